@@ -1,0 +1,35 @@
+"""Time our answer beside the script that a user would write, in one run."""
+
+import resource
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+
+class Row(NamedTuple):
+    """One comparison. `prepare` builds the inputs and returns (ours, baseline), both untimed."""
+
+    work: str
+    baseline: str
+    prepare: Callable
+    target: float = 2
+
+
+def cpu_seconds():
+    """Processor time of this process and its children, which other load disturbs least."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
+def once(work):
+    start = cpu_seconds()
+    work()
+    return cpu_seconds() - start
+
+
+def measure(row, seconds=1.0, most=15):
+    """The best time of each side. They alternate, on inputs prepared afresh for each round."""
+    rounds = []
+    while len(rounds) < most and sum(map(sum, rounds)) < seconds:
+        rounds.append([once(side) for side in row.prepare()])
+    return tuple(map(min, zip(*rounds, strict=True)))
