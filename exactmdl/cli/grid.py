@@ -1,0 +1,279 @@
+"""The one reader of delimited files: text in, rows of cells out.
+
+It finds the delimiter and sets aside titles, notes, and empty rows and columns. Whatever it set
+aside goes into the report, and where a file can be read in two ways it stops and names the option.
+"""
+
+import csv
+import io
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import islice
+from typing import NamedTuple
+
+import click
+
+from exactmdl.cli.files import FILE_BYTES, file_name, read_text
+from exactmdl.cli.numerals import MARKS, evident_mark, is_missing, is_number, plain
+from exactmdl.cli.options import Whole, together
+from exactmdl.cli.report import Fact
+from exactmdl.cli.text import listing
+from exactmdl.exact import ExactMDLError, InvalidInput, brief, read_number
+
+# In order of preference: a comma may be a decimal mark, and a space may be padding.
+DELIMITERS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
+SAMPLE_LINES = 200
+NOTE_STARTS = ("source", "note", "*")
+
+GRID_OPTIONS = together(
+    click.option(
+        "--delimiter",
+        type=click.Choice(list(DELIMITERS)),
+        help="What separates cells. By default it is found from the file.",
+    ),
+    click.option("--decimal", type=click.Choice(list(MARKS)), help="The decimal mark."),
+    click.option("--skip", type=Whole(), help="The number of lines above the table."),
+    click.option(
+        "--header/--no-header", default=None, help="Whether the first row names the columns."
+    ),
+)
+
+
+class Row(NamedTuple):
+    """The cells of one row, stripped, and the line of the file on which it starts."""
+
+    line: int
+    cells: list[str]
+
+    @property
+    def filled(self) -> int:
+        return len(self.cells) - self.cells.count("")
+
+    @property
+    def has_number(self) -> bool:
+        return any(map(is_number, self.cells))
+
+    @property
+    def is_text(self) -> bool:
+        """Whether it can only be a header or a title."""
+        rest = self.cells[1:] or self.cells
+        return not self.has_number and not all(map(is_missing, rest))
+
+
+class Grid(NamedTuple):
+    """Rows of equal length, the header (if any) among them, and how they were found."""
+
+    name: str
+    rows: list[Row]
+    delimiter: str
+    decimal: str | None
+    skipped: list[int]
+    positions: list[int]  # Of each column in the file, from 1.
+
+    def error(
+        self, message: str, row: Row | None = None, column: int | None = None
+    ) -> InvalidInput:
+        place = self.name + (f", row {row.line}" if row else "")
+        if column is not None:
+            heading = self.rows[0].cells[column] if self.rows[0].is_text else ""
+            place += f", column {self.positions[column]}"
+            place += f" ({brief(heading)})" if heading and row is not self.rows[0] else ""
+        return InvalidInput(f"{place}: {message}")
+
+    def column(self, wanted: str, names: Sequence[str], option: str = "") -> int:
+        """The index of a name. Letter case and spacing count only where they tell names apart."""
+        found = [j for j, name in enumerate(names) if name == wanted] or [
+            j
+            for j, name in enumerate(names)
+            if name.casefold().split() == wanted.casefold().split()
+        ]
+        if len(found) == 1:
+            return found[0]
+        problem = f"{len(found)} columns are" if found else "no column is"
+        choice = f"The names are {listing(map(brief, names))}." if any(names) else "See --header."
+        raise self.error(f"{problem} named {brief(wanted)}{option and f' ({option})'}. {choice}")
+
+    def settled(self, rows: Sequence[Row], columns: Sequence[int], counts: bool = False) -> "Grid":
+        """The grid with the decimal mark that these cells use. 1,198 alone does not tell."""
+        decimal = self.decimal or evident_mark(row.cells[j] for row in rows for j in columns)
+        if decimal:
+            return self._replace(decimal=decimal)
+        # Spreadsheets that write 1.198 for a thousand separate cells with semicolons or tabs.
+        doubtful = ".," if self.delimiter in ("semicolon", "tab") else ","
+        if not (counts and self.delimiter == "comma"):
+            for row in rows:
+                for j in columns:
+                    if any(mark in row.cells[j] for mark in doubtful) and is_number(row.cells[j]):
+                        as_point, as_comma = (plain(row.cells[j], name) for name in MARKS)
+                        advice = f"{as_point} (--decimal point) or {as_comma} (--decimal comma)"
+                        raise self.error(f"{row.cells[j]} may mean {advice}.", row, j)
+        return self._replace(decimal="point")
+
+    def number(self, row: Row, column: int, advice: str = "") -> Fraction:
+        """One cell, exactly. The decimal mark must have been settled."""
+        cell = row.cells[column]
+        text = plain(cell, self.decimal or "point")
+        if text is None:
+            problem = f"{brief(cell)} is not a number" if cell else "the cell is empty"
+            if is_number(cell):
+                problem += (
+                    f" with the decimal {self.decimal} used here. Correct it or see --decimal"
+                )
+            raise self.error(f"{problem}. {advice}".strip(), row, column)
+        try:
+            return read_number(text, "the cell")
+        except ExactMDLError as error:
+            raise type(error)(str(self.error(str(error), row, column))) from None
+
+    def facts(self) -> list[Fact]:
+        """How the file was read, for the report."""
+        layout = f"{self.delimiter}-separated, decimal {self.decimal or 'point'}"
+        return [
+            Fact("file", "File", self.name),
+            Fact("layout", "Read as", layout),
+            Fact("skipped_lines", None, self.skipped),
+            Fact(None, "Skipped lines", listing(self.skipped) or None),
+        ]
+
+
+def split(text: str, delimiter: str, first_line: int = 1) -> Iterator[Row]:
+    """The rows that are not empty, less their trailing empty cells."""
+    csv.field_size_limit(FILE_BYTES.most)
+    # Text holds no NUL, so this last line is a row of its own unless a quotation swallowed it.
+    lines = io.StringIO(text + "\n\0")
+    reader = csv.reader(lines, delimiter=DELIMITERS[delimiter], skipinitialspace=True)
+    line = first_line
+    for raw in reader:
+        cells = [cell.strip() for cell in raw]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells and raw != ["\0"]:
+            yield Row(line, cells)
+        line = first_line + reader.line_num
+
+
+def score(sample: str, delimiter: str) -> int:
+    """The digits that stand in numbers, in the best run of rows of equal length."""
+    best = total = length = 0
+    for _, cells in split(sample, delimiter):
+        if delimiter == "space" and any(
+            cell.strip(",") != cell or set(cell) & set("\t;|") for cell in cells
+        ):
+            continue  # These spaces only pad another delimiter.
+        digits = sum(c.isdigit() for cell in cells if is_number(cell) for c in cell)
+        total, length = digits + (total if len(cells) == length else 0), len(cells)
+        best = max(best, total if length > 1 else 0)
+    return best
+
+
+def find_delimiter(text: str) -> str:
+    sample = "".join(line[:5000] + "\n" for line in islice(io.StringIO(text), SAMPLE_LINES))
+    scores = {name: score(sample, name) for name in DELIMITERS}
+    present = [name for name in DELIMITERS if DELIMITERS[name] in sample and name != "space"]
+    return max(scores, key=scores.__getitem__) if any(scores.values()) else [*present, "comma"][0]
+
+
+def is_comment(row: Row, delimiter: str) -> bool:
+    first = row.cells[0]
+    if delimiter == "space":
+        return set(first) == {"#"}
+    return first.startswith("#") and row.filled == 1 and not is_missing(first)
+
+
+def find_start(rows: list[Row], usual: int, delimiter: str) -> int:
+    """The index of the header, or else of the first row of data. Titles stand above it."""
+    start = next(i for i, row in enumerate(rows) if row.filled == usual)
+    if usual == 1:  # A title looks like a header here, so only an empty line can set it apart.
+        data = next(i for i, row in enumerate(rows) if not row.is_text)
+        return max((i for i in range(1, data) if rows[i].line > rows[i - 1].line + 1), default=0)
+    if delimiter == "space":  # A title may have as many words as the table has columns.
+        full = (i for i, row in enumerate(rows) if row.filled == usual and is_number(row.cells[-1]))
+        start = next(full, start)
+    while start and not rows[start].is_text:
+        above = rows[start - 1]
+        words = above.cells[-1]
+        if above.filled == 1 and not is_number(words) and (len(above.cells) == 1 or usual > 2):
+            break
+        if delimiter == "space" and not is_number(words) and not 0 <= usual - above.filled <= 1:
+            break
+        start -= 1
+    return start
+
+
+def find_end(rows: list[Row], usual: int, delimiter: str) -> int:
+    """The index at which notes under the table begin. A row that lost its numbers is no note."""
+    end = len(rows)
+    for i in range(len(rows) - 1, 0, -1):
+        row = rows[i]
+        announced = row.cells[0].casefold().startswith(NOTE_STARTS)
+        prose = row.filled == 1 or (announced and row.filled != usual) or delimiter == "space"
+        if not prose or is_number(row.cells[0]) or (row.filled == usual and row.has_number):
+            break
+        if announced or (row.line > rows[i - 1].line + 1 and " " in " ".join(row.cells)):
+            end = i
+    return end
+
+
+def read_grid(
+    path: str, delimiter: str | None = None, decimal: str | None = None, skip: int | None = None
+) -> Grid:
+    """Read a delimited file. With `skip`, the table starts right after that many lines."""
+    return parse_grid(read_text(path), file_name(path), delimiter, decimal, skip)
+
+
+def parse_grid(
+    text: str,
+    name: str,
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    skip: int | None = None,
+) -> Grid:
+    """`read_grid` for text that has been read already."""
+    above = min(skip or 0, text.count("\n") + 1)
+    if skip is None and text.lower().startswith("sep="):  # Excel's own declaration.
+        above = 1
+    text = (text + "\n").split("\n", above)[-1]
+    delimiter = delimiter or find_delimiter(text)
+    found = list(split(text, delimiter, above + 1))
+    if found and found[-1].cells[-1].endswith("\0"):
+        raise InvalidInput(f"{name}, row {found[-1].line}: a quotation mark is never closed.")
+    rows = [row for row in found if not is_comment(row, delimiter)]
+    sizes = Counter(row.filled for row in rows[:SAMPLE_LINES] if row.has_number)
+    if not sizes:
+        raise InvalidInput(f"{name} holds no rows of numbers.")
+    usual = max(sizes, key=lambda size: (sizes[size], size))
+    rows = rows[find_start(rows, usual, delimiter) if skip is None else 0 :]
+    rows = rows[: find_end(rows, usual, delimiter)]
+    kept = {row.line for row in rows}
+    skipped = [*range(1, above + 1), *(row.line for row in found if row.line not in kept)]
+    return squared(Grid(name, rows, delimiter, decimal, skipped, []))
+
+
+def squared(grid: Grid) -> Grid:
+    """Give all rows one length, and drop the columns that are empty throughout."""
+    first, *body = grid.rows
+    if body and len(first.cells) < len(longest := max(body, key=lambda r: len(r.cells)).cells):
+        row = next(row for row in body if len(row.cells) == len(longest))
+        # R writes no heading above its row names.
+        named = all(
+            not is_number(r.cells[0]) or r.cells[0] == str(i + 1) for i, r in enumerate(body)
+        )
+        even = all(len(r.cells) == len(first.cells) + 1 for r in body)
+        if first.is_text and named and even and grid.delimiter != "comma":
+            first.cells.insert(0, "")
+        elif first.is_text or not even:
+            raise grid.error(
+                f"it has {len(row.cells)} cells, but row {first.line} has {len(first.cells)}. Quote"
+                f" a cell that holds a {grid.delimiter}, name every column, or see --delimiter and"
+                " --skip.",
+                row,
+            )
+    size = max(len(row.cells) for row in grid.rows)
+    for row in grid.rows:
+        row.cells.extend([""] * (size - len(row.cells)))
+    used = [j for j in range(size) if any(row.cells[j] for row in grid.rows)]
+    if len(used) < size:
+        for row in grid.rows:
+            row.cells[:] = [row.cells[j] for j in used]
+    return grid._replace(positions=[j + 1 for j in used])

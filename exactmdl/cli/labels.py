@@ -1,0 +1,117 @@
+"""Telling labels from counts, when a label may be a number such as a year."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from exactmdl.cli.grid import Grid
+from exactmdl.cli.numerals import is_missing, is_number
+from exactmdl.exact import brief
+
+# Headings of a column of labels, never of a column of counts.
+LABEL_HEADINGS = {"age", "code", "dose", "grade", "group", "id", "index", "level", "year"}
+TOTAL = re.compile(
+    r"(?:(?:grand|row|col|column|marginal|sub)[ _-]?)?(?:totals?|sums?)(?: ?\(.*\))?"
+    r"|all|overall|margins?|σ|∑|gesamt|insgesamt|summe|totale|totaal|suma|somme"
+)
+
+
+def is_total(label: str) -> bool:
+    """Whether a label announces a total.
+
+    >>> is_total("Grand Total:"), is_total("Totally agree")
+    (True, False)
+    """
+    return bool(TOTAL.fullmatch(label.casefold().strip(" :.*()")))
+
+
+def steps(cells: Sequence[str]) -> set[int]:
+    """The differences between neighbours, if all are small whole numbers."""
+    if not all(re.fullmatch(r"-?[0-9]{1,18}", cell) for cell in cells):
+        return set()
+    return {int(b) - int(a) for a, b in pairwise(cells)}
+
+
+def are_years(cells: Sequence[str]) -> bool:
+    distinct = len(set(cells)) == len(cells) > 1
+    return distinct and all(re.fullmatch(r"(?:1[89]|20)[0-9]{2}", cell) for cell in cells)
+
+
+def are_numbering(cells: Sequence[str]) -> bool:
+    """Whether numbers with nothing around them to say so still look like labels."""
+    # Short runs such as 1, 2, 3 are what people type as counts, unless they start at 0.
+    return are_years(cells) or (steps(cells) == {1} and len(cells) > (2 if cells[0] == "0" else 4))
+
+
+def is_text(cell: str) -> bool:
+    return not is_number(cell) and not is_missing(cell)
+
+
+def has_row_labels(grid: Grid, header: bool | None) -> bool:
+    """Whether the first column holds labels."""
+    top, *body = grid.rows
+    corner, names = top.cells[0], [row.cells[0] for row in body]
+    numbers = [name for name in names if is_number(name)]
+    if not numbers:
+        return bool(body) or is_text(corner)
+    if any(map(is_total, names)) or corner.casefold() in LABEL_HEADINGS:
+        return True
+    numbering = are_numbering([corner, *names]) or are_years(names)
+    if not corner and (header or any(map(is_text, top.cells)) or is_series(top.cells[1:])):
+        if top.is_text or header or is_series(names) or len(numbers) < len(names):
+            return True
+    elif len(top.cells) < 3 or len(set(numbers)) < len(numbers):
+        return False
+    elif is_number(corner) and not header and len(numbers) == len(names) and not numbering:
+        return False
+    odd = next((row for row in body if not is_number(row.cells[0])), None)
+    if odd or not corner:
+        row = odd or top
+        problem = f"{brief(row.cells[0])} is not a count" if row.cells[0] else "the cell is empty"
+        advice = "If this column holds labels, pass --row-labels."
+        raise grid.error(f"{problem}, though others in its column are. {advice}", row, 0)
+    advice = "Pass --row-labels or --no-row-labels."
+    raise grid.error(f"its numbers may be labels or counts. {advice}", column=0)
+
+
+def is_series(cells: Sequence[str]) -> bool:
+    cells = [cell for cell in cells if not is_total(cell)]
+    return are_years(cells) or steps(cells) in ({1}, {-1})
+
+
+def has_header(grid: Grid, labels: int) -> bool:
+    """Whether the first row holds labels, given that the first `labels` columns do."""
+    top = grid.rows[0]
+    names = top.cells[labels:]
+    corner = top.cells[0].casefold() if labels else None
+    if top.is_text or corner == "" or any(map(is_total, names)):
+        return True
+    numbers = [name for name in names if is_number(name)]
+    if len(numbers) < len(names):
+        column = labels + next(j for j, name in enumerate(names) if not is_number(name))
+        cell = top.cells[column]
+        problem = f"{brief(cell)} is not a count" if cell else "the cell is empty"
+        raise grid.error(f"{problem}. If this row holds labels, pass --header.", top, column)
+    if corner in LABEL_HEADINGS:
+        return True
+    if len(grid.rows) < 3 or len(set(names)) < len(names):
+        return False
+    # Beside a word in the corner, any rising numbers may be doses, sizes or scores.
+    rising = corner is not None and (min(steps(names), default=1) > 0 or is_series(names))
+    if rising or are_numbering(names):
+        raise grid.error("its numbers may be labels or counts. Pass --header or --no-header.", top)
+    return False
+
+
+def find_labels(grid: Grid, header: bool | None, row_labels: bool | None) -> tuple[bool, int]:
+    """Whether there is a header, and how many columns of labels stand on the left."""
+    labels = int(has_row_labels(grid, header) if row_labels is None else row_labels)
+    body = grid.rows[1:] or grid.rows
+    while labels and labels < len(grid.positions):
+        cells = [row.cells[labels] for row in body]
+        if any(map(is_number, cells)) or not any(map(is_text, cells)):
+            break
+        labels += 1
+    if labels == len(grid.positions):
+        raise grid.error("no column holds counts.")
+    return has_header(grid, labels) if header is None else header, labels

@@ -1,0 +1,71 @@
+"""Numbers as spreadsheets write them: 1198.5, 1,198.5, 1.198,5, 1 198,5 or 1'198.5."""
+
+import re
+from collections.abc import Iterable
+
+MARKS = {"point": ".", "comma": ","}
+GROUPING = " \u00a0\u2009\u202f'’"
+
+
+def pattern(mark: str, thousands: str) -> re.Pattern[str]:
+    mark, group = re.escape(mark), f"[{thousands}{GROUPING}]"
+    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:{group}\d{{3}})+|[1-9]\d?(?:{group}\d\d)+{group}\d{{3}})"
+    decimal = rf"(?:{whole}(?:{mark}\d*)?|{mark}\d+)(?:[eE][-+−]?\d+)?"
+    return re.compile(rf"[-+−]?(?:{decimal}|\d+/\d+)", re.ASCII)
+
+
+PATTERNS = {"point": pattern(".", ","), "comma": pattern(",", ".")}
+TO_PLAIN = {
+    "point": str.maketrans("−", "-", "," + GROUPING),
+    "comma": str.maketrans("−,", "-.", "." + GROUPING),
+}
+MISSING = {
+    "",
+    "na",
+    "n/a",
+    "n.a.",
+    "nan",
+    "null",
+    "none",
+    "nil",
+    "-",
+    "--",
+    "–",
+    "—",
+    "?",
+    ".",
+    "*",
+}
+
+
+def is_number(text: str) -> bool:
+    """Whether the text is a number under either decimal mark."""
+    return bool(PATTERNS["point"].fullmatch(text) or PATTERNS["comma"].fullmatch(text))
+
+
+def is_missing(text: str) -> bool:
+    """Whether the text is a usual way of saying that there is no value, such as #DIV/0!."""
+    return text.casefold() in MISSING or bool(re.fullmatch(r"#[A-Z/0]+[!?]|#N/A", text))
+
+
+def plain(text: str, decimal: str) -> str | None:
+    """The number as the library reads it, or None if it is no number under this decimal mark.
+
+    >>> plain("1.198,5", "comma"), plain("1.198,5", "point")
+    ('1198.5', None)
+    """
+    return text.translate(TO_PLAIN[decimal]) if PATTERNS[decimal].fullmatch(text) else None
+
+
+def evident_mark(texts: Iterable[str]) -> str | None:
+    """The decimal mark shown by the first number that can be read in only one way.
+
+    >>> evident_mark(["7", "1,198", "0,5"]), evident_mark(["7", "1,198"])
+    ('comma', None)
+    """
+    for text in texts:
+        if "." in text or "," in text:
+            fitting = [name for name, shape in PATTERNS.items() if shape.fullmatch(text)]
+            if len(fitting) == 1:
+                return fitting[0]
+    return None

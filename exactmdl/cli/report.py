@@ -1,0 +1,80 @@
+"""What a command has to say, apart from how it is shown."""
+
+from collections.abc import Callable, Collection, Sequence
+from fractions import Fraction
+from typing import Literal, NamedTuple, TypeAlias
+
+from exactmdl.exact import CodeLength, Real
+
+# A str is only ever text. An int or Fraction is shown exactly, a Real is rounded to --digits, and
+# a CodeLength is first put in --unit. None is an empty cell.
+Value: TypeAlias = "str | bool | int | Fraction | Real | CodeLength | Sequence[Value] | None"
+
+
+class Fact(NamedTuple):
+    """One value, under `key` in JSON and beside `label` in text. None leaves it out there."""
+
+    key: str | None
+    label: str | None
+    value: Value
+
+
+class Facts(NamedTuple):
+    """Labelled values. In JSON they are an object under `key`."""
+
+    key: str
+    facts: Sequence[Fact]
+
+
+class Table(NamedTuple):
+    """Rows under `columns`, which maps JSON keys to headings. In JSON, a list of objects.
+
+    The rows whose indices are in `marked` are pointed out with the word `mark`, which in JSON is
+    the key of a boolean. A column whose heading is None is kept to JSON.
+    """
+
+    key: str
+    columns: dict[str, str | None]
+    rows: Sequence[Sequence[Value]]
+    marked: Collection[int] = ()
+    mark: str | None = None
+
+
+class Matrix(NamedTuple):
+    """Values with labels on both sides. In JSON, an object of `rows`, `columns` and `cells`."""
+
+    key: str
+    rows: Sequence[str]
+    columns: Sequence[str]
+    cells: Sequence[Sequence[Value]]
+
+
+class Series(NamedTuple):
+    """Points to draw. Floats are fine here: they decide nothing."""
+
+    label: str
+    x: Sequence[float]
+    y: Sequence[float]
+    style: Literal["line", "dashed", "points", "joined", "winner"] = "line"
+    colour: int | None = None  # Series with the same number share a colour.
+
+
+class Chart(NamedTuple):
+    """One panel of a plot. `ticks` names the positions 0, 1, ... on the x axis."""
+
+    title: str
+    x_label: str
+    y_label: str
+    series: Sequence[Series]
+    ticks: Sequence[str] = ()
+    log_y: bool = False
+
+
+class Report(NamedTuple):
+    """A command's answer. `charts` takes the unit and is called only for --plot."""
+
+    title: str
+    sections: Sequence[Facts | Table | Matrix]
+    conclusion: str | None = None
+    charts: Callable[[str], Sequence[Chart]] | None = None
+    failed: bool = False  # Exit with status 1.

@@ -1,0 +1,39 @@
+"""Users' text, made safe to show."""
+
+from collections.abc import Iterable
+
+
+def printable(text: str) -> str:
+    r"""Spell out whatever a terminal would obey or hide.
+
+    >>> print(printable("[red]é\x1b[2J"))
+    [red]é\x1b[2J
+    """
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def width(text: str) -> int:
+    """The terminal cells that printable text takes."""
+    if text.isascii() or max(text) < "\u0300":  # Combining marks start there.
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
+def listing(items: Iterable[object], most: int = 12) -> str:
+    """A list for a message or a heading.
+
+    >>> listing(range(100), most=3)
+    '0, 1, 2 and 97 more'
+    """
+    items = list(items)
+    rest = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(map(str, items[:most])) + rest
+
+
+def counted(n: int, noun: str) -> str:
+    """`1 row`, `2 rows`."""
+    return f"{n:,} {noun}{'' if n == 1 else 's'}"
