@@ -32,3 +32,7 @@ SYMBOLS = Limit("symbols in a sequence", 100_000_000)
 BEST_ORDER_ROWS = Limit("rows for the best order", 16)
 STATES = Limit("live states", 1_000_000)
 HORIZON = Limit("steps in a horizon", 1_000_000)
+
+# A decision may use this many bits beyond those asked for, plus four for each bit of the longest
+# integer in the value. Past that it is Undecided.
+SPARE_BITS = 8192

@@ -1,0 +1,167 @@
+"""Functions that make Reals."""
+
+import math
+import os
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+from flint import arb
+
+from exactmdl.exact import forms
+from exactmdl.exact.deferral import Deferred
+from exactmdl.exact.errors import InvalidInput
+from exactmdl.exact.forms import Form
+from exactmdl.exact.operations import exponential, logarithm, square_root
+from exactmdl.exact.rationals import brief, to_fmpq
+from exactmdl.exact.reading import Number, read_parameter
+from exactmdl.exact.real import Real
+
+INFINITY = Real(math.inf)
+LN2 = Real._of({(forms.ONE, 1, 1): 1})
+LOG_PI = Real._of({(forms.LOG_PI, 1, 0): 1})
+
+
+def _not_negative(x: Number, function: str) -> tuple[Real, int]:
+    value = Real(x)
+    if (sign := value.sign()) < 0:
+        raise InvalidInput(f"{value} is negative, so it has no real {function}.")
+    return value, sign
+
+
+def log(x: Number) -> Real:
+    """Return ln x, which is −∞ at 0.
+
+    >>> log(8) == 3 * LN2
+    True
+    """
+    value, sign = _not_negative(x, "logarithm")
+    if not sign:
+        return -INFINITY
+    return value if value.is_infinite else Real._of(logarithm(value._form))
+
+
+def log2(x: Number) -> Real:
+    """Return log₂ x = ln x / ln 2.
+
+    >>> log2(1024)
+    Real(10)
+    """
+    return over_ln2(log(x))
+
+
+def over_ln2(x: Real) -> Real:
+    """Return x / ln 2, which turns nats into bits."""
+    return Real._of(forms.scale(x._form, 1, -1), x._infinity)
+
+
+def sqrt(x: Number) -> Real:
+    """Return √x.
+
+    >>> (sqrt(8) + sqrt(2)) ** 2 == 18
+    True
+    """
+    value, sign = _not_negative(x, "square root")
+    return value if value.is_infinite or not sign else Real._of(square_root(value._form))
+
+
+def exp(x: Number) -> Real:
+    """Return e^x. No fraction is built, so a probability can be rounded however small it is.
+
+    >>> f"{exp(-10**18 * LN2):.5e}"
+    '6.11309e-301029995663981196'
+    """
+    value = Real(x)
+    if value.is_infinite:
+        return value if value > 0 else Real(0)
+    return Real._of(exponential(value._form))
+
+
+def total(terms: Iterable[Number]) -> Real:
+    """Return the sum, in time linear in the number of terms.
+
+    >>> total(log(n) for n in range(1, 6)) == log(120)
+    True
+    """
+    values = [term if isinstance(term, Real) else Real(term) for term in terms]
+    finite = Real._of(forms.add(run for value in values for run in value._runs))
+    return sum((value for value in values if value.is_infinite), finite)
+
+
+def log_sum(terms: Mapping[int, int | Fraction]) -> Real:
+    """Return Σ c ln n over the items (n, c). A term with c = 0 is 0, even at n = 0.
+
+    >>> log_sum({6: 2, 4: -1, 0: 0}) == log(9)
+    True
+    """
+    form: Form = {}
+    for n, c in terms.items():
+        if c:
+            if n < 1:
+                raise InvalidInput(f"{brief(n)} is not positive, so it has no finite logarithm.")
+            forms.add_log(form, n, to_fmpq(c) if isinstance(c, Fraction) else int(c))
+    return Real._of(form)
+
+
+def log_gamma_sum(terms: Iterable[tuple[int, int]], q: int = 1) -> Real:
+    """Return Σ c ln Γ(p/q) over pairs (p, c) of Python integers.
+
+    >>> log_gamma_sum([(11, 1), (4, -1), (8, -1)]) == log(120)
+    True
+    """
+    form: Form = {}
+    for p, c in terms:
+        if p < 1:
+            raise InvalidInput(f"ln Γ takes a positive argument, not {brief(Fraction(p, q))}.")
+        if p != q and p != 2 * q:  # Γ(1) = Γ(2) = 1
+            common = math.gcd(p, q)
+            forms.add_term(form, (forms.GAMMA, (p // common, q // common), 0), c)
+    return Real._of(form)
+
+
+def log_gamma(x: Number) -> Real:
+    """Return ln Γ(x) for a positive rational x, left unexpanded.
+
+    >>> log_gamma("1/2") == LOG_PI / 2
+    True
+    """
+    value = read_parameter(x, "x")
+    return log_gamma_sum([(value.numerator, 1)], value.denominator)
+
+
+def _finite_form(exact: Callable[[], Any]) -> Form:
+    value = Real(exact())
+    value._require_finite("deferred form")
+    return value._form
+
+
+def deferred(
+    ball: Callable[[int], arb],
+    exact: Callable[[], Any] | None = None,
+    name: str = "S",
+    key: Hashable = None,
+) -> Real:
+    """Return the finite Real that ball(precision) encloses. This is for the package's own use.
+
+    `ball` runs with flint's precision set. `exact` returns the same value in plainer terms, or
+    raises TooLarge; it runs only when balls cannot decide. Equal keys promise equal values.
+
+    >>> third = deferred(lambda precision: arb(1) / 3, lambda: Fraction(1, 3))
+    >>> float(third), 3 * third == 1
+    (0.3333333333333333, True)
+    """
+    known = None if exact is None else partial(_finite_form, exact)
+    return Real._of(
+        forms.single(Deferred(ball, known, name, os.urandom(16) if key is None else key))
+    )
+
+
+def ball_of(x: Real) -> arb:
+    """Return a finite Real's ball, inside the `ball` of a deferred value.
+
+    >>> float(deferred(lambda precision: ball_of(LN2).exp()))
+    2.0
+    """
+    x._require_finite("ball")
+    return forms.evaluate(x._form)

@@ -1,0 +1,41 @@
+"""Stirling's series, and the ball for ln Γ that every count-based code length needs."""
+
+from functools import cache
+
+from flint import arb, arb_poly, ctx, fmpq
+
+_HALF = arb(0.5)
+
+
+def stirling_coefficient(k: int) -> fmpq:
+    """Return c_k = B_2k / (2k (2k − 1)).
+
+    ln Γ(z) ~ (z − ½) ln z − z + ½ ln 2π + Σ c_k z^(1−2k). For real z > 0 the remainder is smaller
+    than the first omitted term, and has its sign.
+    """
+    return fmpq.bernoulli(2 * k) / (2 * k * (2 * k - 1))
+
+
+@cache
+def _stirling_tail(precision: int, magnitude: int) -> arb_poly:
+    """½ ln 2π + Σ c_k w^(2k−1), widened by the remainder for every z = 1/w ≥ 2^magnitude."""
+    coefficients, k = [(2 * arb.pi()).log() / 2], 1
+    while True:
+        omitted = abs(stirling_coefficient(k)) / 2 ** (magnitude * (2 * k - 1))
+        if omitted * 2**precision < 2**magnitude:
+            coefficients[0] += arb(0, arb(omitted))
+            return arb_poly(coefficients)
+        coefficients += [arb(stirling_coefficient(k)), arb(0)]
+        k += 1
+
+
+def log_gamma_ball(argument: tuple[int, int]) -> arb:
+    """Enclose ln Γ(p/q) for positive integers p and q."""
+    p, q = argument
+    z = arb(p) if q == 1 else arb(p) / q
+    magnitude, precision = (p // q).bit_length() - 1, ctx.prec
+    if not (8 <= magnitude <= 256 and precision <= 256):
+        return z.lgamma()
+    # flint's lgamma spends most of a short evaluation on choosing and bounding these terms.
+    tail: arb = _stirling_tail(precision, magnitude)(1 / z)
+    return (z - _HALF) * z.log() - z + tail

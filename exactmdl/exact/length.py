@@ -1,0 +1,137 @@
+"""CodeLength: an amount of information, in no particular unit."""
+
+import numbers
+import operator
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any
+
+from exactmdl.exact.errors import InvalidInput
+from exactmdl.exact.functions import LN2, exp, log, over_ln2
+from exactmdl.exact.reading import Number, read_parameter, read_probability
+from exactmdl.exact.real import Real
+
+
+def _nats(other: object) -> Real | None:
+    """Only 0 is the same in every unit, so it alone stands for a length. sum() starts from it."""
+    if isinstance(other, CodeLength):
+        return other._nats
+    return Real(0) if isinstance(other, numbers.Real) and other == 0 else None
+
+
+class CodeLength:
+    """A length −log p. It has no float(): take `.bits` or `.nats`.
+
+    >>> length = CodeLength(bits=3) + code_length("1/3")
+    >>> length, length.probability
+    (CodeLength(4.5849625007211562 bits), Fraction(1, 24))
+    """
+
+    __slots__ = ("_nats",)
+    _nats: Real
+
+    def __init__(self, *, bits: Number | None = None, nats: Number | None = None) -> None:
+        if bits is None and nats is not None:
+            self._nats = nats if type(nats) is Real else Real(nats)
+        elif bits is not None and nats is None:
+            self._nats = Real(bits) * LN2
+        else:
+            raise InvalidInput("A CodeLength takes either bits or nats.")
+
+    @property
+    def nats(self) -> Real:
+        """−ln p."""
+        return self._nats
+
+    @property
+    def bits(self) -> Real:
+        """−log₂ p."""
+        return over_ln2(self._nats)
+
+    @property
+    def probability(self) -> Fraction:
+        """p as a Fraction, where it is rational. `exp(-length.nats)` is p as a Real, always."""
+        return exp(-self._nats).as_fraction()
+
+    def __add__(self, other: "CodeLength | int") -> "CodeLength":
+        nats = _nats(other)
+        return NotImplemented if nats is None else CodeLength(nats=self._nats + nats)
+
+    __radd__ = __add__
+
+    def __sub__(self, other: "CodeLength | int") -> "CodeLength":
+        nats = _nats(other)
+        return NotImplemented if nats is None else CodeLength(nats=self._nats - nats)
+
+    def __rsub__(self, other: int) -> "CodeLength":
+        return (-self).__add__(other)
+
+    def __neg__(self) -> "CodeLength":
+        return CodeLength(nats=-self._nats)
+
+    def __abs__(self) -> "CodeLength":
+        return CodeLength(nats=abs(self._nats))
+
+    def __bool__(self) -> bool:
+        return bool(self._nats)
+
+    def __mul__(self, factor: int | Fraction) -> "CodeLength":
+        if not isinstance(factor, numbers.Real):
+            return NotImplemented
+        return CodeLength(nats=self._nats * read_parameter(factor, "factor"))
+
+    __rmul__ = __mul__
+
+    def __truediv__(self, divisor: int | Fraction) -> "CodeLength":
+        if not isinstance(divisor, numbers.Real):
+            return NotImplemented
+        return CodeLength(nats=self._nats / read_parameter(divisor, "divisor"))
+
+    def _compare(self, other: object, relation: Callable[[Real, Real], bool]) -> bool:
+        nats = _nats(other)
+        return NotImplemented if nats is None else relation(self._nats, nats)
+
+    def __eq__(self, other: object) -> bool:
+        return self._compare(other, operator.eq)
+
+    def __lt__(self, other: "CodeLength | int") -> bool:
+        return self._compare(other, operator.lt)
+
+    def __le__(self, other: "CodeLength | int") -> bool:
+        return self._compare(other, operator.le)
+
+    def __gt__(self, other: "CodeLength | int") -> bool:
+        return self._compare(other, operator.gt)
+
+    def __ge__(self, other: "CodeLength | int") -> bool:
+        return self._compare(other, operator.ge)
+
+    def __format__(self, spec: str) -> str:
+        return f"{self.bits:{spec}} bits"
+
+    def __str__(self) -> str:
+        return format(self)
+
+    def __repr__(self) -> str:
+        return f"CodeLength({self})"
+
+    def _repr_latex_(self) -> str:
+        return rf"${self.bits.latex()} \text{{ bits}}$"
+
+    def __getstate__(self) -> Any:
+        return None, {"_nats": self._nats}  # Pickle's oldest protocols need this spelled out.
+
+
+def code_length(p: Number) -> CodeLength:
+    """Return −log p, exactly. It is infinite when p is 0.
+
+    >>> code_length("1/6") == code_length("1/2") + code_length("1/3")
+    True
+    >>> code_length("1/8").bits
+    Real(3)
+    """
+    if not isinstance(p, Real):
+        p = read_probability(p, "p")
+    elif not 0 <= p <= 1:
+        raise InvalidInput(f"p is {p}, but a probability lies between 0 and 1.")
+    return CodeLength(nats=-log(p))

@@ -1,0 +1,175 @@
+"""Read what callers pass as numbers, exactly, or say why not."""
+
+import numbers
+import operator
+import re
+from collections.abc import Collection, Iterable, Mapping, Set
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, SupportsFloat, TypeAlias, TypeVar
+
+from flint import fmpq, fmpz
+
+from exactmdl.exact import limits
+from exactmdl.exact.errors import InvalidInput
+from exactmdl.exact.rationals import brief, check_fraction_bits, to_fraction
+
+# SupportsFloat stands for numpy, sympy and mpmath numbers. None is ever read through float().
+Number: TypeAlias = int | Fraction | Decimal | str | SupportsFloat
+T = TypeVar("T")
+
+_RATIO = re.compile(r"([+-]?)([0-9]+) */ *([0-9]+)")
+_DECIMAL = re.compile(r"([+-]?)(?=\.?[0-9])([0-9]*)(?:\.([0-9]*))?(?:[eE](?:\+|(-))?([0-9]+))?")
+_COUNT_BOUND = 10**limits.COUNT_DIGITS.most
+
+
+def _parse(text: str, name: str) -> Fraction:
+    plain = text.strip().replace("−", "-")
+    advice = f"{name} is {brief(text)}."
+    if match := _DECIMAL.fullmatch(plain):
+        sign, whole, decimals, minus, exponent = match.groups("")
+        digits = whole + decimals
+        scale = int(fmpz(minus + (exponent or "0"))) - len(decimals)
+        limits.TYPED_DIGITS.check(max(len(digits) + max(scale, 0), -scale), advice)
+        value = fmpz(digits) * fmpq(10) ** scale
+    elif match := _RATIO.fullmatch(plain):
+        sign, top, bottom = match.groups()
+        limits.TYPED_DIGITS.check(max(len(top), len(bottom)), advice)
+        if not fmpz(bottom):
+            raise InvalidInput(f"{name} is {brief(text)}, which divides by zero.")
+        value = fmpq(fmpz(top), fmpz(bottom))
+    else:
+        raise InvalidInput(f"{name} is {brief(text)}, not a number such as 3, 0.25, 1/3 or 1e18.")
+    return to_fraction(-value if sign == "-" else value)
+
+
+def is_float(value: object) -> bool:
+    """Tell whether value is binary floating point, of Python, numpy or mpmath.
+
+    >>> is_float(0.5), is_float(Fraction(1, 2))
+    (True, False)
+    """
+    return isinstance(value, numbers.Real) and not isinstance(value, numbers.Rational)
+
+
+def _stored_value(value: Any, name: str) -> Fraction:
+    if hasattr(value, "_mpf_"):
+        negative, mantissa, exponent, _ = value._mpf_
+        if mantissa or not exponent:  # mpmath marks NaN and infinity by an exponent alone.
+            check_fraction_bits(abs(exponent), f"{name} is {brief(value)}.")
+            return to_fraction((-1) ** negative * int(mantissa) * fmpq(2) ** int(exponent))
+    elif value == value and abs(value) != float("inf"):
+        return Fraction(*value.as_integer_ratio())
+    raise InvalidInput(f"{name} is {value}, but it must be finite.")
+
+
+def read_number(value: Number, name: str = "value") -> Fraction:
+    """Read an observation. Text is read exactly, and a float means its stored value.
+
+    >>> read_number("0.1"), read_number(0.1)
+    (Fraction(1, 10), Fraction(3602879701896397, 36028797018963968))
+    """
+    if isinstance(value, str | Decimal):
+        return _parse(str(value), name)
+    if type(value) is Fraction and type(value.numerator) is type(value.denominator) is int:
+        return value
+    if isinstance(value, numbers.Integral):
+        return Fraction(operator.index(value))
+    if isinstance(value, numbers.Rational):
+        return to_fraction(fmpq(int(value.numerator), int(value.denominator)))
+    if is_float(value):
+        return _stored_value(value, name)
+    raise InvalidInput(f"{name} is {brief(value)}, but it must be a rational number.")
+
+
+def read_parameter(value: Number, name: str = "parameter") -> Fraction:
+    """Read a parameter or weight. A float must be exactly the decimal that it prints as.
+
+    >>> read_parameter(0.125)
+    Fraction(1, 8)
+    >>> read_parameter(0.1, "theta")
+    Traceback (most recent call last):
+    exactmdl.exact.errors.InvalidInput: theta is the float 0.1, which is not exactly that
+    decimal. Pass "0.1" for the decimal, or Fraction(0.1) for the stored binary value.
+    """
+    number = read_number(value, name)
+    if is_float(value) and number != _parse(str(value), name):
+        raise InvalidInput(
+            f"{name} is the float {value!s}, which is not exactly that decimal. "
+            f'Pass "{value!s}" for the decimal, or Fraction({value!s}) for the stored binary value.'
+        )
+    return number
+
+
+def read_probability(value: Number, name: str = "probability") -> Fraction:
+    """Read a parameter that lies in [0, 1].
+
+    >>> read_probability("2/6")
+    Fraction(1, 3)
+    """
+    p = read_parameter(value, name)
+    if not 0 <= p.numerator <= p.denominator:
+        raise InvalidInput(f"{name} is {brief(p)}, but a probability lies between 0 and 1.")
+    return p
+
+
+def read_integer(value: Number, name: str = "n", minimum: int = 0) -> int:
+    """Read a whole number that is at least `minimum`.
+
+    >>> read_integer("1e18")
+    1000000000000000000
+    """
+    if type(value) is not int:
+        if read_number(value, name).denominator != 1:
+            raise InvalidInput(f"{name} is {brief(value)}, but it must be a whole number.")
+        value = read_parameter(value, name).numerator  # The float 1e23 is not 10^23.
+    if value < minimum:
+        raise InvalidInput(f"{name} is {brief(value)}, but it must be at least {minimum}.")
+    return value
+
+
+def read_list(values: Iterable[T], name: str) -> list[T]:
+    """Read an ordered collection. Text, sets and mappings iterate, but not as their users mean.
+
+    >>> read_list(range(3), "counts")
+    [0, 1, 2]
+    """
+    if type(values) is list or type(values) is tuple:
+        return list(values)
+    if hasattr(values, "columns") and hasattr(values, "to_numpy"):
+        return list(values.to_numpy(dtype=object))  # A data frame iterates over its labels.
+    if isinstance(values, str | bytes | Set | Mapping) or not (
+        isinstance(values, Iterable) and getattr(values, "ndim", None) != 0
+    ):
+        raise InvalidInput(f"{name} is {brief(values)}, but it must be a list.")
+    return list(values)
+
+
+def read_counts(values: Iterable[Number], name: str = "counts") -> tuple[int, ...]:
+    """Read one count for each symbol of an alphabet.
+
+    >>> read_counts([3, "7", 0.0])
+    (3, 7, 0)
+    """
+    counts: list[Any] = read_list(values, name)
+    if not counts:
+        raise InvalidInput(f"{name} is empty, but it needs one count for each symbol.")
+    for i, count in enumerate(counts):
+        if type(count) is not int or count < 0:
+            count = counts[i] = read_integer(count, f"{name}[{i}]")
+        if count >= _COUNT_BOUND:
+            limits.COUNT_DIGITS.check(float("inf"), f"{name}[{i}] is {brief(count)}.")
+    return tuple(counts)
+
+
+def read_choice(value: T, choices: Collection[T], name: str) -> T:
+    """Return value if it is one of the choices.
+
+    >>> read_choice("bits", ("bits", "nats"), "unit")
+    'bits'
+    """
+    if value not in list(choices):
+        raise InvalidInput(
+            f"{name} is {brief(value)}. Choose from: {', '.join(map(str, choices))}."
+        )
+    return value

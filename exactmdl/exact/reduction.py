@@ -1,0 +1,128 @@
+"""The exact zero test: rewrite a form until what is equal has cancelled.
+
+Logarithms of pairwise coprime integers are linearly independent over the rationals, and so are
+square roots whose ratios are irrational. So a sum of either kind that is zero reduces to nothing.
+"""
+
+from collections import defaultdict
+
+from flint import fmpq, fmpz
+
+from exactmdl.exact.errors import TooLarge
+from exactmdl.exact.forms import (
+    LOG,
+    OPAQUE,
+    SQRT,
+    Coefficient,
+    Form,
+    add,
+    add_log,
+    add_term,
+    scale,
+)
+from exactmdl.exact.rationals import product
+from exactmdl.exact.telescoping import telescope
+
+_ODD_PRIMES = [p for p in range(3, 180) if all(p % d for d in range(2, p))]
+
+
+def reduce(form: Form, effort: int, *, insist: bool = False) -> Form:
+    """Return a form of the same value. With `insist`, an atom too large to expand raises."""
+    return refine(telescope(expand(form, effort, insist=insist), effort))
+
+
+def expand(form: Form, effort: int, *, insist: bool = False) -> Form:
+    """Replace each opaque atom by what is known of it exactly."""
+    parts = [{key: c for key, c in form.items() if key[0] != OPAQUE}]
+    for (kind, atom, power), coefficient in form.items():
+        if kind == OPAQUE:
+            try:
+                parts.append(scale(atom.expand(effort), coefficient, power))
+            except TooLarge:
+                if insist:
+                    raise
+                parts.append({(kind, atom, power): coefficient})
+    return add(parts)
+
+
+def refine(form: Form) -> Form:
+    """Make the logarithms, and the square roots, independent of each other."""
+    result: Form = {}
+    logs: defaultdict[int, list[tuple[int, Coefficient]]] = defaultdict(list)
+    roots: defaultdict[tuple[object, ...], list[int]] = defaultdict(list)
+    for (kind, n, power), coefficient in form.items():
+        if kind == LOG:
+            logs[power].append((n, coefficient))
+        elif kind == SQRT:
+            alike = roots[power, *_square_class(n)]
+            base = next((m for m in alike if (fmpz(m) * n).is_square()), n)
+            if base not in alike:
+                alike.append(base)
+            ratio = fmpq((fmpz(base) * n).isqrt(), base)  # √n / √base
+            add_term(result, (SQRT, base, power), coefficient * ratio)
+        else:
+            add_term(result, (kind, n, power), coefficient)
+    for power, terms in logs.items():
+        for factor, coefficient in _coprime_base(terms):
+            root, exponent = _root(factor, int(coefficient.denominator))
+            add_log(result, root, coefficient * exponent, power)
+    return result
+
+
+def _coprime_base(terms: list[tuple[int, Coefficient]]) -> list[tuple[fmpz, Coefficient]]:
+    """Rewrite Σ c ln n over pairwise coprime integers, by gcds alone."""
+    groups: defaultdict[Coefficient, list[int]] = defaultdict(list)
+    for member, coefficient in terms:
+        groups[coefficient].append(member)
+    # The loop is quadratic in the number of integers. So those that share a coefficient are
+    # multiplied, and if many remain, machine words start the base as their primes.
+    primes: defaultdict[int, Coefficient] = defaultdict(int)
+    pending = []
+    word = 2**64 if len(groups) > 64 else 0
+    for coefficient, members in groups.items():
+        pending.append((product(member for member in members if member >= word), coefficient))
+        for prime, times in (pair for x in members if x < word for pair in fmpz(x).factor()):
+            primes[int(prime)] += coefficient * times
+    base = [(fmpz(prime), coefficient) for prime, coefficient in primes.items() if coefficient]
+    while pending:
+        n, c = pending.pop()
+        if n == 1 or not c:
+            continue
+        for i, (m, d) in enumerate(base):
+            if (common := n.gcd(m)) != 1:
+                del base[i]
+                (n, in_n), (m, in_m) = _remove(n, common), _remove(m, common)
+                pending += [(n, c), (m, d), (common, in_n * c + in_m * d)]
+                break
+        else:
+            base.append((n, c))
+    return base
+
+
+def _remove(n: fmpz, divisor: fmpz | int) -> tuple[fmpz, int]:
+    """Return (n / divisor^e, e) for the largest such e, in about log e divisions."""
+    quotient, rest = divmod(n, divisor)
+    if rest:
+        return n, 0
+    n, pairs = _remove(quotient, divisor * divisor)
+    quotient, rest = divmod(n, divisor)
+    return (n, 2 * pairs + 1) if rest else (quotient, 2 * pairs + 2)
+
+
+def _root(n: fmpz, denominator: int) -> tuple[fmpz, int]:
+    """Return (r, e) with r^e = n. It finds small exponents, and one that clears the denominator."""
+    exponent = 1
+    if n.is_perfect_power():
+        for k in (denominator, 2, *_ODD_PRIMES[:10]):
+            while 1 < k < n.bit_length() and (root := n.root(k)) ** k == n:
+                n, exponent = root, exponent * k
+    return n, exponent
+
+
+def _square_class(n: int) -> list[int]:
+    """A signature shared by m and n whenever mn is a square, to spare most pairwise tests."""
+    signature = []
+    for p in _ODD_PRIMES:
+        unit, exponent = _remove(fmpz(n), p)
+        signature.append(0 if exponent % 2 else int(unit.jacobi(p)))
+    return signature

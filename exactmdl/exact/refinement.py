@@ -1,0 +1,65 @@
+"""The one loop behind every digit and every decision: balls, then algebra, then finer balls."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from flint import arb, fmpq
+
+from exactmdl.exact import limits
+from exactmdl.exact.errors import Undecided
+from exactmdl.exact.forms import Form, evaluate, rational, size
+from exactmdl.exact.precision import at_precision
+from exactmdl.exact.rationals import BITS_PER_DIGIT
+from exactmdl.exact.reduction import reduce
+
+T = TypeVar("T")
+
+MOST_BITS = int(limits.DIGITS.most * BITS_PER_DIGIT)
+# Numerators and denominators shrink when they meet, so the work may exceed the result's limit.
+FULL_EFFORT = int(3 * limits.FRACTION_DIGITS.most * BITS_PER_DIGIT)
+
+
+def settle(
+    form: Form,
+    bits: int,
+    from_ball: Callable[[arb], T | None],
+    from_rational: Callable[[fmpq], T],
+) -> T:
+    """Answer a question that needs about `bits` bits of the value, or raise Undecided.
+
+    `from_ball` gives the answer only if it is the same for every point of the ball.
+    """
+
+    def attempt(current: Form) -> tuple[arb, T | None]:
+        ball = evaluate(current)
+        return ball, from_ball(ball) if ball.is_finite() else None
+
+    precision = bits + 75 if bits > 53 else 128
+    longest, spent = None, False
+    while (value := rational(form)) is None:
+        ball, answer = at_precision(precision, attempt, form)
+        if answer is not None:
+            return answer
+        if spent:
+            raise Undecided(
+                f"At {precision:,} bits the value still straddles a tie or a rounding boundary, "
+                "and no exact proof was found. Its enclosure() still works."
+            )
+        longest = longest or size(form)
+        whole_bits = min(max(magnitude(ball), 0), MOST_BITS) if ball.is_finite() else 0
+        budget = bits + whole_bits + limits.SPARE_BITS + min(4 * longest, 2**23)
+        if precision >= budget:
+            form, spent = reduce(form, FULL_EFFORT), True
+            continue
+        # A wide ball only lacks precision. A narrow one that still fails suggests an exact tie,
+        # and the algebra for it is allowed to cost about as much as the balls have.
+        if ball.rel_one_accuracy_bits() > bits + 32 + min(longest, 1024):
+            form = reduce(form, min(16 * precision**2, FULL_EFFORT))
+        precision = min(2 * precision, budget)
+    return from_rational(value)
+
+
+def magnitude(ball: arb) -> int:
+    """Return e with 2^(e−1) ≤ |midpoint| < 2^e, or 0 at a midpoint of 0."""
+    mantissa, exponent = ball.mid().man_exp()
+    return int(exponent) + mantissa.bit_length()
