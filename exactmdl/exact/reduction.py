@@ -91,7 +91,7 @@ def _coprime_base(terms: list[tuple[int, Coefficient]]) -> list[tuple[fmpz, Coef
         for i, (m, d) in enumerate(base):
             if (common := n.gcd(m)) != 1:
                 del base[i]
-                (n, in_n), (m, in_m) = _remove(n, common), _remove(m, common)
+                (n, in_n), (m, in_m) = remove(n, common), remove(m, common)
                 pending += [(n, c), (m, d), (common, in_n * c + in_m * d)]
                 break
         else:
@@ -99,13 +99,13 @@ def _coprime_base(terms: list[tuple[int, Coefficient]]) -> list[tuple[fmpz, Coef
     return base
 
 
-def _remove(n: fmpz, divisor: fmpz | int) -> tuple[fmpz, int]:
+def remove(n: fmpz | int, divisor: fmpz | int) -> tuple[fmpz, int]:
     """Return (n / divisor^e, e) for the largest such e, in about log e divisions."""
-    quotient, rest = divmod(n, divisor)
+    quotient, rest = divmod(fmpz(n), divisor)
     if rest:
-        return n, 0
-    n, pairs = _remove(quotient, divisor * divisor)
-    quotient, rest = divmod(n, divisor)
+        return fmpz(n), 0
+    n, pairs = remove(quotient, divisor * divisor)
+    quotient, rest = divmod(fmpz(n), divisor)
     return (n, 2 * pairs + 1) if rest else (quotient, 2 * pairs + 2)
 
 
@@ -123,6 +123,6 @@ def _square_class(n: int) -> list[int]:
     """A signature shared by m and n whenever mn is a square, to spare most pairwise tests."""
     signature = []
     for p in _ODD_PRIMES:
-        unit, exponent = _remove(fmpz(n), p)
+        unit, exponent = remove(fmpz(n), p)
         signature.append(0 if exponent % 2 else int(unit.jacobi(p)))
     return signature

@@ -56,16 +56,14 @@ def _telescope_class(
         c = members.pop(p)
         if not c or (q == 1 and p <= 2):
             continue
-        lower = next(
-            (x for x in reversed(waiting) if (members[x] < 0) != (c < 0) and members[x]), least
-        )
+        lower = next((x for x in reversed(waiting) if fmpq(members[x]) * c < 0), least)
         cost = _cost(p, lower, q)
         if p == least or cost > effort:
             add_term(result, (GAMMA, (p, q), power), c)
             continue
         effort -= cost
-        available = members.get(lower, 0)
-        used = -available if lower != least and abs(available) < abs(c) else c
+        opposed = -members.get(lower, 0)
+        used = opposed if lower != least and fmpq(opposed) / c < 1 else c
         steps = (p - lower) // q
         smaller = [(p, c - used), (lower, used)]
         if q > 1:

@@ -1,0 +1,77 @@
+"""Rissanen's constant c = Σ 2^(−log* n), with a proved error bound.
+
+Where log* has j terms the summand is f = 1/(x · log x ⋯ log^(j−1) x), which has the antiderivative
+F = (ln 2)^j log^(j) x. Over that stretch, from one tower of twos to the next, log^(j) runs from 0
+to 1, so f integrates to (ln 2)^j.
+
+Each iterated logarithm is a Bernstein function where it is positive, so f is completely monotone.
+Its even derivatives keep one sign, which bounds the remainder of the Euler–Maclaurin formula by
+twice the first omitted term (DLMF 2.10.1 and 24.9.2).
+"""
+
+import math
+from functools import cache
+
+from flint import arb, arb_series
+
+from exactmdl.exact import Real, deferred, limits
+from exactmdl.exact.precision import at_precision, taylor
+from exactmdl.exact.rationals import BITS_PER_DIGIT
+
+TOWERS = (1, 2, 4, 16, 65536, 2**65536)
+
+
+def depth(n: int) -> int:
+    """Return the number of positive terms of log* n. The next tower would not fit in memory."""
+    return sum(n > tower for tower in TOWERS)
+
+
+def _summand(n: int) -> arb:
+    denominator = iterate = arb(n)
+    for _ in range(depth(n) - 1):
+        iterate = iterate.log() / arb.const_log2()
+        denominator *= iterate
+    return 1 / denominator
+
+
+def _partial_sum(j: int, x: int, precision: int) -> arb:
+    """Enclose G(x) = Σ B_k F^(k)(x)/k!. Within stretch j, Σ f(n) over a < n ≤ b is G(b) − G(a)."""
+    ln2 = arb.const_log2()
+
+    def antiderivative(series: arb_series) -> arb_series:
+        for _ in range(j):
+            series = series.log() / ln2
+        return series * ln2**j
+
+    # Term k is near k!/(2πx)^k. This only picks the order; the bound below holds at any.
+    order = 2
+    while order * math.log2(2 * math.pi * (x - 16)) - math.lgamma(order) / math.log(2) < precision:
+        order += 2
+    coefficients = taylor(antiderivative, x, order + 1)
+    *terms, omitted = (arb.bernoulli(k) * coefficients[k] for k in range(0, order + 1, 2))
+    return sum(terms, coefficients[1] / 2) + arb(0, 2 * omitted.abs_upper())
+
+
+def _enclose(precision: int) -> arb:
+    head, ln2 = max(48, precision // 4), arb.const_log2()
+    direct = sum((_summand(n) for n in range(1, head + 1)), arb())
+    fourth = _partial_sum(4, 65536, precision) - _partial_sum(4, head, precision)
+    # From 2^65536 on f and its derivatives are below 2^−65536, and f decreases. So those ends
+    # add nothing visible to the integrals (ln 2)^5 + (ln 2)^6 + ….
+    later = ln2**5 / (1 - ln2) - _partial_sum(5, 65536, precision) + arb(0, arb(2) ** -65000)
+    return direct + fourth + later
+
+
+def _ball(precision: int) -> arb:
+    limits.CONSTANT_DIGITS.check(precision / BITS_PER_DIGIT - 100)
+    return at_precision(precision + 32, _enclose, precision)
+
+
+@cache
+def log_star_constant() -> Real:
+    """Return c = Σ 2^(−log* n) over all n ≥ 1, which makes L* a complete code.
+
+    >>> f"{log_star_constant():.30f}"
+    '2.865108415839907280132002747796'
+    """
+    return deferred(_ball, name="c", key="c")

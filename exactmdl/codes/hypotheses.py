@@ -1,0 +1,53 @@
+"""Tests of a hypothesis by code length (Rissanen, Section 5)."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from exactmdl.codes.counts import laplace
+from exactmdl.codes.tables import TableLike, free_table, independent_table, read_table
+from exactmdl.exact import CodeLength, InvalidInput, Number, read_counts
+
+
+@dataclass(frozen=True)
+class HypothesisTest:
+    """The lengths of the same data under two hypotheses. The shorter wins, and the null wins ties.
+
+    >>> HypothesisTest(CodeLength(bits=3), CodeLength(bits=5)).statistic
+    CodeLength(2 bits)
+    """
+
+    null: CodeLength
+    alternative: CodeLength
+
+    @property
+    def statistic(self) -> CodeLength:
+        """D = alternative − null."""
+        return self.alternative - self.null
+
+    @property
+    def accepts_null(self) -> bool:
+        """Whether D ≥ 0."""
+        return self.alternative >= self.null
+
+
+def fair_coin_test(counts: Iterable[Number]) -> HypothesisTest:
+    """Test a fair coin against any coin: D = log((n+1)!/(n0! n1!)) − n (5.1).
+
+    >>> fair_coin_test([3, 7]).accepts_null, fair_coin_test([2, 8]).accepts_null
+    (True, False)
+    """
+    counts = read_counts(counts)
+    if len(counts) != 2:
+        raise InvalidInput(f"A coin has two counts, not {len(counts)}.")
+    return HypothesisTest(CodeLength(bits=sum(counts)), laplace(counts))
+
+
+def independence_test(table: TableLike) -> HypothesisTest:
+    """Test independence of rows and columns against the free model: D = log(P_I / P_F).
+
+    >>> test = independence_test([[1198, 1493], [557, 1278]])
+    >>> f"{test.statistic:.3f}", test.accepts_null
+    ('-62.086 bits', False)
+    """
+    cells = read_table(table)
+    return HypothesisTest(independent_table(cells), free_table(cells))

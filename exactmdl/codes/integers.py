@@ -1,0 +1,114 @@
+"""Prefix codes for the positive integers, and Kraft's sum."""
+
+from collections.abc import Iterable
+from functools import cache, partial
+
+from flint import arb
+
+from exactmdl.codes.constant import depth, log_star_constant
+from exactmdl.exact import (
+    CodeLength,
+    InvalidInput,
+    Number,
+    Real,
+    brief,
+    deferred,
+    exp,
+    log,
+    log2,
+    read_integer,
+    read_list,
+    read_parameter,
+    total,
+)
+
+
+def _log_star_ball(n: int, precision: int) -> arb:
+    ball, iterate, ln2 = arb(), arb(n), arb.const_log2()
+    for _ in range(depth(n)):
+        iterate = iterate.log() / ln2
+        ball += iterate
+    return ball
+
+
+def _log_star_terms(n: int) -> Real:
+    iterates = [Real(n)]
+    for _ in range(depth(n)):
+        iterates.append(log2(iterates[-1]))
+    return total(iterates[1:])
+
+
+def log_star(n: Number) -> Real:
+    """Return log* n = log n + log log n + …, base 2, positive terms only.
+
+    >>> log_star(1), log_star(16), log_star(17)
+    (Real(0), Real(7), Real(7.1728745809893702))
+    """
+    n = read_integer(n, "n", 1)
+    return deferred(partial(_log_star_ball, n), partial(_log_star_terms, n), key=("log*", n))
+
+
+@cache
+def _log_constant() -> Real:
+    return log(log_star_constant())
+
+
+def universal_length(n: Number, constant: Number | None = None) -> CodeLength:
+    """Return L*(n) = log* n + log c (2.3). Another constant than the true c may be named.
+
+    >>> f"{universal_length(17):.6f}", f"{universal_length(17, '2.865064'):.6f}"
+    ('8.691464 bits', '8.691442 bits')
+    """
+    if constant is None:
+        return CodeLength(bits=log_star(n)) + CodeLength(nats=_log_constant())
+    c = constant if isinstance(constant, Real) else Real(read_parameter(constant, "constant"))
+    if c <= 0:
+        raise InvalidInput(f"constant is {c}, but it must be positive.")
+    return CodeLength(bits=log_star(n)) + CodeLength(nats=log(c))
+
+
+def elias_gamma(n: Number) -> CodeLength:
+    """Return the length of Elias's gamma code, 2⌊log n⌋ + 1 bits.
+
+    >>> elias_gamma(17)
+    CodeLength(9 bits)
+    """
+    return CodeLength(bits=2 * read_integer(n, "n", 1).bit_length() - 1)
+
+
+def elias_delta(n: Number) -> CodeLength:
+    """Return the length of Elias's delta code: ⌊log n⌋ bits, and the gamma code of ⌊log n⌋ + 1.
+
+    >>> elias_delta(2**49 - 1)
+    CodeLength(59 bits)
+    """
+    width = read_integer(n, "n", 1).bit_length()
+    return CodeLength(bits=width - 1) + elias_gamma(width)
+
+
+def elias_omega(n: Number) -> CodeLength:
+    """Return the length of Elias's omega code: n in binary after the code of ⌊log n⌋, and a 0.
+
+    >>> elias_omega(17)
+    CodeLength(11 bits)
+    """
+    n, bits = read_integer(n, "n", 1), 1
+    while n > 1:
+        bits += n.bit_length()
+        n = n.bit_length() - 1
+    return CodeLength(bits=bits)
+
+
+def kraft_sum(lengths: Iterable[CodeLength]) -> Real:
+    """Return Σ 2^(−length). A prefix code with these lengths needs it to be at most 1.
+
+    >>> kraft_sum(elias_gamma(n) for n in range(1, 8)).as_fraction()
+    Fraction(7, 8)
+    """
+    lengths = read_list(lengths, "lengths")
+    for i, length in enumerate(lengths):
+        if not isinstance(length, CodeLength):
+            raise InvalidInput(
+                f"lengths[{i}] is {brief(length)}. Name its unit, as in CodeLength(bits=3)."
+            )
+    return total(exp(-length.nats) for length in lengths)

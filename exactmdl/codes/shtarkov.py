@@ -1,0 +1,108 @@
+"""Shtarkov's normalised maximum likelihood (NML) for the multinomial.
+
+Its normaliser is C(n, m) = Σ_k n^(k falling) (m−1)^(k rising) / (n^k k!) (Mononen and Myllymäki),
+and C(n, m+2) = C(n, m+1) + (n/m) C(n, m) (Kontkanen and Myllymäki).
+"""
+
+import math
+from collections.abc import Iterable
+from functools import lru_cache, partial
+
+from flint import arb, arb_series, fmpq, fmpz
+
+from exactmdl.codes.counts import maximum_likelihood
+from exactmdl.exact import (
+    CodeLength,
+    Number,
+    Real,
+    check_fraction_bits,
+    deferred,
+    limits,
+    log,
+    read_counts,
+    read_integer,
+)
+from exactmdl.exact.precision import at_precision, taylor
+
+
+def _binary_by_terms(n: int, precision: int) -> arb:
+    """C(n, 2) = Σ t_k with t_(k+1) = t_k (n−k)/n. The ratios fall, so the tail is geometric."""
+    last = min(n, math.isqrt(2 * n * precision) + 1)
+    ball, term = arb(1), arb(1)
+    for k in range(last):
+        term = term * (n - k) / n
+        ball += term
+    return ball + arb(0, (term * (n - last) / last).abs_upper())
+
+
+@lru_cache(maxsize=32)
+def _substitution(terms: int, precision: int) -> list[arb]:
+    """The Taylor coefficients of the u(w) that solves w²/2 = u − ln(1 + u)."""
+
+    def u_of_w(u: arb_series) -> arb_series:
+        ratio = arb_series([arb((-1) ** k * 2) / (k + 2) for k in range(terms)], prec=terms)
+        return (u * ratio.sqrt()).reversion()
+
+    return at_precision(precision + terms, lambda w: taylor(u_of_w, w, terms), 0)
+
+
+def _binary_by_moments(n: int, precision: int) -> arb:
+    """C(n, 2) = n ∫ e^(−n(u − ln(1+u))) du = n ∫ e^(−nw²/2) u'(w) dw, integrated term by term.
+
+    On |u| = ½, |w| > ⅓, so by Rouché |u| ≤ ½ on |w| ≤ ⅓, and by Cauchy the k-th coefficient of u'
+    is at most 1.5 · 6^k. Also 0 < u' ≤ 1 + w. So K terms miss u' by at most 5 (12w)^K for w ≥ 0.
+    """
+    moments = [(arb.pi() / (2 * n)).sqrt(), 1 / arb(n)]  # ∫ w^k e^(−nw²/2) dw
+    while not (error := 5 * 12 ** (len(moments) - 1) * moments[-1]) * 2**precision < moments[0]:
+        moments.append(moments[-2] * (len(moments) - 1) / n)
+    u = _substitution(len(moments), precision)
+    terms = ((k + 1) * u[k + 1] * moment for k, moment in enumerate(moments[:-1]))
+    return n * sum(terms, arb(0, error.abs_upper()))
+
+
+def _ball(n: int, m: int, precision: int) -> arb:
+    # The smallest moment bound is near e^(−n/288), so it reaches the precision from here on.
+    binary = _binary_by_moments if n > 1000 * precision else _binary_by_terms
+    previous, current = arb(1), binary(n, precision)
+    for k in range(1, m - 1):
+        previous, current = current, current + previous * n / k
+    return current
+
+
+def _exact(n: int, m: int) -> fmpq:
+    check_fraction_bits(n * (n.bit_length() + (n + m).bit_length()))
+
+    def split(start: int, stop: int) -> tuple[fmpz, fmpz, fmpz]:
+        """Binary splitting: the ratios multiply to p/q, and their partial products sum to t/q."""
+        if stop - start == 1:
+            p = fmpz((n - start) * (m - 1 + start))
+            return p, fmpz(n * (start + 1)), p
+        middle = (start + stop) // 2
+        (p, q, t), (r, s, u) = split(start, middle), split(middle, stop)
+        return p * r, q * s, t * s + p * u
+
+    _, q, t = split(0, n)
+    return fmpq(q + t, q)
+
+
+def nml_sum(n: Number, symbols: Number) -> Real:
+    """Return C = Σ max_θ P_θ(x), over all sequences x of n symbols from this many.
+
+    >>> nml_sum(2, 2).as_fraction(), f"{nml_sum(10**9, 1000):.6e}"
+    (Fraction(5, 2), '1.384554e+3214')
+    """
+    [n], m = read_counts([n], "n"), read_integer(symbols, "symbols", 1)
+    limits.CELLS.check(m)
+    if n == 0 or m == 1:
+        return Real(1)
+    return deferred(partial(_ball, n, m), partial(_exact, n, m), "C", key=("NML", n, m))
+
+
+def nml(counts: Iterable[Number]) -> CodeLength:
+    """Return −log[Π (n_a/n)^n_a / C], where C is `nml_sum`.
+
+    >>> nml([1, 1]).probability
+    Fraction(1, 10)
+    """
+    counts = read_counts(counts)
+    return maximum_likelihood(counts) + CodeLength(nats=log(nml_sum(sum(counts), len(counts))))
