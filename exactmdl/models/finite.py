@@ -1,0 +1,207 @@
+"""Models with finitely many states: the table, Markov chains and i.i.d. symbols."""
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from itertools import product
+from typing import Any
+
+from exactmdl.exact import InvalidInput, Number, brief, read_list, read_probability
+from exactmdl.models.powers import powers_of
+from exactmdl.models.protocol import Model, Path, State
+from exactmdl.models.symbols import (
+    Alphabet,
+    AlphabetLike,
+    History,
+    Row,
+    RowLike,
+    Symbol,
+    read_history,
+    read_row,
+    read_rows,
+)
+
+
+class FiniteModel(Model):
+    """A model whose rows stand in a finite table, by state. A subclass adds `start` and `step`.
+
+    Expected losses are fastest for classes of these.
+
+    >>> isinstance(Bernoulli("1/3"), FiniteModel), Bernoulli("1/3") == IID(["2/3", "1/3"])
+    (True, True)
+    """
+
+    def __init__(self, alphabet: Alphabet, table: Mapping[State, RowLike], mass: Number = 1):
+        self.alphabet = alphabet
+        self.mass = read_probability(mass, "mass")
+        self._table = {state: read_row(row, alphabet, "row") for state, row in table.items()}
+
+    def row(self, state: State) -> Row:
+        return self._table[state]
+
+    def checked_row(self, state: State) -> Row:
+        return self._table[state]
+
+    def entry_range(self, horizon: int) -> tuple[Fraction, Fraction]:
+        rows = self._table.values()
+        return min(map(min, rows)), max(map(max, rows))
+
+    def entries(self) -> set[Fraction]:
+        """Every probability in the table."""
+        return {p for row in self._table.values() for p in row}
+
+    def never_leaks(self) -> bool:
+        return all(sum(row) == 1 for row in self._table.values())
+
+    def is_factorizable(self) -> bool:
+        # At each time, all states that have positive probability must give one row.
+        states, seen = frozenset([self.start]), set()
+        while states not in seen:
+            seen.add(states)
+            if len({self._table[state] for state in states}) > 1:
+                return False
+            states = frozenset(after for state in states for _, after in self._moves(state))
+        return self.mass == 1
+
+    def is_uniformly_stochastic(self) -> bool:
+        return self.is_factorizable()
+
+    def _moves(self, state: State) -> list[tuple[Symbol, State]]:
+        row = zip(self.alphabet, self._table[state], strict=True)
+        return [(symbol, self.step(state, symbol)) for symbol, p in row if p]
+
+    def __eq__(self, other: object) -> bool:
+        """Whether the two are the same semimeasure, however they are written."""
+        if not isinstance(other, FiniteModel):
+            return NotImplemented
+        if (self.alphabet, self.mass) != (other.alphabet, other.mass):
+            return False
+        pending = [(self.start, other.start)]
+        seen = set(pending)
+        while pending:
+            mine, theirs = pending.pop()
+            if self._table[mine] != other._table[theirs]:
+                return False
+            pairs = {(after, other.step(theirs, symbol)) for symbol, after in self._moves(mine)}
+            pending += pairs - seen
+            seen |= pairs
+        return True
+
+    def __hash__(self) -> int:
+        return hash((self.alphabet, self.mass, self._table[self.start]))
+
+
+def describe(model: Model, *arguments: str) -> str:
+    """A repr with the given arguments, then the alphabet and mass where they are unusual."""
+    if model.alphabet != tuple(range(len(model.alphabet))):
+        arguments += (f"alphabet={brief(model.alphabet)}",)
+    if model.mass != 1:
+        arguments += (f"mass={brief(model.mass)}",)
+    return f"{type(model).__name__}({', '.join(arguments)})"
+
+
+def row_text(row: Row) -> str:
+    """The first few entries of a row."""
+    return f"[{', '.join([*map(brief, row[:6]), *['...'] * (len(row) > 6)])}]"
+
+
+class Markov(FiniteModel):
+    """A Markov chain of order m: the next symbol's row depends on the last m symbols.
+
+    `transitions` lists a row for each of the kᵐ contexts in lexicographic order, oldest symbol
+    first, or maps contexts to rows. The first m symbols each follow `initial`, which is uniform
+    by default. A mapping may also give rows to histories shorter than m.
+
+    >>> Markov([["4/5", "1/5"], ["1/4", "3/4"]]).probability("011")
+    Fraction(3, 40)
+    >>> Markov({"a": [0, 1], "b": ["1/2", "1/2"]}, initial=[1, 0], alphabet="ab").predict("ab")
+    {'a': Fraction(1, 2), 'b': Fraction(1, 2)}
+    """
+
+    start = ()
+
+    def __init__(
+        self,
+        transitions: Iterable[RowLike] | Mapping[Any, RowLike],
+        initial: RowLike | None = None,
+        *,
+        alphabet: AlphabetLike | None = None,
+        mass: Number = 1,
+    ):
+        given = transitions.values() if isinstance(transitions, Mapping) else transitions
+        symbols, rows = read_rows(read_list(given, "transitions"), alphabet, "transitions")
+        if isinstance(transitions, Mapping):
+            contexts = [_context(key, symbols) for key in transitions]
+        else:
+            contexts = [()]
+            while len(contexts) < len(rows) and len(symbols) > 1:
+                contexts = [(*context, symbol) for context in contexts for symbol in symbols]
+        self.order = max(map(len, contexts))
+        table = dict(zip(contexts, rows, strict=False))
+        full = sum(len(context) == self.order for context in table)
+        if len(table) != len(rows) or full != len(symbols) ** self.order:
+            raise InvalidInput(
+                f"transitions must give one row to each of the {len(symbols)}^{self.order} "
+                f"contexts of order {self.order}, but it has {len(rows)} rows."
+            )
+        uniform = [Fraction(1, len(symbols))] * len(symbols)
+        first = read_row(uniform if initial is None else initial, symbols, "initial")
+        short = (x for length in range(self.order) for x in product(symbols, repeat=length))
+        super().__init__(symbols, dict.fromkeys(short, first) | table, mass)
+
+    def step(self, state: State, symbol: Symbol) -> State:
+        return (*state, symbol)[len(state) == self.order :]
+
+    def follow(self, history: History) -> Path | None:
+        place = {symbol: i for i, symbol in enumerate(self.alphabet)}
+        opening = [(history[: t + 1], 1) for t in range(min(self.order, len(history)))]
+        blocks = [*opening, *history.blocks(self.order + 1).items()]
+        factors = [(self._table[block[:-1]][place[block[-1]]], n) for block, n in blocks]
+        powers = powers_of([(self.mass, 1), *factors])
+        last = history[max(len(history) - self.order, 0) :]
+        return None if powers is None else Path(tuple(last), powers)
+
+    def __repr__(self) -> str:
+        rows = [row for context, row in self._table.items() if len(context) == self.order]
+        shown = f"[{', '.join(map(row_text, rows))}]" if len(rows) <= 4 else f"order={self.order}"
+        return describe(self, shown)
+
+
+def _context(key: Any, alphabet: Alphabet) -> tuple[Symbol, ...]:
+    single = key in alphabet or not isinstance(key, Iterable)
+    return tuple(read_history([key] if single else key, alphabet, "A context of transitions"))
+
+
+class IID(Markov):
+    """Independent symbols with fixed probabilities, which may sum to less than 1.
+
+    The alphabet is 0, 1, ... unless it is given or `probabilities` maps symbols to numbers.
+
+    >>> IID(["1/2", "1/3", "1/6"]).probability("012")
+    Fraction(1, 36)
+    >>> IID({"rain": "0.3", "sun": "0.7"}).probability(["sun", "sun"])
+    Fraction(49, 100)
+    """
+
+    def __init__(
+        self, probabilities: RowLike, *, alphabet: AlphabetLike | None = None, mass: Number = 1
+    ):
+        symbols, (self.probabilities,) = read_rows([probabilities], alphabet, "probabilities")
+        super().__init__([self.probabilities], alphabet=symbols, mass=mass)
+
+    def __repr__(self) -> str:
+        return describe(self, row_text(self.probabilities))
+
+
+class Bernoulli(IID):
+    """Independent bits, each 1 with probability theta.
+
+    >>> Bernoulli("1/3").probability("011")
+    Fraction(2, 27)
+    """
+
+    def __init__(self, theta: Number):
+        self.theta = read_probability(theta, "theta")
+        super().__init__([1 - self.theta, self.theta])
+
+    def __repr__(self) -> str:
+        return describe(self, brief(self.theta))

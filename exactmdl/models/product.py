@@ -1,0 +1,97 @@
+"""Models whose rows depend on the time alone."""
+
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+
+from exactmdl.exact import InvalidInput, Number, brief, read_integer
+from exactmdl.models.finite import FiniteModel, describe, row_text
+from exactmdl.models.function import FunctionModel
+from exactmdl.models.protocol import State
+from exactmdl.models.symbols import (
+    AlphabetLike,
+    RowLike,
+    Symbol,
+    read_alphabet,
+    read_history,
+    read_rows,
+)
+
+
+class Product(FiniteModel):
+    """Independent symbols, the t-th drawn from the t-th row: ν(x) = ∏ₜ νₜ(xₜ).
+
+    The last `period` rows repeat for ever. For rows given by a formula, see `ProductFormula`.
+
+    >>> Product([[0, 1], ["1/2", "1/2"]]).probability("101")
+    Fraction(1, 4)
+    """
+
+    start = 0
+
+    def __init__(
+        self,
+        rows: Iterable[RowLike],
+        *,
+        period: int = 1,
+        alphabet: AlphabetLike | None = None,
+        mass: Number = 1,
+    ):
+        symbols, self.rows = read_rows(rows, alphabet, "rows")
+        self.period = read_integer(period, "period", minimum=1)
+        if self.period > len(self.rows):
+            raise InvalidInput(f"period={brief(period)} is more than the {len(self.rows)} rows.")
+        super().__init__(symbols, dict(enumerate(self.rows)), mass)
+
+    def step(self, state: State, symbol: Symbol) -> State:
+        return state + 1 if state + 1 < len(self.rows) else len(self.rows) - self.period
+
+    def __repr__(self) -> str:
+        rows = [*map(row_text, self.rows[:3]), *["..."] * (len(self.rows) > 3)]
+        period = [f"period={self.period}"] * (self.period > 1)
+        return describe(self, f"[{', '.join(rows)}]", *period)
+
+
+class Deterministic(Product):
+    """The measure that is certain of one sequence: `prefix`, then `cycle` again and again.
+
+    >>> model = Deterministic("01", prefix="11")
+    >>> model.probability("110101"), model.probability("111")
+    (Fraction(1, 1), Fraction(0, 1))
+    """
+
+    def __init__(
+        self, cycle: Iterable[Symbol], *, prefix: Iterable[Symbol] = (), alphabet: AlphabetLike = 2
+    ):
+        symbols = read_alphabet(alphabet)
+        self.prefix = tuple(read_history(prefix, symbols, "prefix"))
+        self.cycle = tuple(read_history(cycle, symbols, "cycle"))
+        if not self.cycle:
+            raise InvalidInput("cycle is empty. Give the symbols that repeat for ever.")
+        certain = {a: tuple(Fraction(a == b) for b in symbols) for a in {*self.prefix, *self.cycle}}
+        rows = [certain[symbol] for symbol in self.prefix + self.cycle]
+        super().__init__(rows, period=len(self.cycle), alphabet=symbols)
+
+    def __repr__(self) -> str:
+        prefix = [f"prefix={brief(self.prefix)}"] * bool(self.prefix)
+        return describe(self, brief(self.cycle), *prefix)
+
+
+class ProductFormula(FunctionModel):
+    """Independent symbols, the t-th drawn from the row `function(t)`, for t = 1, 2, ...
+
+    >>> fading = ProductFormula(lambda t: [1 - Fraction(1, 2**t), Fraction(1, 2**t)], alphabet=2)
+    >>> fading.probability("001")
+    Fraction(3, 64)
+    """
+
+    def __init__(
+        self, function: Callable[[int], RowLike], alphabet: AlphabetLike, *, mass: Number = 1
+    ):
+        super().__init__(function, alphabet, mass=mass, start=1, step=_next_time)
+
+    def is_factorizable(self) -> bool:
+        return self.mass == 1
+
+
+def _next_time(time: int, symbol: Symbol) -> int:
+    return time + 1

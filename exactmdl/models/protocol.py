@@ -1,0 +1,179 @@
+"""Predictors and models, written as state machines."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from typing import Any, NamedTuple, TypeAlias
+
+from exactmdl.exact import (
+    CodeLength,
+    InvalidInput,
+    Undecided,
+    brief,
+    code_length,
+    log_sum,
+    read_parameter,
+    read_probability,
+)
+from exactmdl.models.powers import Powers, powers_of, value
+from exactmdl.models.symbols import (
+    Alphabet,
+    History,
+    Row,
+    RowLike,
+    Symbol,
+    read_alphabet,
+    read_history,
+    read_row,
+    row_entries,
+)
+
+State: TypeAlias = Any
+
+
+class Predictor(ABC):
+    """A state machine that gives each next symbol a number q ≥ 0. A row may sum to more than 1.
+
+    A subclass sets `alphabet` and `start`, and defines `row` and `step`. States are hashable,
+    and equal states must predict equally from then on: that is what lets histories merge.
+
+    >>> class Repeat(Predictor):
+    ...     alphabet, start = (0, 1), 0
+    ...     def row(self, state):
+    ...         return (1, "1/2") if state == 0 else ("1/2", 1)
+    ...     def step(self, state, symbol):
+    ...         return symbol
+    >>> Repeat().predict("001")
+    {0: Fraction(1, 2), 1: Fraction(1, 1)}
+    """
+
+    alphabet: Alphabet
+    start: State
+
+    @abstractmethod
+    def row(self, state: State) -> RowLike:
+        """The prediction for each symbol in this state, in alphabet order."""
+
+    @abstractmethod
+    def step(self, state: State, symbol: Symbol) -> State:
+        """The state after one more symbol."""
+
+    def checked_row(self, state: State) -> Row:
+        """`row` as Fractions. It raises InvalidInput if the row breaks the protocol."""
+        name = f"a row of {type(self).__name__}"
+        entries = row_entries(self.row(state), self.alphabet, name)
+        row = tuple(read_parameter(q, name) for q in entries)
+        if min(row) < 0:
+            raise InvalidInput(f"{name} has the negative entry {brief(min(row))}.")
+        return row
+
+    def entry_range(self, horizon: int) -> tuple[Fraction, Fraction | None]:
+        """Proved bounds on every entry of the first `horizon` rows. None: no upper bound."""
+        return Fraction(0), None
+
+    def states(self, history: Iterable[Symbol]) -> Iterator[State]:
+        """The state before each symbol of the history, and then the state after the last."""
+        state = self.start
+        for symbol in read_history(history, self.alphabet):
+            yield state
+            state = self.step(state, symbol)
+        yield state
+
+    def predict(self, history: Iterable[Symbol]) -> dict[Symbol, Fraction]:
+        """The row after a history, by symbol."""
+        for state in self.states(history):  # noqa: B007
+            pass
+        return dict(zip(self.alphabet, self.checked_row(state), strict=True))
+
+
+class Path(NamedTuple):
+    """Where a history of positive probability leads, and that probability."""
+
+    state: State
+    powers: Powers
+
+
+class Model(Predictor):
+    """A semimeasure: ν(x) = mass · ∏ₜ row(state before xₜ)[xₜ], with rows that sum to at most 1.
+
+    It is a measure if `mass` and every row's sum are 1. No row is asked for after a symbol of
+    probability 0.
+
+    >>> class Sticky(Model):
+    ...     alphabet, start = (0, 1), 0
+    ...     def row(self, state):
+    ...         return ("3/4", "1/4") if state == 0 else ("1/4", "3/4")
+    ...     def step(self, state, symbol):
+    ...         return symbol
+    >>> Sticky().probability("011")
+    Fraction(9, 64)
+    """
+
+    mass: Fraction = Fraction(1)
+
+    def checked_row(self, state: State) -> Row:
+        return read_row(self.row(state), self.alphabet, f"a row of {type(self).__name__}")
+
+    def checked_mass(self) -> Fraction:
+        """`mass` as a Fraction. It raises InvalidInput unless 0 ≤ mass ≤ 1."""
+        return read_probability(self.mass, "mass")
+
+    def entry_range(self, horizon: int) -> tuple[Fraction, Fraction | None]:
+        return Fraction(0), Fraction(1)
+
+    def probability(self, history: Iterable[Symbol]) -> Fraction:
+        """ν(x), the probability that the sequence begins with the history."""
+        path = self.follow(read_history(history, self.alphabet))
+        return value(path.powers) if path else Fraction(0)
+
+    def code_length(self, history: Iterable[Symbol]) -> CodeLength:
+        """−log ν(x), without forming the fraction ν(x)."""
+        path = self.follow(read_history(history, self.alphabet))
+        return CodeLength(nats=-log_sum(path.powers)) if path else code_length(0)
+
+    def predict(self, history: Iterable[Symbol]) -> dict[Symbol, Fraction]:
+        """ν(a|x) = ν(xa)/ν(x) for each symbol a, and 0 where ν(x) = 0."""
+        path = self.follow(read_history(history, self.alphabet))
+        row = self.checked_row(path.state) if path else [Fraction(0)] * len(self.alphabet)
+        return dict(zip(self.alphabet, row, strict=True))
+
+    def follow(self, history: History) -> Path | None:
+        """The state after x with ν(x) as a product, or None if ν(x) = 0."""
+        place = {symbol: i for i, symbol in enumerate(self.alphabet)}
+        state = self.start
+
+        def factors() -> Iterator[tuple[Fraction, int]]:
+            nonlocal state
+            yield self.checked_mass(), 1
+            for symbol in history:
+                yield self.checked_row(state)[place[symbol]], 1
+                state = self.step(state, symbol)
+
+        powers = powers_of(factors())
+        return None if powers is None else Path(state, powers)
+
+    def never_leaks(self) -> bool:
+        """Whether every row is known to sum to 1."""
+        return False
+
+    def is_factorizable(self) -> bool:
+        """Whether ν(x) = ∏ₜ νₜ(xₜ), equation (27) of Poland and Hutter."""
+        raise Undecided(f"It is not known whether this {type(self).__name__} is factorisable.")
+
+    def is_uniformly_stochastic(self) -> bool:
+        """Whether ν is factorisable with every νₜ(a) either 0 or above one δ > 0."""
+        if not self.is_factorizable():
+            return False
+        raise Undecided(f"No lower bound is known on the rows of this {type(self).__name__}.")
+
+
+def check_machine(machine: Any, kind: type, name: str) -> None:
+    """Raise InvalidInput unless `machine` is a complete Predictor or Model, as `kind` says."""
+    if not isinstance(machine, kind):
+        raise InvalidInput(f"{name}={brief(machine)} must be a {kind.__name__}.")
+    try:
+        alphabet, _ = machine.alphabet, hash(machine.start)
+    except (AttributeError, TypeError):
+        raise InvalidInput(f"{name} must have an `alphabet` and a hashable `start`.") from None
+    if read_alphabet(alphabet) != alphabet:
+        raise InvalidInput(f"The alphabet of {name} must be a tuple, not {brief(alphabet)}.")

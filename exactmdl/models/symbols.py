@@ -1,0 +1,159 @@
+"""Reading alphabets, histories and rows of probabilities."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from fractions import Fraction
+from itertools import islice
+from math import lcm
+from typing import Any, TypeAlias
+
+from exactmdl.exact import (
+    InvalidInput,
+    Number,
+    brief,
+    limits,
+    read_integer,
+    read_list,
+    read_probability,
+)
+
+ALPHABET = limits.Limit("symbols in a model's alphabet", 1_000_000)
+
+Symbol: TypeAlias = Any
+Alphabet: TypeAlias = tuple[Symbol, ...]
+AlphabetLike: TypeAlias = int | Iterable[Hashable]
+Row: TypeAlias = tuple[Fraction, ...]
+RowLike: TypeAlias = Iterable[Number] | Mapping[Any, Number]
+
+
+def read_alphabet(alphabet: AlphabetLike) -> Alphabet:
+    """Return the symbols in order. A number k stands for 0, ..., k − 1, a string for its letters.
+
+    >>> read_alphabet(3), read_alphabet("ab"), read_alphabet(["rain", "sun"])
+    ((0, 1, 2), ('a', 'b'), ('rain', 'sun'))
+    """
+    if not isinstance(alphabet, Iterable):
+        alphabet = range(min(read_integer(alphabet, "alphabet", minimum=1), ALPHABET.most + 1))
+    symbols = tuple(_sequence(alphabet, "alphabet"))
+    ALPHABET.check(len(symbols))
+    try:
+        distinct = len(set(symbols))
+    except TypeError:
+        raise InvalidInput(f"alphabet={brief(alphabet)} must hold hashable symbols.") from None
+    if not 0 < distinct == len(symbols):
+        raise InvalidInput(f"alphabet={brief(alphabet)} must list at least one symbol, each once.")
+    return symbols
+
+
+class History(tuple[Symbol, ...]):
+    """A sequence whose symbols are known to lie in `alphabet`. `read_history` makes one.
+
+    >>> read_history("0110", (0, 1)).blocks(2)
+    Counter({(0, 1): 1, (1, 1): 1, (1, 0): 1})
+    """
+
+    alphabet: Alphabet
+    _blocks: dict[int, Counter[tuple[Symbol, ...]]]
+
+    def blocks(self, length: int) -> Counter[tuple[Symbol, ...]]:
+        """How often each block of this length occurs. Counted once for all models that ask."""
+        if length not in self._blocks:
+            shifts = (islice(self, shift, None) for shift in range(length))
+            self._blocks[length] = Counter(zip(*shifts, strict=False))
+        return self._blocks[length]
+
+
+def read_history(history: Iterable[Symbol], alphabet: Alphabet, name: str = "history") -> History:
+    """Return a history as a tuple of the alphabet's symbols. A symbol may be given as its text.
+
+    >>> read_history("0110", (0, 1)), read_history(["sun"], ("rain", "sun"))
+    ((0, 1, 1, 0), ('sun',))
+    """
+    if isinstance(history, History) and history.alphabet == alphabet:
+        return history
+    spellings = _spellings(alphabet)
+    ambiguous = isinstance(history, str) and len(history) > 1
+    if ambiguous and any(len(str(symbol)) != 1 for symbol in alphabet):
+        raise InvalidInput(
+            f"{name}={brief(history)} is a string, but not every symbol of {brief(alphabet)} "
+            "is one character. Pass a list of symbols."
+        )
+    items = _sequence(history, name)
+    limits.SYMBOLS.check(len(items))
+    try:
+        result = History(map(spellings.__getitem__, items))
+    except (KeyError, TypeError):
+        place = next(i for i, s in enumerate(items) if not _is_in(s, spellings))
+        raise InvalidInput(
+            f"{name} has {brief(items[place])} at position {place}, "
+            f"which is not in the alphabet {brief(alphabet)}."
+        ) from None
+    result.alphabet, result._blocks = alphabet, {}
+    return result
+
+
+def read_row(row: RowLike, alphabet: Alphabet, name: str) -> Row:
+    """Return next-symbol probabilities in alphabet order. They may sum to less than 1.
+
+    A mapping from symbols may leave out those of probability 0.
+
+    >>> read_row({"b": "1/2"}, ("a", "b"), "row")
+    (Fraction(0, 1), Fraction(1, 2))
+    """
+    result = tuple(
+        [
+            p if type(p) is Fraction and p.numerator >= 0 else read_probability(p, name)
+            for p in row_entries(row, alphabet, name)
+        ]
+    )
+    common = lcm(*[p.denominator for p in result])
+    if sum([p.numerator * (common // p.denominator) for p in result]) > common:
+        raise InvalidInput(f"{name} must sum to at most 1, but the sum is {brief(sum(result))}.")
+    return result
+
+
+def row_entries(row: RowLike, alphabet: Alphabet, name: str) -> Sequence[Number]:
+    """One unread entry for each symbol."""
+    if type(row) is tuple:
+        entries: Sequence[Number] = row
+    elif isinstance(row, Mapping):
+        given = dict(zip(read_history(list(row), alphabet, name), row.values(), strict=True))
+        if len(given) < len(row):
+            raise InvalidInput(f"{name}={brief(row)} names a symbol twice.")
+        entries = [given.get(symbol, 0) for symbol in alphabet]
+    else:
+        entries = read_list(row, name)
+    if len(entries) != len(alphabet):
+        raise InvalidInput(
+            f"{name}={brief(row)} must have one entry for each symbol of {brief(alphabet)}."
+        )
+    return entries
+
+
+def read_rows(
+    rows: Iterable[RowLike], alphabet: AlphabetLike | None, name: str
+) -> tuple[Alphabet, tuple[Row, ...]]:
+    """Read rows over one alphabet: by default the symbols that they name, or else 0, 1, ..."""
+    listed = [r if isinstance(r, Mapping) else read_list(r, name) for r in read_list(rows, name)]
+    if not listed or (alphabet is None and not any(listed)):
+        raise InvalidInput(f"{name} is empty. Give a probability for each symbol.")
+    if alphabet is None:
+        named = {symbol: None for row in listed if isinstance(row, Mapping) for symbol in row}
+        alphabet = list(named) or max(map(len, listed))
+    symbols = read_alphabet(alphabet)
+    return symbols, tuple(read_row(row, symbols, name) for row in listed)
+
+
+def _sequence(items: Iterable[Any], name: str) -> Sequence[Any]:
+    return items if isinstance(items, str | bytes | bytearray | range) else read_list(items, name)
+
+
+def _spellings(alphabet: Alphabet) -> dict[Any, Symbol]:
+    return {str(symbol): symbol for symbol in alphabet} | {symbol: symbol for symbol in alphabet}
+
+
+def _is_in(item: object, spellings: dict[Any, Symbol]) -> bool:
+    try:
+        return item in spellings
+    except TypeError:
+        return False

@@ -1,0 +1,99 @@
+"""The six prediction rules and the tie rules, for any class and any kind of number."""
+
+from collections.abc import Callable, Iterable, Sequence
+from operator import methodcaller
+from typing import Any, NamedTuple, Protocol, TypeAlias
+
+from exactmdl.exact import InvalidInput, brief, read_choice
+
+# A Fraction, or one of flint's rationals, integers or balls.
+Scalar: TypeAlias = Any
+TieRule: TypeAlias = str | Callable[[tuple[int, ...], int], int]
+
+
+class Evidence(Protocol):
+    """What a class knows after a history x. A rule asks only for what it needs.
+
+    The first three may all be scaled by one positive factor.
+    """
+
+    def mixture(self) -> Scalar:
+        """ξ(x) = Σ w ν(x)."""
+
+    def two_part(self) -> Scalar:
+        """ρ(x) = max w ν(x)."""
+
+    def likelihood(self) -> Scalar:
+        """νˣ(x), where νˣ is the model selected on x."""
+
+    def selected_row(self) -> Sequence[Scalar]:
+        """νˣ(·|x), or zeros if ρ(x) = 0."""
+
+
+class Rule(NamedTuple):
+    """q(a) = joint(xa)/joint(x), or the selected model's row if `joint` is None."""
+
+    joint: Callable[[Evidence], Scalar] | None
+    normalized: bool = False
+
+
+RULES = {
+    "bayes": Rule(methodcaller("mixture")),
+    "dynamic": Rule(methodcaller("two_part")),
+    "dynamic-normalized": Rule(methodcaller("two_part"), normalized=True),
+    "static": Rule(None),
+    "static-normalized": Rule(None, normalized=True),
+    "hybrid": Rule(methodcaller("likelihood")),
+}
+
+TIE_RULES = ("weight", "index", "alternate")
+
+
+def read_rule(rule: str) -> Rule:
+    """The rule of this name."""
+    return RULES[read_choice(rule, RULES, "rule")]
+
+
+def predicted_row(
+    rule: Rule, here: Evidence, after: Iterable[tuple[Scalar, Evidence]]
+) -> Sequence[Scalar]:
+    """Return a rule's prediction for each symbol. A quotient with denominator 0 is 0.
+
+    `after` gives, for each symbol a, a factor and the evidence after xa. The factor brings that
+    evidence to the scale of `here`, so it is 1 if neither is scaled. Static rules never read it.
+    """
+    joint, normalized = rule
+    if joint is None:
+        row = here.selected_row()
+    else:
+        before = joint(here)
+        if before == 0:
+            return [factor * 0 for factor, _ in after]
+        row = [factor * joint(evidence) / before for factor, evidence in after]
+    if not normalized:
+        return row
+    whole = sum(row)
+    return row if whole == 0 else [q / whole for q in row]
+
+
+def read_tie_rule(tie: TieRule) -> TieRule:
+    """A tie rule's name, checked, or a function of the tied indices and the history's length."""
+    return tie if callable(tie) else read_choice(tie, TIE_RULES, "tie")
+
+
+def break_tie(tie: TieRule, ties: tuple[int, ...], weights: Sequence[Scalar], length: int) -> int:
+    """Return the index that a tie rule takes from the ascending `ties`.
+
+    >>> [break_tie(tie, (0, 1, 2), [1, 2, 2], length=1) for tie in TIE_RULES]
+    [1, 0, 2]
+    """
+    if len(ties) == 1 or tie == "index":
+        return ties[0]
+    if tie == "weight":
+        return max(ties, key=weights.__getitem__)
+    if not callable(tie):
+        return ties[-1] if length % 2 else ties[0]
+    chosen = tie(ties, length)
+    if chosen not in ties:
+        raise InvalidInput(f"The tie rule returned {brief(chosen)}, not one of {brief(ties)}.")
+    return ties[ties.index(chosen)]
