@@ -1,0 +1,62 @@
+"""Rissanen's stochastic complexity: choosing models, measuring information, testing hypotheses."""
+
+from exactmdl.complexity.arma import ARMA, prediction_error_bound
+from exactmdl.complexity.complexities import Complexity, Step
+from exactmdl.complexity.design import fitted_values, lags, least_squares, powers
+from exactmdl.complexity.family import Family
+from exactmdl.complexity.information import (
+    likelihood_information,
+    neutral_length,
+    prior_information,
+    useful_information,
+)
+from exactmdl.complexity.linear_family import ORDERS
+from exactmdl.complexity.markov import markov_complexity
+from exactmdl.complexity.measures import AbsoluteError, ErrorMeasure, SquaredError
+from exactmdl.complexity.power import (
+    fair_coin_power,
+    fair_coin_size,
+    independence_power,
+    independence_size,
+)
+from exactmdl.complexity.regression import (
+    RegressionComplexity,
+    autoregressive_complexity,
+    polynomial_complexity,
+    predictive_least_squares,
+    regression_complexity,
+    subset_complexity,
+)
+from exactmdl.complexity.testing import hypothesis_test
+
+__all__ = [
+    "ARMA",
+    "ORDERS",
+    "AbsoluteError",
+    "Complexity",
+    "ErrorMeasure",
+    "Family",
+    "RegressionComplexity",
+    "SquaredError",
+    "Step",
+    "autoregressive_complexity",
+    "fair_coin_power",
+    "fair_coin_size",
+    "fitted_values",
+    "hypothesis_test",
+    "independence_power",
+    "independence_size",
+    "lags",
+    "least_squares",
+    "likelihood_information",
+    "markov_complexity",
+    "neutral_length",
+    "polynomial_complexity",
+    "powers",
+    "prediction_error_bound",
+    "predictive_least_squares",
+    "prior_information",
+    "regression_complexity",
+    "subset_complexity",
+    "useful_information",
+]

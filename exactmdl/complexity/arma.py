@@ -1,0 +1,188 @@
+"""Stationary Gaussian ARMA processes with rational parameters."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+from itertools import islice
+from math import lcm
+
+from flint import arb, arb_mat, fmpq, fmpq_mat
+
+from exactmdl.complexity.design import read_values
+from exactmdl.complexity.measures import SquaredError, read_positive
+from exactmdl.complexity.state_space import (
+    Vector,
+    determinants,
+    first_step,
+    is_stationary,
+    kalman_gains,
+    move,
+)
+from exactmdl.exact import (
+    CodeLength,
+    InvalidInput,
+    Number,
+    Real,
+    brief,
+    check_fraction_bits,
+    deferred,
+    log,
+    read_integer,
+    read_list,
+    read_parameter,
+    to_fmpq,
+    to_fraction,
+)
+from exactmdl.exact.limits import Limit
+
+ARMA_ORDER = Limit("AR or MA coefficients", 100)
+ARMA_WORK = Limit("observations times the cube of an ARMA order", 1_000_000_000)
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class ARMA:
+    """x_t − μ = Σ ar[i] (x_(t−1−i) − μ) + ε_t + Σ ma[j] ε_(t−1−j), with ε_t of variance σ².
+
+    The process is in its stationary state from the first value on, so nothing is conditioned
+    away. The AR part must be stationary. The MA part need not be invertible.
+
+    >>> process = ARMA(ar=["1/2"], ma=["1/3"])
+    >>> process.predictions([1, 0, 2])
+    (Fraction(0, 1), Fraction(35, 52), Fraction(-105, 493))
+    >>> f"{process.code_length([1, 0, 2]).nats:.15f}"
+    '...'
+    """
+
+    ar: tuple[Fraction, ...]
+    ma: tuple[Fraction, ...]
+    variance: Fraction
+    mean: Fraction
+
+    def __init__(
+        self,
+        ar: Iterable[Number] = (),
+        ma: Iterable[Number] = (),
+        *,
+        variance: Number = 1,
+        mean: Number = 0,
+    ) -> None:
+        vars(self).update(
+            ar=_read_coefficients(ar, "ar"),
+            ma=_read_coefficients(ma, "ma"),
+            variance=read_positive(variance, "variance"),
+            mean=read_parameter(mean, "mean"),
+        )
+        if not is_stationary([to_fmpq(a) for a in self.ar]):
+            raise InvalidInput(
+                f"ar is {brief(list(self.ar))}, which is not stationary: the polynomial "
+                "1 − ar[0] z − ar[1] z² − … has a root with |z| ≤ 1. For a unit root, difference "
+                "the series first."
+            )
+
+    def __repr__(self) -> str:
+        return (
+            f"ARMA(ar={brief(list(self.ar))}, ma={brief(list(self.ma))}, "
+            f"variance={brief(self.variance)}, mean={brief(self.mean)})"
+        )
+
+    def autocovariances(self, n: Number) -> tuple[Fraction, ...]:
+        """The covariances of x_t and x_(t+h), for h = 0, …, n − 1."""
+        n = read_integer(n, "n")
+        check_fraction_bits(n * (1 + n * _growth(self.ar) // 2), "Ask for fewer lags.")
+        ar, _, g = self._vectors()
+        covariance, ahead = first_step(ar, g)
+        found = []
+        for _ in range(n):
+            found.append(to_fraction(covariance) * self.variance)
+            covariance, ahead = ahead[0], move(ar, ahead)
+        return tuple(found)
+
+    def error_variances(self, n: Number) -> tuple[Fraction, ...]:
+        """The variances of the first n one-step errors."""
+        scale = to_fmpq(self.variance)
+        return tuple(to_fraction(v * scale) for v, _ in self._gains(read_integer(n, "n")))
+
+    def predictions(self, series: Iterable[Number]) -> tuple[Fraction, ...]:
+        """The mean of each value, given those before it."""
+        return self._predictions(series)[:-1]
+
+    def predict(self, series: Iterable[Number]) -> Fraction:
+        """The mean of the next value, given the series."""
+        return self._predictions(series)[-1]
+
+    def code_length(self, series: Iterable[Number]) -> CodeLength:
+        """−log of the density: Σ e_t²/(2v_t) + ½ ln 2πv_t nats, for errors e_t of variance v_t."""
+        x = self._centered(series)
+        ARMA_WORK.check(len(x) * (max(len(self.ar), len(self.ma)) + 1) ** 3, "Use fewer of either.")
+        name = ("ARMA", self, tuple((value.p, value.q) for value in x))
+        varying = deferred(partial(self._ball, x), partial(self._exact, x), name="A", key=name)
+        return CodeLength(nats=varying) + SquaredError(self.variance).normalizer * len(x)
+
+    def _ball(self, x: Vector, precision: int) -> arb:
+        determinant, bordered = determinants(arb_mat, *self._vectors(), x)
+        nats: arb = (determinant.log() + bordered / determinant / to_fmpq(self.variance)) / 2
+        return nats
+
+    def _exact(self, x: Vector) -> Real:
+        denominators = sum(q.bit_length() for q in {value.q for value in x})
+        check_fraction_bits(2 * (len(x) * _growth(self.ma) + denominators))
+        determinant, bordered = determinants(fmpq_mat, *self._vectors(), x)
+        return (log(determinant) + Real(bordered / determinant) / self.variance) / 2
+
+    def _predictions(self, series: Iterable[Number]) -> tuple[Fraction, ...]:
+        x, ar = self._centered(series), self._vectors()[0]
+        state, means = [fmpq(0)] * len(ar), [fmpq(0)]
+        for value, (_, gain) in zip(x, self._gains(len(x)), strict=True):
+            error = value - state[0]
+            state = [s + k * error for s, k in zip(move(ar, state), gain, strict=True)]
+            means.append(state[0])
+        return tuple(to_fraction(mean + to_fmpq(self.mean)) for mean in means)
+
+    def _gains(self, n: int) -> Iterator[tuple[fmpq, Vector]]:
+        advice = "code_length still works."
+        check_fraction_bits(n * (1 + n * _growth(self.ma)), advice)
+        ar, _, g = self._vectors()
+        return islice(kalman_gains(ar, g), n)
+
+    def _centered(self, series: Iterable[Number]) -> Vector:
+        mean = to_fmpq(self.mean)
+        return [to_fmpq(value) - mean for value in read_values(series, "series")]
+
+    def _vectors(self) -> tuple[Vector, Vector, Vector]:
+        """The AR and MA coefficients, padded to one length, and their sum g."""
+        r = max(len(self.ar), len(self.ma), 1)
+        ar, ma = ([*map(to_fmpq, c), *[fmpq(0)] * (r - len(c))] for c in (self.ar, self.ma))
+        return ar, ma, [a + b for a, b in zip(ar, ma, strict=True)]
+
+
+def prediction_error_bound(
+    p: Number, q: Number, n: Number, *, epsilon: Number = 0, variance: Number = 1
+) -> Real:
+    """σ² (1 + (p + q − ε) ln n / n), the right side of (3.6).
+
+    Theorem 2: for ε > 0, no predictor of an ARMA(p, q) process has an expected mean squared error
+    below it, except on a set of parameters whose volume goes to 0 as n grows.
+
+    >>> f"{prediction_error_bound(1, 1, 100, epsilon='0.1'):.10f}"
+    '1.0874982335'
+    """
+    n, epsilon = read_integer(n, "n", minimum=1), read_parameter(epsilon, "epsilon")
+    if epsilon < 0:
+        raise InvalidInput(f"epsilon is {brief(epsilon)}, but it must not be negative.")
+    slope = read_integer(p, "p") + read_integer(q, "q") - epsilon
+    return (1 + log(n) * (slope / n)) * read_positive(variance, "variance")
+
+
+def _read_coefficients(values: Iterable[Number], name: str) -> tuple[Fraction, ...]:
+    listed = read_list(values, name)
+    ARMA_ORDER.check(len(listed))
+    return tuple(read_parameter(value, f"{name}[{i}]") for i, value in enumerate(listed))
+
+
+def _growth(coefficients: Sequence[Fraction]) -> int:
+    """About how many bits a value gains at each step of a recursion with these coefficients."""
+    common = lcm(*(c.denominator for c in coefficients))
+    return (
+        int(common * max(1, sum(map(abs, coefficients)))).bit_length() if any(coefficients) else 0
+    )

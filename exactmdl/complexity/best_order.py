@@ -1,0 +1,63 @@
+"""The order of an unordered list that gives the shortest code of all.
+
+A fit depends only on the set of rows seen, so the least cost of the remaining rows is a function
+of that set. A first pass over all 2^n sets, in rounded integers, finds the moves that may be
+best. A second follows only those, exactly.
+"""
+
+from collections.abc import Iterator
+from functools import cache
+
+from flint import fmpq, fmpz_mat
+
+from exactmdl.complexity.design import Columns, Design
+from exactmdl.complexity.recursive import Fit, Ratio
+from exactmdl.complexity.squares import fixed_point_square
+
+
+def best_order(design: Design, columns: Columns) -> list[int]:
+    """The order with the least sum of squared errors. Among equals, smaller rows come first."""
+    indices = sorted(range(len(design.rows)), key=design.rows.__getitem__)
+    rows = [design.rows[i] for i in indices]
+    everything = (1 << len(rows)) - 1
+    moves = _promising_moves(rows, columns)
+
+    @cache
+    def finish(seen: int) -> tuple[fmpq, int]:
+        """The least cost of the unseen rows, and the row to take next."""
+        if seen == everything:
+            return fmpq(0), 0
+        return min((fmpq(*error) ** 2 + finish(seen | 1 << i)[0], i) for i, error in moves[seen])
+
+    order, seen = [], 0
+    while seen != everything:
+        i = finish(seen)[1]
+        order.append(indices[i])
+        seen |= 1 << i
+    finish.cache_clear()
+    return order
+
+
+def _promising_moves(
+    rows: list[tuple[int, ...]], columns: Columns
+) -> dict[int, list[tuple[int, Ratio]]]:
+    """For each set of rows seen, the next rows that rounding cannot rule out, with their errors."""
+    n, start = len(rows), Fit.empty(columns)
+    data = fmpz_mat([[row[place] for row in rows] for place in start.places])
+
+    def fits(fit: Fit, seen: int, i: int) -> Iterator[tuple[int, Fit]]:
+        """Every set that agrees with `seen` from row i up, each after all its supersets."""
+        for below in reversed(range(i)):
+            yield from fits(fit.add(rows[below])[0], seen | 1 << below, below)
+        yield seen, fit
+
+    moves, rest = {}, [0] * (1 << n)
+    for seen, fit in fits(start, 0, n):
+        h = fit.hyperplane()
+        residuals = (fmpz_mat([h]) * data).entries()
+        errors = [(i, (residuals[i], h[0])) for i in range(n) if not seen >> i & 1]
+        costs = [fixed_point_square(error) + rest[seen | 1 << i] for i, error in errors]
+        rest[seen] = min(costs, default=0)
+        # Each of the at most n terms of a cost was rounded down by less than 1.
+        moves[seen] = [m for m, cost in zip(errors, costs, strict=True) if cost < rest[seen] + n]
+    return moves

@@ -1,0 +1,207 @@
+"""The predictive, semi-predictive and nonpredictive complexities of any family (Section 2)."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from fractions import Fraction
+from functools import cached_property
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Generic, NamedTuple, NoReturn, Self
+
+from exactmdl.codes import universal_length
+from exactmdl.complexity.family import Estimate, Family, Key
+from exactmdl.exact import (
+    CodeLength,
+    InvalidInput,
+    brief,
+    code_length,
+    read_integer,
+    read_list,
+)
+
+if TYPE_CHECKING:
+    from exactmdl.complexity.race import PredictiveCode
+
+
+class Step(NamedTuple, Generic[Key]):
+    """One observation in the predictive code: its position, the model used and its cost."""
+
+    time: int
+    key: Key
+    length: CodeLength
+
+
+class Complexity(Generic[Key, Estimate]):
+    """The stochastic complexity of data under a `Family`, in its three forms.
+
+    Each value is computed on first use. Ties go to the model with fewer parameters, and then to
+    the one listed first. `keys` limits the choice to some of the family's models.
+
+    >>> from exactmdl.complexity import markov_complexity
+    >>> c = markov_complexity("0110110110110100", "01", 3)
+    >>> c.best, c.lengths[c.best].probability, c.predictive.probability
+    (3, Fraction(1, 8000), Fraction(1, 24000))
+    >>> c.semi_predictive_key, f"{c.semi_predictive.bits:.4f}"
+    (2, '18.6543')
+    """
+
+    family: Family[Key, Estimate]
+    _sizes: dict[Key, int]
+
+    def __init__(self, family: Family[Key, Estimate], keys: Iterable[Key] | None = None) -> None:
+        if not isinstance(family, Family):
+            raise InvalidInput(f"family={brief(family)} must be an instance of a Family subclass.")
+        read_integer(family.observations, "observations")
+        if not isinstance(family.parameters, Mapping):
+            raise InvalidInput(
+                f"parameters={brief(family.parameters)} must map each key to a parameter count."
+            )
+        chosen = family.parameters
+        if keys is not None:
+            wanted = {_known_key(key, chosen) for key in read_list(keys, "keys")}
+            chosen = {key: k for key, k in chosen.items() if key in wanted}
+        if not chosen:
+            raise InvalidInput("There is no model to choose from: give at least one key.")
+        sizes = [(key, read_integer(k, f"parameters[{brief(key)}]")) for key, k in chosen.items()]
+        vars(self).update(family=family, _sizes=dict(sorted(sizes, key=lambda item: item[1])))
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError(f"A {type(self).__name__} is immutable.")
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}(best={brief(self.best)}, length={self.lengths[self.best]!r})"
+
+    def among(self, keys: Iterable[Key]) -> Self:
+        """The complexity of the same data when only these models may be used."""
+        return type(self)(self.family, keys)
+
+    @property
+    def observations(self) -> int:
+        """n, the number of observations that are coded."""
+        return self.family.observations
+
+    @property
+    def parameters(self) -> Mapping[Key, int]:
+        """k, the number of free parameters, by key and from the fewest up."""
+        return MappingProxyType(self._sizes)
+
+    @property
+    def lengths(self) -> Mapping[Key, CodeLength]:
+        """L(x|k) of (2.2), without L*(k), by key."""
+        return MappingProxyType(self._lengths)
+
+    @cached_property
+    def best(self) -> Key:
+        """k̂, the key of the shortest length."""
+        return _shortest(self._lengths)
+
+    @cached_property
+    def ties(self) -> tuple[Key, ...]:
+        """Every key whose length is exactly the shortest, `best` first."""
+        least = self._lengths[self.best]
+        return tuple(key for key, length in self._lengths.items() if length == least)
+
+    @cached_property
+    def estimate(self) -> Estimate:
+        """θ̂(n), the final estimate of the best model."""
+        return self.estimate_at(self.best)
+
+    def estimate_at(self, key: Key) -> Estimate:
+        """The final estimate of any model."""
+        return self.family.estimate(self._known(key))
+
+    def steps(self, key: Key) -> Iterator[CodeLength]:
+        """The terms of L(x|k), one for each observation."""
+        return iter(self.family.steps(self._known(key)))
+
+    @cached_property
+    def predictive(self) -> CodeLength:
+        """l_P of (2.5): each step is coded by the model with the shortest past."""
+        return self._predictive_code.length()
+
+    def trace(self) -> Iterator[Step[Key]]:
+        """The terms of the predictive complexity, each with the model that coded it."""
+        code, keys = self._predictive_code, list(self._sizes)
+        return (
+            Step(time, keys[row], code.costs.step(row, time))
+            for time, row in enumerate(map(int, code.leaders))
+        )
+
+    @property
+    def semi_predictive_lengths(self) -> Mapping[Key, CodeLength]:
+        """L(x|k) + L*(k), for each key with k ≥ 1.
+
+        Where m models share one k, naming one of them costs log m more, so that Kraft's
+        inequality still holds.
+        """
+        return MappingProxyType(self._semi_predictive_lengths)
+
+    @cached_property
+    def semi_predictive_key(self) -> Key:
+        """The key that the semi-predictive complexity chose."""
+        if not self._semi_predictive_lengths:
+            raise InvalidInput(
+                "The semi-predictive code needs a model with at least one parameter, since L*(k) "
+                "starts at k = 1. Use .lengths for a model with none."
+            )
+        return _shortest(self._semi_predictive_lengths)
+
+    @property
+    def semi_predictive(self) -> CodeLength:
+        """l_SP of (2.4): the least of L(x|k) + L*(k) over k ≥ 1."""
+        return self._semi_predictive_lengths[self.semi_predictive_key]
+
+    @property
+    def nonpredictive_lengths(self) -> Mapping[Key, CodeLength]:
+        """−log(maximum likelihood) + (k/2) log n, by key."""
+        return MappingProxyType(self._nonpredictive_lengths)
+
+    @cached_property
+    def nonpredictive_key(self) -> Key:
+        """The key that the nonpredictive complexity chose."""
+        return _shortest(self._nonpredictive_lengths)
+
+    @property
+    def nonpredictive(self) -> CodeLength:
+        """l_NP of (2.7): the least of −log(maximum likelihood) + (k/2) log n over k ≥ 0."""
+        return self._nonpredictive_lengths[self.nonpredictive_key]
+
+    def _known(self, key: Key) -> Key:
+        return _known_key(key, self._sizes)
+
+    @cached_property
+    def _lengths(self) -> dict[Key, CodeLength]:
+        return {key: self.family.length(key) for key in self._sizes}
+
+    @cached_property
+    def _semi_predictive_lengths(self) -> dict[Key, CodeLength]:
+        preambles = {
+            k: universal_length(k) + code_length(Fraction(1, models))
+            for k, models in Counter(self._sizes.values()).items()
+            if k
+        }
+        return {key: self._lengths[key] + preambles[k] for key, k in self._sizes.items() if k}
+
+    @cached_property
+    def _nonpredictive_lengths(self) -> dict[Key, CodeLength]:
+        log_n = code_length(Fraction(1, max(self.observations, 1)))
+        return {
+            key: self.family.maximum_likelihood(key) + log_n * Fraction(k, 2)
+            for key, k in self._sizes.items()
+        }
+
+    @cached_property
+    def _predictive_code(self) -> "PredictiveCode":
+        from exactmdl.complexity.race import PredictiveCode
+
+        keys = list(self._sizes)
+        return PredictiveCode(self.family._costs(keys), len(keys), self.observations)
+
+
+def _shortest(lengths: Mapping[Key, CodeLength]) -> Key:
+    return min(lengths, key=lengths.__getitem__)
+
+
+def _known_key(key: Key, sizes: Mapping[Key, int]) -> Key:
+    if isinstance(key, Hashable) and key in sizes:
+        return key
+    raise InvalidInput(f"key={brief(key)} names no model. The keys are {brief(list(sizes))}.")

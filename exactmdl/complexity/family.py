@@ -1,0 +1,85 @@
+"""What the three complexities need to know about a family of models and its data."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from exactmdl.exact import CodeLength, InvalidInput, brief, total
+
+if TYPE_CHECKING:
+    from exactmdl.complexity.race import Costs
+
+Key = TypeVar("Key", bound=Hashable)
+Estimate = TypeVar("Estimate")
+
+
+class Family(ABC, Generic[Key, Estimate]):
+    """Models of several sizes, bound to one set of data. Subclass it to supply your own.
+
+    Pass each model's number of free parameters, by key, and the number of observations. `steps`
+    is all that the predictive and semi-predictive complexities need. The nonpredictive one also
+    needs `maximum_likelihood`, and the final estimate needs `estimate`.
+
+    >>> from fractions import Fraction
+    >>> from exactmdl.complexity import Complexity
+    >>> from exactmdl.exact import code_length
+    >>> class Coin(Family):
+    ...     def __init__(self, x):
+    ...         super().__init__({"fair": 0, "biased": 1}, len(x))
+    ...         self.x = x
+    ...     def steps(self, key):
+    ...         for t, bit in enumerate(self.x):
+    ...             learned = Fraction(self.x[:t].count(bit) + 1, t + 2)
+    ...             yield code_length("1/2" if key == "fair" else learned)
+    >>> Complexity(Coin("1111111")).predictive.probability
+    Fraction(3, 32)
+    """
+
+    def __init__(self, parameters: Mapping[Key, int], observations: int) -> None:
+        self.parameters = parameters
+        self.observations = observations
+
+    @abstractmethod
+    def steps(self, key: Key) -> Iterable[CodeLength]:
+        """The code length of each observation in turn, fitted on those before it alone."""
+
+    def maximum_likelihood(self, key: Key) -> CodeLength:
+        """The least of −log f(x) over the parameter values of this model."""
+        raise self._missing("maximum_likelihood", "the nonpredictive complexity")
+
+    def estimate(self, key: Key) -> Estimate:
+        """The parameter values of this model, fitted on all the data."""
+        raise self._missing("estimate", "the final estimate")
+
+    def length(self, key: Key) -> CodeLength:
+        """L(x|k) of (2.2), the sum of the steps. Override it where there is a closed form."""
+        return total_length(self._checked_steps(key))
+
+    def _costs(self, keys: Sequence[Key]) -> "Costs":
+        """The steps of these models on a common order of the data, for the predictive code."""
+        from exactmdl.complexity.race import listed_lengths
+
+        return listed_lengths([self._checked_steps(key) for key in keys])
+
+    def _checked_steps(self, key: Key) -> list[CodeLength]:
+        steps = list(self.steps(key))
+        call = f"{type(self).__name__}.steps({brief(key)})"
+        if len(steps) != self.observations:
+            raise InvalidInput(
+                f"{call} gave {len(steps)} code lengths for {self.observations} observations."
+            )
+        for step in steps:
+            if not isinstance(step, CodeLength):
+                raise InvalidInput(
+                    f"{call} gave {brief(step)}, which is not a CodeLength. "
+                    "Turn a probability p into one with code_length(p)."
+                )
+        return steps
+
+    def _missing(self, method: str, purpose: str) -> InvalidInput:
+        return InvalidInput(f"{type(self).__name__} needs a method {method}(key) for {purpose}.")
+
+
+def total_length(lengths: Iterable[CodeLength]) -> CodeLength:
+    """The sum of many code lengths, in one pass."""
+    return CodeLength(nats=total(length.nats for length in lengths))

@@ -1,0 +1,87 @@
+"""The steps of Laplace's rule in every context of a long sequence, as a table of costs."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+import numpy as np
+from numpy.typing import NDArray
+
+from exactmdl.complexity.grams import Integers
+from exactmdl.complexity.race import BLOCK, Indices
+from exactmdl.exact import LN2, CodeLength, Real, code_length, log_gamma_sum
+
+
+class LaplaceCosts:
+    """Step t of a row has the probability (hits[t] + 1)/(visits[t] + m).
+
+    `visits` counts the earlier occurrences of the context, and `hits` those that the same symbol
+    followed. Both are 0 for the uniform code, and for an order that has no context yet.
+    """
+
+    def __init__(
+        self, repeats: Sequence[Integers], symbols: int, orders: Sequence[int | None]
+    ) -> None:
+        never = np.broadcast_to(np.uint8(0), len(repeats[0]) - 1)
+        self._symbols = symbols
+        self._rows = [
+            (never, never)
+            if order is None or order + 1 >= len(repeats)
+            else (repeats[order + 1][1:], repeats[order][:-1])
+            for order in orders
+        ]
+        self._logs = fixed_point_logs(symbols + max(int(v.max(initial=0)) for _, v in self._rows))
+
+    def rounded(self, start: int, stop: int) -> Integers:
+        table = np.empty((len(self._rows), stop - start), np.int64)
+        for row, (hits, visits) in zip(table, self._rows, strict=True):
+            denominators = self._logs[self._symbols - 1 :].take(visits[start:stop])
+            np.subtract(denominators, self._logs.take(hits[start:stop]), out=row)
+        return table
+
+    def differ(self, a: int, b: int, start: int, stop: int) -> NDArray[np.bool_]:
+        (p, q), (r, s) = (self._ratios(row, slice(start, stop)) for row in (a, b))
+        return np.asarray(p * s != r * q)
+
+    def step(self, row: int, time: int) -> CodeLength:
+        p, q = self._ratios(row, slice(time, time + 1))
+        return code_length(Fraction(p.item(), q.item()))
+
+    def total(self, row: int, times: Indices) -> CodeLength:
+        hits, visits = self._rows[row]
+        nats = _log_product(visits[times], self._symbols) - _log_product(hits[times], 1)
+        return CodeLength(nats=nats)
+
+    def _ratios(self, row: int, times: slice) -> tuple[Integers, Integers]:
+        hits, visits = (counts[times].astype(np.int64) for counts in self._rows[row])
+        return hits + 1, visits + self._symbols
+
+
+def _log_product(counts: Integers, offset: int) -> Real:
+    """Σ ln(count + offset). As ln v = ln Γ(v + 1) − ln Γ(v), a run of counts leaves two terms."""
+    low = counts.min()
+    weights = np.diff(np.bincount(counts - low), prepend=0, append=0)
+    at = np.flatnonzero(weights)
+    return log_gamma_sum(
+        tuple(zip((at + int(low) + offset).tolist(), (-weights[at]).tolist(), strict=True))
+    )
+
+
+def fixed_point_logs(most: int) -> Integers:
+    """2^40 ln v for v = 1, …, most < 2^31, each less than 1 away from the truth.
+
+    numpy promises no accuracy for `log`, so this uses only operations that IEEE 754 rounds
+    correctly. With v = f·2^e and z = (f − 1)/(f + 1) in [−1/3, 0], ln v = e ln 2 + 2 artanh z.
+    Thirteen terms of the series leave less than 2^−46, the roundings add less than 2^−45, and
+    the last rounding to an integer adds 1/2.
+    """
+    logs = np.empty(most, np.int64)
+    ln2 = float(LN2)
+    for start in range(0, most, BLOCK):
+        f, e = np.frexp(np.arange(start + 1, min(start + BLOCK, most) + 1, dtype=np.float64))
+        z = (f - 1) / (f + 1)
+        square, series = z * z, np.zeros_like(z)
+        for power in range(25, 0, -2):
+            series *= square
+            series += 2 / power
+        logs[start : start + BLOCK] = np.rint((e * ln2 + z * series) * 2.0**40)
+    return logs

@@ -1,0 +1,154 @@
+"""Error measures as codes: δ gives the density K·2^−δ, and the length Σ δ − n log K (2.9, 2.10)."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, partial
+
+from flint import arb
+
+from exactmdl.complexity.design import read_values
+from exactmdl.complexity.folding import exact_sum
+from exactmdl.exact import (
+    LOG_PI,
+    CodeLength,
+    InvalidInput,
+    Number,
+    Real,
+    brief,
+    deferred,
+    exp,
+    log,
+    read_number,
+    read_parameter,
+    to_fmpq,
+)
+
+
+def read_positive(value: Number, name: str) -> Fraction:
+    """Read a parameter that must be above 0."""
+    number = read_parameter(value, name)
+    if number <= 0:
+        raise InvalidInput(f"{name} is {brief(number)}, but it must be positive.")
+    return number
+
+
+class ErrorMeasure(ABC):
+    """A measure δ(e) = |e|^power/divisor nats of a prediction error, and the code that it defines.
+
+    Lengths from a density can be negative, and they change with the unit of the data. Only
+    `rounded_length` is that of an actual probability.
+
+    >>> f"{SquaredError().length([1, -2]).nats:.6f} {AbsoluteError().length([1, -2]).nats:.6f}"
+    '4.337877 4.386294'
+    """
+
+    _power: int
+
+    @property
+    @abstractmethod
+    def _divisor(self) -> Fraction: ...
+
+    @property
+    @abstractmethod
+    def normalizer(self) -> CodeLength:
+        """−log K, the length of an error of 0."""
+
+    @abstractmethod
+    def _cell_nats(self, low: Fraction, high: Fraction) -> Real:
+        """−ln of the density's integral from low to high, where |low| ≤ high."""
+
+    def length(self, errors: Iterable[Number]) -> CodeLength:
+        """Σ δ(e) − n log K, as in (2.10)."""
+        sizes = [abs(to_fmpq(error)) ** self._power for error in read_values(errors, "errors")]
+        return self.total_length(exact_sum(sizes), len(sizes))
+
+    def total_length(self, summed_error: Number, n: int) -> CodeLength:
+        """The length of n errors whose squares, or sizes, add up to `summed_error`."""
+        return CodeLength(nats=Real(summed_error) / self._divisor) + self.normalizer * n
+
+    def rounded_length(self, error: Number, width: Number) -> CodeLength:
+        """−log of the probability of a value known to within a cell of this width around it.
+
+        The width is 2^−r for r binary places, and 10^−r for r decimals.
+        """
+        center, half = abs(read_number(error, "error")), read_positive(width, "width") / 2
+        return CodeLength(nats=self._cell_nats(center - half, center + half))
+
+    def probability(self, error: Number, width: Number) -> Real:
+        """The density's integral over a cell of this width around the error."""
+        return exp(-self.rounded_length(error, width).nats)
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class SquaredError(ErrorMeasure):
+    """δ = e²/(2σ²) nats, which gives the Gaussian density: −log K = ½ ln 2πσ² nats.
+
+    >>> f"{SquaredError(variance=1).probability(0, width=2):.20f}"
+    '0.68268949213708589717'
+    """
+
+    variance: Fraction
+    _power = 2
+
+    def __init__(self, variance: Number = 1) -> None:
+        object.__setattr__(self, "variance", read_positive(variance, "variance"))
+
+    def __repr__(self) -> str:
+        return f"SquaredError(variance={brief(self.variance)})"
+
+    @property
+    def _divisor(self) -> Fraction:
+        return 2 * self.variance
+
+    @cached_property
+    def normalizer(self) -> CodeLength:
+        return CodeLength(nats=(log(self._divisor) + LOG_PI) / 2)
+
+    def _cell_nats(self, low: Fraction, high: Fraction) -> Real:
+        # These signed squares fix the value, so cells that differ only in their unit are equal.
+        ends = (low * abs(low) / self._divisor, high * high / self._divisor)
+        return deferred(partial(_gaussian_cell, *ends), name="G", key=("Gaussian cell", ends))
+
+
+def _gaussian_cell(low: Fraction, high: Fraction, precision: int) -> arb:
+    a, b = (arb(to_fmpq(abs(square))).sqrt() for square in (low, high))
+    # Each branch subtracts the small quantities, so neither a wide cell nor a far one loses digits.
+    if low >= 1:
+        return -((a.erfc() - b.erfc()) / 2).log()
+    if low <= -1:
+        return -(-(a.erfc() + b.erfc()) / 2).log1p()
+    return -((b.erf() - a.erf() if low > 0 else b.erf() + a.erf()) / 2).log()
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class AbsoluteError(ErrorMeasure):
+    """δ = |e|/b nats for a scale b, which gives Laplace's density: −log K = ln 2b nats.
+
+    >>> AbsoluteError(scale="1/2").length([1, "-1/4"]).nats
+    Real(5/2)
+    """
+
+    scale: Fraction
+    _power = 1
+
+    def __init__(self, scale: Number = 1) -> None:
+        object.__setattr__(self, "scale", read_positive(scale, "scale"))
+
+    def __repr__(self) -> str:
+        return f"AbsoluteError(scale={brief(self.scale)})"
+
+    @property
+    def _divisor(self) -> Fraction:
+        return self.scale
+
+    @cached_property
+    def normalizer(self) -> CodeLength:
+        return CodeLength(nats=log(2 * self.scale))
+
+    def _cell_nats(self, low: Fraction, high: Fraction) -> Real:
+        a, b = low / self.scale, high / self.scale
+        if a >= 0:
+            return a - log((1 - exp(a - b)) / 2)
+        return -log(1 - (exp(a) + exp(-b)) / 2)

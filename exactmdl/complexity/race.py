@@ -1,0 +1,147 @@
+"""Which model has the shortest past at each step: the k̂(t) of (2.5), decided exactly.
+
+Running totals are kept as rounded integers. They settle every step at which one model leads by
+more than the rounding can explain, and exact code lengths settle the rest.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, Protocol, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from exactmdl.complexity.family import total_length
+from exactmdl.exact import CodeLength
+
+BLOCK = 1 << 15  # Steps taken at once: few enough to stay in the cache.
+Indices = NDArray[np.intp]
+Item = TypeVar("Item")
+
+
+class Costs(Protocol):
+    """A table of code lengths: a row for each model, smallest first, and a column for each step."""
+
+    def rounded(self, start: int, stop: int) -> NDArray[Any]:
+        """These columns as integers, each less than 2 away from a·length + b.
+
+        One a > 0 and one b serve the whole table. An infinite length is `math.inf`. Unless the
+        entries are Python integers, the sum of any BLOCK of them is below 2^60 in size.
+        """
+
+    def differ(self, a: int, b: int, start: int, stop: int) -> NDArray[np.bool_]:
+        """For each of these steps, False only if rows a and b are exactly equal there."""
+
+    def step(self, row: int, time: int) -> CodeLength:
+        """One entry."""
+
+    def total(self, row: int, times: Indices) -> CodeLength:
+        """The sum of a row's entries at one or more times."""
+
+
+@dataclass(frozen=True)
+class ListedCosts(Generic[Item]):
+    """Costs held as a list of items for each row. Equal items cost the same."""
+
+    rows: Sequence[Sequence[Item]]
+    round_item: Callable[[Item], float]
+    add_items: Callable[[Iterable[Item]], CodeLength]
+
+    def rounded(self, start: int, stop: int) -> NDArray[Any]:
+        return np.array([list(map(self.round_item, row[start:stop])) for row in self.rows], object)
+
+    def differ(self, a: int, b: int, start: int, stop: int) -> NDArray[np.bool_]:
+        pairs = zip(self.rows[a][start:stop], self.rows[b][start:stop], strict=True)
+        return np.array([x is not y and x != y for x, y in pairs], bool)
+
+    def step(self, row: int, time: int) -> CodeLength:
+        return self.add_items([self.rows[row][time]])
+
+    def total(self, row: int, times: Indices) -> CodeLength:
+        return self.add_items(map(self.rows[row].__getitem__, times.tolist()))
+
+
+def listed_lengths(rows: Sequence[Sequence[CodeLength]]) -> Costs:
+    return ListedCosts(rows, _fixed_point, total_length)
+
+
+def _fixed_point(length: CodeLength) -> float:
+    return math.inf if length.nats.is_infinite else math.floor(length.nats.enclosure(64)[0] * 2**64)
+
+
+class Race:
+    """The running totals of the rows of a table of costs."""
+
+    def __init__(self, costs: Costs, rows: int) -> None:
+        self._costs = costs
+        self._time = 0
+        self._totals: list[Any] = [0] * rows
+        self._gaps: dict[tuple[int, int], tuple[int, CodeLength]] = {}
+
+    def advance(self, stop: int) -> Indices:
+        """The first row with the least total, after each step from where we are up to `stop`."""
+        start, self._time = self._time, stop
+        sums = self._costs.rounded(start, stop).cumsum(axis=1)
+        before = self._totals
+        lows, highs, self._totals = (
+            [total + part for total, part in zip(before, parts.tolist(), strict=True)]
+            for parts in (sums.min(axis=1), sums.max(axis=1), sums[:, -1])
+        )
+        margin = 4 * stop  # Two totals, each off by less than 2 a step.
+        reach = min(highs) + margin
+        rows = np.flatnonzero([low < reach for low in lows])
+        if len(rows) == 0:  # Every total is infinite, so all are tied.
+            return np.zeros(stop - start, np.intp)
+        # Rows within reach are close together, so their totals above the least fit the dtype.
+        base = min(before[row] for row in rows)
+        totals = sums[rows] + np.array([[before[row] - base] for row in rows], sums.dtype)
+        close = totals < totals.min(axis=0) + margin
+        leaders = np.where(close.any(axis=0), rows[close.argmax(axis=0)], 0)
+        for row, near in zip(rows[1:].tolist(), close[1:], strict=True):
+            contested = np.flatnonzero(near & (leaders < row))
+            holders = leaders[contested]
+            for holder in np.unique(holders).tolist():
+                at = contested[holders == holder]
+                leaders[at[self._beats(row, holder, start + 1 + at)]] = row
+        return leaders
+
+    def _beats(self, a: int, b: int, times: Indices) -> NDArray[np.bool_]:
+        """Whether row a is strictly shorter than row b on each of these prefixes."""
+        # Ties can last for millions of steps, and only a step where the rows differ ends one.
+        changes = times[0] + np.flatnonzero(self._costs.differ(a, b, times[0], times[-1]))
+        fresh = np.diff(np.searchsorted(changes, times), prepend=-1) > 0
+        verdicts = np.array([self._gap(a, b, time) < 0 for time in times[fresh].tolist()])
+        return verdicts.take(fresh.cumsum() - 1)
+
+    def _gap(self, a: int, b: int, time: int) -> CodeLength:
+        """Row a less row b on a prefix, carried on from the last time they were compared."""
+        zero = total_length([])
+        since, gap = self._gaps.get((a, b), (0, zero))
+        for start in range(since, time, BLOCK):
+            times = start + np.flatnonzero(
+                self._costs.differ(a, b, start, min(start + BLOCK, time))
+            )
+            if len(times):
+                gap += self._costs.total(a, times) - self._costs.total(b, times)
+        self._gaps[a, b] = time, zero if gap == 0 else gap
+        return self._gaps[a, b][1]
+
+
+class PredictiveCode:
+    """The code that takes each step with the row whose past is shortest."""
+
+    def __init__(self, costs: Costs, rows: int, steps: int) -> None:
+        self.costs = costs
+        self.leaders = np.zeros(steps, np.min_scalar_type(rows))
+        race = Race(costs, rows)
+        for start in range(0, steps - 1, BLOCK):
+            stop = min(start + BLOCK, steps - 1)
+            self.leaders[start + 1 : stop + 1] = race.advance(stop)
+        self._rows = rows
+
+    def length(self) -> CodeLength:
+        led = (np.flatnonzero(self.leaders == row) for row in range(self._rows))
+        return total_length(
+            self.costs.total(row, times) for row, times in enumerate(led) if len(times)
+        )
