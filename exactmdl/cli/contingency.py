@@ -7,7 +7,7 @@ from exactmdl.cli.grid import Grid, Row
 from exactmdl.cli.labels import find_labels, is_total
 from exactmdl.cli.report import Fact
 from exactmdl.cli.text import counted, listing
-from exactmdl.exact import brief
+from exactmdl.exact import brief, fraction_text
 
 TOTALS = {"none": (), "row": ("row",), "column": ("column",), "both": ("row", "column")}
 
@@ -129,6 +129,9 @@ def read_counts_table(
         raise grid.error("it has a header and no counts.")
     names = grid.rows[0].cells if header else [""] * len(grid.positions)
     grid = grid.settled(body, columns, counts=True)
+    if is_total(names[-1]) and is_total(body[-1].cells[0]) and not body[-1].cells[-1]:
+        # The corner where the totals meet is often left empty.
+        body[-1].cells[-1] = fraction_text(sum(count(grid, body[-1], j) for j in columns[:-1]))
     places = ["first row"] * header + [f"first {counted(labels, 'column')}"] * (labels > 1)
     places += ["first column"] * (labels == 1)
     if labels > 1 and len(columns) == 1 and by is None:

@@ -116,7 +116,9 @@ class Grid(NamedTuple):
         text = plain(cell, self.decimal or "point")
         if text is None:
             problem = f"{brief(cell)} is not a number" if cell else "the cell is empty"
-            if is_number(cell):
+            if row.is_text and row.filled > 1:
+                advice = f"If the table starts in this row, pass --skip {row.line - 1}."
+            elif is_number(cell):
                 problem += (
                     f" with the decimal {self.decimal} used here. Correct it or see --decimal"
                 )
@@ -243,7 +245,14 @@ def parse_grid(
     if not sizes:
         raise InvalidInput(f"{name} holds no rows of numbers.")
     usual = max(sizes, key=lambda size: (sizes[size], size))
-    rows = rows[find_start(rows, usual, delimiter) if skip is None else 0 :]
+    start = find_start(rows, usual, delimiter) if skip is None else 0
+    for row in rows[:start]:
+        if sum(map(is_number, row.cells)) >= max(2, row.filled - 1):
+            raise InvalidInput(
+                f"{name}, row {row.line}: numbers stand above the table that starts in row"
+                f" {rows[start].line}. Pass --skip {rows[start].line - 1} to leave them out."
+            )
+    rows = rows[start:]
     rows = rows[: find_end(rows, usual, delimiter)]
     kept = {row.line for row in rows}
     skipped = [*range(1, above + 1), *(row.line for row in found if row.line not in kept)]

@@ -56,14 +56,15 @@ def has_row_labels(grid: Grid, header: bool | None) -> bool:
         return bool(body) or is_text(corner)
     if any(map(is_total, names)) or corner.casefold() in LABEL_HEADINGS:
         return True
-    numbering = are_numbering([corner, *names]) or are_years(names)
-    if not corner and (header or any(map(is_text, top.cells)) or is_series(top.cells[1:])):
-        if top.is_text or header or is_series(names) or len(numbers) < len(names):
+    if not corner:
+        series = is_series(top.cells[1:]) and (is_series(names) or len(numbers) < len(names))
+        if top.is_text or header or series:
             return True
-    elif len(top.cells) < 3 or len(set(numbers)) < len(numbers):
-        return False
-    elif is_number(corner) and not header and len(numbers) == len(names) and not numbering:
-        return False
+    else:
+        bare = is_number(corner) and not header and len(numbers) == len(names)
+        numbering = are_numbering([corner, *names]) or are_years(names)
+        if len(top.cells) < 3 or len(set(numbers)) < len(numbers) or (bare and not numbering):
+            return False
     odd = next((row for row in body if not is_number(row.cells[0])), None)
     if odd or not corner:
         row = odd or top

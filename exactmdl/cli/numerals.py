@@ -8,9 +8,10 @@ GROUPING = " \u00a0\u2009\u202f'’"
 
 
 def pattern(mark: str, thousands: str) -> re.Pattern[str]:
+    tail = r"\.\d*" if mark == "." else r",\d+"  # 5. is a number, but 5, is part of a list.
     mark, group = re.escape(mark), f"[{thousands}{GROUPING}]"
     whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:{group}\d{{3}})+|[1-9]\d?(?:{group}\d\d)+{group}\d{{3}})"
-    decimal = rf"(?:{whole}(?:{mark}\d*)?|{mark}\d+)(?:[eE][-+−]?\d+)?"
+    decimal = rf"(?:{whole}(?:{tail})?|{mark}\d+)(?:[eE][-+−]?\d+)?"
     return re.compile(rf"[-+−]?(?:{decimal}|\d+/\d+)", re.ASCII)
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from exactmdl.cli.files import write_file
 from exactmdl.cli.report import Chart
-from exactmdl.cli.text import printable
+from exactmdl.cli.text import clipped, printable
 from exactmdl.exact import InvalidInput
 
 if TYPE_CHECKING:
@@ -54,8 +54,7 @@ def check_plot(path: str) -> str:
 
 
 def label(text: str, most: int = LONGEST_LABEL) -> str:
-    text = printable(text)
-    return text if len(text) <= most else text[: most - 1] + "…"
+    return clipped(printable(text), most)
 
 
 def draw_chart(axes: "Axes", chart: Chart) -> None:

@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 import click
 
-from exactmdl.cli.report import Facts, Matrix, Report, Table, Value
+from exactmdl.cli.report import Exact, Facts, Matrix, Report, Section, Table, Value
 from exactmdl.cli.text import printable, width
-from exactmdl.exact import CodeLength, Real, fraction_text
+from exactmdl.exact import CodeLength, Real, exp, fraction_text
 
 GAP = "  "
+SHORT_DIGITS = 24
 
 
 class Style(NamedTuple):
@@ -28,10 +29,18 @@ def in_unit(length: CodeLength, unit: str) -> Real:
     return length.bits if unit == "bits" else length.nats
 
 
-def simplest(value: Real | Fraction) -> Real | Fraction:
+def is_short(value: Fraction) -> bool:
+    return bool(max(abs(value.numerator), value.denominator) <= 10**SHORT_DIGITS)
+
+
+def simplest(value: Fraction) -> Real | Fraction:
     """The exact fraction where that is short, and otherwise a Real to be rounded."""
-    short = Real(value).short_fraction()
-    return Real(value) if short is None else short
+    return value if is_short(value) else Real(value)
+
+
+def short_probability(length: CodeLength) -> Fraction | None:
+    """2^−bits, if that is a short fraction. A long one is never built."""
+    return exp(-length.nats).short_fraction(SHORT_DIGITS)
 
 
 def number_text(value: int | Fraction | Real | CodeLength, style: Style) -> str:
@@ -52,10 +61,10 @@ def json_value(value: Value, style: Style) -> object:
         return value
     if isinstance(value, Sequence):
         return [json_value(item, style) for item in value]
-    return number_text(value, style)
+    return number_text(value.value if isinstance(value, Exact) else value, style)
 
 
-def json_section(section: Facts | Table | Matrix, style: Style) -> object:
+def json_section(section: Section, style: Style) -> object:
     if isinstance(section, Facts):
         return {fact.key: json_value(fact.value, style) for fact in section.facts if fact.key}
     if isinstance(section, Matrix):
@@ -78,6 +87,8 @@ def as_json(report: Report, style: Style) -> str:
 
 
 def cell_text(value: Value, style: Style) -> str:
+    if isinstance(value, Exact):
+        value = value.value if is_short(value.value) else None
     if value is None:
         return ""
     if isinstance(value, bool):
@@ -103,8 +114,8 @@ def facts_lines(section: Facts, style: Style) -> Iterator[str]:
     def text(value: Value) -> str:
         return cell_text(value, style) + (f" {style.unit}" if isinstance(value, CodeLength) else "")
 
-    shown = [(label, value) for _, label, value in section.facts if value is not None]
-    return labelled([(printable(label), text(value)) for label, value in shown if label])
+    shown = [(printable(label), text(value)) for _, label, value in section.facts if label]
+    return labelled([pair for pair in shown if pair[1]])
 
 
 def column_cells(heading: str, values: Sequence[Value], style: Style) -> list[str]:
@@ -112,7 +123,10 @@ def column_cells(heading: str, values: Sequence[Value], style: Style) -> list[st
     if any(isinstance(value, CodeLength) for value in values):
         heading += f" ({style.unit})"
     heading, cells = printable(heading), [cell_text(value, style) for value in values]
-    numeric = [isinstance(value, int | Fraction | Real | CodeLength) for value in values]
+    numeric = [
+        isinstance(v, int | Fraction | Exact | Real | CodeLength) and type(v) is not bool
+        for v in values
+    ]
     wholes = [len(cell.partition(".")[0].partition("/")[0]) for cell in cells]
     most = max((whole for whole, number in zip(wholes, numeric, strict=True) if number), default=0)
     if all(type(value) is int for value in values):
@@ -132,6 +146,7 @@ def table_lines(table: Table, style: Style, room: int | None) -> Iterator[str]:
         for j, heading in enumerate(table.columns.values())
         if heading is not None
     ]
+    columns[1:] = [cells for cells in columns[1:] if any(map(str.strip, cells[1:]))]
     headings, *rows = zip(*columns, strict=True)
     mark = f"<- {table.mark}"
     size = width(GAP.join(headings))
@@ -152,7 +167,7 @@ def table_lines(table: Table, style: Style, room: int | None) -> Iterator[str]:
             yield GAP.join(row).rstrip()
 
 
-def section_lines(section: Facts | Table | Matrix, style: Style, room: int | None) -> Iterator[str]:
+def section_lines(section: Section, style: Style, room: int | None) -> Iterator[str]:
     if isinstance(section, Facts):
         return facts_lines(section, style)
     if isinstance(section, Matrix):
@@ -161,7 +176,7 @@ def section_lines(section: Facts | Table | Matrix, style: Style, room: int | Non
             {str(j): heading for j, heading in enumerate(["", *section.columns])},
             [[label, *row] for label, row in zip(section.rows, section.cells, strict=True)],
         )
-    return table_lines(section, style, room)
+    return table_lines(section, style, room) if section.rows else iter(())
 
 
 def as_text(report: Report, style: Style, room: int | None = None) -> str:

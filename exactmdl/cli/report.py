@@ -1,14 +1,22 @@
 """What a command has to say, apart from how it is shown."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from fractions import Fraction
 from typing import Literal, NamedTuple, TypeAlias
 
 from exactmdl.exact import CodeLength, Real
 
+
+class Exact:
+    """A fraction that stands beside its decimal: always in JSON, and in text where it is short."""
+
+    def __init__(self, value: Fraction) -> None:
+        self.value = value
+
+
 # A str is only ever text. An int or Fraction is shown exactly, a Real is rounded to --digits, and
 # a CodeLength is first put in --unit. None is an empty cell.
-Value: TypeAlias = "str | bool | int | Fraction | Real | CodeLength | Sequence[Value] | None"
+Value: TypeAlias = "str | int | Fraction | Exact | Real | CodeLength | Sequence[Value] | None"
 
 
 class Fact(NamedTuple):
@@ -34,7 +42,7 @@ class Table(NamedTuple):
     """
 
     key: str
-    columns: dict[str, str | None]
+    columns: Mapping[str, str | None]
     rows: Sequence[Sequence[Value]]
     marked: Collection[int] = ()
     mark: str | None = None
@@ -47,6 +55,9 @@ class Matrix(NamedTuple):
     rows: Sequence[str]
     columns: Sequence[str]
     cells: Sequence[Sequence[Value]]
+
+
+Section: TypeAlias = Facts | Table | Matrix
 
 
 class Series(NamedTuple):
@@ -74,7 +85,7 @@ class Report(NamedTuple):
     """A command's answer. `charts` takes the unit and is called only for --plot."""
 
     title: str
-    sections: Sequence[Facts | Table | Matrix]
+    sections: Sequence[Section]
     conclusion: str | None = None
     charts: Callable[[str], Sequence[Chart]] | None = None
     failed: bool = False  # Exit with status 1.

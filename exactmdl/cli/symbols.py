@@ -27,9 +27,12 @@ def words(text: str) -> list[str]:
     return re.findall(r"[^\s,;]+", text)
 
 
-def alphabet_of(text: str) -> list[str]:
-    """The symbols of --alphabet: `ACGT`, or `sun,rain`."""
-    return words(text) if "," in text and len(words(text)) > 1 else list(text)
+def split_history(text: str, alphabet: Sequence[object]) -> list[str]:
+    """The symbols of `0110`, `0 1 1 0` or `sun,rain`. A separator that is a symbol stays."""
+    spellings = set(map(str, alphabet))
+    if any(len(spelling) != 1 for spelling in spellings):
+        return words(text)
+    return list(text.translate({ord(c): None for c in SEPARATORS + "\n" if c not in spellings}))
 
 
 def find_format(text: str, name: str) -> str:

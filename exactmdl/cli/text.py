@@ -37,3 +37,8 @@ def listing(items: Iterable[object], most: int = 12) -> str:
 def counted(n: int, noun: str) -> str:
     """`1 row`, `2 rows`."""
     return f"{n:,} {noun}{'' if n == 1 else 's'}"
+
+
+def clipped(text: str, most: int = 60) -> str:
+    """Text for a title or a plot, where it only has to be recognised."""
+    return text if len(text) <= most else text[: most - 1] + "…"

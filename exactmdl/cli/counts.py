@@ -1,0 +1,45 @@
+"""`exactmdl counts`: the code lengths of a sequence, from the counts of its symbols."""
+
+import click
+
+from exactmdl import codes
+from exactmdl.cli.decision import decision, decision_facts
+from exactmdl.cli.options import NumberCommand, reporting
+from exactmdl.cli.render import short_probability
+from exactmdl.cli.report import Fact, Facts, Report, Section, Table
+from exactmdl.cli.text import clipped, listing
+from exactmdl.exact import InvalidInput, read_integer
+
+
+@click.command("counts", cls=NumberCommand)
+@click.argument("counts", nargs=-1, required=True)
+@click.option("--alpha", help="Add the Dirichlet code: one prior count, or one for each, as 1,2.")
+@reporting()
+def command(counts: tuple[str, ...], alpha: str | None) -> Report:
+    """Code lengths of one sequence in which the symbols occur COUNTS times.
+
+    Give one count for each symbol of the alphabet, zeros included. Two counts are also tested for
+    a fair coin.
+    """
+    counts = tuple(count.strip() for count in counts)
+    if len(counts) < 2:
+        raise InvalidInput("Give a count for each symbol, zeros too, as in: exactmdl counts 3 7")
+    n = [read_integer(count, f"Count {i + 1}") for i, count in enumerate(counts)]
+    lengths = {"Laplace": codes.laplace(n), "KT": codes.kt(n), "NML": codes.nml(n)}
+    if alpha is not None:
+        lengths["Dirichlet"] = codes.dirichlet(n, alpha.split(",") if "," in alpha else alpha)
+    facts = [
+        Fact("counts", None, n),
+        Fact("alpha", "Dirichlet alpha", alpha and alpha.strip()),
+        Fact("length", "Sequence length", sum(n)),
+        Fact("maximum_likelihood", "Maximum likelihood, nH", codes.maximum_likelihood(n)),
+    ]
+    columns = {"code": "Code", "length": "Length", "probability": "Probability"}
+    rows = [(name, length, short_probability(length)) for name, length in lengths.items()]
+    sections: list[Section] = [Facts("input", facts), Table("codes", columns, rows)]
+    conclusion = None
+    if len(n) == 2:
+        test = codes.fair_coin_test(n)
+        sections.append(Facts("test", decision_facts(test, "fair coin", "any coin")))
+        conclusion = decision(test, "The fair coin")
+    return Report(f"Counts {listing(map(clipped, counts))}", sections, conclusion)

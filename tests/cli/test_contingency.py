@@ -1,0 +1,214 @@
+"""Tables as people save them give the clean table, or a message that names the cause."""
+
+import csv
+import io
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from exactmdl.cli.contingency import read_counts_table
+from exactmdl.cli.grid import DELIMITERS, parse_grid
+from exactmdl.exact import ExactMDLError, InvalidInput, TooLarge
+
+BERKELEY = [[1198, 1493], [557, 1278]]
+CLEAN = "sex,admitted,rejected\nmen,1198,1493\nwomen,557,1278\n"
+
+
+def read(text, delimiter=None, decimal=None, skip=None, **options):
+    return read_counts_table(parse_grid(text, "t.csv", delimiter, decimal, skip), **options)[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        CLEAN.strip(),
+        *(CLEAN.replace(",", mark) for mark in (";", "\t", " ", "   ", "|", " , ", ",\t", " ; ")),
+        "sep=;\n" + CLEAN.replace(",", ";"),
+        "Admissions in 1973\n" + CLEAN,
+        "Admissions, 1973\n\n" + CLEAN,
+        "Admissions,,\n,,\n" + CLEAN,
+        "Berkeley; graduate admissions\n,Decision,\n" + CLEAN,
+        "Admissions at Berkeley\n" + CLEAN.replace(",", " "),
+        "# made in 1973\n" + CLEAN.replace(",", " "),
+        CLEAN + "Source: Bickel, 1975\n",
+        CLEAN + "\nAll six departments\n",
+        CLEAN.replace("\n", "\n\n"),
+        CLEAN.replace("\n", ",,\n,,,,\n"),
+        ",sex,,admitted,rejected\n,men,,1198,1493\n,women,,557,1278\n",
+        ',admitted,rejected\nmen,"1,198","1,493"\nwomen,557,"1,278"\n',
+        ";admitted;rejected\nmen;1198,0;1.493,0\nwomen;557,0;1278,0\n",
+        ";admitted;rejected\nmen;1 198;1\u202f493\nwomen;557;1'278\n",
+        '"admitted" "rejected"\n"men" 1198 1493\n"women" 557 1278\n',
+        CLEAN + "Total,1755,2771\n",
+        CLEAN + ",1755,2771\n",
+        "sex,admitted,rejected\nAll,1755,2771\nmen,1198,1493\nwomen,557,1278\n",
+        ",admitted,rejected,TOTAL\nmen,1198,1493,2691\nwomen,557,1278,1835\nSum,1755,2771,4526\n",
+        ",admitted,rejected,Total\nmen,1198,1493,2691\nwomen,557,1278,1835\nTotal,1755,2771,\n",
+        "sex,decision,n\nmen,admitted,1198\nmen,rejected,1493\nwomen,admitted,557\n"
+        "women,rejected,1278\nTotal,,4526",
+    ],
+)
+def test_saved_forms_give_the_clean_table(text):
+    assert read(text) == (["men", "women"], ["admitted", "rejected"], BERKELEY)
+
+
+@pytest.mark.parametrize(
+    ("text", "rows", "columns"),
+    [
+        ("1198,1493\n557,1278", ["", ""], ["", ""]),
+        ("1198 1493\n557 1278", ["", ""], ["", ""]),
+        ("A title\n1198,1493\n557,1278", ["", ""], ["", ""]),
+        ("a,b\n1198,1493\n557,1278", ["", ""], ["a", "b"]),
+        ("m,1198,1493\nw,557,1278", ["m", "w"], ["", ""]),
+        ("Year,a,b\n1973,1198,1493\n1974,557,1278", ["1973", "1974"], ["a", "b"]),
+        (",a,b\n20,1198,1493\n5,557,1278", ["20", "5"], ["a", "b"]),
+        (",0,1\n0,1198,1493\n1,557,1278", ["0", "1"], ["0", "1"]),
+        (",1973,1974\nm,1198,1493\nw,557,1278", ["m", "w"], ["1973", "1974"]),
+        ("x,1973,1974,Total\nm,1198,1493,2691\nw,557,1278,1835", ["m", "w"], ["1973", "1974"]),
+        ("g\ta\tb\nGroup 1\t1198\t1493\nGroup 2\t557\t1278", ["Group 1", "Group 2"], ["a", "b"]),
+        ("d,s,a,b\nA,m,1198,1493\nA,w,557,1278", ["A / m", "A / w"], ["a", "b"]),
+        ("x,a,b\nNone,1198,1493\nNA,557,1278", ["None", "NA"], ["a", "b"]),
+    ],
+)
+def test_labels_are_never_counted(text, rows, columns):
+    assert read(text) == (rows, columns, BERKELEY)
+
+
+@pytest.mark.parametrize(
+    ("text", "message", "options"),
+    [
+        ("x,1973,1974\nm,1198,1493\nw,557,1278", "--header", {"header": True}),
+        ("1973,1974\n1198,1493\n557,1278", "--header", {"header": True}),
+        ("x,a,b\n10,1198,1493\n20,557,1278", "--row-labels", {"row_labels": True}),
+        ("1973,1198,1493\n1974,557,1278", "--row-labels", {"row_labels": True}),
+        ("x,a,b\n1,1198,1493\n2+,557,1278", "--row-labels", {"row_labels": True}),
+        ("1198,1493\n557,1278\n1755,2771", "last row is the sum", {"totals": "row"}),
+        ("1198,1493,2691\n557,1278,1835", "last column is the sum", {"totals": "column"}),
+        ("1198,1493,2691\n557,1278,1835\n1755,2771,4526", "--totals", {"totals": "both"}),
+        (CLEAN + "Yhteensä,1755,2771", "last row is the sum", {"totals": "row"}),
+        (CLEAN + "Total,1755,2770", "'Total' is not the sum", {"totals": "row"}),
+        ("m;1.198;1.493\nw;557;1.278", "--decimal comma", {"decimal": "comma"}),
+        ("m\t1,198\t1,493\nw\t557\t1,278", "--decimal point", {"decimal": "point"}),
+        ("Berkeley, graduates, autumn\n" + CLEAN, "--skip", {"skip": 1}),
+        ("d,s,a,b\nA,m,1000,1400\nA,w,557,1278\nB,m,198,93", None, {"by": "S"}),
+    ],
+)
+def test_an_ambiguous_file_names_the_option_that_settles_it(text, message, options):
+    if message:
+        with pytest.raises(InvalidInput, match=message):
+            read(text)
+    assert read(text, **options).cells == BERKELEY
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (CLEAN.replace("557", ""), r"row 3, column 2 \('admitted'\): the cell is empty"),
+        (CLEAN.replace("1493", "14g3"), r"row 2, column 3 \('rejected'\): '14g3' is not a number"),
+        (CLEAN.replace("1198,1493", "n/a,n/a"), "row 2, column 2"),
+        (CLEAN.replace("557", "-557"), "row 3, column 2.*not a count"),
+        (CLEAN.replace("557", "55.7"), "row 3, column 2.*not a count"),
+        (CLEAN.replace("557", "55%"), "row 3, column 2"),
+        (CLEAN.replace("1198", "1,198"), "row 2: it has 4 cells"),
+        ("s,a,b\nm,1,198,493\nw,1,557,278", "row 2: it has 4 cells"),
+        (CLEAN + "other\n", "row 4, column 2"),
+        (CLEAN + "other;3;4\n", "row 4, column 2"),
+        (CLEAN + '"other,3,4\n', "row 4: a quotation mark is never closed"),
+        (CLEAN + "\n" + CLEAN, "row 5, column 2"),
+        (CLEAN + "\nx,a,b,c\nm,1,2,4\nw,4,5,6\no,3,3,3", "row 2: numbers stand above"),
+        (CLEAN + "men,3,4", "several rows are labelled 'men'"),
+        ("x,a,b,c\nm,?,1,2\nw,?,3,5", "row 2, column 2"),
+        (",7,3\n4,5,6\n9,8,2", "row 1, column 1: the cell is empty"),
+        ("1,\n3,4\n5,6", "row 1, column 2: the cell is empty"),
+        ("1,2\n3,4,9\n5,6,1", "row 1, column 3: the cell is empty"),
+        ("1,2\nx,4\n5,6", "row 2, column 1"),
+        ("d,s,a,b\nA,m,1,2\nA,w,3,4\nA,Total,4,6\nB,m,1,1", "row 4: this is a subtotal"),
+        ("a,b\n1,2", "1 row of counts"),
+        ("a,b\nc,d", "no rows of numbers"),
+        ("", "no rows of numbers"),
+    ],
+)
+def test_a_faulty_file_is_refused_with_its_place(text, message):
+    with pytest.raises(InvalidInput, match=message):
+        read(text)
+
+
+def test_a_category_of_zeros_is_kept():
+    assert read("x,a,b,c\nm,1,0,2\nw,0,0,0\no,4,0,3").cells == [[1, 0, 2], [0, 0, 0], [4, 0, 3]]
+
+
+def test_a_row_that_only_happens_to_be_a_sum_can_be_counted():
+    assert read("1,2\n3,4\n4,6", totals="none").cells == [[1, 2], [3, 4], [4, 6]]
+
+
+@pytest.mark.parametrize("cells", [[[1, 2, 4], [4, 5, 6]], [[0, 1], [4, 2]], [[0, 0], [0, 0]]])
+def test_small_typed_tables_are_all_counts(cells):
+    assert read("\n".join(",".join(map(str, row)) for row in cells)).cells == cells
+
+
+def test_a_huge_cell_is_refused_with_its_place():
+    with pytest.raises(TooLarge, match="row 3, column 2"):
+        read(CLEAN.replace("557", "1e999999999"))
+
+
+@st.composite
+def saved_tables(draw):
+    r, s = draw(st.integers(2, 4)), draw(st.integers(2, 4))
+    line = st.lists(st.integers(0, 9) | st.integers(0, 10**7), min_size=s, max_size=s)
+    cells = draw(st.lists(line, min_size=r, max_size=r))
+    rows = [list(row) for row in cells]
+    names = [f"column {j}" for j in range(s)], [f"row, {i}" for i in range(r)]
+    if draw(st.booleans()):
+        rows.append([sum(column) for column in zip(*rows, strict=True)])
+        names[1].append("Total")
+    if draw(st.booleans()):
+        rows = [[*row, sum(row)] for row in rows]
+        names[0].append("Total")
+    group = draw(st.sampled_from(["", ",", " "]))
+    rows = [[f"{n:,}".replace(",", group) for n in row] for row in rows]
+    rows = [["", *names[0]], *([name, *row] for name, row in zip(names[1], rows, strict=True))]
+    title = draw(st.sampled_from([[], [["Table 1"]], [["Counts, 2020; final"], []]]))
+    file = io.StringIO()
+    delimiter = draw(st.sampled_from(list(DELIMITERS.values())))
+    quoting = csv.QUOTE_ALL if delimiter == " " else csv.QUOTE_MINIMAL
+    csv.writer(file, delimiter=delimiter, lineterminator="\n", quoting=quoting).writerows(
+        title + rows
+    )
+    return file.getvalue(), cells
+
+
+@settings(max_examples=5 * settings().max_examples)
+@given(saved_tables())
+def test_a_labelled_table_is_read_rightly_or_the_message_names_an_option(saved):
+    text, cells = saved
+    try:
+        assert read(text).cells == cells
+    except InvalidInput as error:
+        assert "--totals" in str(error) or "--decimal" in str(error)
+
+
+PIECES = [*',,,;\t \n\n\n"|#.-', "1", "20", "0", "1,5", "2019", "a", "b c", "Total", "NA", "1e9"]
+
+
+@settings(max_examples=20 * settings().max_examples)
+@given(
+    st.lists(st.sampled_from(PIECES), max_size=30).map("".join),
+    st.fixed_dictionaries(
+        {},
+        optional={
+            "header": st.booleans(),
+            "row_labels": st.booleans(),
+            "skip": st.integers(0, 3),
+            "totals": st.sampled_from(["none", "both"]),
+            "by": st.just("a"),
+        },
+    ),
+)
+def test_any_text_gives_a_table_or_our_own_error(text, options):
+    with suppress(ExactMDLError):
+        rows, columns, cells = read(text, **options)
+        assert len(rows) > 1 < len(columns)
+        assert [len(row) for row in cells] == [len(columns)] * len(rows)
