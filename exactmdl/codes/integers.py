@@ -45,7 +45,12 @@ def log_star(n: Number) -> Real:
     (Real(0), Real(7), Real(7.1728745809893702))
     """
     n = read_integer(n, "n", 1)
-    return deferred(partial(_log_star_ball, n), partial(_log_star_terms, n), key=("log*", n))
+    return deferred(
+        partial(_log_star_ball, n),
+        partial(_log_star_terms, n),
+        key=("log*", n),
+        size=n.bit_length(),
+    )
 
 
 @cache

@@ -95,7 +95,7 @@ def nml_sum(n: Number, symbols: Number) -> Real:
     limits.CELLS.check(m)
     if n == 0 or m == 1:
         return Real(1)
-    return deferred(partial(_ball, n, m), partial(_exact, n, m), "C", key=("NML", n, m))
+    return deferred(partial(_ball, n, m), partial(_exact, n, m), "C", ("NML", n, m), n.bit_length())
 
 
 def nml(counts: Iterable[Number]) -> CodeLength:

@@ -14,14 +14,20 @@ class Deferred(Opaque):
     """A long sum or a constant. `exact` runs at most once, and only if balls cannot decide."""
 
     def __init__(
-        self, ball: Callable[[int], arb], exact: Callable[[], Form] | None, name: str, key: Hashable
+        self,
+        ball: Callable[[int], arb],
+        exact: Callable[[], Form] | None,
+        name: str,
+        key: Hashable,
+        size: int,
     ) -> None:
         super().__init__(key)
         self._ball, self.exact, self.name, self._key = ball, exact, name, key
+        self.size = size
         self._known: Form | TooLarge | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Deferred, (self._ball, self.exact, self.name, self._key)
+        return Deferred, (self._ball, self.exact, self.name, self._key, self.size)
 
     def enclose(self) -> arb:
         return self._ball(ctx.prec)

@@ -141,11 +141,13 @@ def deferred(
     exact: Callable[[], Any] | None = None,
     name: str = "S",
     key: Hashable = None,
+    size: int = 0,
 ) -> Real:
     """Return the finite Real that ball(precision) encloses. This is for the package's own use.
 
     `ball` runs with flint's precision set. `exact` returns the same value in plainer terms, or
     raises TooLarge; it runs only when balls cannot decide. Equal keys promise equal values.
+    `size`, the bits of the longest integer in the value, extends the budget for near-ties.
 
     >>> third = deferred(lambda precision: arb(1) / 3, lambda: Fraction(1, 3))
     >>> float(third), 3 * third == 1
@@ -153,7 +155,7 @@ def deferred(
     """
     known = None if exact is None else partial(_finite_form, exact)
     return Real._of(
-        forms.single(Deferred(ball, known, name, os.urandom(16) if key is None else key))
+        forms.single(Deferred(ball, known, name, os.urandom(16) if key is None else key, size))
     )
 
 

@@ -1,0 +1,48 @@
+import math
+from fractions import Fraction
+from itertools import product
+
+import pytest
+
+from exactmdl import Real, TooLarge, nml
+from exactmdl.codes import nml_sum
+from tests.oracle import second_opinion
+
+
+@pytest.mark.parametrize(("n", "m"), [(0, 3), (4, 1), (1, 5), (7, 2), (5, 3), (4, 4)])
+def test_the_sum_is_that_of_all_maximum_likelihoods(n, m):
+    expected = sum(
+        math.prod(Fraction(x.count(a), n) for a in x) for x in product(range(m), repeat=n)
+    )
+    assert nml_sum(n, m).to_decimal(30, "up") == Real(expected).to_decimal(30, "up")
+    assert nml_sum(n, m).as_fraction() == expected
+
+
+@pytest.mark.parametrize(("n", "m"), [(300, 2), (10**4, 308), (150_000, 3)])
+def test_balls_hold_the_exact_sum(n, m):
+    lower, upper = nml_sum(n, m).enclosure(40)
+    exact = nml_sum(n, m).as_fraction()
+    assert lower <= exact <= upper
+    assert float(nml_sum(n, m)) == float(exact)
+
+
+@pytest.mark.parametrize(("n", "m"), [(10**6, 2), (10**9, 1000), (10**30, 5)])
+def test_large_sums_against_quadrature(n, m):
+    def normaliser(mp):
+        root = mp.sqrt(n)
+        binary = root * mp.quad(lambda s: mp.exp(n * mp.log1p(s / root) - s * root), [0, 5, 10, 20])
+        sums = [mp.one, binary]
+        for k in range(1, m - 1):
+            sums.append(sums[-1] + sums[-2] * n / k)
+        return sums[-1]
+
+    assert nml_sum(n, m).to_decimal(45) == second_opinion(normaliser, 45, 80)
+
+
+def test_ties_and_limits():
+    assert nml([10**18, 3, 0]) == nml([0, 3, 10**18])
+    assert nml([0, 1]).bits == 1
+    with pytest.raises(TooLarge):
+        nml_sum(10**9, 2).as_fraction()
+    with pytest.raises(TooLarge):
+        nml_sum(5, 10**12)
