@@ -37,6 +37,7 @@ from exactmdl.exact import (
 from exactmdl.exact.limits import Limit
 
 ARMA_ORDER = Limit("AR or MA coefficients", 100)
+ARMA_BITS = Limit("bits in a list of exact ARMA values", 200_000_000)
 ARMA_WORK = Limit("observations times the cube of an ARMA order", 1_000_000_000)
 
 
@@ -89,7 +90,7 @@ class ARMA:
     def autocovariances(self, n: Number) -> tuple[Fraction, ...]:
         """The covariances of x_t and x_(t+h), for h = 0, …, n − 1."""
         n = read_integer(n, "n")
-        check_fraction_bits(n * (1 + n * _growth(self.ar) // 2), "Ask for fewer lags.")
+        _check_values(n, self.ar, "Ask for fewer lags.")
         ar, _, g = self._vectors()
         covariance, ahead = first_step(ar, g)
         found = []
@@ -140,8 +141,7 @@ class ARMA:
         return tuple(to_fraction(mean + to_fmpq(self.mean)) for mean in means)
 
     def _gains(self, n: int) -> Iterator[tuple[fmpq, Vector]]:
-        advice = "code_length still works."
-        check_fraction_bits(n * (1 + n * _growth(self.ma)), advice)
+        _check_values(n, self.ma, "code_length still works.")
         ar, _, g = self._vectors()
         return islice(kalman_gains(ar, g), n)
 
@@ -178,6 +178,10 @@ def _read_coefficients(values: Iterable[Number], name: str) -> tuple[Fraction, .
     listed = read_list(values, name)
     ARMA_ORDER.check(len(listed))
     return tuple(read_parameter(value, f"{name}[{i}]") for i, value in enumerate(listed))
+
+
+def _check_values(n: int, coefficients: Sequence[Fraction], advice: str) -> None:
+    ARMA_BITS.check(n * (64 + n * _growth(coefficients)), advice)
 
 
 def _growth(coefficients: Sequence[Fraction]) -> int:

@@ -20,6 +20,7 @@ from exactmdl.exact import (
     deferred,
     exp,
     log,
+    read_integer,
     read_number,
     read_parameter,
     to_fmpq,
@@ -66,7 +67,9 @@ class ErrorMeasure(ABC):
 
     def total_length(self, summed_error: Number, n: int) -> CodeLength:
         """The length of n errors whose squares, or sizes, add up to `summed_error`."""
-        return CodeLength(nats=Real(summed_error) / self._divisor) + self.normalizer * n
+        if (summed := Real(summed_error)) < 0:
+            raise InvalidInput(f"summed_error is {summed}, but it must not be negative.")
+        return CodeLength(nats=summed / self._divisor) + self.normalizer * read_integer(n, "n")
 
     def rounded_length(self, error: Number, width: Number) -> CodeLength:
         """−log of the probability of a value known to within a cell of this width around it.

@@ -6,6 +6,8 @@ and g is the sum of the AR and MA coefficients. Covariances here are in units of
 """
 
 from collections.abc import Iterator
+from functools import cache
+from math import isqrt
 from typing import Any
 
 from flint import fmpq, fmpq_mat
@@ -39,20 +41,17 @@ def first_step(ar: Vector, g: Vector) -> tuple[fmpq, Vector]:
 def kalman_gains(ar: Vector, g: Vector) -> Iterator[tuple[fmpq, Vector]]:
     """Each one-step error's variance, and what a unit of that error adds to the next state.
 
-    From a stationary start the state's covariance changes by a matrix weight·change·changeᵀ of
-    rank one at each step, so only vectors are needed (the Chandrasekhar recursions).
+    From a stationary start the state's covariance changes by a matrix of rank one at each step,
+    so only vectors are needed. This is Schur's algorithm, and `rho` a partial autocorrelation.
     """
     variance, cross = first_step(ar, g)
-    change, weight = cross, -1 / variance
+    change = cross
     while True:
-        gain = [c / variance for c in cross]
-        yield variance, gain
-        head, moved = change[0], move(ar, change)
-        share = weight * head
-        cross = [c + share * m for c, m in zip(cross, moved, strict=True)]
-        change = [m - k * head for m, k in zip(moved, gain, strict=True)]
-        variance, before = variance + share * head, variance
-        weight *= before / variance
+        yield variance, [c / variance for c in cross]
+        rho, moved = change[0] / variance, move(ar, change)
+        variance -= rho * change[0]
+        change = [m - rho * c for m, c in zip(moved, cross, strict=True)]
+        cross = [c - rho * m for m, c in zip(moved, cross, strict=True)]
 
 
 def determinants(matrix: Any, ar: Vector, ma: Vector, g: Vector, x: Vector) -> tuple[Any, Any]:
@@ -62,19 +61,33 @@ def determinants(matrix: Any, ar: Vector, ma: Vector, g: Vector, x: Vector) -> t
     Integrating z out under its covariance Ω leaves these two determinants. A stretch of the series
     is summed up by its Q and its map of (z, 1), and stretches combine in a balanced tree.
     """
-    r = len(ar)
-    rows = [[-b, *(int(j == i + 1) for j in range(1, r)), 0] for i, b in enumerate(ma)]
-    free = matrix([*rows, [0] * r + [1]])
-    driven = matrix([[0] * r + [entry] for entry in (*g, 0)])
+    r, size = len(ar), min(isqrt(len(x)) + 1, 64)
+    one = matrix([[0] * r + [1]])
 
-    def one_value(value: fmpq) -> tuple[Any, Any]:
-        shock = matrix([[-1, *[0] * (r - 1), value]])
-        return free + driven * value, shock.transpose() * shock
+    @cache
+    def response(length: int) -> tuple[Any, Any, Any]:
+        """The shocks of a stretch and the (state, 1) after it, as maps of (z, 1, its values)."""
+        units = [[int(i == j) for j in range(r + 1 + length)] for i in range(r + 1 + length)]
+        rows = [matrix([unit]) for unit in units]
+        state, shocks = rows[:r], []
+        for value in rows[r + 1 :]:
+            shocks.append(value - state[0])
+            later = [*state[1:], value * 0]
+            state = [s + value * a + shocks[-1] * b for s, a, b in zip(later, ar, ma, strict=True)]
+        after, errors = ([row.entries() for row in part] for part in ([*state, rows[r]], shocks))
+        return matrix(after), matrix(errors), matrix([unit[: r + 1] for unit in units])
+
+    def stretch(start: int) -> tuple[Any, Any]:
+        values = x[start : start + size]
+        after, errors, start_only = response(len(values))
+        inputs = start_only + matrix(r + 1 + len(values), 1, [0] * (r + 1) + values) * one
+        shocks = errors * inputs
+        return after * inputs, shocks.transpose() * shocks
 
     def join(first: tuple[Any, Any], second: tuple[Any, Any]) -> tuple[Any, Any]:
         return second[0] * first[0], first[1] + first[0].transpose() * second[1] * first[0]
 
-    form = fold(join, map(one_value, x))[1] if x else matrix(r + 1, r + 1)
+    form = fold(join, map(stretch, range(0, len(x), size)))[1] if x else matrix(r + 1, r + 1)
     spread = matrix([*([*row, 0] for row in _state_covariance(ar, g)), [0] * r + [1]]) * form
     for i in range(r):
         spread[i, i] += 1

@@ -1,0 +1,16 @@
+import mpmath
+import pytest
+
+
+@pytest.fixture
+def precise():
+    """mpmath at five times the digits that are compared."""
+    with mpmath.workdps(200):
+        yield
+
+
+@pytest.fixture
+def short_blocks(monkeypatch):
+    """Make short inputs cross many block boundaries."""
+    for module in "race", "grams", "laplace_costs":
+        monkeypatch.setattr(f"exactmdl.complexity.{module}.BLOCK", 7)

@@ -1,0 +1,180 @@
+import pickle
+import random
+from collections import Counter
+from fractions import Fraction
+from itertools import product
+from math import prod
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from exactmdl.codes import laplace, universal_length
+from exactmdl.complexity import markov_complexity
+from exactmdl.complexity.laplace_costs import fixed_point_logs
+from exactmdl.exact import InvalidInput, TooLarge, code_length, log
+from exactmdl.models import IID, Markov
+from tests.complexity import literal
+
+
+def check_against_the_definition(x, m, max_order):
+    c = markov_complexity(x, m, max_order)
+    steps = {key: literal.markov_steps(x, m, key) for key in (None, *range(max_order + 1))}
+    masses = {key: prod(row) for key, row in steps.items()}
+    assert {key: length.probability for key, length in c.lengths.items()} == masses
+    assert c.ties == tuple(key for key in masses if masses[key] == max(masses.values()))
+    assert c.best == c.ties[0]
+    chosen = literal.predictive_choices(steps)
+    assert [(step.key, step.length.probability) for step in c.trace()] == chosen
+    assert c.predictive.probability == prod(p for _, p in chosen)
+    assert [step.probability for step in c.steps(max_order)] == steps[max_order]
+
+
+@st.composite
+def sequences(draw):
+    m = draw(st.sampled_from([2, 2, 3, 5, 256]))
+    motif = draw(st.lists(st.integers(0, m - 1), max_size=25))
+    return motif * draw(st.integers(1, 3)), m
+
+
+@given(sequences(), st.integers(0, 9))
+def test_lengths_and_choices_follow_the_definition(case, max_order):
+    check_against_the_definition(*case, max_order)
+
+
+def test_ties_are_exact_on_every_short_binary_string():
+    for x in product(range(2), repeat=7):
+        check_against_the_definition((0, *x), 2, 3)
+
+
+@pytest.mark.parametrize("m", [2, 3, 27, 256, 70_000])
+def test_totals_and_ties_carry_across_blocks(short_blocks, m):
+    rng = random.Random(m)
+    words = [[rng.randrange(m) for _ in range(12)] for _ in range(3)]
+    x = [rng.randrange(m) for _ in range(40)] + [s for _ in range(16) for s in rng.choice(words)]
+    check_against_the_definition(x, m, 10)
+
+
+def test_bytes_that_differ_only_nine_places_back_are_told_apart():
+    tail = bytes(range(200, 208))
+    x = (b"\x00" + tail + b"A" + b"\x80" + tail + b"B") * 6
+    check_against_the_definition(x, 256, 9)
+
+
+def test_the_worked_example():
+    c = markov_complexity("0110110110110100", "01", 3)
+    assert dict(c.parameters) == {None: 0, 0: 1, 1: 2, 2: 4, 3: 8}
+    assert [c.lengths[o].probability.denominator for o in range(4)] == [194480, 105840, 18000, 8000]
+    assert c.predictive.probability == Fraction(1, 24000)
+    assert c.semi_predictive == code_length("1/18000") + universal_length(4)
+    assert markov_complexity("1111111", "01", 0).predictive.probability == Fraction(3, 32)
+
+
+def test_example_1_is_laplaces_rule():
+    c = markov_complexity("0111011011", 2, 0).among([0])
+    assert c.predictive == c.lengths[0] == laplace([3, 7])
+
+
+@given(sequences(), st.integers(0, 3))
+def test_nonpredictive_lengths_follow_the_definition(case, order):
+    x, m = case
+    pairs = Counter((tuple(x[t - order : t]), x[t]) for t in range(order, len(x)))
+    contexts = Counter(context for context, _ in pairs.elements())
+    best = prod(Fraction(n, contexts[context]) ** n for (context, _), n in pairs.items())
+    likelihood = code_length(Fraction(best, m ** min(order, len(x))))
+    penalty = log(max(len(x), 1)) * m**order * (m - 1) / 2
+    c = markov_complexity(x, m, order)
+    assert c.nonpredictive_lengths[order].nats == likelihood.nats + penalty
+    assert c.nonpredictive == min(c.nonpredictive_lengths.values())
+
+
+def test_units_are_not_confused():
+    c = markov_complexity("00111", "01", 0)
+    assert f"{c.nonpredictive_lengths[0].bits:.29f}" == "6.01571701971702436892554003035"
+    assert c.nonpredictive_key is None
+    assert c.nonpredictive.bits == 5
+
+
+def test_the_predictive_code_is_a_distribution():
+    codes = [markov_complexity(x, 3, 2).predictive for x in product(range(3), repeat=4)]
+    assert sum(code.probability for code in codes) == 1
+
+
+@pytest.mark.parametrize(("m", "order"), [(2, 0), (2, 3), (3, 2), (2, 15), (256, 2), (256, 8)])
+def test_the_final_estimate_is_the_next_prediction(m, order):
+    rng = random.Random(order)
+    x = [rng.randrange(m) for _ in range(17)] * 3
+    estimate = markov_complexity(x, m, order).estimate_at(order)
+    for symbol in {x[0], m - 1, 0}:
+        assert estimate.predict(x)[symbol] == literal.markov_steps([*x, symbol], m, order)[-1]
+    if order:
+        assert estimate.predict(x[: order - 1])[0] == Fraction(1, m)
+        assert markov_complexity(x[:2], m, order).estimate_at(order).predict(x)[0] <= Fraction(2, m)
+
+
+def test_small_estimates_are_ordinary_models():
+    c = markov_complexity("aabab", "ab", 1)
+    assert c.estimate_at(None) == IID({"a": "1/2", "b": "1/2"})
+    assert c.estimate_at(0) == IID({"a": "4/7", "b": "3/7"})
+    assert c.estimate_at(1) == Markov([["2/5", "3/5"], ["2/3", "1/3"]], alphabet="ab")
+
+
+@pytest.mark.parametrize(
+    ("sequence", "alphabet"),
+    [
+        ("01101", 2),
+        ("é😀😀é😀", "é😀"),
+        (b"ACCAC", b"AC"),
+        (bytearray([0, 1, 1, 0, 1]), 2),
+        (np.array([0, 1, 1, 0, 1], np.uint64), 2),
+        (np.array([-1, 10**12, 10**12, -1, 10**12]), [-1, 10**12]),
+        (np.array([False, True, True, False, True]), 2),
+        (np.array(["rain", "sun", "sun", "rain", "sun"]), ["rain", "sun"]),
+        (iter([(0, 0), None, None, (0, 0), None]), [(0, 0), None]),
+    ],
+)
+def test_any_alphabet_gives_the_same_lengths(sequence, alphabet):
+    assert markov_complexity(sequence, alphabet, 2).lengths[1].probability == Fraction(1, 36)
+
+
+@pytest.mark.parametrize(
+    ("sequence", "alphabet", "max_order", "message"),
+    [
+        ("ACGN", "ACGT", 1, "'N' at position 3"),
+        (b"\x00\x02", 2, 1, "2 at position 1"),
+        ([0, [1]], 2, 1, "position 1"),
+        (np.array([0, -1]), 2, 1, "position 1"),
+        (np.zeros((2, 2), int), 2, 1, "position 0"),
+        ("11", 12, 1, "Pass a list"),
+        ({0, 1}, 2, 1, "must be a list"),
+        ("aa", "a", 1, "nothing to code"),
+        ("01", 2, -1, "max_order"),
+    ],
+)
+def test_bad_input_is_named(sequence, alphabet, max_order, message):
+    with pytest.raises(InvalidInput, match=message):
+        markov_complexity(sequence, alphabet, max_order)
+
+
+def test_limits_are_checked_at_once():
+    with pytest.raises(TooLarge, match="max_order"):
+        markov_complexity("01", 2, 10**9)
+    with pytest.raises(TooLarge, match="max_order"):
+        markov_complexity(bytes(3 * 10**6), 2, 1000)
+    with pytest.raises(TooLarge, match="symbols in a sequence"):
+        markov_complexity(range(10**8 + 1), 2, 1)
+
+
+def test_the_result_does_not_change_with_its_input_and_pickles():
+    x = np.array([0, 1, 1, 0, 1], np.uint8)
+    c = markov_complexity(x, 2, 1)
+    x[:] = 0
+    assert c.lengths[0] == laplace([2, 3])
+    assert c.predictive == pickle.loads(pickle.dumps(c)).predictive
+
+
+def test_fixed_point_logs_are_within_their_bound():
+    logs = fixed_point_logs(2**20 + 1)
+    for v in [*range(1, 200), *(2**e + d for e in range(8, 21) for d in (-1, 0, 1))]:
+        assert abs(log(v) * 2**40 - int(logs[v - 1])) < 1
