@@ -1,13 +1,13 @@
 """The code length of one sequence, from the counts of its symbols."""
 
 import math
-from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from exactmdl.exact import (
     CodeLength,
     InvalidInput,
     Number,
+    Real,
     brief,
     log_gamma_sum,
     log_sum,
@@ -21,9 +21,9 @@ def dirichlet_length(counts: Sequence[int], priors: Sequence[int], q: int = 1) -
     """Return `dirichlet` for counts already read, and α_a = priors[a] / q."""
     prior = sum(priors)
     terms = [(prior + q * sum(counts), 1), (prior, -1)]
-    for count, p in zip(counts, priors, strict=True):
+    for i, count in enumerate(counts):
         if count:
-            terms += (p + q * count, -1), (p, 1)
+            terms += (priors[i] + q * count, -1), (priors[i], 1)
     return CodeLength(nats=log_gamma_sum(terms, q))
 
 
@@ -72,6 +72,15 @@ def dirichlet(counts: Iterable[Number], alpha: Number | Iterable[Number]) -> Cod
     return dirichlet_length(counts, [a.numerator * (q // a.denominator) for a in alphas], q)
 
 
+def n_log_n(added: Iterable[int], subtracted: Iterable[int], factor: int = 1) -> Real:
+    """Return factor · (Σ n ln n − Σ m ln m), where 0 ln 0 = 0."""
+    terms: dict[int, int] = {}
+    for sign, counts in (factor, added), (-factor, subtracted):
+        for n in counts:
+            terms[n] = terms.get(n, 0) + sign * n
+    return log_sum(terms)
+
+
 def maximum_likelihood(counts: Iterable[Number]) -> CodeLength:
     """Return nH = −log Π (n_a/n)^n_a. This is no code: over all sequences it breaks Kraft's bound.
 
@@ -79,10 +88,7 @@ def maximum_likelihood(counts: Iterable[Number]) -> CodeLength:
     CodeLength(4 bits)
     """
     counts = read_counts(counts)
-    n = sum(counts)
-    terms = {count: -count * times for count, times in Counter(counts).items()}
-    terms[n] = terms.get(n, 0) + n
-    return CodeLength(nats=log_sum(terms))
+    return CodeLength(nats=n_log_n([sum(counts)], counts))
 
 
 def log_binomial(n: Number, k: Number) -> CodeLength:

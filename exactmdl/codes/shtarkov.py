@@ -43,7 +43,7 @@ def _substitution(terms: int, precision: int) -> list[arb]:
         ratio = arb_series([arb((-1) ** k * 2) / (k + 2) for k in range(terms)], prec=terms)
         return (u * ratio.sqrt()).reversion()
 
-    return at_precision(precision + terms, lambda w: taylor(u_of_w, w, terms), 0)
+    return at_precision(precision + terms, taylor, u_of_w, 0, terms)
 
 
 def _binary_by_moments(n: int, precision: int) -> arb:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import chain
 from typing import TypeAlias
 
-from exactmdl.codes.counts import dirichlet_length, maximum_likelihood
+from exactmdl.codes.counts import dirichlet_length, n_log_n
 from exactmdl.exact import CodeLength, InvalidInput, Number, Real, read_counts, read_list
 
 TableLike: TypeAlias = Iterable[Iterable[Number]]
@@ -62,5 +62,5 @@ def g_statistic(table: TableLike) -> Real:
     ('6.086330653577', True)
     """
     cells = read_table(table)
-    rows, columns = map(maximum_likelihood, margins(cells))
-    return 2 * (rows + columns - maximum_likelihood(chain(*cells))).nats
+    rows, columns = margins(cells)
+    return n_log_n(chain(*cells, [sum(rows)]), rows + columns, 2)

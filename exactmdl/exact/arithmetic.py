@@ -10,7 +10,7 @@ from typing import Any, Self, SupportsFloat
 from flint import arb, fmpq, fmpz
 
 from exactmdl.exact.errors import InvalidInput
-from exactmdl.exact.forms import Form, add, constant, rational, scale
+from exactmdl.exact.forms import ONE, Form, add, constant, scale
 from exactmdl.exact.operations import multiply
 from exactmdl.exact.rationals import to_fmpq
 from exactmdl.exact.reading import Number, read_number
@@ -111,7 +111,7 @@ class Arithmetic:
             while runs and len(runs[-1]) <= 2 * len(run) + 32:
                 run = add([runs.pop(), run])
             runs.append(run)
-        result = self._of({})
+        result = self._of(runs[0])
         result._runs = tuple(runs)
         return result
 
@@ -132,8 +132,10 @@ class Arithmetic:
                 raise InvalidInput("0 · ∞ has no value.")
             return self._of({}, sign)
         for form, other_form in (self._form, y._form), (y._form, self._form):
-            if (factor := rational(other_form)) is not None:
-                return self._of(scale(form, factor))
+            if len(other_form) == 1:
+                [((kind, _, power), factor)] = other_form.items()
+                if kind == ONE:
+                    return self._of(scale(form, factor, power))
         return self._of(multiply([(self._form, 1), (y._form, 1)]))
 
     __rmul__ = __mul__

@@ -6,6 +6,7 @@ returned it is never changed, so forms are shared freely.
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 from flint import arb, ctx, fmpq, fmpz
@@ -24,6 +25,7 @@ SQRT = 4  # √n for an n that is not a square
 OPAQUE = 5  # an Opaque
 
 UNIT: Key = (ONE, 1, 0)
+_ZERO = arb()
 
 
 class Opaque(ABC):
@@ -75,15 +77,25 @@ _BALLS: tuple[Callable[[Any], arb], ...] = (
 )
 
 
+@lru_cache(maxsize=64)
+def _power_of_ln2(power: int, precision: int) -> arb:
+    return arb.const_log2() ** power
+
+
 def evaluate(form: Form) -> arb:
     """Enclose the value at the current precision."""
     sums: dict[int, arb] = {}
-    for (kind, argument, power), coefficient in form.items():
-        term = _BALLS[kind](argument) * coefficient
-        sums[power] = sums[power] + term if power in sums else term
-    ball = arb()
+    for (kind, argument, power), c in form.items():
+        term = _BALLS[kind](argument)
+        if power not in sums:
+            sums[power] = term if c == 1 else term * c
+        elif c == -1:
+            sums[power] -= term
+        else:
+            sums[power] += term if c == 1 else term * c
+    ball = sums.pop(0, _ZERO)
     for power, part in sums.items():
-        ball += part * arb.const_log2() ** power if power else part
+        ball += part * _power_of_ln2(power, ctx.prec)
     return ball
 
 
@@ -128,7 +140,10 @@ def scale(form: Form, factor: Coefficient, shift: int = 0) -> Form:
     """Return form · factor · (ln 2)^shift."""
     if not factor:
         return {}
-    return {(kind, arg, power + shift): c * factor for (kind, arg, power), c in form.items()}
+    result = {}
+    for (kind, argument, power), c in form.items():
+        result[kind, argument, power + shift] = c * factor
+    return result
 
 
 def constant(value: Coefficient) -> Form:

@@ -12,7 +12,7 @@ from flint import arb
 from exactmdl.exact import forms
 from exactmdl.exact.deferral import Deferred
 from exactmdl.exact.errors import InvalidInput
-from exactmdl.exact.forms import Form
+from exactmdl.exact.forms import GAMMA, Form, add_term
 from exactmdl.exact.operations import exponential, logarithm, square_root
 from exactmdl.exact.rationals import brief, to_fmpq
 from exactmdl.exact.reading import Number, read_parameter
@@ -100,7 +100,7 @@ def log_sum(terms: Mapping[int, int | Fraction]) -> Real:
         if c:
             if n < 1:
                 raise InvalidInput(f"{brief(n)} is not positive, so it has no finite logarithm.")
-            forms.add_log(form, n, to_fmpq(c) if isinstance(c, Fraction) else int(c))
+            forms.add_log(form, n, c if type(c) is int else to_fmpq(c))
     return Real._of(form)
 
 
@@ -112,11 +112,11 @@ def log_gamma_sum(terms: Iterable[tuple[int, int]], q: int = 1) -> Real:
     """
     form: Form = {}
     for p, c in terms:
-        if p < 1:
+        if p > 2 * q or (p > 0 and p % q):  # Γ(1) = Γ(2) = 1
+            argument = (p, 1) if q == 1 else (p // (common := math.gcd(p, q)), q // common)
+            add_term(form, (GAMMA, argument, 0), c)
+        elif p < 1:
             raise InvalidInput(f"ln Γ takes a positive argument, not {brief(Fraction(p, q))}.")
-        if p != q and p != 2 * q:  # Γ(1) = Γ(2) = 1
-            common = math.gcd(p, q)
-            forms.add_term(form, (forms.GAMMA, (p // common, q // common), 0), c)
     return Real._of(form)
 
 

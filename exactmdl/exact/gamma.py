@@ -1,10 +1,10 @@
 """Stirling's series, and the ball for ln Γ that every count-based code length needs."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from flint import arb, arb_poly, ctx, fmpq
 
-_HALF = arb(0.5)
+_HALF, _ONE = arb(0.5), arb(1)
 
 
 def stirling_coefficient(k: int) -> fmpq:
@@ -29,13 +29,20 @@ def _stirling_tail(precision: int, magnitude: int) -> arb_poly:
         k += 1
 
 
+@lru_cache(maxsize=2**14)
+def _small(p: int, q: int, precision: int) -> arb:
+    return (arb(p) / q).lgamma()
+
+
 def log_gamma_ball(argument: tuple[int, int]) -> arb:
     """Enclose ln Γ(p/q) for positive integers p and q."""
     p, q = argument
-    z = arb(p) if q == 1 else arb(p) / q
     magnitude, precision = (p // q).bit_length() - 1, ctx.prec
-    if not (8 <= magnitude <= 256 and precision <= 256):
-        return z.lgamma()
+    if precision > 256 or magnitude > 256:
+        return (arb(p) / q).lgamma()
+    if magnitude < 8:
+        return _small(p, q, precision)
     # flint's lgamma spends most of a short evaluation on choosing and bounding these terms.
-    tail: arb = _stirling_tail(precision, magnitude)(1 / z)
+    z = arb(p) if q == 1 else arb(p) / q
+    tail: arb = _stirling_tail(precision, magnitude)(_ONE / z)
     return (z - _HALF) * z.log() - z + tail

@@ -34,7 +34,7 @@ class CodeLength:
         if bits is None and nats is not None:
             self._nats = nats if type(nats) is Real else Real(nats)
         elif bits is not None and nats is None:
-            self._nats = Real(bits) * LN2
+            self._nats = (bits if type(bits) is Real else Real(bits)) * LN2
         else:
             raise InvalidInput("A CodeLength takes either bits or nats.")
 

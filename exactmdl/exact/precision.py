@@ -2,23 +2,23 @@
 
 import threading
 from collections.abc import Callable
-from typing import TypeVar
+from typing import TypeVar, TypeVarTuple
 
 from flint import arb, arb_series, ctx
 
-A = TypeVar("A")
+Arguments = TypeVarTuple("Arguments")
 T = TypeVar("T")
 
 _LOCK = threading.RLock()
 
 
-def at_precision(bits: int, work: Callable[[A], T], argument: A) -> T:
-    """Return work(argument), with the caller's precision put back afterwards."""
+def at_precision(bits: int, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+    """Return work(*arguments), with the caller's precision put back afterwards."""
     with _LOCK:
         found = ctx.prec
         try:
             ctx.prec = bits
-            return work(argument)
+            return work(*arguments)
         finally:
             ctx.prec = found
 

@@ -19,6 +19,11 @@ MOST_BITS = int(limits.DIGITS.most * BITS_PER_DIGIT)
 FULL_EFFORT = int(3 * limits.FRACTION_DIGITS.most * BITS_PER_DIGIT)
 
 
+def _attempt(form: Form, from_ball: Callable[[arb], T | None]) -> tuple[arb, T | None]:
+    ball = evaluate(form)
+    return ball, from_ball(ball) if ball.is_finite() else None
+
+
 def settle(
     form: Form,
     bits: int,
@@ -29,15 +34,10 @@ def settle(
 
     `from_ball` gives the answer only if it is the same for every point of the ball.
     """
-
-    def attempt(current: Form) -> tuple[arb, T | None]:
-        ball = evaluate(current)
-        return ball, from_ball(ball) if ball.is_finite() else None
-
     precision = bits + 75 if bits > 53 else 128
     longest, spent = None, False
-    while (value := rational(form)) is None:
-        ball, answer = at_precision(precision, attempt, form)
+    while len(form) > 1 or (value := rational(form)) is None:
+        ball, answer = at_precision(precision, _attempt, form, from_ball)
         if answer is not None:
             return answer
         if spent:

@@ -1,4 +1,4 @@
-"""`python -m tests.benchmarks [WORD ...]`: the rows whose module or work holds a word, or all."""
+"""`python -m tests.benchmarks [bench_MODULE ...] [WORD ...]`: all rows, or those named."""
 
 import importlib
 import pkgutil
@@ -8,9 +8,11 @@ from tests import benchmarks
 from tests.benchmarks.harness import measure
 
 
-def rows(words):
+def rows(arguments):
+    modules = [word for word in arguments if word.startswith("bench_")]
+    words = [word for word in arguments if word not in modules]
     for module in pkgutil.iter_modules(benchmarks.__path__):
-        if module.name.startswith("bench_"):
+        if module.name.startswith("bench_") and (not modules or module.name in modules):
             for row in importlib.import_module(f"tests.benchmarks.{module.name}").ROWS:
                 if not words or any(word in f"{module.name} {row.work}" for word in words):
                     yield row
