@@ -19,7 +19,7 @@ MOST_BITS = int(limits.DIGITS.most * BITS_PER_DIGIT)
 FULL_EFFORT = int(3 * limits.FRACTION_DIGITS.most * BITS_PER_DIGIT)
 
 
-def _attempt(form: Form, from_ball: Callable[[arb], T | None]) -> tuple[arb, T | None]:
+def _attempt(form: Form, from_ball: Callable[[arb], T]) -> tuple[arb, T | None]:
     ball = evaluate(form)
     return ball, from_ball(ball) if ball.is_finite() else None
 

@@ -1,0 +1,44 @@
+"""The shape of the package: its layers, what it loads, and what it documents."""
+
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import exactmdl
+
+LAYERS = ["exact", "codes", "models", "prediction", "complexity", "verify", "cli"]
+PACKAGE = Path(exactmdl.__file__).parent
+
+
+def imported_names(layer):
+    for path in (PACKAGE / layer).rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import):
+                yield from (alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                yield from (f"{'.' * node.level}{node.module}.{a.name}" for a in node.names)
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_imports_point_up_the_layers(layer):
+    own = [name for name in imported_names(layer) if name.startswith(("exactmdl", "."))]
+    assert {name.split(".")[1] for name in own} <= set(LAYERS[: LAYERS.index(layer) + 1])
+
+
+@pytest.mark.parametrize("layer", LAYERS[1:])
+def test_only_the_number_type_touches_the_working_precision(layer):
+    assert not {"flint", "flint.ctx"} & set(imported_names(layer))
+
+
+def test_importing_loads_flint_and_no_other_library():
+    script = (
+        "import sys; before = set(sys.modules); import exactmdl;"
+        "print(*{name.split('.')[0] for name in set(sys.modules) - before}, sep='\\n');"
+        "assert 'exactmdl.verify' not in sys.modules and exactmdl.verify.check"
+    )
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    loaded = {name for name in run.stdout.split() if "cython" not in name}
+    assert loaded - sys.stdlib_module_names == {"exactmdl", "flint"}
