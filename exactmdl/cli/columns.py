@@ -33,10 +33,7 @@ def has_header(grid: Grid) -> bool:
         if body and is_number(body[0].cells[j]) > is_number(cell)
     ]
     if odd:
-        problem = (
-            f"{brief(top.cells[odd[0]])} is not a number" if top.cells[odd[0]] else "it is empty"
-        )
-        raise grid.error(f"{problem}. If this row names the columns, pass --header.", top, odd[0])
+        raise grid.not_a_number(top, odd[0], "If this row names the columns, pass --header.")
     if are_numbering([cell for cell in top.cells if is_number(cell)]):
         raise grid.error("its numbers may be names or data. Pass --header or --no-header.", top)
     if top.line - 1 in grid.skipped:
@@ -89,12 +86,12 @@ def read_data(
         if 0 < len(gaps) < len(body) - 1:
             raise grid.error("the row above is empty. Give its value or delete it.", gaps[0])
     label = next(filter(is_total, body[-1].cells), None)
+    last = body.pop() if len(body) > 1 and (totals == "row" or (label and not totals)) else None
     for row in body if totals != "none" else []:
         word = row.cells[0]
-        if word.casefold() in SUMMARIES or (row is not body[-1] and is_total(word)):
+        if word.casefold() in SUMMARIES or is_total(word):
             advice = "Delete it, or pass --totals none if it is one."
             raise grid.error(f"{brief(word)} looks like no observation. {advice}", row)
-    last = body.pop() if len(body) > 1 and (totals == "row" or (label and not totals)) else None
     grid = grid.settled(body, chosen)
     advice = "" if regressors is not None else "To leave a column out, name the --regressors."
     rows = [[grid.number(row, j, advice * (j != chosen[0])) for j in chosen] for row in body]

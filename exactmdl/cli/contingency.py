@@ -1,5 +1,6 @@
 """A grid as a contingency table: counts, their labels, and no totals."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -84,20 +85,25 @@ def row_label(grid: Grid, row: Row, columns: Sequence[int]) -> str:
     return next(filter(is_total, parts), " / ".join(parts))
 
 
-def pivoted(grid: Grid, body: list[Row], labels: int) -> Counts:
+def pivoted(grid: Grid, body: list[Row], labels: int, by: int | None) -> Counts:
     """One count a line: the last column of labels names the table's columns."""
     if is_total(row_label(grid, body[-1], range(labels))) and not body[-1].cells[labels - 1]:
         *body, total = body
         if count(grid, total, labels) != sum(count(grid, row, labels) for row in body):
             raise grid.error("the total is not the sum of the other rows.", total, labels)
     cells: dict[tuple[str, str], int] = {}
+    seen = set()
     for row in body:
-        if "" in row.cells[:labels]:
-            raise grid.error("the label is missing.", row, row.cells.index(""))
-        key = " / ".join(row.cells[: labels - 1]), row.cells[labels - 1]
-        if key in cells:
-            raise grid.error(f"{brief(' / '.join(key))} has a count already.", row)
-        cells[key] = count(grid, row, labels)
+        *left, last = given = tuple(row.cells[:labels])
+        if "" in given:
+            raise grid.error("the label is missing.", row, given.index(""))
+        if given in seen:
+            raise grid.error(f"{brief(' / '.join(given))} has a count already.", row)
+        if len(left) > 1 and any(map(is_total, left)):
+            raise grid.error("this is a subtotal. Delete it.", row)
+        seen.add(given)
+        key = " / ".join(left) if by is None else given[by], last
+        cells[key] = cells.get(key, 0) + count(grid, row, labels)
     rows, columns = (list(dict.fromkeys(key[side] for key in cells)) for side in (0, 1))
     if len(rows) * len(columns) > 1000 * len(cells):
         raise grid.error("nearly all pairs of labels lack a count. Is this a table?")
@@ -134,19 +140,20 @@ def read_counts_table(
         body[-1].cells[-1] = fraction_text(sum(count(grid, body[-1], j) for j in columns[:-1]))
     places = ["first row"] * header + [f"first {counted(labels, 'column')}"] * (labels > 1)
     places += ["first column"] * (labels == 1)
-    if labels > 1 and len(columns) == 1 and by is None:
-        table = pivoted(grid, body, labels)
+    one_count_a_line = labels > 1 and len(columns) == 1
+    pool = None if by is None else grid.column(by, names[: labels - one_count_a_line], "--by")
+    if one_count_a_line:
+        table = pivoted(grid, body, labels, pool)
         places[-1] += " (one count a line; a pair not listed is 0)"
     else:
         cells = [[count(grid, row, j) for j in columns] for row in body]
         table = Counts([row_label(grid, row, range(labels)) for row in body], names[labels:], cells)
-    if by is not None:
-        table = pooled(grid, table, body, grid.column(by, names[:labels], "--by"))
+        table = table if pool is None else pooled(grid, table, body, pool)
     table, dropped = without_totals(grid, table, totals)
     for side, given in ("row", table.rows), ("column", table.columns):
         named = [label for label in given if label]
         if len(set(named)) < len(named):
-            again = sorted({label for label in named if named.count(label) > 1})
+            again = [label for label, times in Counter(named).items() if times > 1]
             advice = "Rename them" + (", or add them up with --by." if side == "row" else ".")
             raise grid.error(
                 f"several {side}s are labelled {listing(map(brief, again), 3)}. {advice}"

@@ -3,6 +3,7 @@
 import click
 
 from exactmdl import codes
+from exactmdl.cli.approximations import STIRLING_OPTIONS, approximations_table, wanted_order
 from exactmdl.cli.decision import decision, decision_facts
 from exactmdl.cli.options import NumberCommand, reporting
 from exactmdl.cli.render import short_probability
@@ -14,8 +15,11 @@ from exactmdl.exact import InvalidInput, read_integer
 @click.command("counts", cls=NumberCommand)
 @click.argument("counts", nargs=-1, required=True)
 @click.option("--alpha", help="Add the Dirichlet code: one prior count, or one for each, as 1,2.")
+@STIRLING_OPTIONS
 @reporting()
-def command(counts: tuple[str, ...], alpha: str | None) -> Report:
+def command(
+    counts: tuple[str, ...], alpha: str | None, stirling: bool, stirling_order: int | None
+) -> Report:
     """Code lengths of one sequence in which the symbols occur COUNTS times.
 
     Give one count for each symbol of the alphabet, zeros included. Two counts are also tested for
@@ -42,4 +46,6 @@ def command(counts: tuple[str, ...], alpha: str | None) -> Report:
         test = codes.fair_coin_test(n)
         sections.append(Facts("test", decision_facts(test, "fair coin", "any coin")))
         conclusion = decision(test, "The fair coin")
+    if (order := wanted_order(stirling, stirling_order)) is not None:
+        sections.append(approximations_table(codes.count_approximations(n, order)))
     return Report(f"Counts {listing(map(clipped, counts))}", sections, conclusion)

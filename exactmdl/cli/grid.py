@@ -110,19 +110,21 @@ class Grid(NamedTuple):
                         raise self.error(f"{row.cells[j]} may mean {advice}.", row, j)
         return self._replace(decimal="point")
 
+    def not_a_number(self, row: Row, column: int, advice: str) -> InvalidInput:
+        cell = row.cells[column]
+        problem = f"{brief(cell)} is not a number" if cell else "the cell is empty"
+        if row.is_text and row.filled > 1 and row is not self.rows[0]:
+            advice = f"If the table starts in this row, pass --skip {row.line - 1}."
+        elif is_number(cell):
+            problem += f" with the decimal {self.decimal} of this file"
+            advice = "Correct it, or see --decimal."
+        return self.error(f"{problem}. {advice}".strip(), row, column)
+
     def number(self, row: Row, column: int, advice: str = "") -> Fraction:
         """One cell, exactly. The decimal mark must have been settled."""
-        cell = row.cells[column]
-        text = plain(cell, self.decimal or "point")
+        text = plain(row.cells[column], self.decimal or "point")
         if text is None:
-            problem = f"{brief(cell)} is not a number" if cell else "the cell is empty"
-            if row.is_text and row.filled > 1:
-                advice = f"If the table starts in this row, pass --skip {row.line - 1}."
-            elif is_number(cell):
-                problem += (
-                    f" with the decimal {self.decimal} used here. Correct it or see --decimal"
-                )
-            raise self.error(f"{problem}. {advice}".strip(), row, column)
+            raise self.not_a_number(row, column, advice)
         try:
             return read_number(text, "the cell")
         except ExactMDLError as error:
@@ -131,11 +133,13 @@ class Grid(NamedTuple):
     def facts(self) -> list[Fact]:
         """How the file was read, for the report."""
         layout = f"{self.delimiter}-separated, decimal {self.decimal or 'point'}"
+        empty = sorted(set(range(1, self.positions[-1])) - set(self.positions))
         return [
             Fact("file", "File", self.name),
             Fact("layout", "Read as", layout),
             Fact("skipped_lines", None, self.skipped),
-            Fact(None, "Skipped lines", listing(self.skipped) or None),
+            Fact(None, "Skipped lines", listing(self.skipped)),
+            Fact("empty_columns", "Empty columns skipped", empty),
         ]
 
 

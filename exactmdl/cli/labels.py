@@ -6,7 +6,6 @@ from itertools import pairwise
 
 from exactmdl.cli.grid import Grid
 from exactmdl.cli.numerals import is_missing, is_number
-from exactmdl.exact import brief
 
 # Headings of a column of labels, never of a column of counts.
 LABEL_HEADINGS = {"age", "code", "dose", "grade", "group", "id", "index", "level", "year"}
@@ -65,12 +64,9 @@ def has_row_labels(grid: Grid, header: bool | None) -> bool:
         numbering = are_numbering([corner, *names]) or are_years(names)
         if len(top.cells) < 3 or len(set(numbers)) < len(numbers) or (bare and not numbering):
             return False
-    odd = next((row for row in body if not is_number(row.cells[0])), None)
-    if odd or not corner:
-        row = odd or top
-        problem = f"{brief(row.cells[0])} is not a count" if row.cells[0] else "the cell is empty"
-        advice = "If this column holds labels, pass --row-labels."
-        raise grid.error(f"{problem}, though others in its column are. {advice}", row, 0)
+    for row in body if top.is_text or header else grid.rows:
+        if not is_number(row.cells[0]):
+            raise grid.not_a_number(row, 0, "If this column holds labels, pass --row-labels.")
     advice = "Pass --row-labels or --no-row-labels."
     raise grid.error(f"its numbers may be labels or counts. {advice}", column=0)
 
@@ -90,9 +86,7 @@ def has_header(grid: Grid, labels: int) -> bool:
     numbers = [name for name in names if is_number(name)]
     if len(numbers) < len(names):
         column = labels + next(j for j, name in enumerate(names) if not is_number(name))
-        cell = top.cells[column]
-        problem = f"{brief(cell)} is not a count" if cell else "the cell is empty"
-        raise grid.error(f"{problem}. If this row holds labels, pass --header.", top, column)
+        raise grid.not_a_number(top, column, "If this row holds labels, pass --header.")
     if corner in LABEL_HEADINGS:
         return True
     if len(grid.rows) < 3 or len(set(names)) < len(names):
@@ -106,12 +100,15 @@ def has_header(grid: Grid, labels: int) -> bool:
 
 def find_labels(grid: Grid, header: bool | None, row_labels: bool | None) -> tuple[bool, int]:
     """Whether there is a header, and how many columns of labels stand on the left."""
-    labels = int(has_row_labels(grid, header) if row_labels is None else row_labels)
     body = grid.rows[1:] or grid.rows
-    while labels and labels < len(grid.positions):
-        cells = [row.cells[labels] for row in body]
-        if any(map(is_number, cells)) or not any(map(is_text, cells)):
-            break
+    columns = zip(*(row.cells for row in body), strict=True)
+    wordy = [not any(map(is_number, cells)) and any(map(is_text, cells)) for cells in columns]
+    if wordy[-1] and not all(wordy):
+        row = next(row for row in body if is_text(row.cells[-1]))
+        advice = "Labels belong to the left of the counts: move this column or delete it."
+        raise grid.not_a_number(row, len(wordy) - 1, advice)
+    labels = int(has_row_labels(grid, header) if row_labels is None else row_labels)
+    while 0 < labels < len(wordy) and wordy[labels]:
         labels += 1
     if labels == len(grid.positions):
         raise grid.error("no column holds counts.")

@@ -41,6 +41,7 @@ SETTINGS: dict[Any, Any] = {
     "svg.hashsalt": "exactmdl",
 }
 LONGEST_LABEL = 70
+LARGEST_VALUE = 1e200  # An axis reaches beyond its data, and must still fit in a double.
 
 
 def check_plot(path: str) -> str:
@@ -66,7 +67,7 @@ def draw_chart(axes: "Axes", chart: Chart) -> None:
     ]
     axes.set(title=label(chart.title), xlabel=label(chart.x_label), ylabel=label(chart.y_label))
     axes.grid(alpha=0.25)
-    if chart.log_y and any(0 < y < math.inf for s in chart.series for y in s.y):
+    if chart.log_y and any(y > 0 for s in chart.series for y in s.y):
         axes.set_yscale("log", nonpositive="mask")
         # The default tick labels are written in $...$.
         axes.yaxis.set_major_formatter(FuncFormatter(lambda y, _: f"{y:g}"))
@@ -92,6 +93,9 @@ def draw_chart(axes: "Axes", chart: Chart) -> None:
 def draw(charts: Sequence[Chart], path: str) -> None:
     """Write the charts, one above the other, to a PNG, SVG or PDF file."""
     extension = check_plot(path)
+    points = (value for chart in charts for s in chart.series for value in (*s.x, *s.y))
+    if any(abs(value) > LARGEST_VALUE for value in points):
+        raise InvalidInput(f"--plot: values past {LARGEST_VALUE:g} are too large to draw.")
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
@@ -99,10 +103,7 @@ def draw(charts: Sequence[Chart], path: str) -> None:
     # A label may need a glyph that the font lacks; that is no reason for noise on the terminal.
     with rc_context(SETTINGS), warnings.catch_warnings(action="ignore"):
         figure = Figure(figsize=(8, 0.8 + 3.8 * len(charts)), layout="constrained")
-        try:
-            for i, chart in enumerate(charts):
-                draw_chart(figure.add_subplot(len(charts), 1, i + 1), chart)
-            figure.savefig(picture, format=extension, dpi=130, metadata=FORMATS[extension])
-        except (OverflowError, ValueError):
-            raise InvalidInput("--plot: the values are too large to draw.") from None
+        for i, chart in enumerate(charts):
+            draw_chart(figure.add_subplot(len(charts), 1, i + 1), chart)
+        figure.savefig(picture, format=extension, dpi=130, metadata=FORMATS[extension])
     write_file(path, picture.getvalue())

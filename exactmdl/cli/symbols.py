@@ -35,6 +35,13 @@ def split_history(text: str, alphabet: Sequence[object]) -> list[str]:
     return list(text.translate({ord(c): None for c in SEPARATORS + "\n" if c not in spellings}))
 
 
+def without_padding(text: str) -> str:
+    """Drop white space that only stands around lines. Prose, with spaces inside, keeps it."""
+    if not any(space in text for space in " \t\u00a0") or re.search(r"\S[^\S\n]+\S", text):
+        return text
+    return "\n".join(line.strip() for line in text.split("\n"))
+
+
 def find_format(text: str, name: str) -> str:
     if text.lstrip().startswith(">"):
         return "fasta"
@@ -45,6 +52,11 @@ def find_format(text: str, name: str) -> str:
             " --format fasta to skip that text, or --format text."
         )
     seen = set(text) - {"\n"}
+    if hidden := [c for c in seen - set(SEPARATORS) if not c.isprintable()]:
+        raise InvalidInput(
+            f"{name} holds the invisible character {brief(min(hidden))}. Delete it, or pass"
+            " --format text to make every character a symbol."
+        )
     spacing, core = seen & set(SEPARATORS), seen - set(SEPARATORS)
     if {c.upper() for c in core} <= BASES:
         if spacing or (any(map(str.islower, core)) and any(map(str.isupper, core))):
@@ -99,7 +111,10 @@ def read_symbols(
         sequence, how = read_bytes(path), "bytes"
     else:
         text = read_text(path, "Save it as UTF-8, or pass --format bytes.")
-        format = format or ("text" if line_breaks else find_format(text, name))
+        if format is None and not line_breaks:
+            text = without_padding(text)
+            format = find_format(text, name)
+        format = format or "text"
         if format == "fasta":
             (title, sequence), how = fasta(text, name, record), "FASTA, in upper case"
         elif format == "bases":

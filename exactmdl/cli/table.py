@@ -3,6 +3,7 @@
 import click
 
 from exactmdl import codes
+from exactmdl.cli.approximations import STIRLING_OPTIONS, approximations_table, wanted_order
 from exactmdl.cli.contingency import TOTALS, read_counts_table
 from exactmdl.cli.decision import decision, decision_facts
 from exactmdl.cli.files import Input
@@ -14,6 +15,7 @@ from exactmdl.cli.report import Fact, Facts, Matrix, Report, Section
 @click.command("table")
 @click.argument("file", type=Input())
 @click.option("--by", metavar="NAME", help="Add up the rows with the same label in this column.")
+@STIRLING_OPTIONS
 @GRID_OPTIONS
 @click.option(
     "--row-labels/--no-row-labels", default=None, help="Whether the first column holds labels."
@@ -23,6 +25,8 @@ from exactmdl.cli.report import Fact, Facts, Matrix, Report, Section
 def command(
     file: str,
     by: str | None,
+    stirling: bool,
+    stirling_order: int | None,
     delimiter: str | None,
     decimal: str | None,
     skip: int | None,
@@ -50,5 +54,7 @@ def command(
         Matrix("table", rows, columns, table.cells),
         Facts("test", results),
     ]
+    if (order := wanted_order(stirling, stirling_order)) is not None:
+        sections.append(approximations_table(codes.table_approximations(table.cells, order)))
     title = f"Independence in a {len(rows)} × {len(columns)} table"
     return Report(title, sections, decision(test, "Independence"))

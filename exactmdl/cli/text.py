@@ -1,6 +1,7 @@
 """Users' text, made safe to show."""
 
 from collections.abc import Iterable
+from unicodedata import category, east_asian_width
 
 
 def printable(text: str) -> str:
@@ -16,11 +17,9 @@ def printable(text: str) -> str:
 
 def width(text: str) -> int:
     """The terminal cells that printable text takes."""
-    if text.isascii() or max(text) < "\u0300":  # Combining marks start there.
+    if text.isascii():
         return len(text)
-    from rich.cells import cell_len
-
-    return cell_len(text)
+    return sum(1 + (east_asian_width(c) in "WF") for c in text if category(c) not in ("Mn", "Me"))
 
 
 def listing(items: Iterable[object], most: int = 12) -> str:

@@ -94,6 +94,7 @@ def test_labels_are_never_counted(text, rows, columns):
         ("m\t1,198\t1,493\nw\t557\t1,278", "--decimal point", {"decimal": "point"}),
         ("Berkeley, graduates, autumn\n" + CLEAN, "--skip", {"skip": 1}),
         ("d,s,a,b\nA,m,1000,1400\nA,w,557,1278\nB,m,198,93", None, {"by": "S"}),
+        ("d,s,r,n\nA,m,y,1000\nA,m,n,1493\nA,w,y,557\nB,w,n,1278\nB,m,y,198", None, {"by": "s"}),
     ],
 )
 def test_an_ambiguous_file_names_the_option_that_settles_it(text, message, options):

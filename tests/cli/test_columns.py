@@ -1,0 +1,108 @@
+"""Regression data as people save it."""
+
+from contextlib import suppress
+from fractions import Fraction
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from exactmdl.cli.columns import read_data
+from exactmdl.cli.grid import parse_grid
+from exactmdl.cli.numerals import plain
+from exactmdl.exact import ExactMDLError, InvalidInput
+from tests.cli.test_contingency import PIECES
+
+CLEAN = "y,x\n0.1,1200\n-2.5,3\n4,5\n7,1\n"
+Y, X = [Fraction(1, 10), Fraction(-5, 2), 4, 7], [1200, 3, 5, 1]
+EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
+
+
+def read(text, delimiter=None, decimal=None, **options):
+    return read_data(parse_grid(text, "d.csv", delimiter, decimal), **options)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        EUROPEAN,
+        EUROPEAN.replace("1200", "1.200"),
+        EUROPEAN.replace(";", "\t"),
+        EUROPEAN.replace(";", " "),
+        CLEAN.replace("1200", '"1,200"'),
+        CLEAN.replace("1200", "1.2E+03").replace("-", "−"),
+        CLEAN.replace("y,x", " Y , X "),
+        "Measurements of 2024\n\n" + CLEAN,
+        'y,x\n"0,1",1200\n"-2,5",3\n4,5\n7,1\n',
+        "x,y\n1200,0.1\n3,-2.5\n5,4\n1,7\n",
+        ",y,x\n0,0.1,1200\n1,-2.5,3\n2,4,5\n3,7,1\n",
+        '"y" "x"\n"1" 0.1 1200\n"2" -2.5 3\n"3" 4 5\n"4" 7 1\n',
+        "site,y,x\na,0.1,1200\nb,-2.5,3\nc,4,5\nd,7,1\nTotal,8.6,1209\n",
+    ],
+)
+def test_saved_forms_give_the_clean_columns(text):
+    assert read(text).columns == [Y, X]
+
+
+@pytest.mark.parametrize(
+    ("text", "message", "options", "columns"),
+    [
+        (CLEAN + "8.6,1209", "row 6: it is the sum", {"totals": "row"}, [Y, X]),
+        ("s,y\na,1\nb,2\nTotal,4", "not the sum", {"totals": "row"}, [[1, 2]]),
+        ("s,y\na,1\nb,2\nMean,9", "no observation", {"totals": "row"}, [[1, 2]]),
+        ("y;x\n1,200;3", "--decimal", {"decimal": "comma"}, [[Fraction(6, 5)], [3]]),
+        ("y\n1,5\n2,5", "--delimiter", {"delimiter": "semicolon"}, [[1.5, 2.5]]),
+        ("y,x,note\n1,2,ok\n3,4,", "--regressors", {"regressors": ["x"]}, [[1, 3], [2, 4]]),
+        ("a,b\n1,2", "--response", {"response": "B"}, [[2], [1]]),
+        ("2019,2020\n1,2", "--header", {"header": True, "response": "2020"}, [[2], [1]]),
+    ],
+)
+def test_an_ambiguous_file_names_the_option_that_settles_it(text, message, options, columns):
+    with pytest.raises(InvalidInput, match=message):
+        read(text)
+    assert read(text, **options).columns == columns
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (CLEAN.replace(",3", ","), r"row 3, column 2 \('x'\): the cell is empty"),
+        (CLEAN.replace("-2.5", "NaN"), r"row 3, column 1 \('y'\): 'NaN' is not a number"),
+        (CLEAN.replace("-2.5", '"-2,5"'), "row 3, column 1.*decimal point"),
+        (CLEAN.replace(".", ","), "row 2: it has 3 cells"),
+        ("y,x\n1,2,5\n2,3,5", "row 2: it has 3 cells"),
+        ("y\n1\n2\n\n3\n4", "row 5: the row above is empty"),
+        ("y\noops\n1\n2", "row 2, column 1"),
+        ("y,y\n1,2", "2 columns are named 'y'"),
+    ],
+)
+def test_a_faulty_file_is_refused_with_its_place(text, message):
+    with pytest.raises(InvalidInput, match=message):
+        read(text)
+
+
+def test_without_a_header_columns_go_by_number():
+    assert read("1,5\n2,7", response="2").columns == [[5, 7], [1, 2]]
+    assert read("1\n5\n2").columns == [[1, 5, 2]]
+
+
+@given(st.decimals(-(10**9), 10**9, places=4), st.sampled_from(["", " ", "'", "mark"]))
+def test_a_number_survives_either_way_of_writing_it(value, group):
+    for name, decimal, thousands in ("point", ".", ","), ("comma", ",", "."):
+        marks = {ord("."): decimal, ord(","): thousands if group == "mark" else group}
+        assert Fraction(plain(f"{value:,f}".translate(marks), name)) == value
+
+
+@settings(max_examples=20 * settings().max_examples)
+@given(
+    st.lists(st.sampled_from([*PIECES, "y"]), max_size=30).map("".join),
+    st.sampled_from([None, "1", "a"]),
+    st.sampled_from([None, True, False]),
+    st.sampled_from([None, "row", "none"]),
+)
+def test_any_text_gives_columns_or_our_own_error(text, response, header, totals):
+    with suppress(ExactMDLError):
+        names, columns, _ = read(text, response=response, header=header, totals=totals)
+        assert [len(column) for column in columns] == [len(columns[0])] * len(names)
+        assert columns[0]

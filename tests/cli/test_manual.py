@@ -1,0 +1,65 @@
+"""Every `$ exactmdl ...` line in the manual prints what the manual shows. `...` elides."""
+
+import re
+import shlex
+from itertools import pairwise
+
+import pytest
+
+from tests.cli.conftest import ROOT
+
+OUTPUT_OPTIONS = {"--plot", "--output", "--out", "-o"}
+
+
+def blocks():
+    for page in [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]:
+        text = page.read_text(encoding="utf-8")
+        for block in re.finditer(r"^```console\n(.*?)^```", text, re.MULTILINE | re.DOTALL):
+            entries = re.split(r"^\$ ", block[1].replace("\\\n", " "), flags=re.MULTILINE)[1:]
+            examples = [entry.split("\n", 1) for entry in entries]
+            examples = [pair for pair in examples if re.match(r"(.*\| *)?exactmdl\b", pair[0])]
+            if examples:
+                line = text.count("\n", 0, block.start()) + 1
+                yield pytest.param(examples, id=f"{page.relative_to(ROOT)}:{line}")
+
+
+def matches(shown, printed):
+    """Whether the output is as shown, where a line of `...` stands for any number of lines."""
+    pattern = "".join(
+        r"(?:.*\n)*?"
+        if line.strip() == "..."
+        else ".*".join(map(re.escape, line.rstrip().split("..."))) + r"\n"
+        for line in shown.strip("\n").splitlines()
+    )
+    return re.fullmatch(pattern, "".join(f"{line.rstrip()}\n" for line in printed.splitlines()))
+
+
+def test_elision_hides_only_what_it_stands_for():
+    assert matches("a\n...\nc 1.2...\n", "a\nb\nb\nc 1.234\n")
+    assert not matches("a\n...\nc 1.3...\n", "a\nb\nc 1.234\n")
+    assert not matches("a\n", "a\nb\n")
+    assert not matches("a...\n", "a\nb\n")
+
+
+@pytest.mark.parametrize("examples", blocks())
+def test_the_manual(cli, tmp_path, examples):
+    written = {}
+    for line, shown in examples:
+        words, stdin, target = shlex.split(line, comments=True), "", None
+        if words[0] == "echo":
+            stdin, words = words[1] + "\n", words[3:]
+        if words[-2:-1] == [">"]:
+            target, words = written.setdefault(words[-1], tmp_path / words[-1]), words[:-2]
+        assert words[0] == "exactmdl"
+        assert "|" not in words
+        for option, name in pairwise(words):
+            if option in OUTPUT_OPTIONS and name != "-":
+                written[name] = tmp_path / name
+        status, out, err = cli(*(written.get(word, word) for word in words[1:]), stdin=stdin)
+        if target:
+            target.write_text(out, encoding="utf-8")
+        printed = (err if target else out + err).replace(f"{tmp_path}/", "")
+        if shown.strip():
+            assert matches(shown, printed), f"$ {line}\n{printed}"
+        else:
+            assert status == 0, f"$ {line}\n{printed}"

@@ -1,0 +1,41 @@
+import sys
+from xml.etree import ElementTree
+
+import pytest
+
+DATA = "$\\frac$,_x <b>\x1b\n1,0\n3,1\n5,2\n7,3\n9,4\n11,5\n"
+
+
+def test_labels_stay_text(cli, tmp_path):
+    path = tmp_path / "a.svg"
+    cli.text("regression", "-", "-y", "$\\frac$", "--degree", 2, "--plot", path, stdin=DATA)
+    texts = {text.strip() for text in ElementTree.parse(path).getroot().itertext()}
+    assert {"$\\frac$", "_x <b>\\x1b", "shortest: degree 1"} <= texts
+
+
+@pytest.mark.parametrize(
+    ("arguments", "name", "start"),
+    [
+        (["sequence", "docs/examples/sunspots.txt"], "a.PNG", b"\x89PNG"),
+        (["predict", "docs/examples/coins.toml", "0110"], "a.pdf", b"%PDF"),
+    ],
+)
+def test_the_name_chooses_the_format(cli, tmp_path, arguments, name, start):
+    cli.text(*arguments, "--plot", tmp_path / name)
+    assert (tmp_path / name).read_bytes().startswith(start)
+
+
+@pytest.mark.parametrize(("name", "message"), [("a.csv", ".png"), ("no/a.png", "folder")])
+def test_a_bad_name_is_refused_before_the_work(cli, tmp_path, name, message):
+    assert message in cli.error("sequence", "missing.txt", "--plot", tmp_path / name)
+
+
+def test_values_past_the_doubles_are_refused(cli, tmp_path):
+    data = "y,x\n1e400,1\n3,2\n5,4\n"
+    assert "too large" in cli.error("regression", "-", "--plot", tmp_path / "a.png", stdin=data)
+    assert not list(tmp_path.iterdir())
+
+
+def test_without_matplotlib_the_message_says_what_to_install(cli, monkeypatch, tmp_path):
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    assert "pip install" in cli.error("sequence", "-", "--plot", tmp_path / "a.png", stdin="abab")
