@@ -110,12 +110,15 @@ def remove(n: fmpz | int, divisor: fmpz | int) -> tuple[fmpz, int]:
 
 
 def _root(n: fmpz, denominator: int) -> tuple[fmpz, int]:
-    """Return (r, e) with r^e = n. It finds small exponents, and one that clears the denominator."""
+    """Return (r, e) with r^e = n, trying the exponent that clears the denominator.
+
+    For a short n it tries small primes too, so that ln 9 / ln 3 is seen to be 2.
+    """
     exponent = 1
-    if n.is_perfect_power():
-        for k in (denominator, 2, *_ODD_PRIMES[:10]):
-            while 1 < k < n.bit_length() and (root := n.root(k)) ** k == n:
-                n, exponent = root, exponent * k
+    short_power = n.bit_length() <= 1024 and n.is_perfect_power()
+    for k in (denominator, 2, *_ODD_PRIMES) if short_power else (denominator,):
+        while 1 < k < n.bit_length() and (root := n.root(k)) ** k == n:
+            n, exponent = root, exponent * k
     return n, exponent
 
 
