@@ -79,6 +79,10 @@ class Predictor(ABC):
             state = self.step(state, symbol)
         yield state
 
+    def rows_along(self, history: Iterable[Symbol]) -> Iterator[Row]:
+        """The row before each symbol of the history, and then the row after the last."""
+        return map(self.checked_row, self.states(history))
+
     def predict(self, history: Iterable[Symbol]) -> dict[Symbol, Fraction]:
         """The row after a history, by symbol."""
         for state in self.states(history):  # noqa: B007
@@ -137,6 +141,14 @@ class Model(Predictor):
         row = self.checked_row(path.state) if path else [Fraction(0)] * len(self.alphabet)
         return dict(zip(self.alphabet, row, strict=True))
 
+    def rows_along(self, history: Iterable[Symbol]) -> Iterator[Row]:
+        symbols = read_history(history, self.alphabet)
+        place = {symbol: i for i, symbol in enumerate(self.alphabet)}
+        rows, possible = super().rows_along(symbols), self.checked_mass() > 0
+        for t in range(len(symbols) + 1):
+            yield (row := next(rows) if possible else (Fraction(0),) * len(place))
+            possible = t < len(symbols) and row[place[symbols[t]]] > 0
+
     def follow(self, history: History) -> Path | None:
         """The state after x with ν(x) as a product, or None if ν(x) = 0."""
         place = {symbol: i for i, symbol in enumerate(self.alphabet)}
@@ -169,7 +181,7 @@ class Model(Predictor):
 
 def check_machine(machine: Any, kind: type, name: str) -> None:
     """Raise InvalidInput unless `machine` is a complete Predictor or Model, as `kind` says."""
-    if not isinstance(machine, kind):
+    if not issubclass(type(machine), kind):
         raise InvalidInput(f"{name}={brief(machine)} must be a {kind.__name__}.")
     try:
         alphabet, _ = machine.alphabet, hash(machine.start)
@@ -177,3 +189,14 @@ def check_machine(machine: Any, kind: type, name: str) -> None:
         raise InvalidInput(f"{name} must have an `alphabet` and a hashable `start`.") from None
     if read_alphabet(alphabet) != alphabet:
         raise InvalidInput(f"The alphabet of {name} must be a tuple, not {brief(alphabet)}.")
+
+
+def hashable(state: State) -> State:
+    """Return what a `step` gave, or raise InvalidInput if it cannot be a state."""
+    try:
+        hash(state)
+    except TypeError:
+        raise InvalidInput(
+            f"`step` returned {brief(state)}, but a state must be hashable. Use a tuple."
+        ) from None
+    return state

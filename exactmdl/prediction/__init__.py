@@ -1,6 +1,72 @@
 """Poland and Hutter's discrete MDL: model classes, predictors, expected losses and bounds."""
 
+from exactmdl.prediction.bounds import (
+    Bound,
+    all_bounds,
+    large_error_bounds,
+    large_errors,
+    loss_bounds,
+    normalizer_bounds,
+)
+from exactmdl.prediction.decisions import LossTable, decision_loss, regret, regret_bounds
+from exactmdl.prediction.examples import (
+    EXAMPLES,
+    Example,
+    dead_mass,
+    example_8,
+    example_15,
+    example_17,
+    example_18,
+    example_18_rational,
+    example_19,
+    example_static_kl,
+)
+from exactmdl.prediction.expectation import (
+    LossCurve,
+    expected_loss,
+    expected_redundancy,
+    loss_curve,
+)
+from exactmdl.prediction.losses import LOSSES, Loss
 from exactmdl.prediction.model_class import ClassPredictor, ModelClass
+from exactmdl.prediction.normalizers import normalizer, normalizer_sum
 from exactmdl.prediction.rules import RULES, TIE_RULES, TieRule
+from exactmdl.prediction.stabilization import selections, switch_probability
 
-__all__ = ["RULES", "TIE_RULES", "ClassPredictor", "ModelClass", "TieRule"]
+__all__ = [
+    "EXAMPLES",
+    "LOSSES",
+    "RULES",
+    "TIE_RULES",
+    "Bound",
+    "ClassPredictor",
+    "Example",
+    "Loss",
+    "LossCurve",
+    "LossTable",
+    "ModelClass",
+    "TieRule",
+    "all_bounds",
+    "dead_mass",
+    "decision_loss",
+    "example_8",
+    "example_15",
+    "example_17",
+    "example_18",
+    "example_18_rational",
+    "example_19",
+    "example_static_kl",
+    "expected_loss",
+    "expected_redundancy",
+    "large_error_bounds",
+    "large_errors",
+    "loss_bounds",
+    "loss_curve",
+    "normalizer",
+    "normalizer_bounds",
+    "normalizer_sum",
+    "regret",
+    "regret_bounds",
+    "selections",
+    "switch_probability",
+]

@@ -102,9 +102,9 @@ class ModelClass:
     def posterior(self, history: Iterable[Symbol]) -> tuple[Fraction, ...]:
         """w ν(x)/ξ(x) for each model, and zeros if ξ(x) = 0."""
         weighing, _ = self._weigh(history, everyone=True)
-        shares = [Fraction(0)] * len(self.models)
+        shares, mixture = [Fraction(0)] * len(self.models), weighing.mixture()
         for i, mass in zip(weighing.place[0], weighing.masses, strict=True):
-            shares[i] = to_fraction(fmpq(mass, weighing.mixture()))
+            shares[i] = to_fraction(fmpq(mass, mixture))
         return tuple(shares)
 
     def ties(self, history: Iterable[Symbol]) -> tuple[int, ...]:
@@ -167,6 +167,12 @@ class ModelClass:
             return f"ModelClass({len(self.models)} models)"
         tie = "" if self.tie == "weight" else f", tie={self.tie!r}"
         return f"ModelClass({list(self.models)}, [{', '.join(map(brief, self.weights))}]{tie})"
+
+
+def check_class(models: object) -> None:
+    """Raise InvalidInput unless `models` is a ModelClass."""
+    if not isinstance(models, ModelClass):
+        raise InvalidInput(f"models is {brief(models)}, but it must be a ModelClass.")
 
 
 class ClassState(NamedTuple):

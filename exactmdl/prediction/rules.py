@@ -1,7 +1,6 @@
 """The six prediction rules and the tie rules, for any class and any kind of number."""
 
 from collections.abc import Callable, Iterable, Sequence
-from operator import methodcaller
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from exactmdl.exact import InvalidInput, brief, read_choice
@@ -37,13 +36,25 @@ class Rule(NamedTuple):
     normalized: bool = False
 
 
+def _mixture(evidence: Evidence) -> Scalar:
+    return evidence.mixture()
+
+
+def _two_part(evidence: Evidence) -> Scalar:
+    return evidence.two_part()
+
+
+def _likelihood(evidence: Evidence) -> Scalar:
+    return evidence.likelihood()
+
+
 RULES = {
-    "bayes": Rule(methodcaller("mixture")),
-    "dynamic": Rule(methodcaller("two_part")),
-    "dynamic-normalized": Rule(methodcaller("two_part"), normalized=True),
+    "bayes": Rule(_mixture),
+    "dynamic": Rule(_two_part),
+    "dynamic-normalized": Rule(_two_part, normalized=True),
     "static": Rule(None),
     "static-normalized": Rule(None, normalized=True),
-    "hybrid": Rule(methodcaller("likelihood")),
+    "hybrid": Rule(_likelihood),
 }
 
 TIE_RULES = ("weight", "index", "alternate")
@@ -62,17 +73,20 @@ def predicted_row(
     `after` gives, for each symbol a, a factor and the evidence after xa. The factor brings that
     evidence to the scale of `here`, so it is 1 if neither is scaled. Static rules never read it.
     """
-    joint, normalized = rule
+    joint = rule.joint
     if joint is None:
         row = here.selected_row()
-    else:
-        before = joint(here)
-        if before == 0:
-            return [factor * 0 for factor, _ in after]
-        row = [factor * joint(evidence) / before for factor, evidence in after]
-    if not normalized:
-        return row
-    whole = sum(row)
+        return divided(row, sum(row)) if rule.normalized else row
+    return from_joints(rule, joint(here), [factor * joint(evidence) for factor, evidence in after])
+
+
+def from_joints(rule: Rule, before: Scalar, after: Sequence[Scalar]) -> Sequence[Scalar]:
+    """The last part of `predicted_row`, for a caller that holds joint(x) and each joint(xa)."""
+    return divided(after, sum(after) if rule.normalized else before)
+
+
+def divided(row: Sequence[Scalar], whole: Scalar) -> Sequence[Scalar]:
+    """row/whole. Wherever a rule's whole is 0, its row is zeros already."""
     return row if whole == 0 else [q / whole for q in row]
 
 

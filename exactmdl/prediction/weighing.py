@@ -9,8 +9,9 @@ from typing import NamedTuple, TypeAlias
 
 from flint import fmpq
 
-from exactmdl.exact import InvalidInput, to_fmpq
+from exactmdl.exact import to_fmpq
 from exactmdl.models import Model, Row, State
+from exactmdl.models.protocol import hashable
 from exactmdl.prediction.rules import Rule, Scalar, TieRule, break_tie, predicted_row
 
 # The indices of the members with ν(x) > 0, and the state of each.
@@ -45,10 +46,7 @@ class Members:
         self._forks: dict[Place, Fork] = {}
 
     def fork(self, place: Place) -> Fork:
-        try:
-            fork = self._forks.get(place)
-        except TypeError:
-            raise InvalidInput("A model's `step` returned a state that is not hashable.") from None
+        fork = self._forks.get(hashable(place))
         if fork is None:
             if len(self._forks) * len(self.models) * len(self.alphabet) > _CACHED_ENTRIES:
                 self._forks.clear()
@@ -69,7 +67,7 @@ class Members:
         states = tuple([models[i].step(s, symbol) for i, s in zip(indices, states, strict=True)])
         denominator = lcm(*[q for _, q in ratios])
         column = [p * (denominator // q) for p, q in ratios]
-        return Edge((indices, states), survives, column, denominator)
+        return Edge((indices, hashable(states)), survives, column, denominator)
 
 
 def advance(masses: Sequence[Scalar], edge: Edge) -> list[Scalar]:
@@ -89,20 +87,17 @@ def advance_reduced(masses: Sequence[int], edge: Edge) -> tuple[int, tuple[int, 
 class Weighing:
     """The `Evidence` of a finite class. `masses` are the living members' w ν(x), up to a factor."""
 
-    __slots__ = ("_leader", "_mixture", "length", "masses", "members", "place")
+    __slots__ = ("_leader", "length", "masses", "members", "place")
 
     def __init__(self, members: Members, length: int, place: Place, masses: Sequence[Scalar]):
         self.members = members
         self.length = length
         self.place = place
         self.masses = masses
-        self._mixture: Scalar = None
         self._leader: int | None = None
 
     def mixture(self) -> Scalar:
-        if self._mixture is None:
-            self._mixture = sum(self.masses)
-        return self._mixture
+        return sum(self.masses)
 
     def two_part(self) -> Scalar:
         return self.masses[self.leader()] if self.masses else 0

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from exactmdl.models import IID, FunctionModel, Markov, Product
-from exactmdl.prediction import RULES, ModelClass
+from exactmdl.prediction import LOSSES, RULES, ModelClass, expected_loss
 
 CASES = [json.loads(line) for line in Path(__file__).with_name("cases.jsonl").open()]
 every_case = pytest.mark.parametrize("case", CASES, ids=[case["name"] for case in CASES])
@@ -53,3 +53,18 @@ def test_predictions(case):
             assert list(models.predict(x, rule).items()) == list(enumerate(row))
             predictor = models.predictor(rule)
             assert predictor.row(list(predictor.states(x))[-1]) == row
+
+
+@every_case
+def test_losses(case):
+    models = build_class(case)
+    truth = models.models[case["true"]]
+    for horizon, lines in case["losses"].items():
+        for rule, line in zip(RULES, lines, strict=True):
+            for loss, text in zip(LOSSES, line.split(), strict=True):
+                value = expected_loss(truth, models.predictor(rule), int(horizon), loss=loss)
+                if text == "inf" or "." in text:
+                    assert value.to_decimal(40) == Decimal(text), (horizon, rule, loss)
+                else:
+                    assert value.as_fraction() == Fraction(text), (horizon, rule, loss)
+                    assert float(value) == float(Fraction(text))
