@@ -1,13 +1,14 @@
 """Stationary Gaussian ARMA processes with rational parameters."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from itertools import islice
+from itertools import islice, repeat
 from math import lcm
 
-from flint import arb, arb_mat, fmpq, fmpq_mat
+from flint import arb, arb_mat, fmpq, fmpq_mat, fmpz
 
 from exactmdl.complexity.design import read_values
 from exactmdl.complexity.measures import SquaredError, read_positive
@@ -16,7 +17,7 @@ from exactmdl.complexity.state_space import (
     determinants,
     first_step,
     is_stationary,
-    kalman_gains,
+    kalman_filter,
     move,
 )
 from exactmdl.exact import (
@@ -101,16 +102,19 @@ class ARMA:
 
     def error_variances(self, n: Number) -> tuple[Fraction, ...]:
         """The variances of the first n one-step errors."""
-        scale = to_fmpq(self.variance)
-        return tuple(to_fraction(v * scale) for v, _ in self._gains(read_integer(n, "n")))
+        n, scale = read_integer(n, "n"), to_fmpq(self.variance)
+        steps = islice(self._filter(repeat(fmpq(0)), n), n)
+        return tuple(to_fraction(fmpq(v, denominator) * scale) for _, v, denominator in steps)
 
     def predictions(self, series: Iterable[Number]) -> tuple[Fraction, ...]:
         """The mean of each value, given those before it."""
-        return self._predictions(series)[:-1]
+        x = self._centered(series)
+        return tuple(map(self._uncentered, islice(self._filter(x, len(x)), len(x))))
 
     def predict(self, series: Iterable[Number]) -> Fraction:
         """The mean of the next value, given the series."""
-        return self._predictions(series)[-1]
+        x = self._centered(series)
+        return self._uncentered(deque(self._filter(x, len(x)), maxlen=1)[0])
 
     def code_length(self, series: Iterable[Number]) -> CodeLength:
         """−log of the density: Σ e_t²/(2v_t) + ½ ln 2πv_t nats, for errors e_t of variance v_t."""
@@ -131,19 +135,14 @@ class ARMA:
         determinant, bordered = determinants(fmpq_mat, *self._vectors(), x)
         return (log(determinant) + Real(bordered / determinant) / self.variance) / 2
 
-    def _predictions(self, series: Iterable[Number]) -> tuple[Fraction, ...]:
-        x, ar = self._centered(series), self._vectors()[0]
-        state, means = [fmpq(0)] * len(ar), [fmpq(0)]
-        for value, (_, gain) in zip(x, self._gains(len(x)), strict=True):
-            error = value - state[0]
-            state = [s + k * error for s, k in zip(move(ar, state), gain, strict=True)]
-            means.append(state[0])
-        return tuple(to_fraction(mean + to_fmpq(self.mean)) for mean in means)
-
-    def _gains(self, n: int) -> Iterator[tuple[fmpq, Vector]]:
+    def _filter(self, x: Iterable[fmpq], n: int) -> Iterator[tuple[fmpz, fmpz, fmpz]]:
         _check_values(n, self.ma, "code_length still works.")
         ar, _, g = self._vectors()
-        return islice(kalman_gains(ar, g), n)
+        return kalman_filter(ar, g, x)
+
+    def _uncentered(self, step: tuple[fmpz, fmpz, fmpz]) -> Fraction:
+        mean, _, denominator = step
+        return to_fraction(fmpq(mean, denominator) + to_fmpq(self.mean))
 
     def _centered(self, series: Iterable[Number]) -> Vector:
         mean = to_fmpq(self.mean)

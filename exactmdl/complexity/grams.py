@@ -1,6 +1,12 @@
-"""Counting the g-grams of a long sequence, for every length g at once."""
+"""Counting the g-grams of a long sequence, for every length g at once.
 
+Short grams are read as numbers that index a table. Longer ones are found by splitting each group
+of equal grams by the symbol that follows, a few groups at a time so as to stay in the cache.
+"""
+
+from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,96 +15,126 @@ from numpy.typing import NDArray
 from exactmdl.complexity.race import BLOCK
 
 Integers = NDArray[np.integer[Any]]
+_TABLE = 1 << 20
 
 
 class Census(NamedTuple):
     """How many g-grams occur once, twice and so on, and how often the final one occurs."""
 
-    grams_by_count: dict[int, int]
+    grams_by_count: Counter[int]
     last_count: int
+
+
+class _Groups(NamedTuple):
+    """Positions sorted into groups of equal grams, and by time within each group."""
+
+    positions: Integers
+    firsts: Integers  # Where each group begins in `positions`.
+    sizes: Integers
+
+    def ranks(self, before: Integers | int = 0) -> Integers:
+        """Each position's place in its group, if `before` others came first."""
+        return np.arange(len(self.positions)) - np.repeat(self.firsts - before, self.sizes)
 
 
 def censuses(x: Integers, symbols: int, longest: int) -> list[Census]:
     """The census of each length from 0 to `longest`, which is at most len(x)."""
-    found = [Census({len(x) + 1: 1}, len(x) + 1)]
-    for names, span in _names(x, symbols, longest, 2**63 // symbols):
-        if span <= len(x):
-            counts = np.bincount(names)
-            counts, last = counts[counts > 0], counts[names[-1]]
-        else:
-            counts = np.diff(np.flatnonzero(_run_starts(np.sort(names))), append=len(names))
-            last = np.count_nonzero(names == names[-1])
-        values, grams = np.unique(counts, return_counts=True)
-        found.append(Census(dict(zip(values.tolist(), grams.tolist(), strict=True)), int(last)))
-    return found
+    n, short = len(x), _short(len(x), symbols, longest)
+    tallies: list[Counter[int]] = [Counter() for _ in range(longest + 1)]
+    lasts = [1] * (longest + 1)
+    for g, names in enumerate(gram_numbers(x, symbols, short)):
+        counts = np.bincount(names)
+        tallies[g], lasts[g] = _tally(counts), int(counts[names[-1]])
+    for g, (positions, firsts, sizes) in _long_groups(x, names, short, longest):
+        tallies[g].update(_tally(sizes))
+        lasts[g] = int(sizes[positions[firsts + sizes - 1] == n - g].max(initial=lasts[g]))
+    for g, tally in enumerate(tallies):
+        tally[1] = n - g + 1 - sum(count * grams for count, grams in tally.items())
+    return list(map(Census, tallies, lasts))
 
 
 def repeats(x: Integers, symbols: int, longest: int) -> list[Integers]:
     """r[g][t]: how often the last g symbols of x[:t] had occurred before, or 0 if t < g."""
-    n = len(x)
+    n, short = len(x), _short(len(x), symbols, longest)
     found: list[Integers] = [np.arange(n + 1, dtype=np.min_scalar_type(n))]
-    for names, span in _names(x, symbols, longest, 2**63 // max(symbols, 1 << n.bit_length())):
-        earlier = np.zeros(n + 1, found[0].dtype)
-        ranks = earlier[n + 1 - len(names) :]
-        if span <= len(x):
-            seen = np.zeros(span, earlier.dtype)
+    most = n
+    for g, names in enumerate(gram_numbers(x, symbols, short)):
+        if g:
+            found.append(np.zeros(n + 1, np.min_scalar_type(most)))
+            seen = np.zeros(symbols**g, np.int32)
             for start in range(0, len(names), BLOCK):
-                _rank(names[start : start + BLOCK], ranks[start : start + BLOCK], seen)
-        else:
-            _rank(names, ranks, None)
-        found.append(earlier.astype(np.min_scalar_type(earlier.max()), copy=False))
+                block = names[start : start + BLOCK]
+                groups = _group(block)
+                distinct = block[groups.positions[groups.firsts]]
+                found[g][start + g :][groups.positions] = groups.ranks(seen[distinct])
+                seen[distinct] += groups.sizes
+            most = int(seen.max())
+    found += [np.zeros(n + 1, np.min_scalar_type(most)) for _ in range(short, longest)]
+    for g, groups in _long_groups(x, names, short, longest):
+        found[g][g:][groups.positions] = groups.ranks()
     return found
 
 
-def gram_names(x: Integers, symbols: int, length: int) -> Integers:
-    """A number for the gram at each position, rising with the grams' lexicographic order.
-
-    It is the gram read in base `symbols`, unless that could overflow.
-    """
-    *_, (names, _) = _names(x, symbols, length, 2**63 // symbols)
-    return names
-
-
-def _names(x: Integers, symbols: int, longest: int, most: int) -> Iterator[tuple[Integers, int]]:
-    """For g = 1, 2, …: a number for the g-gram at each position, and a bound ≤ most on them.
-
-    Equal grams get equal numbers and others do not. Each array is overwritten by the next.
-    """
-    names, span = np.zeros(len(x) + 1, np.int64), 1
+def gram_numbers(x: Integers, symbols: int, longest: int) -> Iterator[Integers]:
+    """For g = 0, 1, …: the g-gram at each position, in base `symbols`. Each overwrites the last."""
+    names = np.zeros(len(x) + 1, np.int32)
+    yield names
     for g in range(longest):
         names = names[:-1]
         names *= symbols
-        names += x[g:]
-        span *= symbols
-        if span > most:
-            order = np.argsort(names)
-            names[order] = _run_starts(names[order]).cumsum() - 1
-            span = int(names[order[-1]]) + 1
-        yield names, span
+        np.add(names, x[g:], out=names, casting="unsafe")
+        yield names
 
 
-def _rank(names: Integers, ranks: Integers, seen: Integers | None) -> None:
-    """Set ranks[t] to the number of earlier equal names, carrying on from and updating `seen`."""
+def _short(n: int, symbols: int, longest: int) -> int:
+    """The greatest length whose table is worth making."""
+    return sum(symbols**g <= min(n, _TABLE) for g in range(1, min(longest, 20) + 1))
+
+
+def _group(names: Integers) -> _Groups:
     shift = len(names).bit_length()
-    positions = np.arange(len(names), dtype=np.int32)
     # Sorting name and position as one integer is many times faster than a stable argsort.
-    packed = names << shift
-    packed |= positions
+    packed = np.left_shift(names, shift, dtype=np.int64)
+    packed |= np.arange(len(names), dtype=np.int32)
     packed.sort()
-    places = packed & ((1 << shift) - 1)
+    positions = packed & ((1 << shift) - 1)
     packed >>= shift
-    starts = np.flatnonzero(_run_starts(packed))
-    sizes = np.diff(starts, append=len(names))
-    if seen is not None:
-        distinct = packed[starts]
-        starts -= seen[distinct]
-        seen[distinct] += sizes.astype(seen.dtype)
-    del packed
-    positions -= np.repeat(starts.astype(np.int32), sizes)
-    ranks[places] = positions
+    return _cut(positions, packed[1:] != packed[:-1])
 
 
-def _run_starts(ordered: Integers) -> NDArray[np.bool_]:
-    starts = np.ones(len(ordered), bool)
-    np.not_equal(ordered[1:], ordered[:-1], out=starts[1:])
-    return starts
+def _long_groups(
+    x: Integers, names: Integers, short: int, longest: int
+) -> Iterator[tuple[int, _Groups]]:
+    """Groups of each length g > short, among them every gram that occurs more than once."""
+    if short == longest:
+        return
+    whole = _group(names)
+    cuts = np.flatnonzero(np.diff(whole.firsts // BLOCK, prepend=-1, append=-1))
+    for a, b in pairwise(cuts.tolist()):
+        sizes = whole.sizes[a:b]
+        positions = whole.positions[whole.firsts[a] : whole.firsts[b - 1] + sizes[-1]]
+        for g in range(short, longest):
+            labels = np.repeat(
+                np.where(sizes > 1, np.arange(len(sizes), dtype=np.int32), -1), sizes
+            )
+            kept = (labels >= 0) & (positions < len(x) - g)
+            if not kept.any():
+                break
+            positions, labels = positions[kept], labels[kept]
+            following = x[g:].take(positions)
+            order = following.argsort(kind="stable")
+            labels, following = labels.take(order), following.take(order)
+            changes = (labels[1:] != labels[:-1]) | (following[1:] != following[:-1])
+            positions, _, sizes = groups = _cut(positions.take(order), changes)
+            yield g + 1, groups
+
+
+def _cut(positions: Integers, changes: NDArray[np.bool_]) -> _Groups:
+    bounds = np.concatenate(([True], changes, [True])).nonzero()[0]
+    return _Groups(positions, bounds[:-1], bounds[1:] - bounds[:-1])
+
+
+def _tally(counts: Integers) -> Counter[int]:
+    """How many of the counts take each value above 1."""
+    values, times = np.unique(counts[counts > 1], return_counts=True)
+    return Counter(dict(zip(values.tolist(), times.tolist(), strict=True)))

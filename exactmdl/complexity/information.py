@@ -4,10 +4,9 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 
-from exactmdl.codes import decimal_length, universal_length
+from exactmdl.codes import decimal_length, log_star, universal_length
 from exactmdl.complexity.design import read_values
-from exactmdl.complexity.family import total_length
-from exactmdl.exact import CodeLength, InvalidInput, Number, brief, limits, read_integer
+from exactmdl.exact import CodeLength, InvalidInput, Number, brief, limits, read_integer, total
 
 
 def neutral_length(
@@ -35,9 +34,9 @@ def neutral_length(
                 'A float means its stored value, so write a decimal as text, such as "0.1".'
             )
     cells = Counter(math.ceil(abs(value)) for value in values)
-    return total_length(
-        decimal_length(cell, places, signed=signed) * count for cell, count in cells.items()
-    )
+    # Every cell costs what the first does, and log* of its number more.
+    beyond = total(log_star(cell) * count for cell, count in cells.items() if cell > 1)
+    return decimal_length(1, places, signed=signed) * len(values) + CodeLength(bits=beyond)
 
 
 def useful_information(

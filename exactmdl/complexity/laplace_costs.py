@@ -57,12 +57,13 @@ class LaplaceCosts:
 
 
 def _log_product(counts: Integers, offset: int) -> Real:
-    """Σ ln(count + offset). As ln v = ln Γ(v + 1) − ln Γ(v), a run of counts leaves two terms."""
-    low = counts.min()
-    weights = np.diff(np.bincount(counts - low), prepend=0, append=0)
-    at = np.flatnonzero(weights)
+    """Σ ln(count + offset). A run of consecutive counts that occur equally often is two ln Γ."""
+    values, times = np.unique(counts, return_counts=True)
+    lasts = np.append(np.flatnonzero((np.diff(values) != 1) | (np.diff(times) != 0)), -1)
+    firsts = np.append(0, lasts[:-1] + 1)
+    runs = zip(values[firsts].tolist(), values[lasts].tolist(), times[lasts].tolist(), strict=True)
     return log_gamma_sum(
-        tuple(zip((at + int(low) + offset).tolist(), (-weights[at]).tolist(), strict=True))
+        term for low, high, c in runs for term in ((high + offset + 1, c), (low + offset, -c))
     )
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from exactmdl.complexity.encoding import encode
 from exactmdl.complexity.family import Family
-from exactmdl.complexity.grams import Census, Integers, censuses, gram_names, repeats
+from exactmdl.complexity.grams import Census, Integers, censuses, gram_numbers, repeats
 from exactmdl.complexity.laplace_costs import LaplaceCosts
 from exactmdl.exact import CodeLength, Real, brief, log, log_gamma_sum, log_sum
 from exactmdl.exact.limits import Limit
@@ -53,9 +53,9 @@ class MarkovFamily(Family[int | None, Model]):
         if not key:
             counts = np.bincount(x[:0] if key is None else x, minlength=m)
             return IID(_laplace_row(counts), alphabet=self._alphabet)
-        names = gram_names(x, m, key + 1) if key < len(x) else x[:0]
         if m ** (key + 1) > _TABLE_ENTRIES:
-            return FittedMarkov(x, self._alphabet, key, np.argsort(names))
+            return FittedMarkov(x, self._alphabet, key)
+        *_, names = gram_numbers(x, m, key + 1)
         table = np.bincount(names, minlength=m ** (key + 1)).reshape(-1, m)
         return Markov([_laplace_row(counts) for counts in table], alphabet=self._alphabet)
 
@@ -83,9 +83,9 @@ class FittedMarkov(Model):
 
     start = ()
 
-    def __init__(self, x: Integers, alphabet: Alphabet, order: int, sorted_starts: Integers):
+    def __init__(self, x: Integers, alphabet: Alphabet, order: int) -> None:
         self.alphabet, self.order = alphabet, order
-        self._x, self._starts = x, sorted_starts
+        self._x = x
         self._places = {symbol: i for i, symbol in enumerate(alphabet)}
 
     def row(self, state: State) -> Row:
@@ -99,6 +99,12 @@ class FittedMarkov(Model):
 
     def step(self, state: State, symbol: Symbol) -> State:
         return (*state, symbol)[-self.order :]
+
+    @cached_property
+    def _starts(self) -> Integers:
+        """The positions of the contexts that have a follower, in the contexts' order."""
+        count = max(len(self._x) - self.order, 0)
+        return np.lexsort([self._x[i : i + count] for i in reversed(range(self.order))])
 
     def __repr__(self) -> str:
         return f"FittedMarkov(order={self.order}, alphabet={brief(self.alphabet)})"

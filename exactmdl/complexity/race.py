@@ -138,10 +138,11 @@ class PredictiveCode:
         for start in range(0, steps - 1, BLOCK):
             stop = min(start + BLOCK, steps - 1)
             self.leaders[start + 1 : stop + 1] = race.advance(stop)
-        self._rows = rows
 
     def length(self) -> CodeLength:
-        led = (np.flatnonzero(self.leaders == row) for row in range(self._rows))
-        return total_length(
-            self.costs.total(row, times) for row, times in enumerate(led) if len(times)
-        )
+        parts = []
+        for start in range(0, len(self.leaders), 8 * BLOCK):
+            leaders = self.leaders[start : start + 8 * BLOCK]
+            for row in np.flatnonzero(np.bincount(leaders)).tolist():
+                parts.append(self.costs.total(row, start + np.flatnonzero(leaders == row)))
+        return total_length(parts)

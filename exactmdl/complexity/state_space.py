@@ -5,12 +5,12 @@ s_(t+1) = F s_t + g ε_t. F has the AR coefficients in its first column and ones
 and g is the sum of the AR and MA coefficients. Covariances here are in units of σ².
 """
 
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterable, Iterator
+from functools import cache, reduce
 from math import isqrt
 from typing import Any
 
-from flint import fmpq, fmpq_mat
+from flint import fmpq, fmpq_mat, fmpz
 
 from exactmdl.complexity.folding import fold
 
@@ -27,9 +27,9 @@ def is_stationary(ar: Vector) -> bool:
     return True
 
 
-def move(ar: Vector, state: Vector) -> Vector:
-    """F times a vector."""
-    return [a * state[0] + later for a, later in zip(ar, [*state[1:], fmpq(0)], strict=True)]
+def move(ar: list[Any], state: list[Any], scale: fmpz | int = 1) -> list[Any]:
+    """scale·F times a vector, where `ar` has been multiplied by the scale already."""
+    return [a * state[0] + later * scale for a, later in zip(ar, [*state[1:], 0], strict=True)]
 
 
 def first_step(ar: Vector, g: Vector) -> tuple[fmpq, Vector]:
@@ -38,20 +38,38 @@ def first_step(ar: Vector, g: Vector) -> tuple[fmpq, Vector]:
     return top[0] + 1, [a + b for a, b in zip(move(ar, top), g, strict=True)]
 
 
-def kalman_gains(ar: Vector, g: Vector) -> Iterator[tuple[fmpq, Vector]]:
-    """Each one-step error's variance, and what a unit of that error adds to the next state.
+def kalman_filter(ar: Vector, g: Vector, x: Iterable[fmpq]) -> Iterator[tuple[fmpz, fmpz, fmpz]]:
+    """The mean and variance of each value given its past, and of the next, over one denominator.
 
     From a stationary start the state's covariance changes by a matrix of rank one at each step,
-    so only vectors are needed. This is Schur's algorithm, and `rho` a partial autocorrelation.
+    so only vectors are needed (Schur's algorithm). With variance v, cross-covariance k, change l
+    and ρ = l[0]/v, a step is
+
+        v ← v − ρ l[0],   k ← k − ρ F l,   l ← F l − ρ k,   s ← F s + k (x − s[0])/v.
+
+    A common denominator d lets one gcd reduce them all.
     """
-    variance, cross = first_step(ar, g)
-    change = cross
-    while True:
-        yield variance, [c / variance for c in cross]
-        rho, moved = change[0] / variance, move(ar, change)
-        variance -= rho * change[0]
-        change = [m - rho * c for m, c in zip(moved, cross, strict=True)]
-        cross = [c - rho * m for m, c in zip(moved, cross, strict=True)]
+    r, (variance, first) = len(ar), first_step(ar, g)
+    numerators, c = fmpq_mat([ar]).numer_denom()
+    a = numerators.entries()
+    numerators, d = fmpq_mat([[variance, *first, *first, *[0] * r]]).numer_denom()
+    v, *rest = numerators.entries()
+    for value in x:
+        cross, change, state = rest[:r], rest[r : 2 * r], rest[2 * r :]
+        yield state[0], v, d
+        p, q = value.p, value.q
+        moved, head, vq = move(a, change, c), change[0] * q, v * q
+        vqc, head_c, error = vq * c, head * c, (p * d - state[0] * q) * c
+        scaled = [
+            d * vqc,
+            v * vqc - change[0] * head_c,
+            *(k * vqc - m * head for k, m in zip(cross, moved, strict=True)),
+            *(m * vq - k * head_c for k, m in zip(cross, moved, strict=True)),
+            *(m * vq + k * error for k, m in zip(cross, move(a, state, c), strict=True)),
+        ]
+        common = reduce(fmpz.gcd, scaled)
+        d, v, *rest = [entry // common for entry in scaled]
+    yield rest[2 * r], v, d
 
 
 def determinants(matrix: Any, ar: Vector, ma: Vector, g: Vector, x: Vector) -> tuple[Any, Any]:
