@@ -136,24 +136,22 @@ def example_18_rational(*, tie: TieRule = "weight") -> Example:
 
 
 class Martingale(Model):
-    """ν = f λ for the fair coin λ and a martingale f. The state is the length of x and f(x)."""
+    """ν = f λ for the fair coin λ and a martingale f. After n symbols the state is (n, 2ⁿ⁺² f)."""
 
     alphabet = (0, 1)
-    start = (0, Fraction(1))
+    start = (0, 4)
 
     def row(self, state: State) -> Row:
-        return _bit(self.step(state, 1)[1] / (2 * state[1]))
+        return _bit(Fraction(self.step(state, 1)[1], 4 * state[1]))
 
     def step(self, state: State, symbol: Symbol) -> State:
-        length, f = state
-        level, gap = Fraction(3, 4), _HALF ** (length + 3)
-        if f > level:  # A 0 takes f just below ¾.
-            after = 2 * f - (level - gap) if symbol else level - gap
-        elif 2 * f >= level + gap:  # A 1 takes f just above ¾.
-            after = level + gap if symbol else 2 * f - (level + gap)
-        else:  # x is dead: f is too small to get back.
-            after = f
-        return length + 1, after
+        length, scaled = state
+        f, three_quarters = 2 * scaled, 6 << length  # in the units of the next state
+        if f > three_quarters:  # A 0 takes f one unit below ¾.
+            f = 2 * f - (three_quarters - 1) if symbol else three_quarters - 1
+        elif 2 * f > three_quarters:  # A 1 takes it one unit above. A smaller f is dead.
+            f = three_quarters + 1 if symbol else 2 * f - (three_quarters + 1)
+        return length + 1, f
 
     def never_leaks(self) -> bool:
         return True

@@ -1,0 +1,116 @@
+from fractions import Fraction
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from exactmdl.exact import InvalidInput, Real, log
+from exactmdl.models import IID, Bernoulli
+from exactmdl.prediction import (
+    Bound,
+    ModelClass,
+    all_bounds,
+    example_8,
+    example_15,
+    large_error_bounds,
+    large_errors,
+    loss_bounds,
+    normalizer_bounds,
+)
+from tests.prediction import literal
+
+
+@given(example=literal.classes())
+def test_every_bound_holds(example):
+    bounds = all_bounds(*example, literal.horizon_for(example[1]) - 1)
+    assert len(bounds) == 27
+    assert all(bound.holds and bound.slack >= 0 for bound in bounds)
+
+
+def test_the_right_sides_are_the_stated_ones():
+    truth = Bernoulli("1/2")
+    models = ModelClass([truth, IID([0, 1], mass="1/2"), Bernoulli(0)], ["1/10", "3/5", "1/5"])
+
+    def sides(rule, loss):
+        return [(b.bound, b.ours) for b in loss_bounds(models, truth, 2, rule=rule, loss=loss)]
+
+    bayes = [(log(10), False), (log(6), True)]
+    normalized = [(10 + log(10), False), (log(3) + 3, True)]
+    assert sides("bayes", "kl") == bayes
+    assert sides("dynamic-normalized", "kl") == normalized
+    assert sides("dynamic", "kl") == [(log(10), False), (log(3), True)]
+    assert sides("static", "kl") == sides("hybrid", "square") == sides("bayes", "absolute") == []
+    for loss in "square", "hellinger":
+        assert sides("bayes", loss) == bayes
+        assert sides("dynamic-normalized", loss) == [(20, False), *normalized]
+        assert sides("dynamic", loss) == [(80, False)]
+        assert sides("static", loss) == [(210, False)]
+        assert sides("static-normalized", loss) == [(320, False)]
+    assert [b.bound for b in normalizer_bounds(models, truth, 2)] == [20, 20, 10, 30, 3]
+
+
+@pytest.mark.parametrize("n", [1, 3, 60])
+def test_an_attained_bound_is_seen_to_be_attained(n):
+    for bound in loss_bounds(*example_8(n), 100, rule="bayes", loss="kl"):
+        assert bound.holds and bound.attained and float(bound.slack) == 0
+    distance = normalizer_bounds(*example_8(n), 100)[-1]
+    assert distance.ours and distance.attained
+
+
+def test_a_bound_attained_under_a_random_truth():
+    truth = IID(["1/3", "2/3", 0])
+    models = ModelClass([truth, IID([0, 0, 1])], ["2/7", "3/7"])
+    paper, ours = loss_bounds(models, truth, 1000, rule="bayes", loss="kl")
+    assert ours.attained and paper.slack == log("7/5")
+
+
+def test_a_bound_missed_by_a_hair_is_not_attained():
+    models = ModelClass([Bernoulli(1), Bernoulli("1/2")], ["1/2", "1/2"])
+    bound, _ = loss_bounds(models, Bernoulli(1), 1500, rule="bayes", loss="kl")
+    assert bound.holds and not bound.attained
+    assert f"{bound.slack:.20e}" == f"{log(1 + Fraction(1, 2**1500)):.20e}"
+
+
+def test_a_false_inequality_is_reported():
+    assert not Bound("None", "one", Real(1), "ln 2", log(2), ours=True).holds
+
+
+@given(example=literal.classes())
+def test_the_distance_of_dynamic_from_static(example):
+    models, truth = example
+
+    def cost(x):
+        rows = (literal.predict(models, rule, x) for rule in ("dynamic", "static"))
+        return literal.distance("absolute", *rows)
+
+    assert normalizer_bounds(models, truth, 3)[-1].left == sum(literal.steps(truth, 3, cost))
+
+
+@given(example=literal.classes(), rule=literal.rules, sixths=st.integers(1, 4))
+def test_large_errors_are_counted_exactly(example, rule, sixths):
+    (models, truth), epsilon = example, Fraction(sixths, 6)
+
+    def cost(x):
+        pairs = zip(literal.conditional(truth, x), literal.predict(models, rule, x), strict=True)
+        return any(abs(p - q) > epsilon for p, q in pairs)
+
+    exact = sum(literal.steps(truth, 4, cost))
+    assert float(large_errors(truth, models.predictor(rule), 4, epsilon)) == float(exact)
+    bounds = large_error_bounds(models, truth, 4, rule=rule, epsilon=epsilon)
+    for bound, square in zip(bounds, loss_bounds(models, truth, 4, rule=rule), strict=True):
+        assert bound.left == exact and bound.holds and bound.bound == square.bound / epsilon**2
+
+
+def test_an_error_of_exactly_epsilon_is_not_large():
+    models, truth = example_8(3)
+    assert float(large_errors(truth, models.predictor("bayes"), 5, "1/3")) == 1
+
+
+def test_bad_arguments_are_refused():
+    models, truth = example_15(2)
+    with pytest.raises(InvalidInput, match="truth in the class"):
+        loss_bounds(models, Bernoulli("1/3"), 5, rule="bayes")
+    with pytest.raises(InvalidInput, match="ModelClass"):
+        all_bounds([truth], truth, 5)
+    with pytest.raises(InvalidInput, match="positive"):
+        large_errors(truth, truth, 5, 0)

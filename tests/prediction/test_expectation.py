@@ -1,0 +1,294 @@
+import pickle
+from concurrent.futures import ThreadPoolExecutor
+from fractions import Fraction
+from math import comb, prod
+
+import mpmath
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from exactmdl.exact import InvalidInput, TooLarge, limits, log, sqrt
+from exactmdl.exact.precision import at_precision
+from exactmdl.models import IID, KT, Bernoulli, FunctionModel, Laplace, Markov, Predictor
+from exactmdl.prediction import (
+    LOSSES,
+    RULES,
+    Loss,
+    ModelClass,
+    example_8,
+    example_static_kl,
+    expected_loss,
+    expected_redundancy,
+    loss_curve,
+    normalizer,
+    normalizer_sum,
+    walk,
+)
+from exactmdl.prediction.expectation import pose
+from tests.prediction import literal
+
+COINS = ModelClass(map(Bernoulli, ["1/3", "1/2", "2/3", "9/10"]), ["1/4", "1/8", "1/4", "1/3"])
+
+
+def nearest(value):
+    """An mpf of 80 digits as a double. What lies below its noise is an exact 0."""
+    return float(mpmath.chop(value, 1e-70))
+
+
+@given(example=literal.classes(), rule=literal.rules, loss=st.sampled_from(list(LOSSES)))
+def test_every_step_is_the_sum_over_all_strings(example, rule, loss):
+    models, truth = example
+    horizon = literal.horizon_for(truth)
+    curve = loss_curve(truth, models.predictor(rule), horizon, loss=loss)
+
+    def cost(x):
+        return literal.distance(
+            loss, literal.conditional(truth, x), literal.predict(models, rule, x)
+        )
+
+    with mpmath.workdps(80):
+        steps = literal.steps(truth, horizon, cost)
+        for t in range(1, horizon + 1):
+            for ours, theirs in (
+                (curve.step(t), steps[t - 1]),
+                (curve.cumulative(t), sum(steps[:t])),
+            ):
+                if loss in ("square", "absolute"):
+                    assert (float(ours), ours.as_fraction()) == (float(theirs), theirs)
+                else:
+                    assert float(ours) == nearest(theirs)
+
+
+@given(example=literal.classes(), rule=literal.rules, data=st.data())
+def test_the_truth_may_lie_outside_the_class_and_any_model_may_predict(example, rule, data):
+    models, _ = example
+    truth = data.draw(literal.models(len(models.alphabet), measure=True))
+    model = models.models[0]
+    for predictor, row in [
+        (models.predictor(rule), lambda x: literal.predict(models, rule, x)),
+        (model, lambda x: literal.conditional(model, x)),
+    ]:
+
+        def cost(x, row=row):
+            return literal.distance("square", literal.conditional(truth, x), row(x))
+
+        exact, value = sum(literal.steps(truth, 4, cost)), expected_loss(truth, predictor, 4)
+        assert (float(value), value.as_fraction()) == (float(exact), exact)
+
+
+@given(example=literal.classes(), rule=literal.rules)
+def test_balls_enclose_the_exact_steps_however_much_is_dropped(example, rule):
+    models, truth = example
+    problem = pose(truth, models.predictor(rule), 2 * literal.horizon_for(truth), LOSSES["square"])
+
+    def coarse(precision):  # At this precision, states of probability 2^−4 are dropped.
+        balls, exact = walk.BallWalk(problem, precision), walk.ExactWalk(problem)
+        for _ in range(problem.horizon):
+            balls.advance(problem.horizon)
+            exact.advance(problem.horizon)
+        return all(b.contains(q) for b, q in zip(balls.steps, exact.steps, strict=True))
+
+    assert at_precision(200, coarse, 60)
+
+
+def by_counts(models, theta, rule, horizon, loss):
+    """The loss on a Bernoulli class, with nothing dropped and one string for each count."""
+    total = 0
+    for n in range(horizon):
+        for k in range(n + 1):
+            scores = [
+                w * m.theta**k * (1 - m.theta) ** (n - k)
+                for m, w in zip(models.models, models.weights, strict=True)
+            ]
+            ones = [s * m.theta for s, m in zip(scores, models.models, strict=True)]
+            zeros = [s - one for s, one in zip(scores, ones, strict=True)]
+            join = sum if rule == "bayes" else max
+            q = [join(zeros) / join(scores), join(ones) / join(scores)]
+            chance = comb(n, k) * theta**k * (1 - theta) ** (n - k)
+            total += literal.mpf(chance) * literal.distance(loss, [1 - theta, theta], q)
+    return total
+
+
+@pytest.mark.parametrize(("rule", "loss"), [("bayes", "kl"), ("dynamic", "hellinger")])
+def test_digits_are_right_where_states_are_dropped(rule, loss):
+    value = expected_loss(Bernoulli("0.9"), COINS.predictor(rule), 70, loss=loss)
+    with mpmath.workdps(90):
+        theirs = by_counts(COINS, Fraction(9, 10), rule, 70, loss)
+        assert float(value) == float(theirs)
+        assert f"{value:.60g}" == mpmath.nstr(theirs, 60)
+
+
+def test_members_that_die_at_different_times_still_merge(monkeypatch):
+    monkeypatch.setattr(limits, "STATES", limits.Limit("live states", 127))
+    grid = ModelClass([Bernoulli(Fraction(i, 4)) for i in range(5)], ["1/5"] * 5)
+    value = expected_loss(Bernoulli("1/2"), grid.predictor("dynamic"), 60)
+    assert float(value) == float(value.as_fraction())
+
+
+def test_redundancy_is_the_expected_excess_code_length():
+    n, theta = 100, Fraction(1, 3)
+    with mpmath.workdps(60):
+        total = 0
+        for k in range(n + 1):
+            mu = theta**k * (1 - theta) ** (n - k)
+            kt = Fraction(comb(2 * k, k) * comb(2 * (n - k), n - k), 4**n * comb(n, k))
+            total += literal.mpf(comb(n, k) * mu) * mpmath.log(literal.mpf(mu / kt))
+    assert float(expected_redundancy(Bernoulli(theta), KT(2), n).nats) == float(total)
+    half = IID(["2/3", "1/3"], mass="1/2")
+    assert expected_redundancy(Bernoulli(theta), half, n).bits == 1
+
+
+def test_irrational_totals_are_known_exactly():
+    models, truth = example_8(8)
+    predictor = models.predictor("dynamic-normalized")
+    assert expected_loss(truth, predictor, 50, loss="kl") == 7 * log(2)
+    assert expected_loss(truth, predictor, 50, loss="hellinger") == 7 * (2 - sqrt(2))
+
+
+def test_an_infinite_step_is_found_however_unlikely_it_is():
+    rare = ModelClass([Bernoulli("1/2"), Bernoulli(0)], ["1/2", Fraction(1, 2**300)])
+    curve = loss_curve(Bernoulli("1/2"), rare.predictor("static"), 302, loss="kl")
+    assert curve.cumulative(300) == 0
+    assert curve.step(301).is_infinite
+    assert curve.total.is_infinite
+
+
+def test_steps_after_an_infinite_one_may_be_finite():
+    stubborn = ModelClass([Markov([[0.5, 0.5]] * 2, [1, 0]), Bernoulli("1/4")], ["3/4", "1/4"])
+    curve = loss_curve(Bernoulli("1/2"), stubborn.predictor("static"), 2, loss="kl")
+    assert curve.total.is_infinite
+    assert curve.step(2) == log("4/3") / 4
+
+
+def test_an_infinite_total_needs_no_further_steps():
+    models, truth = example_static_kl()
+    assert expected_loss(truth, models.predictor("static"), 10**6, loss="kl").is_infinite
+
+
+def test_a_tiny_step_has_all_its_digits():
+    models = ModelClass([Bernoulli("0.01"), Bernoulli("0.99")], ["1/2", "1/2"])
+    wrong = sum(comb(99, k) * 99 ** (99 - k) for k in range(50, 100)) * Fraction(1, 100**99)
+    step = loss_curve(Bernoulli("0.01"), models.predictor("static"), 100).step(100)
+    assert float(step) == float(wrong * 2 * Fraction(98, 100) ** 2) < 1e-70
+
+
+def test_a_loss_of_your_own():
+    truth, predictor = Bernoulli("1/2"), COINS.predictor("bayes")
+    square = expected_loss(truth, predictor, 12)
+
+    def mine(p, q):
+        return sum((a - b) ** 2 for a, b in zip(p, q, strict=True))
+
+    assert expected_loss(truth, predictor, 12, loss=mine) == square
+    assert float(expected_loss(truth, predictor, 12, loss=Loss(mine, bound=2))) == float(square)
+    surprise = expected_loss(truth, Laplace(2), 2, loss=lambda p, q: -log(q[1]))
+    assert surprise == log(2) + log("9/2") / 2
+    with pytest.raises(InvalidInput, match="past its bound"):
+        expected_loss(truth, predictor, 12, loss=Loss(mine, bound="1/100"))
+    with pytest.raises(InvalidInput, match="float"):
+        expected_loss(truth, predictor, 1, loss=lambda p, q: 0.1)
+
+
+class Doubling(Predictor):
+    """Its rows are unbounded, and largest where they are least likely."""
+
+    alphabet, start = (0, 1), 0
+
+    def row(self, state):
+        return (0, 1000**state)
+
+    def step(self, state, symbol):
+        return state + symbol
+
+
+def test_nothing_is_dropped_without_a_bound():
+    value = expected_loss(Bernoulli("1/100"), Doubling(), 40, loss="absolute")
+    exact = sum(Fraction(98, 100) + Fraction(1099, 100) ** t for t in range(40))
+    assert float(value) == float(exact)
+
+
+@given(example=literal.classes(), rule=literal.rules)
+def test_normalisers_follow_their_definitions(example, rule):
+    models, truth = example
+    predictor = models.predictor(rule)
+
+    def u(x):
+        return sum(literal.predict(models, rule, x))
+
+    for kind, cost in ("absolute", lambda x: abs(1 - u(x))), ("leak", lambda x: 1 - u(x)):
+        assert normalizer_sum(truth, predictor, 3, kind=kind) == sum(literal.steps(truth, 3, cost))
+    with mpmath.workdps(80):
+        logs = sum(literal.steps(truth, 3, lambda x: abs(mpmath.log(literal.mpf(u(x))))))
+        assert float(normalizer_sum(truth, predictor, 3, kind="log")) == nearest(logs)
+    x = (1, 0, 1)
+    assert normalizer(predictor, x) == prod(u(x[:t]) for t in range(4))
+
+
+def never_merging():
+    def row(x):
+        p = Fraction(1, 2 + sum(x))
+        return [p, 1 - p]
+
+    return ModelClass([FunctionModel(row, 2), Bernoulli("1/2")], [0.5, 0.5]).predictor("static")
+
+
+@pytest.mark.parametrize(
+    ("module", "name", "most", "fits"),
+    [(limits, "STATES", 200, 8), (walk, "STATE_BYTES", 10**5, 7)],
+)
+def test_a_limit_names_the_horizon_that_fits(monkeypatch, module, name, most, fits):
+    monkeypatch.setattr(module, name, limits.Limit("states", most))
+    with pytest.raises(TooLarge, match=f"horizon of {fits} fits"):
+        expected_loss(Bernoulli("1/2"), never_merging(), 50)
+    assert expected_loss(Bernoulli("1/2"), never_merging(), fits) > 0
+
+
+def test_work_that_cannot_finish_is_refused_early():
+    with pytest.raises(TooLarge, match="shorter horizon"):
+        expected_loss(Bernoulli("1/2"), COINS.predictor("static"), 10**6)
+    with pytest.raises(TooLarge, match="steps in a horizon"):
+        expected_loss(Bernoulli("1/2"), Bernoulli("1/2"), 10**6 + 1)
+
+
+def test_an_exact_value_past_the_limit_leaves_the_rounded_one():
+    models = ModelClass([Bernoulli(Fraction(1, 3**900)), Bernoulli("1/2")], [0.5, 0.5])
+    value = expected_loss(Bernoulli("1/2"), models.predictor("bayes"), 150)
+    with pytest.raises(TooLarge, match="Rounded values still work"):
+        value.as_fraction()
+    assert 0 < float(value) < 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ((IID([0.25, 0.5]), KT(2), 3), "sums to 3/4"),
+        ((IID([0.5, 0.5], mass=0.5), KT(2), 3), "mass is 1/2"),
+        ((KT(2), KT(3), 3), "alphabet"),
+        ((KT(2), COINS, 3), "Choose its rule"),
+        (("1/2", KT(2), 3), "truth"),
+        ((KT(2), KT(2), -1), "horizon"),
+        ((KT(2), FunctionModel(lambda x: [1 + len(x), 0], 2), 4), "between 0 and 1"),
+        ((KT(2), FunctionModel(lambda x: [1, 0], 2, step=lambda x, a: [a]), 4), "hashable"),
+    ],
+)
+def test_bad_arguments_fail_at_the_call(arguments, message):
+    with pytest.raises(InvalidInput, match=message):
+        expected_loss(*arguments)
+
+
+def test_a_curve_has_steps_one_to_horizon():
+    curve = loss_curve(KT(2), Laplace(2), 3)
+    assert curve.cumulative(0) == expected_loss(KT(2), Laplace(2), 0) == 0
+    for t in 0, 4:
+        with pytest.raises(InvalidInput):
+            curve.step(t)
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_a_loss_pickles_and_serves_several_threads(rule):
+    value = expected_loss(Bernoulli("1/2"), COINS.predictor(rule), 12)
+    copy = pickle.loads(pickle.dumps(value))
+    with ThreadPoolExecutor(3) as pool:
+        fractions = pool.map(lambda real: real.as_fraction(), [value, value, copy])
+    assert len(set(fractions)) == 1
