@@ -142,7 +142,9 @@ class Real(Arithmetic):
         self._require_finite("fraction")
         value = rational(reduce(self._form, FULL_EFFORT, insist=True))
         if value is None:
-            raise InvalidInput(f"{self} is not known to be rational. Its enclosure() still works.")
+            raise InvalidInput(
+                f"The value, about {self}, is not known to be rational. enclosure() still works."
+            )
         check_fraction_bits(value.height_bits())
         return to_fraction(value)
 

@@ -1,18 +1,20 @@
 """Forms as sympy expressions. Nothing is evaluated, so 10^18! stays three nodes long."""
 
+from contextlib import suppress
 from typing import Any
 
 import mpmath
 import sympy
 
 from exactmdl.exact.deferral import Deferred
+from exactmdl.exact.errors import TooLarge
 from exactmdl.exact.forms import GAMMA, LOG, LOG_PI, ONE, SQRT, Form, single
 from exactmdl.exact.operations import Exp, Log, Product, Sqrt
 from exactmdl.exact.rounding import Grid, round_to
 
 
 class Constant(sympy.AtomicExpr):  # type: ignore[misc]
-    """A number with no closed form, such as c. sympy gets its digits from our balls."""
+    """c, or a sum too long to write out. sympy gets its digits from our balls."""
 
     is_number = is_real = is_finite = is_commutative = True
 
@@ -54,7 +56,10 @@ def _atom(kind: int, argument: Any) -> Any:
     if isinstance(argument, Product):
         return _product([_power(to_sympy(dict(f)), e) for f, e in argument.exponents.items()])
     if isinstance(argument, Deferred):
-        return to_sympy(argument.value()) if argument.exact else Constant(argument)
+        with suppress(TooLarge):
+            if argument.exact:
+                return to_sympy(argument.value())
+        return Constant(argument)
     function = {Log: sympy.log, Sqrt: sympy.sqrt, Exp: sympy.exp}[type(argument)]
     return function(to_sympy(argument.argument), evaluate=False)
 

@@ -41,6 +41,7 @@ SAMPLES = [
     mdl.kt([300, 500]).nats,
     mdl.universal_length(17).bits,
     mdl.nml([3, 4]).bits,
+    mdl.nml([10**9, 4]).bits,
     sqrt(2) * log(3) / log(log(5)) + exp(sqrt(log(7))) - LOG_PI,
 ]
 
