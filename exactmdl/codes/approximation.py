@@ -1,0 +1,248 @@
+"""An expansion at given counts: its value, its true error, its proved bound and its formula."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property, partial
+from typing import Any, Literal, NamedTuple
+
+from flint import arb
+
+from exactmdl.codes.rising import RisingSum, series
+from exactmdl.exact import (
+    LN2,
+    CodeLength,
+    InvalidInput,
+    Number,
+    Real,
+    ball_of,
+    deferred,
+    limits,
+    log,
+    to_fraction,
+    total,
+)
+from exactmdl.exact.limits import Limit
+from exactmdl.exact.precision import at_precision
+from exactmdl.exact.rationals import BITS_PER_DIGIT
+
+SEARCH_STEPS = Limit("steps in the search for a sample size", 20_000)
+SEARCH_DIGITS = Limit("digits in the search for a sample size", 5_000)
+SYMBOLIC_COUNTS = Limit("counts in a formula", 10_000)
+
+# Further powers of 1/n that `good_from` uses to enclose an error over a range of n.
+LOOKAHEAD = 4
+
+
+class Group(NamedTuple):
+    """The terms sign · ln (a)_x for these counts x, where a = twice_shift / 2.
+
+    `label` names a count in formulas. Its {0} is the index, and {1} and {2} are row and column.
+    """
+
+    label: str
+    counts: tuple[int, ...]
+    twice_shift: int
+    sign: int
+    width: int = 1
+
+    def named(self) -> Iterator[tuple[str, int]]:
+        """Yield the name and value of each count that is not 0."""
+        for i, x in enumerate(self.counts):
+            if x:
+                yield self.label.format(i, *divmod(i, self.width)), x
+
+
+def _finer(value: Real, lost_bits: int, precision: int) -> arb:
+    limits.DIGITS.check(lost_bits / BITS_PER_DIGIT, "The value and the bound still work.")
+    return at_precision(precision + lost_bits, ball_of, value)
+
+
+@dataclass(frozen=True, repr=False)
+class Approximation:
+    """An expansion of `quantity`, through the term in 1/n^order or as the paper prints it.
+
+    exact = value + error, and |error| ≤ bound is proved. All four are code lengths.
+
+    >>> from exactmdl.codes import laplace_expansion
+    >>> a = laplace_expansion([3, 7], order=1)
+    >>> f"{a.exact:.6f}", f"{a.value:.6f}", f"{a.error:.6f}", f"{a.bound:.6f}"
+    ('10.366322 bits', '10.372937 bits', '-0.006614 bits', '0.007217 bits')
+    """
+
+    quantity: str
+    order: int | Literal["printed"]
+    _groups: tuple[Group, ...]  # The first holds n alone.
+    _equation: str = ""
+    _parameters: int = 0  # A printed form charges ½ ln n for each.
+    _bits_per_symbol: int = 0
+
+    @property
+    def name(self) -> str:
+        """Such as "Laplace, order 1" or "Laplace, (2.8) as printed"."""
+        printed = self.order == "printed"
+        return f"{self.quantity}, " + (
+            f"{self._equation} as printed" if printed else f"order {self.order}"
+        )
+
+    def __repr__(self) -> str:
+        return f"Approximation({self.name}: {self.value:.6g}, within {self.bound:.2g})"
+
+    @property
+    def _n(self) -> int:
+        return self._groups[0].counts[0]
+
+    @property
+    def _kept(self) -> int:
+        return 0 if self.order == "printed" else self.order
+
+    @cached_property
+    def _sum(self) -> RisingSum:
+        return RisingSum((g.twice_shift, x, g.sign) for g in self._groups for x in g.counts)
+
+    def _length(self, nats: Real) -> CodeLength:
+        return CodeLength(nats=nats + self._bits_per_symbol * self._n * LN2)
+
+    @cached_property
+    def _dropped(self) -> Real:
+        """What a printed form lacks of the expansion of order 0."""
+        if self.order != "printed":
+            return Real(0)
+        return self._sum.logarithmic() - self._parameters * log(self._n) / 2
+
+    @cached_property
+    def exact(self) -> CodeLength:
+        """The quantity itself."""
+        return self._length(self._sum.exact())
+
+    @cached_property
+    def value(self) -> CodeLength:
+        """What the expansion gives."""
+        terms = self._sum
+        parts = terms.entropy(), terms.logarithmic(), terms.powers(1, self._kept), -self._dropped
+        return self._length(total(parts))
+
+    @cached_property
+    def error(self) -> CodeLength:
+        """exact − value."""
+        error = (self.exact - self.value).nats
+        # Values near n cancel down to about 1/n^(order+2), which may be past a Real's own budget.
+        lost_bits = (self._kept + 3) * self._n.bit_length()
+        if lost_bits > limits.SPARE_BITS // 2:
+            error = deferred(partial(_finer, error, lost_bits), partial(Real, error))
+        return CodeLength(nats=error)
+
+    @cached_property
+    def bound(self) -> CodeLength:
+        """A proved bound on |error|, from the first omitted terms."""
+        return CodeLength(nats=abs(self._dropped) + self._sum.remainder_bound(self._kept))
+
+    @property
+    def symbols(self) -> dict[Any, int]:
+        """The sympy symbols of `expression`, with their values here. An empty count has none.
+
+        >>> from exactmdl.codes import kt_expansion
+        >>> kt_expansion([3, 0, 7]).symbols
+        {n: 10, n_0: 3, n_2: 7}
+        """
+        import sympy
+
+        SYMBOLIC_COUNTS.check(sum(x > 0 for group in self._groups for x in group.counts))
+        named = (pair for group in self._groups for pair in group.named())
+        return {sympy.Symbol(name, positive=True): x for name, x in named}
+
+    @property
+    def expression(self) -> Any:
+        """The expansion in nats, in sympy. It holds for all counts that are empty where these are.
+
+        >>> from exactmdl.codes import stirling
+        >>> stirling(10, order=3).expression
+        n*log(n) - n + log(n)/2 + log(2*pi)/2 + 1/(12*n) - 1/(360*n**3)
+        """
+        import sympy
+
+        symbols = {str(symbol): symbol for symbol in self.symbols}
+        n = symbols["n"]
+        # Each group's counts add up to n, so the terms −x of a group add up to −n.
+        terms = [n * (self._bits_per_symbol * sympy.log(2) - sum(g.sign for g in self._groups))]
+        if self.order == "printed":
+            terms.append(self._parameters * sympy.log(n) / 2)
+        for group in self._groups:
+            a = sympy.Rational(group.twice_shift, 2)
+            log_gamma = sympy.loggamma(a, evaluate=False)
+            log_gamma = sympy.expand_log(log_gamma.doit()) if a <= 20 else log_gamma
+            kept = [to_fraction(g) for g in series(group.twice_shift, self._kept).kept]
+            for x in (symbols[name] for name, _ in group.named()):
+                parts = [x * sympy.log(x)]
+                if self.order != "printed":
+                    parts += (a - sympy.S.Half) * sympy.log(x), sympy.log(2 * sympy.pi) / 2
+                    parts.append(-log_gamma)
+                    parts += (sympy.Rational(g) / x**k for k, g in enumerate(kept))
+                terms += (group.sign * part for part in parts)
+        return sympy.Add(*terms)
+
+    def _scaled(self, factor: Fraction | int) -> "Approximation":
+        groups = (g._replace(counts=tuple(int(x * factor) for x in g.counts)) for g in self._groups)
+        return replace(self, _groups=tuple(groups))
+
+    def good_from(self, *, bits: Number | None = None, nats: Number | None = None) -> int | None:
+        """Return the least n from which on |error| ≤ the tolerance for good, or None if none is.
+
+        n runs over the sample sizes that allow exactly the proportions of these counts.
+
+        >>> from exactmdl.codes import laplace_expansion, stirling
+        >>> stirling(1).good_from(nats="1e-6")
+        83334
+        >>> laplace_expansion([3, 7], order=1).good_from(bits="1e-9")
+        26860
+        >>> print(laplace_expansion([3, 7], order="printed").good_from(bits="0.1"))
+        None
+        """
+        tolerance = CodeLength(bits=bits, nats=nats).nats
+        if tolerance <= 0 or tolerance.is_infinite:
+            raise InvalidInput("The tolerance must be positive and finite, such as bits='1e-9'.")
+        unit = self._scaled(Fraction(1, math.gcd(*(x for g in self._groups for x in g.counts))))
+        drifts = self.order == "printed" and 2 * unit._sum.growth() != self._parameters
+        if drifts or abs(unit._dropped) >= tolerance:
+            return None
+        return (unit._last_miss(tolerance) + 1) * unit._n
+
+    def _last_miss(self, tolerance: Real) -> int:
+        """Return the largest t at which t times these counts miss the tolerance, or else 0.
+
+        The error there is dropped + Σ e_k/t^k, give or take bound/t^(deepest+1). Each term is
+        monotone in t, so its values at the ends of a range of t enclose it on the whole range.
+        """
+        deepest = self._kept + LOOKAHEAD
+        powers = {k: self._sum.powers(k, k) for k in range(self._kept + 1, deepest + 1)}
+        rising = {k: e for k, e in powers.items() if e < 0}
+        falling = {k: e for k, e in powers.items() if k not in rising}
+        bound = self._sum.remainder_bound(deepest)
+
+        def at(terms: dict[int, Real], t: int | None) -> Real:
+            return total(e / t**k for k, e in terms.items()) if t else Real(0)
+
+        def good(first: int, last: int | None) -> bool:
+            room = tolerance - bound / first ** (deepest + 1)
+            most: Real = self._dropped + at(falling, first) + at(rising, last)
+            least: Real = self._dropped + at(falling, last) + at(rising, first)
+            return -room <= least and most <= room
+
+        top = 1
+        while not good(top, None):
+            top *= 2 + top.bit_length() ** 2
+            digits = (deepest + 1) * top.bit_length() / BITS_PER_DIGIT
+            SEARCH_DIGITS.check(digits, "A wider tolerance needs fewer.")
+        ranges, steps = [(1, top)], 0
+        while ranges:
+            first, last = ranges.pop()
+            SEARCH_STEPS.check(steps := steps + 1, "A wider tolerance needs fewer.")
+            if good(first, last):
+                continue
+            if first < last:
+                middle = (first + last) // 2
+                ranges += (first, middle), (middle + 1, last)
+            elif abs(self._scaled(first).error.nats) > tolerance:
+                return first
+        return 0

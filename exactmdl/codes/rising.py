@@ -1,0 +1,161 @@
+"""Stirling's series for sums of rising factorials, with a proved remainder.
+
+Every closed form that we expand is a signed sum of terms ln (a)_x = ln Γ(x + a) − ln Γ(a), where
+x is a count and the shift a is a whole or a half-whole number. Such a term is
+
+    (x + a − ½) ln x − x + ½ ln 2π − ln Γ(a) + g_1/x + g_2/x² + ….
+
+The g_k come from the series for ln x! alone, by Γ(x + ½) = (2x)! √π / (4^x x!) and by
+Γ(z + 1) = z Γ(z), which adds factors x + j = x (1 + j/x). For every x > 0, the remainder of each
+factorial (DLMF 5.11(ii)) and of each ln(1 + j/x) lies between 0 and its first omitted term.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
+from functools import lru_cache, partial
+from typing import NamedTuple, TypeAlias
+
+from flint import arb, arb_poly, fmpq, fmpq_poly
+
+from exactmdl.exact import (
+    LN2,
+    LOG_PI,
+    Real,
+    check_fraction_bits,
+    deferred,
+    log_gamma_sum,
+    log_sum,
+)
+from exactmdl.exact.gamma import stirling_coefficient
+
+Coefficients: TypeAlias = tuple[fmpq, ...]  # of 1, 1/x, 1/x², …
+HALF_LOG_2PI = (LN2 + LOG_PI) / 2
+
+
+class Series(NamedTuple):
+    """The kept powers of 1/x. What they leave out lies between −below and above."""
+
+    kept: Coefficients
+    below: Coefficients
+    above: Coefficients
+
+
+def _factorial_terms(twice_shift: int, k: int) -> list[fmpq]:
+    """The coefficients of x^−k in ln x!, or in ln (2x)! and −ln x!."""
+    c = stirling_coefficient((k + 1) // 2) if k % 2 else fmpq()
+    return [c / 2**k, -c] if twice_shift % 2 else [c]
+
+
+def _shift_term(twice_shift: int, k: int) -> fmpq:
+    """The coefficient of x^−k in Σ ln(1 + j/x), where j runs from 1 or ½ up to a − 1."""
+    if twice_shift <= 2:
+        return fmpq()
+    faulhaber = fmpq_poly.bernoulli_poly(k + 1)
+    powers: fmpq = faulhaber(fmpq(twice_shift, 2)) - faulhaber(fmpq(2 - twice_shift % 2, 2))
+    return powers * (1 if k % 2 else -1) / (k * (k + 1))
+
+
+@lru_cache(maxsize=256)
+def series(twice_shift: int, order: int) -> Series:
+    """Return the series of ln (a)_x through x^−order, for a = twice_shift / 2."""
+    kept = [
+        sum(_factorial_terms(twice_shift, k), _shift_term(twice_shift, k))
+        for k in range(1, order + 1)
+    ]
+    odd = order + 1 + order % 2
+    omitted = [(odd, term) for term in _factorial_terms(twice_shift, odd)]
+    omitted.append((order + 1, _shift_term(twice_shift, order + 1)))
+    below, above = [fmpq()] * (odd + 1), [fmpq()] * (odd + 1)
+    for k, term in omitted:
+        (above if term > 0 else below)[k] += abs(term)
+    return Series((fmpq(), *kept), tuple(below), tuple(above))
+
+
+_Parts: TypeAlias = list[tuple[Coefficients, Mapping[int, int]]]
+
+
+def _ball(parts: _Parts, precision: int) -> arb:
+    ball = arb()
+    for coefficients, times in parts:
+        polynomial = arb_poly(list(coefficients))
+        for x, c in times.items():
+            ball += polynomial(1 / arb(x)) * c
+    return ball
+
+
+def _exact(parts: _Parts) -> fmpq:
+    check_fraction_bits(sum(len(p) * x.bit_length() for p, times in parts for x in times))
+    terms = [fmpq()]
+    for coefficients, times in parts:
+        polynomial = fmpq_poly(list(coefficients))
+        terms += (polynomial(fmpq(1, x)) * c for x, c in times.items())
+    while len(terms) > 1:  # In pairs, so that long denominators meet only at the end.
+        terms = [sum(terms[i : i + 2], fmpq()) for i in range(0, len(terms), 2)]
+    return terms[0]
+
+
+def _at_reciprocals(parts: _Parts) -> Real:
+    """Return Σ c p(1/x) over each polynomial p and its items (x, c)."""
+    if sum(len(p) * x.bit_length() for p, times in parts for x in times) < 2**16:
+        return Real(_exact(parts))
+    return deferred(partial(_ball, parts), partial(_exact, parts))
+
+
+class RisingSum:
+    """Σ c ln (a)_x. `terms[2a][x]` is c. An empty count adds nothing, and equal terms cancel."""
+
+    def __init__(self, terms: Iterable[tuple[int, int, int]]) -> None:
+        """Take triples (2a, x, c)."""
+        merged: Counter[tuple[int, int]] = Counter()
+        for twice_shift, x, c in terms:
+            merged[twice_shift, x] += c
+        self.terms: dict[int, dict[int, int]] = {}
+        self._triples = [(a, x, c) for (a, x), c in merged.items() if x and c]
+        for twice_shift, x, c in self._triples:
+            self.terms.setdefault(twice_shift, {})[x] = c
+
+    def _logarithms(self, weight: Callable[[int, int], int]) -> Real:
+        """Return Σ c · weight(2a, x) · ln x."""
+        weights: Counter[int] = Counter()
+        for twice_shift, x, c in self._triples:
+            weights[x] += c * weight(twice_shift, x)
+        return log_sum(weights)
+
+    def exact(self) -> Real:
+        """Return the sum itself."""
+        pairs = (pair for a, x, c in self._triples for pair in ((2 * x + a, c), (a, -c)))
+        return log_gamma_sum(pairs, 2)
+
+    def entropy(self) -> Real:
+        """Return Σ c (x ln x − x), the part that grows in proportion to the counts."""
+        return self._logarithms(lambda _, x: x) - sum(c * x for _, x, c in self._triples)
+
+    def logarithmic(self) -> Real:
+        """Return Σ c ((a − ½) ln x + ½ ln 2π − ln Γ(a))."""
+        times = {a: sum(counts.values()) for a, counts in self.terms.items()}
+        constant = sum(times.values()) * HALF_LOG_2PI - log_gamma_sum(times.items(), 2)
+        return self._logarithms(lambda a, _: a - 1) / 2 + constant
+
+    def growth(self) -> Fraction:
+        """Return the coefficient of ln t in the logarithmic part, when each count is times t."""
+        return Fraction(sum(c * (a - 1) for a, _, c in self._triples), 2)
+
+    def powers(self, first: int, last: int) -> Real:
+        """Return the terms in x^−first to x^−last."""
+        skipped = (fmpq(),) * first
+        return _at_reciprocals(
+            [(skipped + series(a, last).kept[first:], times) for a, times in self.terms.items()]
+        )
+
+    def remainder_bound(self, order: int) -> Real:
+        """Bound what the terms through x^−order leave out. It falls as all counts grow alike."""
+        lower: _Parts = []
+        upper: _Parts = []
+        for a, times in self.terms.items():
+            _, below, above = series(a, order)
+            added = {x: c for x, c in times.items() if c > 0}
+            taken = {x: -c for x, c in times.items() if c < 0}
+            lower += (below, added), (above, taken)
+            upper += (above, added), (below, taken)
+        return max(_at_reciprocals(lower), _at_reciprocals(upper))
