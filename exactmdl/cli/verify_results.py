@@ -1,0 +1,102 @@
+"""Results files: vectors, or any table of inputs, with a `result` for each."""
+
+from typing import Any, NamedTuple
+
+from exactmdl.cli.files import file_name, read_text
+from exactmdl.cli.grid import Grid, parse_grid
+from exactmdl.cli.numerals import plain
+from exactmdl.cli.report import Fact
+from exactmdl.cli.verify_printed import Printed
+from exactmdl.exact import ExactMDLError, InvalidInput, brief
+from exactmdl.verify import Quantity
+from exactmdl.verify.encoding import read_argument
+from exactmdl.verify.reference_values import VECTORS
+from exactmdl.verify.stored import opened
+
+RESULT, REGION = "result", "region"
+
+
+class Results(NamedTuple):
+    """Rows for `check_results`, the conventions that the file declares, and how it was read."""
+
+    rows: list[tuple[Any, ...]]
+    conventions: tuple[str, ...]
+    facts: list[Fact]
+
+
+def _result(text: str, printed: Printed, decimal: str = "point") -> Any:
+    result = printed.read(text, decimal)
+    if result is None:
+        problem = f"{brief(text)} is not a number" if text else "it is empty"
+        raise InvalidInput(f"{problem}. Where there was no result, write nan or error.")
+    return result
+
+
+def _json_text(value: Any) -> str:
+    """JSON has no NaN, so most writers put null in its place."""
+    if isinstance(value, list):
+        return " ".join(map(_json_text, value))
+    return "nan" if value is None else str(value)
+
+
+def _from_json(text: str, name: str, quantity: Quantity, printed: Printed) -> Results:
+    with opened(text, VECTORS, name) as document:
+        if document["quantity"] != quantity.name:
+            raise InvalidInput(f"it is for {brief(document['quantity'])}, not {quantity.name}.")
+        rows = []
+        for i, case in enumerate(document["cases"], 1):
+            try:
+                if RESULT not in case:
+                    raise InvalidInput(f'it has no "{RESULT}". Add your answer under that key.')
+                kinds = quantity.arguments.items()
+                arguments = tuple(read_argument(case["inputs"][k], kind, k) for k, kind in kinds)
+                result = _result(_json_text(case[RESULT]), printed)
+            except InvalidInput as error:
+                raise InvalidInput(f"case {i}: {error}") from None
+            rows.append((arguments, result, str(case[REGION])))
+        return Results(rows, tuple(document["conventions"]), [Fact("file", "File", name)])
+
+
+def _from_grid(grid: Grid, header: bool, quantity: Quantity, printed: Printed) -> Results:
+    names = grid.rows[0].cells if header else [*quantity.arguments, RESULT]
+    body, named = grid.rows[header:], [name.casefold() for name in names]
+    if not body or len(names) != len(grid.positions) or RESULT not in named:
+        raise grid.error(
+            f"it needs rows under the headings {', '.join(quantity.arguments)} and {RESULT}, or"
+            f" just those columns and --no-header. Its first row is {brief(grid.rows[0].cells)}."
+        )
+    required = len(quantity.arguments) - quantity.optional
+    kinds = {
+        name: kind
+        for i, (name, kind) in enumerate(quantity.arguments.items())
+        if i < required or name.casefold() in named
+    }
+    columns = {name: grid.column(name, names) for name in (*kinds, RESULT)}
+    region = grid.column(REGION, names) if REGION in named else None
+    scalars = [columns[name] for name, kind in kinds.items() if kind in (int, float)]
+    grid = grid.settled(body, [columns[RESULT], *scalars])
+    decimal, rows = grid.decimal or "point", []
+    for row in body:
+        values = []
+        for name, j in columns.items():
+            try:
+                values.append(
+                    read_argument(row.cells[j], kinds[name], name, lambda x: plain(x, decimal) or x)
+                    if name in kinds
+                    else _result(row.cells[j], printed, decimal)
+                )
+            except ExactMDLError as error:
+                raise grid.error(str(error), row, j) from None
+        label = "" if region is None else row.cells[region].casefold()
+        rows.append((tuple(values[:-1]), values[-1], *([label] if label else [])))
+    return Results(rows, (), grid.facts())
+
+
+def read_results(
+    path: str, quantity: Quantity, printed: Printed, header: bool | None, **layout: Any
+) -> Results:
+    """Read JSON vectors or a delimited file. `layout` is that of `parse_grid`."""
+    text, name = read_text(path), file_name(path)
+    if text.lstrip().startswith(("{", "[")):
+        return _from_json(text, name, quantity, printed)
+    return _from_grid(parse_grid(text, name, **layout), header is not False, quantity, printed)

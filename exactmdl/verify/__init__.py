@@ -1,0 +1,44 @@
+"""Judge any implementation against the exact values, and say why it differs."""
+
+from importlib import import_module
+from types import ModuleType
+
+from exactmdl.verify.baseline import assert_no_worse, save_baseline
+from exactmdl.verify.checking import assert_correct, check, check_results
+from exactmdl.verify.laws import Law, Probe
+from exactmdl.verify.quantities import all_quantities, find, register
+from exactmdl.verify.quantity import LENGTH_CONVENTIONS, Quantity, Variant
+from exactmdl.verify.reference_values import vectors
+from exactmdl.verify.report import Counterexample, RegionError, Report, Trial
+from exactmdl.verify.sampling import Region, Source, ladder
+
+__all__ = [
+    "LENGTH_CONVENTIONS",
+    "Counterexample",
+    "Law",
+    "Probe",
+    "Quantity",
+    "Region",
+    "RegionError",
+    "Report",
+    "Source",
+    "Trial",
+    "Variant",
+    "all_quantities",
+    "assert_correct",
+    "assert_no_worse",
+    "check",
+    "check_results",
+    "find",
+    "ladder",
+    "register",
+    "save_baseline",
+    "vectors",
+]
+
+
+def __getattr__(name: str) -> ModuleType:
+    """`verify.strategies` loads Hypothesis, so it waits for its first use."""
+    if name != "strategies":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return import_module(f"{__name__}.{name}")

@@ -1,0 +1,318 @@
+"""Checking a function, or a list of its results, against a quantity."""
+
+import inspect
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain
+from typing import Any, get_origin
+
+from exactmdl.exact import ExactMDLError, InvalidInput, Number, Real, brief, read_integer, read_list
+from exactmdl.verify.answers import Answer, read_answer
+from exactmdl.verify.diagnosis import Diagnosis, Judge
+from exactmdl.verify.laws import Numbers, Probe
+from exactmdl.verify.quantities import QuantityLike, find
+from exactmdl.verify.quantity import Case, Quantity, Reading, scale_of
+from exactmdl.verify.report import (
+    Counterexample,
+    Report,
+    Trial,
+    counterexample,
+    explain,
+    failure_of,
+)
+from exactmdl.verify.running import Runner
+from exactmdl.verify.sampling import ORDINARY, Arguments, frozen, thawed
+from exactmdl.verify.shrinking import shrink, weight
+from exactmdl.verify.tolerance import Tolerance, read_bound, read_tolerance
+
+GIVEN = "given"  # The region of inputs that the caller supplies.
+LONGEST_TIMEOUT = 10**6
+
+Ask = Callable[[Arguments], Answer | None]
+
+
+def narrowed(
+    quantity: Quantity, where: Callable[..., bool] | None, max_size: Number | None
+) -> Callable[[Arguments], bool]:
+    """The test of whether an input lies in the caller's domain."""
+    most = math.inf if max_size is None else read_integer(max_size, "max_size")
+    if where is not None and not callable(where):
+        raise InvalidInput(f"where is {brief(where)}, but it must be a function of the arguments.")
+    return lambda a: quantity.size(*a) <= most and (where is None or bool(where(*thawed(a))))
+
+
+def read_timeout(timeout: Number | None) -> float | None:
+    """Seconds, or None for no limit."""
+    seconds = (
+        None if timeout is None else float(min(read_bound(timeout, "timeout"), LONGEST_TIMEOUT))
+    )
+    if seconds == 0:
+        raise InvalidInput(f"timeout is {brief(timeout)}, but it must be positive.")
+    return seconds
+
+
+def check(
+    function: Callable[..., Any],
+    quantity: QuantityLike,
+    *,
+    max_ulps: Number = 4,
+    seed: int = 0,
+    conventions: str | Iterable[str] = (),
+    format: str = "binary64",
+    rel_tol: Number = 0,
+    abs_tol: Number = 0,
+    regions: Iterable[str] | None = None,
+    where: Callable[..., bool] | None = None,
+    max_size: Number | None = None,
+    inputs: Iterable[Sequence[Any]] = (),
+    timeout: Number | None = 10,
+    skip_slow: bool = True,
+) -> Report:
+    """Judge a function: "correct", "convention", "inaccurate" or "wrong", and say why.
+
+    The function gets the quantity's arguments as plain values, and returns a length in bits.
+
+    max_ulps, rel_tol, abs_tol   a value passes within any of these, or if correctly rounded
+    format                       "binary64" or "binary32", for the size of an ulp
+    conventions                  those that the function is meant to follow
+    regions, where, max_size     narrow the domain; `where` takes the function's arguments
+    inputs                       further tuples of arguments to try
+    timeout                      seconds after which a call counts as a hang
+    skip_slow                    leave out a region's larger inputs once calls have grown slow
+
+    >>> import math
+    >>> def length(counts):
+    ...     n, m = sum(counts), len(counts)
+    ...     return math.lgamma(n + m) - math.lgamma(m) - sum(math.lgamma(c + 1) for c in counts)
+    >>> report = check(length, "laplace")
+    >>> report.verdict, report.conventions
+    ('inaccurate', ('nats',))
+    """
+    quantity = find(quantity)
+    tolerance = read_tolerance(format, max_ulps, rel_tol, abs_tol)
+    declared, arity = quantity.reading(conventions), _arity(function, quantity)
+    inside = narrowed(quantity, where, max_size)
+    drawn = quantity.cases(
+        seed, regions, lambda a: inside(a[:arity]) and quantity.domain(*a[:arity])
+    )
+    shortened = (case._replace(arguments=case.arguments[:arity]) for case in drawn)
+    cases = _distinct([*shortened, *(given_case(quantity, arguments) for arguments in inputs)])
+    runner = Runner(function, read_timeout(timeout))
+    runner.run(cases, skip_slow)
+
+    def ask(arguments: Arguments) -> Answer | None:
+        arguments = arguments[:arity]
+        return runner.ask(arguments) if arguments in runner.answers or inside(arguments) else None
+
+    name = function_name(function)
+    return judge(quantity, cases, dict(runner.answers), ask, declared, tolerance, name)
+
+
+def check_results(
+    results: Iterable[Sequence[Any]],
+    quantity: QuantityLike,
+    *,
+    max_ulps: Number = 4,
+    seed: int = 0,
+    conventions: str | Iterable[str] = (),
+    format: str = "binary64",
+    rel_tol: Number = 0,
+    abs_tol: Number = 0,
+) -> Report:
+    """`check` for results computed elsewhere: (arguments, result) or (arguments, result, region).
+
+    With no region, an input takes the one that it has in the vectors of this seed. Other inputs
+    are ordinary if they are no larger than ordinary ones. If none is ordinary, all count as such.
+
+    >>> check_results([((1,), 1), ((2,), 3), ((17,), 9)], "elias_gamma").verdict
+    'correct'
+    """
+    quantity = find(quantity)
+    tolerance = read_tolerance(format, max_ulps, rel_tol, abs_tol)
+    drawn = quantity.cases(seed)
+    known = {case.arguments: case.region for case in drawn}
+    most = max((case.size for case in drawn if case.region == ORDINARY), default=0)
+    answers: dict[Arguments, Answer] = {}
+    regions: dict[str, list[Case]] = {region.name: [] for region in quantity.regions}
+    for row in read_list(results, "results"):
+        if not isinstance(row, tuple | list) or len(row) not in (2, 3):
+            raise InvalidInput(f"results holds {brief(row)}, not a pair of arguments and a result.")
+        case, answer = given_case(quantity, row[0]), read_answer(row[1])
+        if answers.setdefault(case.arguments, answer) != answer:
+            raise InvalidInput(f"There are two different results for {brief(row[0])}.")
+        region = row[2] if row[2:] else known.get(case.arguments)
+        region = region or (ORDINARY if case.size <= most else GIVEN)
+        regions.setdefault(region, []).append(case._replace(region=region))
+    if not answers:
+        raise InvalidInput("There are no results to check.")
+    cases = _distinct(chain(*regions.values()))
+    return judge(quantity, cases, answers, answers.get, quantity.reading(conventions), tolerance)
+
+
+def assert_correct(function: Callable[..., Any], quantity: QuantityLike, **options: Any) -> Report:
+    """Raise AssertionError, with the whole report, unless `check` finds the function correct.
+
+    >>> assert_correct(lambda n: 2 * n.bit_length() - 1, "elias_gamma")
+    Report(elias_gamma: correct, worst 0 ulps)
+    """
+    __tracebackhide__ = True  # pytest then points at the caller's line.
+    report = check(function, quantity, **options)
+    if not report:
+        raise AssertionError(str(report))
+    return report
+
+
+def given_case(quantity: Quantity, arguments: Sequence[Any]) -> Case:
+    """The caller's own input, which the reference must accept."""
+    counts = range(len(quantity.arguments) - quantity.optional, len(quantity.arguments) + 1)
+    if not isinstance(arguments, tuple | list) or len(arguments) not in counts:
+        raise InvalidInput(
+            f"{brief(arguments)} is not a tuple of the arguments of {quantity.signature}."
+        )
+    values: Arguments = frozen(arguments)
+    try:
+        quantity.evaluate(values)
+    except ExactMDLError as error:
+        raise type(error)(f"The input {brief(thawed(values))} has no reference: {error}") from None
+    return Case(GIVEN, values, quantity.size(*values))
+
+
+def function_name(function: Callable[..., Any]) -> str:
+    """What to call the function in a line of code."""
+    name = str(getattr(function, "__name__", ""))
+    return name if name.isidentifier() else "f"
+
+
+def _distinct(cases: Iterable[Case]) -> list[Case]:
+    found: dict[Arguments, Case] = {}
+    for case in cases:
+        found.setdefault(case.arguments, case)
+    return list(found.values())
+
+
+def _arity(function: Callable[..., Any], quantity: Quantity) -> int:
+    """How many of the quantity's arguments the function takes."""
+    if not callable(function):
+        raise InvalidInput(f"function is {brief(function)}, which cannot be called.")
+    most = len(quantity.arguments)
+    try:
+        signature = inspect.signature(function)
+    except ValueError:  # Some compiled functions have none.
+        return most
+    for arity in range(most, most - quantity.optional - 1, -1):
+        try:
+            signature.bind(*range(arity))
+        except TypeError:
+            continue
+        return arity
+    raise InvalidInput(
+        f"The function takes {signature}, but it will be called as {quantity.signature}. "
+        "Wrap it in a function that takes those arguments."
+    )
+
+
+def _form(quantity: Quantity, answers: Iterable[Answer]) -> Quantity:
+    """The form of the quantity that has the type of these answers."""
+    types = {answer.kind for answer in answers} - {None}
+    suits = (form for form in quantity.forms if types == {get_origin(form.returns) or form.returns})
+    return next(suits, quantity)
+
+
+def judge(
+    quantity: Quantity,
+    cases: Sequence[Case],
+    answers: Mapping[Arguments, Answer],
+    ask: Ask,
+    declared: Reading,
+    tolerance: Tolerance,
+    name: str = "f",
+) -> Report:
+    """The report on these answers. `ask` gives further ones, where it can."""
+    quantity = _form(quantity, answers.values())
+    declared = tuple(variant for variant in declared if variant in quantity.conventions)
+    court = Judge(quantity, tolerance)
+    answered = [(case, answers[case.arguments]) for case in cases if case.arguments in answers]
+    diagnosis = court.diagnose(answered, declared)
+    trials = tuple(trial(court, diagnosis.reading, *pair) for pair in answered)
+    laws = _broken_laws(court, diagnosis, trials, ask)
+    untried = len(cases) - len(trials)
+    return Report(
+        quantity,
+        diagnosis.verdict,
+        explain(diagnosis, declared, trials, court.tolerance, laws, untried),
+        tuple(variant.name for variant in diagnosis.reading),
+        diagnosis.mistake.name if diagnosis.mistake else None,
+        laws,
+        _counterexample(court, diagnosis, declared, trials, ask, name),
+        trials,
+        untried,
+        court.tolerance,
+    )
+
+
+def trial(court: Judge, reading: Reading, case: Case, answer: Answer) -> Trial:
+    """The error of one answer."""
+    exact = court.exact(case.arguments, reading)
+    ulps, absolute, _ = court.tolerance.error(answer, exact)
+    passed = court.tolerance.passes(answer, exact)
+    return Trial(*case, ulps, absolute, passed, None if passed else failure_of(answer, exact))
+
+
+def _broken_laws(
+    court: Judge, diagnosis: Diagnosis, trials: Sequence[Trial], ask: Ask
+) -> tuple[str, ...]:
+    if diagnosis.verdict in ("correct", "convention"):
+        return ()
+    unscale: Real = 1 / scale_of(diagnosis.reading)
+
+    def exact(arguments: Arguments) -> Numbers:
+        return court.exact(arguments, diagnosis.reading).scaled(unscale).numbers
+
+    def given(arguments: Arguments) -> Numbers | None:
+        answer = ask(arguments)
+        if answer is None or failure_of(answer, court.exact(arguments, diagnosis.reading)):
+            return None
+        return answer.scaled(unscale).numbers
+
+    probe = Probe(given, exact, sorted((t.arguments for t in trials if not t.passed), key=weight))
+    return tuple(filter(None, (law(probe) for law in court.quantity.laws)))
+
+
+def _counterexample(
+    court: Judge,
+    diagnosis: Diagnosis,
+    declared: Reading,
+    trials: Sequence[Trial],
+    ask: Ask,
+    name: str,
+) -> Counterexample | None:
+    """Shrink the simplest failing input. It keeps its kind: a wrong formula is no lost digit."""
+    if diagnosis.verdict == "correct":
+        return None
+    reading = declared if diagnosis.verdict == "convention" else diagnosis.reading
+
+    def gravity(arguments: Arguments) -> int:
+        try:
+            if not court.quantity.domain(*arguments):
+                return 0
+            exact = court.exact(arguments, reading)
+        except ExactMDLError:
+            return 0
+        answer = ask(arguments)
+        if answer is None or court.tolerance.passes(answer, exact):
+            return 0
+        if failure_of(answer, exact):
+            return 2
+        lost_digits = diagnosis.verdict != "inaccurate" and court.tolerance.is_close(answer, exact)
+        return 1 if lost_digits else 3
+
+    suspects = [t for t in trials if not t.passed or reading != diagnosis.reading]
+    start, worst = suspects[0].arguments, 0
+    for arguments in sorted((suspect.arguments for suspect in suspects), key=weight):
+        if (found := gravity(arguments)) > worst:
+            start, worst = arguments, found
+        if worst == 3:
+            break
+    small = shrink(start, lambda arguments: gravity(arguments) >= max(worst, 1))
+    answer = ask(small) or Answer()
+    return counterexample(name, small, answer, court.exact(small, reading), court.tolerance)

@@ -1,0 +1,94 @@
+"""Arguments as text, for files and for programs.
+
+A number is a plain decimal. Spaces separate the entries of a list, and semicolons the rows of a
+table. On a program's line, tabs separate the arguments.
+"""
+
+import re
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any, get_args, get_origin
+
+from exactmdl.exact import InvalidInput, brief, fraction_text, read_number
+from exactmdl.verify.sampling import Arguments
+
+_NAMES = {int: "integer", float: "number", Fraction: "number", str: "text"}
+
+
+def _entry_type(kind: Any) -> Any:
+    return get_args(kind)[0] if get_origin(kind) is list else None
+
+
+def type_name(kind: Any) -> str:
+    """
+    >>> type_name(list[list[int]])
+    'integer[][]'
+    """
+    if entry := _entry_type(kind):
+        return type_name(entry) + "[]"
+    if kind not in _NAMES:
+        raise InvalidInput(f"{kind} cannot be stored. Use int, float, Fraction, str or a list.")
+    return _NAMES[kind]
+
+
+def number_text(value: int | float | Fraction) -> str:
+    """The exact decimal, or p/q where there is none.
+
+    >>> number_text(Fraction(3, 10)), number_text(2.0), number_text(Fraction(1, 3))
+    ('0.3', '2', '1/3')
+    """
+    number = Fraction(value)
+    places = number.denominator.bit_length() - 1
+    scaled = abs(number) * 10**places
+    if not places or scaled.denominator > 1:
+        return fraction_text(number)
+    digits = fraction_text(scaled).zfill(places + 1)
+    return f"{'-' * (number < 0)}{digits[:-places]}.{digits[-places:].rstrip('0')}"
+
+
+def as_strings(value: Any) -> Any:
+    """An argument for JSON: lists of strings, since many readers round a long number."""
+    if isinstance(value, tuple):
+        return list(map(as_strings, value))
+    return value if isinstance(value, str) else number_text(value)
+
+
+def as_text(value: Any) -> str:
+    """
+    >>> as_text(((1, 2), (3, 4)))
+    '1 2;3 4'
+    """
+    if isinstance(value, tuple):
+        return (";" if value and isinstance(value[0], tuple) else " ").join(map(as_text, value))
+    return str(as_strings(value))
+
+
+def as_line(arguments: Arguments) -> str:
+    """What a program reads for one input."""
+    return "\t".join(map(as_text, arguments))
+
+
+def read_argument(value: Any, kind: Any, name: str, plain: Callable[[str], str] = str) -> Any:
+    """Undo `as_text` or `as_strings`. `plain` takes local spelling out of a number.
+
+    >>> read_argument("1 2;3 4", list[list[int]], "table")
+    ((1, 2), (3, 4))
+    """
+    if entry := _entry_type(kind):
+        if isinstance(value, str):
+            value = value.split(";") if _entry_type(entry) else value.split()
+        if isinstance(value, list):
+            return tuple(read_argument(part, entry, name, plain) for part in value)
+    elif isinstance(value, str):
+        if kind is str:
+            return value
+        text = plain(value.strip())
+        if kind is int and not re.fullmatch(r"[-+]?[0-9]+(\.0*)?", text):
+            raise InvalidInput(
+                f"{name} holds {brief(value)}, but it must be a whole number with all its digits."
+            )
+        try:
+            return kind(read_number(text, name))
+        except OverflowError:
+            raise InvalidInput(f"{name} holds {brief(value)}, which no float can.") from None
+    raise InvalidInput(f"{name} holds {brief(value)}, but its type is {type_name(kind)}.")

@@ -1,0 +1,115 @@
+"""Laws that every right implementation obeys. A broken one explains a verdict but never sets it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import product
+from typing import Any, NamedTuple, TypeAlias
+
+from exactmdl.exact import LN2, Real, brief, exp, total
+from exactmdl.verify.sampling import Arguments, thawed
+from exactmdl.verify.tolerance import CLOSE
+
+Numbers: TypeAlias = tuple[Real, ...]
+
+
+class Probe(NamedTuple):
+    """What a law may look at. Values are in the reference's unit and sign.
+
+    `given(arguments)` is the function's finite answer, or None; `exact(arguments)` is the right
+    one under its conventions; `inputs` have been tried already.
+    """
+
+    given: Callable[[Arguments], Numbers | None]
+    exact: Callable[[Arguments], Numbers]
+    inputs: Sequence[Arguments]
+
+
+# It says how it is broken, or returns None. Sums may be off by CLOSE, which rounding cannot reach.
+Law: TypeAlias = Callable[[Probe], str | None]
+
+KRAFT_INTEGERS = 64
+
+
+def _probability(bits: Real) -> Real:
+    """2^−bits, from below. Past ±1000 bits the size makes no difference to a law."""
+    return Real(exp(-min(max(bits, Real(-1000)), Real(1000)) * LN2).to_float("binary64", "down"))
+
+
+def _kraft_sums(probe: Probe, inputs: Iterable[Arguments]) -> Iterable[tuple[Real, Real]]:
+    """Partial Kraft sums, as given and exact, for as long as the function answers."""
+    given = exact = Real(0)
+    for arguments in inputs:
+        if (lengths := probe.given(arguments)) is None:
+            return
+        given += _probability(lengths[0])
+        exact += _probability(probe.exact(arguments)[0])
+        yield given, exact
+
+
+def _place(arguments: Arguments) -> str:
+    return ", ".join(map(brief, thawed(arguments)))
+
+
+def kraft_of_integers(probe: Probe) -> str | None:
+    """Σ 2^−L(n) ≤ 1, on the first integers."""
+    sums = _kraft_sums(probe, ((n,) for n in range(1, KRAFT_INTEGERS + 1)))
+    for n, (given, _) in enumerate(sums, 1):
+        if given > 1 + CLOSE:
+            return f"Kraft's inequality: the sum of 2^-length passes 1 at n = {n}"
+    return None
+
+
+def kraft_of_strings(arguments_of: Callable[[tuple[int, ...]], Arguments]) -> Law:
+    """Σ 2^−L(x) ≤ 1 over the bit strings x of one length, each made an input by `arguments_of`."""
+
+    def law(probe: Probe) -> str | None:
+        for n in range(1, 7):
+            for given, exact in _kraft_sums(probe, map(arguments_of, product((0, 1), repeat=n))):
+                if given > 1 + CLOSE >= exact:
+                    return (
+                        "Kraft's inequality: over the bit strings of length"
+                        f" {n}, the sum of 2^-length passes 1"
+                    )
+        return None
+
+    return law
+
+
+def never_negative(what: str) -> Law:
+    """A length, G² or a sum of squares is at least 0."""
+
+    def law(probe: Probe) -> str | None:
+        for arguments in probe.inputs:
+            if (given := probe.given(arguments)) and min(given) < 0 <= min(probe.exact(arguments)):
+                return (
+                    f"{what} is never negative, but at {_place(arguments)} it is {min(given):.3g}"
+                )
+        return None
+
+    return law
+
+
+def predictions_sum_to_one(probe: Probe) -> str | None:
+    """Where the exact predictions sum to 1, so do these."""
+    for arguments in probe.inputs:
+        given = probe.given(arguments)
+        if given and abs(total(given) - 1) > CLOSE and total(probe.exact(arguments)) == 1:
+            history = brief(thawed(arguments[-1]))
+            return f"predictions sum to 1, but after {history} they sum to {total(given):.6g}"
+    return None
+
+
+def equal_sums(what: str, left: Sequence[Any], right: Sequence[Any]) -> Law:
+    """The values at the inputs `left` add up to the same as those at `right`."""
+
+    def law(probe: Probe) -> str | None:
+        given = [probe.given(arguments) for arguments in (*left, *right)]
+        values = [numbers[0] for numbers in given if numbers]
+        if len(values) < len(given):
+            return None
+        exact = [probe.exact(arguments)[0] for arguments in (*left, *right)]
+        gap, exact_gap = (
+            abs(total(v[: len(left)]) - total(v[len(left) :])) for v in (values, exact)
+        )
+        return f"{what}, but they differ by {gap:.3g} bits" if gap > CLOSE >= exact_gap else None
+
+    return law

@@ -1,0 +1,50 @@
+"""A test of a hypothesis, in its two forms: the statistic and the decision."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from exactmdl.codes import HypothesisTest
+from exactmdl.verify.quantity import NATS, NEGATED, Quantity, Variant
+from exactmdl.verify.sampling import Region
+
+
+def hypothesis_quantity(
+    test: Callable[[Any], HypothesisTest],
+    arguments: Mapping[str, Any],
+    regions: Sequence[Region],
+    domain: Callable[..., bool],
+) -> Quantity:
+    """The statistic. A function that returns a bool is judged on the decision."""
+
+    def decide(data: Any, strict: bool = False, rejects: bool = False) -> bool:
+        outcome = test(data)
+        return (outcome.statistic > 0 if strict else outcome.accepts_null) != rejects
+
+    # A tie that rounding breaks is lost accuracy, so no tie may be ordinary.
+    regions = [
+        regions[0].where(lambda data: domain(data) and test(data).statistic != 0),
+        *regions[1:],
+    ]
+    statistic = Quantity(
+        test.__name__,
+        test,
+        arguments,
+        regions,
+        summary="the alternative's length less the null's, in bits",
+        conventions=[NATS, replace(NEGATED, name="null less alternative")],
+        domain=domain,
+    )
+    decision = replace(
+        statistic,
+        name=f"{test.__name__}.accepts_null",
+        reference=decide,
+        summary="whether the null's length is at most the alternative's",
+        returns=bool,
+        conventions=[
+            Variant("ties reject", "the null must be strictly shorter", {"strict": True}),
+            Variant("true rejects", "it tells whether the null is rejected", {"rejects": True}),
+        ],
+        formula=decide,
+    )
+    return replace(statistic, forms=[decision])

@@ -1,0 +1,155 @@
+"""Selection and the six prediction rules, on classes of i.i.d. models.
+
+A model is its row of probabilities. Every probability and weight is a terminating decimal.
+"""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+from exactmdl.models import IID
+from exactmdl.prediction import RULES, ModelClass, TieRule
+from exactmdl.verify.laws import never_negative, predictions_sum_to_one
+from exactmdl.verify.quantity import Quantity, Variant
+from exactmdl.verify.sampling import ORDINARY, Region, Source, ladder
+
+Row = list[Fraction]
+Input = tuple[list[Row], Row, list[int]]
+
+ARGUMENTS = {"models": list[list[Fraction]], "weights": list[Fraction], "history": list[int]}
+HALVES = [Fraction(1, 2)] * 2
+
+
+def _class(
+    models: list[Row], weights: Row, tie: TieRule = "weight", equal_weights: bool = False
+) -> ModelClass:
+    shares = [Fraction(1, len(weights))] * len(weights) if equal_weights else weights
+    return ModelClass([IID(row) for row in models], shares, tie=tie)
+
+
+def _select(models: list[Row], weights: Row, history: list[int], **options: Any) -> int:
+    return _class(models, weights, **options).selected_index(history)
+
+
+def _predict(
+    models: list[Row], weights: Row, history: list[int], rule: str, **options: Any
+) -> list[Fraction]:
+    return list(_class(models, weights, **options).predict(history, rule).values())
+
+
+def _positive_row(source: Source, length: int) -> Row:
+    return [Fraction(part + 1, 20) for part in source.split(20 - length, length)]
+
+
+def _any(source: Source, n: int) -> Input:
+    symbols, count = source.choice([2, 2, 3]), source.integer(2, 4)
+    models = [_positive_row(source, symbols) for _ in range(count)]
+    bag = [a for a, p in enumerate(source.choice(models)) for _ in range(int(20 * p))]
+    return models, _positive_row(source, count), [source.choice(bag) for _ in range(n)]
+
+
+def _has_no_tie(models: list[Row], weights: Row, history: list[int]) -> bool:
+    """Now, and after any one more symbol, which the hybrid rule looks at."""
+    members = _class(models, weights)
+    histories = [history, *([*history, a] for a in members.alphabet)]
+    return all(len(members.ties(x)) == 1 for x in histories)
+
+
+def _mirrored(source: Source, n: int) -> Input:
+    """Two mirrored coins, whose weights make up for any surplus of ones."""
+    p = Fraction(source.choice([1, 2, 3, 4]), 10)
+    surplus = source.integer(0, 1)
+    members = [
+        ([1 - p, p], 1 - p if surplus else HALVES[0]),
+        ([p, 1 - p], p if surplus else HALVES[0]),
+    ]
+    models, weights = zip(*source.shuffled(members), strict=True)
+    return list(models), list(weights), source.shuffled([0, 1] * (n // 2) + [1] * surplus)
+
+
+def _leaking(source: Source, n: int) -> Input:
+    models, weights, history = _any(source, n)
+    shares = [Fraction(source.integer(5, 9), 10) for _ in models]
+    rows = [[p * share for p in row] for row, share in zip(models, shares, strict=True)]
+    return rows, [w / 2 for w in weights], history
+
+
+def _with_zeros(source: Source, n: int) -> Input:
+    models, weights, history = _any(source, n)
+    models[0] = source.shuffled([Fraction(1), *[Fraction(0)] * (len(models[0]) - 1)])
+    return models, weights, history
+
+
+_COINS = [[Fraction(7, 10), Fraction(3, 10)], [Fraction(3, 10), Fraction(7, 10)]]
+REGIONS = (
+    Region(ORDINARY, "the formula itself", _any, sorted([*range(16)] * 2)).where(_has_no_tie),
+    Region(
+        "ties",
+        "rounding that breaks an exact tie, and the tie rule",
+        _mirrored,
+        sorted([*range(0, 24, 2)] * 3),
+        [(_COINS, HALVES, [0] * 5 + [1] * 5), (_COINS, HALVES, [1] * 5 + [0] * 5)],
+    ),
+    Region("semimeasures", "rows and weights that sum to less than 1", _leaking, range(12)),
+    Region("zeros", "a model that the history rules out", _with_zeros, range(10)),
+    Region("long", "masses that underflow", _any, ladder(64, 3000)),
+)
+TIE_CONVENTIONS = (
+    Variant("ties to the lowest index", "whatever the weights", {"tie": "index"}),
+    Variant("ties to the highest index", "whatever the weights", {"tie": lambda ties, n: ties[-1]}),
+    Variant("ties alternate", "the lowest index at even lengths", {"tie": "alternate"}),
+)
+WEIGHTS_IGNORED = Variant("weights ignored", "all models count alike", {"equal_weights": True})
+
+
+def _size(models: Any, weights: Any, history: Sequence[int]) -> int:
+    return len(history)
+
+
+def _possible(models: Sequence[Sequence[Fraction]], weights: Any, history: Sequence[int]) -> bool:
+    """Whether some model on two symbols or more gives the history a positive probability."""
+    seen = set(history)
+    return any(len(row) > max({1, *seen}) and all(row[a] for a in seen) for row in models)
+
+
+def _rule(rule: str) -> Quantity:
+    return Quantity(
+        rule,
+        partial(_predict, rule=rule),
+        ARGUMENTS,
+        REGIONS,
+        summary=f"ModelClass.predict by the {rule} rule, one number for each symbol",
+        returns=list[float],
+        conventions=TIE_CONVENTIONS if rule.startswith(("static", "hybrid")) else (),
+        mistakes=[
+            WEIGHTS_IGNORED,
+            *(
+                Variant(f"the {other} rule", "another rule under this name", {"rule": other})
+                for other in RULES
+                if other != rule
+            ),
+        ],
+        formula=partial(_predict, rule=rule),
+        laws=[predictions_sum_to_one, never_negative("a prediction")],
+        size=_size,
+        domain=_possible,
+    )
+
+
+QUANTITIES = (
+    Quantity(
+        "select",
+        _select,
+        ARGUMENTS,
+        REGIONS,
+        summary="the index, from 0, of the model that ModelClass.select takes",
+        returns=int,
+        conventions=TIE_CONVENTIONS,
+        mistakes=[WEIGHTS_IGNORED],
+        formula=_select,
+        size=_size,
+        domain=_possible,
+    ),
+    *map(_rule, RULES),
+)

@@ -1,0 +1,189 @@
+"""What can be checked: a reference, its inputs, and the ways in which others read it."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+
+from exactmdl.exact import LN2, InvalidInput, Real, brief, read_choice, read_integer, read_list
+from exactmdl.verify.sampling import ORDINARY, Arguments, Region, leaves, thawed
+
+if TYPE_CHECKING:
+    from exactmdl.verify.laws import Law
+
+
+@dataclass(frozen=True, eq=False)
+class Variant:
+    """A convention or a known mistake.
+
+    It passes `options` to the quantity's `formula`, or multiplies the result by `scale`. Variants
+    compose unless they set the same option.
+
+    >>> Variant("bytes", "the unit is the byte", scale=Real("1/8"))
+    Variant('bytes')
+    """
+
+    name: str
+    meaning: str
+    options: Mapping[str, Any] = field(default_factory=dict)
+    scale: Real | None = None
+
+    def __repr__(self) -> str:
+        return f"Variant({self.name!r})"
+
+    @property
+    def settles(self) -> set[str]:
+        """What it decides, which no other variant of a reading may then decide."""
+        factor = [] if self.scale is None else ["sign" if self.scale < 0 else "unit"]
+        return {*self.options, *factor}
+
+
+NATS = Variant("nats", "the unit is the nat", scale=LN2)
+NEGATED = Variant("log-probability", "the sign is reversed", scale=Real(-1))
+LENGTH_CONVENTIONS = (NATS, NEGATED)
+
+# The reference under some variants, or none.
+Reading: TypeAlias = tuple[Variant, ...]
+
+
+class Case(NamedTuple):
+    """One input. `size` is its n: the sum of its counts, its length, or the integer itself."""
+
+    region: str
+    arguments: Arguments
+    size: int
+
+
+def total_size(first: Any, *rest: Any) -> int:
+    """The size of an integer, or of a list or table of counts."""
+    return int(sum(len(x) if isinstance(x, str) else abs(x) for x in leaves(first)))
+
+
+def length_size(first: Sequence[Any], *rest: Any) -> int:
+    """The size of a sequence or a data set."""
+    return len(first)
+
+
+@dataclass(frozen=True, eq=False)
+class Quantity:
+    """One entry in the table of quantities.
+
+    reference    the exact function; it returns a CodeLength, a Real, rationals or a decision
+    arguments    the type of each, by name: int, float, Fraction, str, or lists of numbers
+    regions      its inputs; the first region is named "ordinary"
+    returns      float, list[float], or for a decision bool or int
+    formula      the reference with the keyword options that variants set
+    domain       which inputs are fair to ask, beyond those that the reference refuses
+    optional     how many final arguments a function under test may do without
+    forms        quantities with the same inputs, for functions that return another type
+
+    >>> from exactmdl.codes import elias_gamma
+    >>> small = Region("ordinary", "the formula", examples=[(n,) for n in range(1, 20)])
+    >>> Quantity("gamma_twice", lambda n: 2 * elias_gamma(n), {"n": int}, [small])
+    Quantity(gamma_twice(n))
+    """
+
+    name: str
+    reference: Callable[..., Any]
+    arguments: Mapping[str, Any]
+    regions: Sequence[Region]
+    _: KW_ONLY
+    summary: str = ""
+    returns: Any = float
+    conventions: Sequence[Variant] = ()
+    mistakes: Sequence[Variant] = ()
+    formula: Callable[..., Any] | None = None
+    laws: Sequence["Law"] = ()
+    size: Callable[..., int] = total_size
+    domain: Callable[..., bool] = lambda *arguments: True
+    optional: int = 0
+    forms: Sequence["Quantity"] = ()
+
+    def __post_init__(self) -> None:
+        names = [region.name for region in self.regions]
+        if names[:1] != [ORDINARY] or len(set(names)) < len(names):
+            raise InvalidInput(
+                f"The regions of {self.name} are {brief(names)}. They need different names, and "
+                f"the first must be {ORDINARY!r}, on which a verdict of inaccurate rests."
+            )
+        read_choice(self.returns, [float, list[float], bool, int], "returns")
+        if self.formula is None and any(v.options for v in (*self.conventions, *self.mistakes)):
+            raise InvalidInput(f"{self.name} needs a formula to take the options of its variants.")
+
+    def __repr__(self) -> str:
+        return f"Quantity({self.signature})"
+
+    @property
+    def signature(self) -> str:
+        """The name and the arguments, as in a call."""
+        return f"{self.name}({', '.join(self.arguments)})"
+
+    def cases(
+        self,
+        seed: int = 0,
+        regions: Iterable[str] | None = None,
+        keep: Callable[[Arguments], bool] = lambda arguments: True,
+    ) -> list[Case]:
+        """The inputs for a seed, by region and then by size. The ordinary region is always in."""
+        seed, found = read_integer(seed, "seed"), dict[Arguments, Case]()
+        wanted = {ORDINARY, *(region.name for region in self.named_regions(regions))}
+        for region in self.regions:
+            if region.name in wanted:
+                inputs = region.inputs(seed, lambda a: self.domain(*a) and keep(a))
+                for arguments in sorted(inputs, key=lambda a: self.size(*a)):
+                    found.setdefault(arguments, Case(region.name, arguments, self.size(*arguments)))
+        if not found:
+            raise InvalidInput(f"No input of {self.name} lies in this domain. Widen it.")
+        return list(found.values())
+
+    def named_regions(self, names: Iterable[str] | None) -> list[Region]:
+        """The regions of these names, or all."""
+        known = {region.name: region for region in self.regions}
+        names = known if names is None else [names] if isinstance(names, str) else names
+        return [known[read_choice(name, known, "region")] for name in names]
+
+    def reading(self, conventions: str | Iterable[str]) -> Reading:
+        """The conventions of these names, which commas may separate."""
+        texts = [conventions] if isinstance(conventions, str) else read_list(conventions, "names")
+        known = {_key(variant.name): variant for variant in self.conventions}
+        names = [name.strip() for text in texts for name in str(text).split(",") if name.strip()]
+        for name in names:
+            if _key(name) not in known:
+                choices = ", ".join(variant.name for variant in self.conventions) or "none"
+                raise InvalidInput(
+                    f"{self.name} has no convention {brief(name)}. It has: {choices}."
+                )
+        reading = tuple(variant for key, variant in known.items() if key in map(_key, names))
+        for i, variant in enumerate(reading):
+            if not compose(reading[:i], variant):
+                raise InvalidInput(f"The conventions {brief(names)} exclude each other.")
+        return reading
+
+    def readings(self) -> list[Reading]:
+        """Every combination of conventions, from the fewest up."""
+        readings: list[Reading] = [()]
+        for variant in self.conventions:
+            readings += [(*reading, variant) for reading in readings if compose(reading, variant)]
+        return sorted(readings, key=len)
+
+    def evaluate(self, arguments: Arguments, reading: Reading = ()) -> Any:
+        """The exact result under a reading's options, before its scale."""
+        options = {key: value for variant in reading for key, value in variant.options.items()}
+        function = self.formula if options and self.formula else self.reference
+        return function(*thawed(arguments), **options)
+
+
+def compose(reading: Reading, variant: Variant) -> bool:
+    """Whether the variant can join the reading."""
+    return all(variant.settles.isdisjoint(other.settles) for other in reading)
+
+
+def scale_of(reading: Reading) -> Real:
+    """The factor that the reading's unit and sign put on a result."""
+    scale = Real(1)
+    for variant in reading:
+        scale = scale if variant.scale is None else scale * variant.scale
+    return scale
+
+
+def _key(name: str) -> str:
+    return "".join(name.casefold().split())

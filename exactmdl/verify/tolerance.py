@@ -1,0 +1,120 @@
+"""How far an answer is from the exact one, and how far it may be."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+from exactmdl.exact import InvalidInput, Number, Real, brief, read_choice, read_number
+from exactmdl.exact.rounding import FLOAT_FORMATS
+from exactmdl.verify.answers import Answer
+
+# An answer within CLOSE · max(1, |exact|) comes from the right formula.
+CLOSE = Fraction(1, 10**5)
+
+
+class Error(NamedTuple):
+    """An error, rounded up. In a list it is that of the worst entry, the one at `position`."""
+
+    ulps: float
+    absolute: float
+    position: int = 0
+
+
+UNBOUNDED = Error(math.inf, math.inf)
+
+
+def _pairs(answer: Answer, exact: Answer) -> Iterator[tuple[Real, Real]]:
+    return zip(answer.numbers, exact.numbers, strict=True)
+
+
+def _comparable(answer: Answer, exact: Answer) -> bool:
+    return not answer.failure and not exact.failure and len(answer.numbers) == len(exact.numbers)
+
+
+class Tolerance(NamedTuple):
+    """A number passes if it is within any of the three bounds, or is correctly rounded.
+
+    Where answers are `decisions`, they must be equal.
+    """
+
+    format: str
+    max_ulps: Fraction
+    rel_tol: Fraction
+    abs_tol: Fraction
+    decisions: bool = False
+
+    def bound(self, exact: Real) -> Real:
+        """The largest error allowed at this finite value."""
+        ulp = 1 / exact.ulp_error(exact + 1, self.format).as_fraction()
+        bound = Real(max(self.max_ulps * ulp, self.abs_tol))
+        return max(bound, abs(exact) * self.rel_tol) if self.rel_tol else bound
+
+    def accepts(self, number: Real, exact: Real) -> bool:
+        if self.decisions:
+            return number == exact
+        if number == exact.to_float(self.format):
+            return True
+        finite = not number.is_infinite and not exact.is_infinite
+        return finite and abs(number - exact) <= self.bound(exact)
+
+    def passes(self, answer: Answer, exact: Answer) -> bool:
+        return _comparable(answer, exact) and all(self.accepts(*p) for p in _pairs(answer, exact))
+
+    def deviation(self, answer: Answer, exact: Answer) -> Real | None:
+        """The largest error as a share of max(1, |exact|), or None if the answer is not close."""
+        if not _comparable(answer, exact):
+            return None
+        worst = Real(0)
+        for number, value in _pairs(answer, exact):
+            if self.decisions or number.is_infinite or value.is_infinite:
+                if not self.accepts(number, value):
+                    return None
+                continue
+            error, scale = abs(number - value), max(Real(1), abs(value))
+            if error > CLOSE * scale and not self.accepts(number, value):
+                return None
+            worst = max(worst, Real(error.to_float() / scale.to_float("binary64", "down")))
+        return worst
+
+    def is_close(self, answer: Answer, exact: Answer) -> bool:
+        return self.deviation(answer, exact) is not None
+
+    def error(self, answer: Answer, exact: Answer) -> Error:
+        if not _comparable(answer, exact):
+            return UNBOUNDED
+        errors = (self._error(*pair, i) for i, pair in enumerate(_pairs(answer, exact)))
+        return max(errors, default=Error(0.0, 0.0))
+
+    def _error(self, number: Real, exact: Real, position: int) -> Error:
+        if self.decisions or number.is_infinite or exact.is_infinite:
+            size = 0.0 if self.accepts(number, exact) else math.inf
+            return Error(size, size, position)
+        errors = exact.ulp_error(number, self.format), abs(number - exact)
+        ulps, absolute = (error.to_float("binary64", "up") for error in errors)
+        return Error(ulps, absolute, position)
+
+    def __str__(self) -> str:
+        if self.decisions:
+            return "exact agreement"
+        bounds = [f"{Real(self.max_ulps):.6g} ulps of {self.format}"]
+        bounds += [f"{Real(self.rel_tol):.6g} relative"] * bool(self.rel_tol)
+        bounds += [f"{Real(self.abs_tol):.6g} absolute"] * bool(self.abs_tol)
+        return " or ".join(bounds)
+
+
+def read_bound(value: Number, name: str) -> Fraction:
+    """Read a tolerance, which cannot be negative."""
+    bound = read_number(value, name)
+    if bound < 0:
+        raise InvalidInput(f"{name} is {brief(value)}, but it cannot be negative.")
+    return bound
+
+
+def read_tolerance(format: str, max_ulps: Number, rel_tol: Number, abs_tol: Number) -> Tolerance:
+    return Tolerance(
+        read_choice(format, FLOAT_FORMATS, "format"),
+        read_bound(max_ulps, "max_ulps"),
+        read_bound(rel_tol, "rel_tol"),
+        read_bound(abs_tol, "abs_tol"),
+    )
