@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from exactmdl.cli.grid import Grid, Row
+from exactmdl.cli.grid import Grid
 from exactmdl.cli.labels import find_labels, is_total
+from exactmdl.cli.layout import Row
 from exactmdl.cli.report import Fact
 from exactmdl.cli.text import counted, listing
 from exactmdl.exact import brief, fraction_text
@@ -32,9 +33,11 @@ class Counts(NamedTuple):
 
 
 def count(grid: Grid, row: Row, column: int) -> int:
+    cell = row.cells[column]
+    if cell.isascii() and cell.isdigit() and len(cell) < 100:  # Nearly every cell.
+        return int(cell)
     value = grid.number(row, column, "Write 0 for a count of zero.")
     if value < 0 or value.denominator != 1:
-        cell = row.cells[column]
         advice = (
             " If the mark separates thousands, see --decimal." if cell[-4:-3] in (".", ",") else ""
         )

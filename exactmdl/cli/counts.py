@@ -4,7 +4,7 @@ import click
 
 from exactmdl import codes
 from exactmdl.cli.approximations import STIRLING_OPTIONS, approximations_table, wanted_order
-from exactmdl.cli.decision import decision, decision_facts
+from exactmdl.cli.decision import decision
 from exactmdl.cli.options import NumberCommand, reporting
 from exactmdl.cli.render import short_probability
 from exactmdl.cli.report import Fact, Facts, Report, Section, Table
@@ -43,9 +43,10 @@ def command(
     sections: list[Section] = [Facts("input", facts), Table("codes", columns, rows)]
     conclusion = None
     if len(n) == 2:
-        test = codes.fair_coin_test(n)
-        sections.append(Facts("test", decision_facts(test, "fair coin", "any coin")))
-        conclusion = decision(test, "The fair coin")
+        facts, conclusion = decision(
+            codes.fair_coin_test(n), "The fair coin", "fair coin", "any coin"
+        )
+        sections.append(Facts("test", facts))
     if (order := wanted_order(stirling, stirling_order)) is not None:
         sections.append(approximations_table(codes.count_approximations(n, order)))
     return Report(f"Counts {listing(map(clipped, counts))}", sections, conclusion)

@@ -61,10 +61,13 @@ def label(text: str, most: int = LONGEST_LABEL) -> str:
 def draw_chart(axes: "Axes", chart: Chart) -> None:
     from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
-    lines = [
-        axes.plot(s.x, s.y, color=f"C{i if s.colour is None else s.colour}", **STYLES[s.style])[0]
-        for i, s in enumerate(chart.series)
-    ]
+    lines, above = [], sum(s.style == "line" for s in chart.series)
+    for i, s in enumerate(chart.series):
+        style = {"color": f"C{i if s.colour is None else s.colour}", **STYLES[s.style]}
+        if s.style == "line":  # Each is thinner than the one below, so that equal curves all show.
+            above -= 1
+            style["linewidth"] = 1.2 + 0.6 * min(above, 6)
+        lines += axes.plot(s.x, s.y, **style)
     axes.set(title=label(chart.title), xlabel=label(chart.x_label), ylabel=label(chart.y_label))
     axes.grid(alpha=0.25)
     if chart.log_y and any(y > 0 for s in chart.series for y in s.y):

@@ -6,7 +6,7 @@ The text is laid out here and not by rich, whose tables fold and crop long numbe
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import click
 
@@ -16,6 +16,8 @@ from exactmdl.exact import CodeLength, Real, exp, fraction_text
 
 GAP = "  "
 SHORT_DIGITS = 24
+MATRIX_ROWS, MATRIX_COLUMNS = 40, 14
+T = TypeVar("T")
 
 
 class Style(NamedTuple):
@@ -48,10 +50,12 @@ def number_text(value: int | Fraction | Real | CodeLength, style: Style) -> str:
     if isinstance(value, CodeLength):
         value = in_unit(value, style.unit)
     if not isinstance(value, Real):
-        return fraction_text(Fraction(value))
+        return fraction_text(value)
     text = format(value, f"#.{style.digits}g")
     mantissa, e, exponent = text.partition("e")
-    if mantissa.endswith("0") and (exact := value.short_fraction()) is not None:
+    # Looking for a fraction costs a finer evaluation, so it takes a run of zeros to prompt it.
+    zeros = "0" * max(1, style.digits // 5)
+    if mantissa.replace(".", "").endswith(zeros) and (exact := value.short_fraction()) is not None:
         mantissa = mantissa.rstrip("0") if exact == Decimal(text) else mantissa
     return mantissa.rstrip(".") + e + exponent
 
@@ -129,7 +133,7 @@ def column_cells(heading: str, values: Sequence[Value], style: Style) -> list[st
     ]
     wholes = [len(cell.partition(".")[0].partition("/")[0]) for cell in cells]
     most = max((whole for whole, number in zip(wholes, numeric, strict=True) if number), default=0)
-    if all(type(value) is int for value in values):
+    if {type(value) for value in values} - {type(None)} == {int}:
         most = max(most, width(heading))
         heading = " " * (most - width(heading)) + heading
     cells = [
@@ -167,15 +171,26 @@ def table_lines(table: Table, style: Style, room: int | None) -> Iterator[str]:
             yield GAP.join(row).rstrip()
 
 
+def abridged(items: Sequence[T], most: int, gap: T) -> list[T]:
+    return list(items) if len(items) <= most else [*items[: most - 3], gap, *items[-2:]]
+
+
+def matrix_table(matrix: Matrix) -> Table:
+    """The matrix, or the edges of a large one: that is where a misread label or total would be."""
+    headings = abridged(["", *matrix.columns], MATRIX_COLUMNS, "...")
+    rows: list[list[Value]] = [
+        abridged([label, *cells], MATRIX_COLUMNS, "...")
+        for label, cells in zip(matrix.rows, matrix.cells, strict=True)
+    ]
+    rows = abridged(rows, MATRIX_ROWS, ["...", *[None] * (len(headings) - 1)])
+    return Table(matrix.key, {str(j): heading for j, heading in enumerate(headings)}, rows)
+
+
 def section_lines(section: Section, style: Style, room: int | None) -> Iterator[str]:
     if isinstance(section, Facts):
         return facts_lines(section, style)
     if isinstance(section, Matrix):
-        section = Table(
-            section.key,
-            {str(j): heading for j, heading in enumerate(["", *section.columns])},
-            [[label, *row] for label, row in zip(section.rows, section.cells, strict=True)],
-        )
+        section = matrix_table(section)
     return table_lines(section, style, room) if section.rows else iter(())
 
 

@@ -5,7 +5,7 @@ import click
 from exactmdl import codes
 from exactmdl.cli.approximations import STIRLING_OPTIONS, approximations_table, wanted_order
 from exactmdl.cli.contingency import TOTALS, read_counts_table
-from exactmdl.cli.decision import decision, decision_facts
+from exactmdl.cli.decision import decision
 from exactmdl.cli.files import Input
 from exactmdl.cli.grid import GRID_OPTIONS, read_grid
 from exactmdl.cli.options import reporting
@@ -44,9 +44,10 @@ def command(
     rows = [label or f"row {i + 1}" for i, label in enumerate(table.rows)]
     columns = [label or f"column {j + 1}" for j, label in enumerate(table.columns)]
     test = codes.independence_test(table.cells)
+    facts, conclusion = decision(test, "Independence", "independent", "free")
     results = [
         Fact("observations", "Observations", sum(map(sum, table.cells))),
-        *decision_facts(test, "independent", "free"),
+        *facts,
         Fact("g_statistic", "G²", codes.g_statistic(table.cells)),
     ]
     sections: list[Section] = [
@@ -57,4 +58,4 @@ def command(
     if (order := wanted_order(stirling, stirling_order)) is not None:
         sections.append(approximations_table(codes.table_approximations(table.cells, order)))
     title = f"Independence in a {len(rows)} × {len(columns)} table"
-    return Report(title, sections, decision(test, "Independence"))
+    return Report(title, sections, conclusion)

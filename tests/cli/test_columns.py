@@ -87,6 +87,10 @@ def test_without_a_header_columns_go_by_number():
     assert read("1\n5\n2").columns == [[1, 5, 2]]
 
 
+def test_a_label_that_ends_in_a_digit_joins_no_number():
+    assert read("site,y\nsite 1,25\nsite 2,5").columns == [[25, 5]]
+
+
 @given(st.decimals(-(10**9), 10**9, places=4), st.sampled_from(["", " ", "'", "mark"]))
 def test_a_number_survives_either_way_of_writing_it(value, group):
     for name, decimal, thousands in ("point", ".", ","), ("comma", ",", "."):

@@ -8,6 +8,7 @@ import mpmath
 import pytest
 
 from exactmdl.exact import Undecided
+from exactmdl.prediction import bounds
 
 EXAMPLES = "docs/examples/"
 COINS = EXAMPLES + "coins.toml"
@@ -169,6 +170,42 @@ def test_predict_reports_ties_and_impossible_histories(cli):
     assert "probability 0" in cli.text("predict", "-", "rain", "--trace", stdin=certain)
 
 
+def test_loss_of_example_8(cli):
+    report = cli.json("loss", "--example", 8, "--size", 3)
+    rows = by("rule", report["losses"])
+    assert {rule: (row["loss"], row["bound"]) for rule, row in rows.items() if rule != "bayes"} == {
+        "dynamic": ("2", "24"),
+        "dynamic-normalized": ("1", "6"),
+        "static": ("4", "63"),
+        "static-normalized": ("4", "96"),
+        "hybrid": ("2", None),
+    }
+    assert Decimal(rows["bayes"]["loss"]) == digits(lambda: mpmath.mpf(13) / 18)
+    assert {row["verdict"] for row in report["bounds"]} == {"holds"}
+    (kl, _) = cli.json("loss", "--example", 8, "--rule", "bayes", "--loss", "kl")["bounds"]
+    assert (kl["bound"], kl["verdict"]) == ("2", "attained")
+
+
+def test_loss_follows_the_truth_and_the_tie_rule(cli):
+    def static(*options, stdin=""):
+        report = cli.json("loss", *options, "--rule", "static", "--horizon", 1, stdin=stdin)
+        return report["losses"][0]["loss"], report["losses"][0]["bound"]
+
+    assert static(COINS) == ("0.18", "84")
+    assert static(COINS, "--truth", "fair") == ("0", "42")
+    outside = '[truth]\ntype = "kt"\n[[model]]\ntype = "bernoulli"\ntheta = 0.4'
+    assert static("-", stdin=outside) == ("0.02", None)
+    arguments = "loss", "--example", 17, "--rule", "hybrid"
+    assert cli.json(*arguments, "--tie", "weight")["losses"][0]["loss"] == "0"
+    assert Decimal(cli.json(*arguments)["losses"][0]["loss"]) > 1
+
+
+def test_a_broken_bound_gives_status_1(cli, monkeypatch):
+    monkeypatch.setitem(bounds.CONSTANTS, "static", (1, "A false claim"))
+    status, out, _ = cli("loss", "--example", 8, "--rule", "static")
+    assert (status, out.splitlines()[-1]) == (1, "A bound fails.")
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [
@@ -192,6 +229,11 @@ def test_predict_reports_ties_and_impossible_histories(cli):
         (f"predict {COINS} 012", "'2'"),
         (f"predict {COINS} 0 --history-file x", "not both"),
         (f"predict {COINS} {'0' * 10_001} --trace", "steps in a trace"),
+        ("loss", "either CLASS_FILE or --example"),
+        ("loss --example 17 --size 2", "--size"),
+        ("loss --example 8 --size 1e9", "Too many models"),
+        ("loss --example 8 --horizon 1e999", "steps in a horizon"),
+        (f"loss {COINS} --truth x", "fair, light, heavy"),
         ("predict - -", "not both"),
         (f"regression {EXAMPLES}nile.csv -y volume --lags 1 --degree 1", "only one"),
         (f"regression {EXAMPLES}stackloss.csv -y loss --degree 1", "one regressor"),

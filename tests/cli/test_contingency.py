@@ -9,7 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exactmdl.cli.contingency import read_counts_table
-from exactmdl.cli.grid import DELIMITERS, parse_grid
+from exactmdl.cli.grid import parse_grid
+from exactmdl.cli.layout import DELIMITERS
 from exactmdl.exact import ExactMDLError, InvalidInput, TooLarge
 
 BERKELEY = [[1198, 1493], [557, 1278]]

@@ -41,7 +41,7 @@ def test_elision_hides_only_what_it_stands_for():
     assert not matches("a...\n", "a\nb\n")
 
 
-@pytest.mark.parametrize("examples", blocks())
+@pytest.mark.parametrize("examples", list(blocks()))
 def test_the_manual(cli, tmp_path, examples):
     written = {}
     for line, shown in examples:

@@ -17,6 +17,7 @@ def test_labels_stay_text(cli, tmp_path):
     ("arguments", "name", "start"),
     [
         (["sequence", "docs/examples/sunspots.txt"], "a.PNG", b"\x89PNG"),
+        (["loss", "--example", "static-kl", "--loss", "kl"], "a.svg", b"<?xml"),
         (["predict", "docs/examples/coins.toml", "0110"], "a.pdf", b"%PDF"),
     ],
 )
