@@ -53,7 +53,7 @@ class ARMA:
     >>> process.predictions([1, 0, 2])
     (Fraction(0, 1), Fraction(35, 52), Fraction(-105, 493))
     >>> f"{process.code_length([1, 0, 2]).nats:.15f}"
-    '...'
+    '6.022918476458113'
     """
 
     ar: tuple[Fraction, ...]

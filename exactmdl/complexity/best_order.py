@@ -12,15 +12,15 @@ from flint import fmpq, fmpz_mat
 
 from exactmdl.complexity.design import Columns, Design
 from exactmdl.complexity.recursive import Fit, Ratio
-from exactmdl.complexity.squares import fixed_point_square
+from exactmdl.complexity.squares import Squares
 
 
-def best_order(design: Design, columns: Columns) -> list[int]:
+def best_order(design: Design, columns: Columns, squares: Squares) -> list[int]:
     """The order with the least sum of squared errors. Among equals, smaller rows come first."""
     indices = sorted(range(len(design.rows)), key=design.rows.__getitem__)
     rows = [design.rows[i] for i in indices]
     everything = (1 << len(rows)) - 1
-    moves = _promising_moves(rows, columns)
+    moves = _promising_moves(rows, columns, squares)
 
     @cache
     def finish(seen: int) -> tuple[fmpq, int]:
@@ -39,7 +39,7 @@ def best_order(design: Design, columns: Columns) -> list[int]:
 
 
 def _promising_moves(
-    rows: list[tuple[int, ...]], columns: Columns
+    rows: list[tuple[int, ...]], columns: Columns, squares: Squares
 ) -> dict[int, list[tuple[int, Ratio]]]:
     """For each set of rows seen, the next rows that rounding cannot rule out, with their errors."""
     n, start = len(rows), Fit.empty(columns)
@@ -56,7 +56,7 @@ def _promising_moves(
         h = fit.hyperplane()
         residuals = (fmpz_mat([h]) * data).entries()
         errors = [(i, (residuals[i], h[0])) for i in range(n) if not seen >> i & 1]
-        costs = [fixed_point_square(error) + rest[seen | 1 << i] for i, error in errors]
+        costs = [squares.rounded(error) + rest[seen | 1 << i] for i, error in errors]
         rest[seen] = min(costs, default=0)
         # Each of the at most n terms of a cost was rounded down by less than 1.
         moves[seen] = [m for m, cost in zip(errors, costs, strict=True) if cost < rest[seen] + n]

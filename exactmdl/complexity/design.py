@@ -22,6 +22,7 @@ from exactmdl.exact.limits import Limit
 
 COEFFICIENTS = Limit("coefficients in a regression", 200)
 DESIGN_DIGITS = Limit("digits in a regression's data, over common denominators", 1_000_000_000)
+REGRESSION_WORK = Limit("word operations in a regression", 20_000_000_000)
 
 Regressors = Iterable[Iterable[Number]] | Iterable[Number]
 Columns = tuple[int, ...]
@@ -39,6 +40,11 @@ class Design:
     def columns(self) -> Columns:
         """The places of the intercept and the regressors."""
         return tuple(range(1, len(self.scales)))
+
+    def words(self, columns: Columns) -> float:
+        """Hadamard's bound, in 64-bit words, on a Gram determinant and on an error's numerator."""
+        n = len(self.rows)
+        return (self.bits[0] + sum(2 * self.bits[c] + n.bit_length() for c in columns[:n])) / 64
 
     def least_squares(self, columns: Columns) -> list[Fraction | None]:
         """The coefficients of these columns. One that depends on those before it gets None."""
@@ -63,6 +69,9 @@ class Design:
         return tuple(map(to_fraction, (fmpq_mat(fmpz_mat(self.rows)) * weights).entries()))
 
     def _solve(self, columns: Columns) -> list[fmpq | None]:
+        k, words = len(columns), self.words(columns)
+        work = (k**3 * words + k * words**1.5 + len(self.rows) * k * words) / 3
+        REGRESSION_WORK.check(work, "Use fewer regressors or decimals.")
         solution: list[fmpq | None] = [None] * len(columns)
         normal = fmpz_mat([[self._gram[i][j] for j in (*columns, 0)] for i in columns])
         reduced, denominator, rank = normal.rref()

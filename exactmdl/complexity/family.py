@@ -74,6 +74,8 @@ class Family(ABC, Generic[Key, Estimate]):
                     f"{call} gave {brief(step)}, which is not a CodeLength. "
                     "Turn a probability p into one with code_length(p)."
                 )
+            if step.nats.is_infinite and step < 0:
+                raise InvalidInput(f"{call} gave −∞, but a prediction's density must be finite.")
         return steps
 
     def _missing(self, method: str, purpose: str) -> InvalidInput:

@@ -2,12 +2,11 @@
 
 import operator
 from collections.abc import Callable, Iterable, Sequence
-from fractions import Fraction
 from typing import TypeVar
 
 from flint import fmpq
 
-from exactmdl.exact import check_fraction_bits, to_fraction
+from exactmdl.exact import check_fraction_bits
 
 T = TypeVar("T")
 
@@ -24,7 +23,7 @@ def fold(combine: Callable[[T, T], T], items: Iterable[T]) -> T:
     return stack[0]
 
 
-def exact_sum(terms: Sequence[fmpq]) -> Fraction:
+def exact_sum(terms: Sequence[fmpq]) -> fmpq:
     """The sum, unless its denominator could be past the limit."""
     check_fraction_bits(sum(q.bit_length() for q in {term.q for term in terms}))
-    return to_fraction(fold(operator.add, [fmpq(0), *terms]))
+    return fold(operator.add, [fmpq(0), *terms])

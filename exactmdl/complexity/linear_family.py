@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from exactmdl.complexity.best_order import best_order
-from exactmdl.complexity.design import Columns, Design
+from exactmdl.complexity.design import REGRESSION_WORK, Columns, Design
 from exactmdl.complexity.family import Family, Key
 from exactmdl.complexity.measures import SquaredError
 from exactmdl.complexity.recursive import Fit, Ratio
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
 GREEDY_ORDER_ROWS = Limit("rows for the greedy order", 30_000)
 ERROR_BYTES = Limit("bytes of exact one-step errors", 4_000_000_000)
-REGRESSION_WORK = Limit("word operations in a regression", 20_000_000_000)
 ORDERS = ("given", "greedy", "best")
 
 
@@ -31,7 +30,7 @@ class LinearFamily(Family[Key, tuple[Fraction, ...]]):
         super().__init__({key: len(columns) for key, columns in models.items()}, len(design.rows))
         self.design, self._models = design, models
         self._order = read_choice(order, ORDERS, "order")
-        self._squares = Squares(design.scales[0], measure)
+        self._squares = Squares(design, measure)
         self._last = max(max(columns, default=0) for columns in models.values())
         self._coded: dict[Columns, tuple[Sequence[int], Sequence[Ratio]]] = {}
         self._check_size()
@@ -81,7 +80,7 @@ class LinearFamily(Family[Key, tuple[Fraction, ...]]):
             order, (errors,) = self._greedy([columns])
             self._coded[columns] = order, errors
         elif self._order == "best":
-            order = best_order(self.design, columns)
+            order = best_order(self.design, columns, self._squares)
             self._coded[columns] = order, self._one_step_errors(columns, order)[-1]
         else:
             # A pass gives the errors of every prefix of its columns, so make it a long one.
@@ -104,20 +103,22 @@ class LinearFamily(Family[Key, tuple[Fraction, ...]]):
         return greedy_order(self.design, models, self._squares)
 
     def _check_size(self) -> None:
-        n, bits = self.observations, self.design.bits
+        n = self.observations
         if self._order == "best":
             limits.BEST_ORDER_ROWS.check(n, "The greedy order still works.")
         elif self._order == "greedy":
             GREEDY_ORDER_ROWS.check(n, "The given order still works.")
-        fits = 2**n if self._order == "best" else n
         memory = work = 0.0
         for columns in self._models.values():
-            used = columns[:n]
-            # By Hadamard's inequality, this bounds the Gram determinant and an error's numerator.
-            words = (bits[0] + sum(2 * bits[c] + n.bit_length() for c in used)) / 64
+            words = self.design.words(columns)
             memory += n * (16 * words + 200)
-            if self._order != "given" or self._last in columns:
-                work += fits * len(used) * len(columns) * (10 + words**1.5)
-        advice = "Use fewer rows, regressors or decimals. least_squares still works."
+            update = 100 + min(n, len(columns)) * len(columns) * (10 + words**1.5)
+            if self._order == "best":
+                work += 2**n * (update + 100 * n)
+            elif self._order == "greedy":
+                work += n * (update + n)
+            elif self._last in columns:  # One pass serves all the prefixes of these columns.
+                work += n * update
+        advice = "Use fewer rows, regressors or decimals."
         ERROR_BYTES.check(memory, advice)
         REGRESSION_WORK.check(work, advice)

@@ -63,13 +63,15 @@ class ErrorMeasure(ABC):
     def length(self, errors: Iterable[Number]) -> CodeLength:
         """Σ δ(e) − n log K, as in (2.10)."""
         sizes = [abs(to_fmpq(error)) ** self._power for error in read_values(errors, "errors")]
-        return self.total_length(exact_sum(sizes), len(sizes))
+        return self.total_length(Real(exact_sum(sizes)), len(sizes))
 
     def total_length(self, summed_error: Number, n: int) -> CodeLength:
         """The length of n errors whose squares, or sizes, add up to `summed_error`."""
         if (summed := Real(summed_error)) < 0:
             raise InvalidInput(f"summed_error is {summed}, but it must not be negative.")
-        return CodeLength(nats=summed / self._divisor) + self.normalizer * read_integer(n, "n")
+        return CodeLength(nats=summed * (1 / self._divisor)) + self.normalizer * read_integer(
+            n, "n"
+        )
 
     def rounded_length(self, error: Number, width: Number) -> CodeLength:
         """−log of the probability of a value known to within a cell of this width around it.

@@ -29,6 +29,7 @@ from exactmdl.exact.limits import Limit
 
 POWER_TOSSES = Limit("tosses for the power of the fair-coin test", 100_000_000_000)
 POWER_CELLS = Limit("cells in all the tables that a power sums over", 50_000_000)
+_Summary = tuple[tuple[int, ...], int]  # Of some rows: their column sums and product of brackets.
 
 
 def fair_coin_power(n: Number, theta: Number) -> Real:
@@ -84,8 +85,8 @@ def independence_power(n: Number, cells: Iterable[Iterable[Number]]) -> Real:
 
     It sums over every table of n counts.
 
-    >>> independence_power(4, [["1/2", 0], [0, "1/2"]]).as_fraction()
-    Fraction(1, 1)
+    >>> independence_power(30, [["0.4", "0.1"], ["0.1", "0.4"]]).to_decimal(6)
+    Decimal('0.974814')
     """
     n = read_integer(n, "n")
     rows = [_read_shares(row, f"cells[{i}]") for i, row in enumerate(read_list(cells, "cells"))]
@@ -111,7 +112,7 @@ def independence_size(n: Number, rows: Iterable[Number], columns: Iterable[Numbe
     It depends on the probabilities of the rows and of the columns.
 
     >>> f"{independence_size(20, ['1/2', '1/2'], ['1/4', '3/4']):.6f}"
-    '...'
+    '0.157514'
     """
     down, across = _read_shares(rows, "rows"), _read_shares(columns, "columns")
     _require_whole(down, "rows")
@@ -127,23 +128,29 @@ def _rejected_weight(n: int, weights: Sequence[Sequence[int]]) -> int:
     Those with the same column sums and the same product of row brackets have the same fate.
     """
     r, s = len(weights), len(weights[0])
-    partial_tables = Counter({((0,) * s, 1): 1})
-    for i, row_weights in enumerate(weights, 1):
-        by_total = [list(_weighted_rows(total, row_weights)) for total in range(n + 1)]
-        grown: Counter[tuple[tuple[int, ...], int]] = Counter()
-        for (sums, brackets), weight in partial_tables.items():
-            left = n - sum(sums)
-            for total in range(left if i == r else 0, left + 1):
-                placed = weight * comb(left, total)
-                for counts, bracket, row_weight in by_total[total]:
-                    grown[tuple(map(add, sums, counts)), brackets * bracket] += placed * row_weight
-        partial_tables = grown
+    tables: Counter[_Summary] = Counter({((0,) * s, 1): 1})
+    for row_weights in weights[:-1]:
+        before, tables = tables, Counter()
+        for summary, weight in _with_another_row(before, n, row_weights, last=False):
+            tables[summary] += weight
     columns, whole = [perm(count + r - 1, count) for count in range(n + 1)], perm(n + r * s - 1, n)
     return sum(
         weight
-        for (sums, brackets), weight in partial_tables.items()
+        for (sums, brackets), weight in _with_another_row(tables, n, weights[-1], last=True)
         if brackets * prod(map(columns.__getitem__, sums)) < whole
     )
+
+
+def _with_another_row(
+    tables: Counter[_Summary], n: int, weights: Sequence[int], *, last: bool
+) -> Iterator[tuple[_Summary, int]]:
+    by_total = [list(_weighted_rows(total, weights)) for total in range(n + 1)]
+    for (sums, brackets), weight in tables.items():
+        left = n - sum(sums)
+        for total in range(left if last else 0, left + 1):
+            placed = weight * comb(left, total)
+            for counts, bracket, row_weight in by_total[total]:
+                yield (tuple(map(add, sums, counts)), brackets * bracket), placed * row_weight
 
 
 def _weighted_rows(total: int, weights: Sequence[int]) -> Iterator[tuple[list[int], int, int]]:

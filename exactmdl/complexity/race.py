@@ -7,6 +7,7 @@ more than the rounding can explain, and exact code lengths settle the rest.
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
@@ -16,6 +17,7 @@ from exactmdl.complexity.family import total_length
 from exactmdl.exact import CodeLength
 
 BLOCK = 1 << 15  # Steps taken at once: few enough to stay in the cache.
+INFINITE = Decimal("Infinity")  # Unlike a float, it can be added to an integer of any size.
 Indices = NDArray[np.intp]
 Item = TypeVar("Item")
 
@@ -26,7 +28,7 @@ class Costs(Protocol):
     def rounded(self, start: int, stop: int) -> NDArray[Any]:
         """These columns as integers, each less than 2 away from a·length + b.
 
-        One a > 0 and one b serve the whole table. An infinite length is `math.inf`. Unless the
+        One a > 0 and one b serve the whole table. An infinite length is INFINITE. Unless the
         entries are Python integers, the sum of any BLOCK of them is below 2^60 in size.
         """
 
@@ -45,7 +47,7 @@ class ListedCosts(Generic[Item]):
     """Costs held as a list of items for each row. Equal items cost the same."""
 
     rows: Sequence[Sequence[Item]]
-    round_item: Callable[[Item], float]
+    round_item: Callable[[Item], int | Decimal]
     add_items: Callable[[Iterable[Item]], CodeLength]
 
     def rounded(self, start: int, stop: int) -> NDArray[Any]:
@@ -66,8 +68,8 @@ def listed_lengths(rows: Sequence[Sequence[CodeLength]]) -> Costs:
     return ListedCosts(rows, _fixed_point, total_length)
 
 
-def _fixed_point(length: CodeLength) -> float:
-    return math.inf if length.nats.is_infinite else math.floor(length.nats.enclosure(64)[0] * 2**64)
+def _fixed_point(length: CodeLength) -> int | Decimal:
+    return INFINITE if length.nats.is_infinite else math.floor(length.nats.enclosure(64)[0] * 2**64)
 
 
 class Race:
@@ -112,7 +114,7 @@ class Race:
         changes = times[0] + np.flatnonzero(self._costs.differ(a, b, times[0], times[-1]))
         fresh = np.diff(np.searchsorted(changes, times), prepend=-1) > 0
         verdicts = np.array([self._gap(a, b, time) < 0 for time in times[fresh].tolist()])
-        return verdicts.take(fresh.cumsum() - 1)
+        return np.asarray(verdicts[fresh.cumsum() - 1])
 
     def _gap(self, a: int, b: int, time: int) -> CodeLength:
         """Row a less row b on a prefix, carried on from the last time they were compared."""

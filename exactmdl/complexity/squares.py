@@ -1,13 +1,12 @@
 """Sums of squared one-step errors. Their exact value is long, so it is built only on demand."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from fractions import Fraction
 from functools import partial
 from typing import TYPE_CHECKING
 
 from flint import arb, fmpq
 
+from exactmdl.complexity.design import Design
 from exactmdl.complexity.folding import exact_sum
 from exactmdl.complexity.measures import SquaredError
 from exactmdl.complexity.recursive import Ratio
@@ -19,36 +18,38 @@ if TYPE_CHECKING:
 _SHORT = 4096  # A sum of up to this many bits is cheaper to build than to defer.
 
 
-@dataclass(frozen=True)
 class Squares:
     """Prices the errors of a design, which are in units of its response's scale."""
 
-    scale: Fraction
-    measure: SquaredError
-    # Collinear regressors repeat whole lists of errors. One Real for both proves the tie at once.
-    _sums: dict[tuple[Ratio, ...], Real] = field(default_factory=dict)
+    def __init__(self, design: Design, measure: SquaredError) -> None:
+        self.measure = measure
+        self._unit = Real(design.scales[0] ** 2)
+        # A fit can be as close as its regressors are fine. Coarser rounding would still be right,
+        # but would leave every step of such data to the exact comparison.
+        self._places = 64 + 2 * max(design.bits[1:])
+        # Collinear regressors repeat whole lists of errors. One Real for both proves the tie.
+        self._sums: dict[tuple[Ratio, ...], Real] = {}
 
     def total(self, errors: Iterable[Ratio]) -> Real:
         terms = tuple(error for error in errors if error[0])
         if len(terms) < _SHORT and _bits(terms) < _SHORT:
-            return Real(_exact(terms) * self.scale**2)
+            return Real(_exact(terms)) * self._unit
         new = deferred(partial(_ball, terms), partial(_exact, terms), name="S")
-        return self._sums.setdefault(terms, new) * self.scale**2
+        return self._sums.setdefault(terms, new) * self._unit
 
     def length(self, errors: Iterable[Ratio]) -> CodeLength:
         errors = list(errors)
         return self.measure.total_length(self.total(errors), len(errors))
 
+    def rounded(self, error: Ratio) -> int:
+        """The square in fixed point, rounded down."""
+        numerator, denominator = error
+        return int((numerator * numerator << self._places) // (denominator * denominator))
+
     def costs(self, errors: Sequence[Sequence[Ratio]]) -> "Costs":
         from exactmdl.complexity.race import ListedCosts
 
-        return ListedCosts(errors, fixed_point_square, self.length)
-
-
-def fixed_point_square(error: Ratio) -> int:
-    """⌊2^64 error²⌋."""
-    numerator, denominator = error
-    return int((numerator * numerator << 64) // (denominator * denominator))
+        return ListedCosts(errors, self.rounded, self.length)
 
 
 def _bits(errors: Sequence[Ratio]) -> int:
@@ -60,5 +61,5 @@ def _ball(errors: Sequence[Ratio], precision: int) -> arb:
     return sum((value * value for value in values), arb(0))
 
 
-def _exact(errors: Sequence[Ratio]) -> Fraction:
+def _exact(errors: Sequence[Ratio]) -> fmpq:
     return exact_sum([fmpq(p, q) ** 2 for p, q in errors])

@@ -54,16 +54,24 @@ def counter_lengths(x, m):
 
 
 def float_loop(x, m):
-    pairs, contexts, totals, length = {}, {}, [0.0] * 10, 0.0
-    for t in range(len(x)):
-        costs = [math.log(m)] * 10
-        for order in range(min(t, 8) + 1):
-            context, gram = x[t - order : t], x[t - order : t + 1]
-            hits, visits = pairs.get(gram, 0), contexts.get(context, 0)
-            pairs[gram], contexts[context] = hits + 1, visits + 1
-            costs[order + 1] = math.log((visits + m) / (hits + 1))
-        length += costs[totals.index(min(totals))]
-        totals = [total + cost for total, cost in zip(totals, costs, strict=True)]
+    places = {symbol: i for i, symbol in enumerate(set(x))}
+    orders = [(order + 1, m**order, {}, {}) for order in range(9)]
+    totals, length, past, uniform = [0.0] * 10, 0.0, 0, math.log(m)
+    for t, symbol in enumerate(map(places.get, x)):
+        leader = totals.index(min(totals))
+        totals[0] += uniform
+        length += 0 if leader else uniform
+        for row, span, pairs, contexts in orders:
+            cost = uniform
+            if t + 1 >= row:
+                gram = (context := past % span) * m + symbol
+                pairs[gram] = hits = pairs.get(gram, 0) + 1
+                contexts[context] = visits = contexts.get(context, m - 1) + 1
+                cost = math.log(visits / hits)
+            totals[row] += cost
+            if row == leader:
+                length += cost
+        past = past % span * m + symbol
     return length
 
 
@@ -187,6 +195,26 @@ def arma(n, exact):
     )
 
 
+def arma_2_2(n):
+    rng, ar, ma = random.Random(n), ["0.5", "-0.2"], ["0.3", "0.1"]
+    x, process = [rng.randrange(-100, 100) for _ in range(n)], ARMA(ar, ma)
+    a, b = ([Fraction(c) for c in part] for part in (ar, ma))
+    move, g = np.array([[a[0], 1, 0], [a[1], 0, 1], [0, 0, 0]]), np.array([1, *b])
+    noise = np.outer(g, g)
+    start = literal.solve(np.eye(9, dtype=int).astype(object) - np.kron(move, move), noise.ravel())
+
+    def kalman():
+        state, covariance, means = 0 * g, np.reshape(start, (3, 3)), []
+        for value in x:
+            means.append(state[0])
+            gain = covariance[0] / covariance[0, 0]
+            state = move @ (state + gain * (value - state[0]))
+            covariance = move @ (covariance - np.outer(gain, covariance[0])) @ move.T + noise
+        return tuple(means)
+
+    return lambda: process.predictions(x), kalman
+
+
 def information(n):
     rng = random.Random(n)
     x = [rng.uniform(0, 1000) for _ in range(n)]
@@ -223,46 +251,24 @@ def table_size(n):
 
 
 GRAM = "Fractions, running Gram matrix"
+MARKOV = [
+    ("Markov lengths", "Counter per order and mpmath", markov_lengths, counter_lengths, 10),
+    ("Markov predictive length", "a float loop", markov_predictive, float_loop, 4),
+]
 ROWS = [
     *(
         Row(
-            f"Markov lengths, orders 0–8, {n:,} {kind}",
-            "Counter per order and mpmath",
-            partial(markov, markov_lengths, counter_lengths, kind, n),
-            target,
+            f"{work}, orders 0–8, {n:,} {kind}",
+            name,
+            partial(markov, ours, baseline, kind, n),
+            target if n == 10**6 else 2,
         )
-        for kind, n, target in [
-            ("bases", 1000, 2),
-            ("bits", 10**6, 10),
-            ("bases", 10**6, 10),
-            ("bytes", 10**6, 10),
-        ]
+        for work, name, ours, baseline, target in MARKOV
+        for kind, n in [("bases", 1000), ("bits", 10**6), ("bases", 10**6), ("bytes", 10**6)]
     ),
     *(
-        Row(
-            f"Markov predictive length, orders 0–8, {n:,} {kind}",
-            "a float loop",
-            partial(markov, markov_predictive, float_loop, kind, n),
-            target,
-        )
-        for kind, n, target in [
-            ("bases", 1000, 1),
-            ("bits", 10**6, 4),
-            ("bases", 10**6, 4),
-            ("bytes", 10**6, 4),
-        ]
-    ),
-    Row(
-        "Markov lengths, 10^7 bases",
-        "15 runs of ours at 10^6",
-        partial(markov_growth, markov_lengths),
-        1,
-    ),
-    Row(
-        "Markov predictive length, 10^7 bases",
-        "15 runs of ours at 10^6",
-        partial(markov_growth, markov_predictive),
-        1,
+        Row(f"{work}, 10^7 bases", "15 runs of ours at 10^6", partial(markov_growth, ours), 1)
+        for work, _, ours, _, _ in MARKOV
     ),
     Row(
         "predictive_least_squares, 1,000 × 10",
@@ -316,9 +322,18 @@ ROWS = [
         Row(f"ARMA(1, 1) length, {n:,} values", "mpmath recursion", partial(arma, n, False))
         for n in (100, 20_000)
     ),
+    Row(
+        "ARMA(1, 1) predictions, 1,000 values",
+        "its own Fraction recursion",
+        partial(arma, 1000, True),
+    ),
     *(
-        Row(f"ARMA(1, 1) predictions, {n:,} values", "Fraction recursion", partial(arma, n, True))
-        for n in (100, 1000)
+        Row(
+            f"ARMA(2, 2) predictions, {n:,} values",
+            "Kalman filter in Fractions",
+            partial(arma_2_2, n),
+        )
+        for n in (30, 500)
     ),
     *(
         Row(f"neutral_length, {n:,} values", "mpmath", partial(information, n))

@@ -116,6 +116,7 @@ class Floats(Listed):
         (lambda: Complexity(Listed({0: [1]})).among([[3]]), "names no model"),
         (lambda: Complexity(Listed({0: [1], 1: [1, 1]})).best, "2 code lengths for 1"),
         (lambda: Complexity(Floats({0: [0.5]})).predictive, "not a CodeLength"),
+        (lambda: Complexity(Floats({0: [-code_length(0)]})).best, "must be finite"),
         (lambda: Complexity(Listed({0: [1]})).semi_predictive, "at least one parameter"),
         (lambda: Complexity(Listed({0: [1]})).nonpredictive, "maximum_likelihood"),
         (lambda: Complexity(Listed({0: [1]})).estimate, "estimate"),
