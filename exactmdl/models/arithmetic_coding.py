@@ -1,0 +1,237 @@
+"""Exact arithmetic coding with any model, as in Poland and Hutter's Proposition 30."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
+from functools import cache, partial
+from itertools import accumulate, islice
+from typing import NamedTuple
+
+from flint import fmpq, fmpz
+
+from exactmdl.exact import (
+    InvalidInput,
+    brief,
+    check_fraction_bits,
+    limits,
+    read_integer,
+    to_fraction,
+)
+from exactmdl.models.finite import FiniteModel
+from exactmdl.models.protocol import Model, State, check_machine
+from exactmdl.models.symbols import Symbol, read_history
+
+_ADVICE = "Code the sequence in shorter pieces. Its code length still works."
+_GUARD_BITS = 64
+
+
+class _Cell(NamedTuple):
+    """The part [low, low + width)/whole of [0, 1) that some symbols choose, and their number."""
+
+    low: fmpz
+    width: fmpz
+    whole: fmpz
+    symbols: int
+
+
+class _Partition(NamedTuple):
+    """A row as cells, with the upper end of each over their common denominator."""
+
+    cells: list[_Cell]
+    ends: list[fmpz]
+
+
+def code_interval(model: Model, sequence: Iterable[Symbol]) -> tuple[Fraction, Fraction]:
+    """Return (F, F + ν(x)), the ends of the sequence's half-open interval.
+
+    For a measure, F is the probability of the strings of this length that come before x in
+    lexicographic order. What a semimeasure loses stays unused, at the top of each interval.
+
+    >>> from exactmdl.models import Bernoulli
+    >>> code_interval(Bernoulli("1/5"), "10")
+    (Fraction(4, 5), Fraction(24, 25))
+    """
+    low, width, whole, _ = _nest(_cells(model, sequence))
+    return to_fraction(fmpq(low, whole)), to_fraction(fmpq(low + width, whole))
+
+
+def arithmetic_encode(model: Model, sequence: Iterable[Symbol], *, prefix_free: bool = True) -> str:
+    """Return ⌈F 2ᴸ⌉ in L = ⌈−log₂ ν(x)⌉ + 1 bits, where F starts the `code_interval`.
+
+    Among the sequences of one length, no word begins with another. With `prefix_free=False`,
+    L is one less, as in the paper. Those words differ, but one may begin with another.
+
+    >>> from exactmdl.models import Bernoulli
+    >>> pairs = "00", "01", "10", "11"
+    >>> [arithmetic_encode(Bernoulli("1/5"), x) for x in pairs]
+    ['00', '1011', '1101', '111110']
+    >>> [arithmetic_encode(Bernoulli("1/5"), x, prefix_free=False) for x in pairs]
+    ['0', '110', '111', '11111']
+    """
+    return _word(_nest(_cells(model, sequence)), prefix_free)
+
+
+def arithmetic_decode(
+    model: Model, word: str, length: int, *, prefix_free: bool = True
+) -> tuple[Symbol, ...]:
+    """Return the sequence of this length that `arithmetic_encode` turns into the word.
+
+    Any bits may follow a prefix-free word. Bits that are no code word raise InvalidInput.
+
+    >>> from exactmdl.models import Bernoulli
+    >>> arithmetic_decode(Bernoulli("1/5"), "1101" + "00", 2)
+    (1, 0)
+    """
+    length = read_integer(length, "length")
+    limits.SYMBOLS.check(length)
+    check_fraction_bits(len(read_bits(word, "word")), _ADVICE)
+    decoder = _Decoder(model, length)
+    cell = decoder.decode(fmpz(int(word or "0", 2)), len(word))
+    if cell is None or not (str.startswith if prefix_free else str.__eq__)(
+        word, _word(cell, prefix_free)
+    ):
+        raise InvalidInput(
+            f"word={brief(word)} is not the code of {length:,} symbols under {brief(model)}. "
+            "Check that it is complete, and that it was made with this model and `prefix_free`."
+        )
+    return tuple(decoder.symbols)
+
+
+def read_bits(bits: str, name: str) -> str:
+    """Return a string of the characters 0 and 1.
+
+    >>> read_bits("0110", "word")
+    '0110'
+    """
+    if not isinstance(bits, str) or bits.strip("01"):
+        raise InvalidInput(f"{name}={brief(bits)} must be a string of the characters 0 and 1.")
+    return bits
+
+
+def _word(cell: _Cell, prefix_free: bool) -> str:
+    low, width, whole, _ = cell
+    bits = whole.bit_length() - width.bit_length()
+    bits += (width << bits < whole) + bool(prefix_free)
+    return bin(int(-(-(low << bits) // whole)) + (1 << bits))[3:]
+
+
+def _opening(model: Model) -> tuple[_Cell, Callable[[State], _Partition]]:
+    """The cell of the empty sequence, and the partition in each state."""
+    check_machine(model, Model, "model")
+    mass, partition = model.checked_mass(), partial(_partition, model)
+    cell = _Cell(fmpz(0), fmpz(mass.numerator), fmpz(mass.denominator), 0)
+    return cell, cache(partition) if isinstance(model, FiniteModel) else partition
+
+
+def _partition(model: Model, state: State) -> _Partition:
+    row, whole = model.checked_row(state), fmpz(1)
+    for p in row:
+        whole = whole.lcm(p.denominator)
+    widths = [whole // p.denominator * p.numerator for p in row]
+    ends = list(accumulate(widths))
+    cells = [_Cell(end - width, width, whole, 1) for end, width in zip(ends, widths, strict=True)]
+    return _Partition(cells, ends)
+
+
+def _cells(model: Model, sequence: Iterable[Symbol]) -> Iterator[_Cell]:
+    cell, partition = _opening(model)
+    place = {symbol: i for i, symbol in enumerate(model.alphabet)}
+    state, read = model.start, 0
+    for symbol in read_history(sequence, model.alphabet, "sequence"):
+        if not cell.width:
+            break
+        yield cell
+        cell, read = partition(state).cells[place[symbol]], read + 1
+        if cell.width:
+            state = model.step(state, symbol)
+    if not cell.width:
+        raise InvalidInput(
+            f"The first {read:,} symbols of the sequence have probability 0 under "
+            f"{brief(model)}, so it has no code word."
+        )
+    yield cell
+
+
+def _nest(cells: Iterable[_Cell]) -> _Cell:
+    """Put each of one or more cells inside the one before, joining parts of like size."""
+    pending, parts, bits = iter(cells), [], 0
+    while run := list(islice(pending, 32)):
+        parts.append(_join(run))
+        bits += parts[-1].whole.bit_length()
+        check_fraction_bits(bits, _ADVICE)
+    while len(parts) > 1:
+        parts = [_join(parts[i : i + 2]) for i in range(0, len(parts), 2)]
+    return parts[0]
+
+
+def _join(cells: list[_Cell]) -> _Cell:
+    low, width, whole, symbols = cells[0]
+    for start, share, parts, more in cells[1:]:
+        low, width, whole = low * parts + width * start, width * share, whole * parts
+        symbols += more
+    # A gcd pays only where rows are long fractions, as a mixture's are, and those telescope.
+    if whole.bit_length() > 64 * symbols:
+        common = whole.gcd(width).gcd(low)
+        low, width, whole = low // common, width // common, whole // common
+    return _Cell(low, width, whole, symbols)
+
+
+class _Decoder:
+    """Finds the sequence whose interval holds a point, in nearly linear time.
+
+    The leading half of the point's bits decides about half of the symbols. Their cell is then
+    taken out of the point at once. Rounding is outwards, so every symbol found is certain.
+    """
+
+    def __init__(self, model: Model, length: int):
+        self.empty, self.partition = _opening(model)
+        self.model, self.state, self.length = model, model.start, length
+        self.symbols: list[Symbol] = []
+
+    def decode(self, point: fmpz, bits: int) -> _Cell | None:
+        """The cell that holds point/2^bits, unless there is none as wide as 2^−bits."""
+        cell = self.empty
+        while cell.width << bits >= cell.whole:
+            above, below = point * cell.whole - (cell.low << bits), cell.width << bits
+            if above >= below:
+                break
+            if len(self.symbols) == self.length:
+                return cell
+            precision = bits + _GUARD_BITS
+            low = (above << precision) // below
+            inner = self._some(low, low + 1, precision) or self._one(above, above, below)
+            if inner is None:
+                break
+            cell = _nest([cell, inner])
+        return None
+
+    def _some(self, low: fmpz, high: fmpz, bits: int) -> _Cell | None:
+        """Read the symbols that all of [low, high)/2^bits agrees on, and return their cell."""
+        cells, one = [], fmpz(1) << bits
+        while len(self.symbols) < self.length:
+            cell = None
+            if bits > 8 * _GUARD_BITS:
+                unknown = (high - low).bit_length()
+                if (drop := unknown - _GUARD_BITS) > 0:
+                    low, high, bits, one = low >> drop, -(-high >> drop), bits - drop, one >> drop
+                    continue
+                drop = bits // 2
+                cell = self._some(low >> drop, -(-high >> drop), bits - drop)
+            if not (cell := cell or self._one(low, high, one)):
+                break
+            cells.append(cell)
+            start, width, whole, _ = cell
+            start <<= bits
+            low, high = (low * whole - start) // width, -((start - high * whole) // width)
+        return _nest(cells) if cells else None
+
+    def _one(self, low: fmpz, high: fmpz, one: fmpz) -> _Cell | None:
+        """Read a symbol if its cell holds low/one and reaches up to high/one."""
+        cells, ends = self.partition(self.state)
+        whole = cells[0].whole
+        place = bisect_right(ends, low * whole // one)
+        if place == len(ends) or high * whole > ends[place] * one:
+            return None
+        self.symbols.append(self.model.alphabet[place])
+        self.state = self.model.step(self.state, self.symbols[-1])
+        return cells[place]

@@ -1,0 +1,254 @@
+"""A small monotone machine, and its programs as semimeasures. No universality is claimed.
+
+The machine reads bits, prints bits and has two counters, a and b, which start at 0. Its input
+begins with a program: instructions up to the first `]` that closes no `[`. The rest is data.
+
+    ]   00    go back to the matching [, or to the start if there is none
+    .   01    if a > 0, subtract 1 from it and print 1; otherwise print 0
+    +   100   add 1 to a
+    ,   101   read a bit of data and add it to a
+    ~   110   swap a and b
+    [   111   if a > 0, subtract 1 from it; otherwise go on after the matching ]
+"""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import NamedTuple, TypeAlias
+
+from flint import fmpq
+
+from exactmdl.exact import InvalidInput, brief, limits, read_integer, to_fmpq, to_fraction
+from exactmdl.models.arithmetic_coding import read_bits
+from exactmdl.models.powers import powers_of
+from exactmdl.models.protocol import Model, Path, State
+from exactmdl.models.symbols import History, Row, Symbol
+
+PROGRAM_BITS = limits.Limit("bits in the longest program of a list", 24)
+MOVES = limits.Limit("steps of the monotone machine on one program", 3_000_000)
+
+INSTRUCTIONS = {"]": "00", ".": "01", "+": "100", ",": "101", "~": "110", "[": "111"}
+
+# The proof that a run stays silent treats all counter values from this one up as alike.
+_MANY = 3
+
+Configuration: TypeAlias = tuple[int, int, int]  # the next instruction, a and b
+# For each configuration: the probability of the data that lead there, and the first of the
+# shortest such data, as the bits after an integer's leading 1.
+Runs: TypeAlias = dict[Configuration, tuple[fmpq, int]]
+
+
+class Trace(NamedTuple):
+    """The runs that printed a history, and those that ran out of steps on the way to it."""
+
+    runs: Runs
+    late: Runs
+
+
+class Program(Model):
+    """ν(x): the probability that a program's output begins with x, when its data are fair bits.
+
+    A run ends if it takes more than `steps` instructions to print its next bit, so ν is a
+    semimeasure that can only grow with `steps`. `code` is the program as the machine's input.
+
+    >>> Program(",.]", steps=10).probability("0110"), Program("+..]", steps=10).predict("101")
+    (Fraction(1, 16), {0: Fraction(1, 1), 1: Fraction(0, 1)})
+    >>> Program(",.]", steps=10).code
+    '1010100'
+    """
+
+    alphabet = (0, 1)
+    start = frozenset([((0, 0, 0), Fraction(1))])
+
+    def __init__(self, text: str, steps: int):
+        self.text, self._partner = text, _partners(text)
+        self.steps = read_integer(steps, "steps", minimum=1)
+        self.code = "".join([INSTRUCTIONS[instruction] for instruction in text])
+        self._silent: dict[Configuration, bool] = {}
+
+    def move(self, configuration: Configuration, bit: int) -> tuple[Configuration, int | None]:
+        """The configuration after one instruction, and what it printed. Only `,` uses the bit."""
+        at, a, b = configuration
+        match self.text[at]:
+            case "]":
+                return (self._partner[at], a, b), None
+            case ".":
+                return ((at + 1, a - 1, b), 1) if a else ((at + 1, 0, b), 0)
+            case "+":
+                return (at + 1, a + 1, b), None
+            case ",":
+                return (at + 1, a + bit, b), None
+            case "~":
+                return (at + 1, b, a), None
+        return (at + 1, a - 1, b) if a else (self._partner[at] + 1, 0, b), None
+
+    def trace(self, history: History) -> Trace:
+        """Follow every string of data at once. Runs proved never to print again are left out."""
+        trace, moves = Trace({(0, 0, 0): (fmpq(1), 1)}, {}), 0
+        for symbol in history:
+            if not trace.runs:
+                break
+            runs, late, moves = self._print(trace.runs, symbol, moves)
+            for configuration, (mass, data) in late.items():
+                _merge(trace.late, configuration, mass, data)
+            trace = Trace(runs, trace.late)
+        return trace
+
+    def _print(self, runs: Runs, symbol: Symbol, moves: int = 0) -> tuple[Runs, Runs, int]:
+        """The runs that print this symbol next, the late ones, and the moves made in all."""
+        printed: Runs = {}
+        for step in range(1, self.steps + 1):
+            moves += len(runs)
+            MOVES.check(moves, "Use shorter programs, fewer steps or a shorter history.")
+            waiting: Runs = {}
+            for configuration, (mass, data) in runs.items():
+                if self.text[configuration[0]] == ",":
+                    for bit in (0, 1):
+                        _merge(waiting, self.move(configuration, bit)[0], mass / 2, 2 * data + bit)
+                else:
+                    after, output = self.move(configuration, 0)
+                    if output is None or output == symbol:
+                        _merge(waiting if output is None else printed, after, mass, data)
+            runs = waiting
+            if step % 16 == 0 or step == self.steps or "." not in self.text:
+                runs = {c: run for c, run in runs.items() if not self._is_silent(c)}
+            if not runs:
+                break
+        return printed, runs, moves
+
+    def _is_silent(self, configuration: Configuration) -> bool:
+        """True only if no data can make the machine print again."""
+        first = _capped(configuration)
+        if "." in self.text and first not in self._silent:
+            pending, seen = [first], {first}
+            while pending and self.text[pending[-1][0]] != ".":
+                at, a, b = pending.pop()
+                # After a subtraction, "many" may be one less or still many.
+                starts = [(at, a, b), (at, a + (a == _MANY), b)]
+                found = {_capped(self.move(c, bit)[0]) for c in starts for bit in (0, 1)}
+                pending += found - seen
+                seen |= found
+            self._silent[first] = not pending
+        return self._silent.get(first, True)
+
+    def _after(self, state: State, symbol: Symbol) -> Runs:
+        return self._print({c: (to_fmpq(mass), 1) for c, mass in state}, symbol)[0]
+
+    def row(self, state: State) -> Row:
+        return tuple(to_fraction(total_mass(self._after(state, a))) for a in self.alphabet)
+
+    def checked_row(self, state: State) -> Row:
+        return self.row(state)
+
+    def step(self, state: State, symbol: Symbol) -> State:
+        return _conditional(self._after(state, symbol))
+
+    def follow(self, history: History) -> Path | None:
+        runs = self.trace(history).runs
+        powers = powers_of([(to_fraction(total_mass(runs)), 1)])
+        return None if powers is None else Path(_conditional(runs), powers)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Program):
+            return NotImplemented
+        return (self.text, self.steps) == (other.text, other.steps)
+
+    def __hash__(self) -> int:
+        return hash((self.text, self.steps))
+
+    def __repr__(self) -> str:
+        return f"Program({brief(self.text)}, steps={brief(self.steps)})"
+
+
+def programs(max_length: int, steps: int) -> list[Program]:
+    """Return every program of at most `max_length` bits, shortest first, then in code order.
+
+    >>> [program.text for program in programs(5, steps=10)]
+    [']', '.]', '+]', ',]', '~]']
+    """
+    max_length = read_integer(max_length, "max_length", minimum=2)
+    PROGRAM_BITS.check(max_length)
+
+    def endings(room: int, unclosed: int) -> Iterator[str]:
+        if not unclosed:
+            yield ""
+            return
+        for instruction, code in INSTRUCTIONS.items():
+            left, still = room - len(code), unclosed + (instruction == "[") - (instruction == "]")
+            if left >= 2 * still:
+                yield from (instruction + rest for rest in endings(left, still))
+
+    found = [Program(text, steps) for text in endings(max_length, 1)]
+    return sorted(found, key=lambda program: len(program.code))
+
+
+def run_machine(bits: str, steps: int) -> str:
+    """Return what the machine prints on an input, until it needs more input or more steps.
+
+    Here `steps` counts all instructions. More input or more steps can only extend the output.
+
+    >>> run_machine(Program("+..]", steps=10).code, steps=12)
+    '101010'
+    >>> run_machine(Program(",.]", steps=10).code + "0111", steps=100)
+    '0111'
+    """
+    steps = read_integer(steps, "steps")
+    MOVES.check(steps)
+    named = {code: instruction for instruction, code in INSTRUCTIONS.items()}
+    data, text, code, unclosed = iter(read_bits(bits, "bits")), [], "", 1
+    while unclosed and (bit := next(data, "")):
+        if (code := code + bit) in named:
+            text.append(named[code])
+            code, unclosed = "", unclosed + (text[-1] == "[") - (text[-1] == "]")
+    if unclosed:
+        return ""
+    program, configuration, output = Program("".join(text), 1), (0, 0, 0), []
+    for _ in range(steps):
+        if not (bit := next(data, "") if text[configuration[0]] == "," else "0"):
+            break
+        configuration, printed = program.move(configuration, int(bit))
+        if printed is not None:
+            output.append(str(printed))
+    return "".join(output)
+
+
+def total_mass(runs: Runs) -> fmpq:
+    """The probability of some runs."""
+    return sum([mass for mass, _ in runs.values()], fmpq(0))
+
+
+def _partners(text: str) -> dict[int, int]:
+    """Where each bracket's partner stands. The last `]` has the start as its partner."""
+    partner: dict[int, int] = {}
+    if isinstance(text, str) and text.endswith("]") and set(text) <= INSTRUCTIONS.keys():
+        opened: list[int] = []
+        for at, instruction in enumerate(text):
+            if instruction == "[":
+                opened.append(at)
+            elif instruction == "]" and opened:
+                partner[at] = opened.pop()
+                partner[partner[at]] = at
+            elif instruction == "]":
+                if at == len(text) - 1:
+                    return partner | {at: 0}
+                break
+    raise InvalidInput(
+        f"text={brief(text)} is not a program. Use the instructions {' '.join(INSTRUCTIONS)}, "
+        "match every bracket, and end with one more ]."
+    )
+
+
+def _merge(runs: Runs, configuration: Configuration, mass: fmpq, data: int) -> None:
+    if configuration in runs:
+        other_mass, other_data = runs[configuration]
+        mass, data = mass + other_mass, min(data, other_data)
+    runs[configuration] = mass, data
+
+
+def _capped(configuration: Configuration) -> Configuration:
+    at, a, b = configuration
+    return at, min(a, _MANY), min(b, _MANY)
+
+
+def _conditional(runs: Runs) -> State:
+    whole = total_mass(runs)
+    return frozenset([(c, to_fraction(mass / whole)) for c, (mass, _) in runs.items()])
