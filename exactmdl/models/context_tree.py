@@ -176,6 +176,9 @@ class ContextTree(Model):
     def never_leaks(self) -> bool:
         return True
 
+    def is_factorizable(self) -> bool:
+        return len(self.alphabet) == 1
+
     def _parameters(self) -> tuple[object, ...]:
         return self.alphabet, self.context, self.weight, self.alpha
 

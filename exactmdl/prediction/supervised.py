@@ -1,0 +1,279 @@
+"""Classification and regression: models that are given an input before each outcome.
+
+Once the inputs are fixed, each model is a product measure, so everything is left to `ModelClass`.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+from itertools import pairwise
+from typing import Any, Generic, TypeAlias, TypeVar
+
+from exactmdl.exact import InvalidInput, Number, Real, brief, read_list, read_number
+from exactmdl.models import (
+    AlphabetLike,
+    Model,
+    Product,
+    Row,
+    State,
+    Symbol,
+    read_alphabet,
+    read_history,
+    read_row,
+)
+from exactmdl.models.function import check_callable
+from exactmdl.prediction.bounds import Bound, loss_bounds
+from exactmdl.prediction.densities import StepDensity, check_density, common_cells
+from exactmdl.prediction.expectation import LossCurve, loss_curve
+from exactmdl.prediction.losses import LossLike
+from exactmdl.prediction.model_class import ModelClass
+from exactmdl.prediction.rules import TieRule
+
+Law = TypeVar("Law")  # the distribution of one outcome
+Conditional: TypeAlias = Callable[[Any], Any]
+
+
+class _Observed(Model):
+    """A model's likelihoods as the probabilities of so many 0s, then its row for a new input."""
+
+    start = 0
+
+    def __init__(self, likelihoods: Sequence[Fraction], last: Row):
+        self.alphabet = tuple(range(len(last)))
+        self._likelihoods, self._last = likelihoods, last
+        self._zeros = (Fraction(0),) * (len(last) - 1)
+
+    def row(self, state: State) -> Row:
+        if state < len(self._likelihoods):
+            return self._likelihoods[state], *self._zeros
+        return self._last
+
+    def checked_row(self, state: State) -> Row:
+        return self.row(state)
+
+    def step(self, state: State, symbol: Symbol) -> State:
+        return state + 1
+
+
+class SupervisedClass(ABC, Generic[Law]):
+    """What `ClassifierClass` and `DensityClass` share. A model is a function of the input.
+
+    >>> issubclass(ClassifierClass, SupervisedClass), issubclass(DensityClass, SupervisedClass)
+    (True, True)
+    """
+
+    def __init__(
+        self, models: Iterable[Conditional], weights: Iterable[Number], *, tie: TieRule = "weight"
+    ):
+        self.models = tuple(read_list(models, "models"))
+        for i, model in enumerate(self.models):
+            check_callable(model, f"models[{i}]")
+        prior = ModelClass([_Observed([], (Fraction(1),))] * len(self.models), weights, tie=tie)
+        self.weights, self.tie = prior.weights, prior.tie
+
+    def select(self, inputs: Iterable[Any], outcomes: Iterable[Any]) -> Conditional:
+        """The model that maximises w ∏ₜ ν(outcomeₜ | inputₜ)."""
+        finite, history = self._after(inputs, outcomes)
+        return self.models[finite.selected_index(history)]
+
+    def ties(self, inputs: Iterable[Any], outcomes: Iterable[Any]) -> tuple[int, ...]:
+        """The index of every model that reaches that maximum."""
+        finite, history = self._after(inputs, outcomes)
+        return finite.ties(history)
+
+    def posterior(self, inputs: Iterable[Any], outcomes: Iterable[Any]) -> tuple[Fraction, ...]:
+        """Each model's share of the mixture, and zeros if no model finds the data possible."""
+        finite, history = self._after(inputs, outcomes)
+        return finite.posterior(history)
+
+    def loss_curve(
+        self, truth: Conditional, inputs: Iterable[Any], *, rule: str, loss: LossLike
+    ) -> LossCurve:
+        """The expected loss at each input, when `truth`, a member or not, draws the outcomes."""
+        finite, true, horizon = self._given(truth, inputs, loss)
+        return loss_curve(true, finite.predictor(rule), horizon, loss=loss)
+
+    def expected_loss(
+        self, truth: Conditional, inputs: Iterable[Any], *, rule: str, loss: LossLike
+    ) -> Real:
+        """The total of `loss_curve`."""
+        return self.loss_curve(truth, inputs, rule=rule, loss=loss).total
+
+    def loss_bounds(
+        self, truth: Conditional, inputs: Iterable[Any], *, rule: str, loss: str
+    ) -> tuple[Bound, ...]:
+        """Corollaries 28 and 29: the bounds of `prediction.loss_bounds`, on these inputs.
+
+        w is the largest weight of a model that agrees with the truth on every input.
+        """
+        finite, true, horizon = self._given(truth, inputs, loss)
+        if true not in finite.models:
+            raise InvalidInput(
+                f"The bounds need a truth in the class, and no model agrees with {brief(truth)} "
+                "on all the inputs. expected_loss takes any truth."
+            )
+        return loss_bounds(finite, true, horizon, rule=rule, loss=loss)
+
+    @abstractmethod
+    def _read_law(self, law: Any, name: str) -> tuple[Law, bool]:
+        """What a model returned, and whether its total is 1."""
+
+    @abstractmethod
+    def _read_outcomes(self, outcomes: Iterable[Any]) -> Sequence[Any]: ...
+
+    @abstractmethod
+    def _likelihoods(self, laws: list[Law], outcome: Any) -> list[Fraction]:
+        """Numbers in [0, 1], in proportion to what each law gives the outcome."""
+
+    @abstractmethod
+    def _rows(self, laws: list[Law]) -> list[Row]:
+        """The laws as distributions on one finite set."""
+
+    @abstractmethod
+    def _check_loss(self, loss: LossLike) -> None: ...
+
+    def _laws(self, value: Any, *truth: Conditional) -> list[Law]:
+        laws = []
+        for i, model in enumerate(self.models + truth):
+            name = f"The value of models[{i}]" if i < len(self.models) else "The value of truth"
+            try:
+                law, is_whole = self._read_law(given := model(value), name)
+            except InvalidInput as error:
+                raise InvalidInput(f"At the input {brief(value)}: {error}") from None
+            if not is_whole:
+                raise InvalidInput(
+                    f"At the input {brief(value)}: {name} is {brief(given)}, "
+                    "but its total probability must be 1."
+                )
+            laws.append(law)
+        return laws
+
+    def _after(
+        self, inputs: Iterable[Any], outcomes: Iterable[Any], rows: list[Row] | None = None
+    ) -> tuple[ModelClass, bytes]:
+        """A class and a history with the data's likelihoods, after which `rows` come next."""
+        values, seen = read_list(inputs, "inputs"), self._read_outcomes(outcomes)
+        if len(values) != len(seen):
+            raise InvalidInput(f"There are {len(values):,} inputs, but {len(seen):,} outcomes.")
+        steps = [self._likelihoods(self._laws(u), y) for u, y in zip(values, seen, strict=True)]
+        models = [
+            _Observed([step[i] for step in steps], rows[i] if rows else (Fraction(1),))
+            for i in range(len(self.models))
+        ]
+        return ModelClass(models, self.weights, tie=self.tie), bytes(len(steps))
+
+    def _predict(
+        self, inputs: Iterable[Any], outcomes: Iterable[Any], rows: list[Row], rule: str
+    ) -> list[Fraction]:
+        finite, history = self._after(inputs, outcomes, rows)
+        return list(finite.predict(history, rule).values())
+
+    def _given(
+        self, truth: Conditional, inputs: Iterable[Any], loss: LossLike
+    ) -> tuple[ModelClass, Model, int]:
+        """The class and the truth as product measures on these inputs, and their number."""
+        check_callable(truth, "truth")
+        self._check_loss(loss)
+        steps = [self._rows(self._laws(value, truth)) for value in read_list(inputs, "inputs")]
+        size = max([len(rows[0]) for rows in steps], default=1)
+        zeros = (Fraction(0),) * size
+        *models, true = (
+            Product([(rows[i] + zeros)[:size] for rows in steps] or [[1]])
+            for i in range(len(self.models) + 1)
+        )
+        return ModelClass(models, self.weights, tie=self.tie), true, len(steps)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({len(self.models)} models)"
+
+
+class ClassifierClass(SupervisedClass[Row]):
+    """Models that map an input, of any type, to a row of probabilities over the labels.
+
+    >>> above = lambda edge: lambda u: ["1/4", "3/4"] if u > edge else ["3/4", "1/4"]
+    >>> thresholds = ClassifierClass([above(2), above(5)], ["1/2", "1/2"], alphabet=2)
+    >>> thresholds.predict([1, 3, 4], [0, 1, 1], 5, "bayes")
+    {0: Fraction(3, 10), 1: Fraction(7, 10)}
+    >>> thresholds.loss_bounds(above(5), range(8), rule="static", loss="square")[0].bound
+    Real(42)
+    """
+
+    def __init__(
+        self,
+        models: Iterable[Conditional],
+        weights: Iterable[Number],
+        alphabet: AlphabetLike,
+        *,
+        tie: TieRule = "weight",
+    ):
+        super().__init__(models, weights, tie=tie)
+        self.alphabet = read_alphabet(alphabet)
+
+    def predict(
+        self, inputs: Iterable[Any], outcomes: Iterable[Symbol], new: Any, rule: str
+    ) -> dict[Symbol, Fraction]:
+        """What a rule of `ModelClass.predict` gives each label at the input `new`."""
+        row = self._predict(inputs, outcomes, self._laws(new), rule)
+        return dict(zip(self.alphabet, row, strict=True))
+
+    def _read_law(self, law: Any, name: str) -> tuple[Row, bool]:
+        row = read_row(law, self.alphabet, name)
+        return row, sum(row) == 1
+
+    def _read_outcomes(self, outcomes: Iterable[Any]) -> Sequence[int]:
+        place = {label: i for i, label in enumerate(self.alphabet)}
+        return [place[label] for label in read_history(outcomes, self.alphabet, "outcomes")]
+
+    def _likelihoods(self, laws: list[Row], outcome: int) -> list[Fraction]:
+        return [row[outcome] for row in laws]
+
+    def _rows(self, laws: list[Row]) -> list[Row]:
+        return laws
+
+    def _check_loss(self, loss: LossLike) -> None:
+        """Every loss on rows has its usual meaning."""
+
+
+class DensityClass(SupervisedClass[StepDensity]):
+    """Models that map an input to a `StepDensity`. Each may use its own grid at each input.
+
+    Outcomes are real numbers, and the losses are the integrals "hellinger", "absolute" and "kl".
+
+    >>> line = lambda slope: lambda u: StepDensity.uniform(slope * u - 1, slope * u + 1)
+    >>> lines = DensityClass([line(1), line(2)], ["1/2", "1/4"])
+    >>> lines.predict([0], ["0.5"], 1, "dynamic")
+    StepDensity([0, 2, 3], [1/2, 1/4])
+    """
+
+    def predict(
+        self, inputs: Iterable[Any], outcomes: Iterable[Number], new: Any, rule: str
+    ) -> StepDensity:
+        """What a rule of `ModelClass.predict` gives at the input `new`, as a density."""
+        grid, rows = common_cells(self._laws(new))
+        cells = zip(self._predict(inputs, outcomes, rows, rule), pairwise(grid), strict=True)
+        return StepDensity(grid, [mass / (b - a) for mass, (a, b) in cells])
+
+    def _read_law(self, law: Any, name: str) -> tuple[StepDensity, bool]:
+        density = check_density(law, name)
+        return density, density.integral == 1
+
+    def _read_outcomes(self, outcomes: Iterable[Any]) -> Sequence[Fraction]:
+        listed = read_list(outcomes, "outcomes")
+        return [read_number(y, f"outcomes[{t}]") for t, y in enumerate(listed)]
+
+    def _likelihoods(self, laws: list[StepDensity], outcome: Fraction) -> list[Fraction]:
+        heights = [density(outcome) for density in laws]
+        top = max(heights)
+        return heights if top <= 1 else [height / top for height in heights]
+
+    def _rows(self, laws: list[StepDensity]) -> list[Row]:
+        # A cell's width is a factor of every model's mass, so it changes no selection, and it
+        # comes out of each of the three integrals as it does out of the sum over cells.
+        return common_cells(laws)[1]
+
+    def _check_loss(self, loss: LossLike) -> None:
+        if loss not in ("hellinger", "absolute", "kl"):
+            raise InvalidInput(
+                f"loss is {brief(loss)}, but densities take hellinger, absolute or kl, "
+                "which do not depend on the unit of the outcomes."
+            )

@@ -1,0 +1,191 @@
+import pickle
+from fractions import Fraction
+from itertools import product
+from math import prod
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from exactmdl.exact import INFINITY, LN2, InvalidInput, log, sqrt, total
+from exactmdl.prediction import RULES
+from exactmdl.prediction.densities import StepDensity, density_distance
+from exactmdl.prediction.supervised import ClassifierClass, DensityClass
+
+WEIGHTS = [Fraction(1, 4), Fraction(1, 2), Fraction(1, 4)]
+LABELS = ("cat", "dog", "eel")
+
+
+def classifier(shift):
+    def model(u):
+        shares = [(u * shift + a * a) % 4 + (a == shift) for a in range(3)]
+        return {label: Fraction(n, sum(shares)) for label, n in zip(LABELS, shares, strict=True)}
+
+    return model
+
+
+def regressor(slope):
+    def model(u):
+        middle = Fraction(slope * u, 6)
+        edges = [middle - Fraction(1, 2), middle, middle + Fraction(1, 1 + slope % 3)]
+        return StepDensity(edges, [Fraction(2, 3), Fraction(2, 3) / (edges[2] - middle)])
+
+    return model
+
+
+CLASSIFIERS = ClassifierClass(map(classifier, range(3)), WEIGHTS, LABELS)
+REGRESSORS = DensityClass(map(regressor, range(3)), WEIGHTS)
+# The middle of each cell of a grid that is finer than every regressor's, for inputs up to 2.
+SIXTHS = [Fraction(2 * i + 1, 12) for i in range(-4, 10)]
+
+
+def likelihood(law, y):
+    return law(y) if callable(law) else law[y]
+
+
+def literal(models, data, new, outcomes, rule):
+    """The rule's value at each outcome, from joint probabilities or joint densities."""
+
+    def scores(pairs):
+        return [
+            (w * prod(likelihood(model(u), y) for u, y in pairs), w, -i)
+            for i, (model, w) in enumerate(zip(models.models, WEIGHTS, strict=True))
+        ]
+
+    def joint(pairs):
+        best, w, _ = max(found := scores(pairs))
+        return {"bayes": sum(s for s, _, _ in found), "hybrid": best / w}.get(rule, best)
+
+    if not joint(data):
+        return [0] * len(outcomes)
+    if rule.startswith("static"):
+        return [likelihood(models.models[-max(scores(data))[2]](new), y) for y in outcomes]
+    row = [joint([*data, (new, y)]) / joint(data) for y in outcomes]
+    whole = sum(row) / (6 if outcomes is SIXTHS else 1)
+    return [q / whole for q in row] if rule.endswith("normalized") else row
+
+
+def literal_loss(models, truth, inputs, outcomes, rule, integrand):
+    width, terms = Fraction(1, 6 if outcomes is SIXTHS else 1), []
+    for t, new in enumerate(inputs):
+        for past in product(outcomes, repeat=t):
+            data = list(zip(inputs, past, strict=False))
+            if mass := prod(likelihood(truth(u), y) * width for u, y in data):
+                row = zip(outcomes, literal(models, data, new, outcomes, rule), strict=True)
+                terms += [mass * width * integrand(likelihood(truth(new), y), q) for y, q in row]
+    return total(terms)
+
+
+INTEGRANDS = {
+    "square": lambda p, q: (p - q) ** 2,
+    "absolute": lambda p, q: abs(p - q),
+    "hellinger": lambda p, q: p + q - 2 * sqrt(p * q),
+    "kl": lambda p, q: p and (p * log(p / q) if q else INFINITY),
+}
+
+
+@pytest.mark.parametrize("rule", RULES)
+@given(
+    st.lists(st.tuples(st.integers(0, 9), st.sampled_from(LABELS)), max_size=6), st.integers(0, 9)
+)
+def test_classification_follows_the_definitions(rule, data, new):
+    row = CLASSIFIERS.predict([u for u, _ in data], [y for _, y in data], new, rule)
+    assert row == dict(zip(LABELS, literal(CLASSIFIERS, data, new, LABELS, rule), strict=True))
+
+
+@pytest.mark.parametrize("rule", RULES)
+@given(
+    st.lists(st.tuples(st.integers(0, 2), st.fractions("-1/2", 1, max_denominator=6)), max_size=3),
+    st.integers(0, 2),
+)
+def test_regression_follows_the_definitions(rule, data, new):
+    density = REGRESSORS.predict([u for u, _ in data], [y for _, y in data], new, rule)
+    assert list(map(density, SIXTHS)) == literal(REGRESSORS, data, new, SIXTHS, rule)
+
+
+@pytest.mark.parametrize("rule", RULES)
+@pytest.mark.parametrize("loss", INTEGRANDS)
+def test_expected_losses_of_classifiers_match_enumeration(rule, loss):
+    for truth in (classifier(2), classifier(5)):
+        expected = literal_loss(CLASSIFIERS, truth, [1, 2, 3], LABELS, rule, INTEGRANDS[loss])
+        assert CLASSIFIERS.expected_loss(truth, [1, 2, 3], rule=rule, loss=loss) == expected
+
+
+@pytest.mark.parametrize("rule", RULES)
+@pytest.mark.parametrize("loss", ["absolute", "hellinger", "kl"])
+def test_expected_losses_of_densities_match_integration_on_a_finer_grid(rule, loss):
+    for truth in (regressor(2), regressor(3)):
+        expected = literal_loss(REGRESSORS, truth, [1, 0], SIXTHS, rule, INTEGRANDS[loss])
+        assert REGRESSORS.expected_loss(truth, [1, 0], rule=rule, loss=loss) == expected
+
+
+@pytest.mark.parametrize(("rule", "c"), [("dynamic-normalized", 2), ("dynamic", 8), ("static", 21)])
+def test_corollaries_28_and_29(rule, c):
+    inputs = [1, 2, 0, 1, 2, 2]
+    for models, loss in ((CLASSIFIERS, "square"), (REGRESSORS, "hellinger")):
+        bounds = models.loss_bounds(models.models[2], inputs, rule=rule, loss=loss)
+        assert bounds[0].bound == 4 * c
+        assert all(0 < bound.left <= bound.bound for bound in bounds)
+
+
+def test_selection_ties_and_the_posterior_on_a_long_sample():
+    narrow, wide = (lambda u, w=w: StepDensity.uniform(u, u + w) for w in (Fraction(1, 2), 1))
+    models = DensityClass([narrow, wide], [Fraction(1, 2**501), "1/2"])
+    inputs, outcomes = np.arange(501).tolist(), np.arange(501) + 0.1
+    assert models.ties(inputs[:500], outcomes[:500]) == (0, 1)
+    assert models.select(inputs[:500], outcomes[:500]) is wide
+    assert models.select(inputs, outcomes) is narrow
+    assert models.posterior(inputs, outcomes) == (Fraction(2, 3), Fraction(1, 3))
+    assert models.select([*inputs, 0], [*outcomes, "1/2"]) is wide
+    assert models.predict([0], [7], 0, "dynamic") == StepDensity([], [])
+
+
+def test_no_inputs_cost_nothing():
+    assert CLASSIFIERS.expected_loss(classifier(0), [], rule="bayes", loss="kl") == 0
+
+
+@pytest.mark.parametrize("n", [1, 9, 10**30])
+def test_square_distance_depends_on_the_scale_and_the_others_do_not(n):
+    edges, low = [Fraction(-1, n), 0, Fraction(1, n)], Fraction(n, 3)
+    f, g = StepDensity(edges, [low, 2 * low]), StepDensity(edges, [2 * low, low])
+    assert density_distance(f, g, "square") == Fraction(2 * n, 9)
+    assert density_distance(f, g, "kl") == LN2 / 3
+    assert density_distance(f, g) == 2 - 4 * sqrt(2) / 3
+
+
+def test_densities_on_different_grids():
+    f, g = StepDensity.uniform(0, 1), StepDensity([-1, "1/3", 2, 3], [0, "3/5", 0])
+    assert pickle.loads(pickle.dumps(g)) == StepDensity.uniform("1/3", 2)
+    assert density_distance(f, g, "absolute") == Fraction(6, 5)
+    assert density_distance(f, g, "kl") == INFINITY
+
+
+def one_classifier(model):
+    return ClassifierClass([model], [1], 2).select([7], [0])
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        (lambda: StepDensity([0, 0], [1]), "must increase"),
+        (lambda: StepDensity([0, 1], [1, 1]), "between each two"),
+        (lambda: StepDensity([0, 1], [-1]), "negative"),
+        (lambda: StepDensity([0, 0.1], [10]), "float"),
+        (lambda: StepDensity.uniform(1, 1), "less than"),
+        (lambda: one_classifier(lambda u: ["1/3", "1/3"]), "input 7.*must be 1"),
+        (lambda: one_classifier(lambda u: [0.3, 0.7]), r"input 7.*models\[0\].*float"),
+        (lambda: one_classifier(["1/2", "1/2"]), "must be a function"),
+        (lambda: ClassifierClass([classifier(0)] * 2, [1, 1], LABELS), "at most 1"),
+        (lambda: CLASSIFIERS.select([1, 2], ["cat"]), "2 inputs, but 1 outcomes"),
+        (lambda: CLASSIFIERS.select([1], ["fox"]), "outcomes has 'fox'"),
+        (lambda: CLASSIFIERS.loss_bounds(classifier(5), [1], rule="bayes", loss="kl"), "agrees"),
+        (lambda: REGRESSORS.select([1], [float("nan")]), "finite"),
+        (lambda: REGRESSORS.expected_loss(regressor(0), [1], rule="bayes", loss="square"), "unit"),
+        (lambda: DensityClass([classifier(0)], [1]).select([1], [0]), "must be a StepDensity"),
+        (lambda: DensityClass([lambda u: StepDensity([0, 1], [2])], [1]).select([1], [0]), "be 1"),
+    ],
+)
+def test_bad_input_is_named(call, words):
+    with pytest.raises(InvalidInput, match=words):
+        call()
