@@ -9,6 +9,7 @@ import mpmath
 
 from exactmdl.models import Bernoulli, Markov
 from exactmdl.prediction import ModelClass, example_15, expected_loss, regret
+from tests.benchmarks.harness import Row
 
 THETAS = [Fraction(i, 9) for i in range(1, 9)]
 WEIGHTS = [Fraction(1, 2**i) for i in range(1, 9)]
