@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from exactmdl.cli.grid import Grid
-from exactmdl.cli.labels import find_labels, is_total
+from exactmdl.cli.labels import DERIVED, find_labels, is_total
 from exactmdl.cli.layout import Row
 from exactmdl.cli.report import Fact
 from exactmdl.cli.text import counted, listing
@@ -137,6 +137,9 @@ def read_counts_table(
     if not body:
         raise grid.error("it has a header and no counts.")
     names = grid.rows[0].cells if header else [""] * len(grid.positions)
+    for j in columns:
+        if DERIVED.fullmatch(names[j].casefold()):
+            raise grid.error("such a column holds no counts. Delete it, or rename it.", column=j)
     grid = grid.settled(body, columns, counts=True)
     if is_total(names[-1]) and is_total(body[-1].cells[0]) and not body[-1].cells[-1]:
         # The corner where the totals meet is often left empty.

@@ -10,9 +10,10 @@ from exactmdl.cli.numerals import is_missing, is_number
 # Headings of a column of labels, never of a column of counts.
 LABEL_HEADINGS = {"age", "code", "dose", "grade", "group", "id", "index", "level", "year"}
 TOTAL = re.compile(
-    r"(?:(?:grand|row|col|column|marginal|sub)[ _-]?)?(?:totals?|sums?)(?: ?\(.*\))?"
+    r"(?:.*[ _-]|sub|row|col)?totals?(?:[ _(].*)?|(?:row|col|column)?[ _]?sums?"
     r"|all|overall|margins?|σ|∑|gesamt|insgesamt|summe|totale|totaal|suma|somme"
 )
+DERIVED = re.compile(r"\D*%\D*|percent(?:age)?|pct|proportion|share|rate|mean|average")
 
 
 def is_total(label: str) -> bool:
@@ -24,16 +25,20 @@ def is_total(label: str) -> bool:
     return bool(TOTAL.fullmatch(label.casefold().strip(" :.*()")))
 
 
+def whole_numbers(cells: Sequence[str]) -> list[int]:
+    """The cells' values if all are small whole numbers, and otherwise nothing."""
+    small = all(re.fullmatch(r"-?[0-9]{1,18}", cell) for cell in cells)
+    return list(map(int, cells)) if small else []
+
+
 def steps(cells: Sequence[str]) -> set[int]:
-    """The differences between neighbours, if all are small whole numbers."""
-    if not all(re.fullmatch(r"-?[0-9]{1,18}", cell) for cell in cells):
-        return set()
-    return {int(b) - int(a) for a, b in pairwise(cells)}
+    return {b - a for a, b in pairwise(whole_numbers(cells))}
 
 
 def are_years(cells: Sequence[str]) -> bool:
-    distinct = len(set(cells)) == len(cells) > 1
-    return distinct and all(re.fullmatch(r"(?:1[89]|20)[0-9]{2}", cell) for cell in cells)
+    return len(set(cells)) > 1 and all(
+        re.fullmatch(r"(?:1[89]|20)[0-9]{2}", cell) for cell in cells
+    )
 
 
 def are_numbering(cells: Sequence[str]) -> bool:
@@ -62,7 +67,8 @@ def has_row_labels(grid: Grid, header: bool | None) -> bool:
     else:
         bare = is_number(corner) and not header and len(numbers) == len(names)
         numbering = are_numbering([corner, *names]) or are_years(names)
-        if len(top.cells) < 3 or len(set(numbers)) < len(numbers) or (bare and not numbering):
+        repeats = len(set(numbers)) < len(numbers)
+        if len(top.cells) < 3 or ((bare or repeats) and not numbering):
             return False
     for row in body if top.is_text or header else grid.rows:
         if not is_number(row.cells[0]):
@@ -91,9 +97,14 @@ def has_header(grid: Grid, labels: int) -> bool:
         return True
     if len(grid.rows) < 3 or len(set(names)) < len(names):
         return False
-    # Beside a word in the corner, any rising numbers may be doses, sizes or scores.
-    rising = corner is not None and (min(steps(names), default=1) > 0 or is_series(names))
-    if rising or are_numbering(names):
+    if is_total(grid.rows[-1].cells[0]):
+        *above, total = whole_numbers([row.cells[labels] for row in grid.rows]) or [-1]
+        if sum(above) == total:  # The total counts the first row in.
+            return False
+    # Beside a word in the corner, rising or evenly spaced numbers may be doses, sizes or scores.
+    gaps = steps(names)
+    graded = min(gaps, default=1) > 0 or is_series(names) or len(gaps) == 1 < len(names) - 1
+    if (labels and graded) or are_numbering(names):
         raise grid.error("its numbers may be labels or counts. Pass --header or --no-header.", top)
     return False
 
@@ -107,8 +118,10 @@ def find_labels(grid: Grid, header: bool | None, row_labels: bool | None) -> tup
         row = next(row for row in body if is_text(row.cells[-1]))
         advice = "Labels belong to the left of the counts: move this column or delete it."
         raise grid.not_a_number(row, len(wordy) - 1, advice)
-    labels = int(has_row_labels(grid, header) if row_labels is None else row_labels)
-    while 0 < labels < len(wordy) and wordy[labels]:
+    if row_labels is None:
+        row_labels = any(wordy[1:2]) or has_row_labels(grid, header)
+    labels, headings = int(row_labels), [cell.casefold() for cell in grid.rows[0].cells]
+    while 0 < labels < len(wordy) and (wordy[labels] or headings[labels] in LABEL_HEADINGS):
         labels += 1
     if labels == len(grid.positions):
         raise grid.error("no column holds counts.")

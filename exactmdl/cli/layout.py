@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
@@ -81,7 +82,10 @@ def find_delimiter(text: str) -> str:
 
 
 def is_comment(row: Row, delimiter: str) -> bool:
+    """Whether it is a # line, or a rule or fence of Markdown."""
     first = row.cells[0]
+    if all(re.fullmatch(r"(?::?[-=]{3,}:?|```\w*)?", cell) for cell in row.cells):
+        return True
     if delimiter == "space":
         return set(first) == {"#"}
     return first.startswith("#") and row.filled == 1 and not is_missing(first)
