@@ -16,13 +16,13 @@ ROUND_TRIP = {"binary64": 17, "binary32": 9}
 
 
 class Printed:
-    """Reads results. A decimal stands for the float that it rounds to, as that is what was printed."""
+    """Reads results. A decimal stands for the float that it rounds to, which was printed."""
 
     def __init__(self, format: str) -> None:
         self.format, self.longest = format, 0
 
     def read(self, text: str, decimal: str = "point") -> Any:
-        """A number, a list of them, a bool, or the failure after "error". None for anything else."""
+        """A number, a list of them, a bool, or the failure after "error". Otherwise None."""
         words = text.lower().split()
         if words[:1] in (["error"], ["error:"]):
             return Answer(failure=f"reported {text.strip()[:200]!r}")

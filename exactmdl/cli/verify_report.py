@@ -4,7 +4,8 @@ import math
 from collections.abc import Sequence
 
 from exactmdl import verify
-from exactmdl.cli.report import Chart, Fact, Facts, Report, Series, Table
+from exactmdl.cli.report import Chart, Fact, Facts, Report, Series, Table, Value
+from exactmdl.exact import Real
 from exactmdl.verify.encoding import as_line
 from exactmdl.verify.sampling import frozen
 
@@ -23,7 +24,7 @@ LEAST_ULPS = 0.01  # A logarithmic axis has no place for an exact answer.
 def charts(outcome: verify.Report) -> list[Chart]:
     """Error against size. Unbounded errors are rings above the rest."""
     finite = [trial.ulps for trial in outcome.trials if trial.ulps < math.inf]
-    allowed = float(min(outcome.tolerance.max_ulps, 10**300))
+    allowed = float(Real(outcome.tolerance.max_ulps))
     ceiling = 30 * min(max(1, allowed, *finite), 1e300)
     places = {trial: math.log10(max(trial.size, 1)) for trial in outcome.trials}
     series = []
@@ -33,7 +34,7 @@ def charts(outcome: verify.Report) -> list[Chart]:
         series.append(Series(region, [places[trial] for trial in trials], heights, "points"))
     if unbounded := [x for trial, x in places.items() if trial.ulps == math.inf]:
         series.append(Series("unbounded", unbounded, [ceiling] * len(unbounded), "winner"))
-    if allowed and not outcome.tolerance.decisions:
+    if 0 < allowed < ceiling and not outcome.tolerance.decisions:
         span = [min(places.values()), max(places.values())]
         series.append(Series(f"{allowed:g} ulps", span, [allowed] * 2, "dashed"))
     title = f"{outcome.quantity.name}: {outcome.verdict}"
@@ -62,8 +63,8 @@ def report(
     outcome: verify.Report, source: Sequence[Fact], advice: Sequence[str | None], printed: bool
 ) -> Report:
     """`source` says what was checked. `advice` is added where the check failed."""
-    rows = [
-        [name, *errors[:3], *(f"{error:.3g}" for error in errors[3:])]
+    rows: list[list[Value]] = [
+        [name, errors.inputs, errors.failed, errors.unbounded, *errors.figures()]
         for name, errors in outcome.regions.items()
     ]
     summary = [

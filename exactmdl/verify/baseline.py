@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from exactmdl.exact import InvalidInput, Number, brief
-from exactmdl.verify.checking import function_name, read_timeout, trial
+from exactmdl.verify.checking import function_name, read_timeout
 from exactmdl.verify.diagnosis import Judge
 from exactmdl.verify.encoding import as_strings, read_argument
+from exactmdl.verify.judging import trial
 from exactmdl.verify.quantities import QuantityLike, find
 from exactmdl.verify.quantity import Case
 from exactmdl.verify.report import Report, counterexample

@@ -1,54 +1,34 @@
 """Checking a function, or a list of its results, against a quantity."""
 
 import inspect
-import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
-from typing import Any, get_origin
+from typing import Any
 
-from exactmdl.exact import ExactMDLError, InvalidInput, Number, Real, brief, read_integer, read_list
+from exactmdl.exact import ExactMDLError, InvalidInput, Number, Real, brief, read_list
 from exactmdl.verify.answers import Answer, read_answer
-from exactmdl.verify.diagnosis import Diagnosis, Judge
-from exactmdl.verify.laws import Numbers, Probe
+from exactmdl.verify.judging import judge
 from exactmdl.verify.quantities import QuantityLike, find
-from exactmdl.verify.quantity import Case, Quantity, Reading, scale_of
+from exactmdl.verify.quantity import Case, Narrowing, Quantity, read_narrowing
 from exactmdl.verify.report import (
-    Counterexample,
     Report,
-    Trial,
-    counterexample,
-    explain,
-    failure_of,
 )
 from exactmdl.verify.running import Runner
-from exactmdl.verify.sampling import ORDINARY, Arguments, frozen, thawed
-from exactmdl.verify.shrinking import shrink, weight
-from exactmdl.verify.tolerance import Tolerance, read_bound, read_tolerance
+from exactmdl.verify.sampling import ORDINARY, Arguments, frozen, shown
+from exactmdl.verify.tolerance import read_bound, read_tolerance
 
 GIVEN = "given"  # The region of inputs that the caller supplies.
 LONGEST_TIMEOUT = 10**6
 
-Ask = Callable[[Arguments], Answer | None]
-
-
-def narrowed(
-    quantity: Quantity, where: Callable[..., bool] | None, max_size: Number | None
-) -> Callable[[Arguments], bool]:
-    """The test of whether an input lies in the caller's domain."""
-    most = math.inf if max_size is None else read_integer(max_size, "max_size")
-    if where is not None and not callable(where):
-        raise InvalidInput(f"where is {brief(where)}, but it must be a function of the arguments.")
-    return lambda a: quantity.size(*a) <= most and (where is None or bool(where(*thawed(a))))
-
 
 def read_timeout(timeout: Number | None) -> float | None:
     """Seconds, or None for no limit."""
-    seconds = (
-        None if timeout is None else float(min(read_bound(timeout, "timeout"), LONGEST_TIMEOUT))
-    )
-    if seconds == 0:
+    if timeout is None:
+        return None
+    seconds = float(Real(read_bound(timeout, "timeout")))
+    if not seconds:
         raise InvalidInput(f"timeout is {brief(timeout)}, but it must be positive.")
-    return seconds
+    return min(seconds, LONGEST_TIMEOUT)
 
 
 def check(
@@ -91,10 +71,9 @@ def check(
     quantity = find(quantity)
     tolerance = read_tolerance(format, max_ulps, rel_tol, abs_tol)
     declared, arity = quantity.reading(conventions), _arity(function, quantity)
-    inside = narrowed(quantity, where, max_size)
-    drawn = quantity.cases(
-        seed, regions, lambda a: inside(a[:arity]) and quantity.domain(*a[:arity])
-    )
+    keep, most = read_narrowing(where, max_size)
+    narrowing = Narrowing(lambda a: quantity.domain(*a[:arity]) and keep(a[:arity]), most)
+    drawn = quantity.cases(seed, regions, narrowing)
     shortened = (case._replace(arguments=case.arguments[:arity]) for case in drawn)
     cases = _distinct([*shortened, *(given_case(quantity, arguments) for arguments in inputs)])
     runner = Runner(function, read_timeout(timeout))
@@ -102,7 +81,8 @@ def check(
 
     def ask(arguments: Arguments) -> Answer | None:
         arguments = arguments[:arity]
-        return runner.ask(arguments) if arguments in runner.answers or inside(arguments) else None
+        inside = quantity.size(*arguments) <= most and keep(arguments)
+        return runner.ask(arguments) if inside or arguments in runner.answers else None
 
     name = function_name(function)
     return judge(quantity, cases, dict(runner.answers), ask, declared, tolerance, name)
@@ -173,7 +153,7 @@ def given_case(quantity: Quantity, arguments: Sequence[Any]) -> Case:
     try:
         quantity.evaluate(values)
     except ExactMDLError as error:
-        raise type(error)(f"The input {brief(thawed(values))} has no reference: {error}") from None
+        raise type(error)(f"The input {shown(values)} has no reference: {error}") from None
     return Case(GIVEN, values, quantity.size(*values))
 
 
@@ -209,110 +189,3 @@ def _arity(function: Callable[..., Any], quantity: Quantity) -> int:
         f"The function takes {signature}, but it will be called as {quantity.signature}. "
         "Wrap it in a function that takes those arguments."
     )
-
-
-def _form(quantity: Quantity, answers: Iterable[Answer]) -> Quantity:
-    """The form of the quantity that has the type of these answers."""
-    types = {answer.kind for answer in answers} - {None}
-    suits = (form for form in quantity.forms if types == {get_origin(form.returns) or form.returns})
-    return next(suits, quantity)
-
-
-def judge(
-    quantity: Quantity,
-    cases: Sequence[Case],
-    answers: Mapping[Arguments, Answer],
-    ask: Ask,
-    declared: Reading,
-    tolerance: Tolerance,
-    name: str = "f",
-) -> Report:
-    """The report on these answers. `ask` gives further ones, where it can."""
-    quantity = _form(quantity, answers.values())
-    declared = tuple(variant for variant in declared if variant in quantity.conventions)
-    court = Judge(quantity, tolerance)
-    answered = [(case, answers[case.arguments]) for case in cases if case.arguments in answers]
-    diagnosis = court.diagnose(answered, declared)
-    trials = tuple(trial(court, diagnosis.reading, *pair) for pair in answered)
-    laws = _broken_laws(court, diagnosis, trials, ask)
-    untried = len(cases) - len(trials)
-    return Report(
-        quantity,
-        diagnosis.verdict,
-        explain(diagnosis, declared, trials, court.tolerance, laws, untried),
-        tuple(variant.name for variant in diagnosis.reading),
-        diagnosis.mistake.name if diagnosis.mistake else None,
-        laws,
-        _counterexample(court, diagnosis, declared, trials, ask, name),
-        trials,
-        untried,
-        court.tolerance,
-    )
-
-
-def trial(court: Judge, reading: Reading, case: Case, answer: Answer) -> Trial:
-    """The error of one answer."""
-    exact = court.exact(case.arguments, reading)
-    ulps, absolute, _ = court.tolerance.error(answer, exact)
-    passed = court.tolerance.passes(answer, exact)
-    return Trial(*case, ulps, absolute, passed, None if passed else failure_of(answer, exact))
-
-
-def _broken_laws(
-    court: Judge, diagnosis: Diagnosis, trials: Sequence[Trial], ask: Ask
-) -> tuple[str, ...]:
-    if diagnosis.verdict in ("correct", "convention"):
-        return ()
-    unscale: Real = 1 / scale_of(diagnosis.reading)
-
-    def exact(arguments: Arguments) -> Numbers:
-        return court.exact(arguments, diagnosis.reading).scaled(unscale).numbers
-
-    def given(arguments: Arguments) -> Numbers | None:
-        answer = ask(arguments)
-        if answer is None or failure_of(answer, court.exact(arguments, diagnosis.reading)):
-            return None
-        return answer.scaled(unscale).numbers
-
-    probe = Probe(given, exact, sorted((t.arguments for t in trials if not t.passed), key=weight))
-    return tuple(filter(None, (law(probe) for law in court.quantity.laws)))
-
-
-def _counterexample(
-    court: Judge,
-    diagnosis: Diagnosis,
-    declared: Reading,
-    trials: Sequence[Trial],
-    ask: Ask,
-    name: str,
-) -> Counterexample | None:
-    """Shrink the simplest failing input. It keeps its kind: a wrong formula is no lost digit."""
-    if diagnosis.verdict == "correct":
-        return None
-    reading = declared if diagnosis.verdict == "convention" else diagnosis.reading
-
-    def gravity(arguments: Arguments) -> int:
-        try:
-            if not court.quantity.domain(*arguments):
-                return 0
-            exact = court.exact(arguments, reading)
-        except ExactMDLError:
-            return 0
-        answer = ask(arguments)
-        if answer is None or court.tolerance.passes(answer, exact):
-            return 0
-        if failure_of(answer, exact):
-            return 2
-        lost_digits = diagnosis.verdict != "inaccurate" and court.tolerance.is_close(answer, exact)
-        return 1 if lost_digits else 3
-
-    suspects = [t for t in trials if not t.passed or reading != diagnosis.reading]
-    start, worst = suspects[0].arguments, 0
-    for arguments in sorted((suspect.arguments for suspect in suspects), key=weight):
-        if (found := gravity(arguments)) > worst:
-            start, worst = arguments, found
-        if worst == 3:
-            break
-    small = shrink(start, lambda arguments: gravity(arguments) >= max(worst, 1))
-    answer = ask(small) or Answer()
-    return counterexample(name, small, answer, court.exact(small, reading), court.tolerance)

@@ -5,7 +5,7 @@ from itertools import product
 from typing import Any, NamedTuple, TypeAlias
 
 from exactmdl.exact import LN2, Real, brief, exp, total
-from exactmdl.verify.sampling import Arguments, thawed
+from exactmdl.verify.sampling import Arguments, shown, thawed
 from exactmdl.verify.tolerance import CLOSE
 
 Numbers: TypeAlias = tuple[Real, ...]
@@ -26,49 +26,46 @@ class Probe(NamedTuple):
 # It says how it is broken, or returns None. Sums may be off by CLOSE, which rounding cannot reach.
 Law: TypeAlias = Callable[[Probe], str | None]
 
-KRAFT_INTEGERS = 64
+KRAFT_INTEGERS, KRAFT_BITS = 64, 5
 
 
-def _probability(bits: Real) -> Real:
-    """2^−bits, from below. Past ±1000 bits the size makes no difference to a law."""
-    return Real(exp(-min(max(bits, Real(-1000)), Real(1000)) * LN2).to_float("binary64", "down"))
+def _probability(nats: Real) -> Real:
+    """e^−nats, from below. Past ±500 nats the size makes no difference to a law."""
+    return Real(exp(-min(max(nats, Real(-500)), Real(500))).to_float("binary64", "down"))
 
 
-def _kraft_sums(probe: Probe, inputs: Iterable[Arguments]) -> Iterable[tuple[Real, Real]]:
-    """Partial Kraft sums, as given and exact, for as long as the function answers."""
-    given = exact = Real(0)
-    for arguments in inputs:
-        if (lengths := probe.given(arguments)) is None:
-            return
-        given += _probability(lengths[0])
-        exact += _probability(probe.exact(arguments)[0])
-        yield given, exact
-
-
-def _place(arguments: Arguments) -> str:
-    return ", ".join(map(brief, thawed(arguments)))
+def _overflow(
+    lengths: Callable[[Arguments], Numbers | None], inputs: Iterable[Arguments], unit: Real = LN2
+) -> int | None:
+    """How many of the inputs it takes for Kraft's sum to pass 1, if it does."""
+    kraft_sum = Real(0)
+    for count, arguments in enumerate(inputs, 1):
+        if (numbers := lengths(arguments)) is None:
+            break
+        kraft_sum += _probability(numbers[0] * unit)
+        if kraft_sum > 1 + CLOSE:
+            return count
+    return None
 
 
 def kraft_of_integers(probe: Probe) -> str | None:
     """Σ 2^−L(n) ≤ 1, on the first integers."""
-    sums = _kraft_sums(probe, ((n,) for n in range(1, KRAFT_INTEGERS + 1)))
-    for n, (given, _) in enumerate(sums, 1):
-        if given > 1 + CLOSE:
-            return f"Kraft's inequality: the sum of 2^-length passes 1 at n = {n}"
-    return None
+    inputs = [(n,) for n in range(1, KRAFT_INTEGERS + 1)]
+    if (n := _overflow(probe.given, inputs)) is None:
+        return None
+    in_nats = _overflow(probe.given, inputs, Real(1))
+    aside = f", and even that of e^-length does at n = {in_nats}" if in_nats else ""
+    return f"Kraft's inequality: the sum of 2^-length passes 1 at n = {n}{aside}"
 
 
 def kraft_of_strings(arguments_of: Callable[[tuple[int, ...]], Arguments]) -> Law:
     """Σ 2^−L(x) ≤ 1 over the bit strings x of one length, each made an input by `arguments_of`."""
 
     def law(probe: Probe) -> str | None:
-        for n in range(1, 7):
-            for given, exact in _kraft_sums(probe, map(arguments_of, product((0, 1), repeat=n))):
-                if given > 1 + CLOSE >= exact:
-                    return (
-                        "Kraft's inequality: over the bit strings of length"
-                        f" {n}, the sum of 2^-length passes 1"
-                    )
+        for n in range(1, KRAFT_BITS + 1):
+            inputs = list(map(arguments_of, product((0, 1), repeat=n)))
+            if _overflow(probe.given, inputs) and not _overflow(probe.exact, inputs):
+                return f"Kraft's inequality: the sum of 2^-length over {n}-bit strings passes 1"
         return None
 
     return law
@@ -80,9 +77,7 @@ def never_negative(what: str) -> Law:
     def law(probe: Probe) -> str | None:
         for arguments in probe.inputs:
             if (given := probe.given(arguments)) and min(given) < 0 <= min(probe.exact(arguments)):
-                return (
-                    f"{what} is never negative, but at {_place(arguments)} it is {min(given):.3g}"
-                )
+                return f"{what} is never negative, but at {shown(arguments)} it is {min(given):.3g}"
         return None
 
     return law

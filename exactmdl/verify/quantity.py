@@ -1,10 +1,20 @@
 """What can be checked: a reference, its inputs, and the ways in which others read it."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-from exactmdl.exact import LN2, InvalidInput, Real, brief, read_choice, read_integer, read_list
+from exactmdl.exact import (
+    LN2,
+    InvalidInput,
+    Number,
+    Real,
+    brief,
+    read_choice,
+    read_integer,
+    read_list,
+)
 from exactmdl.verify.sampling import ORDINARY, Arguments, Region, leaves, thawed
 
 if TYPE_CHECKING:
@@ -51,6 +61,25 @@ class Case(NamedTuple):
     region: str
     arguments: Arguments
     size: int
+
+
+class Narrowing(NamedTuple):
+    """The caller's domain. An input that `keep` rejects is drawn again; a large one is dropped."""
+
+    keep: Callable[[Arguments], bool]
+    max_size: float
+
+
+def read_narrowing(where: Callable[..., bool] | None, max_size: Number | None) -> Narrowing:
+    if where is not None and not callable(where):
+        raise InvalidInput(f"where is {brief(where)}, but it must be a function of the arguments.")
+    return Narrowing(
+        lambda arguments: where is None or bool(where(*thawed(arguments))),
+        math.inf if max_size is None else read_integer(max_size, "max_size"),
+    )
+
+
+EVERYWHERE = read_narrowing(None, None)
 
 
 def total_size(first: Any, *rest: Any) -> int:
@@ -121,16 +150,18 @@ class Quantity:
         self,
         seed: int = 0,
         regions: Iterable[str] | None = None,
-        keep: Callable[[Arguments], bool] = lambda arguments: True,
+        narrowing: Narrowing = EVERYWHERE,
     ) -> list[Case]:
         """The inputs for a seed, by region and then by size. The ordinary region is always in."""
         seed, found = read_integer(seed, "seed"), dict[Arguments, Case]()
         wanted = {ORDINARY, *(region.name for region in self.named_regions(regions))}
         for region in self.regions:
             if region.name in wanted:
-                inputs = region.inputs(seed, lambda a: self.domain(*a) and keep(a))
-                for arguments in sorted(inputs, key=lambda a: self.size(*a)):
-                    found.setdefault(arguments, Case(region.name, arguments, self.size(*arguments)))
+                inputs = region.inputs(seed, lambda a: self.domain(*a) and narrowing.keep(a))
+                cases = (Case(region.name, a, self.size(*a)) for a in inputs)
+                for case in sorted(cases, key=lambda case: case.size):
+                    if case.size <= narrowing.max_size:
+                        found.setdefault(case.arguments, case)
         if not found:
             raise InvalidInput(f"No input of {self.name} lies in this domain. Widen it.")
         return list(found.values())

@@ -16,10 +16,9 @@ from exactmdl.exact import (
     read_integer,
 )
 from exactmdl.verify.answers import read_answer
-from exactmdl.verify.checking import narrowed
 from exactmdl.verify.encoding import as_line, as_strings, as_text, type_name
 from exactmdl.verify.quantities import QuantityLike, find
-from exactmdl.verify.quantity import Quantity, Reading, scale_of
+from exactmdl.verify.quantity import Quantity, Reading, read_narrowing, scale_of
 from exactmdl.verify.sampling import Arguments
 from exactmdl.verify.stored import dumps
 
@@ -74,14 +73,14 @@ def vectors(
 
     `vectors.schema.json`, in this package, describes the JSON.
 
-    >>> print(vectors("laplace", "csv", digits=6, where=lambda counts: counts == [3, 7]))
+    >>> print(vectors("laplace", "csv", digits=6, where=lambda counts: counts == [3, 7]), end="")
     id,region,targets,counts,exact,decimal,hex,hex32,probability
-    1,ordinary,the formula itself,3 7,,1.03663e+01,0x1.4bb8e960cfbf8p+3,0x1.4bb8ea0000000p+3,1/1320
+    1,ordinary,the formula itself,3 7,,1.03663e+01,0x1.4bb8e95d3f7dap+3,0x1.4bb8ea0000000p+3,1/1320
     """
     quantity, format = find(quantity), read_choice(format, FORMATS, "format")
     reading, digits = quantity.reading(conventions), read_integer(digits, "digits", 1)
     limits.DIGITS.check(digits)
-    cases = quantity.cases(seed, regions, narrowed(quantity, where, max_size))
+    cases = quantity.cases(seed, regions, read_narrowing(where, max_size))
     if format == "lines":
         return "".join(as_line(case.arguments) + "\n" for case in cases)
     targets = {region.name: region.targets for region in quantity.regions}

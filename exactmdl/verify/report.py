@@ -10,7 +10,7 @@ from exactmdl.exact import Real, brief
 from exactmdl.verify.answers import Answer
 from exactmdl.verify.diagnosis import Diagnosis, Verdict
 from exactmdl.verify.quantity import Quantity, Reading
-from exactmdl.verify.sampling import Arguments, thawed
+from exactmdl.verify.sampling import Arguments, shown, thawed
 from exactmdl.verify.tolerance import Tolerance
 
 
@@ -35,6 +35,11 @@ class RegionError(NamedTuple):
     worst_ulps: float
     mean_ulps: float
     worst_absolute: float
+
+    def figures(self) -> list[str | None]:
+        """The three errors to three digits, if any error is finite."""
+        finite = self.unbounded < self.inputs
+        return [f"{error:.3g}" if finite else None for error in self[3:]]
 
 
 @dataclass(frozen=True)
@@ -93,7 +98,7 @@ class Report:
     def __str__(self) -> str:
         rows = [["region", "inputs", "failed", "unbounded", "worst ulps", "mean ulps", "absolute"]]
         for name, errors in self.regions.items():
-            rows.append([name, *map(str, errors[:3]), *(f"{error:.3g}" for error in errors[3:])])
+            rows.append([name, *map(str, errors[:3]), *(x or "-" for x in errors.figures())])
         first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
         table = (
             "  ".join([name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in rows
@@ -167,7 +172,10 @@ def _losses(trials: Sequence[Trial], tolerance: Tolerance) -> list[str]:
     if tolerance.decisions:
         return [f"It decides {len(numeric)} inputs wrongly, in: {_regions(numeric)}."]
     worst = max(numeric, key=lambda trial: trial.ulps)
-    return [f"It loses digits in: {_regions(numeric)}. The worst error is {worst.ulps:.3g} ulps."]
+    return [
+        f"It loses digits in: {_regions(numeric)}.",
+        f"The worst error is {worst.ulps:.3g} ulps, at {shown(worst.arguments)}.",
+    ]
 
 
 def explain(
@@ -189,7 +197,7 @@ def explain(
         sentences += ["Declare these conventions to pass."] * bool(reading)
     elif verdict == "inaccurate":
         sentences = [
-            f"The formula is right on ordinary inputs{under}.",
+            f"On ordinary inputs it follows the right formula{under}.",
             *_losses(trials, tolerance),
         ]
     elif mistake:
@@ -197,10 +205,9 @@ def explain(
     elif verdict == "wrong":
         sentences = ["No explanation found: no convention or known mistake fits all the inputs."]
     if failures := [trial for trial in trials if trial.failure and not trial.passed]:
-        inputs = ", ".join(map(brief, thawed(failures[0].arguments)))
         sentences.append(
             f"It gives no finite answer on {len(failures)} of {len(trials)} inputs, in:"
-            f" {_regions(failures)}. At {inputs} it {failures[0].failure}."
+            f" {_regions(failures)}. At {shown(failures[0].arguments)} it {failures[0].failure}."
         )
     sentences += [f"It breaks a law: {law}." for law in broken_laws]
     if untried:

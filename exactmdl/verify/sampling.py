@@ -28,6 +28,11 @@ def thawed(value: Any) -> Any:
     return list(map(thawed, value)) if isinstance(value, tuple) else value
 
 
+def shown(arguments: Arguments) -> str:
+    """The arguments in short, for a message."""
+    return ", ".join(map(brief, thawed(arguments)))
+
+
 def leaves(value: Any) -> list[Any]:
     """The scalars in nested tuples."""
     return [x for part in value for x in leaves(part)] if isinstance(value, tuple) else [value]
@@ -86,7 +91,8 @@ def ladder(smallest: int, largest: int) -> tuple[int, ...]:
     sizes, size = [], smallest
     while size <= largest:
         sizes.append(size)
-        size += max(1, size // 8) if size < 64 else size // 2 if size < 10**9 else 3 * size
+        eighths = 1 if size < 64 else 4 if size < 10**9 else 8 if size < 10**11 else 24
+        size += max(1, size * eighths // 8)
     return tuple(sizes)
 
 

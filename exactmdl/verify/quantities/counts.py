@@ -39,7 +39,7 @@ ORDINARY_COUNTS = Region(
 )
 TINY = Region(
     "tiny",
-    "an empty sequence, and a single symbol",
+    "an empty sequence or a single symbol",
     examples=[([0, 0],), ([0, 1],), ([1, 0],), ([0, 0, 0],), ([0, 1, 0],)],
 )
 LOPSIDED = Region(
@@ -51,7 +51,7 @@ LOPSIDED = Region(
 )
 MANY_SYMBOLS = Region(
     "many symbols",
-    "overflow, and a switch of method at 100 symbols",
+    "overflow or a switch of method at 100 symbols",
     _many,
     ladder(5, 20000),
     [([1] * m,) for m in (99, 100, 101)],
@@ -61,7 +61,7 @@ REGIONS = (
     TINY,
     Region(
         "long",
-        "a product that underflows, and factorials that overflow",
+        "a product that underflows or factorials that overflow",
         _long,
         ladder(100, LARGEST),
         [([535, 535],), ([540, 540],)],
@@ -234,7 +234,7 @@ QUANTITIES = (
         {"counts": list[int]},
         [
             _binary(ORDINARY_COUNTS),
-            replace(TINY, name="ties", targets="exact ties, where the null stands"),
+            replace(TINY, name="ties", targets="exact ties where the null stands"),
             Region(
                 "threshold",
                 "cancellation where the two lengths nearly agree",

@@ -39,7 +39,7 @@ REGIONS = (
     ),
     Region(
         "large",
-        "overflow of 32 bits, and integers that no double holds",
+        "overflow of 32 bits or integers that no double holds",
         lambda source, bits: (source.integer(2 ** (bits - 1), 2**bits - 1),),
         range(15, 63),
     ),

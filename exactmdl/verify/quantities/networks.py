@@ -26,7 +26,7 @@ X, Y_GIVEN_X, Y, X_GIVEN_Y = ((2, 3),), ((1, 1), (0, 3)), ((1, 4),), ((1, 0), (1
 REGIONS = (
     Region(
         ORDINARY,
-        "the formula itself, with unseen states and configurations",
+        "the formula itself with unseen states and configurations",
         _ordinary,
         range(6, 100, 3),
         [([[1, 1, 0], [1, 1, 0]],), ([[1, 0, 0], [0, 0, 0]],)],
@@ -41,7 +41,7 @@ REGIONS = (
     ),
     Region(
         "mirror graphs",
-        "no parents, and equivalent graphs that must tie",
+        "no parents or equivalent graphs that must tie",
         examples=[(table,) for table in (X, Y_GIVEN_X, Y, X_GIVEN_Y)],
     ),
     LOPSIDED,

@@ -86,7 +86,7 @@ REGIONS = (
     Region(ORDINARY, "the formula itself", _any, sorted([*range(16)] * 2)).where(_has_no_tie),
     Region(
         "ties",
-        "rounding that breaks an exact tie, and the tie rule",
+        "rounding that breaks an exact tie or the tie rule",
         _mirrored,
         sorted([*range(0, 24, 2)] * 3),
         [(_COINS, HALVES, [0] * 5 + [1] * 5), (_COINS, HALVES, [1] * 5 + [0] * 5)],

@@ -61,7 +61,7 @@ REGIONS = (
     Region(ORDINARY, "the formula itself", _ordinary, sorted([*range(4, 14)] * 3)),
     Region(
         "large offset",
-        "a ridge or a diffuse start, and normal equations that lose digits",
+        "a ridge or a diffuse start or normal equations that lose digits",
         _offset,
         sorted([*range(2, 8)] * 2),
         [([1, 3, 2, 5, 4, 6], [[year] for year in range(2000, 2006)])],
@@ -156,7 +156,7 @@ QUANTITIES = (
             *map(_with_k, REGIONS),
             Region(
                 "no coefficients",
-                "k = 0, which predicts 0",
+                "the prediction 0 for k = 0",
                 examples=[([1, 3, 2, 5], [[1], [1], [2], [3]], 0)],
             ),
         ],

@@ -95,7 +95,7 @@ def _varied_lengths(
     return [_markov(sequence, alphabet, order, alpha, uncoded) for order in range(max_order + 1)]
 
 
-UNDERFLOW = "a product that underflows, and error that grows with the length"
+UNDERFLOW = "a product that underflows or error that grows with the length"
 MARKOV = Quantity(
     "markov_length",
     markov_length,
@@ -110,7 +110,7 @@ MARKOV = Quantity(
         ),
         Region(
             "short",
-            "fewer symbols than the order, and symbols that never occur",
+            "fewer symbols than the order or symbols that never occur",
             partial(_chain_input, most=4),
             [1, 1, 2, 2, 3, 3],
             [("a", "ab", 2), ("aaaa", "acgt", 1)],

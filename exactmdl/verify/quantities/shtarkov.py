@@ -33,7 +33,7 @@ REGIONS = (
     TINY,
     Region(
         "long",
-        "a series cut short, and a switch to an asymptotic formula at n = 1000",
+        "a series cut short or a switch to an asymptotic formula at n = 1000",
         lambda source, n: (source.split(n, 2),),
         ladder(12, LARGEST),
         [([300, n - 300],) for n in (999, 1000, 1001)],

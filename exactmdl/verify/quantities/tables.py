@@ -92,7 +92,7 @@ REGIONS = (
     ),
     Region(
         "nearly independent",
-        "cancellation, a negative result, and clamping at 0",
+        "cancellation that goes below 0 or is clamped there",
         _nearly_independent,
         ladder(60, LARGEST),
         [([[4721, 4722], [4720, 4721]],)],
@@ -102,7 +102,7 @@ REGIONS = (
 )
 TIES = Region(
     "ties",
-    "exact ties, where the null stands",
+    "exact ties where the null stands",
     examples=[
         (table,)
         for a, b, c, d in [(0, 1, 4, 2), (0, 0, 0, 1)]

@@ -1,0 +1,269 @@
+import csv
+import io
+import json
+import os
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from tests.cli.conftest import ROOT
+from tests.verify.implementations import lgamma_laplace
+
+EXAMPLES = "docs/examples/verify"
+SAMPLES = ROOT / "tests" / "verify" / "samples"
+posix = pytest.mark.skipif(os.name != "posix", reason="needs process groups")
+
+
+def judged(cli, *arguments, stdin=b""):
+    status, out, err = cli("verify", *arguments, "--json", stdin=stdin)
+    report = json.loads(out)
+    assert (status, err) == (int(report["check"]["verdict"] != "correct"), "")
+    return report
+
+
+def verdict(cli, *arguments, stdin=b""):
+    found = judged(cli, *arguments, stdin=stdin)["check"]
+    return found["verdict"], *found["conventions"]
+
+
+def test_a_module_and_a_file(cli):
+    assert verdict(cli, "kt", "exactmdl:kt", "--max-size", 50) == ("correct",)
+    target = f"{EXAMPLES}/lgamma_laplace.py:length"
+    report = judged(cli, "laplace", target)
+    assert (report["check"]["verdict"], report["check"]["conventions"]) == ("inaccurate", ["nats"])
+    assert report["counterexample"]["line"].startswith("assert ")
+    narrow = ["--max-size", 1000, "--rel-tol", "1e-12", "--unit", "nats"]
+    assert verdict(cli, "laplace", target, *narrow) == ("correct", "nats")
+
+
+def test_what_a_function_prints_or_raises_stays_out_of_the_terminal(cli, tmp_path):
+    source = tmp_path / "json.py"
+    source.write_text("print('hello')\ndef f(n):\n    print(n)\n    raise ValueError('\\x1b[2J')\n")
+    status, out, err = cli("verify", "log_star", f"{source}:f", "--max-size", 3)
+    assert (status, "\x1b" in out, "hello" in out, "hello" in err) == (1, False, False, True)
+
+
+def test_plot(cli, tmp_path):
+    pytest.importorskip("matplotlib")
+    path = tmp_path / "errors.svg"
+    assert cli("verify", "laplace", f"{EXAMPLES}/lgamma_laplace.py:length", "--plot", path)[0] == 1
+    assert "lopsided" in path.read_text()
+
+
+@pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")
+def test_the_c_example(cli, tmp_path):
+    program = tmp_path / "nml"
+    subprocess.run(["cc", "-O2", "-o", program, ROOT / EXAMPLES / "nml.c", "-lm"], check=True)
+    command = ["nml", "--program", shlex.quote(str(program))]
+    assert verdict(cli, *command) == ("inaccurate", "nats")
+    assert verdict(cli, *command, "--unit", "nats", "--rel-tol", "1e-6") == ("correct", "nats")
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="needs node")
+def test_the_javascript_example(cli):
+    command = ["universal_length", "--program", f"node {EXAMPLES}/log_star.js"]
+    assert verdict(cli, *command) == ("convention", "constant 2.865064")
+
+
+def program(body, start="pass"):
+    """A program that runs `body` on each integer n, for which `right` is the answer."""
+    script = (
+        f"import os, sys, time\n{start}\nfor line in sys.stdin:\n"
+        f"    n = int(line); right = 2 * n.bit_length() - 1\n    {body}"
+    )
+    return ["elias_gamma", "--program", shlex.join([sys.executable, "-Suc", script])]
+
+
+@pytest.mark.parametrize(
+    ("body", "expected", "message"),
+    [
+        ("print(float(right).hex())", "correct", "on all 281 inputs"),
+        ("print(right, end='\\r\\n')", "correct", "on all 281 inputs"),
+        ("print('-nan' if n == 9 else right)", "wrong", "At 9 it returned nan"),
+        ("print('error too big' if n > 2**53 else right)", "inaccurate", "'error too big'"),
+        ("print('oops' if n == 9 else right)", "wrong", "1 of 281 inputs"),
+        ("print('Welcome')", "wrong", "printed 'Welcome', not a number"),
+        ("sys.stdout.buffer.write(b'\\xff\\n')", "wrong", "not a number"),
+        ("while True: print('1' * 999, end='')", "wrong", "not a number"),
+        (
+            "sys.exit('no memory')",
+            "wrong",
+            "exited with status 1 with no answer, saying 'no memory'",
+        ),
+        ("print(right); print(right)", "wrong", "after its last answer"),
+        ("print('x' * 10**4, file=sys.stderr); print(right)", "correct", "on all 281 inputs"),
+        ("print('%g' % (right * 0.693147180559945))", "inaccurate", "more than 6 digits"),
+        pytest.param(
+            "os.kill(os.getpid(), 9) if n == 65536 else print(right)",
+            "inaccurate",
+            "At 65536 it was killed by signal 9",
+            marks=posix,
+        ),
+    ],
+)
+def test_programs(cli, body, expected, message):
+    report = judged(cli, *program(body))
+    assert report["check"]["verdict"] == expected
+    assert message in report["conclusion"]
+
+
+def eventually(condition):
+    stop = time.monotonic() + 30
+    while not condition() and time.monotonic() < stop:
+        time.sleep(0.02)
+    return condition()
+
+
+def has_ended(pid):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True, text=True).stdout
+    return state.strip()[:1] in ("", "Z")
+
+
+def with_a_child(path):
+    """Start-up code that forks a sleeper, and writes down both process ids."""
+    return (
+        "child = os.fork() or time.sleep(99) or os._exit(0)\n"
+        f"with open({str(path)!r}, 'w') as file: print(os.getpid(), child, file=file)"
+    )
+
+
+needs_ps = pytest.mark.skipif(not shutil.which("ps") or os.name != "posix", reason="needs ps")
+
+
+@needs_ps
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [("time.sleep(99)", "no answer within 2 s (does it end and flush"), ("print(right)", "Within")],
+)
+def test_neither_a_program_nor_its_child_is_left_running(cli, tmp_path, body, message):
+    path = tmp_path / "pids"
+    report = judged(cli, *program(body, with_a_child(path)), "--timeout", 2)
+    assert message in report["conclusion"]
+    assert eventually(lambda: all(map(has_ended, path.read_text().split())))
+
+
+@needs_ps
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupt_ends_the_program_too(tmp_path, number):
+    path = tmp_path / "pids"
+    arguments = program("time.sleep(99)", with_a_child(path))
+    with subprocess.Popen(
+        [sys.executable, "-m", "exactmdl", "verify", *arguments, "--timeout", "60"],
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        assert eventually(lambda: path.exists() and path.read_text())
+        process.send_signal(number)
+    assert process.returncode == -number
+    assert eventually(lambda: all(map(has_ended, path.read_text().split())))
+
+
+def with_results(text, result, delimiter=","):
+    rows = list(csv.DictReader(io.StringIO(text)))
+    output = io.StringIO()
+    writer = csv.DictWriter(output, [*rows[0], "result"], delimiter=delimiter)
+    writer.writeheader()
+    writer.writerows(row | {"result": result(row)} for row in rows)
+    return output.getvalue()
+
+
+@pytest.mark.parametrize(
+    "name", ["bdeu", "markov_complexity", "hybrid", "select", "code_length", "nml_sum", "ctw"]
+)
+def test_vectors_with_their_own_values_as_results_are_correct(cli, name):
+    text = cli.text("vectors", name, "--format", "csv", "--max-size", 12)
+    report = judged(cli, name, "--results", "-", stdin=with_results(text, lambda row: row["hex"]))
+    assert (report["check"]["verdict"], report["check"]["inputs"]) == (
+        "correct",
+        str(text.count("\n") - 1),
+    )
+
+
+def test_results_keep_their_regions_whatever_the_seed(cli):
+    text = cli.text("vectors", "laplace", "--format", "csv", "--seed", 5)
+    results = with_results(text, lambda row: lgamma_laplace([*map(int, row["counts"].split())]))
+    report = judged(cli, "laplace", "--results", "-", stdin=results)
+    assert report["check"]["verdict"] == "inaccurate"
+    assert "lopsided" in [region["region"] for region in report["regions"]]
+
+
+def test_the_first_releases_vectors_open(cli):
+    document = json.loads((SAMPLES / "vectors-1.json").read_text())
+    for case in document["cases"]:
+        case["result"] = float.fromhex(case["hex"])
+    arguments = ["laplace", "--results", "-", "--max-ulps", 0]
+    assert verdict(cli, *arguments, stdin=json.dumps(document)) == ("correct", "nats")
+    document["cases"][-1]["result"] = None
+    assert verdict(cli, *arguments, stdin=json.dumps(document)) == ("inaccurate", "nats")
+    results = with_results((SAMPLES / "vectors-1.csv").read_text(), lambda row: row["decimal"])
+    assert verdict(cli, *arguments, stdin=results) == ("correct",)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "n,k,result\n10,3,6.906890595608519\n1000,1,9.965784284662087\n",
+        "\ufeffRun 4\r\n\r\nResult;K;N\r\n"
+        "6,906890595608519;3;10\r\n\r\n9,965784284662087;1;1.000\r\n",
+        'n, k, result\n10, 3, 6.906890595608519E+00\n"1,000", 1.0, 9.965784284662087\n',
+    ],
+)
+def test_results_as_people_save_them(cli, text):
+    report = judged(cli, "log_binomial", "--results", "-", stdin=text)
+    assert (report["check"]["verdict"], report["check"]["inputs"]) == ("correct", "2")
+
+
+def test_results_without_a_header_and_in_binary32(cli):
+    arguments = ["log_binomial", "--results", "-", "--no-header", "--max-ulps", "0.5"]
+    assert verdict(cli, *arguments, "--format", "binary32", stdin="10 3 6.90689039\n") == (
+        "correct",
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("n,k,value\n10,3,6.9\n", "headings n, k and result"),
+        ("n,result\n10,6.9\n", "no column is named 'k'"),
+        ("n,k,result\n10,3,6.9\n11,3,\n", "row 3, column 3 ('result'): it is empty"),
+        ("n,k,result\n10,3,6.9\n11,3,#NUM!\n", "'#NUM!' is not a number"),
+        ("n,k,result\n1.23457E+15,3,6.9\n", "with all its digits"),
+        ("n,k,result\n1e999999999,3,6.9\n", "row 2"),
+        ("n,k,result\n10,3,1e999999999\n", "row 2"),
+        ("n,k,result\n3,10,6.9\n", "The input 3, 10 has no reference"),
+        ("n,k,result\n10,3,6.9\n10,3,7.9\n", "two different results"),
+        ('{"format": "exactmdl-vectors", "version": 2}', "Upgrade"),
+        ('{"format": "exactmdl-vectors", "version": 1}', "'quantity' is missing"),
+        ("[1, 2]", "is not a file with"),
+        ((SAMPLES / "vectors-1.json").read_text(), "it is for 'laplace'"),
+    ],
+    ids=lambda value: value[:40],
+)
+def test_bad_results(cli, text, message):
+    assert message in cli.error("verify", "log_binomial", "--results", "-", stdin=text)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([], "Give one of"),
+        (["math:log", "--program", "cat"], "Give one of"),
+        (["./a.out"], "--program"),
+        (["no_such_module:f"], "Cannot load no_such_module"),
+        (["no_such_file.py:f"], "Cannot load no_such_file.py"),
+        (["math:nothing"], "nothing named"),
+        (["math:pi"], "cannot be called"),
+        (["--program", "./no-such-program"], "Cannot run"),
+        (["--program", "'open"], "quotation"),
+        (["math:log", "--max-ulps", "many"], "max_ulps"),
+        (["--results", Path(SAMPLES, "vectors-1.json")], 'no "result"'),
+        (["--results", "-", "--max-size", "9"], "Every row"),
+    ],
+)
+def test_bad_input(cli, arguments, message):
+    assert message in cli.error("verify", "laplace", *arguments)

@@ -1,0 +1,281 @@
+import math
+import signal
+import time
+from fractions import Fraction
+
+import mpmath
+import numpy as np
+import pytest
+
+import exactmdl
+from exactmdl import InvalidInput, verify
+from exactmdl.codes import elias_gamma
+from exactmdl.verify import Quantity, Region, Variant, assert_correct, check, check_results, running
+from exactmdl.verify.answers import read_answer
+from tests.verify import implementations as field
+
+
+def rounded(quantity, format="binary64"):
+    def function(*arguments):
+        result = quantity.reference(*arguments)
+        if quantity.returns in (bool, int):
+            return result
+        floats = [number.to_float(format) for number in read_answer(result).numbers]
+        return floats if quantity.returns == list[float] else floats[0]
+
+    return function
+
+
+def laplace(counts):
+    return float(exactmdl.laplace(counts).bits)
+
+
+def gamma(n):
+    return 2 * n.bit_length() - 1
+
+
+@pytest.mark.parametrize("quantity", verify.all_quantities(), ids=lambda quantity: quantity.name)
+def test_a_correctly_rounded_function_passes_at_any_tolerance(quantity):
+    report = check(rounded(quantity), quantity.name, max_ulps=0, seed=1, skip_slow=False)
+    assert (report.verdict, report.counterexample, report.conventions) == ("correct", None, ())
+    assert report.worst_ulps <= 0.5
+    assert list(report.regions) == [region.name for region in quantity.regions]
+
+
+@pytest.mark.parametrize("name", ["kt", "log_star", "independence_test", "least_squares"])
+def test_a_library_function_names_its_quantity_and_passes(name):
+    function = verify.find(name).reference
+    assert check(function, function, max_size=100).quantity.name == name
+    assert check(function, function, max_size=100)
+
+
+def test_binary32():
+    function = rounded(verify.find("laplace"), "binary32")
+    assert 0.4 < check(function, "laplace", format="binary32").worst_ulps <= 0.5
+    assert check(function, "laplace").verdict == "inaccurate"
+
+
+def test_the_error_is_measured_from_the_exact_value_and_the_bound_is_inclusive():
+    def off_by(ulps):
+        return lambda n: gamma(n) + ulps * math.ulp(gamma(n))
+
+    assert check(off_by(4), "elias_gamma").worst_ulps == 4
+    assert check(off_by(4), "elias_gamma").verdict == "correct"
+    assert check(off_by(5), "elias_gamma").verdict == "inaccurate"
+    assert check(off_by(5), "elias_gamma", max_ulps=5).verdict == "correct"
+    [trial] = check_results([(([3, 7],), 10.366322214245816)], "laplace").trials
+    with mpmath.workdps(60):
+        error = abs(mpmath.log(1320, 2) - 10.366322214245816)
+        assert math.nextafter(trial.absolute, 0) < error <= trial.absolute
+    assert trial.ulps == trial.absolute * 2**49
+
+
+@pytest.mark.parametrize(("excess", "verdict"), [(0, "inaccurate"), (Fraction(1, 10**30), "wrong")])
+def test_inaccurate_ends_at_one_part_in_100000(excess, verdict):
+    assert (
+        check(lambda n: gamma(n) * (Fraction("1.00001") + excess), "elias_gamma").verdict == verdict
+    )
+
+
+def test_relative_and_absolute_tolerances():
+    assert check(lambda n: gamma(n) * Fraction("1.001"), "elias_gamma", rel_tol="0.001")
+    assert not check(lambda n: gamma(n) * Fraction("1.001"), "elias_gamma", rel_tol="0.00099")
+    assert check(lambda n: gamma(n) + 0.25, "elias_gamma", abs_tol=0.25)
+    assert not check(lambda n: gamma(n) + 0.25, "elias_gamma", abs_tol=0.24)
+
+
+def test_a_convention_that_misses_one_input_explains_nothing():
+    def almost(n):
+        return gamma(n) if n == 7 else gamma(n + 1)
+
+    report = check(almost, "elias_gamma")
+    assert (report.verdict, report.conventions, report.mistake) == ("wrong", (), None)
+    assert "No explanation" in report.explanation
+
+
+def test_a_mistake_that_misses_one_hard_input_is_not_named():
+    report = check(lambda n: field.iterations(n) + (n == 2**40), "universal_length")
+    assert (report.verdict, report.mistake) == ("wrong", None)
+
+
+def test_noise_earns_no_convention():
+    report = check(lambda n: np.float32(field.universal(n, field.C)), "universal_length")
+    assert (report.verdict, report.conventions) == ("inaccurate", ())
+
+
+def test_a_declared_convention_that_is_not_followed_fails():
+    report = check(gamma, "elias_gamma", conventions=["nats"])
+    assert (report.verdict, report.conventions) == ("convention", ())
+    assert 'does not follow "nats"' in report.explanation
+
+
+@pytest.mark.parametrize(
+    ("fault", "failure"),
+    [
+        (lambda: math.nan, "returned nan"),
+        (lambda: math.inf, "returned inf"),
+        (lambda: None, "returned None"),
+        (lambda: "81", "returned '81'"),
+        (lambda: 81j, "returned 81j"),
+        (lambda: [81, 81], "returned 2 numbers in place of 1"),
+        (lambda: 1 / 0, "raised ZeroDivisionError (division by zero)"),
+        (lambda: exit(3), "raised SystemExit (3)"),
+    ],
+)
+def test_a_failure_never_passes(fault, failure):
+    def function(n):
+        return fault() if n == 2**40 else gamma(n)
+
+    report = check(function, "elias_gamma", abs_tol=1e300, where=lambda n: n in (1, 2, 2**40))
+    assert (report.verdict, report.worst_ulps) == ("inaccurate", math.inf)
+    assert (report.counterexample.arguments, report.counterexample.failure) == ((2**40,), failure)
+    assert check(lambda n: fault(), "elias_gamma", max_size=9).verdict == "wrong"
+
+
+def test_a_function_may_change_its_arguments():
+    assert check(lambda counts: laplace([counts.pop() for _ in counts[:]]), "laplace", max_size=50)
+
+
+def test_the_counterexample_is_shrunk_past_every_drawn_input():
+    report = check(lambda counts: laplace(counts) + (min(counts) >= 13), "laplace")
+    assert (report.verdict, report.counterexample.arguments) == ("wrong", ([13, 13],))
+
+
+@pytest.mark.parametrize(
+    ("name", "f"),
+    [
+        ("laplace", lambda counts: field.lgamma_laplace(counts)),
+        ("universal_length", lambda n: field.universal(n)),
+        ("bayes", lambda *arguments: field.predict(*arguments, "static")),
+        ("select", lambda models, weights, history: 0),
+        ("fair_coin_test.accepts_null", lambda counts: True),
+        ("least_squares", lambda y, regressors: [0.0]),
+    ],
+)
+def test_the_line_to_paste_fails_for_the_function_and_passes_for_a_right_one(name, f):
+    line = str(check(f, name, max_size=30).counterexample)
+    exec(line, {"f": rounded(verify.find(name)), "Fraction": Fraction})
+    with pytest.raises(AssertionError):
+        exec(line, {"f": f, "Fraction": Fraction})
+
+
+def test_nothing_outside_a_narrowed_domain_is_asked():
+    asked = []
+
+    def function(counts):
+        asked.append(counts)
+        return 0.5
+
+    report = check(function, "kt", where=lambda counts: len(counts) == 3, max_size=500)
+    assert len(report.regions["ordinary"]) and len(asked) > 30
+    assert all(len(counts) == 3 and sum(counts) <= 500 for counts in asked)
+    assert list(check(laplace, "laplace", regions=["tiny"]).regions) == ["ordinary", "tiny"]
+
+
+def test_further_inputs():
+    report = check(lambda n: gamma(n % 2**64), "elias_gamma", inputs=[(2**64 + 1,)])
+    assert report.regions["given"].failed == 1
+
+
+def test_an_optional_argument_may_be_left_out():
+    assert check(lambda table: exactmdl.codes.bdeu(table), "bdeu", max_size=100)
+    report = check(lambda table, sample_size: exactmdl.codes.bdeu(table), "bdeu", max_size=100)
+    assert report.verdict == "wrong"
+    binary = field.precisely(field.ctw)
+    assert check(lambda sequence, depth: binary(sequence, depth), "ctw", max_size=20)
+
+
+@pytest.mark.parametrize(
+    ("formula", "name"),
+    [(field.laplace_by_factorials, "laplace"), (field.nml_by_enumeration, "nml")],
+)
+def test_a_slow_but_right_function_passes_on_what_it_can_reach(formula, name, monkeypatch):
+    monkeypatch.setattr(running, "SLOW", 0.01)
+    monkeypatch.setattr(running, "VERY_SLOW", 0.1)
+    report = check(field.precisely(formula), name)
+    assert (report.verdict, report.untried > 0) == ("correct", True)
+    assert f"{report.untried} more inputs were not tried" in report.explanation
+
+
+def test_a_function_that_is_always_slow_is_asked_everything(monkeypatch):
+    monkeypatch.setattr(running, "SLOW", 0.0)
+    report = check(lambda n: time.sleep(0.1) or gamma(n), "elias_gamma", max_size=5)
+    assert (len(report.trials), report.untried) == (5, 0)
+
+
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs SIGALRM")
+def test_a_hang_is_a_finding_and_leaves_no_alarm_behind():
+    def function(n):
+        while n == 65536:
+            try:
+                time.sleep(1)
+            except Exception:
+                continue
+        return gamma(n)
+
+    handler = signal.getsignal(signal.SIGALRM)
+    report = check(function, "elias_gamma", timeout=0.5)
+    assert (report.verdict, report.counterexample.arguments) == ("inaccurate", (65536,))
+    assert "no answer within 0.5 s" in report.explanation
+    assert signal.getsignal(signal.SIGALRM) is handler
+
+
+def test_assert_correct_prints_the_whole_report():
+    with pytest.raises(AssertionError) as caught:
+        assert_correct(field.lgamma_laplace, "laplace")
+    lines = str(caught.value).splitlines()
+    assert lines[0] == "laplace: inaccurate"
+    assert any(line.startswith("lopsided") for line in lines)
+    assert lines[-1].startswith("assert ") and "lgamma_laplace([" in lines[-1]
+
+
+def test_a_users_own_quantity(monkeypatch):
+    monkeypatch.setattr(verify.quantities, "_TABLE", {})
+    pair = Quantity(
+        "pair",
+        lambda a, b: elias_gamma(a) + elias_gamma(b),
+        {"a": int, "b": int},
+        [Region("ordinary", "the formula", lambda s, size: s.integers(1, size, 2), [99] * 20)],
+        conventions=[*verify.LENGTH_CONVENTIONS, Variant("flag", "one more bit", {"extra": 1})],
+        formula=lambda a, b, extra: gamma(a) + gamma(b) + extra,
+    )
+    verify.register(pair)
+    report = check(lambda a, b: -gamma(a) - gamma(b) - 1, "pair")
+    assert report.conventions == ("log-probability", "flag")
+    assert report.counterexample.arguments == (1, 1)
+    assert verify.vectors("pair", "lines").count("\t") == len(report.trials)
+    with pytest.raises(InvalidInput, match="exists"):
+        verify.register(Quantity("pair", min, {"a": int}, pair.regions))
+
+
+def test_results_far_from_any_vector_are_sorted_by_size():
+    inputs = [[41, 43], [5, 10**13 + 1]]
+    report = check_results([((c,), field.lgamma_laplace(c)) for c in inputs], "laplace")
+    assert (report.verdict, list(report.regions)) == ("inaccurate", ["ordinary", "given"])
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: check(gamma, "laplase"), "Choose from: log_star"),
+        (lambda: check("elias_gamma", "elias_gamma"), "cannot be called"),
+        (lambda: check(lambda a, b: 0, "laplace"), r"called as laplace\(counts\)"),
+        (lambda: check(gamma, "elias_gamma", conventions="KT"), "It has: nats"),
+        (lambda: check(gamma, "log_star", conventions="constant 2.865, Elias delta"), "exclude"),
+        (lambda: check(gamma, "elias_gamma", regions=["huge"]), "Choose from: ordinary"),
+        (lambda: check(gamma, "elias_gamma", where=lambda n: False), "No input"),
+        (lambda: check(gamma, "elias_gamma", max_ulps=-1), "max_ulps"),
+        (lambda: check(gamma, "elias_gamma", rel_tol=math.nan), "rel_tol"),
+        (lambda: check(gamma, "elias_gamma", format="float"), "binary32"),
+        (lambda: check(gamma, "elias_gamma", timeout=0), "timeout"),
+        (lambda: check(gamma, "elias_gamma", inputs=[5]), "not a tuple"),
+        (lambda: check(gamma, "elias_gamma", inputs=[(0,)]), "no reference"),
+        (lambda: check_results([], "elias_gamma"), "no results"),
+        (lambda: check_results([((1,), 1), ((1,), 2)], "elias_gamma"), "two different"),
+        (lambda: Quantity("q", min, {}, [Region("easy", "all")]), "must be 'ordinary'"),
+        (lambda: Region("=1+1", "all"), "must start with"),
+    ],
+)
+def test_bad_input(call, message):
+    with pytest.raises(InvalidInput, match=message):
+        call()

@@ -1,0 +1,62 @@
+"""Findings in published packages, at the versions that the `field` extra pins."""
+
+from pathlib import Path
+
+import pytest
+
+from exactmdl.cli.verify_options import load
+from exactmdl.verify import check
+
+EXAMPLES = Path(__file__).parents[2] / "docs" / "examples" / "verify"
+
+
+def adapter(package, name):
+    pytest.importorskip(package)
+    return load(f"{EXAMPLES / f'with_{package}.py'}:{name}")
+
+
+def test_scipy_betaln_is_inaccurate():
+    report = check(adapter("scipy", "laplace"), "laplace", where=lambda counts: len(counts) == 2)
+    assert (report.verdict, report.conventions) == ("inaccurate", ("nats",))
+    assert report.regions["lopsided"].worst_ulps > 10**5
+
+
+def test_scipy_g_test_is_inaccurate_and_can_be_negative():
+    report = check(adapter("scipy", "g_test"), "g_statistic")
+    assert (report.verdict, report.conventions) == ("inaccurate", ())
+    assert "never negative" in report.broken_laws[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "mistake", "arguments"),
+    [
+        ("k2", "unseen parent rows scored", ([[1, 0, 0], [0, 0, 0]],)),
+        ("bdeu", "unseen child states scored", ([[1, 0]], 1.0)),
+    ],
+)
+def test_pgmpy_mishandles_what_is_unseen(name, mistake, arguments):
+    report = check(adapter("pgmpy", name), name, max_size=100)
+    assert (report.verdict, report.mistake) == ("wrong", mistake)
+    assert report.conventions == ("nats", "log-probability")
+    assert report.counterexample.arguments == arguments
+
+
+def test_statsmodels_recursive_least_squares_fails_on_a_few_rows():
+    report = check(adapter("statsmodels", "coefficients"), "least_squares", max_size=20)
+    assert report.verdict == "inaccurate"
+    assert report.regions["large offset"].worst_absolute > 1
+    assert len(report.counterexample.arguments[0]) <= 4
+
+
+def test_mdl_fca_follows_two_conventions():
+    function = pytest.importorskip("mdlfca.codelength").universal_int_codelength
+    report = check(function, "universal_length")
+    assert report.verdict == "convention"
+    assert report.conventions == ("codes n + 1", "constant 2.865064")
+
+
+@pytest.mark.parametrize("code", ["gamma", "delta", "omega"])
+def test_dsi_bitstream_passes_once_its_shift_is_declared(code):
+    function = getattr(pytest.importorskip("dsi_bitstream"), f"len_{code}")
+    assert check(function, f"elias_{code}").verdict == "convention"
+    assert check(function, f"elias_{code}", conventions="codes n + 1", max_ulps=0)

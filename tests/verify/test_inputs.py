@@ -1,0 +1,114 @@
+"""The generators reach every kind of input that has exposed a fault."""
+
+import hashlib
+import subprocess
+import sys
+from fractions import Fraction
+
+import hypothesis
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from exactmdl import g_statistic, verify
+from exactmdl.verify import strategies
+from exactmdl.verify.answers import read_answer
+from exactmdl.verify.encoding import as_strings, as_text, read_argument
+from exactmdl.verify.sampling import frozen
+
+YEARS = [1, 3, 2, 5, 4, 6], [[year] for year in range(2000, 2006)]
+
+
+@pytest.mark.parametrize(
+    ("name", "conventions", "arguments", "value"),
+    [
+        ("laplace", "nats", ([2, 10**16 - 1],), "109.830937283154247823446357703"),
+        ("log_binomial", "nats", (800000, 2), "26.4915855827394021366150328771"),
+        ("g_statistic", "", ([[4, 0], [1, 3]],), "6.08633065357724615534383455440"),
+        ("g_statistic", "", ([[200, 1], [2, 0]],), "0.0198513203451528004322666246062"),
+        ("g_statistic", "", ([[1, 2], [3, 6]],), "0"),
+        ("g_statistic", "", ([[4721, 4722], [4720, 4721]],), "2.37595393955556107707996481062e-12"),
+        ("bdeu", "nats", ([[1, 1, 0], [1, 1, 0]], 1.0), "6.59167373200865814837147142154"),
+        ("two_part_counts", "", ([2, 3],), "6.01571701971702436892554003035"),
+        ("predictive_least_squares", "", ([1, 3, 2, 5], [[1], [1], [2], [3]], 2), "14"),
+        ("predictive_least_squares", "skips the first k rows", (*YEARS, 2), "15.61"),
+        # ln(1 − x) = −x − x²/2 − x³/3 − …, at x = 2^−35.
+        ("code_length", "nats", (1 - Fraction(1, 2**35),), "2.91038304571572200869166174706e-11"),
+        ("elias_delta", "", (2**49 - 1,), "59"),
+        ("independence_test", "", ([[0, 1], [4, 2]],), "0"),
+    ],
+)
+def test_a_published_fault_is_among_the_vectors(name, conventions, arguments, value):
+    text = verify.vectors(
+        name, "csv", digits=30, conventions=conventions, where=lambda *a: a == arguments
+    )
+    header, row = (line.split(",") for line in text.splitlines())
+    assert Fraction(row[header.index("decimal")]) == Fraction(value)
+
+
+def test_mirror_graphs_tie():
+    bdeu = verify.find("bdeu")
+    tables = [example[0] for example in bdeu.named_regions("mirror graphs")[0].examples]
+    p = [bdeu.reference(table).probability for table in tables]
+    assert p[0] * p[1] == p[2] * p[3] == Fraction(3, 8192)
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [
+        ("k2", lambda table: len(table[0]) >= 3 and not all(map(any, table))),
+        ("k2", lambda table: not all(map(any, zip(*table, strict=True)))),
+        ("log_star", lambda n: n == 65537),
+        ("nml", lambda counts: sum(counts) == 1001),
+        ("nml", lambda counts: len(counts) == 101),
+        ("nml_sum", lambda n, symbols: (n, symbols) == (10**4, 308)),
+        ("laplace", lambda counts: 1070 <= sum(counts) < 1100),
+        ("g_statistic", lambda table: 0 < g_statistic(table) < 1e-6),
+        ("least_squares", lambda y, rows: min(rows)[0] > 10**6),
+    ],
+)
+@pytest.mark.parametrize("seed", [0, 7])
+def test_every_seed_reaches(name, kind, seed):
+    assert any(kind(*case.arguments) for case in verify.find(name).cases(seed))
+
+
+def test_seeds_differ():
+    assert verify.vectors("kt", "lines", seed=1) != verify.vectors("kt", "lines", seed=2)
+
+
+def test_the_inputs_are_the_same_on_every_python_and_need_no_hypothesis():
+    """If a region is changed on purpose, update the digest."""
+    script = (
+        "import sys; sys.modules['hypothesis'] = None; from exactmdl import verify\n"
+        "for q in verify.all_quantities():\n"
+        "    sys.stdout.buffer.write(verify.vectors(q, 'lines').encode())"
+    )
+    lines = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout
+    assert hashlib.sha256(lines).hexdigest()[:16] == "c01c0746df35b786"
+
+
+@pytest.mark.parametrize("quantity", verify.all_quantities(), ids=lambda quantity: quantity.name)
+@hypothesis.settings(max_examples=8)
+@given(data=st.data())
+def test_strategies_give_inputs_that_the_reference_takes_and_text_keeps(quantity, data):
+    arguments = frozen(data.draw(strategies.inputs(quantity)))
+    assert read_answer(quantity.evaluate(arguments)).numbers
+    for value, (name, kind) in zip(arguments, quantity.arguments.items(), strict=True):
+        assert read_argument(as_text(value), kind, name) == value
+        assert read_argument(as_strings(value), kind, name) == value
+
+
+@pytest.mark.parametrize(
+    ("strategy", "kind"),
+    [
+        (strategies.integers(), lambda n: n > 2**53),
+        (strategies.counts(["lopsided"]), lambda counts: 10**6 < max(counts) < 10**9),
+        (strategies.tables(), lambda table: g_statistic(table) == 0),
+        (strategies.sequences(), lambda pair: len(pair[1]) == 4),
+        (strategies.regressions(["large offset"]), lambda data: data[1][0][0] > 10**4),
+        (strategies.model_classes(), lambda triple: sum(triple[1]) < 1),
+    ],
+)
+def test_strategies_reach_hard_inputs(strategy, kind):
+    quick = hypothesis.settings(max_examples=300, phases=["generate"], database=None)
+    assert kind(hypothesis.find(strategy, kind, settings=quick))
