@@ -1,13 +1,13 @@
 """An expansion at given counts: its value, its true error, its proved bound and its formula."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
-from flint import arb
+from flint import fmpq, fmpq_poly
 
 from exactmdl.codes.rising import RisingSum, series
 from exactmdl.exact import (
@@ -16,15 +16,11 @@ from exactmdl.exact import (
     InvalidInput,
     Number,
     Real,
-    ball_of,
-    deferred,
-    limits,
     log,
+    to_fmpq,
     to_fraction,
-    total,
 )
 from exactmdl.exact.limits import Limit
-from exactmdl.exact.precision import at_precision
 from exactmdl.exact.rationals import BITS_PER_DIGIT
 
 SEARCH_STEPS = Limit("steps in the search for a sample size", 20_000)
@@ -52,11 +48,6 @@ class Group(NamedTuple):
         for i, x in enumerate(self.counts):
             if x:
                 yield self.label.format(i, *divmod(i, self.width)), x
-
-
-def _finer(value: Real, lost_bits: int, precision: int) -> arb:
-    limits.DIGITS.check(lost_bits / BITS_PER_DIGIT, "The value and the bound still work.")
-    return at_precision(precision + lost_bits, ball_of, value)
 
 
 @dataclass(frozen=True, repr=False)
@@ -119,19 +110,13 @@ class Approximation:
     @cached_property
     def value(self) -> CodeLength:
         """What the expansion gives."""
-        terms = self._sum
-        parts = terms.entropy(), terms.logarithmic(), terms.powers(1, self._kept), -self._dropped
-        return self._length(total(parts))
+        return self._length(self._sum.expansion(self._kept) - self._dropped)
 
     @cached_property
     def error(self) -> CodeLength:
         """exact − value."""
-        error = (self.exact - self.value).nats
-        # Values near n cancel down to about 1/n^(order+2), which may be past a Real's own budget.
-        lost_bits = (self._kept + 3) * self._n.bit_length()
-        if lost_bits > limits.SPARE_BITS // 2:
-            error = deferred(partial(_finer, error, lost_bits), partial(Real, error))
-        return CodeLength(nats=error)
+        remainder = self._sum.remainder(self._kept)
+        return CodeLength(nats=remainder + self._dropped if self.order == "printed" else remainder)
 
     @cached_property
     def bound(self) -> CodeLength:
@@ -208,37 +193,37 @@ class Approximation:
             return None
         return (unit._last_miss(tolerance) + 1) * unit._n
 
-    def _last_miss(self, tolerance: Real) -> int:
-        """Return the largest t at which t times these counts miss the tolerance, or else 0.
+    def _range_test(self, tolerance: Real, bits: int) -> Callable[[fmpq, fmpq], bool]:
+        """Return a sufficient test that t times these counts meet the tolerance for a range of 1/t.
 
         The error there is dropped + Σ e_k/t^k, give or take bound/t^(deepest+1). Each term is
-        monotone in t, so its values at the ends of a range of t enclose it on the whole range.
+        monotone in t, so its values at the ends of the range enclose it on the whole range.
         """
         deepest = self._kept + LOOKAHEAD
-        powers = {k: self._sum.powers(k, k) for k in range(self._kept + 1, deepest + 1)}
-        rising = {k: e for k, e in powers.items() if e < 0}
-        falling = {k: e for k, e in powers.items() if k not in rising}
-        bound = self._sum.remainder_bound(deepest)
+        powers = [self._sum.powers(k, k) for k in range(self._kept + 1, deepest + 1)]
+        bound, sides = self._sum.remainder_bound(deepest), []
+        for sign in 1, -1:
+            terms = [to_fmpq(e.enclosure(bits)[1]) for e in (*(sign * e for e in powers), bound)]
+            terms = [fmpq()] * (self._kept + 1) + terms
+            plus, minus = (fmpq_poly([part(e, fmpq()) for e in terms]) for part in (max, min))
+            room = (tolerance - sign * self._dropped).enclosure(bits)[0]
+            sides.append((plus, minus, to_fmpq(room)))
+        return lambda low, high: all(plus(high) + minus(low) <= room for plus, minus, room in sides)
 
-        def at(terms: dict[int, Real], t: int | None) -> Real:
-            return total(e / t**k for k, e in terms.items()) if t else Real(0)
-
-        def good(first: int, last: int | None) -> bool:
-            room = tolerance - bound / first ** (deepest + 1)
-            most: Real = self._dropped + at(falling, first) + at(rising, last)
-            least: Real = self._dropped + at(falling, last) + at(rising, first)
-            return -room <= least and most <= room
-
-        top = 1
-        while not good(top, None):
+    def _last_miss(self, tolerance: Real) -> int:
+        """Return the largest t at which t times these counts miss the tolerance, or else 0."""
+        top, good = 1, self._range_test(tolerance, 64)
+        while not good(fmpq(), fmpq(1, top)):
             top *= 2 + top.bit_length() ** 2
-            digits = (deepest + 1) * top.bit_length() / BITS_PER_DIGIT
+            digits = (self._kept + LOOKAHEAD + 1) * top.bit_length() / BITS_PER_DIGIT
             SEARCH_DIGITS.check(digits, "A wider tolerance needs fewer.")
+        if top.bit_length() > 48:  # The test must tell neighbouring t apart.
+            good = self._range_test(tolerance, 16 + top.bit_length())
         ranges, steps = [(1, top)], 0
         while ranges:
             first, last = ranges.pop()
             SEARCH_STEPS.check(steps := steps + 1, "A wider tolerance needs fewer.")
-            if good(first, last):
+            if good(fmpq(1, last), fmpq(1, first)):
                 continue
             if first < last:
                 middle = (first + last) // 2

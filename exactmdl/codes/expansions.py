@@ -14,7 +14,7 @@ from exactmdl.codes.tables import TableLike, margins, read_table
 from exactmdl.exact import InvalidInput, Number, Real, read_counts, read_integer
 from exactmdl.exact.limits import Limit
 
-ORDER = Limit("powers of 1/n in an expansion", 1_000)
+ORDER = Limit("powers of 1/n in an expansion", 200)
 
 
 def _read_order(order: Number, printed: bool) -> int | Literal["printed"]:

@@ -26,10 +26,13 @@ from exactmdl.exact import (
     deferred,
     log_gamma_sum,
     log_sum,
+    total,
 )
 from exactmdl.exact.gamma import stirling_coefficient
+from exactmdl.exact.precision import at_precision
 
 Coefficients: TypeAlias = tuple[fmpq, ...]  # of 1, 1/x, 1/x², …
+MOST_TAIL_TERMS = 48
 HALF_LOG_2PI = (LN2 + LOG_PI) / 2
 
 
@@ -102,14 +105,35 @@ def _at_reciprocals(parts: _Parts) -> Real:
     return deferred(partial(_ball, parts), partial(_exact, parts))
 
 
+@lru_cache(maxsize=1024)
+def _tail(twice_shift: int, order: int, magnitude: int, precision: int) -> arb_poly | None:
+    """Enclose the remainder at each x ≥ 2^magnitude by further terms, if few enough will do."""
+    gain = magnitude - (twice_shift + order + MOST_TAIL_TERMS).bit_length() + 3  # bits a term
+    if gain * (MOST_TAIL_TERMS - 2) < precision:
+        return None
+    # The estimate only picks the depth. The bounds hold at any.
+    kept, below, above = series(twice_shift, order + 2 - (-precision // gain))
+    rest = [arb(-low).union(arb(high)) for low, high in zip(below, above, strict=True)]
+    return arb_poly([*[0] * (order + 1), *kept[order + 1 :], *rest[len(kept) :]])
+
+
+def _difference(twice_shift: int, order: int, x: int) -> arb:
+    """Enclose the remainder as ln Γ(x + a) less its series."""
+    z, a = arb(x), arb(twice_shift) / 2
+    powers = arb_poly(list(series(twice_shift, order).kept))(1 / z)
+    leading = (z + a - 0.5) * z.log() - z + (2 * arb.pi()).log() / 2
+    remainder: arb = (z + a).lgamma() - leading - powers
+    return remainder
+
+
 class RisingSum:
     """Σ c ln (a)_x. `terms[2a][x]` is c. An empty count adds nothing, and equal terms cancel."""
 
     def __init__(self, terms: Iterable[tuple[int, int, int]]) -> None:
         """Take triples (2a, x, c)."""
-        merged: Counter[tuple[int, int]] = Counter()
+        merged: dict[tuple[int, int], int] = {}
         for twice_shift, x, c in terms:
-            merged[twice_shift, x] += c
+            merged[twice_shift, x] = merged.get((twice_shift, x), 0) + c
         self.terms: dict[int, dict[int, int]] = {}
         self._triples = [(a, x, c) for (a, x), c in merged.items() if x and c]
         for twice_shift, x, c in self._triples:
@@ -147,6 +171,27 @@ class RisingSum:
         return _at_reciprocals(
             [(skipped + series(a, last).kept[first:], times) for a, times in self.terms.items()]
         )
+
+    def expansion(self, order: int) -> Real:
+        """Return the series through x^−order."""
+        return total([self.entropy(), self.logarithmic(), self.powers(1, order)])
+
+    def remainder(self, order: int) -> Real:
+        """Return the sum less its expansion. Its balls avoid that subtraction where they can."""
+        return deferred(partial(self._enclose, order), partial(self._subtract, order), "R")
+
+    def _subtract(self, order: int) -> Real:
+        return self.exact() - self.expansion(order)
+
+    def _enclose(self, order: int, precision: int) -> arb:
+        ball = arb()
+        for a, x, c in self._triples:
+            if (tail := _tail(a, order, x.bit_length() - 1, precision)) is not None:
+                ball += tail(1 / arb(x)) * c
+            else:
+                lost_bits = (order + 3) * x.bit_length()
+                ball += at_precision(precision + lost_bits, partial(_difference, a, order), x) * c
+        return ball
 
     def remainder_bound(self, order: int) -> Real:
         """Bound what the terms through x^−order leave out. It falls as all counts grow alike."""

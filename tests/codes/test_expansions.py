@@ -1,0 +1,229 @@
+import pickle
+import random
+import subprocess
+import sys
+from fractions import Fraction
+
+import mpmath
+import pytest
+import sympy
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from exactmdl import (
+    InvalidInput,
+    TooLarge,
+    fair_coin_test,
+    independence_test,
+    kt,
+    laplace,
+)
+from exactmdl.codes import (
+    count_approximations,
+    fair_coin_expansion,
+    independence_expansion,
+    kt_expansion,
+    laplace_expansion,
+    robbins_bounds,
+    stirling,
+    table_approximations,
+)
+from exactmdl.exact import Real, log_gamma, read_number
+
+TABLE = [[3, 1, 2], [2, 4, 3]]
+small = st.integers(0, 12)
+pairs = st.lists(small, min_size=2, max_size=2).filter(any)
+tables = st.lists(st.lists(small, min_size=3, max_size=3), min_size=1, max_size=3).filter(
+    lambda table: any(map(any, table))
+)
+
+
+def digits(value, count=25):
+    return format(Real(value), f".{count}e")
+
+
+def shifted_series(x, a, order):
+    """ln Γ(x + a) − ln Γ(a) by DLMF 5.11.8, which the library does not use."""
+    value = (x + a - 0.5) * mpmath.log(x) - x + mpmath.log(2 * mpmath.pi) / 2 - mpmath.loggamma(a)
+    terms = (
+        (-1) ** k * mpmath.bernpoly(k, a) / (k * (k - 1) * mpmath.mpf(x) ** (k - 1))
+        for k in range(2, order + 2)
+    )
+    return value + mpmath.fsum(terms)
+
+
+@given(
+    st.lists(small | st.integers(0, 3000) | st.integers(0, 10**12), min_size=2, max_size=7).filter(
+        any
+    ),
+    small,
+)
+def test_values_match_the_series_in_bernoulli_polynomials(counts, order):
+    for expand, exact, alpha in (laplace_expansion, laplace, 1), (kt_expansion, kt, 0.5):
+        with mpmath.workdps(120):
+            alpha = mpmath.mpf(alpha)
+            value = shifted_series(sum(counts), alpha * len(counts), order)
+            value -= mpmath.fsum(shifted_series(x, alpha, order) for x in counts if x)
+        approximation = expand(counts, order)
+        assert digits(approximation.value.nats) == digits(read_number(value))
+        assert approximation.exact == exact(counts)
+        for bits in 53, 300, 1000:
+            lower, upper = approximation.error.nats.enclosure(bits)
+            assert lower <= (exact(counts) - approximation.value).nats <= upper
+
+
+@given(pairs, tables, st.sampled_from(["printed", 0, 1, 2, 5]))
+def test_the_formula_gives_the_value(counts, table, order):
+    approximations = [
+        laplace_expansion(counts, order),
+        fair_coin_expansion(counts, order),
+        independence_expansion(table, order),
+    ]
+    if order != "printed":
+        approximations += kt_expansion([*counts, 3], order), stirling(sum(counts), order)
+    for a in approximations:
+        symbols = a.symbols
+        assert a.expression.free_symbols <= set(symbols)
+        with mpmath.workdps(80):
+            formula = sympy.lambdify(list(symbols), a.expression, "mpmath")
+            value = read_number(formula(*map(mpmath.mpf, symbols.values())))
+        assert round(a.value.nats, 40) == round(value, 40)
+
+
+def test_the_formula_keeps_a_large_factorial_unexpanded():
+    assert kt_expansion([1] + [0] * 10**5).expression.has(sympy.loggamma)
+
+
+@given(pairs, tables)
+def test_exact_values_are_the_statistics(counts, table):
+    assert fair_coin_expansion(counts).exact == fair_coin_test(counts).statistic
+    assert independence_expansion(table).exact == independence_test(table).statistic
+
+
+def test_bounds_are_close_to_errors():
+    for a in laplace_expansion([300, 700], 1), independence_expansion([[30, 70], [60, 40]], 1):
+        assert abs(a.error) <= a.bound < 8 * abs(a.error)
+
+
+def test_terms_that_cancel_leave_no_error():
+    for a in (*table_approximations([[1, 2, 3]]), *count_approximations([5])):
+        assert a.value == a.error == a.bound == 0
+        assert a.good_from(nats="1e-100") in (1, 6)
+
+
+def test_errors_far_below_the_value_keep_their_digits():
+    error = stirling(10**1000, 20).error.nats
+    assert digits(error) == digits(Fraction(77683, 5796 * 10**21000))
+    largest = stirling(10**9000, 200)
+    assert digits(largest.error.nats) == digits(largest.bound.nats)
+    assert stirling(10**1000, 20).exact.nats == log_gamma(10**1000 + 1)
+
+
+def test_a_large_table_keeps_its_bound():
+    generator = random.Random(1)
+    table = [[generator.randrange(10**6) for _ in range(50)] for _ in range(50)]
+    a = independence_expansion(table, 3)
+    assert abs(a.error) <= a.bound < independence_expansion(table, 1).bound
+    assert digits(a.bound.nats) == digits(a.bound.nats.as_fraction())
+    assert pickle.loads(pickle.dumps(a)).bound == a.bound
+
+
+def misses(expand, scale, order, tolerance, multiples):
+    return [t for t in multiples if abs(expand(scale(t), order).error.nats) > tolerance]
+
+
+@given(pairs, st.sampled_from([0, 1, 2, 3]), st.integers(1, 300))
+@example([1, 1], 2, 300)
+def test_good_from_is_the_least_such_n(counts, order, inverse):
+    tolerance = Fraction(1, inverse ** (order + 1))
+    unit = [c // sympy.igcd(*counts) for c in counts]
+    for expand in laplace_expansion, kt_expansion:
+        first, rest = divmod(expand(counts, order).good_from(nats=tolerance), sum(unit))
+        near = [t for t in (*range(first - 1, first + 4), 2 * first, 100 * first) if t]
+        found = misses(expand, lambda t: [t * c for c in unit], order, tolerance, near)
+        assert (rest, found) == (0, [first - 1] if first > 1 else [])
+
+
+def test_good_from_looks_past_an_error_that_changes_sign():
+    def scale(t):
+        return [t, 11 * t]
+
+    tolerance = Fraction(1, 10**5)
+    found = misses(laplace_expansion, scale, 0, tolerance, range(1, 200))
+    assert 0 < found[-1] < 199
+    assert laplace_expansion([1, 11]).good_from(nats=tolerance) == 12 * (found[-1] + 1)
+
+
+def test_good_from_for_printed_forms():
+    # The constant that (5.4) drops from D is −1.30898 nats here.
+    printed = independence_expansion(TABLE, "printed")
+    assert printed.good_from(nats="1.3089") is None
+    first = printed.good_from(nats="1.3090") // 15
+
+    def scale(t):
+        return [[t * cell for cell in row] for row in TABLE]
+
+    near = [t for t in (first - 1, first, 10**9) if t]
+    assert misses(independence_expansion, scale, "printed", Fraction("1.309"), near) == near[:-2]
+    assert laplace_expansion([0, 5], "printed").good_from(bits=1000) is None
+
+
+def test_good_from_reaches_huge_n():
+    assert stirling(1).good_from(nats=Fraction(1, 12 * 10**100)) == 10**100
+    assert stirling(7, 100).good_from(bits="1e-9") == stirling(1, 100).good_from(bits="1e-9")
+
+
+def test_the_lists_hold_what_applies():
+    assert count_approximations([0, 0]) == table_approximations([[0, 0]]) == ()
+    assert [a.name for a in count_approximations([1, 2, 3], 1)] == [
+        "Laplace, order 0",
+        "Laplace, order 1",
+        "KT, order 0",
+        "KT, order 1",
+    ]
+    assert [a.order for a in table_approximations(TABLE)] == ["printed", 0, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: stirling(0), "n is 0"),
+        (lambda: robbins_bounds("2.5"), "whole number"),
+        (lambda: stirling(3, -1), "order is -1"),
+        (lambda: stirling(3, "printed"), "prints no such"),
+        (lambda: kt_expansion([1, 2], "printed"), "prints no such"),
+        (lambda: laplace_expansion([1, 2, 3], "printed"), "prints no such"),
+        (lambda: laplace_expansion([0, 0]), "all counts are 0"),
+        (lambda: fair_coin_expansion([1, 2, 3]), "two counts"),
+        (lambda: independence_expansion([[1, 2], [3]]), r"table\[1\]"),
+        (lambda: stirling(3).good_from(), "either bits or nats"),
+        (lambda: stirling(3).good_from(bits=0), "positive"),
+        (lambda: stirling(3).good_from(bits=float("inf")), "finite"),
+    ],
+)
+def test_bad_input(call, message):
+    with pytest.raises(InvalidInput, match=message):
+        call()
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: stirling(3, 10**9),
+        lambda: count_approximations([1, 2], 10**9),
+        lambda: stirling(3).good_from(bits="1e-9000"),
+        lambda: laplace_expansion([1] * 20_000).expression,
+    ],
+)
+def test_limits(call):
+    with pytest.raises(TooLarge):
+        call()
+
+
+def test_values_do_not_load_sympy():
+    script = (
+        "import sys; from exactmdl.codes import *; "
+        "[(repr(a), a.error, a.good_from(bits=1)) for a in count_approximations([3, 7])]; "
+        "sys.exit('sympy' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
