@@ -4,12 +4,32 @@ from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
 from math import lcm
+from typing import final
 
-from exactmdl.exact import InvalidInput, Number, brief, read_list, read_parameter
+from exactmdl.codes import dirichlet
+from exactmdl.exact import (
+    CodeLength,
+    InvalidInput,
+    Number,
+    brief,
+    limits,
+    read_list,
+    read_parameter,
+)
 from exactmdl.models.finite import describe, row_text
 from exactmdl.models.powers import Powers
 from exactmdl.models.protocol import Model, Path, State
-from exactmdl.models.symbols import AlphabetLike, History, Row, Symbol, read_alphabet, row_entries
+from exactmdl.models.symbols import (
+    AlphabetLike,
+    History,
+    Row,
+    Symbol,
+    read_alphabet,
+    read_history,
+    row_entries,
+)
+
+RISING_FACTORS = limits.Limit("symbols for a Dirichlet rule inside a class", 3_000_000)
 
 
 class Dirichlet(Model):
@@ -34,6 +54,7 @@ class Dirichlet(Model):
         self._unit = lcm(*(a.denominator for a in self.alpha))
         self._offsets = [int(a * self._unit) for a in self.alpha]
 
+    @final
     def row(self, state: State) -> Row:
         scaled = [n * self._unit + a for n, a in zip(state, self._offsets, strict=True)]
         whole = sum(scaled)
@@ -47,8 +68,22 @@ class Dirichlet(Model):
         counts[self._place[symbol]] += 1
         return tuple(counts)
 
+    def probability(self, history: Iterable[Symbol]) -> Fraction:
+        return self.code_length(history).probability
+
+    def code_length(self, history: Iterable[Symbol]) -> CodeLength:
+        return dirichlet(self._counts(history), self.alpha)
+
+    def predict(self, history: Iterable[Symbol]) -> dict[Symbol, Fraction]:
+        return dict(zip(self.alphabet, self.row(self._counts(history)), strict=True))
+
+    def _counts(self, history: Iterable[Symbol]) -> tuple[int, ...]:
+        blocks = read_history(history, self.alphabet).blocks(1)
+        return tuple(blocks[(symbol,)] for symbol in self.alphabet)
+
     def follow(self, history: History) -> Path:
-        counts = tuple(history.blocks(1)[(symbol,)] for symbol in self.alphabet)
+        RISING_FACTORS.check(len(history), "The rule's own code length and predictions still work.")
+        counts = self._counts(history)
         powers: Powers = Counter()
         for n, first in zip(counts, self._offsets, strict=True):
             powers.update(self._rising(first, n))

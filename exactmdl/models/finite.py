@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from itertools import product
-from typing import Any
+from typing import Any, final
 
 from exactmdl.exact import InvalidInput, Number, brief, read_list, read_probability
 from exactmdl.models.powers import powers_of
@@ -35,6 +35,7 @@ class FiniteModel(Model):
         self.mass = read_probability(mass, "mass")
         self._table = {state: read_row(row, alphabet, "row") for state, row in table.items()}
 
+    @final
     def row(self, state: State) -> Row:
         return self._table[state]
 

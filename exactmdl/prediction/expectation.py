@@ -22,6 +22,7 @@ from exactmdl.models import FiniteModel, Model, Predictor
 from exactmdl.models.protocol import check_machine
 from exactmdl.prediction.exponents import ExponentTracker
 from exactmdl.prediction.losses import BALLS, Extent, Field, LossLike, StepLoss, read_loss
+from exactmdl.prediction.mixtures import MixtureTracker
 from exactmdl.prediction.model_class import ClassPredictor, ModelClass
 from exactmdl.prediction.rules import Scalar
 from exactmdl.prediction.trackers import ClassTracker, PlainTracker, Tracker
@@ -107,7 +108,8 @@ def tracker_for(predictor: Predictor, horizon: int, field: Field) -> Tracker:
     models = predictor.members.models
     finite = [model for model in models if isinstance(model, FiniteModel)]
     if field is BALLS and len(finite) == len(models):
-        return ExponentTracker(predictor, finite, horizon)
+        kind = MixtureTracker if predictor.rule == "bayes" else ExponentTracker
+        return kind(predictor, finite, horizon)
     return ClassTracker(predictor, field)
 
 

@@ -54,6 +54,10 @@ class Packing:
             rest >>= self._width
         return [masses[index] for index in indices]
 
+    def integers(self, indices: Iterable[int], key: int) -> list[fmpz]:
+        """These members' masses, exactly, up to a common factor."""
+        return in_proportion(self.unpack(indices, key))[0]
+
 
 class Move:
     """An edge in exponents and balls."""
@@ -106,12 +110,10 @@ class BallWeighing(Weighing):
         close = Weighing.leaders(self)
         if len(close) == 1:
             return close
-        exact = self.exact_masses([self.place[0][position] for position in close])
+        indices = [self.place[0][position] for position in close]
+        exact = self.junction.tracker.packing.integers(indices, self.key)
         top = max(exact)
         return [position for position, mass in zip(close, exact, strict=True) if mass == top]
-
-    def exact_masses(self, indices: Iterable[int]) -> list[fmpz]:
-        return in_proportion(self.junction.tracker.packing.unpack(indices, self.key))[0]
 
 
 class ExponentTracker(ClassTracker):
@@ -119,7 +121,7 @@ class ExponentTracker(ClassTracker):
 
     def __init__(self, predictor: ClassPredictor, models: Sequence[FiniteModel], horizon: int):
         super().__init__(predictor, BALLS)
-        self.joint = self.rule.joint
+        self.joint, self.cost = self.rule.joint, 1 + len(models) // 32
         _, place, masses = predictor.start
         # No exponent in an integer exceeds its length in bits, and a key holds differences of two.
         widest = max(p.denominator.bit_length() for model in models for p in model.entries())
@@ -127,30 +129,34 @@ class ExponentTracker(ClassTracker):
         self._junctions: dict[Place, Junction] = {}
         junction = self.junction(place)
         key = self.packing.pack(place[0], [factored({m: 1}) for m in masses]) + junction.number
-        self.start = BallWeighing(0, junction, key, [arb(m) / masses[0] for m in masses], 0)
+        self.start = self._node(0, junction, key, [arb(m) / masses[0] for m in masses])
 
     def junction(self, place: Place) -> Junction:
         return self._junctions.setdefault(place, Junction(self, place, len(self._junctions)))
+
+    def _node(self, length: int, junction: Junction, key: int, masses: list[arb]) -> Node:
+        return BallWeighing(length, junction, key, masses, 0)
+
+    def _child(self, node: Node, move: Move, key: int) -> Node:
+        masses = [*map(mul, node.masses, move.quotients)]
+        return BallWeighing(node.length + 1, move.target, key, masses, node._leader or 0)
 
     def expand(self, node: Node) -> tuple[Known | Scalars, Sequence[Node]]:
         seen, junction, joint = self.seen, node.junction, self.joint
         known = None if joint else self.selected_row(node)
         joints, children = [], []
-        child: Node
         for move in junction.moves or junction.open():
             factor = move.factor
             if move.fatal:
                 factor, child = self._after_deaths(node, move)
             elif (child := seen.get(key := node.key + move.increment)) is None:
-                masses = [*map(mul, node.masses, move.quotients)]
-                child = BallWeighing(node.length + 1, move.target, key, masses, node._leader or 0)
-                seen[key] = child
+                child = seen[key] = self._child(node, move, key)
             if joint:
                 joints.append(factor * child.joint)
             children.append(child)
         return known or from_joints(self.rule, node.joint, joints), children
 
-    def _after_deaths(self, node: BallWeighing, move: Move) -> tuple[arb, BallWeighing]:
+    def _after_deaths(self, node: Node, move: Move) -> tuple[arb, Node]:
         indices = move.target.place[0]
         exponents = [Counter(mass) for mass in self.packing.unpack(indices, node.key)]
         for mass, powers in zip(exponents, move.powers, strict=True):
@@ -158,13 +164,15 @@ class ExponentTracker(ClassTracker):
         key = self.packing.pack(indices, exponents) + move.target.number
         masses = advance(node.masses, move.edge)
         first = masses[0] if masses else arb(0)
-        child = BallWeighing(node.length + 1, move.target, key, [m / first for m in masses], 0)
+        child = self._node(node.length + 1, move.target, key, [mass / first for mass in masses])
         return first / move.edge.denominator, self.seen.setdefault(key, child)
 
     def exact_row(self, node: Node) -> Sequence[fmpq]:
-        masses = node.exact_masses(node.place[0])
-        return Weighing(self.members, node.length, node.place, masses).row(self.rule)
+        place = node.junction.place
+        masses = self.packing.integers(place[0], node.key)
+        return Weighing(self.members, node.length, place, masses).row(self.rule)
 
     def size(self, node: Node) -> int:
-        ball = 100 + node.masses[-1].bits() // 8 if node.masses else 0
-        return 200 + getsizeof(node.key) + ball * len(node.masses)
+        masses = node.masses
+        ball = 100 + masses[-1].bits() // 8 if masses else 0
+        return 200 + getsizeof(node.key) + ball * len(masses)

@@ -68,7 +68,7 @@ class _FirstSwitch(Tracker):
 
     def __init__(self, predictor: ClassPredictor, first: int, horizon: int, field: Field):
         self._inner, self._first = tracker_for(predictor, horizon, field), first
-        self.start, self.seen = self._inner.start, self._inner.seen
+        self.start, self.seen, self.cost = self._inner.start, self._inner.seen, self._inner.cost
         self._size = len(predictor.alphabet)
         self._no_switch = Known([fmpq(0)] * self._size)
 

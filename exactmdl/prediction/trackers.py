@@ -34,6 +34,7 @@ class Tracker(ABC):
     """Steps one predictor through the histories of one length after another."""
 
     start: Node
+    cost = 3  # of a visit, in those of the fastest tracker
 
     def __init__(self) -> None:
         # The nodes of the next length, where a tracker shares them. The engine empties it.
@@ -95,7 +96,7 @@ class ClassTracker(Tracker):
         super().__init__()
         self.members, self.rule = predictor.members, predictor.formula
         self.start = predictor.weighing(predictor.start)
-        self._number = field.number
+        self._number, self.cost = field.number, 6 + len(self.members.models)
         self._selected_rows: dict[Any, Known] = {}
 
     def expand(self, node: Node) -> tuple[Known | Scalars, Sequence[Node]]:

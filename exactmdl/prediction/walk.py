@@ -28,7 +28,7 @@ from exactmdl.prediction.rules import Scalar
 from exactmdl.prediction.trackers import CACHED, Known, Node, Tracker, bytes_of
 
 STATE_BYTES = limits.Limit("bytes in the live states", 1_200_000_000)
-VISITS = limits.Limit("states to visit", 200_000_000)
+VISITS = limits.Limit("states to visit (a costly one counts several times)", 200_000_000)
 EXACT_VISITS = limits.Limit("states to visit for an exact value", 5_000_000)
 EXACT_TERMS = limits.Limit("irrational terms in an exact value (a long one counts as 100)", 100_000)
 
@@ -198,7 +198,7 @@ class BallWalk(Walk):
 
     def _check_visits(self, visits: int) -> None:
         advice = f"{self._live:,} are live at step {len(self.steps):,}. Try a shorter horizon."
-        VISITS.check(visits * (1 + self._precision // 512), advice)
+        VISITS.check(visits * self._tracker.cost * (1 + self._precision // 512), advice)
 
 
 class ExactWalk(Walk):

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 from flint import fmpq
 
 from exactmdl.exact import to_fmpq
-from exactmdl.models import Model, Row, State
+from exactmdl.models import FiniteModel, Model, Row, State
 from exactmdl.models.protocol import hashable
 from exactmdl.prediction.rules import Rule, Scalar, TieRule, break_tie, predicted_row
 
@@ -44,11 +44,14 @@ class Members:
         self.alphabet = models[0].alphabet
         self.divisors = [to_fmpq(weight) for weight in weights]
         self._forks: dict[Place, Fork] = {}
+        # Other models seldom return to a state, and what is kept in vain slows the collector.
+        finite = all(isinstance(model, FiniteModel) for model in models)
+        self._room = _CACHED_ENTRIES // (len(models) * len(self.alphabet)) if finite else 16
 
     def fork(self, place: Place) -> Fork:
         fork = self._forks.get(hashable(place))
         if fork is None:
-            if len(self._forks) * len(self.models) * len(self.alphabet) > _CACHED_ENTRIES:
+            if len(self._forks) > self._room:
                 self._forks.clear()
             rows = [self.models[i].checked_row(state) for i, state in zip(*place, strict=True)]
             edges = [self._edge(place, rows, a) for a in range(len(self.alphabet))]
