@@ -1,20 +1,26 @@
 """The result for a quantity that can only be bounded."""
 
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from exactmdl.exact import brief
+from exactmdl.exact import Real, brief
 
 
 class Enclosure(NamedTuple):
-    """Two Fractions with low ≤ the true value ≤ high.
+    """Two Fractions with low ≤ the true value ≤ high. Long ones print rounded outwards.
 
     >>> Enclosure(Fraction(1, 3), Fraction(1, 2))
     Enclosure(low=1/3, high=1/2)
+    >>> Enclosure(Fraction(2, 3) ** 100, Fraction(2, 3) ** 100)
+    Enclosure(low=2.459654426e-18, high=2.459654427e-18)
     """
 
     low: Fraction
     high: Fraction
 
     def __repr__(self) -> str:
-        return f"Enclosure(low={brief(self.low)}, high={brief(self.high)})"
+        return f"Enclosure(low={_shown(self.low, 'down')}, high={_shown(self.high, 'up')})"
+
+
+def _shown(end: Fraction, rounding: Literal["down", "up"]) -> str:
+    return brief(end) if end.denominator < 10**12 else f"{Real(end).to_decimal(10, rounding):g}"

@@ -9,7 +9,7 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any, Generic, TypeAlias, TypeVar
 
-from exactmdl.exact import InvalidInput, Number, Real, brief, read_list, read_number
+from exactmdl.exact import InvalidInput, Number, Real, brief, read_list, read_number, to_fmpq
 from exactmdl.models import (
     AlphabetLike,
     Model,
@@ -218,7 +218,7 @@ class ClassifierClass(SupervisedClass[Row]):
 
     def _read_law(self, law: Any, name: str) -> tuple[Row, bool]:
         row = read_row(law, self.alphabet, name)
-        return row, sum(row) == 1
+        return row, sum(map(to_fmpq, row)) == 1
 
     def _read_outcomes(self, outcomes: Iterable[Any]) -> Sequence[int]:
         place = {label: i for i, label in enumerate(self.alphabet)}
