@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial
 from math import ceil
-from operator import mul, sub
+from operator import sub
 from typing import NamedTuple, TypeAlias
 
 from flint import arb, fmpq
@@ -137,8 +137,10 @@ def _undecided(q: Scalars) -> None:
 
 
 def _square(field: Field, p: Scalars, q: Scalars) -> Scalar:
-    errors = [*map(sub, p, q)]
-    return sum(map(mul, errors, errors))
+    loss = 0
+    for error in map(sub, p, q):
+        loss += error * error
+    return loss
 
 
 def _absolute(field: Field, p: Scalars, q: Scalars) -> Scalar:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from exactmdl.exact import INFINITY, Real, read_choice
-from exactmdl.models import Predictor, Symbol
+from exactmdl.models import Model, Predictor, Symbol
 from exactmdl.models.powers import powers_of, value
 from exactmdl.models.protocol import check_machine
 from exactmdl.prediction.expectation import LossCurve, pose
@@ -55,7 +55,8 @@ def normalizer_sum(
 
 def _rows_sum_to_one(truth: Predictor, predictor: Predictor, horizon: int) -> bool:
     """Whether that is proved. Balls cannot show that a sum is 0, and an exact pass is slow."""
-    if not isinstance(predictor, ClassPredictor):
+    measure = isinstance(truth, Model) and truth.never_leaks()  # Else a pass must check its rows.
+    if not measure or not isinstance(predictor, ClassPredictor):
         return False
     models = predictor.model_class.models
     if truth not in models and not predictor.entry_range(horizon)[0]:

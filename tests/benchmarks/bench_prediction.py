@@ -1,15 +1,20 @@
-"""Predictions and expected losses, beside recursions in Fraction and mpmath."""
+"""Predictions and expected losses, beside recursions in Fraction and mpmath.
+
+Run as a module, it reports the time and memory of the two targets that are about memory.
+"""
 
 import random
+import resource
 from fractions import Fraction
 from functools import partial
 from math import comb
 
 import mpmath
 
-from exactmdl.models import Bernoulli, Markov
+from exactmdl.exact import TooLarge
+from exactmdl.models import Bernoulli, FunctionModel, Markov
 from exactmdl.prediction import ModelClass, example_15, expected_loss, regret
-from tests.benchmarks.harness import Row
+from tests.benchmarks.harness import Row, once
 
 THETAS = [Fraction(i, 9) for i in range(1, 9)]
 WEIGHTS = [Fraction(1, 2**i) for i in range(1, 9)]
@@ -153,3 +158,22 @@ ROWS = [
     Row("regret, Bayes, horizon 10", COUNTS, partial(prepare_regret, 10)),
     Row("regret, Bayes, horizon 150", COUNTS, partial(prepare_regret, 150)),
 ]
+
+
+def never_merging():
+    def row(history):
+        return Fraction(1, 2 + sum(history)), Fraction(1 + sum(history), 2 + sum(history))
+
+    models = ModelClass([FunctionModel(row, 2), Bernoulli("1/2")], ["1/2", "1/2"])
+    try:
+        expected_loss(Bernoulli("1/2"), models.predictor("static"), 50)
+    except TooLarge as refusal:
+        print(refusal)
+
+
+if __name__ == "__main__":
+    fifteen, _ = against_counts(example_15, "static", 4096)()
+    for name, work in ("Example 15, N = 4, horizon 4,096", fifteen), ("No merging", never_merging):
+        seconds = once(work)
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+        print(f"{name}: {seconds:.1f} s, {peak} MB at the peak")

@@ -21,6 +21,7 @@ from exactmdl.prediction import (
     expected_loss,
     expected_redundancy,
     loss_curve,
+    mixtures,
     normalizer,
     normalizer_sum,
     walk,
@@ -119,11 +120,29 @@ def test_digits_are_right_where_states_are_dropped(rule, loss):
         assert f"{value:.60g}" == mpmath.nstr(theirs, 60)
 
 
-def test_members_that_die_at_different_times_still_merge(monkeypatch):
-    monkeypatch.setattr(limits, "STATES", limits.Limit("live states", 127))
+@pytest.mark.parametrize("rule", ["bayes", "dynamic"])
+def test_members_that_die_at_different_times_still_merge(monkeypatch, rule):
+    monkeypatch.setattr(limits, "STATES", limits.Limit("live states", 63))
     grid = ModelClass([Bernoulli(Fraction(i, 4)) for i in range(5)], ["1/5"] * 5)
-    value = expected_loss(Bernoulli("1/2"), grid.predictor("dynamic"), 60)
+    value = expected_loss(Bernoulli("1/2"), grid.predictor(rule), 50)
     assert float(value) == float(value.as_fraction())
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_exponents_and_scaled_integers_agree_on_markov_chains(monkeypatch, rule):
+    monkeypatch.setattr(mixtures, "_CACHED_BALLS", 50)
+    chains = [
+        Markov([["9/10", "1/10"], [0, 1]]),
+        Markov([["4/5", "1/5"], ["1/4", "3/4"]]),
+        Markov([["1/2", "1/3"], ["6/7", "1/7"]], mass="1/2"),
+    ]
+    wrapped = [FunctionModel(m.row, 2, mass=m.mass, start=m.start, step=m.step) for m in chains]
+    truth = Markov([["1/2", "1/2"], [1, 0]], [1, 0])
+    fast, plain = (
+        expected_loss(truth, ModelClass(members, ["1/3"] * 3).predictor(rule), 40)
+        for members in (chains, wrapped)
+    )
+    assert float(fast) == float(plain)
 
 
 def test_redundancy_is_the_expected_excess_code_length():
@@ -252,8 +271,8 @@ def test_work_that_cannot_finish_is_refused_early():
 
 
 def test_an_exact_value_past_the_limit_leaves_the_rounded_one():
-    models = ModelClass([Bernoulli(Fraction(1, 3**900)), Bernoulli("1/2")], [0.5, 0.5])
-    value = expected_loss(Bernoulli("1/2"), models.predictor("bayes"), 150)
+    models = ModelClass([Bernoulli(Fraction(2**4753, 3**3000)), Bernoulli("1/2")], [0.5, 0.5])
+    value = expected_loss(Bernoulli("1/2"), models.predictor("bayes"), 300)
     with pytest.raises(TooLarge, match="Rounded values still work"):
         value.as_fraction()
     assert 0 < float(value) < 1
