@@ -15,7 +15,7 @@ from functools import cache
 from flint import arb, arb_series
 
 from exactmdl.exact import Real, deferred, limits
-from exactmdl.exact.precision import at_precision, taylor
+from exactmdl.exact.precision import at_precision, series_length
 from exactmdl.exact.rationals import BITS_PER_DIGIT
 
 TOWERS = (1, 2, 4, 16, 65536, 2**65536)
@@ -34,32 +34,33 @@ def _summand(n: int) -> arb:
     return 1 / denominator
 
 
-def _partial_sum(j: int, x: int, precision: int) -> arb:
-    """Enclose G(x) = Σ B_k F^(k)(x)/k!. Within stretch j, Σ f(n) over a < n ≤ b is G(b) − G(a)."""
-    ln2 = arb.const_log2()
-
-    def antiderivative(series: arb_series) -> arb_series:
-        for _ in range(j):
-            series = series.log() / ln2
-        return series * ln2**j
-
+def _partial_sums(stretches: tuple[int, ...], x: int, precision: int) -> list[arb]:
+    """Enclose G(x) = Σ B_k F^(k)(x)/k! for stretches j. In one, Σ f over (a, b] is G(b) − G(a)."""
     # Term k is near k!/(2πx)^k. This only picks the order; the bound below holds at any.
     order = 2
     while order * math.log2(2 * math.pi * (x - 16)) - math.lgamma(order) / math.log(2) < precision:
         order += 2
-    coefficients = taylor(antiderivative, x, order + 1)
-    *terms, omitted = (arb.bernoulli(k) * coefficients[k] for k in range(0, order + 1, 2))
-    return sum(terms, coefficients[1] / 2) + arb(0, 2 * omitted.abs_upper())
+    ln2, sums = arb.const_log2(), []
+    bernoulli = [arb.bernoulli(k) for k in range(0, order + 1, 2)]
+    with series_length(order + 1):
+        iterate = arb_series([x, 1], prec=order + 1)
+        for j in range(1, max(stretches) + 1):
+            iterate = iterate.log() / ln2
+            if j in stretches:
+                *terms, omitted = (b * iterate[2 * k] for k, b in enumerate(bernoulli))
+                sums.append(ln2**j * sum(terms, iterate[1] / 2 + arb(0, 2 * omitted.abs_upper())))
+    return sums
 
 
 def _enclose(precision: int) -> arb:
-    head, ln2 = max(48, precision // 4), arb.const_log2()
+    head, ln2 = max(48, precision // 2), arb.const_log2()
     direct = sum((_summand(n) for n in range(1, head + 1)), arb())
-    fourth = _partial_sum(4, 65536, precision) - _partial_sum(4, head, precision)
+    [fourth_start] = _partial_sums((4,), head, precision)
+    fourth_end, fifth_start = _partial_sums((4, 5), 65536, precision)
     # From 2^65536 on f and its derivatives are below 2^−65536, and f decreases. So those ends
     # add nothing visible to the integrals (ln 2)^5 + (ln 2)^6 + ….
-    later = ln2**5 / (1 - ln2) - _partial_sum(5, 65536, precision) + arb(0, arb(2) ** -65000)
-    return direct + fourth + later
+    later = ln2**5 / (1 - ln2) - fifth_start + arb(0, arb(2) ** -65000)
+    return direct + fourth_end - fourth_start + later
 
 
 def _ball(precision: int) -> arb:

@@ -57,6 +57,8 @@ def family_counts(
     >>> family_counts([[0, 0, 1], ["a", "b", "b"]], [[0, 1], ["a", "b", "c"]])
     ((1, 1, 0), (0, 1, 0))
     """
+    if hasattr(columns, "columns") and hasattr(columns, "T"):
+        columns = columns.T  # A data frame is read by rows.
     data = [read_list(column, "a column") for column in read_list(columns, "columns")]
     known = [read_list(names, "a list of states") for names in read_list(states, "states")]
     if not data or len(data) != len(known) or not all(known):

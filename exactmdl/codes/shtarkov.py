@@ -22,7 +22,7 @@ from exactmdl.exact import (
     read_counts,
     read_integer,
 )
-from exactmdl.exact.precision import at_precision, taylor
+from exactmdl.exact.precision import at_precision, series_length
 
 
 def _binary_by_terms(n: int, precision: int) -> arb:
@@ -38,12 +38,10 @@ def _binary_by_terms(n: int, precision: int) -> arb:
 @lru_cache(maxsize=32)
 def _substitution(terms: int, precision: int) -> list[arb]:
     """The Taylor coefficients of the u(w) that solves w²/2 = u − ln(1 + u)."""
-
-    def u_of_w(u: arb_series) -> arb_series:
+    with series_length(terms):
         ratio = arb_series([arb((-1) ** k * 2) / (k + 2) for k in range(terms)], prec=terms)
-        return (u * ratio.sqrt()).reversion()
-
-    return at_precision(precision + terms, taylor, u_of_w, 0, terms)
+        u = (arb_series([0, 1], prec=terms) * ratio.sqrt()).reversion()
+    return [u[k] for k in range(terms)]
 
 
 def _binary_by_moments(n: int, precision: int) -> arb:
@@ -55,14 +53,16 @@ def _binary_by_moments(n: int, precision: int) -> arb:
     moments = [(arb.pi() / (2 * n)).sqrt(), 1 / arb(n)]  # ∫ w^k e^(−nw²/2) dw
     while not (error := 5 * 12 ** (len(moments) - 1) * moments[-1]) * 2**precision < moments[0]:
         moments.append(moments[-2] * (len(moments) - 1) / n)
-    u = _substitution(len(moments), precision)
+    u = at_precision(precision + len(moments), _substitution, len(moments), precision)
     terms = ((k + 1) * u[k + 1] * moment for k, moment in enumerate(moments[:-1]))
     return n * sum(terms, arb(0, error.abs_upper()))
 
 
 def _ball(n: int, m: int, precision: int) -> arb:
-    # The smallest moment bound is near e^(−n/288), so it reaches the precision from here on.
-    binary = _binary_by_moments if n > 1000 * precision else _binary_by_terms
+    # The smallest moment bound is near e^(−n/288), so it reaches the precision from the first
+    # threshold on. Below the second, its series costs more than the plain sum.
+    by_moments = n > max(1000 * precision, precision**3 // 100)
+    binary = _binary_by_moments if by_moments else _binary_by_terms
     previous, current = arb(1), binary(n, precision)
     for k in range(1, m - 1):
         previous, current = current, current + previous * n / k
@@ -95,7 +95,9 @@ def nml_sum(n: Number, symbols: Number) -> Real:
     limits.CELLS.check(m)
     if n == 0 or m == 1:
         return Real(1)
-    return deferred(partial(_ball, n, m), partial(_exact, n, m), "C", ("NML", n, m), n.bit_length())
+    return deferred(
+        partial(_ball, n, m), partial(_exact, n, m), "C", ("NML", n, m), n.bit_length(), n <= 300
+    )
 
 
 def nml(counts: Iterable[Number]) -> CodeLength:

@@ -10,9 +10,9 @@ from typing import Any, Self, SupportsFloat
 from flint import arb, fmpq, fmpz
 
 from exactmdl.exact.errors import InvalidInput
-from exactmdl.exact.forms import ONE, Form, add, constant, scale
-from exactmdl.exact.operations import multiply
-from exactmdl.exact.rationals import to_fmpq
+from exactmdl.exact.forms import ONE, Form, add, constant, rational, scale, size
+from exactmdl.exact.operations import exponential, logarithm, multiply
+from exactmdl.exact.rationals import brief, check_fraction_bits, to_fmpq
 from exactmdl.exact.reading import Number, read_number
 from exactmdl.exact.refinement import settle
 
@@ -135,6 +135,9 @@ class Arithmetic:
             if len(other_form) == 1:
                 [((kind, _, power), factor)] = other_form.items()
                 if kind == ONE:
+                    if (bits := fmpq(factor).height_bits()) > 2**12:
+                        check_fraction_bits(size(form) + bits)
+                        factor = fmpq(factor)  # Python's own product is slow at this size.
                     return self._of(scale(form, factor, power))
         return self._of(multiply([(self._form, 1), (y._form, 1)]))
 
@@ -152,23 +155,34 @@ class Arithmetic:
         x: Any = self._operand(other)
         return NotImplemented if x is None else x / self
 
-    def __pow__(self, exponent: int) -> Self:
-        if not isinstance(exponent, numbers.Integral):
-            raise InvalidInput(
-                "A Real takes whole exponents. Use sqrt, or exp and log, for others."
-            )
-        if (n := operator.index(exponent)) == 0:
+    def __pow__(self, exponent: SupportsFloat) -> Self:
+        if (y := self._operand(exponent)) is None:
+            return NotImplemented
+        n = None if y._infinity else rational(y._form)
+        if n is None or n.q != 1:
+            if self._infinity or y._infinity or self.sign() <= 0:
+                raise InvalidInput("Only a finite positive number has powers that are not whole.")
+            return self._of(exponential((self._of(logarithm(self._form)) * exponent)._form))
+        if n == 0:
             return self._of(constant(1))
         if self._infinity:
-            return self._of({}, self._infinity ** (n % 2) if n > 0 else 0)
+            return self._of({}, self._infinity ** int(n.p % 2) if n > 0 else 0)
         if n < 0 and not self:
             raise ZeroDivisionError("division by an exact zero")
-        return self._of(multiply([(self._form, n)]))
+        return self._of(multiply([(self._form, int(n.p))]))
+
+    def __rpow__(self, base: SupportsFloat) -> Self:
+        x: Any = self._operand(base)
+        return NotImplemented if x is None else x**self
 
     def _compare(self, other: Any, relation: Callable[[int, int], bool]) -> bool:
         if _is_nan(other):
             return False
         if (y := self._operand(other)) is None:
+            if getattr(other, "is_number", None) is True:  # sympy would answer by its structure.
+                raise InvalidInput(
+                    f"{brief(other)} is not rational, so it has no exact order here."
+                )
             return NotImplemented  # type: ignore[no-any-return]
         if self._infinity or y._infinity:
             return relation(self._infinity, y._infinity)

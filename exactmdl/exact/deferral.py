@@ -20,14 +20,16 @@ class Deferred(Opaque):
         name: str,
         key: Hashable,
         size: int,
+        written_out: bool,
     ) -> None:
         super().__init__(key)
-        self._ball, self.exact, self.name, self._key = ball, exact, name, key
-        self.size = size
+        self._arguments = ball, exact, name, key, size, written_out
+        self._ball, self.exact, self.name, _, self.size, self.written_out = self._arguments
+        self.weight = 1000 if exact and written_out else 1  # Unknown until it is built.
         self._known: Form | TooLarge | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Deferred, (self._ball, self.exact, self.name, self._key, self.size)
+        return Deferred, self._arguments
 
     def enclose(self) -> arb:
         return self._ball(ctx.prec)

@@ -32,6 +32,7 @@ class Opaque(ABC):
     """An atom known by its balls. Equal identities prove equal values; nothing else is assumed."""
 
     depth = 1  # of the opaque atoms nested in it
+    weight = 1  # the terms that it takes to write out
     size = 0  # bits of the longest integer in it
 
     def __init__(self, identity: Hashable) -> None:
@@ -43,7 +44,12 @@ class Opaque(ABC):
         return self._hash
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Opaque) and self._identity == other._identity
+        if not isinstance(other, Opaque) or self._hash != other._hash:
+            return False
+        if self._identity is other._identity or self._identity == other._identity:
+            other._identity = self._identity  # Shared operands are then compared only once.
+            return True
+        return False
 
     def ball(self) -> arb:
         """Enclose the value at the current precision, or reuse a finer ball."""
@@ -175,3 +181,8 @@ def size(form: Form) -> int:
             bits = (max(argument) if kind == GAMMA else argument).bit_length()
         longest = max(longest, bits, fmpq(coefficient).height_bits())
     return longest
+
+
+def weight(form: Form) -> int:
+    """Return the number of terms that it takes to write the form out."""
+    return sum(atom.weight if kind == OPAQUE else 1 for kind, atom, _ in form)

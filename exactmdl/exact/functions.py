@@ -15,7 +15,7 @@ from exactmdl.exact.errors import InvalidInput
 from exactmdl.exact.forms import GAMMA, Form, add_term
 from exactmdl.exact.operations import exponential, logarithm, square_root
 from exactmdl.exact.rationals import brief, to_fmpq
-from exactmdl.exact.reading import Number, read_parameter
+from exactmdl.exact.reading import Number, read_integer, read_parameter
 from exactmdl.exact.real import Real
 
 INFINITY = Real(math.inf)
@@ -98,9 +98,8 @@ def log_sum(terms: Mapping[int, int | Fraction]) -> Real:
     form: Form = {}
     for n, c in terms.items():
         if c:
-            if n < 1:
-                raise InvalidInput(f"{brief(n)} is not positive, so it has no finite logarithm.")
-            forms.add_log(form, n, c if type(c) is int else to_fmpq(c))
+            whole = n if type(n) is int and n > 0 else read_integer(n, "n", 1)
+            forms.add_log(form, whole, c if type(c) is int else to_fmpq(read_parameter(c, "c")))
     return Real._of(form)
 
 
@@ -142,12 +141,14 @@ def deferred(
     name: str = "S",
     key: Hashable = None,
     size: int = 0,
+    written_out: bool = True,
 ) -> Real:
     """Return the finite Real that ball(precision) encloses. This is for the package's own use.
 
     `ball` runs with flint's precision set. `exact` returns the same value in plainer terms, or
     raises TooLarge; it runs only when balls cannot decide. Equal keys promise equal values.
     `size`, the bits of the longest integer in the value, extends the budget for near-ties.
+    sympy gets the exact value if it is `written_out`, and else a constant of this name.
 
     >>> third = deferred(lambda precision: arb(1) / 3, lambda: Fraction(1, 3))
     >>> float(third), 3 * third == 1
@@ -155,7 +156,9 @@ def deferred(
     """
     known = None if exact is None else partial(_finite_form, exact)
     return Real._of(
-        forms.single(Deferred(ball, known, name, os.urandom(16) if key is None else key, size))
+        forms.single(
+            Deferred(ball, known, name, os.urandom(16) if key is None else key, size, written_out)
+        )
     )
 
 

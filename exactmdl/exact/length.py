@@ -3,7 +3,9 @@
 import numbers
 import operator
 from collections.abc import Callable
+from decimal import Decimal
 from fractions import Fraction
+from math import inf
 from typing import Any
 
 from exactmdl.exact.errors import InvalidInput
@@ -12,11 +14,12 @@ from exactmdl.exact.reading import Number, read_parameter, read_probability
 from exactmdl.exact.real import Real
 
 
-def _nats(other: object) -> Real | None:
-    """Only 0 is the same in every unit, so it alone stands for a length. sum() starts from it."""
+def _nats(other: Any) -> Real | None:
+    """Only 0 and ±∞ are the same in every unit, so they alone stand for lengths."""
     if isinstance(other, CodeLength):
         return other._nats
-    return Real(0) if isinstance(other, numbers.Real) and other == 0 else None
+    unit_free = isinstance(other, numbers.Real | Decimal | Real) and other in (0, inf, -inf)
+    return Real(other) if unit_free else None
 
 
 class CodeLength:

@@ -1,6 +1,7 @@
 """Products, logarithms, roots and exponentials of forms. What has no normal form is opaque."""
 
 import math
+from abc import abstractmethod
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any, TypeAlias
@@ -21,12 +22,14 @@ from exactmdl.exact.forms import (
     add,
     add_log,
     add_sqrt,
+    add_term,
     constant,
     evaluate,
     rational,
     scale,
     single,
     size,
+    weight,
 )
 from exactmdl.exact.precision import at_precision
 from exactmdl.exact.rationals import check_fraction_bits, product
@@ -46,6 +49,18 @@ class _Composite(Opaque):
         self.depth = 1 + max(depths, default=0)
         limits.NESTING.check(self.depth, "Sums and plain products may have any length.")
         self.size = max(map(size, operands))
+        self.weight = 1 + sum(map(weight, operands))
+        self._expanded: tuple[int, Form] = (-1, {})
+
+    def expand(self, effort: int) -> Form:
+        # Atoms share operands, so without this a deep value would cost exponential time.
+        if self._expanded[0] < effort:
+            self._expanded = (effort, self.simplify(effort))
+        return self._expanded[1]
+
+    @abstractmethod
+    def simplify(self, effort: int) -> Form:
+        """Compute `expand`."""
 
 
 class Product(_Composite):
@@ -67,14 +82,18 @@ class Product(_Composite):
             ball *= arb(0, base.abs_upper() ** exponent) if near_zero else base**exponent
         return ball
 
-    def expand(self, effort: int) -> Form:
-        factors = []
+    def simplify(self, effort: int) -> Form:
+        factors, logarithms = [], []
         for factor, exponent in self.exponents.items():
-            (_, atom, _), _ = next(iter(factor))
-            if len(factor) == 1 and isinstance(atom, Sqrt):
+            atom = _lone_atom(dict(factor))
+            if isinstance(atom, Exp):  # Their product may be short though each is too long.
+                logarithms.append(scale(atom.argument, exponent))
+                continue
+            if isinstance(atom, Sqrt):
                 pairs, exponent = divmod(exponent, 2)
                 factors.append((atom.argument, pairs))
             factors.append((dict(factor), exponent))
+        factors.append((exponential(add(logarithms)), 1))
         return multiply((reduce(form, effort), e) for form, e in factors if e)
 
 
@@ -95,8 +114,16 @@ class Log(Function):
     def enclose(self) -> arb:
         return evaluate(self.argument).log()
 
-    def expand(self, effort: int) -> Form:
-        return logarithm(reduce(self.argument, effort))
+    def simplify(self, effort: int) -> Form:
+        argument = reduce(self.argument, effort)
+        content, shift, factors = _primitive(argument)
+        terms = [logarithm(constant(abs(content))), scale(logarithm({(ONE, 1, 1): 1}), shift)]
+        for factor, exponent in factors.items():
+            ball = at_precision(128, evaluate, dict(factor))
+            if not (ball > 0 or ball < 0):
+                return logarithm(argument)
+            terms.append(scale(logarithm(scale(dict(factor), 1 if ball > 0 else -1)), exponent))
+        return add(terms)
 
 
 class Sqrt(Function):
@@ -105,7 +132,7 @@ class Sqrt(Function):
     def enclose(self) -> arb:
         return evaluate(self.argument).sqrt()
 
-    def expand(self, effort: int) -> Form:
+    def simplify(self, effort: int) -> Form:
         return square_root(reduce(self.argument, effort))
 
 
@@ -115,39 +142,56 @@ class Exp(Function):
     def enclose(self) -> arb:
         return evaluate(self.argument).exp()
 
-    def expand(self, effort: int) -> Form:
+    def simplify(self, effort: int) -> Form:
         # No fraction is shorter than its own logarithm, so most refusals cost one ball.
-        nats = at_precision(128, lambda form: evaluate(form).abs_lower(), self.argument)
+        nats = at_precision(128, lambda: evaluate(self.argument).abs_lower())
         check_fraction_bits(float(nats) / math.log(2) if nats.is_finite() else 0)
         form = telescope(expand(self.argument, effort), effort)
-        powers = _powers(form)
-        if powers is None or _bits(powers) > effort or any(e.denominator > 1 for _, e in powers):
+        if _bits(form) > effort or any(e.denominator > 1 for e in form.values()):
             form = refine(form)
-            powers = _powers(form)
-        if powers is None or any(e.denominator > 2 for _, e in powers):
-            if effort >= FULL_EFFORT and any(kind == GAMMA for kind, _, _ in form):
-                check_fraction_bits(math.inf)
+        unbuilt = any(kind == GAMMA and x[0] > x[1] for kind, x, _ in form)
+        if unbuilt or _bits(form) > effort:
+            check_fraction_bits(math.inf if effort >= FULL_EFFORT else 0)
             return exponential(form)
-        if (bits := _bits(powers)) > effort:
-            check_fraction_bits(bits)
-            return exponential(form)
-        whole = [(fmpz(n), int(fmpq(e).floor())) for n, e in powers]
-        top = product(n**e for n, e in whole if e > 0)
-        bottom = product(n**-e for n, e in whole if e < 0)
-        result: Form = {}
-        add_sqrt(result, product(n for n, e in powers if e.denominator == 2), fmpq(top, bottom))
-        return result
+        powers, halves, factors = [], [], []
+        rest: Form = {}
+        for key, e in form.items():
+            whole = int(fmpq(e).floor())
+            if n := _integer_in_log(key):
+                powers.append((fmpz(n), whole))
+                if e.denominator == 2:
+                    halves.append(n)
+                else:
+                    add_term(rest, key, e - whole)
+            elif isinstance(key[1], Log) and key[2] == 0 and e == whole:
+                factors.append((key[1].argument, whole))
+            else:
+                rest[key] = e
+        top = product(n**e for n, e in powers if e > 0)
+        bottom = product(n**-e for n, e in powers if e < 0)
+        algebraic: Form = {}
+        add_sqrt(algebraic, product(halves), fmpq(top, bottom))
+        if not (rest or factors):
+            return algebraic
+        return multiply([(algebraic, 1), (exponential(rest), 1), *factors])
 
 
-def _powers(form: Form) -> list[tuple[int, Coefficient]] | None:
-    """Return the pairs (n, e) if the form is Σ e ln n."""
-    if any((kind, power) not in ((LOG, 0), (ONE, 1)) for kind, _, power in form):
-        return None
-    return [(n if kind == LOG else 2, e) for (kind, n, _), e in form.items()]
+def _integer_in_log(key: Key) -> int:
+    """Return n if the key stands for ln n, and else 0."""
+    kind, n, power = key
+    return 2 if (kind, power) == (ONE, 1) else n if (kind, power) == (LOG, 0) else 0
 
 
-def _bits(powers: list[tuple[int, Coefficient]]) -> int:
-    return sum((n - 1).bit_length() * int(abs(fmpq(e)).ceil()) for n, e in powers)
+def _bits(form: Form) -> int:
+    """Bound the bits of Π n^e over the terms e ln n."""
+    powers = ((_integer_in_log(key), e) for key, e in form.items())
+    return sum((n - 1).bit_length() * int(abs(fmpq(e)).ceil()) for n, e in powers if n)
+
+
+def _lone_atom(form: Form) -> Any:
+    """Return the argument of the form's one atom, if the form is just that atom."""
+    (_, atom, power), coefficient = next(iter(form.items()), ((ONE, 1, 0), 0))
+    return atom if len(form) == 1 and power == 0 and coefficient == 1 else None
 
 
 def _is_algebraic(form: Form) -> bool:
@@ -240,8 +284,6 @@ def square_root(form: Form) -> Form:
 
 def exponential(form: Form) -> Form:
     """Return e^form, left unexpanded."""
-    if len(form) == 1:
-        [((_, atom, power), coefficient)] = form.items()
-        if isinstance(atom, Log) and power == 0 and coefficient == 1:
-            return atom.argument
+    if isinstance(atom := _lone_atom(form), Log):
+        return atom.argument
     return single(Exp(form)) if form else constant(1)

@@ -1,10 +1,11 @@
 """The only place that sets flint's precision, which is one setting for the whole process."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar, TypeVarTuple
 
-from flint import arb, arb_series, ctx
+from flint import ctx
 
 Arguments = TypeVarTuple("Arguments")
 T = TypeVar("T")
@@ -23,16 +24,13 @@ def at_precision(bits: int, work: Callable[[*Arguments], T], *arguments: *Argume
             ctx.prec = found
 
 
-def taylor(function: Callable[[arb_series], arb_series], x: int, terms: int) -> list[arb]:
-    """Enclose the first Taylor coefficients of a function at x, at the current precision.
-
-    flint cuts every series at a global cap, and the coefficients past it read as 0.
-    """
+@contextmanager
+def series_length(terms: int) -> Iterator[None]:
+    """Let power series have this many terms. flint cuts them at a global cap, and pads with 0."""
     with _LOCK:
         found = ctx.cap
         try:
             ctx.cap = terms
-            series = function(arb_series([x, 1], prec=terms))
-            return [series[k] for k in range(terms)]
+            yield
         finally:
             ctx.cap = found

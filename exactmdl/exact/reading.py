@@ -23,24 +23,32 @@ _DECIMAL = re.compile(r"([+-]?)(?=\.?[0-9])([0-9]*)(?:\.([0-9]*))?(?:[eE](?:\+|(
 _COUNT_BOUND = 10**limits.COUNT_DIGITS.most
 
 
+def _check_typed(digits: int, text: str, name: str) -> None:
+    if digits > limits.TYPED_DIGITS.most:
+        limits.TYPED_DIGITS.check(digits, f"{name} is {brief(text)}.")
+
+
+def _integer(digits: str) -> int:
+    return int(digits) if len(digits) < 600 else int(fmpz(digits))  # int() refuses long text.
+
+
 def _parse(text: str, name: str) -> Fraction:
     plain = text.strip().replace("−", "-")
-    advice = f"{name} is {brief(text)}."
     if match := _DECIMAL.fullmatch(plain):
         sign, whole, decimals, minus, exponent = match.groups("")
         digits = whole + decimals
-        scale = int(fmpz(minus + (exponent or "0"))) - len(decimals)
-        limits.TYPED_DIGITS.check(max(len(digits) + max(scale, 0), -scale), advice)
-        value = fmpz(digits) * fmpq(10) ** scale
+        scale = _integer(minus + (exponent or "0")) - len(decimals)
+        _check_typed(max(len(digits) + max(scale, 0), -scale), text, name)
+        top, bottom = digits + "0" * scale, "1" + "0" * -scale
     elif match := _RATIO.fullmatch(plain):
         sign, top, bottom = match.groups()
-        limits.TYPED_DIGITS.check(max(len(top), len(bottom)), advice)
-        if not fmpz(bottom):
+        _check_typed(max(len(top), len(bottom)), text, name)
+        if not bottom.strip("0"):
             raise InvalidInput(f"{name} is {brief(text)}, which divides by zero.")
-        value = fmpq(fmpz(top), fmpz(bottom))
     else:
         raise InvalidInput(f"{name} is {brief(text)}, not a number such as 3, 0.25, 1/3 or 1e18.")
-    return to_fraction(-value if sign == "-" else value)
+    p, q = _integer(sign.strip("+") + top), _integer(bottom)
+    return Fraction(p, q) if len(bottom) < 600 else to_fraction(fmpq(p, q))
 
 
 def is_float(value: object) -> bool:
@@ -53,6 +61,9 @@ def is_float(value: object) -> bool:
 
 
 def _stored_value(value: Any, name: str) -> Fraction:
+    # mpmath's π is a function of the precision, and its intervals are no points.
+    if callable(value) or not (hasattr(value, "_mpf_") or hasattr(value, "as_integer_ratio")):
+        raise InvalidInput(f"{name} is {brief(value)}, which has no exact stored value.")
     if hasattr(value, "_mpf_"):
         negative, mantissa, exponent, _ = value._mpf_
         if mantissa or not exponent:  # mpmath marks NaN and infinity by an exponent alone.
@@ -138,10 +149,12 @@ def read_list(values: Iterable[T], name: str) -> list[T]:
         return list(values)
     if hasattr(values, "columns") and hasattr(values, "to_numpy"):
         return list(values.to_numpy(dtype=object))  # A data frame iterates over its labels.
-    if isinstance(values, str | bytes | Set | Mapping) or not (
+    if isinstance(values, str | bytes | bytearray | Set | Mapping) or not (
         isinstance(values, Iterable) and getattr(values, "ndim", None) != 0
     ):
         raise InvalidInput(f"{name} is {brief(values)}, but it must be a list.")
+    if isinstance(values, range):
+        limits.CELLS.check(len(values[: limits.CELLS.most + 1]), f"{name} is {brief(values)}.")
     return list(values)
 
 

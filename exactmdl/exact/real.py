@@ -2,6 +2,7 @@
 
 import decimal
 import math
+import operator
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, overload
@@ -10,10 +11,9 @@ from flint import arb, fmpq
 
 from exactmdl.exact import limits
 from exactmdl.exact.arithmetic import Arithmetic
-from exactmdl.exact.deferral import Deferred
 from exactmdl.exact.errors import ExactMDLError, InvalidInput, TooLarge, Undecided
 from exactmdl.exact.formatting import format_form
-from exactmdl.exact.forms import constant, rational, size
+from exactmdl.exact.forms import constant, rational, size, weight
 from exactmdl.exact.rationals import (
     BITS_PER_DIGIT,
     check_fraction_bits,
@@ -38,10 +38,9 @@ _MPMATH_ROUNDINGS = dict(zip("ncfdu", ROUNDINGS, strict=True))
 
 
 def _ends(ball: arb) -> tuple[fmpq, fmpq]:
-    for part in ball.mid(), ball.rad():
-        check_fraction_bits(abs(magnitude(part)))
-    mid, radius = ball.mid().fmpq(), ball.rad().fmpq()
-    return mid - radius, mid + radius
+    lower, upper = ball.lower(), ball.upper()
+    check_fraction_bits(max(abs(magnitude(lower)), abs(magnitude(upper))))
+    return lower.fmpq(), upper.fmpq()
 
 
 class Real(Arithmetic):
@@ -120,7 +119,7 @@ class Real(Arithmetic):
             def from_ball(ball: arb) -> tuple[fmpq, fmpq] | None:
                 if not ball.contains(0):
                     limits.DIGITS.check(min(magnitude(ball), 2**62) / BITS_PER_DIGIT)
-                width = ball.rad() * (2 << bits)
+                width = (ball.upper() - ball.lower()) * (1 << bits)
                 narrow = width <= 1 and (not relative or width <= ball.abs_lower())
                 return _ends(ball) if narrow else None
 
@@ -160,7 +159,7 @@ class Real(Arithmetic):
         def from_ball(ball: arb) -> list[Fraction] | None:
             if abs(ball) > most or 0 < abs(ball) * most < 1:
                 return []
-            if not ball.rad() < 1 or magnitude(ball.rad()) < -8 * limits.DIGITS.most:
+            if not ball.rad() < 1:
                 return None
             lower, upper = map(to_fraction, _ends(ball))
             # If the short fraction nearest the midpoint is outside the ball, all of them are.
@@ -205,8 +204,8 @@ class Real(Arithmetic):
             return self._integer("nearest")
         if self._infinity:
             return self
-        limits.DIGITS.check(abs(ndigits))
-        rounded = round_to(self._form, Grid(10, least=-int(ndigits)))
+        limits.DIGITS.check(abs(ndigits := operator.index(ndigits)))
+        rounded = round_to(self._form, Grid(10, least=-ndigits))
         return self._of(constant(rounded.signed * fmpq(10) ** rounded.exponent))
 
     def __format__(self, spec: str) -> str:
@@ -232,7 +231,7 @@ class Real(Arithmetic):
         if self._infinity:
             return self._infinity * sympy.oo
         short = self.short_fraction()
-        return to_sympy(self._form if short is None else constant(to_fmpq(short)))
+        return to_sympy(self._form if short is None else constant(to_fmpq(short)), {})
 
     def _mpmath_(self, precision: int, rounding: str) -> Any:
         import mpmath
@@ -256,8 +255,7 @@ class Real(Arithmetic):
 
         mantissa, _, exponent = format(self, ".17g").partition("e")
         digits = mantissa + (rf" \times 10^{{{exponent.lstrip('+')}}}" if exponent else "")
-        costly = any(isinstance(atom, Deferred) and atom.exact for _, atom, _ in self._form)
-        if costly or len(self._form) > 12 or size(self._form) > 256:
+        if weight(self._form) > 16 or size(self._form) > 256:
             return rf"\approx {digits}"
         expression = self._sympy_()
         exact: str = sympy.latex(expression, ln_notation=True)

@@ -35,27 +35,29 @@ def settle(
     `from_ball` gives the answer only if it is the same for every point of the ball.
     """
     precision = bits + 75 if bits > 53 else 128
-    longest, spent = None, False
+    longest, tried = 0, None
     while len(form) > 1 or (value := rational(form)) is None:
         ball, answer = at_precision(precision, _attempt, form, from_ball)
         if answer is not None:
             return answer
-        if spent:
+        # Reduction can uncover long integers, but they must not make the budget endless.
+        longest = max(longest, min(size(form), 2**16 if longest else 2**21))
+        whole_bits = min(max(magnitude(ball), 0), MOST_BITS) if ball.is_finite() else 0
+        # In whole steps, so that similar questions can share their costly balls.
+        budget = (bits + whole_bits + limits.SPARE_BITS + 4 * longest + 255) // 256 * 256
+        if precision < budget:
+            # A wide ball only lacks precision. A narrow one that still fails suggests an exact
+            # tie, and the algebra for it may cost about as much as the balls have.
+            if ball.rel_one_accuracy_bits() > bits + 32 + min(longest, 1024):
+                form = reduce(form, min(16 * precision**2, FULL_EFFORT))
+            precision = min(2 * precision, budget)
+        elif form is not tried:
+            form = tried = reduce(form, FULL_EFFORT)
+        else:
             raise Undecided(
                 f"At {precision:,} bits the value still straddles a tie or a rounding boundary, "
                 "and no exact proof was found. Its enclosure() still works."
             )
-        longest = longest or size(form)
-        whole_bits = min(max(magnitude(ball), 0), MOST_BITS) if ball.is_finite() else 0
-        budget = bits + whole_bits + limits.SPARE_BITS + min(4 * longest, 2**23)
-        if precision >= budget:
-            form, spent = reduce(form, FULL_EFFORT), True
-            continue
-        # A wide ball only lacks precision. A narrow one that still fails suggests an exact tie,
-        # and the algebra for it is allowed to cost about as much as the balls have.
-        if ball.rel_one_accuracy_bits() > bits + 32 + min(longest, 1024):
-            form = reduce(form, min(16 * precision**2, FULL_EFFORT))
-        precision = min(2 * precision, budget)
     return from_rational(value)
 
 

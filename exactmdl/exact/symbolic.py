@@ -40,7 +40,7 @@ class Constant(sympy.AtomicExpr):  # type: ignore[misc]
     _latex = _sympystr
 
 
-def _atom(kind: int, argument: Any) -> Any:
+def _atom(kind: int, argument: Any, seen: dict[Any, Any]) -> Any:
     if kind == ONE:
         return sympy.S.One
     if kind == LOG:
@@ -53,15 +53,21 @@ def _atom(kind: int, argument: Any) -> Any:
         return sympy.log(sympy.pi)
     if kind == SQRT:
         return sympy.sqrt(argument, evaluate=argument < 2**64)  # Evaluating tries to factor.
-    if isinstance(argument, Product):
-        return _product([_power(to_sympy(dict(f)), e) for f, e in argument.exponents.items()])
-    if isinstance(argument, Deferred):
+    if argument not in seen:
+        seen[argument] = _opaque(argument, seen)
+    return seen[argument]
+
+
+def _opaque(atom: Any, seen: dict[Any, Any]) -> Any:
+    if isinstance(atom, Product):
+        return _product([_power(to_sympy(dict(f), seen), e) for f, e in atom.exponents.items()])
+    if isinstance(atom, Deferred):
         with suppress(TooLarge):
-            if argument.exact:
-                return to_sympy(argument.value())
-        return Constant(argument)
-    function = {Log: sympy.log, Sqrt: sympy.sqrt, Exp: sympy.exp}[type(argument)]
-    return function(to_sympy(argument.argument), evaluate=False)
+            if atom.exact and atom.written_out:
+                return to_sympy(atom.value(), seen)
+        return Constant(atom)
+    function = {Log: sympy.log, Sqrt: sympy.sqrt, Exp: sympy.exp}[type(atom)]
+    return function(to_sympy(atom.argument, seen), evaluate=False)
 
 
 def _power(base: Any, exponent: int) -> Any:
@@ -72,12 +78,12 @@ def _product(factors: list[Any]) -> Any:
     return sympy.Mul(*(factor for factor in factors if factor is not sympy.S.One), evaluate=False)
 
 
-def to_sympy(form: Form) -> Any:
-    """Return the exact value, grouped by powers of ln 2."""
+def to_sympy(form: Form, seen: dict[Any, Any]) -> Any:
+    """Return the exact value, grouped by powers of ln 2. `seen` holds the atoms done so far."""
     groups: dict[int, list[Any]] = {}
     for (kind, argument, power), c in form.items():
         coefficient = sympy.Rational.from_coprime_ints(int(c.numerator), int(c.denominator))
-        groups.setdefault(power, []).append(_product([coefficient, _atom(kind, argument)]))
+        groups.setdefault(power, []).append(_product([coefficient, _atom(kind, argument, seen)]))
     parts = [
         _product([sympy.Add(*terms, evaluate=False), sympy.log(2) ** power])
         for power, terms in groups.items()

@@ -85,8 +85,8 @@ def _telescope_class(
 def _cost(p: int, lower: int, q: int) -> int:
     """Bound the bits built for Γ(p/q) / Γ(lower/q), with a floor so that the loop must end."""
     steps = (p - lower) // q
-    if q > 1 or lower == 1:
-        return 256 + steps * p.bit_length()
+    if q > 1 or lower == 1:  # A rising product counts fourfold, for the gcd that must follow.
+        return 256 + steps * p.bit_length() * (4 if q > 1 else 1)
     k = min(steps, lower - 1)
     return 256 + min(p, k * (3 + (p // k).bit_length()))  # C(n, k) < (en/k)^k
 

@@ -68,6 +68,11 @@ def test_network_scores_count_unseen_states():
     assert bdeu(table).nats.to_decimal(30) == Decimal("6.59167373200865814837147142154")
 
 
+def test_a_data_frame_gives_its_columns():
+    frame = pytest.importorskip("pandas").DataFrame({"parent": [0, 0], "child": [1, 1]})
+    assert family_counts(frame, [[0, 1], [0, 1]]) == ((0, 2), (0, 0))
+
+
 def test_mirror_graphs_tie_under_bdeu():
     def graph(parent, child):
         return bdeu(family_counts([parent], [["0", "1"]])) + bdeu(

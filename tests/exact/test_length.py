@@ -21,7 +21,7 @@ def test_lengths_add_and_compare_as_probabilities_multiply_and_compare(p, q):
 
 def test_units():
     assert CodeLength(bits=3) == CodeLength(nats=3 * LN2) == code_length(0.125)
-    assert code_length(0).bits == math.inf
+    assert code_length(0).bits == code_length(0).nats == math.inf == code_length(0)
     assert code_length(1 / sqrt(2)).bits == Fraction(1, 2)
     assert (2 * code_length("1/3") - code_length("1/3") / 1).probability == Fraction(1, 3)
     assert (code_length("1/9") / 2).probability == Fraction(1, 3)

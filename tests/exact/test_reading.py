@@ -103,6 +103,7 @@ def test_counts_are_whole_and_in_a_list():
         ([1e23], "not exactly"),
         ([], "empty"),
         ("37", "a list"),
+        (bytearray(b"37"), "a list"),
         ({0: 3, 1: 7}, "a list"),
         ({3, 7}, "a list"),
         (5, "a list"),
@@ -112,6 +113,8 @@ def test_counts_are_whole_and_in_a_list():
             read_counts(bad)
     with pytest.raises(TooLarge, match="digits in a count"):
         read_counts([10**10_000])
+    with pytest.raises(TooLarge, match="range"):
+        read_counts(range(10**30))
     with pytest.raises(InvalidInput, match="about 5,000 digits"):
         read_integer(-(10**5000))
 

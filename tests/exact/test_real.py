@@ -163,7 +163,11 @@ def test_infinity_and_nan():
         lambda: math.ceil(INFINITY),
         lambda: log(-1),
         lambda: sqrt(1 - log(3)),
-        lambda: log(3) ** 0.5,
+        lambda: (-log(3)) ** 0.5,
+        lambda: log(6) == sympy.log(6),
+        lambda: log(mpmath.e),
+        lambda: log_sum({2.5: 1}),
+        exp(log_gamma("1/3")).as_fraction,
         log(3).as_fraction,
     ]:
         with pytest.raises(InvalidInput):
@@ -263,3 +267,50 @@ def test_threads_agree_and_leave_precision_as_found():
     finally:
         sys.setswitchinterval(interval)
         flint.ctx.prec = found
+
+
+def test_exponentials_and_logarithms_undo_each_other_term_by_term():
+    c, density = mdl.log_star_constant(), mdl.codes.universal_density
+    assert density(1) == 1 / c
+    assert 2 * density(10**1000, signed=True) == density(10**1000)
+    assert mdl.codes.kraft_sum(map(mdl.universal_length, (1, 2))) == Fraction(3, 2) / c
+    assert mdl.code_length(1 / c) == mdl.universal_length(1)
+    assert log(3 * (1 - log(3)) * (1 - log(5))) == log(3) + log(log(3) - 1) + log(log(5) - 1)
+    assert exp(1) * exp(-1) == 1
+    n = 10**9
+    assert 2 ** -mdl.laplace([n + 1, n]).bits / 2 ** -mdl.laplace([n, n]).bits == Fraction(1, 2)
+    assert Real(8) ** Fraction(2, 3) == 4
+
+
+def test_the_budget_follows_integers_that_reduction_uncovers():
+    length = mdl.laplace([5000, 5000])
+    complement = mdl.code_length(1 - exp(-length.nats))
+    assert complement.bits.to_decimal(9) == mdl.code_length(1 - length.probability).bits.to_decimal(
+        9
+    )
+
+
+def test_shared_operands_are_visited_once():
+    def newton():
+        x = log(3)
+        for _ in range(30):
+            x = (x + 3 / x) / 2
+        return x
+
+    assert newton() == newton()
+    assert newton().latex() == rf"\approx {sqrt(3)}"
+    with pytest.raises(InvalidInput):
+        newton().as_fraction()
+
+
+def test_a_long_sum_inside_a_logarithm_stays_unwritten():
+    length = mdl.nml([10**6, 3])
+    assert r"\ln{\left(C \right)}" in length._repr_latex_()
+    assert len(str(sympy.sympify(length.bits))) < 200
+
+
+def test_repeated_squaring_meets_the_limit():
+    x = Real(2)
+    with pytest.raises(TooLarge):
+        for _ in range(40):
+            x = x * x

@@ -136,12 +136,19 @@ def test_ten_thousand_digits():
     assert laplace([3, 7]).bits.to_decimal(10_000) == expected
 
 
-@pytest.mark.parametrize("value", [log(3), -exp(-500), exp(500), laplace([10**18, 10**18]).bits])
+@pytest.mark.parametrize(
+    "value", [log(3), 1 + exp(-3000), -exp(-500), exp(500), laplace([10**18, 10**18]).bits]
+)
 @pytest.mark.parametrize("bits", [0, 53, 1000])
 def test_an_enclosure_holds_the_value_and_is_narrow(value, bits):
     lower, upper = value.enclosure(bits)
     assert lower < value < upper
     assert (upper - lower) * 2**bits <= min(1, abs(lower), abs(upper))
+
+
+def test_an_enclosure_ignores_a_term_too_small_to_write():
+    lower, upper = (1 + exp(-(10**100))).enclosure(53)
+    assert lower <= 1 < upper <= lower + Fraction(1, 2**53)
 
 
 def test_ulp_errors():
