@@ -34,7 +34,7 @@ def settle(
 
     `from_ball` gives the answer only if it is the same for every point of the ball.
     """
-    precision = bits + 75 if bits > 53 else 128
+    precision = bits + 60 if bits > 68 else 128  # Two words hold a double, or 20 digits.
     longest, tried = 0, None
     while len(form) > 1 or (value := rational(form)) is None:
         ball, answer = at_precision(precision, _attempt, form, from_ball)
