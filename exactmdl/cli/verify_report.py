@@ -1,6 +1,7 @@
 """A verdict as a report and a plot."""
 
 import math
+import shlex
 from collections.abc import Sequence
 
 from exactmdl import verify
@@ -79,6 +80,8 @@ def report(
         Fact("inputs", None, len(outcome.trials)),
         Fact("untried", None, outcome.untried),
     ]
+    if outcome.verdict == "convention" and outcome.conventions:
+        advice = [f"Pass --convention {shlex.quote(', '.join(outcome.conventions))}.", *advice]
     return Report(
         f"{outcome.quantity.signature}: {outcome.verdict}",
         [

@@ -4,11 +4,12 @@ from typing import Any, NamedTuple
 
 from exactmdl.cli.files import file_name, read_text
 from exactmdl.cli.grid import Grid, parse_grid
-from exactmdl.cli.numerals import plain
+from exactmdl.cli.numerals import is_number, plain
 from exactmdl.cli.report import Fact
 from exactmdl.cli.verify_printed import Printed
 from exactmdl.exact import ExactMDLError, InvalidInput, brief
 from exactmdl.verify import Quantity
+from exactmdl.verify.checking import given_case
 from exactmdl.verify.encoding import read_argument
 from exactmdl.verify.reference_values import VECTORS
 from exactmdl.verify.stored import opened
@@ -76,19 +77,31 @@ def _from_grid(grid: Grid, header: bool, quantity: Quantity, printed: Printed) -
     scalars = [columns[name] for name, kind in kinds.items() if kind in (int, float)]
     grid = grid.settled(body, [columns[RESULT], *scalars])
     decimal, rows = grid.decimal or "point", []
+
+    def respelled(number: str) -> str:
+        return plain(number, decimal) or number
+
     for row in body:
-        values = []
+        values: list[Any] = []
         for name, j in columns.items():
+            cell = row.cells[j]
             try:
-                values.append(
-                    read_argument(row.cells[j], kinds[name], name, lambda x: plain(x, decimal) or x)
-                    if name in kinds
-                    else _result(row.cells[j], printed, decimal)
-                )
+                if name in kinds:
+                    values.append(read_argument(cell, kinds[name], name, respelled))
+                else:
+                    # In a lone number, spaces can only separate thousands.
+                    lone = quantity.returns != list[float] and is_number(cell)
+                    values.append(
+                        _result("".join(cell.split()) if lone else cell, printed, decimal)
+                    )
             except ExactMDLError as error:
                 raise grid.error(str(error), row, j) from None
+        try:
+            given_case(quantity, values[:-1])
+        except ExactMDLError as error:
+            raise grid.error(str(error), row) from None
         label = "" if region is None else row.cells[region].casefold()
-        rows.append((tuple(values[:-1]), values[-1], *([label] if label else [])))
+        rows.append((tuple(values[:-1]), values[-1], label))
     return Results(rows, (), grid.facts())
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from exactmdl.codes import HypothesisTest
+from exactmdl.complexity import Complexity
 from exactmdl.exact import CodeLength, ExactMDLError, Real, brief
 
 
@@ -38,6 +39,8 @@ def read_answer(value: Any) -> Answer:
         return value
     if hasattr(value, "tolist"):  # numpy's scalars and arrays.
         value = value.tolist()
+    if isinstance(value, Complexity):
+        value = {key: length for key, length in value.lengths.items() if key is not None}
     try:
         if isinstance(value, Mapping):
             value = [value[symbol] for symbol in range(len(value))]

@@ -101,7 +101,7 @@ def check_results(
 ) -> Report:
     """`check` for results computed elsewhere: (arguments, result) or (arguments, result, region).
 
-    With no region, an input takes the one that it has in the vectors of this seed. Other inputs
+    With no known region, an input takes the one that it has in the vectors of this seed. Others
     are ordinary if they are no larger than ordinary ones. If none is ordinary, all count as such.
 
     >>> check_results([((1,), 1), ((2,), 3), ((17,), 9)], "elias_gamma").verdict
@@ -120,7 +120,7 @@ def check_results(
         case, answer = given_case(quantity, row[0]), read_answer(row[1])
         if answers.setdefault(case.arguments, answer) != answer:
             raise InvalidInput(f"There are two different results for {brief(row[0])}.")
-        region = row[2] if row[2:] else known.get(case.arguments)
+        region = row[2] if row[2:] and row[2] in regions else known.get(case.arguments)
         region = region or (ORDINARY if case.size <= most else GIVEN)
         regions.setdefault(region, []).append(case._replace(region=region))
     if not answers:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
-from exactmdl.exact import ExactMDLError, Real
+from exactmdl.exact import ExactMDLError
 from exactmdl.verify.answers import Answer, read_answer
 from exactmdl.verify.quantity import Case, Quantity, Reading, Variant, compose, scale_of
 from exactmdl.verify.sampling import ORDINARY, Arguments
@@ -48,58 +48,62 @@ class Judge:
         5. wrong.
         """
         readings = sorted(self.quantity.readings(), key=lambda reading: reading != declared)
-        # Easy inputs often fit by chance, so most readings fall sooner to the larger ones.
-        ordinary = [pair for pair in answered if pair[0].region == ORDINARY][::-1] or answered
-        everything = [*ordinary, *answered]
+        # Small inputs often fit by chance, so most readings fall sooner to the larger ones.
+        everything = sorted(answered, key=lambda pair: (pair[0].region != ORDINARY, -pair[0].size))
+        ordinary = [pair for pair in everything if pair[0].region == ORDINARY] or everything
         for reading in readings:
-            if all(self.tolerance.passes(*pair) for pair in self._pairs(everything, reading)):
+            if self._meets(everything, reading):
                 return Diagnosis("correct" if reading == declared else "convention", reading)
-        close = {r: d for r in readings if (d := self._deviation(ordinary, r)) is not None}
-        # A mistake may lose digits too, but then it must be the only reading that comes close.
-        loosely = all(self._deviation(everything, reading) is None for reading in close)
-        mistaken = [
+        mistakes = [
             (reading, mistake)
             for reading in readings
             for mistake in self.quantity.mistakes
-            if compose(reading, mistake) and self._fits(everything, (*reading, mistake), True)
+            if compose(reading, mistake)
         ]
-        for reading, mistake in mistaken:
-            if self._fits(everything, (*reading, mistake), False):
-                return Diagnosis("wrong", reading, mistake)
-        if mistaken and loosely:
-            deviations = {pair: self._deviation(ordinary, (*pair[0], pair[1])) for pair in mistaken}
-            return Diagnosis("wrong", *_closest({k: d or Real(0) for k, d in deviations.items()}))
+        near = {m: d for m in mistakes if (d := self._deviation(ordinary, *m)) is not None}
+        for mistaken in near:
+            if self._meets(everything, *mistaken):
+                return Diagnosis("wrong", *mistaken)
+        close = {r: d for r in readings if (d := self._deviation(ordinary, r)) is not None}
+        # A mistake may lose digits too. Then it is named only if no reading does as well.
+        if near and all(self._deviation(everything, reading) is None for reading in close):
+            while near:
+                if self._deviation(everything, *(mistaken := _closest(near))) is not None:
+                    return Diagnosis("wrong", *mistaken)
+                del near[mistaken]
         return Diagnosis("inaccurate", _closest(close)) if close else Diagnosis("wrong", declared)
 
-    def _pairs(self, answered: Answered, reading: Reading) -> Iterator[tuple[Answer, Answer]]:
-        return ((answer, self.exact(case.arguments, reading)) for case, answer in answered)
-
-    def _deviation(self, answered: Answered, reading: Reading) -> Real | None:
-        """The worst deviation, or None if some answer is not close."""
-        worst = Real(0)
-        try:
-            for pair in self._pairs(answered, reading):
-                if (deviation := self.tolerance.deviation(*pair)) is None:
-                    return None
-                worst = max(worst, deviation)
-        except ExactMDLError:
-            return None
-        return worst
-
-    def _fits(self, answered: Answered, mistaken: Reading, loosely: bool) -> bool:
-        """Whether every answer is the mistake's. Where that is NaN, any failure is."""
-        agrees = self.tolerance.is_close if loosely else self.tolerance.passes
+    def _pairs(
+        self, answered: Answered, reading: Reading, mistake: Variant | None
+    ) -> Iterator[tuple[Answer, Answer]]:
+        """Each answer with the one expected. Where a mistake gives NaN, any failure matches it."""
         for case, answer in answered:
+            if mistake is None:
+                yield answer, self.exact(case.arguments, reading)
+                continue
             try:
-                exact = self.exact(case.arguments, mistaken)
+                expected = self.exact(case.arguments, (*reading, mistake))
             except ExactMDLError:
                 continue  # The mistake has no value here, so it predicts nothing.
-            if not (answer.failure if exact.failure else agrees(answer, exact)):
-                return False
-        return True
+            if not (expected.failure and answer.failure):
+                yield answer, expected
+
+    def _meets(self, answered: Answered, reading: Reading, mistake: Variant | None = None) -> bool:
+        return all(self.tolerance.passes(*p) for p in self._pairs(answered, reading, mistake))
+
+    def _deviation(
+        self, answered: Answered, reading: Reading, mistake: Variant | None = None
+    ) -> float | None:
+        """The worst deviation, or None if some answer is not close."""
+        worst = 0.0
+        for pair in self._pairs(answered, reading, mistake):
+            if (deviation := self.tolerance.deviation(*pair)) is None:
+                return None
+            worst = max(worst, deviation)
+        return worst
 
 
-def _closest(deviations: dict[Key, Real]) -> Key:
+def _closest(deviations: dict[Key, float]) -> Key:
     """The first that is about as close as any, so that noise earns no convention its name."""
     least = min(deviations.values())
     return next(key for key, deviation in deviations.items() if deviation <= 2 * least)

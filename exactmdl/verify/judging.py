@@ -66,7 +66,7 @@ def trial(court: Judge, reading: Reading, case: Case, answer: Answer) -> Trial:
     """The error of one answer."""
     exact = court.exact(case.arguments, reading)
     ulps, absolute, _ = court.tolerance.error(answer, exact)
-    passed = court.tolerance.passes(answer, exact)
+    passed = ulps <= court.tolerance.max_ulps or court.tolerance.passes(answer, exact)
     return Trial(*case, ulps, absolute, passed, None if passed else failure_of(answer, exact))
 
 

@@ -51,7 +51,7 @@ def _overflow(
 def kraft_of_integers(probe: Probe) -> str | None:
     """Σ 2^−L(n) ≤ 1, on the first integers."""
     inputs = [(n,) for n in range(1, KRAFT_INTEGERS + 1)]
-    if (n := _overflow(probe.given, inputs)) is None:
+    if (n := _overflow(probe.given, inputs)) is None or _overflow(probe.exact, inputs):
         return None
     in_nats = _overflow(probe.given, inputs, Real(1))
     aside = f", and even that of e^-length does at n = {in_nats}" if in_nats else ""

@@ -194,7 +194,7 @@ def explain(
     if verdict == "convention":
         dropped = ", ".join(variant.name for variant in declared if variant not in reading)
         sentences += [f'It does not follow "{dropped}", which was declared.'] * bool(dropped)
-        sentences += ["Declare these conventions to pass."] * bool(reading)
+        sentences += ["It passes once that is declared."] * bool(reading)
     elif verdict == "inaccurate":
         sentences = [
             f"On ordinary inputs it follows the right formula{under}.",

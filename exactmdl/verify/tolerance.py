@@ -53,7 +53,7 @@ class Tolerance(NamedTuple):
     def accepts(self, number: Real, exact: Real) -> bool:
         if self.decisions:
             return number == exact
-        if number == exact.to_float(self.format):
+        if number == (float(exact) if self.format == "binary64" else exact.to_float(self.format)):
             return True
         finite = not number.is_infinite and not exact.is_infinite
         return finite and abs(number - exact) <= self.bound(exact)
@@ -61,11 +61,11 @@ class Tolerance(NamedTuple):
     def passes(self, answer: Answer, exact: Answer) -> bool:
         return _comparable(answer, exact) and all(self.accepts(*p) for p in _pairs(answer, exact))
 
-    def deviation(self, answer: Answer, exact: Answer) -> Real | None:
+    def deviation(self, answer: Answer, exact: Answer) -> float | None:
         """The largest error as a share of max(1, |exact|), or None if the answer is not close."""
         if not _comparable(answer, exact):
             return None
-        worst = Real(0)
+        worst = 0.0
         for number, value in _pairs(answer, exact):
             if self.decisions or number.is_infinite or value.is_infinite:
                 if not self.accepts(number, value):
@@ -74,7 +74,7 @@ class Tolerance(NamedTuple):
             error, scale = abs(number - value), max(Real(1), abs(value))
             if error > CLOSE * scale and not self.accepts(number, value):
                 return None
-            worst = max(worst, Real(error.to_float() / scale.to_float("binary64", "down")))
+            worst = max(worst, float(error / scale))
         return worst
 
     def is_close(self, answer: Answer, exact: Answer) -> bool:

@@ -218,6 +218,12 @@ def test_results_as_people_save_them(cli, text):
     assert (report["check"]["verdict"], report["check"]["inputs"]) == ("correct", "2")
 
 
+def test_spaces_in_a_lone_result_separate_thousands_and_an_unknown_region_is_ignored(cli):
+    text = "region;counts;result\nsimple;535 535;1 074,7069600811383\n"
+    report = judged(cli, "laplace", "--results", "-", stdin=text)
+    assert (report["check"]["verdict"], report["regions"][0]["region"]) == ("correct", "long")
+
+
 def test_results_without_a_header_and_in_binary32(cli):
     arguments = ["log_binomial", "--results", "-", "--no-header", "--max-ulps", "0.5"]
     assert verdict(cli, *arguments, "--format", "binary32", stdin="10 3 6.90689039\n") == (
@@ -235,7 +241,7 @@ def test_results_without_a_header_and_in_binary32(cli):
         ("n,k,result\n1.23457E+15,3,6.9\n", "with all its digits"),
         ("n,k,result\n1e999999999,3,6.9\n", "row 2"),
         ("n,k,result\n10,3,1e999999999\n", "row 2"),
-        ("n,k,result\n3,10,6.9\n", "The input 3, 10 has no reference"),
+        ("n,k,result\n3,10,6.9\n", "row 2: The input 3, 10 has no reference"),
         ("n,k,result\n10,3,6.9\n10,3,7.9\n", "two different results"),
         ('{"format": "exactmdl-vectors", "version": 2}', "Upgrade"),
         ('{"format": "exactmdl-vectors", "version": 1}', "'quantity' is missing"),

@@ -42,7 +42,7 @@ def test_a_correctly_rounded_function_passes_at_any_tolerance(quantity):
     assert list(report.regions) == [region.name for region in quantity.regions]
 
 
-@pytest.mark.parametrize("name", ["kt", "log_star", "independence_test", "least_squares"])
+@pytest.mark.parametrize("name", ["kt", "independence_test", "markov_complexity", "least_squares"])
 def test_a_library_function_names_its_quantity_and_passes(name):
     function = verify.find(name).reference
     assert check(function, function, max_size=100).quantity.name == name
@@ -96,6 +96,11 @@ def test_a_convention_that_misses_one_input_explains_nothing():
 def test_a_mistake_that_misses_one_hard_input_is_not_named():
     report = check(lambda n: field.iterations(n) + (n == 2**40), "universal_length")
     assert (report.verdict, report.mistake) == ("wrong", None)
+
+
+def test_variants_that_cancel_each_other_explain_nothing():
+    report = check(lambda counts: 0, "nml", max_size=20)
+    assert (report.verdict, report.conventions, report.mistake) == ("wrong", (), None)
 
 
 def test_noise_earns_no_convention():

@@ -280,7 +280,7 @@ def by_numpy(y, regressors, k, ridge=0, skip=False):
     [
         (squared_errors, ("correct", "", None)),
         (partial(squared_errors, skip=True), ("convention", "skips the first k rows", None)),
-        (partial(by_numpy, ridge=1e-10, skip=True), ("inaccurate", "skips the first k rows", None)),
+        (partial(by_numpy, ridge=1e-7, skip=True), ("inaccurate", "skips the first k rows", None)),
         (by_numpy, ("inaccurate", "minimum-norm start-up", None)),
     ],
 )

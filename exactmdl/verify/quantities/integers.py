@@ -72,11 +72,11 @@ def _universal(
     n: int,
     log_c: Callable[[], Real],
     shift: int = 0,
-    terms: Callable[[int], Any] = log_star,
-    base: Real | None = None,
+    terms: Callable[[int], Real | int] = log_star,
+    factor: Real | int = 1,
 ) -> Real:
-    """`log_c` gives bits. With a `base`, the constant's logarithm is multiplied by it."""
-    return terms(n + shift) + log_c() * (1 if base is None else base)  # type: ignore[no-any-return]
+    """`log_c` gives bits, which a `factor` of ln 2 turns into nats."""
+    return terms(n + shift) + log_c() * factor
 
 
 def _true_log_c() -> Real:
@@ -109,7 +109,7 @@ OTHER_CODES = tuple(
 )
 _NATURAL = "natural log at every level"
 MISTAKES = (
-    Variant(_NATURAL, "ln in place of log2", {"terms": _natural_terms, "base": LN2}),
+    Variant(_NATURAL, "ln in place of log2", {"terms": _natural_terms, "factor": LN2}),
     Variant(_NATURAL, "ln in place of log2, but for the constant", {"terms": _natural_terms}),
     Variant(
         "negative last iterate added",
@@ -132,7 +132,7 @@ def _log_star_quantity(
         conventions=(*LENGTH_CONVENTIONS, SHIFTED, other, *CONSTANTS, *OTHER_CODES),
         mistakes=MISTAKES,
         formula=partial(_universal, log_c=log_c),
-        laws=LAWS if log_c() else LAWS[1:],
+        laws=LAWS,
     )
 
 

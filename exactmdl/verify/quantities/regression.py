@@ -18,10 +18,6 @@ Rows = list[list[int]]
 Data = tuple[list[int], Rows]
 
 
-def _has_full_rank(regressors: Sequence[Sequence[int]], k: int) -> bool:
-    return fmpz_mat([[1, *row][:k] for row in regressors]).rank() == k
-
-
 def _data(source: Source, rows: Rows) -> Data:
     """A response that depends on the rows, with noise."""
     slopes = source.integers(0, 3, len(rows[0]))
@@ -30,11 +26,14 @@ def _data(source: Source, rows: Rows) -> Data:
     return [sum(a * (u - low) for a, u, low in t) + source.integer(0, 9) for t in trend], rows
 
 
-def _ordinary(source: Source, n: int) -> Data | None:
+def _ordinary(source: Source, n: int) -> Data:
+    """The first rows lie near the corners of a simplex, so that start-up is well conditioned."""
     width = source.integer(1, min(3, n - 3))
-    rows = [source.integers(0, 9, width) for _ in range(n)]
-    regular = all(_has_full_rank(rows[:k], k) for k in range(1, width + 2))
-    return _data(source, rows) if regular else None
+    corners = [
+        [source.integer(7, 9) if i == j else source.integer(0, 1) for j in range(width)]
+        for i in range(-1, width)
+    ]
+    return _data(source, corners + [source.integers(0, 9, width) for _ in range(n - width - 1)])
 
 
 def _offset(source: Source, digits: int) -> Data:
@@ -52,9 +51,9 @@ def _collinear(source: Source, digits: int) -> Data:
     return source.integers(0, 20, 8), [[u, u + source.integer(0, 2)] for u in values]
 
 
-def _singular_start(source: Source, n: int) -> Data | None:
-    data = _ordinary(source, n)
-    return data and _data(source, data[1][:1] * source.integer(1, 3) + data[1])
+def _singular_start(source: Source, n: int) -> Data:
+    _, rows = _ordinary(source, n)
+    return _data(source, rows[:1] * source.integer(1, 3) + rows)
 
 
 REGIONS = (
@@ -82,9 +81,8 @@ REGIONS = (
 def _with_k(region: Region) -> Region:
     """The region with a third argument: mostly all the coefficients, and sometimes fewer."""
 
-    def draw(inner: Callable[..., Any], source: Source, size: int) -> tuple[Any, ...] | None:
-        if not (data := inner(source, size)):
-            return None
+    def draw(inner: Callable[..., Any], source: Source, size: int) -> tuple[Any, ...]:
+        data = inner(source, size)
         most = len(data[1][0]) + 1
         return (*data, source.choice([most, most, source.integer(1, most)]))
 
@@ -129,7 +127,7 @@ def _squared_errors(
 def _determined(y: Sequence[int], regressors: Sequence[Sequence[int]], *k: int) -> bool:
     """Whether there are regressors, and more rows than it takes to fix all their coefficients."""
     width = len(regressors[0]) if regressors else 0
-    return 0 < width < len(y) - 1 and _has_full_rank(regressors, width + 1)
+    return 0 < width < len(y) - 1 and fmpz_mat([[1, *row] for row in regressors]).rank() > width
 
 
 QUANTITIES = (

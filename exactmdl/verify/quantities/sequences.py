@@ -84,12 +84,7 @@ def _markov(
     return length
 
 
-def _markov_lengths(sequence: str, alphabet: str, max_order: int) -> list[CodeLength]:
-    lengths = markov_complexity(sequence, alphabet, max_order).lengths
-    return [lengths[order] for order in range(max_order + 1)]
-
-
-def _varied_lengths(
+def _markov_lengths(
     sequence: str, alphabet: str, max_order: int, alpha: Fraction | int = 1, uncoded: bool = False
 ) -> list[CodeLength]:
     return [_markov(sequence, alphabet, order, alpha, uncoded) for order in range(max_order + 1)]
@@ -178,11 +173,11 @@ QUANTITIES = (
     replace(
         MARKOV,
         name="markov_complexity",
-        reference=_markov_lengths,
+        reference=markov_complexity,
         arguments={"sequence": str, "alphabet": str, "max_order": int},
         summary="markov_length for each order from 0 to max_order",
         returns=list[float],
-        formula=_varied_lengths,
+        formula=_markov_lengths,
         laws=[NEVER_NEGATIVE],
         forms=[MARKOV],
     ),

@@ -82,6 +82,11 @@ def _nml(
     return length.bits + _sum(sum(counts), len(counts), then, swapped, empty)
 
 
+def _term(then: Callable[[Real], Real]) -> dict[str, object]:
+    """The options for the likelihood plus this function of C."""
+    return {"likelihood": True, "then": then}
+
+
 SWAPPED = Variant("arguments swapped", "n and the number of symbols", {"swapped": True})
 EMPTY = Variant("0 for n = 0", "the sum over the one empty sequence is 1", {"empty": 0})
 
@@ -103,9 +108,11 @@ QUANTITIES = (
         mistakes=[
             SWAPPED,
             EMPTY,
-            Variant("units confused", "log C alone is in nats", {"then": log}),
-            Variant("sum added", "C is added in place of log C", {"then": Real}),
-            Variant("normaliser left out", "it is the maximum likelihood", {"then": lambda c: 0}),
+            Variant("units confused", "log C alone is in nats", _term(log)),
+            Variant("sum added", "C is added in place of log C", _term(Real)),
+            Variant(
+                "normaliser left out", "it is the maximum likelihood", _term(lambda c: Real(0))
+            ),
         ],
         formula=_nml,
         laws=[kraft_of_strings(of_bits()), NEVER_NEGATIVE],
