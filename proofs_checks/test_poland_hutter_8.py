@@ -1,0 +1,246 @@
+"""Poland and Hutter, Section 8: losses and applications"""
+
+from fractions import Fraction
+from itertools import combinations
+from math import ceil
+
+import sympy
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from exactmdl.exact import LN2, sqrt
+from exactmdl.models import (
+    IID,
+    Bernoulli,
+    Product,
+)
+from exactmdl.models.arithmetic_coding import arithmetic_decode, arithmetic_encode, code_interval
+from exactmdl.prediction import (
+    RULES,
+    ModelClass,
+    decision_loss,
+    expected_loss,
+    regret,
+    regret_bounds,
+)
+from exactmdl.prediction.universal import ProgramClass
+from proofs_checks.evidence import illustrated, property_tested, proved, refuted
+from proofs_checks.literal import expectation, row, strings
+from proofs_checks.strategies import (
+    ALONE,
+    SILENT,
+    STAIRS,
+    cases,
+    grids,
+    histories,
+    measures,
+    probabilities,
+    rows,
+)
+
+CONSTANTS = {"dynamic-normalized": 2, "dynamic": 8, "static": 21, "static-normalized": 32}
+# Three symbols and three actions. A binary case uses the first two rows.
+loss_tables = grids(st.fractions(0, 1, max_denominator=4), 3, 3)
+ZERO_ONE = [[0, 1], [1, 0]]
+
+
+def within_bound(delta, h, own):
+    """δ ≤ 2h + 2√(2h ℓ), with the root squared away."""
+    return delta <= 2 * h or (delta - 2 * h) ** 2 <= 8 * h * own
+
+
+def step_bound_holds(truth, predictor, horizon, table):
+    h = expected_loss(truth, predictor, horizon, loss="hellinger")
+    own = decision_loss(truth, truth, horizon, table)
+    return within_bound(regret(truth, predictor, horizon, table), h, own)
+
+
+@property_tested("Section 8.1", decision_loss, regret)
+@given(cases(), st.sampled_from(list(RULES)), loss_tables)
+@example(ALONE, "static", [[0, 1], [1, 0]])
+def test_decision_loss(case, rule, table):
+    """A predictor takes the action with the least loss under its row. The truth's does best."""
+    truth, predictor, table = case.truth, case.models.predictor(rule), table[: case.symbols]
+
+    def risk(q, action):
+        return sum(p * losses[action] for p, losses in zip(q, table, strict=True))
+
+    def loss(x):
+        action = min(range(len(table[0])), key=lambda y: risk(row(predictor, x), y))
+        return risk(row(truth, x), action)
+
+    actual, own = (decision_loss(truth, p, case.horizon, table) for p in (predictor, truth))
+    assert actual == expectation(truth, case.horizon, loss)
+    assert regret(truth, predictor, case.horizon, table) == actual - own >= 0
+
+
+@proved("Lemma 24")
+def test_bound_is_superadditive():
+    """√(hℓ) + √(h'ℓ') ≤ √((h + h')(ℓ + ℓ')), as the squares differ by a square."""
+    h, own, h2, own2 = sympy.symbols("h l h2 l2", positive=True)
+    gap = (h + h2) * (own + own2) - (sympy.sqrt(h * own) + sympy.sqrt(h2 * own2)) ** 2
+    assert sympy.expand(gap - (sympy.sqrt(h * own2) - sympy.sqrt(h2 * own)) ** 2) == 0
+
+
+@property_tested("Lemma 24", regret)
+@given(cases(), st.sampled_from(list(RULES)), loss_tables)
+@example(ALONE, "static", ZERO_ONE)
+def test_cumulative_regret(case, rule, table):
+    """Regret ≤ 2H + 2√(2HL). We find that it holds for any alphabet and for unnormalised rows."""
+    predictor = case.models.predictor(rule)
+    assert step_bound_holds(case.truth, predictor, case.horizon, table[: case.symbols])
+
+
+@property_tested("Lemma 25, (33)", regret)
+@given(probabilities, probabilities, grids(probabilities, 2, 2))
+@example(Fraction(1, 2), Fraction(1, 2), ZERO_ONE)
+def test_worst_loss_table(m, p, table):
+    """No table has regret above δ~ = |p − m|/max(p, 1 − p). One attains it, with true loss ℓ~."""
+    truth, predictor, most = Bernoulli(m), Bernoulli(p), max(p, 1 - p)
+    worst = [[p / most, 0], [0, (1 - p) / most]]
+    worst = worst if m <= p else [losses[::-1] for losses in worst]  # The first action wins a tie.
+    assert regret(truth, predictor, 1, table) <= regret(truth, predictor, 1, worst)
+    assert regret(truth, predictor, 1, worst) == abs(p - m) / most
+    assert decision_loss(truth, truth, 1, worst) == min(m, p) * (1 - max(m, p)) / most
+    assert step_bound_holds(truth, predictor, 1, table)
+    assert step_bound_holds(truth, predictor, 1, worst)
+
+
+@proved("Lemma 26", expected_loss)
+def test_lemma_26():
+    """δ~ ≤ 2h + 2√(2hℓ~) on the whole unit square. The paper omits the proof.
+
+    By symmetry let m ≤ p. With s, c, S, C the roots of m, 1 − m, p, 1 − p, G = Sc − sC is not
+    negative. Put g = G²/M, where M = max(p, 1 − p) ≥ ½. The first identity says that
+    δ~ = g + 2√(gℓ~), and the second that g ≤ 2G² ≤ 2h.
+    """
+    s, c, big_s, big_c = roots = sympy.symbols("s c S C")
+    circles = sympy.groebner([s**2 + c**2 - 1, big_s**2 + big_c**2 - 1], *roots)
+    g, h = big_s * c - s * big_c, (s - big_s) ** 2 + (c - big_c) ** 2
+    assert circles.contains(sympy.expand(big_s**2 - s**2 - (g**2 + 2 * g * s * big_c)))
+    assert circles.contains(sympy.expand(h - (g**2 + (1 - s * big_s - c * big_c) ** 2)))
+    # G (Sc + sC) = p − m gives G its sign.
+    assert circles.contains(sympy.expand(g * (big_s * c + s * big_c) - (big_s**2 - s**2)))
+    at = dict(zip(roots, map(sympy.Rational, ["3/5", "4/5", "12/13", "5/13"]), strict=True))
+    hellinger = expected_loss(Bernoulli("9/25"), Bernoulli("144/169"), 1, loss="hellinger")
+    assert hellinger.as_fraction() == h.subs(at)
+
+
+@proved("Lemma 26")
+def test_constants_of_lemma_26_are_least():
+    """In δ~ ≤ a h + b√(hℓ~), b is at least 2√2, and then a at least 2. None serve square loss."""
+    e, a, b = sympy.symbols("epsilon a b", positive=True)
+    half, root = sympy.S.Half, sympy.sqrt
+    # At p = ½ and m = ½ − ε, δ~ = 2ε and ℓ~ = m.
+    h = (root(half - e) - root(half)) ** 2 + (root(half + e) - root(half)) ** 2
+    h = h.series(e, 0, 4).removeO()
+    slack = (a * h + b * root(h * (half - e)) - 2 * e).series(e, 0, 3).removeO().expand()
+    assert sympy.solve([slack.coeff(e, 1), slack.coeff(e, 2)], [a, b]) == {a: 2, b: 2 * root(2)}
+    assert slack.coeff(e, 1).diff(b) > 0
+    assert slack.coeff(e, 2).diff(a) > 0
+    # At m = 0 and p = ε, δ~ = ε/(1 − ε), ℓ~ = 0 and the square distance is 2ε².
+    assert sympy.limit(a * 2 * e**2 / (e / (1 - e)), e, 0) == 0
+
+
+@property_tested("Theorem 27", regret_bounds)
+@given(cases(), loss_tables)
+@example(ALONE, ZERO_ONE)
+@example(STAIRS, ZERO_ONE)
+@example(SILENT, ZERO_ONE)
+def test_regret_bound(case, table):
+    """MDL's regret is at most 2c/w + 2√(2cL/w), with c from Corollary 14."""
+    table = table[: case.symbols]
+    own = decision_loss(case.truth, case.truth, case.horizon, table)
+    for rule, c in CONSTANTS.items():
+        bounds = regret_bounds(*case.setting, table, rule=rule)
+        assert bounds[0].bound == 2 * c / case.w + 2 * sqrt(2 * c / case.w * own.as_fraction())
+        assert all(bound.holds for bound in bounds)
+
+
+def class_for(inputs, responses):
+    """Fixing the inputs makes each map from inputs to rows a product measure. The first is true."""
+    models = [Product([response[u] for u in inputs]) for response in responses]
+    return ModelClass(models, ["1/8", "1/2", "3/8"]), models[0]
+
+
+@property_tested("Corollary 28", expected_loss)
+@given(histories(2, 6, 1), grids(rows(3), 3, 2))
+def test_classification(inputs, responses):
+    """For any inputs, the square losses are at most 2/w, 8/w and 21/w."""
+    models, truth = class_for(inputs, responses)
+    for rule, c in list(CONSTANTS.items())[:3]:
+        assert expected_loss(truth, models.predictor(rule), len(inputs)) <= 8 * c
+
+
+@property_tested("Corollary 29, (34), (35)", expected_loss)
+@given(histories(2, 4, 1), grids(rows(4), 3, 2), st.fractions("1/9", 9, max_denominator=9))
+def test_regression(inputs, responses, width):
+    """The same holds for the Hellinger loss of bounded densities, here steps on one grid."""
+    models, truth = class_for(inputs, responses)
+    for rule, c in list(CONSTANTS.items())[:3]:
+        predictor = models.predictor(rule)
+
+        def integral(x, predictor=predictor):
+            cells = zip(row(truth, x), row(predictor, x), strict=True)
+            densities = [(p / width, q / width) for p, q in cells]
+            return sum(width * (f + g - 2 * sqrt(f * g)) for f, g in densities)
+
+        short = min(len(inputs), 2)
+        hellinger = expected_loss(truth, predictor, short, loss="hellinger")
+        assert hellinger == expectation(truth, short, integral)
+        assert expected_loss(truth, predictor, len(inputs), loss="hellinger") <= 8 * c
+
+
+@property_tested("Section 8.3", expected_loss)
+@given(st.integers(1, 10**6))
+def test_square_distance_fails_for_densities(n):
+    """Two densities on cells of width 1/n can have square distance 2n/9 but KL (ln 2)/3."""
+    f, g = IID(["1/3", "2/3"]), IID(["2/3", "1/3"])
+    assert n * expected_loss(f, g, 1) == Fraction(2 * n, 9)
+    assert expected_loss(f, g, 1, loss="kl") == LN2 / 3
+
+
+@illustrated("(36), (37)", ProgramClass)
+def test_program_class():
+    """Weights 2^(−length) sum to at most 1, and Km ≥ Kρ ≥ Kξ, on one machine's short programs."""
+    programs = ProgramClass(11, steps=10)
+    assert programs.weights == tuple(Fraction(1, 2 ** len(p.code)) for p in programs.models)
+    assert sum(programs.weights) <= 1
+    for x in strings(2, 3):
+        found = Fraction(1, 2 ** programs.monotone_complexity(x).high)
+        assert programs.mixture(x) >= programs.two_part(x) >= found
+
+
+@refuted("Proposition 30", code_interval)
+def test_an_interval_can_hold_two_numbers():
+    """An interval of length P need not hold exactly one number of ⌈−log P⌉ bits."""
+    low, high = code_interval(Bernoulli("1/5"), "00")
+    assert ceil(Bernoulli("1/5").code_length("00").bits) == 1
+    assert low <= 0 < Fraction(1, 2) < high
+
+
+@property_tested("Proposition 30", code_interval, arithmetic_encode)
+@given(measures(3), st.integers(0, 3))
+@example(Bernoulli("1/2"), 2)
+def test_an_interval_holds_one_or_two_numbers(nu, n):
+    """It holds one or two. The intervals are disjoint, so the first of them identifies x."""
+    start = Fraction(0)
+    for x in filter(nu.probability, strings(len(nu.alphabet), n)):
+        end, bits = start + nu.probability(x), ceil(nu.code_length(x).bits)
+        assert code_interval(nu, x) == (start, end)
+        assert ceil(end * 2**bits) - ceil(start * 2**bits) in (1, 2)
+        word = arithmetic_encode(nu, x, prefix_free=False)
+        assert (len(word), int("0" + word, 2)) == (bits, ceil(start * 2**bits))
+        start = end
+
+
+@property_tested("Proposition 30", arithmetic_encode, arithmetic_decode)
+@given(measures(2), st.integers(1, 4), st.text("01", max_size=3))
+@example(Bernoulli("1/5"), 2, "")  # With one bit less, 111 would begin 11111.
+def test_one_more_bit_makes_a_prefix_code(nu, n, following):
+    """⌈−log ν(x)⌉ + 1 bits describe x whatever follows them, so Km(x) ≤ K(ν) + Kν(x) + O(1)."""
+    words = {x: arithmetic_encode(nu, x) for x in filter(nu.probability, strings(2, n))}
+    assert not any(b.startswith(a) for a, b in combinations(sorted(words.values()), 2))
+    for x, word in words.items():
+        assert len(word) == ceil(nu.code_length(x).bits) + 1
+        assert arithmetic_decode(nu, word + following, n) == x

@@ -1,0 +1,279 @@
+"""Rissanen, Section 2: the three complexities"""
+
+from collections import defaultdict
+from fractions import Fraction
+from itertools import accumulate, permutations
+from math import prod
+
+import mpmath
+import sympy
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from exactmdl import CodeLength, code_length, laplace, log_star, log_star_constant, universal_length
+from exactmdl.codes import kraft_sum, laplace_expansion
+from exactmdl.complexity import (
+    AbsoluteError,
+    SquaredError,
+    least_squares,
+    markov_complexity,
+    predictive_least_squares,
+    regression_complexity,
+)
+from exactmdl.exact import LN2, LOG_PI, log, log2
+from proofs_checks.evidence import illustrated, property_tested, proved, refuted
+from proofs_checks.literal import best_likelihood, counts_of, entropy
+from proofs_checks.strategies import histories, sizes
+
+sequences = sizes.flatmap(lambda m: st.tuples(histories(m, 25, 1), st.just(m)))
+points = st.lists(st.tuples(st.integers(-4, 4), st.integers(-2, 2)), min_size=1, max_size=5)
+ORDERS = [None, 0, 1, 2]  # None is the uniform code, with k = 0.
+
+
+def parameters(order, m):
+    return 0 if order is None else m**order * (m - 1)
+
+
+def markov_steps(x, m, order):
+    """Laplace's rule in each context, after the first symbols, which are uniform."""
+    seen = defaultdict(list)
+    for t, a in enumerate(x):
+        if order is None or t < order:
+            yield Fraction(1, m)
+        else:
+            earlier = seen[x[t - order : t]]
+            yield Fraction(earlier.count(a) + 1, len(earlier) + m)
+            earlier.append(a)
+
+
+def line_error(seen, point):
+    """The squared error of the line through the points (y, u) seen, or of their mean, or of 0."""
+    y, u = point
+    if not seen:
+        return Fraction(y * y)
+    mean_y, mean_u = (Fraction(sum(column), len(seen)) for column in zip(*seen, strict=True))
+    spread = sum((v - mean_u) ** 2 for _, v in seen)
+    slope = sum((z - mean_y) * (v - mean_u) for z, v in seen) / spread if spread else 0
+    return (y - mean_y - slope * (u - mean_u)) ** 2
+
+
+def line_errors(ordered):
+    return sum(line_error(ordered[:t], point) for t, point in enumerate(ordered))
+
+
+def columns(data):
+    return [y for y, _ in data], [[u] for _, u in data]
+
+
+@property_tested("(2.1), (2.2)", markov_complexity)
+@given(sequences)
+@example(((0,), 2))  # All orders tie.
+def test_length_adds_one_step_predictions(sample):
+    """L(x|k) adds the lengths of predictions fitted on the past alone, and k̂ minimises it."""
+    x, m = sample
+    complexity = markov_complexity(x, m, 2)
+    expected = {order: prod(markov_steps(x, m, order)) for order in ORDERS}
+    assert {order: length.probability for order, length in complexity.lengths.items()} == expected
+    assert complexity.best == max(ORDERS, key=expected.get)
+
+
+@proved("(2.3)", log_star)
+def test_stretch_integrals():
+    """Where log* has j terms, 2^(−log* x) has the integral (ln 2)^j. Together they converge."""
+    x, ln2 = sympy.Symbol("x", positive=True), sympy.log(2)
+    j, iterate, summand = sympy.Symbol("j"), sympy.Function("log_j")(x), sympy.Function("f_j")(x)
+    # The claim is that (ln 2)^j log^(j) is an antiderivative of the summand f_j.
+    assert sympy.diff(ln2 * sympy.log(x, 2), x) == 1 / x
+    following = sympy.diff(ln2 ** (j + 1) * sympy.log(iterate, 2), x)
+    assert sympy.simplify(following.subs(iterate.diff(x), summand / ln2**j)) == summand / iterate
+    # A stretch ends at the towers where log^(j) is 0 and 1, so that log* is a whole number.
+    assert [log_star(tower) for tower in (1, 2, 4, 16, 65536)] == [0, 1, 3, 7, 23]
+    assert LN2 < 1
+
+
+@proved("(2.3)", universal_length, log_star_constant)
+def test_universal_code_is_complete():
+    """c is about 2.865, and makes Σ 2^(−L*(n)) = 1. With the customary 2.865064 the sum exceeds 1.
+
+    The summand decreases, so its tail lies between two integrals, which the last check gives.
+    """
+
+    def integral_from(x):
+        return LN2**4 * (1 - log2(log2(log2(log2(x))))) + LN2**5 / (1 - LN2)
+
+    head = kraft_sum(CodeLength(bits=log_star(n)) for n in range(1, 1025))
+    lower, upper = head + integral_from(1025), head + integral_from(1024)
+    assert Fraction("2.86509") < lower < log_star_constant() < upper < Fraction("2.86512")
+    assert universal_length(17).bits == log_star(17) + log2(log_star_constant())
+
+
+@illustrated("(2.3)", log_star_constant)
+def test_digits_of_c():
+    """mpmath's uncertified Euler–Maclaurin summation gives c the same 40 digits."""
+
+    def iterates(x, terms):
+        return list(accumulate(range(terms), lambda y, _: mpmath.log(y, 2), initial=mpmath.mpf(x)))
+
+    def stretch(j, first, last, end):
+        integral = mpmath.ln2**j * (end - iterates(first, j)[-1])
+        return mpmath.sumem(
+            lambda x: 1 / prod(iterates(x, j - 1)), [first, last], integral=integral
+        )
+
+    with mpmath.workdps(50):
+        c = sum(1 / prod(iterates(n, sum(n > t for t in (2, 4, 16)))) for n in range(1, 300))
+        c += stretch(4, 300, 65536, 1) + stretch(5, 65537, mpmath.inf, 1)
+        c += mpmath.ln2**6 / (1 - mpmath.ln2)
+        assert mpmath.nstr(c, 40) == f"{log_star_constant():.39f}"
+
+
+@property_tested("(2.4)", markov_complexity, universal_length)
+@given(sequences)
+def test_semi_predictive_complexity(sample):
+    """l_SP is the least of L(x|k) + L*(k)."""
+    x, m = sample
+    assert markov_complexity(x, m, 2).semi_predictive == min(
+        code_length(prod(markov_steps(x, m, order))) + universal_length(parameters(order, m))
+        for order in ORDERS[1:]
+    )
+
+
+@property_tested("(2.5)", markov_complexity)
+@given(sequences)
+@example(((1,) * 7, 2))
+@example((tuple(map(int, "0110110110110100")), 2))
+def test_predictive_complexity(sample):
+    """l_P codes each symbol with the k whose past is shortest."""
+    x, m = sample
+    steps = [list(markov_steps(x, m, order)) for order in ORDERS]
+    expected = prod(max(steps, key=lambda own: prod(own[:t]))[t] for t in range(len(x)))
+    assert markov_complexity(x, m, 2).predictive.probability == expected
+
+
+@property_tested("(2.6)", predictive_least_squares)
+@given(points)
+def test_greedy_order(data):
+    """Taking the cheapest unseen item next gives one length for every order of the input."""
+    ordered, left = [], sorted(data)
+    while left:
+        ordered.append(cheapest := min(left, key=lambda point: line_error(ordered, point)))
+        left.remove(cheapest)
+    assert predictive_least_squares(*columns(data), 2, order="greedy") == line_errors(ordered)
+
+
+@property_tested("(2.6)", predictive_least_squares)
+@given(points)
+def test_best_order(data):
+    """The minimum over all orders, which (2.6) stands in for, is never above it."""
+    best = predictive_least_squares(*columns(data), 2, order="best")
+    assert best == min(map(line_errors, set(permutations(data))))
+    assert best <= predictive_least_squares(*columns(data), 2, order="greedy")
+
+
+@property_tested("(2.7)", markov_complexity)
+@given(sequences)
+def test_nonpredictive_complexity(sample):
+    """l_NP is the least of −log(maximum likelihood) + (k/2) log n."""
+    x, m = sample
+
+    def likelihood(order):
+        if order is None or order >= len(x):
+            return Fraction(1, m ** len(x))
+        following = defaultdict(list)
+        for t in range(order, len(x)):
+            following[x[t - order : t]].append(x[t])
+        return prod(map(best_likelihood, following.values())) / m**order
+
+    assert markov_complexity(x, m, 2).nonpredictive == min(
+        code_length(likelihood(order)) + CodeLength(bits=parameters(order, m) * log2(len(x)) / 2)
+        for order in ORDERS
+    )
+
+
+@proved("Example 1", laplace)
+def test_laplace_induction():
+    """The rule (m + 1)/(t + 2) gives a string n0! n1!/(n + 1)!, and these sum to 1."""
+    n0, n1 = sympy.symbols("n0 n1", integer=True, nonnegative=True)
+    p = sympy.factorial(n0) * sympy.factorial(n1) / sympy.factorial(n0 + n1 + 1)
+    steps = [sympy.gammasimp(p.subs(count, count + 1) / p) for count in (n0, n1)]
+    assert p.subs({n0: 0, n1: 0}) == 1
+    assert steps == [(n0 + 1) / (n0 + n1 + 2), (n1 + 1) / (n0 + n1 + 2)]
+    assert sympy.cancel(sum(steps)) == 1
+    assert laplace([3, 7]).probability == p.subs({n0: 3, n1: 7})
+
+
+@property_tested("Example 1", markov_complexity, laplace)
+@given(histories(2, 20, 1))
+def test_bernoulli_complexities_agree(x):
+    """With k = 1 alone, the complexities agree in any order of the data, apart from L*(1)."""
+    for ordered in x, sorted(x):
+        bernoulli = markov_complexity(ordered, 2, 0).among([0])
+        assert bernoulli.predictive == laplace(counts_of(x, 2))
+        assert bernoulli.semi_predictive == bernoulli.predictive + universal_length(1)
+
+
+@refuted("(2.8)", laplace)
+def test_remainder_of_2_8_does_not_vanish():
+    """l − nH − ½ log n is not O(1/n). At p = ½ it tends to −½ log(π/2), and at p = 0 it grows."""
+    for n in 10**3, 10**9, 10**27:
+        half_log = CodeLength(nats=log(n) / 2)
+        remainder = laplace([n // 2, n // 2]) - n * entropy(Fraction(1, 2)) - half_log
+        assert remainder == laplace_expansion([n // 2, n // 2], "printed").error
+        assert abs(remainder.nats + (LOG_PI - LN2) / 2) < Fraction(1, n)
+        assert laplace([0, n]) - half_log > half_log
+
+
+@proved("(2.8)", laplace_expansion)
+def test_corrected_2_8():
+    """In nats, l = nH(p) + ½ ln n − ½ ln(2πp(1−p)) + (13 − 1/(p(1−p)))/(12n) + O(1/n²)."""
+    n, n0, n1, p, q, h = sympy.symbols("n n_0 n_1 p q h", positive=True)
+    ln = sympy.log
+    corrected = -n * (p * ln(p) + q * ln(q)) + ln(n) / 2 - ln(2 * sympy.pi * p * q) / 2
+    corrected += (13 - 1 / (p * q)) / (12 * n)
+
+    def log_factorial(x):  # from sympy's own series for ln Γ
+        return ln(x) + sympy.loggamma(1 / h).series(h, 0, 2).removeO().subs(h, 1 / x)
+
+    derived = log_factorial(n) + ln(n) + 1 / n - log_factorial(n0) - log_factorial(n1)
+    for expansion in derived, laplace_expansion([1, 1], order=1).expression:
+        difference = sympy.expand_log(expansion.subs({n0: p * n, n1: q * n}) - corrected)
+        assert sympy.simplify(difference.subs(q, 1 - p)) == 0
+
+
+@proved("(2.9)", SquaredError, AbsoluteError)
+def test_error_measures_give_densities():
+    """K e^(−δ) integrates to 1. δ = e²/2 gives the normal density of variance 1, in base e."""
+    e, scale = sympy.symbols("e scale", positive=True)
+    integrals = {
+        SquaredError: 2 * sympy.integrate(sympy.exp(-(e**2) / (2 * scale)), (e, 0, sympy.oo)),
+        AbsoluteError: 2 * sympy.integrate(sympy.exp(-e / scale), (e, 0, sympy.oo)),
+    }
+    assert list(integrals.values()) == [sympy.sqrt(2 * sympy.pi * scale), 2 * scale]
+    assert 2 * sympy.integrate(e**2 * sympy.exp(-(e**2) / 2), (e, 0, sympy.oo)) == sympy.sqrt(
+        2 * sympy.pi
+    )
+    assert SquaredError(3).normalizer.nats == (log(2 * 3) + LOG_PI) / 2
+    assert AbsoluteError(3).normalizer.nats == log(2 * 3)
+
+
+@property_tested("(2.10)", regression_complexity)
+@given(points, st.fractions("1/4", 4, max_denominator=4))
+def test_length_is_error_plus_normalizer(data, variance):
+    """L(x|k) = Σ δ − Σ log K, and the second sum is the same for every k."""
+    complexity = regression_complexity(*columns(data), variance=variance)
+    for k, length in complexity.lengths.items():
+        errors = predictive_least_squares(*columns(data), k) / (2 * variance)
+        assert length.nats - errors == len(data) * (log(2 * variance) + LOG_PI) / 2
+
+
+@property_tested("(2.11), Example 2", predictive_least_squares, least_squares)
+@given(points)
+def test_predictive_least_squares(data):
+    """Each value is predicted by the least-squares fit on those before it, the first by 0."""
+    y, u = columns(data)
+    assert predictive_least_squares(y, u, 0) == sum(value**2 for value in y)
+    assert predictive_least_squares(y, u, 1) == line_errors([(value, 0) for value in y])
+    assert predictive_least_squares(y, u, 2) == line_errors(data)
+    if len({v for _, v in data}) > 1:
+        a, b = least_squares(y, u)
+        assert all((z - a - b * v) ** 2 == line_error(data, (z, v)) for z, v in data)
