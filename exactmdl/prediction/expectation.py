@@ -30,7 +30,8 @@ from exactmdl.prediction.walk import BallWalk, ExactWalk, Problem, Walk
 
 # A Real asks for this precision first, so the walk that checks the input also gives the double.
 FIRST_PRECISION = 128
-_EXACT = 0  # stands for a precision where walks are kept
+# Walks are kept by precision. These stand for the exact walk, and for balls with nothing dropped.
+_EXACT, _COMPLETE = 0, 1
 
 
 class LossCurve:
@@ -80,7 +81,14 @@ class LossCurve:
         # A Real must know whether it is infinite, and bad input should fail now.
         if isinstance(at_precision(FIRST_PRECISION, ball, FIRST_PRECISION), Real):
             return INFINITY
-        return deferred(ball, partial(ball, _EXACT), "L", (self._identity, first, last))
+        return deferred(ball, partial(self._exact, first, last), "L", (self._identity, first, last))
+
+    def _exact(self, first: int, last: int) -> Scalar:
+        ball = partial(at_precision, FIRST_PRECISION, partial(self._sum, first, last))
+        # If no likely state has any loss, balls over all states may show a 0 far more cheaply.
+        if ball(FIRST_PRECISION).mid().is_zero() and ball(_COMPLETE).is_zero():
+            return 0
+        return self._sum(first, last, _EXACT)
 
     def _sum(self, first: int, last: int, precision: int) -> Scalar:
         # The walk is taken out while it runs: no other thread sees it, and a failure discards it.
@@ -92,7 +100,11 @@ class LossCurve:
         return INFINITY if infinite else walk.between(first, last)
 
     def _new_walk(self, precision: int) -> Walk:
-        return BallWalk(self._problem, precision) if precision else ExactWalk(self._problem)
+        if precision == _COMPLETE:
+            return BallWalk(self._problem._replace(ceiling=None), FIRST_PRECISION)
+        return (
+            ExactWalk(self._problem) if precision == _EXACT else BallWalk(self._problem, precision)
+        )
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_walks": {}}

@@ -87,6 +87,16 @@ def test_one_step_of_the_kl_bound():
         assert delta**2 <= 2 * d * (delta + 2 * own)
 
 
+def test_no_regret_is_told_from_a_tiny_one():
+    truth = Bernoulli("1/10")
+    agreeing = ModelClass([truth, Bernoulli("1/3")], [0.5, 0.5])
+    assert regret(truth, agreeing.predictor("bayes"), 100, ZERO_ONE) == 0
+    # Only 60 ones in a row select the second model, which then errs by 4/5.
+    unlikely = ModelClass([truth, Bernoulli(1)], [0.5, Fraction(1, 10**60)])
+    tiny = regret(truth, unlikely.predictor("static"), 61, ZERO_ONE)
+    assert tiny.as_fraction() == Fraction(4, 5 * 10**60)
+
+
 def test_the_action_comes_from_the_whole_row():
     leaky = IID(["1/10", "1/5"])
     assert LossTable(ZERO_ONE).action(leaky, "") == 1

@@ -83,12 +83,13 @@ def test_balls_enclose_the_exact_steps_however_much_is_dropped(example, rule):
     models, truth = example
     problem = pose(truth, models.predictor(rule), 2 * literal.horizon_for(truth), LOSSES["square"])
 
-    def coarse(precision):  # At this precision, states of probability 2^−4 are dropped.
+    def coarse(precision):  # At this precision, even likely states are dropped.
         balls, exact = walk.BallWalk(problem, precision), walk.ExactWalk(problem)
         for _ in range(problem.horizon):
             balls.advance(problem.horizon)
             exact.advance(problem.horizon)
-        return all(b.contains(q) for b, q in zip(balls.steps, exact.steps, strict=True))
+        pairs = zip(balls.steps, exact.steps, strict=True)
+        return all(abs(ball.mid().fmpq() - q) <= ball.rad().fmpq() for ball, q in pairs)
 
     assert at_precision(200, coarse, 60)
 
