@@ -7,10 +7,7 @@ from contextlib import suppress
 
 import click
 
-from exactmdl.exact import InvalidInput
-from exactmdl.exact.limits import Limit
-
-FILE_BYTES = Limit("bytes in a file", 250_000_000)
+from exactmdl.exact import InvalidInput, limits
 
 
 def inputs() -> list[str]:
@@ -37,10 +34,10 @@ def file_name(path: str) -> str:
 def read_bytes(path: str) -> bytes:
     try:
         with click.open_file(path, "rb") as file:
-            data: bytes = file.read(FILE_BYTES.most + 1)
+            data: bytes = file.read(limits.FILE_BYTES.most + 1)
     except OSError as error:
         raise InvalidInput(f"Cannot read {file_name(path)}: {error.strerror}.") from None
-    FILE_BYTES.check(len(data), f"{file_name(path)} is larger.")
+    limits.FILE_BYTES.check(len(data), f"{file_name(path)} is larger.")
     return data
 
 

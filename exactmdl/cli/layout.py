@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from exactmdl.cli.files import FILE_BYTES
 from exactmdl.cli.numerals import is_missing, is_number
+from exactmdl.exact import limits
 
 # In order of preference: a comma may be a decimal mark, and a space may be padding.
 DELIMITERS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
@@ -39,7 +39,7 @@ class Row(NamedTuple):
 
 def split(text: str, delimiter: str, first_line: int = 1) -> Iterator[Row]:
     """The rows that are not empty, less their trailing empty cells."""
-    csv.field_size_limit(FILE_BYTES.most)
+    csv.field_size_limit(limits.FILE_BYTES.most)
     # Text holds no NUL, so this last line is a row of its own unless a quotation swallowed it.
     lines = io.StringIO(text + "\n\0")
     reader = csv.reader(lines, delimiter=DELIMITERS[delimiter], skipinitialspace=True)

@@ -14,12 +14,10 @@ from exactmdl.cli.render import simplest
 from exactmdl.cli.report import Chart, Exact, Fact, Facts, Report, Section, Series, Table
 from exactmdl.cli.symbols import alphabet_facts, split_history
 from exactmdl.cli.text import clipped, counted, listing
-from exactmdl.exact import InvalidInput, Real, code_length, to_fraction
-from exactmdl.exact.limits import Limit
+from exactmdl.exact import InvalidInput, Real, code_length, limits, to_fraction
 from exactmdl.models import History, read_history
 from exactmdl.prediction import RULES
 
-TRACE_STEPS = Limit("steps in a trace", 10_000)
 PLOTTED_SYMBOLS = 4
 
 
@@ -31,7 +29,7 @@ class Step(NamedTuple):
 
 
 def steps(named: NamedClass, history: History, rules: Sequence[str]) -> list[Step]:
-    TRACE_STEPS.check(len(history), "The prediction without --trace and --plot still works.")
+    limits.TRACE_STEPS.check(len(history), "The prediction without --trace and --plot still works.")
     machine, found = named.models.predictor(rules[0]), []
     for _, state in zip(track(history, "Tracing"), machine.states(history), strict=False):
         weighing = machine.weighing(state)

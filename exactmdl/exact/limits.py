@@ -37,3 +37,26 @@ HORIZON = Limit("steps in a horizon", 1_000_000)
 # A decision may use this many bits beyond those asked for, plus four for each bit of the longest
 # integer in the value. Past that it is Undecided.
 SPARE_BITS = 8192
+
+# models
+TREE_CONTEXTS = Limit("distinct pairs of a context and a symbol", 10_000_000)
+TREE_NODES = Limit("nodes in an exact context tree", 2_000_000)
+TREE_DEPTH = Limit("levels in a context tree", 128)
+RISING_FACTORS = Limit("symbols for a Dirichlet rule inside a class", 3_000_000)
+MACHINE_MOVES = Limit("steps of the monotone machine on one program", 3_000_000)
+PROGRAM_BITS = Limit("bits in the longest program of a list", 24)
+MASS_BITS = Limit("binary digits in all the masses of a class", 4_000_000_000)
+ALPHABET = Limit("symbols in a model's alphabet", 1_000_000)
+
+# prediction
+MEMBERS = Limit("members of a countable class to look at", 1_000_000)
+EXAMPLE_SIZE = Limit("models in an example", 1_000)
+MEMBER_INDEX = Limit("rational parameters before the one asked for", 10**12)
+EXACT_TERMS = Limit("irrational terms in an exact value (a long one counts as 100)", 100_000)
+EXACT_VISITS = Limit("states to visit for an exact value", 5_000_000)
+VISITS = Limit("states to visit (a costly one counts several times)", 200_000_000)
+STATE_BYTES = Limit("bytes in the live states", 1_200_000_000)
+
+# cli
+FILE_BYTES = Limit("bytes in a file", 250_000_000)
+TRACE_STEPS = Limit("steps in a trace", 10_000)

@@ -31,7 +31,7 @@ from exactmdl.exact.forms import (
     size,
     weight,
 )
-from exactmdl.exact.precision import at_precision
+from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 from exactmdl.exact.rationals import check_fraction_bits, product
 from exactmdl.exact.reduction import expand, reduce, refine
 from exactmdl.exact.refinement import FULL_EFFORT
@@ -119,7 +119,7 @@ class Log(Function):
         content, shift, factors = _primitive(argument)
         terms = [logarithm(constant(abs(content))), scale(logarithm({(ONE, 1, 1): 1}), shift)]
         for factor, exponent in factors.items():
-            ball = at_precision(128, evaluate, dict(factor))
+            ball = at_precision(FIRST_PRECISION, evaluate, dict(factor))
             if not (ball > 0 or ball < 0):
                 return logarithm(argument)
             terms.append(scale(logarithm(scale(dict(factor), 1 if ball > 0 else -1)), exponent))
@@ -144,7 +144,7 @@ class Exp(Function):
 
     def simplify(self, effort: int) -> Form:
         # No fraction is shorter than its own logarithm, so most refusals cost one ball.
-        nats = at_precision(128, lambda: evaluate(self.argument).abs_lower())
+        nats = at_precision(FIRST_PRECISION, lambda: evaluate(self.argument).abs_lower())
         check_fraction_bits(float(nats) / math.log(2) if nats.is_finite() else 0)
         form = telescope(expand(self.argument, effort), effort)
         if _bits(form) > effort or any(e.denominator > 1 for e in form.values()):

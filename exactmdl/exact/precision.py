@@ -10,6 +10,7 @@ from flint import ctx
 Arguments = TypeVarTuple("Arguments")
 T = TypeVar("T")
 
+FIRST_PRECISION = 128  # Two words are enough for a double, or for 20 digits.
 _LOCK = threading.RLock()
 
 

@@ -8,7 +8,7 @@ from flint import arb, fmpq
 from exactmdl.exact import limits
 from exactmdl.exact.errors import Undecided
 from exactmdl.exact.forms import Form, evaluate, rational, size
-from exactmdl.exact.precision import at_precision
+from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 from exactmdl.exact.rationals import BITS_PER_DIGIT
 from exactmdl.exact.reduction import reduce
 
@@ -34,7 +34,7 @@ def settle(
 
     `from_ball` gives the answer only if it is the same for every point of the ball.
     """
-    precision = bits + 60 if bits > 68 else 128  # Two words hold a double, or 20 digits.
+    precision = bits + 60 if bits + 60 > FIRST_PRECISION else FIRST_PRECISION
     longest, tried = 0, None
     while len(form) > 1 or (value := rational(form)) is None:
         ball, answer = at_precision(precision, _attempt, form, from_ball)

@@ -11,8 +11,6 @@ from flint import arb, fmpq, fmpz
 
 from exactmdl.exact import Real, check_fraction_bits, limits, log, product, to_fmpq, to_fraction
 
-CONTEXTS = limits.Limit("distinct pairs of a context and a symbol", 10_000_000)
-
 _BLOCK = 1 << 20
 
 # A node's nonzero counts, sorted; how many contexts in a row have these counts and are not at
@@ -68,7 +66,7 @@ def _tallies(places: Sequence[int], bits: int, depth: int) -> Counter[int]:
             keys = keys | contexts << bits
         distinct, counts = np.unique(keys, return_counts=True)
         tallies.update(dict(zip(distinct.tolist(), counts.tolist(), strict=True)))
-        CONTEXTS.check(len(tallies), "A smaller depth has fewer.")
+        limits.TREE_CONTEXTS.check(len(tallies), "A smaller depth has fewer.")
     return tallies
 
 

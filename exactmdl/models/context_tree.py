@@ -28,9 +28,6 @@ from exactmdl.models.powers import powers_of
 from exactmdl.models.protocol import Model, Path, State
 from exactmdl.models.symbols import AlphabetLike, History, Row, Symbol, read_alphabet, read_history
 
-DEPTH = limits.Limit("levels in a context tree", 128)
-NODES = limits.Limit("nodes in an exact context tree", 2_000_000)
-
 _HALF = Fraction(1, 2)
 
 # A context followed by a symbol, as places in the alphabet, and how often that occurred.
@@ -78,7 +75,7 @@ class ContextTree(Model):
         alpha: Number = _HALF,
     ):
         self.depth = read_integer(depth, "depth")
-        DEPTH.check(self.depth)
+        limits.TREE_DEPTH.check(self.depth)
         self.alphabet = read_alphabet(alphabet)
         self.weight = read_probability(weight, "weight")
         self.alpha = read_parameter(alpha, "alpha")
@@ -126,7 +123,7 @@ class ContextTree(Model):
     def follow(self, history: History) -> Path | None:
         places = read_history(self._places(self.context + history), tuple(self._place.values()))
         events = list(places.blocks(self.depth + 1).items())
-        NODES.check(len(events) * (self.depth + 1) // 2, "The code length still works.")
+        limits.TREE_NODES.check(len(events) * (self.depth + 1) // 2, "The code length still works.")
         root = self._grown(_UNSEEN, self.depth, events) if events else _UNSEEN
         powers = powers_of([(to_fraction(root.weighted), 1)])
         return Path((places[len(history) :], root), powers or Counter())

@@ -29,8 +29,6 @@ from exactmdl.models.symbols import (
     row_entries,
 )
 
-RISING_FACTORS = limits.Limit("symbols for a Dirichlet rule inside a class", 3_000_000)
-
 
 class Dirichlet(Model):
     """The rule ν(a|x) = (nₐ + αₐ)/(n + Σα), where x has n symbols and nₐ of them are a.
@@ -82,7 +80,9 @@ class Dirichlet(Model):
         return tuple(blocks[(symbol,)] for symbol in self.alphabet)
 
     def follow(self, history: History) -> Path:
-        RISING_FACTORS.check(len(history), "The rule's own code length and predictions still work.")
+        limits.RISING_FACTORS.check(
+            len(history), "The rule's own code length and predictions still work."
+        )
         counts = self._counts(history)
         powers: Powers = Counter()
         for n, first in zip(counts, self._offsets, strict=True):

@@ -23,9 +23,6 @@ from exactmdl.models.powers import powers_of
 from exactmdl.models.protocol import Model, Path, State
 from exactmdl.models.symbols import History, Row, Symbol
 
-PROGRAM_BITS = limits.Limit("bits in the longest program of a list", 24)
-MOVES = limits.Limit("steps of the monotone machine on one program", 3_000_000)
-
 INSTRUCTIONS = {"]": "00", ".": "01", "+": "100", ",": "101", "~": "110", "[": "111"}
 
 # The proof that a run stays silent treats all counter values from this one up as alike.
@@ -98,7 +95,9 @@ class Program(Model):
         printed: Runs = {}
         for step in range(1, self.steps + 1):
             moves += len(runs)
-            MOVES.check(moves, "Use shorter programs, fewer steps or a shorter history.")
+            limits.MACHINE_MOVES.check(
+                moves, "Use shorter programs, fewer steps or a shorter history."
+            )
             waiting: Runs = {}
             for configuration, (mass, data) in runs.items():
                 if self.text[configuration[0]] == ",":
@@ -166,7 +165,7 @@ def programs(max_length: int, steps: int) -> list[Program]:
     [']', '.]', '+]', ',]', '~]']
     """
     max_length = read_integer(max_length, "max_length", minimum=2)
-    PROGRAM_BITS.check(max_length)
+    limits.PROGRAM_BITS.check(max_length)
 
     def endings(room: int, unclosed: int) -> Iterator[str]:
         if not unclosed:
@@ -192,7 +191,7 @@ def run_machine(bits: str, steps: int) -> str:
     '0111'
     """
     steps = read_integer(steps, "steps")
-    MOVES.check(steps)
+    limits.MACHINE_MOVES.check(steps)
     named = {code: instruction for instruction, code in INSTRUCTIONS.items()}
     data, text, code, unclosed = iter(read_bits(bits, "bits")), [], "", 1
     while unclosed and (bit := next(data, "")):

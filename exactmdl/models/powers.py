@@ -10,8 +10,6 @@ from flint import fmpq, fmpz
 
 from exactmdl.exact import check_fraction_bits, limits, product, to_fraction
 
-MASS_BITS = limits.Limit("binary digits in all the masses of a class", 4_000_000_000)
-
 Powers: TypeAlias = Counter[int]
 
 _ADVICE = "Code lengths and the selected model still work."
@@ -54,7 +52,7 @@ def in_proportion(products: Sequence[Mapping[int, int]]) -> tuple[list[fmpz], di
     ]
     sizes = [sum([e * (base - 1).bit_length() for base, e in rest.items()]) for rest in rests]
     check_fraction_bits(max(sizes, default=0), _ADVICE)
-    MASS_BITS.check(sum(sizes), _ADVICE)
+    limits.MASS_BITS.check(sum(sizes), _ADVICE)
     return [product([fmpz(base) ** e for base, e in rest.items()]) for rest in rests], common
 
 

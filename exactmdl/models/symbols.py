@@ -17,8 +17,6 @@ from exactmdl.exact import (
     read_probability,
 )
 
-ALPHABET = limits.Limit("symbols in a model's alphabet", 1_000_000)
-
 Symbol: TypeAlias = Any
 Alphabet: TypeAlias = tuple[Symbol, ...]
 AlphabetLike: TypeAlias = int | Iterable[Hashable]
@@ -33,9 +31,11 @@ def read_alphabet(alphabet: AlphabetLike) -> Alphabet:
     ((0, 1, 2), ('a', 'b'), ('rain', 'sun'))
     """
     if not isinstance(alphabet, Iterable):
-        alphabet = range(min(read_integer(alphabet, "alphabet", minimum=1), ALPHABET.most + 1))
+        alphabet = range(
+            min(read_integer(alphabet, "alphabet", minimum=1), limits.ALPHABET.most + 1)
+        )
     symbols = tuple(_sequence(alphabet, "alphabet"))
-    ALPHABET.check(len(symbols))
+    limits.ALPHABET.check(len(symbols))
     try:
         distinct = len(set(symbols))
     except TypeError:

@@ -8,7 +8,10 @@ from exactmdl.prediction.bounds import (
     loss_bounds,
     normalizer_bounds,
 )
+from exactmdl.prediction.countable import CountableClass
 from exactmdl.prediction.decisions import LossTable, decision_loss, regret, regret_bounds
+from exactmdl.prediction.densities import StepDensity, density_distance
+from exactmdl.prediction.enclosure import Enclosure
 from exactmdl.prediction.examples import (
     EXAMPLES,
     Example,
@@ -30,8 +33,11 @@ from exactmdl.prediction.expectation import (
 from exactmdl.prediction.losses import LOSSES, Loss
 from exactmdl.prediction.model_class import ClassPredictor, ModelClass
 from exactmdl.prediction.normalizers import normalizer, normalizer_sum
+from exactmdl.prediction.rational import RationalBernoulli
 from exactmdl.prediction.rules import RULES, TIE_RULES, TieRule
 from exactmdl.prediction.stabilization import selections, switch_probability
+from exactmdl.prediction.supervised import ClassifierClass, DensityClass, SupervisedClass
+from exactmdl.prediction.universal import ComplexityBounds, ProgramClass
 
 __all__ = [
     "EXAMPLES",
@@ -40,15 +46,25 @@ __all__ = [
     "TIE_RULES",
     "Bound",
     "ClassPredictor",
+    "ClassifierClass",
+    "ComplexityBounds",
+    "CountableClass",
+    "DensityClass",
+    "Enclosure",
     "Example",
     "Loss",
     "LossCurve",
     "LossTable",
     "ModelClass",
+    "ProgramClass",
+    "RationalBernoulli",
+    "StepDensity",
+    "SupervisedClass",
     "TieRule",
     "all_bounds",
     "dead_mass",
     "decision_loss",
+    "density_distance",
     "example_8",
     "example_15",
     "example_17",

@@ -28,8 +28,6 @@ from exactmdl.prediction.enclosure import Enclosure
 from exactmdl.prediction.model_class import ModelClass
 from exactmdl.prediction.rules import TieRule, break_tie, read_rule, read_tie_rule
 
-MEMBERS = limits.Limit("members of a countable class to look at", 1_000_000)
-
 
 class _Member(NamedTuple):
     model: Model
@@ -68,7 +66,7 @@ class CountableClass:
             check_callable(bound, "bound")
         self.member, self.tail, self.bound, self.tie = member, tail, bound, read_tie_rule(tie)
         self.budget = read_integer(budget, "budget", minimum=1)
-        MEMBERS.check(self.budget)
+        limits.MEMBERS.check(self.budget)
         self._members: dict[int, _Member] = {}
         self.alphabet = self._read_member(0).model.alphabet
 
@@ -193,7 +191,7 @@ class CountableClass:
 
     def _stages(self, first: int) -> Iterator[range]:
         """The first so many indices, and then a quarter more each time, up to the budget."""
-        MEMBERS.check(first := read_integer(first, "members", minimum=1))
+        limits.MEMBERS.check(first := read_integer(first, "members", minimum=1))
         yield (new := range(first))
         while new.stop < self.budget:
             yield (new := range(new.stop, min(new.stop + new.stop // 4 + 1, self.budget)))

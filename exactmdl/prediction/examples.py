@@ -20,8 +20,6 @@ from exactmdl.prediction.losses import Loss
 from exactmdl.prediction.model_class import ModelClass
 from exactmdl.prediction.rules import TieRule
 
-EXAMPLE_SIZE = limits.Limit("models in an example", 1_000)
-
 _HALF = Fraction(1, 2)
 
 
@@ -47,7 +45,7 @@ def example_8(n: int = 4, *, tie: TieRule = "weight") -> Example:
     >>> expected_loss(truth, models.predictor("dynamic-normalized"), 20).as_fraction()
     Fraction(7, 2)
     """
-    EXAMPLE_SIZE.check(n := read_integer(n, "n", minimum=1))
+    limits.EXAMPLE_SIZE.check(n := read_integer(n, "n", minimum=1))
     models = [*(Deterministic("0", prefix="1" * i) for i in range(n - 1)), Deterministic("1")]
     return Example(ModelClass(models, [Fraction(1, n)] * n, tie=tie), models[-1])
 
@@ -60,7 +58,7 @@ def example_15(n: int = 4, *, tie: TieRule = "weight") -> Example:
     >>> example_15(2).models
     ModelClass([Bernoulli(1/2), Bernoulli(3/4), Bernoulli(5/8)], [1/3, 1/3, 1/3])
     """
-    EXAMPLE_SIZE.check(n := read_integer(n, "n", minimum=1))
+    limits.EXAMPLE_SIZE.check(n := read_integer(n, "n", minimum=1))
     models = [Bernoulli(_HALF), *(Bernoulli(_HALF + _HALF ** (k + 1)) for k in range(1, n + 1))]
     return Example(ModelClass(models, [Fraction(1, n + 1)] * (n + 1), tie=tie), models[0])
 

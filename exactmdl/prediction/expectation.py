@@ -17,7 +17,7 @@ from exactmdl.exact import (
     limits,
     read_integer,
 )
-from exactmdl.exact.precision import at_precision
+from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 from exactmdl.models import FiniteModel, Model, Predictor
 from exactmdl.models.protocol import check_machine
 from exactmdl.prediction.exponents import ExponentTracker
@@ -28,8 +28,6 @@ from exactmdl.prediction.rules import Scalar
 from exactmdl.prediction.trackers import ClassTracker, PlainTracker, Tracker
 from exactmdl.prediction.walk import BallWalk, ExactWalk, Problem, Walk
 
-# A Real asks for this precision first, so the walk that checks the input also gives the double.
-FIRST_PRECISION = 128
 # Walks are kept by precision. These stand for the exact walk, and for balls with nothing dropped.
 _EXACT, _COMPLETE = 0, 1
 

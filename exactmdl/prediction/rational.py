@@ -16,8 +16,6 @@ from exactmdl.prediction.countable import CountableClass
 from exactmdl.prediction.model_class import ModelClass
 from exactmdl.prediction.rules import TIE_RULES
 
-INDEX = limits.Limit("rational parameters before the one asked for", 10**12)
-
 
 class RationalBernoulli(CountableClass):
     """Bernoulli(p/q) for every fraction in [0, 1], in the order 0, 1, 1/2, 1/3, 2/3, 1/4, ...
@@ -145,6 +143,6 @@ def _parameter(i: int) -> tuple[int, int]:
     """(q, p) of the member with this index."""
     if not (i := read_integer(i, "i")):
         return 1, 0
-    INDEX.check(i)
+    limits.MEMBER_INDEX.check(i)
     q = bisect_left(range(2 * isqrt(i) + 3), i, key=_count)
     return q, _numerators(q)[i - _count(q - 1) - 1]

@@ -7,9 +7,9 @@ from operator import mul
 from flint import fmpq
 
 from exactmdl.exact import InvalidInput, Real, brief, read_integer
-from exactmdl.exact.precision import at_precision
+from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 from exactmdl.models import History, Predictor, Symbol, read_history
-from exactmdl.prediction.expectation import FIRST_PRECISION, LossCurve, pose, tracker_for
+from exactmdl.prediction.expectation import LossCurve, pose, tracker_for
 from exactmdl.prediction.losses import BALLS, Field, Formula, Scalars
 from exactmdl.prediction.model_class import ClassPredictor, ModelClass, check_class
 from exactmdl.prediction.rules import Scalar

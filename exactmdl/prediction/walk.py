@@ -27,11 +27,6 @@ from exactmdl.prediction.losses import BALLS, EXACT, Field, Scalars, StepLoss
 from exactmdl.prediction.rules import Scalar
 from exactmdl.prediction.trackers import CACHED, Known, Node, Tracker, bytes_of
 
-STATE_BYTES = limits.Limit("bytes in the live states", 1_200_000_000)
-VISITS = limits.Limit("states to visit (a costly one counts several times)", 200_000_000)
-EXACT_VISITS = limits.Limit("states to visit for an exact value", 5_000_000)
-EXACT_TERMS = limits.Limit("irrational terms in an exact value (a long one counts as 100)", 100_000)
-
 # Of the 128 bits at which a double is first tried, dropped states may spoil this many.
 _UNUSED_BITS = 64
 _ROUNDED = "Rounded values still work."
@@ -154,7 +149,7 @@ class Walk(ABC):
         mass_bits = mass.bits() if isinstance(mass, arb) else 2 * mass.height_bits()
         each = 250 + mass_bits // 8 + self._tracker.size(node)
         nodes = max(live, len(self._tracker.seen))
-        STATE_BYTES.check(nodes * each + scenes * (300 + bytes_of(states)), advice)
+        limits.STATE_BYTES.check(nodes * each + scenes * (300 + bytes_of(states)), advice)
 
     def _new_scene(self, states: tuple[State, State]) -> Scene:
         return Scene(self._problem, self._field, states)
@@ -198,7 +193,7 @@ class BallWalk(Walk):
 
     def _check_visits(self, visits: int) -> None:
         advice = f"{self._live:,} are live at step {len(self.steps):,}. Try a shorter horizon."
-        VISITS.check(visits * self._tracker.cost * (1 + self._precision // 512), advice)
+        limits.VISITS.check(visits * self._tracker.cost * (1 + self._precision // 512), advice)
 
 
 class ExactWalk(Walk):
@@ -227,7 +222,7 @@ class ExactWalk(Walk):
         self._denominator = denominator if step else self._denominator
         check_fraction_bits(self._bits + growth * (goal - len(self.steps) - 1), _ROUNDED)
         self._stored += (step.height_bits() + masses[0].height_bits() * len(shares)) // 4
-        STATE_BYTES.check(self._stored, _ROUNDED)
+        limits.STATE_BYTES.check(self._stored, _ROUNDED)
         return _exact_sum([step, *(loss * Real(_exact_sum(m)) for loss, m in shares.values())])
 
     def _new_scene(self, states: tuple[State, State]) -> Scene:
@@ -239,11 +234,11 @@ class ExactWalk(Walk):
         loss = judge(row)
         if isinstance(loss, Real):  # The zero test is quadratic in the number of long integers.
             self._irrational += 100 if max(q.height_bits() for q in row) > 60 else 1
-            EXACT_TERMS.check(self._irrational, _ROUNDED)
+            limits.EXACT_TERMS.check(self._irrational, _ROUNDED)
         return loss
 
     def _check_visits(self, visits: int) -> None:
-        EXACT_VISITS.check(visits, _ROUNDED)
+        limits.EXACT_VISITS.check(visits, _ROUNDED)
 
 
 def _exact_sum(terms: Scalars) -> Scalar:

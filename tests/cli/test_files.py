@@ -3,7 +3,7 @@ import os
 import pytest
 
 from exactmdl.cli import files
-from exactmdl.exact import InvalidInput, TooLarge
+from exactmdl.exact import InvalidInput, TooLarge, limits
 
 
 def test_a_file_is_replaced_whole_through_its_link_and_keeps_its_mode(tmp_path):
@@ -38,7 +38,7 @@ def test_an_input_is_never_overwritten(cli, tmp_path, link):
 
 
 def test_an_oversize_file_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(files, "FILE_BYTES", files.FILE_BYTES._replace(most=3))
+    monkeypatch.setattr(limits, "FILE_BYTES", limits.FILE_BYTES._replace(most=3))
     (source := tmp_path / "a").write_text("abab")
     with pytest.raises(TooLarge):
         files.read_text(str(source))

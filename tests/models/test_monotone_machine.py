@@ -6,8 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from exactmdl.exact import InvalidInput, TooLarge
-from exactmdl.models import monotone_machine
+from exactmdl.exact import InvalidInput, TooLarge, limits
 from exactmdl.models.monotone_machine import Program, programs, run_machine
 
 LOOPING = [",[,].]", "+[~++~,]~.]", ",[.]]", ",,[~+~]~..]", "+[,[+]].]", ",~,[~].]"]
@@ -130,6 +129,6 @@ def test_limits(monkeypatch):
         run_machine("00", 10**12)
     with pytest.raises(InvalidInput, match="steps"):
         Program(".]", 0)
-    monkeypatch.setattr(monotone_machine, "MOVES", monotone_machine.MOVES._replace(most=1000))
+    monkeypatch.setattr(limits, "MACHINE_MOVES", limits.MACHINE_MOVES._replace(most=1000))
     with pytest.raises(TooLarge, match="fewer steps"):
         Program("+[,,].]", 10**12).probability("0")

@@ -255,7 +255,7 @@ def never_merging():
 
 @pytest.mark.parametrize(
     ("module", "name", "most", "fits"),
-    [(limits, "STATES", 200, 8), (walk, "STATE_BYTES", 10**5, 7)],
+    [(limits, "STATES", 200, 8), (limits, "STATE_BYTES", 10**5, 7)],
 )
 def test_a_limit_names_the_horizon_that_fits(monkeypatch, module, name, most, fits):
     monkeypatch.setattr(module, name, limits.Limit("states", most))
