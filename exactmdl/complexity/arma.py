@@ -6,16 +6,18 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from itertools import islice, repeat
-from math import lcm
 
-from flint import arb, arb_mat, fmpq, fmpq_mat, fmpz
+from flint import arb, arb_mat, fmpq, fmpq_mat
 
 from exactmdl.complexity.design import read_values
+from exactmdl.complexity.folding import common_denominator
 from exactmdl.complexity.measures import SquaredError, read_positive
 from exactmdl.complexity.state_space import (
+    Prediction,
     Vector,
     determinants,
     first_step,
+    invertible_twin,
     is_stationary,
     kalman_filter,
     move,
@@ -40,6 +42,7 @@ from exactmdl.exact.limits import Limit
 ARMA_ORDER = Limit("AR or MA coefficients", 100)
 ARMA_BITS = Limit("bits in a list of exact ARMA values", 200_000_000)
 ARMA_WORK = Limit("observations times the cube of an ARMA order", 1_000_000_000)
+_SHORTER = "Use fewer coefficients, or fewer digits in them."
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -75,6 +78,7 @@ class ARMA:
             variance=read_positive(variance, "variance"),
             mean=read_parameter(mean, "mean"),
         )
+        ARMA_BITS.check(self._order**3 * _growth(self.ar + self.ma), _SHORTER)
         if not is_stationary([to_fmpq(a) for a in self.ar]):
             raise InvalidInput(
                 f"ar is {brief(list(self.ar))}, which is not stationary: the polynomial "
@@ -91,9 +95,9 @@ class ARMA:
     def autocovariances(self, n: Number) -> tuple[Fraction, ...]:
         """The covariances of x_t and x_(t+h), for h = 0, …, n − 1."""
         n = read_integer(n, "n")
-        _check_values(n, self.ar, "Ask for fewer lags.")
-        ar, _, g = self._vectors()
-        covariance, ahead = first_step(ar, g)
+        self._check_values(n, n * _growth(self.ar), "Ask for fewer lags.")
+        ar, ma = self._vectors()
+        covariance, ahead = first_step(ar, ma)
         found = []
         for _ in range(n):
             found.append(to_fraction(covariance) * self.variance)
@@ -103,30 +107,32 @@ class ARMA:
     def error_variances(self, n: Number) -> tuple[Fraction, ...]:
         """The variances of the first n one-step errors."""
         n, scale = read_integer(n, "n"), to_fmpq(self.variance)
-        steps = islice(self._filter(repeat(fmpq(0)), n), n)
+        self._check_values(n, n * _growth(self.ma), "Ask for fewer values.")
+        steps = islice(kalman_filter(*self._vectors(), repeat(fmpq(0))), n)
         return tuple(to_fraction(fmpq(v, denominator) * scale) for _, v, denominator in steps)
 
     def predictions(self, series: Iterable[Number]) -> tuple[Fraction, ...]:
         """The mean of each value, given those before it."""
-        x = self._centered(series)
-        return tuple(map(self._uncentered, islice(self._filter(x, len(x)), len(x))))
+        return tuple(self._uncentered(self._filter(series)))[:-1]
 
     def predict(self, series: Iterable[Number]) -> Fraction:
         """The mean of the next value, given the series."""
-        x = self._centered(series)
-        return self._uncentered(deque(self._filter(x, len(x)), maxlen=1)[0])
+        return next(self._uncentered(deque(self._filter(series), maxlen=1)))
 
     def code_length(self, series: Iterable[Number]) -> CodeLength:
         """−log of the density: Σ e_t²/(2v_t) + ½ ln 2πv_t nats, for errors e_t of variance v_t."""
-        x = self._centered(series)
-        ARMA_WORK.check(len(x) * (max(len(self.ar), len(self.ma)) + 1) ** 3, "Use fewer of either.")
+        x = self._centered(read_values(series, "series"))
+        ARMA_WORK.check(len(x) * (self._order + 1) ** 3, "Use fewer of either.")
         name = ("ARMA", self, tuple((value.p, value.q) for value in x))
         varying = deferred(partial(self._ball, x), partial(self._exact, x), name="A", key=name)
         return CodeLength(nats=varying) + SquaredError(self.variance).normalizer * len(x)
 
     def _ball(self, x: Vector, precision: int) -> arb:
-        determinant, bordered = determinants(arb_mat, *self._vectors(), x)
-        nats: arb = (determinant.log() + bordered / determinant / to_fmpq(self.variance)) / 2
+        ar, ma = self._vectors()
+        twin, factor = invertible_twin(ma)
+        determinant, bordered = determinants(arb_mat, ar, twin, x)
+        squares = bordered / determinant / factor / to_fmpq(self.variance)
+        nats: arb = (determinant.log() + len(x) * factor.log() + squares) / 2
         return nats
 
     def _exact(self, x: Vector) -> Real:
@@ -135,24 +141,42 @@ class ARMA:
         determinant, bordered = determinants(fmpq_mat, *self._vectors(), x)
         return (log(determinant) + Real(bordered / determinant) / self.variance) / 2
 
-    def _filter(self, x: Iterable[fmpq], n: int) -> Iterator[tuple[fmpz, fmpz, fmpz]]:
-        _check_values(n, self.ma, "code_length still works.")
-        ar, _, g = self._vectors()
-        return kalman_filter(ar, g, x)
+    def _filter(self, series: Iterable[Number]) -> Iterator[Prediction]:
+        values = read_values(series, "series")
+        n, growth = len(values), _growth(self.ma)
+        longest = max((value.numerator.bit_length() for value in values), default=0)
 
-    def _uncentered(self, step: tuple[fmpz, fmpz, fmpz]) -> Fraction:
-        mean, _, denominator = step
-        return to_fraction(fmpq(mean, denominator) + to_fmpq(self.mean))
+        def check(bits: int) -> None:
+            self._check_values(n, n * growth + longest + bits, "code_length still works.")
 
-    def _centered(self, series: Iterable[Number]) -> Vector:
+        if growth:  # An MA part carries every value's denominator to the end.
+            common_denominator(values, check)
+        else:
+            check(self._order * max((v.denominator.bit_length() for v in values), default=0))
+        return kalman_filter(*self._vectors(), self._centered(values))
+
+    def _check_values(self, n: int, last_bits: int, advice: str) -> None:
+        """Allow n values that gain so many bits. Those with a long state count more."""
+        first_bits = 64 + _growth(self.ar + self.ma) * (self._order if any(self.ma) else 1)
+        ARMA_BITS.check(n * (first_bits + last_bits) * (self._order + 3) // 4, advice)
+
+    def _uncentered(self, steps: Iterable[Prediction]) -> Iterator[Fraction]:
         mean = to_fmpq(self.mean)
-        return [to_fmpq(value) - mean for value in read_values(series, "series")]
+        return (to_fraction(fmpq(offset, denominator) + mean) for offset, _, denominator in steps)
 
-    def _vectors(self) -> tuple[Vector, Vector, Vector]:
-        """The AR and MA coefficients, padded to one length, and their sum g."""
-        r = max(len(self.ar), len(self.ma), 1)
+    def _centered(self, values: Iterable[Fraction]) -> Vector:
+        mean = to_fmpq(self.mean)
+        return [to_fmpq(value) - mean for value in values]
+
+    @property
+    def _order(self) -> int:
+        return max(len(self.ar), len(self.ma), 1)
+
+    def _vectors(self) -> tuple[Vector, Vector]:
+        """The AR and MA coefficients, padded to one length."""
+        r = self._order
         ar, ma = ([*map(to_fmpq, c), *[fmpq(0)] * (r - len(c))] for c in (self.ar, self.ma))
-        return ar, ma, [a + b for a, b in zip(ar, ma, strict=True)]
+        return ar, ma
 
 
 def prediction_error_bound(
@@ -179,13 +203,11 @@ def _read_coefficients(values: Iterable[Number], name: str) -> tuple[Fraction, .
     return tuple(read_parameter(value, f"{name}[{i}]") for i, value in enumerate(listed))
 
 
-def _check_values(n: int, coefficients: Sequence[Fraction], advice: str) -> None:
-    ARMA_BITS.check(n * (64 + n * _growth(coefficients)), advice)
-
-
 def _growth(coefficients: Sequence[Fraction]) -> int:
     """About how many bits a value gains at each step of a recursion with these coefficients."""
-    common = lcm(*(c.denominator for c in coefficients))
-    return (
-        int(common * max(1, sum(map(abs, coefficients)))).bit_length() if any(coefficients) else 0
-    )
+    if not any(coefficients):
+        return 0
+    r = len(coefficients) // 2
+    common = common_denominator(coefficients, lambda bits: ARMA_BITS.check(r**3 * bits, _SHORTER))
+    whole = sum(abs(c.numerator) * (common // c.denominator) for c in coefficients)
+    return max(common, whole).bit_length()

@@ -17,8 +17,9 @@ from exactmdl.complexity.squares import Squares
 
 def best_order(design: Design, columns: Columns, squares: Squares) -> list[int]:
     """The order with the least sum of squared errors. Among equals, smaller rows come first."""
-    indices = sorted(range(len(design.rows)), key=design.rows.__getitem__)
-    rows = [design.rows[i] for i in indices]
+    indices, rows = design.sorted_rows()
+    if not columns:  # Nothing is learned, so all orders tie.
+        return indices
     everything = (1 << len(rows)) - 1
     moves = _promising_moves(rows, columns, squares)
 

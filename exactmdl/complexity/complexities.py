@@ -1,7 +1,8 @@
 """The predictive, semi-predictive and nonpredictive complexities of any family (Section 2)."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from types import MappingProxyType
@@ -12,6 +13,7 @@ from exactmdl.complexity.family import Estimate, Family, Key
 from exactmdl.exact import (
     CodeLength,
     InvalidInput,
+    TooLarge,
     brief,
     code_length,
     read_integer,
@@ -65,6 +67,9 @@ class Complexity(Generic[Key, Estimate]):
         vars(self).update(family=family, _sizes=dict(sorted(sizes, key=lambda item: item[1])))
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
+        self.__delattr__(name)
+
+    def __delattr__(self, name: str) -> NoReturn:
         raise AttributeError(f"A {type(self).__name__} is immutable.")
 
     def __repr__(self) -> str:
@@ -194,7 +199,13 @@ class Complexity(Generic[Key, Estimate]):
         from exactmdl.complexity.race import PredictiveCode
 
         keys = list(self._sizes)
-        return PredictiveCode(self.family._costs(keys), len(keys), self.observations)
+        try:
+            return PredictiveCode(self.family._costs(keys), len(keys), self.observations)
+        except MemoryError:
+            raise TooLarge(
+                "The predictive code keeps every step of every model, and the memory ran out. "
+                "Use fewer models or observations. The other complexities still work."
+            ) from None
 
 
 def _shortest(lengths: Mapping[Key, CodeLength]) -> Key:
@@ -202,6 +213,7 @@ def _shortest(lengths: Mapping[Key, CodeLength]) -> Key:
 
 
 def _known_key(key: Key, sizes: Mapping[Key, int]) -> Key:
-    if isinstance(key, Hashable) and key in sizes:
-        return key
+    with suppress(TypeError):  # A key that cannot be hashed.
+        if key in sizes:
+            return key
     raise InvalidInput(f"key={brief(key)} names no model. The keys are {brief(list(sizes))}.")

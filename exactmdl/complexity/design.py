@@ -9,9 +9,11 @@ from typing import Any
 
 from flint import fmpq, fmpq_mat, fmpz_mat
 
+from exactmdl.complexity.folding import common_denominator
 from exactmdl.exact import (
     InvalidInput,
     Number,
+    limits,
     read_integer,
     read_list,
     read_number,
@@ -40,6 +42,11 @@ class Design:
     def columns(self) -> Columns:
         """The places of the intercept and the regressors."""
         return tuple(range(1, len(self.scales)))
+
+    def sorted_rows(self) -> tuple[list[int], list[tuple[int, ...]]]:
+        """The indices and the rows, smallest row first, which is how a tie is broken."""
+        indices = sorted(range(len(self.rows)), key=self.rows.__getitem__)
+        return indices, [self.rows[i] for i in indices]
 
     def words(self, columns: Columns) -> float:
         """Hadamard's bound, in 64-bit words, on a Gram determinant and on an error's numerator."""
@@ -92,11 +99,11 @@ def read_design(y: Iterable[Number], regressors: Regressors, name: str = "regres
     if len(rows) != len(response):
         raise InvalidInput(
             f"y has {len(response)} values but {name} has {len(rows)} rows. "
-            "Give one row for each observation."
+            "Give one row for each observation, an empty one if there is no regressor."
         )
     if not rows:
         raise InvalidInput("y is empty: a regression needs at least one observation.")
-    COEFFICIENTS.check(len(rows[0]) + 1)
+    _check_shape(len(rows), len(rows[0]))
     columns = [response, [Fraction(1)] * len(rows), *zip(*rows, strict=True)]
     integers, scales = zip(*(_scaled(column, len(columns)) for column in columns), strict=True)
     bits = [max(map(abs, column)).bit_length() for column in integers]
@@ -127,17 +134,26 @@ def read_rows(regressors: Regressors) -> list[list[Fraction]]:
     return rows
 
 
+def _check_shape(rows: int, regressors: int) -> None:
+    COEFFICIENTS.check(regressors + 1)
+    limits.CELLS.check(rows * regressors, "Use fewer rows or regressors.")
+
+
 def _scaled(column: Sequence[Fraction], width: int) -> tuple[list[int], Fraction]:
     """Coprime integers, and the positive scale that turns them back into the column."""
-    cost = len(column) * width * math.log10(2)
-    advice = "Round the data to fewer decimals, or use fewer rows."
-    common, largest = 1, max(value.numerator.bit_length() for value in column)
-    for denominator in {value.denominator for value in column}:
-        common = math.lcm(common, denominator)
-        DESIGN_DIGITS.check(cost * max(common.bit_length(), largest), advice)
-    integers = [value.numerator * (common // value.denominator) for value in column]
-    factor = math.gcd(*integers) or 1
-    return [value // factor for value in integers], Fraction(factor, common)
+    numerators = [value.numerator for value in column]
+    largest = max(map(int.bit_length, numerators))
+
+    def check(bits: int) -> None:
+        advice, bits = "Round the data to fewer digits, or use fewer rows.", max(bits, largest)
+        DESIGN_DIGITS.check(len(column) * width * bits * math.log10(2), advice)
+        REGRESSION_WORK.check(len(column) * (bits / 64) ** 2, advice)
+
+    common, factor = common_denominator(column, check), math.gcd(*numerators) or 1
+    pairs = zip(numerators, column, strict=True)
+    return [p // factor * (common // value.denominator) for p, value in pairs], Fraction(
+        factor, common
+    )
 
 
 def least_squares(y: Iterable[Number], regressors: Regressors) -> tuple[Fraction, ...]:
@@ -190,10 +206,11 @@ def powers(u: Iterable[Number], degree: int) -> list[tuple[Fraction, ...]]:
     [(Fraction(1, 2), Fraction(1, 4))]
     """
     values, degree = read_values(u, "u"), read_integer(degree, "degree")
-    COEFFICIENTS.check(degree + 1)
+    _check_shape(len(values), degree)
     bits = sum(value.numerator.bit_length() + value.denominator.bit_length() for value in values)
     DESIGN_DIGITS.check(bits * degree**2 / 2 * math.log10(2), "Use a lower degree.")
-    return [tuple(value**power for power in range(1, degree + 1)) for value in values]
+    exponents = range(1, degree + 1)
+    return [tuple(to_fraction(u**power) for power in exponents) for u in map(to_fmpq, values)]
 
 
 def lags(series: Iterable[Number], order: int) -> list[tuple[Fraction, ...]]:
@@ -203,7 +220,7 @@ def lags(series: Iterable[Number], order: int) -> list[tuple[Fraction, ...]]:
     [[6, 5], [7, 6]]
     """
     values, order = read_values(series, "series"), read_integer(order, "order")
-    COEFFICIENTS.check(order + 1)
+    _check_shape(len(values) - order, order)
     if order >= len(values):
         raise InvalidInput(
             f"series has {len(values)} values, and {order} lags leave none of them to predict. "

@@ -39,7 +39,7 @@ def encode(sequence: Any, alphabet: Alphabet) -> Integers:
 
 def _sized(sequence: Iterable[Symbol]) -> Any:
     flat_array = isinstance(sequence, np.ndarray) and sequence.ndim == 1
-    if flat_array or isinstance(sequence, str | bytes | bytearray | range):
+    if flat_array or isinstance(sequence, str | bytes | bytearray):
         return sequence
     return read_list(sequence, "sequence")
 

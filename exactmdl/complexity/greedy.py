@@ -1,11 +1,12 @@
 """The greedy order of an unordered list, (2.6)."""
 
+from collections import defaultdict, deque
 from collections.abc import Sequence
 
 import numpy as np
 
 from exactmdl.complexity.design import Columns, Design
-from exactmdl.complexity.race import Race
+from exactmdl.complexity.race import Indices, Race
 from exactmdl.complexity.recursive import Fit, Ratio
 from exactmdl.complexity.squares import Squares
 
@@ -17,46 +18,86 @@ def greedy_order(
 
     The model with the shortest past on the rows taken so far takes its cheapest row next.
     """
-    unseen = _Unseen(design)
+    indices, rows = design.sorted_rows()
     fits = [Fit.empty(columns) for columns in models]
     errors: list[list[Ratio]] = [[] for _ in models]
     race = Race(squares.costs(errors), len(models))
-    order, leader = [], 0
-    for time in range(1, len(design.rows) + 1):
-        order.append(unseen.take_cheapest(fits[leader]))
+    unseen: dict[int, _Unseen] = {}
+    taken: list[int] = []
+    leader = 0
+    for time in range(1, len(rows) + 1):
+        if leader not in unseen:
+            unseen[leader] = _Unseen(rows, fits[leader].places)
+        taken.append(unseen[leader].cheapest(list(map(int, fits[leader].hyperplane())), taken))
         for i, fit in enumerate(fits):
-            fits[i], made = fit.add(design.rows[order[-1]])
+            fits[i], made = fit.add(rows[taken[-1]])
             errors[i].append(made[-1])
         if len(models) > 1:
             (leader,) = race.advance(time)
-    return order, errors
+    return [indices[i] for i in taken], errors
 
 
 class _Unseen:
-    """The rows not yet taken. They are sorted, so that the first of a tie is the smallest."""
+    """The sorted rows that are not yet taken, as one model sees them.
 
-    def __init__(self, design: Design) -> None:
-        self._order = sorted(range(len(design.rows)), key=design.rows.__getitem__)
-        self._bits = design.bits
-        self._exact = np.array([design.rows[i] for i in self._order], object)
-        units = np.array([1 << bits for bits in design.bits], object)
-        self._floats = (self._exact / units).astype(float)
-        self._taken = np.zeros(len(design.rows))
+    Rows that agree in its places are one point. Floats rule out most points. They hold each
+    point's error under an earlier fit in place of y, so that a close fit cancels no digits.
+    """
 
-    def take_cheapest(self, fit: Fit) -> int:
-        """Take the row with the least error, looking exactly only where floats cannot tell."""
-        h = [int(entry) for entry in fit.hyperplane()]
-        shifted = [entry << self._bits[place] for entry, place in zip(h, fit.places, strict=True)]
+    def __init__(self, rows: Sequence[tuple[int, ...]], places: Sequence[int]) -> None:
+        at: defaultdict[tuple[int, ...], deque[int]] = defaultdict(deque)
+        for i, row in enumerate(rows):
+            at[tuple(map(row.__getitem__, places))].append(i)
+        self._queues = list(at.values())
+        self._point_of = {i: point for point, queue in enumerate(self._queues) for i in queue}
+        self._firsts = np.array([queue[0] for queue in self._queues])
+        self._gone, self._removed = np.zeros(len(at)), 0
+        self._points = np.array(list(at), object)
+        self._rebase([1] + [0] * (len(places) - 1))
+
+    def cheapest(self, h: list[int], taken: Sequence[int]) -> int:
+        """The first row with the least |h·row|, of those not taken."""
+        self._remove(taken)
+        if self._exact_work > 8 * len(self._points):
+            self._rebase(h)
+        close = self._close(h)
+        first, exact = self._firsts[close].argmin(), np.array(h, object)
+        if len(close) == 1 or not self._points[close[first]] @ exact:
+            return int(self._firsts[close[first]])
+        self._exact_work += len(close)
+        sizes = np.abs(self._points[close] @ exact)
+        return int(self._firsts[close[sizes == sizes.min()]].min())
+
+    def _remove(self, taken: Sequence[int]) -> None:
+        for i in taken[self._removed :]:
+            queue = self._queues[point := self._point_of[i]]
+            queue.remove(i)
+            if queue:
+                self._firsts[point] = queue[0]
+            else:
+                self._gone[point] = np.inf
+        self._removed = len(taken)
+
+    def _rebase(self, h: list[int]) -> None:
+        columns = self._points.T.copy()
+        columns[0] = self._points @ np.array(h, object)
+        self._base, self._exact_work = h, 0
+        self._bits = [largest.bit_length() for largest in np.abs(columns).max(axis=1)]
+        units = np.array([[1 << bits] for bits in self._bits], object)
+        self._floats = (columns / units).astype(float)
+        self._magnitudes = np.abs(self._floats)
+
+    def _close(self, h: list[int]) -> Indices:
+        """The points that rounding cannot rule out."""
+        base = self._base
+        change = [h[0], *(a * base[0] - h[0] * b for a, b in zip(h[1:], base[1:], strict=True))]
+        shifted = [entry << bits for entry, bits in zip(change, self._bits, strict=True)]
         unit = sum(map(abs, shifted))
-        weights = np.zeros(len(self._bits))
-        weights[list(fit.places)] = [entry / unit for entry in shifted]
-        # The entries are at most 1 and the weights add up to 1. So a dot product of w terms, with
-        # the rounding of its inputs and any underflow, is off by less than (w + 3)·2^−53.
-        sizes = np.abs(np.einsum("ij,j->i", self._floats, weights)) + self._taken
-        close = np.flatnonzero(sizes <= sizes.min() + (len(weights) + 4) * 2.0**-52)
-        cheapest = int(close[0])
-        if len(close) > 1:
-            errors = self._exact[close[:, None], fit.places] @ np.array(h, object)
-            cheapest = int(close[np.abs(errors).argmin()])
-        self._taken[cheapest] = np.inf
-        return self._order[cheapest]
+        weights = np.array([entry / unit for entry in shifted])
+        sizes = np.abs(np.einsum("i,ij->j", weights, self._floats)) + self._gone
+        # A dot product of w terms with rounded inputs is off by less than (w + 3)·2^−53 times the
+        # sum of their sizes. Doubling that covers the roundings below. No entry or weight is
+        # above 1, so underflow adds less than 2^−1000.
+        scale = np.einsum("i,ij->j", np.abs(weights), self._magnitudes)
+        slack = scale * ((len(h) + 3) * 2.0**-52) + 2.0**-1000
+        return np.flatnonzero(sizes - slack <= (sizes + slack).min())

@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import accumulate
+from operator import mul
 
 import numpy as np
+from flint import fmpq
 from numpy.typing import NDArray
 
 from exactmdl.complexity.grams import Integers
 from exactmdl.complexity.race import BLOCK, Indices
-from exactmdl.exact import LN2, CodeLength, Real, code_length, log_gamma_sum
+from exactmdl.exact import LN2, CodeLength, Real, code_length, exp, log_gamma_sum, to_fmpq
 
 
 class LaplaceCosts:
@@ -39,8 +42,7 @@ class LaplaceCosts:
         return table
 
     def differ(self, a: int, b: int, start: int, stop: int) -> NDArray[np.bool_]:
-        (p, q), (r, s) = (self._ratios(row, slice(start, stop)) for row in (a, b))
-        return np.asarray(p * s != r * q)
+        return np.asarray(np.not_equal(*self._odds(a, b, slice(start, stop))))
 
     def step(self, row: int, time: int) -> CodeLength:
         p, q = self._ratios(row, slice(time, time + 1))
@@ -51,7 +53,21 @@ class LaplaceCosts:
         nats = _log_product(visits[times], self._symbols) - _log_product(hits[times], 1)
         return CodeLength(nats=nats)
 
-    def _ratios(self, row: int, times: slice) -> tuple[Integers, Integers]:
+    def follow(self, a: int, b: int, gap: CodeLength, times: Indices) -> list[bool] | None:
+        # Where a sequence has become periodic, two orders can draw level as 1/t. Their steps then
+        # telescope, so the ratio of their probabilities stays a short fraction.
+        if (odds := exp(-gap.nats).short_fraction(100)) is None:
+            return None
+        factors = map(fmpq, *(side.tolist() for side in self._odds(a, b, times)))
+        one = fmpq(1)
+        return [ratio > one for ratio in accumulate(factors, mul, initial=to_fmpq(odds))]
+
+    def _odds(self, a: int, b: int, times: slice | Indices) -> tuple[Integers, Integers]:
+        """Row a's probabilities over row b's. Each factor is below 2^31, so nothing overflows."""
+        (p, q), (r, s) = self._ratios(a, times), self._ratios(b, times)
+        return p * s, r * q
+
+    def _ratios(self, row: int, times: slice | Indices) -> tuple[Integers, Integers]:
         hits, visits = (counts[times].astype(np.int64) for counts in self._rows[row])
         return hits + 1, visits + self._symbols
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from exactmdl.complexity.race import Costs
 
 GREEDY_ORDER_ROWS = Limit("rows for the greedy order", 30_000)
-ERROR_BYTES = Limit("bytes of exact one-step errors", 4_000_000_000)
+ERROR_BYTES = Limit("bytes of exact one-step errors", 2_000_000_000)
 ORDERS = ("given", "greedy", "best")
 
 

@@ -63,15 +63,16 @@ class ErrorMeasure(ABC):
     def length(self, errors: Iterable[Number]) -> CodeLength:
         """Σ δ(e) − n log K, as in (2.10)."""
         sizes = [abs(to_fmpq(error)) ** self._power for error in read_values(errors, "errors")]
-        return self.total_length(Real(exact_sum(sizes)), len(sizes))
+        return self._length(Real(exact_sum(sizes)), len(sizes))
 
     def total_length(self, summed_error: Number, n: int) -> CodeLength:
         """The length of n errors whose squares, or sizes, add up to `summed_error`."""
         if (summed := Real(summed_error)) < 0:
             raise InvalidInput(f"summed_error is {summed}, but it must not be negative.")
-        return CodeLength(nats=summed * (1 / self._divisor)) + self.normalizer * read_integer(
-            n, "n"
-        )
+        return self._length(summed, read_integer(n, "n"))
+
+    def _length(self, summed_error: Real, n: int) -> CodeLength:
+        return CodeLength(nats=summed_error / self._divisor + self.normalizer.nats * n)
 
     def rounded_length(self, error: Number, width: Number) -> CodeLength:
         """−log of the probability of a value known to within a cell of this width around it.
@@ -114,7 +115,9 @@ class SquaredError(ErrorMeasure):
     def _cell_nats(self, low: Fraction, high: Fraction) -> Real:
         # These signed squares fix the value, so cells that differ only in their unit are equal.
         ends = (low * abs(low) / self._divisor, high * high / self._divisor)
-        return deferred(partial(_gaussian_cell, *ends), name="G", key=("Gaussian cell", ends))
+        size = sum(to_fmpq(end).height_bits() for end in ends)  # A narrow cell cancels as many.
+        ball = partial(_gaussian_cell, *ends)
+        return deferred(ball, name="G", key=("Gaussian cell", ends), size=size)
 
 
 def _gaussian_cell(low: Fraction, high: Fraction, precision: int) -> arb:

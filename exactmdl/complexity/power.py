@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
-from itertools import combinations, pairwise
-from math import comb, factorial, lcm, perm, prod
+from itertools import chain, combinations, pairwise
+from math import comb, factorial, perm, prod
 from operator import add
 
 from flint import arb, fmpq, fmpz
 
 from exactmdl.codes import fair_coin_test
-from exactmdl.complexity.folding import fold
+from exactmdl.complexity.folding import common_denominator, fold
 from exactmdl.exact import (
     InvalidInput,
     Number,
@@ -98,10 +98,7 @@ def independence_power(n: Number, cells: Iterable[Iterable[Number]]) -> Real:
     r, s = len(rows), len(rows[0])
     if s == 1:  # The two models are the same.
         return Real(0)
-    POWER_CELLS.check(r * s * n)
-    POWER_CELLS.check(r * s * comb(min(n, 1000) + r * s - 1, r * s - 1), "Use a smaller n.")
-    unit = lcm(*(p.denominator for row in rows for p in row))
-    check_fraction_bits(n * unit.bit_length(), "Use probabilities with fewer digits.")
+    unit = common_denominator(chain(*rows), partial(_check_tables, n, r * s))
     weights = [[int(p * unit) for p in row] for row in rows]
     return Real(fmpq(_rejected_weight(n, weights), unit**n))
 
@@ -114,10 +111,21 @@ def independence_size(n: Number, rows: Iterable[Number], columns: Iterable[Numbe
     >>> f"{independence_size(20, ['1/2', '1/2'], ['1/4', '3/4']):.6f}"
     '0.157514'
     """
+    n = read_integer(n, "n")
     down, across = _read_shares(rows, "rows"), _read_shares(columns, "columns")
     _require_whole(down, "rows")
     _require_whole(across, "columns")
+    if min(len(down), len(across)) > 1:
+        _check_tables(n, len(down) * len(across))
     return independence_power(n, [[p * q for q in across] for p in down])
+
+
+def _check_tables(n: int, cells: int, unit_bits: int = 0) -> None:
+    """A table's weight has n·unit_bits bits. Long ones take longer to multiply, and count more."""
+    advice = "Use a smaller n or table, or probabilities with fewer digits."
+    POWER_CELLS.check(cells * max(n, cells), advice)
+    tables = comb(min(n, 1000) + cells - 1, cells - 1)  # At n = 1000 any table is past the limit.
+    POWER_CELLS.check(cells * tables * max(1, n * unit_bits >> 12) ** 2, advice)
 
 
 def _rejected_weight(n: int, weights: Sequence[Sequence[int]]) -> int:

@@ -5,6 +5,7 @@ more than the rounding can explain, and exact code lengths settle the rest.
 """
 
 import math
+import operator
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -41,21 +42,25 @@ class Costs(Protocol):
     def total(self, row: int, times: Indices) -> CodeLength:
         """The sum of a row's entries at one or more times."""
 
+    def follow(self, a: int, b: int, gap: CodeLength, times: Indices) -> list[bool] | None:
+        """Whether a − b is below 0 at `gap` and after each of these steps, if that is quick."""
+
 
 @dataclass(frozen=True)
 class ListedCosts(Generic[Item]):
-    """Costs held as a list of items for each row. Equal items cost the same."""
+    """Costs held as a list of items for each row."""
 
     rows: Sequence[Sequence[Item]]
     round_item: Callable[[Item], int | Decimal]
     add_items: Callable[[Iterable[Item]], CodeLength]
+    items_differ: Callable[[Item, Item], bool]
 
     def rounded(self, start: int, stop: int) -> NDArray[Any]:
         return np.array([list(map(self.round_item, row[start:stop])) for row in self.rows], object)
 
     def differ(self, a: int, b: int, start: int, stop: int) -> NDArray[np.bool_]:
         pairs = zip(self.rows[a][start:stop], self.rows[b][start:stop], strict=True)
-        return np.array([x is not y and x != y for x, y in pairs], bool)
+        return np.array([x is not y and self.items_differ(x, y) for x, y in pairs], bool)
 
     def step(self, row: int, time: int) -> CodeLength:
         return self.add_items([self.rows[row][time]])
@@ -63,9 +68,12 @@ class ListedCosts(Generic[Item]):
     def total(self, row: int, times: Indices) -> CodeLength:
         return self.add_items(map(self.rows[row].__getitem__, times.tolist()))
 
+    def follow(self, a: int, b: int, gap: CodeLength, times: Indices) -> None:
+        return None
+
 
 def listed_lengths(rows: Sequence[Sequence[CodeLength]]) -> Costs:
-    return ListedCosts(rows, _fixed_point, total_length)
+    return ListedCosts(rows, _fixed_point, total_length, operator.ne)
 
 
 def _fixed_point(length: CodeLength) -> int | Decimal:
@@ -112,7 +120,13 @@ class Race:
         """Whether row a is strictly shorter than row b on each of these prefixes."""
         # Ties can last for millions of steps, and only a step where the rows differ ends one.
         changes = times[0] + np.flatnonzero(self._costs.differ(a, b, times[0], times[-1]))
-        fresh = np.diff(np.searchsorted(changes, times), prepend=-1) > 0
+        passed = np.searchsorted(changes, times)
+        fresh = np.diff(passed, prepend=-1) > 0
+        # So can near-ties, and comparing two code lengths costs as much as following many steps.
+        if fresh.sum() > 2 + len(changes) // 64:
+            gap = self._gap(a, b, int(times[0]))
+            if followed := self._costs.follow(a, b, gap, changes):
+                return np.array(followed)[passed]
         verdicts = np.array([self._gap(a, b, time) < 0 for time in times[fresh].tolist()])
         return np.asarray(verdicts[fresh.cumsum() - 1])
 

@@ -39,7 +39,7 @@ class Squares:
 
     def length(self, errors: Iterable[Ratio]) -> CodeLength:
         errors = list(errors)
-        return self.measure.total_length(self.total(errors), len(errors))
+        return self.measure._length(self.total(errors), len(errors))
 
     def rounded(self, error: Ratio) -> int:
         """The square in fixed point, rounded down."""
@@ -49,7 +49,11 @@ class Squares:
     def costs(self, errors: Sequence[Sequence[Ratio]]) -> "Costs":
         from exactmdl.complexity.race import ListedCosts
 
-        return ListedCosts(errors, self.rounded, self.length)
+        return ListedCosts(errors, self.rounded, self.length, _sizes_differ)
+
+
+def _sizes_differ(a: Ratio, b: Ratio) -> bool:
+    return abs(a[0] * b[1]) != abs(b[0] * a[1])
 
 
 def _bits(errors: Sequence[Ratio]) -> int:

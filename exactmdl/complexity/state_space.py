@@ -10,11 +10,12 @@ from functools import cache, reduce
 from math import isqrt
 from typing import Any
 
-from flint import fmpq, fmpq_mat, fmpz
+from flint import arb, arb_poly, fmpq, fmpq_mat, fmpq_poly, fmpz
 
 from exactmdl.complexity.folding import fold
 
 Vector = list[fmpq]
+Prediction = tuple[fmpz, fmpz, fmpz]  # A mean, a variance and their denominator.
 
 
 def is_stationary(ar: Vector) -> bool:
@@ -27,18 +28,44 @@ def is_stationary(ar: Vector) -> bool:
     return True
 
 
+def invertible_twin(ma: Vector) -> tuple[list[Any], arb]:
+    """MA coefficients with no growing mode, and a factor of σ², that give the same covariances.
+
+    Without it the shocks grow exponentially, and as many digits cancel. Write the MA polynomial as
+    Π (1 − λz). On |z| = 1, |1 − λz| = |λ|·|1 − z/λ̄|, so either of λ and 1/λ̄ is right. The choice
+    sets only the speed, and a root too near the circle to tell may stay.
+    """
+    if is_stationary([-b for b in ma]):
+        return ma, arb(1)
+    twin = arb_poly([1])
+    roots: Any = fmpq_poly([*reversed(ma), 1]).complex_roots()  # The stub omits multiplicities.
+    for root, times in roots:
+        real, square = root.real, root.real * root.real + root.imag * root.imag
+        # flint gives a real root an imaginary part of exactly 0, and parts the others from it.
+        part = [1, -real] if root.imag.is_zero() else [1, -2 * real, square]
+        for _ in range(0 if root.imag < 0 else times):
+            twin *= arb_poly(part[::-1] if square > 1 else part)
+    scale = twin[0]
+    return [twin[i] / scale for i in range(1, len(ma) + 1)], scale * scale
+
+
 def move(ar: list[Any], state: list[Any], scale: fmpz | int = 1) -> list[Any]:
     """scale·F times a vector, where `ar` has been multiplied by the scale already."""
     return [a * state[0] + later * scale for a, later in zip(ar, [*state[1:], 0], strict=True)]
 
 
-def first_step(ar: Vector, g: Vector) -> tuple[fmpq, Vector]:
+def _gain(ar: Vector, ma: list[Any]) -> list[Any]:
+    return [a + b for a, b in zip(ar, ma, strict=True)]
+
+
+def first_step(ar: Vector, ma: Vector) -> tuple[fmpq, Vector]:
     """The variance of x_t, and its covariance with s_(t+1)."""
-    top = _state_covariance(ar, g)[0]
+    g = _gain(ar, ma)
+    top = _state_covariance(fmpq_mat, ar, g)[0]
     return top[0] + 1, [a + b for a, b in zip(move(ar, top), g, strict=True)]
 
 
-def kalman_filter(ar: Vector, g: Vector, x: Iterable[fmpq]) -> Iterator[tuple[fmpz, fmpz, fmpz]]:
+def kalman_filter(ar: Vector, ma: Vector, x: Iterable[fmpq]) -> Iterator[Prediction]:
     """The mean and variance of each value given its past, and of the next, over one denominator.
 
     From a stationary start the state's covariance changes by a matrix of rank one at each step,
@@ -47,9 +74,10 @@ def kalman_filter(ar: Vector, g: Vector, x: Iterable[fmpq]) -> Iterator[tuple[fm
 
         v ← v − ρ l[0],   k ← k − ρ F l,   l ← F l − ρ k,   s ← F s + k (x − s[0])/v.
 
-    A common denominator d lets one gcd reduce them all.
+    They share a denominator d. Nearly all of the old d cancels at each step, so a gcd that starts
+    from it takes little more than a division. Once l is 0 the numbers are short, and reduce fully.
     """
-    r, (variance, first) = len(ar), first_step(ar, g)
+    r, (variance, first) = len(ar), first_step(ar, ma)
     numerators, c = fmpq_mat([ar]).numer_denom()
     a = numerators.entries()
     numerators, d = fmpq_mat([[variance, *first, *first, *[0] * r]]).numer_denom()
@@ -67,12 +95,12 @@ def kalman_filter(ar: Vector, g: Vector, x: Iterable[fmpq]) -> Iterator[tuple[fm
             *(m * vq - k * head_c for k, m in zip(cross, moved, strict=True)),
             *(m * vq + k * error for k, m in zip(cross, move(a, state, c), strict=True)),
         ]
-        common = reduce(fmpz.gcd, scaled)
+        common = reduce(fmpz.gcd, scaled, d * q * c if any(change) else fmpz(0))
         d, v, *rest = [entry // common for entry in scaled]
     yield rest[2 * r], v, d
 
 
-def determinants(matrix: Any, ar: Vector, ma: Vector, g: Vector, x: Vector) -> tuple[Any, Any]:
+def determinants(matrix: Any, ar: Vector, ma: list[Any], x: Vector) -> tuple[Any, Any]:
     """det Γ and det Γ · xᵀΓ⁻¹x for the covariance Γ of x, in exact or in ball matrices.
 
     Given the first state z, each ε_t is linear in (z, 1), so Σ ε_t² is a quadratic form Q in it.
@@ -106,20 +134,21 @@ def determinants(matrix: Any, ar: Vector, ma: Vector, g: Vector, x: Vector) -> t
         return second[0] * first[0], first[1] + first[0].transpose() * second[1] * first[0]
 
     form = fold(join, map(stretch, range(0, len(x), size)))[1] if x else matrix(r + 1, r + 1)
-    spread = matrix([*([*row, 0] for row in _state_covariance(ar, g)), [0] * r + [1]]) * form
+    omega = _state_covariance(matrix, ar, _gain(ar, ma))
+    spread = matrix([*([*row, 0] for row in omega), [0] * r + [1]]) * form
     for i in range(r):
         spread[i, i] += 1
     return matrix([row[:r] for row in spread.tolist()[:r]]).det(), spread.det()
 
 
-def _state_covariance(ar: Vector, g: Vector) -> list[Vector]:
+def _state_covariance(matrix: Any, ar: Vector, g: list[Any]) -> list[list[Any]]:
     """The Ω with Ω = F Ω Fᵀ + g gᵀ.
 
     Entry by entry, Ω[i, j] = Ω[i+1, j+1] + a_i a_j w_0 + a_i w_(j+1) + a_j w_(i+1) + g_i g_j,
     where w is the first row. Summing along each diagonal gives r equations for w.
     """
     r = len(ar)
-    system, right = fmpq_mat(r, r + 1), fmpq_mat(r, 1)
+    system, right = fmpq_mat(r, r + 1), matrix(r, 1)
     for lag in range(r):
         system[lag, lag] += 1
         for i, j in enumerate(range(lag, r)):
@@ -127,7 +156,8 @@ def _state_covariance(ar: Vector, g: Vector) -> list[Vector]:
             system[lag, j + 1] -= ar[i]
             system[lag, i + 1] -= ar[j]
             right[lag, 0] += g[i] * g[j]
-    w = [*fmpq_mat([row[:r] for row in system.tolist()]).solve(right).entries(), fmpq(0)]
+    inverse = fmpq_mat([row[:r] for row in system.tolist()]).inv()
+    w = [*(matrix(inverse) * right).entries(), fmpq(0)]
     omega = [[fmpq(0)] * (r + 1) for _ in range(r + 1)]
     for i in reversed(range(r)):
         for j in range(r):

@@ -163,7 +163,9 @@ def test_limits_are_checked_at_once():
     with pytest.raises(TooLarge, match="max_order"):
         markov_complexity(bytes(3 * 10**6), 2, 1000)
     with pytest.raises(TooLarge, match="symbols in a sequence"):
-        markov_complexity(range(10**8 + 1), 2, 1)
+        markov_complexity(bytes(10**8 + 1), 2, 1)
+    with pytest.raises(TooLarge, match="range"):
+        markov_complexity(range(10**30), 2, 1)
 
 
 def test_the_result_does_not_change_with_its_input_and_pickles():
