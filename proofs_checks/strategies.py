@@ -88,11 +88,16 @@ def cases(draw, leaky=True):
     truth = draw(measures(symbols))
     rivals = st.booleans().flatmap(lambda leaks: semimeasures(symbols, leaky and leaks))
     models = draw(st.permutations([truth, *draw(st.lists(rivals, min_size=1, max_size=3))]))
-    shares = [draw(st.sampled_from([1, 1, 2, 4])) for _ in models]
+    horizon = 5 - draw(horizons)  # Hypothesis favours small numbers, and we want long horizons.
+    x = draw(histories(symbols, horizon - 1))
+    if draw(st.booleans()):
+        shares = [draw(st.sampled_from([1, 1, 2, 4])) for _ in models]
+    else:  # All models that allow x tie there.
+        shares = [1 / (nu.probability(x) or Fraction(1)) for nu in models]
     whole = sum(shares) + draw(st.integers(0, 1))
     tie = draw(st.sampled_from([*TIE_RULES, last_tied]))
     weighted = ModelClass(models, [Fraction(share, whole) for share in shares], tie=tie)
-    return Case(weighted, truth, 5 - draw(horizons), draw(histories(symbols, 3)))
+    return Case(weighted, truth, horizon, x)
 
 
 FAIR = Bernoulli("1/2")

@@ -13,17 +13,19 @@ from exactmdl.models import (
     IID,
     Bernoulli,
     Product,
+    arithmetic_decode,
+    arithmetic_encode,
+    code_interval,
 )
-from exactmdl.models.arithmetic_coding import arithmetic_decode, arithmetic_encode, code_interval
 from exactmdl.prediction import (
     RULES,
     ModelClass,
+    ProgramClass,
     decision_loss,
     expected_loss,
     regret,
     regret_bounds,
 )
-from exactmdl.prediction.universal import ProgramClass
 from proofs_checks.evidence import illustrated, property_tested, proved, refuted
 from proofs_checks.literal import expectation, row, strings
 from proofs_checks.strategies import (

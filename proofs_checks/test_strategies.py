@@ -1,4 +1,4 @@
-"""The generators reach the awkward cases within the examples of an ordinary run."""
+"""The generators reach the awkward cases in at least one draw in fifty."""
 
 import pytest
 from hypothesis import given, settings
@@ -43,7 +43,7 @@ AWKWARD = {
 def drawn():
     found = []
 
-    @settings(settings.get_profile("quick"))
+    @settings(settings.get_profile("quick"), max_examples=200)
     @given(cases())
     def collect(case):
         found.append(case)
@@ -54,4 +54,4 @@ def drawn():
 
 @pytest.mark.parametrize("name", AWKWARD)
 def test_cases_reach(drawn, name):
-    assert sum(any(AWKWARD[name](case, x) for x in possible(case)) for case in drawn) >= 2
+    assert sum(any(AWKWARD[name](case, x) for x in possible(case)) for case in drawn) >= 4
