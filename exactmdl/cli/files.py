@@ -1,7 +1,6 @@
 """Reading and writing files. `-` is standard input."""
 
 import os
-import shutil
 import sys
 from contextlib import suppress
 
@@ -73,6 +72,8 @@ def check_output(path: str) -> None:
 
 def write_file(path: str, data: bytes) -> None:
     """Write all of the data or leave the file as it was. `-` is standard output."""
+    from exactmdl.verify.writing import replace  # Most commands write nothing, and start sooner.
+
     if path == "-":
         click.echo(data, nl=False)
         return
@@ -82,22 +83,8 @@ def write_file(path: str, data: bytes) -> None:
             with open(path, "wb") as stream:
                 stream.write(data)
         else:
-            replace(os.path.realpath(path), data)
+            replace(path, data)
     except BrokenPipeError:
         raise
     except OSError as error:
         raise InvalidInput(f"Cannot write {path}: {error.strerror}.") from None
-
-
-def replace(path: str, data: bytes) -> None:
-    # Not click's atomic files: those move a half-written file into place after an error.
-    draft = os.path.join(os.path.dirname(path), f".exactmdl-{os.urandom(6).hex()}")
-    try:
-        with open(draft, "xb") as file:
-            file.write(data)
-        with suppress(FileNotFoundError):
-            shutil.copymode(path, draft)
-        os.replace(draft, path)
-    finally:
-        with suppress(FileNotFoundError):
-            os.remove(draft)

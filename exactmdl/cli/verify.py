@@ -17,7 +17,7 @@ from exactmdl.cli.verify_report import report
 from exactmdl.cli.verify_results import read_results
 from exactmdl.exact import InvalidInput
 from exactmdl.verify import check, check_results
-from exactmdl.verify.checking import read_timeout
+from exactmdl.verify.running import ALL_CALLS, FIRST_CALL, TIMEOUT
 
 
 @click.command("verify")
@@ -37,13 +37,11 @@ from exactmdl.verify.checking import read_timeout
 )
 @DOMAIN_OPTIONS
 @click.option(
-    "--timeout", metavar="SECONDS", default="10", show_default=True, help="For each answer."
-)
-@click.option(
-    "--skip-slow/--no-skip-slow",
-    default=True,
+    "--timeout",
+    metavar="SECONDS",
+    default=str(TIMEOUT),
     show_default=True,
-    help="Leave out a region's larger inputs once answers have grown slow.",
+    help=f"For each answer. The first gets {FIRST_CALL} times that, and all together {ALL_CALLS}.",
 )
 @GRID_OPTIONS
 @reporting(plot="the error against the size of the input")
@@ -53,7 +51,6 @@ def command(
     program: str | None,
     results: str | None,
     timeout: str,
-    skip_slow: bool,
     **options: Any,
 ) -> Report:
     """Judge an implementation: correct, convention, inaccurate or wrong, and why.
@@ -66,8 +63,9 @@ def command(
     exactmdl verify nml --program ./nml --unit nats
     exactmdl verify laplace --results results.csv
 
-    A program reads one input on each line and prints one answer, flushed. Tabs separate arguments,
-    spaces the entries of a list, and semicolons the rows of a table.
+    A program reads one input on each line and prints one answer, flushed, with 17 digits or as a
+    hexadecimal float. Tabs separate arguments, spaces the entries of a list, and semicolons the
+    rows of a table. 'exactmdl vectors QUANTITY --format lines' shows the inputs.
     """
     if [function, program, results].count(None) != 2:
         raise InvalidInput("Give one of MODULE:FUNCTION, --program and --results.")
@@ -77,14 +75,12 @@ def command(
     printed, settings = Printed(tolerance["format"]), domain(quantity, **options) | tolerance
     if function is not None:
         with redirect_stdout(sys.stderr):  # What the function prints is no part of the report.
-            outcome = check(
-                load(function), quantity, timeout=timeout, skip_slow=skip_slow, **settings
-            )
+            outcome = check(load(function), quantity, timeout=timeout, **settings)
         return report(outcome, [Fact("function", "Function", function)], [], printed=False)
     if program is not None:
-        child = Program(program, printed, read_timeout(timeout))
+        child = Program(program, printed)
         with child.running():
-            outcome = check(child, quantity, timeout=None, skip_slow=skip_slow, **settings)
+            outcome = check(child, quantity, timeout=timeout, **settings)
         advice = [child.advice(), printed.advice()]
         return report(outcome, [Fact("program", "Program", program)], advice, printed=True)
     if any(options[key] not in (None, ()) for key in ("regions", "max_size", "symbols", "where")):

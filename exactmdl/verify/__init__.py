@@ -5,11 +5,12 @@ from types import ModuleType
 
 from exactmdl.verify.baseline import assert_no_worse, save_baseline
 from exactmdl.verify.checking import assert_correct, check, check_results
+from exactmdl.verify.counterexample import Counterexample
 from exactmdl.verify.laws import Law, Probe
 from exactmdl.verify.quantities import all_quantities, find, register
 from exactmdl.verify.quantity import LENGTH_CONVENTIONS, Quantity, Variant
 from exactmdl.verify.reference_values import vectors
-from exactmdl.verify.report import Counterexample, RegionError, Report, Trial
+from exactmdl.verify.report import RegionError, Report, Trial
 from exactmdl.verify.sampling import Region, Source, ladder
 
 __all__ = [

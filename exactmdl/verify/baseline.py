@@ -5,30 +5,32 @@ The file holds its own inputs. It does not depend on which inputs a later releas
 
 import math
 import os
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from exactmdl.exact import InvalidInput, Number, brief
-from exactmdl.verify.checking import function_name, read_timeout
+from exactmdl.verify.checking import function_name
+from exactmdl.verify.counterexample import counterexample
 from exactmdl.verify.diagnosis import Judge
 from exactmdl.verify.encoding import as_strings, read_argument
 from exactmdl.verify.judging import trial
 from exactmdl.verify.quantities import QuantityLike, find
 from exactmdl.verify.quantity import Case
-from exactmdl.verify.report import Report, counterexample
-from exactmdl.verify.running import Runner
+from exactmdl.verify.report import Report
+from exactmdl.verify.running import TIMEOUT, Runner
 from exactmdl.verify.stored import dumps, opened
 from exactmdl.verify.tolerance import read_bound, read_tolerance
+from exactmdl.verify.writing import replace
 
 BASELINE = "exactmdl-baseline"
+LARGER = 10  # An error is held to those stored for inputs up to this many times as large.
 
 
-def save_baseline(report: Report, path: str | os.PathLike[str]) -> None:
-    """Store a report's inputs and errors. It replaces an earlier baseline, and no other file.
+def save_baseline(report: Report, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+    """Store a report's inputs and errors. With `overwrite` it replaces an earlier baseline.
 
-    >>> import math
+    >>> import math, tempfile
     >>> from exactmdl.verify import check
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     save_baseline(check(lambda p: -math.log2(p), "code_length"), f"{folder}/errors.json")
@@ -36,7 +38,8 @@ def save_baseline(report: Report, path: str | os.PathLike[str]) -> None:
     """
     if not isinstance(report, Report):
         raise InvalidInput(f"report is {brief(report)}, but it must be a result of check().")
-    target = Path(path).resolve()
+    if report.untried:
+        raise InvalidInput(f"The check ended early, so it makes no baseline. {report.explanation}")
     head = {
         "quantity": report.quantity.name,
         "conventions": report.conventions,
@@ -50,14 +53,15 @@ def save_baseline(report: Report, path: str | os.PathLike[str]) -> None:
         }
         for t in report.trials
     ]
+    data = dumps(BASELINE, head, cases).encode()
     try:
-        if target.exists() and (old := target.read_bytes()):
+        if os.path.exists(path) and (old := Path(path).read_bytes()) not in (b"", data):
             with opened(old, BASELINE, f"{path}, which would be replaced,"):
-                pass
-        with tempfile.TemporaryDirectory(dir=target.parent) as folder:
-            draft = Path(folder, target.name)
-            draft.write_bytes(dumps(BASELINE, head, cases).encode())
-            draft.replace(target)
+                if not overwrite:
+                    raise InvalidInput(
+                        "it holds another baseline. To replace it, pass overwrite=True."
+                    )
+        replace(os.fspath(path), data)
     except OSError as error:
         raise InvalidInput(f"Cannot write {path}: {error.strerror}.") from None
 
@@ -68,12 +72,12 @@ def assert_no_worse(
     path: str | os.PathLike[str],
     *,
     slack: Number = 1,
-    timeout: Number | None = 10,
+    timeout: Number | None = TIMEOUT,
 ) -> None:
-    """Raise AssertionError if, on the stored inputs, the error in some region has grown.
+    """Raise AssertionError if the function has become less accurate on the stored inputs.
 
-    A region's worst finite error may be `slack` times the stored one. An input may have an
-    unbounded error only if it had one then. `save_baseline` has an example.
+    An error may be `slack` times the worst finite one stored for its region, among inputs up to ten
+    times as large. It may be unbounded only if it was so then. `save_baseline` has an example.
     """
     __tracebackhide__ = True
     quantity, factor = find(quantity), float(read_bound(slack, "slack"))
@@ -97,21 +101,26 @@ def assert_no_worse(
             stored[Case(case["region"], arguments, quantity.size(*arguments))] = float(case["ulps"])
         if not stored:
             raise InvalidInput("it has no cases.")
-    runner, findings = Runner(function, read_timeout(timeout)), []
-    for region in dict.fromkeys(case.region for case in stored):
-        before = {case: ulps for case, ulps in stored.items() if case.region == region}
-        worst = max((ulps for ulps in before.values() if ulps < math.inf), default=0.0)
-        # An input that had no finite error cannot have got worse, and it may be one that hangs.
-        answers = {case: runner.ask(case.arguments) for case in before if before[case] < math.inf}
-        trials = [trial(court, reading, case, answer) for case, answer in answers.items() if answer]
-        worse = [t for t in trials if not t.passed and t.ulps > worst * factor]
-        if worse:
-            now = max(worse, key=lambda t: t.ulps)
+    # An input that had no finite error cannot have got worse.
+    stored = {case: ulps for case, ulps in stored.items() if ulps < math.inf}
+    runner = Runner(function, timeout)
+    runner.run(list(stored))
+    findings: dict[str, str] = {}
+    for case in sorted(stored, key=lambda case: case.size):
+        if case.region in findings or (answer := runner.answers.get(case.arguments)) is None:
+            continue
+        now, most = trial(court, reading, case, answer), LARGER * max(case.size, 1)
+        if now.passed or now.ulps <= stored[case] * factor:
+            continue
+        worst = max(u for c, u in stored.items() if c.region == case.region and c.size <= most)
+        if now.ulps > worst * factor:
             allowed = court.tolerance._replace(max_ulps=read_bound(worst * factor, "slack"))
-            answer, exact = runner.answers[now.arguments], court.exact(now.arguments, reading)
-            line = counterexample(function_name(function), now.arguments, answer, exact, allowed)
-            findings.append(f"{region}: {now.ulps:.3g} ulps, up from {worst:.3g}\n  {line}")
+            exact = court.exact(case.arguments, reading)
+            line = counterexample(function_name(function), case.arguments, answer, exact, allowed)
+            findings[case.region] = (
+                f"{case.region}: {now.ulps:.3g} ulps, up from {worst:.3g}\n  {line}"
+            )
     if findings:
         raise AssertionError(
-            "\n".join([f"{quantity.name} is less accurate than {path}", *findings])
+            "\n".join([f"{quantity.name} is less accurate than {path}", *findings.values()])
         )

@@ -5,30 +5,17 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 from typing import Any
 
-from exactmdl.exact import ExactMDLError, InvalidInput, Number, Real, brief, read_list
+from exactmdl.exact import ExactMDLError, InvalidInput, Number, brief, read_list
 from exactmdl.verify.answers import Answer, read_answer
 from exactmdl.verify.judging import judge
 from exactmdl.verify.quantities import QuantityLike, find
 from exactmdl.verify.quantity import Case, Narrowing, Quantity, read_narrowing
-from exactmdl.verify.report import (
-    Report,
-)
-from exactmdl.verify.running import Runner
+from exactmdl.verify.report import Report
+from exactmdl.verify.running import TIMEOUT, Runner
 from exactmdl.verify.sampling import ORDINARY, Arguments, frozen, shown
-from exactmdl.verify.tolerance import read_bound, read_tolerance
+from exactmdl.verify.tolerance import read_tolerance
 
 GIVEN = "given"  # The region of inputs that the caller supplies.
-LONGEST_TIMEOUT = 10**6
-
-
-def read_timeout(timeout: Number | None) -> float | None:
-    """Seconds, or None for no limit."""
-    if timeout is None:
-        return None
-    seconds = float(Real(read_bound(timeout, "timeout")))
-    if not seconds:
-        raise InvalidInput(f"timeout is {brief(timeout)}, but it must be positive.")
-    return min(seconds, LONGEST_TIMEOUT)
 
 
 def check(
@@ -45,8 +32,7 @@ def check(
     where: Callable[..., bool] | None = None,
     max_size: Number | None = None,
     inputs: Iterable[Sequence[Any]] = (),
-    timeout: Number | None = 10,
-    skip_slow: bool = True,
+    timeout: Number | None = TIMEOUT,
 ) -> Report:
     """Judge a function: "correct", "convention", "inaccurate" or "wrong", and say why.
 
@@ -57,8 +43,9 @@ def check(
     conventions                  those that the function is meant to follow
     regions, where, max_size     narrow the domain; `where` takes the function's arguments
     inputs                       further tuples of arguments to try
-    timeout                      seconds after which a call counts as a hang
-    skip_slow                    leave out a region's larger inputs once calls have grown slow
+    timeout                      seconds for a call; five times that for the first, thirty for all
+
+    Running out of time is an unbounded error. The report then gives a `max_size` that is in reach.
 
     >>> import math
     >>> def length(counts):
@@ -76,8 +63,8 @@ def check(
     drawn = quantity.cases(seed, regions, narrowing)
     shortened = (case._replace(arguments=case.arguments[:arity]) for case in drawn)
     cases = _distinct([*shortened, *(given_case(quantity, arguments) for arguments in inputs)])
-    runner = Runner(function, read_timeout(timeout))
-    runner.run(cases, skip_slow)
+    runner = Runner(function, timeout)
+    runner.run(cases)
 
     def ask(arguments: Arguments) -> Answer | None:
         arguments = arguments[:arity]

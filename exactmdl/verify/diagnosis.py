@@ -13,13 +13,20 @@ Key = TypeVar("Key")
 Verdict: TypeAlias = Literal["correct", "convention", "inaccurate", "wrong"]
 Answered: TypeAlias = Sequence[tuple[Case, Answer]]
 
+# In units of n ulps of 1: ample for the rounding of a few terms near n ln n, up to n = 10^18.
+CANCELLATION = 1024
+
 
 class Diagnosis(NamedTuple):
-    """A verdict, the conventions that errors are measured under, and the mistake if one fits."""
+    """A verdict, the conventions that errors are measured under, and the mistake if one fits.
+
+    `where_finite` says that it is wrong only for want of a finite answer on an ordinary input.
+    """
 
     verdict: Verdict
     reading: Reading
     mistake: Variant | None = None
+    where_finite: bool = False
 
 
 class Judge:
@@ -46,14 +53,19 @@ class Judge:
         3. wrong: a known mistake fits every input.
         4. inaccurate: some reading is close on the whole ordinary region.
         5. wrong.
+
+        A late answer rules out 1 and 2, and plays no further part.
         """
         readings = sorted(self.quantity.readings(), key=lambda reading: reading != declared)
         # Small inputs often fit by chance, so most readings fall sooner to the larger ones.
         everything = sorted(answered, key=lambda pair: (pair[0].region != ORDINARY, -pair[0].size))
-        ordinary = [pair for pair in everything if pair[0].region == ORDINARY] or everything
         for reading in readings:
             if self._meets(everything, reading):
                 return Diagnosis("correct" if reading == declared else "convention", reading)
+        everything = [pair for pair in everything if not pair[1].late]
+        ordinary = [pair for pair in everything if pair[0].region == ORDINARY] or everything
+        if all(answer.failure for _, answer in ordinary):
+            return Diagnosis("wrong", declared)
         mistakes = [
             (reading, mistake)
             for reading in readings
@@ -66,12 +78,19 @@ class Judge:
                 return Diagnosis("wrong", *mistaken)
         close = {r: d for r in readings if (d := self._deviation(ordinary, r)) is not None}
         # A mistake may lose digits too. Then it is named only if no reading does as well.
-        if near and all(self._deviation(everything, reading) is None for reading in close):
+        if near and not any(self._follows(everything, reading) for reading in close):
             while near:
-                if self._deviation(everything, *(mistaken := _closest(near))) is not None:
+                if self._follows(everything, *(mistaken := _closest(near))):
                     return Diagnosis("wrong", *mistaken)
                 del near[mistaken]
-        return Diagnosis("inaccurate", _closest(close)) if close else Diagnosis("wrong", declared)
+        if close:
+            return Diagnosis("inaccurate", _closest(close))
+        some, every = (_finite(part) for part in (ordinary, everything))
+        if 0 < len(some) < len(ordinary):
+            close = {r: d for r in readings if (d := self._deviation(some, r)) is not None}
+            if close and self._follows(every, reading := _closest(close)):
+                return Diagnosis("wrong", reading, where_finite=True)
+        return Diagnosis("wrong", declared)
 
     def _pairs(
         self, answered: Answered, reading: Reading, mistake: Variant | None
@@ -91,6 +110,19 @@ class Judge:
     def _meets(self, answered: Answered, reading: Reading, mistake: Variant | None = None) -> bool:
         return all(self.tolerance.passes(*p) for p in self._pairs(answered, reading, mistake))
 
+    def _follows(
+        self, answered: Answered, reading: Reading, mistake: Variant | None = None
+    ) -> bool:
+        """Whether every answer is close, or no further off than cancellation would leave it."""
+        noise = self.quantity.cancels * CANCELLATION * self.tolerance.epsilon
+        for case, answer in answered:
+            lenient = self.tolerance._replace(abs_tol=self.tolerance.abs_tol + noise * case.size)
+            if not all(
+                lenient.is_close(*p) for p in self._pairs([(case, answer)], reading, mistake)
+            ):
+                return False
+        return True
+
     def _deviation(
         self, answered: Answered, reading: Reading, mistake: Variant | None = None
     ) -> float | None:
@@ -101,6 +133,14 @@ class Judge:
                 return None
             worst = max(worst, deviation)
         return worst
+
+
+def _finite(answered: Answered) -> Answered:
+    return [
+        (case, answer)
+        for case, answer in answered
+        if not answer.failure and not any(number.is_infinite for number in answer.numbers)
+    ]
 
 
 def _closest(deviations: dict[Key, float]) -> Key:

@@ -37,6 +37,8 @@ def number_text(value: int | float | Fraction) -> str:
     >>> number_text(Fraction(3, 10)), number_text(2.0), number_text(Fraction(1, 3))
     ('0.3', '2', '1/3')
     """
+    if isinstance(value, int) and value.bit_length() < 64:
+        return str(int(value))
     number = Fraction(value)
     places = number.denominator.bit_length() - 1
     scaled = abs(number) * 10**places

@@ -1,21 +1,17 @@
 """From answers to a report: the verdict, the errors, broken laws and a counterexample."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import get_origin
 
 from exactmdl.exact import Real
-from exactmdl.verify.answers import Answer
+from exactmdl.verify.answers import Answer, failure_of
+from exactmdl.verify.counterexample import Counterexample, counterexample
 from exactmdl.verify.diagnosis import Diagnosis, Judge
+from exactmdl.verify.explanation import explain, explain_stop
 from exactmdl.verify.laws import Numbers, Probe
 from exactmdl.verify.quantity import Case, Quantity, Reading, scale_of
-from exactmdl.verify.report import (
-    Counterexample,
-    Report,
-    Trial,
-    counterexample,
-    explain,
-    failure_of,
-)
+from exactmdl.verify.report import Report, Trial
 from exactmdl.verify.sampling import Arguments
 from exactmdl.verify.shrinking import shrink, weight
 from exactmdl.verify.tolerance import Tolerance
@@ -46,27 +42,45 @@ def judge(
     answered = [(case, answers[case.arguments]) for case in cases if case.arguments in answers]
     diagnosis = court.diagnose(answered, declared)
     trials = tuple(trial(court, diagnosis.reading, *pair) for pair in answered)
-    laws = _broken_laws(court, diagnosis, trials, ask)
-    untried = len(cases) - len(trials)
+    untried, reach = len(cases) - len(trials), _reach(cases, answers)
+    late = next((t for t in trials if answers[t.arguments].late), None)
+
+    def ask_within_reach(arguments: Arguments) -> Answer | None:
+        beyond = late and quantity.size(*arguments) > reach
+        return answers.get(arguments) if beyond else ask(arguments)
+
+    laws = _broken_laws(court, diagnosis, trials, ask_within_reach)
+    in_time = [t for t in trials if t is not late]
+    sentences = explain(diagnosis, declared, in_time, court.tolerance, laws)
     return Report(
         quantity,
         diagnosis.verdict,
-        explain(diagnosis, declared, trials, court.tolerance, laws, untried),
+        " ".join(sentences + explain_stop(late, untried, reach)),
         tuple(variant.name for variant in diagnosis.reading),
         diagnosis.mistake.name if diagnosis.mistake else None,
         laws,
-        _counterexample(court, diagnosis, declared, trials, ask, name),
+        _counterexample(court, diagnosis, declared, trials, ask_within_reach, name),
         trials,
         untried,
         court.tolerance,
     )
 
 
+def _reach(cases: Sequence[Case], answers: Mapping[Arguments, Answer]) -> int:
+    """The greatest size up to which every input was answered in time."""
+    missed = (c.size for c in cases if c.arguments not in answers or answers[c.arguments].late)
+    limit = min(missed, default=math.inf)
+    return max((case.size for case in cases if case.size < limit), default=0)
+
+
 def trial(court: Judge, reading: Reading, case: Case, answer: Answer) -> Trial:
     """The error of one answer."""
     exact = court.exact(case.arguments, reading)
-    ulps, absolute, _ = court.tolerance.error(answer, exact)
-    passed = ulps <= court.tolerance.max_ulps or court.tolerance.passes(answer, exact)
+    tolerance = court.tolerance
+    ulps, absolute, _ = tolerance.error(answer, exact)
+    # The rounded error settles most inputs, and an exact comparison the rest.
+    in_doubt = tolerance.rel_tol or tolerance.abs_tol or ulps <= tolerance.max_ulps + 1
+    passed = ulps <= tolerance.max_ulps or bool(in_doubt and tolerance.passes(answer, exact))
     return Trial(*case, ulps, absolute, passed, None if passed else failure_of(answer, exact))
 
 
@@ -112,7 +126,7 @@ def _counterexample(
         except Exception:  # Shrinking knows nothing of what a reference takes.
             return 0
         answer = ask(arguments)
-        if answer is None or court.tolerance.passes(answer, exact):
+        if answer is None or answer.late or court.tolerance.passes(answer, exact):
             return 0
         if failure_of(answer, exact):
             return 2
@@ -126,6 +140,6 @@ def _counterexample(
             start, worst = arguments, found
         if worst == 3:
             break
-    small = shrink(start, lambda arguments: gravity(arguments) >= max(worst, 1))
+    small = shrink(start, lambda arguments: gravity(arguments) >= worst) if worst else start
     answer = ask(small) or Answer()
     return counterexample(name, small, answer, court.exact(small, reading), court.tolerance)

@@ -102,6 +102,7 @@ class Quantity:
     returns      float, list[float], or for a decision bool or int
     formula      the reference with the keyword options that variants set
     domain       which inputs are fair to ask, beyond those that the reference refuses
+    cancels      whether its usual formula is a difference of terms near n ln n, for n its size
     optional     how many final arguments a function under test may do without
     forms        quantities with the same inputs, for functions that return another type
 
@@ -124,6 +125,7 @@ class Quantity:
     laws: Sequence["Law"] = ()
     size: Callable[..., int] = total_size
     domain: Callable[..., bool] = lambda *arguments: True
+    cancels: bool = False
     optional: int = 0
     forms: Sequence["Quantity"] = ()
 

@@ -2,13 +2,17 @@
 
 import csv
 import io
+import re
 from collections.abc import Callable, Iterable
+from itertools import chain
 from typing import Any
 
 from exactmdl.exact import (
     CodeLength,
+    InvalidInput,
     Number,
     Real,
+    brief,
     exp,
     fraction_text,
     limits,
@@ -58,6 +62,11 @@ def _cell(value: Any) -> str:
     return value or ""
 
 
+def _inert(cell: str) -> str:
+    """A spreadsheet takes -0x1p+0 or -1 2 for a formula. Readers of numbers skip a space."""
+    return f" {cell}" if cell.startswith("-") and re.search("[ x/;]", cell) else cell
+
+
 def vectors(
     quantity: QuantityLike,
     format: str = "json",
@@ -93,12 +102,15 @@ def vectors(
         for i, case in enumerate(cases, 1)
     ]
     if format == "csv":
+        for word in chain(quantity.arguments, *(case.arguments for case in cases)):
+            if isinstance(word, str) and re.match(r"\s*[-+=@]", word):
+                raise InvalidInput(f"A spreadsheet would run {brief(word)} as a formula. Use JSON.")
         text = io.StringIO()
         writer = csv.writer(text, lineterminator="\n")
         writer.writerow([key for part in rows[0] for key in part])
         for label, inputs, values in rows:
             cells = [*map(as_text, inputs.values()), *map(_cell, values.values())]
-            writer.writerow([*label.values(), *cells])
+            writer.writerow([*label.values(), *map(_inert, cells)])
         return text.getvalue()
     head = {
         "quantity": quantity.name,

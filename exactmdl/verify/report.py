@@ -1,16 +1,15 @@
-"""What a check found, as values and in words."""
+"""What a check found."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from exactmdl.exact import Real, brief
-from exactmdl.verify.answers import Answer
-from exactmdl.verify.diagnosis import Diagnosis, Verdict
-from exactmdl.verify.quantity import Quantity, Reading
-from exactmdl.verify.sampling import Arguments, shown, thawed
+from exactmdl.verify.counterexample import Counterexample
+from exactmdl.verify.diagnosis import Verdict
+from exactmdl.verify.quantity import Quantity
+from exactmdl.verify.sampling import Arguments
 from exactmdl.verify.tolerance import Tolerance
 
 
@@ -43,28 +42,11 @@ class RegionError(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Counterexample:
-    """A small failing input. `str()` gives `line`, an assertion that a right function passes."""
-
-    arguments: tuple[Any, ...]
-    returned: tuple[Real, ...]
-    exact: tuple[Real, ...]
-    failure: str | None
-    line: str
-
-    def __str__(self) -> str:
-        return self.line
-
-    def __repr__(self) -> str:
-        return f"Counterexample{brief(self.arguments)}"
-
-
-@dataclass(frozen=True)
 class Report:
     """The outcome of a check. It is true when the verdict is "correct", and prints in full.
 
     Errors are measured from the exact values under `conventions`. `untried` counts the inputs left
-    out because the function had grown slow or had stopped answering.
+    when the function ran out of time or stopped answering. A function that passes has none.
     """
 
     quantity: Quantity
@@ -117,99 +99,3 @@ def _summary(trials: Sequence[Trial]) -> RegionError:
         sum(trial.ulps / len(finite) for trial in finite),
         max((trial.absolute for trial in finite), default=0.0),
     )
-
-
-def failure_of(answer: Answer, exact: Answer) -> str | None:
-    """What the function did in place of giving finite numbers, if anything."""
-    if answer.failure:
-        return answer.failure
-    if len(answer.numbers) != len(exact.numbers):
-        return f"returned {len(answer.numbers)} numbers in place of {len(exact.numbers)}"
-    infinite = [number for number in answer.numbers if number.is_infinite]
-    return f"returned {float(infinite[0])}" if infinite else None
-
-
-def counterexample(
-    name: str, arguments: Arguments, answer: Answer, exact: Answer, tolerance: Tolerance
-) -> Counterexample:
-    """The line's bounds are the least and the greatest floats that pass, so it needs no helper."""
-    failure, position = failure_of(answer, exact), tolerance.error(answer, exact).position
-    call = f"{name}({', '.join(map(repr, thawed(arguments)))})"
-    value = exact.numbers[position]
-    if exact.kind is list and not answer.failure and len(answer.numbers) != len(exact.numbers):
-        claim, remark = f"len({call}) == {len(exact.numbers)}", failure
-    elif tolerance.decisions:
-        kind = bool if exact.kind is bool else int
-        claim = f"{call} == {kind(value)}"
-        remark = failure or f"returned {kind(answer.numbers[position])}"
-    else:
-        call += f"[{position}]" if exact.kind is list else ""
-        low = high = value.to_float(tolerance.format)
-        if math.isfinite(low):
-            bound = tolerance.bound(value)
-            low = min(low, (value - bound).to_float("binary64", "up"))
-            high = max(high, (value + bound).to_float("binary64", "down"))
-        claim = f"{low!r} <= {call} <= {high!r}" if low < high else f"{call} == float('{low!r}')"
-        remark = f"exact {value:.17g}, {failure or f'returned {float(answer.numbers[position])}'}"
-    line = f"assert {claim}  # {' '.join(str(remark).split())}"
-    return Counterexample(tuple(thawed(arguments)), answer.numbers, exact.numbers, failure, line)
-
-
-def _listed(reading: Reading) -> str:
-    names = ", ".join(variant.name for variant in reading)
-    meanings = "; ".join(variant.meaning for variant in reading)
-    return f'the convention{"s" * (len(reading) > 1)} "{names}" ({meanings})'
-
-
-def _regions(trials: Sequence[Trial]) -> str:
-    return ", ".join(dict.fromkeys(trial.region for trial in trials))
-
-
-def _losses(trials: Sequence[Trial], tolerance: Tolerance) -> list[str]:
-    numeric = [trial for trial in trials if not trial.passed and not trial.failure]
-    if not numeric:
-        return []
-    if tolerance.decisions:
-        return [f"It decides {len(numeric)} inputs wrongly, in: {_regions(numeric)}."]
-    worst = max(numeric, key=lambda trial: trial.ulps)
-    return [
-        f"It loses digits in: {_regions(numeric)}.",
-        f"The worst error is {worst.ulps:.3g} ulps, at {shown(worst.arguments)}.",
-    ]
-
-
-def explain(
-    diagnosis: Diagnosis,
-    declared: Reading,
-    trials: Sequence[Trial],
-    tolerance: Tolerance,
-    broken_laws: Sequence[str],
-    untried: int,
-) -> str:
-    """The verdict in a few sentences."""
-    verdict, reading, mistake = diagnosis
-    under = f", under {_listed(reading)}" if reading else ""
-    agreement = "In exact agreement" if tolerance.decisions else f"Within {tolerance}"
-    sentences = [f"{agreement} on all {len(trials)} inputs{under}."]
-    if verdict == "convention":
-        dropped = ", ".join(variant.name for variant in declared if variant not in reading)
-        sentences += [f'It does not follow "{dropped}", which was declared.'] * bool(dropped)
-        sentences += ["It passes once that is declared."] * bool(reading)
-    elif verdict == "inaccurate":
-        sentences = [
-            f"On ordinary inputs it follows the right formula{under}.",
-            *_losses(trials, tolerance),
-        ]
-    elif mistake:
-        sentences = [f'It fits the known mistake "{mistake.name}" ({mistake.meaning}){under}.']
-    elif verdict == "wrong":
-        sentences = ["No explanation found: no convention or known mistake fits all the inputs."]
-    if failures := [trial for trial in trials if trial.failure and not trial.passed]:
-        sentences.append(
-            f"It gives no finite answer on {len(failures)} of {len(trials)} inputs, in:"
-            f" {_regions(failures)}. At {shown(failures[0].arguments)} it {failures[0].failure}."
-        )
-    sentences += [f"It breaks a law: {law}." for law in broken_laws]
-    if untried:
-        sentences.append(f"{untried} more inputs were not tried, as it grew slow or stopped.")
-    return " ".join(sentences)

@@ -1,4 +1,4 @@
-"""Making a failing input small. The result depends on the input and the function alone."""
+"""Making a failing input small."""
 
 import time
 from collections.abc import Callable, Iterator

@@ -33,7 +33,7 @@ def _comparable(answer: Answer, exact: Answer) -> bool:
 
 
 class Tolerance(NamedTuple):
-    """A number passes if it is within any of the three bounds, or is correctly rounded.
+    """A number passes if it is within any of the three bounds, or is as good as correctly rounded.
 
     Where answers are `decisions`, they must be equal.
     """
@@ -44,6 +44,11 @@ class Tolerance(NamedTuple):
     abs_tol: Fraction
     decisions: bool = False
 
+    @property
+    def epsilon(self) -> Fraction:
+        """The ulp of 1."""
+        return Fraction(2, 2 ** FLOAT_FORMATS[self.format].precision)
+
     def bound(self, exact: Real) -> Real:
         """The largest error allowed at this finite value."""
         ulp = 1 / exact.ulp_error(exact + 1, self.format).as_fraction()
@@ -53,10 +58,14 @@ class Tolerance(NamedTuple):
     def accepts(self, number: Real, exact: Real) -> bool:
         if self.decisions:
             return number == exact
-        if number == (float(exact) if self.format == "binary64" else exact.to_float(self.format)):
+        if number == (rounded := exact.to_float(self.format)):
             return True
-        finite = not number.is_infinite and not exact.is_infinite
-        return finite and abs(number - exact) <= self.bound(exact)
+        if number.is_infinite or exact.is_infinite:
+            return False
+        error = abs(number - exact)
+        return error <= self.bound(exact) or (
+            math.isfinite(rounded) and error < abs(exact - rounded)
+        )
 
     def passes(self, answer: Answer, exact: Answer) -> bool:
         return _comparable(answer, exact) and all(self.accepts(*p) for p in _pairs(answer, exact))

@@ -2,6 +2,8 @@
 
 import re
 import shlex
+import shutil
+import subprocess
 from itertools import pairwise
 
 import pytest
@@ -9,6 +11,7 @@ import pytest
 from tests.cli.conftest import ROOT
 
 OUTPUT_OPTIONS = {"--plot", "--output", "--out", "-o"}
+FIELD_EXTRA = {"scipy", "statsmodels", "pandas", "pgmpy", "mdlfca", "dsi_bitstream"}
 
 
 def blocks():
@@ -17,7 +20,7 @@ def blocks():
         for block in re.finditer(r"^```console\n(.*?)^```", text, re.MULTILINE | re.DOTALL):
             entries = re.split(r"^\$ ", block[1].replace("\\\n", " "), flags=re.MULTILINE)[1:]
             examples = [entry.split("\n", 1) for entry in entries]
-            examples = [pair for pair in examples if re.match(r"(.*\| *)?exactmdl\b", pair[0])]
+            examples = [pair for pair in examples if re.match(r"cc |(.*\| *)?exactmdl\b", pair[0])]
             if examples:
                 line = text.count("\n", 0, block.start()) + 1
                 yield pytest.param(examples, id=f"{page.relative_to(ROOT)}:{line}")
@@ -41,6 +44,11 @@ def test_elision_hides_only_what_it_stands_for():
     assert not matches("a...\n", "a\nb\n")
 
 
+def require(program):
+    if not shutil.which(program):
+        pytest.skip(f"needs {program}")
+
+
 @pytest.mark.parametrize("examples", list(blocks()))
 def test_the_manual(cli, tmp_path, examples):
     written = {}
@@ -50,16 +58,25 @@ def test_the_manual(cli, tmp_path, examples):
             stdin, words = words[1] + "\n", words[3:]
         if words[-2:-1] == [">"]:
             target, words = written.setdefault(words[-1], tmp_path / words[-1]), words[:-2]
-        assert words[0] == "exactmdl"
+        assert words[0] in ("exactmdl", "cc")
         assert "|" not in words
         for option, name in pairwise(words):
             if option in OUTPUT_OPTIONS and name != "-":
-                written[name] = tmp_path / name
+                written[name] = written[f"./{name}"] = tmp_path / name
+            if option == "--program" and name not in written:
+                require(shlex.split(name)[0])
+        if words[0] == "cc":
+            require("cc")
+            subprocess.run([written.get(word, word) for word in words], check=True)
+            continue
         status, out, err = cli(*(written.get(word, word) for word in words[1:]), stdin=stdin)
+        missing = re.search(r"Cannot load .* No module named '(\w+)'", err)
+        if missing and missing[1] in FIELD_EXTRA:
+            pytest.skip(f"needs {missing[1]}")
         if target:
             target.write_text(out, encoding="utf-8")
         printed = (err if target else out + err).replace(f"{tmp_path}/", "")
         if shown.strip():
             assert matches(shown, printed), f"$ {line}\n{printed}"
         else:
-            assert status == 0, f"$ {line}\n{printed}"
+            assert status in ((0, 1) if words[1] == "verify" else (0,)), f"$ {line}\n{printed}"

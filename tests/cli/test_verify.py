@@ -125,10 +125,10 @@ def has_ended(pid):
     return state.strip()[:1] in ("", "Z")
 
 
-def with_a_child(path):
+def with_a_child(path, leave="None"):
     """Start-up code that forks a sleeper, and writes down both process ids."""
     return (
-        "child = os.fork() or time.sleep(99) or os._exit(0)\n"
+        f"child = os.fork() or {leave} or time.sleep(99) or os._exit(0)\n"
         f"with open({str(path)!r}, 'w') as file: print(os.getpid(), child, file=file)"
     )
 
@@ -139,13 +139,38 @@ needs_ps = pytest.mark.skipif(not shutil.which("ps") or os.name != "posix", reas
 @needs_ps
 @pytest.mark.parametrize(
     ("body", "message"),
-    [("time.sleep(99)", "no answer within 2 s (does it end and flush"), ("print(right)", "Within")],
+    [("time.sleep(99)", "newline and flush it"), ("print(right)", "It is within")],
 )
 def test_neither_a_program_nor_its_child_is_left_running(cli, tmp_path, body, message):
     path = tmp_path / "pids"
-    report = judged(cli, *program(body, with_a_child(path)), "--timeout", 2)
+    report = judged(cli, *program(body, with_a_child(path)), "--timeout", 0.5)
     assert message in report["conclusion"]
     assert eventually(lambda: all(map(has_ended, path.read_text().split())))
+
+
+@needs_ps
+@pytest.mark.skipif(not os.path.isdir("/proc"), reason="needs /proc")
+def test_a_child_in_another_process_group_is_ended_too(cli, tmp_path):
+    path = tmp_path / "pids"
+    start = with_a_child(path, "os.setpgid(0, 0)")
+    assert verdict(cli, *program("print(right)", start)) == ("correct",)
+    assert eventually(lambda: all(map(has_ended, path.read_text().split())))
+
+
+@needs_ps
+def test_a_daemon_that_holds_the_pipes_does_not_hold_up_the_check(cli, tmp_path):
+    path = tmp_path / "pids"
+    report = judged(cli, *program("print(right)", with_a_child(path, "os.setsid()")))
+    daemon = path.read_text().split()[1]
+    assert not has_ended(daemon)
+    os.kill(int(daemon), signal.SIGKILL)
+    assert report["check"]["verdict"] == "correct"
+
+
+def test_a_slow_program_is_told_how_to_narrow_the_domain(cli):
+    report = judged(cli, *program("time.sleep(9 * (n > 2**40)); print(right)"), "--timeout", 0.5)
+    assert report["check"]["verdict"] == "inaccurate"
+    assert "--max-size" in report["conclusion"]
 
 
 @needs_ps
@@ -265,6 +290,7 @@ def test_bad_results(cli, text, message):
         (["math:nothing"], "nothing named"),
         (["math:pi"], "cannot be called"),
         (["--program", "./no-such-program"], "Cannot run"),
+        (["--program", "README.md"], "write ./README.md"),
         (["--program", "'open"], "quotation"),
         (["math:log", "--max-ulps", "many"], "max_ulps"),
         (["--results", Path(SAMPLES, "vectors-1.json")], 'no "result"'),

@@ -1,6 +1,9 @@
 import math
+import re
 import signal
 import time
+from concurrent.futures import ThreadPoolExecutor
+from decimal import Decimal
 from fractions import Fraction
 
 import mpmath
@@ -10,7 +13,7 @@ import pytest
 import exactmdl
 from exactmdl import InvalidInput, verify
 from exactmdl.codes import elias_gamma
-from exactmdl.verify import Quantity, Region, Variant, assert_correct, check, check_results, running
+from exactmdl.verify import Quantity, Region, Variant, assert_correct, check, check_results
 from exactmdl.verify.answers import read_answer
 from tests.verify import implementations as field
 
@@ -36,7 +39,7 @@ def gamma(n):
 
 @pytest.mark.parametrize("quantity", verify.all_quantities(), ids=lambda quantity: quantity.name)
 def test_a_correctly_rounded_function_passes_at_any_tolerance(quantity):
-    report = check(rounded(quantity), quantity.name, max_ulps=0, seed=1, skip_slow=False)
+    report = check(rounded(quantity), quantity.name, max_ulps=0, seed=1)
     assert (report.verdict, report.counterexample, report.conventions) == ("correct", None, ())
     assert report.worst_ulps <= 0.5
     assert list(report.regions) == [region.name for region in quantity.regions]
@@ -47,6 +50,38 @@ def test_a_library_function_names_its_quantity_and_passes(name):
     function = verify.find(name).reference
     assert check(function, function, max_size=100).quantity.name == name
     assert check(function, function, max_size=100)
+
+
+@pytest.mark.parametrize("quantity", verify.all_quantities(), ids=lambda quantity: quantity.name)
+def test_a_function_correctly_rounded_to_binary32_passes(quantity):
+    function = rounded(quantity, "binary32")
+    assert check(function, quantity, format="binary32", max_ulps=0, max_size=40, seed=2)
+
+
+@pytest.mark.parametrize(
+    "convert",
+    [
+        lambda bits: bits,
+        lambda bits: Decimal(f"{bits:.40e}"),
+        lambda bits: Fraction(f"{bits:.40e}"),
+        lambda bits: mpmath.mpf(bits),
+        lambda bits: np.array(float(bits)),
+    ],
+)
+def test_any_number_as_good_as_the_correctly_rounded_one_passes(convert):
+    assert check(lambda c: convert(exactmdl.kt(c).bits), "kt", max_ulps=0, max_size=20)
+
+
+def test_a_formula_is_recognised_between_its_failures_only_if_it_fits_all_the_rest():
+    def binary(counts):
+        zeros, ones = counts
+        return field.lgamma_laplace([zeros, ones]) * field.LN2
+
+    report = check(binary, "laplace")
+    assert (report.verdict, report.conventions) == ("wrong", ("nats",))
+    assert report.explanation.startswith("Wherever it gives a finite answer")
+    report = check(lambda counts: binary(counts) + (counts == [535, 535]), "laplace")
+    assert report.explanation.startswith("No explanation")
 
 
 def test_binary32():
@@ -101,6 +136,11 @@ def test_a_mistake_that_misses_one_hard_input_is_not_named():
 def test_variants_that_cancel_each_other_explain_nothing():
     report = check(lambda counts: 0, "nml", max_size=20)
     assert (report.verdict, report.conventions, report.mistake) == ("wrong", (), None)
+
+
+def test_failures_alone_fit_no_mistake():
+    report = check_results([(([[4, 0], [1, 3]],), None)], "g_statistic")
+    assert (report.verdict, report.mistake) == ("wrong", None)
 
 
 def test_noise_earns_no_convention():
@@ -194,18 +234,47 @@ def test_an_optional_argument_may_be_left_out():
     ("formula", "name"),
     [(field.laplace_by_factorials, "laplace"), (field.nml_by_enumeration, "nml")],
 )
-def test_a_slow_but_right_function_passes_on_what_it_can_reach(formula, name, monkeypatch):
-    monkeypatch.setattr(running, "SLOW", 0.01)
-    monkeypatch.setattr(running, "VERY_SLOW", 0.1)
-    report = check(field.precisely(formula), name)
-    assert (report.verdict, report.untried > 0) == ("correct", True)
-    assert f"{report.untried} more inputs were not tried" in report.explanation
+def test_a_slow_function_fails_until_the_domain_is_narrowed_as_the_report_says(formula, name):
+    function = field.precisely(formula)
+    report = check(function, name, timeout=0.3)
+    assert (report.verdict, report.worst_ulps, report.untried > 0) == ("inaccurate", math.inf, True)
+    assert "Every finite answer is within 4 ulps" in report.explanation
+    most = int(re.search(r"max_size=(\d+)", report.explanation)[1])
+    assert check(function, name, max_size=most, timeout=None)
 
 
-def test_a_function_that_is_always_slow_is_asked_everything(monkeypatch):
-    monkeypatch.setattr(running, "SLOW", 0.0)
-    report = check(lambda n: time.sleep(0.1) or gamma(n), "elias_gamma", max_size=5)
-    assert (len(report.trials), report.untried) == (5, 0)
+def test_a_slow_stretch_hides_no_fault_behind_it():
+    def function(n):
+        time.sleep(0.15 if 2**10 <= n <= 2**10 + 1 else 0)
+        return gamma(n) + (n == 2**62 + 1)
+
+    report = check(function, "elias_gamma")
+    assert (report.verdict, report.untried) == ("inaccurate", 0)
+    assert report.counterexample.arguments == (2**62 + 1,)
+
+
+def test_every_region_is_tried_before_a_slow_one_runs_out_of_time():
+    def function(n):
+        time.sleep({65533: 0.05, 65534: 0.6}.get(n, 0))
+        return field.iterations(n)
+
+    report = check(function, "universal_length", timeout=0.5)
+    assert (report.verdict, report.mistake) == ("wrong", "number of iterations")
+    assert "large" in report.regions and "Kraft" in report.broken_laws[0]
+
+
+def test_a_late_answer_fails_where_no_alarm_can_interrupt():
+    def function(n):
+        return time.sleep(0.6 * (n == 65536)) or gamma(n)
+
+    with ThreadPoolExecutor() as pool:
+        report = pool.submit(check, function, "elias_gamma", timeout=0.5).result()
+    assert (report.verdict, report.counterexample.arguments) == ("inaccurate", (65536,))
+
+
+def test_a_function_that_is_always_slow_runs_out_of_time_for_all_inputs():
+    report = check(lambda n: time.sleep(0.008) or gamma(n), "elias_gamma", timeout=0.05)
+    assert not report and "ran out of time" in report.explanation
 
 
 @pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs SIGALRM")

@@ -1,7 +1,10 @@
 """Vectors and baselines. The files in samples/ are from the first release: never rewrite them."""
 
+import csv
+import io
 import json
 import math
+import time
 from fractions import Fraction
 from importlib.resources import files
 from pathlib import Path
@@ -33,6 +36,21 @@ def test_vectors_follow_their_schema(quantity):
 def test_no_csv_cell_needs_quoting():
     regions = [region for quantity in verify.all_quantities() for region in quantity.regions]
     assert not [region for region in regions if "," in region.name + region.targets]
+
+
+@pytest.mark.parametrize("name", ["fair_coin_test", "least_squares"])
+def test_a_csv_cell_that_starts_with_a_sign_is_a_plain_number(name):
+    cells = [cell for row in csv.reader(io.StringIO(verify.vectors(name, "csv"))) for cell in row]
+    assert all(float(cell) < 0 for cell in cells if cell.startswith(("-", "+", "=", "@")))
+    assert any(cell.startswith(" -0x") for cell in cells)
+
+
+def test_text_that_a_spreadsheet_would_run_is_kept_out_of_csv():
+    region = verify.Region("ordinary", "the formula", examples=[("=1+1",)])
+    quantity = verify.Quantity("letters", len, {"text": str}, [region])
+    assert "=1+1" in verify.vectors(quantity)
+    with pytest.raises(InvalidInput, match="Use JSON"):
+        verify.vectors(quantity, "csv")
 
 
 def test_the_schema_takes_the_first_release_and_an_overflow_but_not_a_bare_number():
@@ -70,6 +88,27 @@ def test_a_baseline_passes_the_same_or_better_and_fails_worse(tmp_path):
     assert_no_worse(worse, "laplace", path, slack=10**4)
 
 
+def test_huge_errors_on_huge_inputs_excuse_none_on_small_ones(tmp_path):
+    def worse(counts):
+        return field.lgamma_laplace(counts) * (1 + 1e-6 * (counts == [0, 900000]))
+
+    save_baseline(check(field.lgamma_laplace, "laplace"), path := tmp_path / "errors.json")
+    with pytest.raises(AssertionError, match=r"lopsided: .*\n.*worse\(\[0, 900000\]\)"):
+        assert_no_worse(worse, "laplace", path)
+
+
+def test_a_hang_makes_no_baseline_and_fails_one(tmp_path):
+    def hanging(counts):
+        return time.sleep(0.6 * (counts == [0, 0])) or right(counts)
+
+    path = tmp_path / "errors.json"
+    with pytest.raises(InvalidInput, match="ended early"):
+        save_baseline(check(hanging, "laplace", timeout=0.5), path)
+    save_baseline(check(right, "laplace", max_size=5), path)
+    with pytest.raises(AssertionError, match="no answer within"):
+        assert_no_worse(hanging, "laplace", path, timeout=0.5)
+
+
 def test_a_baseline_allows_only_the_failures_that_it_recorded(tmp_path):
     def failing(*bad):
         return lambda counts: math.nan if counts in bad else right(counts)
@@ -103,10 +142,14 @@ def test_saving_replaces_only_a_baseline(tmp_path):
     report, path = check(right, "laplace", max_size=5), tmp_path / "notes.json"
     path.write_text("{}")
     with pytest.raises(InvalidInput, match="would be replaced"):
-        save_baseline(report, path)
+        save_baseline(report, path, overwrite=True)
     assert path.read_text() == "{}"
     path.write_bytes((SAMPLES / "baseline-1.json").read_bytes())
-    save_baseline(report, path)
+    with pytest.raises(InvalidInput, match="overwrite=True"):
+        save_baseline(report, path)
+    assert path.read_bytes() == (SAMPLES / "baseline-1.json").read_bytes()
+    save_baseline(report, path, overwrite=True)
+    save_baseline(report, path)  # The same bytes lose nothing.
     assert_no_worse(right, "laplace", path)
     assert list(tmp_path.iterdir()) == [path]
 

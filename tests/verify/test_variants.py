@@ -115,13 +115,25 @@ def test_a_running_product_underflows():
     assert not report.regions["ordinary"].failed
 
 
+@pytest.mark.parametrize(
+    ("function", "name"),
+    [
+        (lambda c: field.lgamma_laplace(c) + math.lgamma(len(c)) / LN2, "(m-1)! left out"),
+        (lambda c: field.lgamma_laplace([x for x in c if x] or [0]), "unseen symbols dropped"),
+    ],
+)
+def test_a_mistake_is_named_though_its_formula_also_cancels(function, name):
+    assert found(function, "laplace") == ("wrong", "", name)
+    assert found(lambda c: function(c) + (c == [0, 900000]), "laplace") == ("wrong", "", None)
+
+
 def test_units_confused():
     def length(counts):
         n = sum(counts)
         nats = -sum(c * math.log(c / n) for c in counts if c)
         return nats + (len(counts) - 1) / 2 * math.log2(n)
 
-    assert found(length, "two_part_counts", max_size=10**9) == ("wrong", "", "units confused")
+    assert found(length, "two_part_counts") == ("wrong", "", "units confused")
 
 
 def switching(condition):
@@ -183,6 +195,7 @@ def test_variants_of_nml(function, quantity, expected):
             partial(field.g_squared, log=np.log, skip_empty=False, number=np.float64),
             ("wrong", "", "NaN on an empty cell"),
         ),
+        (partial(field.g_squared, log=math.log2), ("wrong", "", "log2 in place of ln")),
         (field.g_squared, ("inaccurate", "", None)),
         (lambda table: max(0, field.g_squared(table)), ("inaccurate", "", None)),
         (partial(field.g_squared, yates=True), ("inaccurate", "Yates correction", None)),

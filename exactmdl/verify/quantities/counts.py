@@ -107,7 +107,9 @@ def _counts(
     code: Callable[..., CodeLength],
     multinomial: bool = False,
     prior_left_out: bool = False,
+    seen_only: bool = False,
 ) -> CodeLength:
+    counts = [count for count in counts if count or not seen_only]
     length = code(counts, *rest) - (log_multinomial(counts) if multinomial else 0)
     return length + (CodeLength(nats=log_gamma_sum([(len(counts), 1)])) if prior_left_out else 0)
 
@@ -117,6 +119,9 @@ MULTINOMIAL = Variant(
     "it codes the counts, not one sequence with them",
     {"multinomial": True},
 )
+SEEN_ONLY = Variant(
+    "unseen symbols dropped", "a count of 0 is left out of the alphabet", {"seen_only": True}
+)
 NEVER_NEGATIVE = never_negative("a length")
 
 
@@ -124,7 +129,7 @@ def _estimator(
     code: Callable[..., CodeLength],
     summary: str,
     *others: Variant,
-    mistakes: Sequence[Variant] = (),
+    mistakes: Sequence[Variant] = (SEEN_ONLY,),
 ) -> Quantity:
     return Quantity(
         code.__name__,
@@ -137,6 +142,7 @@ def _estimator(
         formula=partial(_counts, code=code),
         laws=[kraft_of_strings(of_bits()), NEVER_NEGATIVE],
         domain=two_or_more,
+        cancels=True,
     )
 
 
@@ -169,7 +175,8 @@ QUANTITIES = (
         "the length of one sequence under Laplace's rule",
         Variant("KT", "each count starts at 1/2, not 1", {"code": kt}),
         mistakes=[
-            Variant("(m-1)! left out", "right for two symbols only", {"prior_left_out": True})
+            Variant("(m-1)! left out", "right for two symbols only", {"prior_left_out": True}),
+            SEEN_ONLY,
         ],
     ),
     _estimator(
@@ -183,7 +190,10 @@ QUANTITIES = (
         regions=with_parameter(REGIONS, ALPHAS),
         laws=[kraft_of_strings(of_bits(1.0)), NEVER_NEGATIVE],
     ),
-    replace(_estimator(maximum_likelihood, "n times the empirical entropy"), laws=[NEVER_NEGATIVE]),
+    replace(
+        _estimator(maximum_likelihood, "n times the empirical entropy", mistakes=()),
+        laws=[NEVER_NEGATIVE],
+    ),
     Quantity(
         "two_part_counts",
         two_part_counts,
@@ -198,6 +208,7 @@ QUANTITIES = (
         formula=two_part_counts,
         laws=[NEVER_NEGATIVE],
         domain=lambda counts: two_or_more(counts) and any(counts),
+        cancels=True,
     ),
     Quantity(
         "log_binomial",
@@ -228,6 +239,7 @@ QUANTITIES = (
         summary="log C(n, k), in bits",
         conventions=LENGTH_CONVENTIONS,
         laws=[NEVER_NEGATIVE],
+        cancels=True,
     ),
     hypothesis_quantity(
         fair_coin_test,

@@ -34,6 +34,7 @@ def hypothesis_quantity(
         summary="the alternative's length less the null's, in bits",
         conventions=[NATS, replace(NEGATED, name="null less alternative")],
         domain=domain,
+        cancels=True,
     )
     decision = replace(
         statistic,

@@ -102,6 +102,7 @@ K2 = Quantity(
     formula=partial(_score, code=k2),
     laws=[NEVER_NEGATIVE],
     domain=_has_data,
+    cancels=True,
 )
 
 QUANTITIES = (

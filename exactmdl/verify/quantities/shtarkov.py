@@ -117,6 +117,7 @@ QUANTITIES = (
         formula=_nml,
         laws=[kraft_of_strings(of_bits()), NEVER_NEGATIVE],
         domain=two_or_more,
+        cancels=True,
     ),
     Quantity(
         "nml_sum",

@@ -8,7 +8,7 @@ from typing import Any
 
 from exactmdl.codes import g_statistic, independence_test
 from exactmdl.codes.tables import margins
-from exactmdl.exact import Real
+from exactmdl.exact import LN2, Real
 from exactmdl.verify.laws import never_negative
 from exactmdl.verify.quantities.hypotheses import hypothesis_quantity
 from exactmdl.verify.quantity import Quantity, Variant
@@ -16,7 +16,6 @@ from exactmdl.verify.sampling import ORDINARY, Region, Source, ladder
 
 Rows = list[list[int]]
 
-# Past this, a plain sum of o ln(o/e) is too far off for its mistakes to be recognised.
 LARGEST = 10**9
 
 
@@ -156,10 +155,12 @@ QUANTITIES = (
         mistakes=[
             Variant("NaN on an empty cell", "0 ln 0 is not taken as 0", {"empty": math.nan}),
             Variant("factor 2 left out", "it gives G^2 / 2", scale=Real("1/2")),
+            Variant("log2 in place of ln", "it gives G^2 / ln 2", scale=1 / LN2),
         ],
         formula=_g,
         laws=[never_negative("G^2")],
         domain=_two_way,
+        cancels=True,
     ),
     hypothesis_quantity(
         independence_test,

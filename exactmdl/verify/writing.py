@@ -1,0 +1,21 @@
+"""Writing a file whole or not at all."""
+
+import os
+import shutil
+from contextlib import suppress
+
+
+def replace(path: str, data: bytes) -> None:
+    """Put the data in the file, through any link, and keep the file's mode."""
+    path = os.path.realpath(path)
+    # Not click's atomic files: those move a half-written file into place after an error.
+    draft = os.path.join(os.path.dirname(path), f".exactmdl-{os.urandom(6).hex()}")
+    try:
+        with open(draft, "xb") as file:
+            file.write(data)
+        with suppress(FileNotFoundError):
+            shutil.copymode(path, draft)
+        os.replace(draft, path)
+    finally:
+        with suppress(FileNotFoundError):
+            os.remove(draft)
