@@ -16,16 +16,12 @@ from exactmdl.exact import (
     InvalidInput,
     Number,
     Real,
+    limits,
     log,
     to_fmpq,
     to_fraction,
 )
-from exactmdl.exact.limits import Limit
 from exactmdl.exact.rationals import BITS_PER_DIGIT
-
-SEARCH_STEPS = Limit("steps in the search for a sample size", 20_000)
-SEARCH_DIGITS = Limit("digits in the search for a sample size", 5_000)
-SYMBOLIC_COUNTS = Limit("counts in a formula", 10_000)
 
 # Further powers of 1/n that `good_from` uses to enclose an error over a range of n.
 LOOKAHEAD = 4
@@ -133,7 +129,7 @@ class Approximation:
         """
         import sympy
 
-        SYMBOLIC_COUNTS.check(sum(x > 0 for group in self._groups for x in group.counts))
+        limits.SYMBOLIC_COUNTS.check(sum(x > 0 for group in self._groups for x in group.counts))
         named = (pair for group in self._groups for pair in group.named())
         return {sympy.Symbol(name, positive=True): x for name, x in named}
 
@@ -216,13 +212,13 @@ class Approximation:
         while not good(fmpq(), fmpq(1, top)):
             top *= 2 + top.bit_length() ** 2
             digits = (self._kept + LOOKAHEAD + 1) * top.bit_length() / BITS_PER_DIGIT
-            SEARCH_DIGITS.check(digits, "A wider tolerance needs fewer.")
+            limits.SEARCH_DIGITS.check(digits, "A wider tolerance needs fewer.")
         if top.bit_length() > 48:  # The test must tell neighbouring t apart.
             good = self._range_test(tolerance, 16 + top.bit_length())
         ranges, steps = [(1, top)], 0
         while ranges:
             first, last = ranges.pop()
-            SEARCH_STEPS.check(steps := steps + 1, "A wider tolerance needs fewer.")
+            limits.SEARCH_STEPS.check(steps := steps + 1, "A wider tolerance needs fewer.")
             if good(fmpq(1, last), fmpq(1, first)):
                 continue
             if first < last:

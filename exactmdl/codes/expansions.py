@@ -11,10 +11,7 @@ from typing import Literal
 
 from exactmdl.codes.approximation import Approximation, Group
 from exactmdl.codes.tables import TableLike, margins, read_table
-from exactmdl.exact import InvalidInput, Number, Real, read_counts, read_integer
-from exactmdl.exact.limits import Limit
-
-ORDER = Limit("powers of 1/n in an expansion", 200)
+from exactmdl.exact import InvalidInput, Number, Real, limits, read_counts, read_integer
 
 
 def _read_order(order: Number, printed: bool) -> int | Literal["printed"]:
@@ -22,7 +19,7 @@ def _read_order(order: Number, printed: bool) -> int | Literal["printed"]:
         if not printed:
             raise InvalidInput("The paper prints no such expansion. Give order a whole number.")
         return "printed"
-    ORDER.check(power := read_integer(order, "order"))
+    limits.EXPANSION_ORDER.check(power := read_integer(order, "order"))
     return power
 
 
@@ -155,5 +152,5 @@ def table_approximations(table: TableLike, order: Number = 2) -> tuple[Approxima
 
 
 def _orders(last: Number) -> list[Number]:
-    ORDER.check(last := read_integer(last, "order"))
+    limits.EXPANSION_ORDER.check(last := read_integer(last, "order"))
     return ["printed", *range(last + 1)]

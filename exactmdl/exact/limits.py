@@ -60,3 +60,9 @@ STATE_BYTES = Limit("bytes in the live states", 1_200_000_000)
 # cli
 FILE_BYTES = Limit("bytes in a file", 250_000_000)
 TRACE_STEPS = Limit("steps in a trace", 10_000)
+
+# codes
+SYMBOLIC_COUNTS = Limit("counts in a formula", 10_000)
+SEARCH_DIGITS = Limit("digits in the search for a sample size", 5_000)
+SEARCH_STEPS = Limit("steps in the search for a sample size", 20_000)
+EXPANSION_ORDER = Limit("powers of 1/n in an expansion", 200)

@@ -4,12 +4,14 @@ import sys
 from decimal import Decimal
 from fractions import Fraction
 
+import flint
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
 from exactmdl import InvalidInput, Real, TooLarge, code_length, laplace
-from exactmdl.exact import INFINITY, LN2, exp, log, log_gamma, sqrt
+from exactmdl.exact import INFINITY, LN2, exp, gamma, log, log_gamma, sqrt
+from exactmdl.exact.precision import at_precision
 from tests.oracle import second_opinion
 
 HIDDEN_ZERO = log(15) - log(3) - log(5)
@@ -181,3 +183,13 @@ def test_ulp_errors():
 def test_oversize_questions_are_refused(question):
     with pytest.raises(TooLarge):
         question()
+
+
+@pytest.mark.parametrize("magnitude", [8, 20, 64])
+def test_the_cut_stirling_series_holds_its_remainder(magnitude):
+    def true_tail(z):
+        return z.lgamma() - (z - 0.5) * z.log() + z
+
+    z = flint.arb(2**magnitude)
+    tail = at_precision(128, lambda: gamma._stirling_tail(128, magnitude)(1 / z))
+    assert tail.contains(at_precision(1000, true_tail, z))
