@@ -124,7 +124,8 @@ class ARMA:
         x = self._centered(read_values(series, "series"))
         ARMA_WORK.check(len(x) * (self._order + 1) ** 3, "Use fewer of either.")
         name = ("ARMA", self, tuple((value.p, value.q) for value in x))
-        varying = deferred(partial(self._ball, x), partial(self._exact, x), name="A", key=name)
+        ball, exact = partial(self._ball, x), partial(self._exact, x)
+        varying = deferred(ball, exact, name="A", key=name, size=_growth(self.ar + self.ma))
         return CodeLength(nats=varying) + SquaredError(self.variance).normalizer * len(x)
 
     def _ball(self, x: Vector, precision: int) -> arb:

@@ -9,11 +9,10 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Generic, NamedTuple, NoReturn, Self
 
 from exactmdl.codes import universal_length
-from exactmdl.complexity.family import Estimate, Family, Key
+from exactmdl.complexity.family import Estimate, Family, Key, enough_memory
 from exactmdl.exact import (
     CodeLength,
     InvalidInput,
-    TooLarge,
     brief,
     code_length,
     read_integer,
@@ -199,13 +198,8 @@ class Complexity(Generic[Key, Estimate]):
         from exactmdl.complexity.race import PredictiveCode
 
         keys = list(self._sizes)
-        try:
+        with enough_memory("the predictive code, which keeps every step of every model"):
             return PredictiveCode(self.family._costs(keys), len(keys), self.observations)
-        except MemoryError:
-            raise TooLarge(
-                "The predictive code keeps every step of every model, and the memory ran out. "
-                "Use fewer models or observations. The other complexities still work."
-            ) from None
 
 
 def _shortest(lengths: Mapping[Key, CodeLength]) -> Key:

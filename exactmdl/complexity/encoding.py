@@ -33,7 +33,8 @@ def encode(sequence: Any, alphabet: Alphabet) -> Integers:
         table[present] = [places[s] for s in read_history(distinct, alphabet)][: present.sum()]
         return table[codes]
     except (InvalidInput, TypeError):
-        read_history(sequence, alphabet, "sequence")  # This names the first bad position.
+        listed = sequence.tolist() if type(sequence) is np.ndarray else sequence
+        read_history(listed, alphabet, "sequence")  # This names the first bad position.
         raise
 
 

@@ -1,10 +1,11 @@
 """What the three complexities need to know about a family of models and its data."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Generic, TypeVar
 
-from exactmdl.exact import CodeLength, InvalidInput, brief, total
+from exactmdl.exact import CodeLength, InvalidInput, TooLarge, brief, total
 
 if TYPE_CHECKING:
     from exactmdl.complexity.race import Costs
@@ -85,3 +86,12 @@ class Family(ABC, Generic[Key, Estimate]):
 def total_length(lengths: Iterable[CodeLength]) -> CodeLength:
     """The sum of many code lengths, in one pass."""
     return CodeLength(nats=total(length.nats for length in lengths))
+
+
+@contextmanager
+def enough_memory(work: str) -> Iterator[None]:
+    """Raise TooLarge if the system refuses an array. Their sizes depend on the data's values."""
+    try:
+        yield
+    except MemoryError:
+        raise TooLarge(f"The memory ran out in {work}. Use fewer models or observations.") from None

@@ -2,6 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Sequence
+from operator import mul
 
 import numpy as np
 
@@ -41,7 +42,8 @@ class _Unseen:
     """The sorted rows that are not yet taken, as one model sees them.
 
     Rows that agree in its places are one point. Floats rule out most points. They hold each
-    point's error under an earlier fit in place of y, so that a close fit cancels no digits.
+    point's error under an earlier fit in place of y, and its regressors less those of one point,
+    so that neither a close fit nor a large offset cancels digits. The intercept's place is last.
     """
 
     def __init__(self, rows: Sequence[tuple[int, ...]], places: Sequence[int]) -> None:
@@ -53,6 +55,7 @@ class _Unseen:
         self._firsts = np.array([queue[0] for queue in self._queues])
         self._gone, self._removed = np.zeros(len(at)), 0
         self._points = np.array(list(at), object)
+        self._center = self._points[len(at) // 2, 1:-1]
         self._rebase([1] + [0] * (len(places) - 1))
 
     def cheapest(self, h: list[int], taken: Sequence[int]) -> int:
@@ -81,6 +84,7 @@ class _Unseen:
     def _rebase(self, h: list[int]) -> None:
         columns = self._points.T.copy()
         columns[0] = self._points @ np.array(h, object)
+        columns[1:-1] -= self._center[:, None]
         self._base, self._exact_work = h, 0
         self._bits = [largest.bit_length() for largest in np.abs(columns).max(axis=1)]
         units = np.array([[1 << bits] for bits in self._bits], object)
@@ -91,6 +95,7 @@ class _Unseen:
         """The points that rounding cannot rule out."""
         base = self._base
         change = [h[0], *(a * base[0] - h[0] * b for a, b in zip(h[1:], base[1:], strict=True))]
+        change[-1] += sum(map(mul, change[1:-1], self._center))
         shifted = [entry << bits for entry, bits in zip(change, self._bits, strict=True)]
         unit = sum(map(abs, shifted))
         weights = np.array([entry / unit for entry in shifted])

@@ -1,7 +1,6 @@
 """Information in an experiment (Section 4): what a class of models saves over no model at all."""
 
-import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from exactmdl.codes import decimal_length, log_star, universal_length
@@ -33,9 +32,13 @@ def neutral_length(
                 f"x[{i}] is {brief(value)}, which has more than {places} decimals. "
                 'A float means its stored value, so write a decimal as text, such as "0.1".'
             )
-    cells = Counter(math.ceil(abs(value)) for value in values)
+    cells = Counter(-(-abs(value.numerator) // value.denominator) for value in values)
     # Every cell costs what the first does, and log* of its number more.
-    beyond = total(log_star(cell) * count for cell, count in cells.items() if cell > 1)
+    by_count = defaultdict(list)
+    for cell, count in cells.items():
+        if cell > 1:
+            by_count[count].append(log_star(cell))
+    beyond = total(total(terms) * count for count, terms in by_count.items())
     return decimal_length(1, places, signed=signed) * len(values) + CodeLength(bits=beyond)
 
 

@@ -54,7 +54,7 @@ class LinearFamily(Family[Key, tuple[Fraction, ...]]):
         return self.design.residual(self._models[key])
 
     def maximum_likelihood(self, key: Key) -> CodeLength:
-        return self._squares.measure.total_length(self.residual(key), self.observations)
+        return self._squares.measure._length(Real(self.residual(key)), self.observations)
 
     def estimate(self, key: Key) -> tuple[Fraction, ...]:
         return tuple(a or Fraction(0) for a in self.design.least_squares(self._models[key]))

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from exactmdl.complexity.encoding import encode
-from exactmdl.complexity.family import Family
+from exactmdl.complexity.family import Family, enough_memory
 from exactmdl.complexity.grams import Census, Integers, censuses, gram_numbers, repeats
 from exactmdl.complexity.laplace_costs import LaplaceCosts
 from exactmdl.exact import CodeLength, Real, brief, log, log_gamma_sum, log_sum
@@ -75,7 +75,8 @@ class MarkovFamily(Family[int | None, Model]):
 
     @cached_property
     def _censuses(self) -> list[Census]:
-        return censuses(self._x, self._m, self._longest)
+        with enough_memory("counting the contexts"):
+            return censuses(self._x, self._m, self._longest)
 
 
 class FittedMarkov(Model):

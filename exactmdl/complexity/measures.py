@@ -72,7 +72,11 @@ class ErrorMeasure(ABC):
         return self._length(summed, read_integer(n, "n"))
 
     def _length(self, summed_error: Real, n: int) -> CodeLength:
-        return CodeLength(nats=summed_error / self._divisor + self.normalizer.nats * n)
+        return CodeLength(nats=summed_error * self._weight + self.normalizer.nats * n)
+
+    @cached_property
+    def _weight(self) -> Real:
+        return Real(1 / self._divisor)
 
     def rounded_length(self, error: Number, width: Number) -> CodeLength:
         """−log of the probability of a value known to within a cell of this width around it.
@@ -121,10 +125,12 @@ class SquaredError(ErrorMeasure):
 
 
 def _gaussian_cell(low: Fraction, high: Fraction, precision: int) -> arb:
-    a, b = (arb(to_fmpq(abs(square))).sqrt() for square in (low, high))
     # Each branch subtracts the small quantities, so neither a wide cell nor a far one loses digits.
-    if low >= 1:
-        return -((a.erfc() - b.erfc()) / 2).log()
+    if low >= 1:  # erfc √z = e^−z U(½, ½, z)/√π, and e^−z alone can be too small for a ball.
+        near, far = (arb(to_fmpq(z)).hypgeom_u(0.5, 0.5) for z in (low, high))
+        rest = near - far * arb(to_fmpq(low - high)).exp()
+        return arb(to_fmpq(low)) - (rest / (2 * arb.pi().sqrt())).log()
+    a, b = (arb(to_fmpq(abs(square))).sqrt() for square in (low, high))
     if low <= -1:
         return -(-(a.erfc() + b.erfc()) / 2).log1p()
     return -((b.erf() - a.erf() if low > 0 else b.erf() + a.erf()) / 2).log()

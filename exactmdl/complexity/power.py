@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import chain, combinations, pairwise
-from math import comb, factorial, perm, prod
+from math import comb, factorial, isqrt, perm, prod
 from operator import add
 
 from flint import arb, fmpq, fmpz
@@ -41,7 +41,11 @@ def fair_coin_power(n: Number, theta: Number) -> Real:
     n, p = read_integer(n, "n"), to_fmpq(read_probability(theta, "theta"))
     POWER_TOSSES.check(n)
     # D grows with C(n, ones), so the null stands from some count `least` up to n − least.
-    least = bisect_left(range(n // 2), True, key=lambda k: fair_coin_test([k, n - k]).accepts_null)
+    # Hoeffding's C(n, n/2 − d) ≤ 2^n exp(−2d²/n) shows that it falls where 2d² > n ln(n + 1).
+    far = max(n // 2 - isqrt(n * n.bit_length() // 2), 0)
+    least = bisect_left(
+        range(n // 2), True, far, key=lambda k: fair_coin_test([k, n - k]).accepts_null
+    )
     if p in (0, 1) or least == 0:
         return Real(int(least > 0))
     p = min(p, 1 - p)

@@ -19,6 +19,7 @@ from exactmdl.exact import CodeLength
 
 BLOCK = 1 << 15  # Steps taken at once: few enough to stay in the cache.
 INFINITE = Decimal("Infinity")  # Unlike a float, it can be added to an integer of any size.
+_ZERO = CodeLength(nats=0)
 Indices = NDArray[np.intp]
 Item = TypeVar("Item")
 
@@ -120,6 +121,8 @@ class Race:
         """Whether row a is strictly shorter than row b on each of these prefixes."""
         # Ties can last for millions of steps, and only a step where the rows differ ends one.
         changes = times[0] + np.flatnonzero(self._costs.differ(a, b, times[0], times[-1]))
+        if len(changes) == 0:
+            return np.full(len(times), self._gap(a, b, int(times[0])) < _ZERO)
         passed = np.searchsorted(changes, times)
         fresh = np.diff(passed, prepend=-1) > 0
         # So can near-ties, and comparing two code lengths costs as much as following many steps.
@@ -127,21 +130,22 @@ class Race:
             gap = self._gap(a, b, int(times[0]))
             if followed := self._costs.follow(a, b, gap, changes):
                 return np.array(followed)[passed]
-        verdicts = np.array([self._gap(a, b, time) < 0 for time in times[fresh].tolist()])
+        verdicts = np.array([self._gap(a, b, time) < _ZERO for time in times[fresh].tolist()])
         return np.asarray(verdicts[fresh.cumsum() - 1])
 
     def _gap(self, a: int, b: int, time: int) -> CodeLength:
         """Row a less row b on a prefix, carried on from the last time they were compared."""
-        zero = total_length([])
-        since, gap = self._gaps.get((a, b), (0, zero))
+        since, gap = self._gaps.get((a, b), (0, _ZERO))
         for start in range(since, time, BLOCK):
             times = start + np.flatnonzero(
                 self._costs.differ(a, b, start, min(start + BLOCK, time))
             )
             if len(times):
                 gap += self._costs.total(a, times) - self._costs.total(b, times)
-        self._gaps[a, b] = time, zero if gap == 0 else gap
-        return self._gaps[a, b][1]
+        if gap is not _ZERO and gap == _ZERO:  # Let go of the terms that have cancelled.
+            gap = _ZERO
+        self._gaps[a, b] = time, gap
+        return gap
 
 
 class PredictiveCode:

@@ -156,8 +156,8 @@ def _state_covariance(matrix: Any, ar: Vector, g: list[Any]) -> list[list[Any]]:
             system[lag, j + 1] -= ar[i]
             system[lag, i + 1] -= ar[j]
             right[lag, 0] += g[i] * g[j]
-    inverse = fmpq_mat([row[:r] for row in system.tolist()]).inv()
-    w = [*(matrix(inverse) * right).entries(), fmpq(0)]
+    options = {} if matrix is fmpq_mat else {"nonstop": True}  # NaN asks for more precision.
+    w = [*matrix([row[:r] for row in system.tolist()]).solve(right, **options).entries(), fmpq(0)]
     omega = [[fmpq(0)] * (r + 1) for _ in range(r + 1)]
     for i in reversed(range(r)):
         for j in range(r):

@@ -250,6 +250,7 @@ def table_size(n):
     return lambda: independence_size(n, ["1/2"] * 2, ["1/2"] * 2), baseline
 
 
+LEVEL = "0101011".ljust(10**6, "0")
 GRAM = "Fractions, running Gram matrix"
 MARKOV = [
     ("Markov lengths", "Counter per order and mpmath", markov_lengths, counter_lengths, 10),
@@ -265,6 +266,14 @@ ROWS = [
         )
         for work, name, ours, baseline, target in MARKOV
         for kind, n in [("bases", 1000), ("bits", 10**6), ("bases", 10**6), ("bytes", 10**6)]
+    ),
+    Row(
+        "Markov predictive length, two orders drawing level, 10^6 bits",
+        "a float loop",
+        lambda: (
+            lambda: float(markov_complexity(LEVEL, "01", 8).predictive.bits),
+            partial(float_loop, LEVEL, 2),
+        ),
     ),
     *(
         Row(f"{work}, 10^7 bases", "15 runs of ours at 10^6", partial(markov_growth, ours), 1)

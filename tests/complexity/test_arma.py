@@ -70,12 +70,37 @@ def test_complex_roots_on_and_just_inside_the_boundary():
     assert ARMA([1, Fraction(1, 10**50) - 1]).autocovariances(1)[0] > 10**49
 
 
+def test_a_root_next_to_the_circle_gets_its_precision():
+    a = 1 - Fraction(1, 10**5000)
+    steps = SquaredError(1 / (1 - a * a)).length([1]) + SquaredError().length([3 - a])
+    assert literal.digits(ARMA([a]).code_length([1, 3]).nats) == literal.digits(steps.nats)
+
+
 def test_a_long_series_ties_exactly_with_its_non_invertible_twin():
     rng = random.Random(0)
     x = [rng.randrange(-9, 10) for _ in range(400)]
     invertible, twin = ARMA(["0.3"], ["1/4"], variance=16), ARMA(["0.3"], [4])
     assert float(twin.code_length(x).bits) == float(invertible.code_length(x).bits)
     assert pickle.loads(pickle.dumps(twin.code_length(x))) == invertible.code_length(x)
+
+
+@pytest.mark.parametrize(
+    ("ma", "twin", "variance"),
+    [
+        ([4], ["1/4"], 16),
+        (["-5/2", 1], [-1, "1/4"], 4),
+        ([2, 4], ["1/2", "1/4"], 16),
+        ([-4, 4], [-1, "1/4"], 16),
+        ([-3, 2, 0], ["-3/2", "1/2"], 4),
+    ],
+    ids=["a real root", "one of two", "complex roots", "a double root", "beside a unit root"],
+)
+def test_a_growing_ma_part_costs_no_digits(ma, twin, variance):
+    rng = random.Random(0)
+    x = [rng.randrange(-9, 10) for _ in range(10_000)]
+    ours, same = ARMA(["0.3"], ma), ARMA(["0.3"], twin, variance=variance)
+    assert ours.autocovariances(5) == same.autocovariances(5)
+    assert literal.digits(ours.code_length(x).nats) == literal.digits(same.code_length(x).nats)
 
 
 @pytest.mark.parametrize(
@@ -118,6 +143,9 @@ def test_bad_input_is_named(call, message):
     "call",
     [
         lambda: ARMA([0] * 101),
+        lambda: ARMA([Fraction(1, 10**300 + i) for i in range(100)]),
+        lambda: ARMA(ma=["0.3"]).predictions([Fraction(1, 10**999 + i) for i in range(3000)]),
+        lambda: ARMA(["0.3"]).predictions([10**100_000] * 3000),
         lambda: ARMA(["0.5"]).autocovariances(10**6),
         lambda: ARMA().autocovariances(10**8),
         lambda: ARMA().error_variances(10**8),

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from exactmdl.codes import laplace, universal_length
-from exactmdl.complexity import markov_complexity
+from exactmdl.complexity import laplace_costs, markov_complexity, race
 from exactmdl.complexity.laplace_costs import fixed_point_logs
 from exactmdl.exact import InvalidInput, TooLarge, code_length, log
 from exactmdl.models import IID, Markov
@@ -180,3 +180,30 @@ def test_fixed_point_logs_are_within_their_bound():
     logs = fixed_point_logs(2**20 + 1)
     for v in [*range(1, 200), *(2**e + d for e in range(8, 21) for d in (-1, 0, 1))]:
         assert abs(log(v) * 2**40 - int(logs[v - 1])) < 1
+
+
+def test_orders_that_draw_level_as_one_over_t_are_followed_exactly():
+    # The two best orders then differ by less than rounded totals can see, at every step.
+    n, x = 700_000, "0101011"
+    steps = {key: literal.markov_steps(x + "0" * 999, 2, key) for key in (None, *range(9))}
+    chosen = literal.predictive_choices(steps)
+    key, last = chosen[-1]
+    seen = last.numerator  # Each further 0 has the probability j/(j + 1), which telescopes.
+    assert last == Fraction(seen, seen + 1)
+    expected = prod(p for _, p in chosen) * Fraction(seen + 1, seen + 1 + n - 999)
+    c = markov_complexity(x + "0" * n, "01", 8)
+    assert (c.best, c.predictive.probability) == (key, expected)
+
+
+@given(st.lists(st.integers(0, 1), max_size=60), st.sampled_from([7, 1000]))
+def test_choices_stand_when_rounded_totals_settle_nothing(x, block):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(race, "BLOCK", block)
+        patch.setattr(laplace_costs, "fixed_point_logs", lambda most: np.zeros(most, np.int64))
+        check_against_the_definition(x, 2, 3)
+
+
+def test_running_out_of_memory_in_the_predictive_code_is_too_large(monkeypatch):
+    monkeypatch.setattr(laplace_costs, "fixed_point_logs", lambda most: np.empty(2**62, np.uint8))
+    with pytest.raises(TooLarge, match="memory ran out"):
+        _ = markov_complexity("0110", 2, 1).predictive

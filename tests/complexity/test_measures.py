@@ -4,7 +4,7 @@ import mpmath
 import pytest
 
 from exactmdl.complexity import AbsoluteError, SquaredError
-from exactmdl.exact import InvalidInput
+from exactmdl.exact import InvalidInput, code_length
 from tests.complexity.literal import digits, mp
 
 CELLS = [
@@ -69,3 +69,10 @@ def test_bad_input_is_named():
         SquaredError().total_length(-1, 3)
     with pytest.raises(InvalidInput, match="n is -3"):
         SquaredError().total_length(1, -3)
+
+
+def test_a_very_narrow_or_very_far_cell_is_still_rounded():
+    # The first is the density times the width to 20,000 digits, and the second is x²/2 to 9,990.
+    narrow = SquaredError().length([3]) + code_length("1e-10000")
+    assert digits(SquaredError().rounded_length(3, "1e-10000").nats) == digits(narrow.nats)
+    assert f"{SquaredError().rounded_length('1e5000', 1).nats:.3e}" == "5.000e+9999"

@@ -295,3 +295,52 @@ def test_bad_input_is_named(call, message):
 def test_limits_are_checked_before_the_work(call):
     with pytest.raises(TooLarge):
         call()
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        lambda rng, u: (2.3 * u + 1, u),
+        lambda rng, u: (3 * u, u),
+        lambda rng, u: (10**20 + rng.randrange(9), u),
+        lambda rng, u: (rng.randrange(9), 10**400 + u),
+        lambda rng, u: (10**400 if u == 7 else rng.randrange(9), u),
+        lambda rng, u: (rng.randrange(2), u % 2),
+    ],
+    ids=["a line in floats", "a line", "offset y", "offset u", "an outlier", "repeated rows"],
+)
+def test_the_greedy_order_is_exact_where_floats_cannot_tell(row):
+    rng = random.Random(0)
+    y, u = zip(*(row(rng, u) for u in rng.sample(range(28), 28)), strict=True)
+    rows = [(Fraction(a), 1, b) for a, b in zip(y, u, strict=True)]
+    c = regression_complexity(y, u, order="greedy")
+    for k in range(3):
+        assert [rows[i] for i in c.order(k)] == literal.greedy_rows(rows, [k])
+
+
+def test_models_that_all_fit_exactly_stay_tied():
+    rng = random.Random(0)
+    c = regression_complexity([5] * 3000, [[rng.randrange(99), i] for i in range(3000)])
+    assert c.ties == (1, 2, 3)
+    assert [step.key for step in c.trace()] == [0, 0, *[1] * 2998]
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: polynomial_complexity(range(3), ["1e-999999", 1, 2], 3), "word operations"),
+        (lambda: autoregressive_complexity([0] * 60_000, 199), "cells"),
+        (lambda: polynomial_complexity([0] * 60_000, [0] * 60_000, 199), "cells"),
+    ],
+)
+def test_a_design_is_sized_before_it_is_built(call, message):
+    with pytest.raises(TooLarge, match=message):
+        call()
+
+
+def test_an_unhashable_key_is_named_and_nothing_can_be_deleted():
+    c = subset_complexity(Y, U)
+    with pytest.raises(InvalidInput, match="names no model"):
+        c.errors(([0],))
+    with pytest.raises(AttributeError, match="immutable"):
+        del c.family

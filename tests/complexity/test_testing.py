@@ -101,6 +101,8 @@ def test_bad_input_is_named(call, message):
         lambda: fair_coin_size(10**9).as_fraction(),
         lambda: independence_size(10**100, ["1/2"] * 2, ["1/2"] * 2),
         lambda: independence_size(40, ["1/3"] * 3, ["1/3"] * 3),
+        lambda: independence_size(100, ["1e-3000", 1 - Fraction(1, 10**3000)], ["1/2"] * 2),
+        lambda: independence_size(1, ["1e-4"] * 10**4, ["1e-4"] * 10**4),
     ],
 )
 def test_limits_are_checked_before_the_work(call):
