@@ -8,7 +8,7 @@ import math
 from collections.abc import Iterable
 from functools import lru_cache, partial
 
-from flint import arb, arb_series, fmpq, fmpz
+from flint import arb, arb_series, fmpq
 
 from exactmdl.codes.counts import maximum_likelihood
 from exactmdl.exact import (
@@ -17,6 +17,7 @@ from exactmdl.exact import (
     Real,
     check_fraction_bits,
     deferred,
+    hypergeometric_sum,
     limits,
     log,
     read_counts,
@@ -71,18 +72,7 @@ def _ball(n: int, m: int, precision: int) -> arb:
 
 def _exact(n: int, m: int) -> fmpq:
     check_fraction_bits(n * (n.bit_length() + (n + m).bit_length()))
-
-    def split(start: int, stop: int) -> tuple[fmpz, fmpz, fmpz]:
-        """Binary splitting: the ratios multiply to p/q, and their partial products sum to t/q."""
-        if stop - start == 1:
-            p = fmpz((n - start) * (m - 1 + start))
-            return p, fmpz(n * (start + 1)), p
-        middle = (start + stop) // 2
-        (p, q, t), (r, s, u) = split(start, middle), split(middle, stop)
-        return p * r, q * s, t * s + p * u
-
-    _, q, t = split(0, n)
-    return fmpq(q + t, q)
+    return fmpq(*hypergeometric_sum(((n - k) * (m - 1 + k), n * (k + 1)) for k in range(n)))
 
 
 def nml_sum(n: Number, symbols: Number) -> Real:

@@ -9,8 +9,8 @@ from itertools import islice, repeat
 
 from flint import arb, arb_mat, fmpq, fmpq_mat
 
+from exactmdl.complexity.denominators import common_denominator
 from exactmdl.complexity.design import read_values
-from exactmdl.complexity.folding import common_denominator
 from exactmdl.complexity.measures import SquaredError, read_positive
 from exactmdl.complexity.state_space import (
     Prediction,
@@ -30,6 +30,7 @@ from exactmdl.exact import (
     brief,
     check_fraction_bits,
     deferred,
+    limits,
     log,
     read_integer,
     read_list,
@@ -37,11 +38,7 @@ from exactmdl.exact import (
     to_fmpq,
     to_fraction,
 )
-from exactmdl.exact.limits import Limit
 
-ARMA_ORDER = Limit("AR or MA coefficients", 100)
-ARMA_BITS = Limit("bits in a list of exact ARMA values", 200_000_000)
-ARMA_WORK = Limit("observations times the cube of an ARMA order", 1_000_000_000)
 _SHORTER = "Use fewer coefficients, or fewer digits in them."
 
 
@@ -78,7 +75,7 @@ class ARMA:
             variance=read_positive(variance, "variance"),
             mean=read_parameter(mean, "mean"),
         )
-        ARMA_BITS.check(self._order**3 * _growth(self.ar + self.ma), _SHORTER)
+        limits.ARMA_BITS.check(self._order**3 * _growth(self.ar + self.ma), _SHORTER)
         if not is_stationary([to_fmpq(a) for a in self.ar]):
             raise InvalidInput(
                 f"ar is {brief(list(self.ar))}, which is not stationary: the polynomial "
@@ -122,7 +119,7 @@ class ARMA:
     def code_length(self, series: Iterable[Number]) -> CodeLength:
         """−log of the density: Σ e_t²/(2v_t) + ½ ln 2πv_t nats, for errors e_t of variance v_t."""
         x = self._centered(read_values(series, "series"))
-        ARMA_WORK.check(len(x) * (self._order + 1) ** 3, "Use fewer of either.")
+        limits.ARMA_WORK.check(len(x) * (self._order + 1) ** 3, "Use fewer of either.")
         name = ("ARMA", self, tuple((value.p, value.q) for value in x))
         ball, exact = partial(self._ball, x), partial(self._exact, x)
         varying = deferred(ball, exact, name="A", key=name, size=_growth(self.ar + self.ma))
@@ -159,7 +156,7 @@ class ARMA:
     def _check_values(self, n: int, last_bits: int, advice: str) -> None:
         """Allow n values that gain so many bits. Those with a long state count more."""
         first_bits = 64 + _growth(self.ar + self.ma) * (self._order if any(self.ma) else 1)
-        ARMA_BITS.check(n * (first_bits + last_bits) * (self._order + 3) // 4, advice)
+        limits.ARMA_BITS.check(n * (first_bits + last_bits) * (self._order + 3) // 4, advice)
 
     def _uncentered(self, steps: Iterable[Prediction]) -> Iterator[Fraction]:
         mean = to_fmpq(self.mean)
@@ -200,7 +197,7 @@ def prediction_error_bound(
 
 def _read_coefficients(values: Iterable[Number], name: str) -> tuple[Fraction, ...]:
     listed = read_list(values, name)
-    ARMA_ORDER.check(len(listed))
+    limits.ARMA_ORDER.check(len(listed))
     return tuple(read_parameter(value, f"{name}[{i}]") for i, value in enumerate(listed))
 
 
@@ -209,6 +206,8 @@ def _growth(coefficients: Sequence[Fraction]) -> int:
     if not any(coefficients):
         return 0
     r = len(coefficients) // 2
-    common = common_denominator(coefficients, lambda bits: ARMA_BITS.check(r**3 * bits, _SHORTER))
+    common = common_denominator(
+        coefficients, lambda bits: limits.ARMA_BITS.check(r**3 * bits, _SHORTER)
+    )
     whole = sum(abs(c.numerator) * (common // c.denominator) for c in coefficients)
     return max(common, whole).bit_length()

@@ -9,7 +9,7 @@ from typing import Any
 
 from flint import fmpq, fmpq_mat, fmpz_mat
 
-from exactmdl.complexity.folding import common_denominator
+from exactmdl.complexity.denominators import common_denominator
 from exactmdl.exact import (
     InvalidInput,
     Number,
@@ -20,11 +20,6 @@ from exactmdl.exact import (
     to_fmpq,
     to_fraction,
 )
-from exactmdl.exact.limits import Limit
-
-COEFFICIENTS = Limit("coefficients in a regression", 200)
-DESIGN_DIGITS = Limit("digits in a regression's data, over common denominators", 1_000_000_000)
-REGRESSION_WORK = Limit("word operations in a regression", 20_000_000_000)
 
 Regressors = Iterable[Iterable[Number]] | Iterable[Number]
 Columns = tuple[int, ...]
@@ -78,7 +73,7 @@ class Design:
     def _solve(self, columns: Columns) -> list[fmpq | None]:
         k, words = len(columns), self.words(columns)
         work = (k**3 * words + k * words**1.5 + len(self.rows) * k * words) / 3
-        REGRESSION_WORK.check(work, "Use fewer regressors or decimals.")
+        limits.REGRESSION_WORK.check(work, "Use fewer regressors or decimals.")
         solution: list[fmpq | None] = [None] * len(columns)
         normal = fmpz_mat([[self._gram[i][j] for j in (*columns, 0)] for i in columns])
         reduced, denominator, rank = normal.rref()
@@ -135,7 +130,7 @@ def read_rows(regressors: Regressors) -> list[list[Fraction]]:
 
 
 def _check_shape(rows: int, regressors: int) -> None:
-    COEFFICIENTS.check(regressors + 1)
+    limits.COEFFICIENTS.check(regressors + 1)
     limits.CELLS.check(rows * regressors, "Use fewer rows or regressors.")
 
 
@@ -146,8 +141,8 @@ def _scaled(column: Sequence[Fraction], width: int) -> tuple[list[int], Fraction
 
     def check(bits: int) -> None:
         advice, bits = "Round the data to fewer digits, or use fewer rows.", max(bits, largest)
-        DESIGN_DIGITS.check(len(column) * width * bits * math.log10(2), advice)
-        REGRESSION_WORK.check(len(column) * (bits / 64) ** 2, advice)
+        limits.DESIGN_DIGITS.check(len(column) * width * bits * math.log10(2), advice)
+        limits.REGRESSION_WORK.check(len(column) * (bits / 64) ** 2, advice)
 
     common, factor = common_denominator(column, check), math.gcd(*numerators) or 1
     pairs = zip(numerators, column, strict=True)
@@ -208,7 +203,7 @@ def powers(u: Iterable[Number], degree: int) -> list[tuple[Fraction, ...]]:
     values, degree = read_values(u, "u"), read_integer(degree, "degree")
     _check_shape(len(values), degree)
     bits = sum(value.numerator.bit_length() + value.denominator.bit_length() for value in values)
-    DESIGN_DIGITS.check(bits * degree**2 / 2 * math.log10(2), "Use a lower degree.")
+    limits.DESIGN_DIGITS.check(bits * degree**2 / 2 * math.log10(2), "Use a lower degree.")
     exponents = range(1, degree + 1)
     return [tuple(to_fraction(u**power) for power in exponents) for u in map(to_fmpq, values)]
 

@@ -5,19 +5,16 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from exactmdl.complexity.best_order import best_order
-from exactmdl.complexity.design import REGRESSION_WORK, Columns, Design
+from exactmdl.complexity.design import Columns, Design
 from exactmdl.complexity.family import Family, Key
 from exactmdl.complexity.measures import SquaredError
 from exactmdl.complexity.recursive import Fit, Ratio
 from exactmdl.complexity.squares import Squares
 from exactmdl.exact import CodeLength, InvalidInput, Real, limits, read_choice
-from exactmdl.exact.limits import Limit
 
 if TYPE_CHECKING:
     from exactmdl.complexity.race import Costs
 
-GREEDY_ORDER_ROWS = Limit("rows for the greedy order", 30_000)
-ERROR_BYTES = Limit("bytes of exact one-step errors", 2_000_000_000)
 ORDERS = ("given", "greedy", "best")
 
 
@@ -107,7 +104,7 @@ class LinearFamily(Family[Key, tuple[Fraction, ...]]):
         if self._order == "best":
             limits.BEST_ORDER_ROWS.check(n, "The greedy order still works.")
         elif self._order == "greedy":
-            GREEDY_ORDER_ROWS.check(n, "The given order still works.")
+            limits.GREEDY_ORDER_ROWS.check(n, "The given order still works.")
         memory = work = 0.0
         for columns in self._models.values():
             words = self.design.words(columns)
@@ -120,5 +117,5 @@ class LinearFamily(Family[Key, tuple[Fraction, ...]]):
             elif self._last in columns:  # One pass serves all the prefixes of these columns.
                 work += n * update
         advice = "Use fewer rows, regressors or decimals."
-        ERROR_BYTES.check(memory, advice)
-        REGRESSION_WORK.check(work, advice)
+        limits.ERROR_BYTES.check(memory, advice)
+        limits.REGRESSION_WORK.check(work, advice)

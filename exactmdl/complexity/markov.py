@@ -3,11 +3,8 @@
 from collections.abc import Iterable
 
 from exactmdl.complexity.complexities import Complexity
-from exactmdl.exact import InvalidInput, brief, read_integer
-from exactmdl.exact.limits import Limit
+from exactmdl.exact import InvalidInput, brief, limits, read_integer
 from exactmdl.models import AlphabetLike, Model, Symbol, read_alphabet
-
-MARKOV_ORDER = Limit("symbols in a Markov context", 1_000)
 
 
 def markov_complexity(
@@ -33,5 +30,5 @@ def markov_complexity(
             f"alphabet is {brief(symbols)}, which leaves nothing to code. "
             "List every symbol that could have occurred."
         )
-    MARKOV_ORDER.check(max_order, "Lower max_order.")
+    limits.MARKOV_ORDER.check(max_order, "Lower max_order.")
     return Complexity(MarkovFamily(sequence, symbols, max_order))

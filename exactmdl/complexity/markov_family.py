@@ -12,11 +12,9 @@ from exactmdl.complexity.encoding import encode
 from exactmdl.complexity.family import Family, enough_memory
 from exactmdl.complexity.grams import Census, Integers, censuses, gram_numbers, repeats
 from exactmdl.complexity.laplace_costs import LaplaceCosts
-from exactmdl.exact import CodeLength, Real, brief, log, log_gamma_sum, log_sum
-from exactmdl.exact.limits import Limit
+from exactmdl.exact import CodeLength, Real, brief, limits, log, log_gamma_sum, log_sum
 from exactmdl.models import IID, Alphabet, Markov, Model, Row, State, Symbol
 
-CONTEXT_SYMBOLS = Limit("symbols times Markov orders", 2_000_000_000)
 _TABLE_ENTRIES = 1 << 14  # An estimate with more entries than this computes its rows on demand.
 
 
@@ -29,7 +27,7 @@ class MarkovFamily(Family[int | None, Model]):
         sizes.update((order, self._m**order * (self._m - 1)) for order in range(max_order + 1))
         super().__init__(sizes, len(self._x))
         self._longest = min(max_order + 1, len(self._x))
-        CONTEXT_SYMBOLS.check(len(self._x) * self._longest, "Lower max_order.")
+        limits.CONTEXT_SYMBOLS.check(len(self._x) * self._longest, "Lower max_order.")
 
     def steps(self, key: int | None) -> Iterator[CodeLength]:
         costs = self._costs([key])

@@ -8,8 +8,8 @@ from functools import cached_property, partial
 
 from flint import arb
 
+from exactmdl.complexity.denominators import exact_sum
 from exactmdl.complexity.design import read_values
-from exactmdl.complexity.folding import exact_sum
 from exactmdl.exact import (
     LOG_PI,
     CodeLength,

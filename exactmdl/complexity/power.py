@@ -12,7 +12,7 @@ from operator import add
 from flint import arb, fmpq, fmpz
 
 from exactmdl.codes import fair_coin_test
-from exactmdl.complexity.folding import common_denominator, fold
+from exactmdl.complexity.denominators import common_denominator
 from exactmdl.exact import (
     InvalidInput,
     Number,
@@ -20,15 +20,14 @@ from exactmdl.exact import (
     brief,
     check_fraction_bits,
     deferred,
+    hypergeometric_sum,
+    limits,
     read_integer,
     read_list,
     read_probability,
     to_fmpq,
 )
-from exactmdl.exact.limits import Limit
 
-POWER_TOSSES = Limit("tosses for the power of the fair-coin test", 100_000_000_000)
-POWER_CELLS = Limit("cells in all the tables that a power sums over", 50_000_000)
 _Summary = tuple[tuple[int, ...], int]  # Of some rows: their column sums and product of brackets.
 
 
@@ -39,7 +38,7 @@ def fair_coin_power(n: Number, theta: Number) -> Real:
     Fraction(68945, 131072)
     """
     n, p = read_integer(n, "n"), to_fmpq(read_probability(theta, "theta"))
-    POWER_TOSSES.check(n)
+    limits.POWER_TOSSES.check(n)
     # D grows with C(n, ones), so the null stands from some count `least` up to n − least.
     # Hoeffding's C(n, n/2 − d) ≤ 2^n exp(−2d²/n) shows that it falls where 2d² > n ln(n + 1).
     far = max(n // 2 - isqrt(n * n.bit_length() // 2), 0)
@@ -73,14 +72,10 @@ def _accepted_ball(n: int, least: int, p: fmpq, precision: int) -> arb:
 
 
 def _accepted(n: int, least: int, p: fmpq) -> fmpq:
-    """The same sum exactly, by composing the steps x → (a x + b)/c of Horner's rule."""
+    """The same sum, exactly."""
     check_fraction_bits(n * (p.q - 1).bit_length())
     ones, zeros = p.p, p.q - p.p
-    steps = [((n - k) * ones, (k + 1) * zeros, (k + 1) * zeros) for k in range(least, n - least)]
-    _, b, c = fold(
-        lambda f, g: (f[0] * g[0], f[0] * g[1] + f[1] * g[2], f[2] * g[2]),
-        [*steps, (fmpz(0), fmpz(1), fmpz(1))],
-    )
+    b, c = hypergeometric_sum(((n - k) * ones, (k + 1) * zeros) for k in range(least, n - least))
     return fmpq(fmpz.bin_uiui(n, least) * ones**least * zeros ** (n - least) * b // c, p.q**n)
 
 
@@ -127,9 +122,9 @@ def independence_size(n: Number, rows: Iterable[Number], columns: Iterable[Numbe
 def _check_tables(n: int, cells: int, unit_bits: int = 0) -> None:
     """A table's weight has n·unit_bits bits. Long ones take longer to multiply, and count more."""
     advice = "Use a smaller n or table, or probabilities with fewer digits."
-    POWER_CELLS.check(cells * max(n, cells), advice)
+    limits.POWER_CELLS.check(cells * max(n, cells), advice)
     tables = comb(min(n, 1000) + cells - 1, cells - 1)  # At n = 1000 any table is past the limit.
-    POWER_CELLS.check(cells * tables * max(1, n * unit_bits >> 12) ** 2, advice)
+    limits.POWER_CELLS.check(cells * tables * max(1, n * unit_bits >> 12) ** 2, advice)
 
 
 def _rejected_weight(n: int, weights: Sequence[Sequence[int]]) -> int:

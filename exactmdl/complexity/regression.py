@@ -19,10 +19,7 @@ from exactmdl.complexity.design import (
 from exactmdl.complexity.family import Key
 from exactmdl.complexity.linear_family import LinearFamily
 from exactmdl.complexity.measures import SquaredError
-from exactmdl.exact import InvalidInput, Number, Real, read_integer, to_fmpq, to_fraction
-from exactmdl.exact.limits import Limit
-
-SUBSET_REGRESSORS = Limit("regressors for a search of all subsets", 15)
+from exactmdl.exact import InvalidInput, Number, Real, limits, read_integer, to_fmpq, to_fraction
 
 
 class RegressionComplexity(Complexity[Key, tuple[Fraction, ...]]):
@@ -151,7 +148,9 @@ def subset_complexity(
     """
     design = read_design(y, regressors)
     count = len(design.columns) - 1
-    SUBSET_REGRESSORS.check(count, "regression_complexity still works on leading regressors.")
+    limits.SUBSET_REGRESSORS.check(
+        count, "regression_complexity still works on leading regressors."
+    )
     models: dict[tuple[int, ...] | None, Columns] = {None: ()}
     for size in range(count + 1):
         for subset in combinations(range(count), size):

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from flint import arb, fmpq
 
+from exactmdl.complexity.denominators import exact_sum
 from exactmdl.complexity.design import Design
-from exactmdl.complexity.folding import exact_sum
 from exactmdl.complexity.measures import SquaredError
 from exactmdl.complexity.recursive import Ratio
 from exactmdl.exact import CodeLength, Real, deferred

@@ -12,7 +12,7 @@ from typing import Any
 
 from flint import arb, arb_poly, fmpq, fmpq_mat, fmpq_poly, fmpz
 
-from exactmdl.complexity.folding import fold
+from exactmdl.exact import fold
 
 Vector = list[fmpq]
 Prediction = tuple[fmpz, fmpz, fmpz]  # A mean, a variance and their denominator.

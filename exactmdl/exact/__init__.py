@@ -13,7 +13,9 @@ from exactmdl.exact.functions import log_sum as log_sum
 from exactmdl.exact.length import CodeLength, code_length
 from exactmdl.exact.rationals import brief as brief
 from exactmdl.exact.rationals import check_fraction_bits as check_fraction_bits
+from exactmdl.exact.rationals import fold as fold
 from exactmdl.exact.rationals import fraction_text as fraction_text
+from exactmdl.exact.rationals import hypergeometric_sum as hypergeometric_sum
 from exactmdl.exact.rationals import product as product
 from exactmdl.exact.rationals import to_fmpq as to_fmpq
 from exactmdl.exact.rationals import to_fraction as to_fraction

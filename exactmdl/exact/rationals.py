@@ -2,14 +2,18 @@
 
 import math
 import numbers
+import operator
 import reprlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
-from typing import Any, NamedTuple
+from itertools import chain
+from typing import Any, NamedTuple, TypeVar
 
 from flint import fmpq, fmpz
 
 from exactmdl.exact import limits
+
+T = TypeVar("T")
 
 BITS_PER_DIGIT = math.log2(10)
 
@@ -41,17 +45,40 @@ def to_fmpq(q: int | Fraction) -> fmpq:
     return fmpq(q.numerator, q.denominator)
 
 
+def fold(combine: Callable[[T, T], T], items: Iterable[T]) -> T:
+    """Reduce one or more items in order, always combining two parts of like size.
+
+    Where the parts grow, that makes the cost nearly linear in the size of the result.
+    """
+    stack: list[T] = []
+    for count, item in enumerate(items, 1):
+        while count % 2 == 0:
+            item, count = combine(stack.pop(), item), count // 2
+        stack.append(item)
+    while len(stack) > 1:
+        stack[-2:] = [combine(*stack[-2:])]
+    return stack[0]
+
+
 def product(factors: Iterable[int | fmpz]) -> fmpz:
-    """Multiply in a balanced tree, so that the cost is nearly linear in the result's size.
+    """Multiply many integers.
 
     >>> product(range(1, 6))
     120
     """
-    level = [fmpz(factor) for factor in factors] or [fmpz(1)]
-    while len(level) > 1:
-        odd_one = level[len(level) & ~1 :]
-        level = [a * b for a, b in zip(level[::2], level[1::2], strict=False)] + odd_one
-    return level[0]
+    return fold(operator.mul, map(fmpz, chain([1], factors)))
+
+
+def hypergeometric_sum(ratios: Iterable[tuple[int | fmpz, int | fmpz]]) -> tuple[fmpz, fmpz]:
+    """Return 1 + r₀ + r₀r₁ + … for r = p/q, as a numerator and a denominator that are not reduced.
+
+    >>> hypergeometric_sum([(1, 2), (1, 3)])
+    (10, 6)
+    """
+    # Binary splitting: each triple is a step x → (ax + b)/c of Horner's rule, and steps compose.
+    steps = ((fmpz(p), fmpz(q), fmpz(q)) for p, q in chain(ratios, [(0, 1)]))
+    _, b, c = fold(lambda f, g: (f[0] * g[0], f[0] * g[1] + f[1] * g[2], f[2] * g[2]), steps)
+    return b, c
 
 
 def check_fraction_bits(bits: float, advice: str = "Rounded values still work.") -> None:

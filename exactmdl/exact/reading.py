@@ -90,6 +90,8 @@ def read_number(value: Number, name: str = "value") -> Fraction:
         return to_fraction(fmpq(int(value.numerator), int(value.denominator)))
     if is_float(value):
         return _stored_value(value, name)
+    if getattr(value, "dtype", None) == "bool" and getattr(value, "ndim", None) == 0:
+        return Fraction(bool(value))  # numpy's booleans, unlike Python's, are no integers.
     raise InvalidInput(f"{name} is {brief(value)}, but it must be a rational number.")
 
 

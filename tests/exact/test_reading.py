@@ -37,6 +37,7 @@ from exactmdl.exact import (
         (Decimal("0.1"), Fraction(1, 10)),
         (0.1, Fraction(0.1)),
         (np.float32(0.1), Fraction(13421773, 2**27)),
+        (np.True_, 1),
         (np.uint64(2**63), 2**63),
         (sympy.Rational(2, 7), Fraction(2, 7)),
         (mpmath.mpf(-0.375), Fraction(-3, 8)),

@@ -1,28 +1,13 @@
-"""Exact sums and products of many terms, at the cost of a few operations on the result."""
+"""Sums and denominators of many fractions, with their size checked first."""
 
 import math
 import operator
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from typing import TypeVar
 
 from flint import fmpq
 
-from exactmdl.exact import check_fraction_bits
-
-T = TypeVar("T")
-
-
-def fold(combine: Callable[[T, T], T], items: Iterable[T]) -> T:
-    """Reduce one or more items in order, always combining two parts of like size."""
-    stack: list[T] = []
-    for count, item in enumerate(items, 1):
-        while count % 2 == 0:
-            item, count = combine(stack.pop(), item), count // 2
-        stack.append(item)
-    while len(stack) > 1:
-        stack[-2:] = [combine(*stack[-2:])]
-    return stack[0]
+from exactmdl.exact import check_fraction_bits, fold
 
 
 def exact_sum(terms: Sequence[fmpq]) -> fmpq:
