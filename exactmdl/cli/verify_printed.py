@@ -9,6 +9,7 @@ from exactmdl.exact import ExactMDLError, Real
 from exactmdl.verify.answers import Answer
 
 WORDS = {"true": True, "false": False}
+BRACKETED = re.compile(r"\s*\[(.*)\]\s*")
 SPECIAL = re.compile(r"([-+]?(?:nan|inf|infinity))(?:\(\w*\))?")
 HEXADECIMAL = re.compile(r"[-+]?0x(?=\.?[0-9a-f])[0-9a-f]*\.?[0-9a-f]*(?:p[-+]?[0-9]{1,5})?")
 # The significant digits that tell every two floats of a format apart.
@@ -23,6 +24,8 @@ class Printed:
 
     def read(self, text: str, decimal: str = "point") -> Any:
         """A number, a list of them, a bool, or the failure after "error". Otherwise None."""
+        if bracketed := BRACKETED.fullmatch(text):
+            text, decimal = bracketed[1].replace(",", " "), "point"
         words = text.lower().split()
         if words[:1] in (["error"], ["error:"]):
             return Answer(failure=f"reported {text.strip()[:200]!r}")
@@ -31,7 +34,7 @@ class Printed:
         numbers = [self._number(word, decimal) for word in words]
         if not numbers or None in numbers:
             return None
-        return numbers if len(numbers) > 1 else numbers[0]
+        return numbers if len(numbers) > 1 or bracketed else numbers[0]
 
     def _number(self, word: str, decimal: str) -> float | None:
         if special := SPECIAL.fullmatch(word):

@@ -1,9 +1,11 @@
 """Results files: vectors, or any table of inputs, with a `result` for each."""
 
+from itertools import islice
 from typing import Any, NamedTuple
 
 from exactmdl.cli.files import file_name, read_text
-from exactmdl.cli.grid import Grid, parse_grid
+from exactmdl.cli.grid import Grid, parse_grid, squared
+from exactmdl.cli.layout import DELIMITERS, SAMPLE_LINES, find_end, is_comment, split
 from exactmdl.cli.numerals import is_number, plain
 from exactmdl.cli.report import Fact
 from exactmdl.cli.verify_printed import Printed
@@ -105,6 +107,25 @@ def _from_grid(grid: Grid, header: bool, quantity: Quantity, printed: Printed) -
     return Results(rows, (), grid.facts())
 
 
+def _under_heading(
+    text: str, name: str, delimiter: str | None, decimal: str | None, skip: int | None
+) -> Grid | None:
+    """The table under the heading `result`. Its cells may all be lists, which show no layout."""
+    for mark in DELIMITERS:
+        if mark == "space" or delimiter not in (None, mark):  # A title has spaces too.
+            continue
+        for head in islice(split(text, mark), SAMPLE_LINES):
+            named = RESULT in map(str.casefold, head.cells) and head.filled > 1
+            if named and head.line > (skip or 0):
+                found = list(split(text, mark))
+                rows = [r for r in found if r.line >= head.line and not is_comment(r, mark)]
+                rows = rows[: find_end(rows, head.filled, mark)]
+                kept = {row.line for row in rows}
+                skipped = [row.line for row in found if row.line not in kept]
+                return squared(Grid(name, rows, mark, decimal, skipped, []))
+    return None
+
+
 def read_results(
     path: str, quantity: Quantity, printed: Printed, header: bool | None, **layout: Any
 ) -> Results:
@@ -112,4 +133,5 @@ def read_results(
     text, name = read_text(path), file_name(path)
     if text.lstrip().startswith(("{", "[")):
         return _from_json(text, name, quantity, printed)
-    return _from_grid(parse_grid(text, name, **layout), header is not False, quantity, printed)
+    grid = _under_heading(text, name, **layout) or parse_grid(text, name, **layout)
+    return _from_grid(grid, header is not False, quantity, printed)

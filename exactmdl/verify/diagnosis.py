@@ -54,18 +54,20 @@ class Judge:
         4. inaccurate: some reading is close on the whole ordinary region.
         5. wrong.
 
-        A late answer rules out 1 and 2, and plays no further part.
+        A late answer turns 1 and 2 into inaccurate, and plays no other part.
         """
         readings = sorted(self.quantity.readings(), key=lambda reading: reading != declared)
+        in_time = [pair for pair in answered if not pair[1].late]
         # Small inputs often fit by chance, so most readings fall sooner to the larger ones.
-        everything = sorted(answered, key=lambda pair: (pair[0].region != ORDINARY, -pair[0].size))
-        for reading in readings:
-            if self._meets(everything, reading):
-                return Diagnosis("correct" if reading == declared else "convention", reading)
-        everything = [pair for pair in everything if not pair[1].late]
+        everything = sorted(in_time, key=lambda pair: (pair[0].region != ORDINARY, -pair[0].size))
         ordinary = [pair for pair in everything if pair[0].region == ORDINARY] or everything
         if all(answer.failure for _, answer in ordinary):
             return Diagnosis("wrong", declared)
+        for reading in readings:
+            if self._meets(everything, reading):
+                if len(in_time) < len(answered):
+                    return Diagnosis("inaccurate", reading)
+                return Diagnosis("correct" if reading == declared else "convention", reading)
         mistakes = [
             (reading, mistake)
             for reading in readings

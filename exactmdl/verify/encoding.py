@@ -4,8 +4,10 @@ A number is a plain decimal. Spaces separate the entries of a list, and semicolo
 table. On a program's line, tabs separate the arguments.
 """
 
+import json
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any, get_args, get_origin
 
@@ -71,13 +73,23 @@ def as_line(arguments: Arguments) -> str:
 
 
 def read_argument(value: Any, kind: Any, name: str, plain: Callable[[str], str] = str) -> Any:
-    """Undo `as_text` or `as_strings`. `plain` takes local spelling out of a number.
+    """Undo `as_text` or `as_strings`. A list may also be in brackets, as Python prints it.
+
+    `plain` takes local spelling out of a number.
 
     >>> read_argument("1 2;3 4", list[list[int]], "table")
     ((1, 2), (3, 4))
     """
     if entry := _entry_type(kind):
+        if isinstance(value, str) and value.lstrip().startswith("["):
+            with suppress(ValueError, RecursionError):
+                value = json.loads(value, parse_int=str, parse_float=str)
+                plain = str
         if isinstance(value, str):
+            if entry is int and "," in value:  # 1,200 could be one entry or two.
+                raise InvalidInput(
+                    f"{name} holds {brief(value)}. Write a list as 1 200 or as [1, 200]."
+                )
             value = value.split(";") if _entry_type(entry) else value.split()
         if isinstance(value, list):
             return tuple(read_argument(part, entry, name, plain) for part in value)

@@ -31,7 +31,8 @@ def opened(text: str | bytes, format: str, name: str) -> Iterator[dict[str, Any]
         raise InvalidInput(f"{name} is not JSON: {error}.") from None
     if not isinstance(document, dict) or document.get("format") != format:
         raise InvalidInput(f'{name} is not a file with "format": "{format}".')
-    if document.get("version") not in [str(v) for v in range(1, VERSIONS[format] + 1)]:
+    version = str(document.get("version")).removesuffix(".0")  # Some writers have only floats.
+    if version not in map(str, range(1, VERSIONS[format] + 1)):
         raise InvalidInput(
             f"{name} has version {brief(document.get('version'))} of its format, but this release"
             f" reads versions up to {VERSIONS[format]}. Upgrade exactmdl."

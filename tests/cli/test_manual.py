@@ -62,12 +62,13 @@ def test_the_manual(cli, tmp_path, examples):
         assert "|" not in words
         for option, name in pairwise(words):
             if option in OUTPUT_OPTIONS and name != "-":
-                written[name] = written[f"./{name}"] = tmp_path / name
+                written[name] = tmp_path / name
             if option == "--program" and name not in written:
                 require(shlex.split(name)[0])
         if words[0] == "cc":
             require("cc")
             subprocess.run([written.get(word, word) for word in words], check=True)
+            written = {f"./{name}": path for name, path in written.items()}
             continue
         status, out, err = cli(*(written.get(word, word) for word in words[1:]), stdin=stdin)
         missing = re.search(r"Cannot load .* No module named '(\w+)'", err)

@@ -198,7 +198,18 @@ def with_results(text, result, delimiter=","):
 
 
 @pytest.mark.parametrize(
-    "name", ["bdeu", "markov_complexity", "hybrid", "select", "code_length", "nml_sum", "ctw"]
+    "name",
+    [
+        "bdeu",
+        "markov_complexity",
+        "hybrid",
+        "select",
+        "code_length",
+        "nml_sum",
+        "ctw",
+        "fair_coin_test",
+        "least_squares",
+    ],
 )
 def test_vectors_with_their_own_values_as_results_are_correct(cli, name):
     text = cli.text("vectors", name, "--format", "csv", "--max-size", 12)
@@ -223,7 +234,7 @@ def test_the_first_releases_vectors_open(cli):
         case["result"] = float.fromhex(case["hex"])
     arguments = ["laplace", "--results", "-", "--max-ulps", 0]
     assert verdict(cli, *arguments, stdin=json.dumps(document)) == ("correct", "nats")
-    document["cases"][-1]["result"] = None
+    document["cases"][-1]["result"], document["version"] = None, 1.0
     assert verdict(cli, *arguments, stdin=json.dumps(document)) == ("inaccurate", "nats")
     results = with_results((SAMPLES / "vectors-1.csv").read_text(), lambda row: row["decimal"])
     assert verdict(cli, *arguments, stdin=results) == ("correct",)
@@ -247,6 +258,25 @@ def test_spaces_in_a_lone_result_separate_thousands_and_an_unknown_region_is_ign
     text = "region;counts;result\nsimple;535 535;1 074,7069600811383\n"
     report = judged(cli, "laplace", "--results", "-", stdin=text)
     assert (report["check"]["verdict"], report["regions"][0]["region"]) == ("correct", "long")
+
+
+def test_lists_may_be_in_brackets_but_bare_commas_are_ambiguous(cli):
+    text = 'y,regressors,result\n"[1, 2, 3]","[[0], [2], [4]]","[1.0, 0.5]"\n'
+    assert verdict(cli, "least_squares", "--results", "-", stdin=text) == ("correct",)
+    text = 'counts,result\n"1,200",15.309263\n'
+    assert "[1, 200]" in cli.error("verify", "laplace", "--results", "-", stdin=text)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("laplace", "counts,result\n3 7,0x1.4bb8e95d3f7dap+3\n"),
+        ("fair_coin_test", "The result of run 4\n\ncounts;result\n5 5;TRUE\n"),
+        ("g_statistic", "table,result\n100 200;300 600;0 0,0\n"),
+    ],
+)
+def test_results_whose_cells_are_not_lone_numbers(cli, name, text):
+    assert verdict(cli, name, "--results", "-", stdin=text) == ("correct",)
 
 
 def test_results_without_a_header_and_in_binary32(cli):

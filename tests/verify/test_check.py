@@ -55,7 +55,8 @@ def test_a_library_function_names_its_quantity_and_passes(name):
 @pytest.mark.parametrize("quantity", verify.all_quantities(), ids=lambda quantity: quantity.name)
 def test_a_function_correctly_rounded_to_binary32_passes(quantity):
     function = rounded(quantity, "binary32")
-    assert check(function, quantity, format="binary32", max_ulps=0, max_size=40, seed=2)
+    most = None if quantity.name == "nml_sum" else 40  # The large sums overflow.
+    assert check(function, quantity, format="binary32", max_ulps=0, max_size=most, seed=2)
 
 
 @pytest.mark.parametrize(
@@ -241,6 +242,18 @@ def test_a_slow_function_fails_until_the_domain_is_narrowed_as_the_report_says(f
     assert "Every finite answer is within 4 ulps" in report.explanation
     most = int(re.search(r"max_size=(\d+)", report.explanation)[1])
     assert check(function, name, max_size=most, timeout=None)
+
+
+def test_no_mistake_is_named_for_want_of_the_inputs_that_would_rule_it_out():
+    def function(counts):
+        return time.sleep(0.6 * (sum(counts) > 9)) or exactmdl.nml(counts)
+
+    report = check(function, "nml", timeout=0.5)
+    assert (report.verdict, report.mistake, list(report.regions)) == (
+        "inaccurate",
+        None,
+        ["ordinary"],
+    )
 
 
 def test_a_slow_stretch_hides_no_fault_behind_it():
