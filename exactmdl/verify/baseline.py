@@ -77,7 +77,16 @@ def assert_no_worse(
     """Raise AssertionError if the function has become less accurate on the stored inputs.
 
     An error may be `slack` times the worst finite one stored for its region, among inputs up to ten
-    times as large. It may be unbounded only if it was so then. `save_baseline` has an example.
+    times as large. It may be unbounded only if it was so then.
+
+    >>> import tempfile
+    >>> from exactmdl.codes import kt
+    >>> from exactmdl.verify import check
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     save_baseline(check(lambda counts: float(kt(counts).bits), "kt"), f"{folder}/kt.json")
+    ...     assert_no_worse(lambda c: kt(c).bits.to_float("binary32"), "kt", f"{folder}/kt.json")
+    Traceback (most recent call last):
+    AssertionError: ...
     """
     __tracebackhide__ = True
     quantity, factor = find(quantity), float(read_bound(slack, "slack"))

@@ -69,12 +69,23 @@ def explain(
     return sentences
 
 
+def explain_binary(diagnosis: Diagnosis) -> list[str]:
+    """What to do about a function that is wrong only on three or more counts."""
+    if diagnosis.verdict == "wrong":
+        return []
+    return [
+        f'On two counts alone the verdict is "{diagnosis.verdict}". If it is meant only for those,',
+        "set where=lambda counts, *rest: len(counts) == 2 (--symbols 2).",
+    ]
+
+
 def explain_stop(late: Trial | None, untried: int, reach: int) -> list[str]:
     """Why a check ended early, and what to do. Inputs up to size `reach` were all answered."""
     sentences = [f"The check ended with {untried} inputs untried."] * bool(untried)
     if late is None:
         return sentences
-    safe = max(reach // 2, min(reach, 10))  # The last answers may have been only just in time.
+    # The last answers may have been only just in time. An early stop leaves no reach to go by.
+    safe = max(reach // 2, min(reach, 10)) or late.size // 2
     most = safe - safe % 10 ** (len(str(safe)) - 1)
     narrow = f"To judge it on sizes that it can reach, set max_size={most} (--max-size {most})."
     return [

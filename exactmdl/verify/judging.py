@@ -8,7 +8,7 @@ from exactmdl.exact import Real
 from exactmdl.verify.answers import Answer, failure_of
 from exactmdl.verify.counterexample import Counterexample, counterexample
 from exactmdl.verify.diagnosis import Diagnosis, Judge
-from exactmdl.verify.explanation import explain, explain_stop
+from exactmdl.verify.explanation import explain, explain_binary, explain_stop
 from exactmdl.verify.laws import Numbers, Probe
 from exactmdl.verify.quantity import Case, Quantity, Reading, scale_of
 from exactmdl.verify.report import Report, Trial
@@ -52,6 +52,11 @@ def judge(
     laws = _broken_laws(court, diagnosis, trials, ask_within_reach)
     in_time = [t for t in trials if t is not late]
     sentences = explain(diagnosis, declared, in_time, court.tolerance, laws)
+    if diagnosis.verdict == "wrong" and not diagnosis.mistake and "counts" in quantity.arguments:
+        # Many implementations are for bits alone, as Rissanen's Example 1 is.
+        binary = [(case, answer) for case, answer in answered if len(case.arguments[0]) == 2]
+        if binary and len(binary) < len(answered):
+            sentences += explain_binary(court.diagnose(binary, declared))
     return Report(
         quantity,
         diagnosis.verdict,

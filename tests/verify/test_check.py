@@ -231,17 +231,16 @@ def test_an_optional_argument_may_be_left_out():
     assert check(lambda sequence, depth: binary(sequence, depth), "ctw", max_size=20)
 
 
-@pytest.mark.parametrize(
-    ("formula", "name"),
-    [(field.laplace_by_factorials, "laplace"), (field.nml_by_enumeration, "nml")],
-)
-def test_a_slow_function_fails_until_the_domain_is_narrowed_as_the_report_says(formula, name):
-    function = field.precisely(formula)
-    report = check(function, name, timeout=0.3)
+@pytest.mark.parametrize("reach", [6, 5000])
+def test_a_slow_function_fails_until_the_domain_is_narrowed_as_the_report_says(reach):
+    def function(counts):
+        return time.sleep(9 * (sum(counts) > reach)) or exactmdl.laplace(counts)
+
+    report = check(function, "laplace", timeout=1)
     assert (report.verdict, report.worst_ulps, report.untried > 0) == ("inaccurate", math.inf, True)
     assert "Every finite answer is within 4 ulps" in report.explanation
     most = int(re.search(r"max_size=(\d+)", report.explanation)[1])
-    assert check(function, name, max_size=most, timeout=None)
+    assert check(function, "laplace", max_size=most, timeout=1)
 
 
 def test_no_mistake_is_named_for_want_of_the_inputs_that_would_rule_it_out():
@@ -366,3 +365,15 @@ def test_results_far_from_any_vector_are_sorted_by_size():
 def test_bad_input(call, message):
     with pytest.raises(InvalidInput, match=message):
         call()
+
+
+def test_a_function_for_two_symbols_is_told_how_to_narrow_the_domain():
+    def binary(counts):
+        return float(exactmdl.laplace(counts[:2]).nats)
+
+    report = verify.check(binary, "laplace")
+    assert report.verdict == "wrong"
+    assert 'two counts alone the verdict is "convention"' in report.explanation
+    narrowed = verify.check(binary, "laplace", where=lambda counts, *rest: len(counts) == 2)
+    assert narrowed.verdict == "convention"
+    assert "two counts" not in verify.check(lambda counts: 1.0, "laplace").explanation
