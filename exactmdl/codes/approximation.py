@@ -3,8 +3,8 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import cached_property
+from itertools import dropwhile
 from typing import Any, Literal, NamedTuple
 
 from flint import fmpq, fmpq_poly
@@ -163,8 +163,9 @@ class Approximation:
                 terms += (group.sign * part for part in parts)
         return sympy.Add(*terms)
 
-    def _scaled(self, factor: Fraction | int) -> "Approximation":
-        groups = (g._replace(counts=tuple(int(x * factor) for x in g.counts)) for g in self._groups)
+    def _in_lowest_terms(self) -> "Approximation":
+        common = math.gcd(*(x for g in self._groups for x in g.counts))
+        groups = (g._replace(counts=tuple(x // common for x in g.counts)) for g in self._groups)
         return replace(self, _groups=tuple(groups))
 
     def good_from(self, *, bits: Number | None = None, nats: Number | None = None) -> int | None:
@@ -183,11 +184,22 @@ class Approximation:
         tolerance = CodeLength(bits=bits, nats=nats).nats
         if tolerance <= 0 or tolerance.is_infinite:
             raise InvalidInput("The tolerance must be positive and finite, such as bits='1e-9'.")
-        unit = self._scaled(Fraction(1, math.gcd(*(x for g in self._groups for x in g.counts))))
-        drifts = self.order == "printed" and 2 * unit._sum.growth() != self._parameters
-        if drifts or abs(unit._dropped) >= tolerance:
-            return None
-        return (unit._last_miss(tolerance) + 1) * unit._n
+        unit = self._in_lowest_terms()
+        return (unit._last_miss(tolerance) + 1) * unit._n if unit._settles(tolerance) else None
+
+    @cached_property
+    def _next_powers(self) -> list[Real]:
+        """The first omitted terms, one for each power of 1/n."""
+        return [self._sum.powers(k, k) for k in range(self._kept + 1, self._kept + LOOKAHEAD + 1)]
+
+    def _settles(self, tolerance: Real) -> bool:
+        """Whether all large multiples of these counts meet the tolerance."""
+        if self.order == "printed" and 2 * self._sum.growth() != self._parameters:
+            return False
+        if abs(self._dropped) != tolerance:
+            return abs(self._dropped) < tolerance
+        # The error tends to the tolerance itself, so it must come from the inside.
+        return next(filter(None, self._next_powers), 0) * self._dropped.sign() <= 0
 
     def _range_test(self, tolerance: Real, bits: int) -> Callable[[fmpq, fmpq], bool]:
         """Return a sufficient test that t times these counts meet the tolerance for a range of 1/t.
@@ -195,19 +207,22 @@ class Approximation:
         The error there is dropped + Σ e_k/t^k, give or take bound/t^(deepest+1). Each term is
         monotone in t, so its values at the ends of the range enclose it on the whole range.
         """
-        deepest = self._kept + LOOKAHEAD
-        powers = [self._sum.powers(k, k) for k in range(self._kept + 1, deepest + 1)]
-        bound, sides = self._sum.remainder_bound(deepest), []
+        bound, sides = self._sum.remainder_bound(self._kept + LOOKAHEAD), []
         for sign in 1, -1:
-            terms = [to_fmpq(e.enclosure(bits)[1]) for e in (*(sign * e for e in powers), bound)]
-            terms = [fmpq()] * (self._kept + 1) + terms
+            room = tolerance - sign * self._dropped
+            powers = [*(sign * e for e in self._next_powers), bound]
+            terms = [fmpq()] * (self._kept + 1) + [to_fmpq(e.enclosure(bits)[1]) for e in powers]
+            if not room:  # Only the sign matters, and dividing by the leading power keeps it.
+                terms = list(dropwhile(lambda e: not e, terms))
             plus, minus = (fmpq_poly([part(e, fmpq()) for e in terms]) for part in (max, min))
-            room = (tolerance - sign * self._dropped).enclosure(bits)[0]
-            sides.append((plus, minus, to_fmpq(room)))
+            sides.append((plus, minus, to_fmpq(room.enclosure(bits)[0])))
         return lambda low, high: all(plus(high) + minus(low) <= room for plus, minus, room in sides)
 
     def _last_miss(self, tolerance: Real) -> int:
-        """Return the largest t at which t times these counts miss the tolerance, or else 0."""
+        """Return the largest t at which t times these counts miss the tolerance, or else 0.
+
+        The error must settle, so that the dropped part is the same for every t.
+        """
         top, good = 1, self._range_test(tolerance, 64)
         while not good(fmpq(), fmpq(1, top)):
             top *= 2 + top.bit_length() ** 2
@@ -224,6 +239,6 @@ class Approximation:
             if first < last:
                 middle = (first + last) // 2
                 ranges += (first, middle), (middle + 1, last)
-            elif abs(self._scaled(first).error.nats) > tolerance:
+            elif abs(self._sum.scaled(first).remainder(self._kept) + self._dropped) > tolerance:
                 return first
         return 0

@@ -11,13 +11,25 @@ from typing import Literal
 
 from exactmdl.codes.approximation import Approximation, Group
 from exactmdl.codes.tables import TableLike, margins, read_table
-from exactmdl.exact import InvalidInput, Number, Real, limits, read_counts, read_integer
+from exactmdl.exact import (
+    InvalidInput,
+    Number,
+    Real,
+    limits,
+    read_choice,
+    read_counts,
+    read_integer,
+)
 
 
 def _read_order(order: Number, printed: bool) -> int | Literal["printed"]:
-    if isinstance(order, str) and order == "printed":
+    if isinstance(order, str) and order.isalpha():
+        read_choice(order, ["printed"], "order, if not a whole number,")
         if not printed:
-            raise InvalidInput("The paper prints no such expansion. Give order a whole number.")
+            raise InvalidInput(
+                "order is 'printed', but the paper prints only (2.8) and (5.1), for two counts, "
+                "and (5.4). Give a whole number."
+            )
         return "printed"
     limits.EXPANSION_ORDER.check(power := read_integer(order, "order"))
     return power

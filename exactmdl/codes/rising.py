@@ -139,6 +139,10 @@ class RisingSum:
         for twice_shift, x, c in self._triples:
             self.terms.setdefault(twice_shift, {})[x] = c
 
+    def scaled(self, t: int) -> "RisingSum":
+        """Return the same sum at t times each count."""
+        return RisingSum((a, t * x, c) for a, x, c in self._triples)
+
     def _logarithms(self, weight: Callable[[int, int], int]) -> Real:
         """Return Σ c · weight(2a, x) · ln x."""
         weights: Counter[int] = Counter()

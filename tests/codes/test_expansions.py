@@ -28,7 +28,7 @@ from exactmdl.codes import (
     stirling,
     table_approximations,
 )
-from exactmdl.exact import Real, log_gamma, read_number
+from exactmdl.exact import LN2, LOG_PI, Real, log_gamma, read_number
 
 TABLE = [[3, 1, 2], [2, 4, 3]]
 small = st.integers(0, 12)
@@ -146,12 +146,12 @@ def test_good_from_is_the_least_such_n(counts, order, inverse):
 
 def test_good_from_looks_past_an_error_that_changes_sign():
     def scale(t):
-        return [t, 11 * t]
+        return [t, 14 * t]
 
-    tolerance = Fraction(1, 10**5)
-    found = misses(laplace_expansion, scale, 0, tolerance, range(1, 200))
-    assert 0 < found[-1] < 199
-    assert laplace_expansion([1, 11]).good_from(nats=tolerance) == 12 * (found[-1] + 1)
+    # The errors are 1.44e-4, −2.18e-4, −1.43e-4, …, so n = 15 is good, but not for good.
+    tolerance = Fraction("1.5e-4")
+    assert misses(laplace_expansion, scale, 1, tolerance, range(1, 100)) == [2]
+    assert laplace_expansion([1, 14], 1).good_from(nats=tolerance) == 45
 
 
 def test_good_from_for_printed_forms():
@@ -166,6 +166,17 @@ def test_good_from_for_printed_forms():
     near = [t for t in (first - 1, first, 10**9) if t]
     assert misses(independence_expansion, scale, "printed", Fraction("1.309"), near) == near[:-2]
     assert laplace_expansion([0, 5], "printed").good_from(bits=1000) is None
+
+
+def test_good_from_when_the_tolerance_is_the_limit_of_the_error():
+    assert laplace_expansion([1, 1], "printed").good_from(nats=(LOG_PI - LN2) / 2) == 2
+    # The error comes from the inside at 3 : 7 and 1 : 20, and from the outside at 1 : 5.
+    for counts, first in ([3, 7], 10), ([1, 20], 21), ([1, 5], None):
+        printed = laplace_expansion(counts, "printed")
+        limit = abs(laplace_expansion(counts).value - printed.value).nats
+        assert printed.good_from(nats=limit) == first
+        multiples = [laplace_expansion([t * c for c in counts], "printed") for t in (1, 2, 10**9)]
+        assert [abs(a.error.nats) <= limit for a in multiples] == [first is not None] * 3
 
 
 def test_good_from_reaches_huge_n():
@@ -190,9 +201,10 @@ def test_the_lists_hold_what_applies():
         (lambda: stirling(0), "n is 0"),
         (lambda: robbins_bounds("2.5"), "whole number"),
         (lambda: stirling(3, -1), "order is -1"),
-        (lambda: stirling(3, "printed"), "prints no such"),
-        (lambda: kt_expansion([1, 2], "printed"), "prints no such"),
-        (lambda: laplace_expansion([1, 2, 3], "printed"), "prints no such"),
+        (lambda: stirling(3, "printed"), "prints only"),
+        (lambda: laplace_expansion([1, 2], "Printed"), "Choose from: printed"),
+        (lambda: kt_expansion([1, 2], "printed"), "prints only"),
+        (lambda: laplace_expansion([1, 2, 3], "printed"), "prints only"),
         (lambda: laplace_expansion([0, 0]), "all counts are 0"),
         (lambda: fair_coin_expansion([1, 2, 3]), "two counts"),
         (lambda: independence_expansion([[1, 2], [3]]), r"table\[1\]"),
