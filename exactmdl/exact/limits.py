@@ -51,6 +51,7 @@ ALPHABET = Limit("symbols in a model's alphabet", 1_000_000)
 # prediction
 MEMBERS = Limit("members of a countable class to look at", 1_000_000)
 EXAMPLE_SIZE = Limit("models in an example", 1_000)
+DEAD_LENGTH = Limit("symbols in a dead string of Example 19", 1_000)
 MEMBER_INDEX = Limit("rational parameters before the one asked for", 10**12)
 EXACT_TERMS = Limit("irrational terms in an exact value (a long one counts as 100)", 100_000)
 EXACT_VISITS = Limit("states to visit for an exact value", 5_000_000)

@@ -1,6 +1,5 @@
 """Context-tree weighting: the mixture of all tree sources up to a depth."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -24,7 +23,7 @@ from exactmdl.exact import (
 )
 from exactmdl.models.context_counts import Weighting, exact_product, rising, shapes
 from exactmdl.models.finite import describe
-from exactmdl.models.powers import powers_of
+from exactmdl.models.powers import times
 from exactmdl.models.protocol import Model, Path, State
 from exactmdl.models.symbols import AlphabetLike, History, Row, Symbol, read_alphabet, read_history
 
@@ -120,13 +119,12 @@ class ContextTree(Model):
         block = (*recent, self._place[symbol])
         return block[1:], self._grown(root, self.depth, [(block, 1)])
 
-    def follow(self, history: History) -> Path | None:
+    def follow(self, history: History) -> Path:
         places = read_history(self._places(self.context + history), tuple(self._place.values()))
         events = list(places.blocks(self.depth + 1).items())
         limits.TREE_NODES.check(len(events) * (self.depth + 1) // 2, "The code length still works.")
         root = self._grown(_UNSEEN, self.depth, events) if events else _UNSEEN
-        powers = powers_of([(to_fraction(root.weighted), 1)])
-        return Path((places[len(history) :], root), powers or Counter())
+        return Path((places[len(history) :], root), times({}, to_fraction(root.weighted)))
 
     def _grown(self, node: Node, height: int, events: list[Event]) -> Node:
         """The node after some more events. `height` levels lie below it."""

@@ -17,7 +17,6 @@ from exactmdl.exact import (
     read_parameter,
 )
 from exactmdl.models.finite import describe, row_text
-from exactmdl.models.powers import Powers
 from exactmdl.models.protocol import Model, Path, State
 from exactmdl.models.symbols import (
     AlphabetLike,
@@ -84,7 +83,7 @@ class Dirichlet(Model):
             len(history), "The rule's own code length and predictions still work."
         )
         counts = self._counts(history)
-        powers: Powers = Counter()
+        powers = Counter[int]()
         for n, first in zip(counts, self._offsets, strict=True):
             powers.update(self._rising(first, n))
         powers.subtract(self._rising(sum(self._offsets), len(history)))

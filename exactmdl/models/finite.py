@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import product
 from typing import Any, final
 
-from exactmdl.exact import InvalidInput, Number, brief, read_list, read_probability
+from exactmdl.exact import InvalidInput, Number, brief, read_probability
 from exactmdl.models.powers import powers_of
 from exactmdl.models.protocol import Model, Path, State
 from exactmdl.models.symbols import (
@@ -15,9 +15,10 @@ from exactmdl.models.symbols import (
     Row,
     RowLike,
     Symbol,
+    leak_sign,
+    list_rows,
     read_history,
     read_row,
-    read_rows,
 )
 
 
@@ -30,10 +31,16 @@ class FiniteModel(Model):
     (True, True)
     """
 
-    def __init__(self, alphabet: Alphabet, table: Mapping[State, RowLike], mass: Number = 1):
+    def __init__(
+        self,
+        alphabet: Alphabet,
+        table: Mapping[State, RowLike],
+        mass: Number = 1,
+        name: str = "A row of the table",
+    ):
         self.alphabet = alphabet
         self.mass = read_probability(mass, "mass")
-        self._table = {state: read_row(row, alphabet, "row") for state, row in table.items()}
+        self._table = {state: read_row(row, alphabet, name) for state, row in table.items()}
 
     @final
     def row(self, state: State) -> Row:
@@ -51,7 +58,7 @@ class FiniteModel(Model):
         return {p for row in self._table.values() for p in row}
 
     def never_leaks(self) -> bool:
-        return all(sum(row) == 1 for row in self._table.values())
+        return not any(map(leak_sign, self._table.values()))
 
     def is_factorizable(self) -> bool:
         # At each time, all states that have positive probability must give one row.
@@ -129,7 +136,7 @@ class Markov(FiniteModel):
         mass: Number = 1,
     ):
         given = transitions.values() if isinstance(transitions, Mapping) else transitions
-        symbols, rows = read_rows(read_list(given, "transitions"), alphabet, "transitions")
+        symbols, rows = list_rows(given, alphabet, "transitions")
         if isinstance(transitions, Mapping):
             contexts = [_context(key, symbols) for key in transitions]
         else:
@@ -144,10 +151,9 @@ class Markov(FiniteModel):
                 f"transitions must give one row to each of the {len(symbols)}^{self.order} "
                 f"contexts of order {self.order}, but it has {len(rows)} rows."
             )
-        uniform = [Fraction(1, len(symbols))] * len(symbols)
-        first = read_row(uniform if initial is None else initial, symbols, "initial")
+        first = _uniform(symbols) if initial is None else read_row(initial, symbols, "initial")
         short = (x for length in range(self.order) for x in product(symbols, repeat=length))
-        super().__init__(symbols, dict.fromkeys(short, first) | table, mass)
+        super().__init__(symbols, dict.fromkeys(short, first) | table, mass, "transitions")
 
     def step(self, state: State, symbol: Symbol) -> State:
         return (*state, symbol)[len(state) == self.order :]
@@ -164,7 +170,16 @@ class Markov(FiniteModel):
     def __repr__(self) -> str:
         rows = [row for context, row in self._table.items() if len(context) == self.order]
         shown = f"[{', '.join(map(row_text, rows))}]" if len(rows) <= 4 else f"order={self.order}"
-        return describe(self, shown)
+        opening = {row for context, row in self._table.items() if len(context) < self.order}
+        if opening <= {_uniform(self.alphabet)}:
+            return describe(self, shown)
+        return describe(
+            self, shown, f"initial={row_text(*opening) if len(opening) == 1 else '...'}"
+        )
+
+
+def _uniform(alphabet: Alphabet) -> Row:
+    return (Fraction(1, len(alphabet)),) * len(alphabet)
 
 
 def _context(key: Any, alphabet: Alphabet) -> tuple[Symbol, ...]:
@@ -183,11 +198,18 @@ class IID(Markov):
     Fraction(49, 100)
     """
 
+    order = 0
+
     def __init__(
         self, probabilities: RowLike, *, alphabet: AlphabetLike | None = None, mass: Number = 1
     ):
-        symbols, (self.probabilities,) = read_rows([probabilities], alphabet, "probabilities")
-        super().__init__([self.probabilities], alphabet=symbols, mass=mass)
+        symbols, (row,) = list_rows([probabilities], alphabet, "probabilities")
+        FiniteModel.__init__(self, symbols, {(): row}, mass, "probabilities")
+
+    @property
+    def probabilities(self) -> Row:
+        """The one row."""
+        return self._table[()]
 
     def __repr__(self) -> str:
         return describe(self, row_text(self.probabilities))
@@ -201,8 +223,13 @@ class Bernoulli(IID):
     """
 
     def __init__(self, theta: Number):
-        self.theta = read_probability(theta, "theta")
-        super().__init__([1 - self.theta, self.theta])
+        theta = read_probability(theta, "theta")
+        self.alphabet, self._table = (0, 1), {(): (1 - theta, theta)}
+
+    @property
+    def theta(self) -> Fraction:
+        """The probability of a 1."""
+        return self.probabilities[1]
 
     def __repr__(self) -> str:
         return describe(self, brief(self.theta))

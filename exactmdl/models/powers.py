@@ -1,6 +1,5 @@
 """A long product of probabilities, kept as integers with exponents until its value is needed."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
@@ -10,20 +9,29 @@ from flint import fmpq, fmpz
 
 from exactmdl.exact import check_fraction_bits, limits, product, to_fraction
 
-Powers: TypeAlias = Counter[int]
+Powers: TypeAlias = dict[int, int]
 
 _ADVICE = "Code lengths and the selected model still work."
 
 
 def powers_of(factors: Iterable[tuple[Fraction, int]]) -> Powers | None:
     """The product of p**count over (p, count), or None as soon as a factor is 0."""
-    powers: Powers = Counter()
+    powers: Powers = {}
     for p, count in factors:
-        if not p:
+        numerator, denominator = p.as_integer_ratio()
+        if not numerator:
             return None
-        powers[p.numerator] += count
-        powers[p.denominator] -= count
+        powers[numerator] = powers.get(numerator, 0) + count
+        powers[denominator] = powers.get(denominator, 0) - count
     return powers
+
+
+def times(powers: Powers, p: Fraction) -> Powers:
+    """The product with one more factor p > 0."""
+    numerator, denominator = p.as_integer_ratio()
+    result = powers | {numerator: powers.get(numerator, 0) + 1}
+    result[denominator] = result.get(denominator, 0) - 1
+    return result
 
 
 def factored(powers: Mapping[int, int]) -> dict[int, int]:
@@ -56,7 +64,7 @@ def in_proportion(products: Sequence[Mapping[int, int]]) -> tuple[list[fmpz], di
     return [product([fmpz(base) ** e for base, e in rest.items()]) for rest in rests], common
 
 
-def value(powers: Mapping[int, int], times: int | fmpz = 1) -> Fraction:
+def value(powers: Mapping[int, int], factor: int | fmpz = 1) -> Fraction:
     """The product, times an integer, as a fraction."""
     (above, below), _ = in_proportion([powers, {}])
-    return to_fraction(fmpq(above * times, below))
+    return to_fraction(fmpq(above * factor, below))

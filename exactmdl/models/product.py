@@ -9,11 +9,12 @@ from exactmdl.models.function import FunctionModel
 from exactmdl.models.protocol import State
 from exactmdl.models.symbols import (
     AlphabetLike,
+    Row,
     RowLike,
     Symbol,
+    list_rows,
     read_alphabet,
     read_history,
-    read_rows,
 )
 
 
@@ -36,14 +37,19 @@ class Product(FiniteModel):
         alphabet: AlphabetLike | None = None,
         mass: Number = 1,
     ):
-        symbols, self.rows = read_rows(rows, alphabet, "rows")
+        symbols, listed = list_rows(rows, alphabet, "rows")
         self.period = read_integer(period, "period", minimum=1)
-        if self.period > len(self.rows):
-            raise InvalidInput(f"period={brief(period)} is more than the {len(self.rows)} rows.")
-        super().__init__(symbols, dict(enumerate(self.rows)), mass)
+        if self.period > len(listed):
+            raise InvalidInput(f"period={brief(period)} is more than the {len(listed)} rows.")
+        super().__init__(symbols, dict(enumerate(listed)), mass, "rows")
+
+    @property
+    def rows(self) -> tuple[Row, ...]:
+        """The rows, in the order of time."""
+        return tuple(self._table.values())
 
     def step(self, state: State, symbol: Symbol) -> State:
-        return state + 1 if state + 1 < len(self.rows) else len(self.rows) - self.period
+        return state + 1 if state + 1 in self._table else len(self._table) - self.period
 
     def __repr__(self) -> str:
         rows = [*map(row_text, self.rows[:3]), *["..."] * (len(self.rows) > 3)]

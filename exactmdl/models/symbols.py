@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import islice
 from math import lcm
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeGuard
 
 from exactmdl.exact import (
     InvalidInput,
@@ -31,11 +31,8 @@ def read_alphabet(alphabet: AlphabetLike) -> Alphabet:
     ((0, 1, 2), ('a', 'b'), ('rain', 'sun'))
     """
     if not isinstance(alphabet, Iterable):
-        alphabet = range(
-            min(read_integer(alphabet, "alphabet", minimum=1), limits.ALPHABET.most + 1)
-        )
-    symbols = tuple(_sequence(alphabet, "alphabet"))
-    limits.ALPHABET.check(len(symbols))
+        alphabet = range(read_integer(alphabet, "alphabet", minimum=1))
+    symbols = tuple(_sequence(alphabet, "alphabet", limits.ALPHABET))
     try:
         distinct = len(set(symbols))
     except TypeError:
@@ -78,8 +75,7 @@ def read_history(history: Iterable[Symbol], alphabet: Alphabet, name: str = "his
             f"{name}={brief(history)} is a string, but not every symbol of {brief(alphabet)} "
             "is one character. Pass a list of symbols."
         )
-    items = _sequence(history, name)
-    limits.SYMBOLS.check(len(items))
+    items = _sequence(history, name, limits.SYMBOLS)
     try:
         result = History(map(spellings.__getitem__, items))
     except (KeyError, TypeError):
@@ -100,16 +96,29 @@ def read_row(row: RowLike, alphabet: Alphabet, name: str) -> Row:
     >>> read_row({"b": "1/2"}, ("a", "b"), "row")
     (Fraction(0, 1), Fraction(1, 2))
     """
-    result = tuple(
-        [
-            p if type(p) is Fraction and p.numerator >= 0 else read_probability(p, name)
-            for p in row_entries(row, alphabet, name)
-        ]
-    )
-    common = lcm(*[p.denominator for p in result])
-    if sum([p.numerator * (common // p.denominator) for p in result]) > common:
+    entries = row_entries(row, alphabet, name)
+    result = tuple([p if _is_plain(p) else read_probability(p, name) for p in entries])
+    if leak_sign(result) < 0:
         raise InvalidInput(f"{name} must sum to at most 1, but the sum is {brief(sum(result))}.")
     return result
+
+
+def _is_plain(p: object) -> TypeGuard[Fraction]:
+    """Whether p is a Fraction ≥ 0 of Python's integers. One made of numpy's can overflow."""
+    if type(p) is not Fraction:
+        return False
+    numerator, denominator = p.as_integer_ratio()
+    return type(numerator) is type(denominator) is int and numerator >= 0
+
+
+def leak_sign(row: Row) -> int:
+    """The sign of 1 − Σ row, found without the gcds of a sum of Fractions."""
+    above, below = 1, 1
+    for p in row:
+        numerator, denominator = p.as_integer_ratio()
+        common = lcm(below, denominator)
+        above, below = above * (common // below) - numerator * (common // denominator), common
+    return (above > 0) - (above < 0)
 
 
 def row_entries(row: RowLike, alphabet: Alphabet, name: str) -> Sequence[Number]:
@@ -130,22 +139,25 @@ def row_entries(row: RowLike, alphabet: Alphabet, name: str) -> Sequence[Number]
     return entries
 
 
-def read_rows(
+def list_rows(
     rows: Iterable[RowLike], alphabet: AlphabetLike | None, name: str
-) -> tuple[Alphabet, tuple[Row, ...]]:
-    """Read rows over one alphabet: by default the symbols that they name, or else 0, 1, ..."""
+) -> tuple[Alphabet, list[RowLike]]:
+    """The rows, still unread, and their alphabet: by default the symbols named, or 0, 1, ..."""
     listed = [r if isinstance(r, Mapping) else read_list(r, name) for r in read_list(rows, name)]
     if not listed or (alphabet is None and not any(listed)):
         raise InvalidInput(f"{name} is empty. Give a probability for each symbol.")
     if alphabet is None:
         named = {symbol: None for row in listed if isinstance(row, Mapping) for symbol in row}
         alphabet = list(named) or max(map(len, listed))
-    symbols = read_alphabet(alphabet)
-    return symbols, tuple(read_row(row, symbols, name) for row in listed)
+    return read_alphabet(alphabet), [*listed]
 
 
-def _sequence(items: Iterable[Any], name: str) -> Sequence[Any]:
-    return items if isinstance(items, str | bytes | bytearray | range) else read_list(items, name)
+def _sequence(items: Iterable[Any], name: str, limit: limits.Limit) -> Sequence[Any]:
+    if isinstance(items, range):
+        items = items[: limit.most + 1]  # A huge range has no len().
+    listed = items if isinstance(items, str | bytes | bytearray | range) else read_list(items, name)
+    limit.check(len(listed))
+    return listed
 
 
 def _spellings(alphabet: Alphabet) -> dict[Any, Symbol]:

@@ -13,6 +13,7 @@ from exactmdl.exact import (
     brief,
     log,
     read_choice,
+    read_integer,
     read_parameter,
     to_fmpq,
 )
@@ -174,6 +175,7 @@ def loss_bounds(
     >>> loss_bounds(*example_8(4), 10, rule="static")
     (Bound(Corollary 13: square loss of static = 6 ≤ 84 = 21/w),)
     """
+    horizon = read_integer(horizon, "horizon")
     caps = loss_caps(read_prior(models, truth), rule, loss)
     if not caps:
         return ()
@@ -255,7 +257,7 @@ def large_error_bounds(
     >>> large_error_bounds(*example_8(4), 10, rule="static", epsilon="1/2")
     (Bound(Corollary 13: errors of static above 1/2 = 3 ≤ 336 = (21/w)/ε²),)
     """
-    size = _read_epsilon(epsilon)
+    size, horizon = _read_epsilon(epsilon), read_integer(horizon, "horizon")
     caps = [
         cap._replace(formula=f"({cap.formula})/ε²", value=cap.value / size**2)
         for cap in loss_caps(read_prior(models, truth), rule, "square")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 from flint import fmpq
@@ -23,7 +23,9 @@ from exactmdl.exact import (
 )
 from exactmdl.models import History, Model, Predictor, Row, State, Symbol, read_history
 from exactmdl.models.function import check_callable, extend
+from exactmdl.models.powers import times
 from exactmdl.models.protocol import check_machine
+from exactmdl.prediction.contenders import Contest
 from exactmdl.prediction.enclosure import Enclosure
 from exactmdl.prediction.model_class import ModelClass
 from exactmdl.prediction.rules import TieRule, break_tie, read_rule, read_tie_rule
@@ -141,21 +143,21 @@ class CountableClass:
         With `ahead` it also holds those of each xa. With `zero` the maximum may be 0.
         """
         strings = [history, *(extend(history, a) for a in self.alphabet if ahead)]
-        best, holders = [fmpq(0)] * len(strings), [list[int]() for _ in strings]
+        contest, masses = Contest(), cache(partial(self._masses, history=history, ahead=ahead))
         for new, tail in self._scan(1):
             for i in new:
-                for j, mass in enumerate(self._masses(i, history, ahead)):
-                    if mass > best[j]:
-                        best[j], holders[j] = mass, [i]
-                    elif mass and mass == best[j]:
-                        holders[j].append(i)
+                model, weight, _ = self._members[i]
+                if path := model.follow(history):
+                    row = model.checked_row(path.state) if ahead else ()
+                    contest.enter(i, times(path.powers, weight), row)
+            indices = contest.remaining() or [0]
+            best = list(map(max, zip(*map(masses, indices), strict=True)))
             if all(map(partial(self._is_beaten, new.stop, tail), strings, best)):
                 if not best[0] and not zero:
                     raise InvalidInput(
                         f"Every model gives history={brief(history)} probability 0, "
                         "so infinitely many tie and none is selected."
                     )
-                indices = sorted(set[int]().union(*holders)) or [0]
                 models, weights, _ = zip(*[self._members[i] for i in indices], strict=True)
                 tie = partial(_among, self.tie, indices) if callable(self.tie) else self.tie
                 return ModelClass(models, weights, tie=tie), indices.__getitem__
@@ -184,10 +186,8 @@ class CountableClass:
         """wᵢ νᵢ(x), and with `ahead` also each wᵢ νᵢ(xa)."""
         model, weight, _ = self._members[i]
         mass = to_fmpq(weight) * to_fmpq(model.probability(history))
-        return [
-            mass,
-            *[mass * to_fmpq(p) for p in (model.predict(history) if ahead else {}).values()],
-        ]
+        row = model.predict(history).values() if ahead else ()
+        return [mass, *[mass * to_fmpq(p) for p in row]]
 
     def _stages(self, first: int) -> Iterator[range]:
         """The first so many indices, and then a quarter more each time, up to the budget."""
@@ -225,8 +225,10 @@ class CountableClass:
                     f"{name} is {brief(pair)}, but it needs a positive weight "
                     "and the alphabet of member(0)."
                 )
-            before = self._members[i - 1].weight_so_far if i else 0
-            self._members[i] = _Member(model, weight, before + to_fmpq(weight))
+            so_far = to_fmpq(weight) + (self._members[i - 1].weight_so_far if i else 0)
+            # Every member keeps its weight and this sum, and their lengths grow with the index.
+            limits.MASS_BITS.check(2 * i * so_far.height_bits(), "Lower `budget` or `members`.")
+            self._members[i] = _Member(model, weight, so_far)
         return self._members[i]
 
     def _summary(self, history: tuple[Symbol, ...]) -> tuple[Symbol, ...]:

@@ -190,10 +190,10 @@ def regret_bounds(
     (Bound(Theorem 27: regret of static = 3 ≤ 168 = 2h + 2√(2hL) for h = 21/w),)
     """
     prior = read_prior(models, truth)
-    if read_choice(rule, RULES, "rule") == "hybrid":
-        return ()
     table = table if isinstance(table, LossTable) else LossTable(table)
     span, floor = table.high - table.low, table.low * read_integer(horizon, "horizon")
+    if read_choice(rule, RULES, "rule") == "hybrid":
+        return ()
     own = (decision_loss(truth, truth, horizon, table) - floor) / span
     caps = [cap._replace(value=span * cap.value) for cap in _regret_caps(prior, rule, own)]
     return Bound.of(

@@ -1,7 +1,9 @@
 """The examples of Poland and Hutter, under their numbers in the paper."""
 
+from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
+from itertools import product
 from typing import NamedTuple
 
 from exactmdl.exact import limits, read_integer
@@ -15,8 +17,6 @@ from exactmdl.models import (
     State,
     Symbol,
 )
-from exactmdl.prediction.expectation import loss_curve
-from exactmdl.prediction.losses import Loss
 from exactmdl.prediction.model_class import ModelClass
 from exactmdl.prediction.rules import TieRule
 
@@ -182,10 +182,16 @@ def dead_mass(length: int) -> Fraction:
     >>> dead_mass(3), dead_mass(9)
     (Fraction(1, 8), Fraction(23, 128))
     """
-    steps = read_integer(length, "length") + 1
-    # f stands still, so that ν predicts as the fair coin does, exactly on the dead strings.
-    dead = Loss(lambda p, q: int(p == q), bound=1)
-    return loss_curve(Bernoulli(_HALF), Martingale(), steps, loss=dead).step(steps).as_fraction()
+    limits.DEAD_LENGTH.check(length := read_integer(length, "length"))
+    nu, living, dead = Martingale(), Counter[State]([Martingale.start]), 0
+    for _ in range(length):
+        level = Counter[State]()
+        for (state, strings), symbol in product(living.items(), nu.alphabet):
+            level[nu.step(state, symbol)] += strings
+        # f stands still exactly on the dead strings.
+        living = Counter({s: n for s, n in level.items() if nu.step(s, 0) != nu.step(s, 1)})
+        dead = 2 * dead + level.total() - living.total()
+    return Fraction(dead, 1 << length)
 
 
 def example_static_kl(*, tie: TieRule = "weight") -> Example:

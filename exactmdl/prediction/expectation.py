@@ -20,16 +20,18 @@ from exactmdl.exact import (
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 from exactmdl.models import FiniteModel, Model, Predictor
 from exactmdl.models.protocol import check_machine
+from exactmdl.prediction.countable import CountableClass
 from exactmdl.prediction.exponents import ExponentTracker
 from exactmdl.prediction.losses import BALLS, Extent, Field, LossLike, StepLoss, read_loss
 from exactmdl.prediction.mixtures import MixtureTracker
 from exactmdl.prediction.model_class import ClassPredictor, ModelClass
+from exactmdl.prediction.passes import BallWalk, ExactWalk, ZeroWalk
 from exactmdl.prediction.rules import Scalar
 from exactmdl.prediction.trackers import ClassTracker, PlainTracker, Tracker
-from exactmdl.prediction.walk import BallWalk, ExactWalk, Problem, Walk
+from exactmdl.prediction.walk import Problem, Walk, true_row
 
-# Walks are kept by precision. These stand for the exact walk, and for balls with nothing dropped.
-_EXACT, _COMPLETE = 0, 1
+# Walks are kept by precision. These stand for the exact walk, and for the one that looks for a 0.
+_EXACT, _ZERO = 0, 1
 
 
 class LossCurve:
@@ -83,8 +85,8 @@ class LossCurve:
 
     def _exact(self, first: int, last: int) -> Scalar:
         ball = partial(at_precision, FIRST_PRECISION, partial(self._sum, first, last))
-        # If no likely state has any loss, balls over all states may show a 0 far more cheaply.
-        if ball(FIRST_PRECISION).mid().is_zero() and ball(_COMPLETE).is_zero():
+        # A 0 needs no exact probability of any state, and those are what an exact pass pays for.
+        if ball(FIRST_PRECISION).contains(0) and ball(_ZERO) is not INFINITY:
             return 0
         return self._sum(first, last, _EXACT)
 
@@ -98,8 +100,8 @@ class LossCurve:
         return INFINITY if infinite else walk.between(first, last)
 
     def _new_walk(self, precision: int) -> Walk:
-        if precision == _COMPLETE:
-            return BallWalk(self._problem._replace(ceiling=None), FIRST_PRECISION)
+        if precision == _ZERO:
+            return ZeroWalk(self._problem, FIRST_PRECISION)
         return (
             ExactWalk(self._problem) if precision == _EXACT else BallWalk(self._problem, precision)
         )
@@ -124,15 +126,16 @@ def tracker_for(predictor: Predictor, horizon: int, field: Field) -> Tracker:
 
 
 def check_truth(truth: Predictor) -> None:
-    """Raise InvalidInput if the truth is plainly no measure. Its rows are checked when met."""
+    """Raise InvalidInput if the truth is plainly no measure. Later rows are checked when met."""
     check_machine(truth, Predictor, "truth")
     if isinstance(truth, Model) and truth.checked_mass() != 1:
         raise InvalidInput(f"The truth must be a measure, but its mass is {brief(truth.mass)}.")
+    true_row(truth, truth.start)
 
 
 def pose(truth: Predictor, predictor: Predictor, horizon: Number, loss: StepLoss) -> Problem:
     """Check the parts of an expectation against each other."""
-    if isinstance(predictor, ModelClass):
+    if isinstance(predictor, ModelClass | CountableClass):
         raise InvalidInput('predictor is a class. Choose its rule: models.predictor("static").')
     check_truth(truth)
     check_machine(predictor, Predictor, "predictor")

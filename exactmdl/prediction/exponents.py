@@ -16,7 +16,7 @@ from sys import getsizeof
 from flint import arb, fmpq, fmpz
 
 from exactmdl.models import FiniteModel
-from exactmdl.models.powers import factored, in_proportion, powers_of
+from exactmdl.models.powers import factored, in_proportion, times
 from exactmdl.prediction.losses import BALLS, Scalars
 from exactmdl.prediction.model_class import ClassPredictor
 from exactmdl.prediction.rules import from_joints
@@ -64,7 +64,7 @@ class Move:
 
     def __init__(self, source: "Junction", edge: Edge, probabilities: Iterable[Fraction]):
         self.edge, self.target = edge, source.tracker.junction(edge.place)
-        self.powers = [factored(powers_of([(p, 1)]) or {}) for p in probabilities if p]
+        self.powers = [factored(times({}, p)) for p in probabilities if p]
         self.fatal = edge.survives is not None
         self.increment = source.tracker.packing.pack(edge.place[0], self.powers)
         self.increment += self.target.number - source.number
@@ -121,7 +121,7 @@ class ExponentTracker(ClassTracker):
 
     def __init__(self, predictor: ClassPredictor, models: Sequence[FiniteModel], horizon: int):
         super().__init__(predictor, BALLS)
-        self.joint, self.cost = self.rule.joint, 1 + len(models) // 32
+        self.joint = self.rule.joint
         _, place, masses = predictor.start
         # No exponent in an integer exceeds its length in bits, and a key holds differences of two.
         widest = max(p.denominator.bit_length() for model in models for p in model.entries())
@@ -176,3 +176,6 @@ class ExponentTracker(ClassTracker):
         masses = node.masses
         ball = 100 + masses[-1].bits() // 8 if masses else 0
         return 200 + getsizeof(node.key) + ball * len(masses)
+
+    def cost(self, node: Node) -> int:
+        return 1 + len(self.members.models) // 32

@@ -11,19 +11,16 @@ from exactmdl.exact import (
     InvalidInput,
     Number,
     brief,
-    log_sum,
     read_list,
     read_probability,
     to_fraction,
 )
 from exactmdl.models import Alphabet, Model, Predictor, Row, State, Symbol, read_history
-from exactmdl.models.powers import in_proportion, value
+from exactmdl.models.powers import in_proportion, times, value
 from exactmdl.models.protocol import Path, check_machine
+from exactmdl.prediction.contenders import Contest
 from exactmdl.prediction.rules import TieRule, read_rule, read_tie_rule
 from exactmdl.prediction.weighing import Members, Place, Weighing, advance_reduced
-
-# From this length on, logarithms rule models out faster than their masses can be formed.
-_LONG_HISTORY = 300
 
 
 class ModelClass:
@@ -130,7 +127,7 @@ class ModelClass:
         hybrid              νˣᵃ(xa)/νˣ(x)
         """
         formula = read_rule(rule)
-        row = self._weigh(history, everyone=rule == "bayes")[0].row(formula)
+        row = self._weigh(history, rule == "bayes", ahead=formula.joint is not None)[0].row(formula)
         return dict(zip(self.alphabet, map(to_fraction, row), strict=True))
 
     def predictor(self, rule: str) -> "ClassPredictor":
@@ -138,29 +135,23 @@ class ModelClass:
         return ClassPredictor(self._members, rule, self)
 
     def _weigh(
-        self, history: Iterable[Symbol], everyone: bool = False
+        self, history: Iterable[Symbol], everyone: bool = False, *, ahead: bool = False
     ) -> tuple[Weighing, dict[int, int]]:
+        """The evidence of everyone, or of all who may lead now or, with `ahead`, one step on."""
         symbols = read_history(history, self.alphabet)
-        paths = {i: path for i, model in enumerate(self.models) if (path := model.follow(symbols))}
-        for i, path in paths.items():
-            path.powers[self.weights[i].numerator] += 1
-            path.powers[self.weights[i].denominator] -= 1
-        if paths and not everyone and len(symbols) >= _LONG_HISTORY:
-            paths = self._contenders(paths)
+        paths = {
+            i: Path(path.state, times(path.powers, self.weights[i]))
+            for i, model in enumerate(self.models)
+            if (path := model.follow(symbols))
+        }
+        if not everyone and len(paths) > 1:
+            contest = Contest()
+            for i, (state, mass) in paths.items():
+                contest.enter(i, mass, self.models[i].checked_row(state) if ahead else ())
+            paths = {i: paths[i] for i in contest.remaining()}
         masses, scale = in_proportion([path.powers for path in paths.values()])
         place = tuple(paths), tuple(path.state for path in paths.values())
         return Weighing(self._members, len(symbols), place, masses), scale
-
-    def _contenders(self, paths: dict[int, Path]) -> dict[int, Path]:
-        """Leave out the models that are proved to trail, now and after any one more symbol."""
-        scores = {i: log_sum(path.powers).enclosure(64) for i, path in paths.items()}
-        leader = max(scores, key=scores.__getitem__)
-        least = min(self.models[leader].checked_row(paths[leader].state))
-        if not least:
-            return paths
-        # One symbol costs the leader at most ln(1/least), and it raises nobody's score.
-        cut = scores[leader][0] - least.denominator.bit_length()
-        return {i: path for i, path in paths.items() if scores[i][1] >= cut}
 
     def __repr__(self) -> str:
         if len(self.models) > 4:

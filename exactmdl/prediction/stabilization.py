@@ -68,7 +68,7 @@ class _FirstSwitch(Tracker):
 
     def __init__(self, predictor: ClassPredictor, first: int, horizon: int, field: Field):
         self._inner, self._first = tracker_for(predictor, horizon, field), first
-        self.start, self.seen, self.cost = self._inner.start, self._inner.seen, self._inner.cost
+        self.start, self.seen = self._inner.start, self._inner.seen
         self._size = len(predictor.alphabet)
         self._no_switch = Known([fmpq(0)] * self._size)
 
@@ -85,3 +85,6 @@ class _FirstSwitch(Tracker):
 
     def size(self, node: Node) -> int:
         return 0 if node is None else self._inner.size(node)
+
+    def cost(self, node: Node) -> int:
+        return 1 if node is None else self._inner.cost(node)

@@ -6,12 +6,13 @@ Once the inputs are fixed, each model is a product measure, so everything is lef
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from itertools import pairwise
+from itertools import pairwise, repeat
 from typing import Any, Generic, TypeAlias, TypeVar
 
-from exactmdl.exact import InvalidInput, Number, Real, brief, read_list, read_number, to_fmpq
+from exactmdl.exact import InvalidInput, Number, Real, brief, read_list, read_number
 from exactmdl.models import (
     AlphabetLike,
+    History,
     Model,
     Product,
     Row,
@@ -22,6 +23,9 @@ from exactmdl.models import (
     read_row,
 )
 from exactmdl.models.function import check_callable
+from exactmdl.models.powers import powers_of
+from exactmdl.models.protocol import Path
+from exactmdl.models.symbols import leak_sign
 from exactmdl.prediction.bounds import Bound, loss_bounds
 from exactmdl.prediction.densities import StepDensity, check_density, common_cells
 from exactmdl.prediction.expectation import LossCurve, loss_curve
@@ -53,6 +57,10 @@ class _Observed(Model):
 
     def step(self, state: State, symbol: Symbol) -> State:
         return state + 1
+
+    def follow(self, history: History) -> Path | None:
+        powers = powers_of(zip(self._likelihoods, repeat(1)))
+        return None if powers is None else Path(len(history), powers)
 
 
 class SupervisedClass(ABC, Generic[Law]):
@@ -218,7 +226,7 @@ class ClassifierClass(SupervisedClass[Row]):
 
     def _read_law(self, law: Any, name: str) -> tuple[Row, bool]:
         row = read_row(law, self.alphabet, name)
-        return row, sum(map(to_fmpq, row)) == 1
+        return row, not leak_sign(row)
 
     def _read_outcomes(self, outcomes: Iterable[Any]) -> Sequence[int]:
         place = {label: i for i, label in enumerate(self.alphabet)}

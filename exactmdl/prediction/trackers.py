@@ -19,6 +19,7 @@ from exactmdl.prediction.weighing import Weighing, advance_reduced
 Node: TypeAlias = Any
 
 CACHED = 1024
+BYTES_A_VISIT = 300  # To step a state of this size takes about as long as the fastest visit.
 
 
 class Known:
@@ -34,7 +35,6 @@ class Tracker(ABC):
     """Steps one predictor through the histories of one length after another."""
 
     start: Node
-    cost = 3  # of a visit, in those of the fastest tracker
 
     def __init__(self) -> None:
         # The nodes of the next length, where a tracker shares them. The engine empties it.
@@ -51,6 +51,10 @@ class Tracker(ABC):
     def size(self, node: Node) -> int:
         """About how many bytes the node takes."""
         return bytes_of(node)
+
+    def cost(self, node: Node) -> int:
+        """About how long a visit to the node takes, in those of the fastest tracker."""
+        return 3 + self.size(node) // BYTES_A_VISIT
 
 
 def bytes_of(state: State, depth: int = 3) -> int:
@@ -96,19 +100,20 @@ class ClassTracker(Tracker):
         super().__init__()
         self.members, self.rule = predictor.members, predictor.formula
         self.start = predictor.weighing(predictor.start)
-        self._number, self.cost = field.number, 6 + len(self.members.models)
+        self._number = field.number
         self._selected_rows: dict[Any, Known] = {}
 
     def expand(self, node: Node) -> tuple[Known | Scalars, Sequence[Node]]:
         members, seen = self.members, self.seen
-        factors, children = [], []
+        ratios, children = [], []
         for edge in members.fork(node.place).edges:
             divisor, masses = advance_reduced(node.masses, edge)
             child = Weighing(members, node.length + 1, edge.place, masses)
             children.append(seen.setdefault((edge.place, masses), child))
-            factors.append(self._number(divisor) / edge.denominator)
+            ratios.append((divisor, edge.denominator))
         if not self.rule.joint:
             return self.selected_row(node), children
+        factors = [self._number(above) / below for above, below in ratios]
         return predicted_row(self.rule, node, zip(factors, children, strict=True)), children
 
     def selected_row(self, node: Weighing) -> Known:
@@ -130,3 +135,6 @@ class ClassTracker(Tracker):
 
     def size(self, node: Node) -> int:
         return 300 + bytes_of(node.place[1]) + bytes_of(node.masses)
+
+    def cost(self, node: Node) -> int:
+        return super().cost(node) + 2 + len(node.masses)

@@ -1,13 +1,13 @@
 """The engine: expected losses step by step, over histories merged wherever their states agree."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import lru_cache, partial
-from operator import add, mul
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-from flint import arb, fmpq, fmpz
+from flint import arb, fmpq
 
 from exactmdl.exact import (
     INFINITY,
@@ -15,21 +15,15 @@ from exactmdl.exact import (
     Real,
     ball_of,
     brief,
-    check_fraction_bits,
     limits,
     to_fmpq,
     to_fraction,
-    total,
 )
 from exactmdl.models import Predictor, State
 from exactmdl.models.protocol import hashable
 from exactmdl.prediction.losses import BALLS, EXACT, Field, Scalars, StepLoss
 from exactmdl.prediction.rules import Scalar
 from exactmdl.prediction.trackers import CACHED, Known, Node, Tracker, bytes_of
-
-# Of the 128 bits at which a double is first tried, dropped states may spoil this many.
-_UNUSED_BITS = 64
-_ROUNDED = "Rounded values still work."
 
 
 class Problem(NamedTuple):
@@ -42,6 +36,17 @@ class Problem(NamedTuple):
     ceiling: Fraction | None  # a proved bound on |loss|
 
 
+def true_row(truth: Predictor, state: State) -> list[fmpq]:
+    """The truth's row, which must sum to 1."""
+    row = list(map(to_fmpq, truth.checked_row(state)))
+    if (whole := sum(row, fmpq(0))) != 1:
+        raise InvalidInput(
+            f"The truth must be a measure, but a row of {brief(truth)} sums to "
+            f"{brief(to_fraction(whole))}."
+        )
+    return row
+
+
 class Scene:
     """A state of the truth and of the loss: what is shared by all nodes that meet it."""
 
@@ -50,12 +55,7 @@ class Scene:
     def __init__(self, problem: Problem, field: Field, states: tuple[State, State]):
         truth, loss = problem.truth, problem.loss
         state, self.loss_state = states
-        self.row = list(map(to_fmpq, truth.checked_row(state)))
-        if sum(self.row) != 1:
-            raise InvalidInput(
-                f"The truth must be a measure, but a row of {brief(truth)} sums to "
-                f"{brief(to_fraction(sum(self.row, fmpq(0))))}."
-            )
+        self.row = true_row(truth, state)
         self.judge = loss.judge(self.row, self.loss_state, field)
         self.branches = [
             (a, field.number(p), hashable((truth.step(state, x), loss.step(self.loss_state, x))))
@@ -67,32 +67,49 @@ class Scene:
 class Walk(ABC):
     """The expected loss of steps 1, 2, ..., each a number of the field or INFINITY."""
 
-    def __init__(self, problem: Problem, field: Field, threshold: Scalar = None):
+    def __init__(
+        self, problem: Problem, field: Field, limit: limits.Limit, threshold: Scalar = None
+    ):
         self.steps: list[Scalar] = []
         self.first_infinite = problem.horizon + 1
         self._problem, self._field, self._threshold = problem, field, threshold
-        self._tracker = problem.tracker(problem.horizon, field)
+        self._tracker, self._limit = problem.tracker(problem.horizon, field), limit
         start = problem.truth.start, problem.loss.start
         # The true probability of each class of histories, by scene and node.
         self._layer: dict[Any, dict[Node, Scalar]] = {start: {self._tracker.start: field.number(1)}}
-        self._live, self._visited = 1, 0
+        self._live = 1
+        self._detours = 0  # the rows of this step that balls could not judge
+        self._work = [0.0]  # in visits, up to each step
         self._dropped = field.number(0)
         self._scene = lru_cache(CACHED)(self._new_scene)
         self._known_loss = lru_cache(CACHED)(self._loss_of_known)
 
     def advance(self, goal: int) -> None:
         """Compute one more step, on the way to step `goal`."""
-        before = self._live
+        before, self._detours = self._live, 0
         masses, losses = self._sweep()
-        if any(loss is INFINITY for loss in losses):
+        if self._is_infinite(losses):
             self.steps.append(INFINITY)
             self.first_infinite = min(self.first_infinite, len(self.steps))
         else:
             self.steps.append(self._expectation(masses, losses, goal))
-        self._visited += before
+        self._work.append(self._work[-1] + self._cost(masses))
         # Fast growth soon meets the limit on live states, which can name the horizon that fits.
-        ahead = self._live * (goal - len(self.steps)) if 10 * self._live < 11 * before else 0
-        self._check_visits(self._visited + ahead)
+        work = self._forecast(goal) if 10 * self._live < 11 * before else self._work[-1]
+        if work > self._limit.most:
+            self._limit.check(work, self._advice())
+
+    def _forecast(self, goal: int) -> float:
+        """The work up to step `goal`, were it to grow on as the power of t that it has so far."""
+        t, most = len(self.steps), self._limit.most
+        spent, half = self._work[t], self._work[t // 2]
+        if spent < most / 10_000 or not half:  # The first steps say little about the rest.
+            return spent
+        power = min(math.log2(spent / half), 2 if spent > most / 100 else 1)
+        return spent * math.pow(goal / t, power)
+
+    def _is_infinite(self, losses: Scalars) -> bool:
+        return any(loss is INFINITY for loss in losses)
 
     @abstractmethod
     def between(self, first: int, last: int) -> Scalar:
@@ -102,7 +119,11 @@ class Walk(ABC):
     def _expectation(self, masses: Scalars, losses: Scalars, goal: int) -> Scalar: ...
 
     @abstractmethod
-    def _check_visits(self, visits: int) -> None: ...
+    def _cost(self, masses: Scalars) -> float:
+        """The work of the step that had these masses."""
+
+    @abstractmethod
+    def _advice(self) -> str: ...
 
     def _sweep(self) -> tuple[list[Scalar], list[Scalar]]:
         """Replace the layer by the next one, and return its masses and their losses."""
@@ -125,6 +146,7 @@ class Walk(ABC):
                     loss = known_loss(scene, row)
                 elif (loss := judge(row)) is None:  # type: ignore[arg-type]
                     loss = self._exact_loss(scene, tracker.exact_row(node))
+                    self._detours += 1
                 masses.append(mass)
                 losses.append(loss)
                 for a, p, target in targets:
@@ -155,6 +177,8 @@ class Walk(ABC):
         return Scene(self._problem, self._field, states)
 
     def _loss_of_known(self, scene: Scene, known: Known) -> Scalar:
+        if self._field is BALLS and known.row == scene.row:  # Balls would not show a loss of 0.
+            return self._exact_loss(scene, known.row)
         loss = scene.judge(list(map(self._field.number, known.row)))
         return self._exact_loss(scene, known.row) if loss is None else loss
 
@@ -163,88 +187,3 @@ class Walk(ABC):
         if isinstance(loss, Real):
             return loss if loss is INFINITY else ball_of(loss)
         return loss
-
-
-class BallWalk(Walk):
-    """Enclosures at flint's current precision, which is `precision`.
-
-    Under a bounded loss, unlikely states are dropped, and every later step is widened by their
-    probability times the bound. The threshold falls as the precision rises.
-    """
-
-    def __init__(self, problem: Problem, precision: int):
-        self._ceiling, threshold = arb(0), None
-        if problem.ceiling is not None:
-            self._ceiling = arb(to_fmpq(problem.ceiling))
-            threshold = arb(2) ** (_UNUSED_BITS - precision) / problem.horizon**2
-            threshold = threshold / self._ceiling if problem.ceiling > 1 else threshold
-        super().__init__(problem, BALLS, threshold)
-        self._precision, self._totals = precision, [arb(0)]
-
-    def between(self, first: int, last: int) -> arb:
-        ball: arb = self.steps[first] if first else self._totals[last]
-        return ball
-
-    def _expectation(self, masses: Scalars, losses: Scalars, goal: int) -> arb:
-        unknown = arb(0, (self._dropped * self._ceiling).abs_upper())
-        step: arb = sum(map(mul, masses, losses), unknown)
-        self._totals.append(self._totals[-1] + step)
-        return step
-
-    def _check_visits(self, visits: int) -> None:
-        advice = f"{self._live:,} are live at step {len(self.steps):,}. Try a shorter horizon."
-        limits.VISITS.check(visits * self._tracker.cost * (1 + self._precision // 512), advice)
-
-
-class ExactWalk(Walk):
-    """Exact values: fmpq where they are rational, else Real. No state is dropped."""
-
-    def __init__(self, problem: Problem):
-        super().__init__(problem, EXACT)
-        self._irrational = self._bits = self._stored = 0
-        self._denominator = fmpz(1)
-
-    def between(self, first: int, last: int) -> Scalar:
-        return _exact_sum(self.steps[first:last])
-
-    def _expectation(self, masses: Scalars, losses: Scalars, goal: int) -> Scalar:
-        rational, shares = [], {}  # type: ignore[var-annotated]
-        for mass, loss in zip(masses, losses, strict=True):
-            if isinstance(loss, Real):
-                shares.setdefault(id(loss), (loss, []))[1].append(mass)
-            elif loss:
-                rational.append(mass * loss)
-        step = _exact_sum(rational)
-        # The total's denominator grows by at most what this step's does not share with the last.
-        denominator = step.denominator
-        growth = (denominator // denominator.gcd(self._denominator)).bit_length() - 1
-        self._bits += growth
-        self._denominator = denominator if step else self._denominator
-        check_fraction_bits(self._bits + growth * (goal - len(self.steps) - 1), _ROUNDED)
-        self._stored += (step.height_bits() + masses[0].height_bits() * len(shares)) // 4
-        limits.STATE_BYTES.check(self._stored, _ROUNDED)
-        return _exact_sum([step, *(loss * Real(_exact_sum(m)) for loss, m in shares.values())])
-
-    def _new_scene(self, states: tuple[State, State]) -> Scene:
-        scene = super()._new_scene(states)
-        scene.judge = partial(self._metered, scene.judge)
-        return scene
-
-    def _metered(self, judge: Callable[[Scalars], Scalar], row: Scalars) -> Scalar:
-        loss = judge(row)
-        if isinstance(loss, Real):  # The zero test is quadratic in the number of long integers.
-            self._irrational += 100 if max(q.height_bits() for q in row) > 60 else 1
-            limits.EXACT_TERMS.check(self._irrational, _ROUNDED)
-        return loss
-
-    def _check_visits(self, visits: int) -> None:
-        limits.EXACT_VISITS.check(visits, _ROUNDED)
-
-
-def _exact_sum(terms: Scalars) -> Scalar:
-    """Rationals are added in a balanced tree, so that few sums are large."""
-    level = [term for term in terms if not isinstance(term, Real)] or [fmpq(0)]
-    while len(level) > 1:
-        level = [*map(add, level[::2], level[1::2]), *level[len(level) & ~1 :]]
-    reals = [term for term in terms if isinstance(term, Real)]
-    return total([*level, *reals]) if reals else level[0]

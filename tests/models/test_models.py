@@ -182,3 +182,29 @@ def test_models_pickle_and_print_briefly():
         assert isinstance(model, Model)
         assert pickle.loads(pickle.dumps(model)) == model
         assert len(repr(model)) < 80
+
+
+def test_fractions_of_numpy_integers_do_not_overflow():
+    nearly_one = Fraction(np.int64(2**62), np.int64(2**62 + 1))
+    with pytest.raises(InvalidInput, match="sum to at most 1"):
+        IID([nearly_one, nearly_one])
+    assert IID([nearly_one, 0]).probability("000") == Fraction(2**62, 2**62 + 1) ** 3
+
+
+@pytest.mark.parametrize("size", [10**12, 10**30])
+def test_a_huge_range_is_refused_unread(size):
+    with pytest.raises(TooLarge, match="alphabet"):
+        KT(range(size))
+    with pytest.raises(TooLarge, match="sequence"):
+        Bernoulli(0).probability(range(size))
+
+
+def test_a_chain_shows_an_unusual_opening():
+    rows = [[1, 0], [0, 1]]
+    assert repr(Markov(rows, [0.5, 0.5])) == "Markov([[1, 0], [0, 1]])"
+    assert repr(Markov(rows, [0, 1])) == "Markov([[1, 0], [0, 1]], initial=[0, 1])"
+
+
+def test_parameters_cannot_be_set_apart_from_the_rows():
+    with pytest.raises(AttributeError):
+        Bernoulli("1/3").theta = Fraction(1, 2)

@@ -10,7 +10,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from exactmdl.codes import maximum_likelihood
-from exactmdl.exact import InvalidInput, TooLarge, Undecided, exp
+from exactmdl.exact import InvalidInput, TooLarge, Undecided, exp, limits
 from exactmdl.models import IID, Bernoulli, Deterministic
 from exactmdl.prediction import RULES, TIE_RULES, ModelClass, expected_loss
 from exactmdl.prediction.countable import CountableClass
@@ -126,6 +126,13 @@ def test_a_tolerance_is_met_or_undecided():
 def test_a_bad_class_is_refused(member, tail, words):
     with pytest.raises(InvalidInput, match=words):
         CountableClass(member, tail).select(NINE_OF_TWELVE)
+
+
+def test_a_large_budget_cannot_fill_the_memory(monkeypatch):
+    monkeypatch.setattr(limits, "MASS_BITS", limits.Limit("bits", 10**5))
+    never = CountableClass(lambda i: (Bernoulli(0), halving(i + 1)), halving, budget=10**6)
+    with pytest.raises(TooLarge, match="budget"):
+        never.select("1")
 
 
 def test_bad_questions_are_refused():

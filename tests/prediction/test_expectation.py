@@ -10,12 +10,13 @@ from hypothesis import strategies as st
 
 from exactmdl.exact import InvalidInput, TooLarge, limits, log, sqrt
 from exactmdl.exact.precision import at_precision
-from exactmdl.models import IID, KT, Bernoulli, FunctionModel, Laplace, Markov, Predictor
+from exactmdl.models import IID, KT, Bernoulli, FunctionModel, Laplace, Markov, Predictor, Product
 from exactmdl.prediction import (
     LOSSES,
     RULES,
     Loss,
     ModelClass,
+    RationalBernoulli,
     example_8,
     example_static_kl,
     expected_loss,
@@ -24,7 +25,7 @@ from exactmdl.prediction import (
     mixtures,
     normalizer,
     normalizer_sum,
-    walk,
+    passes,
 )
 from exactmdl.prediction.expectation import pose
 from tests.prediction import literal
@@ -84,7 +85,7 @@ def test_balls_enclose_the_exact_steps_however_much_is_dropped(example, rule):
     problem = pose(truth, models.predictor(rule), 2 * literal.horizon_for(truth), LOSSES["square"])
 
     def coarse(precision):  # At this precision, even likely states are dropped.
-        balls, exact = walk.BallWalk(problem, precision), walk.ExactWalk(problem)
+        balls, exact = passes.BallWalk(problem, precision), passes.ExactWalk(problem)
         for _ in range(problem.horizon):
             balls.advance(problem.horizon)
             exact.advance(problem.horizon)
@@ -271,6 +272,46 @@ def test_work_that_cannot_finish_is_refused_early():
         expected_loss(Bernoulli("1/2"), Bernoulli("1/2"), 10**6 + 1)
 
 
+def test_work_that_keeps_growing_is_refused_long_before_the_limit(monkeypatch):
+    monkeypatch.setattr(limits, "VISITS", limits.Limit("visits", 2_000_000))
+    with pytest.raises(TooLarge, match=r"at step \d\d\d\. "):
+        expected_loss(Bernoulli("1/2"), COINS.predictor("static"), 6000)
+    with pytest.raises(TooLarge, match=r"1 are live at step \d,\d\d\d\. "):
+        expected_loss(Bernoulli(1), FunctionModel(lambda x: [0, 1], 2), 50_000)
+
+
+def test_a_costly_opening_does_not_refuse_a_cheap_sequel(monkeypatch):
+    monkeypatch.setattr(limits, "VISITS", limits.Limit("visits", 1_000_000))
+    mortal = Product([["1/3", "2/3"]] * 30 + [[0, 0]])
+    models = ModelClass([Bernoulli("1/2"), mortal], ["1/2", "1/1000000"])
+    assert expected_loss(Bernoulli("1/2"), models.predictor("static"), 20_000) == 0
+
+
+def test_exact_work_counts_the_length_of_its_fractions(monkeypatch):
+    monkeypatch.setattr(limits, "EXACT_VISITS", limits.Limit("visits", 5000))
+    chain = Markov([[Fraction(1, 3**99), 1 - Fraction(1, 3**99)], ["1/2", "1/2"]])
+    with pytest.raises(TooLarge, match="Rounded values still work"):
+        expected_loss(chain, Bernoulli("1/3"), 1000).as_fraction()
+
+
+@pytest.mark.parametrize("loss", LOSSES)
+def test_a_loss_of_zero_needs_no_exact_pass(monkeypatch, loss):
+    monkeypatch.setattr(limits, "EXACT_VISITS", limits.Limit("visits", 0))
+    chain = Markov([["4/5", "1/5"], ["1/3", "2/3"]])
+    twins = ModelClass([chain, chain], ["1/3", "1/7"])
+    for predictor in chain, twins.predictor("bayes"), twins.predictor("hybrid"):
+        assert expected_loss(chain, predictor, 50, loss=loss).as_fraction() == 0
+
+
+def test_a_loss_too_small_for_the_first_balls_is_not_zero():
+    gap = Fraction(1, 10**60)
+    near = ModelClass([Bernoulli(Fraction(1, 3) + gap)], [1])
+    assert expected_loss(Bernoulli("1/3"), near.predictor("bayes"), 5).as_fraction() == 10 * gap**2
+    rare = ModelClass([Bernoulli("1/2"), Bernoulli(0)], ["1/2", Fraction(1, 2**100)])
+    late = expected_loss(Bernoulli("1/2"), rare.predictor("static"), 101)
+    assert late.as_fraction() == Fraction(1, 2**101)
+
+
 def test_an_exact_value_past_the_limit_leaves_the_rounded_one():
     models = ModelClass([Bernoulli(Fraction(2**4753, 3**3000)), Bernoulli("1/2")], [0.5, 0.5])
     value = expected_loss(Bernoulli("1/2"), models.predictor("bayes"), 300)
@@ -283,6 +324,8 @@ def test_an_exact_value_past_the_limit_leaves_the_rounded_one():
     ("arguments", "message"),
     [
         ((IID([0.25, 0.5]), KT(2), 3), "sums to 3/4"),
+        ((IID([0.25, 0.5]), KT(2), 0), "sums to 3/4"),
+        ((KT(2), RationalBernoulli(), 3), "Choose its rule"),
         ((IID([0.5, 0.5], mass=0.5), KT(2), 3), "mass is 1/2"),
         ((KT(2), KT(3), 3), "alphabet"),
         ((KT(2), COINS, 3), "Choose its rule"),

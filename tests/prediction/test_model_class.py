@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from exactmdl.exact import InvalidInput
+from exactmdl.exact import InvalidInput, limits
 from exactmdl.models import IID, KT, Bernoulli, Markov, Model
 from exactmdl.prediction import RULES, ModelClass
 from tests.prediction import literal
@@ -47,6 +47,19 @@ def test_a_model_far_behind_can_still_win_the_next_symbol():
     x = (0,) * 350
     assert list(models.predict(x, "dynamic").values()) == literal.predict(models, "dynamic", x)
     assert models.selected_index(x) == 0 != models.selected_index((*x, 1))
+
+
+def test_a_leader_with_a_zero_still_rules_out_those_behind(monkeypatch):
+    monkeypatch.setattr(limits, "MASS_BITS", limits.Limit("bits", 10))
+    models = ModelClass([IID(["1/3", "2/3", 0]), IID(["1/7", "1/2", 0])], [0.5, 0.5])
+    row = models.predict([0] * 1000, "dynamic")
+    assert row == {0: Fraction(1, 3), 1: Fraction(2, 3), 2: 0}
+
+
+def test_masses_that_balls_cannot_part_are_compared_exactly():
+    third, gap = Fraction(1, 3), Fraction(1, 10**60)
+    models = ModelClass([Bernoulli(third + k * gap) for k in (-1, 0, 1)], ["1/3"] * 3)
+    assert [models.ties("001" * 200 + end) for end in ("0", "", "1")] == [(0,), (1,), (2,)]
 
 
 def test_mirror_coins_tie_on_every_balanced_string():
