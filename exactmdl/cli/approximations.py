@@ -8,6 +8,7 @@ import click
 from exactmdl.cli.options import Whole, together
 from exactmdl.cli.report import Table, Value
 from exactmdl.codes import Approximation
+from exactmdl.exact import limits
 
 DEFAULT_ORDER = 2
 
@@ -17,7 +18,7 @@ STIRLING_OPTIONS = together(
     ),
     click.option(
         "--stirling-order",
-        type=Whole(),
+        type=Whole(0, limits.EXPANSION_ORDER),
         help=f"The same, up to this power of 1/n instead of {DEFAULT_ORDER}.",
     ),
 )

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from exactmdl.cli.grid import Grid
-from exactmdl.cli.labels import DERIVED, find_labels, is_total
+from exactmdl.cli.labels import find_labels, idle_columns
 from exactmdl.cli.layout import Row
 from exactmdl.cli.report import Fact
 from exactmdl.cli.text import counted, listing
+from exactmdl.cli.vocabulary import heads_shares, is_average, is_total
 from exactmdl.exact import brief, fraction_text
 
 TOTALS = {"none": (), "row": ("row",), "column": ("column",), "both": ("row", "column")}
@@ -124,6 +125,18 @@ def pooled(grid: Grid, table: Counts, body: list[Row], column: int) -> Counts:
     return Counts(list(groups), table.columns, sums)
 
 
+def check_derived(grid: Grid, names: list[str], body: list[Row], labels: int) -> None:
+    """Refuse percentages and averages. Between Poor and Good, Average is a category."""
+    message = "its label says that it holds no counts. Delete it, or pass --totals none."
+    for j in range(labels, len(names)):
+        if heads_shares(names[j]) or (j == len(names) - 1 and is_average(names[j])):
+            raise grid.error(message, column=j)
+    for row in body if labels else []:
+        label = row.cells[labels - 1]
+        if heads_shares(label) or (row is body[-1] and is_average(label)):
+            raise grid.error(message, row)
+
+
 def read_counts_table(
     grid: Grid,
     header: bool | None = None,
@@ -132,21 +145,22 @@ def read_counts_table(
     by: str | None = None,
 ) -> tuple[Counts, list[Fact]]:
     """The table, and the facts of how it was read."""
+    whole, idle = grid, idle_columns(grid, row_labels)
+    grid = grid.without(idle)
     header, labels = find_labels(grid, header, row_labels)
     columns, body = range(labels, len(grid.positions)), grid.rows[header:]
     if not body:
         raise grid.error("it has a header and no counts.")
     names = grid.rows[0].cells if header else [""] * len(grid.positions)
-    for j in columns:
-        if DERIVED.fullmatch(names[j].casefold()):
-            raise grid.error("such a column holds no counts. Delete it, or rename it.", column=j)
+    one_count_a_line = labels > 1 and len(columns) == 1
+    if totals is None:
+        check_derived(grid, names, [] if one_count_a_line else body, labels)
     grid = grid.settled(body, columns, counts=True)
     if is_total(names[-1]) and is_total(body[-1].cells[0]) and not body[-1].cells[-1]:
         # The corner where the totals meet is often left empty.
         body[-1].cells[-1] = fraction_text(sum(count(grid, body[-1], j) for j in columns[:-1]))
     places = ["first row"] * header + [f"first {counted(labels, 'column')}"] * (labels > 1)
     places += ["first column"] * (labels == 1)
-    one_count_a_line = labels > 1 and len(columns) == 1
     pool = None if by is None else grid.column(by, names[: labels - one_count_a_line], "--by")
     if one_count_a_line:
         table = pivoted(grid, body, labels, pool)
@@ -165,7 +179,8 @@ def read_counts_table(
                 f"several {side}s are labelled {listing(map(brief, again), 3)}. {advice}"
             )
     return table, [
-        *grid.facts(),
+        *whole._replace(decimal=grid.decimal).facts(),
+        Fact("unused_columns", "Columns not used", [whole.positions[j] for j in idle] or None),
         Fact("labels", "Labels", ", ".join(places) or "none"),
         Fact("pooled_by", "Rows added up by", by),
         Fact("totals", "Totals left out", dropped or None),

@@ -16,6 +16,7 @@ from exactmdl.cli.layout import (
     DELIMITERS,
     SAMPLE_LINES,
     Row,
+    commented_header,
     find_delimiter,
     find_end,
     find_start,
@@ -25,7 +26,7 @@ from exactmdl.cli.layout import (
 from exactmdl.cli.numerals import MARKS, evident_mark, is_number, plain
 from exactmdl.cli.options import Whole, together
 from exactmdl.cli.report import Fact
-from exactmdl.cli.text import listing
+from exactmdl.cli.text import below, listing
 from exactmdl.exact import ExactMDLError, InvalidInput, brief, read_number
 
 GRID_OPTIONS = together(
@@ -82,20 +83,26 @@ class Grid(NamedTuple):
             return self._replace(decimal=decimal)
         # Spreadsheets that write 1.198 for a thousand separate cells with semicolons or tabs.
         doubtful = ".," if self.delimiter in ("semicolon", "tab") else ","
-        if not (counts and self.delimiter == "comma"):
-            for row in rows:
-                for j in columns:
-                    if any(mark in row.cells[j] for mark in doubtful) and is_number(row.cells[j]):
-                        as_point, as_comma = (plain(row.cells[j], name) for name in MARKS)
-                        advice = f"{as_point} (--decimal point) or {as_comma} (--decimal comma)"
-                        raise self.error(f"{row.cells[j]} may mean {advice}.", row, j)
+        for row in rows:
+            for j in columns:
+                cell = row.cells[j]
+                if cell.isdigit() or not set(cell) & set(doubtful) or not is_number(cell):
+                    continue
+                # A count is whole, and a column of three decimals would have them in every cell.
+                bare = (r.cells[k].isdigit() for r in rows for k in columns)
+                if counts and (self.delimiter == "comma" or any(bare)):
+                    return self._replace(decimal="point" if "," in cell else "comma")
+                as_point, as_comma = (plain(cell, name) for name in MARKS)
+                advice = f"{as_point} (--decimal point) or {as_comma} (--decimal comma)"
+                raise self.error(f"{cell} may mean {advice}.", row, j)
         return self._replace(decimal="point")
 
     def not_a_number(self, row: Row, column: int, advice: str) -> InvalidInput:
         cell = row.cells[column]
         problem = f"{brief(cell)} is not a number" if cell else "the cell is empty"
-        if row.is_text and row.filled > 1 and row is not self.rows[0]:
-            advice = f"If the table starts in this row, pass --skip {row.line - 1}."
+        wordy = row.is_text and (row.filled > 1 or len(row.cells) == 1)
+        if wordy and self.rows[0].line < row.line < self.rows[-1].line:
+            advice = f"Delete the row, or pass --skip {row.line - 1} if the table starts in it."
         elif is_number(cell):
             problem += f" with the decimal {self.decimal} of this file"
             advice = "Correct it, or see --decimal."
@@ -107,9 +114,21 @@ class Grid(NamedTuple):
         if text is None:
             raise self.not_a_number(row, column, advice)
         try:
-            return read_number(text, "the cell")
+            return read_number(text, "The cell")
         except ExactMDLError as error:
             raise type(error)(str(self.error(str(error), row, column))) from None
+
+    def cells(self, column: int) -> list[str]:
+        """A column's cells below the first row."""
+        return [row.cells[column] for row in self.rows[1:]]
+
+    def without(self, columns: Sequence[int]) -> "Grid":
+        """The grid less these columns."""
+        if not columns:
+            return self
+        kept = [j for j in range(len(self.positions)) if j not in columns]
+        rows = [Row(row.line, [row.cells[j] for j in kept]) for row in self.rows]
+        return self._replace(rows=rows, positions=[self.positions[j] for j in kept])
 
     def facts(self) -> list[Fact]:
         """How the file was read, for the report."""
@@ -142,7 +161,7 @@ def parse_grid(
     above = min(skip or 0, text.count("\n") + 1)
     if skip is None and text.lower().startswith("sep="):  # Excel's own declaration.
         above = 1
-    text = (text + "\n").split("\n", above)[-1]
+    text = below(text, above)
     delimiter = delimiter or find_delimiter(text)
     found = list(split(text, delimiter, above + 1))
     if found and found[-1].cells[-1].endswith("\0"):
@@ -161,6 +180,9 @@ def parse_grid(
             )
     rows = rows[start:]
     rows = rows[: find_end(rows, usual, delimiter)]
+    if not rows[0].is_text and (at := found.index(rows[0])):
+        header = commented_header(found[at - 1], usual, delimiter)
+        rows = [header, *rows] if header else rows
     kept = {row.line for row in rows}
     skipped = [*range(1, above + 1), *(row.line for row in found if row.line not in kept)]
     return squared(Grid(name, rows, delimiter, decimal, skipped, []))
@@ -171,10 +193,10 @@ def squared(grid: Grid) -> Grid:
     first, *body = grid.rows
     if body and len(first.cells) < len(longest := max(body, key=lambda r: len(r.cells)).cells):
         row = next(row for row in body if len(row.cells) == len(longest))
-        # R writes no heading above its row names.
-        named = all(
-            not is_number(r.cells[0]) or r.cells[0] == str(i + 1) for i, r in enumerate(body)
-        )
+        # R and pandas print no heading above their row names.
+        names = [r.cells[0] for r in body]
+        numbered = ([str(i) for i in range(start, start + len(body))] for start in (0, 1))
+        named = not any(map(is_number, names)) or names in numbered
         even = all(len(r.cells) == len(first.cells) + 1 for r in body)
         if first.is_text and named and even and grid.delimiter != "comma":
             first.cells.insert(0, "")
@@ -188,8 +210,5 @@ def squared(grid: Grid) -> Grid:
     size = max(len(row.cells) for row in grid.rows)
     for row in grid.rows:
         row.cells.extend([""] * (size - len(row.cells)))
-    used = [j for j in range(size) if any(row.cells[j] for row in grid.rows)]
-    if len(used) < size:
-        for row in grid.rows:
-            row.cells[:] = [row.cells[j] for j in used]
-    return grid._replace(positions=[j + 1 for j in used])
+    empty = [j for j in range(size) if not any(row.cells[j] for row in grid.rows)]
+    return grid._replace(positions=list(range(1, size + 1))).without(empty)

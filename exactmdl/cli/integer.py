@@ -8,13 +8,17 @@ from exactmdl import codes
 from exactmdl.cli.options import NumberCommand, Whole, reporting
 from exactmdl.cli.report import Fact, Facts, Report
 from exactmdl.cli.text import clipped
-from exactmdl.exact import CodeLength, InvalidInput, read_number
+from exactmdl.exact import CodeLength, InvalidInput, limits, read_number
 
 
 @click.command("integer", cls=NumberCommand)
 @click.argument("number")
 @click.option("--constant", metavar="C", help="Use this constant in L*, such as 2.865064.")
-@click.option("--decimals", type=Whole(), help="Code a decimal number with this many decimals.")
+@click.option(
+    "--decimals",
+    type=Whole(0, limits.TYPED_DIGITS),
+    help="Code a decimal number with this many decimals.",
+)
 @click.option("--signed", is_flag=True, help="Code a decimal number, with one bit for its sign.")
 @reporting()
 def command(number: str, constant: str | None, decimals: int | None, signed: bool) -> Report:

@@ -2,27 +2,20 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
+from math import prod
 
 from exactmdl.cli.grid import Grid
-from exactmdl.cli.numerals import is_missing, is_number
-
-# Headings of a column of labels, never of a column of counts.
-LABEL_HEADINGS = {"age", "code", "dose", "grade", "group", "id", "index", "level", "year"}
-TOTAL = re.compile(
-    r"(?:.*[ _-]|sub|row|col)?totals?(?:[ _(].*)?|(?:row|col|column)?[ _]?sums?"
-    r"|all|overall|margins?|σ|∑|gesamt|insgesamt|summe|totale|totaal|suma|somme"
+from exactmdl.cli.numerals import is_number, is_text
+from exactmdl.cli.vocabulary import (
+    heads_counts,
+    heads_labels,
+    heads_notes,
+    heads_nothing,
+    heads_numbering,
+    is_open_class,
+    is_total,
 )
-DERIVED = re.compile(r"\D*%\D*|percent(?:age)?|pct|proportion|share|rate|mean|average")
-
-
-def is_total(label: str) -> bool:
-    """Whether a label announces a total.
-
-    >>> is_total("Grand Total:"), is_total("Totally agree")
-    (True, False)
-    """
-    return bool(TOTAL.fullmatch(label.casefold().strip(" :.*()")))
 
 
 def whole_numbers(cells: Sequence[str]) -> list[int]:
@@ -47,8 +40,77 @@ def are_numbering(cells: Sequence[str]) -> bool:
     return are_years(cells) or (steps(cells) == {1} and len(cells) > (2 if cells[0] == "0" else 4))
 
 
-def is_text(cell: str) -> bool:
-    return not is_number(cell) and not is_missing(cell)
+def are_evident_labels(cells: Sequence[str]) -> bool:
+    """Whether they are three or more evenly spaced years, or classes such as 0, 1, 2+."""
+    years = len(cells) > 2 and are_years(cells) and len(steps(cells)) == 1
+    return years or (len(cells) > 1 and is_open_class(cells[-1]) and is_number(cells[0]))
+
+
+def is_rising(cells: Sequence[str]) -> bool:
+    return min(steps(cells), default=0) > 0
+
+
+def is_index(grid: Grid, column: int) -> bool:
+    """Whether a column only numbers the rows, as R, pandas and databases write it."""
+    heading = grid.rows[0].cells[column]
+    if not heads_numbering(heading) and not heads_nothing(heading):
+        return False
+    cells = [cell for cell in grid.cells(column) if cell and not is_total(cell)]
+    if heads_numbering(heading):
+        return steps(cells) == {1}
+    return len(set(whole_numbers(cells))) == len(cells) > 1 and not are_years(cells)
+
+
+def is_wordy(cells: Sequence[str]) -> bool:
+    return not any(map(is_number, cells)) and any(map(is_text, cells))
+
+
+def is_one_count_a_line(grid: Grid, row_labels: bool | None, first: int = 0) -> bool:
+    """Whether the columns from `first` on are labels, which may be numbers, and then a count."""
+    top = grid.rows[0]
+    if not top.is_text or row_labels is False or len(top.cells) < first + 3:
+        return False
+    keys = [tuple(row.cells[first:-1]) for row in grid.rows[1:]]
+    if not len({key[:-1] for key in keys}) < len(set(keys)) == len(keys):
+        return False
+    if heads_counts(top.cells[-1]):
+        return True
+    levels = [set(cells) for cells in zip(*keys, strict=True)]
+    if min(map(len, levels)) < 2 or prod(map(len, levels)) != len(keys):
+        return False
+    if row_labels is None and not is_wordy(grid.cells(first)):
+        raise grid.error(
+            "all columns but the last may be labels, with one count a line. Pass --row-labels or"
+            " --no-row-labels."
+        )
+    return True
+
+
+def holds_remarks(grid: Grid, column: int) -> bool:
+    """Whether a column is headed as notes, or holds words that never repeat as categories do."""
+    cells = grid.cells(column)
+    if heads_notes(grid.rows[0].cells[column]):  # In French and German a note is a mark.
+        return not any(map(is_number, cells))
+    wordy = all(is_text(cell) and not re.search(r"\d", cell) for cell in cells)
+    return wordy and len(set(cells)) == len(cells) > 1
+
+
+def idle_columns(grid: Grid, row_labels: bool | None) -> list[int]:
+    """A table's columns that play no part: row numbers before its labels, remarks at its end."""
+    size = len(grid.positions)
+    remarks = list(takewhile(lambda j: holds_remarks(grid, j), range(size - 1, 1, -1)))
+    numbered = size > 2 and row_labels is not False and is_index(grid, 0)
+    if numbered and (is_wordy(grid.cells(1)) or is_one_count_a_line(grid, row_labels, first=1)):
+        return [0, *reversed(remarks)]
+    return remarks[::-1]
+
+
+def is_crosstab(grid: Grid) -> bool:
+    """Whether a word in the corner stands before sorted numbers both ways, as pandas writes."""
+    corner, *names = grid.rows[0].cells
+    return (
+        corner[:1].isalpha() and is_text(corner) and is_rising(names) and is_rising(grid.cells(0))
+    )
 
 
 def has_row_labels(grid: Grid, header: bool | None) -> bool:
@@ -58,7 +120,9 @@ def has_row_labels(grid: Grid, header: bool | None) -> bool:
     numbers = [name for name in names if is_number(name)]
     if not numbers:
         return bool(body) or is_text(corner)
-    if any(map(is_total, names)) or corner.casefold() in LABEL_HEADINGS:
+    if any(map(is_total, names)) or heads_labels(corner) or is_crosstab(grid):
+        return True
+    if are_evident_labels(names if is_text(corner) else [corner, *names]):
         return True
     if not corner:
         series = is_series(top.cells[1:]) and (is_series(names) or len(numbers) < len(names))
@@ -86,14 +150,16 @@ def has_header(grid: Grid, labels: int) -> bool:
     """Whether the first row holds labels, given that the first `labels` columns do."""
     top = grid.rows[0]
     names = top.cells[labels:]
-    corner = top.cells[0].casefold() if labels else None
+    corner = top.cells[0] if labels else None
     if top.is_text or corner == "" or any(map(is_total, names)):
+        return True
+    if are_evident_labels(names) or (labels and is_crosstab(grid)):
         return True
     numbers = [name for name in names if is_number(name)]
     if len(numbers) < len(names):
         column = labels + next(j for j, name in enumerate(names) if not is_number(name))
         raise grid.not_a_number(top, column, "If this row holds labels, pass --header.")
-    if corner in LABEL_HEADINGS:
+    if corner and heads_labels(corner):
         return True
     if len(grid.rows) < 3 or len(set(names)) < len(names):
         return False
@@ -103,7 +169,7 @@ def has_header(grid: Grid, labels: int) -> bool:
             return False
     # Beside a word in the corner, rising or evenly spaced numbers may be doses, sizes or scores.
     gaps = steps(names)
-    graded = min(gaps, default=1) > 0 or is_series(names) or len(gaps) == 1 < len(names) - 1
+    graded = not gaps or is_rising(names) or is_series(names) or len(gaps) == 1 < len(names) - 1
     if (labels and graded) or are_numbering(names):
         raise grid.error("its numbers may be labels or counts. Pass --header or --no-header.", top)
     return False
@@ -111,17 +177,18 @@ def has_header(grid: Grid, labels: int) -> bool:
 
 def find_labels(grid: Grid, header: bool | None, row_labels: bool | None) -> tuple[bool, int]:
     """Whether there is a header, and how many columns of labels stand on the left."""
+    if header is not False and is_one_count_a_line(grid, row_labels):
+        return True, len(grid.positions) - 1
     body = grid.rows[1:] or grid.rows
-    columns = zip(*(row.cells for row in body), strict=True)
-    wordy = [not any(map(is_number, cells)) and any(map(is_text, cells)) for cells in columns]
+    wordy = list(map(is_wordy, zip(*(row.cells for row in body), strict=True)))
     if wordy[-1] and not all(wordy):
         row = next(row for row in body if is_text(row.cells[-1]))
         advice = "Labels belong to the left of the counts: move this column or delete it."
         raise grid.not_a_number(row, len(wordy) - 1, advice)
     if row_labels is None:
         row_labels = any(wordy[1:2]) or has_row_labels(grid, header)
-    labels, headings = int(row_labels), [cell.casefold() for cell in grid.rows[0].cells]
-    while 0 < labels < len(wordy) and (wordy[labels] or headings[labels] in LABEL_HEADINGS):
+    labels, headings = int(row_labels), grid.rows[0].cells
+    while 0 < labels < len(wordy) and (wordy[labels] or heads_labels(headings[labels])):
         labels += 1
     if labels == len(grid.positions):
         raise grid.error("no column holds counts.")

@@ -3,17 +3,18 @@
 import csv
 import io
 import re
+import string
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
 from exactmdl.cli.numerals import is_missing, is_number
+from exactmdl.cli.vocabulary import is_note
 from exactmdl.exact import limits
 
 # In order of preference: a comma may be a decimal mark, and a space may be padding.
 DELIMITERS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
-SAMPLE_LINES = 200
-NOTE_STARTS = ("source", "note", "*")
+SAMPLE_LINES, SAMPLE_WIDTH = 200, 5000
 
 
 class Row(NamedTuple):
@@ -61,15 +62,20 @@ def score(sample: str, delimiter: str) -> int:
             cell.strip(",") != cell or set(cell) & set("\t;|") for cell in cells
         ):
             continue  # These spaces only pad another delimiter.
-        digits = sum(c.isdigit() for cell in cells if is_number(cell) for c in cell)
+        numbers = "".join(filter(is_number, cells))
+        digits = sum(map(numbers.count, string.digits))
         total, length = digits + (total if len(cells) == length else 0), len(cells)
         best = max(best, total if length > 1 else 0)
     return best
 
 
 def find_delimiter(text: str) -> str:
-    sample = "".join(line[:5000] + "\n" for line in islice(io.StringIO(text), SAMPLE_LINES))
-    scores = {name: score(sample, name) for name in DELIMITERS}
+    lines = islice(io.StringIO(text), SAMPLE_LINES)
+    sample = "".join(line[:SAMPLE_WIDTH] + "\n" for line in lines)
+    present = [name for name, mark in DELIMITERS.items() if mark in sample]
+    if len(present) == 1 and present != ["space"]:
+        return present[0]
+    scores = {name: score(sample, name) for name in present}
     rows = list(split(sample, "comma"))
     if (
         len(rows) > 1
@@ -77,14 +83,15 @@ def find_delimiter(text: str) -> str:
         and all(len(row.cells) == len(rows[0].cells) > 1 for row in rows)
     ):
         scores["space"] = 0  # Under a header with commas, `site 1,25` is not `site` and 1,25.
-    present = [name for name in DELIMITERS if DELIMITERS[name] in sample and name != "space"]
-    return max(scores, key=scores.__getitem__) if any(scores.values()) else [*present, "comma"][0]
+    if any(scores.values()):
+        return max(scores, key=scores.__getitem__)
+    return next((name for name in present if name != "space"), "comma")
 
 
 def is_comment(row: Row, delimiter: str) -> bool:
     """Whether it is a # line, or a rule or fence of Markdown."""
     first = row.cells[0]
-    if all(re.fullmatch(r"(?::?[-=]{3,}:?|```\w*)?", cell) for cell in row.cells):
+    if all(re.fullmatch(r"(?:[-=]{3,}|:-+:?|-+:|```\w*)?", cell) for cell in row.cells):
         return True
     if delimiter == "space":
         return set(first) == {"#"}
@@ -94,9 +101,8 @@ def is_comment(row: Row, delimiter: str) -> bool:
 def find_start(rows: list[Row], usual: int, delimiter: str) -> int:
     """The index of the header, or else of the first row of data. Titles stand above it."""
     start = next(i for i, row in enumerate(rows) if row.filled == usual)
-    if usual == 1:  # A title looks like a header here, so only an empty line can set it apart.
-        data = next(i for i, row in enumerate(rows) if not row.is_text)
-        return max((i for i in range(1, data) if rows[i].line > rows[i - 1].line + 1), default=0)
+    if usual == 1:
+        return past_titles(rows, 0)
     if delimiter == "space":  # A title may have as many words as the table has columns.
         full = (i for i, row in enumerate(rows) if row.filled == usual and is_number(row.cells[-1]))
         start = next(full, start)
@@ -108,7 +114,29 @@ def find_start(rows: list[Row], usual: int, delimiter: str) -> int:
         if delimiter == "space" and not is_number(words) and not 0 <= usual - above.filled <= 1:
             break
         start -= 1
-    return start
+    return past_titles(rows, start)
+
+
+def commented_header(row: Row, width: int, delimiter: str) -> Row | None:
+    """The header in `# x y`, as numpy and gnuplot write it."""
+    if delimiter != "space" or row.cells[0] != "#":
+        return None
+    header = Row(row.line, row.cells[1:])
+    return header if header.filled == width and header.is_text else None
+
+
+def past_titles(rows: list[Row], start: int) -> int:
+    """A title may be as wide as the header. Then only an empty line sets it apart."""
+    data = next(i for i in range(start, len(rows)) if not rows[i].is_text)
+    return max((i for i in range(start + 1, data) if is_set_apart(rows, i)), default=start)
+
+
+def is_set_apart(rows: list[Row], i: int) -> bool:
+    return rows[i].line > rows[i - 1].line + 1
+
+
+def is_sentence(text: str) -> bool:
+    return bool(re.fullmatch(r"(?:\S+ ){2,}\S+[^\W\d]\)?\.", text))
 
 
 def find_end(rows: list[Row], usual: int, delimiter: str) -> int:
@@ -116,10 +144,12 @@ def find_end(rows: list[Row], usual: int, delimiter: str) -> int:
     end = len(rows)
     for i in range(len(rows) - 1, 0, -1):
         row = rows[i]
-        announced = row.cells[0].casefold().startswith(NOTE_STARTS)
+        first, words = row.cells[0], " ".join(row.cells)
+        announced = is_note(first) or first.startswith("*") or is_sentence(words)
         prose = row.filled == 1 or (announced and row.filled != usual) or delimiter == "space"
-        if not prose or is_number(row.cells[0]) or (row.filled == usual and row.has_number):
+        prose |= row.is_text and any(cell.count(" ") > 1 for cell in row.cells)
+        if not prose or is_number(first) or (row.filled == usual and row.has_number):
             break
-        if announced or (row.line > rows[i - 1].line + 1 and " " in " ".join(row.cells)):
+        if announced or (is_set_apart(rows, i) and " " in words):
             end = i
     return end

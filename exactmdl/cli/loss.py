@@ -9,7 +9,7 @@ from exactmdl.cli.class_file import read_class
 from exactmdl.cli.files import Input, file_name
 from exactmdl.cli.options import Whole, reporting
 from exactmdl.cli.predict import RULE_OPTION
-from exactmdl.cli.progress import announce, track
+from exactmdl.cli.progress import announce
 from exactmdl.cli.render import in_unit, simplest
 from exactmdl.cli.report import Chart, Fact, Facts, Report, Section, Series, Table
 from exactmdl.exact import CodeLength, InvalidInput, Real, Undecided, limits, read_choice
@@ -132,7 +132,9 @@ def command(
     models = ModelClass(models.models, models.weights, tie=tie or models.tie)
     prior = read_prior(models, measure) if measure in models.models else None
     curves, bounds, verdicts = {}, {}, []
-    for rule in track(list(dict.fromkeys(rules or RULES)), "Rule"):
+    rules = tuple(dict.fromkeys(rules or RULES))
+    for i, rule in enumerate(rules):
+        announce(f"Expected loss of {rule}, rule {i + 1} of {len(rules)}")
         # One curve serves the total, every bound and the plot.
         curves[rule] = loss_curve(measure, models.predictor(rule), horizon, loss=loss)
         caps = loss_caps(prior, rule, loss) if prior else []

@@ -20,23 +20,7 @@ TO_PLAIN = {
     "point": str.maketrans("−", "-", "," + GROUPING),
     "comma": str.maketrans("−,", "-.", "." + GROUPING),
 }
-MISSING = {
-    "",
-    "na",
-    "n/a",
-    "n.a.",
-    "nan",
-    "null",
-    "none",
-    "nil",
-    "-",
-    "--",
-    "–",
-    "—",
-    "?",
-    ".",
-    "*",
-}
+MISSING = re.compile(r"(?i:n/?a|n\.a\.|nan|null|none|nil)|--|[-–—?.*]?|#[A-Z/0]+[!?]|#N/A")
 
 
 def is_number(text: str) -> bool:
@@ -46,7 +30,16 @@ def is_number(text: str) -> bool:
 
 def is_missing(text: str) -> bool:
     """Whether the text is a usual way of saying that there is no value, such as #DIV/0!."""
-    return text.casefold() in MISSING or bool(re.fullmatch(r"#[A-Z/0]+[!?]|#N/A", text))
+    return bool(MISSING.fullmatch(text))
+
+
+def is_text(text: str) -> bool:
+    return not is_number(text) and not is_missing(text)
+
+
+def is_amount(text: str) -> bool:
+    """Whether it is a number with a unit, such as 12%, $5 or 1.5 kg."""
+    return is_number(re.sub(r"^[$€£¥]\s?|\s?[%$€£¥]$|\s°?[^\W\d]{1,3}$", "", text))
 
 
 def plain(text: str, decimal: str) -> str | None:

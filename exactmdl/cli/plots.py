@@ -50,7 +50,7 @@ def check_plot(path: str) -> str:
     if extension not in FORMATS:
         raise InvalidInput(f"--plot '{path}': the name must end in .png, .svg or .pdf.")
     if find_spec("matplotlib") is None:
-        raise InvalidInput("--plot needs matplotlib, the 'plot' extra: pip install matplotlib")
+        raise InvalidInput("--plot needs matplotlib. Run: python -m pip install matplotlib")
     return extension
 
 
@@ -67,6 +67,8 @@ def draw_chart(axes: "Axes", chart: Chart) -> None:
         if s.style == "line":  # Each is thinner than the one below, so that equal curves all show.
             above -= 1
             style["linewidth"] = 1.2 + 0.6 * min(above, 6)
+            if len(s.x) == 1:  # A line through one point would not show.
+                style |= {"marker": "o", "markersize": 3 * style["linewidth"]}
         lines += axes.plot(s.x, s.y, **style)
     axes.set(title=label(chart.title), xlabel=label(chart.x_label), ylabel=label(chart.y_label))
     axes.grid(alpha=0.25)
@@ -81,7 +83,7 @@ def draw_chart(axes: "Axes", chart: Chart) -> None:
         slant: dict[str, Any] = {"rotation": 40, "ha": "right"}
         axes.set_xticks(places, names, **(slant if sum(map(len, names)) > 40 else {}))
     elif all(float(x).is_integer() for s in chart.series for x in s.x):
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
     named = [(line, s.label) for line, s in zip(lines, chart.series, strict=True) if s.label]
     if len(named) > 1:
         place: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1.01, 1)}

@@ -22,16 +22,19 @@ PLOTTED_SYMBOLS = 4
 
 
 class Step(NamedTuple):
-    """The model selected before a symbol, and each rule's prediction."""
+    """The model selected before a symbol, and each rule's prediction of it."""
 
     selected: str
     rows: list[list[Real | Fraction]]
 
 
 def steps(named: NamedClass, history: History, rules: Sequence[str]) -> list[Step]:
+    """One for each symbol of the history, and one for the symbol after it."""
     limits.TRACE_STEPS.check(len(history), "The prediction without --trace and --plot still works.")
     machine, found = named.models.predictor(rules[0]), []
-    for _, state in zip(track(history, "Tracing"), machine.states(history), strict=False):
+    for _, state in zip(
+        track(range(len(history) + 1), "Tracing"), machine.states(history), strict=True
+    ):
         weighing = machine.weighing(state)
         rows = [[simplest(to_fraction(q)) for q in weighing.row(RULES[rule])] for rule in rules]
         found.append(Step(named.names[weighing.selected()], rows))
@@ -47,7 +50,7 @@ def trace_table(trace: list[Step], history: History, rules: Sequence[str]) -> Ta
             step.selected,
             *(row[history.alphabet.index(symbol)] for row in step.rows),
         ]
-        for t, (symbol, step) in enumerate(zip(history, trace, strict=True))
+        for t, (symbol, step) in enumerate(zip(history, trace[:-1], strict=True))
     ]
     return Table("trace", columns, rows)
 

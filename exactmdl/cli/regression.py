@@ -13,7 +13,7 @@ from exactmdl.cli.grid import GRID_OPTIONS, read_grid
 from exactmdl.cli.options import Whole, reporting
 from exactmdl.cli.report import Chart, Exact, Fact, Facts, Report, Section, Series, Table
 from exactmdl.cli.selection import complexities, lengths_chart, models_table, winner
-from exactmdl.exact import InvalidInput, Real
+from exactmdl.exact import InvalidInput, Real, limits, read_choice
 
 CURVE_POINTS = 200
 
@@ -92,8 +92,16 @@ def curve_chart(data: Data, estimate: tuple[Fraction, ...], name: str) -> Chart:
     multiple=True,
     help="Columns to predict it from, in order, as a,b,c. Default: all others.",
 )
-@click.option("--degree", type=Whole(), help="Choose a polynomial of at most this degree.")
-@click.option("--lags", type=Whole(), help="Choose an autoregression with at most this many lags.")
+@click.option(
+    "--degree",
+    type=Whole(0, limits.COEFFICIENTS),
+    help="Choose a polynomial of at most this degree.",
+)
+@click.option(
+    "--lags",
+    type=Whole(0, limits.COEFFICIENTS),
+    help="Choose an autoregression with at most this many lags.",
+)
 @click.option("--subsets", is_flag=True, help="Choose among all subsets of the regressors.")
 @click.option(
     "--order",
@@ -101,6 +109,11 @@ def curve_chart(data: Data, estimate: tuple[Fraction, ...], name: str) -> Chart:
     default="given",
     show_default=True,
     help="The order in which the rows are coded.",
+)
+@click.option(
+    "--fit",
+    metavar="MODEL",
+    help="Give the coefficients of this model, or of the 'largest'. Default: the shortest.",
 )
 @click.option("--variance", metavar="V", default="1", show_default=True, help="Of the errors.")
 @GRID_OPTIONS
@@ -116,6 +129,7 @@ def command(
     lags: int | None,
     subsets: bool,
     order: str,
+    fit: str | None,
     variance: str,
     delimiter: str | None,
     decimal: str | None,
@@ -144,14 +158,17 @@ def command(
     found = search(data, degree, lags, subsets, order=order, variance=variance)
     complexity = found.complexity
     names = {key: found.name(key) if k else "zero" for key, k in complexity.parameters.items()}
-    best, estimate = complexity.best, complexity.estimate
-    terms = ["intercept", *found.terms(best)] if estimate else []
+    keys = {"largest": list(names)[-1], **{name: key for key, name in names.items()}}
+    fitted = complexity.best if fit is None else keys[read_choice(fit, keys, "--fit")]
+    estimate = complexity.estimate_at(fitted)
+    terms = ["intercept", *found.terms(fitted)] if estimate else []
     facts = [
         Fact("response", "Response", data.names[0]),
         Fact("regressors", "Regressors", data.names[1:]),
         Fact("observations", "Rows coded", complexity.observations),
         Fact("order", "Order of rows", order),
         Fact("variance", "Variance", variance),
+        Fact("fit", "Coefficients of", fit and names[fitted]),
     ]
     sections: list[Section] = [
         Facts("input", data.facts + facts),
@@ -165,7 +182,7 @@ def command(
     ]
 
     def charts(unit: str) -> list[Chart]:
-        curve = [] if degree is None else [curve_chart(data, estimate, names[best])]
+        curve = [] if degree is None else [curve_chart(data, estimate, names[fitted])]
         return [lengths_chart(complexity, names, unit), *curve]
 
     title = f"{found.subject} by predictive least squares"

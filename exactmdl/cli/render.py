@@ -3,6 +3,7 @@
 The text is laid out here and not by rich, whose tables fold and crop long numbers to fit.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
@@ -42,6 +43,9 @@ def simplest(value: Fraction) -> Real | Fraction:
 
 def short_probability(length: CodeLength) -> Fraction | None:
     """2^−bits, if that is a short fraction. A long one is never built."""
+    # Most lengths are far too long, and then no finer evaluation is needed to see it.
+    if 4 * SHORT_DIGITS < float(length.bits) < math.inf:
+        return None
     return exp(-length.nats).short_fraction(SHORT_DIGITS)
 
 

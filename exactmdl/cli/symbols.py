@@ -5,13 +5,21 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from exactmdl.cli.files import file_name, read_bytes, read_text
+from exactmdl.cli.formats import (
+    SEPARATORS,
+    find_format,
+    has_all_bases,
+    unquoted,
+    without_padding,
+    words,
+)
 from exactmdl.cli.report import Fact
-from exactmdl.cli.text import counted, listing
-from exactmdl.exact import InvalidInput, brief
+from exactmdl.cli.text import below, counted, listing
+from exactmdl.exact import InvalidInput, brief, read_integer
 
 FORMATS = ("text", "words", "bases", "fasta", "bytes")
-BASES = set("ACGTUN")
-SEPARATORS = " \t,;\u00a0"
+NUCLEOTIDE_CODES = set("ACGTUNRYSWKMBDHV")
+GAPS = set("*.-")
 
 
 class Symbols(NamedTuple):
@@ -22,61 +30,26 @@ class Symbols(NamedTuple):
     facts: list[Fact]
 
 
-def words(text: str) -> list[str]:
-    """Symbols that white space, commas or semicolons separate."""
-    return re.findall(r"[^\s,;]+", text)
-
-
 def split_history(text: str, alphabet: Sequence[object]) -> list[str]:
     """The symbols of `0110`, `0 1 1 0` or `sun,rain`. A separator that is a symbol stays."""
     spellings = set(map(str, alphabet))
     if any(len(spelling) != 1 for spelling in spellings):
-        return words(text)
+        return [word if word in spellings else unquoted(word) for word in words(text)]
     return list(text.translate({ord(c): None for c in SEPARATORS + "\n" if c not in spellings}))
 
 
-def without_padding(text: str) -> str:
-    """Drop white space that only stands around lines. Prose, with spaces inside, keeps it."""
-    if not any(space in text for space in " \t\u00a0") or re.search(r"\S[^\S\n]+\S", text):
-        return text
-    return "\n".join(line.strip() for line in text.split("\n"))
-
-
-def find_format(text: str, name: str) -> str:
-    if text.lstrip().startswith(">"):
-        return "fasta"
-    if text.startswith(">", start := text.find("\n>") + 1) and start:
-        line = text.count("\n", 0, start) + 1
-        raise InvalidInput(
-            f"{name}, line {line}: it starts with > as in FASTA, but text stands above it. Pass"
-            " --format fasta to skip that text, or --format text."
-        )
-    seen = set(text) - {"\n"}
-    if hidden := [c for c in seen - set(SEPARATORS) if not c.isprintable()]:
-        raise InvalidInput(
-            f"{name} holds the invisible character {brief(min(hidden))}. Delete it, or pass"
-            " --format text to make every character a symbol."
-        )
-    spacing, core = seen & set(SEPARATORS), seen - set(SEPARATORS)
-    if {c.upper() for c in core} <= BASES:
-        if spacing or (any(map(str.islower, core)) and any(map(str.isupper, core))):
-            raise InvalidInput(
-                f"{name} looks like bases with spacing or in mixed case. Pass --format bases to"
-                " ignore both, or --format text to make every character a symbol."
-            )
-    elif spacing and (core <= set("0123456789-+.") or not re.search(r"[^\s,;]{2}", text)):
-        raise InvalidInput(
-            f"{name} holds separators such as {brief(min(spacing))}. Pass --format words if they"
-            " separate the symbols, or --format text to make every character a symbol."
-        )
-    return "text"
-
-
 def bases(text: str, name: str) -> str:
-    letters = "".join(text.split()).replace(",", "")
+    letters = "".join(words(text))
     if odd := re.search(r"[^A-Za-z*.-]", letters):
         raise InvalidInput(f"{name}: {brief(odd[0])} is not a base or residue. See --format.")
     return letters.upper()
+
+
+def unknown_residues(letters: set[str]) -> list[str]:
+    """The gaps and stops, and among bases the codes for an unknown one, such as N."""
+    if has_all_bases(letters) and letters <= NUCLEOTIDE_CODES | GAPS:
+        return sorted(letters - set("ACGTU"))
+    return sorted(letters & GAPS)
 
 
 def fasta(text: str, name: str, record: str | None) -> tuple[str, str]:
@@ -102,15 +75,18 @@ def fasta(text: str, name: str, record: str | None) -> tuple[str, str]:
 
 
 def read_symbols(
-    path: str, format: str | None = None, line_breaks: bool = False, record: str | None = None
+    path: str, format: str | None, line_breaks: bool, record: str | None, skip: int
 ) -> Symbols:
     """The sequence in a file. Line breaks are symbols only in bytes, or in text when asked for."""
     name, title = file_name(path), None
     sequence: str | bytes | list[str]
     if format == "bytes":
+        if skip:
+            raise InvalidInput("--skip counts lines, and --format bytes knows none.")
         sequence, how = read_bytes(path), "bytes"
     else:
         text = read_text(path, "Save it as UTF-8, or pass --format bytes.")
+        text = below(text, skip)
         if format is None and not line_breaks:
             text = without_padding(text)
             format = find_format(text, name)
@@ -120,7 +96,7 @@ def read_symbols(
         elif format == "bases":
             sequence, how = bases(text, name), "bases, in upper case"
         elif format == "words":
-            sequence, how = words(text), "words"
+            sequence, how = [unquoted(word) for word in words(text)], "words"
         else:
             sequence = text if line_breaks else text.replace("\n", "")
             how = f"text, {'with' if line_breaks else 'without'} its line breaks"
@@ -129,7 +105,28 @@ def read_symbols(
     if line_breaks and format not in ("text", "bytes"):
         raise InvalidInput(f"--line-breaks is for text, but {name} was read as {how}.")
     facts = [Fact("file", "File", name), Fact("layout", "Read as", how)]
-    return Symbols(sequence, format, [*facts, Fact("record", "Record", title)])
+    facts += [Fact("skipped", "Lines skipped", skip or None), Fact("record", "Record", title)]
+    return Symbols(sequence, format, facts)
+
+
+def named_symbols(given: str, format: str) -> list[str] | list[int]:
+    """The symbols of an option, written as ACGT, as sun,rain or as the values of bytes."""
+    if format == "bytes":
+        return [read_integer(word, "A byte") for word in words(given)]
+    given = given.upper() if format in ("bases", "fasta") else given
+    listed = format == "words" or set(given[1::2]) == {","} != set(given[::2])
+    return words(given) if listed else list(given)
+
+
+def without(symbols: Symbols, ignored: str) -> Symbols:
+    """The sequence less these symbols."""
+    x, unwanted = symbols.sequence, named_symbols(ignored, symbols.format)
+    if isinstance(x, str):
+        kept: str | bytes | list[str] = x.translate({ord(str(c)): None for c in unwanted})
+    else:
+        kept = type(x)(symbol for symbol in x if symbol not in unwanted)  # type: ignore[misc]
+    left_out = Fact("ignored", "Symbols left out", len(x) - len(kept))
+    return Symbols(kept, symbols.format, [*symbols.facts, left_out])
 
 
 def symbol_name(symbol: object) -> str:

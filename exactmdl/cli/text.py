@@ -1,4 +1,4 @@
-"""Users' text, made safe to show."""
+"""Users' text: cut, measured and made safe to show."""
 
 from collections.abc import Iterable
 from unicodedata import category, east_asian_width
@@ -31,6 +31,11 @@ def listing(items: Iterable[object], most: int = 12) -> str:
     items = list(items)
     rest = f" and {len(items) - most:,} more" if len(items) > most else ""
     return ", ".join(map(str, items[:most])) + rest
+
+
+def below(text: str, lines: int) -> str:
+    """The text after its first lines."""
+    return "" if lines > text.count("\n") else text.split("\n", lines)[-1]
 
 
 def counted(n: int, noun: str) -> str:

@@ -39,6 +39,16 @@ def read(text, delimiter=None, decimal=None, **options):
         ",y,x\n0,0.1,1200\n1,-2.5,3\n2,4,5\n3,7,1\n",
         '"y" "x"\n"1" 0.1 1200\n"2" -2.5 3\n"3" 4 5\n"4" 7 1\n',
         "site,y,x\na,0.1,1200\nb,-2.5,3\nc,4,5\nd,7,1\nTotal,8.6,1209\n",
+        "site,y,x\nTotal,8.6,1209\na,0.1,1200\nb,-2.5,3\nc,4,5\nd,7,1\n",
+        ",Unnamed: 0,y,x\n0,0,0.1,1200\n1,1,-2.5,3\n2,2,4,5\n3,3,7,1\n",
+        "ID,y,x\n1,0.1,1200\n2,-2.5,3\n3,4,5\n4,7,1\n",
+        "y,x,Remarks\n0.1,1200,ok\n-2.5,3,\n4,5,ok\n7,1,\n",
+        "y,x,site\n0.1,1200,a\n-2.5,3,b\n4,5,c\n7,1,d\n",
+        "     y     x\n0  0.1  1200\n1 -2.5     3\n2    4     5\n3    7     1\n",
+        "# " + CLEAN,
+        "# " + CLEAN.replace(",", " "),
+        "Date,2024-05-01\nOperator,Ann\n\n" + CLEAN,
+        CLEAN + "\nMeasured by hand, twice\n",
     ],
 )
 def test_saved_forms_give_the_clean_columns(text):
@@ -53,7 +63,10 @@ def test_saved_forms_give_the_clean_columns(text):
         ("s,y\na,1\nb,2\nMean,9", "no observation", {"totals": "row"}, [[1, 2]]),
         ("y;x\n1,200;3", "--decimal", {"decimal": "comma"}, [[Fraction(6, 5)], [3]]),
         ("y\n1,5\n2,5", "--delimiter", {"delimiter": "semicolon"}, [[1.5, 2.5]]),
-        ("y,x,note\n1,2,ok\n3,4,", "--regressors", {"regressors": ["x"]}, [[1, 3], [2, 4]]),
+        ("y,x,sex\n1,2,m\n3,4,m", "--regressors", {"regressors": ["x"]}, [[1, 3], [2, 4]]),
+        ("0\n2.5\n3.0", "--header", {"header": True}, [[2.5, 3]]),
+        ("1,5\n2,5", "--delimiter", {"delimiter": "semicolon"}, [[1.5, 2.5]]),
+        ("s,y\na,1\nb,2\nMoyenne,1.5", "no observation", {"totals": "row"}, [[1, 2]]),
         ("a,b\n1,2", "--response", {"response": "B"}, [[2], [1]]),
         ("2019,2020\n1,2", "--header", {"header": True, "response": "2020"}, [[2], [1]]),
     ],
@@ -74,6 +87,10 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(text, message, optio
         ("y,x\n1,2,5\n2,3,5", "row 2: it has 3 cells"),
         ("y\n1\n2\n\n3\n4", "row 5: the row above is empty"),
         ("y\noops\n1\n2", "row 2, column 1"),
+        ("x,y\n12%,1\n15%,2", "row 2, column 1.*'12%' is not a number"),
+        ("x,y\n$12,1\n$15,2", "row 2, column 1"),
+        ("x,y\n1.5 kg,1\n2 kg,2", "row 2, column 1"),
+        ("Run 3, Monday\n" + CLEAN, "row 2.*--skip 1"),
         ("y,y\n1,2", "2 columns are named 'y'"),
     ],
 )
@@ -85,6 +102,15 @@ def test_a_faulty_file_is_refused_with_its_place(text, message):
 def test_without_a_header_columns_go_by_number():
     assert read("1,5\n2,7", response="2").columns == [[5, 7], [1, 2]]
     assert read("1\n5\n2").columns == [[1, 5, 2]]
+    assert read("# A note\n1.5,5.5\n2,7", response="2").columns == [[5.5, 7], [1.5, 2]]
+
+
+def test_a_series_saved_by_pandas_loses_its_index():
+    assert read(",0\n0,2.5\n1,4\n").columns == [[2.5, 4]]
+
+
+def test_an_index_that_does_not_number_the_rows_is_a_regressor():
+    assert read("index,y\n100,1\n104,2").columns == [[1, 2], [100, 104]]
 
 
 def test_a_label_that_ends_in_a_digit_joins_no_number():

@@ -149,6 +149,14 @@ def masses(ones, zeros):
     return [Fraction(w) * Fraction(p) ** ones * (1 - Fraction(p)) ** zeros for w, p in coins]
 
 
+@pytest.mark.parametrize("model", ["largest", "degree 2"])
+def test_any_model_can_be_fitted(cli, model):
+    data = "y,x\n1,0\n0,1\n5,2\n"
+    report = cli.json("regression", "-", "--degree", 2, "--fit", model, stdin=data)
+    assert report["complexity"]["best"] != report["input"]["fit"] == "degree 2"
+    assert [row["exact"] for row in report["estimate"]] == ["1", "-4", "3"]
+
+
 @pytest.mark.parametrize("history", [["1101"], ["1, 1, 0, 1"], ["-"], ["--history-file", "-"]])
 def test_predict(cli, history):
     report = cli.json("predict", COINS, *history, "--trace", stdin="11\r\n01\r\n")

@@ -50,6 +50,20 @@ def read(text, delimiter=None, decimal=None, skip=None, **options):
         ",admitted,rejected,Total\nmen,1198,1493,2691\nwomen,557,1278,1835\nTotal,1755,2771,\n",
         "sex,decision,n\nmen,admitted,1198\nmen,rejected,1493\nwomen,admitted,557\n"
         "women,rejected,1278\nTotal,,4526",
+        '"","sex","decision","Freq"\n"1","men","admitted",1198\n"2","women","admitted",557\n'
+        '"3","men","rejected",1493\n"4","women","rejected",1278\n',
+        "id,sex,decision,n\n1,men,admitted,1198\n2,men,rejected,1493\n3,women,admitted,557\n"
+        "4,women,rejected,1278\n",
+        ",sex,admitted,rejected\n0,men,1198,1493\n1,women,557,1278\n",
+        "Berkeley, graduates, autumn\n\n" + CLEAN,
+        CLEAN + "n = 4526\n",
+        CLEAN + "Counts are of applications.\n",
+        CLEAN + "\nAs counted by Bickel, Hammel, O'Connell\n",
+        CLEAN + "Quelle: Bickel\n",
+        *(CLEAN + f"{total},1755,2771" for total in ("Yhteensä", "Итого", "合計", "Razem")),
+        ";admitted;rejected\nmen;1.198;1.493\nwomen;557;1.278\n",
+        "\tadmitted\trejected\nmen\t1,198\t1,493\nwomen\t557\t1,278\n",
+        "sex,admitted,rejected,Notes\nmen,1198,1493,checked\nwomen,557,1278,\n",
     ],
 )
 def test_saved_forms_give_the_clean_table(text):
@@ -75,6 +89,17 @@ def test_saved_forms_give_the_clean_table(text):
         ("d,s,a,b\n1,m,1198,1493\n1,w,557,1278", ["1 / m", "1 / w"], ["a", "b"]),
         ("s,year,a,b\nm,73,1198,1493\nw,73,557,1278", ["m / 73", "w / 73"], ["a", "b"]),
         ("|x|a|b|\n|---|---:|---|\n|m|1198|1493|\n|w|557|1278|", ["m", "w"], ["a", "b"]),
+        ("x,a,b\n1,1198,1493\n2+,557,1278", ["1", "2+"], ["a", "b"]),
+        ("x,0,1+\nm,1198,1493\nw,557,1278", ["m", "w"], ["0", "1+"]),
+        ("Jahr;a;b\n73;1198;1493\n74;557;1278", ["73", "74"], ["a", "b"]),
+        ("sex,0,1\n1,1198,1493\n2,557,1278", ["1", "2"], ["0", "1"]),
+        ("s,d,count\n0,0,1198\n0,1,1493\n1,0,557\n1,1,1278", ["0", "1"], ["0", "1"]),
+        (",s,d,n\n0,0,0,1198\n1,0,1,1493\n2,1,0,557\n3,1,1,1278", ["0", "1"], ["0", "1"]),
+        ("s,wave,v\nm,1,1198\nm,2,1493\nw,1,557\nw,2,1278", ["m", "w"], ["1", "2"]),
+        ("x,Average,Good\nm,1198,1493\nw,557,1278", ["m", "w"], ["Average", "Good"]),
+        ("sex,y,n\nm,1198,1493\nw,557,1278", ["m", "w"], ["y", "n"]),
+        ("a,b,sex\n1198,1493,m\n557,1278,w", ["", ""], ["a", "b"]),
+        ("|x|a|b|\n|:-|-:|:-:|\n|m|1198|1493|\n|w|557|1278|", ["m", "w"], ["a", "b"]),
         ("x,a,b\nNone,1198,1493\nNA,557,1278", ["None", "NA"], ["a", "b"]),
     ],
 )
@@ -86,17 +111,16 @@ def test_labels_are_never_counted(text, rows, columns):
     ("text", "message", "options"),
     [
         ("x,1973,1974\nm,1198,1493\nw,557,1278", "--header", {"header": True}),
+        ("x,Like,Share\nm,1198,1493\nw,557,1278", "--totals none", {"totals": "none"}),
         ("1973,1974\n1198,1493\n557,1278", "--header", {"header": True}),
         ("x,a,b\n10,1198,1493\n20,557,1278", "--row-labels", {"row_labels": True}),
         ("1973,1198,1493\n1974,557,1278", "--row-labels", {"row_labels": True}),
-        ("x,a,b\n1,1198,1493\n2+,557,1278", "--row-labels", {"row_labels": True}),
+        ("s,d,v\n0,0,1198\n0,1,1493\n1,0,557\n1,1,1278", "one count a line", {"row_labels": True}),
         ("1198,1493\n557,1278\n1755,2771", "last row is the sum", {"totals": "row"}),
         ("1198,1493,2691\n557,1278,1835", "last column is the sum", {"totals": "column"}),
         ("1198,1493,2691\n557,1278,1835\n1755,2771,4526", "--totals", {"totals": "both"}),
-        (CLEAN + "Yhteensä,1755,2771", "last row is the sum", {"totals": "row"}),
+        (CLEAN + "Everyone,1755,2771", "last row is the sum", {"totals": "row"}),
         (CLEAN + "Total,1755,2770", "'Total' is not the sum", {"totals": "row"}),
-        ("m;1.198;1.493\nw;557;1.278", "--decimal comma", {"decimal": "comma"}),
-        ("m\t1,198\t1,493\nw\t557\t1,278", "--decimal point", {"decimal": "point"}),
         ("Berkeley, graduates, autumn\n" + CLEAN, "--skip", {"skip": 1}),
         ("d,s,a,b\nA,m,1000,1400\nA,w,557,1278\nB,m,198,93", None, {"by": "S"}),
         ("d,s,r,n\nA,m,y,1000\nA,m,n,1493\nA,w,y,557\nB,w,n,1278\nB,m,y,198", None, {"by": "s"}),
@@ -133,8 +157,13 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(text, message, optio
         ("1,2\nx,4\n5,6", "row 2, column 1"),
         ("d,s,a,b\nA,m,1,2\nA,w,3,4\nA,Total,4,6\nB,m,1,1", "row 4: this is a subtotal"),
         (CLEAN + "Total applicants,1755,2770", "is not the sum"),
+        (CLEAN + "%,39,61", "row 4.*holds no counts"),
+        (CLEAN + "Mean,878,1386", "row 4.*holds no counts"),
         ("x,a,b,% a\nm,1,2,33\nw,3,4,43", "column 4.*holds no counts"),
-        ("x,a,b,note\nm,1,2,ok\nw,3,4,", "row 2, column 4.*Labels belong to the left"),
+        ("x,a,b,c\nm,1,2,few\nw,3,4,few", "row 2, column 4.*Labels belong to the left"),
+        ("m;1.198;1.493\nw;2.557;1.278", "--decimal comma"),
+        ("m\t1,198\t1,493\nw\t2,557\t1,278", "--decimal point"),
+        (",sex,n\n0,m,5\n1,w,7", "1 column of counts"),
         ("yr,a,b\n2019,1,2\n2019,3,5\n2020,3,9", "--row-labels"),
         ("rating,5,3,1\nm,5,7,1\nw,4,4,9", "--header"),
         ("a,b\n1,2", "1 row of counts"),
@@ -145,6 +174,19 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(text, message, optio
 def test_a_faulty_file_is_refused_with_its_place(text, message):
     with pytest.raises(InvalidInput, match=message):
         read(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x,2019,2020,2021\na,5,1,9\nb,3,8,2\nc,7,4,4",
+        "1990,2000,2010\n5,1,9\n3,8,2\n7,4,4",
+        "wave,a,b,c\n2021,5,1,9\n2020,3,8,2\n2019,7,4,4",
+        "2019,5,1,9\n2020,3,8,2\n2021,7,4,4",
+    ],
+)
+def test_three_evenly_spaced_years_are_labels(text):
+    assert read(text).cells == [[5, 1, 9], [3, 8, 2], [7, 4, 4]]
 
 
 def test_a_category_of_zeros_is_kept():
@@ -202,6 +244,7 @@ def test_a_labelled_table_is_read_rightly_or_the_message_names_an_option(saved):
 
 
 PIECES = [*',,,;\t \n\n\n"|#.-', "1", "20", "0", "1,5", "2019", "a", "b c", "Total", "NA", "1e9"]
+PIECES += ["id", "n", "note", "2+"]
 
 
 @settings(max_examples=20 * settings().max_examples)

@@ -31,6 +31,14 @@ def test_a_bad_name_is_refused_before_the_work(cli, tmp_path, name, message):
     assert message in cli.error("sequence", "missing.txt", "--plot", tmp_path / name)
 
 
+@pytest.mark.parametrize(("history", "heights"), [("", [8 / 15]), ("1", [8 / 15, 563 / 960])])
+def test_a_plot_of_predictions_ends_with_the_next_symbol(cli, monkeypatch, history, heights):
+    drawn = []
+    monkeypatch.setattr("exactmdl.cli.options.draw", lambda charts, path: drawn.extend(charts))
+    cli.text("predict", "docs/examples/coins.toml", history, "--rule=bayes", "--plot=a.png")
+    assert drawn[0].series[0].y == heights
+
+
 def test_values_past_the_doubles_are_refused(cli, tmp_path):
     data = "y,x\n1e400,1\n3,2\n5,4\n"
     assert "too large" in cli.error("regression", "-", "--plot", tmp_path / "a.png", stdin=data)
@@ -39,4 +47,5 @@ def test_values_past_the_doubles_are_refused(cli, tmp_path):
 
 def test_without_matplotlib_the_message_says_what_to_install(cli, monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
-    assert "pip install" in cli.error("sequence", "-", "--plot", tmp_path / "a.png", stdin="abab")
+    message = cli.error("sequence", "missing.txt", "--plot", tmp_path / "a.png")
+    assert "python -m pip install matplotlib" in message

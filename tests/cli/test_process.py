@@ -35,6 +35,18 @@ def test_a_closed_pipe_is_quiet():
 
 
 @posix
+@pytest.mark.parametrize(("stream", "status"), [(0, 2), (1, 0), (2, 0)])
+def test_a_standard_stream_may_be_closed_from_the_start(stream, status):
+    done = subprocess.run(
+        [*PROGRAM, "table", "-"],
+        input=b"5,1\n2,7\n",
+        capture_output=True,
+        preexec_fn=lambda: os.close(stream),
+    )
+    assert (done.returncode, done.stderr.count(b"\n")) == (status, int(stream == 0))
+
+
+@posix
 def test_long_work_shows_progress_on_a_terminal_and_ctrl_c_ends_it():
     screen, terminal = os.openpty()
     with subprocess.Popen(

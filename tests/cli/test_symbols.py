@@ -18,7 +18,19 @@ def result(cli, data, *options):
         ("ACGTTG\nCAACGGT\n", []),
         ("\ufeffACGTTG\r\nCAACGGT\r\n\r\n", []),
         ("ACGTTG  \n \n\tCAACGGT", []),
-        (BASES.lower(), []),
+        (BASES.lower(), ["--alphabet", "ACGT"]),
+        ("ACGTtgcaACGGT", []),
+        ("ACGTTGCAAC GGT", []),
+        (",".join(BASES), []),
+        (f";an old comment\n>one\n{BASES}", []),
+        (f">one\nNN{BASES}n-", ["--ignore=N-"]),
+        (f"My plasmid\n{BASES}", ["--skip", "1"]),
+        (str(list(BASES)), ["--format", "words"]),
+        (
+            '"x"\n' + "".join(f'"{b}"\n' for b in BASES + "?"),
+            ["--format=words", "--skip=1", "--ignore=?"],
+        ),
+        (BASES + "\n", ["--format=bytes", "--ignore=10", "--alphabet=65,67,71,84"]),
         (">one\n;a comment\nACGTtg\n\ncaac ggt\n", []),
         (f">one\nAA\n>two x\n{BASES}", ["--record", "two"]),
         (f">one\nAA\n>two x\n{BASES}", ["--record", "2"]),
@@ -36,8 +48,20 @@ def test_saved_forms_give_the_clean_result(cli, data, options):
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        ("ACGTtgca", "--format bases"),
-        ("ACGT TGCA", "--format bases"),
+        ("AaaAAaA", "--format bases"),
+        (f">one\n{BASES}NN", "--ignore='N' to leave them out, or --alphabet='ACGNT'"),
+        (">protein\nMKVLE*", "--ignore='*'"),
+        (f"My plasmid\n{BASES}", "--skip"),
+        ("# tosses\n011010001011", "--skip"),
+        (f"@read\n{BASES}\n+\n{'I' * len(BASES)}", "other characters among its bases"),
+        ("1 acgttgcaac ggtacgttgc", "other characters among its bases"),
+        ("sun\nrain\nrain\nfog\n", "--format words"),
+        ("sun rain rain sun", "--format words"),
+        ("10\n11\n10\n12\n", "--format words"),
+        ("0.0\n1.0\n1.0\n0.0\n", "--format words"),
+        ("toss\nH\nT\nT\n", "--skip 1"),
+        ("[0, 1, 1, 0]", "--format words"),
+        ('"0110"', "quotation marks"),
         ("0, 1, 1, 0", "--format words"),
         ("H T T H", "--format words"),
         (f"A title\n>one\n{BASES}", "--format fasta"),
@@ -66,6 +90,19 @@ def test_a_doubtful_file_gets_a_message(cli, data, message):
 def test_line_breaks_are_symbols_only_when_asked_for(cli, options, alphabet, length):
     facts = cli.json("sequence", "-", *options, stdin="ab a\nb\n")["input"]
     assert (facts["alphabet"], facts["length"]) == (alphabet, length)
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "alphabet"),
+    [
+        (">one\nACGTN", ["--alphabet", "ACGTN"], "ACGTN"),
+        (">protein\nMNACGTLE", [], "ACEGLMNT"),
+        ("to be or\nnot to be,\nnor let be\nat all", [], " ,abelnort"),
+        ("0110" * 15 + "\n" + "0110" * 15 + "\n" + "0110" * 15 + "\n01", [], "01"),
+    ],
+)
+def test_what_only_resembles_a_doubtful_file_is_read(cli, data, options, alphabet):
+    assert cli.json("sequence", "-", *options, stdin=data)["input"]["alphabet"] == list(alphabet)
 
 
 @settings(suppress_health_check=list(HealthCheck))

@@ -1,0 +1,34 @@
+"""Words that say what a row or a column is, in the languages of common spreadsheets."""
+
+import re
+from collections.abc import Callable
+
+
+def any_of(pattern: str) -> Callable[[str], bool]:
+    """A test of a whole label, whatever its letter case and the punctuation around it."""
+    return lambda label: bool(re.fullmatch(pattern, label.casefold().strip(" :.*()")))
+
+
+is_total = any_of(
+    r"(?:.*[ _-]|sub|row|col)?totals?(?:[ _(].*)?|(?:row|col|column)?[ _]?sums?|all|overall"
+    r"|margins?|σ|∑|(?:ins)?gesamt|gesamt(?:ergebnis|summe)|summ[ae]|zusammen|totale(?: \w+)?"
+    r"|totales|totaux|totalt|(?:eind)?totaal|suma|somm[ae]|razem|ogółem|celkem"
+    r"|összesen|ukupno|yhteensä|i alt|toplam|σύνολο|итого?|общий итог|всего|сумма|разом|всього"
+    r"|[合総總总]?[計计]|합계|총계"
+)
+AVERAGES = (
+    r"mean|average|avg|mittelwert|durchschnitt|moyenne|m[eé]dia|promedio|gemiddelde|średnia"
+    r"|среднее|平均值?"
+)
+is_average = any_of(AVERAGES)
+is_summary = any_of(AVERAGES + r"|median|min|max|minimum|maximum|sd|std|stdev|variance|count")
+heads_labels = any_of(
+    r"age|code|dose|grade|group|id|index|level|year|jahr|année|año|anno|ano|jaar|år|rok|год|年"
+)
+heads_counts = any_of(r"n|counts?|freq|frequency|size|anzahl|häufigkeit|effectif|frecuencia")
+heads_shares = any_of(r"\D*%\D*|percent(?:age)?|pct|proportion|share|rate")
+heads_notes = any_of(r"notes?|remarks?|comments?")
+heads_nothing = any_of(r"|unnamed: \d+")  # pandas gives this name to an index that it reads back.
+heads_numbering = any_of(r"id|index|no|nr|obs|row|#")
+is_open_class = any_of(r"\d+ ?(?:\+|(?:or|and) (?:more|over))|(?:>=?|≥) ?\d+")
+is_note = any_of(r"(?s)(?:source|note|quelle|fuente|fonte|anmerkung|[†‡]|n ?= ?\d).*")
