@@ -8,6 +8,9 @@ from math import prod
 from exactmdl import code_length
 from exactmdl.exact import INFINITY, log, sqrt, total
 
+# The c in each rule's bound c/w of Corollary 14.
+CONSTANTS = {"dynamic-normalized": 2, "dynamic": 8, "static": 21, "static-normalized": 32}
+
 
 def strings(symbols, n):
     """All strings of length n, in lexicographic order."""

@@ -24,10 +24,18 @@ from exactmdl.prediction import (
     normalizer_sum,
 )
 from proofs_checks.evidence import illustrated, property_tested, proved
-from proofs_checks.literal import distance, expectation, leak, row, scores, shorter_than, strings
+from proofs_checks.literal import (
+    CONSTANTS,
+    distance,
+    expectation,
+    leak,
+    row,
+    scores,
+    shorter_than,
+    strings,
+)
 from proofs_checks.strategies import ALONE, SILENT, STAIRS, cases, rows, sizes
 
-CONSTANTS = {"dynamic-normalized": 2, "dynamic": 8, "static": 21, "static-normalized": 32}
 COINS = ModelClass([Bernoulli("1/3"), Bernoulli("3/4")], ["1/3", "2/3"])
 row_pairs = sizes.flatmap(lambda m: st.tuples(rows(m), rows(m, leaky=True)))
 
@@ -216,11 +224,12 @@ def test_static_rows_nearly_sum_to_one(case):
 def test_static_bounds(case):
     """Static is within 3/w of dynamic, so its square loss is ≤ 21/w, and ≤ 32/w when normalised.
 
-    We find the first distance to be at most (ξ(ε) − ρ(ε))/w, which Example 8 attains.
+    Our sharper bound on the first distance is (ξ(ε) − ρ(ε))/w, which Example 8 attains.
     """
     spare = case.models.mixture(()) - case.models.two_part(())
     gap = between(case, "dynamic", "static", "absolute")
     assert gap == normalizer_bounds(*case.setting)[-1].left <= spare / case.w <= 3 / case.w
+    assert case is not STAIRS or gap == spare / case.w
     assert loss_of(case, "static") <= 21 / case.w
     assert loss_of(case, "static-normalized") <= 32 / case.w
 
@@ -252,12 +261,18 @@ def test_all_bounds(case):
 
 @illustrated("Example 15", example_15)
 def test_bernoulli_classes_are_slow():
-    """With N + 1 coins, static MDL's loss on one symbol grows with N, and is at least (N − 4)/84.
+    """With N + 1 coins, MDL's square loss grows in proportion to N, and is at least (N − 4)/42.
 
-    For N = 1 and 2 it passes, within 300 steps, the bound ln(N + 1) that Bayes keeps for ever.
+    For N = 1, 2 and 3, over 4^(N+2) steps, each further coin adds more than ¼. Static and dynamic
+    MDL both pass the bound ln(N + 1) that Bayes keeps for ever.
     """
-    for n in 1, 2, 5, 8:
+
+    def square(n, rule, horizon):
         models, truth = example_15(n)
-        square = expected_loss(truth, models.predictor("static"), 300 if n < 3 else 30)
-        assert square / 2 >= Fraction(n - 4, 84)
-        assert n > 2 or square > log(n + 1)
+        return expected_loss(truth, models.predictor(rule), horizon)
+
+    for rule in "static", "dynamic":
+        losses = {n: square(n, rule, 4 ** (n + 2)) for n in (1, 2, 3)}
+        assert all(more - less > Fraction(1, 4) for less, more in pairwise(losses.values()))
+        assert all(loss > log(n + 1) for n, loss in losses.items())
+        assert all(square(n, rule, 30) >= Fraction(n - 4, 42) for n in (5, 8))

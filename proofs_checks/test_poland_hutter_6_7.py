@@ -4,9 +4,11 @@ from collections import Counter
 from fractions import Fraction
 from itertools import pairwise
 
+import sympy
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from exactmdl.exact import sqrt
 from exactmdl.models import Bernoulli, Model, Product, ProductFormula
 from exactmdl.prediction import (
     ModelClass,
@@ -18,7 +20,7 @@ from exactmdl.prediction import (
     selections,
     switch_probability,
 )
-from proofs_checks.evidence import illustrated, property_tested, refuted
+from proofs_checks.evidence import illustrated, property_tested, proved, refuted
 from proofs_checks.literal import quotient, row, strings
 from proofs_checks.strategies import FAIR, STAIRS, Case, cases, histories, rows
 
@@ -102,6 +104,7 @@ def test_martingale(x):
     assert min(children) > 0
     assert sum(children) == 2 * f
     assert example_19().models.ties(x) == (int(f > THREE_QUARTERS),)
+    assert len(x) > 3 or is_dead(x) == (x == (0, 0, 0))
     if is_dead(x):
         assert children == [f, f]
     elif f > THREE_QUARTERS:
@@ -129,14 +132,25 @@ def test_almost_all_survivors_keep_switching():
         assert 0 < missing < HALF ** (n // 2)
 
 
-@illustrated("Claim 20", dead_mass)
+@proved("Claim 20", dead_mass)
 def test_few_sequences_die():
-    """The sequences that ever die have probability at most ¼. By length 60 it is 0.18645369994."""
-    for n in range(8):
-        assert dead_mass(n) == Fraction(sum(map(is_dead, strings(2, n))), 2**n)
-    assert [x for x in strings(2, 3) if is_dead(x)] == [(0, 0, 0)]
-    assert round(dead_mass(60), 11) == Fraction("0.18645369994")
-    assert dead_mass(60) < dead_mass(100) < Fraction("0.186453701")
+    """The sequences that ever die have probability at most ¼. It is 0.1864537 to seven places.
+
+    Let a string die at length n, and end in exactly k zeros. The first of them took f below ¾, and
+    each later one doubles the gap and adds a margin, so the gap is 2^(−n−2) (4^k − 1)/3. Death
+    needs a gap above ¼, so k > n/2. Hence at most 2^(−n/2) of the mass dies at length n.
+    """
+    n, k = sympy.symbols("n k", integer=True, positive=True)
+    margin = 2 ** (-n - 2)
+    gap = margin * (4**k - 1) / 3
+    assert gap.subs(k, 1) == margin
+    assert sympy.simplify(gap.subs({n: n + 1, k: k + 1}) - (2 * gap + margin / 2)) == 0
+    assert sympy.simplify(gap.subs(k, n / 2) + margin / 3) == sympy.Rational(1, 12)
+    assert THREE_QUARTERS - martingale("1101000") == gap.subs({n: 7, k: 3})
+    for length in range(8):
+        assert dead_mass(length) == Fraction(sum(map(is_dead, strings(2, length))), 2**length)
+    known, later = dead_mass(60), HALF**30 / (sqrt(2) - 1)
+    assert Fraction("0.18645365") < known < known + later < Fraction("0.18645375")
 
 
 @property_tested("Theorem 21", selections)
@@ -167,6 +181,7 @@ def test_uniformly_stochastic_measures(cycle):
     assert Product(cycle, period=len(cycle)).is_uniformly_stochastic()
     almost_ones, nu = example_18().truth, example_19().models.models[1]
     assert almost_ones.is_factorizable()
+    assert 0 < almost_ones.predict("1" * 40)[0] < HALF**40
     assert not almost_ones.is_uniformly_stochastic()
     assert nu.predict("0") != nu.predict("1")
     assert not nu.is_factorizable()

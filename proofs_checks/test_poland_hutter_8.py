@@ -1,7 +1,7 @@
 """Poland and Hutter, Section 8: losses and applications"""
 
 from fractions import Fraction
-from itertools import combinations
+from itertools import accumulate, combinations
 from math import ceil
 
 import sympy
@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 
 from exactmdl.exact import LN2, sqrt
 from exactmdl.models import (
-    IID,
     Bernoulli,
     Product,
     arithmetic_decode,
@@ -19,15 +18,19 @@ from exactmdl.models import (
 )
 from exactmdl.prediction import (
     RULES,
+    ClassifierClass,
+    DensityClass,
     ModelClass,
     ProgramClass,
+    StepDensity,
     decision_loss,
+    density_distance,
     expected_loss,
     regret,
     regret_bounds,
 )
 from proofs_checks.evidence import illustrated, property_tested, proved, refuted
-from proofs_checks.literal import expectation, row, strings
+from proofs_checks.literal import CONSTANTS, distance, expectation, row, strings
 from proofs_checks.strategies import (
     ALONE,
     SILENT,
@@ -40,10 +43,10 @@ from proofs_checks.strategies import (
     rows,
 )
 
-CONSTANTS = {"dynamic-normalized": 2, "dynamic": 8, "static": 21, "static-normalized": 32}
 # Three symbols and three actions. A binary case uses the first two rows.
 loss_tables = grids(st.fractions(0, 1, max_denominator=4), 3, 3)
 ZERO_ONE = [[0, 1], [1, 0]]
+cell_widths = st.lists(st.fractions("1/9", 9, max_denominator=9), min_size=3, max_size=3)
 
 
 def within_bound(delta, h, own):
@@ -88,7 +91,7 @@ def test_bound_is_superadditive():
 @given(cases(), st.sampled_from(list(RULES)), loss_tables)
 @example(ALONE, "static", ZERO_ONE)
 def test_cumulative_regret(case, rule, table):
-    """Regret ≤ 2H + 2√(2HL). We find that it holds for any alphabet and for unnormalised rows."""
+    """Regret ≤ 2H + 2√(2HL). Our version allows any alphabet, and unnormalised rows."""
     predictor = case.models.predictor(rule)
     assert step_bound_holds(case.truth, predictor, case.horizon, table[: case.symbols])
 
@@ -130,7 +133,7 @@ def test_lemma_26():
 
 @proved("Lemma 26")
 def test_constants_of_lemma_26_are_least():
-    """In δ~ ≤ a h + b√(hℓ~), b is at least 2√2, and then a at least 2. None serve square loss."""
+    """δ~ ≤ a h + b√(hℓ~) needs b ≥ 2√2, and at that b, a ≥ 2. None do for square distance."""
     e, a, b = sympy.symbols("epsilon a b", positive=True)
     half, root = sympy.S.Half, sympy.sqrt
     # At p = ½ and m = ½ − ε, δ~ = 2ε and ℓ~ = m.
@@ -156,50 +159,66 @@ def test_regret_bound(case, table):
     for rule, c in CONSTANTS.items():
         bounds = regret_bounds(*case.setting, table, rule=rule)
         assert bounds[0].bound == 2 * c / case.w + 2 * sqrt(2 * c / case.w * own.as_fraction())
+        assert bounds[0].left == regret(
+            case.truth, case.models.predictor(rule), case.horizon, table
+        )
         assert all(bound.holds for bound in bounds)
 
 
-def class_for(inputs, responses):
-    """Fixing the inputs makes each map from inputs to rows a product measure. The first is true."""
-    models = [Product([response[u] for u in inputs]) for response in responses]
-    return ModelClass(models, ["1/8", "1/2", "3/8"]), models[0]
+WEIGHTS = ["1/8", "1/2", "3/8"]  # The first model is the true one.
+SUPERVISED = {rule: c for rule, c in CONSTANTS.items() if rule != "static-normalized"}
 
 
-@property_tested("Corollary 28", expected_loss)
-@given(histories(2, 6, 1), grids(rows(3), 3, 2))
+def check_supervised(supervised, inputs, responses, loss):
+    """Fixed inputs make each model a product measure. The loss is that class's, and at most c/w."""
+    products = [Product([response[u] for u in inputs]) for response in responses]
+    for rule, c in SUPERVISED.items():
+        predictor = ModelClass(products, WEIGHTS).predictor(rule)
+        found = supervised.expected_loss(supervised.models[0], inputs, rule=rule, loss=loss)
+        assert found == expected_loss(products[0], predictor, len(inputs), loss=loss)
+        assert found <= c / supervised.weights[0]
+
+
+@property_tested("Corollary 28", ClassifierClass)
+@given(histories(2, 4, 1), grids(rows(3), 3, 2))
 def test_classification(inputs, responses):
     """For any inputs, the square losses are at most 2/w, 8/w and 21/w."""
-    models, truth = class_for(inputs, responses)
-    for rule, c in list(CONSTANTS.items())[:3]:
-        assert expected_loss(truth, models.predictor(rule), len(inputs)) <= 8 * c
+    classifiers = ClassifierClass([r.__getitem__ for r in responses], WEIGHTS, alphabet=3)
+    check_supervised(classifiers, inputs, responses, "square")
 
 
-@property_tested("Corollary 29, (34), (35)", expected_loss)
-@given(histories(2, 4, 1), grids(rows(4), 3, 2), st.fractions("1/9", 9, max_denominator=9))
-def test_regression(inputs, responses, width):
-    """The same holds for the Hellinger loss of bounded densities, here steps on one grid."""
-    models, truth = class_for(inputs, responses)
-    for rule, c in list(CONSTANTS.items())[:3]:
-        predictor = models.predictor(rule)
-
-        def integral(x, predictor=predictor):
-            cells = zip(row(truth, x), row(predictor, x), strict=True)
-            densities = [(p / width, q / width) for p, q in cells]
-            return sum(width * (f + g - 2 * sqrt(f * g)) for f, g in densities)
-
-        short = min(len(inputs), 2)
-        hellinger = expected_loss(truth, predictor, short, loss="hellinger")
-        assert hellinger == expectation(truth, short, integral)
-        assert expected_loss(truth, predictor, len(inputs), loss="hellinger") <= 8 * c
+def steps(masses, widths):
+    """The density that spreads each mass over a cell of that width."""
+    heights = [mass / width for mass, width in zip(masses, widths, strict=True)]
+    return StepDensity(list(accumulate(widths, initial=0)), heights)
 
 
-@property_tested("Section 8.3", expected_loss)
+@property_tested("Corollary 29, (35)", DensityClass)
+@given(histories(2, 3, 1), grids(rows(3), 3, 2), cell_widths)
+def test_regression(inputs, responses, widths):
+    """The same holds for the Hellinger loss of bounded densities, here step functions."""
+    models = [[steps(masses, widths) for masses in response].__getitem__ for response in responses]
+    check_supervised(DensityClass(models, WEIGHTS), inputs, responses, "hellinger")
+
+
+@property_tested("(34)", density_distance)
+@given(rows(3), rows(3), cell_widths)
+def test_hellinger_distance_of_densities(p, q, widths):
+    """∫(√f − √g)² is at most the KL divergence, and at most ∫|f − g|."""
+    f, g = steps(p, widths), steps(q, widths)
+    for loss in "hellinger", "kl", "absolute":
+        assert density_distance(f, g, loss) == distance(loss, p, q)
+        assert density_distance(f, g, "hellinger") <= density_distance(f, g, loss)
+
+
+@property_tested("Section 8.3", density_distance)
 @given(st.integers(1, 10**6))
 def test_square_distance_fails_for_densities(n):
     """Two densities on cells of width 1/n can have square distance 2n/9 but KL (ln 2)/3."""
-    f, g = IID(["1/3", "2/3"]), IID(["2/3", "1/3"])
-    assert n * expected_loss(f, g, 1) == Fraction(2 * n, 9)
-    assert expected_loss(f, g, 1, loss="kl") == LN2 / 3
+    masses, widths = [Fraction(1, 3), Fraction(2, 3)], [Fraction(1, n)] * 2
+    f, g = steps(masses, widths), steps(masses[::-1], widths)
+    assert density_distance(f, g, "square") == Fraction(2 * n, 9)
+    assert density_distance(f, g, "kl") == LN2 / 3
 
 
 @illustrated("(36), (37)", ProgramClass)

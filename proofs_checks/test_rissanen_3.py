@@ -44,6 +44,7 @@ def mean_length(theta, n, length):
 @property_tested("(3.1)", Bernoulli)
 @given(probabilities, st.integers(2, 80))
 @example(Fraction(1, 12), 80)
+@example(Fraction(1, 2), 300)  # A fair coin has no tail at all below n = 256.
 def test_bernoulli_tails_are_summable(theta, n):
     """For Bernoulli models the tail probability is at most δ(n) = 2e^(−2 log² n) ≤ 2/n²."""
     tail = 1 - sum(count_chance(theta, n, ones) for ones in typical_counts(theta, n))
@@ -70,7 +71,10 @@ def test_redundancy_approaches_half_log_n():
 
 @illustrated("(3.3), (3.5)", laplace, expected_redundancy)
 def test_mean_length_exceeds_entropy_by_nearly_half_log_n():
-    """E L ≥ H + (½ − ε) k log n for all large n. With ε = ⅕ it fails at n = 10, and then holds."""
+    """E L ≥ H + (½ − ε) k log n for all large n. Laplace's code meets it at n = 100 to 400.
+
+    Here θ = ⅓ and ε = ⅕, and n = 10 is too small.
+    """
     theta = Fraction(1, 3)
     excess = {
         n: mean_length(theta, n, lambda *counts: laplace(counts)) - n * entropy(theta)
@@ -142,7 +146,7 @@ def test_arma_bound_fails_on_a_shrinking_set():
 
 @illustrated("Theorem 3, (3.7)", markov_complexity)
 def test_semi_predictive_complexity_reaches_the_bound():
-    """E l_SP ≤ H + (k/2) log n + o(log n). For Bernoulli models the last term stays below 1 bit."""
+    """E l_SP ≤ H + (k/2) log n + o(log n). For θ = ⅓ the last term is below 1 bit, and falls."""
     theta = Fraction(1, 3)
 
     def complexity(zeros, ones):
@@ -157,6 +161,7 @@ def test_semi_predictive_complexity_reaches_the_bound():
 
 @property_tested("(A.1), (A.2), (A.3)", Bernoulli)
 @given(probabilities, st.integers(20, 40), st.integers(0, 5))
+@example(Fraction(1, 3), 120, 3)  # Some strings are atypical here.
 def test_strings_stay_typical(theta, n, t):
     """The strings whose prefixes of lengths n to n + t are all typical have mass above 1 − Σ δ."""
     chances = {ones: count_chance(theta, n, ones) for ones in typical_counts(theta, n)}
@@ -179,18 +184,25 @@ def partial_divergence(f, g, chosen):
 
 @property_tested("(A.4)", Laplace, code_length)
 @given(measures(2), subsets)
-@example(FAIR, {(0, 0, 1), (0, 1, 0)})  # f/g is constant on the set: equality.
+@example(FAIR, {(0, 0, 1), (0, 1, 0)})
 def test_log_sum_inequality(f, chosen):
-    """On any set of strings, Σ f log(f/g) ≥ P log(P/Q), where P and Q are its masses."""
+    """On a set of masses P and Q, Σ f log(f/g) ≥ P log(P/Q). Equality needs f/g constant there."""
     g = Laplace(2)
     p, q = (sum(map(model.probability, chosen)) for model in (f, g))
     right = p * (code_length(q) - code_length(p)).bits if p else 0
-    assert partial_divergence(f, g, chosen) >= right
+    left, ratios = (
+        partial_divergence(f, g, chosen),
+        {f.probability(x) / g.probability(x) for x in chosen},
+    )
+    assert left == right if len(ratios) == 1 else left > right
 
 
 @proved("(A.5), (A.7), (A.8)")
 def test_small_divergence_needs_large_mass():
-    """P log(P/Q) < (1 − 1/m) L is the same as −log Q < [(1 − 1/m)/P − (log P)/L] L."""
+    """P log(P/Q) < (1 − 1/m) L is the same as −log Q < [(1 − 1/m)/P − (log P)/L] L.
+
+    The bracket is continuous and below 1 at P = 1, so it is below some β < 1 near there: (A.8).
+    """
     p, q, m, length = sympy.symbols("P Q m L", positive=True)
     slack = (1 - 1 / m) * length - p * sympy.log(p / q)
     bracket = (1 - 1 / m) / p - sympy.log(p) / length

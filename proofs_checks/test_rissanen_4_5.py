@@ -147,18 +147,18 @@ def test_free_table_induction():
     assert free_table([[5, 0, 0], [0, 0, 0]]).probability == p.subs({n: 5, cell: 5, r: 2, s: 3})
 
 
+def printed_5_3(table):
+    rows, columns = margins(table)
+    r, s = len(rows), len(columns)
+    top = prod(factorial(n + s - 1) for n in rows) * prod(factorial(n + r - 1) for n in columns)
+    return Fraction(factorial(r * s - 1) * top, factorial(sum(rows)) ** 2)
+
+
 @refuted("(5.3)", independent_table)
 def test_5_3_is_no_distribution():
-    """As printed, P_I sums to 96 over the four 2 × 2 samples of size 1."""
-
-    def printed(table):
-        rows, columns = margins(table)
-        r, s = len(rows), len(columns)
-        top = prod(factorial(n + s - 1) for n in rows) * prod(factorial(n + r - 1) for n in columns)
-        return Fraction(factorial(r * s - 1) * top, factorial(sum(rows)) ** 2)
-
+    """One observation can fall in four cells of a 2 × 2 table. The printed P_I gives each 24."""
     samples = [table_of([(i, j)], 2, 2) for i in range(2) for j in range(2)]
-    assert sum(map(printed, samples)) == 96
+    assert [printed_5_3(table) for table in samples] == [24] * 4
     assert sum(independent_table(table).probability for table in samples) == 1
 
 
@@ -193,7 +193,14 @@ def test_independence_statistics(table):
 
 @refuted("(5.4)", independence_test, g_statistic)
 def test_remainder_of_5_4_does_not_vanish():
-    """2D − (r−1)(s−1) ln n + G² is not O(1/n). On multiples of one table it tends to −2.618."""
+    """2D − (r−1)(s−1) ln n + G² is not O(1/n). On multiples of one table it tends to −2.618.
+
+    That is with the corrected P_I. With the printed one it grows like 4(rs − 1) ln n.
+    """
+    for times in 1, 10, 100:
+        table, n = [[times * cell for cell in row] for row in TABLE], 15 * times
+        d = log(printed_5_3(table) / free_table(table).probability)
+        assert 2 * d - 2 * log(n) + g_statistic(table) > 20 * log(n) - 10
     for times in 10**14, 10**20, 10**40:
         table = [[times * cell for cell in row] for row in TABLE]
         printed = 2 * log(15 * times) - g_statistic(table)
