@@ -1,6 +1,6 @@
 """Rissanen's constant c = Σ 2^(−log* n), with a proved error bound.
 
-Where log* has j terms the summand is f = 1/(x · log x ⋯ log^(j−1) x), which has the antiderivative
+If log* x has j terms, then 2^(−log* x) is f = 1/(x · log x ⋯ log^(j−1) x), with the antiderivative
 F = (ln 2)^j log^(j) x. Over that stretch, from one tower of twos to the next, log^(j) runs from 0
 to 1, so f integrates to (ln 2)^j.
 

@@ -12,8 +12,8 @@ from exactmdl.exact import CodeLength, InvalidInput, Number, read_counts
 class HypothesisTest:
     """The lengths of the same data under two hypotheses. The shorter wins, and the null wins ties.
 
-    >>> HypothesisTest(CodeLength(bits=3), CodeLength(bits=5)).statistic
-    CodeLength(2 bits)
+    >>> HypothesisTest(CodeLength(bits=3), CodeLength(bits=5))
+    HypothesisTest(statistic=CodeLength(2 bits), accepts_null=True)
     """
 
     null: CodeLength
@@ -28,6 +28,9 @@ class HypothesisTest:
     def accepts_null(self) -> bool:
         """Whether D ≥ 0."""
         return self.alternative >= self.null
+
+    def __repr__(self) -> str:
+        return f"HypothesisTest(statistic={self.statistic!r}, accepts_null={self.accepts_null})"
 
 
 def fair_coin_test(counts: Iterable[Number]) -> HypothesisTest:

@@ -72,7 +72,8 @@ class Complexity(Generic[Key, Estimate]):
         raise AttributeError(f"A {type(self).__name__} is immutable.")
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}(best={brief(self.best)}, length={self.lengths[self.best]!r})"
+        best = "None (no parameters)" if self.best is None else brief(self.best)
+        return f"{type(self).__name__}(best={best}, length={self.lengths[self.best]!r})"
 
     def among(self, keys: Iterable[Key]) -> Self:
         """The complexity of the same data when only these models may be used."""

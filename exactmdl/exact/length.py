@@ -6,12 +6,14 @@ from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
 from math import inf
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from exactmdl.exact.errors import InvalidInput
 from exactmdl.exact.functions import LN2, exp, log, over_ln2
 from exactmdl.exact.reading import Number, read_parameter, read_probability
 from exactmdl.exact.real import Real
+
+_NO_UNIT = "A CodeLength is no number until it has a unit. Take .bits or .nats."
 
 
 def _nats(other: Any) -> Real | None:
@@ -92,6 +94,8 @@ class CodeLength:
 
     def _compare(self, other: object, relation: Callable[[Real, Real], bool]) -> bool:
         nats = _nats(other)
+        if nats is None and relation is not operator.eq and isinstance(other, numbers.Real | Real):
+            raise TypeError(_NO_UNIT)
         return NotImplemented if nats is None else relation(self._nats, nats)
 
     def __eq__(self, other: object) -> bool:
@@ -108,6 +112,11 @@ class CodeLength:
 
     def __ge__(self, other: "CodeLength | int") -> bool:
         return self._compare(other, operator.ge)
+
+    if not TYPE_CHECKING:  # A type checker should refuse float(length) too.
+
+        def __float__(self) -> float:
+            raise TypeError(_NO_UNIT)
 
     def __format__(self, spec: str) -> str:
         return f"{self.bits:{spec}} bits"

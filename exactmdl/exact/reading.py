@@ -166,6 +166,8 @@ def read_counts(values: Iterable[Number], name: str = "counts") -> tuple[int, ..
     >>> read_counts([3, "7", 0.0])
     (3, 7, 0)
     """
+    if type(values) is str:
+        raise InvalidInput(f"{name} is {brief(values)}, but it must be a list. Count the symbols.")
     counts: list[Any] = read_list(values, name)
     if not counts:
         raise InvalidInput(f"{name} is empty, but it needs one count for each symbol.")

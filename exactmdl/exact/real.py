@@ -253,10 +253,11 @@ class Real(Arithmetic):
         """
         import sympy
 
+        if self._infinity or self.short_fraction() is not None:
+            return str(sympy.latex(self._sympy_()))
         mantissa, _, exponent = format(self, ".17g").partition("e")
-        digits = mantissa + (rf" \times 10^{{{exponent.lstrip('+')}}}" if exponent else "")
+        digits = mantissa + (rf" \times 10^{{{Decimal(exponent)}}}" if exponent else "")
         if weight(self._form) > 16 or size(self._form) > 256:
             return rf"\approx {digits}"
-        expression = self._sympy_()
-        exact: str = sympy.latex(expression, ln_notation=True)
-        return exact if expression.is_Rational or self._infinity else rf"{exact} \approx {digits}"
+        exact = sympy.latex(self._sympy_(), ln_notation=True)
+        return str(exact).replace(r"\operatorname{loggamma}", r"\ln\Gamma") + rf" \approx {digits}"

@@ -30,9 +30,11 @@ def test_units():
 
 def test_a_length_never_takes_a_unit_for_granted():
     length = CodeLength(bits=3)
-    for ambiguous in [lambda: float(length), lambda: length < 4, lambda: length + 1]:
-        with pytest.raises(TypeError):
+    for ambiguous in [lambda: float(length), lambda: length < 4]:
+        with pytest.raises(TypeError, match=r"Take \.bits or \.nats"):
             ambiguous()
+    with pytest.raises(TypeError):
+        length + 1
     for bad in [CodeLength, lambda: code_length(2), lambda: code_length(0.3)]:
         with pytest.raises(InvalidInput):
             bad()

@@ -314,3 +314,9 @@ def test_repeated_squaring_meets_the_limit():
     with pytest.raises(TooLarge):
         for _ in range(40):
             x = x * x
+
+
+def test_latex_reads_as_mathematics():
+    assert deferred(lambda _: flint.arb(7) / 2, lambda: Fraction(7, 2)).latex() == r"\frac{7}{2}"
+    assert log_gamma("1/3").latex().startswith(r"\ln\Gamma")
+    assert exp(-20).latex().endswith(r"\times 10^{-9}")
