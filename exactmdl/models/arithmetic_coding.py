@@ -19,7 +19,7 @@ from exactmdl.exact import (
 )
 from exactmdl.models.finite import FiniteModel
 from exactmdl.models.protocol import Model, State, check_machine
-from exactmdl.models.symbols import Symbol, read_history
+from exactmdl.models.symbols import Symbol, places, read_history
 
 _ADVICE = "Code the sequence in shorter pieces. Its code length still works."
 _GUARD_BITS = 64
@@ -135,7 +135,7 @@ def _partition(model: Model, state: State) -> _Partition:
 
 def _cells(model: Model, sequence: Iterable[Symbol]) -> Iterator[_Cell]:
     cell, partition = _opening(model)
-    place = {symbol: i for i, symbol in enumerate(model.alphabet)}
+    place = places(model.alphabet)
     state, read = model.start, 0
     for symbol in read_history(sequence, model.alphabet, "sequence"):
         if not cell.width:

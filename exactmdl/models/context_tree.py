@@ -25,7 +25,15 @@ from exactmdl.models.context_counts import Weighting, exact_product, rising, sha
 from exactmdl.models.finite import describe
 from exactmdl.models.powers import times
 from exactmdl.models.protocol import Model, Path, State
-from exactmdl.models.symbols import AlphabetLike, History, Row, Symbol, read_alphabet, read_history
+from exactmdl.models.symbols import (
+    AlphabetLike,
+    History,
+    Row,
+    Symbol,
+    places,
+    read_alphabet,
+    read_history,
+)
 
 _HALF = Fraction(1, 2)
 
@@ -82,7 +90,7 @@ class ContextTree(Model):
             raise InvalidInput(f"alpha is {brief(self.alpha)}, but it must be positive.")
         past = self.alphabet[:1] * self.depth + read_history(context, self.alphabet, "context")
         self.context = past[len(past) - self.depth :]
-        self._place = {symbol: i for i, symbol in enumerate(self.alphabet)}
+        self._place = places(self.alphabet)
         self._stop = to_fmpq(self.weight)
         self.start = tuple(self._places(self.context)), _UNSEEN
 
@@ -120,11 +128,11 @@ class ContextTree(Model):
         return block[1:], self._grown(root, self.depth, [(block, 1)])
 
     def follow(self, history: History) -> Path:
-        places = read_history(self._places(self.context + history), tuple(self._place.values()))
-        events = list(places.blocks(self.depth + 1).items())
+        past = read_history(self._places(self.context + history), tuple(self._place.values()))
+        events = list(past.blocks(self.depth + 1).items())
         limits.TREE_NODES.check(len(events) * (self.depth + 1) // 2, "The code length still works.")
         root = self._grown(_UNSEEN, self.depth, events) if events else _UNSEEN
-        return Path((places[len(history) :], root), times({}, to_fraction(root.weighted)))
+        return Path((past[len(history) :], root), times({}, to_fraction(root.weighted)))
 
     def _grown(self, node: Node, height: int, events: list[Event]) -> Node:
         """The node after some more events. `height` levels lie below it."""
@@ -162,8 +170,8 @@ class ContextTree(Model):
         return CodeLength(nats=deferred(weighting.ball, weighting.exact, "CTW", key=weighting))
 
     def _places(self, symbols: tuple[Symbol, ...]) -> Sequence[int]:
-        places = map(self._place.__getitem__, symbols)
-        return bytearray(places) if len(self.alphabet) <= 256 else list(places)
+        found = map(self._place.__getitem__, symbols)
+        return bytearray(found) if len(self.alphabet) <= 256 else list(found)
 
     def entry_range(self, horizon: int) -> tuple[Fraction, Fraction]:
         return self.alpha / (horizon + len(self.alphabet) * self.alpha), Fraction(1)

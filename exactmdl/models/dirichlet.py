@@ -23,6 +23,7 @@ from exactmdl.models.symbols import (
     History,
     Row,
     Symbol,
+    places,
     read_alphabet,
     read_history,
     row_entries,
@@ -47,7 +48,7 @@ class Dirichlet(Model):
         if min(self.alpha) <= 0:
             raise InvalidInput(f"alpha must be positive, not {brief(min(self.alpha))}.")
         self.start = (0,) * len(self.alphabet)
-        self._place = {symbol: i for i, symbol in enumerate(self.alphabet)}
+        self._place = places(self.alphabet)
         self._unit = lcm(*(a.denominator for a in self.alpha))
         self._offsets = [int(a * self._unit) for a in self.alpha]
 

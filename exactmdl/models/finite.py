@@ -17,6 +17,7 @@ from exactmdl.models.symbols import (
     Symbol,
     leak_sign,
     list_rows,
+    places,
     read_history,
     read_row,
 )
@@ -159,7 +160,7 @@ class Markov(FiniteModel):
         return (*state, symbol)[len(state) == self.order :]
 
     def follow(self, history: History) -> Path | None:
-        place = {symbol: i for i, symbol in enumerate(self.alphabet)}
+        place = places(self.alphabet)
         opening = [(history[: t + 1], 1) for t in range(min(self.order, len(history)))]
         blocks = [*opening, *history.blocks(self.order + 1).items()]
         factors = [(self._table[block[:-1]][place[block[-1]]], n) for block, n in blocks]

@@ -29,7 +29,7 @@ def powers_of(factors: Iterable[tuple[Fraction, int]]) -> Powers | None:
 def times(powers: Powers, p: Fraction) -> Powers:
     """The product with one more factor p > 0."""
     numerator, denominator = p.as_integer_ratio()
-    result = powers | {numerator: powers.get(numerator, 0) + 1}
+    result = {**powers, numerator: powers.get(numerator, 0) + 1}
     result[denominator] = result.get(denominator, 0) - 1
     return result
 

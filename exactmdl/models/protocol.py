@@ -22,6 +22,7 @@ from exactmdl.models.symbols import (
     Row,
     RowLike,
     Symbol,
+    places,
     read_alphabet,
     read_history,
     read_row,
@@ -143,7 +144,7 @@ class Model(Predictor):
 
     def rows_along(self, history: Iterable[Symbol]) -> Iterator[Row]:
         symbols = read_history(history, self.alphabet)
-        place = {symbol: i for i, symbol in enumerate(self.alphabet)}
+        place = places(self.alphabet)
         rows, possible = super().rows_along(symbols), self.checked_mass() > 0
         for t in range(len(symbols) + 1):
             yield (row := next(rows) if possible else (Fraction(0),) * len(place))
@@ -151,7 +152,7 @@ class Model(Predictor):
 
     def follow(self, history: History) -> Path | None:
         """The state after x with ν(x) as a product, or None if ν(x) = 0."""
-        place = {symbol: i for i, symbol in enumerate(self.alphabet)}
+        place = places(self.alphabet)
         state = self.start
 
         def factors() -> Iterator[tuple[Fraction, int]]:

@@ -42,6 +42,11 @@ def read_alphabet(alphabet: AlphabetLike) -> Alphabet:
     return symbols
 
 
+def places(alphabet: Alphabet) -> dict[Symbol, int]:
+    """Where each symbol stands in the alphabet, and so in a row."""
+    return {symbol: i for i, symbol in enumerate(alphabet)}
+
+
 class History(tuple[Symbol, ...]):
     """A sequence whose symbols are known to lie in `alphabet`. `read_history` makes one.
 

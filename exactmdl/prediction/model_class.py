@@ -127,15 +127,15 @@ class ModelClass:
         hybrid              νˣᵃ(xa)/νˣ(x)
         """
         formula = read_rule(rule)
-        row = self._weigh(history, rule == "bayes", ahead=formula.joint is not None)[0].row(formula)
-        return dict(zip(self.alphabet, map(to_fraction, row), strict=True))
+        weighing, _ = self._weigh(history, everyone=rule == "bayes", ahead=bool(formula.joint))
+        return dict(zip(self.alphabet, map(to_fraction, weighing.row(formula)), strict=True))
 
     def predictor(self, rule: str) -> "ClassPredictor":
         """The rule as a `Predictor`, which is what `expected_loss` takes."""
         return ClassPredictor(self._members, rule, self)
 
     def _weigh(
-        self, history: Iterable[Symbol], everyone: bool = False, *, ahead: bool = False
+        self, history: Iterable[Symbol], *, everyone: bool = False, ahead: bool = False
     ) -> tuple[Weighing, dict[int, int]]:
         """The evidence of everyone, or of all who may lead now or, with `ahead`, one step on."""
         symbols = read_history(history, self.alphabet)

@@ -9,6 +9,7 @@ from flint import fmpq
 from exactmdl.exact import InvalidInput, Real, brief, read_integer
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 from exactmdl.models import History, Predictor, Symbol, read_history
+from exactmdl.models.symbols import places
 from exactmdl.prediction.expectation import LossCurve, pose, tracker_for
 from exactmdl.prediction.losses import BALLS, Field, Formula, Scalars
 from exactmdl.prediction.model_class import ClassPredictor, ModelClass, check_class
@@ -30,7 +31,7 @@ def selections(models: ModelClass, history: Iterable[Symbol]) -> tuple[int, ...]
 
 def _selections(models: ModelClass, symbols: History) -> Iterator[int]:
     tracker = tracker_for(models.predictor("static"), len(symbols), BALLS)
-    place = {symbol: a for a, symbol in enumerate(symbols.alphabet)}
+    place = places(symbols.alphabet)
     node = tracker.start
     for symbol in symbols:
         yield node.selected()

@@ -25,7 +25,7 @@ from exactmdl.models import (
 from exactmdl.models.function import check_callable
 from exactmdl.models.powers import powers_of
 from exactmdl.models.protocol import Path
-from exactmdl.models.symbols import leak_sign
+from exactmdl.models.symbols import leak_sign, places
 from exactmdl.prediction.bounds import Bound, loss_bounds
 from exactmdl.prediction.densities import StepDensity, check_density, common_cells
 from exactmdl.prediction.expectation import LossCurve, loss_curve
@@ -229,7 +229,7 @@ class ClassifierClass(SupervisedClass[Row]):
         return row, not leak_sign(row)
 
     def _read_outcomes(self, outcomes: Iterable[Any]) -> Sequence[int]:
-        place = {label: i for i, label in enumerate(self.alphabet)}
+        place = places(self.alphabet)
         return [place[label] for label in read_history(outcomes, self.alphabet, "outcomes")]
 
     def _likelihoods(self, laws: list[Row], outcome: int) -> list[Fraction]:
