@@ -3,7 +3,7 @@
 import numbers
 import operator
 import re
-from collections.abc import Collection, Iterable, Mapping, Set
+from collections.abc import Collection, Hashable, Iterable, Mapping, Set
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, SupportsFloat, TypeAlias, TypeVar
@@ -185,7 +185,7 @@ def read_choice(value: T, choices: Collection[T], name: str) -> T:
     >>> read_choice("bits", ("bits", "nats"), "unit")
     'bits'
     """
-    if value not in list(choices):
+    if not isinstance(value, Hashable) or value not in list(choices):
         raise InvalidInput(
             f"{name} is {brief(value)}. Choose from: {', '.join(map(str, choices))}."
         )

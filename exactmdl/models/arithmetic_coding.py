@@ -13,6 +13,7 @@ from exactmdl.exact import (
     InvalidInput,
     brief,
     check_fraction_bits,
+    fold,
     limits,
     read_integer,
     to_fraction,
@@ -159,9 +160,7 @@ def _nest(cells: Iterable[_Cell]) -> _Cell:
         parts.append(_join(run))
         bits += parts[-1].whole.bit_length()
         check_fraction_bits(bits, _ADVICE)
-    while len(parts) > 1:
-        parts = [_join(parts[i : i + 2]) for i in range(0, len(parts), 2)]
-    return parts[0]
+    return fold(lambda outer, inner: _join([outer, inner]), parts)
 
 
 def _join(cells: list[_Cell]) -> _Cell:

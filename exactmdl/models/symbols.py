@@ -32,7 +32,7 @@ def read_alphabet(alphabet: AlphabetLike) -> Alphabet:
     """
     if not isinstance(alphabet, Iterable):
         alphabet = range(read_integer(alphabet, "alphabet", minimum=1))
-    symbols = tuple(_sequence(alphabet, "alphabet", limits.ALPHABET))
+    symbols = tuple(read_sequence(alphabet, "alphabet", limits.ALPHABET))
     try:
         distinct = len(set(symbols))
     except TypeError:
@@ -80,7 +80,7 @@ def read_history(history: Iterable[Symbol], alphabet: Alphabet, name: str = "his
             f"{name}={brief(history)} is a string, but not every symbol of {brief(alphabet)} "
             "is one character. Pass a list of symbols."
         )
-    items = _sequence(history, name, limits.SYMBOLS)
+    items = read_sequence(history, name, limits.SYMBOLS)
     try:
         result = History(map(spellings.__getitem__, items))
     except (KeyError, TypeError):
@@ -157,7 +157,8 @@ def list_rows(
     return read_alphabet(alphabet), [*listed]
 
 
-def _sequence(items: Iterable[Any], name: str, limit: limits.Limit) -> Sequence[Any]:
+def read_sequence(items: Iterable[Any], name: str, limit: limits.Limit) -> Sequence[Any]:
+    """The items with a length that is within the limit. Text and ranges are not copied."""
     if isinstance(items, range):
         items = items[: limit.most + 1]  # A huge range has no len().
     listed = items if isinstance(items, str | bytes | bytearray | range) else read_list(items, name)

@@ -75,7 +75,7 @@ def example_17(*, tie: TieRule = "alternate") -> Example:
     return Example(ModelClass(models, ["2/3", "1/3"], tie=tie), models[0])
 
 
-class _AlmostOnes(ProductFormula):
+class AlmostOnes(ProductFormula):
     """A product measure whose chance of a 0 is positive and tends to 0."""
 
     def never_leaks(self) -> bool:
@@ -85,11 +85,11 @@ class _AlmostOnes(ProductFormula):
         return False
 
 
-def _mu_18(t: int) -> Row:
+def mu_18(t: int) -> Row:
     return _bit(1 - _HALF ** (2 * ((t + 1) // 2)))
 
 
-def _nu_18(t: int) -> Row:
+def nu_18(t: int) -> Row:
     return _bit(1 - _HALF ** (2 * (t // 2) + 1))
 
 
@@ -108,17 +108,17 @@ def example_18(*, tie: TieRule = "weight") -> Example:
     >>> selections(example_18().models, "11111111")
     (1, 0, 1, 0, 1, 0, 0, 0, 0)
     """
-    models = [_AlmostOnes(_mu_18, 2), _AlmostOnes(_nu_18, 2)]
+    models = [AlmostOnes(mu_18, 2), AlmostOnes(nu_18, 2)]
     return Example(ModelClass(models, ["3/7", "4/7"], tie=tie), models[0])
 
 
-def _mu_rational(t: int) -> Row:
+def mu_rational(t: int) -> Row:
     return _bit((1 + _HALF**t) / (1 + _HALF ** (t - 1)))
 
 
-def _nu_rational(t: int) -> Row:
+def nu_rational(t: int) -> Row:
     swing = Fraction(-1, 8)
-    return _bit(_mu_rational(t)[1] * (1 + swing**t) / (1 + swing ** (t - 1)))
+    return _bit(mu_rational(t)[1] * (1 + swing**t) / (1 + swing ** (t - 1)))
 
 
 def example_18_rational(*, tie: TieRule = "weight") -> Example:
@@ -129,7 +129,7 @@ def example_18_rational(*, tie: TieRule = "weight") -> Example:
     >>> example_18_rational().truth.probability("111")
     Fraction(9, 16)
     """
-    models = [_AlmostOnes(_mu_rational, 2), _AlmostOnes(_nu_rational, 2)]
+    models = [AlmostOnes(mu_rational, 2), AlmostOnes(nu_rational, 2)]
     return Example(ModelClass(models, ["1/3", "2/3"], tie=tie), models[0])
 
 

@@ -7,7 +7,7 @@ from operator import add, mul
 
 from flint import arb, fmpq, fmpz
 
-from exactmdl.exact import INFINITY, Real, check_fraction_bits, limits, to_fmpq, total
+from exactmdl.exact import INFINITY, Real, check_fraction_bits, fold, limits, to_fmpq, total
 from exactmdl.models import State
 from exactmdl.prediction.losses import BALLS, EXACT, Scalars
 from exactmdl.prediction.rules import Scalar
@@ -130,8 +130,6 @@ class ExactWalk(Walk):
 
 def _exact_sum(terms: Scalars) -> Scalar:
     """Rationals are added in a balanced tree, so that few sums are large."""
-    level = [term for term in terms if not isinstance(term, Real)] or [fmpq(0)]
-    while len(level) > 1:
-        level = [*map(add, level[::2], level[1::2]), *level[len(level) & ~1 :]]
+    rational = fold(add, [fmpq(0), *(term for term in terms if not isinstance(term, Real))])
     reals = [term for term in terms if isinstance(term, Real)]
-    return total([*level, *reals]) if reals else level[0]
+    return total([rational, *reals]) if reals else rational

@@ -164,7 +164,7 @@ def test_limits_are_checked_at_once():
         markov_complexity(bytes(3 * 10**6), 2, 1000)
     with pytest.raises(TooLarge, match="symbols in a sequence"):
         markov_complexity(bytes(10**8 + 1), 2, 1)
-    with pytest.raises(TooLarge, match="range"):
+    with pytest.raises(TooLarge, match="symbols in a sequence"):
         markov_complexity(range(10**30), 2, 1)
 
 
