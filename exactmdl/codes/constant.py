@@ -53,7 +53,7 @@ def _partial_sums(stretches: tuple[int, ...], x: int, precision: int) -> list[ar
 
 
 def _enclose(precision: int) -> arb:
-    head, ln2 = max(48, precision // 2), arb.const_log2()
+    head, ln2 = max(48, precision // 4), arb.const_log2()
     direct = sum((_summand(n) for n in range(1, head + 1)), arb())
     [fourth_start] = _partial_sums((4,), head, precision)
     fourth_end, fifth_start = _partial_sums((4, 5), 65536, precision)

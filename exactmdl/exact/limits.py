@@ -22,6 +22,11 @@ class Limit(NamedTuple):
             raise TooLarge(f"Too many {self.what}: the limit is {self.most:,}. {advice}".strip())
 
 
+# A decision may use this many bits beyond those asked for, plus four for each bit of the longest
+# integer in the value. Past that it is Undecided.
+SPARE_BITS = 8192
+
+# Numbers
 TYPED_DIGITS = Limit("digits in a typed number", 1_000_000)
 COUNT_DIGITS = Limit("digits in a count", 10_000)
 DIGITS = Limit("digits of a value", 100_000)
@@ -29,56 +34,52 @@ CONSTANT_DIGITS = Limit("digits of the constant c", 12_000)
 FRACTION_DIGITS = Limit("digits in an exact fraction", 50_000_000)
 NESTING = Limit("nested products, roots and logarithms", 100)
 CELLS = Limit("cells, or entries of a range", 10_000_000)
+
+# Expansions
+EXPANSION_ORDER = Limit("powers of 1/n in an expansion", 200)
+SYMBOLIC_COUNTS = Limit("counts in a formula", 10_000)
+SEARCH_STEPS = Limit("steps in the search for a sample size", 20_000)
+SEARCH_DIGITS = Limit("digits in the search for a sample size", 5_000)
+
+# Models
 SYMBOLS = Limit("symbols in a sequence", 100_000_000)
-BEST_ORDER_ROWS = Limit("rows for the best order", 16)
-STATES = Limit("live states", 1_000_000)
-HORIZON = Limit("steps in a horizon", 1_000_000)
-
-# A decision may use this many bits beyond those asked for, plus four for each bit of the longest
-# integer in the value. Past that it is Undecided.
-SPARE_BITS = 8192
-
-# models
+ALPHABET = Limit("symbols in a model's alphabet", 1_000_000)
+MASS_BITS = Limit("binary digits in all the masses of a class", 4_000_000_000)
+RISING_FACTORS = Limit("symbols for a Dirichlet rule inside a class", 3_000_000)
+TREE_DEPTH = Limit("levels in a context tree", 128)
 TREE_CONTEXTS = Limit("distinct pairs of a context and a symbol", 10_000_000)
 TREE_NODES = Limit("nodes in an exact context tree", 2_000_000)
-TREE_DEPTH = Limit("levels in a context tree", 128)
-RISING_FACTORS = Limit("symbols for a Dirichlet rule inside a class", 3_000_000)
-MACHINE_MOVES = Limit("steps of the monotone machine on one program", 3_000_000)
 PROGRAM_BITS = Limit("bits in the longest program of a list", 24)
-MASS_BITS = Limit("binary digits in all the masses of a class", 4_000_000_000)
-ALPHABET = Limit("symbols in a model's alphabet", 1_000_000)
+MACHINE_MOVES = Limit("steps of the monotone machine on one program", 3_000_000)
 
-# prediction
+# Prediction
+HORIZON = Limit("steps in a horizon", 1_000_000)
+STATES = Limit("live states", 1_000_000)
+STATE_BYTES = Limit("bytes in the live states", 1_200_000_000)
+VISITS = Limit("states to visit (a costly one counts several times)", 200_000_000)
+EXACT_VISITS = Limit("states to visit for an exact value", 5_000_000)
+EXACT_TERMS = Limit("irrational terms in an exact value (a long one counts as 100)", 100_000)
 MEMBERS = Limit("members of a countable class to look at", 1_000_000)
+MEMBER_INDEX = Limit("rational parameters before the one asked for", 10**12)
 EXAMPLE_SIZE = Limit("models in an example", 1_000)
 DEAD_LENGTH = Limit("symbols in a dead string of Example 19", 1_000)
-MEMBER_INDEX = Limit("rational parameters before the one asked for", 10**12)
-EXACT_TERMS = Limit("irrational terms in an exact value (a long one counts as 100)", 100_000)
-EXACT_VISITS = Limit("states to visit for an exact value", 5_000_000)
-VISITS = Limit("states to visit (a costly one counts several times)", 200_000_000)
-STATE_BYTES = Limit("bytes in the live states", 1_200_000_000)
 
-# cli
-FILE_BYTES = Limit("bytes in a file", 250_000_000)
-TRACE_STEPS = Limit("steps in a trace", 10_000)
-
-# codes
-SYMBOLIC_COUNTS = Limit("counts in a formula", 10_000)
-SEARCH_DIGITS = Limit("digits in the search for a sample size", 5_000)
-SEARCH_STEPS = Limit("steps in the search for a sample size", 20_000)
-EXPANSION_ORDER = Limit("powers of 1/n in an expansion", 200)
-
-# complexity
-ARMA_WORK = Limit("observations times the cube of an ARMA order", 1_000_000_000)
-ARMA_BITS = Limit("bits in a list of exact ARMA values", 200_000_000)
-ARMA_ORDER = Limit("AR or MA coefficients", 100)
-REGRESSION_WORK = Limit("word operations in a regression", 20_000_000_000)
-DESIGN_DIGITS = Limit("digits in a regression's data, over common denominators", 1_000_000_000)
-COEFFICIENTS = Limit("coefficients in a regression", 200)
-ERROR_BYTES = Limit("bytes of exact one-step errors", 2_000_000_000)
-GREEDY_ORDER_ROWS = Limit("rows for the greedy order", 30_000)
+# Complexity
 MARKOV_ORDER = Limit("symbols in a Markov context", 1_000)
 CONTEXT_SYMBOLS = Limit("symbols times Markov orders", 2_000_000_000)
-POWER_CELLS = Limit("cells in all the tables that a power sums over", 50_000_000)
-POWER_TOSSES = Limit("tosses for the power of the fair-coin test", 100_000_000_000)
+COEFFICIENTS = Limit("coefficients in a regression", 200)
+DESIGN_DIGITS = Limit("digits in a regression's data, over common denominators", 1_000_000_000)
+REGRESSION_WORK = Limit("word operations in a regression", 20_000_000_000)
+ERROR_BYTES = Limit("bytes of exact one-step errors", 2_000_000_000)
+GREEDY_ORDER_ROWS = Limit("rows for the greedy order", 30_000)
+BEST_ORDER_ROWS = Limit("rows for the best order", 16)
 SUBSET_REGRESSORS = Limit("regressors for a search of all subsets", 15)
+ARMA_ORDER = Limit("AR or MA coefficients", 100)
+ARMA_WORK = Limit("observations times the cube of an ARMA order", 1_000_000_000)
+ARMA_BITS = Limit("bits in a list of exact ARMA values", 200_000_000)
+POWER_TOSSES = Limit("tosses for the power of the fair-coin test", 100_000_000_000)
+POWER_CELLS = Limit("cells in all the tables that a power sums over", 50_000_000)
+
+# Command line
+FILE_BYTES = Limit("bytes in a file", 250_000_000)
+TRACE_STEPS = Limit("steps in a trace", 10_000)
