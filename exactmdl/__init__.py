@@ -19,13 +19,6 @@ from exactmdl.codes import (
     nml,
     universal_length,
 )
-from exactmdl.complexity import (
-    Complexity,
-    least_squares,
-    markov_complexity,
-    predictive_least_squares,
-    regression_complexity,
-)
 from exactmdl.exact import (
     CodeLength,
     ExactMDLError,
@@ -35,17 +28,35 @@ from exactmdl.exact import (
     Undecided,
     code_length,
 )
-from exactmdl.models import IID, Bernoulli, Model
-from exactmdl.prediction import ModelClass, expected_loss
+
+_LOADED_ON_USE = ("models", "prediction", "complexity", "verify")
 
 if TYPE_CHECKING:
+    from exactmdl import complexity as complexity
+    from exactmdl import models as models
+    from exactmdl import prediction as prediction
     from exactmdl import verify as verify
+    from exactmdl.complexity import (
+        Complexity,
+        least_squares,
+        markov_complexity,
+        predictive_least_squares,
+        regression_complexity,
+    )
+    from exactmdl.models import IID, Bernoulli, Model
+    from exactmdl.prediction import ModelClass, expected_loss
 else:
 
     def __getattr__(name: str) -> object:
-        if name == "verify":
-            return importlib.import_module("exactmdl.verify")
-        raise AttributeError(f"module 'exactmdl' has no attribute {name!r}")
+        if name in _LOADED_ON_USE:
+            return importlib.import_module(f"exactmdl.{name}")
+        if name not in __all__:
+            raise AttributeError(f"module 'exactmdl' has no attribute {name!r}")
+        package = next(p for p in map(__getattr__, _LOADED_ON_USE) if name in p.__all__)
+        return globals().setdefault(name, getattr(package, name))
+
+    def __dir__() -> list[str]:
+        return [*__all__, "exact", "codes", *_LOADED_ON_USE]
 
 
 __all__ = [

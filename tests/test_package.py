@@ -33,6 +33,14 @@ def test_only_the_number_type_touches_the_working_precision(layer):
     assert not {"flint", "flint.ctx"} & set(imported_names(layer))
 
 
+def test_every_top_level_name_is_that_of_a_package():
+    packages = [getattr(exactmdl, layer) for layer in LAYERS[:-1]]
+    public = {name: getattr(p, name) for p in packages for name in p.__all__}
+    assert all(getattr(exactmdl, name) is public[name] for name in exactmdl.__all__)
+    assert set(exactmdl.__all__) < set(dir(exactmdl))
+    assert not hasattr(exactmdl, "KT")
+
+
 def test_importing_loads_flint_and_no_other_library():
     script = (
         "import sys; before = set(sys.modules); import exactmdl;"

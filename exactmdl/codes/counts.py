@@ -21,9 +21,13 @@ def dirichlet_length(counts: Sequence[int], priors: Sequence[int], q: int = 1) -
     """Return `dirichlet` for counts already read, and α_a = priors[a] / q."""
     prior = sum(priors)
     terms = [(prior + q * sum(counts), 1), (prior, -1)]
+    seen: dict[int, int] = {}
     for i, count in enumerate(counts):
         if count:
-            terms += (priors[i] + q * count, -1), (priors[i], 1)
+            p = priors[i]
+            terms.append((p + q * count, -1))
+            seen[p] = seen.get(p, 0) + 1
+    terms += seen.items()
     return CodeLength(nats=log_gamma_sum(terms, q))
 
 

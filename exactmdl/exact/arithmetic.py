@@ -148,7 +148,8 @@ class Arithmetic:
             return NotImplemented
         if self._infinity and y._infinity:
             raise InvalidInput("∞ / ∞ has no value.")
-        reciprocal: Any = y**-1
+        divisor = rational(y._form)
+        reciprocal: Any = self._of(constant(1 / divisor)) if divisor else y**-1
         return self.__mul__(reciprocal)
 
     def __rtruediv__(self, other: SupportsFloat) -> Self:
