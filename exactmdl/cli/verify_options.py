@@ -46,7 +46,11 @@ def _from_file(path: str) -> ModuleType:
     if path not in sys.modules:
         module = sys.modules[path] = ModuleType(path)
         module.__file__ = path
-        SourceFileLoader(path, path).exec_module(module)
+        try:
+            SourceFileLoader(path, path).exec_module(module)
+        except BaseException:
+            del sys.modules[path]  # As `import` does: a half-run module must not be found again.
+            raise
     return sys.modules[path]
 
 

@@ -329,3 +329,10 @@ def test_bad_results(cli, text, message):
 )
 def test_bad_input(cli, arguments, message):
     assert message in cli.error("verify", "laplace", *arguments)
+
+
+def test_a_file_that_fails_to_load_fails_the_same_way_again(cli, tmp_path):
+    path = tmp_path / "broken.py"
+    path.write_text("import no_such_module\n")
+    for _ in range(2):
+        assert "No module named 'no_such_module'" in cli.error("verify", "laplace", f"{path}:f")
