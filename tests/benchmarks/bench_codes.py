@@ -177,7 +177,7 @@ ROWS = [
     ),
     Row(
         "`universal_length`, 1,000 integers up to 10^18",
-        "the same, with c stored",
+        "an mpmath loop, with c stored",
         pair(
             counts(0, 18, 1),
             lambda n: float(mdl.universal_length(*n).bits),
