@@ -9,7 +9,8 @@ from fractions import Fraction
 import gmpy2
 from gmpy2 import mpfr, mpq
 
-from tests.differential.cases import CASES
+from tests.differential import closed_forms, sequences  # noqa: F401 (they register their cases)
+from tests.differential.definitions import CASES
 
 PRECISION = 1200
 # No reference loses more than 500 bits to cancellation, which leaves a wide margin.
