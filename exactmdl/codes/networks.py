@@ -17,7 +17,7 @@ from exactmdl.exact import (
     brief,
     limits,
     read_list,
-    read_parameter,
+    read_positive,
     total,
 )
 
@@ -43,9 +43,7 @@ def bdeu(table: TableLike, sample_size: Number = 1) -> CodeLength:
     >>> f"{bdeu([[1, 1, 0], [1, 1, 0]]).nats:.12f}"
     '6.591673732009'
     """
-    rows, size = read_table(table), read_parameter(sample_size, "sample_size")
-    if size <= 0:
-        raise InvalidInput(f"sample_size is {brief(size)}, but it must be positive.")
+    rows, size = read_table(table), read_positive(sample_size, "sample_size")
     return _family_length(rows, size / (len(rows) * len(rows[0])))
 
 

@@ -11,7 +11,7 @@ from flint import arb, arb_mat, fmpq, fmpq_mat
 
 from exactmdl.complexity.denominators import common_denominator
 from exactmdl.complexity.design import read_values
-from exactmdl.complexity.measures import SquaredError, read_positive
+from exactmdl.complexity.measures import SquaredError
 from exactmdl.complexity.state_space import (
     Prediction,
     Vector,
@@ -35,6 +35,7 @@ from exactmdl.exact import (
     read_integer,
     read_list,
     read_parameter,
+    read_positive,
     to_fmpq,
     to_fraction,
 )

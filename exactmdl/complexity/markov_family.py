@@ -14,6 +14,7 @@ from exactmdl.complexity.grams import Census, Integers, censuses, gram_numbers, 
 from exactmdl.complexity.laplace_costs import LaplaceCosts
 from exactmdl.exact import CodeLength, Real, brief, limits, log, log_gamma_sum, log_sum
 from exactmdl.models import IID, Alphabet, Markov, Model, Row, State, Symbol
+from exactmdl.models.symbols import places
 
 _TABLE_ENTRIES = 1 << 14  # An estimate with more entries than this computes its rows on demand.
 
@@ -85,7 +86,7 @@ class FittedMarkov(Model):
     def __init__(self, x: Integers, alphabet: Alphabet, order: int) -> None:
         self.alphabet, self.order = alphabet, order
         self._x = x
-        self._places = {symbol: i for i, symbol in enumerate(alphabet)}
+        self._places = places(alphabet)
 
     def row(self, state: State) -> Row:
         context = [self._places[symbol] for symbol in state]

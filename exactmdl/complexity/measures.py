@@ -22,17 +22,9 @@ from exactmdl.exact import (
     log,
     read_integer,
     read_number,
-    read_parameter,
+    read_positive,
     to_fmpq,
 )
-
-
-def read_positive(value: Number, name: str) -> Fraction:
-    """Read a parameter that must be above 0."""
-    number = read_parameter(value, name)
-    if number <= 0:
-        raise InvalidInput(f"{name} is {brief(number)}, but it must be positive.")
-    return number
 
 
 class ErrorMeasure(ABC):

@@ -26,6 +26,7 @@ from exactmdl.exact.reading import read_integer as read_integer
 from exactmdl.exact.reading import read_list as read_list
 from exactmdl.exact.reading import read_number as read_number
 from exactmdl.exact.reading import read_parameter as read_parameter
+from exactmdl.exact.reading import read_positive as read_positive
 from exactmdl.exact.reading import read_probability as read_probability
 from exactmdl.exact.real import Real
 

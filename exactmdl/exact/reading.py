@@ -114,6 +114,14 @@ def read_parameter(value: Number, name: str = "parameter") -> Fraction:
     return number
 
 
+def read_positive(value: Number, name: str) -> Fraction:
+    """Read a parameter that must be above 0."""
+    number = read_parameter(value, name)
+    if number <= 0:
+        raise InvalidInput(f"{name} is {brief(number)}, but it must be positive.")
+    return number
+
+
 def read_probability(value: Number, name: str = "probability") -> Fraction:
     """Read a parameter that lies in [0, 1].
 

@@ -10,13 +10,12 @@ from flint import fmpq
 from exactmdl.codes.counts import dirichlet_length
 from exactmdl.exact import (
     CodeLength,
-    InvalidInput,
     Number,
     brief,
     deferred,
     limits,
     read_integer,
-    read_parameter,
+    read_positive,
     read_probability,
     to_fmpq,
     to_fraction,
@@ -85,9 +84,7 @@ class ContextTree(Model):
         limits.TREE_DEPTH.check(self.depth)
         self.alphabet = read_alphabet(alphabet)
         self.weight = read_probability(weight, "weight")
-        self.alpha = read_parameter(alpha, "alpha")
-        if self.alpha <= 0:
-            raise InvalidInput(f"alpha is {brief(self.alpha)}, but it must be positive.")
+        self.alpha = read_positive(alpha, "alpha")
         past = self.alphabet[:1] * self.depth + read_history(context, self.alphabet, "context")
         self.context = past[len(past) - self.depth :]
         self._place = places(self.alphabet)

@@ -14,7 +14,7 @@ from exactmdl.exact import (
     log,
     read_choice,
     read_integer,
-    read_parameter,
+    read_positive,
     to_fmpq,
 )
 from exactmdl.models import Model, Predictor
@@ -231,14 +231,8 @@ def large_errors(truth: Predictor, predictor: Predictor, horizon: int, epsilon: 
     >>> large_errors(truth, models.predictor("bayes"), 10, "1/4").as_fraction()
     Fraction(2, 1)
     """
-    is_large = partial(_is_large, to_fmpq(_read_epsilon(epsilon)))
+    is_large = partial(_is_large, to_fmpq(read_positive(epsilon, "epsilon")))
     return expected_loss(truth, predictor, horizon, loss=Formula(is_large, 1))
-
-
-def _read_epsilon(epsilon: Number) -> Fraction:
-    if (value := read_parameter(epsilon, "epsilon")) <= 0:
-        raise InvalidInput(f"epsilon is {brief(value)}, but it must be positive.")
-    return value
 
 
 def _is_large(epsilon: Scalar, field: Field, p: Scalars, q: Scalars) -> int | None:
@@ -257,7 +251,7 @@ def large_error_bounds(
     >>> large_error_bounds(*example_8(4), 10, rule="static", epsilon="1/2")
     (Bound(Corollary 13: errors of static above 1/2 = 3 ≤ 336 = (21/w)/ε²),)
     """
-    size, horizon = _read_epsilon(epsilon), read_integer(horizon, "horizon")
+    size, horizon = read_positive(epsilon, "epsilon"), read_integer(horizon, "horizon")
     caps = [
         cap._replace(formula=f"({cap.formula})/ε²", value=cap.value / size**2)
         for cap in loss_caps(read_prior(models, truth), rule, "square")

@@ -19,6 +19,7 @@ from exactmdl.exact import (
     log,
     read_choice,
     read_parameter,
+    read_positive,
     sqrt,
     to_fmpq,
     to_fraction,
@@ -104,9 +105,7 @@ class Loss(StepLoss):
     def __init__(self, function: Callable[[Row, Row], Number], *, bound: Number | None = None):
         check_callable(function, "function")
         self.function = function
-        self.bound = None if bound is None else read_parameter(bound, "bound")
-        if self.bound is not None and self.bound <= 0:
-            raise InvalidInput(f"bound is {brief(self.bound)}, but it must be positive.")
+        self.bound = None if bound is None else read_positive(bound, "bound")
 
     def judge(self, p: Sequence[fmpq], state: State, field: Field) -> Callable[[Scalars], Scalar]:
         return partial(self._value, tuple(map(to_fraction, p))) if field is EXACT else _undecided
