@@ -9,7 +9,7 @@ from io import TextIOWrapper
 
 import click
 
-from exactmdl.cli.text import printable
+from exactmdl.cli.output.text import printable
 from exactmdl.exact import ExactMDLError
 
 # Each is `command` in the module of its name, imported only when it runs.
@@ -36,7 +36,7 @@ class LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = import_module(f"exactmdl.cli.{cmd_name}").command
+        command: click.Command = import_module(f"exactmdl.cli.commands.{cmd_name}").command
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

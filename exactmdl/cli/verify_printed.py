@@ -4,7 +4,7 @@ import math
 import re
 from typing import Any
 
-from exactmdl.cli.numerals import plain
+from exactmdl.cli.reading.numerals import plain
 from exactmdl.exact import ExactMDLError, Real
 from exactmdl.verify.answers import Answer
 

@@ -8,10 +8,13 @@ from exactmdl.prediction.bounds import (
     loss_bounds,
     normalizer_bounds,
 )
-from exactmdl.prediction.countable import CountableClass
+from exactmdl.prediction.classes.countable import CountableClass
+from exactmdl.prediction.classes.enclosure import Enclosure
+from exactmdl.prediction.classes.finite import ClassPredictor, ModelClass
+from exactmdl.prediction.classes.programs import ComplexityBounds, ProgramClass
+from exactmdl.prediction.classes.rational_bernoulli import RationalBernoulli
 from exactmdl.prediction.decisions import LossTable, decision_loss, regret, regret_bounds
 from exactmdl.prediction.densities import StepDensity, density_distance
-from exactmdl.prediction.enclosure import Enclosure
 from exactmdl.prediction.examples import (
     EXAMPLES,
     Example,
@@ -31,13 +34,10 @@ from exactmdl.prediction.expectation import (
     loss_curve,
 )
 from exactmdl.prediction.losses import LOSSES, Loss
-from exactmdl.prediction.model_class import ClassPredictor, ModelClass
 from exactmdl.prediction.normalizers import normalizer, normalizer_sum
-from exactmdl.prediction.rational import RationalBernoulli
 from exactmdl.prediction.rules import RULES, TIE_RULES, TieRule
 from exactmdl.prediction.stabilization import selections, switch_probability
 from exactmdl.prediction.supervised import ClassifierClass, DensityClass, SupervisedClass
-from exactmdl.prediction.universal import ComplexityBounds, ProgramClass
 
 __all__ = [
     "EXAMPLES",

@@ -18,9 +18,9 @@ from exactmdl.exact import (
     to_fmpq,
 )
 from exactmdl.models import Model, Predictor
+from exactmdl.prediction.classes.finite import ModelClass, check_class
 from exactmdl.prediction.expectation import check_truth, expected_loss
 from exactmdl.prediction.losses import LOSSES, Field, Formula, Scalars
-from exactmdl.prediction.model_class import ModelClass, check_class
 from exactmdl.prediction.normalizers import normalizer_sum
 from exactmdl.prediction.rules import RULES, Scalar
 

@@ -24,9 +24,9 @@ from exactmdl.models import Model, Predictor, Row, State, Symbol, read_history
 from exactmdl.models.function import check_callable, extend
 from exactmdl.models.protocol import check_machine, hashable
 from exactmdl.prediction.bounds import CONSTANTS, Bound, Cap, Prior, kl_caps, read_prior
+from exactmdl.prediction.classes.finite import ModelClass
 from exactmdl.prediction.expectation import expected_loss
 from exactmdl.prediction.losses import EXACT, Extent, Field, Scalars, StepLoss
-from exactmdl.prediction.model_class import ModelClass
 from exactmdl.prediction.rules import RULES, Scalar
 
 Table: TypeAlias = Iterable[Iterable[Number]]

@@ -17,7 +17,7 @@ from exactmdl.models import (
     State,
     Symbol,
 )
-from exactmdl.prediction.model_class import ModelClass
+from exactmdl.prediction.classes.finite import ModelClass
 from exactmdl.prediction.rules import TieRule
 
 _HALF = Fraction(1, 2)

@@ -20,15 +20,15 @@ from exactmdl.exact import (
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 from exactmdl.models import FiniteModel, Model, Predictor
 from exactmdl.models.protocol import check_machine
-from exactmdl.prediction.countable import CountableClass
-from exactmdl.prediction.exponents import ExponentTracker
+from exactmdl.prediction.classes.countable import CountableClass
+from exactmdl.prediction.classes.finite import ClassPredictor, ModelClass
+from exactmdl.prediction.engine.exponent_tracker import ExponentTracker
+from exactmdl.prediction.engine.mixture_tracker import MixtureTracker
+from exactmdl.prediction.engine.passes import BallWalk, ExactWalk, ZeroWalk
+from exactmdl.prediction.engine.trackers import ClassTracker, PlainTracker, Tracker
+from exactmdl.prediction.engine.walk import Problem, Walk, true_row
 from exactmdl.prediction.losses import BALLS, Extent, Field, LossLike, StepLoss, read_loss
-from exactmdl.prediction.mixtures import MixtureTracker
-from exactmdl.prediction.model_class import ClassPredictor, ModelClass
-from exactmdl.prediction.passes import BallWalk, ExactWalk, ZeroWalk
 from exactmdl.prediction.rules import Scalar
-from exactmdl.prediction.trackers import ClassTracker, PlainTracker, Tracker
-from exactmdl.prediction.walk import Problem, Walk, true_row
 
 # Walks are kept by precision. These stand for the exact walk, and for the one that looks for a 0.
 _EXACT, _ZERO = 0, 1

@@ -7,9 +7,9 @@ from exactmdl.exact import INFINITY, Real, read_choice
 from exactmdl.models import Model, Predictor, Symbol
 from exactmdl.models.powers import powers_of, value
 from exactmdl.models.protocol import check_machine
+from exactmdl.prediction.classes.finite import ClassPredictor
 from exactmdl.prediction.expectation import LossCurve, pose
 from exactmdl.prediction.losses import Field, Formula, Scalars, log_ceiling, power_ceiling
-from exactmdl.prediction.model_class import ClassPredictor
 from exactmdl.prediction.rules import Scalar
 
 

@@ -10,11 +10,11 @@ from exactmdl.exact import InvalidInput, Real, brief, read_integer
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 from exactmdl.models import History, Predictor, Symbol, read_history
 from exactmdl.models.symbols import places
+from exactmdl.prediction.classes.finite import ClassPredictor, ModelClass, check_class
+from exactmdl.prediction.engine.trackers import Known, Node, Tracker
 from exactmdl.prediction.expectation import LossCurve, pose, tracker_for
 from exactmdl.prediction.losses import BALLS, Field, Formula, Scalars
-from exactmdl.prediction.model_class import ClassPredictor, ModelClass, check_class
 from exactmdl.prediction.rules import Scalar
-from exactmdl.prediction.trackers import Known, Node, Tracker
 
 
 def selections(models: ModelClass, history: Iterable[Symbol]) -> tuple[int, ...]:

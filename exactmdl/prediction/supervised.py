@@ -27,10 +27,10 @@ from exactmdl.models.powers import powers_of
 from exactmdl.models.protocol import Path
 from exactmdl.models.symbols import leak_sign, places
 from exactmdl.prediction.bounds import Bound, loss_bounds
+from exactmdl.prediction.classes.finite import ModelClass
 from exactmdl.prediction.densities import StepDensity, check_density, common_cells
 from exactmdl.prediction.expectation import LossCurve, loss_curve
 from exactmdl.prediction.losses import LossLike
-from exactmdl.prediction.model_class import ModelClass
 from exactmdl.prediction.rules import TieRule
 
 Law = TypeVar("Law")  # the distribution of one outcome

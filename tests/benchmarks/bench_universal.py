@@ -13,11 +13,11 @@ from exactmdl.models import Bernoulli
 from exactmdl.models.arithmetic_coding import arithmetic_decode, arithmetic_encode
 from exactmdl.models.context_tree import ctw
 from exactmdl.models.monotone_machine import run_machine
-from exactmdl.prediction.countable import CountableClass
+from exactmdl.prediction.classes.countable import CountableClass
+from exactmdl.prediction.classes.programs import ProgramClass
+from exactmdl.prediction.classes.rational_bernoulli import RationalBernoulli
 from exactmdl.prediction.densities import StepDensity
-from exactmdl.prediction.rational import RationalBernoulli
 from exactmdl.prediction.supervised import ClassifierClass, DensityClass
-from exactmdl.prediction.universal import ProgramClass
 from tests.benchmarks.harness import Row
 
 THETA = Fraction(3, 10)

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from exactmdl.cli.class_file import KINDS, parse_class
+from exactmdl.cli.reading.class_file import KINDS, parse_class
 from exactmdl.exact import ExactMDLError, InvalidInput, TooLarge
 
 COIN = '[[model]]\ntype = "bernoulli"\ntheta = 0.1\n'

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from exactmdl.cli.columns import read_data
-from exactmdl.cli.grid import parse_grid
-from exactmdl.cli.numerals import plain
+from exactmdl.cli.reading.columns import read_data
+from exactmdl.cli.reading.grid import parse_grid
+from exactmdl.cli.reading.numerals import plain
 from exactmdl.exact import ExactMDLError, InvalidInput
 from tests.cli.test_contingency import PIECES
 

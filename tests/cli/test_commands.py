@@ -258,7 +258,7 @@ def test_an_undecided_digit_leaves_no_partial_report(cli, monkeypatch):
     def undecided(*arguments):
         raise Undecided("No proof\nwas found.")
 
-    monkeypatch.setattr("exactmdl.cli.render.number_text", undecided)
+    monkeypatch.setattr("exactmdl.cli.output.render.number_text", undecided)
     assert cli.error("counts", 3, 7) == "exactmdl: No proof was found.\n"
 
 

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from exactmdl.cli.contingency import read_counts_table
-from exactmdl.cli.grid import parse_grid
-from exactmdl.cli.layout import DELIMITERS
+from exactmdl.cli.reading.contingency import read_counts_table
+from exactmdl.cli.reading.grid import parse_grid
+from exactmdl.cli.reading.layout import DELIMITERS
 from exactmdl.exact import ExactMDLError, InvalidInput, TooLarge
 
 BERKELEY = [[1198, 1493], [557, 1278]]

@@ -4,8 +4,8 @@ from fractions import Fraction
 import click
 import pytest
 
-from exactmdl.cli.render import Style, as_json, as_text, number_text
-from exactmdl.cli.report import Exact, Fact, Facts, Report, Table
+from exactmdl.cli.output.render import Style, as_json, as_text, number_text
+from exactmdl.cli.output.report import Exact, Fact, Facts, Report, Table
 from exactmdl.exact import INFINITY, Real, code_length, log
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from exactmdl.cli.verify_options import load
+from exactmdl.cli.commands.verify_options import load
 from exactmdl.verify import check
 
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples" / "verify"

@@ -1,0 +1,198 @@
+"""`exactmdl loss`: the expected loss of each rule, beside the theorems' bounds."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import click
+
+from exactmdl.cli.commands.predict import RULE_OPTION
+from exactmdl.cli.options import Whole, reporting
+from exactmdl.cli.output.progress import announce
+from exactmdl.cli.output.render import in_unit, simplest
+from exactmdl.cli.output.report import Chart, Fact, Facts, Report, Section, Series, Table
+from exactmdl.cli.reading.class_file import read_class
+from exactmdl.cli.reading.files import Input, file_name
+from exactmdl.exact import CodeLength, InvalidInput, Real, Undecided, limits, read_choice
+from exactmdl.models import Model
+from exactmdl.prediction import (
+    EXAMPLES,
+    LOSSES,
+    RULES,
+    TIE_RULES,
+    Bound,
+    LossCurve,
+    ModelClass,
+    loss_curve,
+)
+from exactmdl.prediction.bounds import loss_caps, read_prior
+
+SIZED_EXAMPLES = ("8", "15")
+CURVE_POINTS = 300
+
+
+def problem(
+    class_file: str | None, example: str | None, size: int | None, truth: str | None
+) -> tuple[str, ModelClass, Model, str]:
+    """The name of the class, the class, the true measure and its name."""
+    if size is not None and example not in SIZED_EXAMPLES:
+        raise InvalidInput(f"--size is for the examples {' and '.join(SIZED_EXAMPLES)}.")
+    if class_file is None and example is not None:
+        source = f"example {example}"
+        models, measure = EXAMPLES[example](*[] if size is None else [size])
+        names, given = [f"model {i + 1}" for i in range(len(models.models))], [measure]
+    elif class_file is not None and example is None:
+        source, (models, names, stated) = file_name(class_file), read_class(class_file)
+        given = [stated] if stated else []
+    else:
+        raise InvalidInput("Give either CLASS_FILE or --example.")
+    if truth is not None:
+        return (
+            source,
+            models,
+            models.models[names.index(read_choice(truth, names, "--truth"))],
+            truth,
+        )
+    if not given:
+        raise InvalidInput(f"{source} names no truth. Choose a model with --truth, or add the key.")
+    equal = (name for name, model in zip(names, models.models, strict=True) if model == given[0])
+    return source, models, given[0], next(equal, "outside the class")
+
+
+def verdict(bound: Bound) -> str:
+    try:
+        return "FAILS" if not bound.holds else "attained" if bound.attained else "holds"
+    except Undecided:
+        return "undecided"
+
+
+def measured(value: Real, loss: str) -> Real | CodeLength:
+    """KL loss is a code length, so it follows --unit."""
+    return CodeLength(nats=value) if loss == "kl" else value
+
+
+def charts(
+    curves: Mapping[str, LossCurve], bounds: Mapping[str, Sequence[Bound]], loss: str, unit: str
+) -> list[Chart]:
+    def height(value: Real) -> float:
+        shown = measured(value, loss)
+        return float(in_unit(shown, unit) if isinstance(shown, CodeLength) else shown)
+
+    losses, caps = [], []
+    for colour, (rule, curve) in enumerate(curves.items()):
+        announce(f"Drawing {rule}")
+        times = sorted(
+            {math.ceil(curve.horizon * i / CURVE_POINTS) for i in range(CURVE_POINTS + 1)}
+        )
+        finite = [y for t in times if math.isfinite(y := height(curve.cumulative(t)))]
+        name = rule if len(finite) == len(times) else f"{rule} (then infinite)"
+        losses.append(Series(name, times[: len(finite)], finite, "line", colour))
+        for bound in bounds[rule][:1]:
+            caps += losses[-1:] if max(finite) > 0 else []
+            level = [height(bound.bound)] * 2
+            caps.append(Series(f"bound on {rule}", [0, curve.horizon], level, "dashed", colour))
+    label = f"{loss} loss" + (f" ({unit})" if loss == "kl" else "")
+    # The bounds on MDL are often far above its loss, and would flatten the curves.
+    against = Chart("Against the paper's bounds", "step", label, caps, log_y=True)
+    return [Chart("Cumulative expected loss", "step", label, losses), *[against] * bool(caps)]
+
+
+@click.command("loss")
+@click.argument("class_file", type=Input(), required=False)
+@click.option("--example", type=click.Choice(list(EXAMPLES)), help="An example of the paper.")
+@click.option("--size", type=Whole(1), help="N in the examples 8 and 15. Default: 4.")
+@click.option(
+    "--horizon", type=Whole(1, limits.HORIZON), default=10, show_default=True, help="Steps."
+)
+@RULE_OPTION
+@click.option(
+    "--loss",
+    type=click.Choice(list(LOSSES), case_sensitive=False),
+    default="square",
+    show_default=True,
+    help="The distance of a prediction from the truth.",
+)
+@click.option("--truth", metavar="NAME", help="The true model, in place of the one that is given.")
+@click.option("--tie", type=click.Choice(TIE_RULES), help="The tie rule, likewise.")
+@reporting(plot="the loss of each rule over time")
+def command(
+    class_file: str | None,
+    example: str | None,
+    size: int | None,
+    horizon: int,
+    rules: tuple[str, ...],
+    loss: str,
+    truth: str | None,
+    tie: str | None,
+) -> Report:
+    """The expected loss of each prediction rule up to a horizon, beside its bounds.
+
+    CLASS_FILE is a TOML file of models and weights; or name an --example of Poland and Hutter.
+    """
+    source, models, measure, truth = problem(class_file, example, size, truth)
+    models = ModelClass(models.models, models.weights, tie=tie or models.tie)
+    prior = read_prior(models, measure) if measure in models.models else None
+    curves, bounds, verdicts = {}, {}, []
+    rules = tuple(dict.fromkeys(rules or RULES))
+    for i, rule in enumerate(rules):
+        announce(f"Expected loss of {rule}, rule {i + 1} of {len(rules)}")
+        # One curve serves the total, every bound and the plot.
+        curves[rule] = loss_curve(measure, models.predictor(rule), horizon, loss=loss)
+        caps = loss_caps(prior, rule, loss) if prior else []
+        bounds[rule] = Bound.of(loss, curves[rule].total, caps)
+        verdicts += [(rule, bound, verdict(bound)) for bound in bounds[rule]]
+    facts = [
+        Fact("class", "Class", source),
+        Fact("models", "Models", len(models.models)),
+        Fact("truth", "Truth", truth),
+        Fact("weight", "Its weight w", prior and simplest(prior.w)),
+        Fact("tie", "Tie rule", str(models.tie)),
+        Fact("horizon", "Horizon", horizon),
+        Fact("loss", "Loss", loss),
+    ]
+    sections: list[Section] = [
+        Facts("input", facts),
+        Table(
+            "losses",
+            {"rule": "Rule", "loss": "Expected loss", "bound": "The paper's bound"},
+            [
+                (
+                    rule,
+                    measured(curve.total, loss),
+                    next((measured(b.bound, loss) for b in bounds[rule]), None),
+                )
+                for rule, curve in curves.items()
+            ],
+        ),
+        Table(
+            "bounds",
+            {
+                "rule": "Rule",
+                "source": "Source",
+                "formula": "Bound",
+                "bound": "Its value",
+                "verdict": "Verdict",
+            },
+            [
+                (rule, "ours" if b.ours else b.source, b.formula, measured(b.bound, loss), result)
+                for rule, b, result in verdicts
+            ],
+        ),
+    ]
+    results = {result for _, _, result in verdicts}
+    return Report(
+        "Expected loss of prediction",
+        sections,
+        conclusion(results, prior is not None),
+        lambda unit: charts(curves, bounds, loss, unit),
+        failed="FAILS" in results,
+    )
+
+
+def conclusion(results: set[str], truth_is_member: bool) -> str:
+    if not truth_is_member:
+        return "No bound applies: the theorems need the truth to be in the class."
+    if not results:
+        return "No bound is known for this loss under the rules chosen."
+    if "FAILS" in results:
+        return "A bound fails."
+    return "No bound is seen to fail." if "undecided" in results else "Every bound holds."

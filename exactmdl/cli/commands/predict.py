@@ -1,0 +1,168 @@
+"""`exactmdl predict`: the six prediction rules of a class, after a history."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+import click
+
+from exactmdl.cli.options import reporting
+from exactmdl.cli.output.progress import track
+from exactmdl.cli.output.render import simplest
+from exactmdl.cli.output.report import Chart, Exact, Fact, Facts, Report, Section, Series, Table
+from exactmdl.cli.output.text import clipped, counted, listing
+from exactmdl.cli.reading.class_file import NamedClass, read_class
+from exactmdl.cli.reading.files import Input, read_text
+from exactmdl.cli.reading.symbols import alphabet_facts, split_history
+from exactmdl.exact import InvalidInput, Real, code_length, limits, to_fraction
+from exactmdl.models import History, read_history
+from exactmdl.prediction import RULES
+
+PLOTTED_SYMBOLS = 4
+
+
+class Step(NamedTuple):
+    """The model selected before a symbol, and each rule's prediction of it."""
+
+    selected: str
+    rows: list[list[Real | Fraction]]
+
+
+def steps(named: NamedClass, history: History, rules: Sequence[str]) -> list[Step]:
+    """One for each symbol of the history, and one for the symbol after it."""
+    limits.TRACE_STEPS.check(len(history), "The prediction without --trace and --plot still works.")
+    machine, found = named.models.predictor(rules[0]), []
+    for _, state in zip(
+        track(range(len(history) + 1), "Tracing"), machine.states(history), strict=True
+    ):
+        weighing = machine.weighing(state)
+        rows = [[simplest(to_fraction(q)) for q in weighing.row(RULES[rule])] for rule in rules]
+        found.append(Step(named.names[weighing.selected()], rows))
+    return found
+
+
+def trace_table(trace: list[Step], history: History, rules: Sequence[str]) -> Table:
+    columns = {"step": "Step", "symbol": "Symbol", "selected": "Selected", **{r: r for r in rules}}
+    rows = [
+        [
+            t + 1,
+            str(symbol),
+            step.selected,
+            *(row[history.alphabet.index(symbol)] for row in step.rows),
+        ]
+        for t, (symbol, step) in enumerate(zip(history, trace[:-1], strict=True))
+    ]
+    return Table("trace", columns, rows)
+
+
+def trace_charts(trace: list[Step], history: History, rules: Sequence[str]) -> list[Chart]:
+    times = range(1, len(trace) + 1)
+    shown = [1] if len(history.alphabet) == 2 else range(len(history.alphabet))[:PLOTTED_SYMBOLS]
+    return [
+        Chart(
+            f"Prediction that the next symbol is {history.alphabet[a]}",
+            "step",
+            "probability",
+            [
+                Series(rule, times, [float(step.rows[i][a]) for step in trace])
+                for i, rule in enumerate(rules)
+            ],
+        )
+        for a in shown
+    ]
+
+
+def models_table(named: NamedClass, history: History) -> Table:
+    members = named.models
+    columns = {"model": "Model", "weight": "Weight", "length": "Two-part code"}
+    rows = [
+        (name, simplest(weight), code_length(weight) + model.code_length(history), Real(share))
+        for name, weight, model, share in zip(
+            named.names, members.weights, members.models, members.posterior(history), strict=True
+        )
+    ]
+    selected = [members.selected_index(history)]
+    return Table("models", columns | {"posterior": "Posterior"}, rows, selected, "selected")
+
+
+RULE_OPTION = click.option(
+    "--rule",
+    "rules",
+    type=click.Choice(list(RULES)),
+    metavar="RULE",
+    multiple=True,
+    help=f"One of {', '.join(RULES)}; repeat for several. Default: all.",
+)
+
+
+@click.command("predict")
+@click.argument("class_file", type=Input())
+@click.argument("history", required=False)
+@click.option("--history-file", type=Input(), help="Read the history from a file.")
+@RULE_OPTION
+@click.option(
+    "--trace", is_flag=True, help="Show what each rule gave to each symbol of the history."
+)
+@reporting(plot="the predictions along the history")
+def command(
+    class_file: str,
+    history: str | None,
+    history_file: str | None,
+    rules: tuple[str, ...],
+    trace: bool,
+) -> Report:
+    """Predict the symbol after HISTORY by Bayes's rule and by the five MDL rules.
+
+    CLASS_FILE is a TOML file of models and weights. HISTORY is written as 0110 or as sun,rain,sun;
+    - reads it from standard input, and it is empty if left out.
+    """
+    if history is not None and history_file is not None:
+        raise InvalidInput("Give either HISTORY or --history-file, not both.")
+    source = "-" if history == "-" else history_file
+    if class_file == source == "-":
+        raise InvalidInput("Standard input can hold the class or the history, not both.")
+    named, rules = read_class(class_file), tuple(dict.fromkeys(rules or RULES))
+    members, text = named.models, (history or "") if source is None else read_text(source)
+    x = read_history(split_history(text, members.alphabet), members.alphabet, "The history")
+    traced = steps(named, x, rules) if trace else None
+    mixture, ties = members.mixture(x), [named.names[i] for i in members.ties(x)]
+    facts = [
+        *alphabet_facts(members.alphabet, "from the class"),
+        Fact(None, "History", clipped(" ".join(map(str, x[:60]))) or "empty"),
+        Fact("length", "Length", len(x)),
+    ]
+    codes = [
+        Fact("mixture_length", "Mixture code, −log ξ(x)", code_length(mixture)),
+        Fact("mixture", "  ξ(x)", Exact(mixture)),
+        Fact(
+            "two_part_length", "Two-part code, −log ρ(x)", code_length(rho := members.two_part(x))
+        ),
+        Fact("two_part", "  ρ(x)", Exact(rho)),
+        Fact("ties", None, ties),
+    ]
+    predictions = [
+        (rule, str(symbol), Real(q), Exact(q))
+        for rule in rules
+        for symbol, q in members.predict(x, rule).items()
+    ]
+    columns = {"rule": "Rule", "symbol": "Next", "probability": "Probability", "exact": "Exactly"}
+    sections: list[Section] = [
+        Facts("input", facts),
+        *([] if traced is None else [trace_table(traced, x, rules)]),
+        models_table(named, x),
+        Facts("codes", codes),
+        Table("predictions", columns, predictions),
+    ]
+    selected = named.names[members.selected_index(x)]
+    conclusion = f"MDL selects: {selected}."
+    if not mixture:
+        conclusion = "Every model gives this history probability 0, so every prediction is 0."
+    elif len(ties) > 1:
+        others = listing(name for name in ties if name != selected)
+        conclusion += f" It ties exactly with {others}, and the tie rule is '{members.tie}'."
+    return Report(
+        f"Prediction with {counted(len(named.names), 'model')}",
+        sections,
+        conclusion,
+        lambda unit: trace_charts(traced or steps(named, x, rules), x, rules),
+    )

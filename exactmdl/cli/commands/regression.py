@@ -1,0 +1,189 @@
+"""`exactmdl regression`: predictive least squares."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import click
+
+from exactmdl import complexity as library
+from exactmdl.cli.options import Whole, reporting
+from exactmdl.cli.output.report import Chart, Exact, Fact, Facts, Report, Section, Series, Table
+from exactmdl.cli.output.selection import complexities, lengths_chart, models_table, winner
+from exactmdl.cli.reading.columns import Data, read_data
+from exactmdl.cli.reading.files import Input
+from exactmdl.cli.reading.grid import GRID_OPTIONS, read_grid
+from exactmdl.exact import InvalidInput, Real, limits, read_choice
+
+CURVE_POINTS = 200
+
+
+class Search(NamedTuple):
+    """The models compared: what is chosen, each one's name, and the terms of any one."""
+
+    subject: str
+    complexity: library.RegressionComplexity[Any]
+    name: Callable[[Any], str]
+    terms: Callable[[Any], list[str]]
+    option: str | None = None
+
+
+def search(data: Data, degree: int | None, lags: int | None, subsets: bool, **how: Any) -> Search:
+    (y, *columns), names = data.columns, data.names[1:]
+    if lags is not None:
+        return Search(
+            "Autoregressive order",
+            library.autoregressive_complexity(y, lags, **how),
+            "order {}".format,
+            lambda p: [f"lag {i + 1}" for i in range(p)],
+            "--lags",
+        )
+    if degree is not None:
+        if len(columns) != 1:
+            raise InvalidInput(
+                f"--degree needs one regressor, not {len(columns)}. Name it with --regressors."
+            )
+        return Search(
+            "Polynomial degree",
+            library.polynomial_complexity(y, columns[0], degree, **how),
+            "degree {}".format,
+            lambda d: [names[0] + f"^{i + 1}" * (i > 0) for i in range(d)],
+            "--degree",
+        )
+    rows = list(zip(*columns, strict=True)) or [()] * len(y)
+    if subsets:
+        return Search(
+            "Subset of regressors",
+            library.subset_complexity(y, rows, **how),
+            lambda subset: " + ".join(names[i] for i in subset) or "intercept",
+            lambda subset: [names[i] for i in subset],
+        )
+    return Search(
+        "Number of regressors",
+        library.regression_complexity(y, rows, **how),
+        lambda k: f"up to {names[k - 2]}" if k > 1 else "intercept",
+        lambda k: names[: k - 1],
+    )
+
+
+def floats(values: list[Fraction] | tuple[Fraction, ...]) -> list[float]:
+    return [float(Real(value)) for value in values]
+
+
+def curve_chart(data: Data, estimate: tuple[Fraction, ...], name: str) -> Chart:
+    y, u = data.columns
+    low, high = min(u), max(u)
+    grid = [low + (high - low) * i / CURVE_POINTS for i in range(CURVE_POINTS + 1)]
+    curve = library.fitted_values(estimate, library.powers(grid, max(len(estimate) - 1, 0)))
+    series = [
+        Series("data", floats(u), floats(y), "points"),
+        Series(name, floats(grid), floats(curve)),
+    ]
+    return Chart("The fitted polynomial", data.names[1], data.names[0], series)
+
+
+@click.command("regression")
+@click.argument("file", type=Input())
+@click.option("--response", "-y", metavar="NAME", help="The column to predict. Default: y.")
+@click.option(
+    "--regressors",
+    "-x",
+    metavar="NAMES",
+    multiple=True,
+    help="Columns to predict it from, in order, as a,b,c. Default: all others.",
+)
+@click.option(
+    "--degree",
+    type=Whole(0, limits.COEFFICIENTS),
+    help="Choose a polynomial of at most this degree.",
+)
+@click.option(
+    "--lags",
+    type=Whole(0, limits.COEFFICIENTS),
+    help="Choose an autoregression with at most this many lags.",
+)
+@click.option("--subsets", is_flag=True, help="Choose among all subsets of the regressors.")
+@click.option(
+    "--order",
+    type=click.Choice(library.ORDERS),
+    default="given",
+    show_default=True,
+    help="The order in which the rows are coded.",
+)
+@click.option(
+    "--fit",
+    metavar="MODEL",
+    help="Give the coefficients of this model, or of the 'largest'. Default: the shortest.",
+)
+@click.option("--variance", metavar="V", default="1", show_default=True, help="Of the errors.")
+@GRID_OPTIONS
+@click.option(
+    "--totals", type=click.Choice(["none", "row"]), help="Whether the last row is totals."
+)
+@reporting(plot="the code lengths, and a polynomial's curve,")
+def command(
+    file: str,
+    response: str | None,
+    regressors: tuple[str, ...],
+    degree: int | None,
+    lags: int | None,
+    subsets: bool,
+    order: str,
+    fit: str | None,
+    variance: str,
+    delimiter: str | None,
+    decimal: str | None,
+    skip: int | None,
+    header: bool | None,
+    totals: str | None,
+) -> Report:
+    """Choose a linear regression by predictive least squares.
+
+    FILE is a CSV or similar file with one observation a row; - is standard input. By default the
+    models take the first 0, 1, 2, ... regressors. Each row is predicted from the rows before it.
+    """
+    if (degree is not None) + (lags is not None) + subsets > 1:
+        raise InvalidInput("Give only one of --degree, --lags and --subsets.")
+    if lags is not None and regressors:
+        raise InvalidInput(
+            "--lags predicts the response from its own past: leave out --regressors."
+        )
+    grid = read_grid(file, delimiter, decimal, skip)
+    wanted = [
+        name
+        for text in regressors
+        for name in ([text] if text in grid.rows[0].cells else text.split(","))
+    ]
+    data = read_data(grid, response, wanted if wanted or lags is not None else None, header, totals)
+    found = search(data, degree, lags, subsets, order=order, variance=variance)
+    complexity = found.complexity
+    names = {key: found.name(key) if k else "zero" for key, k in complexity.parameters.items()}
+    keys = {"largest": list(names)[-1], **{name: key for key, name in names.items()}}
+    fitted = complexity.best if fit is None else keys[read_choice(fit, keys, "--fit")]
+    estimate = complexity.estimate_at(fitted)
+    terms = ["intercept", *found.terms(fitted)] if estimate else []
+    facts = [
+        Fact("response", "Response", data.names[0]),
+        Fact("regressors", "Regressors", data.names[1:]),
+        Fact("observations", "Rows coded", complexity.observations),
+        Fact("order", "Order of rows", order),
+        Fact("variance", "Variance", variance),
+        Fact("fit", "Coefficients of", fit and names[fitted]),
+    ]
+    sections: list[Section] = [
+        Facts("input", data.facts + facts),
+        models_table(complexity, names, {key: complexity.squared_error(key) for key in names}),
+        complexities(complexity, names, predictive=order != "best"),
+        Table(
+            "estimate",
+            {"term": "Term", "coefficient": "Coefficient", "exact": "Exactly"},
+            [(term, Real(a), Exact(a)) for term, a in zip(terms, estimate, strict=True)],
+        ),
+    ]
+
+    def charts(unit: str) -> list[Chart]:
+        curve = [] if degree is None else [curve_chart(data, estimate, names[fitted])]
+        return [lengths_chart(complexity, names, unit), *curve]
+
+    title = f"{found.subject} by predictive least squares"
+    return Report(title, sections, winner(complexity, names, found.option), charts)

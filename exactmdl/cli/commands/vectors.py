@@ -1,0 +1,89 @@
+"""exactmdl vectors: reference values for testing an implementation in any language."""
+
+from typing import Any
+
+import click
+
+from exactmdl.cli.commands.verify_options import DOMAIN_OPTIONS, domain, read_quantity
+from exactmdl.cli.options import UNIT, Whole, show
+from exactmdl.cli.output.progress import progress
+from exactmdl.cli.output.render import Style
+from exactmdl.cli.output.report import Report, Table
+from exactmdl.cli.reading.files import check_output, write_file
+from exactmdl.exact import InvalidInput, limits
+from exactmdl.verify import Quantity, all_quantities, vectors
+from exactmdl.verify.encoding import type_name
+from exactmdl.verify.reference_values import FORMATS
+
+
+def catalogue() -> Report:
+    rows = [[quantity.signature, quantity.summary] for quantity in all_quantities()]
+    return Report("Quantities", [Table("quantities", {"call": "Call", "gives": "Gives"}, rows)])
+
+
+def description(quantity: Quantity) -> Report:
+    tables = {
+        ("Argument", "Type"): [[name, type_name(t)] for name, t in quantity.arguments.items()],
+        ("Region", "Targets"): [[region.name, region.targets] for region in quantity.regions],
+        ("Convention", "Meaning"): [[v.name, v.meaning] for v in quantity.conventions],
+        ("Mistake", "Meaning"): [[v.name, v.meaning] for v in quantity.mistakes],
+    }
+    sections = [
+        Table(f"{first.lower()}s", {"name": first, second.lower(): second}, rows)
+        for (first, second), rows in tables.items()
+        if rows
+    ]
+    return Report(f"{quantity.signature}: {quantity.summary}", sections)
+
+
+@click.command("vectors")
+@click.argument("name", metavar="QUANTITY", required=False)
+@click.option("--list", "listing", is_flag=True, help="List the quantities, or describe this one.")
+@click.option(
+    "--format",
+    type=click.Choice(FORMATS, case_sensitive=False),
+    help="json, csv (the default for a .csv file), or only the lines that a program would read.",
+)
+@click.option("--json", is_flag=True, help="Print JSON, which vectors are by default.")
+@click.option("-o", "--output", metavar="FILE", default="-", help="Write to this file.")
+@click.option(
+    "--digits",
+    type=Whole(1, limits.DIGITS),
+    default=40,
+    show_default=True,
+    help="Significant digits, correctly rounded.",
+)
+@UNIT
+@DOMAIN_OPTIONS
+def command(
+    name: str | None,
+    listing: bool,
+    format: str | None,
+    json: bool,
+    output: str,
+    digits: int,
+    unit: str,
+    **narrowing: Any,
+) -> None:
+    """Write a quantity's inputs with their exact values. The same seed gives the same bytes.
+
+    \b
+    exactmdl vectors --list
+    exactmdl vectors nml -o nml.json
+    exactmdl vectors laplace --format csv --symbols 2 --unit nats
+    """
+    if listing:
+        show(description(read_quantity(name)) if name else catalogue(), Style(digits, unit), json)
+        return
+    if name is None:
+        raise InvalidInput("Name a quantity. 'exactmdl vectors --list' shows them.")
+    if json and format not in (None, "json"):
+        raise InvalidInput(f"--json and --format {format} exclude each other.")
+    quantity = read_quantity(name)
+    options = domain(quantity, **narrowing)
+    if output != "-":
+        check_output(output)
+    format = format or ("csv" if output.lower().endswith(".csv") and not json else "json")
+    with progress("Computing"):
+        text = vectors(quantity, format, digits=digits, **options)
+    write_file(output, text.encode())

@@ -1,0 +1,115 @@
+"""What `vectors` and `verify` share: naming a quantity, its conventions and its domain."""
+
+import os
+import sys
+from collections.abc import Callable
+from contextlib import redirect_stdout
+from functools import reduce
+from importlib import import_module
+from importlib.machinery import SourceFileLoader
+from types import ModuleType
+from typing import Any
+
+import click
+
+from exactmdl.cli.options import Whole, together
+from exactmdl.cli.reading.files import inputs
+from exactmdl.exact import InvalidInput, brief
+from exactmdl.verify import Quantity, find
+
+DOMAIN_OPTIONS = together(
+    click.option(
+        "--convention",
+        "conventions",
+        metavar="NAMES",
+        multiple=True,
+        help="Conventions to follow, such as 'nats, codes n + 1'.",
+    ),
+    click.option("--seed", type=Whole(), default=0, show_default=True, help="Picks the inputs."),
+    click.option(
+        "--region",
+        "regions",
+        metavar="NAME",
+        multiple=True,
+        help="Only this region and the ordinary one. May be repeated.",
+    ),
+    click.option("--max-size", type=Whole(), help="Only inputs up to this size."),
+    click.option("--symbols", type=Whole(2), help="Only counts of this many symbols."),
+    click.option(
+        "--where", metavar="MODULE:FUNCTION", help="Only inputs for which this returns true."
+    ),
+)
+
+
+def _from_file(path: str) -> ModuleType:
+    """Its name is its path, which can hide no other module."""
+    if path not in sys.modules:
+        module = sys.modules[path] = ModuleType(path)
+        module.__file__ = path
+        try:
+            SourceFileLoader(path, path).exec_module(module)
+        except BaseException:
+            del sys.modules[path]  # As `import` does: a half-run module must not be found again.
+            raise
+    return sys.modules[path]
+
+
+def load(target: str) -> Any:
+    """The object that module:name or file.py:name stands for. Loading runs the module."""
+    place, _, name = target.rpartition(":")
+    if not place or not name:
+        raise InvalidInput(
+            f"{brief(target)} must be module:function or file.py:function. For anything else, see"
+            " --program and --results."
+        )
+    is_file = place.endswith(".py")
+    folder = os.path.abspath(os.path.dirname(place) if is_file else "")
+    if folder not in sys.path:
+        sys.path.insert(0, folder)
+    try:
+        with redirect_stdout(sys.stderr):
+            module = _from_file(os.path.abspath(place)) if is_file else import_module(place)
+    except (Exception, SystemExit) as error:
+        raise InvalidInput(f"Cannot load {place}: {type(error).__name__}: {error}") from None
+    inputs().append(getattr(module, "__file__", None) or place)
+    try:
+        return reduce(getattr, name.split("."), module)
+    except AttributeError:
+        raise InvalidInput(f"{place} has nothing named {brief(name)}.") from None
+
+
+def read_quantity(name: str) -> Quantity:
+    """A quantity of the table, or the user's own as module:name."""
+    return find(load(name) if ":" in name else name)
+
+
+def domain(
+    quantity: Quantity,
+    conventions: tuple[str, ...],
+    seed: int,
+    regions: tuple[str, ...],
+    max_size: int | None,
+    symbols: int | None,
+    where: str | None,
+) -> dict[str, Any]:
+    """The library's keyword arguments for `DOMAIN_OPTIONS`, and for --unit."""
+    if symbols is not None and next(iter(quantity.arguments)) != "counts":
+        raise InvalidInput(f"--symbols is for counts, not {quantity.signature}. See --where.")
+    test: Callable[..., Any] | None = load(where) if where else None
+
+    def inside(*arguments: Any) -> bool:
+        if symbols is not None and len(arguments[0]) != symbols:
+            return False
+        try:
+            return test is None or bool(test(*arguments))
+        except Exception as error:
+            raise InvalidInput(f"--where raised {error!r} on {brief(arguments)}.") from None
+
+    nats = ("nats",) * (click.get_current_context().params["unit"] == "nats")
+    return {
+        "conventions": conventions + nats,
+        "seed": seed,
+        "regions": regions or None,
+        "max_size": max_size,
+        "where": inside,
+    }

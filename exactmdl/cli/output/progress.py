@@ -1,0 +1,68 @@
+"""Progress of long work, on standard error when that is a terminal."""
+
+import sys
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TypeVar
+
+from exactmdl.cli.output.text import printable
+
+T = TypeVar("T")
+QUIET_SECONDS = 0.7
+
+_status = [""]
+
+
+def announce(text: str) -> None:
+    """Say what the work in progress is doing now."""
+    _status[0] = text
+
+
+def track(items: Sequence[T], text: str) -> Iterator[T]:
+    """Yield the items, announcing how far along they are."""
+    for i, item in enumerate(items):
+        announce(f"{text}, {i + 1:,} of {len(items):,}")
+        yield item
+
+
+@contextmanager
+def progress(text: str) -> Iterator[None]:
+    """Show a spinner, the latest announcement and the time, unless the work ends at once."""
+    announce(text)
+    if not sys.stderr.isatty():
+        yield
+        return
+    finished = threading.Event()
+    painter = threading.Thread(target=paint, args=[finished], daemon=True)
+    painter.start()
+    try:
+        yield
+    finally:
+        finished.set()
+        painter.join()
+
+
+def paint(finished: threading.Event) -> None:
+    start = time.monotonic()
+    if finished.wait(QUIET_SECONDS):
+        return
+    from rich.console import Console
+    from rich.live import Live
+    from rich.spinner import Spinner
+    from rich.text import Text
+
+    console, spinner = Console(stderr=True), Spinner("line")
+    with Live(
+        spinner,
+        console=console,
+        transient=True,
+        auto_refresh=False,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    ) as live:
+        console.show_cursor(True)  # Ctrl-C ends the process with no chance to bring it back.
+        while not finished.wait(0.1):
+            spinner.update(text=Text(f"{printable(_status[0])} ({time.monotonic() - start:.0f} s)"))
+            live.refresh()

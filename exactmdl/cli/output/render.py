@@ -1,0 +1,207 @@
+"""A report as text or as JSON.
+
+The text is laid out here and not by rich, whose tables fold and crop long numbers to fit.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from typing import NamedTuple, TypeVar
+
+import click
+
+from exactmdl.cli.output.report import Exact, Facts, Matrix, Report, Section, Table, Value
+from exactmdl.cli.output.text import printable, width
+from exactmdl.exact import CodeLength, Real, exp, fraction_text
+
+GAP = "  "
+SHORT_DIGITS = 24
+MATRIX_ROWS, MATRIX_COLUMNS = 40, 14
+T = TypeVar("T")
+
+
+class Style(NamedTuple):
+    """The user's choice of significant digits and of unit."""
+
+    digits: int
+    unit: str
+
+
+def in_unit(length: CodeLength, unit: str) -> Real:
+    return length.bits if unit == "bits" else length.nats
+
+
+def is_short(value: Fraction) -> bool:
+    return bool(max(abs(value.numerator), value.denominator) <= 10**SHORT_DIGITS)
+
+
+def simplest(value: Fraction) -> Real | Fraction:
+    """The exact fraction where that is short, and otherwise a Real to be rounded."""
+    return value if is_short(value) else Real(value)
+
+
+def short_probability(length: CodeLength) -> Fraction | None:
+    """2^−bits, if that is a short fraction. A long one is never built."""
+    # Most lengths are far too long, and then no finer evaluation is needed to see it.
+    if 4 * SHORT_DIGITS < float(length.bits) < math.inf:
+        return None
+    return exp(-length.nats).short_fraction(SHORT_DIGITS)
+
+
+def number_text(value: int | Fraction | Real | CodeLength, style: Style) -> str:
+    """Fewer digits than were asked for mean that the number is exact."""
+    if isinstance(value, CodeLength):
+        value = in_unit(value, style.unit)
+    if not isinstance(value, Real):
+        return fraction_text(value)
+    text = format(value, f"#.{style.digits}g")
+    mantissa, e, exponent = text.partition("e")
+    # Looking for a fraction costs a finer evaluation, so it takes a run of zeros to prompt it.
+    zeros = "0" * max(1, style.digits // 5)
+    if mantissa.replace(".", "").endswith(zeros) and (exact := value.short_fraction()) is not None:
+        mantissa = mantissa.rstrip("0") if exact == Decimal(text) else mantissa
+    return mantissa.rstrip(".") + e + exponent
+
+
+def json_value(value: Value, style: Style) -> object:
+    if value is None or isinstance(value, str | bool):
+        return value
+    if isinstance(value, Sequence):
+        return [json_value(item, style) for item in value]
+    return number_text(value.value if isinstance(value, Exact) else value, style)
+
+
+def json_section(section: Section, style: Style) -> object:
+    if isinstance(section, Facts):
+        return {fact.key: json_value(fact.value, style) for fact in section.facts if fact.key}
+    if isinstance(section, Matrix):
+        return {key: json_value(getattr(section, key), style) for key in section._fields[1:]}
+    return [
+        {key: json_value(value, style) for key, value in zip(section.columns, row, strict=True)}
+        | ({section.mark: i in section.marked} if section.mark else {})
+        for i, row in enumerate(section.rows)
+    ]
+
+
+def as_json(report: Report, style: Style) -> str:
+    """One JSON object, in which every number is a string."""
+    import json
+
+    document: dict[str, object] = {"title": report.title, "unit": style.unit}
+    document["digits"] = str(style.digits)
+    document |= {section.key: json_section(section, style) for section in report.sections}
+    return json.dumps(document | {"conclusion": report.conclusion}, indent=2)
+
+
+def cell_text(value: Value, style: Style) -> str:
+    if isinstance(value, Exact):
+        value = value.value if is_short(value.value) else None
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, str):
+        return printable(value)
+    if isinstance(value, Sequence):
+        return ", ".join(cell_text(item, style) for item in value)
+    return number_text(value, style)
+
+
+def padded(text: str, size: int) -> str:
+    return text + " " * (size - width(text))
+
+
+def labelled(pairs: Sequence[tuple[str, str]]) -> Iterator[str]:
+    size = max((width(label) for label, _ in pairs), default=0)
+    for label, text in pairs:
+        yield click.style(padded(label, size), dim=True) + GAP + text
+
+
+def facts_lines(section: Facts, style: Style) -> Iterator[str]:
+    def text(value: Value) -> str:
+        return cell_text(value, style) + (f" {style.unit}" if isinstance(value, CodeLength) else "")
+
+    shown = [(printable(label), text(value)) for _, label, value in section.facts if label]
+    return labelled([pair for pair in shown if pair[1]])
+
+
+def column_cells(heading: str, values: Sequence[Value], style: Style) -> list[str]:
+    """A heading and its cells at one width. Numbers line up at their decimal point or slash."""
+    if any(isinstance(value, CodeLength) for value in values):
+        heading += f" ({style.unit})"
+    heading, cells = printable(heading), [cell_text(value, style) for value in values]
+    numeric = [
+        isinstance(v, int | Fraction | Exact | Real | CodeLength) and type(v) is not bool
+        for v in values
+    ]
+    wholes = [len(cell.partition(".")[0].partition("/")[0]) for cell in cells]
+    most = max((whole for whole, number in zip(wholes, numeric, strict=True) if number), default=0)
+    if {type(value) for value in values} - {type(None)} == {int}:
+        most = max(most, width(heading))
+        heading = " " * (most - width(heading)) + heading
+    cells = [
+        " " * (most - whole) + cell if number else cell
+        for cell, whole, number in zip(cells, wholes, numeric, strict=True)
+    ]
+    size = max(map(width, [heading, *cells]))
+    return [padded(cell, size) for cell in [heading, *cells]]
+
+
+def table_lines(table: Table, style: Style, room: int | None) -> Iterator[str]:
+    columns = [
+        column_cells(heading, [row[j] for row in table.rows], style)
+        for j, heading in enumerate(table.columns.values())
+        if heading is not None
+    ]
+    columns[1:] = [cells for cells in columns[1:] if any(map(str.strip, cells[1:]))]
+    headings, *rows = zip(*columns, strict=True)
+    mark = f"<- {table.mark}"
+    size = width(GAP.join(headings))
+    if room is not None and size + (len(GAP + mark) if table.marked else 0) > room:
+        # A folded line would mix the digits of neighbouring columns, so give each its own line.
+        for i, row in enumerate(rows):
+            cells = [cell.strip() for cell in row]
+            cells[0] += GAP + mark if i in table.marked else ""
+            yield from [""] if i else []
+            yield from labelled([(h.strip(), c) for h, c in zip(headings, cells, strict=True) if c])
+        return
+    yield click.style(GAP.join(headings).rstrip(), bold=True)
+    yield click.style(GAP.join("-" * width(heading) for heading in headings), dim=True)
+    for i, row in enumerate(rows):
+        if i in table.marked:
+            yield click.style(GAP.join([*row, mark]), fg="green")
+        else:
+            yield GAP.join(row).rstrip()
+
+
+def abridged(items: Sequence[T], most: int, gap: T) -> list[T]:
+    return list(items) if len(items) <= most else [*items[: most - 3], gap, *items[-2:]]
+
+
+def matrix_table(matrix: Matrix) -> Table:
+    """The matrix, or the edges of a large one: that is where a misread label or total would be."""
+    headings = abridged(["", *matrix.columns], MATRIX_COLUMNS, "...")
+    rows: list[list[Value]] = [
+        abridged([label, *cells], MATRIX_COLUMNS, "...")
+        for label, cells in zip(matrix.rows, matrix.cells, strict=True)
+    ]
+    rows = abridged(rows, MATRIX_ROWS, ["...", *[None] * (len(headings) - 1)])
+    return Table(matrix.key, {str(j): heading for j, heading in enumerate(headings)}, rows)
+
+
+def section_lines(section: Section, style: Style, room: int | None) -> Iterator[str]:
+    if isinstance(section, Facts):
+        return facts_lines(section, style)
+    if isinstance(section, Matrix):
+        section = matrix_table(section)
+    return table_lines(section, style, room) if section.rows else iter(())
+
+
+def as_text(report: Report, style: Style, room: int | None = None) -> str:
+    """The report for a person. `room` is the terminal's width. No number is ever broken."""
+    blocks = [click.style(printable(report.title), bold=True)]
+    blocks += ["\n".join(section_lines(section, style, room)) for section in report.sections]
+    if report.conclusion:
+        blocks.append(click.style(printable(report.conclusion), bold=True))
+    return "\n\n".join(filter(None, blocks))

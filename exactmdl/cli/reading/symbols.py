@@ -1,0 +1,142 @@
+"""A file as a sequence of symbols: text, words, FASTA or bytes."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from exactmdl.cli.output.report import Fact
+from exactmdl.cli.output.text import below, counted, listing
+from exactmdl.cli.reading.files import file_name, read_bytes, read_text
+from exactmdl.cli.reading.formats import (
+    SEPARATORS,
+    find_format,
+    has_all_bases,
+    unquoted,
+    without_padding,
+    words,
+)
+from exactmdl.exact import InvalidInput, brief, read_integer
+
+FORMATS = ("text", "words", "bases", "fasta", "bytes")
+NUCLEOTIDE_CODES = set("ACGTUNRYSWKMBDHV")
+GAPS = set("*.-")
+
+
+class Symbols(NamedTuple):
+    """A sequence, the format it was read in, and the facts of that reading."""
+
+    sequence: str | bytes | list[str]
+    format: str
+    facts: list[Fact]
+
+
+def split_history(text: str, alphabet: Sequence[object]) -> list[str]:
+    """The symbols of `0110`, `0 1 1 0` or `sun,rain`. A separator that is a symbol stays."""
+    spellings = set(map(str, alphabet))
+    if any(len(spelling) != 1 for spelling in spellings):
+        return [word if word in spellings else unquoted(word) for word in words(text)]
+    return list(text.translate({ord(c): None for c in SEPARATORS + "\n" if c not in spellings}))
+
+
+def bases(text: str, name: str) -> str:
+    letters = "".join(words(text))
+    if odd := re.search(r"[^A-Za-z*.-]", letters):
+        raise InvalidInput(f"{name}: {brief(odd[0])} is not a base or residue. See --format.")
+    return letters.upper()
+
+
+def unknown_residues(letters: set[str]) -> list[str]:
+    """The gaps and stops, and among bases the codes for an unknown one, such as N."""
+    if has_all_bases(letters) and letters <= NUCLEOTIDE_CODES | GAPS:
+        return sorted(letters - set("ACGTU"))
+    return sorted(letters & GAPS)
+
+
+def fasta(text: str, name: str, record: str | None) -> tuple[str, str]:
+    """The title and the residues of one record, chosen by its identifier or its number."""
+    records = [part.partition("\n") for part in re.split(r"\n[ \t]*>", "\n" + text)[1:]]
+    if not records:
+        raise InvalidInput(f"{name} is not FASTA: no line starts with >.")
+    names = [[*title.split(), ""][0] for title, _, _ in records]
+    numbers = [str(i + 1) for i in range(len(records))]
+    if record is None and len(records) == 1:
+        index = 0
+    elif record is not None and (names.count(record) == 1 or record in numbers):
+        index = (names if names.count(record) == 1 else numbers).index(record)
+    else:
+        raise InvalidInput(
+            f"{name} holds {counted(len(records), 'record')}: {listing(map(brief, names), 4)}."
+            " Choose one with --record, by its identifier or its number."
+        )
+    title, _, residues = records[index]
+    return title.strip(), bases(
+        re.sub(r"\n;.*", "", "\n" + residues), f"{name}, record {index + 1}"
+    )
+
+
+def read_symbols(
+    path: str, format: str | None, line_breaks: bool, record: str | None, skip: int
+) -> Symbols:
+    """The sequence in a file. Line breaks are symbols only in bytes, or in text when asked for."""
+    name, title = file_name(path), None
+    sequence: str | bytes | list[str]
+    if format == "bytes":
+        if skip:
+            raise InvalidInput("--skip counts lines, and --format bytes knows none.")
+        sequence, how = read_bytes(path), "bytes"
+    else:
+        text = read_text(path, "Save it as UTF-8, or pass --format bytes.")
+        text = below(text, skip)
+        if format is None and not line_breaks:
+            text = without_padding(text)
+            format = find_format(text, name)
+        format = format or "text"
+        if format == "fasta":
+            (title, sequence), how = fasta(text, name, record), "FASTA, in upper case"
+        elif format == "bases":
+            sequence, how = bases(text, name), "bases, in upper case"
+        elif format == "words":
+            sequence, how = [unquoted(word) for word in words(text)], "words"
+        else:
+            sequence = text if line_breaks else text.replace("\n", "")
+            how = f"text, {'with' if line_breaks else 'without'} its line breaks"
+    if record is not None and format != "fasta":
+        raise InvalidInput(f"--record is for FASTA, but {name} was read as {how}.")
+    if line_breaks and format not in ("text", "bytes"):
+        raise InvalidInput(f"--line-breaks is for text, but {name} was read as {how}.")
+    facts = [Fact("file", "File", name), Fact("layout", "Read as", how)]
+    facts += [Fact("skipped", "Lines skipped", skip or None), Fact("record", "Record", title)]
+    return Symbols(sequence, format, facts)
+
+
+def named_symbols(given: str, format: str) -> list[str] | list[int]:
+    """The symbols of an option, written as ACGT, as sun,rain or as the values of bytes."""
+    if format == "bytes":
+        return [read_integer(word, "A byte") for word in words(given)]
+    given = given.upper() if format in ("bases", "fasta") else given
+    listed = format == "words" or set(given[1::2]) == {","} != set(given[::2])
+    return words(given) if listed else list(given)
+
+
+def without(symbols: Symbols, ignored: str) -> Symbols:
+    """The sequence less these symbols."""
+    x, unwanted = symbols.sequence, named_symbols(ignored, symbols.format)
+    if isinstance(x, str):
+        kept: str | bytes | list[str] = x.translate({ord(str(c)): None for c in unwanted})
+    else:
+        kept = type(x)(symbol for symbol in x if symbol not in unwanted)  # type: ignore[misc]
+    left_out = Fact("ignored", "Symbols left out", len(x) - len(kept))
+    return Symbols(kept, symbols.format, [*symbols.facts, left_out])
+
+
+def symbol_name(symbol: object) -> str:
+    """A symbol for a list in which a space or a comma would be lost."""
+    text = str(symbol)
+    return repr(text) if text != text.strip(" ,'\n\t") or not text else text
+
+
+def alphabet_facts(alphabet: Sequence[object], source: str) -> list[Fact]:
+    shown = (
+        f"{listing(map(symbol_name, alphabet), 100)} ({counted(len(alphabet), 'symbol')}, {source})"
+    )
+    return [Fact("alphabet", None, list(map(str, alphabet))), Fact(None, "Alphabet", shown)]

@@ -1,0 +1,1 @@
+"""Weighted classes of models: finite, countable, and of programs."""

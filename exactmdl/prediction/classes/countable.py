@@ -1,0 +1,291 @@
+"""A countably infinite class of models, known through a bound on its tail."""
+
+from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
+from functools import cache, partial
+from typing import NamedTuple
+
+from flint import fmpq
+
+from exactmdl.exact import (
+    InvalidInput,
+    Number,
+    Real,
+    Undecided,
+    brief,
+    limits,
+    read_integer,
+    read_number,
+    read_parameter,
+    read_probability,
+    to_fmpq,
+    to_fraction,
+)
+from exactmdl.models import History, Model, Predictor, Row, State, Symbol, read_history
+from exactmdl.models.function import check_callable, extend
+from exactmdl.models.powers import times
+from exactmdl.models.protocol import check_machine
+from exactmdl.prediction.classes.contenders import Contest
+from exactmdl.prediction.classes.enclosure import Enclosure
+from exactmdl.prediction.classes.finite import ModelClass
+from exactmdl.prediction.rules import TieRule, break_tie, read_rule, read_tie_rule
+
+
+class _Member(NamedTuple):
+    model: Model
+    weight: Fraction
+    weight_so_far: fmpq
+
+
+class CountableClass:
+    """Infinitely many models: `member(i)` returns (νᵢ, wᵢ) for i = 0, 1, ...
+
+    `tail(k)` is at least the sum of wᵢ over i ≥ k, and tends to 0. Selection stops once a member
+    beats that. It stops sooner given `bound(k, x)`, which is at least wᵢ νᵢ(x) for every i ≥ k.
+    A question that the first `budget` members do not settle raises Undecided.
+
+    >>> from exactmdl.models import Bernoulli
+    >>> member = lambda i: (Bernoulli(Fraction(i + 1, i + 2)), Fraction(1, 2 ** (i + 1)))
+    >>> coins = CountableClass(member, tail=lambda k: Fraction(1, 2**k))
+    >>> coins.select("111011101110")
+    Bernoulli(2/3)
+    >>> [f"{float(end):.12f}" for end in coins.bayes("111011101110")[1]]
+    ['0.681639798113', '0.681639798113']
+    """
+
+    def __init__(
+        self,
+        member: Callable[[int], tuple[Model, Number]],
+        tail: Callable[[int], Number],
+        *,
+        bound: Callable[[int, tuple[Symbol, ...]], Number] | None = None,
+        budget: int = 10_000,
+        tie: TieRule = "weight",
+    ):
+        check_callable(member, "member")
+        check_callable(tail, "tail")
+        if bound is not None:
+            check_callable(bound, "bound")
+        self.member, self.tail, self.bound, self.tie = member, tail, bound, read_tie_rule(tie)
+        self.budget = read_integer(budget, "budget", minimum=1)
+        limits.MEMBERS.check(self.budget)
+        self._members: dict[int, _Member] = {}
+        self.alphabet = self._read_member(0).model.alphabet
+
+    def ties(self, history: Iterable[Symbol]) -> tuple[int, ...]:
+        """The index of every model that maximises w ν(x)."""
+        symbols = read_history(history, self.alphabet)
+        finite, index = self._finalists(symbols)
+        return tuple(map(index, finite.ties(symbols)))
+
+    def selected_index(self, history: Iterable[Symbol]) -> int:
+        """The one among `ties` that the tie rule takes."""
+        symbols = read_history(history, self.alphabet)
+        finite, index = self._finalists(symbols)
+        return index(finite.selected_index(symbols))
+
+    def select(self, history: Iterable[Symbol]) -> Model:
+        """νˣ, the model that MDL selects after the history."""
+        symbols = read_history(history, self.alphabet)
+        return self._finalists(symbols)[0].select(symbols)
+
+    def two_part(self, history: Iterable[Symbol]) -> Fraction:
+        """ρ(x) = max w ν(x)."""
+        symbols = read_history(history, self.alphabet)
+        return self._finalists(symbols, zero=True)[0].two_part(symbols)
+
+    def predict(self, history: Iterable[Symbol], rule: str) -> dict[Symbol, Fraction]:
+        """The exact prediction of an MDL rule, as in `ModelClass.predict`."""
+        symbols, ahead = read_history(history, self.alphabet), _looks_ahead(rule)
+        return self._finalists(symbols, ahead=ahead, zero=True)[0].predict(symbols, rule)
+
+    def predictor(self, rule: str) -> Predictor:
+        """An MDL rule as a `Predictor`, which is what `expected_loss` takes."""
+        return _CountablePredictor(self, rule)
+
+    def mixture(
+        self, history: Iterable[Symbol], *, members: int = 64, tolerance: Number | None = None
+    ) -> Enclosure:
+        """Enclose ξ(x) = Σ w ν(x): the sum over the first `members`, and that plus the tail.
+
+        Given a tolerance, it goes on until high − low ≤ tolerance · low.
+        """
+        symbols, width = read_history(history, self.alphabet), _read_tolerance(tolerance)
+        for (head, *_), (rest, *_) in self._sums(symbols, members):
+            if width is None or rest <= width * head:
+                return Enclosure(to_fraction(head), to_fraction(head + rest))
+        raise self._undecided("the mixture to this tolerance")
+
+    def bayes(
+        self, history: Iterable[Symbol], *, members: int = 64, tolerance: Number | None = None
+    ) -> dict[Symbol, Enclosure]:
+        """Enclose ξ(xa)/ξ(x) for each symbol a, from the first `members` and the tail.
+
+        Given a tolerance, it goes on until high − low ≤ tolerance for every symbol.
+        """
+        symbols, width = read_history(history, self.alphabet), _read_tolerance(tolerance)
+        for (head, *heads), (rest, *rests) in self._sums(symbols, members):
+            # The tail adds at least as much to ξ(x) as to ξ(xa).
+            ends = [
+                (part and part / (head + rest), (part + more) and (part + more) / (head + more))
+                for part, more in zip(heads, rests, strict=True)
+            ]
+            if width is None or all(high - low <= width for low, high in ends):
+                enclosures = (Enclosure(*map(to_fraction, pair)) for pair in ends)
+                return dict(zip(self.alphabet, enclosures, strict=True))
+        raise self._undecided("the Bayes prediction to this tolerance")
+
+    def _finalists(
+        self, history: History, *, ahead: bool = False, zero: bool = False
+    ) -> tuple[ModelClass, Callable[[int], int]]:
+        """A finite class with every maximiser of w ν(x), and the index here of each of its models.
+
+        With `ahead` it also holds those of each xa. With `zero` the maximum may be 0.
+        """
+        strings = [history, *(extend(history, a) for a in self.alphabet if ahead)]
+        contest, masses = Contest(), cache(partial(self._masses, history=history, ahead=ahead))
+        for new, tail in self._scan(1):
+            for i in new:
+                model, weight, _ = self._members[i]
+                if path := model.follow(history):
+                    row = model.checked_row(path.state) if ahead else ()
+                    contest.enter(i, times(path.powers, weight), row)
+            indices = contest.remaining() or [0]
+            best = list(map(max, zip(*map(masses, indices), strict=True)))
+            if all(map(partial(self._is_beaten, new.stop, tail), strings, best)):
+                if not best[0] and not zero:
+                    raise InvalidInput(
+                        f"Every model gives history={brief(history)} probability 0, "
+                        "so infinitely many tie and none is selected."
+                    )
+                models, weights, _ = zip(*[self._members[i] for i in indices], strict=True)
+                tie = partial(_among, self.tie, indices) if callable(self.tie) else self.tie
+                return ModelClass(models, weights, tie=tie), indices.__getitem__
+        unmet = "" if all(best) else " None of them finds the history, or a next symbol, possible."
+        raise self._undecided("which model is best", unmet)
+
+    def _is_beaten(self, k: int, tail: fmpq, string: tuple[Symbol, ...], best: fmpq) -> bool:
+        """Whether no member from k on can reach `best`, other than with 0."""
+        if best > tail or self.bound is None:
+            return best > tail
+        given = self.bound(k, string)
+        bound = given if isinstance(given, Real) else read_parameter(given, f"bound({k}, x)")
+        if bound < 0:
+            raise InvalidInput(f"bound({k}, x) is {brief(bound)}, but it cannot be negative.")
+        return bound < to_fraction(best) or bound == 0
+
+    def _sums(self, history: History, members: int) -> Iterator[tuple[list[fmpq], list[fmpq]]]:
+        """For ever more members: their Σ w ν at x and at each xa, and bounds on the others'."""
+        heads = [fmpq(0)] * (1 + len(self.alphabet))
+        for new, tail in self._scan(members):
+            for i in new:
+                heads = list(map(fmpq.__add__, heads, self._masses(i, history, ahead=True)))
+            yield heads, [tail] * len(heads)
+
+    def _masses(self, i: int, history: History, ahead: bool) -> list[fmpq]:
+        """wᵢ νᵢ(x), and with `ahead` also each wᵢ νᵢ(xa)."""
+        model, weight, _ = self._members[i]
+        mass = to_fmpq(weight) * to_fmpq(model.probability(history))
+        row = model.predict(history).values() if ahead else ()
+        return [mass, *[mass * to_fmpq(p) for p in row]]
+
+    def _stages(self, first: int) -> Iterator[range]:
+        """The first so many indices, and then a quarter more each time, up to the budget."""
+        limits.MEMBERS.check(first := read_integer(first, "members", minimum=1))
+        yield (new := range(first))
+        while new.stop < self.budget:
+            yield (new := range(new.stop, min(new.stop + new.stop // 4 + 1, self.budget)))
+
+    def _scan(self, first: int) -> Iterator[tuple[range, fmpq]]:
+        """Read each stage's members, and give the tail after them. A false tail is refused."""
+        room, promise = fmpq(1), "the weights must sum to at most 1"
+        for new in self._stages(first):
+            so_far = [self._read_member(i) for i in new][-1].weight_so_far
+            if so_far >= room:  # Infinitely many positive weights are still to come.
+                raise InvalidInput(f"The first {new.stop:,} members weigh too much: {promise}.")
+            tail = to_fmpq(read_parameter(self.tail(new.stop), f"tail({new.stop})"))
+            if tail <= 0:
+                raise InvalidInput(
+                    f"tail({new.stop}) is {brief(to_fraction(tail))}, but infinitely many weights "
+                    "have a positive sum. For finitely many models, use ModelClass."
+                )
+            if so_far + tail < room:
+                room, promise = so_far + tail, f"tail({new.stop}) must bound all later weights"
+            yield new, room - so_far
+
+    def _read_member(self, i: int) -> _Member:
+        if i not in self._members:
+            pair, name = self.member(i), f"member({i})"
+            if not isinstance(pair, tuple | list) or len(pair) != 2:
+                raise InvalidInput(f"{name} is {brief(pair)}, but it must be (model, weight).")
+            model, weight = pair[0], read_probability(pair[1], f"The weight of {name}")
+            check_machine(model, Model, name)
+            if not weight or (i and model.alphabet != self.alphabet):
+                raise InvalidInput(
+                    f"{name} is {brief(pair)}, but it needs a positive weight "
+                    "and the alphabet of member(0)."
+                )
+            so_far = to_fmpq(weight) + (self._members[i - 1].weight_so_far if i else 0)
+            # Every member keeps its weight and this sum, and their lengths grow with the index.
+            limits.MASS_BITS.check(2 * i * so_far.height_bits(), "Lower `budget` or `members`.")
+            self._members[i] = _Member(model, weight, so_far)
+        return self._members[i]
+
+    def _summary(self, history: tuple[Symbol, ...]) -> tuple[Symbol, ...]:
+        """A history after which the class predicts as it does after this one."""
+        return history
+
+    def _undecided(self, question: str, remark: str = "") -> Undecided:
+        return Undecided(
+            f"The first {self.budget:,} members do not settle {question}.{remark} "
+            "Raise `budget`, or bound the tail more tightly."
+        )
+
+    def __repr__(self) -> str:
+        return f"CountableClass([{brief(self._members[0].model)}, ...], budget={self.budget})"
+
+
+class _CountablePredictor(Predictor):
+    start = ()
+
+    def __init__(self, models: CountableClass, rule: str):
+        _looks_ahead(rule)
+        self.models, self.rule, self.alphabet = models, rule, models.alphabet
+
+    def row(self, state: State) -> Row:
+        return tuple(self.models.predict(state, self.rule).values())
+
+    def step(self, state: State, symbol: Symbol) -> State:
+        return self.models._summary(extend(state, symbol))
+
+    def predict(self, history: Iterable[Symbol]) -> dict[Symbol, Fraction]:
+        return self.models.predict(history, self.rule)
+
+    def entry_range(self, horizon: int) -> tuple[Fraction, Fraction | None]:
+        return Fraction(0), None if self.rule == "hybrid" else Fraction(1)
+
+    def __repr__(self) -> str:
+        return f"{self.models!r}.predictor({self.rule!r})"
+
+
+def _looks_ahead(rule: str) -> bool:
+    """Whether an MDL rule selects again after each next symbol."""
+    if rule == "bayes":
+        raise InvalidInput(
+            'rule="bayes" is an infinite sum here, which has no exact value to return. '
+            "The method `bayes` encloses it."
+        )
+    return read_rule(rule).joint is not None
+
+
+def _read_tolerance(tolerance: Number | None) -> fmpq | None:
+    if tolerance is None:
+        return None
+    if (width := read_number(tolerance, "tolerance")) <= 0:
+        raise InvalidInput(f"tolerance is {brief(width)}, but it must be positive.")
+    return to_fmpq(width)
+
+
+def _among(tie: TieRule, indices: list[int], ties: tuple[int, ...], length: int) -> int:
+    """Let a tie function see the indices of the whole class."""
+    return indices.index(break_tie(tie, tuple(indices[i] for i in ties), (), length))

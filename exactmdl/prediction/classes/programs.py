@@ -1,0 +1,93 @@
+"""Poland and Hutter's Section 8.4, for the one machine of `exactmdl.models.monotone_machine`."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import NamedTuple
+
+from flint import fmpq
+
+from exactmdl.exact import brief, to_fraction
+from exactmdl.models import Symbol, read_history
+from exactmdl.models.monotone_machine import Program, Runs, programs, total_mass
+from exactmdl.prediction.classes.enclosure import Enclosure
+from exactmdl.prediction.classes.finite import ModelClass
+from exactmdl.prediction.rules import TieRule
+
+
+class ComplexityBounds(NamedTuple):
+    """low ≤ Km(x) ≤ high. `witness` is an input of `high` bits whose output begins with x.
+
+    >>> ProgramClass(10, steps=20).monotone_complexity("1111")
+    ComplexityBounds(low=7, high=7, witness='1000100')
+    """
+
+    low: int
+    high: int
+    witness: str
+
+    def __repr__(self) -> str:
+        return f"ComplexityBounds(low={self.low}, high={self.high}, witness={brief(self.witness)})"
+
+
+class ProgramClass(ModelClass):
+    """Every `Program` of at most `max_length` bits, with the weight 2^−length (equation 36).
+
+    Each has `steps` instructions for each bit that it prints. The bounds hold for this machine
+    with no limit on length or steps. They say nothing about any other machine.
+
+    >>> machine = ProgramClass(12, steps=20)
+    >>> machine.select("10101010")
+    Program('+..]', steps=20)
+    """
+
+    def __init__(self, max_length: int, steps: int, *, tie: TieRule = "weight"):
+        self._programs = programs(max_length, steps)
+        weights = [Fraction(1, 1 << len(program.code)) for program in self._programs]
+        super().__init__(self._programs, weights, tie=tie)
+        self._longest = len(self._programs[-1].code)
+
+    def solomonoff_prior(self, history: Iterable[Symbol]) -> Enclosure:
+        """Bound M(x), the probability that the output begins with x when the input is fair bits.
+
+        The lower bound is the mixture ξ(x), or 1 for the empty x. The upper bound adds all longer
+        programs, and the runs that ran out of steps while they still agreed with x.
+
+        >>> ProgramClass(7, steps=20).solomonoff_prior("11")
+        Enclosure(low=5/512, high=273/512)
+        """
+        symbols = read_history(history, self.alphabet)
+        if not symbols:
+            return Enclosure(Fraction(1), Fraction(1))
+        found, refuted = fmpq(0), fmpq(0)
+        for program in self._programs:
+            runs, late = program.trace(symbols)
+            mass, share = total_mass(runs), 1 << len(program.code)
+            found += mass / share
+            refuted += (1 - mass - total_mass(late)) / share
+        return Enclosure(to_fraction(found), to_fraction(1 - refuted))
+
+    def monotone_complexity(self, history: Iterable[Symbol]) -> ComplexityBounds:
+        """Bound Km(x), the length of a shortest input whose output begins with x.
+
+        The upper bound is the shortest input found, and copying x always gives one. A shorter
+        input must hold a longer program than those listed, or have run out of steps.
+        """
+        symbols = read_history(history, self.alphabet)
+        copy = Program(",.]", 1).code + "".join(map(str, symbols))
+        witness, low = copy if symbols else "", self._longest + 1
+        for program in self._programs:
+            if len(program.code) >= len(witness):
+                break
+            runs, late = program.trace(symbols)
+            witness = min([witness, *_shortest_input(program, runs)], key=len)
+            low = min([low, *map(len, _shortest_input(program, late))])
+        return ComplexityBounds(min(low, len(witness)), len(witness), witness)
+
+    def __repr__(self) -> str:
+        tie = "" if self.tie == "weight" else f", tie={self.tie!r}"
+        return f"ProgramClass({self._longest}, steps={brief(self._programs[0].steps)}{tie})"
+
+
+def _shortest_input(program: Program, runs: Runs) -> list[str]:
+    """The shortest input among some runs, if there are any."""
+    return [program.code + bin(min(data for _, data in runs.values()))[3:]] if runs else []

@@ -1,0 +1,1 @@
+"""The engine behind every expectation: histories, merged wherever their states agree."""
