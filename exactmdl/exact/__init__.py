@@ -4,6 +4,14 @@
 """
 
 from exactmdl.exact import limits as limits
+from exactmdl.exact.data import check_same_rows as check_same_rows
+from exactmdl.exact.data import check_time_order as check_time_order
+from exactmdl.exact.data import in_order as in_order
+from exactmdl.exact.data import labelled as labelled
+from exactmdl.exact.data import read_alphabet as read_alphabet
+from exactmdl.exact.data import read_columns as read_columns
+from exactmdl.exact.data import read_counts as read_counts
+from exactmdl.exact.data import read_list as read_list
 from exactmdl.exact.errors import ExactMDLError, InvalidInput, TooLarge, Undecided
 from exactmdl.exact.functions import INFINITY, LN2, LOG_PI, exp, log, log2, log_gamma, sqrt, total
 from exactmdl.exact.functions import ball_of as ball_of
@@ -21,9 +29,7 @@ from exactmdl.exact.rationals import to_fmpq as to_fmpq
 from exactmdl.exact.rationals import to_fraction as to_fraction
 from exactmdl.exact.reading import Number as Number
 from exactmdl.exact.reading import read_choice as read_choice
-from exactmdl.exact.reading import read_counts as read_counts
 from exactmdl.exact.reading import read_integer as read_integer
-from exactmdl.exact.reading import read_list as read_list
 from exactmdl.exact.reading import read_number as read_number
 from exactmdl.exact.reading import read_parameter as read_parameter
 from exactmdl.exact.reading import read_positive as read_positive

@@ -3,7 +3,7 @@
 import numbers
 import operator
 import re
-from collections.abc import Collection, Hashable, Iterable, Mapping, Set
+from collections.abc import Collection, Hashable
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, SupportsFloat, TypeAlias, TypeVar
@@ -20,7 +20,6 @@ T = TypeVar("T")
 
 _RATIO = re.compile(r"([+-]?)([0-9]+) */ *([0-9]+)")
 _DECIMAL = re.compile(r"([+-]?)(?=\.?[0-9])([0-9]*)(?:\.([0-9]*))?(?:[eE](?:\+|(-))?([0-9]+))?")
-_COUNT_BOUND = 10**limits.COUNT_DIGITS.most
 
 
 def _check_typed(digits: int, text: str, name: str) -> None:
@@ -147,44 +146,6 @@ def read_integer(value: Number, name: str = "n", minimum: int = 0) -> int:
     if value < minimum:
         raise InvalidInput(f"{name} is {brief(value)}, but it must be at least {minimum}.")
     return value
-
-
-def read_list(values: Iterable[T], name: str) -> list[T]:
-    """Read an ordered collection. Text, sets and mappings iterate, but not as their users mean.
-
-    >>> read_list(range(3), "counts")
-    [0, 1, 2]
-    """
-    if type(values) is list or type(values) is tuple:
-        return list(values)
-    if hasattr(values, "columns") and hasattr(values, "to_numpy"):
-        return list(values.to_numpy(dtype=object))  # A data frame iterates over its labels.
-    if isinstance(values, str | bytes | bytearray | Set | Mapping) or not (
-        isinstance(values, Iterable) and getattr(values, "ndim", None) != 0
-    ):
-        raise InvalidInput(f"{name} is {brief(values)}, but it must be a list.")
-    if isinstance(values, range):
-        limits.CELLS.check(len(values[: limits.CELLS.most + 1]), f"{name} is {brief(values)}.")
-    return list(values)
-
-
-def read_counts(values: Iterable[Number], name: str = "counts") -> tuple[int, ...]:
-    """Read one count for each symbol of an alphabet.
-
-    >>> read_counts([3, "7", 0.0])
-    (3, 7, 0)
-    """
-    if type(values) is str:
-        raise InvalidInput(f"{name} is {brief(values)}, but it must be a list. Count the symbols.")
-    counts: list[Any] = read_list(values, name)
-    if not counts:
-        raise InvalidInput(f"{name} is empty, but it needs one count for each symbol.")
-    for i, count in enumerate(counts):
-        if type(count) is not int or count < 0:
-            count = counts[i] = read_integer(count, f"{name}[{i}]")
-        if count >= _COUNT_BOUND:
-            limits.COUNT_DIGITS.check(float("inf"), f"{name}[{i}] is {brief(count)}.")
-    return tuple(counts)
 
 
 def read_choice(value: T, choices: Collection[T], name: str) -> T:

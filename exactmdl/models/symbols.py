@@ -1,7 +1,7 @@
 """Reading alphabets, histories and rows of probabilities."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import islice
 from math import lcm
@@ -12,34 +12,18 @@ from exactmdl.exact import (
     Number,
     brief,
     limits,
-    read_integer,
     read_list,
     read_probability,
 )
+from exactmdl.exact.data import Alphabet as Alphabet
+from exactmdl.exact.data import AlphabetLike as AlphabetLike
+from exactmdl.exact.data import Symbol as Symbol
+from exactmdl.exact.data import read_alphabet as read_alphabet
+from exactmdl.exact.data import read_sequence as read_sequence
+from exactmdl.exact.data import spellings
 
-Symbol: TypeAlias = Any
-Alphabet: TypeAlias = tuple[Symbol, ...]
-AlphabetLike: TypeAlias = int | Iterable[Hashable]
 Row: TypeAlias = tuple[Fraction, ...]
 RowLike: TypeAlias = Iterable[Number] | Mapping[Any, Number]
-
-
-def read_alphabet(alphabet: AlphabetLike) -> Alphabet:
-    """Return the symbols in order. A number k stands for 0, ..., k − 1, a string for its letters.
-
-    >>> read_alphabet(3), read_alphabet("ab"), read_alphabet(["rain", "sun"])
-    ((0, 1, 2), ('a', 'b'), ('rain', 'sun'))
-    """
-    if not isinstance(alphabet, Iterable):
-        alphabet = range(read_integer(alphabet, "alphabet", minimum=1))
-    symbols = tuple(read_sequence(alphabet, "alphabet", limits.ALPHABET))
-    try:
-        distinct = len(set(symbols))
-    except TypeError:
-        raise InvalidInput(f"alphabet={brief(alphabet)} must hold hashable symbols.") from None
-    if not 0 < distinct == len(symbols):
-        raise InvalidInput(f"alphabet={brief(alphabet)} must list at least one symbol, each once.")
-    return symbols
 
 
 def places(alphabet: Alphabet) -> dict[Symbol, int]:
@@ -73,7 +57,7 @@ def read_history(history: Iterable[Symbol], alphabet: Alphabet, name: str = "his
     """
     if isinstance(history, History) and history.alphabet == alphabet:
         return history
-    spellings = _spellings(alphabet)
+    known = spellings(alphabet)
     ambiguous = isinstance(history, str) and len(history) > 1
     if ambiguous and any(len(str(symbol)) != 1 for symbol in alphabet):
         raise InvalidInput(
@@ -82,9 +66,9 @@ def read_history(history: Iterable[Symbol], alphabet: Alphabet, name: str = "his
         )
     items = read_sequence(history, name, limits.SYMBOLS)
     try:
-        result = History(map(spellings.__getitem__, items))
+        result = History(map(known.__getitem__, items))
     except (KeyError, TypeError):
-        place = next(i for i, s in enumerate(items) if not _is_in(s, spellings))
+        place = next(i for i, s in enumerate(items) if not _is_in(s, known))
         raise InvalidInput(
             f"{name} has {brief(items[place])} at position {place}, "
             f"which is not in the alphabet {brief(alphabet)}."
@@ -155,19 +139,6 @@ def list_rows(
         named = {symbol: None for row in listed if isinstance(row, Mapping) for symbol in row}
         alphabet = list(named) or max(map(len, listed))
     return read_alphabet(alphabet), [*listed]
-
-
-def read_sequence(items: Iterable[Any], name: str, limit: limits.Limit) -> Sequence[Any]:
-    """The items with a length that is within the limit. Text and ranges are not copied."""
-    if isinstance(items, range):
-        items = items[: limit.most + 1]  # A huge range has no len().
-    listed = items if isinstance(items, str | bytes | bytearray | range) else read_list(items, name)
-    limit.check(len(listed))
-    return listed
-
-
-def _spellings(alphabet: Alphabet) -> dict[Any, Symbol]:
-    return {str(symbol): symbol for symbol in alphabet} | {symbol: symbol for symbol in alphabet}
 
 
 def _is_in(item: object, spellings: dict[Any, Symbol]) -> bool:

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from exactmdl.cli import files
+from exactmdl.cli.reading import files
 from exactmdl.exact import InvalidInput, TooLarge, limits
 
 

@@ -22,11 +22,10 @@ from exactmdl.prediction import (
     expected_loss,
     expected_redundancy,
     loss_curve,
-    mixtures,
     normalizer,
     normalizer_sum,
-    passes,
 )
+from exactmdl.prediction.engine import mixture_tracker, passes
 from exactmdl.prediction.expectation import pose
 from tests.prediction import literal
 
@@ -132,7 +131,7 @@ def test_members_that_die_at_different_times_still_merge(monkeypatch, rule):
 
 @pytest.mark.parametrize("rule", RULES)
 def test_exponents_and_scaled_integers_agree_on_markov_chains(monkeypatch, rule):
-    monkeypatch.setattr(mixtures, "_CACHED_BALLS", 50)
+    monkeypatch.setattr(mixture_tracker, "_CACHED_BALLS", 50)
     chains = [
         Markov([["9/10", "1/10"], [0, 1]]),
         Markov([["4/5", "1/5"], ["1/4", "3/4"]]),
