@@ -1,17 +1,23 @@
 """An atom whose balls, and perhaps whose exact value, are computed elsewhere and on demand."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
 from flint import arb, ctx
 
-from exactmdl.exact.errors import TooLarge
-from exactmdl.exact.forms import Form, Opaque, single
+from exactmdl.exact.errors import InvalidInput, TooLarge
+from exactmdl.exact.forms import Form, Opaque, evaluate, rational, single
+from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 from exactmdl.exact.reduction import expand
 
 
 class Deferred(Opaque):
-    """A long sum or a constant. `exact` runs at most once, and only if balls cannot decide."""
+    """A long sum or a constant. `exact` runs at most once, and only if balls cannot decide.
+
+    Both callables may run a user's code, which may have changed since it last ran. So each result
+    must meet all the earlier ones. Intervals that meet in pairs share a point, and every answer
+    ever given is true of that one point.
+    """
 
     def __init__(
         self,
@@ -21,31 +27,61 @@ class Deferred(Opaque):
         key: Hashable,
         size: int,
         written_out: bool,
+        first: arb | None = None,
     ) -> None:
         super().__init__(key)
         self._arguments = ball, exact, name, key, size, written_out
-        self._ball, self.exact, self.name, _, self.size, self.written_out = self._arguments
+        self._ball, self.exact, self.name, self.key, self.size, self.written_out = self._arguments
         self.weight = 1000 if exact and written_out else 1  # Unknown until it is built.
-        self._known: Form | TooLarge | None = None
+        self._known: Form | None = None
+        self._refusal: str | None = None
+        self._seen: list[arb] = []
+        if first is not None:
+            self._best = (FIRST_PRECISION, self._checked(first))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Deferred, self._arguments
+        seen = [(ball.mid().man_exp(), ball.rad().man_exp()) for ball in self._seen]
+        return Deferred, self._arguments, (seen, self._known)
+
+    def __setstate__(self, state: tuple[Iterable[Any], Form | None]) -> None:
+        seen, self._known = state
+        self._seen = [arb(middle, radius) for middle, radius in seen]
+
+    def _checked(self, ball: arb) -> arb:
+        if ball.is_finite():
+            if not all(map(ball.overlaps, self._seen)):
+                raise InvalidInput(
+                    "A function, model or tie rule that this value rests on now gives other "
+                    "answers than it did at first. It must not change, nor what it reads."
+                )
+            self._seen.append(ball)
+        return ball
 
     def enclose(self) -> arb:
-        return self._ball(ctx.prec)
+        if self._known is not None:
+            ball = self._checked(evaluate(self._known))
+            if rational(self._known) is not None:  # Other forms may cancel where `_ball` does not.
+                return ball
+        return self._checked(self._ball(ctx.prec))
 
     def value(self) -> Form:
         """Return the exact value where there is one, and else this atom."""
         if self.exact is None:
             return single(self)
-        if self._known is None:
-            try:
-                self._known = self.exact()
-            except TooLarge as refusal:
-                self._known = TooLarge(*refusal.args)
-        if isinstance(self._known, TooLarge):
-            raise TooLarge(*self._known.args)
-        return self._known
+        if self._known is not None:
+            return self._known
+        if self._refusal is not None:
+            raise TooLarge(self._refusal)
+        try:
+            form = self.exact()
+        except TooLarge as refusal:
+            self._refusal = str(refusal)
+            raise
+        # Twice as fine as any ball so far, so that it cannot meet them by its mere width.
+        precision = 2 * max([FIRST_PRECISION, self._best[0], *(x.bits() for x in self._seen)])
+        self._checked(at_precision(precision, evaluate, form))
+        self._known = form
+        return form
 
     def expand(self, effort: int) -> Form:
         return single(self) if self.exact is None else expand(self.value(), effort)

@@ -142,6 +142,7 @@ def deferred(
     key: Hashable = None,
     size: int = 0,
     written_out: bool = True,
+    first: arb | None = None,
 ) -> Real:
     """Return the finite Real that ball(precision) encloses. This is for the package's own use.
 
@@ -150,16 +151,16 @@ def deferred(
     `size`, the bits of the longest integer in the value, extends the budget for near-ties.
     sympy gets the exact value if it is `written_out`, and else a constant of this name.
 
+    A ball or exact value that contradicts an earlier one raises InvalidInput. Where a user's code
+    is involved, pass `first`: the ball at FIRST_PRECISION, computed when the value was asked for.
+
     >>> third = deferred(lambda precision: arb(1) / 3, lambda: Fraction(1, 3))
     >>> float(third), 3 * third == 1
     (0.3333333333333333, True)
     """
     known = None if exact is None else partial(_finite_form, exact)
-    return Real._of(
-        forms.single(
-            Deferred(ball, known, name, os.urandom(16) if key is None else key, size, written_out)
-        )
-    )
+    key = os.urandom(16) if key is None else key
+    return Real._of(forms.single(Deferred(ball, known, name, key, size, written_out, first)))
 
 
 def ball_of(x: Real) -> arb:
