@@ -1,4 +1,4 @@
-"""Hypothesis strategies that draw from the regions of the quantities.
+"""Hypothesis strategies: the inputs of the quantities, and model classes to try a conjecture on.
 
 >>> import hypothesis
 >>> hypothesis.find(counts(), lambda counts: True)
@@ -6,15 +6,35 @@
 """
 
 from collections.abc import Iterable
+from fractions import Fraction
+from functools import partial
 from operator import itemgetter
 from typing import Any
 
 from hypothesis import strategies as st
 
+from exactmdl.exact import read_integer
+from exactmdl.models import IID, Dirichlet, FunctionModel, Markov, Model, Product
+from exactmdl.prediction import RULES, TIE_RULES, Example, ModelClass
 from exactmdl.verify.quantities import QuantityLike, find
 from exactmdl.verify.sampling import Region, Source, frozen, thawed
 
-__all__ = ["counts", "inputs", "integers", "model_classes", "regressions", "sequences", "tables"]
+__all__ = [
+    "counts",
+    "histories",
+    "inputs",
+    "integers",
+    "loss_tables",
+    "measures",
+    "model_classes",
+    "problems",
+    "regressions",
+    "rows",
+    "rules",
+    "semimeasures",
+    "sequences",
+    "tables",
+]
 
 Regions = Iterable[str] | None
 # Hypothesis gives up on an example that takes thousands of draws.
@@ -77,3 +97,113 @@ def regressions(regions: Regions = None) -> st.SearchStrategy[tuple[Any, ...]]:
 def model_classes(regions: Regions = None) -> st.SearchStrategy[tuple[Any, ...]]:
     """Triples of i.i.d. models as rows of probabilities, their weights, and a history."""
     return inputs("select", regions)
+
+
+def rules() -> st.SearchStrategy[str]:
+    """The names of the six rules."""
+    return st.sampled_from(list(RULES))
+
+
+def histories(symbols: int, most: int = 6, least: int = 0) -> st.SearchStrategy[tuple[int, ...]]:
+    """Tuples of the symbols 0, 1, …, of a length from `least` to `most`."""
+    symbol = st.sampled_from(range(read_integer(symbols, "symbols", minimum=1)))
+    return st.lists(symbol, min_size=least, max_size=most).map(tuple)
+
+
+def loss_tables(symbols: int, actions: int = 2) -> st.SearchStrategy[list[list[Fraction]]]:
+    """Losses from 0 to 1, with a row for each symbol and a column for each action."""
+    row = _lists(st.fractions(0, 1, max_denominator=4), actions, "actions")
+    return _lists(row, symbols, "symbols")
+
+
+def _lists(entries: st.SearchStrategy[Any], size: int, name: str) -> st.SearchStrategy[list[Any]]:
+    size = read_integer(size, name, minimum=1)
+    return st.lists(entries, min_size=size, max_size=size)
+
+
+@st.composite
+def rows(draw: st.DrawFn, symbols: int, leaky: bool = False) -> list[Fraction]:
+    """Probabilities with small denominators, zeros among them. A leaky row may sum to 0."""
+    shares = draw(_lists(st.integers(0, 3), symbols, "symbols"))
+    lost = draw(st.integers(0, 3)) if leaky else 0
+    if not any(shares) and not lost:
+        shares = [1] * len(shares)
+    return [Fraction(share, sum(shares) + lost) for share in shares]
+
+
+@st.composite
+def semimeasures(draw: st.DrawFn, symbols: int, leaky: bool = True, finite: bool = False) -> Model:
+    """Independent, Markov, time-varying and Dirichlet models, and functions of the whole history.
+
+    `finite` keeps to the first three, which have finitely many states.
+    """
+    row = rows(symbols, leaky)
+    mass = Fraction(draw(st.sampled_from([2, 2, 2, 2, 1, 1, 0])) if leaky else 2, 2)
+    finite_kinds = [IID, Markov, Product]
+    kind = draw(st.sampled_from(finite_kinds + ([] if finite else [Dirichlet, FunctionModel])))
+    if kind is IID:
+        return IID(draw(row), mass=mass)
+    if kind is Markov:
+        return Markov([draw(row) for _ in range(symbols)], draw(row), mass=mass)
+    if kind is Dirichlet:
+        return Dirichlet([p + Fraction(1, 2) for p in draw(row)], symbols)
+    table = draw(st.lists(row, min_size=2, max_size=3))
+    if kind is Product:
+        return Product(table, period=draw(st.integers(1, 2)), mass=mass)
+    return _BySum(table, mass)
+
+
+class _BySum(FunctionModel):
+    """The sum of the history picks the row. Unlike a bare function, it prints what it is."""
+
+    def __init__(self, table: list[list[Fraction]], mass: Fraction):
+        super().__init__(partial(_row_by_sum, table), len(table[0]), mass=mass)
+        self._text = str([list(map(str, row)) for row in table]) + f"[sum(x) % {len(table)}]"
+
+    def __repr__(self) -> str:
+        return f"FunctionModel(lambda x: {self._text}, {len(self.alphabet)}, mass='{self.mass}')"
+
+
+def _row_by_sum(table: list[list[Fraction]], x: tuple[int, ...]) -> list[Fraction]:
+    return table[sum(x) % len(table)]
+
+
+def measures(symbols: int, finite: bool = False) -> st.SearchStrategy[Model]:
+    """Those `semimeasures` that lose no probability."""
+    return semimeasures(symbols, leaky=False, finite=finite)
+
+
+@st.composite
+def problems(
+    draw: st.DrawFn,
+    symbols: int | None = None,
+    *,
+    most_models: int = 4,
+    leaky: bool = True,
+    finite: bool = False,
+) -> Example:
+    """Pairs of a `ModelClass` and a truth that is a measure and a member, on 2 or 3 symbols.
+
+    What breaks a conjecture is common: ties, zeros, semimeasures (unless `leaky` is False), every
+    tie rule, and weights that sum to less than 1. They shrink towards a few i.i.d. coins.
+
+    >>> import hypothesis
+    >>> models, truth = hypothesis.find(problems(), lambda problem: True)
+    >>> models, truth
+    (ModelClass([IID([1/2, 1/2]), IID([1/2, 1/2])], [1/2, 1/2]), IID([1/2, 1/2]))
+    """
+    size = draw(st.sampled_from([2, 3])) if symbols is None else symbols
+    finite = finite or not draw(st.booleans())  # Engines take another path if all are finite.
+    truth = draw(measures(size, finite))
+    rival = measures(size, finite) | semimeasures(size, leaky, finite)
+    most = read_integer(most_models, "most_models", minimum=2)
+    rivals = draw(st.lists(rival, min_size=1, max_size=most - 1))
+    models = draw(st.permutations([truth, *rivals]))
+    if draw(st.booleans()):  # All models that allow x tie there.
+        x = draw(histories(size, 3))
+        shares = [1 / (nu.probability(x) or Fraction(1)) for nu in models]
+    else:
+        shares = [Fraction(draw(st.sampled_from([1, 1, 2, 4]))) for _ in models]
+    whole = sum(shares) + draw(st.integers(0, 1))
+    tie = draw(st.sampled_from(TIE_RULES))
+    return Example(ModelClass(models, [share / whole for share in shares], tie=tie), truth)
