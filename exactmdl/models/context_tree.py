@@ -23,7 +23,7 @@ from exactmdl.exact import (
 from exactmdl.models.context_counts import Weighting, exact_product, rising, shapes
 from exactmdl.models.finite import describe
 from exactmdl.models.powers import times
-from exactmdl.models.protocol import Model, Path, State
+from exactmdl.models.protocol import BuiltInModel, Path, State
 from exactmdl.models.symbols import (
     AlphabetLike,
     History,
@@ -53,7 +53,7 @@ class Node:
 _UNSEEN = Node(frozenset(), frozenset(), fmpq(1), fmpq(1))
 
 
-class ContextTree(Model):
+class ContextTree(BuiltInModel):
     """Context-tree weighting, of Willems, Shtarkov and Tjalkens, on any finite alphabet.
 
     Let Pₑ(s) be the probability that the rule (nₐ + α)/(n + kα) gives to the symbols that

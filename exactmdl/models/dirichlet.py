@@ -17,7 +17,7 @@ from exactmdl.exact import (
     read_parameter,
 )
 from exactmdl.models.finite import describe, row_text
-from exactmdl.models.protocol import Model, Path, State
+from exactmdl.models.protocol import BuiltInModel, Path, State
 from exactmdl.models.symbols import (
     AlphabetLike,
     History,
@@ -30,7 +30,7 @@ from exactmdl.models.symbols import (
 )
 
 
-class Dirichlet(Model):
+class Dirichlet(BuiltInModel):
     """The rule ν(a|x) = (nₐ + αₐ)/(n + Σα), where x has n symbols and nₐ of them are a.
 
     `alpha` is one positive number for all symbols, or one for each. The state is the counts.

@@ -7,7 +7,7 @@ from typing import Any, final
 
 from exactmdl.exact import InvalidInput, Number, brief, read_probability
 from exactmdl.models.powers import powers_of
-from exactmdl.models.protocol import Model, Path, State
+from exactmdl.models.protocol import BuiltInModel, Model, Path, State
 from exactmdl.models.symbols import (
     Alphabet,
     AlphabetLike,
@@ -23,7 +23,7 @@ from exactmdl.models.symbols import (
 )
 
 
-class FiniteModel(Model):
+class FiniteModel(BuiltInModel):
     """A model whose rows stand in a finite table, by state. A subclass adds `start` and `step`.
 
     Expected losses are fastest for classes of these.
@@ -40,7 +40,7 @@ class FiniteModel(Model):
         name: str = "A row of the table",
     ):
         self.alphabet = alphabet
-        self.mass = read_probability(mass, "mass")
+        vars(self)["mass"] = read_probability(mass, "mass")
         self._table = {state: read_row(row, alphabet, name) for state, row in table.items()}
 
     @final

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from exactmdl.exact import InvalidInput, Number, brief, read_probability
 from exactmdl.models.finite import describe
-from exactmdl.models.protocol import Model, State, check_machine
+from exactmdl.models.protocol import BuiltInModel, Model, State, check_machine
 from exactmdl.models.symbols import AlphabetLike, RowLike, Symbol, read_alphabet
 
 
@@ -19,7 +19,7 @@ def check_callable(function: object, name: str) -> None:
         raise InvalidInput(f"{name}={brief(function)} must be a function.")
 
 
-class FunctionModel(Model):
+class FunctionModel(BuiltInModel):
     """The model whose next row is `function(history)`, the history being a tuple of symbols.
 
     Each row is checked when it is met. No two histories merge, so expected losses reach short
@@ -44,7 +44,7 @@ class FunctionModel(Model):
         check_callable(step, "step")
         self.function, self._step, self.start = function, step, start
         self.alphabet = read_alphabet(alphabet)
-        self.mass = read_probability(mass, "mass")
+        vars(self)["mass"] = read_probability(mass, "mass")
         check_machine(self, Model, type(self).__name__)
         if self.mass:
             self.checked_row(start)
@@ -54,6 +54,9 @@ class FunctionModel(Model):
 
     def step(self, state: State, symbol: Symbol) -> State:
         return self._step(state, symbol)
+
+    def runs_user_code(self) -> bool:
+        return True
 
     def __repr__(self) -> str:
         return describe(self, getattr(self.function, "__name__", "..."))

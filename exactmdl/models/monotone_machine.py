@@ -20,7 +20,7 @@ from flint import fmpq
 from exactmdl.exact import InvalidInput, brief, limits, read_integer, to_fmpq, to_fraction
 from exactmdl.models.arithmetic_coding import read_bits
 from exactmdl.models.powers import powers_of
-from exactmdl.models.protocol import Model, Path, State
+from exactmdl.models.protocol import BuiltInModel, Path, State
 from exactmdl.models.symbols import History, Row, Symbol
 
 INSTRUCTIONS = {"]": "00", ".": "01", "+": "100", ",": "101", "~": "110", "[": "111"}
@@ -41,7 +41,7 @@ class Trace(NamedTuple):
     late: Runs
 
 
-class Program(Model):
+class Program(BuiltInModel):
     """ν(x): the probability that a program's output begins with x, when its data are fair bits.
 
     A run ends if it takes more than `steps` instructions to print its next bit, so ν is a

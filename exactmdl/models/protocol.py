@@ -15,6 +15,7 @@ from exactmdl.exact import (
     read_parameter,
     read_probability,
 )
+from exactmdl.models.immutable import Immutable
 from exactmdl.models.powers import Powers, powers_of, value
 from exactmdl.models.symbols import (
     Alphabet,
@@ -71,6 +72,10 @@ class Predictor(ABC):
     def entry_range(self, horizon: int) -> tuple[Fraction, Fraction | None]:
         """Proved bounds on every entry of the first `horizon` rows. None: no upper bound."""
         return Fraction(0), None
+
+    def runs_user_code(self) -> bool:
+        """Whether a row or a step may rest on a user's code, and so differ when asked again."""
+        return True
 
     def states(self, history: Iterable[Symbol]) -> Iterator[State]:
         """The state before each symbol of the history, and then the state after the last."""
@@ -178,6 +183,13 @@ class Model(Predictor):
         if not self.is_factorizable():
             return False
         raise Undecided(f"No lower bound is known on the rows of this {type(self).__name__}.")
+
+
+class BuiltInModel(Immutable, Model):
+    """A model that is checked when it is built, and never changes."""
+
+    def runs_user_code(self) -> bool:
+        return not self.is_built_in()
 
 
 def check_machine(machine: Any, kind: type, name: str) -> None:

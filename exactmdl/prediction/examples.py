@@ -17,6 +17,7 @@ from exactmdl.models import (
     State,
     Symbol,
 )
+from exactmdl.models.protocol import BuiltInModel
 from exactmdl.prediction.classes.finite import ModelClass
 from exactmdl.prediction.rules import TieRule
 
@@ -133,7 +134,7 @@ def example_18_rational(*, tie: TieRule = "weight") -> Example:
     return Example(ModelClass(models, ["1/3", "2/3"], tie=tie), models[0])
 
 
-class Martingale(Model):
+class Martingale(BuiltInModel):
     """ν = f λ for the fair coin λ and a martingale f. After n symbols the state is (n, 2ⁿ⁺² f)."""
 
     alphabet = (0, 1)

@@ -1,50 +1,62 @@
 """The six prediction rules and the tie rules, for any class and any kind of number."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple, Protocol, TypeAlias
+from typing import Any, NamedTuple, Protocol, Self, TypeAlias, TypeVar
 
 from exactmdl.exact import InvalidInput, brief, read_choice
 
-# A Fraction, or one of flint's rationals, integers or balls.
+
+class Arithmetic(Protocol):
+    """What the rules ask of a number. Fractions, balls and sympy's expressions all have it."""
+
+    def __add__(self, other: Any, /) -> Self: ...
+    def __radd__(self, other: int, /) -> Self: ...
+    def __mul__(self, other: Any, /) -> Self: ...
+    def __truediv__(self, other: Any, /) -> Any: ...
+    def __lt__(self, other: Any, /) -> Any: ...
+
+
+N = TypeVar("N", bound=Arithmetic)
+N_co = TypeVar("N_co", bound=Arithmetic, covariant=True)
 Scalar: TypeAlias = Any
 TieRule: TypeAlias = str | Callable[[tuple[int, ...], int], int]
 
 
-class Evidence(Protocol):
+class Evidence(Protocol[N_co]):
     """What a class knows after a history x. A rule asks only for what it needs.
 
     The first three may all be scaled by one positive factor.
     """
 
-    def mixture(self) -> Scalar:
+    def mixture(self) -> Arithmetic:
         """ξ(x) = Σ w ν(x)."""
 
-    def two_part(self) -> Scalar:
+    def two_part(self) -> Arithmetic:
         """ρ(x) = max w ν(x)."""
 
-    def likelihood(self) -> Scalar:
+    def likelihood(self) -> Arithmetic:
         """νˣ(x), where νˣ is the model selected on x."""
 
-    def selected_row(self) -> Sequence[Scalar]:
+    def selected_row(self) -> Sequence[N_co]:
         """νˣ(·|x), or zeros if ρ(x) = 0."""
 
 
 class Rule(NamedTuple):
     """q(a) = joint(xa)/joint(x), or the selected model's row if `joint` is None."""
 
-    joint: Callable[[Evidence], Scalar] | None
+    joint: Callable[[Evidence[Arithmetic]], Arithmetic] | None
     normalized: bool = False
 
 
-def _mixture(evidence: Evidence) -> Scalar:
+def _mixture(evidence: Evidence[Arithmetic]) -> Arithmetic:
     return evidence.mixture()
 
 
-def _two_part(evidence: Evidence) -> Scalar:
+def _two_part(evidence: Evidence[Arithmetic]) -> Arithmetic:
     return evidence.two_part()
 
 
-def _likelihood(evidence: Evidence) -> Scalar:
+def _likelihood(evidence: Evidence[Arithmetic]) -> Arithmetic:
     return evidence.likelihood()
 
 
@@ -66,8 +78,8 @@ def read_rule(rule: str) -> Rule:
 
 
 def predicted_row(
-    rule: Rule, here: Evidence, after: Iterable[tuple[Scalar, Evidence]]
-) -> Sequence[Scalar]:
+    rule: Rule, here: Evidence[N], after: Iterable[tuple[N, Evidence[N]]]
+) -> Sequence[N]:
     """Return a rule's prediction for each symbol. A quotient with denominator 0 is 0.
 
     `after` gives, for each symbol a, a factor and the evidence after xa. The factor brings that
@@ -80,12 +92,12 @@ def predicted_row(
     return from_joints(rule, joint(here), [factor * joint(evidence) for factor, evidence in after])
 
 
-def from_joints(rule: Rule, before: Scalar, after: Sequence[Scalar]) -> Sequence[Scalar]:
+def from_joints(rule: Rule, before: Arithmetic, after: Sequence[N]) -> Sequence[N]:
     """The last part of `predicted_row`, for a caller that holds joint(x) and each joint(xa)."""
     return divided(after, sum(after) if rule.normalized else before)
 
 
-def divided(row: Sequence[Scalar], whole: Scalar) -> Sequence[Scalar]:
+def divided(row: Sequence[N], whole: Arithmetic) -> Sequence[N]:
     """row/whole. Wherever a rule's whole is 0, its row is zeros already."""
     return row if whole == 0 else [q / whole for q in row]
 
@@ -95,7 +107,9 @@ def read_tie_rule(tie: TieRule) -> TieRule:
     return tie if callable(tie) else read_choice(tie, TIE_RULES, "tie")
 
 
-def break_tie(tie: TieRule, ties: tuple[int, ...], weights: Sequence[Scalar], length: int) -> int:
+def break_tie(
+    tie: TieRule, ties: tuple[int, ...], weights: Sequence[Arithmetic], length: int
+) -> int:
     """Return the index that a tie rule takes from the ascending `ties`.
 
     >>> [break_tie(tie, (0, 1, 2), [1, 2, 2], length=1) for tie in TIE_RULES]

@@ -5,7 +5,7 @@ from fractions import Fraction
 from math import gcd, lcm
 from typing import NamedTuple
 
-from flint import fmpq
+from flint import fmpq, fmpz
 
 from exactmdl.exact import (
     InvalidInput,
@@ -16,15 +16,16 @@ from exactmdl.exact import (
     to_fraction,
 )
 from exactmdl.models import Alphabet, Model, Predictor, Row, State, Symbol, read_history
+from exactmdl.models.immutable import Immutable
 from exactmdl.models.powers import in_proportion, times, value
 from exactmdl.models.protocol import Path, check_machine
 from exactmdl.prediction.classes.contenders import Contest
-from exactmdl.prediction.classes.weighing import Members, Place, Weighing, advance_reduced
+from exactmdl.prediction.classes.posterior import Edge, Living, Members, Posterior, advance_reduced
 from exactmdl.prediction.rules import TieRule, read_rule, read_tie_rule
 
 
-class ModelClass:
-    """Models ν with weights w > 0 that sum to at most 1.
+class ModelClass(Immutable):
+    """Models ν with weights w > 0 that sum to at most 1. By default they are equal, and sum to 1.
 
     Among the models that maximise w ν(x), `tie` takes the largest weight and then the lowest
     index ("weight"), the lowest index ("index"), or the lowest at even and the highest at odd
@@ -39,9 +40,15 @@ class ModelClass:
     """
 
     def __init__(
-        self, models: Iterable[Model], weights: Iterable[Number], *, tie: TieRule = "weight"
+        self,
+        models: Iterable[Model],
+        weights: Iterable[Number] | None = None,
+        *,
+        tie: TieRule = "weight",
     ):
         listed = tuple(read_list(models, "models"))
+        if weights is None:
+            weights = [Fraction(1, len(listed)) for _ in listed]
         shares = tuple(read_probability(w, "weight") for w in read_list(weights, "weights"))
         if not 0 < len(listed) == len(shares):
             raise InvalidInput(
@@ -88,19 +95,19 @@ class ModelClass:
 
     def mixture(self, history: Iterable[Symbol]) -> Fraction:
         """ξ(x) = Σ w ν(x)."""
-        weighing, scale = self._weigh(history, everyone=True)
-        return value(scale, weighing.mixture())
+        posterior, scale = self._weigh(history, everyone=True)
+        return value(scale, posterior.mixture())
 
     def two_part(self, history: Iterable[Symbol]) -> Fraction:
         """ρ(x) = max w ν(x), whose code length is that of the best two-part code."""
-        weighing, scale = self._weigh(history)
-        return value(scale, weighing.two_part())
+        posterior, scale = self._weigh(history)
+        return value(scale, posterior.two_part())
 
     def posterior(self, history: Iterable[Symbol]) -> tuple[Fraction, ...]:
         """w ν(x)/ξ(x) for each model, and zeros if ξ(x) = 0."""
-        weighing, _ = self._weigh(history, everyone=True)
-        shares, mixture = [Fraction(0)] * len(self.models), weighing.mixture()
-        for i, mass in zip(weighing.place[0], weighing.masses, strict=True):
+        posterior, _ = self._weigh(history, everyone=True)
+        shares, mixture = [Fraction(0)] * len(self.models), posterior.mixture()
+        for i, mass in zip(posterior.living.indices, posterior.masses, strict=True):
             shares[i] = to_fraction(fmpq(mass, mixture))
         return tuple(shares)
 
@@ -127,8 +134,8 @@ class ModelClass:
         hybrid              νˣᵃ(xa)/νˣ(x)
         """
         formula = read_rule(rule)
-        weighing, _ = self._weigh(history, everyone=rule == "bayes", ahead=bool(formula.joint))
-        return dict(zip(self.alphabet, map(to_fraction, weighing.row(formula)), strict=True))
+        posterior, _ = self._weigh(history, everyone=rule == "bayes", ahead=bool(formula.joint))
+        return dict(zip(self.alphabet, map(to_fraction, posterior.row(formula)), strict=True))
 
     def predictor(self, rule: str) -> "ClassPredictor":
         """The rule as a `Predictor`, which is what `expected_loss` takes."""
@@ -136,7 +143,7 @@ class ModelClass:
 
     def _weigh(
         self, history: Iterable[Symbol], *, everyone: bool = False, ahead: bool = False
-    ) -> tuple[Weighing, dict[int, int]]:
+    ) -> tuple[Posterior[fmpz], dict[int, int]]:
         """The evidence of everyone, or of all who may lead now or, with `ahead`, one step on."""
         symbols = read_history(history, self.alphabet)
         paths = {
@@ -150,8 +157,8 @@ class ModelClass:
                 contest.enter(i, mass, self.models[i].checked_row(state) if ahead else ())
             paths = {i: paths[i] for i in contest.remaining()}
         masses, scale = in_proportion([path.powers for path in paths.values()])
-        place = tuple(paths), tuple(path.state for path in paths.values())
-        return Weighing(self._members, len(symbols), place, masses), scale
+        living = Living(tuple(paths), tuple(path.state for path in paths.values()))
+        return Posterior(self._members, len(symbols), living, masses), scale
 
     def __repr__(self) -> str:
         if len(self.models) > 4:
@@ -170,11 +177,11 @@ class ClassState(NamedTuple):
     """The history's length, the living members' states, and their masses as coprime integers."""
 
     length: int
-    place: Place
+    living: Living
     masses: tuple[int, ...]
 
 
-class ClassPredictor(Predictor):
+class ClassPredictor(Immutable, Predictor):
     """One of the six rules of a class, as a state machine. `ModelClass.predictor` makes it.
 
     >>> from exactmdl.models import Bernoulli
@@ -193,26 +200,34 @@ class ClassPredictor(Predictor):
             gcd(*(m.numerator for m in living.values())),
             lcm(*(m.denominator for m in living.values())),
         )
-        place = tuple(living), tuple(members.models[i].start for i in living)
-        self.start = ClassState(0, place, tuple(m // unit for m in living.values()))
+        states = Living(tuple(living), tuple(members.models[i].start for i in living))
+        self.start = ClassState(0, states, tuple(m // unit for m in living.values()))
 
-    def weighing(self, state: State) -> Weighing:
+    def selected_index(self, state: State) -> int:
+        """The index of the model that MDL selects in a state. All six rules share their states."""
+        return Posterior(self.members, *state).selected()
+
+    def weighing(self, state: State) -> Posterior[int]:
         """The evidence that a state holds."""
-        return Weighing(self.members, *state)
+        return Posterior(self.members, *state)
 
     def row(self, state: State) -> Row:
-        return tuple(map(to_fraction, self.weighing(state).row(self.formula)))
+        return tuple(map(to_fraction, Posterior(self.members, *state).row(self.formula)))
 
     def step(self, state: State, symbol: Symbol) -> State:
-        edge = self.members.fork(state.place).edges[self.alphabet.index(symbol)]
-        return ClassState(state.length + 1, edge.place, advance_reduced(state.masses, edge)[1])
+        rows = self.members.rows(state.living)
+        edge = Edge(self.members, state.living, rows, self.alphabet.index(symbol))
+        return ClassState(state.length + 1, edge.target, advance_reduced(state.masses, edge)[1])
 
     def predict(self, history: Iterable[Symbol]) -> dict[Symbol, Fraction]:
         return self.model_class.predict(history, self.rule)
 
+    def runs_user_code(self) -> bool:
+        return callable(self.members.tie) or any(m.runs_user_code() for m in self.members.models)
+
     def entry_range(self, horizon: int) -> tuple[Fraction, Fraction]:
         models, weights = self.members.models, self.members.weights
-        living = self.start.place[0]
+        living = self.start.living.indices
         least = min((models[i].entry_range(horizon)[0] for i in living), default=Fraction(0))
         if self.rule == "hybrid":  # It is dynamic times a quotient of two weights.
             spread = max(weights) / min(weights)

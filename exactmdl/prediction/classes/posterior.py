@@ -1,0 +1,182 @@
+"""The state of a finite class: its living members' states, and their masses up to a factor.
+
+The members run side by side as one product automaton, which drops each at its first 0.
+"""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import compress
+from math import gcd, lcm
+from operator import mul
+from typing import Any, Generic, NamedTuple
+
+from flint import fmpq
+
+from exactmdl.exact import to_fmpq
+from exactmdl.models import Alphabet, Model, Row, State
+from exactmdl.models.protocol import hashable
+from exactmdl.prediction.rules import Arithmetic, N, Rule, TieRule, break_tie, predicted_row
+
+
+class Living(NamedTuple):
+    """The indices of the members with ν(x) > 0, and the state of each."""
+
+    indices: tuple[int, ...]
+    states: tuple[State, ...]
+
+
+class Members(NamedTuple):
+    """The checked models, weights and tie rule of a class."""
+
+    models: tuple[Model, ...]
+    weights: tuple[Fraction, ...]
+    tie: TieRule
+
+    @property
+    def alphabet(self) -> Alphabet:
+        return self.models[0].alphabet
+
+    def rows(self, living: Living) -> list[Row]:
+        """ν(·|x) of each living member."""
+        return [self.models[i].checked_row(state) for i, state in zip(*living, strict=True)]
+
+    def edges(self, living: Living) -> list["Edge"]:
+        """What each symbol does. It is not kept, as a user's model may change between calls."""
+        rows = self.rows(living)
+        return [Edge(self, living, rows, a) for a in range(len(self.alphabet))]
+
+    def fork(self, living: Living) -> Any:
+        return _Fork(self.rows(living), self.edges(living))
+
+
+class _Fork(NamedTuple):
+    rows: Any
+    edges: Any
+
+
+class Edge:
+    """What the a-th symbol does: the survivors' masses are multiplied by column/denominator."""
+
+    __slots__ = ("_source", "_target", "column", "denominator", "survives", "survivors")
+
+    def __init__(self, members: Members, living: Living, rows: list[Row], a: int):
+        ratios = [row[a].as_integer_ratio() for row in rows]
+        self.survives: list[bool] | None = None  # None if all do
+        self.survivors, states = living
+        if (0, 1) in ratios:
+            self.survives = [ratio != (0, 1) for ratio in ratios]
+            self.survivors = tuple(compress(living.indices, self.survives))
+            states = tuple(compress(states, self.survives))
+            ratios = list(compress(ratios, self.survives))
+        self.denominator = lcm(*[q for _, q in ratios])
+        self.column = [p * (self.denominator // q) for p, q in ratios]
+        self._source = members.models, states, members.alphabet[a]
+        self._target: Living | None = None
+
+    @property
+    def target(self) -> Living:
+        """The survivors after the symbol. Their states are built only when this is asked for."""
+        if self._target is None:
+            models, states, symbol = self._source
+            after = [models[i].step(s, symbol) for i, s in zip(self.survivors, states, strict=True)]
+            self._target = Living(self.survivors, hashable(tuple(after)))
+        return self._target
+
+    @property
+    def place(self) -> Living:
+        return self.target
+
+
+def advance(masses: Sequence[N], edge: Edge) -> list[N]:
+    """The survivors' masses after an edge, times its denominator."""
+    living = masses if edge.survives is None else compress(masses, edge.survives)
+    return list(map(mul, living, edge.column))
+
+
+def advance_reduced(masses: Sequence[int], edge: Edge) -> tuple[int, tuple[int, ...]]:
+    """The same for coprime masses, as their greatest common divisor and the coprime rest."""
+    after = advance(masses, edge)
+    # If no member dies the divisor divides the column's lcm, and a small gcd takes linear time.
+    divisor = gcd(lcm(*edge.column) if edge.survives is None else 0, *after)
+    return divisor, tuple(after if divisor == 1 else [mass // divisor for mass in after])
+
+
+class Posterior(Generic[N]):
+    """The `Evidence` of a finite class: its posterior, not normalised.
+
+    `masses` are the living members' w ν(x), up to a common factor.
+    """
+
+    __slots__ = ("_leader", "length", "living", "masses", "members")
+
+    def __init__(self, members: Members, length: int, living: Living, masses: Sequence[N]):
+        self.members = members
+        self.length = length
+        self.living = living
+        self.masses = masses
+        self._leader: int | None = None
+
+    @property
+    def place(self) -> Living:
+        return self.living
+
+    @place.setter
+    def place(self, living: Living) -> None:
+        self.living = living
+
+    def mixture(self) -> N | int:
+        return sum(self.masses)
+
+    def two_part(self) -> N | int:
+        return self.masses[self.leader()] if self.masses else 0
+
+    def likelihood(self) -> Arithmetic:
+        return self.two_part() / to_fmpq(self.members.weights[self.selected()])
+
+    def selected_row(self) -> Sequence[fmpq]:
+        if not self.masses:
+            return [fmpq(0)] * len(self.members.alphabet)
+        state = self.living.states[self.leader()]
+        return [to_fmpq(p) for p in self.members.models[self.selected()].checked_row(state)]
+
+    def leaders(self) -> list[int]:
+        """The positions, among the living, of the largest masses."""
+        top = max(self.masses)
+        return [position for position, mass in enumerate(self.masses) if not mass < top]
+
+    def leader(self) -> int:
+        """The position of the selected model among the living, of whom there must be one."""
+        if self._leader is None:
+            leaders = self.leaders()
+            if len(leaders) == 1:
+                self._leader = leaders[0]
+            else:
+                indices = self.living.indices
+                self._leader = indices.index(self._break(tuple([indices[i] for i in leaders])))
+        return self._leader
+
+    def ties(self) -> tuple[int, ...]:
+        """The indices of all models that maximise w ν(x): every one if ρ(x) = 0."""
+        if not self.masses:
+            return tuple(range(len(self.members.models)))
+        return tuple(self.living.indices[position] for position in self.leaders())
+
+    def selected(self) -> int:
+        """The index of the selected model."""
+        return self.living.indices[self.leader()] if self.masses else self._break(self.ties())
+
+    def _break(self, ties: tuple[int, ...]) -> int:
+        return break_tie(self.members.tie, ties, self.members.weights, self.length)
+
+    def row(self, rule: Rule) -> Sequence[fmpq]:
+        """The exact prediction. The masses must be integers."""
+        return predicted_row(rule, self, self._after())
+
+    def _after(self) -> Iterator[tuple[fmpq, "Posterior[N]"]]:
+        for edge in self.members.edges(self.living):
+            survivors = Living(edge.survivors, ())  # No rule asks for a row after xa.
+            masses = advance(self.masses, edge)
+            yield (
+                fmpq(1, edge.denominator),
+                Posterior(self.members, self.length + 1, survivors, masses),
+            )
