@@ -1,8 +1,23 @@
 """Code lengths in closed form: integers, counts, tables, networks and their expansions."""
 
 from exactmdl.codes.approximation import Approximation
+from exactmdl.codes.arguments import read_table
 from exactmdl.codes.constant import log_star_constant
-from exactmdl.codes.counts import dirichlet, kt, laplace, log_binomial, maximum_likelihood
+from exactmdl.codes.counts import (
+    dirichlet,
+    kt,
+    laplace,
+    log_binomial,
+    log_multinomial,
+    maximum_likelihood,
+    nml,
+)
+from exactmdl.codes.entropies import (
+    conditional_entropy,
+    entropy,
+    gaussian_length,
+    mutual_information,
+)
 from exactmdl.codes.expansions import (
     count_approximations,
     fair_coin_expansion,
@@ -22,29 +37,41 @@ from exactmdl.codes.integers import (
     log_star,
     universal_length,
 )
-from exactmdl.codes.networks import bdeu, family_counts, k2
+from exactmdl.codes.networks import bdeu, family_counts, fnml, k2, qnml
 from exactmdl.codes.reals import decimal_length, universal_density
-from exactmdl.codes.shtarkov import nml, nml_sum
-from exactmdl.codes.tables import free_table, g_statistic, independent_table, read_table
+from exactmdl.codes.shtarkov import nml_sum
+from exactmdl.codes.tables import (
+    conditional_g_statistic,
+    free_table,
+    g_statistic,
+    independent_table,
+)
+from exactmdl.codes.totals import is_total, total_row
 
 __all__ = [
     "Approximation",
     "HypothesisTest",
     "bdeu",
+    "conditional_entropy",
+    "conditional_g_statistic",
     "count_approximations",
     "decimal_length",
     "dirichlet",
     "elias_delta",
     "elias_gamma",
     "elias_omega",
+    "entropy",
     "fair_coin_expansion",
     "fair_coin_test",
     "family_counts",
+    "fnml",
     "free_table",
     "g_statistic",
+    "gaussian_length",
     "independence_expansion",
     "independence_test",
     "independent_table",
+    "is_total",
     "k2",
     "kraft_sum",
     "kt",
@@ -52,15 +79,19 @@ __all__ = [
     "laplace",
     "laplace_expansion",
     "log_binomial",
+    "log_multinomial",
     "log_star",
     "log_star_constant",
     "maximum_likelihood",
+    "mutual_information",
     "nml",
     "nml_sum",
+    "qnml",
     "read_table",
     "robbins_bounds",
     "stirling",
     "table_approximations",
+    "total_row",
     "universal_density",
     "universal_length",
 ]

@@ -10,7 +10,8 @@ from itertools import chain
 from typing import Literal
 
 from exactmdl.codes.approximation import Approximation, Group
-from exactmdl.codes.tables import TableLike, margins, read_table
+from exactmdl.codes.arguments import TableLike, read_table
+from exactmdl.codes.formulas import margins
 from exactmdl.exact import (
     InvalidInput,
     Number,

@@ -1,11 +1,11 @@
 """Tests of a hypothesis by code length (Rissanen, Section 5)."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
-from exactmdl.codes.counts import laplace
-from exactmdl.codes.tables import TableLike, free_table, independent_table, read_table
-from exactmdl.exact import CodeLength, InvalidInput, Number, read_counts
+from exactmdl.codes import formulas
+from exactmdl.codes.arguments import CountsLike, TableLike, read_table, two_counts
+from exactmdl.codes.evaluation import length
+from exactmdl.exact import CodeLength, read_counts
 
 
 @dataclass(frozen=True)
@@ -33,16 +33,13 @@ class HypothesisTest:
         return f"HypothesisTest(statistic={self.statistic!r}, accepts_null={self.accepts_null})"
 
 
-def fair_coin_test(counts: Iterable[Number]) -> HypothesisTest:
+def fair_coin_test(counts: CountsLike) -> HypothesisTest:
     """Test a fair coin against any coin: D = log((n+1)!/(n0! n1!)) − n (5.1).
 
     >>> fair_coin_test([3, 7]).accepts_null, fair_coin_test([2, 8]).accepts_null
     (True, False)
     """
-    counts = read_counts(counts)
-    if len(counts) != 2:
-        raise InvalidInput(f"A coin has two counts, not {len(counts)}.")
-    return HypothesisTest(CodeLength(bits=sum(counts)), laplace(counts))
+    return HypothesisTest(*map(length, formulas.fair_coin_test(read_counts(two_counts(counts)))))
 
 
 def independence_test(table: TableLike) -> HypothesisTest:
@@ -52,5 +49,4 @@ def independence_test(table: TableLike) -> HypothesisTest:
     >>> f"{test.statistic:.3f}", test.accepts_null
     ('-62.086 bits', False)
     """
-    cells = read_table(table)
-    return HypothesisTest(independent_table(cells), free_table(cells))
+    return HypothesisTest(*map(length, formulas.independence_test(read_table(table))))

@@ -5,27 +5,24 @@ variable. Rows and columns that never occur belong in it. Packages report −len
 """
 
 import math
-from collections.abc import Hashable, Iterable
-from fractions import Fraction
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any
 
-from exactmdl.codes.counts import dirichlet_length
-from exactmdl.codes.tables import Table, TableLike, read_table
+from exactmdl.codes import formulas
+from exactmdl.codes.arguments import Table, TableLike, read_prior, read_table
+from exactmdl.codes.evaluation import length
 from exactmdl.exact import (
     CodeLength,
     InvalidInput,
     Number,
     brief,
+    in_order,
+    labelled,
     limits,
+    read_columns,
     read_list,
-    read_positive,
-    total,
 )
-
-
-def _family_length(rows: Table, alpha: Fraction) -> CodeLength:
-    priors = [alpha.numerator] * len(rows[0])
-    lengths = (dirichlet_length(row, priors, alpha.denominator) for row in rows if any(row))
-    return CodeLength(nats=total(length.nats for length in lengths))
+from exactmdl.exact.data import is_frame
 
 
 def k2(table: TableLike) -> CodeLength:
@@ -34,7 +31,7 @@ def k2(table: TableLike) -> CodeLength:
     >>> k2([[1, 0], [0, 1], [0, 0]]).probability
     Fraction(1, 4)
     """
-    return _family_length(read_table(table), Fraction(1))
+    return length(formulas.k2(read_table(table)))
 
 
 def bdeu(table: TableLike, sample_size: Number = 1) -> CodeLength:
@@ -43,8 +40,34 @@ def bdeu(table: TableLike, sample_size: Number = 1) -> CodeLength:
     >>> f"{bdeu([[1, 1, 0], [1, 1, 0]]).nats:.12f}"
     '6.591673732009'
     """
-    rows, size = read_table(table), read_positive(sample_size, "sample_size")
-    return _family_length(rows, size / (len(rows) * len(rows[0])))
+    return length(formulas.bdeu(read_table(table), read_prior(sample_size, "sample_size")))
+
+
+def fnml(table: TableLike) -> CodeLength:
+    """Return the factorised NML length Σ_j `nml`(row j), of Silander, Roos and Myllymäki.
+
+    >>> fnml([[1, 1], [0, 0], [1, 0]]).probability
+    Fraction(1, 20)
+    """
+    return length(formulas.fnml(read_table(table)))
+
+
+def qnml(table: TableLike) -> CodeLength:
+    """Return the quotient NML length `nml`(cells) − `nml`(row sums), of Silander and others.
+
+    >>> qnml([[1, 0], [0, 1]]).probability
+    Fraction(5, 14)
+    """
+    return length(formulas.qnml(read_table(table)))
+
+
+def _variables(columns: Any, states: Any) -> tuple[list[list[Any]], list[Any]]:
+    """The columns, and the states of each. States that have labels go to the columns so named."""
+    names = tuple(columns) if is_frame(columns) or isinstance(columns, Mapping) else None
+    data = read_columns(columns.values() if isinstance(columns, Mapping) else columns, "columns")
+    if labelled(states, "states") is None:
+        return data, read_list(states, "states")
+    return data, in_order(states, names or tuple(range(len(data))), "states", absent=None)
 
 
 def family_counts(
@@ -55,10 +78,8 @@ def family_counts(
     >>> family_counts([[0, 0, 1], ["a", "b", "b"]], [[0, 1], ["a", "b", "c"]])
     ((1, 1, 0), (0, 1, 0))
     """
-    if hasattr(columns, "columns") and hasattr(columns, "T"):
-        columns = columns.T  # A data frame is read by rows.
-    data = [read_list(column, "a column") for column in read_list(columns, "columns")]
-    known = [read_list(names, "a list of states") for names in read_list(states, "states")]
+    data, listed = _variables(columns, states)
+    known = [read_list(names, "a list of states") for names in listed]
     if not data or len(data) != len(known) or not all(known):
         raise InvalidInput("Give one column, and one list of its states, for each variable.")
     limits.CELLS.check(math.prod(map(len, known)))

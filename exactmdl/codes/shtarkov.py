@@ -1,25 +1,21 @@
-"""Shtarkov's normalised maximum likelihood (NML) for the multinomial.
+"""The normaliser of Shtarkov's normalised maximum likelihood (NML) for the multinomial.
 
-Its normaliser is C(n, m) = Σ_k n^(k falling) (m−1)^(k rising) / (n^k k!) (Mononen and Myllymäki),
+It is C(n, m) = Σ_k n^(k falling) (m−1)^(k rising) / (n^k k!) (Mononen and Myllymäki),
 and C(n, m+2) = C(n, m+1) + (n/m) C(n, m) (Kontkanen and Myllymäki).
 """
 
 import math
-from collections.abc import Iterable
 from functools import lru_cache, partial
 
 from flint import arb, arb_series, fmpq
 
-from exactmdl.codes.counts import maximum_likelihood
 from exactmdl.exact import (
-    CodeLength,
     Number,
     Real,
     check_fraction_bits,
     deferred,
     hypergeometric_sum,
     limits,
-    log,
     read_counts,
     read_integer,
 )
@@ -88,13 +84,3 @@ def nml_sum(n: Number, symbols: Number) -> Real:
     return deferred(
         partial(_ball, n, m), partial(_exact, n, m), "C", ("NML", n, m), n.bit_length(), n <= 300
     )
-
-
-def nml(counts: Iterable[Number]) -> CodeLength:
-    """Return −log[Π (n_a/n)^n_a / C], where C is `nml_sum`.
-
-    >>> nml([1, 1]).probability
-    Fraction(1, 10)
-    """
-    counts = read_counts(counts)
-    return maximum_likelihood(counts) + CodeLength(nats=log(nml_sum(sum(counts), len(counts))))

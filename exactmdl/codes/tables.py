@@ -1,34 +1,13 @@
 """Contingency tables: the free model, the independence model and G²."""
 
-from collections.abc import Iterable
-from itertools import chain
-from typing import TypeAlias
+from collections.abc import Iterable, Mapping
+from typing import Any
 
-from exactmdl.codes.counts import dirichlet_length, n_log_n
-from exactmdl.exact import CodeLength, InvalidInput, Number, Real, read_counts, read_list
-
-TableLike: TypeAlias = Iterable[Iterable[Number]]
-Table: TypeAlias = tuple[tuple[int, ...], ...]
-
-
-def read_table(table: TableLike) -> Table:
-    """Read r rows of s counts. A row or column of zeros is still a category.
-
-    >>> read_table([[1, "2"], [0, 0]])
-    ((1, 2), (0, 0))
-    """
-    rows = tuple(read_counts(row, f"table[{i}]") for i, row in enumerate(read_list(table, "table")))
-    if not rows:
-        raise InvalidInput("table has no rows.")
-    for i, row in enumerate(rows):
-        if len(row) != len(rows[0]):
-            raise InvalidInput(f"table[{i}] has {len(row)} cells, but table[0] has {len(rows[0])}.")
-    return rows
-
-
-def margins(rows: Table) -> tuple[list[int], list[int]]:
-    """Return the row sums and the column sums."""
-    return [sum(row) for row in rows], [sum(column) for column in zip(*rows, strict=True)]
+from exactmdl.codes import formulas
+from exactmdl.codes.arguments import TableLike, read_strata, read_table
+from exactmdl.codes.evaluation import length, real
+from exactmdl.codes.formulas import margins as margins
+from exactmdl.exact import CodeLength, Real, read_counts
 
 
 def free_table(table: TableLike) -> CodeLength:
@@ -37,8 +16,7 @@ def free_table(table: TableLike) -> CodeLength:
     >>> free_table([[0, 1], [4, 2]]).probability
     Fraction(1, 12600)
     """
-    cells = list(chain(*read_table(table)))
-    return dirichlet_length(cells, [1] * len(cells))
+    return length(formulas.free_table(read_table(table)))
 
 
 def independent_table(table: TableLike) -> CodeLength:
@@ -50,9 +28,7 @@ def independent_table(table: TableLike) -> CodeLength:
     >>> independent_table([[0, 1], [4, 2]]).probability
     Fraction(1, 12600)
     """
-    rows, columns = margins(read_table(table))
-    r, s = len(rows), len(columns)
-    return dirichlet_length(rows, [s] * r) + dirichlet_length(columns, [r] * s)
+    return length(formulas.independent_table(read_table(table)))
 
 
 def g_statistic(table: TableLike) -> Real:
@@ -61,6 +37,16 @@ def g_statistic(table: TableLike) -> Real:
     >>> f"{g_statistic([[4, 0], [1, 3]]):.12f}", g_statistic([[1, 2], [3, 6]]) == 0
     ('6.086330653577', True)
     """
-    cells = read_table(table)
-    rows, columns = margins(cells)
-    return n_log_n(chain(*cells, [sum(rows)]), rows + columns, 2)
+    return real(formulas.g_statistic(read_table(table)))
+
+
+def conditional_g_statistic(tables: Iterable[TableLike] | Mapping[Any, TableLike]) -> Real:
+    """Return Σ_z G²(table z), for the independence of row and column given the stratum z.
+
+    An empty stratum adds 0.
+
+    >>> strata = [[[4, 0], [1, 3]], [[0, 0], [0, 0]], [[1, 2], [3, 6]]]
+    >>> f"{conditional_g_statistic(strata):.12f}"
+    '6.086330653577'
+    """
+    return real(formulas.conditional_g_statistic(read_strata(tables, read_counts)))

@@ -175,29 +175,35 @@ def in_order(values: Any, alphabet: Alphabet, name: str, absent: Any = 0) -> lis
     return [given.get(symbol, absent) for symbol in alphabet]
 
 
+def unread_counts(
+    values: Any, name: str = "counts", alphabet: AlphabetLike | None = None
+) -> list[Any]:
+    """Return an entry for each symbol. A mapping leaves out zeros, so it needs the alphabet."""
+    if alphabet is not None:
+        return in_order(values, read_alphabet(alphabet), name)
+    if isinstance(values, str):
+        raise InvalidInput(f"{name} is {brief(values)}, but it must be a list of counts.")
+    if isinstance(values, Mapping):
+        raise InvalidInput(
+            f"{name} is {brief(values)}, but it must be a list, unless `alphabet` names all "
+            "symbols: those that never occur change the length too."
+        )
+    if not (counts := read_list(values, name)):
+        raise InvalidInput(f"{name} is empty, but it needs one count for each symbol.")
+    return counts
+
+
 def read_counts(
     values: Iterable[Number], name: str = "counts", alphabet: AlphabetLike | None = None
 ) -> tuple[int, ...]:
-    """Read one count for each symbol. A mapping leaves out zeros, so it needs the alphabet.
+    """Read one count for each symbol.
 
     >>> from collections import Counter
     >>> read_counts([3, "7", 0.0]), read_counts(Counter("abb"), alphabet="abc")
     ((3, 7, 0), (1, 2, 0))
     """
-    counts: Any = values
-    if alphabet is not None:
-        counts = in_order(values, read_alphabet(alphabet), name)
-    elif type(values) is not list and type(values) is not tuple:
-        if isinstance(values, str):
-            raise InvalidInput(f"{name} is {brief(values)}, but it must be a list of counts.")
-        if isinstance(values, Mapping):
-            raise InvalidInput(
-                f"{name} is {brief(values)}, but it must be a list, unless `alphabet` names all "
-                "symbols: those that never occur change the length too."
-            )
-        counts = read_list(values, name)
-    if not counts:
-        raise InvalidInput(f"{name} is empty, but it needs one count for each symbol.")
+    plain = alphabet is None and (type(values) is list or type(values) is tuple) and values
+    counts: Any = plain or unread_counts(values, name, alphabet)
     for count in counts:
         if type(count) is not int or not 0 <= count < _COUNT_BOUND:
             return tuple(_read_count(count, f"{name}[{i}]") for i, count in enumerate(counts))

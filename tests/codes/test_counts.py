@@ -99,7 +99,7 @@ def test_a_long_probability():
     [
         (lambda: dirichlet([1, 2], 0), "positive"),
         (lambda: dirichlet([1, 2], [1, -1]), "positive"),
-        (lambda: dirichlet([1, 2], [1]), "1 entries"),
+        (lambda: dirichlet([1, 2], [1]), "one entry for each"),
         (lambda: dirichlet([1, 2], 0.1), "float"),
         (lambda: log_binomial(3, 4), "at most"),
     ],

@@ -1,0 +1,151 @@
+"""Reading what the closed forms take: counts, weights, α and tables."""
+
+from collections.abc import Callable, Iterable, Mapping, Sized
+from typing import Any, TypeAlias, TypeVar
+
+from flint import fmpq
+
+from exactmdl.codes.totals import without_totals
+from exactmdl.exact import (
+    InvalidInput,
+    Number,
+    brief,
+    in_order,
+    labelled,
+    read_counts,
+    read_list,
+    read_number,
+    read_positive,
+    to_fmpq,
+)
+from exactmdl.exact.data import Alphabet, AlphabetLike, is_frame, read_alphabet, unread_counts
+
+T = TypeVar("T")
+CountsLike: TypeAlias = Iterable[Number] | Mapping[Any, Number]
+AlphaLike: TypeAlias = Number | CountsLike
+TableLike: TypeAlias = Iterable[CountsLike]
+Table: TypeAlias = tuple[tuple[int, ...], ...]
+
+
+def seen(counts: CountsLike) -> Iterable[Number]:
+    """The entries of a mapping, for a form to which symbols that never occur add nothing."""
+    return counts.values() if isinstance(counts, Mapping) else counts
+
+
+def two_counts(counts: CountsLike, name: str = "counts") -> list[Any]:
+    """The unread counts of a coin's two sides. Labelled counts may leave one out."""
+    entries = read_list(seen(counts), name)
+    if len(entries) < 2 and labelled(counts, name) is not None:
+        return [*entries, 0, 0][:2]
+    if len(entries) != 2:
+        raise InvalidInput(f"A coin has two counts, not {len(entries)}.")
+    return entries
+
+
+def read_weights(weights: Iterable[Number], name: str = "weights") -> tuple[int | fmpq, ...]:
+    """Read counts or probabilities. A float means its stored value."""
+    numbers = [read_number(w, f"{name}[{i}]") for i, w in enumerate(read_list(weights, name))]
+    if not numbers:
+        raise InvalidInput(f"{name} is empty, but it needs one weight for each symbol.")
+    if negative := [w for w in numbers if w.numerator < 0]:
+        raise InvalidInput(f"{name} holds {brief(negative[0])}, but no weight is negative.")
+    return tuple(w.numerator if w.denominator == 1 else to_fmpq(w) for w in numbers)
+
+
+def is_one_value(alpha: object) -> bool:
+    """Tell one α for all symbols from one for each."""
+    return isinstance(alpha, str) or not isinstance(alpha, Iterable)
+
+
+def _alphabet_of(counts: Any, alpha: Any) -> AlphabetLike | None:
+    """The alphabet in which counts meet α: its labels if both have some, and else 0, 1, …."""
+    if is_one_value(alpha):
+        return None
+    names, keys = labelled(alpha, "alpha"), labelled(counts, "counts")
+    if names is None:
+        return None if keys is None else len(alpha)
+    return len(counts) if keys is None else list(names)
+
+
+def read_prior(value: Number, name: str) -> fmpq:
+    """Read one positive parameter."""
+    return to_fmpq(read_positive(value, name))
+
+
+def read_alpha(
+    alpha: AlphaLike, alphabet: Alphabet, read: Callable[[Any, str], T]
+) -> tuple[T, ...]:
+    """Read Dirichlet's α with `read`: one number for all symbols, or one for each."""
+    if is_one_value(alpha):
+        return (read(alpha, "alpha"),) * len(alphabet)
+    entries = in_order(alpha, alphabet, "alpha", absent=None)
+    return tuple(read(a, f"alpha[{i}]") for i, a in enumerate(entries))
+
+
+def counts_and_alpha(
+    counts: Any, alpha: Any, alphabet: AlphabetLike | None
+) -> tuple[list[Any], Any, Alphabet]:
+    """Put counts in the order of an alphabet in which α can be read too."""
+    counts, alpha = _kept(counts, "counts"), alpha if is_one_value(alpha) else _kept(alpha, "alpha")
+    if alphabet is None and (alphabet := _alphabet_of(counts, alpha)) is None:
+        entries = unread_counts(counts)
+        return entries, alpha, tuple(range(len(entries)))
+    symbols = read_alphabet(alphabet)
+    return in_order(counts, symbols, "counts"), alpha, symbols
+
+
+def _kept(values: Any, name: str) -> Any:
+    """A collection that can be read twice, which a generator cannot."""
+    return read_list(values, name) if labelled(values, name) is None else values
+
+
+def _rows(table: TableLike, name: str) -> list[Any]:
+    """The unread rows. Rows that have labels are put in one order, and totals are left out."""
+    if is_frame(table):
+        return without_totals(table, name)
+    rows = read_list(table, name)
+    if set(map(type, rows)) <= {list, tuple}:
+        return rows
+    labels = [labelled(row, f"{name}[{i}]") for i, row in enumerate(rows)]
+    if all(row is None for row in labels):
+        return rows
+    if any(row is None or row.keys() != (labels[0] or {}).keys() for row in labels):
+        raise InvalidInput(
+            f"The rows of {name} have different labels. Give each the same ones, with 0 for an "
+            "empty cell: a column that never occurs changes the length too."
+        )
+    return [in_order(row, tuple(labels[0] or ()), name) for row in labels]
+
+
+def read_rows(
+    table: TableLike, read: Callable[[Any, str], tuple[T, ...]], name: str = "table"
+) -> tuple[tuple[T, ...], ...]:
+    """Read r rows of s entries."""
+    rows = tuple([read(row, f"{name}[{i}]") for i, row in enumerate(_rows(table, name))])
+    if not rows:
+        raise InvalidInput(f"{name} has no rows.")
+    for i, row in enumerate(rows):
+        if len(row) != len(rows[0]):
+            raise InvalidInput(
+                f"{name}[{i}] has {len(row)} cells, but {name}[0] has {len(rows[0])}."
+            )
+    return rows
+
+
+def read_strata(
+    tables: Iterable[TableLike] | Mapping[Any, TableLike],
+    read: Callable[[Any, str], tuple[T, ...]],
+) -> list[tuple[tuple[T, ...], ...]]:
+    """Read a table for each stratum. An empty stratum may have no cells at all."""
+    strata = read_list(tables.values() if isinstance(tables, Mapping) else tables, "tables")
+    filled = [(i, t) for i, t in enumerate(strata) if not isinstance(t, Sized) or len(t)]
+    return [read_rows(table, read, f"tables[{i}]") for i, table in filled]
+
+
+def read_table(table: TableLike) -> Table:
+    """Read r rows of s counts. A row or column of zeros is still a category.
+
+    >>> read_table([[1, "2"], [0, 0]])
+    ((1, 2), (0, 0))
+    """
+    return read_rows(table, read_counts)

@@ -1,0 +1,78 @@
+"""Telling a labelled table's totals from its counts."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from exactmdl.exact import InvalidInput, brief, read_list, read_number
+
+_TOTAL = re.compile(
+    r"(?:.*[ _-]|sub|row|col)?totals?(?:[ _(].*)?|(?:row|col|column)?[ _]?sums?|all|overall"
+    r"|margins?|σ|∑|(?:ins)?gesamt|gesamt(?:ergebnis|summe)|summ[ae]|zusammen|totale(?: \w+)?"
+    r"|totales|totaux|totalt|(?:eind)?totaal|suma|somm[ae]|razem|ogółem|celkem"
+    r"|összesen|ukupno|yhteensä|i alt|toplam|σύνολο|итого?|общий итог|всего|сумма|разом|всього"
+    r"|[合総總总]?[計计]|합계|총계"
+)
+
+
+def is_total(label: object) -> bool:
+    """Tell whether a label is a word for a total, whatever its letter case and punctuation.
+
+    >>> is_total("Grand Total:"), is_total("Tall")
+    (True, False)
+    """
+    if isinstance(label, tuple):
+        return any(map(is_total, label))
+    return isinstance(label, str) and bool(_TOTAL.fullmatch(label.casefold().strip(" :.*()")))
+
+
+def total_row(
+    rows: Sequence[Sequence[Any]], labels: Sequence[object], side: str = "row", advice: str = ""
+) -> int | None:
+    """Return the index of the row that both adds up the others and is labelled as a total.
+
+    If only one of the two holds, the table is refused with the advice. `side` is what the
+    message calls a row. A row that is labelled with a number is always a category.
+
+    >>> total_row([[1, 2], [3, 4], [4, 6]], ["yes", "no", "All"])
+    2
+    """
+
+    def adds_up(i: int) -> bool:
+        return all(2 * column[i] == sum(column) for column in zip(*rows, strict=True))
+
+    named = [i for i, label in enumerate(labels) if is_total(label)]
+    if len(named) > 1:
+        raise InvalidInput(f"{len(named)} {side}s are totals. Delete the subtotals.")
+    if named and not adds_up(named[0]):
+        raise InvalidInput(
+            f"The {side} {brief(labels[named[0]])} is not the sum of the others. {advice}"
+        )
+    if named:
+        return named[0]
+    for which, i in ("last", len(rows) - 1), ("first", 0):
+        worded = isinstance(labels[i], str | tuple)
+        if len(rows) > 2 and worded and any(rows[i]) and adds_up(i):
+            raise InvalidInput(
+                f"The {which} {side} is the sum of the others, like a total. {advice}"
+            )
+    return None
+
+
+def without_totals(frame: Any, name: str) -> list[Any]:
+    """The unread rows of a DataFrame, less its row and its column of totals."""
+    rows: list[Any] = read_list(frame, name)
+    for side, labels in ("row", frame.index), ("column", frame.columns):
+        if frame.size and any(isinstance(label, str | tuple) for label in labels):
+            numbers = [[_number(cell, name) for cell in row] for row in rows]
+            advice = f"Drop it from {name}, or pass {name}.to_numpy() to count it."
+            if (i := total_row(numbers, list(labels), side, advice)) is not None:
+                del rows[i]
+        rows = list(zip(*rows, strict=True))
+    return rows
+
+
+def _number(cell: Any, name: str) -> Any:
+    """Sums must be exact, which those of floats and of numpy's integers are not."""
+    symbolic = getattr(cell, "free_symbols", None)
+    return cell if type(cell) is int or symbolic else read_number(cell, f"A cell of {name}")
