@@ -1,12 +1,12 @@
 """Poland and Hutter's discrete MDL: model classes, predictors, expected losses and bounds."""
 
 from exactmdl.prediction.bounds import (
-    Bound,
     all_bounds,
     large_error_bounds,
     large_errors,
     loss_bounds,
     normalizer_bounds,
+    truth_weight,
 )
 from exactmdl.prediction.classes.countable import CountableClass
 from exactmdl.prediction.classes.enclosure import Enclosure
@@ -33,6 +33,8 @@ from exactmdl.prediction.expectation import (
     expected_redundancy,
     loss_curve,
 )
+from exactmdl.prediction.inequality import Bound
+from exactmdl.prediction.ladder import example_ladder
 from exactmdl.prediction.losses import LOSSES, Loss
 from exactmdl.prediction.normalizers import normalizer, normalizer_sum
 from exactmdl.prediction.rules import RULES, TIE_RULES, TieRule
@@ -71,6 +73,7 @@ __all__ = [
     "example_18",
     "example_18_rational",
     "example_19",
+    "example_ladder",
     "example_static_kl",
     "expected_loss",
     "expected_redundancy",
@@ -85,4 +88,5 @@ __all__ = [
     "regret_bounds",
     "selections",
     "switch_probability",
+    "truth_weight",
 ]

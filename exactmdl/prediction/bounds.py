@@ -1,12 +1,10 @@
-"""The theorems of Poland and Hutter as results: both sides, the slack and an exact verdict."""
+"""The theorems of Poland and Hutter on expected losses, and our sharper ones beside them."""
 
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
 from exactmdl.exact import (
-    ExactMDLError,
     InvalidInput,
     Number,
     Real,
@@ -20,6 +18,8 @@ from exactmdl.exact import (
 from exactmdl.models import Model, Predictor
 from exactmdl.prediction.classes.finite import ModelClass, check_class
 from exactmdl.prediction.expectation import check_truth, expected_loss
+from exactmdl.prediction.inequality import Bound as Bound
+from exactmdl.prediction.inequality import Cap
 from exactmdl.prediction.losses import LOSSES, Field, Formula, Scalars
 from exactmdl.prediction.normalizers import normalizer_sum
 from exactmdl.prediction.rules import RULES, Scalar
@@ -32,66 +32,12 @@ CONSTANTS = {
     "static-normalized": (32, "Corollary 13"),
 }
 
-
-class Cap(NamedTuple):
-    """The right side of a theorem. `ours` marks one that the paper does not state."""
-
-    source: str
-    formula: str
-    value: Real
-    ours: bool = False
-
-
-@dataclass(frozen=True, eq=False)
-class Bound:
-    """The inequality left ≤ bound on one class, truth and horizon.
-
-    >>> from exactmdl.prediction import example_8
-    >>> paper, ours = loss_bounds(*example_8(4), 10, rule="bayes", loss="kl")
-    >>> paper
-    Bound(Theorem 1: kl loss of bayes = 1.38629 ≤ 1.38629 = ln(1/w))
-    >>> paper.holds, paper.attained, paper.slack == 0
-    (True, True, True)
-    """
-
-    source: str
-    quantity: str
-    left: Real
-    formula: str
-    bound: Real
-    ours: bool
-
-    @classmethod
-    def of(cls, quantity: str, left: Real, caps: list[Cap]) -> tuple["Bound", ...]:
-        """One quantity against each of its caps."""
-        return tuple(cls(c.source, quantity, left, c.formula, c.value, c.ours) for c in caps)
-
-    @property
-    def slack(self) -> Real:
-        """bound − left."""
-        return self.bound - self.left
-
-    @property
-    def holds(self) -> bool:
-        """Whether left ≤ bound, decided exactly."""
-        return self.left <= self.bound
-
-    @property
-    def attained(self) -> bool:
-        """Whether left = bound, decided exactly."""
-        return self.left == self.bound
-
-    def __repr__(self) -> str:
-        source = f"ours, after {self.source}" if self.ours else self.source
-        left, bound = _shown(self.left), _shown(self.bound)
-        return f"Bound({source}: {self.quantity} = {left} ≤ {bound} = {self.formula})"
-
-
-def _shown(value: Real) -> str:
-    try:
-        return format(value, ".6g")
-    except ExactMDLError as error:
-        return f"<{type(error).__name__}>"
+# Our c in B(c) = ln(ρ(ε)/w) + c (ξ(ε) − ρ(ε))/w. docs/bounds.md proves them. Those for square loss
+# are the maxima of k(1 − t) − t ln t/(1 − t) for k = 1 and 2, rounded up.
+SHARP = {
+    "dynamic": {"hellinger": "1", "square": "1.21622"},
+    "static": {"hellinger": "2", "square": "2.06016"},
+}
 
 
 class Prior(NamedTuple):
@@ -106,9 +52,19 @@ class Prior(NamedTuple):
         """(ξ(ε) − ρ(ε))/w, which bounds what switching models can add to the rows."""
         return (self.xi - self.rho) / self.w
 
+    def sharp(self, source: str, c: str) -> Cap:
+        """B(c). For c ≥ 1 it is at most c (1/w − 1)."""
+        formula = f"ln(ρ(ε)/w) + {'' if c == '1' else c}(ξ(ε) − ρ(ε))/w"
+        return Cap(source, formula, log(self.rho / self.w) + Fraction(c) * self.spare, ours=True)
 
-def read_prior(models: ModelClass, truth: Model) -> Prior:
-    """The prior's constants. A truth that is listed more than once has its largest weight."""
+
+def truth_weight(models: ModelClass, truth: Model) -> Fraction:
+    """Return the w of the bounds. A truth that is listed more than once has its largest weight.
+
+    >>> from exactmdl.prediction import example_8
+    >>> truth_weight(*example_8(4))
+    Fraction(1, 4)
+    """
     check_class(models)
     weights = [w for model, w in zip(models.models, models.weights, strict=True) if model == truth]
     if not weights:
@@ -117,7 +73,12 @@ def read_prior(models: ModelClass, truth: Model) -> Prior:
             "expected_loss takes any truth."
         )
     check_truth(truth)
-    return Prior(max(weights), models.mixture(()), models.two_part(()))
+    return max(weights)
+
+
+def read_prior(models: ModelClass, truth: Model) -> Prior:
+    """The prior's constants."""
+    return Prior(truth_weight(models, truth), models.mixture(()), models.two_part(()))
 
 
 def kl_caps(prior: Prior, rule: str) -> list[Cap]:
@@ -134,10 +95,9 @@ def kl_caps(prior: Prior, rule: str) -> list[Cap]:
             Cap("Equation (15)", "ln(ρ(ε)/w)", log(rho / w), ours=True),
         ]
     if rule == "dynamic-normalized":
-        sharp = log(rho / w) + prior.spare
         return [
             Cap("Theorem 7", "1/w + ln(1/w)", 1 / w + log(1 / w)),
-            Cap("Theorem 7", "ln(ρ(ε)/w) + (ξ(ε) − ρ(ε))/w", sharp, ours=True),
+            prior.sharp("Theorem 7", "1"),
         ]
     return []
 
@@ -149,38 +109,54 @@ def loss_caps(prior: Prior, rule: str, loss: str) -> list[Cap]:
         return kl_caps(prior, rule)
     if loss == "absolute":
         return []
-    # Square and Hellinger loss are at most KL where rows sum to at most 1 (Lemma 6).
-    caps = [] if rule == "dynamic" else kl_caps(prior, rule)
-    if rule not in CONSTANTS:
-        return caps
+    if rule not in CONSTANTS:  # Square and Hellinger loss are at most KL (Lemma 6).
+        return kl_caps(prior, rule)
     c, first = CONSTANTS[rule]
-    source = "Corollary 14" if caps or loss == "hellinger" else first
-    return [Cap(source, f"{c}/w", Real(c / prior.w)), *caps]
+    if rule == "dynamic-normalized":
+        return [Cap("Corollary 14", f"{c}/w", Real(c / prior.w)), *kl_caps(prior, rule)]
+    source = first if loss == "square" else "Corollary 14"
+    sharp = SHARP[rule.removesuffix("-normalized")][loss]
+    return [Cap(source, f"{c}/w", Real(c / prior.w)), prior.sharp(source, sharp)]
 
 
 def loss_bounds(
-    models: ModelClass, truth: Model, horizon: int, *, rule: str, loss: str = "square"
+    models: ModelClass,
+    truth: Model,
+    horizon: int,
+    *,
+    rule: str,
+    loss: str = "square",
+    left: Real | Number | None = None,
 ) -> tuple[Bound, ...]:
-    """Return every bound on one rule's expected loss, the paper's first. w is the truth's weight.
+    """Return every bound on one rule's expected loss: the paper's first, and our sharpest last.
 
-        bayes               square, hellinger, kl   ln(1/w)
-        dynamic-normalized  square, hellinger, kl   1/w + ln(1/w), and 2/w for the first two
-        dynamic             square, hellinger       8/w, and ln(1/w) for kl
-        static              square, hellinger       21/w
-        static-normalized   square, hellinger       32/w
+    With w the truth's weight, and B(c) = ln(ρ(ε)/w) + c (ξ(ε) − ρ(ε))/w:
 
-    Ours follow, marked `ours`. There is none for hybrid, for absolute loss, or for static KL.
+                            paper                       ours
+        bayes               ln(1/w)                     ln(ξ(ε)/w)
+        dynamic-normalized  2/w, and 1/w + ln(1/w)      B(1)
+        dynamic             8/w                         B(1) hellinger, B(1.21622) square
+        static              21/w                        B(2) hellinger, B(2.06016) square
+        static-normalized   32/w                        B(2) hellinger, B(2.06016) square
+
+    KL loss has the bounds with a logarithm of the first two rows, and dynamic has ln(1/w) and B(0).
+    There is none for hybrid, for absolute loss, or for static KL.
+
+    `left` is the loss if you have it already: the total of a `loss_curve`, or the loss of your own
+    implementation of the rule.
 
     >>> from exactmdl.prediction import example_8
-    >>> loss_bounds(*example_8(4), 10, rule="static")
-    (Bound(Corollary 13: square loss of static = 6 ≤ 84 = 21/w),)
+    >>> paper, ours = loss_bounds(*example_8(4), 10, rule="static", loss="hellinger")
+    >>> paper, ours.attained
+    (Bound(Corollary 14: hellinger loss of static = 6 ≤ 84 = 21/w), True)
     """
     horizon = read_integer(horizon, "horizon")
     caps = loss_caps(read_prior(models, truth), rule, loss)
     if not caps:
         return ()
-    left = expected_loss(truth, models.predictor(rule), horizon, loss=loss)
-    return Bound.of(f"{loss} loss of {rule}", left, caps)
+    if left is None:
+        left = expected_loss(truth, models.predictor(rule), horizon, loss=loss)
+    return Bound.of(f"{loss} loss of {rule}", Real(left), caps)
 
 
 def normalizer_bounds(models: ModelClass, truth: Model, horizon: int) -> tuple[Bound, ...]:
@@ -248,8 +224,8 @@ def large_error_bounds(
     """Return `large_errors` against B/ε², for each bound B on the rule's square loss.
 
     >>> from exactmdl.prediction import example_8
-    >>> large_error_bounds(*example_8(4), 10, rule="static", epsilon="1/2")
-    (Bound(Corollary 13: errors of static above 1/2 = 3 ≤ 336 = (21/w)/ε²),)
+    >>> large_error_bounds(*example_8(4), 10, rule="static", epsilon="1/2")[0]
+    Bound(Corollary 13: errors of static above 1/2 = 3 ≤ 336 = (21/w)/ε²)
     """
     size, horizon = read_positive(epsilon, "epsilon"), read_integer(horizon, "horizon")
     caps = [

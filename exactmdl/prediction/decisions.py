@@ -23,9 +23,10 @@ from exactmdl.exact import (
 from exactmdl.models import Model, Predictor, Row, State, Symbol, read_history
 from exactmdl.models.function import check_callable, extend
 from exactmdl.models.protocol import check_machine, hashable
-from exactmdl.prediction.bounds import CONSTANTS, Bound, Cap, Prior, kl_caps, read_prior
+from exactmdl.prediction.bounds import CONSTANTS, Prior, kl_caps, loss_caps, read_prior
 from exactmdl.prediction.classes.finite import ModelClass
 from exactmdl.prediction.expectation import expected_loss
+from exactmdl.prediction.inequality import Bound, Cap
 from exactmdl.prediction.losses import EXACT, Extent, Field, Scalars, StepLoss
 from exactmdl.prediction.rules import RULES, Scalar
 
@@ -180,14 +181,15 @@ def regret_bounds(
 ) -> tuple[Bound, ...]:
     """Return every bound on a rule's regret. L is the truth's own loss, for losses in [0, 1].
 
-    Theorem 27:                 2c/w + 2√(2cL/w), with c = 2, 8, 21, 32 from Corollary 14.
-    Through a bound D on KL:    2D + 2√(DL), and our sharper D + √(D² + 4DL).
+    Through a bound h on Hellinger loss:  2h + 2√(2hL). Theorem 27 has h = 2/w, 8/w, 21/w or 32/w,
+                                          and for static MDL ours is the B(2) of `loss_bounds`.
+    Through a bound D on KL loss:         2D + 2√(DL), and our sharper D + √(D² + 4DL).
 
     Other losses are first mapped onto [0, 1], and the bounds are scaled back. Hybrid has none.
 
     >>> from exactmdl.prediction import example_8
-    >>> regret_bounds(*example_8(4), 10, [[0, 1], [1, 0]], rule="static")
-    (Bound(Theorem 27: regret of static = 3 ≤ 168 = 2h + 2√(2hL) for h = 21/w),)
+    >>> regret_bounds(*example_8(4), 10, [[0, 1], [1, 0]], rule="static")[0]
+    Bound(Theorem 27: regret of static = 3 ≤ 168 = 2h + 2√(2hL) for h = 21/w)
     """
     prior = read_prior(models, truth)
     table = table if isinstance(table, LossTable) else LossTable(table)
@@ -206,12 +208,16 @@ _ACTS_AS = {"dynamic": "dynamic-normalized", "static-normalized": "static"}
 
 
 def _regret_caps(prior: Prior, rule: str, own: Real) -> list[Cap]:
+    def through_hellinger(cap: Cap, ours: bool) -> Cap:
+        value = 2 * cap.value + 2 * sqrt(2 * cap.value * own)
+        return Cap("Theorem 27", f"2h + 2√(2hL) for h = {cap.formula}", value, ours)
+
     caps, twin = [], _ACTS_AS.get(rule, rule)
     for name in dict.fromkeys([rule, twin]) if rule in CONSTANTS else ():
-        c = CONSTANTS[name][0]
-        value = 2 * c / prior.w + 2 * sqrt(2 * c / prior.w * own)
-        caps.append(Cap("Theorem 27", f"2h + 2√(2hL) for h = {c}/w", value, ours=name != rule))
-    # docs/decisions.md derives these two.
+        caps.append(through_hellinger(loss_caps(prior, name, "hellinger")[0], ours=name != rule))
+    if twin == "static":  # For the other rules, our bound on KL gives more.
+        caps.append(through_hellinger(loss_caps(prior, twin, "hellinger")[-1], ours=True))
+    # docs/bounds.md derives these two.
     for _, formula, d, sharper in kl_caps(prior, twin):
         if sharper:
             form, value = "D + √(D² + 4DL)", d + sqrt(d * d + 4 * d * own)

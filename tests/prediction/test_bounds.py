@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from exactmdl import definitions as d
 from exactmdl.exact import InvalidInput, Real, log
 from exactmdl.models import IID, Bernoulli
 from exactmdl.prediction import (
@@ -17,13 +18,13 @@ from exactmdl.prediction import (
     loss_bounds,
     normalizer_bounds,
 )
-from tests.prediction import literal
+from exactmdl.verify.strategies import problems, rules
 
 
-@given(example=literal.classes())
+@given(example=problems())
 def test_every_bound_holds(example):
-    bounds = all_bounds(*example, literal.horizon_for(example[1]) - 1)
-    assert len(bounds) == 27
+    bounds = all_bounds(*example, 3)
+    assert len(bounds) == 33
     assert all(bound.holds and bound.slack >= 0 for bound in bounds)
 
 
@@ -43,9 +44,10 @@ def test_the_right_sides_are_the_stated_ones():
     for loss in "square", "hellinger":
         assert sides("bayes", loss) == bayes
         assert sides("dynamic-normalized", loss) == [(20, False), *normalized]
-        assert sides("dynamic", loss) == [(80, False)]
-        assert sides("static", loss) == [(210, False)]
-        assert sides("static-normalized", loss) == [(320, False)]
+    for loss, dynamic, static in ("hellinger", 3, 6), ("square", "3.64866", "6.18048"):
+        assert sides("dynamic", loss) == [(80, False), (log(3) + Fraction(dynamic), True)]
+        assert sides("static", loss) == [(210, False), (log(3) + Fraction(static), True)]
+        assert sides("static-normalized", loss) == [(320, False), sides("static", loss)[1]]
     assert [b.bound for b in normalizer_bounds(models, truth, 2)] == [20, 20, 10, 30, 3]
 
 
@@ -71,30 +73,44 @@ def test_a_bound_missed_by_a_hair_is_not_attained():
     assert f"{bound.slack:.20e}" == f"{log(1 + Fraction(1, 2**1500)):.20e}"
 
 
+def test_a_known_loss_is_not_computed_again():
+    paper, ours = loss_bounds(*example_8(4), 10**100, rule="static", left="6.2")
+    assert paper.left == Fraction(31, 5) and paper.holds and not ours.holds
+
+
+def test_a_notebook_shows_the_inequality_and_no_markup_of_its_texts():
+    html = Bound("<i>", "a & b", Real(1), "ln 3", log(3), ours=True)._repr_html_()
+    assert html == "<p><b>ours, after &lt;i&gt;:</b> a &amp; b = 1 ≤ 1.09861 = ln 3</p>"
+
+
 def test_a_false_inequality_is_reported():
     assert not Bound("None", "one", Real(1), "ln 2", log(2), ours=True).holds
 
 
-@given(example=literal.classes())
+@given(example=problems())
 def test_the_distance_of_dynamic_from_static(example):
     models, truth = example
+    c, mu = d.Class.of(models), d.semimeasure(truth)
 
     def cost(x):
-        rows = (literal.predict(models, rule, x) for rule in ("dynamic", "static"))
-        return literal.distance("absolute", *rows)
+        rows = (d.predict(c, rule, x) for rule in ("dynamic", "static"))
+        return d.distance("absolute", *rows)
 
-    assert normalizer_bounds(models, truth, 3)[-1].left == sum(literal.steps(truth, 3, cost))
+    assert normalizer_bounds(models, truth, 3)[-1].left == sum(
+        d.expectations(mu, c.alphabet, 3, cost)
+    )
 
 
-@given(example=literal.classes(), rule=literal.rules, sixths=st.integers(1, 4))
+@given(example=problems(), rule=rules(), sixths=st.integers(1, 4))
 def test_large_errors_are_counted_exactly(example, rule, sixths):
     (models, truth), epsilon = example, Fraction(sixths, 6)
+    c, mu = d.Class.of(models), d.semimeasure(truth)
 
     def cost(x):
-        pairs = zip(literal.conditional(truth, x), literal.predict(models, rule, x), strict=True)
+        pairs = zip(d.conditional(mu, c.alphabet, x), d.predict(c, rule, x), strict=True)
         return any(abs(p - q) > epsilon for p, q in pairs)
 
-    exact = sum(literal.steps(truth, 4, cost))
+    exact = sum(d.expectations(mu, c.alphabet, 4, cost))
     assert float(large_errors(truth, models.predictor(rule), 4, epsilon)) == float(exact)
     bounds = large_error_bounds(models, truth, 4, rule=rule, epsilon=epsilon)
     for bound, square in zip(bounds, loss_bounds(models, truth, 4, rule=rule), strict=True):

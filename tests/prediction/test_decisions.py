@@ -1,14 +1,14 @@
 from fractions import Fraction
-from itertools import product
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from exactmdl import definitions as d
 from exactmdl.exact import InvalidInput, log, sqrt
 from exactmdl.models import IID, Bernoulli, Laplace
 from exactmdl.prediction import LossTable, ModelClass, decision_loss, regret, regret_bounds
-from tests.prediction import literal
+from exactmdl.verify.strategies import problems, rules
 
 ZERO_ONE = [[0, 1], [1, 0]]
 
@@ -18,15 +18,10 @@ def tables(size):
     return st.lists(st.lists(entries, min_size=3, max_size=3), min_size=size, max_size=size)
 
 
-def act(table, row):
-    return min(
-        range(3), key=lambda y: sum(q * losses[y] for q, losses in zip(row, table, strict=True))
-    )
-
-
-@given(example=literal.classes(), rule=literal.rules, varies=st.booleans(), data=st.data())
+@given(example=problems(), rule=rules(), varies=st.booleans(), data=st.data())
 def test_losses_follow_the_definition_and_keep_their_bounds(example, rule, varies, data):
     models, truth = example
+    c, mu = d.Class.of(models), d.semimeasure(truth)
     pair = [data.draw(tables(len(models.alphabet))) for _ in range(2)]
 
     def at(x):
@@ -34,19 +29,18 @@ def test_losses_follow_the_definition_and_keep_their_bounds(example, rule, varie
 
     def exact(row):
         def cost(x):
-            y = act(at(x), row(x))
-            return sum(p * at(x)[a][y] for a, p in enumerate(literal.conditional(truth, x)))
+            return d.risk(d.conditional(mu, c.alphabet, x), at(x), d.action(row(x), at(x)))
 
-        return sum(literal.steps(truth, 4, cost))
+        return sum(d.expectations(mu, c.alphabet, 4, cost))
 
     table = LossTable(at, within=(-2, 4)) if varies else LossTable(pair[0])
     predictor = models.predictor(rule)
-    theirs = exact(lambda x: literal.predict(models, rule, x))
-    excess = theirs - exact(lambda x: literal.conditional(truth, x))
+    theirs = exact(lambda x: d.predict(c, rule, x))
+    excess = theirs - exact(lambda x: d.conditional(mu, c.alphabet, x))
     for function, value in (decision_loss, theirs), (regret, excess):
         ours = function(truth, predictor, 4, table)
         assert (float(ours), ours.as_fraction()) == (float(value), value)
-    assert table.action(predictor, "10") == act(at((1, 0)), literal.predict(models, rule, (1, 0)))
+    assert table.action(predictor, "10") == d.action(d.predict(c, rule, (1, 0)), at((1, 0)))
     assert all(
         b.left == excess and b.holds for b in regret_bounds(models, truth, 4, table, rule=rule)
     )
@@ -69,22 +63,15 @@ def test_the_right_sides_are_the_stated_ones():
     assert sides("bayes") == through_kl(log(4), log(3))
     assert sides("dynamic-normalized") == normalized
     assert sides("dynamic") == [(hellinger(8), False), *[(side, True) for side, _ in normalized]]
-    assert sides("static") == [(hellinger(21), False)]
-    assert sides("static-normalized") == [(hellinger(32), False), (hellinger(21), True)]
+    sharp = hellinger((log(2) + 2) / 4)
+    assert sides("static") == [(hellinger(21), False), (sharp, True)]
+    assert sides("static-normalized") == [
+        (hellinger(32), False),
+        (hellinger(21), True),
+        (sharp, True),
+    ]
     assert sides("hybrid") == []
-    assert sides("static", [[-1, 4], [4, -1]]) == [(5 * hellinger(21), False)]
-
-
-def test_one_step_of_the_kl_bound():
-    """δ² ≤ 2d(δ + 2l), for the regret δ, the divergence d and the truth's own loss l."""
-    for i, j, a, b in product(range(7), range(1, 6), (1, 3), (1, 3)):
-        p, q = Bernoulli(Fraction(i, 6)), Bernoulli(Fraction(j, 6))
-        table = [[0, Fraction(a, 3)], [Fraction(b, 3), 0]]
-        d = sum(x * log(x / y) for x, y in zip(p.probabilities, q.probabilities, strict=True) if x)
-        delta, own = (
-            f.as_fraction() for f in (regret(p, q, 1, table), decision_loss(p, p, 1, table))
-        )
-        assert delta**2 <= 2 * d * (delta + 2 * own)
+    assert sides("static", [[-1, 4], [4, -1]]) == [(5 * hellinger(21), False), (5 * sharp, True)]
 
 
 def test_no_regret_is_told_from_a_tiny_one():
