@@ -10,11 +10,11 @@ from typing import Any
 
 import click
 
+from exactmdl.cli.output.files import check_output
 from exactmdl.cli.output.plots import check_plot, draw
 from exactmdl.cli.output.progress import progress
 from exactmdl.cli.output.render import Style, as_json, as_text
 from exactmdl.cli.output.report import Report
-from exactmdl.cli.reading.files import check_output
 from exactmdl.exact import brief, limits, read_integer
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]

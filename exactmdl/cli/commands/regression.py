@@ -10,9 +10,10 @@ from exactmdl import complexity as library
 from exactmdl.cli.options import Whole, reporting
 from exactmdl.cli.output.report import Chart, Exact, Fact, Facts, Report, Section, Series, Table
 from exactmdl.cli.output.selection import complexities, lengths_chart, models_table, winner
-from exactmdl.cli.reading.columns import Data, read_data
+from exactmdl.cli.reading import dates
 from exactmdl.cli.reading.files import Input
-from exactmdl.cli.reading.grid import GRID_OPTIONS, read_grid
+from exactmdl.cli.reading.grid import FILE_OPTIONS, GRID_OPTIONS, read_grid
+from exactmdl.cli.reading.regression_data import Data, Told, read_data
 from exactmdl.exact import InvalidInput, Real, limits, read_choice
 
 CURVE_POINTS = 200
@@ -117,25 +118,26 @@ def curve_chart(data: Data, estimate: tuple[Fraction, ...], name: str) -> Chart:
 )
 @click.option("--variance", metavar="V", default="1", show_default=True, help="Of the errors.")
 @GRID_OPTIONS
+@FILE_OPTIONS
+@click.option("--dates", type=click.Choice(dates.ORDERS), help="The order of day, month and year.")
+@click.option(
+    "--reverse/--no-reverse",
+    default=None,
+    help="Whether to take the rows last to first. By default their dates tell.",
+)
 @click.option(
     "--totals", type=click.Choice(["none", "row"]), help="Whether the last row is totals."
 )
 @reporting(plot="the code lengths, and a polynomial's curve,")
 def command(
     file: str,
-    response: str | None,
-    regressors: tuple[str, ...],
     degree: int | None,
     lags: int | None,
     subsets: bool,
     order: str,
     fit: str | None,
     variance: str,
-    delimiter: str | None,
-    decimal: str | None,
-    skip: int | None,
-    header: bool | None,
-    totals: str | None,
+    **options: Any,
 ) -> Report:
     """Choose a linear regression by predictive least squares.
 
@@ -144,17 +146,12 @@ def command(
     """
     if (degree is not None) + (lags is not None) + subsets > 1:
         raise InvalidInput("Give only one of --degree, --lags and --subsets.")
-    if lags is not None and regressors:
+    told = Told(*(options.pop(name) for name in Told._fields))
+    if lags is not None and told.regressors:
         raise InvalidInput(
             "--lags predicts the response from its own past: leave out --regressors."
         )
-    grid = read_grid(file, delimiter, decimal, skip)
-    wanted = [
-        name
-        for text in regressors
-        for name in ([text] if text in grid.rows[0].cells else text.split(","))
-    ]
-    data = read_data(grid, response, wanted if wanted or lags is not None else None, header, totals)
+    data = read_data(read_grid(file, **options), told, series=lags is not None)
     found = search(data, degree, lags, subsets, order=order, variance=variance)
     complexity = found.complexity
     names = {key: found.name(key) if k else "zero" for key, k in complexity.parameters.items()}

@@ -7,8 +7,9 @@ import click
 from exactmdl.cli.options import Whole, reporting
 from exactmdl.cli.output.report import Fact, Facts, Report, Section
 from exactmdl.cli.output.selection import complexities, lengths_chart, models_table, winner
-from exactmdl.cli.reading.files import Input, file_name
+from exactmdl.cli.reading.files import ENCODING, Input, file_name
 from exactmdl.cli.reading.symbols import (
+    BASE_FORMATS,
     FORMATS,
     Symbols,
     alphabet_facts,
@@ -36,7 +37,7 @@ def find_alphabet(
             f"Only the symbol {brief(seen[0])} occurs, and the code length depends on which "
             "others could have. Name them all with --alphabet."
         )
-    if symbols.format in ("bases", "fasta") and (odd := "".join(unknown_residues(set(seen)))):
+    if symbols.format in BASE_FORMATS and (odd := "".join(unknown_residues(set(seen)))):
         raise InvalidInput(
             f"The sequence holds unknown bases, gaps or stops ({odd}), and they change every code"
             f" length. Pass --ignore='{odd}' to leave them out, or --alphabet='{''.join(seen)}' to"
@@ -56,12 +57,13 @@ def find_alphabet(
 )
 @click.option("--alphabet", help="All symbols, as ACGT or sun,rain. By default, those that occur.")
 @click.option(
-    "--format", type=click.Choice(FORMATS), help="What a symbol is. Default: fasta, bases or text."
+    "--format", type=click.Choice(FORMATS), help="What a symbol is. By default the file tells."
 )
-@click.option("--record", metavar="ID", help="The record of a FASTA file, by identifier or number.")
+@click.option("--record", metavar="ID", help="One record or read, by its identifier or number.")
 @click.option("--ignore", metavar="SYMBOLS", help="Leave these symbols out, such as N.")
 @click.option("--skip", type=Whole(), default=0, help="The number of lines above the sequence.")
 @click.option("--line-breaks", is_flag=True, help="Make the line breaks of a text symbols too.")
+@ENCODING
 @reporting(plot="the code length of each order")
 def command(
     file: str,
@@ -72,12 +74,13 @@ def command(
     ignore: str | None,
     skip: int,
     line_breaks: bool,
+    encoding: str | None,
 ) -> Report:
     """Choose the order of a Markov chain by stochastic complexity.
 
     FILE holds the sequence; - is standard input. Each order uses Laplace's rule in every context.
     """
-    symbols = read_symbols(file, format, line_breaks, record, skip)
+    symbols = read_symbols(file, format, line_breaks, record, skip, encoding)
     symbols = without(symbols, ignore) if ignore else symbols
     if not symbols.sequence:
         raise InvalidInput(f"{file_name(file)} holds no symbols.")

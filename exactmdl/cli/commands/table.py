@@ -1,5 +1,7 @@
 """`exactmdl table`: the test of independence in a contingency table."""
 
+from typing import Any
+
 import click
 
 from exactmdl import codes
@@ -7,40 +9,50 @@ from exactmdl.cli.options import reporting
 from exactmdl.cli.output.approximations import STIRLING_OPTIONS, approximations_table, wanted_order
 from exactmdl.cli.output.decision import decision
 from exactmdl.cli.output.report import Fact, Facts, Matrix, Report, Section
-from exactmdl.cli.reading.contingency import TOTALS, read_counts_table
+from exactmdl.cli.reading.contingency import TOTALS, Told, read_counts_table
 from exactmdl.cli.reading.files import Input
-from exactmdl.cli.reading.grid import GRID_OPTIONS, read_grid
+from exactmdl.cli.reading.grid import FILE_OPTIONS, GRID_OPTIONS, read_grid
 
 
 @click.command("table")
 @click.argument("file", type=Input())
+@click.option(
+    "--rows",
+    metavar="NAMES",
+    multiple=True,
+    help="The column whose labels name the table's rows, or several as a,b.",
+)
+@click.option(
+    "--columns",
+    metavar="NAMES",
+    multiple=True,
+    help="Likewise for its columns. Each line is then one observation.",
+)
+@click.option(
+    "--count", "counts", metavar="NAME", help="The column that says how often a line was observed."
+)
+@click.option(
+    "--missing",
+    type=click.Choice(["drop", "keep"]),
+    help="What to do with a line whose label is empty or NA.",
+)
 @click.option("--by", metavar="NAME", help="Add up the rows with the same label in this column.")
 @STIRLING_OPTIONS
 @GRID_OPTIONS
+@FILE_OPTIONS
 @click.option(
     "--row-labels/--no-row-labels", default=None, help="Whether the first column holds labels."
 )
 @click.option("--totals", type=click.Choice(list(TOTALS)), help="Which totals the table has.")
 @reporting()
-def command(
-    file: str,
-    by: str | None,
-    stirling: bool,
-    stirling_order: int | None,
-    delimiter: str | None,
-    decimal: str | None,
-    skip: int | None,
-    header: bool | None,
-    row_labels: bool | None,
-    totals: str | None,
-) -> Report:
+def command(file: str, stirling: bool, stirling_order: int | None, **options: Any) -> Report:
     """Test whether the rows and columns of a table of counts are independent.
 
-    FILE is a CSV or similar file, with or without labels and totals; - is standard input. The
-    layout is found from the file, and the options settle it where the file is ambiguous.
+    FILE is a CSV file or a workbook; - is standard input. It holds the table, or one observation
+    or one count a line. Its shape tells which, and the options settle it where that is in doubt.
     """
-    grid = read_grid(file, delimiter, decimal, skip)
-    table, reading = read_counts_table(grid, header, row_labels, totals, by)
+    told = Told(*(options.pop(name) for name in Told._fields))
+    table, reading = read_counts_table(read_grid(file, **options), told)
     rows = [label or f"row {i + 1}" for i, label in enumerate(table.rows)]
     columns = [label or f"column {j + 1}" for j, label in enumerate(table.columns)]
     test = codes.independence_test(table.cells)

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
+from exactmdl.cli.output.files import write_file
 from exactmdl.cli.output.report import Chart
 from exactmdl.cli.output.text import clipped, printable
-from exactmdl.cli.reading.files import write_file
 from exactmdl.exact import InvalidInput
 
 if TYPE_CHECKING:

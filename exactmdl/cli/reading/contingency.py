@@ -6,44 +6,43 @@ from typing import NamedTuple
 
 from exactmdl.cli.output.report import Fact
 from exactmdl.cli.output.text import counted, listing
+from exactmdl.cli.reading.counts import (
+    Counts,
+    data_lines,
+    labelled_lines,
+    pooled,
+    row_label,
+    tallied,
+)
 from exactmdl.cli.reading.grid import Grid
-from exactmdl.cli.reading.labels import find_labels, idle_columns
+from exactmdl.cli.reading.labels import find_labels, has_row_numbers, remark_columns
 from exactmdl.cli.reading.layout import Row
+from exactmdl.cli.reading.variables import Variables, find_variables, named_variables
 from exactmdl.cli.reading.vocabulary import heads_shares, is_average, is_total
-from exactmdl.exact import brief, fraction_text
+from exactmdl.exact import InvalidInput, brief, fraction_text
 
 TOTALS = {"none": (), "row": ("row",), "column": ("column",), "both": ("row", "column")}
 
 
-class Counts(NamedTuple):
-    """A table of counts. An empty label is one that the file did not give."""
+class Told(NamedTuple):
+    """What the options say of a file. None leaves it to the file's shape."""
 
-    rows: list[str]
-    columns: list[str]
-    cells: list[list[int]]
-
-    def transposed(self) -> "Counts":
-        return Counts(self.columns, self.rows, [list(c) for c in zip(*self.cells, strict=True)])
-
-    def without_row(self, i: int) -> "Counts":
-        rows, cells = self.rows, self.cells
-        return Counts(rows[:i] + rows[i + 1 :], self.columns, cells[:i] + cells[i + 1 :])
-
-    def is_sum_of_others(self, i: int) -> bool:
-        return all(2 * column[i] == sum(column) for column in zip(*self.cells, strict=True))
+    header: bool | None = None
+    row_labels: bool | None = None
+    totals: str | None = None
+    by: str | None = None
+    rows: Sequence[str] = ()
+    columns: Sequence[str] = ()
+    counts: str | None = None
+    missing: str | None = None
 
 
-def count(grid: Grid, row: Row, column: int) -> int:
-    cell = row.cells[column]
-    if cell.isascii() and cell.isdigit() and len(cell) < 100:  # Nearly every cell.
-        return int(cell)
-    value = grid.number(row, column, "Write 0 for a count of zero.")
-    if value < 0 or value.denominator != 1:
-        advice = (
-            " If the mark separates thousands, see --decimal." if cell[-4:-3] in (".", ",") else ""
-        )
-        raise grid.error(f"{brief(cell)} is not a count (0, 1, 2, ...).{advice}", row, column)
-    return value.numerator
+class Reading(NamedTuple):
+    """A table, the grid of the columns that it came from, and the facts of how."""
+
+    table: Counts
+    grid: Grid
+    facts: list[Fact]
 
 
 def find_total(grid: Grid, table: Counts, side: str, told: bool | None) -> int | None:
@@ -73,115 +72,135 @@ def without_totals(grid: Grid, table: Counts, totals: str | None) -> tuple[Count
         if i is not None:
             dropped.append(f"{side} {brief(table.rows[i]) if table.rows[i] else i + 1}")
             table = table.without_row(i)
-        if len(table.rows) < 2:
-            raise grid.error(
-                f"it has {counted(len(table.rows), side)} of counts, and a table needs two. See"
-                " --no-header, --no-row-labels and --delimiter, or use 'exactmdl counts'."
-            )
+        check_size(grid, table.rows, side)
         table = table.transposed()
     return table, dropped
 
 
-def row_label(grid: Grid, row: Row, columns: Sequence[int]) -> str:
-    parts = [row.cells[j] for j in columns if row.cells[j]]
-    if any(map(is_total, parts)) and row is not grid.rows[-1] and len(columns) > 1:
-        raise grid.error("this is a subtotal. Delete it.", row)
-    return next(filter(is_total, parts), " / ".join(parts))
+def check_size(grid: Grid, labels: list[str], side: str) -> None:
+    if len(labels) < 2:
+        raise grid.error(
+            f"it has {counted(len(labels), side)} of counts, and a table needs two. See"
+            " --no-header, --no-row-labels and --delimiter, or use 'exactmdl counts'."
+        )
 
 
-def pivoted(grid: Grid, body: list[Row], labels: int, by: int | None) -> Counts:
-    """One count a line: the last column of labels names the table's columns."""
-    if is_total(row_label(grid, body[-1], range(labels))) and not body[-1].cells[labels - 1]:
-        *body, total = body
-        if count(grid, total, labels) != sum(count(grid, row, labels) for row in body):
-            raise grid.error("the total is not the sum of the other rows.", total, labels)
-    cells: dict[tuple[str, str], int] = {}
-    seen = set()
-    for row in body:
-        *left, last = given = tuple(row.cells[:labels])
-        if "" in given:
-            raise grid.error("the label is missing.", row, given.index(""))
-        if given in seen:
-            raise grid.error(f"{brief(' / '.join(given))} has a count already.", row)
-        if len(left) > 1 and any(map(is_total, left)):
-            raise grid.error("this is a subtotal. Delete it.", row)
-        seen.add(given)
-        key = " / ".join(left) if by is None else given[by], last
-        cells[key] = cells.get(key, 0) + count(grid, row, labels)
-    rows, columns = (list(dict.fromkeys(key[side] for key in cells)) for side in (0, 1))
-    if len(rows) * len(columns) > 1000 * len(cells):
-        raise grid.error("nearly all pairs of labels lack a count. Is this a table?")
-    return Counts(rows, columns, [[cells.get((r, c), 0) for c in columns] for r in rows])
-
-
-def pooled(grid: Grid, table: Counts, body: list[Row], column: int) -> Counts:
-    """Add up the rows that have the same label in this column."""
-    groups: dict[str, list[list[int]]] = {}
-    for row, label, cells in zip(body, table.rows, table.cells, strict=True):
-        if not row.cells[column] and not is_total(label):
-            raise grid.error("the label is missing.", row, column)
-        groups.setdefault(label if is_total(label) else row.cells[column], []).append(cells)
-    sums = [[sum(c) for c in zip(*group, strict=True)] for group in groups.values()]
-    return Counts(list(groups), table.columns, sums)
-
-
-def check_derived(grid: Grid, names: list[str], body: list[Row], labels: int) -> None:
+def check_derived(grid: Grid, header: bool, columns: Sequence[int], rows: dict[int, str]) -> None:
     """Refuse percentages and averages. Between Poor and Good, Average is a category."""
     message = "its label says that it holds no counts. Delete it, or pass --totals none."
-    for j in range(labels, len(names)):
-        if heads_shares(names[j]) or (j == len(names) - 1 and is_average(names[j])):
+    for j in columns if header else []:
+        heading = grid.rows[0].cells[j]
+        if heads_shares(heading) or (j == columns[-1] and is_average(heading)):
             raise grid.error(message, column=j)
-    for row in body if labels else []:
-        label = row.cells[labels - 1]
-        if heads_shares(label) or (row is body[-1] and is_average(label)):
-            raise grid.error(message, row)
+    for i, label in rows.items():
+        if heads_shares(label) or (i == len(grid.rows) - 1 and is_average(label)):
+            raise grid.error(message, grid.rows[i])
 
 
-def read_counts_table(
-    grid: Grid,
-    header: bool | None = None,
-    row_labels: bool | None = None,
-    totals: str | None = None,
-    by: str | None = None,
-) -> tuple[Counts, list[Fact]]:
-    """The table, and the facts of how it was read."""
-    whole, idle = grid, idle_columns(grid, row_labels)
-    grid = grid.without(idle)
-    header, labels = find_labels(grid, header, row_labels)
-    columns, body = range(labels, len(grid.positions)), grid.rows[header:]
-    if not body:
-        raise grid.error("it has a header and no counts.")
-    names = grid.rows[0].cells if header else [""] * len(grid.positions)
-    one_count_a_line = labels > 1 and len(columns) == 1
-    if totals is None:
-        check_derived(grid, names, [] if one_count_a_line else body, labels)
-    grid = grid.settled(body, columns, counts=True)
-    if is_total(names[-1]) and is_total(body[-1].cells[0]) and not body[-1].cells[-1]:
-        # The corner where the totals meet is often left empty.
-        body[-1].cells[-1] = fraction_text(sum(count(grid, body[-1], j) for j in columns[:-1]))
-    places = ["first row"] * header + [f"first {counted(labels, 'column')}"] * (labels > 1)
-    places += ["first column"] * (labels == 1)
-    pool = None if by is None else grid.column(by, names[: labels - one_count_a_line], "--by")
-    if one_count_a_line:
-        table = pivoted(grid, body, labels, pool)
-        places[-1] += " (one count a line; a pair not listed is 0)"
-    else:
-        cells = [[count(grid, row, j) for j in columns] for row in body]
-        table = Counts([row_label(grid, row, range(labels)) for row in body], names[labels:], cells)
-        table = table if pool is None else pooled(grid, table, body, pool)
-    table, dropped = without_totals(grid, table, totals)
-    for side, given in ("row", table.rows), ("column", table.columns):
-        named = [label for label in given if label]
-        if len(set(named)) < len(named):
-            again = [label for label, times in Counter(named).items() if times > 1]
+def check_repeats(grid: Grid, table: Counts) -> None:
+    for side, labels in ("row", table.rows), ("column", table.columns):
+        if again := [label for label, times in Counter(labels).items() if label and times > 1]:
             advice = "Rename them" + (", or add them up with --by." if side == "row" else ".")
             raise grid.error(
                 f"several {side}s are labelled {listing(map(brief, again), 3)}. {advice}"
             )
-    return table, [
-        *whole._replace(decimal=grid.decimal).facts(),
-        Fact("unused_columns", "Columns not used", [whole.positions[j] for j in idle] or None),
-        Fact("labels", "Labels", ", ".join(places) or "none"),
-        Fact("pooled_by", "Rows added up by", by),
+
+
+def pooling_column(grid: Grid, header: bool, labels: Sequence[int], by: str) -> int:
+    names = grid.names(header)
+    return labels[grid.column(by, [names[j] for j in labels], "--by")]
+
+
+def from_lines(grid: Grid, variables: Variables, told: Told) -> Reading:
+    """The table of a file with one observation, or one count, a line."""
+    if told.by is not None:
+        pool = pooling_column(grid, variables.header, variables.rows, told.by)
+        variables = variables._replace(rows=[pool])
+    header, rows, columns, counts = variables
+    if counts is not None:
+        if told.totals is None and told.counts is None:
+            check_derived(grid, header, [counts], {})
+        grid = grid.settled(grid.rows[header:], [counts], counts=True)
+    data = data_lines(grid, variables, told.totals)
+    lines = labelled_lines(grid, data, rows + columns, told.missing)
+    table = tallied(grid, lines, variables)
+    dropped = [f"row {grid.rows[-1].line}"] if len(data) < len(grid.rows) - header else []
+    if counts is None or dropped:  # Then no row or column can be totals.
+        check_size(grid, table.rows, "row")
+        check_size(grid, table.columns, "column")
+    else:
+        table, dropped = without_totals(grid, table, told.totals)
+    names, line = grid.names(header), "observation" if counts is None else "count"
+    facts = [
+        Fact("labels", "Labels", f"one {line} a line"),
+        Fact("rows", "Rows", [names[j] for j in rows]),
+        Fact("columns", "Columns", [names[j] for j in columns]),
+        Fact("counts", "Counts", None if counts is None else names[counts]),
+        Fact("header", "Header", f"row {grid.rows[0].line}" if header else "none"),
+        Fact("missing", "Lines with no label", len(data) - len(lines) or None),
         Fact("totals", "Totals left out", dropped or None),
+    ]
+    used = [*rows, *columns, counts]
+    return Reading(table, grid.without([j for j in range(len(names)) if j not in used]), facts)
+
+
+def fill_corner(grid: Grid, last: Row, columns: Sequence[int]) -> None:
+    """The corner where the totals meet is often left empty."""
+    if is_total(grid.rows[0].cells[-1]) and is_total(last.cells[0]) and not last.cells[-1]:
+        last.cells[-1] = fraction_text(sum(grid.whole(last, j) for j in columns[:-1]))
+
+
+def from_rows(grid: Grid, told: Told) -> Reading:
+    """The table of a file that is laid out as one."""
+    if told.rows:
+        header = told.header is not False
+        labels = grid.columns(told.rows, grid.names(header), "--rows")
+        place = listing(grid.names(header)[j] for j in labels)
+    else:
+        numbered = told.row_labels is not False and has_row_numbers(grid)
+        grid = grid.without([0] if numbered else [])
+        header, size = find_labels(grid, told.header, told.row_labels)
+        labels = list(range(size))
+        place = f"first {size} columns" if size > 1 else "first column" * size
+    columns, body = [j for j in range(len(grid.positions)) if j not in labels], grid.rows[header:]
+    if not body or not columns:
+        raise grid.error("it has labels and no counts.")
+    if told.totals is None:
+        last = dict(enumerate(grid.cells(labels[-1], header), header)) if labels else {}
+        check_derived(grid, header, columns, last)
+    grid = grid.settled(body, columns, counts=True)
+    fill_corner(grid, body[-1], columns)
+    table = Counts(
+        [row_label(grid, row, labels) for row in body],
+        [grid.rows[0].cells[j] if header else "" for j in columns],
+        [[grid.whole(row, j) for j in columns] for row in body],
+    )
+    if told.by is not None:
+        table = pooled(grid, table, body, pooling_column(grid, header, labels, told.by))
+    table, dropped = without_totals(grid, table, told.totals)
+    check_repeats(grid, table)
+    places = ", ".join(filter(None, ["first row" * header, place]))
+    facts = [Fact("labels", "Labels", places or "none")]
+    return Reading(table, grid, [*facts, Fact("totals", "Totals left out", dropped or None)])
+
+
+def read_counts_table(grid: Grid, told: Told) -> tuple[Counts, list[Fact]]:
+    """The table, and the facts of how it was read."""
+    if (told.columns and not told.rows) or (told.counts is not None and not told.columns):
+        raise InvalidInput("--columns needs --rows, and --count needs both.")
+    if told.columns:
+        variables = named_variables(grid, told.header, told.rows, told.columns, told.counts)
+        table, used, facts = from_lines(grid, variables, told)
+    elif told.rows:
+        table, used, facts = from_rows(grid, told)
+    else:
+        kept = grid.without(remark_columns(grid))
+        found = find_variables(kept, told.header, told.row_labels, pooling=told.by is not None)
+        table, used, facts = from_lines(kept, found, told) if found else from_rows(kept, told)
+    unused = [position for position in grid.positions if position not in used.positions]
+    return table, [
+        *grid._replace(decimal=used.decimal).facts(),
+        Fact("unused_columns", "Columns not used", unused or None),
+        *facts,
+        Fact("pooled_by", "Rows added up by", told.by),
     ]

@@ -1,12 +1,38 @@
-"""Reading and writing files. `-` is standard input."""
+"""From a path to bytes, and from bytes to text. `-` is standard input."""
 
-import os
-import sys
-from contextlib import suppress
+import math
+import unicodedata
+from typing import NamedTuple
 
 import click
 
+from exactmdl.cli.output.report import Fact
+from exactmdl.cli.reading.workbook import is_workbook, sheet_as_csv
 from exactmdl.exact import InvalidInput, limits
+
+# In order of preference: UTF-8 also passes for Windows-1252, but hardly ever the reverse.
+ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
+MOST_CHAOS = 0.2  # charset_normalizer's own line between text and gibberish.
+
+ENCODING = click.option(
+    "--encoding", metavar="NAME", help="Such as cp1251. Default: UTF-8, UTF-16 or Windows-1252."
+)
+
+
+class Text(NamedTuple):
+    """A file's text, and where it came from: an encoding, or a sheet of a workbook."""
+
+    name: str
+    text: str
+    encoding: str | None = None
+    sheet: str | None = None
+
+    def facts(self) -> list[Fact]:
+        return [
+            Fact("file", "File", self.name),
+            Fact("encoding", "Encoding", self.encoding),
+            Fact("sheet", "Sheet", self.sheet),
+        ]
 
 
 def inputs() -> list[str]:
@@ -40,51 +66,67 @@ def read_bytes(path: str) -> bytes:
     return data
 
 
-def read_text(path: str, advice: str = "Save it as UTF-8.") -> str:
-    """The text of a UTF-8 file, with or without a byte-order mark. Lines end in a line feed."""
-    data = read_bytes(path)
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise InvalidInput(f"{file_name(path)}, line {line}: not UTF-8 text. {advice}") from None
+def normal(text: str) -> str:
+    r"""One spelling for each line ending and each letter: é is also typed as e and an accent.
+
+    >>> normal("e\u0301\r\n")
+    'é\n'
+    """
+    return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def decoded(data: bytes, name: str, encoding: str | None, advice: str) -> tuple[str, str]:
+    """The text, and the name of its encoding."""
+    if encoding:
+        try:
+            return data.decode(encoding), encoding
+        except LookupError:
+            raise InvalidInput(f"--encoding: {encoding!r} is no text encoding.") from None
+        except ValueError as error:
+            raise InvalidInput(f"{name} is not {encoding} text: {error}.") from None
+    from charset_normalizer import from_bytes
+
+    # A sequence of symbols may well look like gibberish, so valid UTF-8 is never held to be that.
+    matches = from_bytes(data, cp_isolation=list(ENCODINGS), threshold=math.inf)
+    for codec, title in ENCODINGS.items():
+        for match in matches:
+            if codec in match.could_be_from_charset and (
+                codec != "cp1252" or match.chaos < MOST_CHAOS
+            ):
+                return str(match), title
+    raise InvalidInput(
+        f"{name} is not UTF-8, UTF-16 or Windows-1252 text. Name its --encoding{advice}."
+    )
+
+
+def read_file(
+    path: str, encoding: str | None = None, sheet: str | None = None, advice: str = ""
+) -> Text:
+    """The text of a file. A sheet of a workbook is given as comma-separated text."""
+    data, name = read_bytes(path), file_name(path)
+    if is_workbook(data):
+        text, sheet = sheet_as_csv(data, name, sheet)
+        encoding = None
+    elif sheet is not None:
+        raise InvalidInput(f"--sheet is for workbooks, and {name} is none.")
+    else:
+        text, encoding = decoded(data, name, encoding, advice)
     if "\0" in text:
-        raise InvalidInput(f"{file_name(path)} holds NUL bytes, so it is not UTF-8 text. {advice}")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+        raise InvalidInput(f"{name} holds NUL bytes. If it is text, name its --encoding{advice}.")
+    return Text(name, normal(text.removeprefix("\ufeff")), encoding, sheet)
+
+
+def read_text(path: str) -> str:
+    return read_file(path).text
 
 
 def check_output(path: str) -> None:
-    """Refuse, before any long work, a path that cannot be written or that is an input."""
-    if not path or os.path.isdir(path):
-        raise InvalidInput(f"Cannot write '{path}': name a file, not a folder.")
-    if not os.path.isdir(os.path.dirname(path) or "."):
-        raise InvalidInput(f"Cannot write {path}: its folder does not exist.")
-    if not os.path.isfile(path):
-        return
-    if not os.access(path, os.W_OK):
-        raise InvalidInput(f"Cannot write {path}: it is read-only.")
-    for source in inputs():
-        with suppress(OSError):  # A missing input is reported when it is read.
-            status = os.fstat(sys.stdin.fileno()) if source == "-" else os.stat(source)
-            if os.path.samestat(status, os.stat(path)):
-                raise InvalidInput(f"Cannot write {path}: it is an input. Choose another name.")
+    from exactmdl.cli.output import files
+
+    files.check_output(path)
 
 
 def write_file(path: str, data: bytes) -> None:
-    """Write all of the data or leave the file as it was. `-` is standard output."""
-    from exactmdl.verify.writing import replace  # Most commands write nothing, and start sooner.
+    from exactmdl.cli.output import files
 
-    if path == "-":
-        click.echo(data, nl=False)
-        return
-    check_output(path)
-    try:
-        if os.path.exists(path) and not os.path.isfile(path):  # A pipe or a device.
-            with open(path, "wb") as stream:
-                stream.write(data)
-        else:
-            replace(path, data)
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise InvalidInput(f"Cannot write {path}: {error.strerror}.") from None
+    files.write_file(path, data)

@@ -4,7 +4,6 @@ It finds the delimiter and sets aside titles, notes, and empty rows and columns.
 aside goes into the report, and where a file can be read in two ways it stops and names the option.
 """
 
-from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
@@ -14,18 +13,8 @@ import click
 from exactmdl.cli.options import Whole, together
 from exactmdl.cli.output.report import Fact
 from exactmdl.cli.output.text import below, listing
-from exactmdl.cli.reading.files import file_name, read_text
-from exactmdl.cli.reading.layout import (
-    DELIMITERS,
-    SAMPLE_LINES,
-    Row,
-    commented_header,
-    find_delimiter,
-    find_end,
-    find_start,
-    is_comment,
-    split,
-)
+from exactmdl.cli.reading.files import ENCODING, Text, normal, read_file
+from exactmdl.cli.reading.layout import DELIMITERS, Row, find_delimiter, find_table, split
 from exactmdl.cli.reading.numerals import MARKS, evident_mark, is_number, plain
 from exactmdl.exact import ExactMDLError, InvalidInput, brief, read_number
 
@@ -41,6 +30,9 @@ GRID_OPTIONS = together(
         "--header/--no-header", default=None, help="Whether the first row names the columns."
     ),
 )
+FILE_OPTIONS = together(
+    ENCODING, click.option("--sheet", metavar="NAME", help="The sheet of a workbook.")
+)
 
 
 class Grid(NamedTuple):
@@ -52,6 +44,7 @@ class Grid(NamedTuple):
     decimal: str | None
     skipped: list[int]
     positions: list[int]  # Of each column in the file, from 1.
+    source: Text | None = None
 
     def error(
         self, message: str, row: Row | None = None, column: int | None = None
@@ -65,6 +58,7 @@ class Grid(NamedTuple):
 
     def column(self, wanted: str, names: Sequence[str], option: str = "") -> int:
         """The index of a name. Letter case and spacing count only where they tell names apart."""
+        wanted = normal(wanted)
         found = [j for j, name in enumerate(names) if name == wanted] or [
             j
             for j, name in enumerate(names)
@@ -75,6 +69,18 @@ class Grid(NamedTuple):
         problem = f"{len(found)} columns are" if found else "no column is"
         choice = f"The names are {listing(map(brief, names))}." if any(names) else "See --header."
         raise self.error(f"{problem} named {brief(wanted)}{option and f' ({option})'}. {choice}")
+
+    def columns(self, wanted: Sequence[str], names: Sequence[str], option: str) -> list[int]:
+        """The indices of names that are given one by one, or as a,b,c."""
+        parts = ([text] if normal(text) in names else text.split(",") for text in wanted)
+        return [self.column(name, names, option) for part in parts for name in part]
+
+    def names(self, header: bool) -> list[str]:
+        """The names of the columns. Without a header they are 1, 2, ..."""
+        if not header:
+            return [str(j + 1) for j in range(len(self.positions))]
+        first, *others = self.rows[0].cells
+        return [first.removeprefix("# "), *others]
 
     def settled(self, rows: Sequence[Row], columns: Sequence[int], counts: bool = False) -> "Grid":
         """The grid with the decimal mark that these cells use. 1,198 alone does not tell."""
@@ -118,9 +124,25 @@ class Grid(NamedTuple):
         except ExactMDLError as error:
             raise type(error)(str(self.error(str(error), row, column))) from None
 
-    def cells(self, column: int) -> list[str]:
-        """A column's cells below the first row."""
-        return [row.cells[column] for row in self.rows[1:]]
+    def numbers(self, rows: Sequence[Row], column: int, advice: str = "") -> list[Fraction]:
+        """A column's cells, exactly."""
+        return [self.number(row, column, advice) for row in rows]
+
+    def whole(self, row: Row, column: int) -> int:
+        """One cell as a count."""
+        cell = row.cells[column]
+        if cell.isascii() and cell.isdigit() and len(cell) < 100:  # Nearly every cell.
+            return int(cell)
+        value = self.number(row, column, "Write 0 for a count of zero.")
+        if value < 0 or value.denominator != 1:
+            grouped = cell[-4:-3] in (".", ",")
+            advice = " If the mark separates thousands, see --decimal." * grouped
+            raise self.error(f"{brief(cell)} is not a count (0, 1, 2, ...).{advice}", row, column)
+        return value.numerator
+
+    def cells(self, column: int, header: bool = True) -> list[str]:
+        """A column's cells, below the header if there is one."""
+        return [row.cells[column] for row in self.rows[header:]]
 
     def without(self, columns: Sequence[int]) -> "Grid":
         """The grid less these columns."""
@@ -132,11 +154,12 @@ class Grid(NamedTuple):
 
     def facts(self) -> list[Fact]:
         """How the file was read, for the report."""
+        source = self.source or Text(self.name, "")
         layout = f"{self.delimiter}-separated, decimal {self.decimal or 'point'}"
         empty = sorted(set(range(1, self.positions[-1])) - set(self.positions))
         return [
-            Fact("file", "File", self.name),
-            Fact("layout", "Read as", layout),
+            *source.facts(),
+            Fact("layout", "Read as", "workbook" if source.sheet else layout),
             Fact("skipped_lines", None, self.skipped),
             Fact(None, "Skipped lines", listing(self.skipped)),
             Fact("empty_columns", "Empty columns skipped", empty),
@@ -144,10 +167,17 @@ class Grid(NamedTuple):
 
 
 def read_grid(
-    path: str, delimiter: str | None = None, decimal: str | None = None, skip: int | None = None
+    path: str,
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    skip: int | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
 ) -> Grid:
-    """Read a delimited file. With `skip`, the table starts right after that many lines."""
-    return parse_grid(read_text(path), file_name(path), delimiter, decimal, skip)
+    """Read a delimited file or a workbook. With `skip`, the table starts after that many lines."""
+    source = read_file(path, encoding, sheet)
+    delimiter = "comma" if source.sheet else delimiter
+    return parse_grid(source.text, source.name, delimiter, decimal, skip)._replace(source=source)
 
 
 def parse_grid(
@@ -166,48 +196,45 @@ def parse_grid(
     found = list(split(text, delimiter, above + 1))
     if found and found[-1].cells[-1].endswith("\0"):
         raise InvalidInput(f"{name}, row {found[-1].line}: a quotation mark is never closed.")
-    rows = [row for row in found if not is_comment(row, delimiter)]
-    sizes = Counter(row.filled for row in rows[:SAMPLE_LINES] if row.has_number)
-    if not sizes:
-        raise InvalidInput(f"{name} holds no rows of numbers.")
-    usual = max(sizes, key=lambda size: (sizes[size], size))
-    start = find_start(rows, usual, delimiter) if skip is None else 0
-    for row in rows[:start]:
-        if sum(map(is_number, row.cells)) >= max(2, row.filled - 1):
-            raise InvalidInput(
-                f"{name}, row {row.line}: numbers stand above the table that starts in row"
-                f" {rows[start].line}. Pass --skip {rows[start].line - 1} to leave them out."
-            )
-    rows = rows[start:]
-    rows = rows[: find_end(rows, usual, delimiter)]
-    if not rows[0].is_text and (at := found.index(rows[0])):
-        header = commented_header(found[at - 1], usual, delimiter)
-        rows = [header, *rows] if header else rows
+    rows = find_table(found, delimiter, name, titles=skip is None)
     kept = {row.line for row in rows}
     skipped = [*range(1, above + 1), *(row.line for row in found if row.line not in kept)]
-    return squared(Grid(name, rows, delimiter, decimal, skipped, []))
+    quoted = text.count('\n"') >= len(rows) - 1
+    return squared(Grid(name, rows, delimiter, decimal, skipped, []), quoted)
 
 
-def squared(grid: Grid) -> Grid:
-    """Give all rows one length, and drop the columns that are empty throughout."""
+def lacks_corner(grid: Grid, quoted: bool) -> bool:
+    """Whether the header is one cell short, as R and pandas print no heading above row names.
+
+    Between commas, the extra cell may also come from a number such as 1,198 or 2,5.
+    """
     first, *body = grid.rows
-    if body and len(first.cells) < len(longest := max(body, key=lambda r: len(r.cells)).cells):
-        row = next(row for row in body if len(row.cells) == len(longest))
-        # R and pandas print no heading above their row names.
-        names = [r.cells[0] for r in body]
-        numbered = ([str(i) for i in range(start, start + len(body))] for start in (0, 1))
-        named = not any(map(is_number, names)) or names in numbered
-        even = all(len(r.cells) == len(first.cells) + 1 for r in body)
-        if first.is_text and named and even and grid.delimiter != "comma":
+    names = grid.cells(0)
+    if not first.is_text or any(len(row.cells) != len(first.cells) + 1 for row in body):
+        return False
+    numbered = names in ([str(i) for i in range(start, start + len(body))] for start in (0, 1))
+    if grid.delimiter == "comma":
+        return quoted or (numbered and not any(map(is_number, grid.cells(1))))
+    return quoted or numbered or not any(map(is_number, names))
+
+
+def squared(grid: Grid, quoted: bool = False) -> Grid:
+    """Give all rows one length, and drop the columns that are empty throughout.
+
+    `quoted` says that every row starts with a quotation mark.
+    """
+    first, longest = grid.rows[0], max(grid.rows, key=lambda row: len(row.cells))
+    size = len(longest.cells)
+    if len(first.cells) < size:
+        if lacks_corner(grid, quoted):
             first.cells.insert(0, "")
-        elif first.is_text or not even:
+        elif first.is_text or {len(row.cells) for row in grid.rows[1:]} != {len(first.cells) + 1}:
             raise grid.error(
-                f"it has {len(row.cells)} cells, but row {first.line} has {len(first.cells)}. Quote"
-                f" a cell that holds a {grid.delimiter}, name every column, or see --delimiter and"
+                f"it has {size} cells, but row {first.line} has {len(first.cells)}. Quote a cell"
+                f" that holds a {grid.delimiter}, name every column, or see --delimiter and"
                 " --skip.",
-                row,
+                longest,
             )
-    size = max(len(row.cells) for row in grid.rows)
     for row in grid.rows:
         row.cells.extend([""] * (size - len(row.cells)))
     empty = [j for j in range(size) if not any(row.cells[j] for row in grid.rows)]

@@ -4,17 +4,19 @@ import csv
 import io
 import re
 import string
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
 from exactmdl.cli.reading.numerals import is_missing, is_number
 from exactmdl.cli.reading.vocabulary import is_note
-from exactmdl.exact import limits
+from exactmdl.exact import InvalidInput, limits
 
 # In order of preference: a comma may be a decimal mark, and a space may be padding.
 DELIMITERS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
 SAMPLE_LINES, SAMPLE_WIDTH = 200, 5000
+MOST_TITLES = 4  # Lines above a table of words.
 
 
 class Row(NamedTuple):
@@ -69,6 +71,13 @@ def score(sample: str, delimiter: str) -> int:
     return best
 
 
+def even_rows(sample: str, delimiter: str) -> int:
+    """How many rows have the most usual number of cells: all that words can tell."""
+    sizes = Counter(len(row.cells) for row in split(sample, delimiter) if len(row.cells) > 1)
+    most = max(sizes.values(), default=0)
+    return min(most, 1) if delimiter == "space" else most  # Words have spaces between them anyway.
+
+
 def find_delimiter(text: str) -> str:
     lines = islice(io.StringIO(text), SAMPLE_LINES)
     sample = "".join(line[:SAMPLE_WIDTH] + "\n" for line in lines)
@@ -85,7 +94,7 @@ def find_delimiter(text: str) -> str:
         scores["space"] = 0  # Under a header with commas, `site 1,25` is not `site` and 1,25.
     if any(scores.values()):
         return max(scores, key=scores.__getitem__)
-    return next((name for name in present if name != "space"), "comma")
+    return max(present, key=lambda name: even_rows(sample, name), default="comma")
 
 
 def is_comment(row: Row, delimiter: str) -> bool:
@@ -135,8 +144,11 @@ def is_set_apart(rows: list[Row], i: int) -> bool:
     return rows[i].line > rows[i - 1].line + 1
 
 
-def is_sentence(text: str) -> bool:
-    return bool(re.fullmatch(r"(?:\S+ ){2,}\S+[^\W\d]\)?\.", text))
+def is_announced(row: Row) -> bool:
+    """Whether it starts as a note does, or is a sentence."""
+    words = " ".join(row.cells)
+    sentence = re.fullmatch(r"(?:\S+ ){2,}\S+[^\W\d]\)?\.", words)
+    return is_note(words) or words.startswith("*") or bool(sentence)
 
 
 def find_end(rows: list[Row], usual: int, delimiter: str) -> int:
@@ -145,7 +157,7 @@ def find_end(rows: list[Row], usual: int, delimiter: str) -> int:
     for i in range(len(rows) - 1, 0, -1):
         row = rows[i]
         first, words = row.cells[0], " ".join(row.cells)
-        announced = is_note(first) or first.startswith("*") or is_sentence(words)
+        announced = is_announced(row)
         prose = row.filled == 1 or (announced and row.filled != usual) or delimiter == "space"
         prose |= row.is_text and any(cell.count(" ") > 1 for cell in row.cells)
         if not prose or is_number(first) or (row.filled == usual and row.has_number):
@@ -153,3 +165,61 @@ def find_end(rows: list[Row], usual: int, delimiter: str) -> int:
         if announced or (is_set_apart(rows, i) and " " in words):
             end = i
     return end
+
+
+def among_numbers(rows: list[Row], delimiter: str, name: str, titles: bool) -> list[Row]:
+    """The table as wide as most rows of numbers, with its header."""
+    usual = usual_size(row.filled for row in rows[:SAMPLE_LINES] if row.has_number)
+    start = find_start(rows, usual, delimiter) if titles else 0
+    for row in rows[:start]:
+        if sum(map(is_number, row.cells)) >= max(2, row.filled - 1):
+            raise InvalidInput(
+                f"{name}, row {row.line}: numbers stand above the table that starts in row"
+                f" {rows[start].line}. Pass --skip {rows[start].line - 1} to leave them out."
+            )
+    rows = rows[start:]
+    return rows[: find_end(rows, usual, delimiter)]
+
+
+def among_words(rows: list[Row], titles: bool) -> list[Row]:
+    """A table with few numbers or none. Only width and empty lines set titles and notes apart."""
+    usual = usual_size(len(row.cells) for row in rows[:SAMPLE_LINES])
+    gaps = [i for i in range(1, len(rows)) if is_set_apart(rows, i)]
+    if len(gaps) > 2:  # They space the table itself.
+        gaps = []
+    start, end = 0, len(rows)
+    if titles:
+        start = max((i for i in gaps if i <= MOST_TITLES and 2 * i < end), default=0)
+        # R's header is one cell short, and a title is one cell.
+        while start < end - 1 and rows[start].filled < max(2, usual - 1) <= usual:
+            start += 1
+    for i in range(end - 1, start, -1):
+        row = rows[i]
+        odd = row.filled != usual or ":" in row.cells[0]
+        if (odd and is_announced(row)) or (i in gaps and " " in row.cells[0]):
+            end = i
+        elif row.filled == usual:
+            break
+    return rows[start:end]
+
+
+def usual_size(sizes: Iterable[int]) -> int:
+    times = Counter(sizes)
+    return max(times, key=lambda size: (times[size], size))
+
+
+def find_table(found: list[Row], delimiter: str, name: str, titles: bool) -> list[Row]:
+    """The rows less comments and notes, and less the titles if there may be any."""
+    rows = [row for row in found if not is_comment(row, delimiter)]
+    if not rows:
+        raise InvalidInput(f"{name} holds no rows.")
+    sample = rows[:SAMPLE_LINES]
+    numeric = sum(row.has_number for row in sample)
+    wordy = Counter(len(row.cells) for row in sample if not row.has_number and row.filled > 1)
+    if not numeric or max(wordy.values(), default=0) > numeric + 1:
+        return among_words(rows, titles)
+    rows = among_numbers(rows, delimiter, name, titles)
+    if not rows[0].is_text and (at := found.index(rows[0])):
+        header = commented_header(found[at - 1], rows[0].filled, delimiter)
+        return [header, *rows] if header else rows
+    return rows

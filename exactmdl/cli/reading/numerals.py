@@ -33,6 +33,11 @@ def is_missing(text: str) -> bool:
     return bool(MISSING.fullmatch(text))
 
 
+def is_absent(label: str) -> bool:
+    """Whether a label may stand for an unknown one. None and - are categories of their own."""
+    return is_missing(label) and label.casefold() not in ("none", "nil", "-", "–")
+
+
 def is_text(text: str) -> bool:
     return not is_number(text) and not is_missing(text)
 

@@ -1,4 +1,4 @@
-"""A file as a sequence of symbols: text, words, FASTA or bytes."""
+"""A file as a sequence of symbols: text, words, bases or bytes."""
 
 import re
 from collections.abc import Sequence
@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from exactmdl.cli.output.report import Fact
 from exactmdl.cli.output.text import below, counted, listing
-from exactmdl.cli.reading.files import file_name, read_bytes, read_text
-from exactmdl.cli.reading.formats import (
+from exactmdl.cli.reading.files import Text, file_name, normal, read_bytes, read_file
+from exactmdl.cli.reading.records import RECORD_FORMATS, read_record
+from exactmdl.cli.reading.sequence_format import (
     SEPARATORS,
     find_format,
     has_all_bases,
@@ -17,7 +18,8 @@ from exactmdl.cli.reading.formats import (
 )
 from exactmdl.exact import InvalidInput, brief, read_integer
 
-FORMATS = ("text", "words", "bases", "fasta", "bytes")
+BASE_FORMATS = ("bases", *RECORD_FORMATS)
+FORMATS = ("text", "words", *BASE_FORMATS, "bytes")
 NUCLEOTIDE_CODES = set("ACGTUNRYSWKMBDHV")
 GAPS = set("*.-")
 
@@ -32,10 +34,12 @@ class Symbols(NamedTuple):
 
 def split_history(text: str, alphabet: Sequence[object]) -> list[str]:
     """The symbols of `0110`, `0 1 1 0` or `sun,rain`. A separator that is a symbol stays."""
-    spellings = set(map(str, alphabet))
+    text, spellings = normal(text), {normal(str(symbol)): str(symbol) for symbol in alphabet}
     if any(len(spelling) != 1 for spelling in spellings):
-        return [word if word in spellings else unquoted(word) for word in words(text)]
-    return list(text.translate({ord(c): None for c in SEPARATORS + "\n" if c not in spellings}))
+        found = [word if word in spellings else unquoted(word) for word in words(text)]
+    else:
+        found = [c for c in text if c in spellings or c not in SEPARATORS + "\n"]
+    return [spellings.get(symbol, symbol) for symbol in found]
 
 
 def bases(text: str, name: str) -> str:
@@ -52,30 +56,13 @@ def unknown_residues(letters: set[str]) -> list[str]:
     return sorted(letters & GAPS)
 
 
-def fasta(text: str, name: str, record: str | None) -> tuple[str, str]:
-    """The title and the residues of one record, chosen by its identifier or its number."""
-    records = [part.partition("\n") for part in re.split(r"\n[ \t]*>", "\n" + text)[1:]]
-    if not records:
-        raise InvalidInput(f"{name} is not FASTA: no line starts with >.")
-    names = [[*title.split(), ""][0] for title, _, _ in records]
-    numbers = [str(i + 1) for i in range(len(records))]
-    if record is None and len(records) == 1:
-        index = 0
-    elif record is not None and (names.count(record) == 1 or record in numbers):
-        index = (names if names.count(record) == 1 else numbers).index(record)
-    else:
-        raise InvalidInput(
-            f"{name} holds {counted(len(records), 'record')}: {listing(map(brief, names), 4)}."
-            " Choose one with --record, by its identifier or its number."
-        )
-    title, _, residues = records[index]
-    return title.strip(), bases(
-        re.sub(r"\n;.*", "", "\n" + residues), f"{name}, record {index + 1}"
-    )
-
-
 def read_symbols(
-    path: str, format: str | None, line_breaks: bool, record: str | None, skip: int
+    path: str,
+    format: str | None,
+    line_breaks: bool,
+    record: str | None,
+    skip: int,
+    encoding: str | None,
 ) -> Symbols:
     """The sequence in a file. Line breaks are symbols only in bytes, or in text when asked for."""
     name, title = file_name(path), None
@@ -83,16 +70,19 @@ def read_symbols(
     if format == "bytes":
         if skip:
             raise InvalidInput("--skip counts lines, and --format bytes knows none.")
-        sequence, how = read_bytes(path), "bytes"
+        source, sequence, how = Text(name, ""), read_bytes(path), "bytes"
     else:
-        text = read_text(path, "Save it as UTF-8, or pass --format bytes.")
-        text = below(text, skip)
+        source = read_file(path, encoding, advice=", or pass --format bytes")
+        if source.sheet and format is None:
+            raise InvalidInput(f"{name} is a workbook. Pass --format words to read its cells.")
+        text = below(source.text, skip)
         if format is None and not line_breaks:
             text = without_padding(text)
             format = find_format(text, name)
         format = format or "text"
-        if format == "fasta":
-            (title, sequence), how = fasta(text, name, record), "FASTA, in upper case"
+        if format in RECORD_FORMATS:
+            title, letters = read_record(text, name, format, record)
+            sequence, how = bases(letters, name), f"{RECORD_FORMATS[format].title}, in upper case"
         elif format == "bases":
             sequence, how = bases(text, name), "bases, in upper case"
         elif format == "words":
@@ -100,11 +90,11 @@ def read_symbols(
         else:
             sequence = text if line_breaks else text.replace("\n", "")
             how = f"text, {'with' if line_breaks else 'without'} its line breaks"
-    if record is not None and format != "fasta":
-        raise InvalidInput(f"--record is for FASTA, but {name} was read as {how}.")
+    if record is not None and format not in RECORD_FORMATS:
+        raise InvalidInput(f"--record is for files of records, but {name} was read as {how}.")
     if line_breaks and format not in ("text", "bytes"):
         raise InvalidInput(f"--line-breaks is for text, but {name} was read as {how}.")
-    facts = [Fact("file", "File", name), Fact("layout", "Read as", how)]
+    facts = [*source.facts(), Fact("layout", "Read as", how)]
     facts += [Fact("skipped", "Lines skipped", skip or None), Fact("record", "Record", title)]
     return Symbols(sequence, format, facts)
 
@@ -113,7 +103,7 @@ def named_symbols(given: str, format: str) -> list[str] | list[int]:
     """The symbols of an option, written as ACGT, as sun,rain or as the values of bytes."""
     if format == "bytes":
         return [read_integer(word, "A byte") for word in words(given)]
-    given = given.upper() if format in ("bases", "fasta") else given
+    given = given.upper() if format in BASE_FORMATS else normal(given)
     listed = format == "words" or set(given[1::2]) == {","} != set(given[::2])
     return words(given) if listed else list(given)
 

@@ -1,4 +1,8 @@
-"""Words that say what a row or a column is, in the languages of common spreadsheets."""
+"""Words that settle a doubt which the shape of a file has raised, or that raise one.
+
+No word selects a reading by itself: with an unknown word in its place, the file is read in the
+same way or refused.
+"""
 
 import re
 from collections.abc import Callable
@@ -23,12 +27,15 @@ AVERAGES = (
 is_average = any_of(AVERAGES)
 is_summary = any_of(AVERAGES + r"|median|min|max|minimum|maximum|sd|std|stdev|variance|count")
 heads_labels = any_of(
-    r"age|code|dose|grade|group|id|index|level|year|jahr|année|año|anno|ano|jaar|år|rok|год|年"
+    r"age|code|dose|grade|group|id|level|year|jahr|année|año|anno|ano|jaar|år|rok|год|年"
 )
 heads_counts = any_of(r"n|counts?|freq|frequency|size|anzahl|häufigkeit|effectif|frecuencia")
 heads_shares = any_of(r"\D*%\D*|percent(?:age)?|pct|proportion|share|rate")
 heads_notes = any_of(r"notes?|remarks?|comments?")
 heads_nothing = any_of(r"|unnamed: \d+")  # pandas gives this name to an index that it reads back.
-heads_numbering = any_of(r"id|index|no|nr|obs|row|#")
+heads_numbering = any_of(r"(?:.*[ _])?id|index|idx|no|nr|obs|rows?|row[ _.]?(?:names?|id)|#")
+heads_variable = any_of(
+    r"[a-mo-z]\d*|time|trend|period|step|hour|day|week|month|quarter|year|age|dose|level|zeit|tag"
+)
 is_open_class = any_of(r"\d+ ?(?:\+|(?:or|and) (?:more|over))|(?:>=?|≥) ?\d+")
-is_note = any_of(r"(?s)(?:source|note|quelle|fuente|fonte|anmerkung|[†‡]|n ?= ?\d).*")
+is_note = any_of(r"(?s)(?:(?:source|note|quelle|fuente|fonte|anmerkung)[sn]?\b|[†‡]|n ?= ?\d).*")

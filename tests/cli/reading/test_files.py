@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from exactmdl.cli.output.files import write_file
 from exactmdl.cli.reading import files
 from exactmdl.exact import InvalidInput, TooLarge, limits
 
@@ -11,7 +12,7 @@ def test_a_file_is_replaced_whole_through_its_link_and_keeps_its_mode(tmp_path):
     target.write_text("old")
     target.chmod(0o640)
     link.symlink_to(target)
-    files.write_file(str(link), b"new")
+    write_file(str(link), b"new")
     assert (target.read_text(), target.stat().st_mode & 0o777) == ("new", 0o640)
     assert link.is_symlink()
 
@@ -23,7 +24,7 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, monkeypat
     (target := tmp_path / "a").write_text("old")
     monkeypatch.setattr(os, "replace", fail)
     with pytest.raises(InvalidInput, match="No space"):
-        files.write_file(str(target), b"new")
+        write_file(str(target), b"new")
     assert (list(tmp_path.iterdir()), target.read_text()) == ([target], "old")
 
 

@@ -3,14 +3,31 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
+from shlex import quote
 from typing import NamedTuple
 
 from exactmdl.cli.output.report import Fact
+from exactmdl.cli.reading.dates import days
 from exactmdl.cli.reading.grid import Grid
-from exactmdl.cli.reading.labels import are_numbering, holds_remarks, is_index
+from exactmdl.cli.reading.labels import holds_remarks
 from exactmdl.cli.reading.layout import Row
 from exactmdl.cli.reading.numerals import is_amount, is_number, is_text
-from exactmdl.cli.reading.vocabulary import heads_nothing, is_summary, is_total
+from exactmdl.cli.reading.shapes import (
+    are_distinct,
+    are_numbering,
+    are_serial,
+    are_years,
+    steps,
+    whole_numbers,
+)
+from exactmdl.cli.reading.time_order import Dates, time_order
+from exactmdl.cli.reading.vocabulary import (
+    heads_nothing,
+    heads_numbering,
+    heads_variable,
+    is_summary,
+    is_total,
+)
 from exactmdl.exact import brief
 
 ONE_COLUMN = "--delimiter semicolon if this is one column with decimal commas"
@@ -24,6 +41,17 @@ class Data(NamedTuple):
     facts: list[Fact]
 
 
+class Told(NamedTuple):
+    """What the options say of a file. None leaves it to the file's shape."""
+
+    response: str | None = None
+    regressors: Sequence[str] = ()
+    header: bool | None = None
+    totals: str | None = None
+    dates: str | None = None
+    reverse: bool | None = None
+
+
 def may_be_one_column(grid: Grid) -> bool:
     """A column of decimal commas looks like two columns."""
     joined = (",".join(row.cells).rstrip(",") for row in grid.rows)
@@ -34,7 +62,7 @@ def has_header(grid: Grid) -> bool:
     top, *body = grid.rows
     if top.is_text and len(body) > 1 and body[0].is_text and body[0].filled == top.filled:
         raise grid.not_a_number(body[0], len(top.cells) - 1, "")  # A title above, or units below.
-    if top.is_text or (is_index(grid, 0) and grid.cells(0)[0] == "0" and not top.cells[0]):
+    if top.is_text or (not top.cells[0] and are_serial(grid.cells(0))):
         return True
     # A word above a number is a heading or a fault; words all the way down are labels.
     odd = [
@@ -56,32 +84,53 @@ def has_header(grid: Grid) -> bool:
     return False
 
 
-def is_idle(grid: Grid, name: str, column: int) -> bool:
-    """Whether a column holds labels or notes. Categories and amounts such as 12% are neither."""
-    if is_index(grid, column) or holds_remarks(grid, column):
+def is_idle(grid: Grid, body: list[Row], name: str, column: int) -> bool:
+    """Whether a column holds row numbers, labels or notes. Categories and 12% are none of these."""
+    cells = [row.cells[column] for row in body]
+    if heads_nothing(name) and (column == 0 or (whole_numbers(cells) and are_distinct(cells))):
         return True
-    labels = (is_text(cell) and not is_amount(cell) for cell in grid.cells(column))
-    return column == 0 and (heads_nothing(name) or all(labels))
+    if heads_numbering(name) and steps(cells) == {1}:
+        return True
+    labels = column == 0 and all(is_text(cell) and not is_amount(cell) for cell in cells)
+    return labels or holds_remarks(grid, column)
+
+
+def may_number_rows(cells: list[str], name: str, first: bool) -> bool:
+    """Whether a column may only number the rows, and its heading does not tell."""
+    if heads_numbering(name) and name.casefold() != "index":  # An index may be one of prices.
+        return len(cells) > 1 and bool(whole_numbers(cells)) and are_distinct(cells)
+    counting = len(cells) > 2 and steps(cells) == {1} and not are_years(cells)
+    return first and counting and not heads_variable(name) and not name.isdigit()
 
 
 def choose(
-    grid: Grid, names: list[str], response: str | None, regressors: Sequence[str] | None
+    grid: Grid, body: list[Row], names: list[str], dates: Dates, told: Told, series: bool
 ) -> list[int]:
-    """The columns to use. By default, all but labels and notes."""
-    idle = [len(grid.rows) > 1 and is_idle(grid, name, j) for j, name in enumerate(names)]
-    usable = [j for j in range(len(names)) if not idle[j] or all(idle)]
-    if response is None and len(usable) == 1:
+    """The response and regressors: by default, all but row numbers, labels, dates and notes."""
+    everything = range(len(names))
+    usable = [
+        j for j in everything if j not in dates.readings and not is_idle(grid, body, names[j], j)
+    ] or list(everything)
+    if told.response is not None:
+        y = grid.column(told.response, names, "--response")
+    elif len(usable) == 1:
         y = usable[0]
-    elif response is None:
+    else:
         hint = f", or pass {ONE_COLUMN}" * may_be_one_column(grid)
         y = grid.column("y", names, f"name the response with --response{hint}")
-    else:
-        y = grid.column(response, names, "--response")
-    if regressors is None:
-        return [y, *(j for j in usable if j != y)]
-    chosen = [grid.column(name, names, "--regressors") for name in regressors]
-    if y in chosen:
-        raise grid.error(f"{brief(names[y])} is the response, so it cannot be a regressor.")
+    if told.regressors or series:
+        chosen = grid.columns(told.regressors, names, "--regressors")
+        if y in chosen:
+            raise grid.error(f"{brief(names[y])} is the response, so it cannot be a regressor.")
+        return [y, *chosen]
+    chosen = [j for j in usable if j != y]
+    for j in chosen if len(chosen) > 1 else []:  # With nothing else to regress on, it is a trend.
+        if may_number_rows([row.cells[j] for row in body], names[j], first=j == 0):
+            less, every = (
+                " ".join(f"-x {quote(names[k])}" for k in chosen if k != out) for out in (j, None)
+            )
+            advice = f"If so, pass {less}; if not, pass {every}."
+            raise grid.error(f"it may only number the rows. {advice}", column=j)
     return [y, *chosen]
 
 
@@ -121,35 +170,42 @@ def check_total(
         raise grid.error(f"it is the sum of the other rows, like a total. {advice}", last)
 
 
-def read_data(
-    grid: Grid,
-    response: str | None = None,
-    regressors: Sequence[str] | None = None,
-    header: bool | None = None,
-    totals: str | None = None,
-) -> Data:
-    """The chosen columns. Without a header they are named 1, 2, ..."""
-    header = has_header(grid) if header is None else header
-    first, *others = grid.rows[0].cells if header else map(str, range(1, len(grid.positions) + 1))
-    names = [first.removeprefix("# "), *others]
-    body, chosen = grid.rows[header:], choose(grid, names, response, regressors)
+def read_data(grid: Grid, told: Told, series: bool = False) -> Data:
+    """The chosen columns in the order of time. A `series` is a response with no regressors."""
+    header = has_header(grid) if told.header is None else told.header
+    names, body = grid.names(header), grid.rows[header:]
     if not body:
         raise grid.error("it has a header and no data.")
     if len(names) == 1:
         check_gaps(grid, body)
-    total = find_total(grid, body, totals)
+    total = find_total(grid, body, told.totals)
     body = [row for row in body if row is not total]
-    grid = grid.settled(body, chosen)
-    advice = "" if regressors is not None else "To leave a column out, name the --regressors."
-    rows = [[grid.number(row, j, advice * (j != chosen[0])) for j in chosen] for row in body]
-    columns = [list(column) for column in zip(*rows, strict=True)]
-    if not totals:
-        check_total(grid, total, body[-1], dict(zip(chosen, columns, strict=True)))
+    dates = Dates(grid, body, told.dates)
+    chosen = choose(grid, body, names, dates, told, series)
+    dates.readings.pop(chosen[0], None)  # The response is a number, even if 20240105 is a date too.
+    numeric = [j for j in chosen if j not in dates.readings]
+    grid = grid.settled(body, numeric)
+    advice = "" if told.regressors else "To leave a column out, name the --regressors."
+    columns = {j: grid.numbers(body, j, advice * (j != chosen[0])) for j in numeric}
+    if not told.totals:
+        check_total(grid, total, body[-1], columns)
+    origins = []
+    for j in set(chosen) & dates.readings.keys():
+        columns[j] = dates.agreed(j, days)
+        origins.append(f"{names[j]} in days since {body[columns[j].index(Fraction(0))].cells[j]}")
+    given = list(range(len(body)))
+    if told.reverse is None:
+        order, j_time = time_order(grid, body, dates, chosen[0], series)
+    else:
+        order, j_time = given[::-1] if told.reverse else given, None
+    moved = "last to first" if j_time is None else f"in the order of {names[j_time] or 'time'}"
     unused = [name or "(no name)" for j, name in enumerate(names) if j not in chosen]
     facts = [
         *grid.facts(),
         Fact("header", "Header", f"row {grid.rows[0].line}" if header else "none"),
         Fact("unused_columns", "Columns not used", unused or None),
         Fact("totals", "Totals left out", [f"row {total.line}"] if total else None),
+        Fact("dates", "Dates", origins or None),
+        Fact("time_order", "Rows taken", None if order == given else moved),
     ]
-    return Data([names[j] for j in chosen], columns, facts)
+    return Data([names[j] for j in chosen], [[columns[j][i] for i in order] for j in chosen], facts)

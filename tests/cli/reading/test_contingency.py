@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from exactmdl.cli.reading.contingency import read_counts_table
+from exactmdl.cli.reading.contingency import Told, read_counts_table
 from exactmdl.cli.reading.grid import parse_grid
 from exactmdl.cli.reading.layout import DELIMITERS
 from exactmdl.exact import ExactMDLError, InvalidInput, TooLarge
@@ -18,7 +18,9 @@ CLEAN = "sex,admitted,rejected\nmen,1198,1493\nwomen,557,1278\n"
 
 
 def read(text, delimiter=None, decimal=None, skip=None, **options):
-    return read_counts_table(parse_grid(text, "t.csv", delimiter, decimal, skip), **options)[0]
+    return read_counts_table(parse_grid(text, "t.csv", delimiter, decimal, skip), Told(**options))[
+        0
+    ]
 
 
 @pytest.mark.parametrize(
@@ -115,7 +117,6 @@ def test_labels_are_never_counted(text, rows, columns):
         ("1973,1974\n1198,1493\n557,1278", "--header", {"header": True}),
         ("x,a,b\n10,1198,1493\n20,557,1278", "--row-labels", {"row_labels": True}),
         ("1973,1198,1493\n1974,557,1278", "--row-labels", {"row_labels": True}),
-        ("s,d,v\n0,0,1198\n0,1,1493\n1,0,557\n1,1,1278", "one count a line", {"row_labels": True}),
         ("1198,1493\n557,1278\n1755,2771", "last row is the sum", {"totals": "row"}),
         ("1198,1493,2691\n557,1278,1835", "last column is the sum", {"totals": "column"}),
         ("1198,1493,2691\n557,1278,1835\n1755,2771,4526", "--totals", {"totals": "both"}),
@@ -160,15 +161,15 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(text, message, optio
         (CLEAN + "%,39,61", "row 4.*holds no counts"),
         (CLEAN + "Mean,878,1386", "row 4.*holds no counts"),
         ("x,a,b,% a\nm,1,2,33\nw,3,4,43", "column 4.*holds no counts"),
-        ("x,a,b,c\nm,1,2,few\nw,3,4,few", "row 2, column 4.*Labels belong to the left"),
+        ("x,a,b,c\nm,1,2,few\nw,3,4,few", "row 2, column 4.*--rows"),
         ("m;1.198;1.493\nw;2.557;1.278", "--decimal comma"),
         ("m\t1,198\t1,493\nw\t2,557\t1,278", "--decimal point"),
         (",sex,n\n0,m,5\n1,w,7", "1 column of counts"),
-        ("yr,a,b\n2019,1,2\n2019,3,5\n2020,3,9", "--row-labels"),
+        ("yr,a,b\n2019,1,2\n2019,3,5\n2020,3,9", "--by"),
         ("rating,5,3,1\nm,5,7,1\nw,4,4,9", "--header"),
         ("a,b\n1,2", "1 row of counts"),
-        ("a,b\nc,d", "no rows of numbers"),
-        ("", "no rows of numbers"),
+        ("a,b\nc,d", "no column holds counts"),
+        ("", "no rows"),
     ],
 )
 def test_a_faulty_file_is_refused_with_its_place(text, message):

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from exactmdl.cli.reading.columns import read_data
 from exactmdl.cli.reading.grid import parse_grid
 from exactmdl.cli.reading.numerals import plain
+from exactmdl.cli.reading.regression_data import Told, read_data
 from exactmdl.exact import ExactMDLError, InvalidInput
-from tests.cli.test_contingency import PIECES
+from tests.cli.reading.test_contingency import PIECES
 
 CLEAN = "y,x\n0.1,1200\n-2.5,3\n4,5\n7,1\n"
 Y, X = [Fraction(1, 10), Fraction(-5, 2), 4, 7], [1200, 3, 5, 1]
@@ -19,7 +19,7 @@ EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
 
 
 def read(text, delimiter=None, decimal=None, **options):
-    return read_data(parse_grid(text, "d.csv", delimiter, decimal), **options)
+    return read_data(parse_grid(text, "d.csv", delimiter, decimal), Told(**options))
 
 
 @pytest.mark.parametrize(

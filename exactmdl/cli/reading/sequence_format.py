@@ -2,6 +2,7 @@
 
 import re
 
+from exactmdl.cli.reading.records import RECORD_FORMATS
 from exactmdl.exact import InvalidInput, brief
 
 BASES = set("ACGTUN")
@@ -33,8 +34,10 @@ def has_all_bases(letters: set[str]) -> bool:
 
 
 def is_mostly_bases(sample: str) -> bool:
-    runs = "".join(re.findall(f"[{''.join(BASES)}]{{10,}}", sample.upper()))
-    return has_all_bases(set(runs)) and 3 * len(runs) > len(sample)
+    """Whether runs of bases, which no prose has, fill a third of it or come again and again."""
+    runs = re.findall(f"[{''.join(BASES)}]{{10,}}", sample.upper())
+    letters = "".join(runs)
+    return has_all_bases(set(letters)) and (3 * len(letters) > len(sample) or len(runs) > 2)
 
 
 def has_title(lines: list[str]) -> bool:
@@ -87,9 +90,10 @@ def doubt(text: str, seen: set[str]) -> str | None:
 
 
 def find_format(text: str, name: str) -> str:
-    """FASTA, bases or text. Whatever can be read in two ways is refused."""
-    if re.match(r"(?:\s*+[;#].*+)*+\s*>", text):
-        return "fasta"
+    """A format of records, bases or text. Whatever can be read in two ways is refused."""
+    for format, records in RECORD_FORMATS.items():
+        if re.match(records.start, text):
+            return format
     if start := text.find("\n>") + 1:
         line = text.count("\n", 0, start) + 1
         raise InvalidInput(

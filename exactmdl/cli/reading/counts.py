@@ -1,0 +1,108 @@
+"""Counts with their labels, gathered from the rows of a grid."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from exactmdl.cli.reading.grid import Grid
+from exactmdl.cli.reading.layout import Row
+from exactmdl.cli.reading.numerals import is_absent
+from exactmdl.cli.reading.variables import MANY_LINES, Variables
+from exactmdl.cli.reading.vocabulary import is_total
+from exactmdl.exact import brief, limits
+
+
+class Counts(NamedTuple):
+    """A table of counts. An empty label is one that the file did not give."""
+
+    rows: list[str]
+    columns: list[str]
+    cells: list[list[int]]
+
+    def transposed(self) -> "Counts":
+        return Counts(self.columns, self.rows, [list(c) for c in zip(*self.cells, strict=True)])
+
+    def without_row(self, i: int) -> "Counts":
+        rows, cells = self.rows, self.cells
+        return Counts(rows[:i] + rows[i + 1 :], self.columns, cells[:i] + cells[i + 1 :])
+
+    def is_sum_of_others(self, i: int) -> bool:
+        return all(2 * column[i] == sum(column) for column in zip(*self.cells, strict=True))
+
+
+def joined(labels: Sequence[str]) -> str:
+    """One label for a combination."""
+    return " / ".join(filter(None, labels))
+
+
+def row_label(grid: Grid, row: Row, columns: Sequence[int]) -> str:
+    parts = [row.cells[j] for j in columns]
+    if any(map(is_total, parts)) and row is not grid.rows[-1] and len(columns) > 1:
+        raise grid.error("this is a subtotal. Delete it.", row)
+    return next(filter(is_total, parts), joined(parts))
+
+
+def pooled(grid: Grid, table: Counts, body: list[Row], column: int) -> Counts:
+    """Add up the rows that have the same label in this column."""
+    groups: dict[str, list[list[int]]] = {}
+    for row, label, cells in zip(body, table.rows, table.cells, strict=True):
+        if not row.cells[column] and not is_total(label):
+            raise grid.error("the label is missing.", row, column)
+        groups.setdefault(label if is_total(label) else row.cells[column], []).append(cells)
+    sums = [[sum(c) for c in zip(*group, strict=True)] for group in groups.values()]
+    return Counts(list(groups), table.columns, sums)
+
+
+def data_lines(grid: Grid, variables: Variables, totals: str | None) -> list[Row]:
+    """The lines less a last one of totals. A line that shares no label with another is in doubt."""
+    lines, keys = grid.rows[variables.header :], variables.rows + variables.columns
+    if not lines:
+        raise grid.error("it has a header and no data.")
+    *others, last = lines
+    if totals == "none" or any(row.cells[j] == last.cells[j] for row in others for j in keys):
+        return lines
+    if totals is not None:
+        return others
+    advice = "Pass --totals row to leave it out, or --totals none to count it."
+    said = any(map(is_total, last.cells))
+    if (j := variables.counts) is not None:
+        is_sum = len(others) > 2 and grid.whole(last, j) == sum(grid.whole(r, j) for r in others)
+        if said and is_sum:
+            return others
+        if said or is_sum:
+            raise grid.error(f"it is {'not ' * said}the sum of the other rows. {advice}", last)
+    elif said or len(lines) > MANY_LINES * len(keys):
+        raise grid.error(f"its labels occur nowhere else, like a note. {advice}", last)
+    return lines
+
+
+def labelled_lines(
+    grid: Grid, lines: list[Row], keys: Sequence[int], missing: str | None
+) -> list[Row]:
+    """The lines whose labels count. Is NA a category, or unknown? Only `missing` can tell."""
+    absent = {cell for j in keys for cell in {row.cells[j] for row in lines} if is_absent(cell)}
+    if not absent or missing == "keep":
+        return lines
+    if missing == "drop":
+        return [row for row in lines if absent.isdisjoint(row.cells[j] for j in keys)]
+    row, j = next((row, j) for row in lines for j in keys if row.cells[j] in absent)
+    problem = f"{brief(row.cells[j])} may be no label" if row.cells[j] else "the label is missing"
+    advice = "Pass --missing drop to leave such lines out, or --missing keep for a category."
+    raise grid.error(f"{problem}. {advice}", row, j)
+
+
+def tallied(grid: Grid, lines: list[Row], variables: Variables) -> Counts:
+    """The table of these lines, with its categories in the order in which they first occur."""
+    _, rows, columns, counts = variables
+    cells: Counter[tuple[tuple[str, ...], tuple[str, ...]]] = Counter()
+    for line in lines:
+        label = line.cells.__getitem__
+        key = tuple(map(label, rows)), tuple(map(label, columns))
+        cells[key] += 1 if counts is None else grid.whole(line, counts)
+    left, top = (list(dict.fromkeys(key[side] for key in cells)) for side in (0, 1))
+    limits.CELLS.check(len(left) * len(top), "Do these columns hold categories?")
+    for labels in left + top:
+        if len(labels) > 1 and any(map(is_total, labels)):
+            raise grid.error(f"{brief(joined(labels))} is a subtotal. Delete it.")
+    down, across = ([joined(labels) or "(none)" for labels in side] for side in (left, top))
+    return Counts(down, across, [[cells[r, c] for c in top] for r in left])

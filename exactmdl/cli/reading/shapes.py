@@ -1,0 +1,103 @@
+"""What a row or a column of cells looks like, whatever its heading says."""
+
+import re
+from collections.abc import Hashable, Sequence
+from itertools import pairwise
+
+from exactmdl.cli.reading.numerals import is_number, is_text
+from exactmdl.cli.reading.vocabulary import is_open_class, is_total
+
+Cells = Sequence[str]
+WHOLE = re.compile(r"-?[0-9]{1,18}")
+YEAR = re.compile(r"(?:1[89]|20)[0-9]{2}")
+
+
+def whole_numbers(cells: Cells) -> list[int]:
+    """The cells' values if all are small whole numbers, and otherwise nothing."""
+    return list(map(int, cells)) if all(map(WHOLE.fullmatch, cells)) else []
+
+
+def steps(cells: Cells) -> set[int]:
+    return {b - a for a, b in pairwise(whole_numbers(cells))}
+
+
+def less_totals(cells: Cells) -> list[str]:
+    """The cells less a first or last one that is empty or says Total."""
+    ends = 0, len(cells) - 1
+    return [c for i, c in enumerate(cells) if i not in ends or (c and not is_total(c))]
+
+
+def are_words(cells: Cells) -> bool:
+    return not any(map(is_number, cells)) and any(map(is_text, cells))
+
+
+def are_distinct(cells: Sequence[Hashable]) -> bool:
+    return len(set(cells)) == len(cells)
+
+
+def are_remarks(cells: Cells) -> bool:
+    """Whether they are words that never repeat, as categories would."""
+    wordy = all(is_text(cell) and not re.search(r"\d", cell) for cell in cells)
+    return wordy and len(cells) > 1 and are_distinct(cells)
+
+
+def are_rising(cells: Cells) -> bool:
+    return min(steps(cells), default=0) > 0
+
+
+def are_years(cells: Cells) -> bool:
+    return all(map(YEAR.fullmatch, cells)) and len(set(cells)) > 1
+
+
+def are_serial(cells: Cells) -> bool:
+    """Whether they count the rows, from 0 or from 1."""
+    return len(cells) > 1 and cells[0] in ("0", "1") and steps(cells) == {1}
+
+
+def are_codes(cells: Cells) -> bool:
+    """Whether they repeat the numbers 0, 1, ... or 1, 2, ..., and leave none out."""
+    levels = sorted(whole_numbers(list(set(cells))))
+    return len(levels) < len(cells) and are_serial(list(map(str, levels)))
+
+
+def are_few(cells: Cells) -> bool:
+    """Whether they take so few values that they may be categories. Single digits soon do."""
+    levels = set(cells)
+    lines_each = 2 if all(len(level) == 1 for level in levels) else len(levels)
+    return len(levels) > 1 and len(cells) >= lines_each * len(levels)
+
+
+def are_series(cells: Cells) -> bool:
+    """Whether they are years, or go up or down by one."""
+    cells = less_totals(cells)
+    return are_years(cells) or steps(cells) in ({1}, {-1})
+
+
+def are_numbering(cells: Cells) -> bool:
+    """Whether numbers with nothing around them to say so still look like labels."""
+    # Short runs such as 1, 2, 3 are what people type as counts, unless they start at 0.
+    return are_years(cells) or (steps(cells) == {1} and len(cells) > (2 if cells[0] == "0" else 4))
+
+
+def are_evident_labels(cells: Cells) -> bool:
+    """Whether they are three or more evenly spaced years, or classes such as 0, 1, 2+."""
+    years = len(cells) > 2 and are_years(cells) and len(steps(cells)) == 1
+    return years or (len(cells) > 1 and is_open_class(cells[-1]) and is_number(cells[0]))
+
+
+def are_like_counts(cells: Cells, counts: Cells) -> bool:
+    """Whether numbers show no sign of being labels: no order, no step, the size of the counts.
+
+    >>> are_like_counts("12 5 9".split(), "7 14 6".split())
+    True
+    >>> [are_like_counts(c.split(), "7 14 6".split()) for c in ("5 9 12", "10 5 20", "107 91 98")]
+    [False, False, False]
+    """
+    values, others = whole_numbers(cells), whole_numbers(counts)
+    if not values or not others:
+        return False
+    ordered = sorted(values)
+    gaps = {b - a for a, b in pairwise(ordered)}
+    stepped = len(gaps) == 1 or all(value % 5 == 0 for value in values)
+    sized = min(others) <= ordered[len(values) // 2] and ordered[-1] <= max(others)
+    return sized and not stepped and values not in (ordered, ordered[::-1])

@@ -1,0 +1,81 @@
+"""The rows of a series in the order of time, however the file lists them."""
+
+import re
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from itertools import pairwise
+from typing import Any, TypeVar
+
+from exactmdl.cli.reading.dates import date_readings
+from exactmdl.cli.reading.grid import Grid
+from exactmdl.cli.reading.layout import Row
+from exactmdl.cli.reading.shapes import YEAR, are_distinct, are_years, steps, whole_numbers
+
+T = TypeVar("T")
+ADVICE = "Pass --reverse if the newest row is first, or --no-reverse to keep this order."
+
+
+class Dates:
+    """The columns of a grid that hold dates."""
+
+    def __init__(self, grid: Grid, body: list[Row], order: str | None) -> None:
+        self.grid = grid
+        columns = enumerate(zip(*(row.cells for row in body), strict=True))
+        self.readings = {j: found for j, cells in columns if (found := date_readings(cells, order))}
+
+    def agreed(self, column: int, use: Callable[[list[datetime]], T]) -> T:
+        """What a column's dates give. The month of 01/02 need only be told if it matters."""
+        (name, result), *others = ((n, use(dates)) for n, dates in self.readings[column].items())
+        for other, rival in others:
+            if rival != result:
+                advice = f"Pass --dates {name} or --dates {other}."
+                raise self.grid.error(f"day and month may be swapped. {advice}", column=column)
+        return result
+
+
+def never_rise(values: Sequence[Any]) -> bool:
+    return len(set(values)) > 1 and all(a >= b for a, b in pairwise(values))
+
+
+def order_of(times: Sequence[Any], series: bool) -> list[int] | None:
+    """The rows from first to last, or None if a series has no such order."""
+    rows = list(range(len(times)))
+    if series and are_distinct(times):
+        return sorted(rows, key=times.__getitem__)
+    if series:  # Rows of one date may run either way, or belong to several series.
+        return rows if list(times) == sorted(times) else None
+    return rows[::-1] if never_rise(times) else rows
+
+
+def may_run_backwards(cells: Sequence[str]) -> bool:
+    """Whether they count down, or hold years that do."""
+    years = [found[0] for cell in cells if (found := re.search(rf"\b{YEAR.pattern}\b", cell))]
+    numbers = whole_numbers([re.sub(r"^[^\W\d]+ ?", "", cell) for cell in cells])
+    return (len(years) == len(cells) and never_rise(years)) or (
+        never_rise(numbers) and are_distinct(numbers)
+    )
+
+
+def time_order(
+    grid: Grid, body: list[Row], dates: Dates, response: int, series: bool
+) -> tuple[list[int], int | None]:
+    """The indices of the rows from first to last, and the column that tells.
+
+    Each row is predicted from those before it, so dates never run backwards. In a `series` the rows
+    are each other's regressors, so dates must rise, and whatever counts down raises a doubt.
+    """
+    others = {j: [row.cells[j] for row in body] for j in range(len(grid.positions))}
+    del others[response]
+    years = (j for j, cells in others.items() if are_years(cells) and len(steps(cells)) == 1)
+    if (j := next(iter(dates.readings), None)) is not None:
+        order = dates.agreed(j, lambda times: order_of(times, series))
+    elif len(body) > 2 and (j := next(years, None)) is not None:
+        order = order_of(others[j], series)
+    else:
+        for j, cells in others.items() if series else ():
+            if may_run_backwards(cells):
+                raise grid.error(f"it falls, as if time ran backwards. {ADVICE}", column=j)
+        return list(range(len(body))), None
+    if order is None:
+        raise grid.error(f"its dates repeat and do not run forwards. {ADVICE}", column=j)
+    return order, j
