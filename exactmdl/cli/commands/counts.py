@@ -36,7 +36,9 @@ def command(
         Fact("counts", None, n),
         Fact("alpha", "Dirichlet alpha", alpha and alpha.strip()),
         Fact("length", "Sequence length", sum(n)),
+        Fact("entropy", "Entropy, H", codes.entropy(n) if any(n) else None),
         Fact("maximum_likelihood", "Maximum likelihood, nH", codes.maximum_likelihood(n)),
+        Fact("log_multinomial", "Log multinomial", codes.log_multinomial(n)),
     ]
     columns = {"code": "Code", "length": "Length", "probability": "Probability"}
     rows = [(name, length, short_probability(length)) for name, length in lengths.items()]

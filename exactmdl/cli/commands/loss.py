@@ -22,9 +22,10 @@ from exactmdl.prediction import (
     Bound,
     LossCurve,
     ModelClass,
+    loss_bounds,
     loss_curve,
+    truth_weight,
 )
-from exactmdl.prediction.bounds import loss_caps, read_prior
 
 SIZED_EXAMPLES = ("8", "15")
 CURVE_POINTS = 300
@@ -130,21 +131,24 @@ def command(
     """
     source, models, measure, truth = problem(class_file, example, size, truth)
     models = ModelClass(models.models, models.weights, tie=tie or models.tie)
-    prior = read_prior(models, measure) if measure in models.models else None
+    weight = truth_weight(models, measure) if measure in models.models else None
     curves, bounds, verdicts = {}, {}, []
     rules = tuple(dict.fromkeys(rules or RULES))
     for i, rule in enumerate(rules):
         announce(f"Expected loss of {rule}, rule {i + 1} of {len(rules)}")
         # One curve serves the total, every bound and the plot.
         curves[rule] = loss_curve(measure, models.predictor(rule), horizon, loss=loss)
-        caps = loss_caps(prior, rule, loss) if prior else []
-        bounds[rule] = Bound.of(loss, curves[rule].total, caps)
+        bounds[rule] = (
+            loss_bounds(models, measure, horizon, rule=rule, loss=loss, left=curves[rule].total)
+            if weight
+            else ()
+        )
         verdicts += [(rule, bound, verdict(bound)) for bound in bounds[rule]]
     facts = [
         Fact("class", "Class", source),
         Fact("models", "Models", len(models.models)),
         Fact("truth", "Truth", truth),
-        Fact("weight", "Its weight w", prior and simplest(prior.w)),
+        Fact("weight", "Its weight w", weight and simplest(weight)),
         Fact("tie", "Tie rule", str(models.tie)),
         Fact("horizon", "Horizon", horizon),
         Fact("loss", "Loss", loss),
@@ -182,7 +186,7 @@ def command(
     return Report(
         "Expected loss of prediction",
         sections,
-        conclusion(results, prior is not None),
+        conclusion(results, weight is not None),
         lambda unit: charts(curves, bounds, loss, unit),
         failed="FAILS" in results,
     )

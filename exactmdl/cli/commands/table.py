@@ -10,8 +10,34 @@ from exactmdl.cli.output.approximations import STIRLING_OPTIONS, approximations_
 from exactmdl.cli.output.decision import decision
 from exactmdl.cli.output.report import Fact, Facts, Matrix, Report, Section
 from exactmdl.cli.reading.contingency import TOTALS, Told, read_counts_table
+from exactmdl.cli.reading.counts import Counts, joined
 from exactmdl.cli.reading.files import Input
 from exactmdl.cli.reading.grid import FILE_OPTIONS, GRID_OPTIONS, read_grid
+from exactmdl.exact import Real
+
+
+def within_strata(table: Counts) -> Real | None:
+    """G² of the last column of labels and the columns of counts, given the other labels."""
+    strata = table.strata()
+    return codes.conditional_g_statistic(strata) if 1 < len(strata) < len(table.rows) else None
+
+
+def information(cells: list[list[int]]) -> Facts:
+    """What the row tells of the column: for each observation, and in codes for them all."""
+    margin = [sum(column) for column in zip(*cells, strict=True)]
+    if not any(margin):
+        return Facts("information", [])
+    return Facts(
+        "information",
+        [
+            Fact("entropy", "Entropy of the column", codes.entropy(margin)),
+            Fact("conditional_entropy", "  given the row", codes.conditional_entropy(cells)),
+            Fact("mutual_information", "Mutual information", codes.mutual_information(cells)),
+            Fact("nml", "NML length of the columns", codes.nml(margin)),
+            Fact("fnml", "  given the rows, fNML", codes.fnml(cells)),
+            Fact("qnml", "  given the rows, qNML", codes.qnml(cells)),
+        ],
+    )
 
 
 @click.command("table")
@@ -53,19 +79,21 @@ def command(file: str, stirling: bool, stirling_order: int | None, **options: An
     """
     told = Told(*(options.pop(name) for name in Told._fields))
     table, reading = read_counts_table(read_grid(file, **options), told)
-    rows = [label or f"row {i + 1}" for i, label in enumerate(table.rows)]
-    columns = [label or f"column {j + 1}" for j, label in enumerate(table.columns)]
+    rows = [joined(label) or f"row {i + 1}" for i, label in enumerate(table.rows)]
+    columns = [joined(label) or f"column {j + 1}" for j, label in enumerate(table.columns)]
     test = codes.independence_test(table.cells)
     facts, conclusion = decision(test, "Independence", "independent", "free")
     results = [
         Fact("observations", "Observations", sum(map(sum, table.cells))),
         *facts,
         Fact("g_statistic", "G²", codes.g_statistic(table.cells)),
+        Fact("conditional_g_statistic", "G² within strata", within_strata(table)),
     ]
     sections: list[Section] = [
         Facts("input", reading),
         Matrix("table", rows, columns, table.cells),
         Facts("test", results),
+        information(table.cells),
     ]
     if (order := wanted_order(stirling, stirling_order)) is not None:
         sections.append(approximations_table(codes.table_approximations(table.cells, order)))

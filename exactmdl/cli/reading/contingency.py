@@ -8,7 +8,9 @@ from exactmdl.cli.output.report import Fact
 from exactmdl.cli.output.text import counted, listing
 from exactmdl.cli.reading.counts import (
     Counts,
+    Label,
     data_lines,
+    joined,
     labelled_lines,
     pooled,
     row_label,
@@ -18,7 +20,8 @@ from exactmdl.cli.reading.grid import Grid
 from exactmdl.cli.reading.labels import find_labels, has_row_numbers, remark_columns
 from exactmdl.cli.reading.layout import Row
 from exactmdl.cli.reading.variables import Variables, find_variables, named_variables
-from exactmdl.cli.reading.vocabulary import heads_shares, is_average, is_total
+from exactmdl.cli.reading.vocabulary import heads_shares, is_average
+from exactmdl.codes import is_total, total_row
 from exactmdl.exact import InvalidInput, brief, fraction_text
 
 TOTALS = {"none": (), "row": ("row",), "column": ("column",), "both": ("row", "column")}
@@ -47,22 +50,20 @@ class Reading(NamedTuple):
 
 def find_total(grid: Grid, table: Counts, side: str, told: bool | None) -> int | None:
     """The index of the row of totals, if there is one. `side` is what messages call a row."""
-    labels, last = table.rows, len(table.rows) - 1
-    named = [i for i, label in enumerate(labels) if is_total(label)]
-    sums = [i for i in (last, 0) if last > 1 and any(table.cells[i]) and table.is_sum_of_others(i)]
+    labels, last = list(map(joined, table.rows)), len(table.rows) - 1
+    named = [i for i, label in enumerate(table.rows) if is_total(label)]
     if told is not None:
+        sums = [i for i in (last, 0) if last > 1 and table.is_sum_of_others(i)]
         return [*named[::-1], *sums, last][0] if told else None
+    for i in named:
+        labels[i] = next(filter(is_total, table.rows[i]))
+    if not named and last > 1 and labels.count("") == 1 and (i := labels.index("")) in (0, last):
+        labels[i] = "total" * table.is_sum_of_others(i)  # A sum that alone has no label.
     advice = f"Pass --totals {side} (or both) to leave it out, or --totals none to count it."
-    if len(named) > 1:
-        raise grid.error(f"{len(named)} {side}s are totals. Delete the subtotals.")
-    if named and not table.is_sum_of_others(named[0]):
-        raise grid.error(f"{side} {brief(labels[named[0]])} is not the sum of the others. {advice}")
-    if named:
-        return named[0]
-    if sums and (labels[sums[0]] or not all(labels[1:-1])):
-        which = "last" if sums[0] else "first"
-        raise grid.error(f"the {which} {side} is the sum of the others, like a total. {advice}")
-    return sums[0] if sums else None
+    try:
+        return total_row(table.cells, labels, side, advice)
+    except InvalidInput as error:
+        raise grid.error(str(error)[0].lower() + str(error)[1:]) from None
 
 
 def without_totals(grid: Grid, table: Counts, totals: str | None) -> tuple[Counts, list[str]]:
@@ -70,14 +71,15 @@ def without_totals(grid: Grid, table: Counts, totals: str | None) -> tuple[Count
     for side in ("row", "column"):
         i = find_total(grid, table, side, None if totals is None else side in TOTALS[totals])
         if i is not None:
-            dropped.append(f"{side} {brief(table.rows[i]) if table.rows[i] else i + 1}")
+            label = joined(table.rows[i])
+            dropped.append(f"{side} {brief(label) if label else i + 1}")
             table = table.without_row(i)
         check_size(grid, table.rows, side)
         table = table.transposed()
     return table, dropped
 
 
-def check_size(grid: Grid, labels: list[str], side: str) -> None:
+def check_size(grid: Grid, labels: list[Label], side: str) -> None:
     if len(labels) < 2:
         raise grid.error(
             f"it has {counted(len(labels), side)} of counts, and a table needs two. See"
@@ -99,7 +101,9 @@ def check_derived(grid: Grid, header: bool, columns: Sequence[int], rows: dict[i
 
 def check_repeats(grid: Grid, table: Counts) -> None:
     for side, labels in ("row", table.rows), ("column", table.columns):
-        if again := [label for label, times in Counter(labels).items() if label and times > 1]:
+        if again := [
+            label for label, times in Counter(map(joined, labels)).items() if label and times > 1
+        ]:
             advice = "Rename them" + (", or add them up with --by." if side == "row" else ".")
             raise grid.error(
                 f"several {side}s are labelled {listing(map(brief, again), 3)}. {advice}"
@@ -172,7 +176,7 @@ def from_rows(grid: Grid, told: Told) -> Reading:
     fill_corner(grid, body[-1], columns)
     table = Counts(
         [row_label(grid, row, labels) for row in body],
-        [grid.rows[0].cells[j] if header else "" for j in columns],
+        [(grid.rows[0].cells[j],) if header else () for j in columns],
         [[grid.whole(row, j) for j in columns] for row in body],
     )
     if told.by is not None:

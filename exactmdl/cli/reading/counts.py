@@ -2,21 +2,23 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from exactmdl.cli.reading.grid import Grid
 from exactmdl.cli.reading.layout import Row
 from exactmdl.cli.reading.numerals import is_absent
 from exactmdl.cli.reading.variables import MANY_LINES, Variables
-from exactmdl.cli.reading.vocabulary import is_total
+from exactmdl.codes import is_total
 from exactmdl.exact import brief, limits
+
+Label: TypeAlias = tuple[str, ...]
 
 
 class Counts(NamedTuple):
-    """A table of counts. An empty label is one that the file did not give."""
+    """A table of counts. A label has a part from each column of labels, and may have none."""
 
-    rows: list[str]
-    columns: list[str]
+    rows: list[Label]
+    columns: list[Label]
     cells: list[list[int]]
 
     def transposed(self) -> "Counts":
@@ -29,26 +31,33 @@ class Counts(NamedTuple):
     def is_sum_of_others(self, i: int) -> bool:
         return all(2 * column[i] == sum(column) for column in zip(*self.cells, strict=True))
 
+    def strata(self) -> list[list[list[int]]]:
+        """The tables of the rows whose labels differ in their last part alone."""
+        groups: dict[Label, list[list[int]]] = {}
+        for label, cells in zip(self.rows, self.cells, strict=True):
+            groups.setdefault(label[:-1], []).append(cells)
+        return list(groups.values())
+
 
 def joined(labels: Sequence[str]) -> str:
     """One label for a combination."""
     return " / ".join(filter(None, labels))
 
 
-def row_label(grid: Grid, row: Row, columns: Sequence[int]) -> str:
-    parts = [row.cells[j] for j in columns]
-    if any(map(is_total, parts)) and row is not grid.rows[-1] and len(columns) > 1:
+def row_label(grid: Grid, row: Row, columns: Sequence[int]) -> Label:
+    label = tuple(row.cells[j] for j in columns)
+    if is_total(label) and row is not grid.rows[-1] and len(columns) > 1:
         raise grid.error("this is a subtotal. Delete it.", row)
-    return next(filter(is_total, parts), joined(parts))
+    return label
 
 
 def pooled(grid: Grid, table: Counts, body: list[Row], column: int) -> Counts:
     """Add up the rows that have the same label in this column."""
-    groups: dict[str, list[list[int]]] = {}
+    groups: dict[Label, list[list[int]]] = {}
     for row, label, cells in zip(body, table.rows, table.cells, strict=True):
         if not row.cells[column] and not is_total(label):
             raise grid.error("the label is missing.", row, column)
-        groups.setdefault(label if is_total(label) else row.cells[column], []).append(cells)
+        groups.setdefault(label if is_total(label) else (row.cells[column],), []).append(cells)
     sums = [[sum(c) for c in zip(*group, strict=True)] for group in groups.values()]
     return Counts(list(groups), table.columns, sums)
 
@@ -94,7 +103,7 @@ def labelled_lines(
 def tallied(grid: Grid, lines: list[Row], variables: Variables) -> Counts:
     """The table of these lines, with its categories in the order in which they first occur."""
     _, rows, columns, counts = variables
-    cells: Counter[tuple[tuple[str, ...], tuple[str, ...]]] = Counter()
+    cells: Counter[tuple[Label, Label]] = Counter()
     for line in lines:
         label = line.cells.__getitem__
         key = tuple(map(label, rows)), tuple(map(label, columns))
@@ -102,7 +111,6 @@ def tallied(grid: Grid, lines: list[Row], variables: Variables) -> Counts:
     left, top = (list(dict.fromkeys(key[side] for key in cells)) for side in (0, 1))
     limits.CELLS.check(len(left) * len(top), "Do these columns hold categories?")
     for labels in left + top:
-        if len(labels) > 1 and any(map(is_total, labels)):
+        if len(labels) > 1 and is_total(labels):
             raise grid.error(f"{brief(joined(labels))} is a subtotal. Delete it.")
-    down, across = ([joined(labels) or "(none)" for labels in side] for side in (left, top))
-    return Counts(down, across, [[cells[r, c] for c in top] for r in left])
+    return Counts(left, top, [[cells[r, c] for c in top] for r in left])

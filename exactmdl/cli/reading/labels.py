@@ -19,7 +19,8 @@ from exactmdl.cli.reading.shapes import (
     steps,
     whole_numbers,
 )
-from exactmdl.cli.reading.vocabulary import heads_labels, heads_notes, heads_numbering, is_total
+from exactmdl.cli.reading.vocabulary import heads_labels, heads_notes, heads_numbering
+from exactmdl.codes import is_total
 
 SAMPLE_COLUMNS = 20
 

@@ -26,8 +26,8 @@ from exactmdl.cli.reading.vocabulary import (
     heads_numbering,
     heads_variable,
     is_summary,
-    is_total,
 )
+from exactmdl.codes import is_total
 from exactmdl.exact import brief
 
 ONE_COLUMN = "--delimiter semicolon if this is one column with decimal commas"

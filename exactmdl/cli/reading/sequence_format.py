@@ -1,6 +1,7 @@
 """What a symbol is in a text that comes with no --format."""
 
 import re
+from collections import Counter
 
 from exactmdl.cli.reading.records import RECORD_FORMATS
 from exactmdl.exact import InvalidInput, brief
@@ -53,7 +54,9 @@ def is_list(sample: str, lines: list[str]) -> bool:
     items = words(sample)
     if len(items) < 3 or not 1 < max(map(len, items)) <= LONGEST_WORD:
         return False
-    few = len(set(map(unquoted, items))) <= min(MOST_WORDS, len(items) / 2)
+    times = Counter(map(unquoted, items))
+    phrase = len(items) < 5 and min(times.values()) == 1
+    few = len(times) <= min(MOST_WORDS, len(items) / 2) and not phrase
     return few or (len(lines) > 3 and not any(" " in line for line in lines))
 
 

@@ -5,7 +5,8 @@ from collections.abc import Hashable, Sequence
 from itertools import pairwise
 
 from exactmdl.cli.reading.numerals import is_number, is_text
-from exactmdl.cli.reading.vocabulary import is_open_class, is_total
+from exactmdl.cli.reading.vocabulary import is_open_class
+from exactmdl.codes import is_total
 
 Cells = Sequence[str]
 WHOLE = re.compile(r"-?[0-9]{1,18}")

@@ -16,7 +16,8 @@ from exactmdl.cli.reading.shapes import (
     are_words,
     less_totals,
 )
-from exactmdl.cli.reading.vocabulary import heads_counts, heads_nothing, heads_numbering, is_total
+from exactmdl.cli.reading.vocabulary import heads_counts, heads_nothing, heads_numbering
+from exactmdl.codes import is_total
 from exactmdl.exact import InvalidInput
 
 MANY_LINES = 8  # In fewer, small counts repeat by chance.

@@ -13,13 +13,6 @@ def any_of(pattern: str) -> Callable[[str], bool]:
     return lambda label: bool(re.fullmatch(pattern, label.casefold().strip(" :.*()")))
 
 
-is_total = any_of(
-    r"(?:.*[ _-]|sub|row|col)?totals?(?:[ _(].*)?|(?:row|col|column)?[ _]?sums?|all|overall"
-    r"|margins?|σ|∑|(?:ins)?gesamt|gesamt(?:ergebnis|summe)|summ[ae]|zusammen|totale(?: \w+)?"
-    r"|totales|totaux|totalt|(?:eind)?totaal|suma|somm[ae]|razem|ogółem|celkem"
-    r"|összesen|ukupno|yhteensä|i alt|toplam|σύνολο|итого?|общий итог|всего|сумма|разом|всього"
-    r"|[合総總总]?[計计]|합계|총계"
-)
 AVERAGES = (
     r"mean|average|avg|mittelwert|durchschnitt|moyenne|m[eé]dia|promedio|gemiddelde|średnia"
     r"|среднее|平均值?"

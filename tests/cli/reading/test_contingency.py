@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exactmdl.cli.reading.contingency import Told, read_counts_table
+from exactmdl.cli.reading.counts import Counts, joined
 from exactmdl.cli.reading.grid import parse_grid
 from exactmdl.cli.reading.layout import DELIMITERS
 from exactmdl.exact import ExactMDLError, InvalidInput, TooLarge
@@ -18,9 +19,9 @@ CLEAN = "sex,admitted,rejected\nmen,1198,1493\nwomen,557,1278\n"
 
 
 def read(text, delimiter=None, decimal=None, skip=None, **options):
-    return read_counts_table(parse_grid(text, "t.csv", delimiter, decimal, skip), Told(**options))[
-        0
-    ]
+    grid = parse_grid(text, "t.csv", delimiter, decimal, skip)
+    rows, columns, cells = read_counts_table(grid, Told(**options))[0]
+    return Counts(list(map(joined, rows)), list(map(joined, columns)), cells)
 
 
 @pytest.mark.parametrize(
