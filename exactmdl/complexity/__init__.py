@@ -1,17 +1,16 @@
 """Rissanen's stochastic complexity: choosing models, measuring information, testing hypotheses."""
 
-from exactmdl.complexity.arma import ARMA, prediction_error_bound
+from exactmdl.complexity.arma.process import ARMA, prediction_error_bound
 from exactmdl.complexity.complexities import Complexity, Step
-from exactmdl.complexity.design import fitted_values, lags, least_squares, powers
 from exactmdl.complexity.family import Family
+from exactmdl.complexity.hypotheses import hypothesis_test
 from exactmdl.complexity.information import (
     likelihood_information,
     neutral_length,
     prior_information,
     useful_information,
 )
-from exactmdl.complexity.linear_family import ORDERS
-from exactmdl.complexity.markov import markov_complexity
+from exactmdl.complexity.markov.orders import markov_complexity, markov_length
 from exactmdl.complexity.measures import AbsoluteError, ErrorMeasure, SquaredError
 from exactmdl.complexity.power import (
     fair_coin_power,
@@ -19,15 +18,17 @@ from exactmdl.complexity.power import (
     independence_power,
     independence_size,
 )
-from exactmdl.complexity.regression import (
-    RegressionComplexity,
+from exactmdl.complexity.regression.family import ORDERS
+from exactmdl.complexity.regression.fitting import fitted_values, lags, least_squares, powers
+from exactmdl.complexity.regression.result import RegressionComplexity, StartUp
+from exactmdl.complexity.regression.selection import (
     autoregressive_complexity,
     polynomial_complexity,
     predictive_least_squares,
     regression_complexity,
     subset_complexity,
 )
-from exactmdl.complexity.testing import hypothesis_test
+from exactmdl.complexity.two_part import two_part_counts
 
 __all__ = [
     "ARMA",
@@ -38,6 +39,7 @@ __all__ = [
     "Family",
     "RegressionComplexity",
     "SquaredError",
+    "StartUp",
     "Step",
     "autoregressive_complexity",
     "fair_coin_power",
@@ -50,6 +52,7 @@ __all__ = [
     "least_squares",
     "likelihood_information",
     "markov_complexity",
+    "markov_length",
     "neutral_length",
     "polynomial_complexity",
     "powers",
@@ -58,5 +61,6 @@ __all__ = [
     "prior_information",
     "regression_complexity",
     "subset_complexity",
+    "two_part_counts",
     "useful_information",
 ]

@@ -1,26 +1,23 @@
-"""The predictive, semi-predictive and nonpredictive complexities of any family (Section 2)."""
+"""The predictive, semi-predictive and nonpredictive complexities of any family (Section 2).
+
+This computes `definitions.predictive_choices`, `definitions.semi_predictive` and
+`definitions.nonpredictive`; tests/complexity/test_complexities.py holds it to them.
+"""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
-from types import MappingProxyType
-from typing import TYPE_CHECKING, Generic, NamedTuple, NoReturn, Self
+from itertools import groupby
+from typing import Generic, NamedTuple, NoReturn, Self
 
 from exactmdl.codes import universal_length
-from exactmdl.complexity.family import Estimate, Family, Key, enough_memory
-from exactmdl.exact import (
-    CodeLength,
-    InvalidInput,
-    brief,
-    code_length,
-    read_integer,
-    read_list,
-)
-
-if TYPE_CHECKING:
-    from exactmdl.complexity.race import PredictiveCode
+from exactmdl.complexity.display import ReadOnlyDict, html_table
+from exactmdl.complexity.family import Engine, Estimate, Family, Key, PredictiveCode, enough_memory
+from exactmdl.complexity.recording import Recording
+from exactmdl.complexity.two_part import parameter_cost
+from exactmdl.exact import CodeLength, InvalidInput, brief, code_length, read_integer, read_list
 
 
 class Step(NamedTuple, Generic[Key]):
@@ -46,24 +43,28 @@ class Complexity(Generic[Key, Estimate]):
     """
 
     family: Family[Key, Estimate]
-    _sizes: dict[Key, int]
+    _engine: Engine[Key, Estimate]
+    _sizes: Mapping[Key, int]
 
     def __init__(self, family: Family[Key, Estimate], keys: Iterable[Key] | None = None) -> None:
         if not isinstance(family, Family):
             raise InvalidInput(f"family={brief(family)} must be an instance of a Family subclass.")
-        read_integer(family.observations, "observations")
+        n = read_integer(family.observations, "observations")
         if not isinstance(family.parameters, Mapping):
             raise InvalidInput(
                 f"parameters={brief(family.parameters)} must map each key to a parameter count."
             )
         chosen = family.parameters
         if keys is not None:
-            wanted = {_known_key(key, chosen) for key in read_list(keys, "keys")}
+            listed = keys if isinstance(keys, Set | Mapping) else read_list(keys, "keys")
+            wanted = {_known_key(key, chosen) for key in listed}
             chosen = {key: k for key, k in chosen.items() if key in wanted}
         if not chosen:
             raise InvalidInput("There is no model to choose from: give at least one key.")
         sizes = [(key, read_integer(k, f"parameters[{brief(key)}]")) for key, k in chosen.items()]
-        vars(self).update(family=family, _sizes=dict(sorted(sizes, key=lambda item: item[1])))
+        by_size = ReadOnlyDict(sorted(sizes, key=lambda item: item[1]))
+        engine = family if isinstance(family, Engine) else Recording(family, by_size, n)
+        vars(self).update(family=family, _engine=engine, _sizes=by_size)
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         self.__delattr__(name)
@@ -75,35 +76,50 @@ class Complexity(Generic[Key, Estimate]):
         best = "None (no parameters)" if self.best is None else brief(self.best)
         return f"{type(self).__name__}(best={best}, length={self.lengths[self.best]!r})"
 
+    def _repr_html_(self) -> str:
+        rows = {key: (k, self.lengths[key]) for key, k in self._sizes.items()}
+        return html_table(rows, self.ranking, self.ties, self.observations)
+
     def among(self, keys: Iterable[Key]) -> Self:
         """The complexity of the same data when only these models may be used."""
-        return type(self)(self.family, keys)
+        return type(self)(self._engine, keys)
 
     @property
     def observations(self) -> int:
         """n, the number of observations that are coded."""
-        return self.family.observations
+        return self._engine.observations
 
     @property
     def parameters(self) -> Mapping[Key, int]:
         """k, the number of free parameters, by key and from the fewest up."""
-        return MappingProxyType(self._sizes)
+        return self._sizes
 
-    @property
+    @cached_property
     def lengths(self) -> Mapping[Key, CodeLength]:
         """L(x|k) of (2.2), without L*(k), by key."""
-        return MappingProxyType(self._lengths)
+        return ReadOnlyDict((key, self._engine.length(key)) for key in self._sizes)
 
     @cached_property
     def best(self) -> Key:
         """k̂, the key of the shortest length."""
-        return _shortest(self._lengths)
+        return _shortest(self.lengths)
 
     @cached_property
     def ties(self) -> tuple[Key, ...]:
         """Every key whose length is exactly the shortest, `best` first."""
-        least = self._lengths[self.best]
-        return tuple(key for key, length in self._lengths.items() if length == least)
+        least = self.lengths[self.best]
+        return tuple(key for key, length in self.lengths.items() if length == least)
+
+    @cached_property
+    def ranking(self) -> tuple[Key, ...]:
+        """Every key, from the shortest length to the longest."""
+        return tuple(sorted(self.lengths, key=self.lengths.__getitem__))
+
+    @cached_property
+    def best_by_size(self) -> Mapping[int, Key]:
+        """For each number of parameters k, the key of the shortest length among its models."""
+        groups = groupby(self._sizes, self._sizes.__getitem__)
+        return ReadOnlyDict((k, min(keys, key=self.lengths.__getitem__)) for k, keys in groups)
 
     @cached_property
     def estimate(self) -> Estimate:
@@ -112,11 +128,11 @@ class Complexity(Generic[Key, Estimate]):
 
     def estimate_at(self, key: Key) -> Estimate:
         """The final estimate of any model."""
-        return self.family.estimate(self._known(key))
+        return self._engine.estimate(self._known(key))
 
     def steps(self, key: Key) -> Iterator[CodeLength]:
         """The terms of L(x|k), one for each observation."""
-        return iter(self.family.steps(self._known(key)))
+        return iter(self._engine.steps(self._known(key)))
 
     @cached_property
     def predictive(self) -> CodeLength:
@@ -126,81 +142,65 @@ class Complexity(Generic[Key, Estimate]):
     def trace(self) -> Iterator[Step[Key]]:
         """The terms of the predictive complexity, each with the model that coded it."""
         code, keys = self._predictive_code, list(self._sizes)
-        return (
-            Step(time, keys[row], code.costs.step(row, time))
-            for time, row in enumerate(map(int, code.leaders))
-        )
+        chosen = enumerate(zip(code.leaders, code.steps(), strict=True))
+        return (Step(time, keys[leader], length) for time, (leader, length) in chosen)
 
-    @property
+    @cached_property
     def semi_predictive_lengths(self) -> Mapping[Key, CodeLength]:
         """L(x|k) + L*(k), for each key with k ≥ 1.
 
         Where m models share one k, naming one of them costs log m more, so that Kraft's
         inequality still holds.
         """
-        return MappingProxyType(self._semi_predictive_lengths)
-
-    @cached_property
-    def semi_predictive_key(self) -> Key:
-        """The key that the semi-predictive complexity chose."""
-        if not self._semi_predictive_lengths:
-            raise InvalidInput(
-                "The semi-predictive code needs a model with at least one parameter, since L*(k) "
-                "starts at k = 1. Use .lengths for a model with none."
-            )
-        return _shortest(self._semi_predictive_lengths)
-
-    @property
-    def semi_predictive(self) -> CodeLength:
-        """l_SP of (2.4): the least of L(x|k) + L*(k) over k ≥ 1."""
-        return self._semi_predictive_lengths[self.semi_predictive_key]
-
-    @property
-    def nonpredictive_lengths(self) -> Mapping[Key, CodeLength]:
-        """−log(maximum likelihood) + (k/2) log n, by key."""
-        return MappingProxyType(self._nonpredictive_lengths)
-
-    @cached_property
-    def nonpredictive_key(self) -> Key:
-        """The key that the nonpredictive complexity chose."""
-        return _shortest(self._nonpredictive_lengths)
-
-    @property
-    def nonpredictive(self) -> CodeLength:
-        """l_NP of (2.7): the least of −log(maximum likelihood) + (k/2) log n over k ≥ 0."""
-        return self._nonpredictive_lengths[self.nonpredictive_key]
-
-    def _known(self, key: Key) -> Key:
-        return _known_key(key, self._sizes)
-
-    @cached_property
-    def _lengths(self) -> dict[Key, CodeLength]:
-        return {key: self.family.length(key) for key in self._sizes}
-
-    @cached_property
-    def _semi_predictive_lengths(self) -> dict[Key, CodeLength]:
         preambles = {
             k: universal_length(k) + code_length(Fraction(1, models))
             for k, models in Counter(self._sizes.values()).items()
             if k
         }
-        return {key: self._lengths[key] + preambles[k] for key, k in self._sizes.items() if k}
+        return ReadOnlyDict(
+            (key, self.lengths[key] + preambles[k]) for key, k in self._sizes.items() if k
+        )
 
     @cached_property
-    def _nonpredictive_lengths(self) -> dict[Key, CodeLength]:
-        log_n = code_length(Fraction(1, max(self.observations, 1)))
-        return {
-            key: self.family.maximum_likelihood(key) + log_n * Fraction(k, 2)
+    def semi_predictive_key(self) -> Key:
+        """The key that the semi-predictive complexity chose."""
+        if not self.semi_predictive_lengths:
+            raise InvalidInput(
+                "The semi-predictive code needs a model with at least one parameter, since L*(k) "
+                "starts at k = 1. Use .lengths for a model with none."
+            )
+        return _shortest(self.semi_predictive_lengths)
+
+    @property
+    def semi_predictive(self) -> CodeLength:
+        """l_SP of (2.4): the least of L(x|k) + L*(k) over k ≥ 1."""
+        return self.semi_predictive_lengths[self.semi_predictive_key]
+
+    @cached_property
+    def nonpredictive_lengths(self) -> Mapping[Key, CodeLength]:
+        """−log(maximum likelihood) + (k/2) log n, by key."""
+        return ReadOnlyDict(
+            (key, self._engine.maximum_likelihood(key) + parameter_cost(k, self.observations))
             for key, k in self._sizes.items()
-        }
+        )
 
     @cached_property
-    def _predictive_code(self) -> "PredictiveCode":
-        from exactmdl.complexity.race import PredictiveCode
+    def nonpredictive_key(self) -> Key:
+        """The key that the nonpredictive complexity chose."""
+        return _shortest(self.nonpredictive_lengths)
 
-        keys = list(self._sizes)
+    @property
+    def nonpredictive(self) -> CodeLength:
+        """l_NP of (2.7): the least of −log(maximum likelihood) + (k/2) log n over k ≥ 0."""
+        return self.nonpredictive_lengths[self.nonpredictive_key]
+
+    def _known(self, key: Key) -> Key:
+        return _known_key(key, self._sizes)
+
+    @cached_property
+    def _predictive_code(self) -> PredictiveCode:
         with enough_memory("the predictive code, which keeps every step of every model"):
-            return PredictiveCode(self.family._costs(keys), len(keys), self.observations)
+            return self._engine.predictive_code(list(self._sizes))
 
 
 def _shortest(lengths: Mapping[Key, CodeLength]) -> Key:

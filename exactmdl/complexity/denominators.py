@@ -3,7 +3,6 @@
 import math
 import operator
 from collections.abc import Callable, Iterable, Sequence
-from fractions import Fraction
 
 from flint import fmpq
 
@@ -16,10 +15,10 @@ def exact_sum(terms: Sequence[fmpq]) -> fmpq:
     return fold(operator.add, [fmpq(0), *terms])
 
 
-def common_denominator(values: Iterable[Fraction], check: Callable[[int], None]) -> int:
+def common_denominator(denominators: Iterable[int], check: Callable[[int], None]) -> int:
     """The least one. `check` sees its bits as it grows, and raises if they are too many."""
     common = 1
-    for denominator in {value.denominator for value in values}:
+    for denominator in set(denominators):
         check(max(common, denominator).bit_length())
         common = math.lcm(common, denominator)
     check(common.bit_length())

@@ -3,12 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import Generic, Protocol, SupportsIndex, TypeVar
 
-from exactmdl.exact import CodeLength, InvalidInput, TooLarge, brief, total
-
-if TYPE_CHECKING:
-    from exactmdl.complexity.race import Costs
+from exactmdl.exact import CodeLength, InvalidInput, TooLarge
 
 Key = TypeVar("Key", bound=Hashable)
 Estimate = TypeVar("Estimate")
@@ -19,7 +16,8 @@ class Family(ABC, Generic[Key, Estimate]):
 
     Pass each model's number of free parameters, by key, and the number of observations. `steps`
     is all that the predictive and semi-predictive complexities need. The nonpredictive one also
-    needs `maximum_likelihood`, and the final estimate needs `estimate`.
+    needs `maximum_likelihood`, and the final estimate needs `estimate`. A `Complexity` takes
+    down their answers when it is made, so a later change to the family does not reach it.
 
     >>> from fractions import Fraction
     >>> from exactmdl.complexity import Complexity
@@ -54,38 +52,32 @@ class Family(ABC, Generic[Key, Estimate]):
 
     def length(self, key: Key) -> CodeLength:
         """L(x|k) of (2.2), the sum of the steps. Override it where there is a closed form."""
-        return total_length(self._checked_steps(key))
-
-    def _costs(self, keys: Sequence[Key]) -> "Costs":
-        """The steps of these models on a common order of the data, for the predictive code."""
-        from exactmdl.complexity.race import listed_lengths
-
-        return listed_lengths([self._checked_steps(key) for key in keys])
-
-    def _checked_steps(self, key: Key) -> list[CodeLength]:
-        steps = list(self.steps(key))
-        call = f"{type(self).__name__}.steps({brief(key)})"
-        if len(steps) != self.observations:
-            raise InvalidInput(
-                f"{call} gave {len(steps)} code lengths for {self.observations} observations."
-            )
-        for step in steps:
-            if not isinstance(step, CodeLength):
-                raise InvalidInput(
-                    f"{call} gave {brief(step)}, which is not a CodeLength. "
-                    "Turn a probability p into one with code_length(p)."
-                )
-            if step.nats.is_infinite and step < 0:
-                raise InvalidInput(f"{call} gave −∞, but a prediction's density must be finite.")
-        return steps
+        return sum(self.steps(key), CodeLength(nats=0))
 
     def _missing(self, method: str, purpose: str) -> InvalidInput:
         return InvalidInput(f"{type(self).__name__} needs a method {method}(key) for {purpose}.")
 
 
-def total_length(lengths: Iterable[CodeLength]) -> CodeLength:
-    """The sum of many code lengths, in one pass."""
-    return CodeLength(nats=total(length.nats for length in lengths))
+class PredictiveCode(Protocol):
+    """The code of (2.5) on some models."""
+
+    @property
+    def leaders(self) -> Iterable[SupportsIndex]:
+        """For each step, the place of the model whose past is shortest."""
+
+    def steps(self) -> Iterator[CodeLength]:
+        """The length that the leader gives each step."""
+
+    def length(self) -> CodeLength:
+        """Their sum."""
+
+
+class Engine(Family[Key, Estimate]):
+    """One of the package's own families. Its answers never change, so they may be asked late."""
+
+    @abstractmethod
+    def predictive_code(self, keys: Sequence[Key]) -> PredictiveCode:
+        """The predictive code on these models, of which the first wins a tie."""
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from exactmdl.codes import decimal_length, log_star, universal_length
-from exactmdl.complexity.design import read_values
+from exactmdl.complexity.observations import read_values
 from exactmdl.exact import CodeLength, InvalidInput, Number, brief, limits, read_integer, total
 
 

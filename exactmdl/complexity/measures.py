@@ -4,13 +4,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import partial
 
 from flint import arb
 
 from exactmdl.complexity.denominators import exact_sum
-from exactmdl.complexity.design import read_values
+from exactmdl.complexity.observations import read_values
 from exactmdl.exact import (
+    LN2,
     LOG_PI,
     CodeLength,
     InvalidInput,
@@ -28,7 +29,7 @@ from exactmdl.exact import (
 
 
 class ErrorMeasure(ABC):
-    """A measure δ(e) = |e|^power/divisor nats of a prediction error, and the code that it defines.
+    """A measure δ(e) = |e|^power/c nats of a prediction error, and the code that it defines.
 
     Lengths from a density can be negative, and they change with the unit of the data. Only
     `rounded_length` is that of an actual probability.
@@ -40,13 +41,13 @@ class ErrorMeasure(ABC):
     _power: int
 
     @property
-    @abstractmethod
-    def _divisor(self) -> Fraction: ...
-
-    @property
-    @abstractmethod
     def normalizer(self) -> CodeLength:
         """−log K, the length of an error of 0."""
+        return self._length(Real(0), 1)
+
+    @abstractmethod
+    def _length(self, summed_error: Real, n: int) -> CodeLength:
+        """Σ δ(e) − n log K, from Σ |e|^power."""
 
     @abstractmethod
     def _cell_nats(self, low: Fraction, high: Fraction) -> Real:
@@ -62,13 +63,6 @@ class ErrorMeasure(ABC):
         if (summed := Real(summed_error)) < 0:
             raise InvalidInput(f"summed_error is {summed}, but it must not be negative.")
         return self._length(summed, read_integer(n, "n"))
-
-    def _length(self, summed_error: Real, n: int) -> CodeLength:
-        return CodeLength(nats=summed_error * self._weight + self.normalizer.nats * n)
-
-    @cached_property
-    def _weight(self) -> Real:
-        return Real(1 / self._divisor)
 
     def rounded_length(self, error: Number, width: Number) -> CodeLength:
         """−log of the probability of a value known to within a cell of this width around it.
@@ -100,20 +94,20 @@ class SquaredError(ErrorMeasure):
     def __repr__(self) -> str:
         return f"SquaredError(variance={brief(self.variance)})"
 
-    @property
-    def _divisor(self) -> Fraction:
-        return 2 * self.variance
-
-    @cached_property
-    def normalizer(self) -> CodeLength:
-        return CodeLength(nats=(log(self._divisor) + LOG_PI) / 2)
+    def _length(self, summed_error: Real, n: int) -> CodeLength:
+        return gaussian_length(summed_error, n, Real(self.variance))
 
     def _cell_nats(self, low: Fraction, high: Fraction) -> Real:
         # These signed squares fix the value, so cells that differ only in their unit are equal.
-        ends = (low * abs(low) / self._divisor, high * high / self._divisor)
+        ends = (low * abs(low) / (2 * self.variance), high * high / (2 * self.variance))
         size = sum(to_fmpq(end).height_bits() for end in ends)  # A narrow cell cancels as many.
         ball = partial(_gaussian_cell, *ends)
         return deferred(ball, name="G", key=("Gaussian cell", ends), size=size)
+
+
+def gaussian_length(squares: Real, n: int, variance: Real) -> CodeLength:
+    """S/(2σ²) + (n/2) ln 2πσ² nats, for n errors whose squares sum to S."""
+    return CodeLength(nats=(squares / variance + (log(variance) + LN2 + LOG_PI) * n) / 2)
 
 
 def _gaussian_cell(low: Fraction, high: Fraction, precision: int) -> arb:
@@ -145,13 +139,8 @@ class AbsoluteError(ErrorMeasure):
     def __repr__(self) -> str:
         return f"AbsoluteError(scale={brief(self.scale)})"
 
-    @property
-    def _divisor(self) -> Fraction:
-        return self.scale
-
-    @cached_property
-    def normalizer(self) -> CodeLength:
-        return CodeLength(nats=log(2 * self.scale))
+    def _length(self, summed_error: Real, n: int) -> CodeLength:
+        return CodeLength(nats=summed_error / self.scale + log(2 * self.scale) * n)
 
     def _cell_nats(self, low: Fraction, high: Fraction) -> Real:
         a, b = low / self.scale, high / self.scale

@@ -97,7 +97,9 @@ def independence_power(n: Number, cells: Iterable[Iterable[Number]]) -> Real:
     r, s = len(rows), len(rows[0])
     if s == 1:  # The two models are the same.
         return Real(0)
-    unit = common_denominator(chain(*rows), partial(_check_tables, n, r * s))
+    unit = common_denominator(
+        (p.denominator for p in chain(*rows)), partial(_check_tables, n, r * s)
+    )
     weights = [[int(p * unit) for p in row] for row in rows]
     return Real(fmpq(_rejected_weight(n, weights), unit**n))
 

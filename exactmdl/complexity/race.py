@@ -1,12 +1,13 @@
 """Which model has the shortest past at each step: the k̂(t) of (2.5), decided exactly.
 
 Running totals are kept as rounded integers. They settle every step at which one model leads by
-more than the rounding can explain, and exact code lengths settle the rest.
+more than the rounding can explain, and exact code lengths settle the rest. This computes
+`definitions.predictive_choices`; tests/complexity/test_complexities.py holds it to that.
 """
 
 import math
 import operator
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, Generic, Protocol, TypeVar
@@ -14,8 +15,7 @@ from typing import Any, Generic, Protocol, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from exactmdl.complexity.family import total_length
-from exactmdl.exact import CodeLength
+from exactmdl.exact import CodeLength, total
 
 BLOCK = 1 << 15  # Steps taken at once: few enough to stay in the cache.
 INFINITE = Decimal("Infinity")  # Unlike a float, it can be added to an integer of any size.
@@ -74,7 +74,11 @@ class ListedCosts(Generic[Item]):
 
 
 def listed_lengths(rows: Sequence[Sequence[CodeLength]]) -> Costs:
-    return ListedCosts(rows, _fixed_point, total_length, operator.ne)
+    return ListedCosts(rows, _fixed_point, _total, operator.ne)
+
+
+def _total(lengths: Iterable[CodeLength]) -> CodeLength:
+    return CodeLength(nats=total(length.nats for length in lengths))
 
 
 def _fixed_point(length: CodeLength) -> int | Decimal:
@@ -96,7 +100,7 @@ class Race:
         sums = self._costs.rounded(start, stop).cumsum(axis=1)
         before = self._totals
         lows, highs, self._totals = (
-            [total + part for total, part in zip(before, parts.tolist(), strict=True)]
+            [past + part for past, part in zip(before, parts.tolist(), strict=True)]
             for parts in (sums.min(axis=1), sums.max(axis=1), sums[:, -1])
         )
         margin = 4 * stop  # Two totals, each off by less than 2 a step.
@@ -108,14 +112,14 @@ class Race:
         base = min(before[row] for row in rows)
         totals = sums[rows] + np.array([[before[row] - base] for row in rows], sums.dtype)
         close = totals < totals.min(axis=0) + margin
-        leaders = np.where(close.any(axis=0), rows[close.argmax(axis=0)], 0)
+        first = np.where(close.any(axis=0), rows[close.argmax(axis=0)], 0)
         for row, near in zip(rows[1:].tolist(), close[1:], strict=True):
-            contested = np.flatnonzero(near & (leaders < row))
-            holders = leaders[contested]
+            contested = np.flatnonzero(near & (first < row))
+            holders = first[contested]
             for holder in np.unique(holders).tolist():
                 at = contested[holders == holder]
-                leaders[at[self._beats(row, holder, start + 1 + at)]] = row
-        return leaders
+                first[at[self._beats(row, holder, start + 1 + at)]] = row
+        return first
 
     def _beats(self, a: int, b: int, times: Indices) -> NDArray[np.bool_]:
         """Whether row a is strictly shorter than row b on each of these prefixes."""
@@ -148,21 +152,29 @@ class Race:
         return gap
 
 
-class PredictiveCode:
-    """The code that takes each step with the row whose past is shortest."""
+def leaders(costs: Costs, rows: int, steps: int) -> NDArray[Any]:
+    """For each step, the first row whose past is shortest."""
+    found, race = np.zeros(steps, np.min_scalar_type(rows)), Race(costs, rows)
+    for start in range(0, steps - 1, BLOCK):
+        stop = min(start + BLOCK, steps - 1)
+        found[start + 1 : stop + 1] = race.advance(stop)
+    return found
+
+
+class LeadersCode:
+    """The predictive code on a table of costs."""
 
     def __init__(self, costs: Costs, rows: int, steps: int) -> None:
-        self.costs = costs
-        self.leaders = np.zeros(steps, np.min_scalar_type(rows))
-        race = Race(costs, rows)
-        for start in range(0, steps - 1, BLOCK):
-            stop = min(start + BLOCK, steps - 1)
-            self.leaders[start + 1 : stop + 1] = race.advance(stop)
+        self._costs = costs
+        self.leaders = leaders(costs, rows, steps)
+
+    def steps(self) -> Iterator[CodeLength]:
+        return (self._costs.step(int(row), time) for time, row in enumerate(self.leaders))
 
     def length(self) -> CodeLength:
         parts = []
         for start in range(0, len(self.leaders), 8 * BLOCK):
-            leaders = self.leaders[start : start + 8 * BLOCK]
-            for row in np.flatnonzero(np.bincount(leaders)).tolist():
-                parts.append(self.costs.total(row, start + np.flatnonzero(leaders == row)))
-        return total_length(parts)
+            block = self.leaders[start : start + 8 * BLOCK]
+            for row in np.flatnonzero(np.bincount(block)).tolist():
+                parts.append(self._costs.total(row, start + np.flatnonzero(block == row)))
+        return _total(parts)

@@ -2,7 +2,8 @@
 
 A fit depends only on the set of rows seen, so the least cost of the remaining rows is a function
 of that set. A first pass over all 2^n sets, in rounded integers, finds the moves that may be
-best. A second follows only those, exactly.
+best. A second follows only those, exactly. This computes `definitions.best_squared_error`;
+tests/complexity/regression/test_selection.py holds it to that.
 """
 
 from collections.abc import Iterator
@@ -10,18 +11,18 @@ from functools import cache
 
 from flint import fmpq, fmpz_mat
 
-from exactmdl.complexity.design import Columns, Design
-from exactmdl.complexity.recursive import Fit, Ratio
-from exactmdl.complexity.squares import Squares
+from exactmdl.complexity.regression.design import Columns, Design
+from exactmdl.complexity.regression.recursive import Fit, Ratio
+from exactmdl.complexity.regression.squares import Squares
 
 
-def best_order(design: Design, columns: Columns, squares: Squares) -> list[int]:
-    """The order with the least sum of squared errors. Among equals, smaller rows come first."""
-    indices, rows = design.sorted_rows()
+def best_order(design: Design, columns: Columns, start: int, squares: Squares) -> list[int]:
+    """The order of the rows from `start` on with the least S. Among equals, small rows lead."""
+    indices, rows = design.sorted_rows(start)
     if not columns:  # Nothing is learned, so all orders tie.
         return indices
     everything = (1 << len(rows)) - 1
-    moves = _promising_moves(rows, columns, squares)
+    moves = _promising_moves(rows, Fit.on(columns, design.rows[:start]), squares)
 
     @cache
     def finish(seen: int) -> tuple[fmpq, int]:
@@ -40,11 +41,11 @@ def best_order(design: Design, columns: Columns, squares: Squares) -> list[int]:
 
 
 def _promising_moves(
-    rows: list[tuple[int, ...]], columns: Columns, squares: Squares
+    rows: list[tuple[int, ...]], first: Fit, squares: Squares
 ) -> dict[int, list[tuple[int, Ratio]]]:
     """For each set of rows seen, the next rows that rounding cannot rule out, with their errors."""
-    n, start = len(rows), Fit.empty(columns)
-    data = fmpz_mat([[row[place] for row in rows] for place in start.places])
+    n = len(rows)
+    data = fmpz_mat([[row[place] for row in rows] for place in first.places])
 
     def fits(fit: Fit, seen: int, i: int) -> Iterator[tuple[int, Fit]]:
         """Every set that agrees with `seen` from row i up, each after all its supersets."""
@@ -53,7 +54,7 @@ def _promising_moves(
         yield seen, fit
 
     moves, rest = {}, [0] * (1 << n)
-    for seen, fit in fits(start, 0, n):
+    for seen, fit in fits(first, 0, n):
         h = fit.hyperplane()
         residuals = (fmpz_mat([h]) * data).entries()
         errors = [(i, (residuals[i], h[0])) for i in range(n) if not seen >> i & 1]

@@ -9,10 +9,7 @@ from itertools import islice, repeat
 
 from flint import arb, arb_mat, fmpq, fmpq_mat
 
-from exactmdl.complexity.denominators import common_denominator
-from exactmdl.complexity.design import read_values
-from exactmdl.complexity.measures import SquaredError
-from exactmdl.complexity.state_space import (
+from exactmdl.complexity.arma.state_space import (
     Prediction,
     Vector,
     determinants,
@@ -22,6 +19,9 @@ from exactmdl.complexity.state_space import (
     kalman_filter,
     move,
 )
+from exactmdl.complexity.denominators import common_denominator
+from exactmdl.complexity.measures import SquaredError
+from exactmdl.complexity.observations import read_series
 from exactmdl.exact import (
     CodeLength,
     InvalidInput,
@@ -30,6 +30,7 @@ from exactmdl.exact import (
     brief,
     check_fraction_bits,
     deferred,
+    labelled,
     limits,
     log,
     read_integer,
@@ -39,6 +40,7 @@ from exactmdl.exact import (
     to_fmpq,
     to_fraction,
 )
+from exactmdl.exact.data import is_pandas
 
 _SHORTER = "Use fewer coefficients, or fewer digits in them."
 
@@ -119,7 +121,7 @@ class ARMA:
 
     def code_length(self, series: Iterable[Number]) -> CodeLength:
         """−log of the density: Σ e_t²/(2v_t) + ½ ln 2πv_t nats, for errors e_t of variance v_t."""
-        x = self._centered(read_values(series, "series"))
+        x = self._centered(read_series(series))
         limits.ARMA_WORK.check(len(x) * (self._order + 1) ** 3, "Use fewer of either.")
         name = ("ARMA", self, tuple((value.p, value.q) for value in x))
         ball, exact = partial(self._ball, x), partial(self._exact, x)
@@ -141,7 +143,7 @@ class ARMA:
         return (log(determinant) + Real(bordered / determinant) / self.variance) / 2
 
     def _filter(self, series: Iterable[Number]) -> Iterator[Prediction]:
-        values = read_values(series, "series")
+        values = read_series(series)
         n, growth = len(values), _growth(self.ma)
         longest = max((value.numerator.bit_length() for value in values), default=0)
 
@@ -149,7 +151,7 @@ class ARMA:
             self._check_values(n, n * growth + longest + bits, "code_length still works.")
 
         if growth:  # An MA part carries every value's denominator to the end.
-            common_denominator(values, check)
+            common_denominator((value.denominator for value in values), check)
         else:
             check(self._order * max((v.denominator.bit_length() for v in values), default=0))
         return kalman_filter(*self._vectors(), self._centered(values))
@@ -197,6 +199,11 @@ def prediction_error_bound(
 
 
 def _read_coefficients(values: Iterable[Number], name: str) -> tuple[Fraction, ...]:
+    if is_pandas(values) and (labels := labelled(values, name)):
+        raise InvalidInput(
+            f"{name} has the labels {brief(list(labels))}, but its entries stand for the lags "
+            "1, 2, … in turn. Pass its .to_numpy() if they do."
+        )
     listed = read_list(values, name)
     limits.ARMA_ORDER.check(len(listed))
     return tuple(read_parameter(value, f"{name}[{i}]") for i, value in enumerate(listed))
@@ -208,7 +215,8 @@ def _growth(coefficients: Sequence[Fraction]) -> int:
         return 0
     r = len(coefficients) // 2
     common = common_denominator(
-        coefficients, lambda bits: limits.ARMA_BITS.check(r**3 * bits, _SHORTER)
+        (c.denominator for c in coefficients),
+        lambda bits: limits.ARMA_BITS.check(r**3 * bits, _SHORTER),
     )
     whole = sum(abs(c.numerator) * (common // c.denominator) for c in coefficients)
     return max(common, whole).bit_length()

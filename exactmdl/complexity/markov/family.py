@@ -8,10 +8,11 @@ from functools import cached_property
 
 import numpy as np
 
-from exactmdl.complexity.encoding import encode
-from exactmdl.complexity.family import Family, enough_memory
-from exactmdl.complexity.grams import Census, Integers, censuses, gram_numbers, repeats
-from exactmdl.complexity.laplace_costs import LaplaceCosts
+from exactmdl.complexity.family import Engine, enough_memory
+from exactmdl.complexity.markov.encoding import encode
+from exactmdl.complexity.markov.grams import Census, Integers, censuses, gram_numbers, repeats
+from exactmdl.complexity.markov.step_costs import LaplaceCosts
+from exactmdl.complexity.race import LeadersCode
 from exactmdl.exact import CodeLength, Real, brief, limits, log, log_gamma_sum, log_sum
 from exactmdl.models import IID, Alphabet, Markov, Model, Row, State, Symbol
 from exactmdl.models.symbols import places
@@ -19,7 +20,7 @@ from exactmdl.models.symbols import places
 _TABLE_ENTRIES = 1 << 14  # An estimate with more entries than this computes its rows on demand.
 
 
-class MarkovFamily(Family[int | None, Model]):
+class MarkovFamily(Engine[int | None, Model]):
     """The key is the order, or None for the uniform code."""
 
     def __init__(self, sequence: Iterable[Symbol], alphabet: Alphabet, max_order: int) -> None:
@@ -34,12 +35,14 @@ class MarkovFamily(Family[int | None, Model]):
         costs = self._costs([key])
         return (costs.step(0, time) for time in range(self.observations))
 
-    def length(self, key: int | None) -> CodeLength:
+    def length(self, key: int | None, alpha: Fraction = Fraction(1)) -> CodeLength:
         """A context seen n_c times has the probability (m − 1)! Π n_ca!/(n_c + m − 1)!."""
         opening, contexts, pairs = self._counts(key)
-        terms = [(count + self._m, times) for count, times in contexts.items()]
-        terms += [(count + 1, -times) for count, times in pairs.items()]
-        return CodeLength(nats=opening + log_gamma_sum([*terms, (self._m, -contexts.total())]))
+        p, q = alpha.as_integer_ratio()
+        terms = [(count * q + self._m * p, times) for count, times in contexts.items()]
+        terms += [(count * q + p, -times) for count, times in pairs.items()]
+        terms += [(self._m * p, -contexts.total()), (p, pairs.total())]
+        return CodeLength(nats=opening + log_gamma_sum(terms, q))
 
     def maximum_likelihood(self, key: int | None) -> CodeLength:
         """Σ n_c ln n_c − Σ n_ca ln n_ca."""
@@ -57,6 +60,9 @@ class MarkovFamily(Family[int | None, Model]):
         *_, names = gram_numbers(x, m, key + 1)
         table = np.bincount(names, minlength=m ** (key + 1)).reshape(-1, m)
         return Markov([_laplace_row(counts) for counts in table], alphabet=self._alphabet)
+
+    def predictive_code(self, keys: Sequence[int | None]) -> LeadersCode:
+        return LeadersCode(self._costs(keys), len(keys), self.observations)
 
     def _costs(self, keys: Sequence[int | None]) -> LaplaceCosts:
         longest = max(0 if order is None else order + 1 for order in keys)

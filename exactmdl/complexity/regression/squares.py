@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING
 from flint import arb, fmpq
 
 from exactmdl.complexity.denominators import exact_sum
-from exactmdl.complexity.design import Design
-from exactmdl.complexity.measures import SquaredError
-from exactmdl.complexity.recursive import Ratio
+from exactmdl.complexity.regression.design import Design
+from exactmdl.complexity.regression.recursive import Ratio
 from exactmdl.exact import CodeLength, Real, deferred
 
 if TYPE_CHECKING:
@@ -19,14 +18,13 @@ _SHORT = 4096  # A sum of up to this many bits is cheaper to build than to defer
 
 
 class Squares:
-    """Prices the errors of a design, which are in units of its response's scale."""
+    """Sums the squares of the errors of a design, which are in units of its response's scale."""
 
-    def __init__(self, design: Design, measure: SquaredError) -> None:
-        self.measure = measure
+    def __init__(self, design: Design) -> None:
         self._unit = Real(design.scales[0] ** 2)
         # A fit can be as close as its regressors are fine. Coarser rounding would still be right,
         # but would leave every step of such data to the exact comparison.
-        self._places = 64 + 2 * max(design.bits[1:])
+        self._places = 64 + 2 * max(design.bits[1:], default=0)
         # Collinear regressors repeat whole lists of errors. One Real for both proves the tie.
         self._sums: dict[tuple[Ratio, ...], Real] = {}
 
@@ -37,10 +35,6 @@ class Squares:
         new = deferred(partial(_ball, terms), partial(_exact, terms), name="S")
         return self._sums.setdefault(terms, new) * self._unit
 
-    def length(self, errors: Iterable[Ratio]) -> CodeLength:
-        errors = list(errors)
-        return self.measure._length(self.total(errors), len(errors))
-
     def rounded(self, error: Ratio) -> int:
         """The square in fixed point, rounded down."""
         numerator, denominator = error
@@ -49,7 +43,11 @@ class Squares:
     def costs(self, errors: Sequence[Sequence[Ratio]]) -> "Costs":
         from exactmdl.complexity.race import ListedCosts
 
-        return ListedCosts(errors, self.rounded, self.length, _sizes_differ)
+        return ListedCosts(errors, self.rounded, self._cost, _sizes_differ)
+
+    def _cost(self, errors: Iterable[Ratio]) -> CodeLength:
+        """S orders the models as their lengths do, under any variance."""
+        return CodeLength(nats=self.total(errors))
 
 
 def _sizes_differ(a: Ratio, b: Ratio) -> bool:

@@ -11,8 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from exactmdl.codes import laplace, universal_length
-from exactmdl.complexity import laplace_costs, markov_complexity, race
-from exactmdl.complexity.laplace_costs import fixed_point_logs
+from exactmdl.complexity import markov_complexity, race
+from exactmdl.complexity.markov import step_costs
+from exactmdl.complexity.markov.step_costs import fixed_point_logs
 from exactmdl.exact import InvalidInput, TooLarge, code_length, log
 from exactmdl.models import IID, Markov
 from tests.complexity import literal
@@ -199,11 +200,11 @@ def test_orders_that_draw_level_as_one_over_t_are_followed_exactly():
 def test_choices_stand_when_rounded_totals_settle_nothing(x, block):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(race, "BLOCK", block)
-        patch.setattr(laplace_costs, "fixed_point_logs", lambda most: np.zeros(most, np.int64))
+        patch.setattr(step_costs, "fixed_point_logs", lambda most: np.zeros(most, np.int64))
         check_against_the_definition(x, 2, 3)
 
 
 def test_running_out_of_memory_in_the_predictive_code_is_too_large(monkeypatch):
-    monkeypatch.setattr(laplace_costs, "fixed_point_logs", lambda most: np.empty(2**62, np.uint8))
+    monkeypatch.setattr(step_costs, "fixed_point_logs", lambda most: np.empty(2**62, np.uint8))
     with pytest.raises(TooLarge, match="memory ran out"):
         _ = markov_complexity("0110", 2, 1).predictive

@@ -12,7 +12,7 @@ that each operation on it is one call: the response is its constant term and col
 coefficient of degree k − j, so the vectors shorten as columns are eliminated.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from flint import fmpz, fmpz_mat, fmpz_poly
@@ -33,8 +33,12 @@ class Fit(NamedTuple):
     gram: fmpz_mat
 
     @classmethod
-    def empty(cls, columns: Sequence[int]) -> "Fit":
-        return cls((0, *reversed(columns)), (), fmpz_mat(len(columns) + 1, len(columns) + 1))
+    def on(cls, columns: Sequence[int], rows: Sequence[Sequence[int]] = ()) -> "Fit":
+        """The fit of these columns on these rows."""
+        places = (0, *reversed(columns))
+        data = fmpz_mat(len(rows), len(places), [row[place] for row in rows for place in places])
+        gram = data.transpose() * data
+        return cls(places, _eliminate(gram), gram)
 
     def add(self, row: Sequence[int]) -> tuple["Fit", list[Ratio]]:
         """The fit with one more row, and the errors made on it with 0, 1, …, k coefficients."""
@@ -67,6 +71,19 @@ class Fit(NamedTuple):
             known = sum((u[i] * h[i] for i in range(k - rank + 1, degree)), u[0] * h[0])
             h[degree] = -known // u[degree]
         return h
+
+
+def one_step_errors(
+    rows: Iterable[Sequence[int]], columns: Sequence[int], sizes: Sequence[int]
+) -> list[list[Ratio]]:
+    """For each size k, the errors made on the rows by the fit on the first k columns."""
+    fit = Fit.on(columns)
+    errors: list[list[Ratio]] = [[] for _ in sizes]
+    for row in rows:
+        fit, made = fit.add(row)
+        for k, kept in zip(sizes, errors, strict=True):
+            kept.append(made[k])
+    return errors
 
 
 def _eliminate(gram: fmpz_mat) -> list[fmpz_poly]:

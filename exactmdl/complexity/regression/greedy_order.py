@@ -1,4 +1,8 @@
-"""The greedy order of an unordered list, (2.6)."""
+"""The greedy order of an unordered list, (2.6).
+
+This computes `definitions.greedy_rows`; tests/complexity/regression/test_selection.py holds it to
+that.
+"""
 
 from collections import defaultdict, deque
 from collections.abc import Sequence
@@ -6,21 +10,21 @@ from operator import mul
 
 import numpy as np
 
-from exactmdl.complexity.design import Columns, Design
 from exactmdl.complexity.race import Indices, Race
-from exactmdl.complexity.recursive import Fit, Ratio
-from exactmdl.complexity.squares import Squares
+from exactmdl.complexity.regression.design import Columns, Design
+from exactmdl.complexity.regression.recursive import Fit, Ratio
+from exactmdl.complexity.regression.squares import Squares
 
 
 def greedy_order(
-    design: Design, models: Sequence[Columns], squares: Squares
+    design: Design, models: Sequence[Columns], start: int, squares: Squares
 ) -> tuple[list[int], list[list[Ratio]]]:
-    """An order of the rows, and each model's errors along it.
+    """An order of the rows from `start` on, and each model's errors along it.
 
     The model with the shortest past on the rows taken so far takes its cheapest row next.
     """
-    indices, rows = design.sorted_rows()
-    fits = [Fit.empty(columns) for columns in models]
+    indices, rows = design.sorted_rows(start)
+    fits = [Fit.on(columns, design.rows[:start]) for columns in models]
     errors: list[list[Ratio]] = [[] for _ in models]
     race = Race(squares.costs(errors), len(models))
     unseen: dict[int, _Unseen] = {}
@@ -43,7 +47,8 @@ class _Unseen:
 
     Rows that agree in its places are one point. Floats rule out most points. They hold each
     point's error under an earlier fit in place of y, and its regressors less those of one point,
-    so that neither a close fit nor a large offset cancels digits. The intercept's place is last.
+    so that neither a close fit nor a large offset cancels digits. That takes an intercept, whose
+    place is last.
     """
 
     def __init__(self, rows: Sequence[tuple[int, ...]], places: Sequence[int]) -> None:
@@ -55,7 +60,8 @@ class _Unseen:
         self._firsts = np.array([queue[0] for queue in self._queues])
         self._gone, self._removed = np.zeros(len(at)), 0
         self._points = np.array(list(at), object)
-        self._center = self._points[len(at) // 2, 1:-1]
+        has_intercept = (self._points[:, -1] == 1).all()
+        self._center = self._points[len(at) // 2, 1:-1] * int(has_intercept)
         self._rebase([1] + [0] * (len(places) - 1))
 
     def cheapest(self, h: list[int], taken: Sequence[int]) -> int:

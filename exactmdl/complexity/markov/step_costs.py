@@ -9,7 +9,7 @@ import numpy as np
 from flint import fmpq
 from numpy.typing import NDArray
 
-from exactmdl.complexity.grams import Integers
+from exactmdl.complexity.markov.grams import Integers
 from exactmdl.complexity.race import BLOCK, Indices
 from exactmdl.exact import LN2, CodeLength, Real, code_length, exp, log_gamma_sum, to_fmpq
 

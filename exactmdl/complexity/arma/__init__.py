@@ -1,0 +1,1 @@
+"""Stationary Gaussian ARMA processes (Theorem 2)."""

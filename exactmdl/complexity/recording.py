@@ -1,0 +1,114 @@
+"""The answers of a user's family, taken down at once so that no later change can reach them."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from copy import deepcopy
+from typing import Any, Generic, TypeVar
+
+from exactmdl.complexity.family import Engine, Estimate, Family, Key, PredictiveCode
+from exactmdl.exact import CodeLength, InvalidInput, brief
+
+T = TypeVar("T")
+# Past this many steps in all, a family with a closed form is not asked for its steps until they
+# are needed. That spares the seconds that the closed form was written to save.
+_MANY_STEPS = 100_000
+
+
+class _Answer(Generic[T]):
+    """What a call returned or raised. An error waits for a question that needs the answer."""
+
+    def __init__(self, method: Callable[[Any], T], key: object) -> None:
+        self._error: Exception | None = None
+        try:
+            self._value = method(key)
+        except Exception as error:
+            self._error = error
+
+    def get(self) -> T:
+        if self._error is not None:
+            raise self._error
+        return self._value
+
+
+class Recording(Engine[Key, Estimate]):
+    """A family as it stood when its complexity was asked for."""
+
+    def __init__(
+        self, family: Family[Key, Estimate], parameters: Mapping[Key, int], observations: int
+    ) -> None:
+        super().__init__(parameters, observations)
+        self._family = family
+        closed_form = getattr(family.length, "__func__", None) is not Family.length
+        self._postponed = closed_form and observations * len(parameters) > _MANY_STEPS
+        self._steps = {} if self._postponed else self._ask(self._checked_steps)
+        self._lengths = self._ask(self._closed_form if closed_form else super().length)
+        self._likelihoods = self._ask(self._checked_likelihood)
+        self._estimates = self._ask(lambda key: _detached(family.estimate(key)))
+
+    def steps(self, key: Key) -> Iterator[CodeLength]:
+        if key not in self._steps:
+            self._steps[key] = _Answer(self._checked_steps, key)
+        return iter(self._steps[key].get())
+
+    def length(self, key: Key) -> CodeLength:
+        return self._lengths[key].get()
+
+    def maximum_likelihood(self, key: Key) -> CodeLength:
+        return self._likelihoods[key].get()
+
+    def estimate(self, key: Key) -> Estimate:
+        return _detached(self._estimates[key].get())
+
+    def predictive_code(self, keys: Sequence[Key]) -> PredictiveCode:
+        from exactmdl.complexity.race import LeadersCode, listed_lengths
+
+        costs = listed_lengths([list(self.steps(key)) for key in keys])
+        return LeadersCode(costs, len(keys), self.observations)
+
+    def _ask(self, method: Callable[[Key], T]) -> dict[Key, _Answer[T]]:
+        return {key: _Answer(method, key) for key in self.parameters}
+
+    def _closed_form(self, key: Key) -> CodeLength:
+        return self._checked(self._family.length(key), "length", key)
+
+    def _checked_likelihood(self, key: Key) -> CodeLength:
+        return self._checked(self._family.maximum_likelihood(key), "maximum_likelihood", key)
+
+    def _checked_steps(self, key: Key) -> list[CodeLength]:
+        steps = [self._checked(step, "steps", key) for step in self._family.steps(key)]
+        if len(steps) != self.observations:
+            fault = f"{len(steps)} code lengths for {self.observations} observations"
+        elif any(step.nats.is_infinite and step < 0 for step in steps):
+            fault = "−∞, but a prediction's density must be finite"
+        elif self._postponed and _differ(steps, self.length(key)):
+            fault = "steps that do not add up to its earlier length. A family must not change"
+        else:
+            return steps
+        raise InvalidInput(f"{self._call('steps', key)} gave {fault}.")
+
+    def _checked(self, length: object, method: str, key: Key) -> CodeLength:
+        if not isinstance(length, CodeLength):
+            raise InvalidInput(
+                f"{self._call(method, key)} gave {brief(length)}, which is not a CodeLength. "
+                "Turn a probability p into one with code_length(p)."
+            )
+        return length
+
+    def _call(self, method: str, key: Key) -> str:
+        return f"{type(self._family).__name__}.{method}({brief(key)})"
+
+
+def _differ(steps: Iterable[CodeLength], length: CodeLength) -> bool:
+    """Whether the sum is seen to differ from the length. No proof of equality is needed."""
+    whole = sum(steps, CodeLength(nats=0))
+    if whole.nats.is_infinite or length.nats.is_infinite:
+        return whole != length
+    (low, high), (other_low, other_high) = (x.nats.enclosure(256) for x in (whole, length))
+    return high < other_low or other_high < low
+
+
+def _detached(estimate: T) -> T:
+    """A copy of an estimate, which may be the family's own list or array."""
+    with suppress(Exception):  # An estimate can be anything, and not everything can be copied.
+        return deepcopy(estimate)
+    return estimate

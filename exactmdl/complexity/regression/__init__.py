@@ -1,0 +1,1 @@
+"""Predictive least squares (Example 2)."""

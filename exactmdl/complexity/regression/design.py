@@ -1,0 +1,108 @@
+"""The data of a regression as integers, and least squares on all of it.
+
+This computes `definitions.fit`; tests/complexity/regression/test_fitting.py holds it to that.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, Self
+
+from flint import fmpq, fmpq_mat, fmpz_mat
+
+from exactmdl.exact import limits, to_fmpq, to_fraction
+
+Columns = tuple[int, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """Columns y, 1, u1, u2, … of integers. A true value is its integer times its column's scale.
+
+    Without an intercept the column of ones is left out.
+    """
+
+    table: Sequence[Any]
+    scales: Sequence[Fraction]
+    bits: Sequence[int]  # Each column's entries are below 2^bits in size.
+    intercept: bool
+
+    def __len__(self) -> int:
+        return len(self.table[0])
+
+    @property
+    def columns(self) -> Columns:
+        """The places of the intercept and the regressors."""
+        return tuple(range(1, len(self.scales)))
+
+    @cached_property
+    def rows(self) -> list[tuple[int, ...]]:
+        return list(zip(*(map(int, column) for column in self.table), strict=True))
+
+    def after(self, start: int) -> Self:
+        """The design without its first rows."""
+        return replace(self, table=[column[start:] for column in self.table]) if start else self
+
+    def sorted_rows(self, start: int) -> tuple[list[int], list[tuple[int, ...]]]:
+        """The indices and the rows from `start` on, smallest row first, which breaks a tie."""
+        indices = sorted(range(start, len(self)), key=self.rows.__getitem__)
+        return indices, [self.rows[i] for i in indices]
+
+    def words(self, columns: Columns) -> float:
+        """Hadamard's bound, in 64-bit words, on a Gram determinant and on an error's numerator."""
+        n = len(self)
+        return (self.bits[0] + sum(2 * self.bits[c] + n.bit_length() for c in columns[:n])) / 64
+
+    def independent(self, columns: Columns) -> Columns:
+        """These columns, less each one that depends on those before it on all the rows."""
+        kept = tuple(column for column in columns if column in self.basis)
+        if kept == columns or columns == self.columns[: len(columns)]:
+            return kept
+        return tuple(self._solve(columns))
+
+    @cached_property
+    def basis(self) -> frozenset[int]:
+        """The columns that do not depend on earlier ones."""
+        return frozenset(self._solve(self.columns))
+
+    def least_squares(self, columns: Columns) -> dict[int, Fraction]:
+        """The coefficient of each column that does not depend on those before it."""
+        return {
+            column: to_fraction(value) * self.scales[0] / self.scales[column]
+            for column, value in self._solve(columns).items()
+        }
+
+    def residual(self, columns: Columns) -> Fraction:
+        """The least sum of squared residuals."""
+        y = self._gram[0]
+        explained = sum((value * y[c] for c, value in self._solve(columns).items()), fmpq(0))
+        return to_fraction(y[0] - explained) * self.scales[0] ** 2
+
+    def fitted(self, columns: Columns) -> tuple[Fraction, ...]:
+        """The least-squares value of each row."""
+        weights = fmpq_mat(len(self.scales), 1)
+        for column, value in self._solve(columns).items():
+            weights[column, 0] = value * to_fmpq(self.scales[0])
+        return tuple(map(to_fraction, (fmpq_mat(fmpz_mat(self.rows)) * weights).entries()))
+
+    def gram_matrix(self) -> list[list[Any]]:
+        """The inner product of each pair of columns."""
+        data = fmpz_mat(list(self.table))
+        return (data * data.transpose()).tolist()
+
+    @cached_property
+    def _gram(self) -> list[list[Any]]:
+        return self.gram_matrix()
+
+    def _solve(self, columns: Columns) -> dict[int, fmpq]:
+        """The normal equations. A row reduction's pivots are the independent columns."""
+        k, words = len(columns), self.words(columns)
+        work = (k**3 * words + k * words**1.5 + len(self) * k * words) / 3
+        limits.REGRESSION_WORK.check(work, "Use fewer regressors or decimals.")
+        normal = fmpz_mat([[self._gram[i][j] for j in (*columns, 0)] for i in columns])
+        reduced, denominator, rank = normal.rref()
+        return {
+            columns[next(j for j, entry in enumerate(row) if entry)]: fmpq(row[-1], denominator)
+            for row in reduced.tolist()[:rank]
+        }

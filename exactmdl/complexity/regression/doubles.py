@@ -1,0 +1,106 @@
+"""A design whose data are doubles. It makes no Python number for an entry until one is needed."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from exactmdl.complexity.regression.design import Design
+from exactmdl.exact import limits
+from exactmdl.exact.data import is_frame, is_pandas
+
+Doubles = NDArray[np.float64]
+_MACHINE_TYPES = {float, int, bool, np.float64, np.float32, np.int64, np.int32}
+_WIDEST = 256  # The bits in a column's integers. The work grows as their square.
+_CHUNK = 1024  # Rows taken at once: few enough to stay in the cache.
+
+
+class DoubleDesign(Design):
+    """Each column is an array of doubles that are whole numbers."""
+
+    def gram_matrix(self) -> list[list[Any]]:
+        """Cut the integers into limbs so short that BLAS never has to round.
+
+        Every partial sum of n products of two limbs is an integer below 2^53, in any order.
+        """
+        width, limb_bits = len(self.table), (53 - len(self).bit_length()) // 2
+        shifts = range(0, max(*self.bits, 1), limb_bits)[::-1]
+        sums = np.zeros((len(shifts) * width,) * 2)
+        for start in range(0, len(self), _CHUNK):
+            rest = np.array([column[start : start + _CHUNK] for column in self.table])
+            limbs = np.empty((len(shifts), *rest.shape))
+            for limb, shift in zip(limbs, shifts, strict=True):
+                np.trunc(rest * 2.0**-shift, out=limb)
+                rest -= limb * 2.0**shift
+            stacked = limbs.reshape(len(sums), -1)
+            sums += stacked @ stacked.T
+        blocks = sums.astype(np.int64).reshape(len(shifts), width, len(shifts), width)
+        gram = np.zeros((width, width), object)
+        for a, b in np.ndindex(len(shifts), len(shifts)):
+            gram += blocks[a, :, b].astype(object) << (shifts[a] + shifts[b])
+        return list(gram.tolist())
+
+
+def double_design(y: list[Any], regressors: Any, intercept: bool) -> DoubleDesign | None:
+    """The design, if these are well-formed data of which doubles hold every number exactly."""
+    response, rows = _as_doubles(y), _as_doubles(regressors)
+    if response is None or rows is None or response.shape != rows.shape[:1]:
+        return None
+    given = [response, *[np.ones(len(y))] * intercept, *rows.reshape(len(y), -1).T]
+    table, scales, bits = [], [], []
+    for column in map(np.ascontiguousarray, given):
+        low, high = _binary_places(column)
+        if high - low > _WIDEST:
+            return None
+        table.append(np.ldexp(column, -low))
+        scales.append(Fraction(2) ** low)
+        bits.append(high - low)
+    return DoubleDesign(table, scales, bits, intercept)
+
+
+def _binary_places(column: Doubles) -> tuple[int, int]:
+    """(low, high) such that each entry is a multiple of 2^low, and below 2^high in size."""
+    fractions, exponents = np.frexp(column[column != 0])
+    if not len(fractions):
+        return 0, 0
+    mantissas = (fractions * 2.0**53).astype(np.int64)
+    _, lowest_bits = np.frexp((mantissas & -mantissas).astype(float))
+    return int((exponents + lowest_bits).min()) - 54, int(exponents.max())
+
+
+def _as_doubles(values: Any) -> Doubles | None:
+    """A vector or a matrix of finite machine numbers, if the conversion rounds none of them."""
+    if type(values) is list:
+        return _list_as_doubles(values)
+    dtypes = list(values.dtypes) if is_frame(values) else [values.dtype]
+    plain = all(isinstance(t, np.dtype) and t.kind in "biuf" and t.itemsize <= 8 for t in dtypes)
+    unmasked = is_pandas(values) or type(values) is np.ndarray
+    if not (plain and unmasked and values.ndim <= 2 and values.size <= limits.CELLS.most):
+        return None
+    return _if_exact(np.asarray(values, float), dtypes)
+
+
+def _list_as_doubles(values: list[Any]) -> Doubles | None:
+    types, shape, entries = set(map(type, values)), [len(values)], iter(values)
+    if values and types <= {list, tuple}:
+        widths = set(map(len, values))
+        if len(widths) > 1 or len(values) * max(widths) > limits.CELLS.most:
+            return None
+        types = set(map(type, chain.from_iterable(values)))
+        shape, entries = [len(values), *widths], chain.from_iterable(values)
+    if not types <= _MACHINE_TYPES:
+        return None
+    try:
+        array = np.fromiter(entries, float, int(np.prod(shape)))
+    except OverflowError:
+        return None
+    return _if_exact(array.reshape(shape), map(np.dtype, types))
+
+
+def _if_exact(array: Doubles, dtypes: Iterable[np.dtype[Any]]) -> Doubles | None:
+    # An integer that was rounded is at least 2^53 afterwards. NaN fails both comparisons.
+    bound = 2.0**53 if any(t.kind in "iu" for t in dtypes) else np.inf
+    return array if -bound < array.min(initial=0) and array.max(initial=0) < bound else None

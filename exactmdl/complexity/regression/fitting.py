@@ -1,0 +1,120 @@
+"""Least squares on all the rows, and the regressors of a polynomial or an autoregression."""
+
+import math
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Any
+
+from flint import fmpq
+
+from exactmdl.complexity.observations import read_series, read_values
+from exactmdl.complexity.regression.reading import (
+    Regressors,
+    check_shape,
+    read_column,
+    read_design,
+    read_intercept,
+    read_regressors,
+)
+from exactmdl.exact import (
+    InvalidInput,
+    Number,
+    brief,
+    labelled,
+    limits,
+    read_integer,
+    to_fmpq,
+    to_fraction,
+)
+from exactmdl.exact.data import is_frame
+
+
+def least_squares(
+    y: Iterable[Number], regressors: Regressors, *, intercept: bool = True
+) -> tuple[Fraction, ...]:
+    """The coefficients a that minimize Σ (y − a0 − a1 u1 − a2 u2 − …)², intercept first.
+
+    `regressors` has one row for each observation, without the intercept. `intercept=False` leaves
+    a0 out. Collinear regressors leave the coefficients undetermined, and are refused.
+
+    >>> least_squares([1, 3, 2, 5, 4, 6], [[year] for year in range(2000, 2006)])
+    (Fraction(-12391, 7), Fraction(31, 35))
+    >>> least_squares(range(130, 141), range(60, 71), intercept=False)
+    (Fraction(251, 121),)
+    """
+    design = read_design(y, regressors, intercept)
+    coefficients = design.least_squares(design.columns)
+    if dependent := [column for column in design.columns if column not in coefficients]:
+        raise InvalidInput(
+            f"Column {dependent[0] - 1 - design.intercept} of regressors, counting from 0, is a "
+            f"linear function of {'the intercept and ' * design.intercept}the columns before it, "
+            "so the coefficients are not unique. Drop it or add rows. regression_complexity "
+            "accepts such data."
+        )
+    return tuple(coefficients.values())
+
+
+def fitted_values(
+    coefficients: Iterable[Number], regressors: Regressors, *, intercept: bool = True
+) -> tuple[Fraction, ...]:
+    """a0 + a1 u1 + a2 u2 + … for each row, as in (2.11). Later regressors may be left unused.
+
+    >>> fitted_values([1, "1/2"], [[0, 9], [3, 9]])
+    (Fraction(1, 1), Fraction(5, 2))
+    """
+    intercept = read_intercept(intercept)
+    values = [to_fmpq(value) for value in read_values(coefficients, "coefficients")]
+    _check_labels(coefficients, regressors, intercept)
+    count, columns = read_regressors(regressors)
+    if not count:
+        return ()
+    if len(values) > intercept + len(columns):
+        raise InvalidInput(
+            f"coefficients has {len(values)} values, but there are only "
+            f"{'the intercept and ' * intercept}{len(columns)} regressors."
+        )
+    sums = [values.pop(0) if intercept and values else fmpq(0)] * count
+    for j, a in enumerate(values):
+        sums = [s + a * to_fmpq(u) for s, u in zip(sums, read_column(columns, j), strict=True)]
+    return tuple(map(to_fraction, sums))
+
+
+def _check_labels(coefficients: Any, regressors: Any, intercept: bool) -> None:
+    """Coefficients with labels must name the leading columns of a DataFrame, in order."""
+    names = list(labelled(coefficients, "coefficients") or ())[intercept:]
+    if names and not (is_frame(regressors) and names == list(regressors.columns[: len(names)])):
+        raise InvalidInput(
+            f"coefficients has the labels {brief(names)}{' after the intercept' * intercept}, "
+            "which are not the leading columns of regressors. Select those columns, or pass its "
+            ".to_numpy() to pair them by position."
+        )
+
+
+def powers(u: Iterable[Number], degree: int) -> list[tuple[Fraction, ...]]:
+    """The regressors (u, u², …, u^degree) of a polynomial, as one row for each value.
+
+    >>> powers(["1/2"], 2)
+    [(Fraction(1, 2), Fraction(1, 4))]
+    """
+    values, degree = read_values(u, "u"), read_integer(degree, "degree")
+    check_shape(len(values), degree)
+    bits = sum(value.numerator.bit_length() + value.denominator.bit_length() for value in values)
+    limits.DESIGN_DIGITS.check(bits * degree**2 / 2 * math.log10(2), "Use a lower degree.")
+    exponents = range(1, degree + 1)
+    return [tuple(to_fraction(u**power) for power in exponents) for u in map(to_fmpq, values)]
+
+
+def lags(series: Iterable[Number], order: int) -> list[tuple[Fraction, ...]]:
+    """The regressors (x[t−1], …, x[t−order]) of each x[t] from t = order on.
+
+    >>> [[int(value) for value in row] for row in lags([5, 6, 7, 8], 2)]
+    [[6, 5], [7, 6]]
+    """
+    values, order = read_series(series), read_integer(order, "order")
+    check_shape(len(values) - order, order)
+    if order >= len(values):
+        raise InvalidInput(
+            f"series has {len(values)} values, and {order} lags leave none of them to predict. "
+            "Use fewer lags."
+        )
+    return [tuple(reversed(values[t - order : t])) for t in range(order, len(values))]

@@ -1,0 +1,62 @@
+"""Coding one-step errors as Gaussian, with a variance that is given or fitted."""
+
+from collections.abc import Iterator, Sequence
+
+from exactmdl.complexity.measures import SquaredError, gaussian_length
+from exactmdl.complexity.regression.recursive import Ratio
+from exactmdl.complexity.regression.squares import Squares
+from exactmdl.exact import INFINITY, CodeLength, InvalidInput, Number, Real, brief
+
+FITTED = "fitted"
+
+
+class GaussianCode:
+    """n errors whose squares sum to S cost S/(2σ²) + (n/2) ln 2πσ² nats.
+
+    A fitted σ² is S/n, where this is least. A change of unit then adds one amount to every
+    length, and S = 0 costs −∞ in any unit.
+    """
+
+    def __init__(self, variance: Number) -> None:
+        if not isinstance(variance, str) or not variance.isalpha():
+            variance = SquaredError(variance).variance
+        elif variance != FITTED:
+            raise InvalidInput(f'variance is {brief(variance)}. Give a number, or "{FITTED}".')
+        self.variance = variance
+
+    def length(self, squares: Real, n: int) -> CodeLength:
+        return self._part(squares, n, self._variance(squares, n))
+
+    def steps(self, squares: Squares, errors: Sequence[Ratio]) -> Iterator[CodeLength]:
+        """The terms of the length of these errors."""
+        variance = self._variance(squares.total(errors), len(errors))
+        return (self._part(squares.total([error]), 1, variance) for error in errors)
+
+    def _variance(self, squares: Real, n: int) -> Real:
+        return squares / n if self.variance == FITTED else Real(self.variance)
+
+    @staticmethod
+    def _part(squares: Real, n: int, variance: Real) -> CodeLength:
+        return gaussian_length(squares, n, variance) if variance else CodeLength(nats=-INFINITY)
+
+
+class ErrorCode:
+    """The predictive code on several models' errors.
+
+    Under a given or a fitted variance alike, the shortest past is that with the least S so far.
+    """
+
+    def __init__(
+        self, code: GaussianCode, squares: Squares, errors: Sequence[Sequence[Ratio]]
+    ) -> None:
+        from exactmdl.complexity.race import leaders
+
+        self._code, self._squares = code, squares
+        self.leaders = leaders(squares.costs(errors), len(errors), len(errors[0])).tolist()
+        self._errors = [errors[row][time] for time, row in enumerate(self.leaders)]
+
+    def length(self) -> CodeLength:
+        return self._code.length(self._squares.total(self._errors), len(self._errors))
+
+    def steps(self) -> Iterator[CodeLength]:
+        return self._code.steps(self._squares, self._errors)

@@ -1,0 +1,107 @@
+"""Reading a response and its regressors into a design."""
+
+import math
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from typing import Any
+
+from exactmdl.complexity.denominators import common_denominator
+from exactmdl.complexity.observations import read_values
+from exactmdl.complexity.regression.design import Design
+from exactmdl.exact import (
+    InvalidInput,
+    Number,
+    check_same_rows,
+    limits,
+    read_choice,
+    read_columns,
+    read_list,
+)
+from exactmdl.exact.data import is_frame, is_pandas
+
+Regressors = Iterable[Iterable[Number]] | Iterable[Number]
+_MANY_ROWS = 256  # From here on, arrays of doubles are the quicker way to read machine numbers.
+
+
+def read_design(
+    y: Iterable[Number], regressors: Regressors, intercept: bool, name: str = "regressors"
+) -> Design:
+    """Read a response and its regressors, given as one row for each observation."""
+    intercept = read_intercept(intercept)
+    check_same_rows({"y": y, name: regressors})
+    response = read_list(y, "y")
+    if not response:
+        raise InvalidInput("y is empty: a regression needs at least one observation.")
+    is_array = is_pandas(regressors) or hasattr(regressors, "__array_interface__")
+    rows: Any = regressors if is_array else read_list(regressors, "regressors")
+    if len(response) >= _MANY_ROWS:
+        from exactmdl.complexity.regression.doubles import double_design
+
+        if (design := double_design(response, rows, intercept)) is not None:
+            check_shape(len(design), len(design.columns) - intercept)
+            return design
+    count, columns = read_regressors(rows)
+    if count != len(response):
+        raise InvalidInput(
+            f"y has {len(response)} values but {name} has {count} rows. "
+            "Give one row for each observation, an empty one if there is no regressor."
+        )
+    width = 1 + intercept + len(columns)
+    scaled = [_scaled(read_values(response, "y"), width), *[([1] * count, Fraction(1))] * intercept]
+    scaled += [_scaled(read_column(columns, j), width) for j in range(len(columns))]
+    table, scales = zip(*scaled, strict=True)
+    return Design(table, scales, [max(map(abs, c)).bit_length() for c in table], intercept)
+
+
+def read_intercept(intercept: bool) -> bool:
+    """Read the option, so that text such as "no" is not taken for True."""
+    return bool(read_choice(intercept, (True, False), "intercept"))
+
+
+def read_regressors(regressors: Any) -> tuple[int, Sequence[Sequence[Number]]]:
+    """The number of rows, and the columns still unread. A flat list is a single regressor."""
+    if len(shape := getattr(regressors, "shape", ())) == 2:
+        check_shape(*shape)
+    if is_frame(regressors):
+        return len(regressors), read_columns(regressors, "regressors")
+    given = read_list(regressors, "regressors")
+    if all(isinstance(row, str) or not isinstance(row, Iterable) for row in given):
+        return len(given), [read_values(given, "regressors")]
+    if isinstance(given[0], list | tuple):
+        check_shape(len(given), len(given[0]))
+    rows = read_columns(given, "regressors")  # Rows that have labels must all have the same.
+    for i, row in enumerate(rows):
+        if len(row) != len(rows[0]):
+            raise InvalidInput(
+                f"regressors[{i}] has {len(row)} values but regressors[0] has {len(rows[0])}. "
+                "Every row needs one value for each regressor."
+            )
+    check_shape(len(rows), len(rows[0]))
+    return len(rows), list(zip(*rows, strict=True))
+
+
+def read_column(columns: Sequence[Sequence[Number]], j: int) -> list[Fraction]:
+    """Read one of the columns that `read_regressors` gave."""
+    return read_values(columns[j], "regressors", f"[{{}}][{j}]")
+
+
+def check_shape(rows: int, regressors: int) -> None:
+    """Refuse a design that is too large, before it is built."""
+    limits.COEFFICIENTS.check(regressors + 1)
+    limits.CELLS.check(rows * regressors, "Use fewer rows or regressors.")
+
+
+def _scaled(column: Sequence[Fraction], width: int) -> tuple[list[int], Fraction]:
+    """Coprime integers, and the positive scale that turns them back into the column."""
+    numerators = [value.numerator for value in column]
+    denominators = [value.denominator for value in column]
+    largest = max(map(int.bit_length, numerators))
+
+    def check(bits: int) -> None:
+        advice, bits = "Round the data to fewer digits, or use fewer rows.", max(bits, largest)
+        limits.DESIGN_DIGITS.check(len(column) * width * bits * math.log10(2), advice)
+        limits.REGRESSION_WORK.check(len(column) * (bits / 64) ** 2, advice)
+
+    common, factor = common_denominator(denominators, check), math.gcd(*numerators) or 1
+    integers = [p // factor * (common // q) for p, q in zip(numerators, denominators, strict=True)]
+    return integers, Fraction(factor, common)
