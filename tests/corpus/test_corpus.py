@@ -1,0 +1,20 @@
+"""The labels are true, and `verify` meets its targets on a slice of the corpus."""
+
+import math
+
+import pytest
+
+from tests.corpus.specimens import faults
+from tests.corpus.witnesses import Pair
+
+FAULTS = faults("open") + faults("held_out")
+
+
+@pytest.mark.parametrize("specimen", FAULTS[::4], ids=str)
+def test_a_fault_shows_where_and_as_its_label_says(specimen):
+    shown = [witness for witness in Pair(specimen).witnesses() if witness.shows]
+    assert shown
+    for witness in shown:
+        assert witness.value(specimen.when or "True")
+        if specimen.by and math.isfinite(witness.change):
+            assert witness.matches(witness.value(specimen.by))
