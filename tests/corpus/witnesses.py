@@ -38,7 +38,7 @@ def _draw(rng, quantity, names, t):
     """Arguments in which t is a size, a count, a width or a depth."""
     m = t if 2 <= t <= WIDEST and rng.random() < 0.3 else rng.choice([2, 2, 3, 4, 5])
     small = t if t <= 12 and rng.random() < 0.5 else rng.randint(0, 3)
-    n, m = (t, m) if t <= LONGEST else (rng.randint(1, 40), m)
+    n = t if t <= LONGEST and rng.random() < 0.7 else rng.randint(1, 400)
     parameter = rng.choice([1.0, 0.5, float(t or 1), 1 / (t or 1), 10 ** rng.uniform(-8, 8)])
     match names:
         case ["n"]:
@@ -73,11 +73,11 @@ def _draw(rng, quantity, names, t):
 
 
 def _marks(specimen):
-    """The numbers in the fault and its label, with their neighbours."""
+    """The numbers in the fault and its label, with their neighbours and something beyond."""
     numbers = re.findall(r"\d+\*\*\d+|\d+e-?\d+|\d+\.?\d*", f"{specimen.when} {specimen.edit}")
     values = {eval(number) for number in numbers if not re.match(r"0\d", number)}
     wholes = {round(max(x, 1 / x)) for x in values if x}
-    return sorted({t + d for t in wholes for d in (-1, 0, 1) if t < 2**62})
+    return sorted({x for t in wholes for x in (t - 1, t, t + 1, 3 * t) if t < 2**60})
 
 
 def _call(function, arguments):
