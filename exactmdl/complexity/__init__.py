@@ -1,6 +1,7 @@
 """Rissanen's stochastic complexity: choosing models, measuring information, testing hypotheses."""
 
 from exactmdl.complexity.arma.process import ARMA, prediction_error_bound
+from exactmdl.complexity.coin_power import fair_coin_power, fair_coin_size
 from exactmdl.complexity.complexities import Complexity, Step
 from exactmdl.complexity.family import Family
 from exactmdl.complexity.hypotheses import hypothesis_test
@@ -12,12 +13,6 @@ from exactmdl.complexity.information import (
 )
 from exactmdl.complexity.markov.orders import markov_complexity, markov_length
 from exactmdl.complexity.measures import AbsoluteError, ErrorMeasure, SquaredError
-from exactmdl.complexity.power import (
-    fair_coin_power,
-    fair_coin_size,
-    independence_power,
-    independence_size,
-)
 from exactmdl.complexity.regression.family import ORDERS
 from exactmdl.complexity.regression.fitting import fitted_values, lags, least_squares, powers
 from exactmdl.complexity.regression.result import RegressionComplexity, StartUp
@@ -28,6 +23,7 @@ from exactmdl.complexity.regression.selection import (
     regression_complexity,
     subset_complexity,
 )
+from exactmdl.complexity.table_power import independence_power, independence_size
 from exactmdl.complexity.two_part import two_part_counts
 
 __all__ = [

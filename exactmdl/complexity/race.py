@@ -15,9 +15,9 @@ from typing import Any, Generic, Protocol, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from exactmdl.complexity.fixed_point import BLOCK
 from exactmdl.exact import CodeLength, total
 
-BLOCK = 1 << 15  # Steps taken at once: few enough to stay in the cache.
 INFINITE = Decimal("Infinity")  # Unlike a float, it can be added to an integer of any size.
 _ZERO = CodeLength(nats=0)
 Indices = NDArray[np.intp]

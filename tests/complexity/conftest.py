@@ -12,5 +12,5 @@ def precise():
 @pytest.fixture
 def short_blocks(monkeypatch):
     """Make short inputs cross many block boundaries."""
-    for module in "race", "markov.grams", "markov.step_costs":
+    for module in "race", "markov.grams", "fixed_point", "rejected_tables":
         monkeypatch.setattr(f"exactmdl.complexity.{module}.BLOCK", 7)

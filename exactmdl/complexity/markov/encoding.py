@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from exactmdl.complexity.markov.grams import Integers
+from exactmdl.complexity.fixed_point import Integers
 from exactmdl.exact import InvalidInput, limits
 from exactmdl.models import Alphabet, read_history
 from exactmdl.models.symbols import places, read_sequence

@@ -7,15 +7,14 @@ of equal grams by the symbol that follows, a few groups at a time so as to stay 
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from exactmdl.complexity.race import BLOCK
+from exactmdl.complexity.fixed_point import BLOCK, Integers
 
-Integers = NDArray[np.integer[Any]]
-_TABLE = 1 << 20
+_TABLE = 1 << 20  # The most entries in a table of grams. A larger one would leave the cache.
 
 
 class Census(NamedTuple):
@@ -42,10 +41,16 @@ def censuses(x: Integers, symbols: int, longest: int) -> list[Census]:
     n, short = len(x), _short(len(x), symbols, longest)
     tallies: list[Counter[int]] = [Counter() for _ in range(longest + 1)]
     lasts = [1] * (longest + 1)
-    for g, names in enumerate(gram_numbers(x, symbols, short)):
-        counts = np.bincount(names)
-        tallies[g], lasts[g] = _tally(counts), int(counts[names[-1]])
-    for g, (positions, firsts, sizes) in _long_groups(x, names, short, longest):
+    counts, last = gram_counts(x, symbols, short), 0
+    for symbol in x[n - short :].tolist():
+        last = last * symbols + symbol
+    for g in range(short, -1, -1):
+        tallies[g], lasts[g] = _tally(counts), int(counts[last])
+        if g:  # Each shorter gram begins a longer one, except the last.
+            counts = np.einsum("ij->i", counts.reshape(-1, symbols))
+            last %= len(counts)
+            counts[last] += 1
+    for g, (positions, firsts, sizes) in _long_groups(x, symbols, short, longest):
         tallies[g].update(_tally(sizes))
         lasts[g] = int(sizes[positions[firsts + sizes - 1] == n - g].max(initial=lasts[g]))
     for g, tally in enumerate(tallies):
@@ -70,9 +75,18 @@ def repeats(x: Integers, symbols: int, longest: int) -> list[Integers]:
                 seen[distinct] += groups.sizes
             most = int(seen.max())
     found += [np.zeros(n + 1, np.min_scalar_type(most)) for _ in range(short, longest)]
-    for g, groups in _long_groups(x, names, short, longest):
+    for g, groups in _long_groups(x, symbols, short, longest):
         found[g][g:][groups.positions] = groups.ranks()
     return found
+
+
+def gram_counts(x: Integers, symbols: int, g: int) -> Integers:
+    """How often each g-gram occurs, by its number."""
+    counts = np.zeros(symbols**g, np.int64)
+    for start in range(0, len(x) - g + 1, BLOCK):
+        *_, names = gram_numbers(x[start : start + BLOCK + g - 1], symbols, g)
+        np.add.at(counts, names, 1)
+    return counts
 
 
 def gram_numbers(x: Integers, symbols: int, longest: int) -> Iterator[Integers]:
@@ -103,11 +117,12 @@ def _group(names: Integers) -> _Groups:
 
 
 def _long_groups(
-    x: Integers, names: Integers, short: int, longest: int
+    x: Integers, symbols: int, short: int, longest: int
 ) -> Iterator[tuple[int, _Groups]]:
     """Groups of each length g > short, among them every gram that occurs more than once."""
     if short == longest:
         return
+    *_, names = gram_numbers(x, symbols, short)
     whole = _group(names)
     cuts = np.flatnonzero(np.diff(whole.firsts // BLOCK, prepend=-1, append=-1))
     for a, b in pairwise(cuts.tolist()):

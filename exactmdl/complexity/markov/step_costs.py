@@ -1,4 +1,7 @@
-"""The steps of Laplace's rule in every context of a long sequence, as a table of costs."""
+"""The steps of Laplace's rule in every context of a long sequence, as a table of costs.
+
+This computes `definitions.markov_steps`; tests/complexity/markov/test_orders.py holds it to that.
+"""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -9,9 +12,11 @@ import numpy as np
 from flint import fmpq
 from numpy.typing import NDArray
 
-from exactmdl.complexity.markov.grams import Integers
-from exactmdl.complexity.race import BLOCK, Indices
-from exactmdl.exact import LN2, CodeLength, Real, code_length, exp, log_gamma_sum, to_fmpq
+from exactmdl.codes import evaluation
+from exactmdl.codes.terms import Formula, add, log_rising
+from exactmdl.complexity.fixed_point import Integers, fixed_point_logs
+from exactmdl.complexity.race import Indices
+from exactmdl.exact import CodeLength, code_length, exp, to_fmpq
 
 
 class LaplaceCosts:
@@ -50,8 +55,8 @@ class LaplaceCosts:
 
     def total(self, row: int, times: Indices) -> CodeLength:
         hits, visits = self._rows[row]
-        nats = _log_product(visits[times], self._symbols) - _log_product(hits[times], 1)
-        return CodeLength(nats=nats)
+        denominator = _log_product(visits[times], self._symbols)
+        return evaluation.length(denominator - _log_product(hits[times], 1))
 
     def follow(self, a: int, b: int, gap: CodeLength, times: Indices) -> list[bool] | None:
         # Where a sequence has become periodic, two orders can draw level as 1/t. Their steps then
@@ -72,33 +77,10 @@ class LaplaceCosts:
         return hits + 1, visits + self._symbols
 
 
-def _log_product(counts: Integers, offset: int) -> Real:
-    """Σ ln(count + offset). A run of consecutive counts that occur equally often is two ln Γ."""
+def _log_product(counts: Integers, offset: int) -> Formula:
+    """Σ ln(count + offset). A run of consecutive counts that occur equally often is one factor."""
     values, times = np.unique(counts, return_counts=True)
     lasts = np.append(np.flatnonzero((np.diff(values) != 1) | (np.diff(times) != 0)), -1)
     firsts = np.append(0, lasts[:-1] + 1)
     runs = zip(values[firsts].tolist(), values[lasts].tolist(), times[lasts].tolist(), strict=True)
-    return log_gamma_sum(
-        term for low, high, c in runs for term in ((high + offset + 1, c), (low + offset, -c))
-    )
-
-
-def fixed_point_logs(most: int) -> Integers:
-    """2^40 ln v for v = 1, …, most < 2^31, each less than 1 away from the truth.
-
-    numpy promises no accuracy for `log`, so this uses only operations that IEEE 754 rounds
-    correctly. With v = f·2^e and z = (f − 1)/(f + 1) in [−1/3, 0], ln v = e ln 2 + 2 artanh z.
-    Thirteen terms of the series leave less than 2^−46, the roundings add less than 2^−45, and
-    the last rounding to an integer adds 1/2.
-    """
-    logs = np.empty(most, np.int64)
-    ln2 = float(LN2)
-    for start in range(0, most, BLOCK):
-        f, e = np.frexp(np.arange(start + 1, min(start + BLOCK, most) + 1, dtype=np.float64))
-        z = (f - 1) / (f + 1)
-        square, series = z * z, np.zeros_like(z)
-        for power in range(25, 0, -2):
-            series *= square
-            series += 2 / power
-        logs[start : start + BLOCK] = np.rint((e * ln2 + z * series) * 2.0**40)
-    return logs
+    return add(log_rising([low + offset], [high - low + 1]) * c for low, high, c in runs)

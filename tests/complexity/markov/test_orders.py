@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 from exactmdl.codes import laplace, universal_length
 from exactmdl.complexity import markov_complexity, race
+from exactmdl.complexity.fixed_point import fixed_point_logs
 from exactmdl.complexity.markov import step_costs
-from exactmdl.complexity.markov.step_costs import fixed_point_logs
 from exactmdl.exact import InvalidInput, TooLarge, code_length, log
 from exactmdl.models import IID, Markov
 from tests.complexity import literal

@@ -1,0 +1,66 @@
+"""The final estimate of a Markov chain: Laplace's probabilities at the end of the sequence."""
+
+from bisect import bisect_left, bisect_right
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+
+from exactmdl.complexity.fixed_point import Integers
+from exactmdl.complexity.markov.grams import gram_counts
+from exactmdl.exact import brief
+from exactmdl.models import IID, Alphabet, Markov, Model, Row, State, Symbol
+from exactmdl.models.symbols import places
+
+_TABLE_ENTRIES = 1 << 14  # An estimate with more entries than this computes its rows on demand.
+
+
+def fitted_chain(x: Integers, alphabet: Alphabet, order: int | None) -> Model:
+    """The chain of this order, or the uniform model for None."""
+    m = len(alphabet)
+    if not order:
+        return IID(
+            _laplace_row(gram_counts(x[:0] if order is None else x, m, 1)), alphabet=alphabet
+        )
+    if m ** (order + 1) > _TABLE_ENTRIES:
+        return FittedMarkov(x, alphabet, order)
+    table = gram_counts(x, m, order + 1).reshape(-1, m)
+    return Markov([_laplace_row(counts) for counts in table], alphabet=alphabet)
+
+
+class FittedMarkov(Model):
+    """A fitted chain with too many contexts to list. It looks each row up in the sequence."""
+
+    start = ()
+
+    def __init__(self, x: Integers, alphabet: Alphabet, order: int) -> None:
+        self.alphabet, self.order = alphabet, order
+        self._x = x
+        self._places = places(alphabet)
+
+    def row(self, state: State) -> Row:
+        context = [self._places[symbol] for symbol in state]
+        first, last = (
+            search(self._starts, context, key=lambda i: self._x[i : i + self.order].tolist())
+            for search in (bisect_left, bisect_right)
+        )
+        followers = self._x[self._starts[first:last] + self.order]
+        return _laplace_row(np.bincount(followers, minlength=len(self.alphabet)))
+
+    def step(self, state: State, symbol: Symbol) -> State:
+        return (*state, symbol)[-self.order :]
+
+    @cached_property
+    def _starts(self) -> Integers:
+        """The positions of the contexts that have a follower, in the contexts' order."""
+        count = max(len(self._x) - self.order, 0)
+        return np.lexsort([self._x[i : i + count] for i in reversed(range(self.order))])
+
+    def __repr__(self) -> str:
+        return f"FittedMarkov(order={self.order}, alphabet={brief(self.alphabet)})"
+
+
+def _laplace_row(counts: Integers) -> Row:
+    whole, listed = int(counts.sum()) + len(counts), counts.tolist()
+    shares = {count: Fraction(count + 1, whole) for count in set(listed)}
+    return tuple(map(shares.__getitem__, listed))
