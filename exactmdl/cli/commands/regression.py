@@ -9,7 +9,7 @@ import click
 from exactmdl import complexity as library
 from exactmdl.cli.options import Whole, reporting
 from exactmdl.cli.output.report import Chart, Exact, Fact, Facts, Report, Section, Series, Table
-from exactmdl.cli.output.selection import complexities, lengths_chart, models_table, winner
+from exactmdl.cli.output.selection import Names, complexities, lengths_chart, models_table, ranked_tables, sizes_chart, winner
 from exactmdl.cli.reading import dates
 from exactmdl.cli.reading.files import Input
 from exactmdl.cli.reading.grid import FILE_OPTIONS, GRID_OPTIONS, read_grid
@@ -30,7 +30,7 @@ class Search(NamedTuple):
 
 
 def search(data: Data, degree: int | None, lags: int | None, subsets: bool, **how: Any) -> Search:
-    (y, *columns), names = data.columns, data.names[1:]
+    (y, *columns), names, constant = data.columns, data.names[1:], int(how["intercept"])
     if lags is not None:
         return Search(
             "Autoregressive order",
@@ -62,8 +62,20 @@ def search(data: Data, degree: int | None, lags: int | None, subsets: bool, **ho
     return Search(
         "Number of regressors",
         library.regression_complexity(y, rows, **how),
-        lambda k: f"up to {names[k - 2]}" if k > 1 else "intercept",
-        lambda k: names[: k - 1],
+        lambda k: f"up to {names[k - 1 - constant]}" if k > constant else "intercept",
+        lambda k: names[: k - constant],
+    )
+
+
+def start_up_facts(start_up: "library.StartUp[Any] | None", names: Names) -> tuple[Facts, str]:
+    """Early fits rest on few rows, and their errors can outweigh all later ones."""
+    if start_up is None:
+        return Facts("start_up", []), ""
+    rows, best, share = start_up.rows, names[start_up.best], start_up.share
+    facts = [Fact("rows", None, rows), Fact("best", None, best), Fact("share", None, share)]
+    return Facts("start_up", facts), (
+        f"Start-up rows decide this: with --start {rows}, the shortest code is {best}. Those rows"
+        f" cause {100 * share:.0f}% of its squared errors."
     )
 
 
@@ -71,11 +83,12 @@ def floats(values: list[Fraction] | tuple[Fraction, ...]) -> list[float]:
     return [float(Real(value)) for value in values]
 
 
-def curve_chart(data: Data, estimate: tuple[Fraction, ...], name: str) -> Chart:
+def curve_chart(data: Data, estimate: tuple[Fraction, ...], name: str, intercept: bool) -> Chart:
     y, u = data.columns
     low, high = min(u), max(u)
     grid = [low + (high - low) * i / CURVE_POINTS for i in range(CURVE_POINTS + 1)]
-    curve = library.fitted_values(estimate, library.powers(grid, max(len(estimate) - 1, 0)))
+    rows = library.powers(grid, max(len(estimate) - intercept, 0))
+    curve = library.fitted_values(estimate, rows, intercept=intercept)
     series = [
         Series("data", floats(u), floats(y), "points"),
         Series(name, floats(grid), floats(curve)),
@@ -116,7 +129,15 @@ def curve_chart(data: Data, estimate: tuple[Fraction, ...], name: str) -> Chart:
     metavar="MODEL",
     help="Give the coefficients of this model, or of the 'largest'. Default: the shortest.",
 )
-@click.option("--variance", metavar="V", default="1", show_default=True, help="Of the errors.")
+@click.option("--intercept/--no-intercept", default=True, help="Whether the models have one.")
+@click.option("--start", type=Whole(), default=0, help="Learn from this many rows free of charge.")
+@click.option(
+    "--variance",
+    metavar="V",
+    default="fitted",
+    show_default=True,
+    help="Of the errors. 1 gives the paper's figures.",
+)
 @GRID_OPTIONS
 @FILE_OPTIONS
 @click.option("--dates", type=click.Choice(dates.ORDERS), help="The order of day, month and year.")
@@ -136,6 +157,8 @@ def command(
     subsets: bool,
     order: str,
     fit: str | None,
+    intercept: bool,
+    start: int,
     variance: str,
     **options: Any,
 ) -> Report:
@@ -152,24 +175,30 @@ def command(
             "--lags predicts the response from its own past: leave out --regressors."
         )
     data = read_data(read_grid(file, **options), told, series=lags is not None)
-    found = search(data, degree, lags, subsets, order=order, variance=variance)
+    how = {"order": order, "intercept": intercept, "start": start, "variance": variance}
+    found = search(data, degree, lags, subsets, **how)
     complexity = found.complexity
     names = {key: found.name(key) if k else "zero" for key, k in complexity.parameters.items()}
     keys = {"largest": list(names)[-1], **{name: key for key, name in names.items()}}
     fitted = complexity.best if fit is None else keys[read_choice(fit, keys, "--fit")]
     estimate = complexity.estimate_at(fitted)
-    terms = ["intercept", *found.terms(fitted)] if estimate else []
+    terms = ["intercept"] * intercept + found.terms(fitted) if estimate else []
     facts = [
         Fact("response", "Response", data.names[0]),
         Fact("regressors", "Regressors", data.names[1:]),
+        Fact("intercept", None if intercept else "Intercept", intercept),
+        Fact("start", "Rows not charged" if start else None, start),
         Fact("observations", "Rows coded", complexity.observations),
         Fact("order", "Order of rows", order),
         Fact("variance", "Variance", variance),
         Fact("fit", "Coefficients of", fit and names[fitted]),
     ]
+    models = models_table(complexity, names, {key: complexity.squared_error(key) for key in names})
+    start_up, caveat = start_up_facts(complexity.start_up, names)
     sections: list[Section] = [
         Facts("input", data.facts + facts),
-        models_table(complexity, names, {key: complexity.squared_error(key) for key in names}),
+        *(ranked_tables(complexity, names, models) if subsets else [models]),
+        start_up,
         complexities(complexity, names, predictive=order != "best"),
         Table(
             "estimate",
@@ -179,8 +208,8 @@ def command(
     ]
 
     def charts(unit: str) -> list[Chart]:
-        curve = [] if degree is None else [curve_chart(data, estimate, names[fitted])]
-        return [lengths_chart(complexity, names, unit), *curve]
+        curve = [] if degree is None else [curve_chart(data, estimate, names[fitted], intercept)]
+        return [(sizes_chart if subsets else lengths_chart)(complexity, names, unit), *curve]
 
     title = f"{found.subject} by predictive least squares"
-    return Report(title, sections, winner(complexity, names, found.option), charts)
+    return Report(title, sections, winner(complexity, names, found.option), charts, caveat=caveat)

@@ -62,6 +62,11 @@ def information(cells: list[list[int]]) -> Facts:
     type=click.Choice(["drop", "keep"]),
     help="What to do with a line whose label is empty or NA.",
 )
+@click.option(
+    "--spellings",
+    type=click.Choice(["merge", "keep"]),
+    help="Whether labels such as Yes and yes are one category.",
+)
 @click.option("--by", metavar="NAME", help="Add up the rows with the same label in this column.")
 @STIRLING_OPTIONS
 @GRID_OPTIONS

@@ -58,8 +58,28 @@ def label(text: str, most: int = LONGEST_LABEL) -> str:
     return clipped(printable(text), most)
 
 
+def tick_text(value: float, _: object) -> str:
+    """As 0.005 or 2,000,000. matplotlib's own labels on a log axis are written in $...$."""
+    return f"{value:,.10g}" if value < 1e10 else f"{value:g}"
+
+
+def make_logarithmic(axes: "Axes") -> None:
+    """Label each power of ten, and as much between them as there is room for."""
+    from matplotlib.ticker import AutoLocator, LogLocator, NullFormatter
+
+    axes.set_yscale("log", nonpositive="mask")
+    low, high = axes.get_ylim()
+    if high < 10 * low:
+        axes.yaxis.set_major_locator(AutoLocator())
+    elif high < 10_000 * low:
+        axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5), numticks=20))
+    axes.yaxis.set_major_formatter(tick_text)
+    axes.yaxis.set_minor_formatter(NullFormatter())
+    axes.set_ylabel(f"{axes.get_ylabel()}, log scale")
+
+
 def draw_chart(axes: "Axes", chart: Chart) -> None:
-    from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
+    from matplotlib.ticker import MaxNLocator
 
     lines, above = [], sum(s.style == "line" for s in chart.series)
     for i, s in enumerate(chart.series):
@@ -73,10 +93,7 @@ def draw_chart(axes: "Axes", chart: Chart) -> None:
     axes.set(title=label(chart.title), xlabel=label(chart.x_label), ylabel=label(chart.y_label))
     axes.grid(alpha=0.25)
     if chart.log_y and any(y > 0 for s in chart.series for y in s.y):
-        axes.set_yscale("log", nonpositive="mask")
-        # The default tick labels are written in $...$.
-        axes.yaxis.set_major_formatter(FuncFormatter(lambda y, _: f"{y:g}"))
-        axes.yaxis.set_minor_formatter(NullFormatter())
+        make_logarithmic(axes)
     if chart.ticks:
         places = range(0, len(chart.ticks), math.ceil(len(chart.ticks) / 16))
         names = [label(chart.ticks[i], 20) for i in places]
@@ -89,7 +106,7 @@ def draw_chart(axes: "Axes", chart: Chart) -> None:
         place: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1.01, 1)}
         axes.legend(
             [line for line, _ in named],
-            [label(name, 40) for _, name in named],
+            [label(name, 50) for _, name in named],
             fontsize="small",
             **(place if len(named) > 4 else {"loc": "best"}),
         )

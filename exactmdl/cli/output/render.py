@@ -195,6 +195,9 @@ def section_lines(section: Section, style: Style, room: int | None) -> Iterator[
         return facts_lines(section, style)
     if isinstance(section, Matrix):
         section = matrix_table(section)
+    elif (shown := section.shown) is not None:
+        marked = [place for place, i in enumerate(shown) if i in section.marked]
+        section = section._replace(rows=[section.rows[i] for i in shown], marked=marked)
     return table_lines(section, style, room) if section.rows else iter(())
 
 
@@ -204,4 +207,5 @@ def as_text(report: Report, style: Style, room: int | None = None) -> str:
     blocks += ["\n".join(section_lines(section, style, room)) for section in report.sections]
     if report.conclusion:
         blocks.append(click.style(printable(report.conclusion), bold=True))
+    blocks += [printable(report.caveat)] if report.caveat else []
     return "\n\n".join(filter(None, blocks))

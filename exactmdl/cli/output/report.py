@@ -38,7 +38,8 @@ class Table(NamedTuple):
     """Rows under `columns`, which maps JSON keys to headings. In JSON, a list of objects.
 
     The rows whose indices are in `marked` are pointed out with the word `mark`, which in JSON is
-    the key of a boolean. A column whose heading is None is kept to JSON.
+    the key of a boolean. A column whose heading is None is kept to JSON. Text has the rows in
+    `shown`, if that is given, and JSON has all.
     """
 
     key: str
@@ -46,6 +47,7 @@ class Table(NamedTuple):
     rows: Sequence[Sequence[Value]]
     marked: Collection[int] = ()
     mark: str | None = None
+    shown: Sequence[int] | None = None
 
 
 class Matrix(NamedTuple):
@@ -89,3 +91,4 @@ class Report(NamedTuple):
     conclusion: str | None = None
     charts: Callable[[str], Sequence[Chart]] | None = None
     failed: bool = False  # Exit with status 1.
+    caveat: str | None = None  # Follows the conclusion in text. In JSON, a section has its facts.

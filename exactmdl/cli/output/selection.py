@@ -1,5 +1,6 @@
 """The parts of a report that compare the models of a Complexity."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,6 +11,7 @@ from exactmdl.cli.output.text import listing
 from exactmdl.complexity import Complexity
 
 Names = Mapping[Any, str]
+RANKED = 10
 
 
 def models_table(
@@ -39,8 +41,22 @@ def models_table(
         ]
         for key, length in complexity.lengths.items()
     ]
-    marked = {i for i, key in enumerate(complexity.lengths) if key in complexity.ties}
+    ties = set(complexity.ties)
+    marked = {i for i, key in enumerate(complexity.lengths) if key in ties}
     return Table("models", columns, rows, marked, "shortest")
+
+
+def ranked_tables(complexity: Complexity[Any, Any], names: Names, models: Table) -> list[Table]:
+    """For many models: the shortest few, and the shortest of each size."""
+    place = {key: i for i, key in enumerate(complexity.lengths)}
+    few = [place[key] for key in complexity.ranking[:RANKED]]
+    heading = "Model" if len(place) <= RANKED else f"The best {RANKED} of {len(place):,} models"
+    sizes = [[k, names[key], complexity.lengths[key]] for k, key in complexity.best_by_size.items()]
+    columns = {"parameters": "k", "model": "The best of that size", "length": "Code length"}
+    return [
+        models._replace(columns={**models.columns, "model": heading}, shown=few),
+        Table("best_by_size", columns, sizes),
+    ]
 
 
 def complexities(complexity: Complexity[Any, Any], names: Names, predictive: bool = True) -> Facts:
@@ -71,14 +87,39 @@ def winner(complexity: Complexity[Any, Any], names: Names, option: str | None = 
     return text
 
 
-def lengths_chart(complexity: Complexity[Any, Any], names: Names, unit: str) -> Chart:
-    keys = list(complexity.lengths)
-    y = [float(in_unit(length, unit)) for length in complexity.lengths.values()]
-    best = keys.index(complexity.best)
-    series = [
-        Series("L(x|k)", range(len(keys)), y, "joined"),
-        Series(f"shortest: {names[complexity.best]}", [best], [y[best]], "winner"),
-    ]
+def heights(complexity: Complexity[Any, Any], unit: str) -> dict[Any, float]:
+    """Where to draw each length. That of an exact fit is −∞, and goes below all the others."""
+    y = {key: float(in_unit(length, unit)) for key, length in complexity.lengths.items()}
+    finite = [value for value in y.values() if value > -math.inf] or [0]
+    floor = min(finite) - ((max(finite) - min(finite)) / 4 or 1)
+    return {key: max(value, floor) for key, value in y.items()}
+
+
+def chart(
+    complexity: Complexity[Any, Any], names: Names, unit: str, x: float, series: list[Series]
+) -> Chart:
+    """The series of code lengths, with a ring around the shortest, which stands at x."""
+    y = [value for s in series for value in s.y]
+    exact = ", an exact fit (−∞)" * (float(complexity.lengths[complexity.best].bits) == -math.inf)
+    ring = Series(f"shortest: {names[complexity.best]}{exact}", [x], [min(y)], "winner", 3)
     spread = 0 < 20 * min(y) < max(y)
-    ticks = [names[key] for key in keys]
-    return Chart("Code length of each model", "", f"code length ({unit})", series, ticks, spread)
+    label = f"code length ({unit})"
+    return Chart("Code length of each model", "", label, [*series, ring], log_y=spread)
+
+
+def lengths_chart(complexity: Complexity[Any, Any], names: Names, unit: str) -> Chart:
+    y = heights(complexity, unit)
+    series = [Series("L(x|k)", range(len(y)), list(y.values()), "joined")]
+    drawn = chart(complexity, names, unit, list(y).index(complexity.best), series)
+    return drawn._replace(ticks=[names[key] for key in y])
+
+
+def sizes_chart(complexity: Complexity[Any, Any], names: Names, unit: str) -> Chart:
+    """For many models: each above its number of parameters, and a line through the best."""
+    y, k, best = heights(complexity, unit), complexity.parameters, complexity.best_by_size
+    series = [
+        Series("each subset", [k[key] for key in y], list(y.values()), "points", 7),
+        Series("the best of its size", list(best), [y[key] for key in best.values()], "joined", 0),
+    ]
+    drawn = chart(complexity, names, unit, k[complexity.best], series)
+    return drawn._replace(x_label="coefficients k")

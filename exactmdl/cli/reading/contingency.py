@@ -15,6 +15,7 @@ from exactmdl.cli.reading.counts import (
     pooled,
     row_label,
     tallied,
+    unify_spellings,
 )
 from exactmdl.cli.reading.grid import Grid
 from exactmdl.cli.reading.labels import find_labels, has_row_numbers, remark_columns
@@ -38,6 +39,7 @@ class Told(NamedTuple):
     columns: Sequence[str] = ()
     counts: str | None = None
     missing: str | None = None
+    spellings: str | None = None
 
 
 class Reading(NamedTuple):
@@ -127,6 +129,7 @@ def from_lines(grid: Grid, variables: Variables, told: Told) -> Reading:
         grid = grid.settled(grid.rows[header:], [counts], counts=True)
     data = data_lines(grid, variables, told.totals)
     lines = labelled_lines(grid, data, rows + columns, told.missing)
+    unify_spellings(grid, lines, rows + columns, told.spellings)
     table = tallied(grid, lines, variables)
     dropped = [f"row {grid.rows[-1].line}"] if len(data) < len(grid.rows) - header else []
     if counts is None or dropped:  # Then no row or column can be totals.
@@ -148,10 +151,11 @@ def from_lines(grid: Grid, variables: Variables, told: Told) -> Reading:
     return Reading(table, grid.without([j for j in range(len(names)) if j not in used]), facts)
 
 
-def fill_corner(grid: Grid, last: Row, columns: Sequence[int]) -> None:
-    """The corner where the totals meet is often left empty."""
-    if is_total(grid.rows[0].cells[-1]) and is_total(last.cells[0]) and not last.cells[-1]:
-        last.cells[-1] = fraction_text(sum(grid.whole(last, j) for j in columns[:-1]))
+def fill_totals(grid: Grid, body: list[Row], columns: Sequence[int]) -> None:
+    """A row of totals often leaves cells empty, above all where it meets a column of totals."""
+    *others, last = body
+    for j in columns if is_total(last.cells[0]) else []:
+        last.cells[j] = last.cells[j] or fraction_text(sum(grid.whole(row, j) for row in others))
 
 
 def from_rows(grid: Grid, told: Told) -> Reading:
@@ -173,7 +177,7 @@ def from_rows(grid: Grid, told: Told) -> Reading:
         last = dict(enumerate(grid.cells(labels[-1], header), header)) if labels else {}
         check_derived(grid, header, columns, last)
     grid = grid.settled(body, columns, counts=True)
-    fill_corner(grid, body[-1], columns)
+    fill_totals(grid, body, columns)
     table = Counts(
         [row_label(grid, row, labels) for row in body],
         [(grid.rows[0].cells[j],) if header else () for j in columns],

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
+from unicodedata import normalize
 
 from exactmdl.cli.reading.grid import Grid
 from exactmdl.cli.reading.layout import Row
@@ -98,6 +99,28 @@ def labelled_lines(
     problem = f"{brief(row.cells[j])} may be no label" if row.cells[j] else "the label is missing"
     advice = "Pass --missing drop to leave such lines out, or --missing keep for a category."
     raise grid.error(f"{problem}. {advice}", row, j)
+
+
+def gist(label: str) -> str:
+    """What is left of a label whichever way it was typed.
+
+    >>> gist("Not  sure."), gist("2.0")
+    ('not sure', '2')
+    """
+    return " ".join(normalize("NFKC", label).casefold().split()).removesuffix(".0").rstrip(".")
+
+
+def unify_spellings(grid: Grid, lines: list[Row], keys: Sequence[int], told: str | None) -> None:
+    """Yes and yes are one answer, but Aa and aa are two genotypes. Only the user can tell."""
+    for j in keys if told != "keep" else []:
+        first: dict[str, str] = {}
+        labels = dict.fromkeys(row.cells[j] for row in lines)
+        usual = {label: first.setdefault(gist(label), label) for label in labels}
+        for row in lines if len(first) < len(usual) else []:
+            if (label := row.cells[j]) != usual[label] and told is None:
+                problem = f"{brief(label)} may mean {brief(usual[label])}."
+                raise grid.error(f"{problem} Pass --spellings merge or --spellings keep.", row, j)
+            row.cells[j] = usual[label]
 
 
 def tallied(grid: Grid, lines: list[Row], variables: Variables) -> Counts:

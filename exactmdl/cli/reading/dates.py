@@ -6,13 +6,21 @@ from datetime import datetime
 from fractions import Fraction
 
 ORDERS = ("dmy", "mdy", "ymd")
-MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
+MONTHS = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
 ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d.*)?|(?:19|20)\d{6}")
 CLOCK = re.compile(r"(?i),?[T ]+(\d\d?):(\d\d)(?::(\d\d))? ?([ap]m)?$")
 WEEKDAY = re.compile(r"(?i)^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? ")
 QUARTER = re.compile(r"(?i)q([1-4])")
-FIELD = re.compile(r"(?i)(\d+)(?:st|nd|rd|th)?|([a-z]{3})[a-z]*")
+FIELD = re.compile(r"(?i)(\d+)(?:st|nd|rd|th)?|([a-z]{3,})")
 SHAPE = re.compile(r"\w+(?:[-/., ]+\w+){1,2}")
+
+
+def month_number(word: str) -> int:
+    """1 for Jan or January, and 0 for a word that is no month."""
+    return next((i for i, name in enumerate(MONTHS, 1) if name.startswith(word.lower())), 0)
 
 
 def read_date(text: str, order: str) -> datetime:
@@ -34,18 +42,18 @@ def read_date(text: str, order: str) -> datetime:
     numbers: list[str] = []
     for digits, word in FIELD.findall(text):
         if word:
-            fields["m"] = MONTHS.index(word.lower()) + 1
+            fields["m"] = month_number(word)
         elif len(digits) == 4 and "y" not in fields:
             fields["y"], order = int(digits), order if numbers or fields else "ymd"
         else:
             numbers.append(digits)
-    if len(fields) + len(numbers) == 2:  # A month. With neither a name nor a full year, a number.
-        if not fields or ("m" not in fields and ("." in text or not 1800 <= fields["y"] < 2100)):
+    if len(fields) + len(numbers) == 2:  # A month. 2024.5 is a number, and Jan 24 may be a day.
+        if not 1800 <= fields.get("y", 0) < 2100 or (numbers and "." in text):
             raise ValueError(text)
         fields["d"] = 1
-    if any(len(digits) > 2 for digits in numbers):
-        raise ValueError(text)
     for field, digits in zip([f for f in order if f not in fields], numbers, strict=True):
+        if len(digits) > 2 or (field == "y" and len(digits) < 2):
+            raise ValueError(text)
         century = 0 if field != "y" else 2000 if int(digits) < 69 else 1900  # As in POSIX.
         fields[field] = century + int(digits)
     return datetime(fields["y"], fields["m"], fields["d"], hour, minute, second)

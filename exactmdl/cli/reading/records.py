@@ -38,7 +38,7 @@ def fastq(text: str, name: str) -> list[Record]:
 def genbank(text: str, name: str) -> list[Record]:
     """Numbered lines of letters from ORIGIN to //. EMBL writes ID for LOCUS and SQ for ORIGIN."""
     records = []
-    for i, entry in enumerate(re.split(r"\n(?:LOCUS|ID  ) ", "\n" + text.lstrip())[1:], 1):
+    for i, entry in enumerate(re.split(r"\n(?:LOCUS|ID  )\s", "\n" + text.lstrip())[1:], 1):
         parts = re.split(r"\n(?:ORIGIN|SQ  ).*", entry, maxsplit=1)
         letters, end, _ = parts[-1].partition("\n//")
         if len(parts) < 2 or not end:
@@ -59,7 +59,7 @@ class Format(NamedTuple):
 RECORD_FORMATS = {
     "fasta": Format("FASTA", r"(?:\s*+[;#].*+)*+\s*>", fasta),
     "fastq": Format("FASTQ", r"\s*@.*\n+[A-Za-z.*-]+ *\n+\+", fastq),
-    "genbank": Format("GenBank or EMBL", r"\s*(?:LOCUS|ID  ) .*\d+ (?:bp|aa|BP|AA)\b", genbank),
+    "genbank": Format("GenBank or EMBL", r"\s*(?:LOCUS|ID  )\s.*\d\s+(?i:bp|aa)\b", genbank),
 }
 
 

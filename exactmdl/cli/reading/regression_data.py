@@ -98,7 +98,7 @@ def is_idle(grid: Grid, body: list[Row], name: str, column: int) -> bool:
 def may_number_rows(cells: list[str], name: str, first: bool) -> bool:
     """Whether a column may only number the rows, and its heading does not tell."""
     if heads_numbering(name) and name.casefold() != "index":  # An index may be one of prices.
-        return len(cells) > 1 and bool(whole_numbers(cells)) and are_distinct(cells)
+        return len(cells) > 1 and all(map(is_number, cells)) and are_distinct(cells)
     counting = len(cells) > 2 and steps(cells) == {1} and not are_years(cells)
     return first and counting and not heads_variable(name) and not name.isdigit()
 

@@ -9,13 +9,14 @@ from exactmdl.cli.reading.vocabulary import is_open_class
 from exactmdl.codes import is_total
 
 Cells = Sequence[str]
-WHOLE = re.compile(r"-?[0-9]{1,18}")
+WHOLE = re.compile(r"-?[0-9]{1,18}(?:\.0+)?")
 YEAR = re.compile(r"(?:1[89]|20)[0-9]{2}")
 
 
 def whole_numbers(cells: Cells) -> list[int]:
     """The cells' values if all are small whole numbers, and otherwise nothing."""
-    return list(map(int, cells)) if all(map(WHOLE.fullmatch, cells)) else []
+    whole = all(map(WHOLE.fullmatch, cells))
+    return [int(cell.partition(".")[0]) for cell in cells] if whole else []
 
 
 def steps(cells: Cells) -> set[int]:
@@ -52,7 +53,7 @@ def are_years(cells: Cells) -> bool:
 
 def are_serial(cells: Cells) -> bool:
     """Whether they count the rows, from 0 or from 1."""
-    return len(cells) > 1 and cells[0] in ("0", "1") and steps(cells) == {1}
+    return whole_numbers(cells[:1]) in ([0], [1]) and steps(cells) == {1}
 
 
 def are_codes(cells: Cells) -> bool:
@@ -64,7 +65,7 @@ def are_codes(cells: Cells) -> bool:
 def are_few(cells: Cells) -> bool:
     """Whether they take so few values that they may be categories. Single digits soon do."""
     levels = set(cells)
-    lines_each = 2 if all(len(level) == 1 for level in levels) else len(levels)
+    lines_each = 2 if max(whole_numbers(list(levels)), default=10) < 10 else len(levels)
     return len(levels) > 1 and len(cells) >= lines_each * len(levels)
 
 

@@ -1,15 +1,15 @@
 """The rows of a series in the order of time, however the file lists them."""
 
-import re
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from itertools import pairwise
 from typing import Any, TypeVar
 
-from exactmdl.cli.reading.dates import date_readings
+from exactmdl.cli.reading.dates import FIELD, date_readings, month_number
+from exactmdl.cli.reading.numerals import is_number
 from exactmdl.cli.reading.grid import Grid
 from exactmdl.cli.reading.layout import Row
-from exactmdl.cli.reading.shapes import YEAR, are_distinct, are_years, steps, whole_numbers
+from exactmdl.cli.reading.shapes import are_distinct, are_years, steps, whole_numbers
 
 T = TypeVar("T")
 ADVICE = "Pass --reverse if the newest row is first, or --no-reverse to keep this order."
@@ -47,13 +47,21 @@ def order_of(times: Sequence[Any], series: bool) -> list[int] | None:
     return rows[::-1] if never_rise(times) else rows
 
 
-def may_run_backwards(cells: Sequence[str]) -> bool:
-    """Whether they count down, or hold years that do."""
-    years = [found[0] for cell in cells if (found := re.search(rf"\b{YEAR.pattern}\b", cell))]
-    numbers = whole_numbers([re.sub(r"^[^\W\d]+ ?", "", cell) for cell in cells])
-    return (len(years) == len(cells) and never_rise(years)) or (
-        never_rise(numbers) and are_distinct(numbers)
-    )
+def mostly_fall(values: Sequence[Any]) -> bool:
+    return sum(a > b for a, b in pairwise(values)) > 2 * sum(a < b for a, b in pairwise(values))
+
+
+def may_run_backwards(cells: Sequence[str], first: bool) -> bool:
+    """Whether they count down: as numbers, or as times in a form that is not read as a date."""
+    if not first and all(map(is_number, cells)):
+        return never_rise(whole_numbers(cells)) and are_distinct(cells)
+    times = [
+        [int(digits) if digits else month_number(word) for digits, word in FIELD.findall(cell[:99])]
+        for cell in cells
+    ]
+    if all(map(is_number, cells)):
+        return mostly_fall(whole_numbers(cells) or [time[:1] for time in times])
+    return mostly_fall(times) or mostly_fall([time[::-1] for time in times])
 
 
 def time_order(
@@ -73,7 +81,7 @@ def time_order(
         order = order_of(others[j], series)
     else:
         for j, cells in others.items() if series else ():
-            if may_run_backwards(cells):
+            if may_run_backwards(cells, first=j == 0):
                 raise grid.error(f"it falls, as if time ran backwards. {ADVICE}", column=j)
         return list(range(len(body))), None
     if order is None:

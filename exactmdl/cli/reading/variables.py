@@ -6,21 +6,26 @@ from shlex import quote
 from typing import NamedTuple
 
 from exactmdl.cli.reading.grid import Grid
-from exactmdl.cli.reading.numerals import is_number
 from exactmdl.cli.reading.shapes import (
     Cells,
     are_codes,
     are_distinct,
     are_few,
     are_rising,
+    are_serial,
     are_words,
     less_totals,
+    whole_numbers,
 )
 from exactmdl.cli.reading.vocabulary import heads_counts, heads_nothing, heads_numbering
 from exactmdl.codes import is_total
 from exactmdl.exact import InvalidInput
 
 MANY_LINES = 8  # In fewer, small counts repeat by chance.
+
+
+def may_be_counts(cells: Cells) -> bool:
+    return bool(whole_numbers(cells)) and not are_serial(cells)
 
 
 class Variables(NamedTuple):
@@ -40,9 +45,11 @@ class Variables(NamedTuple):
 
     def doubt(self, grid: Grid, otherwise: str) -> InvalidInput:
         line = "observation" if self.counts is None else "count"
-        advice, last = self.options(grid), len(grid.positions) - 1
-        if last not in (*self.rows, *self.columns, self.counts) and is_number(grid.cells(last)[-1]):
-            advice += f" (and --count {quote(grid.names(self.header)[last])} if that is a count)"
+        advice, names = self.options(grid), grid.names(self.header)
+        spare = (j for j in range(len(names)) if j not in self.rows + self.columns)
+        counts = [j for j in spare if may_be_counts(grid.cells(j))]
+        if counts and self.counts is None:
+            advice += f" (and --count {quote(names[counts[-1]])} if that is a count)"
         return grid.error(
             f"it may hold one {line} a line. If so, pass {advice}; if not, {otherwise}."
         )
@@ -108,6 +115,8 @@ def count_lines(grid: Grid, header: bool, first: int, tabular: bool) -> Variable
     if wordy[-1]:  # One column of numbers makes no other table.
         if tell_apart(labels) and not tell_apart(labels[:-1]):
             return found
+        if are_serial(grid.cells(last, header)):
+            return None
         observations = found._replace(counts=None).options(grid)
         raise found.doubt(grid, f"pass {observations} for one observation a line")
     levels = [len(set(cells)) for cells in labels]
@@ -141,11 +150,14 @@ def observation_lines(grid: Grid, header: bool, first: int, tabular: bool) -> Va
     both = Variables(header, [first], [first + 1])
     if len(cells) == len(wordy + coded) == len(categories) == 2:
         unlabelled = not first or says_row_numbers(grid)
-        if wordy or (header and many and unlabelled and not tabular):
+        counted = first and may_be_counts(grid.cells(0, header)) and not says_row_numbers(grid)
+        if wordy and not counted:
+            return both
+        if header and many and unlabelled and not tabular:
             return both
     if len(wordy) == len(cells) > 1:
         i, j, *_ = dict.fromkeys(categories + wordy)
-        raise Variables(header, [i], [j]).doubt(grid, "name two other columns")
+        raise Variables(header, [i], [j]).doubt(grid, "name other columns")
     if tabular or (not header and len(cells) > 3):
         return None
     if len(categories) < 2:

@@ -23,7 +23,7 @@ def cell_text(value: object) -> str:
 
 
 def sheet_as_csv(data: bytes, name: str, wanted: str | None) -> tuple[str, str]:
-    """The text and the name of the sheet that is wanted, or of the only one that is filled."""
+    """The text and the name of the sheet that is wanted, or of the only one with data."""
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
@@ -32,11 +32,14 @@ def sheet_as_csv(data: bytes, name: str, wanted: str | None) -> tuple[str, str]:
         sheets = [sheet for sheet in map(book.get_sheet_by_name, titles) if sheet.height]
     except CalamineError as error:
         raise InvalidInput(f"{name} is no text, and no workbook that opens: {error}.") from None
+    # A sheet of notes has one column, and no number.
+    tables = [s for s in sheets if s.width > 1 or any(type(v) is float for (v,) in s.to_python())]
+    sheets = tables or sheets
     if not sheets:
         raise InvalidInput(f"{name} holds no filled cell{' in that sheet' * bool(wanted)}.")
     if len(sheets) > 1 or wanted not in (None, sheets[0].name):
         choice = listing(brief(sheet.name) for sheet in sheets)
-        raise InvalidInput(f"{name}: choose a sheet with --sheet. The filled ones are {choice}.")
+        raise InvalidInput(f"{name}: choose a sheet with --sheet. Those with data are {choice}.")
     (sheet,) = sheets
     limits.CELLS.check(sheet.total_height * sheet.total_width, f"{name} reaches further.")
     text = io.StringIO()
