@@ -9,7 +9,15 @@ import click
 from exactmdl import complexity as library
 from exactmdl.cli.options import Whole, reporting
 from exactmdl.cli.output.report import Chart, Exact, Fact, Facts, Report, Section, Series, Table
-from exactmdl.cli.output.selection import Names, complexities, lengths_chart, models_table, ranked_tables, sizes_chart, winner
+from exactmdl.cli.output.selection import (
+    Names,
+    complexities,
+    lengths_chart,
+    models_table,
+    ranked_tables,
+    sizes_chart,
+    winner,
+)
 from exactmdl.cli.reading import dates
 from exactmdl.cli.reading.files import Input
 from exactmdl.cli.reading.grid import FILE_OPTIONS, GRID_OPTIONS, read_grid
@@ -67,7 +75,7 @@ def search(data: Data, degree: int | None, lags: int | None, subsets: bool, **ho
     )
 
 
-def start_up_facts(start_up: "library.StartUp[Any] | None", names: Names) -> tuple[Facts, str]:
+def start_up_facts(start_up: library.StartUp | None, names: Names) -> tuple[Facts, str]:
     """Early fits rest on few rows, and their errors can outweigh all later ones."""
     if start_up is None:
         return Facts("start_up", []), ""

@@ -51,7 +51,7 @@ def ranked_tables(complexity: Complexity[Any, Any], names: Names, models: Table)
     place = {key: i for i, key in enumerate(complexity.lengths)}
     few = [place[key] for key in complexity.ranking[:RANKED]]
     heading = "Model" if len(place) <= RANKED else f"The best {RANKED} of {len(place):,} models"
-    sizes = [[k, names[key], complexity.lengths[key]] for k, key in complexity.best_by_size.items()]
+    sizes = [(k, names[key], complexity.lengths[key]) for k, key in complexity.best_by_size.items()]
     columns = {"parameters": "k", "model": "The best of that size", "length": "Code length"}
     return [
         models._replace(columns={**models.columns, "model": heading}, shown=few),

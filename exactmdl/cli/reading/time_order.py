@@ -6,9 +6,9 @@ from itertools import pairwise
 from typing import Any, TypeVar
 
 from exactmdl.cli.reading.dates import FIELD, date_readings, month_number
-from exactmdl.cli.reading.numerals import is_number
 from exactmdl.cli.reading.grid import Grid
 from exactmdl.cli.reading.layout import Row
+from exactmdl.cli.reading.numerals import is_number
 from exactmdl.cli.reading.shapes import are_distinct, are_years, steps, whole_numbers
 
 T = TypeVar("T")
