@@ -9,7 +9,17 @@ from exactmdl.cli.commands.predict import RULE_OPTION
 from exactmdl.cli.options import Whole, reporting
 from exactmdl.cli.output.progress import announce
 from exactmdl.cli.output.render import in_unit, simplest
-from exactmdl.cli.output.report import Chart, Fact, Facts, Report, Section, Series, Table
+from exactmdl.cli.output.report import (
+    GREY,
+    Chart,
+    Fact,
+    Facts,
+    Report,
+    Section,
+    Series,
+    Stroke,
+    Table,
+)
 from exactmdl.cli.reading.class_file import read_class
 from exactmdl.cli.reading.files import Input, file_name
 from exactmdl.exact import CodeLength, InvalidInput, Real, Undecided, limits, read_choice
@@ -29,6 +39,7 @@ from exactmdl.prediction import (
 
 SIZED_EXAMPLES = ("8", "15")
 CURVE_POINTS = 300
+BOUND_STYLES: dict[Stroke, str] = {"dashed": "the paper's bound", "dotted": "ours"}
 
 
 def problem(
@@ -66,17 +77,22 @@ def verdict(bound: Bound) -> str:
         return "undecided"
 
 
-def measured(value: Real, loss: str) -> Real | CodeLength:
+def measured(value: Real | None, loss: str) -> Real | CodeLength | None:
     """KL loss is a code length, so it follows --unit."""
-    return CodeLength(nats=value) if loss == "kl" else value
+    return CodeLength(nats=value) if loss == "kl" and value is not None else value
+
+
+def outermost(bounds: Sequence[Bound]) -> tuple[Real | None, Real | None]:
+    """The paper's first bound, and our sharpest."""
+    paper = next((b.bound for b in bounds if not b.ours), None)
+    return paper, next((b.bound for b in reversed(bounds) if b.ours), None)
 
 
 def charts(
     curves: Mapping[str, LossCurve], bounds: Mapping[str, Sequence[Bound]], loss: str, unit: str
 ) -> list[Chart]:
     def height(value: Real) -> float:
-        shown = measured(value, loss)
-        return float(in_unit(shown, unit) if isinstance(shown, CodeLength) else shown)
+        return float(in_unit(CodeLength(nats=value), unit) if loss == "kl" else value)
 
     losses, caps = [], []
     for colour, (rule, curve) in enumerate(curves.items()):
@@ -87,13 +103,14 @@ def charts(
         finite = [y for t in times if math.isfinite(y := height(curve.cumulative(t)))]
         name = rule if len(finite) == len(times) else f"{rule} (then infinite)"
         losses.append(Series(name, times[: len(finite)], finite, "line", colour))
-        for bound in bounds[rule][:1]:
-            caps += losses[-1:] if max(finite) > 0 else []
-            level = [height(bound.bound)] * 2
-            caps.append(Series(f"bound on {rule}", [0, curve.horizon], level, "dashed", colour))
+        caps += losses[-1:] if bounds[rule] and max(finite) > 0 else []
+        for style, bound in zip(BOUND_STYLES, outermost(bounds[rule]), strict=True):
+            if bound is not None:
+                caps.append(Series("", [0, curve.horizon], [height(bound)] * 2, style, colour))
+    key = [Series(name, [], [], style, GREY) for style, name in BOUND_STYLES.items()]
     label = f"{loss} loss" + (f" ({unit})" if loss == "kl" else "")
     # The bounds on MDL are often far above its loss, and would flatten the curves.
-    against = Chart("Against the paper's bounds", "step", label, caps, log_y=True)
+    against = Chart("Against the bounds", "step", label, caps + key, log_y=True)
     return [Chart("Cumulative expected loss", "step", label, losses), *[against] * bool(caps)]
 
 
@@ -157,13 +174,9 @@ def command(
         Facts("input", facts),
         Table(
             "losses",
-            {"rule": "Rule", "loss": "Expected loss", "bound": "The paper's bound"},
+            {"rule": "Rule", "loss": "Expected loss", "bound": "The paper's bound", "ours": "Ours"},
             [
-                (
-                    rule,
-                    measured(curve.total, loss),
-                    next((measured(b.bound, loss) for b in bounds[rule]), None),
-                )
+                [rule, *(measured(x, loss) for x in (curve.total, *outermost(bounds[rule])))]
                 for rule, curve in curves.items()
             ],
         ),

@@ -101,7 +101,7 @@ def curve_chart(data: Data, estimate: tuple[Fraction, ...], name: str, intercept
         Series("data", floats(u), floats(y), "points"),
         Series(name, floats(grid), floats(curve)),
     ]
-    return Chart("The fitted polynomial", data.names[1], data.names[0], series)
+    return Chart("The fitted polynomial", (data.dated or data.names[1:])[0], data.names[0], series)
 
 
 @click.command("regression")

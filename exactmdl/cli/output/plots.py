@@ -25,6 +25,7 @@ FORMATS: dict[str, dict[str, None]] = {
 STYLES: dict[str, dict[str, Any]] = {
     "line": {},
     "dashed": {"linestyle": "--", "linewidth": 1},
+    "dotted": {"linestyle": ":", "linewidth": 1.5},
     "points": {"linestyle": "", "marker": "o", "markersize": 3.5, "alpha": 0.7},
     "joined": {"marker": "o", "markersize": 4},
     "winner": {"linestyle": "", "marker": "o", "markersize": 13, "fillstyle": "none", "mew": 2},

@@ -60,6 +60,8 @@ class Matrix(NamedTuple):
 
 
 Section: TypeAlias = Facts | Table | Matrix
+Stroke: TypeAlias = Literal["line", "dashed", "dotted", "points", "joined", "winner"]
+BLUE, RED, GREY = 0, 3, 7  # Among matplotlib's colours.
 
 
 class Series(NamedTuple):
@@ -68,7 +70,7 @@ class Series(NamedTuple):
     label: str
     x: Sequence[float]
     y: Sequence[float]
-    style: Literal["line", "dashed", "points", "joined", "winner"] = "line"
+    style: Stroke = "line"
     colour: int | None = None  # Series with the same number share a colour.
 
 

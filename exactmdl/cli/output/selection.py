@@ -6,7 +6,7 @@ from typing import Any
 
 from exactmdl.cli.output.progress import announce
 from exactmdl.cli.output.render import in_unit, short_probability
-from exactmdl.cli.output.report import Chart, Fact, Facts, Series, Table, Value
+from exactmdl.cli.output.report import BLUE, GREY, RED, Chart, Fact, Facts, Series, Table, Value
 from exactmdl.cli.output.text import listing
 from exactmdl.complexity import Complexity
 
@@ -101,7 +101,7 @@ def chart(
     """The series of code lengths, with a ring around the shortest, which stands at x."""
     y = [value for s in series for value in s.y]
     exact = ", an exact fit (−∞)" * (float(complexity.lengths[complexity.best].bits) == -math.inf)
-    ring = Series(f"shortest: {names[complexity.best]}{exact}", [x], [min(y)], "winner", 3)
+    ring = Series(f"shortest: {names[complexity.best]}{exact}", [x], [min(y)], "winner", RED)
     spread = 0 < 20 * min(y) < max(y)
     label = f"code length ({unit})"
     return Chart("Code length of each model", "", label, [*series, ring], log_y=spread)
@@ -118,8 +118,10 @@ def sizes_chart(complexity: Complexity[Any, Any], names: Names, unit: str) -> Ch
     """For many models: each above its number of parameters, and a line through the best."""
     y, k, best = heights(complexity, unit), complexity.parameters, complexity.best_by_size
     series = [
-        Series("each subset", [k[key] for key in y], list(y.values()), "points", 7),
-        Series("the best of its size", list(best), [y[key] for key in best.values()], "joined", 0),
+        Series("each subset", [k[key] for key in y], list(y.values()), "points", GREY),
+        Series(
+            "the best of its size", list(best), [y[key] for key in best.values()], "joined", BLUE
+        ),
     ]
     drawn = chart(complexity, names, unit, k[complexity.best], series)
     return drawn._replace(x_label="coefficients k")

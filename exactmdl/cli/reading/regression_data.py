@@ -39,6 +39,7 @@ class Data(NamedTuple):
     names: list[str]
     columns: list[list[Fraction]]
     facts: list[Fact]
+    dated: list[str]  # How each column of dates became numbers.
 
 
 class Told(NamedTuple):
@@ -208,4 +209,5 @@ def read_data(grid: Grid, told: Told, series: bool = False) -> Data:
         Fact("dates", "Dates", origins or None),
         Fact("time_order", "Rows taken", None if order == given else moved),
     ]
-    return Data([names[j] for j in chosen], [[columns[j][i] for i in order] for j in chosen], facts)
+    values = [[columns[j][i] for i in order] for j in chosen]
+    return Data([names[j] for j in chosen], values, facts, origins)

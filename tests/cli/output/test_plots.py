@@ -41,7 +41,9 @@ def test_a_plot_of_predictions_ends_with_the_next_symbol(cli, monkeypatch, histo
 
 def test_values_past_the_doubles_are_refused(cli, tmp_path):
     data = "y,x\n1e400,1\n3,2\n5,4\n"
-    assert "too large" in cli.error("regression", "-", "--plot", tmp_path / "a.png", stdin=data)
+    assert "too large" in cli.error(
+        "regression", "-", "--degree=1", "--plot", tmp_path / "a.png", stdin=data
+    )
     assert not list(tmp_path.iterdir())
 
 

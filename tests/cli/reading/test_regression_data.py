@@ -133,6 +133,6 @@ def test_a_number_survives_either_way_of_writing_it(value, group):
 )
 def test_any_text_gives_columns_or_our_own_error(text, response, header, totals):
     with suppress(ExactMDLError):
-        names, columns, _ = read(text, response=response, header=header, totals=totals)
+        names, columns, *_ = read(text, response=response, header=header, totals=totals)
         assert [len(column) for column in columns] == [len(columns[0])] * len(names)
         assert columns[0]

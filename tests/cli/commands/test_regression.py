@@ -1,0 +1,50 @@
+from decimal import Decimal
+from fractions import Fraction
+
+import mpmath
+import pytest
+
+from tests.cli.commands.reference import digits
+
+
+@pytest.mark.parametrize(
+    "options", [["--degree", 2, "-x", "u"], [], ["-x", "u,v"], ["-x", "u", "-x", "v"]]
+)
+@pytest.mark.parametrize(
+    ("order", "sums"),
+    [
+        ("given", ["243", "41921/400", "11527/722", "32981/1922"]),
+        ("greedy", ["243", "10349/100", "9361/722", "27215/1922"]),
+        ("best", ["243", "10349/100", "13399/1058", "433/36"]),
+    ],
+)
+def test_regression(cli, options, order, sums):
+    data = "u,y,v\n0,1,0\n1,3,1\n1,2,1\n3,7,9\n2,6,4\n4,12,16\n"
+    models = cli.json("regression", "-", "--order", order, *options, stdin=data)["models"]
+    sums = list(map(Fraction, sums))
+    expected = [digits(lambda s=s: mpmath.mpf(s.numerator) / s.denominator) for s in sums]
+    assert [Decimal(row["squared_errors"]) for row in models] == expected
+    assert [row["shortest"] for row in models] == [s == min(sums) for s in sums]
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "estimate"),
+    [
+        ("1 1 2 3 5 8 13 21 34 55", ["--lags", 3], {"intercept": "0", "lag 1": "1", "lag 2": "1"}),
+        ("a,b,y 3,0,1 1,1,11 4,2,21 1,3,31 5,4,41", ["--subsets"], {"intercept": "1", "b": "10"}),
+        ("y 0 0 0", [], {}),
+    ],
+)
+def test_the_estimate_names_its_terms(cli, data, options, estimate):
+    arguments = "regression", "-", *options
+    rows = cli.json(*arguments, stdin=data.replace(" ", "\n"))["estimate"]
+    assert {row["term"]: row["exact"] for row in rows} == estimate
+    assert "Shortest code" in cli.text(*arguments, stdin=data.replace(" ", "\n"))
+
+
+@pytest.mark.parametrize("model", ["largest", "degree 2"])
+def test_any_model_can_be_fitted(cli, model):
+    data = "y,x\n1,0\n0,1\n5,2\n"
+    report = cli.json("regression", "-", "--degree", 2, "--fit", model, stdin=data)
+    assert report["complexity"]["best"] != report["input"]["fit"] == "degree 2"
+    assert [row["exact"] for row in report["estimate"]] == ["1", "-4", "3"]
