@@ -225,10 +225,20 @@ def best_squared_error(rows: Sequence[Row], k: int) -> Fraction:
 # Rissanen, Sections 3 to 5: the main bound, information and tests ---------------------------------
 
 
+def tail_probability(theta: Fraction, n: int, maths: ModuleType = math) -> Fraction:
+    """(3.1): the chance that √n |θ̂ − θ| ≥ log n, for the frequency θ̂ of ones in n tosses."""
+    far = [k for k in range(n + 1) if (k - n * theta) ** 2 >= n * log2(n, maths) ** 2]
+    return Fraction(sum(math.comb(n, k) * theta**k * (1 - theta) ** (n - k) for k in far))
+
+
 def redundancy(
     f: Semimeasure, g: Semimeasure, alphabet: String, n: int, maths: ModuleType = math
 ) -> Value:
-    """(3.2), (3.3), (3.5), (3.7): E log(f/g) under f, in bits. It grows like (k/2) log n."""
+    """(3.2), (3.3), (3.5), (3.7): E log(f/g) under f, in bits.
+
+    For almost every f of a family with k parameters, no g keeps it below (k/2) log n in the long
+    run (Theorem 1), and the semi-predictive code reaches that (Theorem 3).
+    """
     return sum(f(x) * code_length(g(x) / f(x), maths) for x in strings(alphabet, n) if f(x))
 
 
@@ -238,7 +248,7 @@ def kraft_sum(g: Semimeasure, alphabet: String, n: int) -> Fraction:
 
 
 def prediction_error_bound(k: int, n: int, epsilon: Fraction, maths: ModuleType = math) -> Value:
-    """(3.6): 1 + (k − ε) ln n/n, a mean squared error over σ², for ARMA(p, q) with k = p + q."""
+    """(3.6), Theorem 2: 1 + (k − ε) ln n/n, a mean squared error over σ², with k = p + q."""
     return 1 + (k - epsilon) * maths.log(n) / n
 
 
@@ -303,7 +313,7 @@ def g_statistic(table: Table, maths: ModuleType = math) -> Value:
 
 
 def leak(f: Semimeasure, alphabet: String, x: String) -> Fraction:
-    """(1): f(x) − Σ f(xa). A semimeasure has f(ε) ≤ 1 and leaks ≥ 0. A measure has 1 and 0."""
+    """(1), Lemma 4: f(x) − Σ f(xa). A semimeasure has f(ε) ≤ 1 and leaks ≥ 0, a measure 1 and 0."""
     return f(x) - sum(f((*x, a)) for a in alphabet)
 
 
@@ -384,7 +394,7 @@ def normalized(row: Row) -> list[Fraction]:
 
 
 def predict(c: Class, rule: str, x: String) -> list[Fraction]:
-    """Definition 2, Definition 3, Definition 16: the row that each of the six rules predicts."""
+    """Definition 2, Definition 3, (12), Definition 16: the row that each of six rules predicts."""
     joints: dict[str, Semimeasure] = {
         "bayes": lambda y: mixture(c, y),
         "dynamic": lambda y: two_part(c, y),  # selects anew for each continuation
@@ -393,6 +403,27 @@ def predict(c: Class, rule: str, x: String) -> list[Fraction]:
     }
     row = conditional(joints[rule.removesuffix("-normalized")], c.alphabet, x)
     return normalized(row) if rule.endswith("-normalized") else row
+
+
+def normalizer(c: Class, rule: str, x: String) -> Fraction:
+    """(22), Corollary 11: N(x), the product of the row sums u along x and after it."""
+    return probability(Fraction(sum(predict(c, rule, x[:t]))) for t in range(len(x) + 1))
+
+
+def selections(c: Class, x: String) -> list[int]:
+    """Theorem 21, Lemma 22, Corollary 23: the model on each prefix. To stabilise is to keep one."""
+    return [selected(c, x[:t]) for t in range(len(x) + 1)]
+
+
+def martingale(x: String) -> Fraction:
+    """Example 19, Claim 20: our f. One child lands just across ¾, unless f is too small: dead."""
+    f, edge = Fraction(1), Fraction(3, 4)
+    for n, a in enumerate(x, start=1):
+        margin = Fraction(1, 2 ** (n + 2))
+        symbol, across = (0, edge - margin) if f > edge else (1, edge + margin)
+        if 2 * f >= across:
+            f = across if a == symbol else 2 * f - across
+    return f
 
 
 # Poland and Hutter, Sections 4, 5 and 8: losses and their bounds ----------------------------------
@@ -411,7 +442,10 @@ def expectations(
 
 
 def distance(loss: str, p: Row, q: Row, maths: ModuleType = math) -> Value:
-    """(21), (23), (24): the square, absolute, Hellinger or KL distance from the row p to q."""
+    """(21), (23), (24), (25), (26), Lemma 6: the distance from the true row p to the row q.
+
+    If Σ q ≤ 1, square and Hellinger distance are at most KL, and at most absolute distance.
+    """
     terms: dict[str, Callable[[Fraction, Fraction], Value]] = {
         "square": lambda a, b: (a - b) ** 2,
         "absolute": lambda a, b: abs(a - b),
@@ -437,14 +471,29 @@ def expected_loss(
     return sum(expectations(mu, c.alphabet, horizon, step))
 
 
-# The c of Corollary 14.
+def large_errors(c: Class, mu: Semimeasure, rule: str, horizon: int, epsilon: Fraction) -> Value:
+    """(6): the expected number of steps at which some entry is off by more than ε."""
+
+    def step(x: String) -> bool:
+        pairs = zip(conditional(mu, c.alphabet, x), predict(c, rule, x), strict=True)
+        return any(abs(p - q) > epsilon for p, q in pairs)
+
+    return sum(expectations(mu, c.alphabet, horizon, step))
+
+
+def normalizer_sum(c: Class, mu: Semimeasure, rule: str, horizon: int) -> Value:
+    """Theorem 9, Theorem 12: Σₜ E |1 − u|. It is ≤ 2/w for dynamic and ≤ 1/w for static MDL."""
+    return sum(expectations(mu, c.alphabet, horizon, lambda x: abs(1 - sum(predict(c, rule, x)))))
+
+
 CONSTANTS = {"dynamic-normalized": 2, "dynamic": 8, "static": 21, "static-normalized": 32}
 
 
 def loss_bound(rule: str, w: Fraction, maths: ModuleType = math) -> Value:
-    """Theorem 1, (5), Corollary 14: ln(1/w) for Bayes and c/w for MDL, if the truth has weight w.
+    """(5), Theorem 7, Corollary 10, Corollary 13, Corollary 14: ln(1/w) for Bayes, c/w for MDL.
 
-    It bounds the square and the Hellinger loss at every horizon.
+    If the truth has weight w, this bounds square and Hellinger loss at every horizon. Theorem 1 is
+    the case of Bayes.
     """
     return maths.log(1 / w) if rule == "bayes" else CONSTANTS[rule] / w
 
@@ -457,6 +506,12 @@ def risk(row: Row, table: Sequence[Row], y: int) -> Fraction:
 def action(row: Row, table: Sequence[Row]) -> int:
     """Section 8.1: the first action with the least risk under a predicted row."""
     return min(range(len(table[0])), key=partial(risk, row, table))
+
+
+def worst_case(m: Fraction, p: Fraction) -> tuple[Fraction, Fraction]:
+    """Lemma 25, Lemma 26: δ~, the most regret of predicting p for m, and ℓ~, the truth's loss."""
+    most = max(p, 1 - p)
+    return abs(p - m) / most, min(m, p) * (1 - max(m, p)) / most
 
 
 def regret_bound(h: Value, own: Value, maths: ModuleType = math) -> Value:

@@ -2,10 +2,12 @@
 
 import importlib
 import inspect
+import re
 from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
+from exactmdl import definitions
 from proofs_checks.evidence import KINDS
 
 PAGE = Path(__file__).parents[1] / "docs" / "claims.md"
@@ -17,7 +19,10 @@ MODULES = [
     "test_poland_hutter_4_5",
     "test_poland_hutter_6_7",
     "test_poland_hutter_8",
+    "test_sharp_bounds",
+    "test_sharpness",
     "test_closed_forms",
+    "test_entropies",
     "test_stirling",
 ]
 NAMES = {"property_tested": "property-tested", "refuted": "refuted as printed"}
@@ -38,7 +43,9 @@ UNCHECKED = {
 INTRODUCTION = """\
 # Claims and their checks
 
-`proofs_checks/` holds a small check for each claim of two papers:
+This is the index to two papers. Search it for a number, such as (2.5) or Lemma 26. Its row gives the
+plain formula in [definitions.py](../exactmdl/definitions.py), the fast function that computes it, and
+the check in `proofs_checks/`.
 
 - J. Rissanen, "Stochastic Complexity and Modeling", *Annals of Statistics* 14(3), 1986.
 - J. Poland and M. Hutter, "Asymptotics of Discrete MDL for Online Prediction", *IEEE Transactions
@@ -57,9 +64,9 @@ python -m proofs_checks.claims_page             # rewrite this page from the che
 ```
 
 A proved check rests on sympy's algebra or on certified comparisons, with the argument that joins
-them in its docstring. Generated classes have two or three symbols, and include ties, zeros and
-semimeasures. Their horizons are too short to come near 8/w, 21/w or 32/w, so those constants rest
-on their derivation and on the sharper inequalities beside them.
+them in its docstring. Generated classes come from `verify.strategies.problems()`. They
+have two or three symbols, and include ties, zeros and semimeasures. None comes near 8/w, 21/w or 32/w,
+but some attain [our sharper bounds](bounds.md), which imply those.
 """
 
 
@@ -88,6 +95,33 @@ def checks(module):
             yield Check(function, mark.name, mark.args[0], mark.args[1:])
 
 
+NUMBER = r"\([\d.]+\)|[A-Z][a-z]+ [\d.]+"
+
+
+def numbers(definition):
+    """The numbers with which a definition's docstring begins."""
+    label = re.match(rf"((?:{NUMBER})(?:, (?:{NUMBER}))*):", definition.__doc__)
+    return label[1].split(", ") if label else []
+
+
+def numbered_definitions():
+    functions = filter(inspect.isfunction, vars(definitions).values())
+    return [(number, function) for function in functions for number in numbers(function)]
+
+
+def definition_links(claim):
+    defining = dict(numbered_definitions())
+    found = dict.fromkeys(defining[n] for n in claim.split(", ") if n in defining)
+    return ", ".join(
+        f"[`{f.__name__}`](../exactmdl/definitions.py#L{f.__code__.co_firstlineno})" for f in found
+    )
+
+
+def public_name(function):
+    """Such as `prediction.expected_loss`, wherever in that package it is written."""
+    return f"`{function.__module__.split('.')[1]}.{function.__qualname__}`"
+
+
 def table(heading, rows):
     lines = [heading, ["---"] * len(heading), *rows]
     escaped = ([cell.replace("|", r"\|").replace("*", r"\*") for cell in line] for line in lines)
@@ -100,14 +134,15 @@ def section(name):
         [
             check.claim,
             check.statement,
-            ", ".join(f"`{function.__qualname__}`" for function in check.functions),
+            definition_links(check.claim),
+            ", ".join(map(public_name, check.functions)),
             f"`{check.function.__name__}`",
             NAMES.get(check.kind, check.kind),
         ]
         for check in checks(module)
     ]
     where = f"In [{name}.py](../proofs_checks/{name}.py)."
-    heading = ["Claim", "Statement", "Functions", "Check", "Evidence"]
+    heading = ["Claim", "Statement", "Definition", "Function", "Check", "Evidence"]
     return f"## {module.__doc__}\n\n{where}\n\n{table(heading, rows)}"
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import is_hypothesis_test
 
-from proofs_checks.claims_page import MODULES, PAGE, UNCHECKED, checks, load, page
+from proofs_checks.claims_page import MODULES, PAGE, UNCHECKED, checks, load, numbered_definitions, page
 
 SECTIONS = {"2": 11, "3": 7, "4": 4, "5": 4, "A": 11}  # Rissanen's last equation in each
 ITEMS = {
@@ -26,7 +26,7 @@ def test_the_page_is_current():
 
 def test_every_file_of_checks_is_on_the_page():
     files = {path.stem for path in Path(__file__).parent.glob("test_*.py")}
-    assert files == {*MODULES, "test_claims_page", "test_strategies"}
+    assert files == {*MODULES, "test_claims_page", "test_cases"}
 
 
 @pytest.mark.parametrize("paper", ITEMS)
@@ -39,6 +39,13 @@ def test_every_numbered_item_is_checked_or_excused(paper):
     checked = items(check.claim for module in modules for check in checks(module))
     assert ITEMS[paper] - checked == items(UNCHECKED[paper])
     assert checked <= ITEMS[paper]
+
+
+def test_each_number_has_one_definition_and_the_index_leads_to_it():
+    numbers = [number for number, _ in numbered_definitions()]
+    claims = [check.claim for name in MODULES for check in checks(load(name))]
+    assert len(set(numbers)) == len(numbers) > 60
+    assert set(numbers) <= {number for claim in claims for number in claim.split(", ")}
 
 
 @pytest.mark.parametrize("name", MODULES)

@@ -8,6 +8,8 @@ import sympy
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from exactmdl import definitions as d
+from exactmdl import exact
 from exactmdl.codes import (
     bdeu,
     dirichlet,
@@ -25,11 +27,15 @@ from exactmdl.codes import (
     nml,
     nml_sum,
 )
-from exactmdl.exact import Real, log2, total
+from exactmdl.exact import total
 from exactmdl.models import KT, Dirichlet, Laplace
+from exactmdl.verify.strategies import histories
+from proofs_checks.cases import (
+    counts_of,
+    sizes,
+    table_of,
+)
 from proofs_checks.evidence import property_tested, proved
-from proofs_checks.literal import best_likelihood, counts_of, rule_product, strings, table_of
-from proofs_checks.strategies import histories, sizes
 
 samples = st.integers(1, 4).flatmap(lambda m: st.tuples(histories(m, 12), st.just(m)))
 lengths = st.integers(0, 4)
@@ -43,8 +49,12 @@ def pair_samples(draw):
     return draw(st.lists(st.tuples(st.integers(0, r - 1), st.integers(0, s - 1)))), r, s
 
 
+def rule_product(x, priors):
+    return d.probability(d.dirichlet_steps(x, dict(enumerate(priors))))
+
+
 def mass_of_sequences(code, m, n):
-    return sum(code(counts_of(x, m)).probability for x in strings(m, n))
+    return sum(code(counts_of(x, m)).probability for x in d.strings(range(m), n))
 
 
 def mass_of_samples(code, r, s, n):
@@ -58,7 +68,7 @@ def family_product(pairs, q, r, alpha):
 
 
 def mass_given_parents(code, parents, q, r):
-    samples = (list(zip(parents, x, strict=True)) for x in strings(r, len(parents)))
+    samples = (list(zip(parents, x, strict=True)) for x in d.strings(range(r), len(parents)))
     return sum(code(table_of(pairs, q, r)).probability for pairs in samples)
 
 
@@ -126,8 +136,11 @@ def test_dirichlet_sums_to_one(alpha, n):
 def test_free_table_is_its_product(sample):
     """`free_table` is the product of the steps (n_ij + 1)/(t + rs)."""
     pairs, r, s = sample
-    expected = rule_product([i * s + j for i, j in pairs], [1] * (r * s))
-    assert free_table(table_of(pairs, r, s)).probability == expected
+    table, expected = (
+        table_of(pairs, r, s),
+        rule_product([i * s + j for i, j in pairs], [1] * r * s),
+    )
+    assert free_table(table).probability == d.free_table(table) == expected
 
 
 @property_tested("Free table", free_table)
@@ -144,7 +157,8 @@ def test_independent_table_is_its_product(sample):
     pairs, r, s = sample
     rows, columns = [i for i, _ in pairs], [j for _, j in pairs]
     expected = rule_product(rows, [s] * r) * rule_product(columns, [r] * s)
-    assert independent_table(table_of(pairs, r, s)).probability == expected
+    table = table_of(pairs, r, s)
+    assert independent_table(table).probability == d.independent_table(table) == expected
 
 
 @property_tested("Independent table", independent_table)
@@ -161,7 +175,9 @@ def test_nml_is_its_product(sample):
     x, m = sample
 
     def ahead(prefix):
-        return sum(best_likelihood(prefix + end) for end in strings(m, len(x) - len(prefix)))
+        return sum(
+            d.maximum_likelihood(prefix + end) for end in d.strings(range(m), len(x) - len(prefix))
+        )
 
     expected = prod(ahead(x[: t + 1]) / ahead(x[:t]) for t in range(len(x)))
     assert nml(counts_of(x, m)).probability == expected
@@ -272,7 +288,4 @@ def test_elias_codes_sum_to_one(k):
 @example(65537)
 def test_log_star_adds_its_positive_iterates(n):
     """log* n = log n + log log n + …, for as long as the terms are positive."""
-    terms, iterate = [], Real(n)
-    while (iterate := log2(iterate)) > 0:
-        terms.append(iterate)
-    assert log_star(n) == total(terms)
+    assert log_star(n) == d.log_star(n, exact)

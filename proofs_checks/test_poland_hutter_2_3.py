@@ -6,12 +6,12 @@ from math import prod
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from exactmdl import code_length
+from exactmdl import code_length, exact
+from exactmdl import definitions as d
 from exactmdl.exact import log
 from exactmdl.models import IID, Model
 from exactmdl.prediction import (
     LOSSES,
-    RULES,
     ModelClass,
     example_17,
     expected_loss,
@@ -19,33 +19,24 @@ from exactmdl.prediction import (
     loss_bounds,
     normalizer,
 )
-from proofs_checks.evidence import property_tested, refuted
-from proofs_checks.literal import counts_of, distance, expectation, leak, quotient, row, scores
-from proofs_checks.strategies import (
+from exactmdl.verify.strategies import histories, measures, rows, rules, semimeasures
+from proofs_checks.cases import (
     ALONE,
     SILENT,
     STAIRS,
     Case,
     cases,
-    histories,
-    last_tied,
-    measures,
-    rows,
-    semimeasures,
+    counts_of,
+    row,
 )
-
-rules = st.sampled_from(list(RULES))
-
-
-def conditional(f, case):
-    return [quotient(f((*case.x, a)), f(case.x)) for a in case.truth.alphabet]
+from proofs_checks.evidence import property_tested, refuted
 
 
 def predicted(case, rule):
-    """The rule's row, which the class and its stepping predictor must agree on."""
+    """The rule's row, on which the class, its stepping predictor and the definition must agree."""
     predictor = case.models.predictor(rule)
     *_, stepped = predictor.rows_along(case.x)
-    assert list(stepped) == row(predictor, case.x)
+    assert list(stepped) == row(predictor, case.x) == d.predict(case.plain, rule, case.x)
     return list(stepped)
 
 
@@ -54,49 +45,47 @@ def predicted(case, rule):
 def test_semimeasures(nu, mu, x):
     """ν(ε) ≤ 1 and Σ ν(xa) ≤ ν(x), with equality for a measure."""
     assert nu.probability(()) <= mu.probability(()) == 1
-    assert leak(nu.probability, x, range(3)) >= leak(mu.probability, x, range(3)) == 0
+    assert d.leak(nu.probability, range(3), x) >= d.leak(mu.probability, range(3), x) == 0
 
 
 @property_tested("(2)", ModelClass.mixture)
 @given(cases())
 def test_mixture(case):
     """ξ = Σ w ν is a semimeasure that dominates each model."""
-    assert case.models.mixture(case.x) == sum(scores(case.models, case.x))
-    assert leak(case.models.mixture, case.x, case.truth.alphabet) >= 0
+    assert case.models.mixture(case.x) == d.mixture(case.plain, case.x)
+    assert d.leak(case.models.mixture, case.alphabet, case.x) >= 0
 
 
 @property_tested("(3)", ModelClass.predict, Model.predict)
 @given(cases())
 def test_conditionals(case):
     """A prediction is f(xa)/f(x), and 0 where f(x) = 0. With f = ξ it is Bayes's."""
-    assert predicted(case, "bayes") == conditional(case.models.mixture, case)
-    assert all(row(nu, case.x) == conditional(nu.probability, case) for nu in case.models.models)
+    assert predicted(case, "bayes") == d.conditional(case.models.mixture, case.alphabet, case.x)
+    assert all(
+        row(nu, case.x) == d.conditional(nu.probability, case.alphabet, case.x)
+        for nu in case.models.models
+    )
 
 
 @property_tested("(4), (7), (23), (24)", expected_loss)
-@given(cases(), rules)
+@given(cases(), rules())
 @example(SILENT, "static-normalized")
 @example(Case(*example_17()), "hybrid")
 def test_expected_losses(case, rule):
     """A cumulative loss is Σ_t Σ_x μ(x) d(μ(·|x), q(·|x)), for each rule and each distance d."""
-    predictor = case.models.predictor(rule)
     for loss in LOSSES:
-        assert expected_loss(case.truth, predictor, case.horizon, loss=loss) == expectation(
-            case.truth,
-            case.horizon,
-            lambda x, loss=loss: distance(loss, row(case.truth, x), row(predictor, x)),
-        )
+        expected = d.expected_loss(case.plain, case.mu, rule, case.horizon, loss, exact)
+        assert case.loss(rule, loss) == expected
 
 
 @property_tested("(4)", expected_loss)
-@given(st.integers(1, 30), rules)
+@given(st.integers(1, 30), rules())
 def test_rare_histories_are_accounted_for(digits, rule):
     """The enclosure of an expectation holds its exact value, however rare some histories are."""
     truth = IID([1 - Fraction(1, 10**digits), Fraction(1, 10**digits)])
-    predictor = ModelClass([truth, IID(["1/3", "2/3"])], ["1/2", "1/2"]).predictor(rule)
-    lower, upper = expected_loss(truth, predictor, 4).enclosure(30)
-    exact = expectation(truth, 4, lambda x: distance("square", row(truth, x), row(predictor, x)))
-    assert lower <= exact <= upper
+    case = Case(ModelClass([truth, IID(["1/3", "2/3"])], ["1/2", "1/2"]), truth)
+    lower, upper = case.loss(rule).enclosure(30)
+    assert lower <= d.expected_loss(case.plain, case.mu, rule, case.horizon) <= upper
 
 
 @property_tested("Theorem 1, (5)", expected_loss, loss_bounds)
@@ -105,15 +94,11 @@ def test_rare_histories_are_accounted_for(digits, rule):
 @example(STAIRS)
 def test_bayes_bound(case):
     """Bayes has square and Hellinger loss ≤ KL loss ≤ ln(ξ(ε)/w) ≤ ln(1/w)."""
-    bayes = case.models.predictor("bayes")
-    square, hellinger, kl = (
-        expected_loss(case.truth, bayes, case.horizon, loss=loss)
-        for loss in ("square", "hellinger", "kl")
-    )
+    square, hellinger, kl = (case.loss("bayes", loss) for loss in ("square", "hellinger", "kl"))
     assert square <= kl
     assert hellinger <= kl <= log(case.models.mixture(()) / case.w) <= log(1 / case.w)
     paper, ours = loss_bounds(*case.setting, rule="bayes", loss="kl")
-    assert (paper.left, paper.bound) == (kl, log(1 / case.w))
+    assert (paper.left, paper.bound) == (kl, d.loss_bound("bayes", case.w, exact))
     assert ours.bound == log(case.models.mixture(()) / case.w)
 
 
@@ -122,14 +107,8 @@ def test_bayes_bound(case):
 @example(STAIRS, Fraction(1, 4))  # One error is exactly ε, which is not large.
 def test_large_errors_are_few(case, epsilon):
     """The expected number of errors above ε is at most the square loss over ε²."""
-    bayes = case.models.predictor("bayes")
-
-    def is_large(x):
-        pairs = zip(row(case.truth, x), row(bayes, x), strict=True)
-        return int(any(abs(p - q) > epsilon for p, q in pairs))
-
-    count = expectation(case.truth, case.horizon, is_large)
-    assert count <= expected_loss(case.truth, bayes, case.horizon) / epsilon**2
+    count = d.large_errors(case.plain, case.mu, "bayes", case.horizon, epsilon)
+    assert count <= case.loss("bayes") / epsilon**2
     for bound in large_error_bounds(*case.setting, rule="bayes", epsilon=epsilon):
         assert bound.left == count <= bound.bound
 
@@ -153,15 +132,10 @@ def test_map_is_mdl(case):
 @example(Case(*STAIRS[:2]))
 def test_tie_rules(case):
     """By default a tie goes to the larger weight, and then to the model listed first."""
-    models, ties = case.models, case.models.ties(case.x)
-    expected = {
-        "weight": min(ties, key=lambda i: (-models.weights[i], i)),
-        "index": min(ties),
-        "alternate": max(ties) if len(case.x) % 2 else min(ties),
-        last_tied: max(ties),
-    }
-    assert models.selected_index(case.x) == expected[models.tie]
-    assert ModelClass(models.models, models.weights).selected_index(case.x) == expected["weight"]
+    models, x = case.models, case.x
+    assert models.selected_index(x) == d.selected(case.plain, x)
+    heaviest = min(models.ties(x), key=lambda i: (-models.weights[i], i))
+    assert ModelClass(models.models, models.weights).selected_index(x) == heaviest
 
 
 @property_tested("(11)", ModelClass.two_part)
@@ -170,7 +144,8 @@ def test_tie_rules(case):
 def test_mixture_dominates_two_part(case, y):
     """ξ(x) ≥ ρ(x) ≥ ρʸ(x) for every y, and ρ(x) ≥ w μ(x)."""
     models, x = case.models, case.x
-    assert models.mixture(x) >= models.two_part(x) >= scores(models, x)[models.selected_index(y)]
+    assert models.mixture(x) >= models.two_part(x) == d.two_part(case.plain, x)
+    assert models.two_part(x) >= d.scores(case.plain, x)[models.selected_index(y)]
     assert models.two_part(x) >= case.w * case.truth.probability(x)
 
 
@@ -179,14 +154,14 @@ def test_mixture_dominates_two_part(case, y):
 @example(ALONE)
 def test_two_part_is_an_anti_semimeasure(case):
     """If all models are measures, then Σ ρ(xa) ≥ ρ(x)."""
-    assert leak(case.models.two_part, case.x, case.truth.alphabet) <= 0
+    assert d.leak(case.models.two_part, case.alphabet, case.x) <= 0
 
 
 @property_tested("Definition 2", ModelClass.predict)
 @given(cases())
 def test_dynamic(case):
     """Dynamic MDL predicts ρ(xa)/ρ(x)."""
-    assert predicted(case, "dynamic") == conditional(lambda x: max(scores(case.models, x)), case)
+    assert predicted(case, "dynamic") == d.conditional(case.models.two_part, case.alphabet, case.x)
 
 
 @property_tested("Definition 3", ModelClass.predict)
@@ -194,7 +169,9 @@ def test_dynamic(case):
 @example(STAIRS)
 def test_static(case):
     """Static MDL predicts νˣ(xa)/νˣ(x)."""
-    assert predicted(case, "static") == conditional(case.models.select(case.x).probability, case)
+    assert predicted(case, "static") == d.conditional(
+        case.models.select(case.x).probability, case.alphabet, case.x
+    )
 
 
 @property_tested("(12)", ModelClass.predict)
@@ -214,11 +191,11 @@ def test_normalization(case):
     """Normalising divides a row by its sum, so the joint becomes ρ(xa)/(ρ(ε) N(x))."""
     for rule in "dynamic", "static":
         plain = predicted(case, rule)
-        assert predicted(case, f"{rule}-normalized") == [quotient(q, sum(plain)) for q in plain]
+        assert predicted(case, f"{rule}-normalized") == d.normalized(plain)
     models, y = case.models, (*case.x, 1)
     joint = prod(models.predict(y[:t], "dynamic-normalized")[a] for t, a in enumerate(y))
     whole = models.two_part(()) * normalizer(models.predictor("dynamic"), case.x)
-    assert joint == quotient(models.two_part(y), whole)
+    assert joint == d.quotient(models.two_part(y), whole)
 
 
 @refuted("(13)", ModelClass.predict)
@@ -233,8 +210,9 @@ def test_static_normalizer_can_vanish():
 @example(SILENT)
 def test_dynamic_normalizer_is_positive(case):
     """Dynamic MDL's normaliser is positive wherever μ(x) is."""
-    positive = normalizer(case.models.predictor("dynamic"), case.x) > 0
-    assert positive or case.truth.probability(case.x) == 0
+    value = normalizer(case.models.predictor("dynamic"), case.x)
+    assert value == d.normalizer(case.plain, "dynamic", case.x)
+    assert value > 0 or case.truth.probability(case.x) == 0
 
 
 @property_tested("Section 3", ModelClass.ties)
@@ -244,6 +222,6 @@ def test_iid_selection(thetas, x):
     weights = [Fraction(1, 2), Fraction(1, 4), Fraction(1, 4)]
     alpha = [Fraction(count, len(x)) for count in counts_of(x, 3)]
     pairs = zip(weights, thetas, strict=True)
-    costs = [len(x) * distance("kl", alpha, theta) - log(w) for w, theta in pairs]
+    costs = [len(x) * d.distance("kl", alpha, theta, exact) - log(w) for w, theta in pairs]
     ties = ModelClass(map(IID, thetas), weights).ties(x)
     assert ties == tuple(i for i, cost in enumerate(costs) if cost == min(costs))

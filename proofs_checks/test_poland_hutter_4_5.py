@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 from fractions import Fraction
-from itertools import pairwise
+from itertools import pairwise, product
 from math import ceil
 
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from exactmdl import definitions as d
+from exactmdl import exact
 from exactmdl.exact import LN2, log, sqrt
 from exactmdl.models import IID, Bernoulli
 from exactmdl.prediction import (
@@ -23,25 +25,19 @@ from exactmdl.prediction import (
     normalizer_bounds,
     normalizer_sum,
 )
-from proofs_checks.evidence import illustrated, property_tested, proved
-from proofs_checks.literal import (
-    CONSTANTS,
-    distance,
-    expectation,
-    leak,
+from exactmdl.verify.strategies import rows
+from proofs_checks.cases import (
+    ALONE,
+    SILENT,
+    STAIRS,
+    cases,
     row,
-    scores,
-    shorter_than,
-    strings,
+    sizes,
 )
-from proofs_checks.strategies import ALONE, SILENT, STAIRS, cases, rows, sizes
+from proofs_checks.evidence import illustrated, property_tested, proved
 
 COINS = ModelClass([Bernoulli("1/3"), Bernoulli("3/4")], ["1/3", "2/3"])
 row_pairs = sizes.flatmap(lambda m: st.tuples(rows(m), rows(m, leaky=True)))
-
-
-def loss_of(case, rule, loss="square"):
-    return expected_loss(case.truth, case.models.predictor(rule), case.horizon, loss=loss)
 
 
 def step_loss(p, q, loss):
@@ -51,12 +47,12 @@ def step_loss(p, q, loss):
 def between(case, first, second, name):
     """The expected cumulative distance between two rules."""
     p, q = case.models.predictor(first), case.models.predictor(second)
-    return expectation(case.truth, case.horizon, lambda x: distance(name, row(p, x), row(q, x)))
+    return case.expectation(lambda x: d.distance(name, row(p, x), row(q, x), exact))
 
 
 def log_row_sums(case):
     dynamic = case.models.predictor("dynamic")
-    return expectation(case.truth, case.horizon, lambda x: log(sum(row(dynamic, x))))
+    return case.expectation(lambda x: log(sum(row(dynamic, x))))
 
 
 @property_tested("Lemma 4", ModelClass.mixture, ModelClass.two_part)
@@ -65,11 +61,11 @@ def log_row_sums(case):
 @example(SILENT)
 def test_leaks(case):
     """Neither ρ nor ρˣ leaks more at x than ξ does. So ξ − ρ is a semimeasure."""
-    models, x, alphabet = case.models, case.x, case.truth.alphabet
+    models, x, alphabet = case.models, case.x, case.alphabet
     chosen = models.selected_index(x)
-    most = leak(models.mixture, x, alphabet)
-    assert leak(models.two_part, x, alphabet) <= most
-    assert leak(lambda y: scores(models, y)[chosen], x, alphabet) <= most
+    most = d.leak(models.mixture, alphabet, x)
+    assert d.leak(models.two_part, alphabet, x) <= most
+    assert d.leak(lambda y: d.scores(case.plain, y)[chosen], alphabet, x) <= most
     assert 0 <= models.mixture(()) - models.two_part(()) <= 1
 
 
@@ -95,7 +91,7 @@ def test_kl_bounds_square_and_hellinger(pair):
 @given(row_pairs)
 @example(([1, 0], [0, 1]))
 def test_absolute_bounds_square_and_hellinger(pair):
-    """Hellinger distance is at most the absolute distance, and so is square distance."""
+    """Hellinger distance is at most the absolute distance, and so is square distance if q ≤ 1."""
     assert step_loss(*pair, "hellinger") <= step_loss(*pair, "absolute")
     assert step_loss(*pair, "square") <= step_loss(*pair, "absolute")
 
@@ -110,7 +106,7 @@ def test_normalized_dynamic_bound(case):
     Our sharper bound ln(ρ(ε)/w) + (ξ(ε) − ρ(ε))/w fits in between.
     """
     w, xi, rho = case.w, case.models.mixture(()), case.models.two_part(())
-    square, kl = (loss_of(case, "dynamic-normalized", loss) for loss in ("square", "kl"))
+    square, kl = (case.loss("dynamic-normalized", loss) for loss in ("square", "kl"))
     sharper, printed = log(rho / w) + (xi - rho) / w, 1 / w + log(1 / w)
     assert square <= kl <= sharper <= printed <= 2 / w
     bounds = loss_bounds(*case.setting, rule="dynamic-normalized")
@@ -122,8 +118,8 @@ def test_normalized_dynamic_bound(case):
 @example(STAIRS)
 def test_kl_splits(case):
     """That KL loss is Σ E ln u plus the KL loss of dynamic MDL, which is at most ln(1/w)."""
-    dynamic = loss_of(case, "dynamic", "kl")
-    assert loss_of(case, "dynamic-normalized", "kl") == dynamic + log_row_sums(case)
+    dynamic = case.loss("dynamic", "kl")
+    assert case.loss("dynamic-normalized", "kl") == dynamic + log_row_sums(case)
     paper, ours = (bound.bound for bound in loss_bounds(*case.setting, rule="dynamic", loss="kl"))
     assert dynamic <= log(case.models.two_part(()) / case.w) == ours <= paper == log(1 / case.w)
 
@@ -133,10 +129,10 @@ def test_kl_splits(case):
 @example(STAIRS)
 def test_row_sums_telescope(case):
     """w Σ E ln u is at most all that ρ gains. The leaks of ρ and ξ telescope, so that is ≤ 1."""
-    models, alphabet = case.models, case.truth.alphabet
-    past, ends = shorter_than(case.symbols, case.horizon), strings(case.symbols, case.horizon)
-    rho, xi = ([leak(f, x, alphabet) for x in past] for f in (models.two_part, models.mixture))
-    gained, lost = sum(max(-d, 0) for d in rho), sum(max(d, 0) for d in rho)
+    models, alphabet = case.models, case.alphabet
+    past, ends = case.past, d.strings(case.alphabet, case.horizon)
+    rho, xi = ([d.leak(f, alphabet, x) for x in past] for f in (models.two_part, models.mixture))
+    gained, lost = sum(max(-leak, 0) for leak in rho), sum(max(leak, 0) for leak in rho)
     assert gained - lost == sum(map(models.two_part, ends)) - models.two_part(())
     assert lost <= sum(xi) == models.mixture(()) - sum(map(models.mixture, ends))
     assert case.w * log_row_sums(case) <= gained <= 1
@@ -145,7 +141,7 @@ def test_row_sums_telescope(case):
 @property_tested("Example 8", example_8)
 @given(st.integers(1, 24))
 def test_bound_is_sharp(n):
-    """With N sequences of weight 1/N, normalised dynamic MDL has square loss (N − 1)/2."""
+    """With N sequences of weight 1/N, normalised dynamic MDL's square loss reaches (N − 1)/2."""
     models, truth = example_8(n)
     assert models.weights == (Fraction(1, n),) * n
     predictor = models.predictor("dynamic-normalized")
@@ -164,8 +160,9 @@ def test_dynamic_rows_nearly_sum_to_one(case):
     logs, gaps = (
         normalizer_sum(case.truth, dynamic, case.horizon, kind=kind) for kind in ("log", "absolute")
     )
-    assert logs == expectation(case.truth, case.horizon, lambda x: abs(log(sum(row(dynamic, x)))))
+    assert logs == case.expectation(lambda x: abs(log(sum(row(dynamic, x)))))
     assert logs <= 2 / case.w
+    assert gaps == d.normalizer_sum(case.plain, case.mu, "dynamic", case.horizon)
     assert between(case, "dynamic-normalized", "dynamic", "absolute") == gaps <= 2 / case.w
 
 
@@ -173,7 +170,7 @@ def test_dynamic_rows_nearly_sum_to_one(case):
 @given(cases(), st.sampled_from(["square", "hellinger"]))
 def test_triangle_inequality(case, name):
     """The root of the cumulative square or Hellinger distance obeys the triangle inequality."""
-    direct, first = loss_of(case, "dynamic", name), loss_of(case, "dynamic-normalized", name)
+    direct, first = case.loss("dynamic", name), case.loss("dynamic-normalized", name)
     second = between(case, "dynamic-normalized", "dynamic", name)
     assert direct <= first + second or (direct - first - second) ** 2 <= 4 * first * second
 
@@ -185,7 +182,7 @@ def test_constants():
     for distance_to_next in 2, 3, 1:  # from Theorem 9, Theorems 9 and 12, and Theorem 12
         constants.append(ceil((sqrt(constants[-1]) + sqrt(distance_to_next)) ** 2))
     assert constants == [2, 8, 21, 32]
-    assert [loss_bounds(*ALONE.setting, rule=rule)[0].bound for rule in CONSTANTS] == constants
+    assert [loss_bounds(*ALONE.setting, rule=rule)[0].bound for rule in d.CONSTANTS] == constants
 
 
 @property_tested("Corollary 10", expected_loss)
@@ -193,7 +190,7 @@ def test_constants():
 @example(STAIRS)
 def test_dynamic_bound(case):
     """Dynamic MDL has square loss at most 8/w."""
-    assert loss_of(case, "dynamic") <= 8 / case.w
+    assert case.loss("dynamic") <= 8 / case.w
 
 
 @illustrated("Corollary 11, (22)", normalizer, normalizer_sum)
@@ -213,7 +210,8 @@ def test_static_rows_nearly_sum_to_one(case):
     """Σ E Σ |normalised − static| ≤ Σ E (1 − u) ≤ 1/w, the first with equality if no row is 0."""
     static = case.models.predictor("static")
     leaks = normalizer_sum(case.truth, static, case.horizon, kind="leak")
-    silent = expectation(case.truth, case.horizon, lambda x: int(not any(row(static, x))))
+    assert leaks == d.normalizer_sum(case.plain, case.mu, "static", case.horizon)
+    silent = case.expectation(lambda x: int(not any(row(static, x))))
     assert between(case, "static-normalized", "static", "absolute") + silent == leaks <= 1 / case.w
 
 
@@ -230,13 +228,13 @@ def test_static_bounds(case):
     gap = between(case, "dynamic", "static", "absolute")
     assert gap == normalizer_bounds(*case.setting)[-1].left <= spare / case.w <= 3 / case.w
     assert case is not STAIRS or gap == spare / case.w
-    assert loss_of(case, "static") <= 21 / case.w
-    assert loss_of(case, "static-normalized") <= 32 / case.w
+    assert case.loss("static") <= 21 / case.w
+    assert case.loss("static-normalized") <= 32 / case.w
 
 
 @proved("Section 5", example_static_kl)
 def test_static_kl_can_be_infinite():
-    """Against a fair coin, static MDL selects Bernoulli(0) after a 0: its KL loss is infinite."""
+    """With a true fair coin and Bernoulli(0) of equal weight, static MDL's KL loss is infinite."""
     models, truth = example_static_kl()
     assert models.predict("0", "static") == {0: 1, 1: 0}
     assert expected_loss(truth, models.predictor("static"), 2, loss="kl").is_infinite
@@ -249,9 +247,9 @@ def test_static_kl_can_be_infinite():
 @example(SILENT)
 def test_all_bounds(case):
     """Square and Hellinger loss are at most c/w, with c = 2, 8, 21, 32. Every `Bound` holds."""
-    for rule, c in CONSTANTS.items():
-        assert loss_of(case, rule) <= c / case.w
-        assert loss_of(case, rule, "hellinger") <= c / case.w
+    for rule, loss in product(d.CONSTANTS, ["square", "hellinger"]):
+        paper = loss_bounds(*case.setting, rule=rule, loss=loss)[0]
+        assert paper.left == case.loss(rule, loss) <= d.loss_bound(rule, case.w) == paper.bound
     assert all(bound.holds for bound in all_bounds(*case.setting))
     spare = case.models.mixture(()) - case.models.two_part(())
     bounds = normalizer_bounds(*case.setting)

@@ -8,6 +8,7 @@ import sympy
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from exactmdl import definitions as d
 from exactmdl.exact import sqrt
 from exactmdl.models import Bernoulli, Model, Product, ProductFormula
 from exactmdl.prediction import (
@@ -20,9 +21,15 @@ from exactmdl.prediction import (
     selections,
     switch_probability,
 )
+from exactmdl.verify.strategies import histories, rows
+from proofs_checks.cases import (
+    FAIR,
+    STAIRS,
+    Case,
+    cases,
+    row,
+)
 from proofs_checks.evidence import illustrated, property_tested, proved, refuted
-from proofs_checks.literal import quotient, row, strings
-from proofs_checks.strategies import FAIR, STAIRS, Case, cases, histories, rows
 
 HALF, THREE_QUARTERS = Fraction(1, 2), Fraction(3, 4)
 
@@ -47,15 +54,10 @@ def later_switches(models):
 def test_hybrid(case):
     """Hybrid MDL predicts νˣᵃ(xa)/νˣ(x), which is dynamic MDL without the weights."""
     models, x = case.models, case.x
-    before = models.selected_index(x)
+    assert row(models.predictor("hybrid"), x) == d.predict(case.plain, "hybrid", x)
     for a, q in models.predict(x, "hybrid").items():
-        after = models.selected_index((*x, a))
-        top, bottom = (
-            models.models[after].probability((*x, a)),
-            models.models[before].probability(x),
-        )
-        assert q == quotient(top, bottom)
-        assert q * models.weights[after] == models.predict(x, "dynamic")[a] * models.weights[before]
+        before, after = (models.weights[models.selected_index(y)] for y in (x, (*x, a)))
+        assert q * after == models.predict(x, "dynamic")[a] * before
 
 
 @property_tested("Example 17", example_17)
@@ -101,6 +103,7 @@ def test_martingale(x):
     """f is a positive martingale. While alive, one symbol takes it across ¾, to within 2^(−n−2)."""
     f, children = martingale(x), [martingale((*x, a)) for a in range(2)]
     margin = HALF ** (len(x) + 3)
+    assert f == d.martingale(x)
     assert min(children) > 0
     assert sum(children) == 2 * f
     assert example_19().models.ties(x) == (int(f > THREE_QUARTERS),)
@@ -117,10 +120,17 @@ def test_martingale(x):
 def test_a_survivor_that_diverges():
     """f does not converge on every sequence that stays alive. Along 111… it grows without bound.
 
-    Above ¾, a 0 takes f below ¾, so by the martingale property a 1 more than doubles the excess.
+    Above ¾, a 0 takes f to ¾ less the margin, so a 1 doubles the excess and adds the margin. From
+    f = 1, that gives f(1ᵗ) = ¾ + 2ᵗ/3 − 2⁻ᵗ/12.
     """
-    excess = [martingale("1" * t) - THREE_QUARTERS for t in range(100)]
-    assert all(0 < 2 * before < after for before, after in pairwise(excess))
+    t = sympy.Symbol("t", integer=True, nonnegative=True)
+    excess = 2**t / 3 - 2**-t / 12
+    assert excess.subs(t, 0) == 1 - THREE_QUARTERS
+    assert sympy.simplify(excess.subs(t, t + 1) - (2 * excess + 2 ** (-t - 3))) == 0
+    for n in range(100):
+        assert martingale("1" * n) == THREE_QUARTERS + excess.subs(t, n)
+        assert martingale("1" * n + "0") == THREE_QUARTERS - HALF ** (n + 3)
+    assert set(selections(example_19().models, "1" * 100)) == {1}
 
 
 @illustrated("Example 19", switch_probability)
@@ -148,7 +158,9 @@ def test_few_sequences_die():
     assert sympy.simplify(gap.subs(k, n / 2) + margin / 3) == sympy.Rational(1, 12)
     assert THREE_QUARTERS - martingale("1101000") == gap.subs({n: 7, k: 3})
     for length in range(8):
-        assert dead_mass(length) == Fraction(sum(map(is_dead, strings(2, length))), 2**length)
+        assert dead_mass(length) == Fraction(
+            sum(map(is_dead, d.strings(range(2), length))), 2**length
+        )
     known, later = dead_mass(60), HALF**30 / (sqrt(2) - 1)
     assert Fraction("0.18645365") < known < known + later < Fraction("0.18645375")
 
@@ -159,9 +171,9 @@ def test_few_sequences_die():
 def test_light_models_are_rarely_selected(case):
     """The proof's key step: ν is ever selected with probability at most w_ν/w."""
     chances = Counter()
-    for x in strings(case.symbols, case.horizon):
+    for x in d.strings(case.alphabet, case.horizon):
         chosen = selections(case.models, x)
-        assert chosen == tuple(case.models.selected_index(x[:t]) for t in range(len(x) + 1))
+        assert chosen == tuple(d.selections(case.plain, x))
         for i in set(chosen):
             chances[i] += case.truth.probability(x)
     assert all(chance <= case.models.weights[i] / case.w for i, chance in chances.items())
@@ -205,7 +217,7 @@ def test_concentration_falls(steps, width):
     """One more independent term never raises Q(U, η) = sup P(u ≤ U ≤ u + η), for U = ln(ν/μ)."""
 
     def concentration(n):
-        ratios = [r for x in strings(2, n) if (r := Product(steps).probability(x) * 2**n)]
+        ratios = [r for x in d.strings(range(2), n) if (r := Product(steps).probability(x) * 2**n)]
         within = (sum(low <= r <= width * low for r in ratios) for low in ratios)
         return Fraction(max(within), 2**n)
 

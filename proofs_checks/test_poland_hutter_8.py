@@ -8,7 +8,9 @@ import sympy
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from exactmdl.exact import LN2, sqrt
+from exactmdl import definitions as d
+from exactmdl import exact
+from exactmdl.exact import LN2
 from exactmdl.models import (
     Bernoulli,
     Product,
@@ -17,7 +19,6 @@ from exactmdl.models import (
     code_interval,
 )
 from exactmdl.prediction import (
-    RULES,
     ClassifierClass,
     DensityClass,
     ModelClass,
@@ -29,22 +30,19 @@ from exactmdl.prediction import (
     regret,
     regret_bounds,
 )
-from proofs_checks.evidence import illustrated, property_tested, proved, refuted
-from proofs_checks.literal import CONSTANTS, distance, expectation, row, strings
-from proofs_checks.strategies import (
+from exactmdl.verify.strategies import histories, loss_tables, measures, rows, rules
+from proofs_checks.cases import (
     ALONE,
     SILENT,
     STAIRS,
     cases,
     grids,
-    histories,
-    measures,
     probabilities,
-    rows,
+    row,
 )
+from proofs_checks.evidence import illustrated, property_tested, proved, refuted
 
-# Three symbols and three actions. A binary case uses the first two rows.
-loss_tables = grids(st.fractions(0, 1, max_denominator=4), 3, 3)
+three_actions = loss_tables(3, 3)  # A binary case uses the first two rows.
 ZERO_ONE = [[0, 1], [1, 0]]
 cell_widths = st.lists(st.fractions("1/9", 9, max_denominator=9), min_size=3, max_size=3)
 
@@ -61,21 +59,17 @@ def step_bound_holds(truth, predictor, horizon, table):
 
 
 @property_tested("Section 8.1", decision_loss, regret)
-@given(cases(), st.sampled_from(list(RULES)), loss_tables)
+@given(cases(), rules(), three_actions)
 @example(ALONE, "static", [[0, 1], [1, 0]])
 def test_decision_loss(case, rule, table):
     """A predictor takes the action with the least loss under its row. The truth's does best."""
-    truth, predictor, table = case.truth, case.models.predictor(rule), table[: case.symbols]
-
-    def risk(q, action):
-        return sum(p * losses[action] for p, losses in zip(q, table, strict=True))
+    truth, predictor, table = case.truth, case.models.predictor(rule), table[: len(case.alphabet)]
 
     def loss(x):
-        action = min(range(len(table[0])), key=lambda y: risk(row(predictor, x), y))
-        return risk(row(truth, x), action)
+        return d.risk(row(truth, x), table, d.action(row(predictor, x), table))
 
     actual, own = (decision_loss(truth, p, case.horizon, table) for p in (predictor, truth))
-    assert actual == expectation(truth, case.horizon, loss)
+    assert actual == case.expectation(loss)
     assert regret(truth, predictor, case.horizon, table) == actual - own >= 0
 
 
@@ -88,12 +82,12 @@ def test_bound_is_superadditive():
 
 
 @property_tested("Lemma 24", regret)
-@given(cases(), st.sampled_from(list(RULES)), loss_tables)
+@given(cases(), rules(), three_actions)
 @example(ALONE, "static", ZERO_ONE)
 def test_cumulative_regret(case, rule, table):
     """Regret ≤ 2H + 2√(2HL). Our version allows any alphabet, and unnormalised rows."""
     predictor = case.models.predictor(rule)
-    assert step_bound_holds(case.truth, predictor, case.horizon, table[: case.symbols])
+    assert step_bound_holds(case.truth, predictor, case.horizon, table[: len(case.alphabet)])
 
 
 @property_tested("Lemma 25, (33)", regret)
@@ -105,8 +99,8 @@ def test_worst_loss_table(m, p, table):
     worst = [[p / most, 0], [0, (1 - p) / most]]
     worst = worst if m <= p else [losses[::-1] for losses in worst]  # The first action wins a tie.
     assert regret(truth, predictor, 1, table) <= regret(truth, predictor, 1, worst)
-    assert regret(truth, predictor, 1, worst) == abs(p - m) / most
-    assert decision_loss(truth, truth, 1, worst) == min(m, p) * (1 - max(m, p)) / most
+    attained = regret(truth, predictor, 1, worst), decision_loss(truth, truth, 1, worst)
+    assert attained == d.worst_case(m, p)
     assert step_bound_holds(truth, predictor, 1, table)
     assert step_bound_holds(truth, predictor, 1, worst)
 
@@ -148,17 +142,17 @@ def test_constants_of_lemma_26_are_least():
 
 
 @property_tested("Theorem 27", regret_bounds)
-@given(cases(), loss_tables)
+@given(cases(), three_actions)
 @example(ALONE, ZERO_ONE)
 @example(STAIRS, ZERO_ONE)
 @example(SILENT, ZERO_ONE)
 def test_regret_bound(case, table):
     """MDL's regret is at most 2c/w + 2√(2cL/w), with c from Corollary 14."""
-    table = table[: case.symbols]
+    table = table[: len(case.alphabet)]
     own = decision_loss(case.truth, case.truth, case.horizon, table)
-    for rule, c in CONSTANTS.items():
+    for rule, c in d.CONSTANTS.items():
         bounds = regret_bounds(*case.setting, table, rule=rule)
-        assert bounds[0].bound == 2 * c / case.w + 2 * sqrt(2 * c / case.w * own.as_fraction())
+        assert bounds[0].bound == d.regret_bound(c / case.w, own.as_fraction(), exact)
         assert bounds[0].left == regret(
             case.truth, case.models.predictor(rule), case.horizon, table
         )
@@ -166,23 +160,25 @@ def test_regret_bound(case, table):
 
 
 WEIGHTS = ["1/8", "1/2", "3/8"]  # The first model is the true one.
-SUPERVISED = {rule: c for rule, c in CONSTANTS.items() if rule != "static-normalized"}
+SUPERVISED = {rule: c for rule, c in d.CONSTANTS.items() if rule != "static-normalized"}
 
 
 def check_supervised(supervised, inputs, responses, loss):
-    """Fixed inputs make each model a product measure. The loss is that class's, and at most c/w."""
+    """Fixed inputs make each model a product measure, so that class's loss and bounds hold."""
     products = [Product([response[u] for u in inputs]) for response in responses]
     for rule, c in SUPERVISED.items():
         predictor = ModelClass(products, WEIGHTS).predictor(rule)
         found = supervised.expected_loss(supervised.models[0], inputs, rule=rule, loss=loss)
         assert found == expected_loss(products[0], predictor, len(inputs), loss=loss)
-        assert found <= c / supervised.weights[0]
+        bounds = supervised.loss_bounds(supervised.models[0], inputs, rule=rule, loss=loss)
+        assert bounds[-1].ours
+        assert found <= bounds[-1].bound <= bounds[0].bound <= c / supervised.weights[0]
 
 
 @property_tested("Corollary 28", ClassifierClass)
 @given(histories(2, 4, 1), grids(rows(3), 3, 2))
 def test_classification(inputs, responses):
-    """For any inputs, the square losses are at most 2/w, 8/w and 21/w."""
+    """For any inputs, the square losses are at most 2/w, 8/w and 21/w, and keep our bounds."""
     classifiers = ClassifierClass([r.__getitem__ for r in responses], WEIGHTS, alphabet=3)
     check_supervised(classifiers, inputs, responses, "square")
 
@@ -207,7 +203,7 @@ def test_hellinger_distance_of_densities(p, q, widths):
     """∫(√f − √g)² is at most the KL divergence, and at most ∫|f − g|."""
     f, g = steps(p, widths), steps(q, widths)
     for loss in "hellinger", "kl", "absolute":
-        assert density_distance(f, g, loss) == distance(loss, p, q)
+        assert density_distance(f, g, loss) == d.distance(loss, p, q, exact)
         assert density_distance(f, g, "hellinger") <= density_distance(f, g, loss)
 
 
@@ -227,7 +223,7 @@ def test_program_class():
     programs = ProgramClass(11, steps=10)
     assert programs.weights == tuple(Fraction(1, 2 ** len(p.code)) for p in programs.models)
     assert sum(programs.weights) <= 1
-    for x in strings(2, 3):
+    for x in d.strings(range(2), 3):
         found = Fraction(1, 2 ** programs.monotone_complexity(x).high)
         assert programs.mixture(x) >= programs.two_part(x) >= found
 
@@ -235,9 +231,10 @@ def test_program_class():
 @refuted("Proposition 30", code_interval)
 def test_an_interval_can_hold_two_numbers():
     """An interval of length P need not hold exactly one number of ⌈−log P⌉ bits."""
-    low, high = code_interval(Bernoulli("1/5"), "00")
-    assert ceil(Bernoulli("1/5").code_length("00").bits) == 1
-    assert low <= 0 < Fraction(1, 2) < high
+    coin = Bernoulli("1/3")
+    low, high = code_interval(coin, "01")
+    assert ceil(coin.code_length("01").bits) == 3
+    assert low < Fraction(4, 8) < Fraction(5, 8) < high  # Neither is an end point.
 
 
 @property_tested("Proposition 30", code_interval, arithmetic_encode)
@@ -246,9 +243,11 @@ def test_an_interval_can_hold_two_numbers():
 def test_an_interval_holds_one_or_two_numbers(nu, n):
     """It holds one or two. The intervals are disjoint, so the first of them identifies x."""
     start = Fraction(0)
-    for x in filter(nu.probability, strings(len(nu.alphabet), n)):
+    for x in filter(nu.probability, d.strings(nu.alphabet, n)):
         end, bits = start + nu.probability(x), ceil(nu.code_length(x).bits)
-        assert code_interval(nu, x) == (start, end)
+        assert (
+            code_interval(nu, x) == (start, end) == d.code_interval(nu.probability, nu.alphabet, x)
+        )
         assert ceil(end * 2**bits) - ceil(start * 2**bits) in (1, 2)
         word = arithmetic_encode(nu, x, prefix_free=False)
         assert (len(word), int("0" + word, 2)) == (bits, ceil(start * 2**bits))
@@ -260,7 +259,7 @@ def test_an_interval_holds_one_or_two_numbers(nu, n):
 @example(Bernoulli("1/5"), 2, "")  # With one bit less, 111 would begin 11111.
 def test_one_more_bit_makes_a_prefix_code(nu, n, following):
     """⌈−log ν(x)⌉ + 1 bits describe x whatever follows them, so Km(x) ≤ K(ν) + Kν(x) + O(1)."""
-    words = {x: arithmetic_encode(nu, x) for x in filter(nu.probability, strings(2, n))}
+    words = {x: arithmetic_encode(nu, x) for x in filter(nu.probability, d.strings(range(2), n))}
     assert not any(b.startswith(a) for a, b in combinations(sorted(words.values()), 2))
     for x, word in words.items():
         assert len(word) == ceil(nu.code_length(x).bits) + 1

@@ -1,8 +1,7 @@
 """Rissanen, Section 2: the three complexities"""
 
-from collections import defaultdict
 from fractions import Fraction
-from itertools import accumulate, permutations
+from itertools import accumulate
 from math import prod
 
 import mpmath
@@ -10,7 +9,8 @@ import sympy
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from exactmdl import CodeLength, code_length, laplace, log_star, log_star_constant, universal_length
+from exactmdl import CodeLength, exact, laplace, log_star, log_star_constant, universal_length
+from exactmdl import definitions as d
 from exactmdl.codes import kraft_sum, laplace_expansion
 from exactmdl.complexity import (
     AbsoluteError,
@@ -21,9 +21,9 @@ from exactmdl.complexity import (
     regression_complexity,
 )
 from exactmdl.exact import LN2, LOG_PI, log, log2
+from exactmdl.verify.strategies import histories
+from proofs_checks.cases import counts_of, sizes
 from proofs_checks.evidence import illustrated, property_tested, proved, refuted
-from proofs_checks.literal import best_likelihood, counts_of, entropy
-from proofs_checks.strategies import histories, sizes
 
 sequences = sizes.flatmap(lambda m: st.tuples(histories(m, 25, 1), st.just(m)))
 points = st.lists(st.tuples(st.integers(-4, 4), st.integers(-2, 2)), min_size=1, max_size=5)
@@ -34,31 +34,12 @@ def parameters(order, m):
     return 0 if order is None else m**order * (m - 1)
 
 
-def markov_steps(x, m, order):
-    """Laplace's rule in each context, after the first symbols, which are uniform."""
-    seen = defaultdict(list)
-    for t, a in enumerate(x):
-        if order is None or t < order:
-            yield Fraction(1, m)
-        else:
-            earlier = seen[x[t - order : t]]
-            yield Fraction(earlier.count(a) + 1, len(earlier) + m)
-            earlier.append(a)
+def steps_by_order(x, m):
+    return {order: d.markov_steps(x, m, order) for order in ORDERS}
 
 
-def line_error(seen, point):
-    """The squared error of the line through the points (y, u) seen, or of their mean, or of 0."""
-    y, u = point
-    if not seen:
-        return Fraction(y * y)
-    mean_y, mean_u = (Fraction(sum(column), len(seen)) for column in zip(*seen, strict=True))
-    spread = sum((v - mean_u) ** 2 for _, v in seen)
-    slope = sum((z - mean_y) * (v - mean_u) for z, v in seen) / spread if spread else 0
-    return (y - mean_y - slope * (u - mean_u)) ** 2
-
-
-def line_errors(ordered):
-    return sum(line_error(ordered[:t], point) for t, point in enumerate(ordered))
+def observations(data):
+    return [(y, 1, u) for y, u in data]
 
 
 def columns(data):
@@ -72,7 +53,7 @@ def test_length_adds_one_step_predictions(sample):
     """L(x|k) adds the lengths of predictions fitted on the past alone, and k̂ minimises it."""
     x, m = sample
     complexity = markov_complexity(x, m, 2)
-    expected = {order: prod(markov_steps(x, m, order)) for order in ORDERS}
+    expected = {order: d.probability(steps) for order, steps in steps_by_order(x, m).items()}
     assert {order: length.probability for order, length in complexity.lengths.items()} == expected
     assert complexity.best == max(ORDERS, key=expected.get)
 
@@ -104,7 +85,7 @@ def test_universal_code_is_complete():
     head = kraft_sum(CodeLength(bits=log_star(n)) for n in range(1, 1025))
     lower, upper = head + integral_from(1025), head + integral_from(1024)
     assert Fraction("2.86509") < lower < log_star_constant() < upper < Fraction("2.86512")
-    assert universal_length(17).bits == log_star(17) + log2(log_star_constant())
+    assert universal_length(17).bits == d.universal_length(17, log_star_constant(), exact)
 
 
 @illustrated("(2.3)", log_star_constant)
@@ -132,10 +113,12 @@ def test_digits_of_c():
 def test_semi_predictive_complexity(sample):
     """l_SP is the least of L(x|k) + L*(k)."""
     x, m = sample
-    assert markov_complexity(x, m, 2).semi_predictive == min(
-        code_length(prod(markov_steps(x, m, order))) + universal_length(parameters(order, m))
-        for order in ORDERS[1:]
-    )
+    lengths = {
+        parameters(order, m): d.code_length(d.probability(steps), exact)
+        for order, steps in steps_by_order(x, m).items()
+    }
+    expected = d.semi_predictive(lengths, log_star_constant(), exact)
+    assert markov_complexity(x, m, 2).semi_predictive.bits == expected
 
 
 @property_tested("(2.5)", markov_complexity)
@@ -145,8 +128,7 @@ def test_semi_predictive_complexity(sample):
 def test_predictive_complexity(sample):
     """l_P codes each symbol with the k whose past is shortest."""
     x, m = sample
-    steps = [list(markov_steps(x, m, order)) for order in ORDERS]
-    expected = prod(max(steps, key=lambda own: prod(own[:t]))[t] for t in range(len(x)))
+    expected = d.probability(step for _, step in d.predictive_choices(steps_by_order(x, m)))
     assert markov_complexity(x, m, 2).predictive.probability == expected
 
 
@@ -154,11 +136,9 @@ def test_predictive_complexity(sample):
 @given(points)
 def test_greedy_order(data):
     """Taking the cheapest unseen item next gives one length for every order of the input."""
-    ordered, left = [], sorted(data)
-    while left:
-        ordered.append(cheapest := min(left, key=lambda point: line_error(ordered, point)))
-        left.remove(cheapest)
-    assert predictive_least_squares(*columns(data), 2, order="greedy") == line_errors(ordered)
+    expected = d.squared_error(d.greedy_rows(observations(data), [2]), 2)
+    for ordered in data, data[::-1]:
+        assert predictive_least_squares(*columns(ordered), 2, order="greedy") == expected
 
 
 @property_tested("(2.6)", predictive_least_squares)
@@ -166,7 +146,7 @@ def test_greedy_order(data):
 def test_best_order(data):
     """The minimum over all orders, which (2.6) stands in for, is never above it."""
     best = predictive_least_squares(*columns(data), 2, order="best")
-    assert best == min(map(line_errors, set(permutations(data))))
+    assert best == d.best_squared_error(observations(data), 2)
     assert best <= predictive_least_squares(*columns(data), 2, order="greedy")
 
 
@@ -175,19 +155,9 @@ def test_best_order(data):
 def test_nonpredictive_complexity(sample):
     """l_NP is the least of −log(maximum likelihood) + (k/2) log n."""
     x, m = sample
-
-    def likelihood(order):
-        if order is None or order >= len(x):
-            return Fraction(1, m ** len(x))
-        following = defaultdict(list)
-        for t in range(order, len(x)):
-            following[x[t - order : t]].append(x[t])
-        return prod(map(best_likelihood, following.values())) / m**order
-
-    assert markov_complexity(x, m, 2).nonpredictive == min(
-        code_length(likelihood(order)) + CodeLength(bits=parameters(order, m) * log2(len(x)) / 2)
-        for order in ORDERS
-    )
+    likelihoods = {parameters(order, m): d.markov_likelihood(x, m, order) for order in ORDERS}
+    expected = d.nonpredictive(likelihoods, len(x), exact)
+    assert markov_complexity(x, m, 2).nonpredictive.bits == expected
 
 
 @proved("Example 1", laplace)
@@ -217,19 +187,27 @@ def test_remainder_of_2_8_does_not_vanish():
     """l − nH − ½ log n is not O(1/n). At p = ½ it tends to −½ log(π/2), and at p = 0 it grows."""
     for n in 10**3, 10**9, 10**27:
         half_log = CodeLength(nats=log(n) / 2)
-        remainder = laplace([n // 2, n // 2]) - n * entropy(Fraction(1, 2)) - half_log
+        remainder = laplace([n // 2, n // 2]) - CodeLength(
+            bits=d.asymptotic_length(n // 2, n // 2, exact)
+        )
         assert remainder == laplace_expansion([n // 2, n // 2], "printed").error
         assert abs(remainder.nats + (LOG_PI - LN2) / 2) < Fraction(1, n)
         assert laplace([0, n]) - half_log > half_log
 
 
+def corrected_2_8(n, p, q):
+    ln = sympy.log
+    leading = -n * (p * ln(p) + q * ln(q)) + ln(n) / 2
+    return leading - ln(2 * sympy.pi * p * q) / 2 + (13 - 1 / (p * q)) / (12 * n)
+
+
 @proved("(2.8)", laplace_expansion)
 def test_corrected_2_8():
-    """In nats, l = nH(p) + ½ ln n − ½ ln(2πp(1−p)) + (13 − 1/(p(1−p)))/(12n) + O(1/n²)."""
+    """At a fixed p = n0/n strictly between 0 and 1, in nats,
+    l = nH(p) + ½ ln n − ½ ln(2πp(1−p)) + (13 − 1/(p(1−p)))/(12n) + O(1/n²).
+    """
     n, n0, n1, p, q, h = sympy.symbols("n n_0 n_1 p q h", positive=True)
-    ln = sympy.log
-    corrected = -n * (p * ln(p) + q * ln(q)) + ln(n) / 2 - ln(2 * sympy.pi * p * q) / 2
-    corrected += (13 - 1 / (p * q)) / (12 * n)
+    ln, corrected = sympy.log, corrected_2_8(n, p, q)
 
     def log_factorial(x):  # from sympy's own series for ln Γ
         return ln(x) + sympy.loggamma(1 / h).series(h, 0, 2).removeO().subs(h, 1 / x)
@@ -238,6 +216,21 @@ def test_corrected_2_8():
     for expansion in derived, laplace_expansion([1, 1], order=1).expression:
         difference = sympy.expand_log(expansion.subs({n0: p * n, n1: q * n}) - corrected)
         assert sympy.simplify(difference.subs(q, 1 - p)) == 0
+
+
+@proved("(2.8)", laplace_expansion)
+def test_corrected_2_8_needs_a_fixed_proportion():
+    """That remainder is not uniform in p. On the counts (1, t) it tends to 0.00227, and not to 0.
+
+    The limit is by how much Stirling's series through 1/(12n) exceeds ln 1! = 0.
+    """
+    t = sympy.Symbol("t", positive=True)
+    corrected = corrected_2_8(t + 1, 1 / (t + 1), t / (t + 1))
+    limit = sympy.limit(sympy.log((t + 1) * (t + 2)) - corrected, t, sympy.oo)
+    assert sympy.simplify(limit - (sympy.log(2 * sympy.pi) / 2 - sympy.Rational(11, 12))) == 0
+    found = laplace_expansion([1, 10**12], order=1).error.nats
+    assert abs(found - ((LN2 + LOG_PI) / 2 - Fraction(11, 12))) < Fraction(1, 10**11)
+    assert f"{found:.5f}" == "0.00227"
 
 
 @proved("(2.9)", SquaredError, AbsoluteError)
@@ -271,9 +264,7 @@ def test_length_is_error_plus_normalizer(data, variance):
 def test_predictive_least_squares(data):
     """Each value is predicted by the least-squares fit on those before it, the first by 0."""
     y, u = columns(data)
-    assert predictive_least_squares(y, u, 0) == sum(value**2 for value in y)
-    assert predictive_least_squares(y, u, 1) == line_errors([(value, 0) for value in y])
-    assert predictive_least_squares(y, u, 2) == line_errors(data)
+    for k in range(3):
+        assert predictive_least_squares(y, u, k) == d.squared_error(observations(data), k)
     if len({v for _, v in data}) > 1:
-        a, b = least_squares(y, u)
-        assert all((z - a - b * v) ** 2 == line_error(data, (z, v)) for z, v in data)
+        assert list(least_squares(y, u)) == d.fit(observations(data), 2)

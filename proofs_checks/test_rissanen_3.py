@@ -8,15 +8,24 @@ import sympy
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from exactmdl import CodeLength, code_length, laplace, universal_length
+from exactmdl import CodeLength, code_length, exact, laplace, universal_length
+from exactmdl import definitions as d
 from exactmdl.codes import kraft_sum, maximum_likelihood
 from exactmdl.complexity import ARMA, markov_complexity, prediction_error_bound
 from exactmdl.exact import LN2, exp, log2, total
 from exactmdl.models import KT, Bernoulli, Laplace
 from exactmdl.prediction import expected_redundancy
+from exactmdl.verify.strategies import histories, measures, semimeasures
+from proofs_checks.cases import (
+    FAIR,
+    counts_of,
+    probabilities,
+)
 from proofs_checks.evidence import illustrated, property_tested, proved
-from proofs_checks.literal import counts_of, entropy, strings
-from proofs_checks.strategies import FAIR, histories, measures, probabilities, semimeasures
+
+
+def entropy(theta):
+    return CodeLength(bits=d.entropy([theta, 1 - theta], exact))
 
 
 def count_chance(theta, n, ones):
@@ -48,7 +57,7 @@ def mean_length(theta, n, length):
 def test_bernoulli_tails_are_summable(theta, n):
     """For Bernoulli models the tail probability is at most δ(n) = 2e^(−2 log² n) ≤ 2/n²."""
     tail = 1 - sum(count_chance(theta, n, ones) for ones in typical_counts(theta, n))
-    assert 0 <= tail <= delta(n) <= Fraction(2, n * n)
+    assert d.tail_probability(theta, n, exact) == tail <= delta(n) <= Fraction(2, n * n)
 
 
 @illustrated("Theorem 1, (3.2)", expected_redundancy)
@@ -89,7 +98,8 @@ def test_mean_length_exceeds_entropy_by_nearly_half_log_n():
 @example(FAIR, FAIR, 3)
 def test_shannon_inequality(truth, code, n):
     """With k = 0 this is Shannon's inequality: no code's mean length is below the entropy."""
-    assert expected_redundancy(truth, code, n) >= 0
+    expected = d.redundancy(truth.probability, code.probability, truth.alphabet, n, exact)
+    assert expected_redundancy(truth, code, n).bits == expected >= 0
 
 
 @property_tested("(3.4)", markov_complexity)
@@ -101,7 +111,7 @@ def test_predictive_complexity_is_regular(x):
     def g(y):
         return markov_complexity(y, symbols, 2).predictive.probability
 
-    assert sum(g((a,)) for a in range(symbols)) == 1
+    assert d.kraft_sum(g, range(symbols), 1) == 1
     assert sum(g((*x, a)) for a in range(symbols)) == g(x)
 
 
@@ -109,7 +119,7 @@ def test_predictive_complexity_is_regular(x):
 @given(st.integers(1, 5), st.integers(0, 2))
 def test_semi_predictive_complexity_is_regular(n, max_order):
     """l_SP ≥ −log g for the mixture g = Σ 2^(−L*(k) − L(x|k)), so its Kraft sum is below 1."""
-    complexities = [markov_complexity(x, 2, max_order) for x in strings(2, n)]
+    complexities = [markov_complexity(x, 2, max_order) for x in d.strings(range(2), n)]
     for c in complexities:
         g = kraft_sum(
             c.lengths[order] + universal_length(2**order) for order in range(max_order + 1)
@@ -122,7 +132,7 @@ def test_semi_predictive_complexity_is_regular(n, max_order):
 @given(st.integers(3, 8))
 def test_maximum_likelihood_and_aic_are_not_regular(n):
     """Their Kraft sums for Bernoulli models exceed 1, from n = 3 on. AIC adds k nats."""
-    lengths = [maximum_likelihood(counts_of(x, 2)) for x in strings(2, n)]
+    lengths = [maximum_likelihood(counts_of(x, 2)) for x in d.strings(range(2), n)]
     assert kraft_sum(lengths) > kraft_sum(length + CodeLength(nats=1) for length in lengths) > 1
 
 
@@ -138,6 +148,8 @@ def test_arma_bound_fails_on_a_shrinking_set():
         later = variance - covariance + variance / 4
         return (variance + (n - 1) * later) / n < prediction_error_bound(1, 0, n, epsilon="1/10")
 
+    expected = d.prediction_error_bound(1, 10, Fraction(1, 10), exact)
+    assert prediction_error_bound(1, 0, 10, epsilon="1/10") == expected
     grid = [Fraction(i, 50) for i in range(-49, 50)]
     exceptions = [{a for a in grid if beats_bound(a, n)} for n in (10, 100, 1000, 10**4, 10**5)]
     assert all(wider > narrower for wider, narrower in pairwise(exceptions))
@@ -173,7 +185,7 @@ def test_strings_stay_typical(theta, n, t):
     assert sum(chances.values()) > 1 - total(map(delta, range(n, n + t + 1)))
 
 
-subsets = st.sets(st.sampled_from(strings(2, 3)), min_size=1)
+subsets = st.sets(st.sampled_from(d.strings(range(2), 3)), min_size=1)
 
 
 def partial_divergence(f, g, chosen):
@@ -199,7 +211,7 @@ def test_log_sum_inequality(f, chosen):
 
 @proved("(A.5), (A.7), (A.8)")
 def test_small_divergence_needs_large_mass():
-    """P log(P/Q) < (1 − 1/m) L is the same as −log Q < [(1 − 1/m)/P − (log P)/L] L.
+    """For P, Q, L > 0, P log(P/Q) < (1 − 1/m) L is −log Q < [(1 − 1/m)/P − (log P)/L] L.
 
     The bracket is continuous and below 1 at P = 1, so it is below some β < 1 near there: (A.8).
     """

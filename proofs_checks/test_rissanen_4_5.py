@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from exactmdl import (
     code_length,
+    exact,
     fair_coin_test,
     g_statistic,
     independence_test,
@@ -17,6 +18,7 @@ from exactmdl import (
     log_star_constant,
     universal_length,
 )
+from exactmdl import definitions as d
 from exactmdl.codes import (
     decimal_length,
     fair_coin_expansion,
@@ -32,19 +34,20 @@ from exactmdl.complexity import (
     prior_information,
     useful_information,
 )
-from exactmdl.exact import log, log2, total
+from exactmdl.exact import log, log2
 from exactmdl.models import Bernoulli
+from exactmdl.verify.strategies import histories
+from proofs_checks.cases import (
+    counts_of,
+    table_of,
+    tables,
+)
 from proofs_checks.evidence import illustrated, property_tested, proved, refuted
-from proofs_checks.literal import counts_of, entropy, table_of
-from proofs_checks.strategies import histories, tables
 
 thetas = st.fractions("1/9", "8/9", max_denominator=9)
 TABLE = [[3, 1, 2], [2, 4, 3]]
+C = log_star_constant()
 fac, ln = sympy.factorial, sympy.log
-
-
-def margins(table):
-    return [sum(row) for row in table], [sum(column) for column in zip(*table, strict=True)]
 
 
 @property_tested("(4.1)", universal_density)
@@ -52,7 +55,7 @@ def margins(table):
 @example(1, 0)
 def test_universal_density(n, offset):
     """q* is 2^(−log* n)/c on each cell (n − 1, n], so it integrates to Σ 2^(−L*(n))."""
-    assert -log2(universal_density(n - offset)) == log_star(n) + log2(log_star_constant())
+    assert -log2(universal_density(n - offset)) == d.neutral_length([n - offset], C, exact)
 
 
 @refuted("(4.1)", decimal_length, log_star)
@@ -68,11 +71,11 @@ def test_cost_of_275_233():
 def test_information_splits(bits, theta, k):
     """The useful information is the prior information plus −log f0(x) − l(x) + L*(k0)."""
     x = [1 + bit for bit in bits]
-    neutral = sum(map(universal_length, x))
     length, guess = laplace(counts_of(bits, 2)), Bernoulli(theta).code_length(bits)
     useful, prior = useful_information(x, length), prior_information(x, guess, k)
-    assert useful == neutral - length
-    assert prior == neutral - guess - universal_length(k)
+    assert useful.bits == d.useful_information(x, length.bits, C, exact)
+    assert prior.bits == d.prior_information(x, guess.bits, k, C, exact)
+    assert (useful - prior).bits == d.likelihood_information(length.bits, guess.bits, k, C, exact)
     assert useful - prior == likelihood_information(length, guess, k)
 
 
@@ -109,18 +112,17 @@ def test_simple_hypotheses_give_the_likelihood_ratio(x, null, alternative):
 @example(0, 1)  # D = 0
 def test_fair_coin_statistic(n0, n1):
     """D = log((n + 1)!/(n0! n1!)) − n, and the coin is accepted as fair if D ≥ 0."""
-    n, test = n0 + n1, fair_coin_test([n0, n1])
-    ratio = Fraction(factorial(n + 1), factorial(n0) * factorial(n1) * 2**n)
+    test, ratio = fair_coin_test([n0, n1]), d.fair_coin_ratio(n0, n1)
     assert test.statistic.bits == log2(ratio)
     assert test.accepts_null == (ratio >= 1)
 
 
 @illustrated("(5.1)", fair_coin_expansion)
 def test_fair_coin_approximation():
-    """D ≅ ½ log n − n(1 − H), up to the constant of (2.8). That is enough to change a verdict."""
+    """D ≅ ½ log n − n(1 − H), up to the term in p that (2.8) lacks. That can change a verdict."""
     for n0, n1 in (54, 46), (520, 480), (51_000, 49_000), (7, 15):
         n, printed = n0 + n1, fair_coin_expansion([n0, n1], "printed")
-        assert printed.value.bits == log2(n) / 2 - n * (1 - entropy(Fraction(n0, n)).bits)
+        assert printed.value.bits == d.asymptotic_length(n0, n1, exact) - n
         assert Fraction(-1, 3) < printed.error.bits < 0
     assert printed.exact < 0 < printed.value
 
@@ -148,7 +150,7 @@ def test_free_table_induction():
 
 
 def printed_5_3(table):
-    rows, columns = margins(table)
+    rows, columns = d.margins(table)
     r, s = len(rows), len(columns)
     top = prod(factorial(n + s - 1) for n in rows) * prod(factorial(n + r - 1) for n in columns)
     return Fraction(factorial(r * s - 1) * top, factorial(sum(rows)) ** 2)
@@ -182,13 +184,10 @@ def test_independent_table_induction():
 @example([[1, 2], [3, 6]])  # G² = 0
 def test_independence_statistics(table):
     """D = log(P_I/P_F), independence is rejected if D < 0, and the sum in (5.4) is G² ≥ 0."""
-    ratio = independent_table(table).probability / free_table(table).probability
+    ratio = d.independent_table(table) / d.free_table(table)
     assert independence_test(table).statistic.bits == log2(ratio)
     assert independence_test(table).accepts_null == (ratio >= 1)
-    rows, columns = margins(table)
-    cells = [(c, rows[i] * columns[j]) for i, row in enumerate(table) for j, c in enumerate(row)]
-    expected = 2 * total(c * log(Fraction(c * sum(rows), m)) for c, m in cells if c)
-    assert g_statistic(table) == expected >= 0
+    assert g_statistic(table) == d.g_statistic(table, exact) >= 0
 
 
 @refuted("(5.4)", independence_test, g_statistic)
@@ -199,8 +198,8 @@ def test_remainder_of_5_4_does_not_vanish():
     """
     for times in 1, 10, 100:
         table, n = [[times * cell for cell in row] for row in TABLE], 15 * times
-        d = log(printed_5_3(table) / free_table(table).probability)
-        assert 2 * d - 2 * log(n) + g_statistic(table) > 20 * log(n) - 10
+        statistic = log(printed_5_3(table) / free_table(table).probability)
+        assert 2 * statistic - 2 * log(n) + g_statistic(table) > 20 * log(n) - 10
     for times in 10**14, 10**20, 10**40:
         table = [[times * cell for cell in row] for row in TABLE]
         printed = 2 * log(15 * times) - g_statistic(table)
@@ -210,7 +209,7 @@ def test_remainder_of_5_4_does_not_vanish():
 
 @proved("(5.4)", independence_expansion)
 def test_corrected_5_4():
-    """With no empty cell, 2D = (r−1)(s−1) ln n − G² + K + O(1/n), for every r and s.
+    """At fixed proportions, none of them 0, 2D = (r−1)(s−1) ln n − G² + K + O(1/n).
 
     K = 2 ln[(rs−1)!/((s−1)!^r (r−1)!^s)] − (r−1)(s−1) ln 2π + (2s−1) Σ ln p_i. + (2r−1) Σ ln p_.j
     − Σ ln p_ij.
@@ -227,13 +226,13 @@ def test_corrected_5_4():
 
     whole = rising(1, r * s, 0, 0)
     independent = rising(r, s, logs[0], entropies[0]) + rising(s, r, logs[1], entropies[1])
-    d = (independent - 2 * whole) - (rising(r * s, 1, logs[2], entropies[2]) - whole)
+    statistic = (independent - 2 * whole) - (rising(r * s, 1, logs[2], entropies[2]) - whole)
     g = 2 * n * (entropies[2] - entropies[0] - entropies[1])
     k = 2 * (gamma(r * s) - r * gamma(s) - s * gamma(r)) - (r - 1) * (s - 1) * two_pi
     k += (2 * s - 1) * logs[0] + (2 * r - 1) * logs[1] - logs[2]
-    assert sympy.expand(2 * d - ((r - 1) * (s - 1) * ln(n) - g + k)) == 0
+    assert sympy.expand(2 * statistic - ((r - 1) * (s - 1) * ln(n) - g + k)) == 0
 
-    groups = *margins(TABLE), [cell for row in TABLE for cell in row]
+    groups = *d.margins(TABLE), [cell for row in TABLE for cell in row]
     at = {
         name: sum(ln(sympy.Rational(c, 15)) for c in cs)
         for name, cs in zip(logs, groups, strict=True)
@@ -241,3 +240,15 @@ def test_corrected_5_4():
     ours, printed = (independence_expansion(TABLE, order) for order in (0, "printed"))
     dropped = (ours.expression - printed.expression).subs(ours.symbols)
     assert sympy.expand_log(2 * dropped - k.subs({r: 2, s: 3, **at}), factor=True).expand() == 0
+
+
+@illustrated("(5.4)", independence_expansion)
+def test_corrected_5_4_needs_fixed_proportions():
+    """No empty cell is not enough. On [[1, t], [t, t]] the remainder tends to ln 2π − 2 = −0.162.
+
+    That is twice the error of Stirling's formula at 1!, for the cell that does not grow.
+    """
+    for t in 10**3, 10**9, 10**27:
+        remainder = 2 * independence_expansion([[1, t], [t, t]]).error.nats
+        assert abs(remainder - (exact.LN2 + exact.LOG_PI - 2)) < Fraction(5, t)
+    assert f"{remainder:.3f}" == "-0.162"

@@ -16,8 +16,11 @@ from exactmdl.codes import (
     table_approximations,
 )
 from exactmdl.exact import log, log_gamma, read_number
+from proofs_checks.cases import (
+    counts,
+    tables,
+)
 from proofs_checks.evidence import property_tested, proved
-from proofs_checks.strategies import counts, tables
 
 n, h = sympy.symbols("n h", positive=True)
 
@@ -29,7 +32,7 @@ def expand(expression, order):
 
 @proved("Stirling", stirling)
 def test_stirling_coefficients():
-    """Through order 7 the series has S(n + 1) − S(n) = ln(n + 1), which fixes each coefficient."""
+    """Through order 7, S(n + 1) − S(n) = ln(n + 1), which fixes every term but the constant."""
     series = stirling(1, order=7).expression
     step = series.subs(n, n + 1) - series - sympy.log(n + 1)
     step = step.subs(sympy.log(n + 1), sympy.log(n) + sympy.log(1 + 1 / n)).expand(log=False)

@@ -3,12 +3,15 @@
 import pytest
 from hypothesis import given, settings
 
-from proofs_checks.literal import leak, row, shorter_than
-from proofs_checks.strategies import cases
+from exactmdl import definitions as d
+from proofs_checks.cases import (
+    cases,
+    row,
+)
 
 
 def possible(case):
-    return [x for x in shorter_than(case.symbols, case.horizon) if case.truth.probability(x)]
+    return [x for x in case.past if case.truth.probability(x)]
 
 
 def tied_rows(case, x):
@@ -27,7 +30,7 @@ def row_sum(case, x, rule):
 AWKWARD = {
     "a tie between models that disagree": lambda case, x: len(tied_rows(case, x)) > 1,
     "a tie between different weights": lambda case, x: len(tied_weights(case, x)) > 1,
-    "a leak in the mixture": lambda case, x: leak(case.models.mixture, x, case.truth.alphabet) > 0,
+    "a leak in the mixture": lambda case, x: d.leak(case.models.mixture, case.alphabet, x) > 0,
     "a selected model that leaks": lambda case, x: row_sum(case, x, "static") < 1,
     "a dynamic row above 1": lambda case, x: row_sum(case, x, "dynamic") > 1,
     "a hybrid entry above 1": lambda case, x: max(case.models.predict(x, "hybrid").values()) > 1,
@@ -35,7 +38,7 @@ AWKWARD = {
     "a zero in the truth": lambda case, x: 0 in row(case.truth, x),
     "a mass below 1": lambda case, x: any(nu.probability(()) < 1 for nu in case.models.models),
     "weights that sum to less than 1": lambda case, x: sum(case.models.weights) < 1,
-    "three symbols": lambda case, x: case.symbols == 3,
+    "three symbols": lambda case, x: len(case.alphabet) == 3,
 }
 
 
