@@ -6,7 +6,15 @@ from pathlib import Path
 import pytest
 from hypothesis import is_hypothesis_test
 
-from proofs_checks.claims_page import MODULES, PAGE, UNCHECKED, checks, load, numbered_definitions, page
+from proofs_checks.claims_page import (
+    MODULES,
+    PAGE,
+    UNCHECKED,
+    checks,
+    load,
+    numbered_definitions,
+    page,
+)
 
 SECTIONS = {"2": 11, "3": 7, "4": 4, "5": 4, "A": 11}  # Rissanen's last equation in each
 ITEMS = {

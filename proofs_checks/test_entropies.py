@@ -8,9 +8,8 @@ import sympy
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from exactmdl import code_length
+from exactmdl import code_length, exact
 from exactmdl import definitions as d
-from exactmdl import exact
 from exactmdl.codes import (
     conditional_entropy,
     conditional_g_statistic,

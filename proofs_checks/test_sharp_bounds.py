@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from exactmdl import definitions as d
 from exactmdl import exact
-from exactmdl.exact import LN2, log, sqrt
+from exactmdl.exact import LN2, log
 from exactmdl.prediction import loss_bounds
 from exactmdl.prediction.bounds import SHARP
 from exactmdl.verify.strategies import rows
