@@ -160,7 +160,7 @@ def asymptotic_length(n0: int, n1: int, maths: ModuleType = math) -> Value:
 
 def gaussian_length(errors: Row, variance: Fraction, maths: ModuleType = math) -> Value:
     """(2.9), (2.10): Σ (δ − ln K) nats, for the density K e^(−δ) with δ = error²/(2 variance)."""
-    normalizer = maths.log(2 * variance * maths.pi) / 2  # −ln K
+    normalizer = (maths.log(2 * variance) + maths.log(maths.pi)) / 2  # −ln K
     return sum(Fraction(e * e) / (2 * variance) + normalizer for e in errors)
 
 
@@ -193,6 +193,15 @@ def fit(rows: Sequence[Row], k: int) -> list[Fraction]:
     return fit(rows, k - 1) if coefficients is None else coefficients
 
 
+def independent(rows: Sequence[Row], k: int) -> list[Row]:
+    """The rows cut to y and to those of the first k columns that depend on no earlier ones."""
+    kept = [0]
+    for j in range(1, k + 1):
+        if len(fit([[row[i] for i in (*kept, j)] for row in rows], len(kept))) == len(kept):
+            kept.append(j)
+    return [[row[i] for i in kept] for row in rows]
+
+
 def error(coefficients: Row, row: Row) -> Fraction:
     """(2.11): y less its prediction Σ aⱼ uⱼ."""
     return row[0] - sum(a * u for a, u in zip(coefficients, row[1:], strict=False))
@@ -204,7 +213,7 @@ def one_step_errors(rows: Sequence[Row], k: int) -> list[Fraction]:
 
 
 def squared_error(rows: Sequence[Row], k: int) -> Fraction:
-    """The predictive least-squares criterion, in the given order."""
+    """The predictive least-squares criterion. The library takes it on the `independent` columns."""
     return Fraction(sum(e * e for e in one_step_errors(rows, k)))
 
 
@@ -220,6 +229,21 @@ def greedy_rows(rows: Sequence[Row], sizes: Sequence[int]) -> list[Row]:
 def best_squared_error(rows: Sequence[Row], k: int) -> Fraction:
     """The least criterion over all orders, for which the greedy order stands in."""
     return min(squared_error(order, k) for order in permutations(rows))
+
+
+def innovations(x: Row, covariances: Row) -> list[tuple[Fraction, Fraction]]:
+    """Each value's error and its variance, given the past of a stationary Gaussian process.
+
+    The process, such as an ARMA process, has mean 0 and these autocovariances at lags 0, 1, ….
+    """
+    found = []
+    for t in range(len(x)):
+        cross = [covariances[t - i] for i in range(t)]
+        weights = (
+            solve([[covariances[abs(i - j)] for j in range(t)] for i in range(t)], cross) or []
+        )
+        found.append((error(weights, [x[t], *x]), error(weights, [covariances[0], *cross])))
+    return found
 
 
 # Rissanen, Sections 3 to 5: the main bound, information and tests ---------------------------------

@@ -43,9 +43,9 @@ UNCHECKED = {
 INTRODUCTION = """\
 # Claims and their checks
 
-This is the index to two papers. Search it for a number, such as (2.5) or Lemma 26. Its row gives the
-plain formula in [definitions.py](../exactmdl/definitions.py), the fast function that computes it, and
-the check in `proofs_checks/`.
+This is the index to two papers. Search it for a number, such as (2.5) or Lemma 26. Its row gives
+the plain formula in [definitions.py](../exactmdl/definitions.py), the fast function that computes
+it, and the check in `proofs_checks/`.
 
 - J. Rissanen, "Stochastic Complexity and Modeling", *Annals of Statistics* 14(3), 1986.
 - J. Poland and M. Hutter, "Asymptotics of Discrete MDL for Online Prediction", *IEEE Transactions
@@ -65,8 +65,8 @@ python -m proofs_checks.claims_page             # rewrite this page from the che
 
 A proved check rests on sympy's algebra or on certified comparisons, with the argument that joins
 them in its docstring. Generated classes come from `verify.strategies.problems()`. They
-have two or three symbols, and include ties, zeros and semimeasures. None comes near 8/w, 21/w or 32/w,
-but some attain [our sharper bounds](bounds.md), which imply those.
+have two or three symbols, and include ties, zeros and semimeasures. None comes near 8/w, 21/w or
+32/w, but some attain [our sharper bounds](bounds.md), which imply those.
 """
 
 

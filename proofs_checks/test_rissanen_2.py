@@ -265,6 +265,7 @@ def test_predictive_least_squares(data):
     """Each value is predicted by the least-squares fit on those before it, the first by 0."""
     y, u = columns(data)
     for k in range(3):
-        assert predictive_least_squares(y, u, k) == d.squared_error(observations(data), k)
+        kept = d.independent(observations(data), k)
+        assert predictive_least_squares(y, u, k) == d.squared_error(kept, len(kept[0]) - 1)
     if len({v for _, v in data}) > 1:
         assert list(least_squares(y, u)) == d.fit(observations(data), 2)

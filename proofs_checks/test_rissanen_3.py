@@ -156,6 +156,20 @@ def test_arma_bound_fails_on_a_shrinking_set():
     assert exceptions[-1] == {Fraction(1, 2)}
 
 
+@property_tested("Section 3", ARMA)
+@given(
+    st.fractions("-3/4", "3/4", max_denominator=4),
+    probabilities,
+    st.lists(probabilities, max_size=5),
+)
+def test_arma_predictions(a, b, x):
+    """An ARMA process predicts the conditional mean of a Gaussian with its autocovariances."""
+    process = ARMA(ar=[a], ma=[b])
+    errors = [value - mean for value, mean in zip(x, process.predictions(x), strict=True)]
+    expected = d.innovations(x, process.autocovariances(len(x)))
+    assert list(zip(errors, process.error_variances(len(x)), strict=True)) == expected
+
+
 @illustrated("Theorem 3, (3.7)", markov_complexity)
 def test_semi_predictive_complexity_reaches_the_bound():
     """E l_SP ≤ H + (k/2) log n + o(log n). For θ = ⅓ the last term is below 1 bit, and falls."""

@@ -13,7 +13,7 @@ from exactmdl.prediction.classes.enclosure import Enclosure
 from exactmdl.prediction.classes.finite import ClassPredictor, ModelClass
 from exactmdl.prediction.classes.programs import ComplexityBounds, ProgramClass
 from exactmdl.prediction.classes.rational_bernoulli import RationalBernoulli
-from exactmdl.prediction.decisions import LossTable, decision_loss, regret, regret_bounds
+from exactmdl.prediction.decisions import decision_loss, regret, regret_bounds
 from exactmdl.prediction.densities import StepDensity, density_distance
 from exactmdl.prediction.examples import (
     EXAMPLES,
@@ -35,6 +35,7 @@ from exactmdl.prediction.expectation import (
 )
 from exactmdl.prediction.inequality import Bound
 from exactmdl.prediction.ladder import example_ladder
+from exactmdl.prediction.loss_table import LossTable
 from exactmdl.prediction.losses import LOSSES, Loss
 from exactmdl.prediction.normalizers import normalizer, normalizer_sum
 from exactmdl.prediction.rules import RULES, TIE_RULES, TieRule
