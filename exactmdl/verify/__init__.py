@@ -6,6 +6,10 @@ from types import ModuleType
 from exactmdl.verify.baseline import assert_no_worse, save_baseline
 from exactmdl.verify.checking import assert_correct, check, check_results
 from exactmdl.verify.counterexample import Counterexample
+from exactmdl.verify.encoding import input_line, read_argument, type_name
+from exactmdl.verify.external.printed import Printed
+from exactmdl.verify.external.program import check_program
+from exactmdl.verify.external.results import Results, read_results
 from exactmdl.verify.laws import Law, Probe
 from exactmdl.verify.quantities import all_quantities, find, register
 from exactmdl.verify.quantity import LENGTH_CONVENTIONS, Quantity, Variant
@@ -17,11 +21,13 @@ __all__ = [
     "LENGTH_CONVENTIONS",
     "Counterexample",
     "Law",
+    "Printed",
     "Probe",
     "Quantity",
     "Region",
     "RegionError",
     "Report",
+    "Results",
     "Source",
     "Trial",
     "Variant",
@@ -29,11 +35,16 @@ __all__ = [
     "assert_correct",
     "assert_no_worse",
     "check",
+    "check_program",
     "check_results",
     "find",
+    "input_line",
     "ladder",
+    "read_argument",
+    "read_results",
     "register",
     "save_baseline",
+    "type_name",
     "vectors",
 ]
 

@@ -19,11 +19,10 @@ from exactmdl.verify.quantities import QuantityLike, find
 from exactmdl.verify.quantity import Case
 from exactmdl.verify.report import Report
 from exactmdl.verify.running import TIMEOUT, Runner
-from exactmdl.verify.stored import dumps, opened
+from exactmdl.verify.stored import BASELINE, dumps, opened
 from exactmdl.verify.tolerance import read_bound, read_tolerance
 from exactmdl.verify.writing import replace
 
-BASELINE = "exactmdl-baseline"
 LARGER = 10  # An error is held to those stored for inputs up to this many times as large.
 
 

@@ -6,13 +6,14 @@ table. On a program's line, tabs separate the arguments.
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from typing import Any, get_args, get_origin
 
 from exactmdl.exact import InvalidInput, brief, fraction_text, read_number
-from exactmdl.verify.sampling import Arguments
+from exactmdl.verify.quantity import Quantity
+from exactmdl.verify.sampling import Arguments, frozen
 
 _NAMES = {int: "integer", float: "number", Fraction: "number", str: "text"}
 
@@ -22,7 +23,8 @@ def _entry_type(kind: Any) -> Any:
 
 
 def type_name(kind: Any) -> str:
-    """
+    """The name of an argument's type in stored files.
+
     >>> type_name(list[list[int]])
     'integer[][]'
     """
@@ -67,13 +69,17 @@ def as_text(value: Any) -> str:
     return str(as_strings(value))
 
 
-def as_line(arguments: Arguments) -> str:
-    """What a program reads for one input."""
-    return "\t".join(map(as_text, arguments))
+def input_line(arguments: Sequence[Any]) -> str:
+    r"""What a program reads for one input.
+
+    >>> input_line([[[1, 2], [3, 4]], 0.5])
+    '1 2;3 4\t0.5'
+    """
+    return "\t".join(map(as_text, frozen(arguments)))
 
 
 def read_argument(value: Any, kind: Any, name: str, plain: Callable[[str], str] = str) -> Any:
-    """Undo `as_text` or `as_strings`. A list may also be in brackets, as Python prints it.
+    """Read an argument of this type. A list may also be in brackets, as Python prints it.
 
     `plain` takes local spelling out of a number.
 
@@ -106,3 +112,10 @@ def read_argument(value: Any, kind: Any, name: str, plain: Callable[[str], str] 
         except OverflowError:
             raise InvalidInput(f"{name} holds {brief(value)}, which no float can.") from None
     raise InvalidInput(f"{name} holds {brief(value)}, but its type is {type_name(kind)}.")
+
+
+def read_inputs(inputs: Mapping[str, Any], quantity: Quantity) -> Arguments:
+    """The arguments of a stored case, which may lack the optional ones."""
+    required = len(quantity.arguments) - quantity.optional
+    kinds = list(quantity.arguments.items())[: max(len(inputs), required)]
+    return tuple(read_argument(inputs[name], kind, name) for name, kind in kinds)

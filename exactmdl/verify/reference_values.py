@@ -20,13 +20,12 @@ from exactmdl.exact import (
     read_integer,
 )
 from exactmdl.verify.answers import read_answer
-from exactmdl.verify.encoding import as_line, as_strings, as_text, type_name
+from exactmdl.verify.encoding import as_strings, as_text, input_line, type_name
 from exactmdl.verify.quantities import QuantityLike, find
 from exactmdl.verify.quantity import Quantity, Reading, read_narrowing, scale_of
 from exactmdl.verify.sampling import Arguments
-from exactmdl.verify.stored import dumps
+from exactmdl.verify.stored import VECTORS, dumps
 
-VECTORS = "exactmdl-vectors"
 FORMATS = ("json", "csv", "lines")
 RESULTS = {float: "number", list[float]: "number[]", bool: "boolean", int: "index"}
 SHORT_DIGITS = 40
@@ -91,7 +90,7 @@ def vectors(
     limits.DIGITS.check(digits)
     cases = quantity.cases(seed, regions, read_narrowing(where, max_size))
     if format == "lines":
-        return "".join(as_line(case.arguments) + "\n" for case in cases)
+        return "".join(input_line(case.arguments) + "\n" for case in cases)
     targets = {region.name: region.targets for region in quantity.regions}
     rows = [
         (

@@ -11,7 +11,8 @@ from typing import Any
 
 from exactmdl.exact import InvalidInput, brief
 
-VERSIONS = {"exactmdl-vectors": 1, "exactmdl-baseline": 1}
+VECTORS, BASELINE = "exactmdl-vectors", "exactmdl-baseline"
+VERSIONS = {VECTORS: 1, BASELINE: 1}
 
 
 def dumps(format: str, head: Mapping[str, Any], cases: list[dict[str, Any]]) -> str:

@@ -6,14 +6,12 @@ import click
 
 from exactmdl.cli.commands.verify_options import DOMAIN_OPTIONS, domain, read_quantity
 from exactmdl.cli.options import UNIT, Whole, show
+from exactmdl.cli.output.files import check_output, write_file
 from exactmdl.cli.output.progress import progress
 from exactmdl.cli.output.render import Style
 from exactmdl.cli.output.report import Report, Table
-from exactmdl.cli.reading.files import check_output, write_file
 from exactmdl.exact import InvalidInput, limits
-from exactmdl.verify import Quantity, all_quantities, vectors
-from exactmdl.verify.encoding import type_name
-from exactmdl.verify.reference_values import FORMATS
+from exactmdl.verify import Quantity, all_quantities, type_name, vectors
 
 
 def catalogue() -> Report:
@@ -41,7 +39,7 @@ def description(quantity: Quantity) -> Report:
 @click.option("--list", "listing", is_flag=True, help="List the quantities, or describe this one.")
 @click.option(
     "--format",
-    type=click.Choice(FORMATS, case_sensitive=False),
+    type=click.Choice(["json", "csv", "lines"], case_sensitive=False),
     help="json, csv (the default for a .csv file), or only the lines that a program would read.",
 )
 @click.option("--json", is_flag=True, help="Print JSON, which vectors are by default.")

@@ -11,13 +11,10 @@ from exactmdl.cli.options import reporting
 from exactmdl.cli.output.report import Fact, Report
 from exactmdl.cli.output.verify_report import report
 from exactmdl.cli.reading.files import Input
-from exactmdl.cli.reading.grid import GRID_OPTIONS
-from exactmdl.cli.reading.verify_results import read_results
-from exactmdl.cli.verify_printed import ROUND_TRIP, Printed
-from exactmdl.cli.verify_program import Program
+from exactmdl.cli.reading.grid import FILE_OPTIONS, GRID_OPTIONS
+from exactmdl.cli.reading.verify_results import read_results_file
 from exactmdl.exact import InvalidInput
-from exactmdl.verify import check, check_results
-from exactmdl.verify.running import ALL_CALLS, FIRST_CALL, TIMEOUT
+from exactmdl.verify import Printed, check, check_program, check_results
 
 
 @click.command("verify")
@@ -30,7 +27,7 @@ from exactmdl.verify.running import ALL_CALLS, FIRST_CALL, TIMEOUT
 @click.option("--abs-tol", metavar="X", default="0", help="Also allow this absolute error.")
 @click.option(
     "--format",
-    type=click.Choice(list(ROUND_TRIP)),
+    type=click.Choice(["binary64", "binary32"]),
     default="binary64",
     show_default=True,
     help="The floats whose ulps are meant.",
@@ -39,11 +36,12 @@ from exactmdl.verify.running import ALL_CALLS, FIRST_CALL, TIMEOUT
 @click.option(
     "--timeout",
     metavar="SECONDS",
-    default=str(TIMEOUT),
+    default="2",
     show_default=True,
-    help=f"For each answer. The first gets {FIRST_CALL} times that, and all together {ALL_CALLS}.",
+    help="For each answer. The first gets more.",
 )
 @GRID_OPTIONS
+@FILE_OPTIONS
 @reporting(plot="the error against the size of the input")
 def command(
     name: str,
@@ -70,7 +68,10 @@ def command(
     if [function, program, results].count(None) != 2:
         raise InvalidInput("Give one of MODULE:FUNCTION, --program and --results.")
     quantity = read_quantity(name)
-    layout = {key: options.pop(key) for key in ("delimiter", "decimal", "skip", "header")}
+    layout = {
+        key: options.pop(key)
+        for key in ("delimiter", "decimal", "skip", "header", "encoding", "sheet")
+    }
     tolerance = {key: options.pop(key) for key in ("max_ulps", "rel_tol", "abs_tol", "format")}
     printed, settings = Printed(tolerance["format"]), domain(quantity, **options) | tolerance
     if function is not None:
@@ -78,16 +79,14 @@ def command(
             outcome = check(load(function), quantity, timeout=timeout, **settings)
         return report(outcome, [Fact("function", "Function", function)], [], printed=False)
     if program is not None:
-        child = Program(program, printed)
-        with child.running():
-            outcome = check(child, quantity, timeout=timeout, **settings)
-        advice = [child.advice(), printed.advice()]
-        return report(outcome, [Fact("program", "Program", program)], advice, printed=True)
+        outcome = check_program(program, quantity, timeout=timeout, **settings)
+        return report(outcome, [Fact("program", "Program", program)], [], printed=True)
     if any(options[key] not in (None, ()) for key in ("regions", "max_size", "symbols", "where")):
         raise InvalidInput("Every row of --results is checked. Narrow the vectors instead.")
-    found = read_results(str(results), quantity, printed, **layout)
+    found = read_results_file(str(results), quantity, printed, **layout)
     conventions = settings["conventions"] + found.conventions
-    outcome = check_results(
-        found.rows, quantity, seed=options["seed"], conventions=conventions, **tolerance
-    )
+    with found.locating_errors():
+        outcome = check_results(
+            found.rows, quantity, seed=options["seed"], conventions=conventions, **tolerance
+        )
     return report(outcome, found.facts, [printed.advice()], printed=True)

@@ -7,8 +7,6 @@ from collections.abc import Sequence
 from exactmdl import verify
 from exactmdl.cli.output.report import Chart, Fact, Facts, Report, Series, Table, Value
 from exactmdl.exact import Real
-from exactmdl.verify.encoding import as_line
-from exactmdl.verify.sampling import frozen
 
 COLUMNS: dict[str, str | None] = {
     "region": "Region",
@@ -46,7 +44,7 @@ def charts(outcome: verify.Report) -> list[Chart]:
 def _counterexample(example: verify.Counterexample | None, as_input: bool) -> Facts:
     if example is None:
         return Facts("counterexample", [])
-    line = as_line(frozen(example.arguments))
+    line = verify.input_line(example.arguments)
     return Facts(
         "counterexample",
         [

@@ -1,67 +1,50 @@
 """Results files: vectors, or any table of inputs, with a `result` for each."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any, NamedTuple
 
 from exactmdl.cli.output.report import Fact
-from exactmdl.cli.reading.files import file_name, read_text
-from exactmdl.cli.reading.grid import Grid, parse_grid, squared
-from exactmdl.cli.reading.layout import DELIMITERS, SAMPLE_LINES, find_end, is_comment, split
+from exactmdl.cli.reading.files import read_file
+from exactmdl.cli.reading.grid import Grid, parse_grid
+from exactmdl.cli.reading.layout import DELIMITERS, SAMPLE_LINES, split
 from exactmdl.cli.reading.numerals import is_number, plain
-from exactmdl.cli.verify_printed import Printed
 from exactmdl.exact import ExactMDLError, InvalidInput, brief
-from exactmdl.verify import Quantity
-from exactmdl.verify.checking import given_case
-from exactmdl.verify.encoding import read_argument
-from exactmdl.verify.reference_values import VECTORS
-from exactmdl.verify.stored import opened
+from exactmdl.verify import Printed, Quantity, read_argument, read_results
 
 RESULT, REGION = "result", "region"
 
 
-class Results(NamedTuple):
+class ResultsFile(NamedTuple):
     """Rows for `check_results`, the conventions that the file declares, and how it was read."""
 
+    quantity: Quantity
     rows: list[tuple[Any, ...]]
     conventions: tuple[str, ...]
     facts: list[Fact]
+    grid: Grid | None = None
+
+    @contextmanager
+    def locating_errors(self) -> Iterator[None]:
+        """If the body fails over an input that has no exact value, name that input's row."""
+        try:
+            yield
+        except ExactMDLError:
+            if self.grid is None:
+                raise
+            for row, (arguments, *_) in zip(
+                self.grid.rows[-len(self.rows) :], self.rows, strict=True
+            ):
+                try:
+                    self.quantity.evaluate(arguments, self.quantity.reading(self.conventions))
+                except ExactMDLError as error:
+                    raise self.grid.error(f"the input has no reference: {error}", row) from None
+            raise
 
 
-def _result(text: str, printed: Printed, decimal: str = "point") -> Any:
-    result = printed.read(text, decimal)
-    if result is None:
-        problem = f"{brief(text)} is not a number" if text else "it is empty"
-        raise InvalidInput(f"{problem}. Where there was no result, write nan or error.")
-    return result
-
-
-def _json_text(value: Any) -> str:
-    """JSON has no NaN, so most writers put null in its place."""
-    if isinstance(value, list):
-        return " ".join(map(_json_text, value))
-    return "nan" if value is None else str(value)
-
-
-def _from_json(text: str, name: str, quantity: Quantity, printed: Printed) -> Results:
-    with opened(text, VECTORS, name) as document:
-        if document["quantity"] != quantity.name:
-            raise InvalidInput(f"it is for {brief(document['quantity'])}, not {quantity.name}.")
-        rows = []
-        for i, case in enumerate(document["cases"], 1):
-            try:
-                if RESULT not in case:
-                    raise InvalidInput(f'it has no "{RESULT}". Add your answer under that key.')
-                kinds = quantity.arguments.items()
-                arguments = tuple(read_argument(case["inputs"][k], kind, k) for k, kind in kinds)
-                result = _result(_json_text(case[RESULT]), printed)
-            except InvalidInput as error:
-                raise InvalidInput(f"case {i}: {error}") from None
-            rows.append((arguments, result, str(case[REGION])))
-        return Results(rows, tuple(document["conventions"]), [Fact("file", "File", name)])
-
-
-def _from_grid(grid: Grid, header: bool, quantity: Quantity, printed: Printed) -> Results:
-    names = grid.rows[0].cells if header else [*quantity.arguments, RESULT]
+def _from_grid(grid: Grid, header: bool, quantity: Quantity, printed: Printed) -> ResultsFile:
+    names = grid.names(header) if header else [*quantity.arguments, RESULT]
     body, named = grid.rows[header:], [name.casefold() for name in names]
     if not body or len(names) != len(grid.positions) or RESULT not in named:
         raise grid.error(
@@ -81,57 +64,60 @@ def _from_grid(grid: Grid, header: bool, quantity: Quantity, printed: Printed) -
     decimal, rows = grid.decimal or "point", []
 
     def respelled(number: str) -> str:
-        return plain(number, decimal) or number
+        if (text := plain(number, decimal)) is None and is_number(number):
+            raise InvalidInput(f"{brief(number)} lacks the decimal {decimal} of this file.")
+        return text or number
+
+    def read(name: str, cell: str) -> Any:
+        if name in kinds:
+            return read_argument(cell, kinds[name], name, respelled)
+        if quantity.returns != list[float] and is_number(cell):
+            cell = "".join(cell.split())  # In a lone number, spaces can only separate thousands.
+        return printed.read(cell, respelled)
 
     for row in body:
-        values: list[Any] = []
+        values = []
         for name, j in columns.items():
-            cell = row.cells[j]
             try:
-                if name in kinds:
-                    values.append(read_argument(cell, kinds[name], name, respelled))
-                else:
-                    # In a lone number, spaces can only separate thousands.
-                    lone = quantity.returns != list[float] and is_number(cell)
-                    values.append(
-                        _result("".join(cell.split()) if lone else cell, printed, decimal)
-                    )
+                values.append(read(name, row.cells[j]))
             except ExactMDLError as error:
                 raise grid.error(str(error), row, j) from None
-        try:
-            given_case(quantity, values[:-1])
-        except ExactMDLError as error:
-            raise grid.error(str(error), row) from None
         label = "" if region is None else row.cells[region].casefold()
         rows.append((tuple(values[:-1]), values[-1], label))
-    return Results(rows, (), grid.facts())
+    return ResultsFile(quantity, rows, (), grid.facts(), grid)
 
 
-def _under_heading(
-    text: str, name: str, delimiter: str | None, decimal: str | None, skip: int | None
-) -> Grid | None:
-    """The table under the heading `result`. Its cells may all be lists, which show no layout."""
+def _heading(text: str, delimiter: str | None, skip: int | None) -> tuple[str | None, int | None]:
+    """The delimiter of the row with the heading `result`, and the number of lines above it.
+
+    The cells below may all be lists, whose spaces and semicolons say nothing of the layout.
+    """
     for mark in DELIMITERS:
-        if mark == "space" or delimiter not in (None, mark):  # A title has spaces too.
-            continue
-        for head in islice(split(text, mark), SAMPLE_LINES):
-            named = RESULT in map(str.casefold, head.cells) and head.filled > 1
-            if named and head.line > (skip or 0):
-                found = list(split(text, mark))
-                rows = [r for r in found if r.line >= head.line and not is_comment(r, mark)]
-                rows = rows[: find_end(rows, head.filled, mark)]
-                kept = {row.line for row in rows}
-                skipped = [row.line for row in found if row.line not in kept]
-                return squared(Grid(name, rows, mark, decimal, skipped, []))
-    return None
+        if mark != "space" and delimiter in (None, mark):  # A title has spaces too.
+            for row in islice(split(text, mark), SAMPLE_LINES):
+                named = RESULT in map(str.casefold, row.cells) and row.filled > 1
+                if named and row.line > (skip or 0):
+                    return mark, row.line - 1
+    return delimiter, skip
 
 
-def read_results(
-    path: str, quantity: Quantity, printed: Printed, header: bool | None, **layout: Any
-) -> Results:
-    """Read JSON vectors or a delimited file. `layout` is that of `parse_grid`."""
-    text, name = read_text(path), file_name(path)
-    if text.lstrip().startswith(("{", "[")):
-        return _from_json(text, name, quantity, printed)
-    grid = _under_heading(text, name, **layout) or parse_grid(text, name, **layout)
+def read_results_file(
+    path: str,
+    quantity: Quantity,
+    printed: Printed,
+    *,
+    header: bool | None,
+    delimiter: str | None,
+    decimal: str | None,
+    skip: int | None,
+    encoding: str | None,
+    sheet: str | None,
+) -> ResultsFile:
+    """Read JSON vectors, a delimited file or a workbook."""
+    source = read_file(path, encoding, sheet)
+    if source.text.lstrip().startswith(("{", "[")) and header is not False:
+        results = read_results(source.text, quantity, printed, source.name)
+        return ResultsFile(quantity, *results, source.facts())
+    delimiter, skip = _heading(source.text, "comma" if source.sheet else delimiter, skip)
+    grid = parse_grid(source.text, source.name, delimiter, decimal, skip)._replace(source=source)
     return _from_grid(grid, header is not False, quantity, printed)

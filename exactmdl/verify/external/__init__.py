@@ -1,0 +1,1 @@
+"""Implementations in other languages: running them, and reading what they print."""
