@@ -7,6 +7,9 @@ from exactmdl.models import Model, Row, State, Symbol
 from exactmdl.prediction.classes.finite import ModelClass
 from exactmdl.prediction.examples import Example
 
+# Every model holds the fraction ratio^(−rungs).
+LADDER_BITS = limits.Limit("bits in the ratio of a ladder's ends", 100_000)
+
 
 class Ladder(Model):
     """The truth of `example_ladder`, or with a number `rival`, that rival.
@@ -60,8 +63,9 @@ def example_ladder(n: int = 2, *, ratio: Number = "5/4", rungs: int = 12) -> Exa
     '2.052778'
     """
     limits.EXAMPLE_SIZE.check(n := read_integer(n, "n", minimum=1))
-    limits.EXAMPLE_SIZE.check(rungs := read_integer(rungs, "rungs", minimum=1))
+    rungs = read_integer(rungs, "rungs", minimum=1)
     if (factor := read_positive(ratio, "ratio")) <= 1:
         raise InvalidInput(f"ratio is {brief(ratio)}, but it must be above 1.")
+    LADDER_BITS.check(rungs * factor.numerator.bit_length())
     models = [Ladder(n - 1, factor, rungs, rival) for rival in (*range(n - 1), None)]
     return Example(ModelClass(models, [Fraction(1, n)] * n), models[-1])
