@@ -1,7 +1,8 @@
 """Minimum Description Length mathematics in exact and certified arithmetic.
 
-The most used names are here. The rest are in `codes`, `models`, `prediction`, `complexity`,
-`verify` and `exact`.
+The most used names are here. The rest are in `exact`, `codes`, `arrays`, `models`, `prediction`,
+`complexity`, `symbolic` and `verify`. `definitions` states both papers in plain Python, and
+`recipes` has float code to copy.
 """
 
 import importlib
@@ -29,10 +30,13 @@ from exactmdl.exact import (
     code_length,
 )
 
-_LOADED_ON_USE = ("models", "prediction", "complexity", "verify")
+_HOMES = ("models", "prediction", "complexity")  # of the names below that load on first use
+_LOADED_ON_USE = (*_HOMES, "verify", "arrays", "symbolic", "definitions", "recipes")
 
 if TYPE_CHECKING:
+    from exactmdl import arrays as arrays
     from exactmdl import complexity as complexity
+    from exactmdl import definitions as definitions
     from exactmdl import models as models
     from exactmdl import prediction as prediction
     from exactmdl import verify as verify
@@ -52,7 +56,7 @@ else:
             return importlib.import_module(f"exactmdl.{name}")
         if name not in __all__:
             raise AttributeError(f"module 'exactmdl' has no attribute {name!r}")
-        package = next(p for p in map(__getattr__, _LOADED_ON_USE) if name in p.__all__)
+        package = next(p for p in map(__getattr__, _HOMES) if name in p.__all__)
         return globals().setdefault(name, getattr(package, name))
 
     def __dir__() -> list[str]:

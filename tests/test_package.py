@@ -9,7 +9,7 @@ import pytest
 
 import exactmdl
 
-LAYERS = ["exact", "codes", "models", "prediction", "complexity", "verify", "cli"]
+LAYERS = ["exact", "codes", "arrays", "models", "prediction", "complexity", "verify", "cli"]
 PACKAGE = Path(exactmdl.__file__).parent
 
 
@@ -34,7 +34,7 @@ def test_only_the_number_type_touches_the_working_precision(layer):
 
 
 def test_every_top_level_name_is_that_of_a_package():
-    packages = [getattr(exactmdl, layer) for layer in LAYERS[:-1]]
+    packages = [getattr(exactmdl, layer) for layer in LAYERS[:-1] if layer != "arrays"]
     public = {name: getattr(p, name) for p in packages for name in p.__all__}
     assert all(getattr(exactmdl, name) is public[name] for name in exactmdl.__all__)
     assert set(exactmdl.__all__) < set(dir(exactmdl))

@@ -12,10 +12,10 @@ twice the first omitted term (DLMF 2.10.1 and 24.9.2).
 import math
 from functools import cache
 
-from flint import arb, arb_series
+from flint import arb
 
 from exactmdl.exact import Real, deferred, limits
-from exactmdl.exact.precision import at_precision, series_length
+from exactmdl.exact.precision import at_precision, map_series
 from exactmdl.exact.rationals import BITS_PER_DIGIT
 
 TOWERS = (1, 2, 4, 16, 65536, 2**65536)
@@ -42,13 +42,12 @@ def _partial_sums(stretches: tuple[int, ...], x: int, precision: int) -> list[ar
         order += 2
     ln2, sums = arb.const_log2(), []
     bernoulli = [arb.bernoulli(k) for k in range(0, order + 1, 2)]
-    with series_length(order + 1):
-        iterate = arb_series([x, 1], prec=order + 1)
-        for j in range(1, max(stretches) + 1):
-            iterate = iterate.log() / ln2
-            if j in stretches:
-                *terms, omitted = (b * iterate[2 * k] for k, b in enumerate(bernoulli))
-                sums.append(ln2**j * sum(terms, iterate[1] / 2 + arb(0, 2 * omitted.abs_upper())))
+    iterate = [arb(x), arb(1)]
+    for j in range(1, max(stretches) + 1):
+        iterate = map_series(lambda series: series.log() / ln2, iterate, order + 1)
+        if j in stretches:
+            *terms, omitted = (b * iterate[2 * k] for k, b in enumerate(bernoulli))
+            sums.append(ln2**j * sum(terms, iterate[1] / 2 + arb(0, 2 * omitted.abs_upper())))
     return sums
 
 

@@ -200,3 +200,6 @@ def gaussian_length(values: Vector) -> Formula:
     n, deviations = len(values), [x - values[0] for x in values]  # Any origin gives the same σ̂².
     n_squared_variance = n * sum(d * d for d in deviations) - sum(deviations) * sum(deviations)
     return (LOG_2PI_E + log(n_squared_variance) - log(n * n)) * (HALF * n)
+
+
+ALL: list[Callable[..., Formula | Hypotheses]] = [*LENGTHS, *STATISTICS, *TESTS]

@@ -1,7 +1,8 @@
 """Prefix codes for the positive integers, and Kraft's sum."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, partial
+from typing import TypeVar
 
 from flint import arb
 
@@ -22,20 +23,27 @@ from exactmdl.exact import (
     total,
 )
 
+T = TypeVar("T")
+
+
+def iterated_logs(x: T, log2: Callable[[T], T], terms: int) -> list[T]:
+    """Return log x, log log x, …, for any kind of number."""
+    iterates = []
+    for _ in range(terms):
+        iterates.append(x := log2(x))
+    return iterates
+
+
+def _log2_ball(x: arb) -> arb:
+    return x.log() / arb.const_log2()
+
 
 def _log_star_ball(n: int, precision: int) -> arb:
-    ball, iterate, ln2 = arb(), arb(n), arb.const_log2()
-    for _ in range(depth(n)):
-        iterate = iterate.log() / ln2
-        ball += iterate
-    return ball
+    return sum(iterated_logs(arb(n), _log2_ball, depth(n)), arb())
 
 
 def _log_star_terms(n: int) -> Real:
-    iterates = [Real(n)]
-    for _ in range(depth(n)):
-        iterates.append(log2(iterates[-1]))
-    return total(iterates[1:])
+    return total(iterated_logs(Real(n), log2, depth(n)))
 
 
 def log_star(n: Number) -> Real:

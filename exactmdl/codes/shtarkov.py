@@ -1,13 +1,25 @@
 """The normaliser of Shtarkov's normalised maximum likelihood (NML) for the multinomial.
 
-It is C(n, m) = Σ_k n^(k falling) (m−1)^(k rising) / (n^k k!) (Mononen and Myllymäki),
-and C(n, m+2) = C(n, m+1) + (n/m) C(n, m) (Kontkanen and Myllymäki).
+It is C(n, m) = Σ_k n^(k falling) (m−1)^(k rising) / (n^k k!) (Mononen and Myllymäki), and
+C(n, m+2) = C(n, m+1) + (n/m) C(n, m) (Kontkanen and Myllymäki).
+
+For large n there is a series. Let u(w) = Σ u_k w^k solve w²/2 = u − ln(1 + u). Then
+
+    C(n, 2) = n ∫ e^(−n(u − ln(1+u))) du = n² ∫ w e^(−nw²/2) u(w) dw = Σ u_k M_k n^(1 − k/2),
+
+where M_k = ∫ w^(k+1) e^(−w²/2) dw. The terms from k = K ≥ 2 on add at most 18 (3/2)^K M_K n^(1−K/2)
+in size, because for all w ≥ 0 the terms below K miss u(w) by at most 18 (3w/2)^K.
+
+Proof: with s = ln(1 + u), |w²/s² − 1| ≤ 2e − 5 on |s| ≤ 1, so |w| > ¾ on that circle. By Rouché
+|s| < 1, and so |u| < 2, on |w| ≤ ¾. By Cauchy |u_k| ≤ 2 (4/3)^k. For w ≤ ⅔ the tail is below a
+geometric series of ratio 8/9. For w ≥ ⅔ the kept terms add at most 16 (3w/2)^K, and u ≤ w + w²/2.
 """
 
 import math
 from functools import lru_cache, partial
+from typing import Any
 
-from flint import arb, arb_series, fmpq
+from flint import arb, arb_poly, fmpq
 
 from exactmdl.exact import (
     Number,
@@ -19,12 +31,65 @@ from exactmdl.exact import (
     read_counts,
     read_integer,
 )
-from exactmdl.exact.precision import at_precision, series_length
+from exactmdl.exact.precision import at_precision
 
 
-def _binary_by_terms(n: int, precision: int) -> arb:
+def for_symbols(m: int, n: Any, binary: Any) -> Any:
+    """Return C(n, m) from C(n, 2), for m ≥ 2 and any kind of number."""
+    previous, current = 1, binary
+    for k in range(1, m - 1):
+        previous, current = current, current + n * previous / k
+    return current
+
+
+def next_coefficient(u: list[Any]) -> Any:
+    """Return u_k from u_0, …, u_(k−1), for k ≥ 2. The equation gives u u′ = w (1 + u)."""
+    k = len(u)
+    pairs = sum(u[i] * u[k + 1 - i] for i in range(2, k // 2 + 1))
+    middle = u[(k + 1) // 2] * u[(k + 1) // 2] / 2 if k % 2 else 0
+    return u[k - 1] / (k + 1) - pairs - middle
+
+
+def with_moments(u: list[Any], root_half_pi: Any) -> list[Any]:
+    """Return each u_k M_k, as M_0 = 1, M_1 = √(π/2) and M_k = k M_(k−2)."""
+    moments = [1, root_half_pi]
+    for k in range(2, len(u)):
+        moments.append(k * moments[k - 2])
+    return [u_k * m_k for u_k, m_k in zip(u, moments, strict=True)]
+
+
+def remainder_factor(terms: int) -> fmpq:
+    """Return 18 (3/2)^K, which stands for u_K in the bound on the remainder."""
+    return 18 * fmpq(3, 2) ** terms
+
+
+@lru_cache(maxsize=1024)
+def terms_needed(magnitude: int, bits: int) -> int | None:
+    """Return a K that leaves about 2^−bits of C for n ≥ 2^magnitude, if there is one.
+
+    This only picks K. The bound holds at any.
+    """
+    k, lost = 2, math.log2(81) - magnitude / 2  # of the bound over √n
+    while lost > -bits:
+        k += 1
+        if (step := math.log2(1.5) + (math.log2(k + 0.5) - magnitude) / 2) >= 0:
+            return None
+        lost += step
+    return k
+
+
+@lru_cache(maxsize=64)
+def series(terms: int, precision: int) -> arb_poly:
+    """C(n, 2)/n as a polynomial in 1/√n, whose last coefficient holds the remainder."""
+    u = [arb(0), arb(1)]
+    for k in range(2, terms):  # A later term is smaller, so it needs fewer bits.
+        u.append(at_precision(precision * (terms - k) // terms + 64 + k, next_coefficient, u))
+    u.append(arb(0, arb(remainder_factor(terms)).upper()))
+    return arb_poly(with_moments(u, (arb.pi() / 2).sqrt()))
+
+
+def _binary_by_terms(n: int, last: int) -> arb:
     """C(n, 2) = Σ t_k with t_(k+1) = t_k (n−k)/n. The ratios fall, so the tail is geometric."""
-    last = min(n, math.isqrt(2 * n * precision) + 1)
     ball, term = arb(1), arb(1)
     for k in range(last):
         term = term * (n - k) / n
@@ -32,38 +97,16 @@ def _binary_by_terms(n: int, precision: int) -> arb:
     return ball + arb(0, (term * (n - last) / last).abs_upper())
 
 
-@lru_cache(maxsize=32)
-def _substitution(terms: int, precision: int) -> list[arb]:
-    """The Taylor coefficients of the u(w) that solves w²/2 = u − ln(1 + u)."""
-    with series_length(terms):
-        ratio = arb_series([arb((-1) ** k * 2) / (k + 2) for k in range(terms)], prec=terms)
-        u = (arb_series([0, 1], prec=terms) * ratio.sqrt()).reversion()
-    return [u[k] for k in range(terms)]
-
-
-def _binary_by_moments(n: int, precision: int) -> arb:
-    """C(n, 2) = n ∫ e^(−n(u − ln(1+u))) du = n ∫ e^(−nw²/2) u'(w) dw, integrated term by term.
-
-    On |u| = ½, |w| > ⅓, so by Rouché |u| ≤ ½ on |w| ≤ ⅓, and by Cauchy the k-th coefficient of u'
-    is at most 1.5 · 6^k. Also 0 < u' ≤ 1 + w. So K terms miss u' by at most 5 (12w)^K for w ≥ 0.
-    """
-    moments = [(arb.pi() / (2 * n)).sqrt(), 1 / arb(n)]  # ∫ w^k e^(−nw²/2) dw
-    while not (error := 5 * 12 ** (len(moments) - 1) * moments[-1]) * 2**precision < moments[0]:
-        moments.append(moments[-2] * (len(moments) - 1) / n)
-    u = at_precision(precision + len(moments), _substitution, len(moments), precision)
-    terms = ((k + 1) * u[k + 1] * moment for k, moment in enumerate(moments[:-1]))
-    return n * sum(terms, arb(0, error.abs_upper()))
-
-
 def _ball(n: int, m: int, precision: int) -> arb:
-    # The smallest moment bound is near e^(−n/288), so it reaches the precision from the first
-    # threshold on. Below the second, its series costs more than the plain sum.
-    by_moments = n > max(1000 * precision, precision**3 // 100)
-    binary = _binary_by_moments if by_moments else _binary_by_terms
-    previous, current = arb(1), binary(n, precision)
-    for k in range(1, m - 1):
-        previous, current = current, current + previous * n / k
-    return current
+    last = min(n, math.isqrt(2 * n * precision) + 1)
+    terms = terms_needed(n.bit_length() - 1, precision)
+    # The series costs K²/4 products, once for all n, and the plain sum three operations a term.
+    if terms is not None and terms**2 < 12 * last + 2**12:
+        binary = n * series(terms, precision)(arb(n).rsqrt())
+    else:
+        binary = _binary_by_terms(n, last)
+    ball: arb = for_symbols(m, arb(n), binary)
+    return ball
 
 
 def _exact(n: int, m: int) -> fmpq:

@@ -2,7 +2,8 @@
 
 A Formula only records its terms. `codes.evaluation` turns it into a Real, `arrays` into correctly
 rounded doubles, and `symbolic` into a sympy expression. So a formula's arguments may be exact
-numbers, numpy columns or sympy symbols, and it may only add, subtract and multiply them.
+numbers, numpy columns or sympy symbols, and it may only add and subtract them. Real values,
+unlike counts, may be multiplied too.
 """
 
 from collections.abc import Iterable, Sequence

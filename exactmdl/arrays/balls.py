@@ -1,0 +1,185 @@
+"""Ball arithmetic on arrays, with midpoints that are sums of two doubles.
+
+It rests on IEEE 754's + − × ÷ √ rounded to nearest, each of which errs by at most U times its
+result, and on two exact transformations (Knuth's two-sum, Dekker's two-product). Each operation
+adds a bound on its own roundings to the radius. Overflow gives NaN, which settles nothing, and
+TINY covers underflow. A radius is itself rounded, by a factor 1 − U a step, which `rounded` covers.
+"""
+
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from flint import arb, fmpq
+from numpy.typing import NDArray
+
+from exactmdl.exact import Real, ball_of
+from exactmdl.exact.precision import FIRST_PRECISION, at_precision
+
+Doubles: TypeAlias = NDArray[np.float64]
+Part: TypeAlias = Any  # an array of doubles, or one double that stands for them all
+
+U = 2.0**-53
+TINY = 2.0**-900
+
+
+def is_zero(part: Part) -> bool:
+    """Tell at no cost whether a part is the one 0 that stands for all entries."""
+    return isinstance(part, float) and not part
+
+
+def two_sum(a: Part, b: Part) -> tuple[Part, Part]:
+    """Return s = a + b rounded, and the e with s + e = a + b exactly."""
+    s = a + b
+    from_b = s - a
+    error = from_b - s  # In place from here on, which spares numpy three arrays.
+    error += a
+    from_b -= b
+    error -= from_b
+    return s, error
+
+
+def _halves(a: Part) -> tuple[Part, Part]:
+    scaled = a * (2.0**27 + 1)
+    high = scaled - (scaled - a)
+    return high, a - high
+
+
+def two_product(a: Part, b: Part) -> tuple[Part, Part]:
+    """Return p = ab rounded, and the e with p + e = ab exactly."""
+    p, (a1, a2), (b1, b2) = a * b, _halves(a), _halves(b)
+    return p, ((a1 * b1 - p) + a1 * b2 + a2 * b1) + a2 * b2
+
+
+class Ball:
+    """For each entry, a number x with |x − (high + low)| ≤ radius.
+
+    >>> third = Ball.of(np.array([1])) / 3
+    >>> float(third.high[0]), float(third.low[0]), bool(third.radius[0] < 2.0**-100)
+    (0.3333333333333333, 1.850371707708594e-17, True)
+    """
+
+    __slots__ = ("high", "low", "radius")
+    __array_ufunc__ = None  # An array on the left then leaves the operation to the Ball.
+
+    def __init__(self, high: Part, low: Part = 0.0, radius: Part = 0.0) -> None:
+        self.high, self.low, self.radius = high, low, radius
+
+    @staticmethod
+    def of(x: Any) -> "Ball":
+        """Enclose an array of doubles or of int64, or one exact number."""
+        if isinstance(x, Ball):
+            return x
+        if isinstance(x, np.ndarray):
+            return Ball(x) if x.dtype == np.float64 else _of_integers(x)
+        if isinstance(x, int) and abs(x) <= 2**53:
+            return Ball(np.float64(x))
+        return at_precision(FIRST_PRECISION, _of_number, x)
+
+    def __iter__(self) -> Any:
+        return iter(np.broadcast_arrays(self.high, self.low, self.radius))
+
+    def __getitem__(self, index: Any) -> "Ball":
+        return Ball(*(part[index] for part in self))
+
+    def __setitem__(self, index: Any, other: "Ball") -> None:
+        self.high[index], self.low[index], self.radius[index] = other
+
+    def __repr__(self) -> str:
+        return f"Ball({self.high!r}, {self.low!r}, {self.radius!r})"
+
+    def __neg__(self) -> "Ball":
+        return Ball(-self.high, -self.low, self.radius)
+
+    def __add__(self, other: Any) -> "Ball":
+        b = Ball.of(other)
+        high, error = two_sum(self.high, b.high)
+        lows = self.low + b.low
+        low = lows + error
+        return Ball(high, low, U * (abs(lows) + abs(low)) + (self.radius + b.radius))
+
+    __radd__ = __add__
+
+    def __sub__(self, other: Any) -> "Ball":
+        return self + -Ball.of(other)
+
+    def __mul__(self, other: Any) -> "Ball":
+        b = Ball.of(other)
+        high, error = two_product(self.high, b.high)
+        left, right = self.high * b.low, self.low * (b.high + b.low)
+        own = 4 * U * (abs(error) + abs(left) + abs(right))  # No part is rounded more than 4 times.
+        inherited = self.radius * b.size() + b.radius * self.size()
+        return Ball(high, error + left + right, own + inherited + TINY)
+
+    __rmul__ = __mul__
+
+    def __truediv__(self, other: Any) -> "Ball":
+        b = Ball.of(other).normalized()
+        high = (self.high + self.low) / b.high
+        rest = self - b * Ball(high)  # The quotient is high + rest/b.
+        middle = rest.high + rest.low
+        doubt = (abs(b.low) + b.radius) / abs(b.high)  # how far b.high is from b
+        radius = 2 * (rest.radius + abs(middle) * (2 * U + doubt)) / abs(b.high) + TINY
+        return Ball(high, middle / b.high, np.where(doubt <= 0.25, radius, np.inf))
+
+    def sqrt(self) -> "Ball":
+        """√x = q + (x − q²)/(q + √x), where q is the root in doubles and |√x − q| ≤ |x − q²|/q."""
+        q = Ball(np.sqrt(self.high + self.low))
+        rest = self - q * q
+        return q + rest / Ball(2 * q.high, 0.0, 2 * rest.normalized().size() / q.high)
+
+    def size(self) -> Part:
+        """A bound on |x|."""
+        return abs(self.high) + abs(self.low) + self.radius
+
+    def normalized(self) -> "Ball":
+        """The same ball with |low| ≤ U |high|."""
+        return Ball(*two_sum(self.high, self.low), self.radius)
+
+    def sum(self) -> "Ball":
+        """Add along the first axis, in pairs."""
+        ball = self
+        while (count := len(ball.high)) > 1:
+            pairs = ball[: count // 2] + ball[count // 2 : count // 2 * 2]
+            if count % 2:
+                pairs[0] = pairs[0] + ball[-1]
+            ball = pairs
+        return ball[0]
+
+    def rounded(self) -> tuple[Doubles, NDArray[np.bool_]]:
+        """The nearest double to each x, and where that is certain: both ends round to it."""
+        # The margin covers the roundings of the radius, and of low ± reach.
+        reach = 1.25 * self.radius + 4 * U * abs(self.low)
+        upper = self.high + (self.low + reach)
+        return upper, upper == self.high + (self.low - reach)
+
+
+def _of_integers(n: NDArray[np.int64]) -> Ball:
+    if n.max(initial=0) <= 2**53 and n.min(initial=0) >= -(2**53):
+        return Ball(n.astype(np.float64))
+    last_bits = n & 2047
+    return Ball(*two_sum((n - last_bits).astype(np.float64), last_bits.astype(np.float64)))
+
+
+def _of_number(x: int | fmpq | arb | Real) -> Ball:
+    ball = ball_of(x) if isinstance(x, Real) else arb(x)
+    high = float(ball)
+    low = float(ball - high)
+    rest = (ball - high - low).abs_upper()
+    return Ball(
+        np.float64(high), np.float64(low), 0.0 if rest.is_zero() else 2 * float(rest) + TINY
+    )
+
+
+def table(values: Sequence[Any]) -> Ball:
+    """Enclose exact numbers, as one array."""
+    parts = [(ball.high, ball.low, ball.radius) for ball in map(Ball.of, values)]
+    return Ball(*map(np.array, zip(*parts, strict=True)))
+
+
+def polynomial(coefficients: Sequence[Ball], x: Ball) -> Ball:
+    """Σ c_k x^k, by Horner's rule."""
+    value = coefficients[-1]
+    for c in reversed(coefficients[:-1]):
+        value = value * x + c
+    return value

@@ -1,0 +1,94 @@
+"""ln x and x ln x − x on arrays, from one table that Arb computes. No maths library is called.
+
+Both start from the anchor A, which is x rounded to 13 bits, so that |x/A − 1| ≤ 2^−13 (1 + 2^−39).
+"""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+from flint import arb, fmpq
+
+from exactmdl.arrays.balls import TINY, Ball, Doubles, is_zero, polynomial, table
+from exactmdl.exact import LN2
+from exactmdl.exact.precision import FIRST_PRECISION, at_precision
+
+ANCHORS = 2**12  # in each binade
+_SHIFT = 52 - 12  # of a double's bits, to leave its exponent and the 12 bits after the point
+_BIAS = 1023
+_LOWEST, _HIGHEST = -64, 72  # the binades of the short table, in which |ln A| < 50
+
+
+@cache
+def _mantissa_logs() -> Ball:
+    """ln(1 + i/2^12)."""
+    anchors = (fmpq(i, ANCHORS) for i in range(ANCHORS, 2 * ANCHORS))
+    return at_precision(FIRST_PRECISION, lambda: table([arb(a).log() for a in anchors]))
+
+
+def _anchor(x: Doubles) -> tuple[Doubles, Any]:
+    """A, and its number among all anchors. Adding half a step and cutting the bits rounds."""
+    number = (x.view(np.int64) + (1 << _SHIFT - 1)) >> _SHIFT
+    return (number << _SHIFT).view(np.float64), number
+
+
+@cache
+def _constants() -> tuple[Ball, list[Ball]]:
+    return Ball.of(LN2), [Ball.of(fmpq(2, k)) for k in (1, 3, 5, 7)]
+
+
+def log(x: Ball) -> Ball:
+    """ln x to about 100 bits: ln A + 2 (s + s³/3 + s⁵/5 + s⁷/7 + …), where s = (x − A)/(x + A)."""
+    ln2, series = _constants()
+    x = x.normalized()
+    anchor, number = _anchor(x.high)
+    s = (x - anchor) / (x + anchor)
+    binade, place = number // ANCHORS - _BIAS, number % ANCHORS
+    ball: Ball = ln2 * binade + _mantissa_logs()[place] + s * polynomial(series, s * s)
+    size = s.size()
+    cube = size * size * size
+    # The rest of the series is below |s|⁹. Zero, negative and subnormal x have no anchor.
+    ball.radius += np.where((size < 0.5) & (x.high > TINY), cube * cube * cube, np.inf)
+    return ball
+
+
+@cache
+def _short_logs() -> tuple[Doubles, Doubles]:
+    """ln A as a multiple of 2^−21, and the rest of at most 2^−22, which errs by under 2^−74."""
+    binades = _constants()[0] * np.arange(_LOWEST, _HIGHEST + 1)[:, None]
+    logs = binades + _mantissa_logs()
+    short = np.rint(logs.high * 2.0**21) * 2.0**-21
+    return short.ravel(), ((logs.high - short) + logs.low).ravel()
+
+
+def x_log_x(x: Ball, less_x: bool = False) -> Ball:
+    """x ln x, or x ln x − x, to about 68 bits of x, ten times as fast as by `log`.
+
+    With D = x − A and r = D/A, x ln x − x = x ln A − A + D r (1/2 − r/6 + r²/12 − r³/20 + …).
+
+    x must be normalised. Split x = x₁ + x₂, where x₁ has 26 bits, and ln A = L₁ + L₂ as in the
+    table; adding 1 to L₁ adds x. For x in the binade 2^e, x₁L₁ and A are multiples of 2^(e−46)
+    below 2^(e+7), so x₁L₁ − A is exact. In units of x, the other terms are x₂L₁ < 2^−19.3,
+    xL₂ ≤ 2^−22 and D r (…) < 2^−26.9. The first is rounded twice and the sum twice, by at most
+    2^−72 each time. The table, the second term's rounding and its neglect of x.low add 2^−73, and
+    the third term's roundings and the rest of its series, r⁶/30, under 2^−76: in all under 2^−69.
+    """
+    short, rest = _short_logs()
+    anchor, number = _anchor(x.high)
+    number -= (_BIAS + _LOWEST) * ANCHORS
+    l1, l2 = short.take(number, mode="clip"), rest.take(number, mode="clip")
+    if not less_x:
+        l1 += 1
+    x1 = (x.high.view(np.int64) & -(1 << 27)).view(np.float64)
+    x2, d = x.high - x1, x.high - anchor
+    if not is_zero(x.low):
+        x2, d = x2 + x.low, d + x.low
+    r = d / anchor
+    series = d * r * (1 / 2 - r * (1 / 6 - r * (1 / 12 - r * (1 / 20))))
+    radius = 2.0**-69 * x.high
+    if not (is_zero(x.radius) and 2.0**_LOWEST <= x.high.min() <= x.high.max() <= 2.0**_HIGHEST):
+        inside = (x.high >= 2.0**_LOWEST) & (x.high <= 2.0**_HIGHEST) & (x.radius < x.high / 2)
+        radius = np.where(
+            inside, radius + 52 * x.radius, np.inf
+        )  # The slope is at most |ln x| + 1.
+    return Ball(x1 * l1 - anchor, x2 * l1 + x.high * l2 + series, radius)
