@@ -5,24 +5,25 @@ from exactmdl.models.context_tree import ContextTree, ctw
 from exactmdl.models.dirichlet import KT, Dirichlet, Laplace
 from exactmdl.models.finite import IID, Bernoulli, FiniteModel, Markov
 from exactmdl.models.function import FunctionModel
+from exactmdl.models.histories import History, read_history
 from exactmdl.models.monotone_machine import Program, programs, run_machine
+from exactmdl.models.nml import NML
 from exactmdl.models.product import Deterministic, Product, ProductFormula
 from exactmdl.models.protocol import Model, Predictor, State
 from exactmdl.models.symbols import (
     Alphabet,
     AlphabetLike,
-    History,
     Row,
     RowLike,
     Symbol,
     read_alphabet,
-    read_history,
     read_row,
 )
 
 __all__ = [
     "IID",
     "KT",
+    "NML",
     "Alphabet",
     "AlphabetLike",
     "Bernoulli",

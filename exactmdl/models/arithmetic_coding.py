@@ -1,4 +1,7 @@
-"""Exact arithmetic coding with any model, as in Poland and Hutter's Proposition 30."""
+"""Exact arithmetic coding with any model, as in Poland and Hutter's Proposition 30.
+
+It computes `definitions.code_interval`; tests/models/test_arithmetic_coding.py holds it to that.
+"""
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
@@ -18,12 +21,22 @@ from exactmdl.exact import (
     read_integer,
     to_fraction,
 )
+from exactmdl.models.ball_coding import (
+    Decoded,
+    Mixture,
+    Word,
+    decode_in_balls,
+    encode_in_balls,
+    word_bits,
+)
 from exactmdl.models.finite import FiniteModel
+from exactmdl.models.histories import Encoded, encode
 from exactmdl.models.protocol import Model, State, check_machine
-from exactmdl.models.symbols import Symbol, places, read_history
+from exactmdl.models.symbols import Symbol
 
 _ADVICE = "Code the sequence in shorter pieces. Its code length still works."
 _GUARD_BITS = 64
+_SHORT = 100  # Up to this many symbols, a mixture's exact rows are as fast as balls.
 
 
 class _Cell(NamedTuple):
@@ -52,7 +65,10 @@ def code_interval(model: Model, sequence: Iterable[Symbol]) -> tuple[Fraction, F
     >>> code_interval(Bernoulli("1/5"), "10")
     (Fraction(4, 5), Fraction(24, 25))
     """
-    low, width, whole, _ = _nest(_cells(model, sequence))
+    x = _read(model, sequence)
+    if isinstance(model, Mixture) and len(x) > _SHORT:
+        word_bits(model, x)  # This refuses what is too long.
+    low, width, whole, _ = _nest(_cells(model, x))
     return to_fraction(fmpq(low, whole)), to_fraction(fmpq(low + width, whole))
 
 
@@ -69,7 +85,10 @@ def arithmetic_encode(model: Model, sequence: Iterable[Symbol], *, prefix_free: 
     >>> [arithmetic_encode(Bernoulli("1/5"), x, prefix_free=False) for x in pairs]
     ['0', '110', '111', '11111']
     """
-    return _word(_nest(_cells(model, sequence)), prefix_free)
+    x, word = _read(model, sequence), None
+    if isinstance(model, Mixture) and len(x) > _SHORT:
+        word = encode_in_balls(model, x, prefix_free)
+    return _written(*word or _word(_nest(_cells(model, x)), prefix_free))
 
 
 def arithmetic_decode(
@@ -86,16 +105,17 @@ def arithmetic_decode(
     length = read_integer(length, "length")
     limits.SYMBOLS.check(length)
     check_fraction_bits(len(read_bits(word, "word")), _ADVICE)
-    decoder = _Decoder(model, length)
-    cell = decoder.decode(fmpz(int(word or "0", 2)), len(word))
-    if cell is None or not (str.startswith if prefix_free else str.__eq__)(
-        word, _word(cell, prefix_free)
-    ):
+    check_machine(model, Model, "model")
+    decoded = None
+    if isinstance(model, Mixture) and length > _SHORT:
+        decoded = decode_in_balls(model, word, length, prefix_free)
+    places, found = decoded or _Decoder(model, length).read(word, prefix_free)
+    if found is None or _written(*found) != (word[: found[1]] if prefix_free else word):
         raise InvalidInput(
             f"word={brief(word)} is not the code of {length:,} symbols under {brief(model)}. "
             "Check that it is complete, and that it was made with this model and `prefix_free`."
         )
-    return tuple(decoder.symbols)
+    return tuple(map(model.alphabet.__getitem__, places))
 
 
 def read_bits(bits: str, name: str) -> str:
@@ -109,16 +129,25 @@ def read_bits(bits: str, name: str) -> str:
     return bits
 
 
-def _word(cell: _Cell, prefix_free: bool) -> str:
+def _read(model: Model, sequence: Iterable[Symbol]) -> Encoded:
+    check_machine(model, Model, "model")
+    return encode(sequence, model.alphabet, "sequence")
+
+
+def _written(number: fmpz, bits: int) -> str:
+    return format(int(number), "b").zfill(bits) if bits else ""
+
+
+def _word(cell: _Cell, prefix_free: bool) -> Word:
+    """⌈F 2ᴸ⌉ and L."""
     low, width, whole, _ = cell
     bits = whole.bit_length() - width.bit_length()
     bits += (width << bits < whole) + bool(prefix_free)
-    return bin(int(-(-(low << bits) // whole)) + (1 << bits))[3:]
+    return ((low << bits) + whole - 1) // whole, bits
 
 
 def _opening(model: Model) -> tuple[_Cell, Callable[[State], _Partition]]:
     """The cell of the empty sequence, and the partition in each state."""
-    check_machine(model, Model, "model")
     mass, partition = model.checked_mass(), partial(_partition, model)
     cell = _Cell(fmpz(0), fmpz(mass.numerator), fmpz(mass.denominator), 0)
     return cell, cache(partition) if isinstance(model, FiniteModel) else partition
@@ -134,17 +163,16 @@ def _partition(model: Model, state: State) -> _Partition:
     return _Partition(cells, ends)
 
 
-def _cells(model: Model, sequence: Iterable[Symbol]) -> Iterator[_Cell]:
+def _cells(model: Model, x: Encoded) -> Iterator[_Cell]:
     cell, partition = _opening(model)
-    place = places(model.alphabet)
     state, read = model.start, 0
-    for symbol in read_history(sequence, model.alphabet, "sequence"):
+    for place in x.places:
         if not cell.width:
             break
         yield cell
-        cell, read = partition(state).cells[place[symbol]], read + 1
+        cell, read = partition(state).cells[place], read + 1
         if cell.width:
-            state = model.step(state, symbol)
+            state = model.step(state, x.alphabet[place])
     if not cell.width:
         raise InvalidInput(
             f"The first {read:,} symbols of the sequence have probability 0 under "
@@ -185,7 +213,12 @@ class _Decoder:
     def __init__(self, model: Model, length: int):
         self.empty, self.partition = _opening(model)
         self.model, self.state, self.length = model, model.start, length
-        self.symbols: list[Symbol] = []
+        self.places: list[int] = []
+
+    def read(self, word: str, prefix_free: bool) -> Decoded:
+        """Follow the point that the word spells."""
+        cell = self.decode(fmpz(int(word or "0", 2)), len(word))
+        return Decoded(self.places, None if cell is None else _word(cell, prefix_free))
 
     def decode(self, point: fmpz, bits: int) -> _Cell | None:
         """The cell that holds point/2^bits, unless there is none as wide as 2^−bits."""
@@ -194,7 +227,7 @@ class _Decoder:
             above, below = point * cell.whole - (cell.low << bits), cell.width << bits
             if above >= below:
                 break
-            if len(self.symbols) == self.length:
+            if len(self.places) == self.length:
                 return cell
             precision = bits + _GUARD_BITS
             low = (above << precision) // below
@@ -207,7 +240,7 @@ class _Decoder:
     def _some(self, low: fmpz, high: fmpz, bits: int) -> _Cell | None:
         """Read the symbols that all of [low, high)/2^bits agrees on, and return their cell."""
         cells, one = [], fmpz(1) << bits
-        while len(self.symbols) < self.length:
+        while len(self.places) < self.length:
             cell = None
             if bits > 8 * _GUARD_BITS:
                 unknown = (high - low).bit_length()
@@ -231,6 +264,6 @@ class _Decoder:
         place = bisect_right(ends, low * whole // one)
         if place == len(ends) or high * whole > ends[place] * one:
             return None
-        self.symbols.append(self.model.alphabet[place])
-        self.state = self.model.step(self.state, self.symbols[-1])
+        self.places.append(place)
+        self.state = self.model.step(self.state, self.model.alphabet[place])
         return cells[place]

@@ -1,13 +1,15 @@
-"""Context-tree weighting: the mixture of all tree sources up to a depth."""
+"""Context-tree weighting: the mixture of all tree sources up to a depth.
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+tests/models/test_context_tree.py holds lengths, rows and steps to the recursion as it is defined.
+"""
+
+from collections.abc import Iterable
 from fractions import Fraction
-from typing import TypeAlias
+from typing import Any, final
 
-from flint import fmpq
+from flint import arb, fmpq
 
-from exactmdl.codes.counts import dirichlet_length
+from exactmdl.codes import dirichlet
 from exactmdl.exact import (
     CodeLength,
     Number,
@@ -17,43 +19,21 @@ from exactmdl.exact import (
     read_integer,
     read_positive,
     read_probability,
-    to_fmpq,
     to_fraction,
 )
-from exactmdl.models.context_counts import Weighting, exact_product, rising, shapes
+from exactmdl.models.ball_coding import BallMachine, Mixture
+from exactmdl.models.context_counts import CountedTree, shapes
+from exactmdl.models.context_nodes import built, grown, predicted, unseen, weighted_probability
+from exactmdl.models.context_weighting import Weighting
 from exactmdl.models.finite import describe
-from exactmdl.models.powers import times
-from exactmdl.models.protocol import BuiltInModel, Path, State
-from exactmdl.models.symbols import (
-    AlphabetLike,
-    History,
-    Row,
-    Symbol,
-    places,
-    read_alphabet,
-    read_history,
-)
+from exactmdl.models.histories import Encoded, encode
+from exactmdl.models.protocol import ParametricModel, Path, State
+from exactmdl.models.symbols import AlphabetLike, Row, Symbol, places, read_alphabet
 
 _HALF = Fraction(1, 2)
 
-# A context followed by a symbol, as places in the alphabet, and how often that occurred.
-Event: TypeAlias = tuple[tuple[int, ...], int]
 
-
-@dataclass(frozen=True, slots=True)
-class Node:
-    """One context. Its counts and children fix its two probabilities, Pₑ and P_w."""
-
-    counts: frozenset[tuple[int, int]]
-    children: frozenset[tuple[int, "Node"]]
-    estimate: fmpq = field(compare=False, repr=False)
-    weighted: fmpq = field(compare=False, repr=False)
-
-
-_UNSEEN = Node(frozenset(), frozenset(), fmpq(1), fmpq(1))
-
-
-class ContextTree(BuiltInModel):
+class ContextTree(ParametricModel, Mixture):
     """Context-tree weighting, of Willems, Shtarkov and Tjalkens, on any finite alphabet.
 
     Let Pₑ(s) be the probability that the rule (nₐ + α)/(n + kα) gives to the symbols that
@@ -85,90 +65,40 @@ class ContextTree(BuiltInModel):
         self.alphabet = read_alphabet(alphabet)
         self.weight = read_probability(weight, "weight")
         self.alpha = read_positive(alpha, "alpha")
-        past = self.alphabet[:1] * self.depth + read_history(context, self.alphabet, "context")
-        self.context = past[len(past) - self.depth :]
+        given = encode(context, self.alphabet, "context")
+        recent = given.symbols(max(len(given) - self.depth, 0))
+        self.context = self.alphabet[:1] * (self.depth - len(recent)) + recent
+        self._past = encode(self.context, self.alphabet)
         self._place = places(self.alphabet)
-        self._stop = to_fmpq(self.weight)
-        self.start = tuple(self._places(self.context)), _UNSEEN
+        self._weighting = Weighting(len(self.alphabet), self.weight, self.alpha, fmpq(1))
+        self.start = tuple(self._past.places), unseen(self._weighting)
 
+    @final
     def row(self, state: State) -> Row:
-        p, q = self.alpha.as_integer_ratio()
-        size = len(self.alphabet)
-        everyone, extra, left = fmpq(0), dict[int, fmpq](), fmpq(1)
-        for node, posterior in self._descend(*state):
-            share = left * posterior
-            left -= share
-            share /= size * p + q * sum([count for _, count in node.counts])
-            everyone += share * p
-            for a, count in node.counts:
-                extra[a] = extra.get(a, 0) + share * (q * count)
-        row = [to_fraction(everyone)] * size
-        for a, more in extra.items():
-            row[a] = to_fraction(everyone + more)
-        return tuple(row)
+        return tuple(map(to_fraction, _row(state)))
 
-    def checked_row(self, state: State) -> Row:
-        return self.row(state)
-
-    def _descend(self, recent: tuple[int, ...], node: Node) -> Iterator[tuple[Node, fmpq]]:
-        """The present contexts, each with the posterior probability that the tree ends there."""
-        for a in reversed(recent):
-            if node is _UNSEEN:
-                break
-            yield node, self._stop * node.estimate / node.weighted
-            node = dict(node.children).get(a, _UNSEEN)
-        yield node, fmpq(1)
-
+    @final
     def step(self, state: State, symbol: Symbol) -> State:
-        recent, root = state
-        block = (*recent, self._place[symbol])
-        return block[1:], self._grown(root, self.depth, [(block, 1)])
+        return _step(state, self._place[symbol])
 
-    def follow(self, history: History) -> Path:
-        past = read_history(self._places(self.context + history), tuple(self._place.values()))
+    def _in_balls(self) -> BallMachine:
+        weighting = Weighting(len(self.alphabet), self.weight, self.alpha, arb(1))
+        return BallMachine((self.start[0], unseen(weighting)), _row, _step)
+
+    def follow(self, history: Encoded) -> Path:
+        past = Encoded((self._past + history).places, tuple(self._place.values()))
         events = list(past.blocks(self.depth + 1).items())
         limits.TREE_NODES.check(len(events) * (self.depth + 1) // 2, "The code length still works.")
-        root = self._grown(_UNSEEN, self.depth, events) if events else _UNSEEN
-        return Path((past[len(history) :], root), times({}, to_fraction(root.weighted)))
-
-    def _grown(self, node: Node, height: int, events: list[Event]) -> Node:
-        """The node after some more events. `height` levels lie below it."""
-        p, q = self.alpha.as_integer_ratio()
-        added: dict[int, int] = {}
-        branches: dict[int, list[Event]] = {}
-        for event in events:
-            block, count = event
-            added[block[-1]] = added.get(block[-1], 0) + count
-            if height:
-                branches.setdefault(block[height - 1], []).append(event)
-        counts, children = dict(node.counts), dict(node.children)
-        whole = len(self.alphabet) * p + q * sum(counts.values())
-        factor = fmpq(1, rising(whole, q, sum(added.values())))
-        for a, count in added.items():
-            factor *= rising(p + q * counts.get(a, 0), q, count)
-            counts[a] = counts.get(a, 0) + count
-        weighted = estimate = node.estimate * factor
-        if height:
-            for a, branch in branches.items():
-                children[a] = self._grown(children.get(a, _UNSEEN), height - 1, branch)
-            split = exact_product([1 - self._stop, *[c.weighted for c in children.values()]])
-            weighted = self._stop * estimate + split
-        return Node(frozenset(counts.items()), frozenset(children.items()), estimate, weighted)
+        root = built(self._weighting, self._weighting.estimator(), events, self.depth)
+        return Path.of((past.symbols(len(history)), root), to_fraction(weighted_probability(root)))
 
     def code_length(self, history: Iterable[Symbol]) -> CodeLength:
-        size = len(self.alphabet)
-        past = self.context + read_history(history, self.alphabet, "sequence")
-        tree = shapes(self._places(past), size, self.depth)
-        counts, _, children = tree[-1]
-        if not children or self.weight == 1:
-            p, q = self.alpha.as_integer_ratio()
-            return dirichlet_length(counts + (0,) * (size - len(counts)), [p] * size, q)
-        weighting = Weighting(tree, size, self.weight, self.alpha)
-        return CodeLength(nats=deferred(weighting.ball, weighting.exact, "CTW", key=weighting))
-
-    def _places(self, symbols: tuple[Symbol, ...]) -> Sequence[int]:
-        found = map(self._place.__getitem__, symbols)
-        return bytearray(found) if len(self.alphabet) <= 256 else list(found)
+        symbols = encode(history, self.alphabet, "sequence")
+        nodes = shapes(self._past + symbols, self.depth)
+        if len(nodes) == 1 or self.weight == 1:  # Every tree gives the root's own estimate.
+            return dirichlet(symbols.counts(), self.alpha)
+        tree = CountedTree(nodes, len(self.alphabet), self.weight, self.alpha)
+        return CodeLength(nats=deferred(tree.ball, tree.exact, "CTW", key=tree))
 
     def entry_range(self, horizon: int) -> tuple[Fraction, Fraction]:
         return self.alpha / (horizon + len(self.alphabet) * self.alpha), Fraction(1)
@@ -180,15 +110,7 @@ class ContextTree(BuiltInModel):
         return len(self.alphabet) == 1
 
     def _parameters(self) -> tuple[object, ...]:
-        return self.alphabet, self.context, self.weight, self.alpha
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, ContextTree):
-            return NotImplemented
-        return self._parameters() == other._parameters()
-
-    def __hash__(self) -> int:
-        return hash(self._parameters())
+        return ContextTree, self.alphabet, self.context, self.weight, self.alpha
 
     def __repr__(self) -> str:
         size = len(self.alphabet)
@@ -197,6 +119,16 @@ class ContextTree(BuiltInModel):
         shown += [f"weight={brief(self.weight)}"] * (self.weight != _HALF)
         shown += [f"alpha={brief(self.alpha)}"] * (self.alpha != _HALF)
         return describe(self, str(self.depth), *shown)
+
+
+def _row(state: State) -> list[Any]:
+    context, root = state
+    return predicted(root, context)
+
+
+def _step(state: State, place: int) -> State:
+    context, root = state
+    return (*context, place)[1:], grown(root, context, place)
 
 
 def ctw(

@@ -1,100 +1,66 @@
 """The adaptive rules of Laplace and of Krichevsky and Trofimov."""
 
-from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
-from math import lcm
+from operator import add
 from typing import final
 
-from exactmdl.codes import dirichlet
-from exactmdl.exact import (
-    CodeLength,
-    InvalidInput,
-    Number,
-    brief,
-    limits,
-    read_list,
-    read_parameter,
-)
+from exactmdl.codes import formulas
+from exactmdl.codes.arguments import AlphaLike, read_alpha
+from exactmdl.codes.evaluation import length
+from exactmdl.exact import CodeLength, fold, limits, read_positive, to_fmpq, to_fraction
+from exactmdl.models.counting import CountingModel
 from exactmdl.models.finite import describe, row_text
-from exactmdl.models.protocol import BuiltInModel, Path, State
-from exactmdl.models.symbols import (
-    AlphabetLike,
-    History,
-    Row,
-    Symbol,
-    places,
-    read_alphabet,
-    read_history,
-    row_entries,
-)
+from exactmdl.models.histories import encode
+from exactmdl.models.protocol import Path, State
+from exactmdl.models.symbols import AlphabetLike, Row, Symbol
 
 
-class Dirichlet(BuiltInModel):
+class Dirichlet(CountingModel):
     """The rule ν(a|x) = (nₐ + αₐ)/(n + Σα), where x has n symbols and nₐ of them are a.
 
     `alpha` is one positive number for all symbols, or one for each. The state is the counts.
+    A whole string's probability is `codes.dirichlet`.
 
     >>> Dirichlet([1, 2, 3], alphabet=3).predict("00")
     {0: Fraction(3, 8), 1: Fraction(1, 4), 2: Fraction(3, 8)}
     """
 
-    def __init__(self, alpha: Number | Iterable[Number], alphabet: AlphabetLike):
-        self.alphabet = read_alphabet(alphabet)
-        if isinstance(alpha, str) or not isinstance(alpha, Iterable):
-            alpha = [alpha] * len(self.alphabet)
-        entries = row_entries(alpha, self.alphabet, "alpha")
-        self.alpha = tuple(read_parameter(a, "alpha") for a in read_list(entries, "alpha"))
-        if min(self.alpha) <= 0:
-            raise InvalidInput(f"alpha must be positive, not {brief(min(self.alpha))}.")
-        self.start = (0,) * len(self.alphabet)
-        self._place = places(self.alphabet)
-        self._unit = lcm(*(a.denominator for a in self.alpha))
-        self._offsets = [int(a * self._unit) for a in self.alpha]
+    def __init__(self, alpha: AlphaLike, alphabet: AlphabetLike):
+        super().__init__(alphabet)
+        self.alpha = read_alpha(alpha, self.alphabet, read_positive)
+        self._ratios = [a.as_integer_ratio() for a in self.alpha]
+        self._sum = to_fraction(fold(add, map(to_fmpq, self.alpha)))
 
     @final
     def row(self, state: State) -> Row:
-        scaled = [n * self._unit + a for n, a in zip(state, self._offsets, strict=True)]
-        whole = sum(scaled)
-        return tuple([Fraction(n, whole) for n in scaled])
-
-    def checked_row(self, state: State) -> Row:
-        return self.row(state)
-
-    def step(self, state: State, symbol: Symbol) -> State:
-        counts = list(state)
-        counts[self._place[symbol]] += 1
-        return tuple(counts)
+        above, below = self._sum.as_integer_ratio()
+        limits.MASS_BITS.check(8 * len(state) * below.bit_length(), "Code lengths still work.")
+        whole = sum(state) * below + above
+        entries = zip(state, self._ratios, strict=True)
+        return tuple([Fraction((n * q + p) * below, q * whole) for n, (p, q) in entries])
 
     def probability(self, history: Iterable[Symbol]) -> Fraction:
         return self.code_length(history).probability
 
     def code_length(self, history: Iterable[Symbol]) -> CodeLength:
-        return dirichlet(self._counts(history), self.alpha)
+        return self._length(encode(history, self.alphabet).counts())
+
+    def _length(self, counts: tuple[int, ...]) -> CodeLength:
+        return length(formulas.dirichlet(counts, [*map(to_fmpq, self.alpha)]))
 
     def predict(self, history: Iterable[Symbol]) -> dict[Symbol, Fraction]:
-        return dict(zip(self.alphabet, self.row(self._counts(history)), strict=True))
+        row = self.row(encode(history, self.alphabet).counts())
+        return dict(zip(self.alphabet, row, strict=True))
 
-    def _counts(self, history: Iterable[Symbol]) -> tuple[int, ...]:
-        blocks = read_history(history, self.alphabet).blocks(1)
-        return tuple(blocks[(symbol,)] for symbol in self.alphabet)
-
-    def follow(self, history: History) -> Path:
+    def path_to(self, counts: tuple[int, ...]) -> Path:
         limits.RISING_FACTORS.check(
-            len(history), "The rule's own code length and predictions still work."
+            sum(counts), "The rule's own code length and predictions still work."
         )
-        counts = self._counts(history)
-        powers = Counter[int]()
-        for n, first in zip(counts, self._offsets, strict=True):
-            powers.update(self._rising(first, n))
-        powers.subtract(self._rising(sum(self._offsets), len(history)))
-        return Path(counts, powers)
-
-    def _rising(self, first: int, n: int) -> range:
-        return range(first, first + n * self._unit, self._unit)
+        return Path.of(counts, self._length(counts).probability)
 
     def entry_range(self, horizon: int) -> tuple[Fraction, Fraction]:
-        return min(self.alpha) / (horizon + sum(self.alpha)), Fraction(1)
+        return min(self.alpha) / (horizon + self._sum), Fraction(1)
 
     def never_leaks(self) -> bool:
         return True
@@ -102,16 +68,8 @@ class Dirichlet(BuiltInModel):
     def is_factorizable(self) -> bool:
         return len(self.alphabet) == 1
 
-    def is_uniformly_stochastic(self) -> bool:
-        return self.is_factorizable()
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Dirichlet):
-            return NotImplemented
-        return (self.alphabet, self.alpha) == (other.alphabet, other.alpha)
-
-    def __hash__(self) -> int:
-        return hash((self.alphabet, self.alpha))
+    def _parameters(self) -> tuple[object, ...]:
+        return Dirichlet, self.alphabet, self.alpha
 
     def __repr__(self) -> str:
         named = type(self) is not Dirichlet

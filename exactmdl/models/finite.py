@@ -5,20 +5,21 @@ from fractions import Fraction
 from itertools import product
 from typing import Any, final
 
-from exactmdl.exact import InvalidInput, Number, brief, read_probability
+from exactmdl.exact import InvalidInput, Number, brief, labelled, read_probability
+from exactmdl.exact.data import is_pandas
+from exactmdl.models.histories import Encoded, encode
 from exactmdl.models.powers import powers_of
 from exactmdl.models.protocol import BuiltInModel, Model, Path, State
 from exactmdl.models.symbols import (
     Alphabet,
     AlphabetLike,
-    History,
     Row,
     RowLike,
     Symbol,
     leak_sign,
     list_rows,
     places,
-    read_history,
+    read_alphabet,
     read_row,
 )
 
@@ -34,14 +35,14 @@ class FiniteModel(BuiltInModel):
 
     def __init__(
         self,
-        alphabet: Alphabet,
+        alphabet: AlphabetLike,
         table: Mapping[State, RowLike],
         mass: Number = 1,
         name: str = "A row of the table",
     ):
-        self.alphabet = alphabet
+        self.alphabet = read_alphabet(alphabet)
         vars(self)["mass"] = read_probability(mass, "mass")
-        self._table = {state: read_row(row, alphabet, name) for state, row in table.items()}
+        self._table = {s: read_row(row, self.alphabet, name) for s, row in table.items()}
 
     @final
     def row(self, state: State) -> Row:
@@ -136,10 +137,13 @@ class Markov(FiniteModel):
         alphabet: AlphabetLike | None = None,
         mass: Number = 1,
     ):
+        keys = list(labelled(transitions, "transitions") or ())
         given = transitions.values() if isinstance(transitions, Mapping) else transitions
-        symbols, rows = list_rows(given, alphabet, "transitions")
-        if isinstance(transitions, Mapping):
-            contexts = [_context(key, symbols) for key in transitions]
+        symbols, rows = list_rows(given, alphabet, "transitions", _mentioned(keys))
+        if not keys and is_pandas(transitions) and set(range(len(rows))) == set(symbols):
+            keys = list(range(len(rows)))  # pandas' own numbering names the symbols.
+        if keys:
+            contexts = [_context(key, symbols) for key in keys]
         else:
             contexts = [()]
             while len(contexts) < len(rows) and len(symbols) > 1:
@@ -159,14 +163,14 @@ class Markov(FiniteModel):
     def step(self, state: State, symbol: Symbol) -> State:
         return (*state, symbol)[len(state) == self.order :]
 
-    def follow(self, history: History) -> Path | None:
+    def follow(self, history: Encoded) -> Path | None:
         place = places(self.alphabet)
-        opening = [(history[: t + 1], 1) for t in range(min(self.order, len(history)))]
+        opening = [(history.symbols(0, t + 1), 1) for t in range(min(self.order, len(history)))]
         blocks = [*opening, *history.blocks(self.order + 1).items()]
         factors = [(self._table[block[:-1]][place[block[-1]]], n) for block, n in blocks]
         powers = powers_of([(self.mass, 1), *factors])
-        last = history[max(len(history) - self.order, 0) :]
-        return None if powers is None else Path(tuple(last), powers)
+        last = history.symbols(max(len(history) - self.order, 0))
+        return None if powers is None else Path(last, powers)
 
     def __repr__(self) -> str:
         rows = [row for context, row in self._table.items() if len(context) == self.order]
@@ -183,9 +187,14 @@ def _uniform(alphabet: Alphabet) -> Row:
     return (Fraction(1, len(alphabet)),) * len(alphabet)
 
 
+def _mentioned(keys: list[Any]) -> list[Any]:
+    """Whatever in these contexts may be a symbol: each as a whole, and then their parts."""
+    return keys + [part for key in keys if isinstance(key, str | tuple) for part in key]
+
+
 def _context(key: Any, alphabet: Alphabet) -> tuple[Symbol, ...]:
     single = key in alphabet or not isinstance(key, Iterable)
-    return tuple(read_history([key] if single else key, alphabet, "A context of transitions"))
+    return tuple(encode([key] if single else key, alphabet, "A context of transitions"))
 
 
 class IID(Markov):
@@ -211,6 +220,10 @@ class IID(Markov):
     def probabilities(self) -> Row:
         """The one row."""
         return self._table[()]
+
+    def follow(self, history: Encoded) -> Path | None:
+        powers = powers_of([(self.mass, 1), *zip(self._table[()], history.counts(), strict=True)])
+        return None if powers is None else Path((), powers)
 
     def __repr__(self) -> str:
         return describe(self, row_text(self.probabilities))

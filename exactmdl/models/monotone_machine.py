@@ -11,7 +11,7 @@ begins with a program: instructions up to the first `]` that closes no `[`. The 
     [   111   if a > 0, subtract 1 from it; otherwise go on after the matching ]
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
@@ -19,9 +19,10 @@ from flint import fmpq
 
 from exactmdl.exact import InvalidInput, brief, limits, read_integer, to_fmpq, to_fraction
 from exactmdl.models.arithmetic_coding import read_bits
+from exactmdl.models.histories import Encoded
 from exactmdl.models.powers import powers_of
-from exactmdl.models.protocol import BuiltInModel, Path, State
-from exactmdl.models.symbols import History, Row, Symbol
+from exactmdl.models.protocol import ParametricModel, Path, State
+from exactmdl.models.symbols import Row, Symbol
 
 INSTRUCTIONS = {"]": "00", ".": "01", "+": "100", ",": "101", "~": "110", "[": "111"}
 
@@ -41,7 +42,7 @@ class Trace(NamedTuple):
     late: Runs
 
 
-class Program(BuiltInModel):
+class Program(ParametricModel):
     """ν(x): the probability that a program's output begins with x, when its data are fair bits.
 
     A run ends if it takes more than `steps` instructions to print its next bit, so ν is a
@@ -77,18 +78,6 @@ class Program(BuiltInModel):
             case "~":
                 return (at + 1, b, a), None
         return (at + 1, a - 1, b) if a else (self._partner[at] + 1, 0, b), None
-
-    def trace(self, history: History) -> Trace:
-        """Follow every string of data at once. Runs proved never to print again are left out."""
-        trace, moves = Trace({(0, 0, 0): (fmpq(1), 1)}, {}), 0
-        for symbol in history:
-            if not trace.runs:
-                break
-            runs, late, moves = self._print(trace.runs, symbol, moves)
-            for configuration, (mass, data) in late.items():
-                _merge(trace.late, configuration, mass, data)
-            trace = Trace(runs, trace.late)
-        return trace
 
     def _print(self, runs: Runs, symbol: Symbol, moves: int = 0) -> tuple[Runs, Runs, int]:
         """The runs that print this symbol next, the late ones, and the moves made in all."""
@@ -135,27 +124,33 @@ class Program(BuiltInModel):
     def row(self, state: State) -> Row:
         return tuple(to_fraction(total_mass(self._after(state, a))) for a in self.alphabet)
 
-    def checked_row(self, state: State) -> Row:
-        return self.row(state)
-
     def step(self, state: State, symbol: Symbol) -> State:
         return _conditional(self._after(state, symbol))
 
-    def follow(self, history: History) -> Path | None:
-        runs = self.trace(history).runs
+    def follow(self, history: Encoded) -> Path | None:
+        runs = trace(self, history).runs
         powers = powers_of([(to_fraction(total_mass(runs)), 1)])
         return None if powers is None else Path(_conditional(runs), powers)
 
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Program):
-            return NotImplemented
-        return (self.text, self.steps) == (other.text, other.steps)
-
-    def __hash__(self) -> int:
-        return hash((self.text, self.steps))
+    def _parameters(self) -> tuple[object, ...]:
+        return Program, self.text, self.steps
 
     def __repr__(self) -> str:
         return f"Program({brief(self.text)}, steps={brief(self.steps)})"
+
+
+def trace(program: Program, history: Iterable[Symbol]) -> Trace:
+    """Follow every string of data at once. Runs proved never to print again are left out."""
+    runs: Runs = {(0, 0, 0): (fmpq(1), 1)}
+    all_late: Runs = {}
+    moves = 0
+    for symbol in history:
+        if not runs:
+            break
+        runs, late, moves = program._print(runs, symbol, moves)
+        for configuration, (mass, data) in late.items():
+            _merge(all_late, configuration, mass, data)
+    return Trace(runs, all_late)
 
 
 def programs(max_length: int, steps: int) -> list[Program]:

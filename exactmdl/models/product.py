@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 
-from exactmdl.exact import InvalidInput, Number, brief, read_integer
+from exactmdl.exact import InvalidInput, Number, brief, check_time_order, read_integer
 from exactmdl.models.finite import FiniteModel, describe, row_text
 from exactmdl.models.function import FunctionModel
+from exactmdl.models.histories import encode
 from exactmdl.models.protocol import State
 from exactmdl.models.symbols import (
     AlphabetLike,
@@ -14,7 +15,6 @@ from exactmdl.models.symbols import (
     Symbol,
     list_rows,
     read_alphabet,
-    read_history,
 )
 
 
@@ -37,6 +37,7 @@ class Product(FiniteModel):
         alphabet: AlphabetLike | None = None,
         mass: Number = 1,
     ):
+        check_time_order(rows, "rows")
         symbols, listed = list_rows(rows, alphabet, "rows")
         self.period = read_integer(period, "period", minimum=1)
         if self.period > len(listed):
@@ -69,8 +70,8 @@ class Deterministic(Product):
         self, cycle: Iterable[Symbol], *, prefix: Iterable[Symbol] = (), alphabet: AlphabetLike = 2
     ):
         symbols = read_alphabet(alphabet)
-        self.prefix = tuple(read_history(prefix, symbols, "prefix"))
-        self.cycle = tuple(read_history(cycle, symbols, "cycle"))
+        self.prefix = tuple(encode(prefix, symbols, "prefix"))
+        self.cycle = tuple(encode(cycle, symbols, "cycle"))
         if not self.cycle:
             raise InvalidInput("cycle is empty. Give the symbols that repeat for ever.")
         certain = {a: tuple(Fraction(a == b) for b in symbols) for a in {*self.prefix, *self.cycle}}

@@ -15,17 +15,15 @@ from exactmdl.exact import (
     read_parameter,
     read_probability,
 )
+from exactmdl.models.histories import Encoded, encode
 from exactmdl.models.immutable import Immutable
-from exactmdl.models.powers import Powers, powers_of, value
+from exactmdl.models.powers import Powers, powers_of, times, value
 from exactmdl.models.symbols import (
     Alphabet,
-    History,
     Row,
     RowLike,
     Symbol,
-    places,
     read_alphabet,
-    read_history,
     read_row,
     row_entries,
 )
@@ -80,7 +78,7 @@ class Predictor(ABC):
     def states(self, history: Iterable[Symbol]) -> Iterator[State]:
         """The state before each symbol of the history, and then the state after the last."""
         state = self.start
-        for symbol in read_history(history, self.alphabet):
+        for symbol in encode(history, self.alphabet):
             yield state
             state = self.step(state, symbol)
         yield state
@@ -101,6 +99,11 @@ class Path(NamedTuple):
 
     state: State
     powers: Powers
+
+    @classmethod
+    def of(cls, state: State, probability: Fraction) -> "Path":
+        """The path whose probability is known as one fraction."""
+        return cls(state, times({}, probability))
 
 
 class Model(Predictor):
@@ -133,39 +136,37 @@ class Model(Predictor):
 
     def probability(self, history: Iterable[Symbol]) -> Fraction:
         """ν(x), the probability that the sequence begins with the history."""
-        path = self.follow(read_history(history, self.alphabet))
+        path = self.follow(encode(history, self.alphabet))
         return value(path.powers) if path else Fraction(0)
 
     def code_length(self, history: Iterable[Symbol]) -> CodeLength:
         """−log ν(x), without forming the fraction ν(x)."""
-        path = self.follow(read_history(history, self.alphabet))
+        path = self.follow(encode(history, self.alphabet))
         return CodeLength(nats=-log_sum(path.powers)) if path else code_length(0)
 
     def predict(self, history: Iterable[Symbol]) -> dict[Symbol, Fraction]:
         """ν(a|x) = ν(xa)/ν(x) for each symbol a, and 0 where ν(x) = 0."""
-        path = self.follow(read_history(history, self.alphabet))
+        path = self.follow(encode(history, self.alphabet))
         row = self.checked_row(path.state) if path else [Fraction(0)] * len(self.alphabet)
         return dict(zip(self.alphabet, row, strict=True))
 
     def rows_along(self, history: Iterable[Symbol]) -> Iterator[Row]:
-        symbols = read_history(history, self.alphabet)
-        place = places(self.alphabet)
+        symbols = encode(history, self.alphabet)
         rows, possible = super().rows_along(symbols), self.checked_mass() > 0
         for t in range(len(symbols) + 1):
-            yield (row := next(rows) if possible else (Fraction(0),) * len(place))
-            possible = t < len(symbols) and row[place[symbols[t]]] > 0
+            yield (row := next(rows) if possible else (Fraction(0),) * len(self.alphabet))
+            possible = t < len(symbols) and row[symbols.places[t]] > 0
 
-    def follow(self, history: History) -> Path | None:
+    def follow(self, history: Encoded) -> Path | None:
         """The state after x with ν(x) as a product, or None if ν(x) = 0."""
-        place = places(self.alphabet)
         state = self.start
 
         def factors() -> Iterator[tuple[Fraction, int]]:
             nonlocal state
             yield self.checked_mass(), 1
-            for symbol in history:
-                yield self.checked_row(state)[place[symbol]], 1
-                state = self.step(state, symbol)
+            for place in history.places:
+                yield self.checked_row(state)[place], 1
+                state = self.step(state, self.alphabet[place])
 
         powers = powers_of(factors())
         return None if powers is None else Path(state, powers)
@@ -190,6 +191,28 @@ class BuiltInModel(Immutable, Model):
 
     def runs_user_code(self) -> bool:
         return not self.is_built_in()
+
+
+class ParametricModel(BuiltInModel):
+    """A built-in model that its parameters identify. Its rows are Fractions, and need no check."""
+
+    @abstractmethod
+    def row(self, state: State) -> Row: ...
+
+    def checked_row(self, state: State) -> Row:
+        return self.row(state)
+
+    @abstractmethod
+    def _parameters(self) -> tuple[object, ...]:
+        """The family, and everything that picks this model from it."""
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, ParametricModel):
+            return NotImplemented
+        return self._parameters() == other._parameters()
+
+    def __hash__(self) -> int:
+        return hash(self._parameters())
 
 
 def check_machine(machine: Any, kind: type, name: str) -> None:

@@ -8,9 +8,11 @@ from exactmdl.prediction.bounds import (
     normalizer_bounds,
     truth_weight,
 )
+from exactmdl.prediction.classes.class_file import parse_class, read_class
 from exactmdl.prediction.classes.countable import CountableClass
 from exactmdl.prediction.classes.enclosure import Enclosure
-from exactmdl.prediction.classes.finite import ClassPredictor, ModelClass
+from exactmdl.prediction.classes.finite import ModelClass
+from exactmdl.prediction.classes.predictors import BayesMixture, ClassPredictor
 from exactmdl.prediction.classes.programs import ComplexityBounds, ProgramClass
 from exactmdl.prediction.classes.rational_bernoulli import RationalBernoulli
 from exactmdl.prediction.decisions import decision_loss, regret, regret_bounds
@@ -47,6 +49,7 @@ __all__ = [
     "LOSSES",
     "RULES",
     "TIE_RULES",
+    "BayesMixture",
     "Bound",
     "ClassPredictor",
     "ClassifierClass",
@@ -85,6 +88,8 @@ __all__ = [
     "normalizer",
     "normalizer_bounds",
     "normalizer_sum",
+    "parse_class",
+    "read_class",
     "regret",
     "regret_bounds",
     "selections",

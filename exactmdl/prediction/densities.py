@@ -10,6 +10,7 @@ from exactmdl.exact import (
     Number,
     Real,
     brief,
+    labelled,
     read_choice,
     read_list,
     read_number,
@@ -38,6 +39,11 @@ class StepDensity:
     __slots__ = ("_edges", "_levels")
 
     def __init__(self, edges: Iterable[Number], heights: Iterable[Number]):
+        if labelled(heights, "heights") is not None:
+            raise InvalidInput(
+                "heights has labels, which cannot be matched to the cells. "
+                "Pass a list in the order of the edges."
+            )
         points = [read_parameter(edge, "An edge") for edge in read_list(edges, "edges")]
         values = [read_parameter(height, "A height") for height in read_list(heights, "heights")]
         if len(values) != max(len(points) - 1, 0) or any(a >= b for a, b in pairwise(points)):

@@ -4,34 +4,46 @@ Once the inputs are fixed, each model is a product measure, so everything is lef
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import pairwise, repeat
 from typing import Any, Generic, TypeAlias, TypeVar
 
-from exactmdl.exact import InvalidInput, Number, Real, brief, read_list, read_number
+from exactmdl.exact import (
+    InvalidInput,
+    Number,
+    Real,
+    brief,
+    check_same_rows,
+    check_time_order,
+    read_list,
+    read_number,
+)
+from exactmdl.exact.data import is_pandas
 from exactmdl.models import (
     AlphabetLike,
-    History,
     Model,
     Product,
     Row,
     State,
     Symbol,
     read_alphabet,
-    read_history,
     read_row,
 )
 from exactmdl.models.function import check_callable
+from exactmdl.models.histories import Encoded, encode
+from exactmdl.models.immutable import Immutable
 from exactmdl.models.powers import powers_of
 from exactmdl.models.protocol import Path
-from exactmdl.models.symbols import leak_sign, places
-from exactmdl.prediction.bounds import Bound, loss_bounds
+from exactmdl.models.symbols import labelled_rows, leak_sign
+from exactmdl.prediction.bounds import loss_bounds
 from exactmdl.prediction.classes.finite import ModelClass
+from exactmdl.prediction.classes.members import WeightsLike, read_members
 from exactmdl.prediction.densities import StepDensity, check_density, common_cells
 from exactmdl.prediction.expectation import LossCurve, loss_curve
+from exactmdl.prediction.inequality import Bound
 from exactmdl.prediction.losses import LossLike
-from exactmdl.prediction.rules import TieRule
+from exactmdl.prediction.rules import TieRule, read_tie_rule
 
 Law = TypeVar("Law")  # the distribution of one outcome
 Conditional: TypeAlias = Callable[[Any], Any]
@@ -58,12 +70,12 @@ class _Observed(Model):
     def step(self, state: State, symbol: Symbol) -> State:
         return state + 1
 
-    def follow(self, history: History) -> Path | None:
+    def follow(self, history: Encoded) -> Path | None:
         powers = powers_of(zip(self._likelihoods, repeat(1)))
         return None if powers is None else Path(len(history), powers)
 
 
-class SupervisedClass(ABC, Generic[Law]):
+class SupervisedClass(Immutable, ABC, Generic[Law]):
     """What `ClassifierClass` and `DensityClass` share. A model is a function of the input.
 
     >>> issubclass(ClassifierClass, SupervisedClass), issubclass(DensityClass, SupervisedClass)
@@ -71,13 +83,16 @@ class SupervisedClass(ABC, Generic[Law]):
     """
 
     def __init__(
-        self, models: Iterable[Conditional], weights: Iterable[Number], *, tie: TieRule = "weight"
+        self,
+        models: Iterable[Conditional] | Mapping[Any, Conditional],
+        weights: WeightsLike = None,
+        *,
+        tie: TieRule = "weight",
     ):
-        self.models = tuple(read_list(models, "models"))
+        self.names, self.models, self.weights = read_members(models, weights)
         for i, model in enumerate(self.models):
             check_callable(model, f"models[{i}]")
-        prior = ModelClass([_Observed([], (Fraction(1),))] * len(self.models), weights, tie=tie)
-        self.weights, self.tie = prior.weights, prior.tie
+        self.tie = read_tie_rule(tie)
 
     def select(self, inputs: Iterable[Any], outcomes: Iterable[Any]) -> Conditional:
         """The model that maximises w ∏ₜ ν(outcomeₜ | inputₜ)."""
@@ -160,7 +175,8 @@ class SupervisedClass(ABC, Generic[Law]):
         self, inputs: Iterable[Any], outcomes: Iterable[Any], rows: list[Row] | None = None
     ) -> tuple[ModelClass, bytes]:
         """A class and a history with the data's likelihoods, after which `rows` come next."""
-        values, seen = read_list(inputs, "inputs"), self._read_outcomes(outcomes)
+        check_same_rows({"inputs": inputs, "outcomes": outcomes})
+        values, seen = labelled_rows(inputs, "inputs"), self._read_outcomes(outcomes)
         if len(values) != len(seen):
             raise InvalidInput(f"There are {len(values):,} inputs, but {len(seen):,} outcomes.")
         steps = [self._likelihoods(self._laws(u), y) for u, y in zip(values, seen, strict=True)]
@@ -182,7 +198,8 @@ class SupervisedClass(ABC, Generic[Law]):
         """The class and the truth as product measures on these inputs, and their number."""
         check_callable(truth, "truth")
         self._check_loss(loss)
-        steps = [self._rows(self._laws(value, truth)) for value in read_list(inputs, "inputs")]
+        check_time_order(inputs, "inputs")
+        steps = [self._rows(self._laws(u, truth)) for u in labelled_rows(inputs, "inputs")]
         size = max([len(rows[0]) for rows in steps], default=1)
         zeros = (Fraction(0),) * size
         *models, true = (
@@ -208,13 +225,15 @@ class ClassifierClass(SupervisedClass[Row]):
 
     def __init__(
         self,
-        models: Iterable[Conditional],
-        weights: Iterable[Number],
-        alphabet: AlphabetLike,
+        models: Iterable[Conditional] | Mapping[Any, Conditional],
+        weights: WeightsLike = None,
+        alphabet: AlphabetLike | None = None,
         *,
         tie: TieRule = "weight",
     ):
         super().__init__(models, weights, tie=tie)
+        if alphabet is None:
+            raise InvalidInput("A ClassifierClass needs the `alphabet` of its labels.")
         self.alphabet = read_alphabet(alphabet)
 
     def predict(
@@ -229,8 +248,9 @@ class ClassifierClass(SupervisedClass[Row]):
         return row, not leak_sign(row)
 
     def _read_outcomes(self, outcomes: Iterable[Any]) -> Sequence[int]:
-        place = places(self.alphabet)
-        return [place[label] for label in read_history(outcomes, self.alphabet, "outcomes")]
+        # The order of the examples changes no likelihood, so a Series may have its dates in any.
+        listed = read_list(outcomes, "outcomes") if is_pandas(outcomes) else outcomes
+        return encode(listed, self.alphabet, "outcomes").places
 
     def _likelihoods(self, laws: list[Row], outcome: int) -> list[Fraction]:
         return [row[outcome] for row in laws]

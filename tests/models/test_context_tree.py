@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from exactmdl.codes import kt
 from exactmdl.exact import InvalidInput, TooLarge
-from exactmdl.models import context_counts
+from exactmdl.models import histories
 from exactmdl.models.context_tree import ContextTree, ctw
 
 HALF = Fraction(1, 2)
@@ -89,7 +89,7 @@ def test_the_strings_of_one_length_have_total_probability_one():
 
 @pytest.mark.parametrize(("size", "depth"), [(2, 12), (4, 3)])
 def test_a_long_sequence_matches_mpmath_across_blocks(size, depth, monkeypatch):
-    monkeypatch.setattr(context_counts, "_BLOCK", 1000)
+    monkeypatch.setattr(histories, "_CHUNK", 1000)
     rng, x = random.Random(1), [0] * depth
     for _ in range(5000):
         x.append(rng.randrange(size) if rng.random() < 0.3 else (x[-1] + x[-3]) % size)

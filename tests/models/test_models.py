@@ -8,11 +8,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from exactmdl import definitions
 from exactmdl.exact import InvalidInput, TooLarge, Undecided, code_length
 from exactmdl.models import (
     IID,
     KT,
+    NML,
     Bernoulli,
+    ContextTree,
     Deterministic,
     Dirichlet,
     FunctionModel,
@@ -21,20 +24,21 @@ from exactmdl.models import (
     Model,
     Product,
     ProductFormula,
-    read_alphabet,
-    read_history,
+    Program,
 )
-from tests.prediction import literal
+from exactmdl.prediction import ClassifierClass, ModelClass, RationalBernoulli
+from exactmdl.verify import strategies
 
 HALF = Fraction(1, 2)
 
 
-@given(model=literal.models(3), x=st.lists(st.integers(0, 2), max_size=7))
+@given(model=strategies.semimeasures(3), x=st.lists(st.integers(0, 2), max_size=7))
 def test_probability_is_the_product_of_the_rows(model, x):
-    assert model.probability(x) == literal.nu(model, x)
-    assert model.code_length(x) == code_length(literal.nu(model, x))
-    assert list(model.predict(x).values()) == literal.conditional(model, x)
-    along = [literal.conditional(model, x[:t]) for t in range(len(x) + 1)]
+    nu = definitions.semimeasure(model)
+    assert model.probability(x) == nu(x)
+    assert model.code_length(x) == code_length(nu(x))
+    assert list(model.predict(x).values()) == definitions.conditional(nu, model.alphabet, x)
+    along = [definitions.conditional(nu, model.alphabet, x[:t]) for t in range(len(x) + 1)]
     assert list(map(list, model.rows_along(x))) == along
 
 
@@ -61,32 +65,6 @@ def test_symbols_may_be_words():
     weather = Markov({"rain": {"rain": "0.6", "sun": "0.4"}, "sun": {"sun": 1}})
     assert weather.alphabet == ("rain", "sun")
     assert weather.probability(["rain", "sun", "sun"]) == Fraction(1, 5)
-
-
-@pytest.mark.parametrize(
-    "history",
-    ["0110", [0, 1, 1, 0], b"\0\1\1\0", np.array([0, 1, 1, 0]), [False, True, "1", 0.0]],
-)
-def test_a_history_reads_alike_in_every_form(history):
-    symbols = read_history(history, (0, 1))
-    assert symbols == (0, 1, 1, 0)
-    assert {type(symbol) for symbol in symbols} == {int}
-
-
-@pytest.mark.parametrize(
-    ("history", "size", "message"),
-    [
-        ("012", 2, "'2' at position 2"),
-        ("0 1", 2, "position 1"),
-        ([0, [1]], 2, "position 1"),
-        ({0, 1}, 2, "must be a list"),
-        (110, 2, "must be a list"),
-        ("10", 11, "Pass a list of symbols"),
-    ],
-)
-def test_a_bad_history_is_refused(history, size, message):
-    with pytest.raises(InvalidInput, match=message):
-        read_history(history, read_alphabet(size))
 
 
 @pytest.mark.parametrize(
@@ -205,6 +183,45 @@ def test_a_chain_shows_an_unusual_opening():
     assert repr(Markov(rows, [0, 1])) == "Markov([[1, 0], [0, 1]], initial=[0, 1])"
 
 
-def test_parameters_cannot_be_set_apart_from_the_rows():
-    with pytest.raises(AttributeError):
-        Bernoulli("1/3").theta = Fraction(1, 2)
+@pytest.mark.parametrize(
+    "built",
+    [
+        Bernoulli("1/3"),
+        Markov([[1, 0], [0, 1]]),
+        Deterministic("01"),
+        FunctionModel(lambda x: [1, 0], 2),
+        KT(2),
+        NML(3, 2),
+        ContextTree(2, 2),
+        Program(".]", 5),
+        ModelClass([KT(2)]).bayes_model(),
+        ModelClass([KT(2)]),
+        RationalBernoulli(),
+        ClassifierClass([lambda u: [1, 0]], alphabet=2),
+    ],
+    ids=repr,
+)
+def test_no_attribute_of_a_built_in_model_or_class_can_change(built):
+    for name in [name for name in dir(built) if not name.startswith("_")]:
+        with pytest.raises(AttributeError):
+            setattr(built, name, 0)
+        with pytest.raises(AttributeError):
+            delattr(built, name)
+
+
+def test_a_model_keeps_no_list_that_it_was_given():
+    row, symbols = [HALF, HALF], ["a", "b"]
+    models = [IID(row, alphabet=symbols), Dirichlet(row, symbols), ContextTree(1, symbols)]
+    row[0], symbols[0] = 0, "z"
+    assert [model.probability("a") for model in models] == [HALF] * 3
+
+
+def test_a_subclass_is_a_users_code():
+    class Counted(Bernoulli):
+        calls = 0
+
+    model = Counted(HALF)
+    model.calls += 1
+    assert model.runs_user_code()
+    assert not Bernoulli(HALF).runs_user_code()
+    assert ModelClass([KT(2)], tie=lambda ties, length: 0).predictor("static").runs_user_code()

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from exactmdl.exact import InvalidInput, TooLarge, limits
-from exactmdl.models.monotone_machine import Program, programs, run_machine
+from exactmdl.models.monotone_machine import Program, programs, run_machine, trace
 
 LOOPING = [",[,].]", "+[~++~,]~.]", ",[.]]", ",,[~+~]~..]", "+[,[+]].]", ",~,[~].]"]
 
@@ -107,12 +107,12 @@ def test_the_machine_is_monotone_and_agrees_with_the_second_interpreter(text, da
 
 @pytest.mark.parametrize("text", ["]", "+]", "[.]]", "+[++].]", "+[+].]", ",~[~]]"])
 def test_silence_is_proved(text):
-    assert Program(text, 20).trace((0,)) == ({}, {})
+    assert trace(Program(text, 20), (0,)) == ({}, {})
 
 
 def test_a_slow_run_is_never_called_silent():
     text = "+" * 9 + "[~+++~]~[].]"
-    assert Program(text, 20).trace((0,)).late
+    assert trace(Program(text, 20), (0,)).late
     assert Program(text, 200).probability("0") == 1
 
 

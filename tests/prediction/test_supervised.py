@@ -4,6 +4,7 @@ from itertools import product
 from math import prod
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -189,3 +190,20 @@ def one_classifier(model):
 def test_bad_input_is_named(call, words):
     with pytest.raises(InvalidInput, match=words):
         call()
+
+
+def test_pandas_inputs_and_rows_keep_their_labels():
+    def rule(column):
+        return lambda u: pd.Series({"yes": 0.75, "no": 0.25} if u[column] else {"no": 1})
+
+    classes = ClassifierClass({"a": rule("a"), "b": rule("b")}, alphabet=["no", "yes"])
+    frame = pd.DataFrame({"a": [1, 1], "b": [1, 0], "y": ["yes", "no"]})
+    assert classes.posterior(frame, frame.y) == (Fraction(1, 5), Fraction(4, 5))
+    assert classes.predict(frame, frame.y, frame.iloc[1], "bayes")["yes"] == Fraction(3, 20)
+    with pytest.raises(InvalidInput, match="different indexes"):
+        classes.select(frame, frame.y.iloc[::-1])
+
+
+def test_heights_with_labels_are_refused():
+    with pytest.raises(InvalidInput, match="heights has labels"):
+        StepDensity([0, 1, 2], pd.cut(pd.Series([0.5, 1.5, 1.5, 1.5]), [0, 1, 2]).value_counts())

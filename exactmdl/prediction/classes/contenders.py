@@ -1,43 +1,58 @@
-"""Ruling models out with balls, before their masses are formed."""
+"""Ruling models out by bounds on the logarithms of their masses, before those are formed."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from fractions import Fraction
+from collections.abc import Mapping
+from operator import mul
 
-from flint import arb
+from flint import arb, fmpz
 
-from exactmdl.exact import to_fmpq
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
-from exactmdl.models.powers import Powers
+from exactmdl.models import Row
+from exactmdl.models.powers import LONG, Powers, times
+
+_SCALE = 1 << 80
+_KEPT = 100_000
 
 
-class Contest:
-    """Several maxima at once: that of w ν(x), and perhaps that of w ν(xa) for each symbol a."""
+class _ScaledLogs(dict[int, int]):
+    """The integer nearest to _SCALE · ln n, by n."""
 
-    def __init__(self) -> None:
-        self._floors: dict[int, arb] = defaultdict(arb)  # a lower bound on each maximum
-        self._scores: dict[int, dict[int, arb]] = {}
+    def __missing__(self, n: int) -> int:
+        precision = FIRST_PRECISION
+        while (nearest := at_precision(precision, _nearest, n)) is None:
+            precision *= 2  # This ends, as ln n is 0 or irrational.
+        if len(self) > _KEPT:
+            self.clear()
+        return self.setdefault(n, int(nearest)) if n < LONG else int(nearest)
 
-    def enter(self, index: int, mass: Powers, row: Sequence[Fraction]) -> None:
-        """Add a model by its w ν(x) and, if the maxima after x are wanted, its ν(·|x)."""
-        at_precision(FIRST_PRECISION, self._enter, index, mass, row)
 
-    def _enter(self, index: int, mass: Powers, row: Sequence[Fraction]) -> None:
-        ball = arb(1)
-        for base, exponent in mass.items():
-            if exponent:
-                ball *= arb(base) ** exponent
-        # The key −1 stands for x itself. A score of 0 is never one that matters.
-        scores = {a: ball * to_fmpq(p) for a, p in enumerate(row) if p} | {-1: ball}
-        for a, score in scores.items():
-            self._floors[a] = max(self._floors[a], score.lower())
-        self._scores[index] = scores
+def _nearest(n: int) -> fmpz | None:
+    return (arb(n).log() * _SCALE + 0.5).floor().unique_fmpz()
 
-    def remaining(self) -> list[int]:
-        """The models, in order of entry, that are not proved to miss every maximum."""
-        self._scores = {
-            index: scores
-            for index, scores in self._scores.items()
-            if not all(score < self._floors[a] for a, score in scores.items())
-        }
-        return list(self._scores)
+
+_scaled_log = _ScaledLogs().__getitem__
+
+
+def _log_bounds(powers: Powers, start: tuple[int, int] = (0, 0)) -> tuple[int, int]:
+    """Integers around _SCALE times a product's logarithm. Each factor errs by at most ½."""
+    middle = sum(map(mul, powers.values(), map(_scaled_log, powers)))
+    error = sum(map(abs, powers.values()))
+    return start[0] + middle - error, start[1] + middle + error
+
+
+def _near_the_top(bounds: Mapping[int, tuple[int, int]]) -> list[int]:
+    floor = max([low for low, _ in bounds.values()], default=0)
+    return [i for i, (_, high) in bounds.items() if high >= floor]
+
+
+def contenders(masses: Mapping[int, Powers], rows: Mapping[int, Row]) -> list[int]:
+    """The models, by index, that are not proved to miss the maximum of w ν(x).
+
+    Given their `rows` ν(·|x), it adds those that may reach the maximum of w ν(xa) for some a.
+    """
+    bounds = {i: _log_bounds(mass) for i, mass in masses.items()}
+    kept = set(_near_the_top(bounds))
+    for column in zip(*rows.values(), strict=True):
+        entries = zip(rows, column, strict=True)
+        after = {i: _log_bounds(times({}, p), bounds[i]) for i, p in entries if p}
+        kept.update(_near_the_top(after))
+    return sorted(kept)

@@ -1,4 +1,7 @@
-"""A countably infinite class of models, known through a bound on its tail."""
+"""A countably infinite class of models, known through a bound on its tail.
+
+It finds `definitions.selected`, and tests/prediction/classes/test_countable.py holds it to that.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
@@ -21,11 +24,13 @@ from exactmdl.exact import (
     to_fmpq,
     to_fraction,
 )
-from exactmdl.models import History, Model, Predictor, Row, State, Symbol, read_history
+from exactmdl.models import Model, Predictor, Row, State, Symbol
 from exactmdl.models.function import check_callable, extend
-from exactmdl.models.powers import times
+from exactmdl.models.histories import Encoded, encode
+from exactmdl.models.immutable import Immutable
+from exactmdl.models.powers import Powers, times
 from exactmdl.models.protocol import check_machine
-from exactmdl.prediction.classes.contenders import Contest
+from exactmdl.prediction.classes.contenders import contenders
 from exactmdl.prediction.classes.enclosure import Enclosure
 from exactmdl.prediction.classes.finite import ModelClass
 from exactmdl.prediction.rules import TieRule, break_tie, read_rule, read_tie_rule
@@ -37,7 +42,7 @@ class _Member(NamedTuple):
     weight_so_far: fmpq
 
 
-class CountableClass:
+class CountableClass(Immutable):
     """Infinitely many models: `member(i)` returns (νᵢ, wᵢ) for i = 0, 1, ...
 
     `tail(k)` is at least the sum of wᵢ over i ≥ k, and tends to 0. Selection stops once a member
@@ -74,29 +79,29 @@ class CountableClass:
 
     def ties(self, history: Iterable[Symbol]) -> tuple[int, ...]:
         """The index of every model that maximises w ν(x)."""
-        symbols = read_history(history, self.alphabet)
+        symbols = encode(history, self.alphabet)
         finite, index = self._finalists(symbols)
         return tuple(map(index, finite.ties(symbols)))
 
     def selected_index(self, history: Iterable[Symbol]) -> int:
         """The one among `ties` that the tie rule takes."""
-        symbols = read_history(history, self.alphabet)
+        symbols = encode(history, self.alphabet)
         finite, index = self._finalists(symbols)
         return index(finite.selected_index(symbols))
 
     def select(self, history: Iterable[Symbol]) -> Model:
         """νˣ, the model that MDL selects after the history."""
-        symbols = read_history(history, self.alphabet)
+        symbols = encode(history, self.alphabet)
         return self._finalists(symbols)[0].select(symbols)
 
     def two_part(self, history: Iterable[Symbol]) -> Fraction:
         """ρ(x) = max w ν(x)."""
-        symbols = read_history(history, self.alphabet)
+        symbols = encode(history, self.alphabet)
         return self._finalists(symbols, zero=True)[0].two_part(symbols)
 
     def predict(self, history: Iterable[Symbol], rule: str) -> dict[Symbol, Fraction]:
         """The exact prediction of an MDL rule, as in `ModelClass.predict`."""
-        symbols, ahead = read_history(history, self.alphabet), _looks_ahead(rule)
+        symbols, ahead = encode(history, self.alphabet), _looks_ahead(rule)
         return self._finalists(symbols, ahead=ahead, zero=True)[0].predict(symbols, rule)
 
     def predictor(self, rule: str) -> Predictor:
@@ -110,7 +115,7 @@ class CountableClass:
 
         Given a tolerance, it goes on until high − low ≤ tolerance · low.
         """
-        symbols, width = read_history(history, self.alphabet), _read_tolerance(tolerance)
+        symbols, width = encode(history, self.alphabet), _read_tolerance(tolerance)
         for (head, *_), (rest, *_) in self._sums(symbols, members):
             if width is None or rest <= width * head:
                 return Enclosure(to_fraction(head), to_fraction(head + rest))
@@ -123,7 +128,7 @@ class CountableClass:
 
         Given a tolerance, it goes on until high − low ≤ tolerance for every symbol.
         """
-        symbols, width = read_history(history, self.alphabet), _read_tolerance(tolerance)
+        symbols, width = encode(history, self.alphabet), _read_tolerance(tolerance)
         for (head, *heads), (rest, *rests) in self._sums(symbols, members):
             # The tail adds at least as much to ξ(x) as to ξ(xa).
             ends = [
@@ -136,23 +141,28 @@ class CountableClass:
         raise self._undecided("the Bayes prediction to this tolerance")
 
     def _finalists(
-        self, history: History, *, ahead: bool = False, zero: bool = False
+        self, history: Encoded, *, ahead: bool = False, zero: bool = False
     ) -> tuple[ModelClass, Callable[[int], int]]:
         """A finite class with every maximiser of w ν(x), and the index here of each of its models.
 
         With `ahead` it also holds those of each xa. With `zero` the maximum may be 0.
         """
-        strings = [history, *(extend(history, a) for a in self.alphabet if ahead)]
-        contest, masses = Contest(), cache(partial(self._masses, history=history, ahead=ahead))
+        x = () if self.bound is None else tuple(history)
+        endings = [(), *((a,) for a in self.alphabet if ahead)]
+        masses = cache(partial(self._masses, history=history, ahead=ahead))
+        products: dict[int, Powers] = {}
+        rows: dict[int, Row] = {}
         for new, tail in self._scan(1):
             for i in new:
                 model, weight, _ = self._members[i]
                 if path := model.follow(history):
-                    row = model.checked_row(path.state) if ahead else ()
-                    contest.enter(i, times(path.powers, weight), row)
-            indices = contest.remaining() or [0]
+                    products[i] = times(path.powers, weight)
+                    rows[i] = model.checked_row(path.state) if ahead else ()
+            products = {i: products[i] for i in contenders(products, rows)}
+            rows = {i: rows[i] for i in products}
+            indices = list(products) or [0]
             best = list(map(max, zip(*map(masses, indices), strict=True)))
-            if all(map(partial(self._is_beaten, new.stop, tail), strings, best)):
+            if all(map(partial(self._is_beaten, new.stop, tail, x), endings, best)):
                 if not best[0] and not zero:
                     raise InvalidInput(
                         f"Every model gives history={brief(history)} probability 0, "
@@ -164,17 +174,19 @@ class CountableClass:
         unmet = "" if all(best) else " None of them finds the history, or a next symbol, possible."
         raise self._undecided("which model is best", unmet)
 
-    def _is_beaten(self, k: int, tail: fmpq, string: tuple[Symbol, ...], best: fmpq) -> bool:
-        """Whether no member from k on can reach `best`, other than with 0."""
+    def _is_beaten(
+        self, k: int, tail: fmpq, x: tuple[Symbol, ...], ending: tuple[Symbol, ...], best: fmpq
+    ) -> bool:
+        """Whether no member from k on can reach `best` on x + ending, other than with 0."""
         if best > tail or self.bound is None:
             return best > tail
-        given = self.bound(k, string)
+        given = self.bound(k, x + ending)
         bound = given if isinstance(given, Real) else read_parameter(given, f"bound({k}, x)")
         if bound < 0:
             raise InvalidInput(f"bound({k}, x) is {brief(bound)}, but it cannot be negative.")
         return bound < to_fraction(best) or bound == 0
 
-    def _sums(self, history: History, members: int) -> Iterator[tuple[list[fmpq], list[fmpq]]]:
+    def _sums(self, history: Encoded, members: int) -> Iterator[tuple[list[fmpq], list[fmpq]]]:
         """For ever more members: their Σ w ν at x and at each xa, and bounds on the others'."""
         heads = [fmpq(0)] * (1 + len(self.alphabet))
         for new, tail in self._scan(members):
@@ -182,7 +194,7 @@ class CountableClass:
                 heads = list(map(fmpq.__add__, heads, self._masses(i, history, ahead=True)))
             yield heads, [tail] * len(heads)
 
-    def _masses(self, i: int, history: History, ahead: bool) -> list[fmpq]:
+    def _masses(self, i: int, history: Encoded, ahead: bool) -> list[fmpq]:
         """wᵢ νᵢ(x), and with `ahead` also each wᵢ νᵢ(xa)."""
         model, weight, _ = self._members[i]
         mass = to_fmpq(weight) * to_fmpq(model.probability(history))
@@ -199,7 +211,10 @@ class CountableClass:
     def _scan(self, first: int) -> Iterator[tuple[range, fmpq]]:
         """Read each stage's members, and give the tail after them. A false tail is refused."""
         room, promise = fmpq(1), "the weights must sum to at most 1"
+        earlier = len(self._members)  # those read for other questions
         for new in self._stages(first):
+            if new.start <= earlier < new.stop:
+                self._check_unchanged(earlier)
             so_far = [self._read_member(i) for i in new][-1].weight_so_far
             if so_far >= room:  # Infinitely many positive weights are still to come.
                 raise InvalidInput(f"The first {new.stop:,} members weigh too much: {promise}.")
@@ -215,21 +230,35 @@ class CountableClass:
 
     def _read_member(self, i: int) -> _Member:
         if i not in self._members:
-            pair, name = self.member(i), f"member({i})"
-            if not isinstance(pair, tuple | list) or len(pair) != 2:
-                raise InvalidInput(f"{name} is {brief(pair)}, but it must be (model, weight).")
-            model, weight = pair[0], read_probability(pair[1], f"The weight of {name}")
-            check_machine(model, Model, name)
-            if not weight or (i and model.alphabet != self.alphabet):
-                raise InvalidInput(
-                    f"{name} is {brief(pair)}, but it needs a positive weight "
-                    "and the alphabet of member(0)."
-                )
+            model, weight = self._ask(i)
             so_far = to_fmpq(weight) + (self._members[i - 1].weight_so_far if i else 0)
             # Every member keeps its weight and this sum, and their lengths grow with the index.
             limits.MASS_BITS.check(2 * i * so_far.height_bits(), "Lower `budget` or `members`.")
             self._members[i] = _Member(model, weight, so_far)
         return self._members[i]
+
+    def _ask(self, i: int) -> tuple[Model, Fraction]:
+        pair, name = self.member(i), f"member({i})"
+        if not isinstance(pair, tuple | list) or len(pair) != 2:
+            raise InvalidInput(f"{name} is {brief(pair)}, but it must be (model, weight).")
+        model, weight = pair[0], read_probability(pair[1], f"The weight of {name}")
+        check_machine(model, Model, name)
+        if not weight or (i and model.alphabet != self.alphabet):
+            raise InvalidInput(
+                f"{name} is {brief(pair)}, but it needs a positive weight "
+                "and the alphabet of member(0)."
+            )
+        return model, weight
+
+    def _check_unchanged(self, count: int) -> None:
+        """Before `member` is asked for more, it must repeat its first `count` answers."""
+        for i in range(count):
+            (model, weight), seen = self._ask(i), self._members[i]
+            if weight != seen.weight or not _looks_the_same(model, seen.model):
+                raise InvalidInput(
+                    f"member({i}) was {brief(seen[:2])}, and now it is {brief((model, weight))}. "
+                    "It must give the same answer every time."
+                )
 
     def _summary(self, history: tuple[Symbol, ...]) -> tuple[Symbol, ...]:
         """A history after which the class predicts as it does after this one."""
@@ -245,7 +274,7 @@ class CountableClass:
         return f"CountableClass([{brief(self._members[0].model)}, ...], budget={self.budget})"
 
 
-class _CountablePredictor(Predictor):
+class _CountablePredictor(Immutable, Predictor):
     start = ()
 
     def __init__(self, models: CountableClass, rule: str):
@@ -266,6 +295,13 @@ class _CountablePredictor(Predictor):
 
     def __repr__(self) -> str:
         return f"{self.models!r}.predictor({self.rule!r})"
+
+
+def _looks_the_same(model: Model, other: Model) -> bool:
+    """Whether two models are equal or, where they have no `==` of their own, begin alike."""
+    if type(model).__eq__ is not object.__eq__:
+        return model == other
+    return (model.checked_mass(), model.predict(())) == (other.checked_mass(), other.predict(()))
 
 
 def _looks_ahead(rule: str) -> bool:

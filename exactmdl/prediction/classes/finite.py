@@ -1,31 +1,29 @@
-"""A finite weighted class of models, and the predictors that it defines."""
+"""A finite weighted class of models."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from fractions import Fraction
-from math import gcd, lcm
-from typing import NamedTuple
+from typing import Any
 
 from flint import fmpq, fmpz
 
-from exactmdl.exact import (
-    InvalidInput,
-    Number,
-    brief,
-    read_list,
-    read_probability,
-    to_fraction,
-)
-from exactmdl.models import Alphabet, Model, Predictor, Row, State, Symbol, read_history
+from exactmdl.exact import InvalidInput, brief, to_fraction
+from exactmdl.models import Alphabet, Model, Symbol
+from exactmdl.models.histories import encode
 from exactmdl.models.immutable import Immutable
-from exactmdl.models.powers import in_proportion, times, value
-from exactmdl.models.protocol import Path, check_machine
-from exactmdl.prediction.classes.contenders import Contest
-from exactmdl.prediction.classes.posterior import Edge, Living, Members, Posterior, advance_reduced
+from exactmdl.models.powers import Powers, value
+from exactmdl.models.protocol import check_machine
+from exactmdl.prediction.classes.members import WeightsLike, read_members
+from exactmdl.prediction.classes.posterior import Members, Posterior
+from exactmdl.prediction.classes.predictors import BayesMixture
+from exactmdl.prediction.classes.predictors import ClassPredictor as ClassPredictor
+from exactmdl.prediction.classes.selection import selected_along
 from exactmdl.prediction.rules import TieRule, read_rule, read_tie_rule
 
 
 class ModelClass(Immutable):
     """Models ν with weights w > 0 that sum to at most 1. By default they are equal, and sum to 1.
+
+    A mapping or a Series gives the models names, and weights with labels are matched to those.
 
     Among the models that maximise w ν(x), `tie` takes the largest weight and then the lowest
     index ("weight"), the lowest index ("index"), or the lowest at even and the highest at odd
@@ -41,27 +39,12 @@ class ModelClass(Immutable):
 
     def __init__(
         self,
-        models: Iterable[Model],
-        weights: Iterable[Number] | None = None,
+        models: Iterable[Model] | Mapping[Any, Model],
+        weights: WeightsLike = None,
         *,
         tie: TieRule = "weight",
     ):
-        listed = tuple(read_list(models, "models"))
-        if weights is None:
-            weights = [Fraction(1, len(listed)) for _ in listed]
-        shares = tuple(read_probability(w, "weight") for w in read_list(weights, "weights"))
-        if not 0 < len(listed) == len(shares):
-            raise InvalidInput(
-                "A class needs at least one model and a weight for each, "
-                f"but it has {len(listed)} models and {len(shares)} weights."
-            )
-        if 0 in shares:
-            raise InvalidInput(f"weights[{shares.index(0)}] is 0. Leave that model out instead.")
-        if sum(shares) > 1:
-            raise InvalidInput(
-                f"weights must sum to at most 1, not {brief(sum(shares))}. "
-                "Divide them by their sum, which changes no prediction."
-            )
+        self._names, listed, shares = read_members(models, weights)
         for i, model in enumerate(listed):
             check_machine(model, Model, f"models[{i}]")
             if model.alphabet != listed[0].alphabet:
@@ -77,6 +60,11 @@ class ModelClass(Immutable):
     def models(self) -> tuple[Model, ...]:
         """The models, in the order given."""
         return self._members.models
+
+    @property
+    def names(self) -> tuple[Hashable, ...]:
+        """Their labels if they came with any, and else 0, 1, ..."""
+        return self._names
 
     @property
     def weights(self) -> tuple[Fraction, ...]:
@@ -123,6 +111,10 @@ class ModelClass(Immutable):
         """νˣ, the model that MDL selects after the history."""
         return self.models[self.selected_index(history)]
 
+    def selections(self, history: Iterable[Symbol]) -> tuple[int, ...]:
+        """`selected_index` after 0, 1, ..., len(history) symbols."""
+        return selected_along(self._members, encode(history, self.alphabet))
+
     def predict(self, history: Iterable[Symbol], rule: str) -> dict[Symbol, Fraction]:
         """The prediction q(a|x) for each symbol a. A quotient with denominator 0 is 0.
 
@@ -137,28 +129,19 @@ class ModelClass(Immutable):
         posterior, _ = self._weigh(history, everyone=rule == "bayes", ahead=bool(formula.joint))
         return dict(zip(self.alphabet, map(to_fraction, posterior.row(formula)), strict=True))
 
-    def predictor(self, rule: str) -> "ClassPredictor":
+    def predictor(self, rule: str) -> ClassPredictor:
         """The rule as a `Predictor`, which is what `expected_loss` takes."""
         return ClassPredictor(self._members, rule, self)
 
+    def bayes_model(self) -> BayesMixture:
+        """ξ as a `Model`, which has a code length and can be arithmetic-coded."""
+        return BayesMixture(self._members, self)
+
     def _weigh(
         self, history: Iterable[Symbol], *, everyone: bool = False, ahead: bool = False
-    ) -> tuple[Posterior[fmpz], dict[int, int]]:
-        """The evidence of everyone, or of all who may lead now or, with `ahead`, one step on."""
-        symbols = read_history(history, self.alphabet)
-        paths = {
-            i: Path(path.state, times(path.powers, self.weights[i]))
-            for i, model in enumerate(self.models)
-            if (path := model.follow(symbols))
-        }
-        if not everyone and len(paths) > 1:
-            contest = Contest()
-            for i, (state, mass) in paths.items():
-                contest.enter(i, mass, self.models[i].checked_row(state) if ahead else ())
-            paths = {i: paths[i] for i in contest.remaining()}
-        masses, scale = in_proportion([path.powers for path in paths.values()])
-        living = Living(tuple(paths), tuple(path.state for path in paths.values()))
-        return Posterior(self._members, len(symbols), living, masses), scale
+    ) -> tuple[Posterior[fmpz], Powers]:
+        symbols = encode(history, self.alphabet)
+        return self._members.posterior(symbols, leaders=not everyone, ahead=ahead)
 
     def __repr__(self) -> str:
         if len(self.models) > 4:
@@ -171,68 +154,3 @@ def check_class(models: object) -> None:
     """Raise InvalidInput unless `models` is a ModelClass."""
     if not isinstance(models, ModelClass):
         raise InvalidInput(f"models is {brief(models)}, but it must be a ModelClass.")
-
-
-class ClassState(NamedTuple):
-    """The history's length, the living members' states, and their masses as coprime integers."""
-
-    length: int
-    living: Living
-    masses: tuple[int, ...]
-
-
-class ClassPredictor(Immutable, Predictor):
-    """One of the six rules of a class, as a state machine. `ModelClass.predictor` makes it.
-
-    >>> from exactmdl.models import Bernoulli
-    >>> bayes = ModelClass([Bernoulli("1/3"), Bernoulli("3/4")], ["1/3", "2/3"]).predictor("bayes")
-    >>> bayes.row(bayes.step(bayes.start, 0))
-    (Fraction(41, 84), Fraction(43, 84))
-    """
-
-    def __init__(self, members: Members, rule: str, model_class: ModelClass):
-        self.members, self.rule, self.model_class = members, rule, model_class
-        self.formula = read_rule(rule)
-        self.alphabet = members.alphabet
-        weighted = zip(members.weights, members.models, strict=True)
-        living = {i: m for i, (w, model) in enumerate(weighted) if (m := w * model.checked_mass())}
-        unit = Fraction(
-            gcd(*(m.numerator for m in living.values())),
-            lcm(*(m.denominator for m in living.values())),
-        )
-        states = Living(tuple(living), tuple(members.models[i].start for i in living))
-        self.start = ClassState(0, states, tuple(m // unit for m in living.values()))
-
-    def selected_index(self, state: State) -> int:
-        """The index of the model that MDL selects in a state. All six rules share their states."""
-        return Posterior(self.members, *state).selected()
-
-    def weighing(self, state: State) -> Posterior[int]:
-        """The evidence that a state holds."""
-        return Posterior(self.members, *state)
-
-    def row(self, state: State) -> Row:
-        return tuple(map(to_fraction, Posterior(self.members, *state).row(self.formula)))
-
-    def step(self, state: State, symbol: Symbol) -> State:
-        rows = self.members.rows(state.living)
-        edge = Edge(self.members, state.living, rows, self.alphabet.index(symbol))
-        return ClassState(state.length + 1, edge.target, advance_reduced(state.masses, edge)[1])
-
-    def predict(self, history: Iterable[Symbol]) -> dict[Symbol, Fraction]:
-        return self.model_class.predict(history, self.rule)
-
-    def runs_user_code(self) -> bool:
-        return callable(self.members.tie) or any(m.runs_user_code() for m in self.members.models)
-
-    def entry_range(self, horizon: int) -> tuple[Fraction, Fraction]:
-        models, weights = self.members.models, self.members.weights
-        living = self.start.living.indices
-        least = min((models[i].entry_range(horizon)[0] for i in living), default=Fraction(0))
-        if self.rule == "hybrid":  # It is dynamic times a quotient of two weights.
-            spread = max(weights) / min(weights)
-            return least / spread, spread
-        return least / (len(self.alphabet) if self.formula.normalized else 1), Fraction(1)
-
-    def __repr__(self) -> str:
-        return f"{self.model_class!r}.predictor({self.rule!r})"

@@ -1,20 +1,25 @@
 """The state of a finite class: its living members' states, and their masses up to a factor.
 
-The members run side by side as one product automaton, which drops each at its first 0.
+The members run side by side as one product automaton, which drops each at its first 0. This
+computes `definitions.predict`, and tests/prediction/classes/test_finite.py holds it to that.
 """
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import reduce
 from itertools import compress
 from math import gcd, lcm
 from operator import mul
 from typing import Any, Generic, NamedTuple
 
-from flint import fmpq
+from flint import fmpq, fmpz
 
 from exactmdl.exact import to_fmpq
 from exactmdl.models import Alphabet, Model, Row, State
+from exactmdl.models.histories import Encoded
+from exactmdl.models.powers import Powers, in_proportion, times
 from exactmdl.models.protocol import hashable
+from exactmdl.prediction.classes.contenders import contenders
 from exactmdl.prediction.rules import Arithmetic, N, Rule, TieRule, break_tie, predicted_row
 
 
@@ -36,9 +41,40 @@ class Members(NamedTuple):
     def alphabet(self) -> Alphabet:
         return self.models[0].alphabet
 
+    def start(self) -> tuple[Living, tuple[int, ...]]:
+        """Those living at the empty history, and their masses as coprime integers."""
+        weighted = enumerate(zip(self.weights, self.models, strict=True))
+        masses = {i: mass for i, (w, model) in weighted if (mass := w * model.checked_mass())}
+        unit = lcm(*[mass.denominator for mass in masses.values()])
+        living = Living(tuple(masses), tuple([self.models[i].start for i in masses]))
+        return living, coprime([m.numerator * (unit // m.denominator) for m in masses.values()])
+
+    def posterior(
+        self, history: Encoded, *, leaders: bool = False, ahead: bool = False
+    ) -> tuple["Posterior[fmpz]", Powers]:
+        """The evidence after a history, and the factor that turns its masses into w ν(x).
+
+        With `leaders` it holds only those who may be selected now or, with `ahead`, one step on.
+        """
+        masses, states = {}, {}
+        for i, (model, weight) in enumerate(zip(self.models, self.weights, strict=True)):
+            if path := model.follow(history):
+                masses[i], states[i] = times(path.powers, weight), path.state
+        kept = list(masses)
+        if leaders and len(kept) > 1:
+            rows = {i: self.models[i].checked_row(states[i]) for i in kept} if ahead else {}
+            kept = contenders(masses, rows)
+        integers, scale = in_proportion([masses[i] for i in kept])
+        living = Living(tuple(kept), tuple([states[i] for i in kept]))
+        return Posterior(self, len(history), living, integers), scale
+
     def rows(self, living: Living) -> list[Row]:
         """ν(·|x) of each living member."""
         return [self.models[i].checked_row(state) for i, state in zip(*living, strict=True)]
+
+    def edge(self, living: Living, a: int) -> "Edge":
+        """What the a-th symbol does."""
+        return Edge(self, living, self.rows(living), a)
 
     def edges(self, living: Living) -> list["Edge"]:
         """What each symbol does. It is not kept, as a user's model may change between calls."""
@@ -85,6 +121,12 @@ class Edge:
     @property
     def place(self) -> Living:
         return self.target
+
+
+def coprime(masses: Sequence[int | fmpz]) -> tuple[int, ...]:
+    """The masses over their greatest common divisor."""
+    divisor = reduce(fmpz.gcd, masses, fmpz(0))
+    return tuple([int(mass // divisor) for mass in masses])
 
 
 def advance(masses: Sequence[N], edge: Edge) -> list[N]:

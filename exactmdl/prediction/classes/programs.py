@@ -8,7 +8,7 @@ from flint import fmpq
 
 from exactmdl.exact import brief, to_fraction
 from exactmdl.models import Symbol, read_history
-from exactmdl.models.monotone_machine import Program, Runs, programs, total_mass
+from exactmdl.models.monotone_machine import Program, Runs, programs, total_mass, trace
 from exactmdl.prediction.classes.enclosure import Enclosure
 from exactmdl.prediction.classes.finite import ModelClass
 from exactmdl.prediction.rules import TieRule
@@ -41,7 +41,7 @@ class ProgramClass(ModelClass):
     """
 
     def __init__(self, max_length: int, steps: int, *, tie: TieRule = "weight"):
-        self._programs = programs(max_length, steps)
+        self._programs = tuple(programs(max_length, steps))
         weights = [Fraction(1, 1 << len(program.code)) for program in self._programs]
         super().__init__(self._programs, weights, tie=tie)
         self._longest = len(self._programs[-1].code)
@@ -60,7 +60,7 @@ class ProgramClass(ModelClass):
             return Enclosure(Fraction(1), Fraction(1))
         found, refuted = fmpq(0), fmpq(0)
         for program in self._programs:
-            runs, late = program.trace(symbols)
+            runs, late = trace(program, symbols)
             mass, share = total_mass(runs), 1 << len(program.code)
             found += mass / share
             refuted += (1 - mass - total_mass(late)) / share
@@ -78,7 +78,7 @@ class ProgramClass(ModelClass):
         for program in self._programs:
             if len(program.code) >= len(witness):
                 break
-            runs, late = program.trace(symbols)
+            runs, late = trace(program, symbols)
             witness = min([witness, *_shortest_input(program, runs)], key=len)
             low = min([low, *map(len, _shortest_input(program, late))])
         return ComplexityBounds(min(low, len(witness)), len(witness), witness)

@@ -11,7 +11,8 @@ from operator import itemgetter
 from flint import fmpq, fmpz
 
 from exactmdl.exact import check_fraction_bits, limits, read_choice, read_integer, to_fmpq
-from exactmdl.models import Bernoulli, History, Symbol
+from exactmdl.models import Bernoulli, Symbol
+from exactmdl.models.histories import Encoded
 from exactmdl.prediction.classes.countable import CountableClass
 from exactmdl.prediction.classes.finite import ModelClass
 from exactmdl.prediction.rules import TIE_RULES
@@ -34,12 +35,12 @@ class RationalBernoulli(CountableClass):
         super().__init__(_member, _tail, budget=budget, tie=read_choice(tie, TIE_RULES, "tie"))
 
     def _finalists(
-        self, history: History, *, ahead: bool = False, zero: bool = False
+        self, history: Encoded, *, ahead: bool = False, zero: bool = False
     ) -> tuple[ModelClass, Callable[[int], int]]:
         # The likelihood falls strictly on both sides of the frequency. So among the parameters
         # of one weight, only the nearest on each side can win. Past the frequency's own weight,
         # the largest weight in the tail times the maximum likelihood is less than its score.
-        ones, n = history.blocks(1)[(1,)], len(history)
+        ones, n = history.counts()[1], len(history)
         frequencies = [Fraction(ones, n) if n else Fraction(1, 2)]
         frequencies += [Fraction(ones + a, n + 1) for a in self.alphabet if ahead]
         finalists = sorted(
@@ -53,8 +54,8 @@ class RationalBernoulli(CountableClass):
         models, weights = zip(*[_weighted(*pair) for pair in finalists], strict=True)
         return ModelClass(models, weights, tie=self.tie), lambda i: _index(*finalists[i])
 
-    def _sums(self, history: History, members: int) -> Iterator[tuple[list[fmpq], list[fmpq]]]:
-        ones, n = history.blocks(1)[(1,)], len(history)
+    def _sums(self, history: Encoded, members: int) -> Iterator[tuple[list[fmpq], list[fmpq]]]:
+        ones, n = history.counts()[1], len(history)
         zeros, heads = n - ones, [fmpq(0)] * 3
         for new in self._stages(members):
             last, _ = _parameter(new.stop)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from exactmdl.codes import maximum_likelihood
 from exactmdl.exact import InvalidInput, TooLarge, Undecided, exp, limits
-from exactmdl.models import IID, Bernoulli, Deterministic
+from exactmdl.models import IID, Bernoulli, Deterministic, FunctionModel
 from exactmdl.prediction import RULES, TIE_RULES, ModelClass, expected_loss
 from exactmdl.prediction.classes.countable import CountableClass
 from exactmdl.prediction.classes.rational_bernoulli import RationalBernoulli
@@ -224,3 +224,17 @@ def test_expected_losses_take_a_countable_class(rule):
         )
         copy = pickle.loads(pickle.dumps(coins))
         assert expected_loss(truth, copy.predictor(rule), 4).as_fraction() == expected
+
+
+@pytest.mark.parametrize("wrap", [Bernoulli, lambda p: FunctionModel(lambda x: [1 - p, p], 2)])
+def test_members_that_change_before_the_rest_are_read_are_refused(wrap):
+    def tail(k):
+        return Fraction(1, 2**k)
+
+    early, late = (
+        CountableClass(lambda i: (wrap(Fraction(1, i + shift)), tail(i + 1)), tail)  # noqa: B023
+        for shift in (2, 3)
+    )
+    assert late.select("0" * 9).probability("1") == Fraction(1, 4)
+    with pytest.raises(InvalidInput, match=r"member\(0\) was .* same answer every time"):
+        early.select("0" * 9)

@@ -7,27 +7,30 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from exactmdl import definitions
 from exactmdl.exact import InvalidInput, limits
-from exactmdl.models import IID, KT, Bernoulli, Markov, Model
+from exactmdl.models import IID, KT, Bernoulli, Dirichlet, FunctionModel, Laplace, Markov, Model
+from exactmdl.models.counting import CountingModel
 from exactmdl.prediction import RULES, ModelClass
-from tests.prediction import literal
+from exactmdl.verify import strategies
 
 
 def check_against_the_definitions(models, x):
-    scores = literal.scores(models, x)
+    plain = definitions.Class.of(models)
+    scores = definitions.scores(plain, x)
     assert models.mixture(x) == sum(scores)
     assert models.two_part(x) == max(scores)
-    assert models.posterior(x) == tuple(literal.over(s, sum(scores)) for s in scores)
+    assert models.posterior(x) == tuple(definitions.quotient(s, sum(scores)) for s in scores)
     assert models.ties(x) == tuple(i for i, s in enumerate(scores) if s == max(scores))
-    assert models.selected_index(x) == literal.selected(models, x)
+    assert models.selected_index(x) == definitions.selected(plain, x)
     for rule in RULES:
-        row = literal.predict(models, rule, x)
+        row = definitions.predict(plain, rule, x)
         assert list(models.predict(x, rule).values()) == row
         predictor = models.predictor(rule)
         assert list(predictor.row(list(predictor.states(x))[-1])) == row
 
 
-@given(example=literal.classes(), data=st.data())
+@given(example=strategies.problems(), data=st.data())
 def test_short_histories_follow_the_definitions(example, data):
     models, _ = example
     x = data.draw(st.lists(st.sampled_from(models.alphabet), max_size=6))
@@ -45,7 +48,9 @@ def test_long_histories_follow_the_definitions():
 def test_a_model_far_behind_can_still_win_the_next_symbol():
     models = ModelClass([Bernoulli(Fraction(1, 2**400)), Bernoulli("1/2")], ["1/2", "1/2"])
     x = (0,) * 350
-    assert list(models.predict(x, "dynamic").values()) == literal.predict(models, "dynamic", x)
+    assert list(models.predict(x, "dynamic").values()) == definitions.predict(
+        definitions.Class.of(models), "dynamic", x
+    )
     assert models.selected_index(x) == 0 != models.selected_index((*x, 1))
 
 
@@ -129,3 +134,29 @@ def test_a_predictor_pickles():
     predictor = ModelClass([Bernoulli("1/3"), KT(2)], [0.5, 0.5]).predictor("hybrid")
     row = predictor.predict("0111")
     assert pickle.loads(pickle.dumps(predictor)).predict("0111") == row
+
+
+def test_a_class_holds_no_stale_row_of_a_model_that_changed():
+    row = ["1/4", "3/4"]
+    models = ModelClass([FunctionModel(lambda x: row, 2), Bernoulli("1/2")])
+    predictor = models.predictor("bayes")
+    assert models.predict("1", "bayes")[1] == Fraction(13, 20)
+    assert predictor.row(predictor.start)[1] == Fraction(5, 8)
+    row.reverse()
+    check_against_the_definitions(models, (1,))
+    assert predictor.row(predictor.start)[1] == Fraction(3, 8)
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_a_prediction_builds_no_state_after_the_history(rule, monkeypatch):
+    monkeypatch.setattr(CountingModel, "step", None)
+    row = ModelClass([KT(2000), Laplace(2000)]).predict([1, 2, 3], rule)
+    assert row[1] > row[0] == row[1999] > 0
+    if rule == "static":
+        assert row[0] == Fraction(1, 2003)
+
+
+def test_many_adaptive_rules_mix_exactly_on_a_long_history():
+    rules = [Dirichlet(Fraction(k, 3), 2) for k in range(1, 6)]
+    x = "0" * 9000 + "1" * 11_000
+    assert ModelClass(rules).mixture(x) == sum(rule.probability(x) for rule in rules) / 5

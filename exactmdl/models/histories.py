@@ -1,0 +1,204 @@
+"""Reading a sequence of symbols, and counting its blocks."""
+
+from array import array
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import Any
+
+from exactmdl.exact import InvalidInput, brief, check_time_order, limits
+from exactmdl.exact.data import Alphabet, Symbol, is_frame, is_pandas, read_sequence, spellings
+from exactmdl.models.symbols import places
+
+_CHUNK = 1 << 20  # symbols that numpy handles at a time, which bounds its memory
+_LONG = 50_000  # From here on, counting with numpy repays its import.
+
+
+class Encoded:
+    """A sequence kept as `places`, the position of each symbol in the alphabet. `encode` makes one.
+
+    A place takes one byte, or four if the alphabet has more than 256 symbols.
+
+    >>> x = encode("abba", ("a", "b"))
+    >>> list(x.places), x.counts(), x.symbols(1, 3), x.blocks(3)
+    ([0, 1, 1, 0], (2, 2), ('b', 'b'), {('a', 'b', 'b'): 1, ('b', 'b', 'a'): 1})
+    """
+
+    def __init__(self, places: "bytes | array[int]", alphabet: Alphabet):
+        self.places, self.alphabet = places, alphabet
+        self._counts: tuple[int, ...] = ()
+        self._blocks: dict[int, dict[tuple[Symbol, ...], int]] = {}
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    def __iter__(self) -> Iterator[Symbol]:
+        return map(self.alphabet.__getitem__, self.places)
+
+    def __add__(self, other: "Encoded") -> "Encoded":
+        first: Any = self.places  # One alphabet has one kind of places.
+        return Encoded(first + other.places, self.alphabet)
+
+    def __repr__(self) -> str:
+        return brief(self.symbols(0, 10))
+
+    def symbols(self, start: int, stop: int | None = None) -> tuple[Symbol, ...]:
+        """A slice of the sequence."""
+        return tuple(map(self.alphabet.__getitem__, self.places[start:stop]))
+
+    def counts(self) -> tuple[int, ...]:
+        """How often each symbol occurs. Counted once for all models that ask."""
+        if not self._counts:
+            size = len(self.alphabet)
+            if size <= 4 and len(self) < _LONG:
+                self._counts = tuple(map(self.places.count, range(size)))
+            else:
+                seen = self.blocks(1)
+                self._counts = tuple([seen.get((symbol,), 0) for symbol in self.alphabet])
+        return self._counts
+
+    def blocks(self, length: int) -> dict[tuple[Symbol, ...], int]:
+        """How often each block of this length occurs. Counted once for all models that ask."""
+        if length not in self._blocks:
+            if len(self) < _LONG:
+                shifts = (islice(self, shift, None) for shift in range(length))
+                self._blocks[length] = dict(Counter(zip(*shifts, strict=False)))
+            else:
+                tallies = self.tallies(length - 1).items()
+                self._blocks[length] = {self._unpacked(key, length): n for key, n in tallies}
+        return self._blocks[length]
+
+    @property
+    def bits(self) -> int:
+        """The width of a place in the keys of `tallies`."""
+        return max(len(self.alphabet) - 1, 1).bit_length()
+
+    def tallies(self, depth: int) -> Counter[int]:
+        """Count each symbol that has a context of this depth, with that context.
+
+        A key holds the context's places, newest first, and then the symbol's.
+        """
+        import numpy as np
+
+        bits, found = self.bits, Counter[int]()
+        size = 1 << bits * (depth + 1)
+        kind = np.min_scalar_type(size - 1)  # Python's integers past 64 bits
+        whole = np.asarray(memoryview(self.places))
+        for start in range(0, len(self) - depth, _CHUNK):
+            chunk = whole[start : start + depth + _CHUNK].astype(kind)
+            keys, contexts, width = chunk[depth:], chunk[:-1], 1
+            while width < depth:  # Two shorter contexts make one. Where they overlap, they agree.
+                more = min(width, depth - width)
+                contexts, width = contexts[:-more] | contexts[more:] << bits * more, width + more
+            if depth:
+                keys = keys | contexts << bits
+            if size <= len(keys):
+                counts = np.bincount(keys)
+                distinct, counts = np.flatnonzero(counts), counts[counts > 0]
+            else:
+                distinct, counts = np.unique(keys, return_counts=True)
+            found.update(dict(zip(distinct.tolist(), counts.tolist(), strict=True)))
+            limits.TREE_CONTEXTS.check(len(found), "A smaller depth has fewer.")
+        return found
+
+    def _unpacked(self, key: int, length: int) -> tuple[Symbol, ...]:
+        bits = self.bits
+        symbol, *context = [self.alphabet[(key >> bits * i) % (1 << bits)] for i in range(length)]
+        return *context, symbol
+
+
+def encode(history: Iterable[Symbol], alphabet: Alphabet, name: str = "history") -> Encoded:
+    """Read a history. A symbol may be given as its text."""
+    if isinstance(history, Encoded) and history.alphabet == alphabet:
+        return history
+    items = _items(history, name)
+    ambiguous = isinstance(items, str) and len(items) > 1
+    if ambiguous and any(len(str(symbol)) != 1 for symbol in alphabet):
+        raise InvalidInput(
+            f"{name}={brief(history)} is a string, but not every symbol of {brief(alphabet)} "
+            "is one character. Pass a list of symbols."
+        )
+    index = places(alphabet)
+    known = {spelling: index[symbol] for spelling, symbol in spellings(alphabet).items()}
+    small = len(alphabet) <= 256
+    if small and (translated := _translated(items, known)) is not None:
+        return Encoded(translated, alphabet)
+    try:
+        found = map(known.__getitem__, _one_by_one(items))
+        return Encoded(bytes(found) if small else array("I", found), alphabet)
+    except (KeyError, TypeError):
+        t, item = next((t, s) for t, s in enumerate(_one_by_one(items)) if not _is_in(s, known))
+        raise InvalidInput(
+            f"{name} has {brief(item)} at position {t}, "
+            f"which is not in the alphabet {brief(alphabet)}."
+        ) from None
+
+
+def _items(history: Any, name: str) -> Sequence[Any]:
+    """The unread symbols. An array stays one, as a list of its items can be 40 times its size."""
+    given = history.to_numpy() if is_pandas(history) and not is_frame(history) else history
+    if not _is_array(given):
+        return read_sequence(history, name, limits.SYMBOLS)
+    check_time_order(history, name)
+    limits.SYMBOLS.check(len(given))
+    items: Sequence[Any] = given
+    return items
+
+
+def _is_array(items: Any) -> bool:
+    """Whether it is a flat numpy array of plain numbers or text, with no masked entries."""
+    kind = getattr(getattr(items, "dtype", None), "kind", "O")
+    return kind in "biufU" and items.ndim == 1 and not hasattr(items, "mask")
+
+
+def _one_by_one(items: Any) -> Iterable[Any]:
+    """The items as Python's objects, which an array makes a chunk at a time."""
+    chunks = (items[t : t + _CHUNK].tolist() for t in range(0, len(items), _CHUNK))
+    return chain.from_iterable(chunks) if _is_array(items) else items
+
+
+def _translated(items: Any, known: dict[Any, int]) -> bytes | None:
+    """The places in one pass, if every item fits a byte and is known."""
+    if len(items) < 512:  # The table would cost more than it saves.
+        return None
+    spelled: Sequence[Any] = range(256)
+    if isinstance(items, str) and items.isascii():
+        raw, spelled = items.encode(), bytes(range(256)).decode("latin-1")
+    elif isinstance(items, bytes | bytearray):
+        raw = bytes(items)
+    elif _is_array(items) and items.dtype.kind in "biu" and 0 <= items.min() <= items.max() < 256:
+        raw = items.astype("uint8", copy=False).tobytes()
+    else:
+        return None
+    table = bytes([known.get(item, 0) for item in spelled])
+    unknown = bytes([byte for byte, item in enumerate(spelled) if item not in known])
+    translated = raw.translate(table, unknown)
+    return translated if len(translated) == len(raw) else None
+
+
+def _is_in(item: object, known: dict[Any, int]) -> bool:
+    try:
+        return item in known
+    except TypeError:
+        return False
+
+
+class History(tuple[Symbol, ...]):
+    """A tuple whose symbols are known to lie in `alphabet`. `read_history` makes one.
+
+    >>> read_history("0110", (0, 1)).alphabet
+    (0, 1)
+    """
+
+    alphabet: Alphabet
+
+
+def read_history(history: Iterable[Symbol], alphabet: Alphabet, name: str = "history") -> History:
+    """Return a history as a tuple of the alphabet's symbols. A symbol may be given as its text.
+
+    >>> read_history("0110", (0, 1)), read_history(["sun"], ("rain", "sun"))
+    ((0, 1, 1, 0), ('sun',))
+    """
+    result = History(encode(history, alphabet, name))
+    result.alphabet = alphabet
+    return result

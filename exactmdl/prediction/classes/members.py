@@ -1,0 +1,64 @@
+"""Reading the models of a class with their names and weights."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from fractions import Fraction
+from typing import Any, TypeAlias, TypeVar
+
+from exactmdl.exact import (
+    InvalidInput,
+    Number,
+    brief,
+    in_order,
+    labelled,
+    read_list,
+    read_probability,
+)
+
+T = TypeVar("T")
+WeightsLike: TypeAlias = Iterable[Number] | Mapping[Any, Number] | None
+
+
+def read_members(
+    models: Iterable[T] | Mapping[Any, T], weights: WeightsLike
+) -> tuple[tuple[Hashable, ...], tuple[T, ...], tuple[Fraction, ...]]:
+    """The names, the unchecked models and their weights. A model's default name is its index."""
+    named = labelled(models, "models")
+    if named is None:
+        named = dict(enumerate(read_list(models, "models")))
+    names, listed = tuple(named), tuple(named.values())
+    given = _in_step(weights, names, listed)
+    shares = tuple(read_probability(w, "weight") for w in given)
+    if not 0 < len(listed) == len(shares):
+        raise InvalidInput(
+            "A class needs at least one model and a weight for each, "
+            f"but it has {len(listed)} models and {len(shares)} weights."
+        )
+    if 0 in shares:
+        raise InvalidInput(
+            f"weights[{brief(names[shares.index(0)])}] is 0. Leave that model out instead."
+        )
+    if sum(shares) > 1:
+        raise InvalidInput(
+            f"weights must sum to at most 1, not {brief(sum(shares))}. "
+            "Divide them by their sum, which changes no prediction."
+        )
+    return names, listed, shares
+
+
+def _in_step(weights: WeightsLike, names: tuple[Any, ...], models: tuple[Any, ...]) -> list[Any]:
+    """The unread weights in the models' order. Their labels are the names, or the models."""
+    if weights is None:
+        return [Fraction(1, len(models)) for _ in models]
+    entries = labelled(weights, "weights", names)
+    if entries is None:
+        return read_list(weights, "weights")
+    hashable = all(isinstance(model, Hashable) for model in models)
+    if hashable and len(entries) == len(models) and entries.keys() == set(models):
+        return [entries[model] for model in models]
+    try:
+        return in_order(entries, names, "weights", absent=None)
+    except InvalidInput:
+        raise InvalidInput(
+            f"weights has the labels {brief(list(entries))}, but the models are named "
+            f"{brief(list(names))}. To name them, pass the models as a mapping too."
+        ) from None

@@ -1,0 +1,169 @@
+"""A finite class's rules as state machines, and its Bayes mixture as a model."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import partial
+from operator import add, mul
+from typing import TYPE_CHECKING, NamedTuple
+
+from flint import arb, fmpq
+
+from exactmdl.exact import (
+    CodeLength,
+    Real,
+    ball_of,
+    code_length,
+    deferred,
+    fold,
+    log,
+    to_fmpq,
+    to_fraction,
+)
+from exactmdl.models import Predictor, Row, State, Symbol
+from exactmdl.models.ball_coding import BallMachine, Mixture
+from exactmdl.models.histories import Encoded, encode
+from exactmdl.models.immutable import Immutable
+from exactmdl.models.powers import times
+from exactmdl.models.protocol import Path
+from exactmdl.prediction.classes.posterior import (
+    Living,
+    Members,
+    Posterior,
+    advance,
+    advance_reduced,
+    coprime,
+)
+from exactmdl.prediction.rules import read_rule
+
+if TYPE_CHECKING:
+    from exactmdl.prediction.classes.finite import ModelClass
+
+
+class ClassState(NamedTuple):
+    """The history's length, the living members' states, and their masses as coprime integers."""
+
+    length: int
+    living: Living
+    masses: tuple[int, ...]
+
+
+class ClassPredictor(Immutable, Predictor):
+    """One of the six rules of a class, as a state machine. `ModelClass.predictor` makes it.
+
+    >>> from exactmdl import Bernoulli, ModelClass
+    >>> bayes = ModelClass([Bernoulli("1/3"), Bernoulli("3/4")], ["1/3", "2/3"]).predictor("bayes")
+    >>> bayes.row(bayes.step(bayes.start, 0))
+    (Fraction(41, 84), Fraction(43, 84))
+    """
+
+    def __init__(self, members: Members, rule: str, model_class: "ModelClass"):
+        self.members, self.rule, self.model_class = members, rule, model_class
+        self.formula = read_rule(rule)
+        self.alphabet = members.alphabet
+
+    @property
+    def start(self) -> ClassState:
+        """The state at the empty history. It is not kept, as a user's model may change."""
+        return ClassState(0, *self.members.start())
+
+    def selected_index(self, state: State) -> int:
+        """The index of the model that MDL selects in a state. All six rules share their states."""
+        return Posterior(self.members, *state).selected()
+
+    def weighing(self, state: State) -> Posterior[int]:
+        """The evidence that a state holds."""
+        return Posterior(self.members, *state)
+
+    def row(self, state: State) -> Row:
+        return tuple(map(to_fraction, Posterior(self.members, *state).row(self.formula)))
+
+    def step(self, state: State, symbol: Symbol) -> State:
+        edge = self.members.edge(state.living, self.alphabet.index(symbol))
+        return ClassState(state.length + 1, edge.target, advance_reduced(state.masses, edge)[1])
+
+    def predict(self, history: Iterable[Symbol]) -> dict[Symbol, Fraction]:
+        return self.model_class.predict(history, self.rule)
+
+    def runs_user_code(self) -> bool:
+        own = self.is_built_in() and self.model_class.is_built_in()
+        models = self.members.models
+        return not own or callable(self.members.tie) or any(m.runs_user_code() for m in models)
+
+    def entry_range(self, horizon: int) -> tuple[Fraction, Fraction]:
+        models, weights = self.members.models, self.members.weights
+        living = self.start.living.indices
+        least = min((models[i].entry_range(horizon)[0] for i in living), default=Fraction(0))
+        if self.rule == "hybrid":  # It is dynamic times a quotient of two weights.
+            spread = max(weights) / min(weights)
+            return least / spread, spread
+        return least / (len(self.alphabet) if self.formula.normalized else 1), Fraction(1)
+
+    def __repr__(self) -> str:
+        return f"{self.model_class!r}.predictor({self.rule!r})"
+
+
+class BayesMixture(ClassPredictor, Mixture):
+    """ξ = Σ w ν as a `Model`, whose rows are the Bayes rule's. `ModelClass.bayes_model` makes it.
+
+    It is a measure if every member is one and the weights sum to 1.
+
+    >>> from exactmdl import Bernoulli, ModelClass
+    >>> xi = ModelClass([Bernoulli("1/3"), Bernoulli("3/4")]).bayes_model()
+    >>> xi.probability("01"), f"{xi.code_length('011' * 10**5):.3f}"
+    (Fraction(59, 288), '283008.500 bits')
+    """
+
+    def __init__(self, members: Members, model_class: "ModelClass"):
+        super().__init__(members, "bayes", model_class)
+
+    @property
+    def mass(self) -> Fraction:  # type: ignore[override]
+        """ξ of the empty history."""
+        return self.model_class.mixture(())
+
+    def checked_row(self, state: State) -> Row:
+        return self.row(state)
+
+    def follow(self, history: Encoded) -> Path | None:
+        posterior, scale = self.members.posterior(history)
+        if not posterior.masses:
+            return None
+        state = ClassState(len(history), posterior.living, coprime(posterior.masses))
+        return Path(state, times(scale, to_fraction(posterior.mixture())))
+
+    def code_length(self, history: Iterable[Symbol]) -> CodeLength:
+        symbols = encode(history, self.alphabet)
+        weighted = zip(self.members.weights, self.members.models, strict=True)
+        lengths = [code_length(w) + model.code_length(symbols) for w, model in weighted]
+        finite = [length for length in lengths if not length.nats.is_infinite]
+        if len(finite) < 2:
+            return finite[0] if finite else code_length(0)
+        return CodeLength(nats=deferred(partial(_ball, finite), partial(_exact, finite), "Bayes"))
+
+    def _in_balls(self) -> BallMachine:
+        def row(state: tuple[Living, list[arb]]) -> list[arb]:
+            living, masses = state
+            whole, columns = sum(masses, arb(0)), zip(*self.members.rows(living), strict=True)
+            return [sum(map(mul, masses, map(to_fmpq, ps)), arb(0)) / whole for ps in columns]
+
+        def step(state: tuple[Living, list[arb]], place: int) -> tuple[Living, list[arb]]:
+            edge = self.members.edge(state[0], place)
+            return edge.target, advance(state[1], edge)
+
+        living, masses = self.members.start()
+        return BallMachine((living, list(map(arb, masses))), row, step)
+
+    def never_leaks(self) -> bool:
+        return all(model.never_leaks() for model in self.members.models)
+
+    def __repr__(self) -> str:
+        return f"{self.model_class!r}.bayes_model()"
+
+
+def _ball(lengths: list[CodeLength], precision: int) -> arb:
+    return -sum([(-ball_of(length.nats)).exp() for length in lengths], arb(0)).log()
+
+
+def _exact(lengths: list[CodeLength]) -> Real:
+    whole: fmpq = fold(add, [to_fmpq(length.probability) for length in lengths])
+    return -log(to_fraction(whole))
