@@ -13,7 +13,18 @@ from exactmdl.exact.data import read_columns as read_columns
 from exactmdl.exact.data import read_counts as read_counts
 from exactmdl.exact.data import read_list as read_list
 from exactmdl.exact.errors import ExactMDLError, InvalidInput, TooLarge, Undecided
-from exactmdl.exact.functions import INFINITY, LN2, LOG_PI, exp, log, log2, log_gamma, sqrt, total
+from exactmdl.exact.functions import (
+    INFINITY,
+    LN2,
+    LOG_PI,
+    exp,
+    log,
+    log2,
+    log_gamma,
+    pi,
+    sqrt,
+    total,
+)
 from exactmdl.exact.functions import ball_of as ball_of
 from exactmdl.exact.functions import deferred as deferred
 from exactmdl.exact.functions import log_gamma_sum as log_gamma_sum
@@ -54,6 +65,7 @@ __all__ = [
     "log",
     "log2",
     "log_gamma",
+    "pi",
     "read_choice",
     "read_integer",
     "read_number",

@@ -1,34 +1,35 @@
 """How exact values add, multiply and compare, infinity included."""
 
 import math
-import numbers
 import operator
+import sys
 from collections.abc import Callable
 from decimal import Decimal
+from fractions import Fraction
 from typing import Any, Self, SupportsFloat
 
-from flint import arb, fmpq, fmpz
+from flint import arb, fmpq
 
 from exactmdl.exact.errors import InvalidInput
-from exactmdl.exact.forms import ONE, Form, add, constant, rational, scale, size
-from exactmdl.exact.operations import exponential, logarithm, multiply
-from exactmdl.exact.rationals import brief, check_fraction_bits, to_fmpq
-from exactmdl.exact.reading import Number, read_number
-from exactmdl.exact.refinement import settle
+from exactmdl.exact.forms import ONE, Form, add, constant, evaluate, rational, scale
+from exactmdl.exact.identities import simplify
+from exactmdl.exact.operations import bundled, exponential, logarithm, multiply
+from exactmdl.exact.precision import FIRST_PRECISION, at_precision
+from exactmdl.exact.rationals import to_fmpq
+from exactmdl.exact.reading import Number, is_number, read_number
+from exactmdl.exact.reduction import FULL_EFFORT
+from exactmdl.exact.refinement import sign_of
 
-
-def _sign_of_ball(ball: arb) -> int | None:
-    return 1 if ball > 0 else -1 if ball < 0 else 0 if ball.is_zero() else None
-
-
-def _sign_of_rational(value: fmpq) -> int:
-    return (value > 0) - (value < 0)
+_SHORT_RUN = 32  # Forms this short are merged at once.
 
 
 def _is_nan(value: object) -> bool:
-    if isinstance(value, Decimal):
-        return value.is_nan()
-    return isinstance(value, numbers.Real) and value != value
+    return value.is_nan() if isinstance(value, Decimal) else is_number(value) and value != value
+
+
+def _is_expression(value: object) -> bool:
+    """Tell a sympy expression by its interface, so that sympy need not be loaded."""
+    return hasattr(value, "free_symbols")
 
 
 class Arithmetic:
@@ -38,21 +39,24 @@ class Arithmetic:
     terms taken one at a time costs n log n, and is never deep.
     """
 
-    __slots__ = ("_infinity", "_runs")
+    __slots__ = ("_ball", "_infinity", "_runs")
+    _ball: arb | None  # an enclosure, once one has been needed
     _infinity: int  # +1 or −1 for an infinite value, else 0
     _runs: tuple[Form, ...]
 
     def __init__(self, value: Number = 0) -> None:
-        self._runs, self._infinity = ({},), 0
-        if isinstance(value, Arithmetic):
-            self._runs, self._infinity = value._runs, value._infinity
-        elif isinstance(value, int | fmpz | fmpq):
-            self._runs = (constant(int(value) if isinstance(value, int) else fmpq(value)),)
-        elif (
-            not _is_nan(value)
-            and isinstance(value, numbers.Real | Decimal)
-            and (value in (math.inf, -math.inf))
-        ):
+        self._runs, self._infinity, self._ball = ({},), 0, None
+        if type(value) is int or type(value) is fmpq:
+            self._runs = (constant(value),)
+        elif type(value) is float and math.isfinite(value):
+            self._runs = (constant(fmpq(*value.as_integer_ratio())),)
+        elif isinstance(value, Arithmetic):
+            self._runs, self._infinity, self._ball = value._runs, value._infinity, value._ball
+        elif _is_expression(value) and not is_number(value):
+            from exactmdl.exact.from_sympy import from_sympy
+
+            Arithmetic.__init__(self, from_sympy(value))
+        elif is_number(value) and not _is_nan(value) and value in (math.inf, -math.inf):
             self._infinity = 1 if value == math.inf else -1
         else:
             self._runs = (constant(to_fmpq(read_number(value))),)
@@ -60,7 +64,7 @@ class Arithmetic:
     @classmethod
     def _of(cls, form: Form, infinity: int = 0) -> Self:
         self = object.__new__(cls)
-        self._runs, self._infinity = (form,), infinity
+        self._runs, self._infinity, self._ball = (form,), infinity, None
         return self
 
     @property
@@ -73,7 +77,13 @@ class Arithmetic:
     def _operand(self, other: Any) -> Self | None:
         if isinstance(other, type(self)):
             return other
-        return type(self)(other) if isinstance(other, numbers.Real | Decimal) else None
+        return type(self)(other) if type(other) is int or is_number(other) else None
+
+    def _enclosed(self) -> arb:
+        """Return a first ball. It is kept, so that a sort evaluates each value once."""
+        if self._ball is None:
+            self._ball = at_precision(FIRST_PRECISION, evaluate, self._form)
+        return self._ball
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self)._of, (self._form, self._infinity)
@@ -85,7 +95,7 @@ class Arithmetic:
 
     def sign(self) -> int:
         """Return −1, 0 or 1, exactly, or raise Undecided."""
-        return self._infinity or settle(self._form, 0, _sign_of_ball, _sign_of_rational)
+        return self._infinity or sign_of(self._form)
 
     def __bool__(self) -> bool:
         return self.sign() != 0
@@ -108,7 +118,7 @@ class Arithmetic:
             return self if self._infinity else y
         runs: list[Form] = []
         for run in sorted(self._runs + y._runs, key=len, reverse=True):
-            while runs and len(runs[-1]) <= 2 * len(run) + 32:
+            while runs and len(runs[-1]) <= 2 * len(run) + _SHORT_RUN:
                 run = add([runs.pop(), run])
             runs.append(run)
         result = self._of(runs[0])
@@ -131,15 +141,14 @@ class Arithmetic:
             if not (sign := self.sign() * y.sign()):
                 raise InvalidInput("0 · ∞ has no value.")
             return self._of({}, sign)
+        if y is self:  # The square of a fraction needs no gcd.
+            return self**2
         for form, other_form in (self._form, y._form), (y._form, self._form):
             if len(other_form) == 1:
                 [((kind, _, power), factor)] = other_form.items()
                 if kind == ONE:
-                    if (bits := fmpq(factor).height_bits()) > 2**12:
-                        check_fraction_bits(size(form) + bits)
-                        factor = fmpq(factor)  # Python's own product is slow at this size.
                     return self._of(scale(form, factor, power))
-        return self._of(multiply([(self._form, 1), (y._form, 1)]))
+        return self._of(bundled(multiply([(self._form, 1), (y._form, 1)])))
 
     __rmul__ = __mul__
 
@@ -161,9 +170,11 @@ class Arithmetic:
             return NotImplemented
         n = None if y._infinity else rational(y._form)
         if n is None or n.q != 1:
-            if self._infinity or y._infinity or self.sign() <= 0:
-                raise InvalidInput("Only a finite positive number has powers that are not whole.")
-            return self._of(exponential((self._of(logarithm(self._form)) * exponent)._form))
+            if self.sign() >= 0:
+                return self._real_power(y)
+            n = None if y._infinity else rational(simplify(y._form, FULL_EFFORT))
+            if n is None or n.q != 1:
+                raise InvalidInput("A negative number has only whole powers.")
         if n == 0:
             return self._of(constant(1))
         if self._infinity:
@@ -172,22 +183,38 @@ class Arithmetic:
             raise ZeroDivisionError("division by an exact zero")
         return self._of(multiply([(self._form, int(n.p))]))
 
+    def _real_power(self, y: Self) -> Self:
+        """Return e^(y ln x) for x ≥ 0, or its limit where x or y is at an end of its range."""
+        if self and not self._infinity and not y._infinity:
+            return self._of(exponential((self._of(logarithm(self._form)) * y)._form))
+        growth = ((self > 1) - (self < 1)) * y.sign()  # the sign of y ln x
+        if growth > 0 and not self:
+            raise ZeroDivisionError("division by an exact zero")
+        return type(self)(math.inf if growth > 0 else 0 if growth < 0 else 1)
+
     def __rpow__(self, base: SupportsFloat) -> Self:
+        # Python 3.11's Fraction ** x is float(fraction) ** x, and only its frame has the fraction.
+        caller = sys._getframe().f_back
+        if caller and caller.f_code is Fraction.__pow__.__code__:
+            base = caller.f_locals[caller.f_code.co_varnames[0]]
         x: Any = self._operand(base)
         return NotImplemented if x is None else x**self
 
-    def _compare(self, other: Any, relation: Callable[[int, int], bool]) -> bool:
-        if _is_nan(other):
-            return False
-        if (y := self._operand(other)) is None:
-            if getattr(other, "is_number", None) is True:  # sympy would answer by its structure.
-                raise InvalidInput(
-                    f"{brief(other)} is not rational, so it has no exact order here."
-                )
-            return NotImplemented  # type: ignore[no-any-return]
-        if self._infinity or y._infinity:
-            return relation(self._infinity, y._infinity)
-        return relation(self._of(add([self._form, scale(y._form, -1)])).sign(), 0)
+    def _compare(self, other: Any, relation: Callable[[Any, Any], bool]) -> bool:
+        if not isinstance(other, Arithmetic):
+            if _is_nan(other):
+                return False
+            # Left to itself, sympy would compare a constant by its structure, or by floats.
+            if not (is_number(other) or (_is_expression(other) and other.is_number)):
+                return NotImplemented  # type: ignore[no-any-return]
+            other = type(self)(other)
+        if self._infinity or other._infinity:
+            return relation(self._infinity, other._infinity)
+        if relation is not operator.eq:  # Equal values often cancel with no ball at all.
+            ours, theirs = self._enclosed(), other._enclosed()
+            if not ours.overlaps(theirs):
+                return relation(ours, theirs)
+        return relation(sign_of(add([self._form, scale(other._form, -1)])), 0)
 
     def __eq__(self, other: object) -> bool:
         return self._compare(other, operator.eq)

@@ -19,6 +19,10 @@ class Deferred(Opaque):
     ever given is true of that one point.
     """
 
+    _known: Form | None = None
+    _refusal: str | None = None
+    _seen: tuple[arb, ...] = ()
+
     def __init__(
         self,
         ball: Callable[[int], arb],
@@ -29,13 +33,10 @@ class Deferred(Opaque):
         written_out: bool,
         first: arb | None = None,
     ) -> None:
-        super().__init__(key)
+        Opaque.__init__(self, key)
         self._arguments = ball, exact, name, key, size, written_out
-        self._ball, self.exact, self.name, self.key, self.size, self.written_out = self._arguments
+        self._ball, self.exact, self.name, _, self.size, self.written_out = self._arguments
         self.weight = 1000 if exact and written_out else 1  # Unknown until it is built.
-        self._known: Form | None = None
-        self._refusal: str | None = None
-        self._seen: list[arb] = []
         if first is not None:
             self._best = (FIRST_PRECISION, self._checked(first))
 
@@ -45,16 +46,16 @@ class Deferred(Opaque):
 
     def __setstate__(self, state: tuple[Iterable[Any], Form | None]) -> None:
         seen, self._known = state
-        self._seen = [arb(middle, radius) for middle, radius in seen]
+        self._seen = tuple(arb(middle, radius) for middle, radius in seen)
 
     def _checked(self, ball: arb) -> arb:
         if ball.is_finite():
-            if not all(map(ball.overlaps, self._seen)):
+            if self._seen and not all(map(ball.overlaps, self._seen)):
                 raise InvalidInput(
                     "A function, model or tie rule that this value rests on now gives other "
                     "answers than it did at first. It must not change, nor what it reads."
                 )
-            self._seen.append(ball)
+            self._seen += (ball,)
         return ball
 
     def enclose(self) -> arb:
@@ -78,7 +79,7 @@ class Deferred(Opaque):
             self._refusal = str(refusal)
             raise
         # Twice as fine as any ball so far, so that it cannot meet them by its mere width.
-        precision = 2 * max([FIRST_PRECISION, self._best[0], *(x.bits() for x in self._seen)])
+        precision = 2 * max([FIRST_PRECISION, *(ball.bits() for ball in self._seen)])
         self._checked(at_precision(precision, evaluate, form))
         self._known = form
         return form

@@ -5,13 +5,18 @@ returned it is never changed, so forms are shared freely.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Hashable, Iterable
 from functools import lru_cache
 from typing import Any, TypeAlias
 
 from flint import arb, ctx, fmpq, fmpz
 
+from exactmdl.exact import limits
 from exactmdl.exact.gamma import log_gamma_ball
+from exactmdl.exact.rationals import check_fraction_bits, height
+
+# 250 MB. Each term of a product carries its own copy of the factor.
+FORM_BITS = limits.Limit("binary digits in all the coefficients of a value", 2_000_000_000)
 
 Coefficient: TypeAlias = int | fmpq
 Key: TypeAlias = tuple[int, Any, int]
@@ -26,6 +31,11 @@ OPAQUE = 5  # an Opaque
 
 UNIT: Key = (ONE, 1, 0)
 _ZERO = arb()
+_WORD_BITS = 64
+_LONG_BITS = 2**12  # From here on flint multiplies faster than Python does.
+
+# Small counts recur, so the balls of their atoms are kept at the low precisions.
+_TABLE_ARGUMENT, _TABLE_PRECISION, _TABLE_ENTRIES = 2**16, 256, 2**16
 
 
 class Opaque(ABC):
@@ -34,11 +44,11 @@ class Opaque(ABC):
     depth = 1  # of the opaque atoms nested in it
     weight = 1  # the terms that it takes to write out
     size = 0  # bits of the longest integer in it
+    _best: tuple[int, arb] | None = None  # the finest ball so far, after its precision
 
     def __init__(self, identity: Hashable) -> None:
         self._identity = (type(self), identity)
         self._hash = hash(self._identity)
-        self._best: tuple[int, arb] = (0, arb.nan())
 
     def __hash__(self) -> int:
         return self._hash
@@ -53,9 +63,13 @@ class Opaque(ABC):
 
     def ball(self) -> arb:
         """Enclose the value at the current precision, or reuse a finer ball."""
-        if self._best[0] < ctx.prec:
+        if self._best is None or self._best[0] < ctx.prec:
             self._best = (ctx.prec, self.enclose())
         return self._best[1]
+
+    def less_one(self) -> arb | None:
+        """Enclose value − 1 for a value near 1, if that can be done without cancellation."""
+        return None
 
     @abstractmethod
     def enclose(self) -> arb:
@@ -73,36 +87,55 @@ class Opaque(ABC):
         """Pickle the operands alone: balls do not pickle, and hashes differ between processes."""
 
 
-_BALLS: tuple[Callable[[Any], arb], ...] = (
-    arb,
-    lambda n: arb(n).log(),
-    log_gamma_ball,
-    lambda _: arb.pi().log(),
-    lambda n: arb(n).sqrt(),
-    lambda atom: atom.ball(),
-)
-
-
 @lru_cache(maxsize=64)
 def _power_of_ln2(power: int, precision: int) -> arb:
     return arb.const_log2() ** power
 
 
+@lru_cache(maxsize=8)
+def _table(precision: int) -> dict[Key, arb]:
+    return {}
+
+
+def _enclose(key: Key, precision: int, table: dict[Key, arb]) -> arb:
+    kind, argument, power = key
+    if kind == GAMMA:
+        argument, q = argument
+        ball = log_gamma_ball(argument, q, precision)
+    elif kind == LOG:
+        ball = arb(argument).log()
+    elif kind == OPAQUE:
+        ball = argument.ball()
+    else:
+        ball = arb.pi().log() if kind == LOG_PI else arb(argument).sqrt()  # ONE is √1.
+    if power:
+        ball *= _power_of_ln2(power, precision)
+    if kind != OPAQUE and argument < _TABLE_ARGUMENT and precision <= _TABLE_PRECISION:
+        if len(table) >= _TABLE_ENTRIES:
+            table.clear()
+        table[key] = ball
+    return ball
+
+
 def evaluate(form: Form) -> arb:
     """Enclose the value at the current precision."""
-    sums: dict[int, arb] = {}
-    for (kind, argument, power), c in form.items():
-        term = _BALLS[kind](argument)
-        if power not in sums:
-            sums[power] = term if c == 1 else term * c
-        elif c == -1:
-            sums[power] -= term
-        else:
-            sums[power] += term if c == 1 else term * c
-    ball = sums.pop(0, _ZERO)
-    for power, part in sums.items():
-        ball += part * _power_of_ln2(power, ctx.prec)
+    precision = ctx.prec
+    table, ball = _table(precision), _ZERO
+    for key, c in form.items():
+        term = table.get(key) or _enclose(key, precision, table)  # Every ball counts as true.
+        ball = ball + term if c == 1 else ball - term if c == -1 else ball + term * c
     return ball
+
+
+def evaluate_closely(form: Form) -> arb:
+    """Like `evaluate`, but take the 1 out of each atom near 1 exactly, as in e^ε − 1."""
+    rest, ball = dict(form), _ZERO
+    for (kind, atom, power), c in form.items():
+        if kind == OPAQUE and (small := atom.less_one()) is not None:
+            del rest[kind, atom, power]
+            add_term(rest, (ONE, 1, power), c)
+            ball += small * c * _power_of_ln2(power, ctx.prec)
+    return ball + evaluate(rest)
 
 
 def add_term(form: Form, key: Key, coefficient: Coefficient) -> None:
@@ -143,9 +176,15 @@ def add(forms: Iterable[Form]) -> Form:
 
 
 def scale(form: Form, factor: Coefficient, shift: int = 0) -> Form:
-    """Return form · factor · (ln 2)^shift."""
+    """Return form · factor · (ln 2)^shift. Every product passes here, so here sizes are checked."""
     if not factor:
         return {}
+    # A factor of one word adds no more to a term than the term's own upkeep.
+    if (bits := height(factor)) > _WORD_BITS:
+        heights = [height(c) + bits for c in form.values()]
+        check_fraction_bits(max(heights, default=0))
+        FORM_BITS.check(sum(heights), "Round the long sum first, or take logarithms.")
+        factor = fmpq(factor) if bits > _LONG_BITS else factor
     result = {}
     for (kind, argument, power), c in form.items():
         result[kind, argument, power + shift] = c * factor
@@ -179,7 +218,7 @@ def size(form: Form) -> int:
             bits = argument.size
         else:
             bits = (max(argument) if kind == GAMMA else argument).bit_length()
-        longest = max(longest, bits, fmpq(coefficient).height_bits())
+        longest = max(longest, bits, height(coefficient))
     return longest
 
 

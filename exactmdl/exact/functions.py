@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Set
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -10,10 +10,11 @@ from typing import Any
 from flint import arb
 
 from exactmdl.exact import forms
+from exactmdl.exact.data import read_list
 from exactmdl.exact.deferral import Deferred
 from exactmdl.exact.errors import InvalidInput
 from exactmdl.exact.forms import GAMMA, Form, add_term
-from exactmdl.exact.operations import exponential, logarithm, square_root
+from exactmdl.exact.operations import LogGamma, exponential, logarithm, square_root
 from exactmdl.exact.rationals import brief, to_fmpq
 from exactmdl.exact.reading import Number, read_integer, read_parameter
 from exactmdl.exact.real import Real
@@ -21,6 +22,7 @@ from exactmdl.exact.real import Real
 INFINITY = Real(math.inf)
 LN2 = Real._of({(forms.ONE, 1, 1): 1})
 LOG_PI = Real._of({(forms.LOG_PI, 1, 0): 1})
+pi = Real._of(exponential(LOG_PI._form))  # As e^(ln π), its powers merge and its logarithm cancels.
 
 
 def _not_negative(x: Number, function: str) -> tuple[Real, int]:
@@ -53,7 +55,10 @@ def log2(x: Number) -> Real:
 
 def over_ln2(x: Real) -> Real:
     """Return x / ln 2, which turns nats into bits."""
-    return Real._of(forms.scale(x._form, 1, -1), x._infinity)
+    form = {}
+    for (kind, argument, power), c in x._form.items():  # Half the time of `scale`, on a hot path.
+        form[kind, argument, power - 1] = c
+    return Real._of(form, x._infinity)
 
 
 def sqrt(x: Number) -> Real:
@@ -84,7 +89,8 @@ def total(terms: Iterable[Number]) -> Real:
     >>> total(log(n) for n in range(1, 6)) == log(120)
     True
     """
-    values = [term if isinstance(term, Real) else Real(term) for term in terms]
+    listed = terms if isinstance(terms, Set) else read_list(terms, "terms")  # Any order will do.
+    values = [term if isinstance(term, Real) else Real(term) for term in listed]
     finite = Real._of(forms.add(run for value in values for run in value._runs))
     return sum((value for value in values if value.is_infinite), finite)
 
@@ -120,11 +126,17 @@ def log_gamma_sum(terms: Iterable[tuple[int, int]], q: int = 1) -> Real:
 
 
 def log_gamma(x: Number) -> Real:
-    """Return ln Γ(x) for a positive rational x, left unexpanded.
+    """Return ln Γ(x) for a positive x, left unexpanded.
 
     >>> log_gamma("1/2") == LOG_PI / 2
     True
     """
+    if isinstance(x, Real):
+        if not 0 < x < INFINITY:
+            raise InvalidInput(f"ln Γ takes a finite positive argument, not {x}.")
+        if forms.rational(x._form) is None:
+            return Real._of(forms.single(LogGamma(x._form)))
+        x = x.as_fraction()
     value = read_parameter(x, "x")
     return log_gamma_sum([(value.numerator, 1)], value.denominator)
 

@@ -1,10 +1,13 @@
 """Stirling's series, and the ball for ln Γ that every count-based code length needs."""
 
-from functools import cache, lru_cache
+from functools import cache
 
-from flint import arb, arb_poly, ctx, fmpq
+from flint import arb, arb_poly, fmpq
 
 _HALF, _ONE = arb(0.5), arb(1)
+# flint's lgamma spends most of a short evaluation on choosing and bounding Stirling's terms. Up to
+# this precision, and for 2^8 ≤ z < 2^256, it is faster to keep them.
+_SHORT = 256
 
 
 def stirling_coefficient(k: int) -> fmpq:
@@ -29,20 +32,11 @@ def _stirling_tail(precision: int, magnitude: int) -> arb_poly:
         k += 1
 
 
-@lru_cache(maxsize=2**14)
-def _small(p: int, q: int, precision: int) -> arb:
-    return (arb(p) / q).lgamma()
-
-
-def log_gamma_ball(argument: tuple[int, int]) -> arb:
-    """Enclose ln Γ(p/q) for positive integers p and q."""
-    p, q = argument
-    magnitude, precision = (p // q).bit_length() - 1, ctx.prec
-    if precision > 256 or magnitude > 256:
-        return (arb(p) / q).lgamma()
-    if magnitude < 8:
-        return _small(p, q, precision)
-    # flint's lgamma spends most of a short evaluation on choosing and bounding these terms.
+def log_gamma_ball(p: int, q: int, precision: int) -> arb:
+    """Enclose ln Γ(p/q) for positive integers p and q, at the current precision."""
     z = arb(p) if q == 1 else arb(p) / q
+    magnitude = (p // q).bit_length() - 1
+    if precision > _SHORT or not 8 <= magnitude < 256:
+        return z.lgamma()
     tail: arb = _stirling_tail(precision, magnitude)(_ONE / z)
     return (z - _HALF) * z.log() - z + tail

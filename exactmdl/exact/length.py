@@ -1,17 +1,16 @@
 """CodeLength: an amount of information, in no particular unit."""
 
-import numbers
 import operator
 from collections.abc import Callable
-from decimal import Decimal
 from fractions import Fraction
 from math import inf
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, overload
 
 from exactmdl.exact.errors import InvalidInput
 from exactmdl.exact.functions import LN2, exp, log, over_ln2
-from exactmdl.exact.reading import Number, read_parameter, read_probability
+from exactmdl.exact.reading import Number, is_number, read_parameter, read_probability
 from exactmdl.exact.real import Real
+from exactmdl.exact.short_products import short_probability
 
 _NO_UNIT = "A CodeLength is no number until it has a unit. Take .bits or .nats."
 
@@ -20,8 +19,14 @@ def _nats(other: Any) -> Real | None:
     """Only 0 and ±∞ are the same in every unit, so they alone stand for lengths."""
     if isinstance(other, CodeLength):
         return other._nats
-    unit_free = isinstance(other, numbers.Real | Decimal | Real) and other in (0, inf, -inf)
+    unit_free = (isinstance(other, Real) or is_number(other)) and other in (0, inf, -inf)
     return Real(other) if unit_free else None
+
+
+def _scalar(value: Any, name: str) -> Real | Fraction | None:
+    if isinstance(value, Real):
+        return value
+    return read_parameter(value, name) if is_number(value) else None
 
 
 class CodeLength:
@@ -56,7 +61,8 @@ class CodeLength:
     @property
     def probability(self) -> Fraction:
         """p as a Fraction, where it is rational. `exp(-length.nats)` is p as a Real, always."""
-        return exp(-self._nats).as_fraction()
+        short = None if self._nats._infinity else short_probability(self._nats._form)
+        return exp(-self._nats).as_fraction() if short is None else short
 
     def __add__(self, other: "CodeLength | int") -> "CodeLength":
         nats = _nats(other)
@@ -80,23 +86,35 @@ class CodeLength:
     def __bool__(self) -> bool:
         return bool(self._nats)
 
-    def __mul__(self, factor: int | Fraction) -> "CodeLength":
-        if not isinstance(factor, numbers.Real):
-            return NotImplemented
-        return CodeLength(nats=self._nats * read_parameter(factor, "factor"))
+    def __mul__(self, factor: int | Fraction | Real) -> "CodeLength":
+        scalar = _scalar(factor, "factor")
+        return NotImplemented if scalar is None else CodeLength(nats=self._nats * scalar)
 
     __rmul__ = __mul__
 
-    def __truediv__(self, divisor: int | Fraction) -> "CodeLength":
-        if not isinstance(divisor, numbers.Real):
+    @overload
+    def __truediv__(self, divisor: "CodeLength") -> Real: ...
+    @overload
+    def __truediv__(self, divisor: int | Fraction | Real) -> "CodeLength": ...
+    def __truediv__(self, divisor: Any) -> "CodeLength | Real":
+        """Divide by a number, or by a length: that ratio is the same in every unit.
+
+        >>> code_length("1/9") / code_length("1/3")
+        Real(2)
+        """
+        if isinstance(divisor, CodeLength):
+            return self._nats / divisor._nats
+        scalar = _scalar(divisor, "divisor")
+        if scalar is None:
             return NotImplemented
-        return CodeLength(nats=self._nats / read_parameter(divisor, "divisor"))
+        return CodeLength(nats=self._nats / scalar)
 
     def _compare(self, other: object, relation: Callable[[Real, Real], bool]) -> bool:
-        nats = _nats(other)
-        if nats is None and relation is not operator.eq and isinstance(other, numbers.Real | Real):
+        if (nats := _nats(other)) is not None:
+            return self._nats._compare(nats, relation)
+        if relation is not operator.eq and (isinstance(other, Real) or is_number(other)):
             raise TypeError(_NO_UNIT)
-        return NotImplemented if nats is None else relation(self._nats, nats)
+        return NotImplemented  # type: ignore[no-any-return]
 
     def __eq__(self, other: object) -> bool:
         return self._compare(other, operator.eq)

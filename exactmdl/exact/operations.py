@@ -2,7 +2,7 @@
 
 import math
 from abc import abstractmethod
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, TypeAlias
 
@@ -15,6 +15,7 @@ from exactmdl.exact.forms import (
     ONE,
     OPAQUE,
     SQRT,
+    UNIT,
     Coefficient,
     Form,
     Key,
@@ -32,38 +33,50 @@ from exactmdl.exact.forms import (
     weight,
 )
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
-from exactmdl.exact.rationals import check_fraction_bits, product
-from exactmdl.exact.reduction import expand, reduce, refine
-from exactmdl.exact.refinement import FULL_EFFORT
+from exactmdl.exact.rationals import check_fraction_bits, product, rational_power
+from exactmdl.exact.reduction import FULL_EFFORT, expand, reduce, refine
 from exactmdl.exact.telescoping import telescope
 
 Frozen: TypeAlias = frozenset[tuple[Key, Coefficient]]
 
+# Sums of square roots are multiplied out at once if the result is within these bounds.
+_EAGER_POWER, _EAGER_TERMS, _EAGER_BITS = 16, 10**5, 2**24
+_BUNDLE = 8  # factors of one depth that make one factor of the next
 
-class _Composite(Opaque):
+
+class Composite(Opaque):
     """An atom computed from other forms."""
+
+    _expanded: tuple[int, Form] | None = None  # the best expansion so far, after its effort
 
     def __init__(self, identity: frozenset[Any], operands: list[Form]) -> None:
         super().__init__(identity)
-        depths = (atom.depth for form in operands for kind, atom, _ in form if kind == OPAQUE)
-        self.depth = 1 + max(depths, default=0)
+        self.operands = operands
+        self.depth = 1 + max(map(_depth, operands))
         limits.NESTING.check(self.depth, "Sums and plain products may have any length.")
         self.size = max(map(size, operands))
         self.weight = 1 + sum(map(weight, operands))
-        self._expanded: tuple[int, Form] = (-1, {})
 
     def expand(self, effort: int) -> Form:
         # Atoms share operands, so without this a deep value would cost exponential time.
-        if self._expanded[0] < effort:
+        if self._expanded is None or self._expanded[0] < effort:
             self._expanded = (effort, self.simplify(effort))
         return self._expanded[1]
+
+    def less_one(self) -> arb | None:
+        small = self.log_ball().expm1() if abs(self.ball() - 1) < 0.5 else arb.nan()
+        return small if small.is_finite() else None
+
+    def log_ball(self) -> arb:
+        """Enclose ln of the value, from the operands where that is more accurate."""
+        return self.ball().log()
 
     @abstractmethod
     def simplify(self, effort: int) -> Form:
         """Compute `expand`."""
 
 
-class Product(_Composite):
+class Product(Composite):
     """Π factor^exponent, over forms that are not zero where the exponent is negative."""
 
     def __init__(self, exponents: dict[Frozen, int]) -> None:
@@ -75,12 +88,15 @@ class Product(_Composite):
 
     def enclose(self) -> arb:
         ball = arb(1)
-        for factor, exponent in self.exponents.items():
-            base = evaluate(dict(factor))
+        for factor, exponent in zip(self.operands, self.exponents.values(), strict=True):
+            base = evaluate(factor)
             # flint's power of a ball around zero is NaN, where |base|^exponent bounds it.
             near_zero = exponent > 0 and base.contains(0) and not base.is_zero()
             ball *= arb(0, base.abs_upper() ** exponent) if near_zero else base**exponent
         return ball
+
+    def log_ball(self) -> arb:
+        return sum((_log_ball(dict(f)) * e for f, e in self.exponents.items()), arb())
 
     def simplify(self, effort: int) -> Form:
         factors, logarithms = [], []
@@ -94,10 +110,10 @@ class Product(_Composite):
                 factors.append((atom.argument, pairs))
             factors.append((dict(factor), exponent))
         factors.append((exponential(add(logarithms)), 1))
-        return multiply((reduce(form, effort), e) for form, e in factors if e)
+        return multiply(((reduce(form, effort), e) for form, e in factors if e), effort)
 
 
-class Function(_Composite):
+class Function(Composite):
     """A function of one form."""
 
     def __init__(self, argument: Form) -> None:
@@ -112,7 +128,7 @@ class Log(Function):
     """ln of a positive form."""
 
     def enclose(self) -> arb:
-        return evaluate(self.argument).log()
+        return _log_ball(self.argument)
 
     def simplify(self, effort: int) -> Form:
         argument = reduce(self.argument, effort)
@@ -132,8 +148,28 @@ class Sqrt(Function):
     def enclose(self) -> arb:
         return evaluate(self.argument).sqrt()
 
+    def log_ball(self) -> arb:
+        return _log_ball(self.argument) / 2
+
     def simplify(self, effort: int) -> Form:
-        return square_root(reduce(self.argument, effort))
+        argument = reduce(self.argument, effort)
+        if rational(argument) is not None:
+            return square_root(argument)
+        # As e^(½ ln x), the root of a product splits, and roots merge with other powers.
+        return expand(exponential(scale(logarithm(argument), fmpq(1, 2))), effort)
+
+
+class LogGamma(Function):
+    """ln Γ of a positive form that is not seen to be rational."""
+
+    def enclose(self) -> arb:
+        return evaluate(self.argument).lgamma()
+
+    def simplify(self, effort: int) -> Form:
+        argument = reduce(self.argument, effort)
+        if (x := rational(argument)) is None:
+            return single(LogGamma(argument))
+        return {(GAMMA, (int(x.p), int(x.q)), 0): 1}
 
 
 class Exp(Function):
@@ -141,6 +177,9 @@ class Exp(Function):
 
     def enclose(self) -> arb:
         return evaluate(self.argument).exp()
+
+    def log_ball(self) -> arb:
+        return evaluate(self.argument)
 
     def simplify(self, effort: int) -> Form:
         # No fraction is shorter than its own logarithm, so most refusals cost one ball.
@@ -151,8 +190,10 @@ class Exp(Function):
             form = refine(form)
         unbuilt = any(kind == GAMMA and x[0] > x[1] for kind, x, _ in form)
         if unbuilt or _bits(form) > effort:
-            check_fraction_bits(math.inf if effort >= FULL_EFFORT else 0)
+            if effort >= FULL_EFFORT:  # No greater effort will follow.
+                check_fraction_bits(math.inf)
             return exponential(form)
+        # e ln n gives n^⌊e⌋ and perhaps √n, and a whole e ln x gives x^e. The rest stays.
         powers, halves, factors = [], [], []
         rest: Form = {}
         for key, e in form.items():
@@ -174,6 +215,17 @@ class Exp(Function):
         if not (rest or factors):
             return algebraic
         return multiply([(algebraic, 1), (exponential(rest), 1), *factors])
+
+
+def _depth(form: Form) -> int:
+    return max((atom.depth for kind, atom, _ in form if kind == OPAQUE), default=0)
+
+
+def _log_ball(form: Form) -> arb:
+    """Enclose ln of a form. In 1 + ε the 1 is left out, so that ε may be of any smallness."""
+    if form.get(UNIT) == 1:
+        return evaluate({key: c for key, c in form.items() if key != UNIT}).log1p()
+    return evaluate(form).log()
 
 
 def _integer_in_log(key: Key) -> int:
@@ -198,51 +250,78 @@ def _is_algebraic(form: Form) -> bool:
     return all(kind in (ONE, SQRT) for kind, _, _ in form)
 
 
-def _distribute(left: Form, right: Form) -> Form:
-    """Multiply out two sums of square roots."""
+def _times_root(form: Form, n: int) -> Form:
+    """Return √n times a sum of square roots."""
+    if n == 1:
+        return form
     result: Form = {}
-    for (_, m, i), c in left.items():
-        for (_, n, j), d in right.items():
-            common = fmpz(m).gcd(n)
-            add_sqrt(result, (m // common) * (n // common), fmpq(common) * c * d, i + j)
+    for (_, m, power), c in form.items():
+        common = fmpz(m).gcd(n)
+        add_sqrt(result, (m // common) * (n // common), fmpq(common) * c, power)
     return result
 
 
-def multiply(factors: Iterable[tuple[Form, int]]) -> Form:
+def _fits(plain: Form, form: Form, exponent: int, effort: int) -> bool:
+    """Tell whether plain · form^exponent is short enough to multiply out."""
+    if not 0 < exponent <= _EAGER_POWER:
+        return False
+    terms = len(plain) * len(form) ** exponent
+    return terms < _EAGER_TERMS and size(plain) + exponent * size(form) <= effort // terms
+
+
+def multiply(factors: Iterable[tuple[Form, int]], effort: int = _EAGER_BITS) -> Form:
     """Return Π form^exponent. A form with a negative exponent must not be zero."""
     plain = constant(1)  # the part that has a normal form
-    exponents: Counter[Frozen] = Counter()
+    exponents: defaultdict[Frozen, int] = defaultdict(int)
     for form, exponent in factors:
         if not form:
             return {}
-        if abs(exponent) > 1:
-            check_fraction_bits(
-                abs(exponent) * max(size(form) - 1, 0), "Its logarithm still works."
-            )
         if len(form) == 1 and _is_algebraic(form):
             [((_, n, power), c)] = form.items()
             pairs, odd = divmod(exponent, 2)
-            root = (SQRT if odd and n > 1 else ONE, n if odd else 1, power * exponent)
-            plain = _distribute(plain, {root: fmpq(c) ** exponent * fmpq(n) ** pairs})
-        elif (
-            _is_algebraic(form) and 0 < exponent <= 16 and len(plain) * len(form) ** exponent < 1e5
-        ):
+            plain = scale(_times_root(plain, n) if odd else plain, rational_power(n, pairs))
+            plain = scale(plain, rational_power(c, exponent), power * exponent)
+        elif _is_algebraic(form) and _fits(plain, form, exponent, effort):
             for _ in range(exponent):
-                plain = _distribute(plain, form)
+                terms = [scale(_times_root(plain, n), c, k) for (_, n, k), c in form.items()]
+                plain = add(terms)
         else:
             content, shift, primitive = _primitive(form)
-            plain = scale(plain, content**exponent, shift * exponent)
-            exponents.update({factor: times * exponent for factor, times in primitive.items()})
+            plain = scale(plain, rational_power(content, exponent), shift * exponent)
+            for factor, times in primitive.items():
+                exponents[factor] += times * exponent
     if not plain or not any(exponents.values()):
         return plain
     coefficient, shift, primitive = _primitive(plain)
-    exponents.update(primitive)
-    exponents = Counter({factor: exponent for factor, exponent in exponents.items() if exponent})
-    if not exponents:
-        return scale(constant(1), coefficient, shift)
+    for factor in primitive:
+        exponents[factor] += 1
+    return scale(_product({f: e for f, e in exponents.items() if e}), coefficient, shift)
+
+
+def _product(exponents: dict[Frozen, int]) -> Form:
     if list(exponents.values()) == [1]:
-        return scale(dict(*exponents), coefficient, shift)
-    return scale(single(Product(dict(exponents))), coefficient, shift)
+        return dict(*exponents)
+    return single(Product(exponents)) if exponents else constant(1)
+
+
+def bundled(form: Form) -> Form:
+    """Return the same value, with many factors of one depth made into one factor.
+
+    A product then grows like a counter, and n factors taken one at a time cost n log n.
+    """
+    (_, atom, shift), coefficient = next(iter(form.items()), (UNIT, 0))
+    if len(form) > 1 or not isinstance(atom, Product) or len(atom.exponents) <= _BUNDLE:
+        return form
+    levels: defaultdict[int, list[Frozen]] = defaultdict(list)
+    for operand, factor in zip(atom.operands, atom.exponents, strict=True):
+        levels[_depth(operand)].append(factor)
+    *members, _ = max(levels.values(), key=len)  # One stays outside, so that two factors remain.
+    if len(members) < _BUNDLE:
+        return form
+    exponents = dict(atom.exponents)
+    bundle = frozenset(single(Product({f: exponents.pop(f) for f in members})).items())
+    exponents[bundle] = exponents.get(bundle, 0) + 1
+    return scale(_product(exponents), coefficient, shift)
 
 
 def _primitive(form: Form) -> tuple[fmpq, int, dict[Frozen, int]]:

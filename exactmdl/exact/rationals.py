@@ -91,6 +91,19 @@ def check_fraction_bits(bits: float, advice: str = "Rounded values still work.")
     limits.FRACTION_DIGITS.check(min(bits, 2**62) / BITS_PER_DIGIT, advice)
 
 
+def height(q: int | fmpq) -> int:
+    """Return the bits of the longer of numerator and denominator."""
+    return q.bit_length() if isinstance(q, int) else q.height_bits()
+
+
+def rational_power(q: int | fmpq, exponent: int) -> fmpq:
+    """Return q^exponent, or raise TooLarge before building it."""
+    if q in (1, -1):  # flint takes no exponent past a machine word.
+        return fmpq(q) ** (exponent % 2)
+    check_fraction_bits(abs(exponent) * (height(q) - 1), "Its logarithm still works.")
+    return fmpq(q) ** exponent
+
+
 def fraction_text(q: int | Fraction) -> str:
     """Return "p/q", or "p" for an integer, free of Python's 4,300-digit limit.
 

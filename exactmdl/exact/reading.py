@@ -50,6 +50,15 @@ def _parse(text: str, name: str) -> Fraction:
     return Fraction(p, q) if len(bottom) < 600 else to_fraction(fmpq(p, q))
 
 
+def is_number(value: object) -> bool:
+    """Tell whether value is a rational, a float or a Decimal, of any library.
+
+    >>> is_number(fmpq(1, 3)), is_number("1/3")
+    (True, False)
+    """
+    return isinstance(value, numbers.Real | Decimal | fmpz | fmpq)
+
+
 def is_float(value: object) -> bool:
     """Tell whether value is binary floating point, of Python, numpy or mpmath.
 
@@ -65,7 +74,9 @@ def _stored_value(value: Any, name: str) -> Fraction:
         raise InvalidInput(f"{name} is {brief(value)}, which has no exact stored value.")
     if hasattr(value, "_mpf_"):
         negative, mantissa, exponent, _ = value._mpf_
-        if mantissa or not exponent:  # mpmath marks NaN and infinity by an exponent alone.
+        if value == 0:  # NaN and infinity have no mantissa either.
+            return Fraction(0)
+        if mantissa:
             check_fraction_bits(abs(exponent), f"{name} is {brief(value)}.")
             return to_fraction((-1) ** negative * int(mantissa) * fmpq(2) ** int(exponent))
     elif value == value and abs(value) != float("inf"):
@@ -87,6 +98,8 @@ def read_number(value: Number, name: str = "value") -> Fraction:
         return Fraction(operator.index(value))
     if isinstance(value, numbers.Rational):
         return to_fraction(fmpq(int(value.numerator), int(value.denominator)))
+    if isinstance(value, fmpz | fmpq):
+        return to_fraction(value)
     if is_float(value):
         return _stored_value(value, name)
     if getattr(value, "dtype", None) == "bool" and getattr(value, "ndim", None) == 0:

@@ -13,34 +13,49 @@ from exactmdl.exact import limits
 from exactmdl.exact.arithmetic import Arithmetic
 from exactmdl.exact.errors import ExactMDLError, InvalidInput, TooLarge, Undecided
 from exactmdl.exact.formatting import format_form
-from exactmdl.exact.forms import constant, rational, size, weight
+from exactmdl.exact.forms import Form, add, constant, evaluate, rational, scale, size, weight
+from exactmdl.exact.identities import simplify
+from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 from exactmdl.exact.rationals import (
     BITS_PER_DIGIT,
     check_fraction_bits,
     fraction_text,
+    rational_power,
     to_fmpq,
     to_fraction,
 )
 from exactmdl.exact.reading import Number, is_float, read_choice, read_integer
-from exactmdl.exact.reduction import reduce
-from exactmdl.exact.refinement import FULL_EFFORT, magnitude, settle
+from exactmdl.exact.reduction import FULL_EFFORT
+from exactmdl.exact.refinement import magnitude, settle, sign_of, sign_of_ball
 from exactmdl.exact.rounding import (
-    FLOAT_FORMATS,
     ROUNDINGS,
+    FloatFormat,
     Grid,
     Rounding,
+    float_format,
     nearest_double,
     round_to,
     round_to_float,
 )
 
-_MPMATH_ROUNDINGS = dict(zip("ncfdu", ROUNDINGS, strict=True))
+# An error of a few ulps cancels 53 bits, needs 53 more, and inherits the value's own cancellation.
+_ULP_PRECISION = 192
+# The most terms, and bits in an integer, that latex() writes out.
+_LATEX_TERMS, _LATEX_BITS = 16, 256
 
 
-def _ends(ball: arb) -> tuple[fmpq, fmpq]:
-    lower, upper = ball.lower(), ball.upper()
+def _exact_ends(lower: arb, upper: arb) -> tuple[fmpq, fmpq]:
     check_fraction_bits(max(abs(magnitude(lower)), abs(magnitude(upper))))
     return lower.fmpq(), upper.fmpq()
+
+
+def _binade(form: Form, ball: arb) -> int:
+    """Return ⌊log₂|x|⌋, or 0 at 0."""
+    fraction, exponent = math.frexp(float(ball))
+    # A double that is no power of 2 lies an ulp or more inside its binade, and x is nearer to it.
+    if 0.5 < abs(fraction) < 1 and ball.rel_accuracy_bits() > 60:
+        return exponent - 1
+    return round_to(form, Grid(2, 1), "toward-zero").exponent
 
 
 class Real(Arithmetic):
@@ -56,7 +71,13 @@ class Real(Arithmetic):
     __slots__ = ()
 
     def __float__(self) -> float:
-        return self._infinity * math.inf if self._infinity else nearest_double(self._form)
+        if self._infinity:
+            return self._infinity * math.inf
+        double = at_precision(FIRST_PRECISION, self._first_double)
+        return self.to_float() if double is None else double
+
+    def _first_double(self) -> float | None:
+        return nearest_double(self._ball or evaluate(self._form))
 
     def to_float(self, format: str = "binary64", rounding: Rounding = "nearest") -> float:
         """Round to binary64 or binary32. "up" is towards +∞ and "down" towards −∞.
@@ -64,7 +85,7 @@ class Real(Arithmetic):
         >>> Real("1/3").to_float("binary32", "down").hex()
         '0x1.5555540000000p-2'
         """
-        target = FLOAT_FORMATS[read_choice(format, FLOAT_FORMATS, "format")]
+        target = float_format(format)
         read_choice(rounding, ROUNDINGS, "rounding")
         return float(self) if self._infinity else round_to_float(self._form, target, rounding)
 
@@ -91,15 +112,24 @@ class Real(Arithmetic):
         >>> Real("1/10").ulp_error(0.1)
         Real(2/5)
         """
-        target = FLOAT_FORMATS[read_choice(format, FLOAT_FORMATS, "format")]
+        target = float_format(format)
         if is_float(value) and value != value:
             return Real(math.inf)
-        if self._infinity or Real(value)._infinity:
-            return Real(0 if self == Real(value) else math.inf)
-        binade = round_to(self._form, Grid(2, 1), "toward-zero").exponent
-        return abs(self - Real(value)) / Real(2) ** (
-            max(binade, target.emin) - target.precision + 1
-        )
+        given = Real(value)
+        if self._infinity or given._infinity:
+            return Real(0 if self == given else math.inf)
+        return at_precision(_ULP_PRECISION, self._ulps_from, given._form, target)
+
+    def _ulps_from(self, given: Form, target: FloatFormat) -> "Real":
+        form = self._form
+        ball = evaluate(form)
+        error, error_ball = add([form, scale(given, -1)]), ball - evaluate(given)
+        exponent = target.precision - 1 - max(_binade(form, ball), target.emin)
+        per_ulp = 1 << exponent if exponent >= 0 else rational_power(2, exponent)
+        factor = per_ulp * (sign_of_ball(error_ball) or sign_of(error))
+        result = Real._of(scale(error, factor))
+        result._ball = error_ball * factor
+        return result
 
     def enclosure(self, bits: int) -> tuple[Fraction, Fraction]:
         """Return lower ≤ self ≤ upper with upper − lower ≤ 2^−bits · min(1, |self|).
@@ -119,9 +149,10 @@ class Real(Arithmetic):
             def from_ball(ball: arb) -> tuple[fmpq, fmpq] | None:
                 if not ball.contains(0):
                     limits.DIGITS.check(min(magnitude(ball), 2**62) / BITS_PER_DIGIT)
-                width = (ball.upper() - ball.lower()) * (1 << bits)
+                lower, upper = ball.lower(), ball.upper()
+                width = (upper - lower) * (1 << bits)
                 narrow = width <= 1 and (not relative or width <= ball.abs_lower())
-                return _ends(ball) if narrow else None
+                return _exact_ends(lower, upper) if narrow else None
 
             return settle(self._form, bits, from_ball, lambda value: (value, value))
 
@@ -139,7 +170,7 @@ class Real(Arithmetic):
         Fraction(3, 1)
         """
         self._require_finite("fraction")
-        value = rational(reduce(self._form, FULL_EFFORT, insist=True))
+        value = rational(simplify(self._form, FULL_EFFORT, insist=True))
         if value is None:
             raise InvalidInput(
                 f"The value, about {self}, is not known to be rational. enclosure() still works."
@@ -161,7 +192,7 @@ class Real(Arithmetic):
                 return []
             if not ball.rad() < 1:
                 return None
-            lower, upper = map(to_fraction, _ends(ball))
+            lower, upper = map(to_fraction, _exact_ends(ball.lower(), ball.upper()))
             # If the short fraction nearest the midpoint is outside the ball, all of them are.
             nearest = ((lower + upper) / 2).limit_denominator(most)
             return None if lower <= nearest <= upper else []
@@ -234,11 +265,15 @@ class Real(Arithmetic):
         return to_sympy(self._form if short is None else constant(to_fmpq(short)), {})
 
     def _mpmath_(self, precision: int, rounding: str) -> Any:
+        """Round to odd, two bits further. mpmath then rounds, and compares, as it would x itself."""
         import mpmath
 
         if self._infinity:
             return self._infinity * mpmath.inf
-        rounded = round_to(self._form, Grid(2, precision), _MPMATH_ROUNDINGS[rounding])
+        grid = Grid(2, precision + 2)
+        rounded = round_to(self._form, grid, "toward-zero")
+        if rounded.mantissa % 2 == 0:
+            rounded = round_to(self._form, grid, "away")
         return mpmath.mp.make_mpf(mpmath.libmp.from_man_exp(int(rounded.signed), rounded.exponent))
 
     def _repr_latex_(self) -> str:
@@ -257,7 +292,7 @@ class Real(Arithmetic):
             return str(sympy.latex(self._sympy_()))
         mantissa, _, exponent = format(self, ".17g").partition("e")
         digits = mantissa + (rf" \times 10^{{{Decimal(exponent)}}}" if exponent else "")
-        if weight(self._form) > 16 or size(self._form) > 256:
+        if weight(self._form) > _LATEX_TERMS or size(self._form) > _LATEX_BITS:
             return rf"\approx {digits}"
         exact = sympy.latex(self._sympy_(), ln_notation=True)
         return str(exact).replace(r"\operatorname{loggamma}", r"\ln\Gamma") + rf" \approx {digits}"

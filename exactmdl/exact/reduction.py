@@ -5,9 +5,11 @@ square roots whose ratios are irrational. So a sum of either kind that is zero r
 """
 
 from collections import defaultdict
+from collections.abc import Iterable
 
 from flint import fmpq, fmpz
 
+from exactmdl.exact import limits
 from exactmdl.exact.errors import TooLarge
 from exactmdl.exact.forms import (
     LOG,
@@ -20,9 +22,12 @@ from exactmdl.exact.forms import (
     add_term,
     scale,
 )
-from exactmdl.exact.rationals import product
+from exactmdl.exact.rationals import BITS_PER_DIGIT, product
 from exactmdl.exact.telescoping import telescope
 
+# An effort counts the bits that a reduction may build. Numerators and denominators shrink when they
+# meet, so the most may exceed the limit on the result.
+FULL_EFFORT = int(3 * limits.FRACTION_DIGITS.most * BITS_PER_DIGIT)
 _ODD_PRIMES = [p for p in range(3, 180) if all(p % d for d in range(2, p))]
 
 
@@ -97,6 +102,13 @@ def _coprime_base(terms: list[tuple[int, Coefficient]]) -> list[tuple[fmpz, Coef
         else:
             base.append((n, c))
     return base
+
+
+def common_base(numbers: Iterable[int]) -> list[int]:
+    """Return pairwise coprime integers whose powers make up each of the numbers."""
+    # Positive coefficients cannot cancel, and distinct ones keep the numbers apart.
+    terms: list[tuple[int, Coefficient]] = [(n, i) for i, n in enumerate(numbers, 1)]
+    return [int(_root(factor, 2)[0]) for factor, _ in _coprime_base(terms)]
 
 
 def remove(n: fmpz | int, divisor: fmpz | int) -> tuple[fmpz, int]:

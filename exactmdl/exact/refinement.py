@@ -7,21 +7,47 @@ from flint import arb, fmpq
 
 from exactmdl.exact import limits
 from exactmdl.exact.errors import Undecided
-from exactmdl.exact.forms import Form, evaluate, rational, size
+from exactmdl.exact.forms import Form, evaluate, evaluate_closely, rational, size
+from exactmdl.exact.identities import simplify
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 from exactmdl.exact.rationals import BITS_PER_DIGIT
-from exactmdl.exact.reduction import reduce
+from exactmdl.exact.reduction import FULL_EFFORT
 
 T = TypeVar("T")
 
 MOST_BITS = int(limits.DIGITS.most * BITS_PER_DIGIT)
-# Numerators and denominators shrink when they meet, so the work may exceed the result's limit.
-FULL_EFFORT = int(3 * limits.FRACTION_DIGITS.most * BITS_PER_DIGIT)
+
+# The first ball has this many bits to lose to cancellation, or to a boundary that lies close.
+_GUARD_BITS = 60
+# A ball this much finer than the question needs straddles a boundary by chance once in 2^32.
+_NARROW_BITS = 32
+# Integers of b bits come within 2^−b of a tie in the ordinary way, as ln(n + 1) − ln n does. Up to
+# this b, finer balls are cheaper than algebra.
+_CHEAP_BITS = 1024
+# Each bit of the longest integer buys this many: a k-th difference of logarithms is near n^−k.
+_BITS_PER_INTEGER_BIT = 4
+# An integer counts up to this length, at which one logarithm takes seconds. One that the algebra
+# uncovers, such as a factorial, counts less, as it seldom means a close tie.
+_LONGEST_GIVEN, _LONGEST_UNCOVERED = 2**21, 2**16
+# Budgets come in whole steps, so that similar questions can share their costly balls.
+_BUDGET_STEP = 256
+# At precision p the algebra may build this many times p² bits. It is then in step with the balls,
+# and reaches FULL_EFFORT near the end of the least budget.
+_EFFORT = 16
 
 
-def _attempt(form: Form, from_ball: Callable[[arb], T]) -> tuple[arb, T | None]:
-    ball = evaluate(form)
+def _attempt(
+    enclose: Callable[[Form], arb], form: Form, from_ball: Callable[[arb], T]
+) -> tuple[arb, T | None]:
+    ball = enclose(form)
     return ball, from_ball(ball) if ball.is_finite() else None
+
+
+def _budget(bits: int, ball: arb, longest: int) -> int:
+    """Return the precision at which to give up."""
+    whole_bits = min(max(magnitude(ball), 0), MOST_BITS) if ball.is_finite() else 0
+    needed = bits + whole_bits + limits.SPARE_BITS + _BITS_PER_INTEGER_BIT * longest
+    return needed + -needed % _BUDGET_STEP
 
 
 def settle(
@@ -34,31 +60,37 @@ def settle(
 
     `from_ball` gives the answer only if it is the same for every point of the ball.
     """
-    precision = bits + 60 if bits + 60 > FIRST_PRECISION else FIRST_PRECISION
-    longest, tried = 0, None
-    while len(form) > 1 or (value := rational(form)) is None:
-        ball, answer = at_precision(precision, _attempt, form, from_ball)
+    precision = max(bits + _GUARD_BITS, FIRST_PRECISION)
+    enclose, longest, exhausted = evaluate, 0, False
+    while (value := rational(form)) is None:
+        ball, answer = at_precision(precision, _attempt, enclose, form, from_ball)
         if answer is not None:
             return answer
-        # Reduction can uncover long integers, but they must not make the budget endless.
-        longest = max(longest, min(size(form), 2**16 if longest else 2**21))
-        whole_bits = min(max(magnitude(ball), 0), MOST_BITS) if ball.is_finite() else 0
-        # In whole steps, so that similar questions can share their costly balls.
-        budget = (bits + whole_bits + limits.SPARE_BITS + 4 * longest + 255) // 256 * 256
-        if precision < budget:
-            # A wide ball only lacks precision. A narrow one that still fails suggests an exact
-            # tie, and the algebra for it may cost about as much as the balls have.
-            if ball.rel_one_accuracy_bits() > bits + 32 + min(longest, 1024):
-                form = reduce(form, min(16 * precision**2, FULL_EFFORT))
+        enclose = evaluate_closely
+        longest = max(longest, min(size(form), _LONGEST_UNCOVERED if longest else _LONGEST_GIVEN))
+        if precision < (budget := _budget(bits, ball, longest)):
+            # A wide ball only lacks precision. A narrow one that still fails suggests a tie.
+            if ball.rel_one_accuracy_bits() > bits + _NARROW_BITS + min(longest, _CHEAP_BITS):
+                form = simplify(form, min(_EFFORT * precision**2, FULL_EFFORT))
             precision = min(2 * precision, budget)
-        elif form is not tried:
-            form = tried = reduce(form, FULL_EFFORT)
+        elif not exhausted:
+            form, exhausted = simplify(form, FULL_EFFORT), True
         else:
             raise Undecided(
                 f"At {precision:,} bits the value still straddles a tie or a rounding boundary, "
                 "and no exact proof was found. Its enclosure() still works."
             )
     return from_rational(value)
+
+
+def sign_of_ball(ball: arb) -> int | None:
+    """Return the sign that every point of the ball has, if there is one."""
+    return 1 if ball > 0 else -1 if ball < 0 else 0 if ball.is_zero() else None
+
+
+def sign_of(form: Form, bits: int = 0) -> int:
+    """Return −1, 0 or 1, or raise Undecided. The form is known to cancel to `bits` bits."""
+    return settle(form, bits, sign_of_ball, lambda value: (value > 0) - (value < 0))
 
 
 def magnitude(ball: arb) -> int:

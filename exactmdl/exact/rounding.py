@@ -6,9 +6,10 @@ from typing import Literal, NamedTuple, TypeAlias, get_args
 from flint import arb, ctx, fmpq, fmpz
 
 from exactmdl.exact import limits
-from exactmdl.exact.forms import Form, constant
+from exactmdl.exact.forms import Form, add, constant
 from exactmdl.exact.rationals import BITS_PER_DIGIT
-from exactmdl.exact.refinement import magnitude, settle
+from exactmdl.exact.reading import read_choice
+from exactmdl.exact.refinement import MOST_BITS, magnitude, settle, sign_of
 
 Rounding: TypeAlias = Literal["nearest", "up", "down", "toward-zero", "away"]
 ROUNDINGS: tuple[Rounding, ...] = get_args(Rounding)
@@ -46,6 +47,12 @@ class FloatFormat(NamedTuple):
 
 
 FLOAT_FORMATS = {"binary64": FloatFormat(53, 1023), "binary32": FloatFormat(24, 127)}
+
+
+def float_format(name: str) -> FloatFormat:
+    """Return the format of this name, or say which there are."""
+    known = isinstance(name, str) and name in FLOAT_FORMATS
+    return FLOAT_FORMATS[name if known else read_choice(name, FLOAT_FORMATS, "format")]
 
 
 def _length(m: fmpz, radix: int) -> int:
@@ -89,8 +96,7 @@ def _round_rational(value: fmpq, grid: Grid, rounding: Rounding) -> Rounded:
     return _round_scaled(-m if value < 0 else m, e - 1, grid, rounding)
 
 
-def _round_ball(ball: arb, grid: Grid, rounding: Rounding) -> Rounded | None:
-    """Rounding is monotone, so if both ends of the ball agree, every point between does."""
+def _round_ends(ball: arb, grid: Grid, rounding: Rounding) -> tuple[Rounded, Rounded] | None:
     if grid.digits is None and not ball.contains(0):
         limits.DIGITS.check(
             min(magnitude(ball), 2**62) / BITS_PER_DIGIT, "The e format still works."
@@ -103,7 +109,22 @@ def _round_ball(ball: arb, grid: Grid, rounding: Rounding) -> Rounded | None:
         mid, radius, exponent = ball.mid_rad_10exp(int(ctx.prec / BITS_PER_DIGIT))
         ends = [(mid - radius, exponent), (mid + radius, exponent)]
     lower, upper = (_round_scaled(m, int(e), grid, rounding) for m, e in ends)
-    return lower if lower == upper else None
+    return lower, upper
+
+
+def _boundary(lower: Rounded, upper: Rounded, radix: int, rounding: Rounding) -> fmpq | None:
+    """Return where rounding steps from `lower` to `upper`, if they are neighbours of one sign."""
+    e = min(lower.exponent, upper.exponent)
+    if lower.negative != upper.negative or abs(lower.exponent - upper.exponent) > 1:
+        return None
+    below, above = (end.signed * radix ** (end.exponent - e) for end in (lower, upper))
+    if above - below != 1 or abs(e) > MOST_BITS:
+        return None
+    unit = fmpq(radix) ** e
+    if rounding == "nearest":
+        return (below + above) * unit / 2
+    upwards = _leaves_zero(rounding, lower.negative) != lower.negative
+    return (below if upwards else above) * unit
 
 
 def round_to(form: Form, grid: Grid, rounding: Rounding = "nearest") -> Rounded:
@@ -111,12 +132,23 @@ def round_to(form: Form, grid: Grid, rounding: Rounding = "nearest") -> Rounded:
     places = grid.digits or max(-(grid.least or 0), 0)
     bits = math.ceil(min(places, 2**62) * math.log2(grid.radix))
     limits.DIGITS.check(places if grid.radix == 10 else bits / BITS_PER_DIGIT)
-    return settle(
-        form,
-        bits,
-        lambda ball: _round_ball(ball, grid, rounding),
-        lambda value: _round_rational(value, grid, rounding),
-    )
+
+    def from_rational(value: fmpq) -> Rounded:
+        return _round_rational(value, grid, rounding)
+
+    def from_ball(ball: arb) -> Rounded | None:
+        if (ends := _round_ends(ball, grid, rounding)) is None:
+            return None
+        lower, upper = ends
+        if lower == upper:  # Rounding is monotone, so every point between the ends agrees.
+            return lower
+        if not (boundary := _boundary(lower, upper, grid.radix, rounding)):
+            return None
+        # No ball tells 1 + e^−10000 from 1, but the difference drops the 1 exactly.
+        side = sign_of(add([form, constant(-boundary)]), bits)
+        return upper if side > 0 else lower if side < 0 else from_rational(boundary)
+
+    return settle(form, bits, from_ball, from_rational)
 
 
 def round_to_float(form: Form, format: FloatFormat, rounding: Rounding) -> float:
@@ -132,16 +164,10 @@ def round_to_float(form: Form, format: FloatFormat, rounding: Rounding) -> float
     return -result if negative else result
 
 
-def _double_of_ball(ball: arb) -> float | None:
+def nearest_double(ball: arb) -> float | None:
+    """Return the binary64 that the whole ball rounds to, if any. flint rounds each end once."""
     lower = float(ball.lower())
+    if lower != float(ball.upper()) or not ball.is_finite():
+        return None
     # The ends of a ball around zero may round to 0.0 and −0.0, which compare equal.
-    return lower if lower == float(ball.upper()) and (lower or ball > 0 or ball < 0) else None
-
-
-def _double_of_rational(value: fmpq) -> float:
-    return round_to_float(constant(value), FLOAT_FORMATS["binary64"], "nearest")
-
-
-def nearest_double(form: Form) -> float:
-    """Round to the nearest binary64, which flint does for the ends of a ball in one call."""
-    return settle(form, 53, _double_of_ball, _double_of_rational)
+    return lower if lower or ball.is_zero() or not ball.contains(0) else None

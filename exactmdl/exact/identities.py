@@ -1,0 +1,194 @@
+"""Identities between products: write the value as a polynomial, and see whether it is constant.
+
+Every rewriting is an equality, so a constant is a proof. Anything else proves nothing.
+"""
+
+import math
+from collections.abc import Hashable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import product
+from typing import Any
+
+from flint import fmpq
+
+from exactmdl.exact.errors import TooLarge
+from exactmdl.exact.forms import (
+    GAMMA,
+    LOG,
+    ONE,
+    OPAQUE,
+    SQRT,
+    Form,
+    add,
+    constant,
+    evaluate,
+    rational,
+    scale,
+)
+from exactmdl.exact.operations import Composite, Exp, Log, Product, Sqrt
+from exactmdl.exact.polynomials import (
+    BITS_PER_STEP,
+    EMPTY,
+    Algebra,
+    Exponent,
+    Monomial,
+    Polynomial,
+    Sum,
+    monomial,
+)
+from exactmdl.exact.precision import FIRST_PRECISION, at_precision
+from exactmdl.exact.rationals import to_fraction
+from exactmdl.exact.reduction import common_base, reduce, remove
+from exactmdl.exact.telescoping import telescope
+
+_MOST_STEPS = 500_000  # about a second
+_EFFORT_PER_STEP = 16
+_MOST_ROOTS = 3  # k nested roots have 2^k conjugates.
+_NEIGHBOUR_BITS = 2**12  # the effort spent on joining one gamma to the next
+
+
+@dataclass(frozen=True)
+class _Logarithm:
+    of: int | Sum
+
+
+@dataclass(frozen=True)
+class _Exponential:
+    of: Monomial
+
+
+def simplify(form: Form, effort: int, *, insist: bool = False) -> Form:
+    """Return a form of the same value, which is rational if the algebra can show that."""
+    steps = min(effort // _EFFORT_PER_STEP, _MOST_STEPS)
+    # An identity that holds whatever the atoms are is cheapest before they are written out.
+    if (value := _rational_value(form, steps)) is None:
+        form = reduce(form, effort, insist=insist)
+        value = _rational_value(form, steps)
+    return form if value is None else constant(value)
+
+
+def _rational_value(form: Form, steps: int) -> fmpq | None:
+    # One atom alone has nothing to cancel against, unless it is a product.
+    kinds = Composite if len(form) > 1 else Product
+    if not any(isinstance(atom, kinds) for _, atom, _ in form):
+        return rational(form)
+    with suppress(TooLarge):
+        writer = _Writer(form, steps)
+        polynomial = writer.write(form)
+        if (value := writer.constant(polynomial)) is not None:
+            return value
+        if writer.has_zero_norm(form, polynomial) or writer.is_log_of_one(form):
+            return fmpq()
+    return None
+
+
+def _atoms(form: Form, seen: set[Any]) -> Iterator[tuple[int, Any]]:
+    """Yield the atoms of the form and of all its operands."""
+    for kind, argument, _ in form:
+        yield kind, argument
+        if isinstance(argument, Composite) and argument not in seen:
+            seen.add(argument)
+            for operand in argument.operands:
+                yield from _atoms(operand, seen)
+
+
+def _neighbours(gammas: set[tuple[int, int]]) -> dict[tuple[int, int], Form]:
+    """Write each ln Γ through the next lower one of its class mod 1, where that is near."""
+    written: dict[tuple[int, int], Form] = {}
+    highest: dict[tuple[int, int], tuple[int, int]] = {}
+    for p, q in sorted(gammas):
+        if lower := highest.get((p % q, q)):
+            step = telescope({(GAMMA, (p, q), 0): 1, (GAMMA, lower, 0): -1}, _NEIGHBOUR_BITS)
+            if all(kind != GAMMA for kind, _, _ in step):
+                written[p, q] = add([step, written.get(lower, {(GAMMA, lower, 0): 1})])
+        highest[p % q, q] = p, q
+    return written
+
+
+class _Writer(Algebra):
+    """Writes forms as polynomials, with all their integers over one coprime base."""
+
+    def __init__(self, form: Form, steps: int) -> None:
+        super().__init__(steps)
+        atoms = set(_atoms(form, set()))
+        gammas = {argument for kind, argument in atoms if kind == GAMMA}
+        self.spend(len(gammas) ** 2)
+        self._gammas = _neighbours(gammas)
+        atoms.update(key[:2] for gamma in self._gammas.values() for key in gamma)
+        integers = {2} | {n for kind, n in atoms if kind in (LOG, SQRT)}
+        self.spend(len(integers) * sum(1 + n.bit_length() // BITS_PER_STEP for n in integers))
+        self._base = common_base(integers)
+        self._written: dict[tuple[int, Any], Polynomial] = {}
+
+    def write(self, form: Form) -> Polynomial:
+        return self.add(
+            self.multiply(self._atom(kind, x), monomial(_Logarithm(2), power), {EMPTY: fmpq(c)})
+            for (kind, x, power), c in form.items()
+        )
+
+    def _atom(self, kind: int, x: Any) -> Polynomial:
+        if (kind, x) not in self._written:
+            self._written[kind, x] = self._opaque(x) if kind == OPAQUE else self._plain(kind, x)
+        return self._written[kind, x]
+
+    def _plain(self, kind: int, x: Any) -> Polynomial:
+        if kind == ONE:
+            return {EMPTY: fmpq(1)}
+        if kind == LOG:
+            return self._log(x, fmpq(1))
+        if kind == SQRT:
+            return self._exp(self._log(x, fmpq(1, 2)))
+        if kind == GAMMA and x in self._gammas:
+            return self.write(self._gammas[x])
+        return monomial((kind, x))
+
+    def _opaque(self, atom: Any) -> Polynomial:
+        if isinstance(atom, Product):
+            powers = (self.power(self.write(dict(f)), e) for f, e in atom.exponents.items())
+            return self.multiply(*powers)
+        if isinstance(atom, Sqrt):
+            return self.power(self.write(atom.argument), Fraction(1, 2))
+        if isinstance(atom, Exp):
+            return self._exp(self.write(atom.argument))
+        if isinstance(atom, Log):
+            return monomial(_Logarithm(Sum(frozenset(self.write(atom.argument).items()))))
+        return monomial(atom)
+
+    def _log(self, n: int, c: fmpq) -> Polynomial:
+        """Return c ln n."""
+        times = {b: remove(n, b)[1] for b in self._base}
+        return {frozenset([(_Logarithm(b), 1)]): c * k for b, k in times.items() if k}
+
+    def _exp(self, argument: Polynomial) -> Polynomial:
+        """Return e^(Σ c m) = Π (e^m)^c, where e^(ln x) is x."""
+        powers: list[Polynomial] = []
+        for key, c in argument.items():
+            generator: Hashable = _Exponential(key)
+            match list(key):
+                case [(_Logarithm(of=x), 1)]:
+                    generator = x
+            exponent: Exponent = int(c.p) if c.q == 1 else to_fraction(c)
+            powers.append(monomial(generator, exponent))
+        return self.multiply(*powers)
+
+    def has_zero_norm(self, form: Form, polynomial: Polynomial) -> bool:
+        """Try to prove 0 by conjugates: a − √b is 0 if a² − b is, and a + √b is not."""
+        roots = [key for key in form if isinstance(key[1], Sqrt)][:_MOST_ROOTS]
+        for signs in product((1, -1), repeat=len(roots)):
+            conjugate = form | {
+                key: sign * form[key] for key, sign in zip(roots, signs, strict=True)
+            }
+            if -1 in signs and not at_precision(FIRST_PRECISION, evaluate, conjugate).contains(0):
+                polynomial = self.multiply(polynomial, self.write(conjugate))
+        return bool(roots) and self.constant(polynomial) == 0
+
+    def is_log_of_one(self, form: Form) -> bool:
+        """Try to prove 0 by exponentials: Σ c ln x is 0 if Π x^c is 1."""
+        powers = [power for _, atom, power in form if isinstance(atom, Log)]
+        if not powers:
+            return False
+        # Any multiple will do, so take the one in nats that needs no roots.
+        whole = math.lcm(*(int(c.denominator) for c in form.values()))
+        return self.constant(self._exp(self.write(scale(form, whole, -powers[0])))) == 1
