@@ -29,7 +29,16 @@ def _is_nan(value: object) -> bool:
 
 def _is_expression(value: object) -> bool:
     """Tell a sympy expression by its interface, so that sympy need not be loaded."""
-    return hasattr(value, "free_symbols")
+    return hasattr(value, "free_symbols") and hasattr(value, "is_number")
+
+
+def _times(left: Form, right: Form) -> Form:
+    for form, other in (left, right), (right, left):
+        if len(other) == 1:
+            [((kind, _, power), factor)] = other.items()
+            if kind == ONE:
+                return scale(form, factor, power)
+    return bundled(multiply([(left, 1), (right, 1)]))
 
 
 class Arithmetic:
@@ -143,12 +152,7 @@ class Arithmetic:
             return self._of({}, sign)
         if y is self:  # The square of a fraction needs no gcd.
             return self**2
-        for form, other_form in (self._form, y._form), (y._form, self._form):
-            if len(other_form) == 1:
-                [((kind, _, power), factor)] = other_form.items()
-                if kind == ONE:
-                    return self._of(scale(form, factor, power))
-        return self._of(bundled(multiply([(self._form, 1), (y._form, 1)])))
+        return self._of(_times(self._form, y._form))
 
     __rmul__ = __mul__
 
@@ -186,7 +190,7 @@ class Arithmetic:
     def _real_power(self, y: Self) -> Self:
         """Return e^(y ln x) for x ≥ 0, or its limit where x or y is at an end of its range."""
         if self and not self._infinity and not y._infinity:
-            return self._of(exponential((self._of(logarithm(self._form)) * y)._form))
+            return self._of(exponential(_times(logarithm(self._form), y._form)))
         growth = ((self > 1) - (self < 1)) * y.sign()  # the sign of y ln x
         if growth > 0 and not self:
             raise ZeroDivisionError("division by an exact zero")

@@ -1,14 +1,17 @@
 """An atom whose balls, and perhaps whose exact value, are computed elsewhere and on demand."""
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
-from typing import Any
+from typing import Any, TypeAlias
 
 from flint import arb, ctx
 
 from exactmdl.exact.errors import InvalidInput, TooLarge
-from exactmdl.exact.forms import Form, Opaque, evaluate, rational, single
+from exactmdl.exact.forms import Form, Key, Opaque, evaluate, rational, single
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 from exactmdl.exact.reduction import expand
+
+Span: TypeAlias = tuple[int, float]  # the terms first ≤ t < last of a series; last may be ∞
 
 
 class Deferred(Opaque):
@@ -31,18 +34,20 @@ class Deferred(Opaque):
         key: Hashable,
         size: int,
         written_out: bool,
+        span: Span | None,
         first: arb | None = None,
     ) -> None:
-        Opaque.__init__(self, key)
-        self._arguments = ball, exact, name, key, size, written_out
-        self._ball, self.exact, self.name, _, self.size, self.written_out = self._arguments
+        Opaque.__init__(self, (key, span))
+        self._ball, self.exact, self.name, self.key = ball, exact, name, key
+        self.size, self.written_out, self.span = size, written_out, span
         self.weight = 1000 if exact and written_out else 1  # Unknown until it is built.
         if first is not None:
             self._best = (FIRST_PRECISION, self._checked(first))
 
     def __reduce__(self) -> tuple[Any, ...]:
         seen = [(ball.mid().man_exp(), ball.rad().man_exp()) for ball in self._seen]
-        return Deferred, self._arguments, (seen, self._known)
+        given = self._ball, self.exact, self.name, self.key, self.size, self.written_out, self.span
+        return Deferred, given, (seen, self._known)
 
     def __setstate__(self, state: tuple[Iterable[Any], Form | None]) -> None:
         seen, self._known = state
@@ -86,3 +91,18 @@ class Deferred(Opaque):
 
     def expand(self, effort: int) -> Form:
         return single(self) if self.exact is None else expand(self.value(), effort)
+
+
+def cancel_spans(form: Form) -> Form:
+    """Drop the partial sums of a series where together they count each of its terms 0 times."""
+    members: defaultdict[Hashable, set[Key]] = defaultdict(set)
+    steps: defaultdict[Hashable, dict[float, Any]] = defaultdict(lambda: defaultdict(int))
+    for key, c in form.items():
+        _, atom, power = key
+        if isinstance(atom, Deferred) and atom.span:
+            series, (first, last) = (atom.key, power), atom.span
+            members[series].add(key)
+            steps[series][first] += c  # The count rises where a span starts, and falls at its end.
+            steps[series][last] -= c
+    cancelled = {key for s, keys in members.items() if not any(steps[s].values()) for key in keys}
+    return {key: c for key, c in form.items() if key not in cancelled}

@@ -11,7 +11,7 @@ from flint import arb
 
 from exactmdl.exact import forms
 from exactmdl.exact.data import read_list
-from exactmdl.exact.deferral import Deferred
+from exactmdl.exact.deferral import Deferred, Span
 from exactmdl.exact.errors import InvalidInput
 from exactmdl.exact.forms import GAMMA, Form, add_term
 from exactmdl.exact.operations import LogGamma, exponential, logarithm, square_root
@@ -155,6 +155,7 @@ def deferred(
     size: int = 0,
     written_out: bool = True,
     first: arb | None = None,
+    span: Span | None = None,
 ) -> Real:
     """Return the finite Real that ball(precision) encloses. This is for the package's own use.
 
@@ -162,6 +163,8 @@ def deferred(
     raises TooLarge; it runs only when balls cannot decide. Equal keys promise equal values.
     `size`, the bits of the longest integer in the value, extends the budget for near-ties.
     sympy gets the exact value if it is `written_out`, and else a constant of this name.
+    With `span=(a, b)`, the value is the sum of the terms a ≤ t < b of the series that `key` names,
+    so that adjacent sums add up.
 
     A ball or exact value that contradicts an earlier one raises InvalidInput. Where a user's code
     is involved, pass `first`: the ball at FIRST_PRECISION, computed when the value was asked for.
@@ -172,7 +175,7 @@ def deferred(
     """
     known = None if exact is None else partial(_finite_form, exact)
     key = os.urandom(16) if key is None else key
-    return Real._of(forms.single(Deferred(ball, known, name, key, size, written_out, first)))
+    return Real._of(forms.single(Deferred(ball, known, name, key, size, written_out, span, first)))
 
 
 def ball_of(x: Real) -> arb:

@@ -8,11 +8,12 @@ from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import product
+from itertools import chain, product
 from typing import Any
 
-from flint import fmpq
+from flint import arb, fmpq
 
+from exactmdl.exact.deferral import cancel_spans
 from exactmdl.exact.errors import TooLarge
 from exactmdl.exact.forms import (
     GAMMA,
@@ -21,6 +22,7 @@ from exactmdl.exact.forms import (
     OPAQUE,
     SQRT,
     Form,
+    Key,
     add,
     constant,
     evaluate,
@@ -61,6 +63,7 @@ class _Exponential:
 
 def simplify(form: Form, effort: int, *, insist: bool = False) -> Form:
     """Return a form of the same value, which is rational if the algebra can show that."""
+    form = cancel_spans(form)
     steps = min(effort // _EFFORT_PER_STEP, _MOST_STEPS)
     # An identity that holds whatever the atoms are is cheapest before they are written out.
     if (value := _rational_value(form, steps)) is None:
@@ -76,12 +79,19 @@ def _rational_value(form: Form, steps: int) -> fmpq | None:
         return rational(form)
     with suppress(TooLarge):
         writer = _Writer(form, steps)
-        polynomial = writer.write(form)
-        if (value := writer.constant(polynomial)) is not None:
+        if (value := writer.constant(writer.write(form))) is not None:
             return value
-        if writer.has_zero_norm(form, polynomial) or writer.is_log_of_one(form):
+        if (
+            writer.has_zero_norm(form)
+            or writer.has_equal_powers(form)
+            or writer.is_log_of_one(form)
+        ):
             return fmpq()
     return None
+
+
+def _ball(form: Form) -> arb:
+    return at_precision(FIRST_PRECISION, evaluate, form)
 
 
 def _atoms(form: Form, seen: set[Any]) -> Iterator[tuple[int, Any]]:
@@ -173,16 +183,36 @@ class _Writer(Algebra):
             powers.append(monomial(generator, exponent))
         return self.multiply(*powers)
 
-    def has_zero_norm(self, form: Form, polynomial: Polynomial) -> bool:
+    def _root_orders(self, form: Form) -> dict[Key, int]:
+        """Return, for each term that holds roots of sums, the power that removes them."""
+        orders = {}
+        for key in form:
+            powers = chain(*self._atom(*key[:2]))
+            order = math.lcm(*(e.denominator for x, e in powers if isinstance(x, Sum)))
+            if order > 1:
+                orders[key] = order
+        return orders
+
+    def has_zero_norm(self, form: Form) -> bool:
         """Try to prove 0 by conjugates: a − √b is 0 if a² − b is, and a + √b is not."""
-        roots = [key for key in form if isinstance(key[1], Sqrt)][:_MOST_ROOTS]
+        roots = [key for key, order in self._root_orders(form).items() if order == 2][:_MOST_ROOTS]
+        norm = self.write(form)
         for signs in product((1, -1), repeat=len(roots)):
-            conjugate = form | {
-                key: sign * form[key] for key, sign in zip(roots, signs, strict=True)
-            }
-            if -1 in signs and not at_precision(FIRST_PRECISION, evaluate, conjugate).contains(0):
-                polynomial = self.multiply(polynomial, self.write(conjugate))
-        return bool(roots) and self.constant(polynomial) == 0
+            conjugate = form | {key: s * form[key] for key, s in zip(roots, signs, strict=True)}
+            if -1 in signs and not _ball(conjugate).contains(0):
+                norm = self.multiply(norm, self.write(conjugate))
+        return bool(roots) and self.constant(norm) == 0
+
+    def has_equal_powers(self, form: Form) -> bool:
+        """Try to prove 0 by powers: a − b^(1/k) is 0 if a^k is b, and both terms have one sign."""
+        orders = self._root_orders(form)
+        if max(orders.values(), default=1) <= 2:
+            return False
+        key = max(orders, key=orders.__getitem__)
+        root, rest = {key: -form[key]}, {k: c for k, c in form.items() if k != key}
+        left, right = (self.power(self.write(x), math.lcm(*orders.values())) for x in (root, rest))
+        difference = self.add([left, self.multiply(right, {EMPTY: fmpq(-1)})])
+        return _ball(root) * _ball(rest) > 0 and self.constant(difference) == 0
 
     def is_log_of_one(self, form: Form) -> bool:
         """Try to prove 0 by exponentials: Σ c ln x is 0 if Π x^c is 1."""

@@ -265,7 +265,7 @@ def _fits(plain: Form, form: Form, exponent: int, effort: int) -> bool:
     """Tell whether plain · form^exponent is short enough to multiply out."""
     if not 0 < exponent <= _EAGER_POWER:
         return False
-    terms = len(plain) * len(form) ** exponent
+    terms: int = len(plain) * len(form) ** exponent
     return terms < _EAGER_TERMS and size(plain) + exponent * size(form) <= effort // terms
 
 

@@ -265,7 +265,7 @@ class Real(Arithmetic):
         return to_sympy(self._form if short is None else constant(to_fmpq(short)), {})
 
     def _mpmath_(self, precision: int, rounding: str) -> Any:
-        """Round to odd, two bits further. mpmath then rounds, and compares, as it would x itself."""
+        """Round to odd, two bits further: mpmath rounds and compares that as it would x."""
         import mpmath
 
         if self._infinity:

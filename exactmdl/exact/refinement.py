@@ -20,7 +20,7 @@ MOST_BITS = int(limits.DIGITS.most * BITS_PER_DIGIT)
 # The first ball has this many bits to lose to cancellation, or to a boundary that lies close.
 _GUARD_BITS = 60
 # A ball this much finer than the question needs straddles a boundary by chance once in 2^32.
-_NARROW_BITS = 32
+NARROW_BITS = 32
 # Integers of b bits come within 2^−b of a tie in the ordinary way, as ln(n + 1) − ln n does. Up to
 # this b, finer balls are cheaper than algebra.
 _CHEAP_BITS = 1024
@@ -41,6 +41,11 @@ def _attempt(
 ) -> tuple[arb, T | None]:
     ball = enclose(form)
     return ball, from_ball(ball) if ball.is_finite() else None
+
+
+def _accuracy(ball: arb) -> int:
+    """Return the bits that are known: significant ones, or places where the value may be 0."""
+    return ball.rel_one_accuracy_bits() if ball.contains(0) else ball.rel_accuracy_bits()
 
 
 def _budget(bits: int, ball: arb, longest: int) -> int:
@@ -70,7 +75,7 @@ def settle(
         longest = max(longest, min(size(form), _LONGEST_UNCOVERED if longest else _LONGEST_GIVEN))
         if precision < (budget := _budget(bits, ball, longest)):
             # A wide ball only lacks precision. A narrow one that still fails suggests a tie.
-            if ball.rel_one_accuracy_bits() > bits + _NARROW_BITS + min(longest, _CHEAP_BITS):
+            if _accuracy(ball) > bits + NARROW_BITS + min(longest, _CHEAP_BITS):
                 form = simplify(form, min(_EFFORT * precision**2, FULL_EFFORT))
             precision = min(2 * precision, budget)
         elif not exhausted:

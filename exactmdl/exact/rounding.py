@@ -9,7 +9,7 @@ from exactmdl.exact import limits
 from exactmdl.exact.forms import Form, add, constant
 from exactmdl.exact.rationals import BITS_PER_DIGIT
 from exactmdl.exact.reading import read_choice
-from exactmdl.exact.refinement import MOST_BITS, magnitude, settle, sign_of
+from exactmdl.exact.refinement import MOST_BITS, NARROW_BITS, magnitude, settle, sign_of
 
 Rounding: TypeAlias = Literal["nearest", "up", "down", "toward-zero", "away"]
 ROUNDINGS: tuple[Rounding, ...] = get_args(Rounding)
@@ -112,19 +112,23 @@ def _round_ends(ball: arb, grid: Grid, rounding: Rounding) -> tuple[Rounded, Rou
     return lower, upper
 
 
-def _boundary(lower: Rounded, upper: Rounded, radix: int, rounding: Rounding) -> fmpq | None:
-    """Return where rounding steps from `lower` to `upper`, if they are neighbours of one sign."""
+def _boundary(
+    ball: arb, lower: Rounded, upper: Rounded, radix: int, rounding: Rounding
+) -> fmpq | None:
+    """Return where rounding steps from `lower` to `upper`, if a narrow ball lies on that step."""
     e = min(lower.exponent, upper.exponent)
     if lower.negative != upper.negative or abs(lower.exponent - upper.exponent) > 1:
         return None
-    below, above = (end.signed * radix ** (end.exponent - e) for end in (lower, upper))
+    below, above = (end.signed * fmpz(radix) ** (end.exponent - e) for end in (lower, upper))
     if above - below != 1 or abs(e) > MOST_BITS:
         return None
     unit = fmpq(radix) ** e
+    if not ball.rad() * 2**NARROW_BITS < unit:
+        return None
     if rounding == "nearest":
-        return (below + above) * unit / 2
+        return unit * (below + above) / 2
     upwards = _leaves_zero(rounding, lower.negative) != lower.negative
-    return (below if upwards else above) * unit
+    return unit * (below if upwards else above)
 
 
 def round_to(form: Form, grid: Grid, rounding: Rounding = "nearest") -> Rounded:
@@ -142,7 +146,7 @@ def round_to(form: Form, grid: Grid, rounding: Rounding = "nearest") -> Rounded:
         lower, upper = ends
         if lower == upper:  # Rounding is monotone, so every point between the ends agrees.
             return lower
-        if not (boundary := _boundary(lower, upper, grid.radix, rounding)):
+        if not (boundary := _boundary(ball, lower, upper, grid.radix, rounding)):
             return None
         # No ball tells 1 + e^−10000 from 1, but the difference drops the 1 exactly.
         side = sign_of(add([form, constant(-boundary)]), bits)

@@ -20,11 +20,9 @@ from exactmdl.exact.forms import (
     UNIT,
     Coefficient,
     Form,
-    rational,
     single,
 )
 from exactmdl.exact.operations import Exp, Log, LogGamma, Product, Sqrt
-from exactmdl.exact.rationals import height
 from exactmdl.exact.real import Real
 from exactmdl.exact.rounding import Grid, round_to
 
@@ -72,17 +70,28 @@ class Constant(sympy.AtomicExpr):  # type: ignore[misc]
     _numpycode = _mpmathcode = _lambdacode = _pythoncode
 
 
-class _LongInteger(sympy.Integer):  # type: ignore[misc]
-    """An integer that prints, though it is past Python's limit."""
+class _Long:
+    """A rational that prints, though it is past Python's limit."""
+
+    p: int
+    q: int
 
     def _sympystr(self, printer: Any) -> str:
-        return str(fmpz(self.p))
+        return str(fmpz(self.p)) if self.q == 1 else f"{fmpz(self.p)}/{fmpz(self.q)}"
 
     def _pythoncode(self, printer: Any) -> str:
-        return hex(self.p)
+        return hex(self.p) if self.q == 1 else f"({self.p:#x}/{self.q:#x})"
 
     _latex = _sympystr
     _numpycode = _mpmathcode = _lambdacode = _pythoncode
+
+
+class _LongInteger(_Long, sympy.Integer):  # type: ignore[misc]
+    pass
+
+
+class _LongFraction(_Long, sympy.Rational):  # type: ignore[misc]
+    pass
 
 
 class log(sympy.log):  # type: ignore[misc]
@@ -103,33 +112,34 @@ class log(sympy.log):  # type: ignore[misc]
     _numpycode = _pythoncode
 
 
-def _integer(n: int) -> Any:
-    return _LongInteger(n) if n.bit_length() > _PRINTABLE_BITS else sympy.Integer(n)
+def _number(p: int, q: int = 1) -> Any:
+    if max(p.bit_length(), q.bit_length()) <= _PRINTABLE_BITS:
+        return sympy.Rational.from_coprime_ints(p, q)
+    return _LongInteger(p) if q == 1 else _LongFraction.from_coprime_ints(p, q)
 
 
 def _times(c: Coefficient, factor: Any) -> Any:
-    p, q = int(c.numerator), int(c.denominator)
-    if height(c) <= _PRINTABLE_BITS:
-        return _product([sympy.Rational.from_coprime_ints(p, q), factor])
+    coefficient = _number(int(c.numerator), int(c.denominator))
     # sympy prints a leading coefficient by its own rules, so a long one goes last.
-    return _product([factor, _integer(p), _power(_integer(q), -1) if q > 1 else sympy.S.One])
+    long = isinstance(coefficient, _Long)
+    return _product([factor, coefficient] if long else [coefficient, factor])
 
 
 def _atom(kind: int, argument: Any, seen: dict[Any, Any]) -> Any:
     if kind == ONE:
         return sympy.S.One
     if kind == LOG:
-        return (sympy.log if argument < 2**63 else log)(_integer(argument), evaluate=False)
+        return (sympy.log if argument < 2**63 else log)(_number(argument), evaluate=False)
     if kind == GAMMA and argument[1] == 1:
         n = argument[0] - 1
-        factorial = sympy.factorial(_integer(n), evaluate=False)
+        factorial = sympy.factorial(_number(n), evaluate=False)
         return (sympy.log if n <= _LARGEST_FLOAT_FACTORIAL else log)(factorial, evaluate=False)
     if kind == GAMMA:
-        return sympy.loggamma(sympy.Rational(*argument), evaluate=False)
+        return sympy.loggamma(_number(*argument), evaluate=False)
     if kind == LOG_PI:
         return sympy.log(sympy.pi)
     if kind == SQRT:
-        return sympy.sqrt(_integer(argument), evaluate=argument < 2**64)  # Evaluating factors it.
+        return sympy.sqrt(_number(argument), evaluate=argument < 2**64)  # Evaluating factors it.
     if argument not in seen:
         seen[argument] = _opaque(argument, seen)
     return seen[argument]
@@ -159,8 +169,6 @@ def _product(factors: list[Any]) -> Any:
 
 def to_sympy(form: Form, seen: dict[Any, Any]) -> Any:
     """Return the exact value, grouped by powers of ln 2. `seen` holds the atoms done so far."""
-    if (value := rational(form)) is not None and value.q > 1:
-        return sympy.Rational.from_coprime_ints(int(value.p), int(value.q))
     groups: dict[int, list[Any]] = {}
     for (kind, argument, power), c in form.items():
         groups.setdefault(power, []).append(_times(c, _atom(kind, argument, seen)))

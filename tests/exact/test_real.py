@@ -164,7 +164,7 @@ def test_infinity_and_nan():
         lambda: log(-1),
         lambda: sqrt(1 - log(3)),
         lambda: (-log(3)) ** 0.5,
-        lambda: log(6) == sympy.log(6),
+        lambda: log(6) == sympy.sin(6),
         lambda: log(mpmath.e),
         lambda: log_sum({2.5: 1}),
         exp(log_gamma("1/3")).as_fraction,
