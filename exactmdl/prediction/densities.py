@@ -20,7 +20,7 @@ from exactmdl.exact import (
 )
 from exactmdl.models import Row
 from exactmdl.models.finite import row_text
-from exactmdl.prediction.losses import EXACT, LOSSES
+from exactmdl.prediction.losses import LOSSES
 
 _ZERO = Fraction(0)
 
@@ -118,7 +118,7 @@ def density_distance(f: StepDensity, g: StepDensity, loss: str = "hellinger") ->
     grid, _ = common_cells([check_density(f, "f"), check_density(g, "g")])
     # Each loss is a sum over symbols, so on one symbol it is the integrand.
     return total(
-        Real(formula.judge([to_fmpq(f(a))], None, EXACT)([to_fmpq(g(a))])) * (b - a)
+        Real(formula.exact([to_fmpq(f(a))], [to_fmpq(g(a))])) * (b - a)
         for a, b in pairwise(grid)
     )
 

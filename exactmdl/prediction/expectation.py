@@ -1,128 +1,98 @@
-"""Expected losses as certified numbers."""
+"""Expected losses as certified numbers: `definitions.expected_loss`, `definitions.redundancy`."""
 
 import os
+from collections.abc import Hashable, Iterator
+from contextlib import suppress
 from fractions import Fraction
-from functools import partial
-from typing import Any
+from itertools import count
+from math import inf
+from numbers import Real as AnyReal
 
 from exactmdl.exact import (
-    INFINITY,
     CodeLength,
     InvalidInput,
     Number,
     Real,
+    TooLarge,
     brief,
     code_length,
-    deferred,
     limits,
     read_integer,
 )
-from exactmdl.exact.precision import FIRST_PRECISION, at_precision
-from exactmdl.models import FiniteModel, Model, Predictor
+from exactmdl.models import Model, Predictor
 from exactmdl.models.protocol import check_machine
 from exactmdl.prediction.classes.countable import CountableClass
-from exactmdl.prediction.classes.finite import ClassPredictor, ModelClass
-from exactmdl.prediction.engine.exponent_tracker import ExponentTracker
-from exactmdl.prediction.engine.mixture_tracker import MixtureTracker
-from exactmdl.prediction.engine.passes import BallWalk, ExactWalk, ZeroWalk
-from exactmdl.prediction.engine.trackers import ClassTracker, PlainTracker, Tracker
-from exactmdl.prediction.engine.walk import Problem, Walk, true_row
-from exactmdl.prediction.losses import BALLS, Extent, Field, LossLike, StepLoss, read_loss
-from exactmdl.prediction.rules import Scalar
-
-# Walks are kept by precision. These stand for the exact walk, and for the one that looks for a 0.
-_EXACT, _ZERO = 0, 1
+from exactmdl.prediction.classes.finite import ModelClass
+from exactmdl.prediction.classes.predictors import ClassPredictor
+from exactmdl.prediction.engine.problem import Problem, true_row
+from exactmdl.prediction.engine.series import Horizon as Horizon
+from exactmdl.prediction.engine.series import Series
+from exactmdl.prediction.engine.shortcuts import series_for
+from exactmdl.prediction.engine.transcript import Transcript
+from exactmdl.prediction.losses import Extent, LossLike, StepLoss, read_loss
 
 
 class LossCurve:
     """The expected loss of each step up to a horizon. `loss_curve` makes one.
 
-    All its values share one pass, which goes only as far as the steps asked for.
+    Iterating gives the steps in order. All values share their work, which goes only as far as the
+    steps asked for.
 
     >>> from exactmdl.models import Bernoulli, Laplace
     >>> curve = loss_curve(Bernoulli("1/2"), Laplace(2), 3)
-    >>> [curve.step(t).as_fraction() for t in (1, 2, 3)], curve.total.as_fraction()
+    >>> [step.as_fraction() for step in curve], curve.total.as_fraction()
     ([Fraction(0, 1), Fraction(1, 18), Fraction(1, 16)], Fraction(17, 144))
     """
 
-    def __init__(self, problem: Problem):
-        self._problem = problem
-        self._identity = os.urandom(16)
-        self._walks: dict[int, Walk] = {}
+    def __init__(self, series: Series):
+        self._series = series
 
     @property
-    def horizon(self) -> int:
-        """The number of steps."""
-        return self._problem.horizon
+    def horizon(self) -> Horizon:
+        """The number of steps, which may be `math.inf`."""
+        return self._series.horizon
 
     @property
     def total(self) -> Real:
         """The expected loss of all steps together."""
-        return self._between(0, self.horizon)
+        return self._series.between(0, self.horizon)
 
     def step(self, t: int) -> Real:
         """The expected loss of predicting the t-th symbol, for t = 1, ..., horizon."""
         t = self._read_time(t, minimum=1)
-        return self._between(t - 1, t)
+        return self._series.between(t - 1, t)
 
     def cumulative(self, t: int) -> Real:
         """The expected loss of the first t steps together."""
-        return self._between(0, self._read_time(t, minimum=0))
+        return self._series.between(0, self._read_time(t, minimum=0))
 
     def _read_time(self, t: int, minimum: int) -> int:
         if (t := read_integer(t, "t", minimum)) > self.horizon:
             raise InvalidInput(f"t is {brief(t)}, which is past the horizon {self.horizon}.")
+        limits.HORIZON.check(t)
         return t
 
-    def _between(self, first: int, last: int) -> Real:
-        if last == 0:
-            return Real(0)
-        ball = partial(self._sum, first, last)
-        # A Real must know whether it is infinite, and bad input should fail now.
-        if isinstance(at_precision(FIRST_PRECISION, ball, FIRST_PRECISION), Real):
-            return INFINITY
-        return deferred(ball, partial(self._exact, first, last), "L", (self._identity, first, last))
+    def __iter__(self) -> Iterator[Real]:
+        return map(self.step, count(1) if self.horizon == inf else range(1, len(self) + 1))
 
-    def _exact(self, first: int, last: int) -> Scalar:
-        ball = partial(at_precision, FIRST_PRECISION, partial(self._sum, first, last))
-        # A 0 needs no exact probability of any state, and those are what an exact pass pays for.
-        if ball(FIRST_PRECISION).contains(0) and ball(_ZERO) is not INFINITY:
-            return 0
-        return self._sum(first, last, _EXACT)
+    def __len__(self) -> int:
+        if self.horizon == inf:
+            raise TypeError("A curve with an infinite horizon has no length.")
+        return int(self.horizon)
 
-    def _sum(self, first: int, last: int, precision: int) -> Scalar:
-        # The walk is taken out while it runs: no other thread sees it, and a failure discards it.
-        walk = self._walks.pop(precision, None) or self._new_walk(precision)
-        while len(walk.steps) < last and (first or walk.first_infinite > last):
-            walk.advance(last)
-        self._walks[precision] = walk
-        infinite = walk.steps[first] is INFINITY if first else walk.first_infinite <= last
-        return INFINITY if infinite else walk.between(first, last)
-
-    def _new_walk(self, precision: int) -> Walk:
-        if precision == _ZERO:
-            return ZeroWalk(self._problem, FIRST_PRECISION)
-        return (
-            ExactWalk(self._problem) if precision == _EXACT else BallWalk(self._problem, precision)
-        )
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_walks": {}}
+    def __bool__(self) -> bool:
+        return True
 
     def __repr__(self) -> str:
         return f"LossCurve(horizon={self.horizon})"
 
 
-def tracker_for(predictor: Predictor, horizon: int, field: Field) -> Tracker:
-    """The fastest tracker that can follow the predictor."""
-    if not isinstance(predictor, ClassPredictor):
-        return PlainTracker(predictor)
-    models = predictor.members.models
-    finite = [model for model in models if isinstance(model, FiniteModel)]
-    if field is BALLS and len(finite) == len(models):
-        kind = MixtureTracker if predictor.rule == "bayes" else ExponentTracker
-        return kind(predictor, finite, horizon)
-    return ClassTracker(predictor, field)
+def read_horizon(horizon: Number) -> Horizon:
+    """A number of steps, or `math.inf`."""
+    if isinstance(horizon, AnyReal | Real) and horizon == inf:
+        return inf
+    limits.HORIZON.check(steps := read_integer(horizon, "horizon"))
+    return steps
 
 
 def check_truth(truth: Predictor) -> None:
@@ -133,8 +103,8 @@ def check_truth(truth: Predictor) -> None:
     true_row(truth, truth.start)
 
 
-def pose(truth: Predictor, predictor: Predictor, horizon: Number, loss: StepLoss) -> Problem:
-    """Check the parts of an expectation against each other."""
+def check_parts(truth: Predictor, predictor: Predictor) -> None:
+    """Check the truth and the predictor, each alone and against the other."""
     if isinstance(predictor, ModelClass | CountableClass):
         raise InvalidInput('predictor is a class. Choose its rule: models.predictor("static").')
     check_truth(truth)
@@ -144,32 +114,56 @@ def pose(truth: Predictor, predictor: Predictor, horizon: Number, loss: StepLoss
             f"The truth has the alphabet {brief(truth.alphabet)}, "
             f"but the predictor has {brief(predictor.alphabet)}."
         )
-    steps = read_integer(horizon, "horizon")
-    limits.HORIZON.check(steps)
-    least, most = predictor.entry_range(steps)
+
+
+def pose(truth: Predictor, predictor: Predictor, horizon: Horizon, loss: StepLoss) -> Problem:
+    """Check the parts of an expectation, and fix them as they are now."""
+    check_parts(truth, predictor)
+    least, most = predictor.entry_range(int(min(horizon, limits.HORIZON.most)))
     if isinstance(predictor, Model) and not predictor.checked_mass():
         least = Fraction(0)
     extent = None if most is None else Extent(len(truth.alphabet), least, most)
-    return Problem(truth, partial(tracker_for, predictor), steps, loss, loss.ceiling(extent))
+    ceiling, slope = loss.ceiling(extent), None if extent is None else loss.slope(extent)
+    transcript = Transcript()
+    truth, predictor = transcript.predictor(truth), transcript.predictor(predictor)
+    loss = transcript.loss(loss)
+    key = os.urandom(16) if transcript.recordings else (*map(_identity, (truth, predictor)), loss)
+    return Problem(truth, predictor, loss, ceiling, slope, transcript, key)
+
+
+def _identity(predictor: Predictor) -> Hashable:
+    if isinstance(predictor, ClassPredictor):
+        return predictor.members, predictor.rule
+    return predictor
+
+
+def _series(truth: Predictor, predictor: Predictor, horizon: Number, loss: LossLike) -> Series:
+    steps = read_horizon(horizon)
+    return series_for(pose(truth, predictor, steps, read_loss(loss)), steps)
 
 
 def loss_curve(
-    truth: Predictor, predictor: Predictor, horizon: int, *, loss: LossLike = "square"
+    truth: Predictor, predictor: Predictor, horizon: Horizon, *, loss: LossLike = "square"
 ) -> LossCurve:
     """Return E loss(μ(·|x<ₜ), q(·|x<ₜ)) for each step t, and the running totals.
 
-    The arguments are those of `expected_loss`.
+    The arguments are those of `expected_loss`. If any runs code of yours, every step is computed
+    now, so that the curve has the values that it had at this call.
 
     >>> from exactmdl.models import Bernoulli, KT
     >>> curve = loss_curve(Bernoulli("1/3"), KT(2), 100, loss="kl")
     >>> f"{curve.step(100):.6f} {curve.cumulative(100):.6f}"
     '0.005028 2.028139'
     """
-    return LossCurve(pose(truth, predictor, horizon, read_loss(loss)))
+    series = _series(truth, predictor, horizon, loss)
+    if series.problem.transcript.recordings:
+        with suppress(TooLarge):  # The steps before a limit can still be had.
+            series.make_all_steps()
+    return LossCurve(series)
 
 
 def expected_loss(
-    truth: Predictor, predictor: Predictor, horizon: int, *, loss: LossLike = "square"
+    truth: Predictor, predictor: Predictor, horizon: Horizon, *, loss: LossLike = "square"
 ) -> Real:
     """Return Σₜ E loss(p, q) over t = 1, ..., horizon, where p = μ(·|x<ₜ) and q is predicted.
 
@@ -179,7 +173,8 @@ def expected_loss(
         kl         Σ p ln(p/q), in nats: it can be infinite, or negative if Σ q > 1
 
     `loss` may also be a `Loss` or a function of (p, q). The truth μ is any measure, and the
-    predictor any Model or Predictor. `as_fraction()` gives a rational loss exactly.
+    predictor any Model or Predictor. `as_fraction()` gives a rational loss exactly. The horizon
+    may be `math.inf` for a class of finite models that holds the truth.
 
     >>> from exactmdl.models import Bernoulli
     >>> coins = ModelClass([Bernoulli("1/3"), Bernoulli("3/4")], ["1/3", "2/3"])
@@ -188,10 +183,10 @@ def expected_loss(
     >>> f"{expected_loss(Bernoulli('1/3'), coins.predictor('bayes'), 500, loss='kl'):.12f}"
     '1.098612288668'
     """
-    return loss_curve(truth, predictor, horizon, loss=loss).total
+    return LossCurve(_series(truth, predictor, horizon, loss)).total
 
 
-def expected_redundancy(truth: Predictor, predictor: Predictor, horizon: int) -> CodeLength:
+def expected_redundancy(truth: Predictor, predictor: Predictor, horizon: Horizon) -> CodeLength:
     """Return E log μ(x)/ν(x) over strings x of this length: the excess over the truth's own code.
 
     A predictor's ν(x) is the product of its predictions. A model's also includes its mass.

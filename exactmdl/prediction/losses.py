@@ -1,12 +1,16 @@
-"""What one step costs, as a function of the true row p and the predicted row q."""
+"""What one step costs, as a function of the true row p and the predicted row q.
+
+The four named losses are `definitions.distance`.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from math import ceil
+from math import ceil, inf
 from operator import sub
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, Protocol, Self, TypeAlias
 
 from flint import arb, fmpq
 
@@ -26,18 +30,34 @@ from exactmdl.exact import (
 )
 from exactmdl.models import Row, State, Symbol
 from exactmdl.models.function import check_callable
-from exactmdl.prediction.rules import Scalar
+from exactmdl.prediction.rules import Arithmetic
+
+
+class Scalar(Arithmetic, Protocol):
+    """What a loss asks of a number: an integer, a ball, one of flint's rationals or a Real."""
+
+    def __sub__(self, other: Any, /) -> Self: ...
+    def __rsub__(self, other: int, /) -> Self: ...
+    def __abs__(self) -> Self: ...
+    def __float__(self) -> float: ...
+    def __gt__(self, other: Any, /) -> bool: ...
+    def __le__(self, other: Any, /) -> bool: ...
+
 
 Scalars: TypeAlias = Sequence[Scalar]
+# The loss as a function of q. It may give INFINITY, or None if balls cannot decide.
+Judge: TypeAlias = Callable[[Scalars], Scalar | None]
+# A proved c with |loss| ≤ c Σ|p − q|. It is inf if the loss is only known to be 0 at q = p.
+Slope: TypeAlias = Fraction | float | None
 
 
 class Field(NamedTuple):
     """The arithmetic that a formula runs in: balls, or exact values."""
 
-    number: Callable[[Scalar], Scalar]  # from an integer or an fmpq
-    real: Callable[[Scalar], Scalar]  # from a number to what `sqrt` and `log` return
-    sqrt: Callable[[Scalar], Scalar]
-    log: Callable[[Scalar], Scalar]
+    number: Callable[..., Scalar]  # from an integer or an fmpq
+    real: Callable[..., Scalar]  # from a number to what `sqrt` and `log` return
+    sqrt: Callable[..., Scalar]
+    log: Callable[..., Scalar]
 
 
 BALLS = Field(arb, arb, arb.sqrt, arb.log)
@@ -56,37 +76,50 @@ class StepLoss(ABC):
     """What the engine asks of a loss. Like a model, it may keep a state along the history."""
 
     start: State = None
+    # The methods that run a user's code. The engine asks each question once, and keeps the answer.
+    asks: tuple[str, ...] = ()
 
     def step(self, state: State, symbol: Symbol) -> State:
         """The state after one more symbol."""
         return state
 
     @abstractmethod
-    def judge(self, p: Sequence[fmpq], state: State, field: Field) -> Callable[[Scalars], Scalar]:
-        """The loss as a function of q. It may give INFINITY, or None if balls cannot decide."""
+    def judge(self, p: Sequence[fmpq], state: State, field: Field) -> Judge:
+        """The loss as a function of q."""
+
+    def exact(self, p: Sequence[fmpq], q: Sequence[fmpq], state: State = None) -> Scalar:
+        """The loss of an exact row, which is always decided."""
+        loss = self.judge(p, state, EXACT)(q)
+        assert loss is not None
+        return loss
 
     @abstractmethod
     def ceiling(self, extent: Extent | None) -> Fraction | None:
         """A proved bound on |loss|, if there is one. Only then are unlikely states left out."""
 
+    def slope(self, extent: Extent) -> Slope:
+        """How fast the loss can grow as q leaves p. Only with it can a sum end early."""
+        return None
 
+
+@dataclass(frozen=True)
 class Formula(StepLoss):
     """A loss that one expression gives, in balls and in exact values alike."""
 
-    def __init__(
-        self,
-        formula: Callable[[Field, Scalars, Scalars], Scalar],
-        ceiling: int | Callable[[Extent], Fraction | None],
-    ):
-        self._formula, self._ceiling = formula, ceiling
+    formula: Callable[[Field, Scalars, Scalars], Scalar | None]
+    most: int | Callable[[Extent], Fraction | None]
+    steepest: Slope | Callable[[Extent], Slope] = None
 
-    def judge(self, p: Sequence[fmpq], state: State, field: Field) -> Callable[[Scalars], Scalar]:
-        return partial(self._formula, field, list(map(field.number, p)))
+    def judge(self, p: Sequence[fmpq], state: State, field: Field) -> Judge:
+        return partial(self.formula, field, list(map(field.number, p)))
 
     def ceiling(self, extent: Extent | None) -> Fraction | None:
-        if isinstance(self._ceiling, int):
-            return Fraction(self._ceiling)
-        return None if extent is None else self._ceiling(extent)
+        if isinstance(self.most, int):
+            return Fraction(self.most)
+        return None if extent is None else self.most(extent)
+
+    def slope(self, extent: Extent) -> Slope:
+        return self.steepest(extent) if callable(self.steepest) else self.steepest
 
 
 class Loss(StepLoss):
@@ -102,24 +135,31 @@ class Loss(StepLoss):
     Fraction(1, 36)
     """
 
+    asks = ("value",)
+
     def __init__(self, function: Callable[[Row, Row], Number], *, bound: Number | None = None):
         check_callable(function, "function")
         self.function = function
         self.bound = None if bound is None else read_positive(bound, "bound")
 
-    def judge(self, p: Sequence[fmpq], state: State, field: Field) -> Callable[[Scalars], Scalar]:
-        return partial(self._value, tuple(map(to_fraction, p))) if field is EXACT else _undecided
-
-    def _value(self, p: Row, q: Scalars) -> Scalar:
-        given = self.function(p, tuple(map(to_fraction, q)))
+    def value(self, p: Row, q: Row) -> Fraction | Real:
+        """What the function returns, checked."""
+        given = self.function(p, q)
         value = given if isinstance(given, Real) else read_parameter(given, "The loss")
         if self.bound is not None and not -self.bound <= value <= self.bound:
             raise InvalidInput(f"The loss is {brief(value)}, past its bound {brief(self.bound)}.")
-        if not isinstance(value, Real):
-            return to_fmpq(value)
-        if value.is_infinite and value < 0:
+        if isinstance(value, Real) and value.is_infinite and value < 0:
             raise InvalidInput("The loss is −∞, but it must be finite or +∞.")
-        return INFINITY if value.is_infinite else value
+        return value
+
+    def judge(self, p: Sequence[fmpq], state: State, field: Field) -> Judge:
+        return partial(self._exact, tuple(map(to_fraction, p))) if field is EXACT else _undecided
+
+    def _exact(self, p: Row, q: Sequence[Any]) -> Scalar:
+        value = self.value(p, tuple(map(to_fraction, q)))
+        if isinstance(value, Real):
+            return INFINITY if value.is_infinite else value
+        return to_fmpq(value)
 
     def ceiling(self, extent: Extent | None) -> Fraction | None:
         return self.bound
@@ -136,29 +176,29 @@ def _undecided(q: Scalars) -> None:
 
 
 def _square(field: Field, p: Scalars, q: Scalars) -> Scalar:
-    loss = 0
+    loss: Scalar = 0
     for error in map(sub, p, q):
-        loss += error * error
+        loss = error * error + loss
     return loss
 
 
 def _absolute(field: Field, p: Scalars, q: Scalars) -> Scalar:
-    return sum(map(abs, map(sub, p, q)))
+    return sum([abs(a - b) for a, b in zip(p, q, strict=True)])
 
 
 def _hellinger(field: Field, p: Scalars, q: Scalars) -> Scalar:
     pairs = [(a, b) for a, b in zip(p, q, strict=True) if not a == b]  # noqa: SIM201
-    return sum([field.real(a + b) - 2 * field.sqrt(a * b) for a, b in pairs])
+    return sum([field.real(a + b) - field.sqrt(a * b) * 2 for a, b in pairs])
 
 
 def _kl(field: Field, p: Scalars, q: Scalars) -> Scalar:
-    loss = 0
+    loss: Scalar = 0
     for a, b in zip(p, q, strict=True):
         if a == 0 or a == b:
             continue
         if b == 0:
             return INFINITY
-        loss += field.real(a) * field.log(a / b)
+        loss = field.real(a) * field.log(a / b) + loss
     return loss
 
 
@@ -173,11 +213,20 @@ def log_ceiling(extent: Extent) -> Fraction | None:
     return Fraction(ceil(max(1 / least, size * most)).bit_length()) if least else None
 
 
+def _square_slope(extent: Extent) -> Slope:
+    return max(extent.most, Fraction(1))  # No |p − q| is larger.
+
+
+def log_slope(extent: Extent) -> Slope:
+    """|p ln(p/q)| ≤ |p − q| max(1, p/q), by the mean value theorem."""
+    return 1 / extent.least if extent.least else inf
+
+
 LOSSES = {
-    "square": Formula(_square, power_ceiling),
-    "absolute": Formula(_absolute, power_ceiling),
-    "hellinger": Formula(_hellinger, power_ceiling),
-    "kl": Formula(_kl, log_ceiling),
+    "square": Formula(_square, power_ceiling, _square_slope),
+    "absolute": Formula(_absolute, power_ceiling, 1),
+    "hellinger": Formula(_hellinger, power_ceiling, 1),  # (√p − √q)² ≤ |p − q|
+    "kl": Formula(_kl, log_ceiling, log_slope),
 }
 
 LossLike: TypeAlias = str | StepLoss | Callable[[Row, Row], Number]

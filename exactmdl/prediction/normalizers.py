@@ -3,14 +3,21 @@
 from collections.abc import Iterable
 from fractions import Fraction
 
-from exactmdl.exact import INFINITY, Real, read_choice
+from exactmdl.exact import INFINITY, Real, limits, read_choice
 from exactmdl.models import Model, Predictor, Symbol
 from exactmdl.models.powers import powers_of, value
 from exactmdl.models.protocol import check_machine
-from exactmdl.prediction.classes.finite import ClassPredictor
-from exactmdl.prediction.expectation import LossCurve, pose
-from exactmdl.prediction.losses import Field, Formula, Scalars, log_ceiling, power_ceiling
-from exactmdl.prediction.rules import Scalar
+from exactmdl.prediction.classes.predictors import ClassPredictor
+from exactmdl.prediction.expectation import Horizon, check_parts, expected_loss, read_horizon
+from exactmdl.prediction.losses import (
+    Field,
+    Formula,
+    Scalar,
+    Scalars,
+    log_ceiling,
+    log_slope,
+    power_ceiling,
+)
 
 
 def _absolute(field: Field, p: Scalars, q: Scalars) -> Scalar:
@@ -28,15 +35,16 @@ def _leak(field: Field, p: Scalars, q: Scalars) -> Scalar:
     return 1 - sum(q)
 
 
+# |1 − Σq| ≤ Σ|p − q|, and |ln u| ≤ |1 − u|/min(1, u).
 _KINDS = {
-    "absolute": Formula(_absolute, power_ceiling),
-    "log": Formula(_log, log_ceiling),
-    "leak": Formula(_leak, power_ceiling),
+    "absolute": Formula(_absolute, power_ceiling, 1),
+    "log": Formula(_log, log_ceiling, log_slope),
+    "leak": Formula(_leak, power_ceiling, 1),
 }
 
 
 def normalizer_sum(
-    truth: Predictor, predictor: Predictor, horizon: int, *, kind: str = "absolute"
+    truth: Predictor, predictor: Predictor, horizon: Horizon, *, kind: str = "absolute"
 ) -> Real:
     """Return Σₜ E |1 − uₜ|, where uₜ = Σₐ q(a|x<ₜ) is the sum of the predicted row.
 
@@ -47,23 +55,34 @@ def normalizer_sum(
     >>> normalizer_sum(truth, models.predictor("dynamic"), 10, kind="leak").as_fraction()
     Fraction(-3, 1)
     """
-    problem = pose(truth, predictor, horizon, _KINDS[read_choice(kind, _KINDS, "kind")])
-    if _rows_sum_to_one(truth, predictor, problem.horizon):
+    loss, horizon = _KINDS[read_choice(kind, _KINDS, "kind")], read_horizon(horizon)
+    check_parts(truth, predictor)
+    if _rows_sum_to_one(truth, predictor):
         return Real(0)
-    return LossCurve(problem).total
+    return expected_loss(truth, predictor, horizon, loss=loss)
 
 
-def _rows_sum_to_one(truth: Predictor, predictor: Predictor, horizon: int) -> bool:
+def _rows_sum_to_one(truth: Predictor, predictor: Predictor) -> bool:
     """Whether that is proved. Balls cannot show that a sum is 0, and an exact pass is slow."""
-    measure = isinstance(truth, Model) and truth.never_leaks()  # Else a pass must check its rows.
-    if not measure or not isinstance(predictor, ClassPredictor):
+    if not (isinstance(truth, Model) and truth.never_leaks()):
+        return False  # A pass must check its rows.
+    if isinstance(predictor, Model):
+        return _always_lives(predictor, truth) and predictor.never_leaks()
+    if not isinstance(predictor, ClassPredictor):
         return False
-    models = predictor.model_class.models
-    if truth not in models and not predictor.entry_range(horizon)[0]:
-        return False  # Every model may die.
+    models = predictor.members.models
+    if not any(_always_lives(model, truth) for model in models):
+        return False
     if predictor.rule in ("dynamic", "hybrid") and len(models) > 1:
         return False
     return predictor.rule == "dynamic-normalized" or all(model.never_leaks() for model in models)
+
+
+def _always_lives(model: Model, truth: Model) -> bool:
+    """Whether the model is known to find possible all that the truth does."""
+    return model == truth or bool(
+        model.checked_mass() and model.entry_range(limits.HORIZON.most)[0]
+    )
 
 
 def normalizer(predictor: Predictor, history: Iterable[Symbol]) -> Fraction:

@@ -1,20 +1,18 @@
 """Whether the selected model settles down (Sections 6 and 7 of Poland and Hutter)."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
-from operator import mul
 
 from flint import fmpq
 
-from exactmdl.exact import InvalidInput, Real, brief, read_integer
-from exactmdl.exact.precision import FIRST_PRECISION, at_precision
-from exactmdl.models import History, Predictor, Symbol, read_history
-from exactmdl.models.symbols import places
-from exactmdl.prediction.classes.finite import ClassPredictor, ModelClass, check_class
-from exactmdl.prediction.engine.trackers import Known, Node, Tracker
-from exactmdl.prediction.expectation import LossCurve, pose, tracker_for
-from exactmdl.prediction.losses import BALLS, Field, Formula, Scalars
-from exactmdl.prediction.rules import Scalar
+from exactmdl.exact import InvalidInput, Real, brief, limits, read_integer
+from exactmdl.models import Predictor, Symbol
+from exactmdl.prediction.classes.finite import ModelClass, check_class
+from exactmdl.prediction.engine.problem import tracker_for
+from exactmdl.prediction.engine.series import Series
+from exactmdl.prediction.engine.trackers import Children, Known, Node, Tracker
+from exactmdl.prediction.expectation import pose
+from exactmdl.prediction.losses import Field, Formula, Scalar, Scalars
 
 
 def selections(models: ModelClass, history: Iterable[Symbol]) -> tuple[int, ...]:
@@ -25,19 +23,7 @@ def selections(models: ModelClass, history: Iterable[Symbol]) -> tuple[int, ...]
     (1, 0, 1, 0, 1, 0, 1)
     """
     check_class(models)
-    symbols = read_history(history, models.alphabet)
-    return at_precision(FIRST_PRECISION, tuple, _selections(models, symbols))
-
-
-def _selections(models: ModelClass, symbols: History) -> Iterator[int]:
-    tracker = tracker_for(models.predictor("static"), len(symbols), BALLS)
-    place = places(symbols.alphabet)
-    node = tracker.start
-    for symbol in symbols:
-        yield node.selected()
-        node = tracker.expand(node)[1][place[symbol]]
-        tracker.seen.clear()
-    yield node.selected()
+    return models.selections(history)
 
 
 def switch_probability(truth: Predictor, models: ModelClass, start: int, stop: int) -> Real:
@@ -51,38 +37,41 @@ def switch_probability(truth: Predictor, models: ModelClass, start: int, stop: i
     Fraction(3, 4)
     """
     check_class(models)
-    predictor = models.predictor("static")
-    problem = pose(truth, predictor, read_integer(stop, "stop"), Formula(_chance, 1))
-    if (start := read_integer(start, "start")) > problem.horizon:
-        raise InvalidInput(f"start is {brief(start)}, which is past stop={problem.horizon}.")
-    if start == problem.horizon:
-        return Real(0)
-    return LossCurve(problem._replace(tracker=partial(_FirstSwitch, predictor, start))).total
+    limits.HORIZON.check(stop := read_integer(stop, "stop"))
+    problem = pose(truth, models.predictor("static"), stop, Formula(_chance, 1))
+    if (start := read_integer(start, "start")) > stop:
+        raise InvalidInput(f"start is {brief(start)}, which is past stop={stop}.")
+    switches = problem._replace(tracker=partial(_FirstSwitch, start), key=(problem.key, start))
+    return Series(switches, stop).between(start, stop)
 
 
 def _chance(field: Field, p: Scalars, switches: Scalars) -> Scalar:
-    return sum(map(mul, p, switches))
+    return sum([chance * switch for chance, switch in zip(p, switches, strict=True)])
 
 
 class _FirstSwitch(Tracker):
     """Its row marks the symbols that bring the span's first switch. They lead to None."""
 
-    def __init__(self, predictor: ClassPredictor, first: int, horizon: int, field: Field):
+    def __init__(self, first: int, predictor: Predictor, horizon: int, field: Field):
         self._inner, self._first = tracker_for(predictor, horizon, field), first
         self.start, self.seen = self._inner.start, self._inner.seen
         self._size = len(predictor.alphabet)
         self._no_switch = Known([fmpq(0)] * self._size)
 
-    def expand(self, node: Node) -> tuple[Known, Sequence[Node]]:
+    def expand(self, node: Node) -> tuple[Known, Children]:
         if node is None:
             return self._no_switch, [None] * self._size
-        _, children = self._inner.expand(node)
+        _, after = self._inner.expand(node)
+        children = [after[a] for a in range(self._size)]
         if node.length >= self._first:
             selected = node.selected()
             children = [child if child.selected() == selected else None for child in children]
         if None not in children:
             return self._no_switch, children
         return Known([fmpq(int(child is None)) for child in children]), children
+
+    def after_counts(self, counts: Sequence[int]) -> Node:
+        return self._inner.after_counts(counts)
 
     def size(self, node: Node) -> int:
         return 0 if node is None else self._inner.size(node)

@@ -1,35 +1,57 @@
 from fractions import Fraction
+from functools import cache
+from math import comb
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from exactmdl import definitions as d
 from exactmdl.exact import InvalidInput
 from exactmdl.models import Bernoulli
 from exactmdl.prediction import ModelClass, example_19, selections, switch_probability
-from tests.prediction import literal
+from exactmdl.verify.strategies import histories, problems
 
 
-@given(example=literal.classes(), data=st.data())
-def test_selections_follow_the_definition(example, data):
-    models, _ = example
-    x = data.draw(st.lists(st.sampled_from(models.alphabet), max_size=12))
-    assert selections(models, x) == tuple(
-        literal.selected(models, x[:t]) for t in range(len(x) + 1)
-    )
+@given(problem=problems(), data=st.data())
+def test_selections_follow_the_definition(problem, data):
+    models, _ = problem
+    x = data.draw(histories(len(models.alphabet), 12))
+    literal = d.Class.of(models)
+    assert selections(models, x) == tuple(d.selected(literal, x[:t]) for t in range(len(x) + 1))
 
 
-@given(example=literal.classes(), start=st.integers(0, 3))
-def test_switch_probability_is_the_mass_of_the_strings_that_switch(example, start):
-    models, truth = example
-    stop = literal.horizon_for(truth)
-    exact = sum(
+def mass_that_switches(truth, models, start, stop):
+    literal = d.Class.of(models)
+    selected = cache(lambda x: d.selected(literal, x))
+    return sum(
         mass
-        for x, mass in literal.histories(truth, stop)
-        if len({literal.selected(models, x[:t]) for t in range(start, stop + 1)}) > 1
+        for x, mass in d.histories(d.semimeasure(truth), truth.alphabet, stop)
+        if len({selected(x[:t]) for t in range(start, stop + 1)}) > 1
     )
+
+
+@given(problem=problems(), start=st.integers(0, 3))
+def test_switch_probability_is_the_mass_of_the_strings_that_switch(problem, start):
+    models, truth = problem
+    stop = 5 if len(truth.alphabet) == 2 else 3
+    exact = mass_that_switches(truth, models, start, stop)
     value = switch_probability(truth, models, start, stop)
     assert (float(value), value.as_fraction()) == (float(exact), exact)
+
+
+def test_a_late_span_starts_from_the_counts():
+    models = ModelClass(map(Bernoulli, [0, "1/3", "2/3"]), tie="alternate")
+    exact = mass_that_switches(Bernoulli("1/4"), models, 9, 11)
+    value = switch_probability(Bernoulli("1/4"), models, 9, 11)
+    assert (float(value), value.as_fraction()) == (float(exact), exact)
+
+
+def test_a_late_switch_has_all_its_digits():
+    # The coin 1/3 wins the tie at 1,000 ones, and loses its lead to one more.
+    models = ModelClass(map(Bernoulli, ["1/3", "2/3"]))
+    exact = Fraction(comb(2000, 1000) * 2**1000, 3**2001)
+    assert float(switch_probability(Bernoulli("1/3"), models, 2000, 2001)) == float(exact)
 
 
 def test_a_lead_too_small_for_balls_is_settled_in_integers():

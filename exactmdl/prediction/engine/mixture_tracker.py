@@ -10,8 +10,8 @@ from operator import mul
 from flint import arb, arb_mat
 
 from exactmdl.models import FiniteModel
-from exactmdl.prediction.classes.finite import ClassPredictor
-from exactmdl.prediction.engine.exponent_tracker import ExponentTracker, Junction, Move
+from exactmdl.prediction.classes.predictors import ClassPredictor
+from exactmdl.prediction.engine.exponent_tracker import ExponentTracker, ProductState, Transition
 from exactmdl.prediction.engine.trackers import Node
 
 _STEPS_BETWEEN_ANCESTORS = 32
@@ -19,7 +19,7 @@ _CACHED_BALLS = 100_000
 
 
 class Offset:
-    """The product of some moves' quotients. Its key is like a node's."""
+    """The product of some transitions' quotients. Its key is like a node's."""
 
     __slots__ = ("balls", "column", "key")
 
@@ -30,13 +30,13 @@ class Offset:
 class Mixture:
     """A node. `joint` is the sum of its masses."""
 
-    __slots__ = ("ancestor", "joint", "junction", "key", "length", "offset")
+    __slots__ = ("ancestor", "joint", "key", "length", "offset", "state")
 
     def __init__(
-        self, length: int, junction: Junction, key: int, ancestor: arb_mat, offset: Offset
+        self, length: int, state: ProductState, key: int, ancestor: arb_mat, offset: Offset
     ):
         self.length = length
-        self.junction = junction
+        self.state = state
         self.key = key
         self.ancestor = ancestor
         self.offset = offset
@@ -54,18 +54,20 @@ class MixtureTracker(ExponentTracker):
         self._offsets: dict[int, Offset] = {}
         super().__init__(predictor, models, horizon)
 
-    def _node(self, length: int, junction: Junction, key: int, masses: list[arb]) -> Node:
+    def _node(self, length: int, state: ProductState, key: int, masses: list[arb]) -> Node:
         size = len(masses)
-        offset = self._offsets.get(junction.number) or self._keep(junction.number, [arb(1)] * size)
-        return Mixture(length, junction, key, arb_mat(1, size, masses), offset)
+        offset = self._offsets.get(state.number) or self._keep(state.number, [arb(1)] * size)
+        return Mixture(length, state, key, arb_mat(1, size, masses), offset)
 
-    def _child(self, node: Node, move: Move, key: int) -> Node:
+    def _child(self, node: Node, transition: Transition, key: int) -> Node:
         if not (length := node.length + 1) % _STEPS_BETWEEN_ANCESTORS:
-            return self._node(length, move.target, key, [*map(mul, node.masses, move.quotients)])
-        offset = self._offsets.get(offset_key := node.offset.key + move.increment)
+            return self._node(
+                length, transition.target, key, [*map(mul, node.masses, transition.quotients)]
+            )
+        offset = self._offsets.get(offset_key := node.offset.key + transition.increment)
         if offset is None:
-            offset = self._keep(offset_key, [*map(mul, node.offset.balls, move.quotients)])
-        return Mixture(length, move.target, key, node.ancestor, offset)
+            offset = self._keep(offset_key, [*map(mul, node.offset.balls, transition.quotients)])
+        return Mixture(length, transition.target, key, node.ancestor, offset)
 
     def _keep(self, key: int, balls: list[arb]) -> Offset:
         if len(self._offsets) * len(balls) > _CACHED_BALLS:

@@ -1,25 +1,32 @@
 """A predictor as the engine sees it: nodes that are equal if they predict equally from now on."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
+from math import gcd
 from sys import getsizeof
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 from flint import fmpq
 
 from exactmdl.exact import to_fmpq
-from exactmdl.models import Model, Predictor, State
+from exactmdl.models import Model, Predictor, Row, State
 from exactmdl.models.protocol import hashable
-from exactmdl.prediction.classes.finite import ClassPredictor
-from exactmdl.prediction.classes.weighing import Weighing, advance_reduced
-from exactmdl.prediction.losses import Field, Scalars
+from exactmdl.prediction.classes.posterior import Edge, Living, Posterior, advance, advance_reduced
+from exactmdl.prediction.classes.predictors import ClassPredictor
+from exactmdl.prediction.losses import Field, Scalar, Scalars
 from exactmdl.prediction.rules import predicted_row
 
+# Each tracker has its own kind of node, as each model has its own kind of state.
 Node: TypeAlias = Any
 
-CACHED = 1024
 BYTES_A_VISIT = 300  # To step a state of this size takes about as long as the fastest visit.
+_CACHED_ENTRIES = 2048
+
+
+def cache_size(row_length: int) -> int:
+    """How many rows to keep. Each entry of a row may hold a state as large as the row."""
+    return max(_CACHED_ENTRIES // row_length, 1)
 
 
 class Known:
@@ -29,6 +36,25 @@ class Known:
 
     def __init__(self, row: Sequence[fmpq]):
         self.row = row
+
+
+class Children(Protocol):
+    """The node after each symbol, by the symbol's place in the alphabet."""
+
+    def __getitem__(self, a: int, /) -> Node: ...
+
+
+class OnDemand(dict[int, Node]):
+    """Children that are built only when they are asked for."""
+
+    __slots__ = ("_build",)
+
+    def __init__(self, build: Callable[[int], Node]):
+        self._build = build
+
+    def __missing__(self, a: int) -> Node:
+        child = self[a] = self._build(a)
+        return child
 
 
 class Tracker(ABC):
@@ -41,20 +67,24 @@ class Tracker(ABC):
         self.seen: dict[Any, Node] = {}
 
     @abstractmethod
-    def expand(self, node: Node) -> tuple[Known | Scalars, Sequence[Node]]:
+    def expand(self, node: Node) -> tuple[Known | Scalars, Children]:
         """The predicted row, and the node after each symbol."""
 
     def exact_row(self, node: Node) -> Sequence[fmpq]:
         """The row again, where `expand` gave balls that could not decide the loss."""
         raise NotImplementedError
 
+    def after_counts(self, counts: Sequence[int]) -> Node:
+        """A new node, after a history with these counts, in a class of i.i.d. models."""
+        raise NotImplementedError
+
     def size(self, node: Node) -> int:
         """About how many bytes the node takes."""
         return bytes_of(node)
 
+    @abstractmethod
     def cost(self, node: Node) -> int:
         """About how long a visit to the node takes, in those of the fastest tracker."""
-        return 3 + self.size(node) // BYTES_A_VISIT
 
 
 def bytes_of(state: State, depth: int = 3) -> int:
@@ -76,21 +106,25 @@ class PlainTracker(Tracker):
         self._predictor, self._is_model = predictor, isinstance(predictor, Model)
         dead = isinstance(predictor, Model) and not predictor.checked_mass()
         self.start = _IMPOSSIBLE if dead else predictor.start
-        self._cached = lru_cache(CACHED)(self._expand)
+        self._cached = lru_cache(cache_size(len(predictor.alphabet)))(self._expand)
 
-    def expand(self, node: Node) -> tuple[Known, Sequence[Node]]:
+    def expand(self, node: Node) -> tuple[Known, Children]:
         return self._cached(node)
 
-    def _expand(self, state: State) -> tuple[Known, Sequence[Node]]:
-        predictor, alphabet = self._predictor, self._predictor.alphabet
+    def _expand(self, state: State) -> tuple[Known, Children]:
         if state is _IMPOSSIBLE:
-            return Known([fmpq(0)] * len(alphabet)), [state] * len(alphabet)
-        row = predictor.checked_row(state)
-        children = [
-            hashable(predictor.step(state, symbol)) if q or not self._is_model else _IMPOSSIBLE
-            for symbol, q in zip(alphabet, row, strict=True)
-        ]
-        return Known(list(map(to_fmpq, row))), children
+            size = len(self._predictor.alphabet)
+            return Known([fmpq(0)] * size), [state] * size
+        row = self._predictor.checked_row(state)
+        return Known(list(map(to_fmpq, row))), OnDemand(partial(self._child, state, row))
+
+    def _child(self, state: State, row: Row, a: int) -> State:
+        if self._is_model and not row[a]:
+            return _IMPOSSIBLE
+        return hashable(self._predictor.step(state, self._predictor.alphabet[a]))
+
+    def cost(self, node: Node) -> int:
+        return 1 + len(self._predictor.alphabet) + self.size(node) // BYTES_A_VISIT
 
 
 class ClassTracker(Tracker):
@@ -99,32 +133,53 @@ class ClassTracker(Tracker):
     def __init__(self, predictor: ClassPredictor, field: Field):
         super().__init__()
         self.members, self.rule = predictor.members, predictor.formula
-        self.start = predictor.weighing(predictor.start)
+        self.start = Posterior(self.members, *predictor.start)
         self._number = field.number
+        self._room = cache_size(len(predictor.alphabet))
+        self._edges = lru_cache(self._room // len(self.members.models) + 1)(self.members.edges)
         self._selected_rows: dict[Any, Known] = {}
 
-    def expand(self, node: Node) -> tuple[Known | Scalars, Sequence[Node]]:
-        members, seen = self.members, self.seen
-        ratios, children = [], []
-        for edge in members.fork(node.place).edges:
-            divisor, masses = advance_reduced(node.masses, edge)
-            child = Weighing(members, node.length + 1, edge.place, masses)
-            children.append(seen.setdefault((edge.place, masses), child))
-            ratios.append((divisor, edge.denominator))
+    def expand(self, node: Node) -> tuple[Known | Scalars, Children]:
+        edges = self._edges(node.living)
+        children = OnDemand(partial(self._reduced_child, node, edges))
         if not self.rule.joint:
             return self.selected_row(node), children
-        factors = [self._number(above) / below for above, below in ratios]
-        return predicted_row(self.rule, node, zip(factors, children, strict=True)), children
+        one = self._number(1)
+        after = [(one / edge.denominator, self._evidence(node, edge)) for edge in edges]
+        return predicted_row(self.rule, node, after), children
 
-    def selected_row(self, node: Weighing) -> Known:
+    def _evidence(self, node: Node, edge: Edge) -> Posterior[Scalar]:
+        survivors = Living(edge.survivors, ())  # No rule asks for their states.
+        return Posterior(self.members, node.length + 1, survivors, advance(node.masses, edge))
+
+    def _reduced_child(self, node: Node, edges: list[Edge], a: int) -> Node:
+        key = edges[a].target, advance_reduced(node.masses, edges[a])[1]
+        return self.seen.setdefault(key, Posterior(self.members, node.length + 1, *key))
+
+    def after_counts(self, counts: Sequence[int]) -> Node:
+        node = self.start
+        for a, count in enumerate(counts):
+            node = self._after_run(node, a, count) if count else node
+        self.seen.clear()
+        return node
+
+    def _after_run(self, node: Node, a: int, length: int) -> Node:
+        edge = self._edges(node.living)[a]
+        once = advance(node.masses, edge)
+        masses = [mass * p ** (length - 1) for mass, p in zip(once, edge.column, strict=True)]
+        divisor = gcd(*masses)
+        reduced = tuple(mass // divisor for mass in masses)
+        return Posterior(self.members, node.length + length, edge.target, reduced)
+
+    def selected_row(self, node: Node) -> Known:
         """A static rule's prediction, which depends on the selected model's state alone."""
         selected = None
         if node.masses:
-            leader, (indices, states) = node.leader(), node.place
+            leader, (indices, states) = node.leader(), node.living
             selected = indices[leader], states[leader]
         known = self._selected_rows.get(selected)
         if known is None:
-            if len(self._selected_rows) >= CACHED:
+            if len(self._selected_rows) >= self._room:
                 self._selected_rows.clear()
             known = self._selected_rows[selected] = Known(predicted_row(self.rule, node, ()))
         return known
@@ -134,7 +189,8 @@ class ClassTracker(Tracker):
         return row
 
     def size(self, node: Node) -> int:
-        return 300 + bytes_of(node.place[1]) + bytes_of(node.masses)
+        return 300 + bytes_of(node.living.states) + bytes_of(node.masses)
 
     def cost(self, node: Node) -> int:
-        return super().cost(node) + 2 + len(node.masses)
+        each_symbol = 3 + len(node.masses) // 2
+        return len(self.members.alphabet) * each_symbol + self.size(node) // BYTES_A_VISIT

@@ -1,96 +1,124 @@
-"""The engine: expected losses step by step, over histories merged wherever their states agree."""
+"""One pass: expected losses step by step, over histories merged wherever their states agree.
+
+It computes `definitions.expectations`, and test_every_step_is_the_sum_over_all_strings holds it
+to that.
+"""
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from fractions import Fraction
-from functools import lru_cache
-from typing import Any, NamedTuple
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from operator import itemgetter
+from typing import NamedTuple, TypeAlias
 
 from flint import arb, fmpq
 
-from exactmdl.exact import (
-    INFINITY,
-    InvalidInput,
-    Real,
-    ball_of,
-    brief,
-    limits,
-    to_fmpq,
-    to_fraction,
-)
-from exactmdl.models import Predictor, State
+from exactmdl.exact import INFINITY, Real, ball_of, limits
+from exactmdl.models import State
 from exactmdl.models.protocol import hashable
-from exactmdl.prediction.engine.trackers import CACHED, Known, Node, Tracker, bytes_of
-from exactmdl.prediction.losses import BALLS, EXACT, Field, Scalars, StepLoss
-from exactmdl.prediction.rules import Scalar
+from exactmdl.prediction.engine.counts import exact_mass, multinomial
+from exactmdl.prediction.engine.problem import Problem, true_row
+from exactmdl.prediction.engine.trackers import Known, Node, bytes_of, cache_size
+from exactmdl.prediction.losses import BALLS, Field, Judge, Scalar, Scalars
+
+States: TypeAlias = tuple[State, State]  # of the truth and of the loss
+# The true probability of each class of histories of one length.
+Layer: TypeAlias = dict[States, dict[Node, Scalar]]
+
+# While a user's code is involved, no state is dropped until this much work is done. Its answers
+# are then complete for all short horizons, and no later pass has a new question.
+_WORK_IN_FULL = 200_000
+# With this many live states and none merging, it pays to look ahead for a limit.
+_CROWD = 2048
 
 
-class Problem(NamedTuple):
-    """Everything that defines the expectations."""
+class Branch(NamedTuple):
+    """A symbol that the truth can give: its place, its probability, and the states after it."""
 
-    truth: Predictor
-    tracker: Callable[[int, Field], Tracker]  # from the horizon and the arithmetic
-    horizon: int
-    loss: StepLoss
-    ceiling: Fraction | None  # a proved bound on |loss|
+    a: int
+    p: Scalar
+    after: States
 
 
-def true_row(truth: Predictor, state: State) -> list[fmpq]:
-    """The truth's row, which must sum to 1."""
-    row = list(map(to_fmpq, truth.checked_row(state)))
-    if (whole := sum(row, fmpq(0))) != 1:
-        raise InvalidInput(
-            f"The truth must be a measure, but a row of {brief(truth)} sums to "
-            f"{brief(to_fraction(whole))}."
-        )
-    return row
-
-
-class Scene:
+class Environment:
     """A state of the truth and of the loss: what is shared by all nodes that meet it."""
 
-    __slots__ = ("branches", "judge", "loss_state", "row")
+    def __init__(self, problem: Problem, field: Field, states: States):
+        self._problem, self._field = problem, field
+        self._state, self.loss_state = states
+        self.row = true_row(problem.truth, self._state)
+        self.judge: Judge = problem.loss.judge(self.row, self.loss_state, field)
 
-    def __init__(self, problem: Problem, field: Field, states: tuple[State, State]):
-        truth, loss = problem.truth, problem.loss
-        state, self.loss_state = states
-        self.row = true_row(truth, state)
-        self.judge = loss.judge(self.row, self.loss_state, field)
-        self.branches = [
-            (a, field.number(p), hashable((truth.step(state, x), loss.step(self.loss_state, x))))
-            for a, (x, p) in enumerate(zip(truth.alphabet, self.row, strict=True))
-            if p
-        ]
+    @cached_property
+    def branches(self) -> list[Branch]:
+        truth, loss, branches = self._problem.truth, self._problem.loss, []
+        for a, (symbol, p) in enumerate(zip(truth.alphabet, self.row, strict=True)):
+            if p:
+                after = truth.step(self._state, symbol), loss.step(self.loss_state, symbol)
+                branches.append(Branch(a, self._field.number(p), hashable(after)))
+                if len(branches) == 64:
+                    limits.STATE_BYTES.check(len(self.row) * bytes_of(after), "Try fewer symbols.")
+        return branches
 
 
 class Walk(ABC):
-    """The expected loss of steps 1, 2, ..., each a number of the field or INFINITY."""
+    """The expected loss of the steps after `origin` and up to `end`, as numbers of the field.
+
+    An origin other than 0 needs a problem whose counts suffice.
+    """
 
     def __init__(
-        self, problem: Problem, field: Field, limit: limits.Limit, threshold: Scalar = None
+        self, problem: Problem, field: Field, origin: int, end: int, threshold: arb | None = None
     ):
+        self.origin, self.end = origin, end
         self.steps: list[Scalar] = []
-        self.first_infinite = problem.horizon + 1
+        self._infinite: list[int] = []  # the places in `steps` that hold INFINITY
         self._problem, self._field, self._threshold = problem, field, threshold
-        self._tracker, self._limit = problem.tracker(problem.horizon, field), limit
-        start = problem.truth.start, problem.loss.start
-        # The true probability of each class of histories, by scene and node.
-        self._layer: dict[Any, dict[Node, Scalar]] = {start: {self._tracker.start: field.number(1)}}
-        self._live = 1
+        self._tracker = problem.tracker(problem.predictor, end, field)
+        self._dropped = arb(0)
+        self._layer = self._first_layer()
+        self._live = sum(map(len, self._layer.values()))
+        self._merged = False  # whether any histories did in the last step
         self._detours = 0  # the rows of this step that balls could not judge
         self._work = [0.0]  # in visits, up to each step
-        self._dropped = field.number(0)
-        self._scene = lru_cache(CACHED)(self._new_scene)
-        self._known_loss = lru_cache(CACHED)(self._loss_of_known)
+        room = cache_size(len(problem.truth.alphabet))
+        self._environment = lru_cache(room)(self._new_environment)
+        self._known_loss = lru_cache(room)(self._loss_of_known)
 
-    def advance(self, goal: int) -> None:
-        """Compute one more step, on the way to step `goal`."""
+    def _first_layer(self) -> Layer:
+        truth, tracker = self._problem.truth, self._tracker
+        start = truth.start, self._problem.loss.start
+        if not self.origin:
+            return {start: {tracker.start: self._field.number(1)}}
+        row, floor = true_row(truth, truth.start), self._threshold or arb(0)
+        masses, self._dropped = multinomial(self.origin, row, floor)
+        group: dict[Node, Scalar] = {}
+        for counts, mass in masses.items():
+            node = tracker.after_counts(counts)
+            group[node] = mass if self._field is BALLS else exact_mass(counts, row)
+            if len(group) == len(masses) // 100:
+                self._check_room(len(masses), node, start, 1, group[node])
+        return {start: group}
+
+    def between(self, first: int, last: int) -> Scalar:
+        """The expected loss of the steps first + 1, …, last, which may be INFINITY."""
+        first, last = first - self.origin, last - self.origin
+        infinite = self._infinite
+        while bisect_left(infinite, first) == bisect_left(infinite, last):
+            if len(self.steps) >= last:
+                return self._sum(first, last)
+            self._advance(last)
+        return INFINITY
+
+    def _advance(self, goal: int) -> None:
+        """Compute one more step, on the way to having `goal` of them."""
         before, self._detours = self._live, 0
         masses, losses = self._sweep()
         if self._is_infinite(losses):
+            self._infinite.append(len(self.steps))
             self.steps.append(INFINITY)
-            self.first_infinite = min(self.first_infinite, len(self.steps))
+            goal = len(self.steps)  # A sum that holds this step needs no more.
         else:
             self.steps.append(self._expectation(masses, losses, goal))
         self._work.append(self._work[-1] + self._cost(masses))
@@ -98,6 +126,8 @@ class Walk(ABC):
         work = self._forecast(goal) if 10 * self._live < 11 * before else self._work[-1]
         if work > self._limit.most:
             self._limit.check(work, self._advice())
+        if before < _CROWD <= self._live and not self._merged:
+            self._look_ahead(goal)
 
     def _forecast(self, goal: int) -> float:
         """The work up to step `goal`, were it to grow on as the power of t that it has so far."""
@@ -108,12 +138,39 @@ class Walk(ABC):
         power = min(math.log2(spent / half), 2 if spent > most / 100 else 1)
         return spent * math.pow(goal / t, power)
 
+    def _look_ahead(self, goal: int) -> None:
+        """Refuse now if the live states are set to multiply past their limit.
+
+        Each is followed along one symbol, while the branches are only counted. As soon as two
+        merge, or a branch would be dropped, nothing can be foretold.
+        """
+        sample = {(s, node): m for s, group in self._layer.items() for node, m in group.items()}
+        live = float(len(sample))
+        for t in range(len(self.steps) + 1, goal):
+            following, branching = {}, 0
+            for (states, node), mass in sample.items():
+                branches = self._environment(states).branches
+                a, p, after = min(branches, key=itemgetter(1))
+                following[after, self._tracker.expand(node)[1][a]] = mass * p
+                branching += len(branches)
+            self._tracker.seen.clear()
+            dropped = self._threshold is not None and min(following.values()) < self._threshold
+            if dropped or not branching > len(following) == len(sample):
+                return
+            live, sample = live * branching / len(sample), following
+            limits.STATES.check(live, f"No histories merge. A horizon of {self.origin + t} fits.")
+
     def _is_infinite(self, losses: Scalars) -> bool:
         return any(loss is INFINITY for loss in losses)
 
+    @property
     @abstractmethod
-    def between(self, first: int, last: int) -> Scalar:
-        """The sum of the finite steps[first:last], where first is 0 or last − 1."""
+    def _limit(self) -> limits.Limit:
+        """The most work that a pass may do."""
+
+    @abstractmethod
+    def _sum(self, first: int, last: int) -> Scalar:
+        """The sum of steps[first:last], which are finite."""
 
     @abstractmethod
     def _expectation(self, masses: Scalars, losses: Scalars, goal: int) -> Scalar: ...
@@ -125,34 +182,38 @@ class Walk(ABC):
     @abstractmethod
     def _advice(self) -> str: ...
 
-    def _sweep(self) -> tuple[list[Scalar], list[Scalar]]:
+    def _sweep(self) -> tuple[Scalars, Scalars]:
         """Replace the layer by the next one, and return its masses and their losses."""
-        tracker, threshold, known_loss = self._tracker, self._threshold, self._known_loss
-        expand, last = tracker.expand, len(self.steps) + 1 == self._problem.horizon
-        layer, following = self._layer, {}  # type: ignore[var-annotated]
-        masses, losses, live = [], [], 0
+        tracker, known_loss, layer = self._tracker, self._known_loss, self._layer
+        in_full = self._problem.transcript.recordings and self._work[-1] < _WORK_IN_FULL
+        threshold = None if in_full else self._threshold
+        expand, last = tracker.expand, self.origin + len(self.steps) + 1 == self.end
+        following: Layer = {}
+        masses, losses, live, merged = [], [], 0, False
         while layer:  # Emptying it as we go keeps one layer in memory, not two.
             states, group = layer.popitem()
-            scene = self._scene(states)
-            judge, branches = scene.judge, () if last else scene.branches
+            environment = self._environment(states)
+            judge, branches = environment.judge, () if last else environment.branches
             targets = [(a, p, following.setdefault(after, {})) for a, p, after in branches]
             while group:
                 node, mass = group.popitem()
                 if threshold is not None and mass < threshold:
-                    self._dropped += mass
+                    self._dropped = mass + self._dropped  # type: ignore[assignment]
                     continue
                 row, children = expand(node)
-                if type(row) is Known:
-                    loss = known_loss(scene, row)
-                elif (loss := judge(row)) is None:  # type: ignore[arg-type]
-                    loss = self._exact_loss(scene, tracker.exact_row(node))
+                if isinstance(row, Known):
+                    loss = known_loss(environment, row)
+                elif (judged := judge(row)) is not None:
+                    loss = judged
+                else:
+                    loss = self._exact_loss(environment, tracker.exact_row(node))
                     self._detours += 1
                 masses.append(mass)
                 losses.append(loss)
                 for a, p, target in targets:
                     child = children[a]
                     if (share := target.get(child)) is not None:
-                        target[child] = share + mass * p
+                        target[child], merged = share + mass * p, True
                     else:
                         target[child] = mass * p
                         live += 1
@@ -162,28 +223,36 @@ class Walk(ABC):
                     tracker.seen.clear()
         tracker.seen.clear()
         self._layer = {states: group for states, group in following.items() if group}
-        self._live = live
+        self._live, self._merged = live, merged
         return masses, losses
 
-    def _check_room(self, live: int, node: Node, states: State, scenes: int, mass: Scalar) -> None:
-        advice = f"A horizon of {len(self.steps) + 1:,} fits."
+    def _check_room(self, live: int, node: Node, states: State, groups: int, mass: Scalar) -> None:
+        advice = f"A horizon of {len(self.steps) + 1:,} fits." if not self.origin else ""
         limits.STATES.check(live, advice)
-        mass_bits = mass.bits() if isinstance(mass, arb) else 2 * mass.height_bits()
-        each = 250 + mass_bits // 8 + self._tracker.size(node)
+        each = 250 + bits_of(mass) // 8 + self._tracker.size(node)
         nodes = max(live, len(self._tracker.seen))
-        limits.STATE_BYTES.check(nodes * each + scenes * (300 + bytes_of(states)), advice)
+        limits.STATE_BYTES.check(nodes * each + groups * (300 + bytes_of(states)), advice)
 
-    def _new_scene(self, states: tuple[State, State]) -> Scene:
-        return Scene(self._problem, self._field, states)
+    def _new_environment(self, states: States) -> Environment:
+        return Environment(self._problem, self._field, states)
 
-    def _loss_of_known(self, scene: Scene, known: Known) -> Scalar:
-        if self._field is BALLS and known.row == scene.row:  # Balls would not show a loss of 0.
-            return self._exact_loss(scene, known.row)
-        loss = scene.judge(list(map(self._field.number, known.row)))
-        return self._exact_loss(scene, known.row) if loss is None else loss
+    def _loss_of_known(self, environment: Environment, known: Known) -> Scalar:
+        if self._field is BALLS and known.row == environment.row:  # Balls would not show a 0.
+            return self._exact_loss(environment, known.row)
+        loss = environment.judge(list(map(self._field.number, known.row)))
+        return self._exact_loss(environment, known.row) if loss is None else loss
 
-    def _exact_loss(self, scene: Scene, row: Sequence[fmpq]) -> Scalar:
-        loss = self._problem.loss.judge(scene.row, scene.loss_state, EXACT)(row)
-        if isinstance(loss, Real):
-            return loss if loss is INFINITY else ball_of(loss)
-        return loss
+    def _exact_loss(self, environment: Environment, row: Sequence[fmpq]) -> Scalar:
+        return as_ball(self._problem.loss.exact(environment.row, row, environment.loss_state))
+
+
+def as_ball(loss: Scalar) -> Scalar:
+    """An exact loss as INFINITY, or as a number that mixes with balls."""
+    return ball_of(loss) if isinstance(loss, Real) and loss is not INFINITY else loss
+
+
+def bits_of(number: Scalar) -> int:
+    """The bits that a ball or a rational holds."""
+    if isinstance(number, fmpq):
+        return 2 * number.height_bits()
+    return number.bits() if isinstance(number, arb) else 0

@@ -1,6 +1,7 @@
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
+from functools import partial
 from math import comb, prod
 
 import mpmath
@@ -8,6 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from exactmdl import definitions as d
+from exactmdl import exact
 from exactmdl.exact import InvalidInput, TooLarge, limits, log, sqrt
 from exactmdl.exact.precision import at_precision
 from exactmdl.models import IID, KT, Bernoulli, FunctionModel, Laplace, Markov, Predictor, Product
@@ -25,70 +28,65 @@ from exactmdl.prediction import (
     normalizer,
     normalizer_sum,
 )
-from exactmdl.prediction.engine import mixture_tracker, passes
+from exactmdl.prediction.engine import mixture_tracker
+from exactmdl.prediction.engine.passes import BallWalk, ExactWalk
 from exactmdl.prediction.expectation import pose
-from tests.prediction import literal
+from exactmdl.verify.strategies import measures, problems, rules
 
 COINS = ModelClass(map(Bernoulli, ["1/3", "1/2", "2/3", "9/10"]), ["1/4", "1/8", "1/4", "1/3"])
 
 
-def nearest(value):
-    """An mpf of 80 digits as a double. What lies below its noise is an exact 0."""
-    return float(mpmath.chop(value, 1e-70))
+def mpf(q):
+    return mpmath.mpf(q.numerator) / q.denominator
 
 
-@given(example=literal.classes(), rule=literal.rules, loss=st.sampled_from(list(LOSSES)))
-def test_every_step_is_the_sum_over_all_strings(example, rule, loss):
-    models, truth = example
-    horizon = literal.horizon_for(truth)
-    curve = loss_curve(truth, models.predictor(rule), horizon, loss=loss)
+def short_horizon(truth):
+    return 5 if len(truth.alphabet) == 2 else 3
+
+
+def literal_steps(truth, horizon, loss, row):
+    mu, alphabet = d.semimeasure(truth), truth.alphabet
 
     def cost(x):
-        return literal.distance(
-            loss, literal.conditional(truth, x), literal.predict(models, rule, x)
-        )
+        return d.distance(loss, d.conditional(mu, alphabet, x), row(x), exact)
 
-    with mpmath.workdps(80):
-        steps = literal.steps(truth, horizon, cost)
-        for t in range(1, horizon + 1):
-            for ours, theirs in (
-                (curve.step(t), steps[t - 1]),
-                (curve.cumulative(t), sum(steps[:t])),
-            ):
-                if loss in ("square", "absolute"):
-                    assert (float(ours), ours.as_fraction()) == (float(theirs), theirs)
-                else:
-                    assert float(ours) == nearest(theirs)
+    return d.expectations(mu, alphabet, horizon, cost)
 
 
-@given(example=literal.classes(), rule=literal.rules, data=st.data())
-def test_the_truth_may_lie_outside_the_class_and_any_model_may_predict(example, rule, data):
-    models, _ = example
-    truth = data.draw(literal.models(len(models.alphabet), measure=True))
-    model = models.models[0]
+@given(problem=problems(), rule=rules(), loss=st.sampled_from(list(LOSSES)))
+def test_every_step_is_the_sum_over_all_strings(problem, rule, loss):
+    models, truth = problem
+    curve = loss_curve(truth, models.predictor(rule), short_horizon(truth), loss=loss)
+    steps = literal_steps(truth, len(curve), loss, partial(d.predict, d.Class.of(models), rule))
+    for t, step in enumerate(curve, start=1):
+        for ours, theirs in (step, steps[t - 1]), (curve.cumulative(t), sum(steps[:t])):
+            assert float(ours) == float(theirs)
+            if loss in ("square", "absolute"):
+                assert ours.as_fraction() == theirs
+
+
+@given(problem=problems(), rule=rules(), data=st.data())
+def test_the_truth_may_lie_outside_the_class_and_any_model_may_predict(problem, rule, data):
+    models, _ = problem
+    truth, model = data.draw(measures(len(models.alphabet))), models.models[0]
     for predictor, row in [
-        (models.predictor(rule), lambda x: literal.predict(models, rule, x)),
-        (model, lambda x: literal.conditional(model, x)),
+        (models.predictor(rule), partial(d.predict, d.Class.of(models), rule)),
+        (model, partial(d.conditional, d.semimeasure(model), model.alphabet)),
     ]:
-
-        def cost(x, row=row):
-            return literal.distance("square", literal.conditional(truth, x), row(x))
-
-        exact, value = sum(literal.steps(truth, 4, cost)), expected_loss(truth, predictor, 4)
-        assert (float(value), value.as_fraction()) == (float(exact), exact)
+        theirs = sum(literal_steps(truth, 4, "square", row))
+        ours = expected_loss(truth, predictor, 4)
+        assert (float(ours), ours.as_fraction()) == (float(theirs), theirs)
 
 
-@given(example=literal.classes(), rule=literal.rules)
-def test_balls_enclose_the_exact_steps_however_much_is_dropped(example, rule):
-    models, truth = example
-    problem = pose(truth, models.predictor(rule), 2 * literal.horizon_for(truth), LOSSES["square"])
+@given(problem=problems(finite=True), rule=rules())
+def test_balls_enclose_the_exact_steps_however_much_is_dropped(problem, rule):
+    models, truth = problem
+    horizon = 2 * short_horizon(truth)
+    posed = pose(truth, models.predictor(rule), horizon, LOSSES["square"])
 
     def coarse(precision):  # At this precision, even likely states are dropped.
-        balls, exact = passes.BallWalk(problem, precision), passes.ExactWalk(problem)
-        for _ in range(problem.horizon):
-            balls.advance(problem.horizon)
-            exact.advance(problem.horizon)
-        pairs = zip(balls.steps, exact.steps, strict=True)
+        balls, exact = BallWalk(posed, 0, horizon, precision), ExactWalk(posed, 0, horizon)
+        pairs = ((balls.between(t, t + 1), exact.between(t, t + 1)) for t in range(horizon))
         return all(abs(ball.mid().fmpq() - q) <= ball.rad().fmpq() for ball, q in pairs)
 
     assert at_precision(200, coarse, 60)
@@ -108,7 +106,9 @@ def by_counts(models, theta, rule, horizon, loss):
             join = sum if rule == "bayes" else max
             q = [join(zeros) / join(scores), join(ones) / join(scores)]
             chance = comb(n, k) * theta**k * (1 - theta) ** (n - k)
-            total += literal.mpf(chance) * literal.distance(loss, [1 - theta, theta], q)
+            total += mpf(chance) * d.distance(
+                loss, [*map(mpf, (1 - theta, theta))], map(mpf, q), mpmath
+            )
     return total
 
 
@@ -153,7 +153,7 @@ def test_redundancy_is_the_expected_excess_code_length():
         for k in range(n + 1):
             mu = theta**k * (1 - theta) ** (n - k)
             kt = Fraction(comb(2 * k, k) * comb(2 * (n - k), n - k), 4**n * comb(n, k))
-            total += literal.mpf(comb(n, k) * mu) * mpmath.log(literal.mpf(mu / kt))
+            total += mpf(comb(n, k) * mu) * mpmath.log(mpf(mu / kt))
     assert float(expected_redundancy(Bernoulli(theta), KT(2), n).nats) == float(total)
     half = IID(["2/3", "1/3"], mass="1/2")
     assert expected_redundancy(Bernoulli(theta), half, n).bits == 1
@@ -228,19 +228,19 @@ def test_nothing_is_dropped_without_a_bound():
     assert float(value) == float(exact)
 
 
-@given(example=literal.classes(), rule=literal.rules)
-def test_normalisers_follow_their_definitions(example, rule):
-    models, truth = example
+@given(problem=problems(), rule=rules())
+def test_normalisers_follow_their_definitions(problem, rule):
+    models, truth = problem
     predictor = models.predictor(rule)
+    mean = partial(d.expectations, d.semimeasure(truth), truth.alphabet, 3)
 
     def u(x):
-        return sum(literal.predict(models, rule, x))
+        return sum(d.predict(d.Class.of(models), rule, x))
 
     for kind, cost in ("absolute", lambda x: abs(1 - u(x))), ("leak", lambda x: 1 - u(x)):
-        assert normalizer_sum(truth, predictor, 3, kind=kind) == sum(literal.steps(truth, 3, cost))
-    with mpmath.workdps(80):
-        logs = sum(literal.steps(truth, 3, lambda x: abs(mpmath.log(literal.mpf(u(x))))))
-        assert float(normalizer_sum(truth, predictor, 3, kind="log")) == nearest(logs)
+        assert normalizer_sum(truth, predictor, 3, kind=kind) == sum(mean(cost))
+    logs = sum(mean(lambda x: abs(log(u(x)))))
+    assert float(normalizer_sum(truth, predictor, 3, kind="log")) == float(logs)
     x = (1, 0, 1)
     assert normalizer(predictor, x) == prod(u(x[:t]) for t in range(4))
 
@@ -264,9 +264,41 @@ def test_a_limit_names_the_horizon_that_fits(monkeypatch, module, name, most, fi
     assert expected_loss(Bernoulli("1/2"), never_merging(), fits) > 0
 
 
+def test_states_that_never_merge_are_refused_long_before_they_fill_the_limit():
+    rows = []
+    model = FunctionModel(lambda x: rows.append(x) or ["1/3", "2/3"], 2)
+    with pytest.raises(TooLarge, match=r"No histories merge\. A horizon of 20 fits"):
+        expected_loss(Bernoulli("1/2"), model, 50)
+    assert len(rows) < 30_000
+
+
+def test_states_that_merge_late_are_not_refused():
+    memory = FunctionModel(lambda x: ["1/4", "3/4"], 2, step=lambda x, a: (*x, a)[-12:])
+    assert float(expected_loss(Bernoulli("1/2"), memory, 24)) == 3
+
+
+def test_no_state_is_built_for_a_symbol_that_cannot_occur_or_after_the_horizon():
+    stepped = []
+
+    def step(state, symbol):
+        stepped.append((state, symbol))
+        return state + 1
+
+    model = FunctionModel(lambda t: [Fraction(1, 50)] * 50, 50, start=0, step=step)
+    expected_loss(IID([0, 1] + [0] * 48), model, 3)
+    assert stepped == [(0, 1), (1, 1)]
+
+
+def test_the_rows_of_a_measure_need_no_pass(monkeypatch):
+    monkeypatch.setattr(limits, "VISITS", limits.Limit("visits", 0))
+    assert normalizer_sum(Bernoulli("1/3"), KT(2), 10**6) == 0
+    monkeypatch.undo()
+    assert normalizer_sum(Bernoulli("1/2"), Bernoulli(1), 2) == Fraction(1, 2)
+
+
 def test_work_that_cannot_finish_is_refused_early():
     with pytest.raises(TooLarge, match="shorter horizon"):
-        expected_loss(Bernoulli("1/2"), COINS.predictor("static"), 10**6)
+        expected_loss(Bernoulli("2/5"), COINS.predictor("hybrid"), 10**6)
     with pytest.raises(TooLarge, match="steps in a horizon"):
         expected_loss(Bernoulli("1/2"), Bernoulli("1/2"), 10**6 + 1)
 
@@ -274,7 +306,7 @@ def test_work_that_cannot_finish_is_refused_early():
 def test_work_that_keeps_growing_is_refused_long_before_the_limit(monkeypatch):
     monkeypatch.setattr(limits, "VISITS", limits.Limit("visits", 2_000_000))
     with pytest.raises(TooLarge, match=r"at step \d\d\d\. "):
-        expected_loss(Bernoulli("1/2"), COINS.predictor("static"), 6000)
+        expected_loss(Bernoulli("2/5"), COINS.predictor("hybrid"), 6000)
     with pytest.raises(TooLarge, match=r"1 are live at step \d,\d\d\d\. "):
         expected_loss(Bernoulli(1), FunctionModel(lambda x: [0, 1], 2), 50_000)
 
@@ -342,6 +374,8 @@ def test_bad_arguments_fail_at_the_call(arguments, message):
 def test_a_curve_has_steps_one_to_horizon():
     curve = loss_curve(KT(2), Laplace(2), 3)
     assert curve.cumulative(0) == expected_loss(KT(2), Laplace(2), 0) == 0
+    assert len(curve) == 3
+    assert [float(step) for step in curve] == [float(curve.step(t)) for t in (1, 2, 3)]
     for t in 0, 4:
         with pytest.raises(InvalidInput):
             curve.step(t)
@@ -354,3 +388,16 @@ def test_a_loss_pickles_and_serves_several_threads(rule):
     with ThreadPoolExecutor(3) as pool:
         fractions = pool.map(lambda real: real.as_fraction(), [value, value, copy])
     assert len(set(fractions)) == 1
+
+
+def test_equal_questions_have_equal_answers_with_no_exact_pass(monkeypatch):
+    monkeypatch.setattr(limits, "EXACT_VISITS", limits.Limit("visits", 0))
+
+    def curve(horizon):
+        coins = ModelClass([Bernoulli("1/3"), Bernoulli("3/4")], ["1/3", "2/3"])
+        return loss_curve(Bernoulli("1/3"), coins.predictor("bayes"), horizon, loss="kl")
+
+    assert curve(100).total == curve(100).total == curve(120).cumulative(100)
+    assert pickle.loads(pickle.dumps(curve(100).total)) == curve(100).total
+    parts = curve(100)
+    assert parts.cumulative(99) + parts.step(100) == parts.total == sum(parts)

@@ -1,0 +1,168 @@
+"""The loss of Bayes and dynamic MDL on coins, over the grid of counts, in arrays of balls.
+
+After n tosses with k ones, a coin's mass w (1 − θ)ⁿ⁻ᵏ θᵏ and the truth's C(n, k) (1 − p)ⁿ⁻ᵏ pᵏ are
+products of entries of a few tables. These rules are continuous in the masses, so no tie needs
+deciding. `arrays.balls` bounds every rounding, to about 100 bits, and the general method takes
+over past that. It is `definitions.expected_loss`, and
+test_a_shortcut_agrees_with_the_general_engine holds it to that.
+"""
+
+from collections.abc import Iterable
+from itertools import accumulate
+from math import isqrt
+from typing import Any, NamedTuple
+
+import numpy as np
+from flint import arb, fmpq
+from numpy.typing import NDArray
+
+from exactmdl.arrays.balls import Ball, table
+from exactmdl.arrays.logarithms import log
+from exactmdl.exact import limits, to_fmpq
+from exactmdl.exact.precision import FIRST_PRECISION
+from exactmdl.exact.refinement import magnitude
+from exactmdl.prediction.classes.predictors import ClassPredictor
+from exactmdl.prediction.engine.counts import give_or_take
+from exactmdl.prediction.engine.problem import Problem, iid_members, true_row, widest
+from exactmdl.prediction.engine.series import Horizon, Series
+from exactmdl.prediction.losses import Field, Scalar
+from exactmdl.prediction.rules import from_joints
+
+ARRAYS = Field(Ball.of, Ball.of, Ball.sqrt, log)  # type: ignore[arg-type]
+
+# By Hoeffding's inequality, counts further than √(35n) from np have a mass below 2e^−70.
+_REACH = 35
+_BLOCK = 12_000  # cells, so that the arrays stay in the cache
+_ENTRIES = 10**7  # cells times coins, likewise for the memory
+_CELLS_A_VISIT = 40  # for one coin
+_ZERO = -(2**29)  # the exponent of 0. Sums of three fit 32 bits.
+
+
+class Scaled(NamedTuple):
+    """Numbers ball · 2^exponent, with balls below 1. Their range is past that of doubles."""
+
+    ball: Ball
+    exponent: NDArray[np.int32]
+
+    @staticmethod
+    def of(values: Iterable[arb]) -> "Scaled":
+        pairs = [(x, _ZERO if x.is_zero() else magnitude(x)) for x in values]
+        balls = table([x * arb((1, -exponent)) for x, exponent in pairs])
+        return Scaled(balls, np.array([exponent for _, exponent in pairs], np.int32))
+
+    def at(self, index: Any) -> "Scaled":
+        return Scaled(self.ball[index], self.exponent[index])
+
+    def times(self, other: "Scaled") -> "Scaled":
+        return Scaled(self.ball * other.ball, self.exponent + other.exponent)
+
+
+def _shifted(ball: Ball, bits: NDArray[np.int32]) -> Ball:
+    """ball · 2^bits, for |ball| < 2^100. Below 2^−400 it is only bounded, so nothing underflows."""
+    factor = np.ldexp(1.0, np.maximum(bits, -400))
+    return Ball(ball.high * factor, ball.low * factor, ball.radius * factor + 2.0**-300)
+
+
+def _powers(firsts: list[fmpq], ratios: list[fmpq], count: int) -> Scaled:
+    """first · ratioⁱ for i < count, in a row for each pair. Each round doubles the rows' length."""
+    known = Scaled.of(map(arb, firsts)).at(np.s_[:, None])
+    while (length := known.exponent.shape[1]) < count:
+        more = known.times(Scaled.of(arb(r) ** length for r in ratios).at(np.s_[:, None]))
+        _, bits = np.frexp(more.ball.high)
+        exponent = np.maximum(more.exponent + bits, _ZERO)
+        parts = zip(known.ball, _shifted(more.ball.normalized(), -bits), strict=True)
+        known = Scaled(Ball(*map(np.hstack, parts)), np.hstack([known.exponent, exponent]))
+    return known
+
+
+def _larger(a: Ball, b: Ball) -> Ball:
+    """max(a, b). If the midpoints mislead, the two differ by no more than the gap's radius."""
+    gap = a - b
+    keep = gap.high + gap.low > 0
+    high, low, radius = (np.where(keep, x, y) for x, y in zip(a, b, strict=True))
+    return Ball(high, low, radius + gap.radius)
+
+
+class Grid:
+    """The tables for up to `size` tosses."""
+
+    def __init__(self, problem: Problem, size: int):
+        assert isinstance(problem.predictor, ClassPredictor) and problem.ceiling is not None
+        self.size, self._predictor = size, problem.predictor
+        self._truth = true_row(problem.truth, problem.truth.start)
+        self._judge: Any = problem.loss.judge(self._truth, None, ARRAYS)
+        self._far = give_or_take(2 * arb(-2 * _REACH).exp() * to_fmpq(problem.ceiling))
+        members = iid_members(problem)
+        weights, ones = [w for w, _ in members], [fmpq(1)] * len(members)
+        self._zeros = _powers(weights, [row[0] for _, row in members], size + 1)
+        self._ones = _powers(ones, [row[1] for _, row in members], size + 1)
+        # pᵏ/k! for each symbol, and a last entry 0, which stands for every negative count
+        self._true_zeros, self._true_ones = (
+            Scaled.of([*accumulate(range(1, size + 1), _times_over(p), initial=arb(1)), arb(0)])
+            for p in self._truth
+        )
+
+    def steps(self, start: int) -> list[arb]:
+        """The losses after start, start + 1, … tosses: as many as make one block."""
+        cells = min(_BLOCK, _ENTRIES // len(self._ones.exponent))
+        width = min(2 * isqrt(_REACH * start), start) + 64
+        stop = min(start + min(cells // width + 1, 64), self.size)
+        reach, p = isqrt(_REACH * stop) + 1, self._truth[1]
+        low, high = max(int(start * p) - reach, 0), min(int(stop * p) + 1 + reach, stop - 1)
+        # A row for each k and a column for each n, with one more of each for the next toss
+        k, n = np.arange(low, high + 2)[:, None], np.arange(start, stop + 1)
+        zeros = np.maximum(n - k, -1)
+        joint = self._joint(np.maximum(zeros, 0), k)
+        here = joint.at(np.s_[:-1, :-1])
+        after = [joint.at(np.s_[:-1, 1:]), joint.at(np.s_[1:, 1:])]
+        balls = [_shifted(x.ball, x.exponent - here.exponent) for x in after]
+        q: Any = from_joints(self._predictor.formula, here.ball, balls)  # type: ignore[arg-type]
+        mass = self._true_zeros.at(zeros[:-1, :-1]).times(self._true_ones.at(k[:-1]))
+        top = mass.exponent.max(axis=0)
+        sums = (_shifted(mass.ball, mass.exponent - top) * self._judge(q)).sum()
+        # Twice the radius covers its own roundings.
+        columns = zip(range(start, stop), top.tolist(), *(x.tolist() for x in sums), strict=True)
+        return [
+            (arb(high, 2 * radius) + low) * arb((1, bits)) * arb.fac_ui(tosses) + self._far
+            for tosses, bits, high, low, radius in columns
+        ]
+
+    def _joint(self, zeros: NDArray[np.int64], ones: NDArray[np.int64]) -> Scaled:
+        """ξ or ρ at these counts."""
+        exponents = self._zeros.exponent[:, zeros] + self._ones.exponent[:, ones]
+        top = exponents.max(axis=0)
+        exponents -= top
+        # The coins that stay 2^120 behind the leader join the radius.
+        (near,) = np.nonzero(exponents.max(axis=(1, 2)) > -120)
+        joint = Ball(np.zeros(top.shape), 0.0, len(exponents) * 2.0**-119)
+        for j in near:
+            mass = _shifted(self._zeros.ball[j][zeros] * self._ones.ball[j][ones], exponents[j])
+            joint = joint + mass if self._predictor.rule == "bayes" else _larger(joint, mass)
+        return Scaled(joint, top)
+
+
+def _times_over(p: fmpq) -> Any:
+    return lambda term, k: term * p / k
+
+
+class GridSeries(Series):
+    def __init__(self, problem: Problem, horizon: Horizon):
+        super().__init__(problem, horizon)
+        self._grid: Grid | None = None
+        self._sums = [(arb(0), arb(0))]  # each step, and the total up to it
+
+    def head(self, first: int, last: int, precision: int) -> Scalar:
+        if precision > FIRST_PRECISION or 2 * last * (widest(self.problem) + 20) > -_ZERO // 2:
+            return super().head(first, last, precision)
+        if self._grid is None or self._grid.size < last:
+            cells = min(last**2 / 2, 4 * (_REACH * last**3) ** 0.5 / 3)
+            work = cells * (len(iid_members(self.problem)) + 8) / _CELLS_A_VISIT
+            limits.VISITS.check(work, "Try a shorter horizon.")
+            self._grid = Grid(self.problem, min(2 * last, self.end(precision)))
+        while len(self._sums) <= last:
+            with np.errstate(all="ignore"):  # What fails has an infinite radius.
+                for step in self._grid.steps(len(self._sums) - 1):
+                    self._sums.append((step, self._sums[-1][1] + step))
+        if not first:
+            return self._sums[last][1]
+        return sum([step for step, _ in self._sums[first + 1 : last + 1]], arb(0))

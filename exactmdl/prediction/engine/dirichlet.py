@@ -1,0 +1,100 @@
+"""The losses of a Dirichlet rule under an i.i.d. truth, one symbol at a time.
+
+After n symbols the rule gives a the chance (N + αₐ)/(n + A), where A = Σα and the count N of a is
+binomial. Each named loss is a sum over the symbols, so no step needs the joint law of the counts.
+It computes `definitions.expectations` of `definitions.distance`, and
+test_a_dirichlet_rule_splits_by_symbol holds it to them.
+"""
+
+from collections import Counter
+from functools import cached_property, partial
+from operator import add
+from typing import Any
+
+from flint import arb, fmpq
+
+from exactmdl.exact import Real, fold, limits, to_fmpq, to_fraction, total
+from exactmdl.models import Bernoulli, Dirichlet
+from exactmdl.prediction.engine.counts import binomial_mean, x_log_x
+from exactmdl.prediction.engine.passes import ROUNDED
+from exactmdl.prediction.engine.problem import Problem, true_row
+from exactmdl.prediction.engine.series import Horizon, Series
+from exactmdl.prediction.losses import LOSSES, Field, Formula, Scalar, Scalars
+
+
+class DirichletSeries(Series):
+    def __init__(self, problem: Problem, horizon: Horizon):
+        super().__init__(problem, horizon)
+        assert isinstance(problem.predictor, Dirichlet)
+        alphas = list(map(to_fmpq, problem.predictor.alpha))
+        row = true_row(problem.truth, problem.truth.start)
+        self._symbols = Counter(zip(row, alphas, strict=True))  # how many have each (p, α)
+        self._whole = sum(alphas, fmpq(0))
+
+    def head(self, first: int, last: int, precision: int) -> Scalar:
+        if self.problem.loss == LOSSES["kl"]:
+            return self._redundancy(last, precision) - self._redundancy(first, precision)
+        if self.problem.loss == LOSSES["square"]:
+            return self._square(first, last)
+        if self._symbols.total() <= 2:
+            return super().head(first, last, precision)
+        limits.VISITS.check(len(self._symbols) * 24 * last**1.5, "Try a shorter horizon.")
+        return sum([part.head(first, last, precision) * times for times, part in self._parts])
+
+    def exact(self, first: int, last: Horizon) -> Scalar:
+        if self.problem.loss == LOSSES["square"]:
+            variance, bias = self._moments
+            steps = (
+                (n * variance + bias) / (n + self._whole) ** 2 for n in range(first, int(last))
+            )
+            limits.EXACT_VISITS.check((last - first) * (1 + self._whole.height_bits() / 8), ROUNDED)
+            return fold(add, steps)
+        if self._symbols.total() <= 2:
+            return super().exact(first, last)
+        limits.EXACT_VISITS.check(len(self._symbols) * last**2 / 2, ROUNDED)
+        values: list[tuple[int, Any]] = [(n, part.exact(first, last)) for n, part in self._parts]
+        return total(times * Real(value) for times, value in values)
+
+    def _redundancy(self, n: int, precision: int) -> arb:
+        """n steps of KL loss: E ln μ(x) + ln A⁽ⁿ⁾ − Σ E ln α⁽ᴺ⁾, in rising factorials."""
+        limits.VISITS.check(len(self._symbols) * (n * precision) ** 0.5, "Try fewer symbols.")
+        value = _log_rising(self._whole, n)
+        for (p, alpha), times in self._symbols.items() if n else ():
+            most = n * (abs(arb(alpha).log()) + abs(arb(alpha + n).log()))  # n factors at most
+            mean = binomial_mean(n, p, partial(_log_rising, alpha), most, precision)
+            value += times * (n * x_log_x(p) - mean)
+        return value
+
+    @cached_property
+    def _moments(self) -> tuple[fmpq, fmpq]:
+        """V and B, where the step after n symbols has the square loss (nV + B)/(n + A)²."""
+        symbols, whole = self._symbols.items(), self._whole
+        variance = sum((times * p * (1 - p) for (p, _), times in symbols), fmpq(0))
+        return variance, sum((times * (a - whole * p) ** 2 for (p, a), times in symbols), fmpq(0))
+
+    def _square(self, first: int, last: int) -> arb:
+        """Those steps, summed by the digamma and Hurwitz zeta functions."""
+        (variance, bias), two = self._moments, arb(2)
+        start, stop = arb(self._whole + first), arb(self._whole + last)
+        harmonic, squares = stop.digamma() - start.digamma(), two.zeta(start) - two.zeta(stop)
+        return harmonic * variance + squares * (bias - variance * self._whole)
+
+    @cached_property
+    def _parts(self) -> list[tuple[int, Series]]:
+        """For each kind of symbol, the binary problem of that symbol against all the others."""
+        loss = self.problem.loss
+        assert isinstance(loss, Formula)
+        one_term, parts = Formula(partial(_last_term, loss), loss.most), []
+        for (p, alpha), times in self._symbols.items():
+            rule = Dirichlet([to_fraction(self._whole - alpha), to_fraction(alpha)], 2)
+            part = self.problem._replace(truth=Bernoulli(to_fraction(p)), predictor=rule)
+            parts.append((times, Series(part._replace(loss=one_term), self.horizon)))
+        return parts
+
+
+def _log_rising(alpha: fmpq, n: int) -> arb:
+    return arb(alpha + n).lgamma() - arb(alpha).lgamma() if n else arb(0)
+
+
+def _last_term(loss: Formula, field: Field, p: Scalars, q: Scalars) -> Scalar | None:
+    return loss.formula(field, p[1:], q[1:])

@@ -1,0 +1,79 @@
+"""Everything that defines the expected loss of each step."""
+
+from collections.abc import Callable, Hashable
+from fractions import Fraction
+from typing import NamedTuple
+
+from flint import fmpq
+
+from exactmdl.exact import InvalidInput, brief, to_fmpq, to_fraction
+from exactmdl.models import IID, FiniteModel, Predictor, State
+from exactmdl.prediction.classes.predictors import ClassPredictor
+from exactmdl.prediction.engine.exponent_tracker import ExponentTracker
+from exactmdl.prediction.engine.mixture_tracker import MixtureTracker
+from exactmdl.prediction.engine.trackers import ClassTracker, PlainTracker, Tracker
+from exactmdl.prediction.engine.transcript import Transcript
+from exactmdl.prediction.losses import BALLS, Field, Slope, StepLoss
+
+
+def tracker_for(predictor: Predictor, horizon: int, field: Field) -> Tracker:
+    """The fastest tracker that can follow the predictor."""
+    if not isinstance(predictor, ClassPredictor):
+        return PlainTracker(predictor)
+    models = predictor.members.models
+    finite = [model for model in models if isinstance(model, FiniteModel)]
+    if field is BALLS and len(finite) == len(models):
+        kind = MixtureTracker if predictor.rule == "bayes" else ExponentTracker
+        return kind(predictor, finite, horizon)
+    return ClassTracker(predictor, field)
+
+
+class Problem(NamedTuple):
+    """None of its parts can change: whatever is a user's goes through the transcript."""
+
+    truth: Predictor
+    predictor: Predictor
+    loss: StepLoss
+    ceiling: Fraction | None  # a proved bound on |loss|
+    slope: Slope
+    transcript: Transcript
+    key: Hashable  # Equal keys promise equal losses at every step.
+    tracker: Callable[[Predictor, int, Field], Tracker] = tracker_for
+
+    def counts_suffice(self) -> bool:
+        """Whether the truth and a class are all i.i.d., and the loss keeps no state."""
+        loss = self.loss
+        return (
+            isinstance(self.truth, IID)
+            and isinstance(self.predictor, ClassPredictor)
+            and all(isinstance(model, IID) for model in self.predictor.members.models)
+            and all(loss.step(loss.start, a) == loss.start for a in self.truth.alphabet)
+        )
+
+
+def true_row(truth: Predictor, state: State) -> list[fmpq]:
+    """The truth's row, which must sum to 1."""
+    row = list(map(to_fmpq, truth.checked_row(state)))
+    if (whole := sum(row, fmpq(0))) != 1:
+        raise InvalidInput(
+            f"The truth must be a measure, but a row of {brief(truth)} sums to "
+            f"{brief(to_fraction(whole))}."
+        )
+    return row
+
+
+def iid_members(problem: Problem) -> list[tuple[fmpq, list[fmpq]]]:
+    """w ν(ε) and the row of each living member, in a problem whose counts suffice."""
+    assert isinstance(problem.predictor, ClassPredictor)
+    models, weights, _ = problem.predictor.members
+    return [
+        (to_fmpq(weight * model.mass), list(map(to_fmpq, model.checked_row(model.start))))
+        for model, weight in zip(models, weights, strict=True)
+        if model.mass
+    ]
+
+
+def widest(problem: Problem) -> int:
+    """The bits of the longest number in the truth and in `iid_members`."""
+    numbers = [x for weight, row in iid_members(problem) for x in (weight, *row)]
+    return max(x.height_bits() for x in [*numbers, *true_row(problem.truth, problem.truth.start)])

@@ -1,0 +1,171 @@
+"""The expected losses of all steps as one series, which gives the sum over any run of them."""
+
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from functools import cached_property, partial
+from math import inf
+from typing import Any, TypeAlias
+
+from flint import arb
+
+from exactmdl.exact import INFINITY, InvalidInput, Real, TooLarge, ball_of, deferred, limits
+from exactmdl.exact.precision import FIRST_PRECISION, at_precision
+from exactmdl.prediction.engine.counts import give_or_take
+from exactmdl.prediction.engine.passes import (
+    ROUNDED,
+    UNUSED_BITS,
+    BallWalk,
+    ExactWalk,
+    ZeroWalk,
+)
+from exactmdl.prediction.engine.problem import Problem
+from exactmdl.prediction.engine.tail import Tail, tail_of
+from exactmdl.prediction.engine.walk import Walk
+from exactmdl.prediction.losses import Scalar
+
+Horizon: TypeAlias = int | float  # a whole number, or math.inf
+
+# A step this close to those already made is walked to. One further on is found from its counts.
+NEAR = 8
+# Up to this horizon, the walk costs less than a bound on its tail would save.
+_SHORT = 64
+# A tiny step is tried at up to this precision, which reaches below the smallest double.
+_DEEPEST = 2048
+
+
+class Series:
+    """The general method. A subclass has a shortcut for problems of one kind."""
+
+    def __init__(self, problem: Problem, horizon: Horizon):
+        self.problem, self.horizon = problem, horizon
+        self.reached = 0  # the last step of a sum from the start
+        self._walks: dict[Hashable, Walk] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.problem, self.horizon)  # Balls do not pickle.
+
+    @cached_property
+    def tail(self) -> Tail | None:
+        if self.horizon <= _SHORT:
+            return None
+        return at_precision(FIRST_PRECISION, tail_of, self.problem, self.horizon)
+
+    @cached_property
+    def _counts_suffice(self) -> bool:
+        return self.problem.counts_suffice()
+
+    def between(self, first: int, last: Horizon) -> Real:
+        """The expected loss of the steps first + 1, …, last."""
+        if first == last:
+            return Real(0)
+        if last == inf and self.tail is None:
+            return self._unbounded()
+        if last == inf and self.tail and self.tail.whole is not None:
+            return self.tail.whole
+        # A Real must know whether it is infinite, and bad input should fail now.
+        enclose = partial(self.enclose, first, last)
+        ball = at_precision(FIRST_PRECISION, enclose, FIRST_PRECISION)
+        if not isinstance(ball, arb):
+            return INFINITY
+        exact = partial(self.exact, first, last)
+        return deferred(enclose, exact, "L", self.problem.key, span=(first, last), first=ball)
+
+    def _unbounded(self) -> Real:
+        """With no bound on its tail, an infinite sum is known only if an early step is infinite."""
+        if self.problem.ceiling is None and Series(self.problem, NEAR).between(0, NEAR).is_infinite:
+            return INFINITY
+        raise InvalidInput(
+            "The horizon is infinite, but no bound on the tail of this sum is known. That takes a "
+            "class of i.i.d., Markov or other small finite models, with the truth among them, and "
+            "a named loss. Give a finite horizon."
+        )
+
+    def make_all_steps(self) -> None:
+        """Ask a user's code all that the steps need at the first precision."""
+        if self.horizon < inf or self.tail:
+            end = at_precision(FIRST_PRECISION, self.end, FIRST_PRECISION)
+            for first in (0, end - 1) if end else ():  # A sum stops at an infinite step.
+                at_precision(FIRST_PRECISION, self._reach, first, end, FIRST_PRECISION)
+
+    def enclose(self, first: int, last: Horizon, precision: int) -> Any:
+        """That sum as a ball or INFINITY, at flint's current precision, which is `precision`."""
+        self.problem.transcript.stale = True
+        if not (first > NEAR and self._counts_suffice) or (self.tail and self.tail.vanishes()):
+            return self._from_start(first, last, precision)
+        if precision == FIRST_PRECISION and first <= self.reached + NEAR:
+            ball = self._from_start(first, last, precision)
+            if _is_accurate(ball, precision):
+                return ball
+        return self._from_counts(first, int(last), precision)
+
+    def _from_start(self, first: int, last: Horizon, precision: int) -> Scalar:
+        end = self.end(precision)
+        if self.tail is None or last <= end:
+            return self._reach(first, int(last), precision)
+        if self.tail.whole is not None and not first:
+            return ball_of(self.tail.whole) + give_or_take(self.tail.after(int(last)))
+        rest = give_or_take(self.tail.after(max(first, end)))
+        head = self._reach(first, end, precision) if first < end else 0
+        return head if head is INFINITY else head + rest
+
+    def end(self, precision: int) -> int:
+        """The last step that matters at this precision. Eight more bits cost only a few steps."""
+        cut = self.tail.cut(precision - UNUSED_BITS + 8) if self.tail else inf
+        return int(min(cut, self.horizon))
+
+    def _reach(self, first: int, last: int, precision: int) -> Scalar:
+        ball = self.head(first, last, precision)
+        self.reached = max(self.reached, last)
+        return ball
+
+    def head(self, first: int, last: int, precision: int) -> Scalar:
+        """The sum, for steps up to `end`. This is what a shortcut replaces."""
+        limits.HORIZON.check(last, "This sum converges too slowly for an infinite horizon.")
+        new = partial(BallWalk, self.problem, 0, self.end(precision), precision)
+        return self._walk(precision, new, first, last)
+
+    def _walk(self, name: Hashable, new: Callable[[], Walk], first: int, last: int) -> Scalar:
+        # The walk is taken out while it runs: no other thread sees it, and a failure discards it.
+        walk = self._walks.pop(name, None) or new()
+        value = walk.between(first, last)
+        self._walks[name] = walk
+        return value
+
+    def _from_counts(self, first: int, last: int, precision: int) -> Scalar:
+        """A late step is often tiny, and then all of it lies in the states that were dropped."""
+
+        def attempt(bits: int) -> Scalar:
+            return BallWalk(self.problem, first, last, bits).between(first, last)
+
+        ball, bits = attempt(precision), 2 * precision
+        with suppress(TooLarge):
+            while bits <= _DEEPEST and not _is_accurate(ball, precision):
+                ball, bits = at_precision(bits, attempt, bits), 2 * bits
+        return ball
+
+    def exact(self, first: int, last: Horizon) -> Scalar:
+        """That sum in exact values. It is asked for only where balls cannot decide."""
+        end = self.end(FIRST_PRECISION) if self.tail and self.tail.vanishes() else self.horizon
+        if min(last, end) == inf:
+            raise TooLarge(f"An infinite sum has no exact value to give. {ROUNDED}")
+        if first >= (last := int(min(last, end))):
+            return 0
+        self.problem.transcript.stale = True
+        origin = first if first > NEAR and self._counts_suffice else 0
+        span = origin, last if origin else int(min(end, limits.HORIZON.most))
+        # A 0 needs no exact probability of any state, and those are what an exact pass pays for.
+        if at_precision(FIRST_PRECISION, self._is_zero, span, first, last):
+            return 0
+        new = partial(ExactWalk, self.problem, *span)
+        return new().between(first, last) if origin else self._walk("exact", new, first, last)
+
+    def _is_zero(self, span: tuple[int, int], first: int, last: int) -> bool:
+        if not self.enclose(first, last, FIRST_PRECISION).contains(0):
+            return False
+        new = partial(ZeroWalk, self.problem, *span, FIRST_PRECISION)
+        value = new().between(first, last) if span[0] else self._walk("zero", new, first, last)
+        return value is not INFINITY
+
+
+def _is_accurate(ball: Scalar, precision: int) -> bool:
+    return not isinstance(ball, arb) or ball.rel_accuracy_bits() >= precision - UNUSED_BITS

@@ -1,0 +1,137 @@
+"""The loss of static MDL on coins, in time linear in the horizon.
+
+Sort the coins by bias. One more 1 can only move the selection up, and one more 0 only down. So
+after n tosses "the selection is coin j or above" means "there are at least k(n) ones", and the
+staircase k(n) rises by 0 or 1 a step. With f(n) the binomial mass of k(n) − 1, the chance T(n) of
+that event obeys
+
+    T(n + 1) = T(n) + p f(n) − [k rises] f(n + 1),
+
+and f(n + 1)/f(n) is a short fraction. The loss is a sum of such T, as it depends on the selected
+coin alone. It is `definitions.expected_loss` for the rule "static", and
+test_a_shortcut_agrees_with_the_general_engine holds it to that.
+"""
+
+from bisect import bisect_right, insort
+from itertools import accumulate, compress, pairwise
+from operator import itemgetter, mul
+from typing import NamedTuple
+
+import numpy as np
+from flint import arb, fmpq
+
+from exactmdl.exact import limits
+from exactmdl.exact.precision import at_precision
+from exactmdl.prediction.engine.boundary import LONGEST_RUN, Boundary, Coins, Regime
+from exactmdl.prediction.engine.counts import binomial_mass, give_or_take
+from exactmdl.prediction.engine.problem import Problem, true_row, widest
+from exactmdl.prediction.engine.series import Horizon, Series
+from exactmdl.prediction.engine.walk import as_ball
+from exactmdl.prediction.losses import Scalar
+
+# A chance within 2^(this − precision) of 0 or 1 is not computed. 2^24 such steps still leave a sum
+# 72 of its first 128 bits.
+_UNUSED_BITS = 32
+
+
+class Point(NamedTuple):
+    """n, T(n), and the sum of T below n."""
+
+    n: int
+    chance: arb
+    total: arb
+
+
+class Staircase:
+    """The sums of T for one boundary between coins, at one precision."""
+
+    def __init__(self, boundary: Boundary, p: fmpq, precision: int):
+        self._boundary, self._p, self._precision = boundary, p, precision
+        self._points = [Point(0, arb(int(boundary.threshold(0) == 0)), arb(0))]
+
+    def total(self, n: int) -> arb:
+        """T(0) + … + T(n − 1)."""
+        point = self._points[bisect_right(self._points, n, key=itemgetter(0)) - 1]
+        if point.n < n:
+            insort(self._points, point := self._climb(point, n), key=itemgetter(0))
+        return point.total
+
+    def _climb(self, point: Point, stop: int) -> Point:
+        """Halve the steps until the staircase follows one line, and is far off or short."""
+        boundary, p, (start, chance, total) = self._boundary, self._p, point
+        low, high = boundary.threshold(start), boundary.threshold(stop)
+        if high in (0, stop + 1):  # Then no count was ever on the other side.
+            return Point(stop, chance, total + chance * (stop - start))
+        if stop == start + 1:
+            lost = binomial_mass(stop, low, p) if high > low else 0
+            return Point(stop, chance + binomial_mass(start, low - 1, p) * p - lost, total + chance)
+        if (regime := boundary.regime(start)) and regime == boundary.regime(stop):
+            if (sure := self._all_but_sure((start, low), (stop, high))) is not None:
+                return Point(stop, sure, total + sure * (stop - start))
+            if low and stop - start <= min(LONGEST_RUN, start + 64):
+                return self._recur(point, stop, regime)
+        return self._climb(self._climb(point, (start + stop) // 2), stop)
+
+    def _all_but_sure(self, *ends: tuple[int, int]) -> arb | None:
+        """T, if it is nearly 0 or 1 throughout. Hoeffding: P(ones − np ≥ d) ≤ exp(−2d²/n)."""
+        above = min(k - 1 - n * self._p for n, k in ends)
+        below = min(n * self._p - k for n, k in ends)
+        bound = arb(-2 * max(above, below, fmpq(0)) ** 2 / ends[-1][0]).exp()
+        negligible = bound < arb(2) ** (_UNUSED_BITS - self._precision)
+        return int(below > 0) + give_or_take(bound) if negligible else None
+
+    def _recur(self, point: Point, stop: int, regime: Regime) -> Point:
+        """Run the recurrence in integers, which take a tenth of the time of balls."""
+        p, (start, chance, total) = self._p, point
+        ones = self._boundary.thresholds(regime, start, stop) - 1
+        first, last = binomial_mass(start, int(ones[0]), p), binomial_mass(stop, int(ones[-1]), p)
+        # A step multiplies f by n p/ones if the staircase rises, and else by n (1 − p)/zeros.
+        kind = np.int64 if p.q < 2**31 else object
+        n, rises = np.arange(start + 1, stop + 1), np.diff(ones)
+        tops = n * np.array([int(p.q - p.p), int(p.p)], kind)[rises]
+        bottoms = np.where(rises, ones[1:], n - ones[1:]).astype(kind) * int(p.q)
+        fall = int(float((first / last).log()) * 1.45)  # in bits
+        f = unit = 1 << self._precision + max(fall, 0)
+        masses = [f := f * a // b for a, b in zip(tops.tolist(), bottoms.tolist(), strict=True)]
+        # Each floor takes less than 1 from a mass that is left at least `least`. So no true mass
+        # exceeds its integer by a factor of more than (1 + 1/least)^steps.
+        steps, least = stop - start, min(masses)
+        scale = first / unit * (1 + give_or_take((steps / arb(least)).expm1()))
+        # Σ f(n) and Σ [k rises] f(n + 1), and each again times the steps that follow it.
+        gains = list(accumulate(masses[:-1], initial=unit))
+        losses = list(compress(masses, rises.tolist()))
+        following = (stop - n[rises > 0]).tolist()
+        change = scale * gains.pop() * p - scale * sum(losses)
+        excess = scale * sum(gains) * p - scale * sum(map(mul, losses, following))
+        return Point(stop, chance + change, total + chance * steps + excess)
+
+
+class StaircaseSeries(Series):
+    def __init__(self, problem: Problem, horizon: Horizon):
+        super().__init__(problem, horizon)
+        self._staircases: dict[int, tuple[Coins, list[Staircase]]] = {}
+
+    def head(self, first: int, last: int, precision: int) -> Scalar:
+        # Close coins cancel in the line between them, by up to the length of their fractions.
+        working = precision + 64 + 2 * widest(self.problem)
+        return at_precision(working, self._head, first, last, precision)
+
+    def _head(self, first: int, last: int, precision: int) -> arb:
+        problem = self.problem
+        truth = true_row(problem.truth, problem.truth.start)
+        limits.VISITS.check(last, "This sum converges too slowly for an infinite horizon.")
+        if precision not in self._staircases:
+            coins = Coins(problem, self.end(precision))
+            boundaries = [Boundary(coins, bias) for bias in coins.biases[1:]]
+            staircases = [Staircase(boundary, truth[1], precision) for boundary in boundaries]
+            self._staircases[precision] = coins, staircases
+        coins, staircases = self._staircases[precision]
+        at_least = [
+            arb(last - first),
+            *(s.total(last) - s.total(first) for s in staircases),
+            arb(0),
+        ]
+        rows = ([1 - bias, bias] for bias in coins.biases)
+        losses = (as_ball(problem.loss.exact(truth, row, problem.loss.start)) for row in rows)
+        selections = (here - above for here, above in pairwise(at_least))
+        return sum(map(mul, selections, losses), arb(0))

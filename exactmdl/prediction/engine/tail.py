@@ -1,0 +1,150 @@
+"""A bound on all the loss after step n, in a class of finite models that holds the truth.
+
+Let the truth μ have weight w. Call a member a rival at x if it may still predict otherwise than μ,
+and let R(x) = Σ wⱼνⱼ(x)/(w μ(x)) over the rivals.
+
+1. Every rule has Σₐ |p − q| ≤ C min(1, R), where C = 1 + size · most bounds Σp + Σq. Only R < 1
+   needs proof, and then no rival is selected. So static MDL has q = p. Bayes gives the rivals a
+   posterior of at most R, and is off by at most 2R. Dynamic MDL has q(a) between p(a) and
+   p(a) + Σ wⱼνⱼ(xa)/(w μ(x)), so it is off by at most R, or by 2R once normalised. Hybrid MDL
+   multiplies that excess by a quotient of weights, which `most` bounds.
+2. min(1, R) ≤ Σ √(wⱼνⱼ/wμ), and at length n each root has the mean √(wⱼ/w) Σₓ √(μ(x) νⱼ(x)).
+3. That last sum is at most 1, and every L steps multiply it by at most β < 1. Here L counts the
+   pairs of states of μ and νⱼ, and β is the largest such sum over L steps from any pair. For
+   i.i.d. models L = 1, and β is the Bhattacharyya coefficient.
+
+So a loss with a slope c leaves at most c C Σⱼ √(wⱼ/w) L β^⌊n/L⌋/(1 − β) after step n.
+test_the_tail_bounds_every_later_step holds that to `definitions.expected_loss`.
+"""
+
+from fractions import Fraction
+from math import inf
+from typing import NamedTuple, TypeAlias
+
+from flint import arb
+
+from exactmdl.exact import Real, log, to_fmpq
+from exactmdl.models import FiniteModel, State
+from exactmdl.prediction.classes.predictors import ClassPredictor
+from exactmdl.prediction.engine.problem import Problem
+from exactmdl.prediction.losses import LOSSES, Extent, power_ceiling
+
+Pair: TypeAlias = tuple[State, State]
+Graph: TypeAlias = dict[Pair, list[tuple[arb, Pair]]]  # √(p ν) and the next pair, for each symbol
+
+_MOST_WORK = 3_000_000  # Σ L² over the members
+
+
+class Rival(NamedTuple):
+    """√(wⱼ/w), L and β."""
+
+    odds: arb
+    period: int
+    decay: arb
+
+
+class Tail(NamedTuple):
+    """The bound above. `whole` is the sum of all steps, where that has a closed form."""
+
+    factor: arb
+    rivals: list[Rival]
+    whole: Real | None
+
+    def after(self, n: int) -> arb:
+        """A bound on the loss of any run of steps after the n-th."""
+        sums = (odds * L * decay ** (n // L) / (1 - decay) for odds, L, decay in self.rivals)
+        return self.factor * sum(sums, arb(0))
+
+    def cut(self, bits: int) -> int:
+        """A step after which about 2^−bits is left."""
+        steps = [0]
+        for odds, period, decay in self.rivals:
+            first = self.factor * len(self.rivals) * odds * period / (1 - decay)
+            rounds = 0 if decay == 0 else float((first * 2**bits).log() / -decay.log())
+            steps.append(period * (int(max(rounds, 0)) + 1))
+        return max(steps)
+
+    def vanishes(self) -> bool:
+        """Whether every rival is gone after finitely many steps."""
+        return all(rival.decay == 0 for rival in self.rivals)
+
+
+def telescopes(problem: Problem) -> bool:
+    """Whether the first n steps add up to E ln(μ(x) f(ε)/f(x)), for f = ξ or ρ."""
+    rule = problem.predictor.rule if isinstance(problem.predictor, ClassPredictor) else None
+    return problem.loss == LOSSES["kl"] and rule in ("bayes", "dynamic")
+
+
+def tail_of(problem: Problem, horizon: float) -> Tail | None:
+    """The bound, if the problem has one that is worth its cost for this horizon."""
+    truth, predictor, slope = problem.truth, problem.predictor, problem.slope
+    if slope is None or not isinstance(predictor, ClassPredictor):
+        return None
+    if not (isinstance(truth, FiniteModel) and truth.never_leaks()):
+        return None
+    true_weights, others, settles, room = [], [], False, min(horizon**2, _MOST_WORK)
+    for model, weight in zip(predictor.members.models, predictor.members.weights, strict=True):
+        if not isinstance(model, FiniteModel) or (graph := _pairs(truth, model, room)) is None:
+            return None
+        room -= len(graph) ** 2
+        rivalry = _rivalry(graph, truth, model)
+        if model.mass and rivalry:
+            others.append((weight * model.mass, len(graph), _decay(rivalry, len(graph))))
+            settles |= len(rivalry) < len(graph)
+        elif model.mass:
+            true_weights.append(weight * model.mass)
+            settles |= predictor.rule == "hybrid" and model.mass < 1
+    # Hybrid MDL can swing for ever between members that predict alike, as in Example 17.
+    if not true_weights or (settles and predictor.rule == "hybrid"):
+        return None
+    w = max(true_weights)
+    rivals = [Rival(arb(to_fmpq(weight / w)).sqrt(), L, decay) for weight, L, decay in others]
+    if not all(rival.decay < 1 for rival in rivals):
+        return None
+    if telescopes(problem) and not settles:
+        # f(x)/μ(x) tends to the true members' part, and what is left is at most E ln(1 + R).
+        join = sum if predictor.rule == "bayes" else max
+        everyone = true_weights + [weight for weight, _, _ in others]
+        return Tail(arb(2), rivals, log(Fraction(join(everyone), join(true_weights))))
+    if slope == inf:
+        return tail if (tail := Tail(arb(1), rivals, None)).vanishes() else None
+    distance = power_ceiling(Extent(len(truth.alphabet), *predictor.entry_range(1)))
+    return Tail(arb(to_fmpq(Fraction(slope) * distance)), rivals, None)
+
+
+def _pairs(truth: FiniteModel, model: FiniteModel, room: float) -> Graph | None:
+    """The pairs of states that strings possible for both can reach, unless L² passes `room`."""
+    graph: Graph = {}
+    pending = [(truth.start, model.start)]
+    while pending:
+        if (pair := pending.pop()) not in graph:
+            rows = zip(truth.alphabet, truth.row(pair[0]), model.row(pair[1]), strict=True)
+            graph[pair] = [
+                (arb(to_fmpq(p * q)).sqrt(), (truth.step(pair[0], a), model.step(pair[1], a)))
+                for a, p, q in rows
+                if p and q
+            ]
+            pending += [after for _, after in graph[pair]]
+            if len(graph) ** 2 > room:
+                return None
+    return graph
+
+
+def _rivalry(graph: Graph, truth: FiniteModel, model: FiniteModel) -> Graph:
+    """The part of the graph from which two different rows can be reached."""
+    found = {pair for pair in graph if truth.row(pair[0]) != model.row(pair[1])}
+    for pair in list(reversed(graph)) * len(graph):
+        if pair not in found and any(after in found for _, after in graph[pair]):
+            found.add(pair)
+    return {pair: [edge for edge in graph[pair] if edge[1] in found] for pair in found}
+
+
+def _decay(rivalry: Graph, steps: int) -> arb:
+    """An upper bound on β."""
+    sums = dict.fromkeys(rivalry, arb(1))
+    for _ in range(steps):
+        sums = {
+            pair: sum([root * sums[after] for root, after in edges], arb(0))
+            for pair, edges in rivalry.items()
+        }
+    return max(value.upper() for value in sums.values())

@@ -1,0 +1,156 @@
+"""Holds a user's models, tie rule and loss to the answers that they first gave.
+
+A Real is evaluated again whenever more digits are wanted, and by then a closure or an attribute
+may have changed. So each question is asked once, and later passes read the answer here. A pass
+with a new question first asks all the old ones again, and raises if any answer differs.
+"""
+
+from collections.abc import Callable, Hashable
+from copy import copy
+from fractions import Fraction
+from typing import Any
+
+from exactmdl.exact import InvalidInput, brief, limits
+from exactmdl.models import FiniteModel, Model, Predictor, Row, State, Symbol
+from exactmdl.models.protocol import hashable
+from exactmdl.prediction.classes.posterior import Members
+from exactmdl.prediction.classes.predictors import ClassPredictor
+from exactmdl.prediction.engine.trackers import bytes_of
+from exactmdl.prediction.losses import StepLoss
+
+# Past this many bytes, further answers are not kept. They are then held to the first ones through
+# the results alone: `deferred` refuses any value that leaves an earlier enclosure.
+ROOM = 250_000_000
+_BYTES_AN_ENTRY = 200
+_UNASKED = object()
+
+
+class Transcript:
+    """All that a user's code has answered for one result."""
+
+    def __init__(self) -> None:
+        self.recordings: list[Recording] = []
+        self.room = ROOM
+        self.stale = False  # whether the user has had control since the answers were last checked
+
+    def record(self, function: Callable[..., Any], name: str) -> "Recording":
+        self.recordings.append(recording := Recording(self, function, name))
+        return recording
+
+    def recheck(self) -> None:
+        for recording in self.recordings:
+            recording.recheck()
+        self.stale = False
+
+    def predictor(self, given: Predictor) -> Predictor:
+        """The same predictor, now unable to change."""
+        if not given.runs_user_code():
+            return given
+        if not (isinstance(given, ClassPredictor) and given.is_built_in()):
+            return self.model(given) if isinstance(given, Model) else RecordedPredictor(given, self)
+        models, weights, tie = given.members
+        tie = self.record(tie, "The tie rule") if callable(tie) else tie
+        members = Members(tuple(map(self.model, models)), weights, tie)
+        return ClassPredictor(members, given.rule, given.model_class)
+
+    def model(self, given: Model) -> Model:
+        if not given.runs_user_code():
+            return given
+        return Tabulated(given) if isinstance(given, FiniteModel) else RecordedModel(given, self)
+
+    def loss(self, given: StepLoss) -> StepLoss:
+        """The same loss, now unable to change."""
+        if not given.asks:
+            return given
+        original, recorded = copy(given), copy(given)
+        for method in given.asks:
+            setattr(recorded, method, self.record(getattr(original, method), "The loss"))
+        return recorded
+
+
+class Recording:
+    """One function of a user's, with its answers."""
+
+    def __init__(self, transcript: Transcript, function: Callable[..., Any], name: str):
+        self._transcript, self._function, self._name = transcript, function, name
+        self._answers: dict[tuple[Hashable, ...], Any] = {}
+
+    def __call__(self, *question: Hashable) -> Any:
+        answer = self._answers.get(question, _UNASKED)
+        if answer is _UNASKED:
+            transcript = self._transcript
+            if transcript.stale:
+                transcript.recheck()
+            answer = self._function(*question)
+            if transcript.room > 0:
+                transcript.room -= _BYTES_AN_ENTRY + bytes_of(answer, 1)
+                self._answers[question] = answer
+        return answer
+
+    def recheck(self) -> None:
+        for question, then in self._answers.items():
+            now = self._function(*question)
+            if now != then and not self._is_new_each_time(question, now):
+                raise InvalidInput(
+                    f"{self._name} gave {brief(then)} for {brief(question)} when this value was "
+                    f"asked for, and now gives {brief(now)}. It must not change, nor what it "
+                    "reads, while the value is in use."
+                )
+
+    def _is_new_each_time(self, question: tuple[Hashable, ...], now: Any) -> bool:
+        """A `step` may return an object that equals only itself, and then proves nothing."""
+        is_step = getattr(self._function, "__name__", None) == "step"
+        return is_step and now != self._function(*question)
+
+
+class RecordedPredictor(Predictor):
+    """A user's predictor, behind a transcript."""
+
+    def __init__(self, given: Predictor, transcript: Transcript):
+        self.alphabet, self.start, self._given = given.alphabet, given.start, given
+        self._row = transcript.record(given.checked_row, f"The row of {type(given).__name__}")
+        self._step = transcript.record(given.step, f"The step of {type(given).__name__}")
+
+    def row(self, state: State) -> Row:
+        row: Row = self._row(state)
+        return row
+
+    checked_row = row
+
+    def step(self, state: State, symbol: Symbol) -> State:
+        return self._step(state, symbol)
+
+    def __repr__(self) -> str:
+        return repr(self._given)
+
+
+class RecordedModel(RecordedPredictor, Model):
+    """A user's model, likewise."""
+
+    def __init__(self, given: Model, transcript: Transcript):
+        super().__init__(given, transcript)
+        self.mass: Fraction = given.checked_mass()
+
+
+class Tabulated(FiniteModel):
+    """A copy of a user's finite model. It has few questions, so all are asked at once."""
+
+    def __init__(self, given: FiniteModel):
+        self.start, self._text = given.start, brief(given)
+        self._steps: dict[tuple[State, Symbol], State] = {}
+        table, pending = dict[State, Row](), [given.start]
+        while pending:
+            if (state := pending.pop()) not in table:
+                limits.STATES.check(len(table))
+                table[state] = given.checked_row(state)
+                for symbol, p in zip(given.alphabet, table[state], strict=True):
+                    if p:
+                        pending.append(after := hashable(given.step(state, symbol)))
+                        self._steps[state, symbol] = after
+        super().__init__(given.alphabet, table, given.checked_mass())
+
+    def step(self, state: State, symbol: Symbol) -> State:
+        return self._steps[state, symbol]
+
+    def __repr__(self) -> str:
+        return self._text
