@@ -1,5 +1,6 @@
 """The `exactmdl` program: its commands, and how every run ends."""
 
+import gc
 import os
 import signal
 import sys
@@ -116,6 +117,7 @@ def main() -> None:
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    gc.set_threshold(100_000)  # Else a long file's rows are searched for cycles over and over.
     status = run(sys.argv[1:])
     if status == BAD_INPUT:
         abandon_output()  # The error may have been a full disk.

@@ -3,7 +3,6 @@
 from exactmdl.cli.output.render import short_probability
 from exactmdl.cli.output.report import Fact
 from exactmdl.codes import HypothesisTest
-from exactmdl.exact import CodeLength, ball_of, deferred
 
 OUTCOMES = {
     1: "is accepted: its code is the shorter.",
@@ -12,17 +11,10 @@ OUTCOMES = {
 }
 
 
-def remembered(length: CodeLength) -> CodeLength:
-    """The same length, whose long sum is evaluated once for its sign, its digits and D."""
-    nats = length.nats
-    return CodeLength(nats=deferred(lambda precision: ball_of(nats), lambda: nats))
-
-
 def decision(
     test: HypothesisTest, hypothesis: str, null: str, alternative: str
 ) -> tuple[list[Fact], str]:
     """The facts of a test, and its conclusion. `null` and `alternative` name the two codes."""
-    test = HypothesisTest(remembered(test.null), remembered(test.alternative))
     sign = test.statistic.nats.sign()
     facts = [
         Fact("null", f"Code length, {null}", test.null),

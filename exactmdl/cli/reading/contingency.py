@@ -43,10 +43,11 @@ class Told(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """A table, the grid of the columns that it came from, and the facts of how."""
+    """A table, the file's columns that it came from, their decimal mark, and the other facts."""
 
     table: Counts
-    grid: Grid
+    used: list[int]
+    decimal: str | None
     facts: list[Fact]
 
 
@@ -147,8 +148,8 @@ def from_lines(grid: Grid, variables: Variables, told: Told) -> Reading:
         Fact("missing", "Lines with no label", len(data) - len(lines) or None),
         Fact("totals", "Totals left out", dropped or None),
     ]
-    used = [*rows, *columns, counts]
-    return Reading(table, grid.without([j for j in range(len(names)) if j not in used]), facts)
+    used = [grid.positions[j] for j in (*rows, *columns, counts) if j is not None]
+    return Reading(table, used, grid.decimal, facts)
 
 
 def fill_totals(grid: Grid, body: list[Row], columns: Sequence[int]) -> None:
@@ -188,8 +189,11 @@ def from_rows(grid: Grid, told: Told) -> Reading:
     table, dropped = without_totals(grid, table, told.totals)
     check_repeats(grid, table)
     places = ", ".join(filter(None, ["first row" * header, place]))
-    facts = [Fact("labels", "Labels", places or "none")]
-    return Reading(table, grid, [*facts, Fact("totals", "Totals left out", dropped or None)])
+    facts = [
+        Fact("labels", "Labels", places or "none"),
+        Fact("totals", "Totals left out", dropped or None),
+    ]
+    return Reading(table, grid.positions, grid.decimal, facts)
 
 
 def read_counts_table(grid: Grid, told: Told) -> tuple[Counts, list[Fact]]:
@@ -198,17 +202,17 @@ def read_counts_table(grid: Grid, told: Told) -> tuple[Counts, list[Fact]]:
         raise InvalidInput("--columns needs --rows, and --count needs both.")
     if told.columns:
         variables = named_variables(grid, told.header, told.rows, told.columns, told.counts)
-        table, used, facts = from_lines(grid, variables, told)
+        reading = from_lines(grid, variables, told)
     elif told.rows:
-        table, used, facts = from_rows(grid, told)
+        reading = from_rows(grid, told)
     else:
         kept = grid.without(remark_columns(grid))
         found = find_variables(kept, told.header, told.row_labels, pooling=told.by is not None)
-        table, used, facts = from_lines(kept, found, told) if found else from_rows(kept, told)
-    unused = [position for position in grid.positions if position not in used.positions]
-    return table, [
-        *grid._replace(decimal=used.decimal).facts(),
+        reading = from_lines(kept, found, told) if found else from_rows(kept, told)
+    unused = sorted(set(grid.positions) - set(reading.used))
+    return reading.table, [
+        *grid._replace(decimal=reading.decimal).facts(),
         Fact("unused_columns", "Columns not used", unused or None),
-        *facts,
+        *reading.facts,
         Fact("pooled_by", "Rows added up by", told.by),
     ]

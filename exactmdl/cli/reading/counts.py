@@ -126,11 +126,12 @@ def unify_spellings(grid: Grid, lines: list[Row], keys: Sequence[int], told: str
 def tallied(grid: Grid, lines: list[Row], variables: Variables) -> Counts:
     """The table of these lines, with its categories in the order in which they first occur."""
     _, rows, columns, counts = variables
-    cells: Counter[tuple[Label, Label]] = Counter()
-    for line in lines:
-        label = line.cells.__getitem__
-        key = tuple(map(label, rows)), tuple(map(label, columns))
-        cells[key] += 1 if counts is None else grid.whole(line, counts)
+    down, across = ([[line.cells[j] for line in lines] for j in side] for side in (rows, columns))
+    keys = zip(zip(*down, strict=True), zip(*across, strict=True), strict=True)
+    cells = Counter(keys if counts is None else ())
+    if counts is not None:
+        for key, line in zip(keys, lines, strict=True):
+            cells[key] += grid.whole(line, counts)
     left, top = (list(dict.fromkeys(key[side] for key in cells)) for side in (0, 1))
     limits.CELLS.check(len(left) * len(top), "Do these columns hold categories?")
     for labels in left + top:

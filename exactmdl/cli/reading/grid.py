@@ -15,7 +15,7 @@ from exactmdl.cli.output.report import Fact
 from exactmdl.cli.output.text import below, listing
 from exactmdl.cli.reading.files import ENCODING, Text, normal, read_file
 from exactmdl.cli.reading.layout import DELIMITERS, Row, find_delimiter, find_table, split
-from exactmdl.cli.reading.numerals import MARKS, evident_mark, is_number, plain
+from exactmdl.cli.reading.numerals import MARKS, evident_mark, is_number, plain, short_decimals
 from exactmdl.exact import ExactMDLError, InvalidInput, brief, read_number
 
 GRID_OPTIONS = together(
@@ -126,7 +126,8 @@ class Grid(NamedTuple):
 
     def numbers(self, rows: Sequence[Row], column: int, advice: str = "") -> list[Fraction]:
         """A column's cells, exactly."""
-        return [self.number(row, column, advice) for row in rows]
+        cells, mark = [row.cells[column] for row in rows], MARKS[self.decimal or "point"]
+        return short_decimals(cells, mark) or [self.number(row, column, advice) for row in rows]
 
     def whole(self, row: Row, column: int) -> int:
         """One cell as a count."""

@@ -48,7 +48,7 @@ def split(text: str, delimiter: str, first_line: int = 1) -> Iterator[Row]:
     reader = csv.reader(lines, delimiter=DELIMITERS[delimiter], skipinitialspace=True)
     line = first_line
     for raw in reader:
-        cells = [cell.strip() for cell in raw]
+        cells = list(map(str.strip, raw))
         while cells and not cells[-1]:
             cells.pop()
         if cells and raw != ["\0"]:
@@ -100,6 +100,8 @@ def find_delimiter(text: str) -> str:
 def is_comment(row: Row, delimiter: str) -> bool:
     """Whether it is a # line, or a rule or fence of Markdown."""
     first = row.cells[0]
+    if first[:1].isalnum():  # Nearly every row.
+        return False
     if all(re.fullmatch(r"(?:[-=]{3,}|:-+:?|-+:|```\w*)?", cell) for cell in row.cells):
         return True
     if delimiter == "space":

@@ -1,7 +1,8 @@
 """Numbers as spreadsheets write them: 1198.5, 1,198.5, 1.198,5, 1 198,5 or 1'198.5."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
 
 MARKS = {"point": ".", "comma": ","}
 GROUPING = " \u00a0\u2009\u202f'’"
@@ -54,6 +55,19 @@ def plain(text: str, decimal: str) -> str | None:
     ('1198.5', None)
     """
     return text.translate(TO_PLAIN[decimal]) if PATTERNS[decimal].fullmatch(text) else None
+
+
+def short_decimals(texts: Sequence[str], mark: str) -> list[Fraction] | None:
+    """The values, if all are as plain as -12.5. Most columns are, and need no general reader.
+
+    >>> short_decimals(["-0.5", "3"], "."), short_decimals(["1e3"], ".")
+    ([Fraction(-1, 2), Fraction(3, 1)], None)
+    """
+    shape = re.compile(rf"-?[0-9]{{1,40}}(?:[{mark}][0-9]{{1,40}})?")
+    if not all(map(shape.fullmatch, texts)):
+        return None
+    parts = (text.partition(mark) for text in texts)
+    return [Fraction(int(whole + decimals), 10 ** len(decimals)) for whole, _, decimals in parts]
 
 
 def evident_mark(texts: Iterable[str]) -> str | None:

@@ -25,12 +25,12 @@ def steps(cells: Cells) -> set[int]:
 
 def less_totals(cells: Cells) -> list[str]:
     """The cells less a first or last one that is empty or says Total."""
-    ends = 0, len(cells) - 1
-    return [c for i, c in enumerate(cells) if i not in ends or (c and not is_total(c))]
+    start, cut = (any(not c or is_total(c) for c in end) for end in (cells[:1], cells[-1:]))
+    return list(cells[start : len(cells) - cut])
 
 
 def are_words(cells: Cells) -> bool:
-    return not any(map(is_number, cells)) and any(map(is_text, cells))
+    return not any(map(is_number, set(cells))) and any(map(is_text, cells))
 
 
 def are_distinct(cells: Sequence[Hashable]) -> bool:
@@ -39,8 +39,8 @@ def are_distinct(cells: Sequence[Hashable]) -> bool:
 
 def are_remarks(cells: Cells) -> bool:
     """Whether they are words that never repeat, as categories would."""
-    wordy = all(is_text(cell) and not re.search(r"\d", cell) for cell in cells)
-    return wordy and len(cells) > 1 and are_distinct(cells)
+    wordy = (is_text(cell) and not re.search(r"\d", cell) for cell in cells)
+    return len(cells) > 1 and are_distinct(cells) and all(wordy)
 
 
 def are_rising(cells: Cells) -> bool:

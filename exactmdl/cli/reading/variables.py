@@ -109,7 +109,8 @@ def count_lines(grid: Grid, header: bool, first: int, tabular: bool) -> Variable
     *keys, last = range(first, len(grid.positions))
     if len(keys) < 2 or are_words(grid.cells(last)):
         return None
-    lines = [row for row in grid.rows[header:] if not any(map(is_total, row.cells[: first + 1]))]
+    *lines, end = grid.rows[header:]
+    lines += [] if any(map(is_total, end.cells[: first + 1])) else [end]
     labels = [[row.cells[j] for row in lines] for j in keys]
     found, wordy = Variables(header, keys[:-1], keys[-1:], last), list(map(are_words, labels))
     if wordy[-1]:  # One column of numbers makes no other table.
