@@ -12,7 +12,7 @@ from exactmdl.cli.output.render import simplest
 from exactmdl.cli.output.report import Chart, Exact, Fact, Facts, Report, Section, Series, Table
 from exactmdl.cli.output.text import clipped, counted, listing
 from exactmdl.cli.reading.class_file import NamedClass, read_class
-from exactmdl.cli.reading.files import Input, read_text
+from exactmdl.cli.reading.files import ENCODING, Input, read_file
 from exactmdl.cli.reading.symbols import alphabet_facts, split_history
 from exactmdl.exact import InvalidInput, Real, code_length, limits, to_fraction
 from exactmdl.models import History, read_history
@@ -99,6 +99,7 @@ RULE_OPTION = click.option(
 @click.argument("class_file", type=Input())
 @click.argument("history", required=False)
 @click.option("--history-file", type=Input(), help="Read the history from a file.")
+@ENCODING
 @RULE_OPTION
 @click.option(
     "--trace", is_flag=True, help="Show what each rule gave to each symbol of the history."
@@ -108,6 +109,7 @@ def command(
     class_file: str,
     history: str | None,
     history_file: str | None,
+    encoding: str | None,
     rules: tuple[str, ...],
     trace: bool,
 ) -> Report:
@@ -122,11 +124,13 @@ def command(
     if class_file == source == "-":
         raise InvalidInput("Standard input can hold the class or the history, not both.")
     named, rules = read_class(class_file), tuple(dict.fromkeys(rules or RULES))
-    members, text = named.models, (history or "") if source is None else read_text(source)
+    members, file = named.models, source and read_file(source, encoding)
+    text = file.text if file else history or ""
     x = read_history(split_history(text, members.alphabet), members.alphabet, "The history")
     traced = steps(named, x, rules) if trace else None
     mixture, ties = members.mixture(x), [named.names[i] for i in members.ties(x)]
     facts = [
+        *(file.facts() if file else []),
         *alphabet_facts(members.alphabet, "from the class"),
         Fact(None, "History", clipped(" ".join(map(str, x[:60]))) or "empty"),
         Fact("length", "Length", len(x)),

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from exactmdl import models
-from exactmdl.cli.reading.files import file_name, read_text
+from exactmdl.cli.reading.files import file_name, read_file
 from exactmdl.exact import ExactMDLError, InvalidInput, brief, read_choice, read_probability
 from exactmdl.prediction import ModelClass
 
@@ -130,4 +130,4 @@ def parse_toml(text: str) -> dict[str, Any]:
 
 
 def read_class(path: str) -> NamedClass:
-    return parse_class(read_text(path), file_name(path))
+    return parse_class(read_file(path).text, file_name(path))

@@ -63,13 +63,24 @@ def pooled(grid: Grid, table: Counts, body: list[Row], column: int) -> Counts:
     return Counts(list(groups), table.columns, sums)
 
 
+def is_stray(line: Row, lines: list[Row], keys: Sequence[int]) -> bool:
+    """Whether a line shares no label with any other."""
+    return not any(row.cells[j] == line.cells[j] for row in lines if row is not line for j in keys)
+
+
 def data_lines(grid: Grid, variables: Variables, totals: str | None) -> list[Row]:
-    """The lines less a last one of totals. A line that shares no label with another is in doubt."""
+    """The lines less a last one of totals. A first or last line that strays raises a doubt."""
     lines, keys = grid.rows[variables.header :], variables.rows + variables.columns
     if not lines:
         raise grid.error("it has a header and no data.")
     *others, last = lines
-    if totals == "none" or any(row.cells[j] == last.cells[j] for row in others for j in keys):
+    many = variables.counts is None and len(lines) > MANY_LINES
+    if totals is None and many and is_stray(lines[0], lines, keys):
+        advice = (
+            f"Pass --skip {lines[0].line - 1} --header if it is one, or --totals none to count it."
+        )
+        raise grid.error(f"its labels occur nowhere else, like a header. {advice}", lines[0])
+    if totals == "none" or not is_stray(last, lines, keys):
         return lines
     if totals is not None:
         return others
@@ -81,7 +92,7 @@ def data_lines(grid: Grid, variables: Variables, totals: str | None) -> list[Row
             return others
         if said or is_sum:
             raise grid.error(f"it is {'not ' * said}the sum of the other rows. {advice}", last)
-    elif said or len(lines) > MANY_LINES * len(keys):
+    elif said or many:
         raise grid.error(f"its labels occur nowhere else, like a note. {advice}", last)
     return lines
 

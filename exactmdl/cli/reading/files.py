@@ -87,7 +87,9 @@ def decoded(data: bytes, name: str, encoding: str | None, advice: str) -> tuple[
     from charset_normalizer import from_bytes
 
     # A sequence of symbols may well look like gibberish, so valid UTF-8 is never held to be that.
-    matches = from_bytes(data, cp_isolation=list(ENCODINGS), threshold=math.inf)
+    matches = from_bytes(
+        data, cp_isolation=list(ENCODINGS), threshold=math.inf, preemptive_behaviour=False
+    )
     for codec, title in ENCODINGS.items():
         for match in matches:
             if codec in match.could_be_from_charset and (
@@ -114,19 +116,3 @@ def read_file(
     if "\0" in text:
         raise InvalidInput(f"{name} holds NUL bytes. If it is text, name its --encoding{advice}.")
     return Text(name, normal(text.removeprefix("\ufeff")), encoding, sheet)
-
-
-def read_text(path: str) -> str:
-    return read_file(path).text
-
-
-def check_output(path: str) -> None:
-    from exactmdl.cli.output import files
-
-    files.check_output(path)
-
-
-def write_file(path: str, data: bytes) -> None:
-    from exactmdl.cli.output import files
-
-    files.write_file(path, data)

@@ -115,8 +115,12 @@ def has_header(grid: Grid, labels: int) -> bool:
     # Beside a word in the corner, rising or evenly spaced numbers may be doses, sizes or scores.
     gaps = steps(names)
     graded = not gaps or are_rising(names) or are_series(names) or len(gaps) == 1 < len(names) - 1
+    below = whole_numbers(
+        [cell for row in grid.rows[1:] for cell in row.cells[labels:][:SAMPLE_COLUMNS]]
+    )
+    towering = bool(below) and min(whole_numbers(names), default=0) > 5 * max(below)
     alone = labels and not is_number(top.cells[0]) and all(map(is_number, grid.cells(0)))
-    doubtful = (labels and graded) or are_numbering(names)
+    doubtful = (labels and (graded or towering)) or are_numbering(names)
     if alone or (doubtful and says_labels):
         return True
     if doubtful or says_labels:

@@ -183,6 +183,12 @@ def among_numbers(rows: list[Row], delimiter: str, name: str, titles: bool) -> l
     return rows[: find_end(rows, usual, delimiter)]
 
 
+def heads_words(rows: list[Row], i: int) -> bool:
+    """Whether no word down to this row recurs below it, as the labels of data would."""
+    below = {cell for row in rows[i + 1 : SAMPLE_LINES] for cell in row.cells if cell}
+    return bool(below) and below.isdisjoint(cell for row in rows[: i + 1] for cell in row.cells)
+
+
 def among_words(rows: list[Row], titles: bool) -> list[Row]:
     """A table with few numbers or none. Only width and empty lines set titles and notes apart."""
     usual = usual_size(len(row.cells) for row in rows[:SAMPLE_LINES])
@@ -191,7 +197,7 @@ def among_words(rows: list[Row], titles: bool) -> list[Row]:
         gaps = []
     start, end = 0, len(rows)
     if titles:
-        start = max((i for i in gaps if i <= MOST_TITLES and 2 * i < end), default=0)
+        start = max((i for i in gaps if i <= MOST_TITLES and heads_words(rows, i)), default=0)
         # R's header is one cell short, and a title is one cell.
         while start < end - 1 and rows[start].filled < max(2, usual - 1) <= usual:
             start += 1

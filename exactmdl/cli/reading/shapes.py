@@ -62,10 +62,10 @@ def are_codes(cells: Cells) -> bool:
     return len(levels) < len(cells) and are_serial(list(map(str, levels)))
 
 
-def are_few(cells: Cells) -> bool:
-    """Whether they take so few values that they may be categories. Single digits soon do."""
+def are_few(cells: Cells, times: int) -> bool:
+    """Whether they take as few values as categories. Digits need only occur `times` each."""
     levels = set(cells)
-    lines_each = 2 if max(whole_numbers(list(levels)), default=10) < 10 else len(levels)
+    lines_each = times if max(whole_numbers(list(levels)), default=10) < 10 else len(levels)
     return len(levels) > 1 and len(cells) >= lines_each * len(levels)
 
 

@@ -1,9 +1,9 @@
 """Telling a file with one observation, or one count, a line from a table of counts."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import prod
 from shlex import quote
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from exactmdl.cli.reading.grid import Grid
 from exactmdl.cli.reading.shapes import (
@@ -21,6 +21,7 @@ from exactmdl.cli.reading.vocabulary import heads_counts, heads_nothing, heads_n
 from exactmdl.codes import is_total
 from exactmdl.exact import InvalidInput
 
+Columns: TypeAlias = Mapping[int, Cells]
 MANY_LINES = 8  # In fewer, small counts repeat by chance.
 
 
@@ -96,65 +97,69 @@ def says_row_numbers(grid: Grid) -> bool:
     return heads_numbering(grid.rows[0].cells[0]) or heads_nothing(grid.rows[0].cells[0])
 
 
-def as_a_table(grid: Grid, header: bool, first: int) -> str:
-    """The advice for reading it as a table of counts."""
+def as_a_table(grid: Grid, header: bool, named: bool) -> str:
+    """The advice for reading it as a table of counts. `named` lines differ in their first cell."""
     worded = are_words(grid.cells(0, header))
-    if first:
+    if named:
         return "pass --row-labels" + " or --no-row-labels" * (not worded)
     return "add up rows of counts with --by" if worded else "pass --no-row-labels, or see --by"
 
 
-def count_lines(grid: Grid, header: bool, first: int, tabular: bool) -> Variables | None:
-    """One count a line: from `first` on, the columns but the last name each cell once."""
-    *keys, last = range(first, len(grid.positions))
-    if len(keys) < 2 or are_words(grid.cells(last)):
+def count_lines(grid: Grid, cells: Columns, header: bool, tabular: bool) -> Variables | None:
+    """One count a line: the columns but the last name each cell once."""
+    *keys, last = cells
+    if len(keys) < 2 or are_words(cells[last]):
         return None
-    *lines, end = grid.rows[header:]
-    lines += [] if any(map(is_total, end.cells[: first + 1])) else [end]
-    labels = [[row.cells[j] for row in lines] for j in keys]
-    found, wordy = Variables(header, keys[:-1], keys[-1:], last), list(map(are_words, labels))
-    if wordy[-1]:  # One column of numbers makes no other table.
-        if tell_apart(labels) and not tell_apart(labels[:-1]):
+    labels, numbered = [cells[j] for j in keys], 0 not in cells
+    found = Variables(header, keys[:-1], keys[-1:], last)
+    once = tell_apart(labels) and not tell_apart(labels[:-1])
+    if are_words(labels[-1]):  # One column of numbers makes no other table.
+        if once:
             return found
-        if are_serial(grid.cells(last, header)):
+        if are_serial(cells[last]):
             return None
         observations = found._replace(counts=None).options(grid)
         raise found.doubt(grid, f"pass {observations} for one observation a line")
-    levels = [len(set(cells)) for cells in labels]
-    if not tell_apart(labels) or tell_apart(labels[:-1]) or min(levels) < 2:
+    levels, lines = [len(set(column)) for column in labels], len(cells[last])
+    if not once or not all(1 < level < lines for level in levels):
         return None
-    if tell_apart(labels[-1:]) or (first and not are_rising([row.cells[0] for row in lines])):
+    if numbered and not are_rising(less_totals(grid.cells(0, header))):
         return None
-    crossed, dense = prod(levels) == len(lines), prod(levels) < 2 * len(lines)
-    coded = all(are_words(cells) or are_codes(cells) for cells in labels)
-    if not crossed and not (header and (coded or dense or not first)):
+    crossed, dense = prod(levels) == lines, prod(levels) < 2 * lines
+    coded = all(are_words(column) or are_codes(column) for column in labels)
+    says_counts = header and heads_counts(grid.rows[0].cells[last])
+    plausible = crossed or (header and (coded or dense or 2 * max(levels) <= lines))
+    if not plausible and not says_counts:
         return None
     # Rising numbers on the left may be row numbers, or the labels of a table of small counts.
-    unlabelled = not first or wordy[0] or (crossed and says_row_numbers(grid))
+    unlabelled = not numbered or are_words(labels[0]) or (crossed and says_row_numbers(grid))
     evident = unlabelled and (crossed or (coded and dense))
-    if header and (evident or heads_counts(grid.rows[0].cells[last])):
+    if (header and evident) or (plausible and says_counts):
         return found
     if tabular:
         return None
-    raise found.doubt(grid, as_a_table(grid, header, first))
+    raise found.doubt(grid, as_a_table(grid, header, numbered))
 
 
-def observation_lines(grid: Grid, header: bool, first: int, tabular: bool) -> Variables | None:
-    """One observation a line: from `first` on there are categories, and no counts."""
-    cells = {j: grid.cells(j, header) for j in range(first, len(grid.positions))}
-    many = len(grid.rows) - header >= MANY_LINES
+def observation_lines(grid: Grid, cells: Columns, header: bool, tabular: bool) -> Variables | None:
+    """One observation a line: there are categories, and no counts."""
+    first, named = min(cells), 0 not in cells
+    many = len(cells[first]) >= MANY_LINES
     wordy = [j for j in cells if are_words(cells[j])]
     coded = [j for j in cells if are_codes(cells[j])]
-    few = [j for j in cells if j not in wordy and are_few(cells[j])]
-    few = few if many else [j for j in few if j in coded and not first]
+    numbered = named and are_serial(grid.cells(0, header))
+    # Beside labels, small counts must repeat more before they look like codes.
+    times = 4 if named and not numbered else 2
+    few = [j for j in cells if j not in wordy and are_few(cells[j], times)]
+    few = few if many else [j for j in few if j in coded and not named]
     categories = sorted(few + [j for j in wordy if not are_distinct(cells[j])])
     both = Variables(header, [first], [first + 1])
     if len(cells) == len(wordy + coded) == len(categories) == 2:
-        unlabelled = not first or says_row_numbers(grid)
-        counted = first and may_be_counts(grid.cells(0, header)) and not says_row_numbers(grid)
-        if wordy and not counted:
+        alone = not named or says_row_numbers(grid)
+        if wordy and (alone or not may_be_counts(grid.cells(0, header))):
             return both
-        if header and many and unlabelled and not tabular:
+        repeat = 2 * prod(len(set(column)) for column in cells.values()) <= len(cells[first])
+        if header and repeat and alone and numbered == named and not tabular:
             return both
     if len(wordy) == len(cells) > 1:
         i, j, *_ = dict.fromkeys(categories + wordy)
@@ -162,29 +167,32 @@ def observation_lines(grid: Grid, header: bool, first: int, tabular: bool) -> Va
     if tabular or (not header and len(cells) > 3):
         return None
     if len(categories) < 2:
-        if len(grid.positions) == 2 and many and set(few) & set(coded):
-            raise both.doubt(grid, as_a_table(grid, header, first))
+        if len(cells) == 2 and numbered == named and many and few:
+            raise both.doubt(grid, as_a_table(grid, header, named))
         return None
     found = Variables(header, categories[:1], categories[1:2])
     leading = wordy == list(cells)[: len(wordy)]
     if wordy and not (leading and tell_apart([cells[j] for j in wordy])):
         raise found.doubt(grid, "name other columns, or add up rows of counts with --by")
     if len(few) > 1:
-        raise found.doubt(grid, "pass --row-labels" if wordy else as_a_table(grid, header, first))
+        raise found.doubt(grid, "pass --row-labels" if wordy else as_a_table(grid, header, named))
     return None
 
 
 def find_variables(
     grid: Grid, header: bool | None, row_labels: bool | None, pooling: bool
 ) -> Variables | None:
-    """The variables of a file that is no table of counts. Row numbers or names may stand first."""
-    named = grid.rows[0].is_text if header is None else header
-    if row_labels is False or len(grid.rows) - named < 2:
+    """The variables of a file that is no table of counts."""
+    headed = grid.rows[0].is_text if header is None else header
+    lines = grid.rows[headed : len(grid.rows) - any(map(is_total, grid.rows[-1].cells[:2]))]
+    if row_labels is False or len(lines) < 2:
         return None
-    first = int(len(grid.positions) > 2 and are_distinct(less_totals(grid.cells(0, named))))
+    cells = {j: [line.cells[j] for line in lines] for j in range(len(grid.positions))}
+    if len(cells) > 2 and are_distinct(cells[0]):  # It numbers or names the lines.
+        del cells[0]
     tabular = bool(row_labels or pooling)
-    found = count_lines(grid, named, first, tabular)
-    found = found or observation_lines(grid, named, first, tabular)
+    found = count_lines(grid, cells, headed, tabular)
+    found = found or observation_lines(grid, cells, headed, tabular)
     if found and header is None:
         return found._replace(header=has_header(grid, found.rows + found.columns))
     return found

@@ -30,3 +30,9 @@ def test_stirling_stands_beside_the_exact_value(cli):
     report = cli.json("table", EXAMPLES + "berkeley.csv", "--stirling-order", 4)
     first, *_, last = report["approximations"]
     assert (first["value"], last["name"]) == (report["test"]["statistic"], "independence, order 4")
+
+
+def test_entropy_and_the_multinomial_coefficient(cli):
+    facts = cli.json("counts", 1, 1, 2)["input"]
+    assert (facts["entropy"], Decimal(facts["log_multinomial"])) == ("1.5", bits(Fraction(1, 12)))
+    assert cli.json("counts", 0, 0)["input"]["entropy"] is None

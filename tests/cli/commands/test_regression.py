@@ -1,10 +1,12 @@
+import random
 from decimal import Decimal
 from fractions import Fraction
+from pathlib import Path
 
 import mpmath
 import pytest
 
-from tests.cli.commands.reference import digits
+from tests.cli.commands.reference import EXAMPLES, digits
 
 
 @pytest.mark.parametrize(
@@ -48,3 +50,62 @@ def test_any_model_can_be_fitted(cli, model):
     report = cli.json("regression", "-", "--degree", 2, "--fit", model, stdin=data)
     assert report["complexity"]["best"] != report["input"]["fit"] == "degree 2"
     assert [row["exact"] for row in report["estimate"]] == ["1", "-4", "3"]
+
+
+def choices(report):
+    complexity = report["complexity"]
+    named = [complexity[key] for key in ("best", "semi_predictive_model", "nonpredictive_model")]
+    return named, report["start_up"], report["conclusion"]
+
+
+def test_no_choice_changes_with_the_unit_of_the_response(cli):
+    header, *rows = Path(EXAMPLES + "nile.csv").read_text().split()
+
+    def chosen(unit, *options):
+        text = "\n".join([header, *(row + unit for row in rows)])
+        return choices(
+            cli.json("regression", "-", "-y", "flow", "--degree=3", *options, stdin=text)
+        )
+
+    assert chosen("") == chosen("e-6") == chosen("e9")
+    assert chosen("", "--variance", 1) != chosen("e-6", "--variance", 1)
+
+
+def test_the_fitted_variance_is_the_mean_squared_error(cli):
+    zero, mean = cli.json("regression", "-", "--unit", "nats", stdin="y\n1\n3\n5\n")["models"]
+    for model, errors in (zero, 1 + 9 + 25), (mean, 1 + 4 + 9):
+        length = digits(lambda s=errors: 1.5 * mpmath.log(2 * mpmath.pi * mpmath.e * s / 3))
+        assert Decimal(model["length"]) == length
+
+
+def test_no_intercept_gives_the_slope_of_nist_noint1(cli):
+    data = "y,x\n" + "".join(f"{130 + i},{60 + i}\n" for i in range(11))
+    (slope,) = cli.json("regression", "-", "--no-intercept", "--digits=15", stdin=data)["estimate"]
+    assert (slope["term"], slope["coefficient"]) == ("x", "2.07438016528926")
+
+
+def test_the_report_says_when_start_up_rows_decide(cli):
+    # The line through the first two points is steep, and misses the third by far.
+    data = "x,y\n0,0\n0.001,1\n" + "".join(f"{x},{x + x % 2}\n" for x in range(1, 12))
+    report = cli.json("regression", "-", stdin=data)
+    rows, best = report["start_up"]["rows"], report["start_up"]["best"]
+    assert (report["complexity"]["best"], best) == ("intercept", "up to x")
+    assert f"with --start {rows}, the shortest" in cli.text("regression", "-", stdin=data)
+    later = cli.json("regression", "-", "--start", rows, stdin=data)
+    assert (later["complexity"]["best"], later["start_up"]) == (best, {})
+
+
+def test_subsets_are_ranked(cli):
+    generator = random.Random(1)
+    rows = [[generator.randrange(99) for _ in range(5)] for _ in range(20)]
+    data = "a,b,c,d,e,y\n" + "".join(f"{str(r)[1:-1]},{9 * r[1] + r[0] % 3}\n" for r in rows)
+    report = cli.json("regression", "-", "--subsets", stdin=data)
+    ranked = sorted(report["models"], key=lambda model: Decimal(model["length"]))
+    assert len(ranked) == 33
+    lines = cli.text("regression", "-", "--subsets", stdin=data).split("The best 10 of 33")[1]
+    shown = [line.split("  ")[0] for line in lines.split("\n\n")[0].splitlines()[2:]]
+    assert shown == [model["model"] for model in ranked[:10]]
+    for row in report["best_by_size"]:
+        assert row["model"] == next(
+            m["model"] for m in ranked if m["parameters"] == row["parameters"]
+        )

@@ -51,3 +51,20 @@ def test_without_matplotlib_the_message_says_what_to_install(cli, monkeypatch, t
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     message = cli.error("sequence", "missing.txt", "--plot", tmp_path / "a.png")
     assert "python -m pip install matplotlib" in message
+
+
+def labels(cli, path, *arguments, stdin=""):
+    cli.text(*arguments, "--plot", path, stdin=stdin)
+    return {text.strip() for text in ElementTree.parse(path).getroot().itertext()}
+
+
+def test_a_log_axis_is_labelled_between_its_powers_of_ten(cli, tmp_path):
+    nile = "regression", "docs/examples/nile.csv", "-y", "flow", "--degree=6", "--variance=1"
+    shown = labels(cli, tmp_path / "a.svg", *nile)
+    assert {"5,000,000", "10,000,000", "20,000,000", "code length (bits), log scale"} <= shown
+
+
+def test_an_exact_fit_is_drawn_though_its_length_is_infinite(cli, tmp_path):
+    arguments = "regression", "-", "--subsets", "--start=2"
+    shown = labels(cli, tmp_path / "a.svg", *arguments, stdin="x,y\n1,2\n2,4\n5,10\n3,6")
+    assert "shortest: x, an exact fit (−∞)" in shown

@@ -121,6 +121,8 @@ def test_labels_are_never_counted(text, rows, columns):
         ("1198,1493\n557,1278\n1755,2771", "last row is the sum", {"totals": "row"}),
         ("1198,1493,2691\n557,1278,1835", "last column is the sum", {"totals": "column"}),
         ("1198,1493,2691\n557,1278,1835\n1755,2771,4526", "--totals", {"totals": "both"}),
+        ("ward,a,b\n104,1198,1493\n17,557,1278", "--row-labels", {"row_labels": True}),
+        ("s,Aufnahme,a,b\nm,1973,1198,1493\nw,1974,557,1278", "--rows", {"rows": ["s,Aufnahme"]}),
         (CLEAN + "Everyone,1755,2771", "last row is the sum", {"totals": "row"}),
         (CLEAN + "Total,1755,2770", "'Total' is not the sum", {"totals": "row"}),
         ("Berkeley, graduates, autumn\n" + CLEAN, "--skip", {"skip": 1}),
@@ -189,6 +191,16 @@ def test_a_faulty_file_is_refused_with_its_place(text, message):
 )
 def test_three_evenly_spaced_years_are_labels(text):
     assert read(text).cells == [[5, 1, 9], [3, 8, 2], [7, 4, 4]]
+
+
+@pytest.mark.parametrize("heading", ["index", "thumb", "id"])
+def test_numbers_with_no_pattern_are_counts(heading):
+    cells = [[12, 7, 9], [5, 14, 8], [9, 6, 15]]
+    text = f"{heading},middle,ring\n" + "\n".join(",".join(map(str, row)) for row in cells)
+    if heading == "id":  # The word raises a doubt, and selects nothing.
+        with pytest.raises(InvalidInput, match="--no-row-labels"):
+            read(text)
+    assert read(text, row_labels=False if heading == "id" else None).cells == cells
 
 
 def test_a_category_of_zeros_is_kept():

@@ -1,45 +1,44 @@
-import os
-
 import pytest
 
-from exactmdl.cli.output.files import write_file
 from exactmdl.cli.reading import files
-from exactmdl.exact import InvalidInput, TooLarge, limits
+from exactmdl.exact import TooLarge, limits
+
+TABLE = "Région;oui;non\r\nNord;12;5\r\nÎle;7;9\r\n"
 
 
-def test_a_file_is_replaced_whole_through_its_link_and_keeps_its_mode(tmp_path):
-    target, link = tmp_path / "a", tmp_path / "b"
-    target.write_text("old")
-    target.chmod(0o640)
-    link.symlink_to(target)
-    write_file(str(link), b"new")
-    assert (target.read_text(), target.stat().st_mode & 0o777) == ("new", 0o640)
-    assert link.is_symlink()
+@pytest.mark.parametrize(
+    ("codec", "name"),
+    [("utf-8", "UTF-8"), ("utf-8-sig", "UTF-8"), ("utf-16", "UTF-16"), ("cp1252", "Windows-1252")],
+)
+def test_the_report_names_the_encoding(cli, codec, name):
+    report = cli.json("table", "-", stdin=TABLE.encode(codec))
+    assert (report["table"]["rows"], report["input"]["encoding"]) == (["Nord", "Île"], name)
 
 
-def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch):
-    def fail(*paths):
-        raise OSError(28, "No space left on device")
-
-    (target := tmp_path / "a").write_text("old")
-    monkeypatch.setattr(os, "replace", fail)
-    with pytest.raises(InvalidInput, match="No space"):
-        write_file(str(target), b"new")
-    assert (list(tmp_path.iterdir()), target.read_text()) == ([target], "old")
+@pytest.mark.parametrize("text", ["x;a\n€;1\n£;3", "# coding: cp1252\né", "a\u200bb", "§¶±§§"])
+def test_valid_utf_8_is_never_taken_for_anything_else(text):
+    assert files.decoded(text.encode(), "f", None, "") == (text, "UTF-8")
 
 
-@pytest.mark.parametrize("link", [None, os.link, os.symlink])
-def test_an_input_is_never_overwritten(cli, tmp_path, link):
-    (source := tmp_path / "in.svg").write_text("abab")
-    output = tmp_path / "out.svg" if link else source
-    if link:
-        link(source, output)
-    assert "it is an input" in cli.error("sequence", source, "--plot", output)
-    assert source.read_text() == "abab"
+def test_another_encoding_must_be_named(cli):
+    data = "Регион;да;нет\nСевер;12;5\nЮг;7;9".encode("cp1251")
+    assert "--encoding" in cli.error("table", "-", stdin=data)
+    assert cli.json("table", "-", "--encoding=cp1251", stdin=data)["table"]["rows"][1] == "Юг"
+    for name, message in ("utf-8", "is not utf-8 text"), ("zip", "is no text encoding"):
+        assert message in cli.error("table", "-", "--encoding", name, stdin=data)
+
+
+def test_two_spellings_of_a_letter_are_one(cli):
+    facts = cli.json("sequence", "-", stdin="café cafe\u0301 café noir")["input"]
+    assert (facts["alphabet"], facts["length"]) == (list(" acfinoré"), "19")
+    assert (
+        cli.json("sequence", "-", "--alphabet", "ae\u0301", stdin="aéé")["input"]["length"] == "3"
+    )
+    assert cli.text("regression", "-", "-y", "e\u0301", stdin="é,x\n1,2\n5,3\n")
 
 
 def test_an_oversize_file_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "FILE_BYTES", limits.FILE_BYTES._replace(most=3))
     (source := tmp_path / "a").write_text("abab")
     with pytest.raises(TooLarge):
-        files.read_text(str(source))
+        files.read_file(str(source))
