@@ -16,6 +16,7 @@ from exactmdl.verify.quantity import LENGTH_CONVENTIONS, Quantity, Variant
 from exactmdl.verify.reference_values import vectors
 from exactmdl.verify.report import RegionError, Report, Trial
 from exactmdl.verify.sampling import Region, Source, ladder
+from exactmdl.verify.writing import replace as write_whole
 
 __all__ = [
     "LENGTH_CONVENTIONS",
@@ -46,6 +47,7 @@ __all__ = [
     "save_baseline",
     "type_name",
     "vectors",
+    "write_whole",
 ]
 
 

@@ -20,7 +20,7 @@ from exactmdl.cli.output.report import (
     Stroke,
     Table,
 )
-from exactmdl.cli.reading.class_file import read_class
+from exactmdl.cli.reading.class_file import load_class
 from exactmdl.cli.reading.files import Input, file_name
 from exactmdl.exact import CodeLength, InvalidInput, Real, Undecided, limits, read_choice
 from exactmdl.models import Model
@@ -48,26 +48,20 @@ def problem(
     """The name of the class, the class, the true measure and its name."""
     if size is not None and example not in SIZED_EXAMPLES:
         raise InvalidInput(f"--size is for the examples {' and '.join(SIZED_EXAMPLES)}.")
-    if class_file is None and example is not None:
+    if class_file is not None and example is None:
+        source, (models, measure) = file_name(class_file), load_class(class_file)
+    elif class_file is None and example is not None:
         source = f"example {example}"
         models, measure = EXAMPLES[example](*[] if size is None else [size])
-        names, given = [f"model {i + 1}" for i in range(len(models.models))], [measure]
-    elif class_file is not None and example is None:
-        source, (models, names, stated) = file_name(class_file), read_class(class_file)
-        given = [stated] if stated else []
     else:
         raise InvalidInput("Give either CLASS_FILE or --example.")
+    named = dict(zip(map(str, models.names), models.models, strict=True))
     if truth is not None:
-        return (
-            source,
-            models,
-            models.models[names.index(read_choice(truth, names, "--truth"))],
-            truth,
-        )
-    if not given:
+        return source, models, named[read_choice(truth, named, "--truth")], truth
+    if measure is None:
         raise InvalidInput(f"{source} names no truth. Choose a model with --truth, or add the key.")
-    equal = (name for name, model in zip(names, models.models, strict=True) if model == given[0])
-    return source, models, given[0], next(equal, "outside the class")
+    equal = (name for name, model in named.items() if model == measure)
+    return source, models, measure, next(equal, "outside the class")
 
 
 def verdict(bound: Bound) -> str:

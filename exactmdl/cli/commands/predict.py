@@ -11,12 +11,12 @@ from exactmdl.cli.output.progress import track
 from exactmdl.cli.output.render import simplest
 from exactmdl.cli.output.report import Chart, Exact, Fact, Facts, Report, Section, Series, Table
 from exactmdl.cli.output.text import clipped, counted, listing
-from exactmdl.cli.reading.class_file import NamedClass, read_class
+from exactmdl.cli.reading.class_file import load_class
 from exactmdl.cli.reading.files import ENCODING, Input, read_file
 from exactmdl.cli.reading.symbols import alphabet_facts, split_history
-from exactmdl.exact import InvalidInput, Real, code_length, limits, to_fraction
+from exactmdl.exact import InvalidInput, Real, code_length, limits
 from exactmdl.models import History, read_history
-from exactmdl.prediction import RULES
+from exactmdl.prediction import RULES, ModelClass
 
 PLOTTED_SYMBOLS = 4
 
@@ -28,16 +28,14 @@ class Step(NamedTuple):
     rows: list[list[Real | Fraction]]
 
 
-def steps(named: NamedClass, history: History, rules: Sequence[str]) -> list[Step]:
+def steps(members: ModelClass, history: History, rules: Sequence[str]) -> list[Step]:
     """One for each symbol of the history, and one for the symbol after it."""
     limits.TRACE_STEPS.check(len(history), "The prediction without --trace and --plot still works.")
-    machine, found = named.models.predictor(rules[0]), []
-    for _, state in zip(
-        track(range(len(history) + 1), "Tracing"), machine.states(history), strict=True
-    ):
-        weighing = machine.weighing(state)
-        rows = [[simplest(to_fraction(q)) for q in weighing.row(RULES[rule])] for rule in rules]
-        found.append(Step(named.names[weighing.selected()], rows))
+    predictors = [members.predictor(rule) for rule in rules]  # They all have the same states.
+    states, found = predictors[0].states(history), []
+    for _, state in zip(track(range(len(history) + 1), "Tracing"), states, strict=True):
+        rows = [list(map(simplest, predictor.row(state))) for predictor in predictors]
+        found.append(Step(str(members.names[predictors[0].selected_index(state)]), rows))
     return found
 
 
@@ -72,13 +70,12 @@ def trace_charts(trace: list[Step], history: History, rules: Sequence[str]) -> l
     ]
 
 
-def models_table(named: NamedClass, history: History) -> Table:
-    members = named.models
+def models_table(members: ModelClass, history: History) -> Table:
     columns = {"model": "Model", "weight": "Weight", "length": "Two-part code"}
     rows = [
-        (name, simplest(weight), code_length(weight) + model.code_length(history), Real(share))
+        (str(name), simplest(weight), code_length(weight) + model.code_length(history), Real(share))
         for name, weight, model, share in zip(
-            named.names, members.weights, members.models, members.posterior(history), strict=True
+            members.names, members.weights, members.models, members.posterior(history), strict=True
         )
     ]
     selected = [members.selected_index(history)]
@@ -123,12 +120,12 @@ def command(
     source = "-" if history == "-" else history_file
     if class_file == source == "-":
         raise InvalidInput("Standard input can hold the class or the history, not both.")
-    named, rules = read_class(class_file), tuple(dict.fromkeys(rules or RULES))
-    members, file = named.models, source and read_file(source, encoding)
+    (members, _), rules = load_class(class_file), tuple(dict.fromkeys(rules or RULES))
+    file = source and read_file(source, encoding)
     text = file.text if file else history or ""
     x = read_history(split_history(text, members.alphabet), members.alphabet, "The history")
-    traced = steps(named, x, rules) if trace else None
-    mixture, ties = members.mixture(x), [named.names[i] for i in members.ties(x)]
+    traced = steps(members, x, rules) if trace else None
+    mixture, ties = members.mixture(x), [str(members.names[i]) for i in members.ties(x)]
     facts = [
         *(file.facts() if file else []),
         *alphabet_facts(members.alphabet, "from the class"),
@@ -153,11 +150,11 @@ def command(
     sections: list[Section] = [
         Facts("input", facts),
         *([] if traced is None else [trace_table(traced, x, rules)]),
-        models_table(named, x),
+        models_table(members, x),
         Facts("codes", codes),
         Table("predictions", columns, predictions),
     ]
-    selected = named.names[members.selected_index(x)]
+    selected = members.names[members.selected_index(x)]
     conclusion = f"MDL selects: {selected}."
     if not mixture:
         conclusion = "Every model gives this history probability 0, so every prediction is 0."
@@ -165,8 +162,8 @@ def command(
         others = listing(name for name in ties if name != selected)
         conclusion += f" It ties exactly with {others}, and the tie rule is '{members.tie}'."
     return Report(
-        f"Prediction with {counted(len(named.names), 'model')}",
+        f"Prediction with {counted(len(members.names), 'model')}",
         sections,
         conclusion,
-        lambda unit: trace_charts(traced or steps(named, x, rules), x, rules),
+        lambda unit: trace_charts(traced or steps(members, x, rules), x, rules),
     )

@@ -29,7 +29,7 @@ def check_output(path: str) -> None:
 
 def write_file(path: str, data: bytes) -> None:
     """Write all of the data or leave the file as it was. `-` is standard output."""
-    from exactmdl.verify.writing import replace  # Most commands write nothing, and start sooner.
+    from exactmdl.verify import write_whole  # Most commands write nothing, and start sooner.
 
     if path == "-":
         click.echo(data, nl=False)
@@ -40,7 +40,7 @@ def write_file(path: str, data: bytes) -> None:
             with open(path, "wb") as stream:
                 stream.write(data)
         else:
-            replace(path, data)
+            write_whole(path, data)
     except BrokenPipeError:
         raise
     except OSError as error:
