@@ -148,7 +148,9 @@ def curve_chart(data: Data, estimate: tuple[Fraction, ...], name: str, intercept
 )
 @GRID_OPTIONS
 @FILE_OPTIONS
-@click.option("--dates", type=click.Choice(dates.ORDERS), help="The order of day, month and year.")
+@click.option(
+    "--dates", type=click.Choice([*dates.ORDERS, "none"]), help="The order of day, month and year."
+)
 @click.option(
     "--reverse/--no-reverse",
     default=None,
@@ -186,6 +188,8 @@ def command(
     how = {"order": order, "intercept": intercept, "start": start, "variance": variance}
     found = search(data, degree, lags, subsets, **how)
     complexity = found.complexity
+    if not any(complexity.parameters.values()):
+        raise InvalidInput("With --no-intercept and no regressor, there is nothing to fit.")
     names = {key: found.name(key) if k else "zero" for key, k in complexity.parameters.items()}
     keys = {"largest": list(names)[-1], **{name: key for key, name in names.items()}}
     fitted = complexity.best if fit is None else keys[read_choice(fit, keys, "--fit")]

@@ -110,7 +110,7 @@ def choose(
     """The response and regressors: by default, all but row numbers, labels, dates and notes."""
     everything = range(len(names))
     usable = [
-        j for j in everything if j not in dates.readings and not is_idle(grid, body, names[j], j)
+        j for j in everything if not dates.are_text(j) and not is_idle(grid, body, names[j], j)
     ] or list(everything)
     if told.response is not None:
         y = grid.column(told.response, names, "--response")
@@ -184,6 +184,8 @@ def read_data(grid: Grid, told: Told, series: bool = False) -> Data:
     dates = Dates(grid, body, told.dates)
     chosen = choose(grid, body, names, dates, told, series)
     dates.readings.pop(chosen[0], None)  # The response is a number, even if 20240105 is a date too.
+    for j in chosen[1:]:
+        dates.check(j)
     numeric = [j for j in chosen if j not in dates.readings]
     grid = grid.settled(body, numeric)
     advice = "" if told.regressors else "To leave a column out, name the --regressors."

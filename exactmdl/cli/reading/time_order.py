@@ -10,18 +10,38 @@ from exactmdl.cli.reading.grid import Grid
 from exactmdl.cli.reading.layout import Row
 from exactmdl.cli.reading.numerals import is_number
 from exactmdl.cli.reading.shapes import are_distinct, are_years, steps, whole_numbers
+from exactmdl.exact import brief
 
 T = TypeVar("T")
 ADVICE = "Pass --reverse if the newest row is first, or --no-reverse to keep this order."
 
 
 class Dates:
-    """The columns of a grid that hold dates."""
+    """The columns of a grid that hold dates. `order` is one of ORDERS, or "none" for no dates."""
 
     def __init__(self, grid: Grid, body: list[Row], order: str | None) -> None:
-        self.grid = grid
-        columns = enumerate(zip(*(row.cells for row in body), strict=True))
+        self.grid, self.body, self.order = grid, body, order
+        columns = enumerate(
+            zip(*(row.cells for row in body), strict=True) if order != "none" else ()
+        )
         self.readings = {j: found for j, cells in columns if (found := date_readings(cells, order))}
+
+    def are_text(self, column: int) -> bool:
+        """Whether they are dates and nothing else. 20240105 and 1/2024 are numbers too."""
+        numeric = (is_number(row.cells[column]) for row in self.body)
+        return column in self.readings and not all(numeric)
+
+    def check(self, column: int) -> None:
+        """Refuse a regressor whose cells are dates in part, or that may be numbers instead."""
+        if column in self.readings and self.order is None and not self.are_text(column):
+            advice = "Pass --dates ymd for dates, or --dates none."
+            raise self.grid.error(f"it may hold dates or numbers. {advice}", column=column)
+        first = self.body[0].cells[column]
+        if column not in self.readings and not is_number(first) and date_readings([first], None):
+            for row in self.body:
+                if not date_readings([first, row.cells[column]], self.order):
+                    problem = f"{brief(row.cells[column])} is no date like {brief(first)}."
+                    raise self.grid.error(problem, row, column)
 
     def agreed(self, column: int, use: Callable[[list[datetime]], T]) -> T:
         """What a column's dates give. The month of 01/02 need only be told if it matters."""

@@ -82,3 +82,15 @@ def test_day_and_month_are_asked_for_only_where_it_matters(cli):
     assert "--dates dmy or --dates mdy" in cli.error("regression", "-", "-x", "date", stdin=text)
     assert estimate(cli, text, "-x", "date", "--dates", "dmy") == ["0", "1"]
     assert estimate(cli, text, "-x", "date", "--dates", "mdy") == ["1/3", "30"]
+
+
+def test_what_is_a_number_and_a_date_must_be_told(cli):
+    text = "x,y\n20240130,0\n20240131,1\n20240201,2\n"
+    assert "--dates ymd" in cli.error("regression", "-", stdin=text)
+    assert estimate(cli, text, "--dates", "ymd") == ["0", "1"]
+    assert estimate(cli, text, "--dates", "none")[1] == "71/3314"
+
+
+def test_a_faulty_date_is_named(cli):
+    text = "x,y\n2023-02-27,0\n2023-02-28,1\n2023-02-29,2\n"
+    assert "row 4, column 1" in cli.error("regression", "-", "-x", "x", stdin=text)
