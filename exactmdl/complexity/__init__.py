@@ -13,7 +13,7 @@ from exactmdl.complexity.information import (
 )
 from exactmdl.complexity.markov.orders import markov_complexity, markov_length
 from exactmdl.complexity.measures import AbsoluteError, ErrorMeasure, SquaredError
-from exactmdl.complexity.regression.family import ORDERS
+from exactmdl.complexity.regression.errors import ORDERS
 from exactmdl.complexity.regression.fitting import fitted_values, lags, least_squares, powers
 from exactmdl.complexity.regression.result import RegressionComplexity, StartUp
 from exactmdl.complexity.regression.selection import (

@@ -1,7 +1,8 @@
-"""Reading lists of observations as Fractions."""
+"""Reading lists of observations exactly."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from typing import Any
 
 from exactmdl.exact import InvalidInput, Number, check_time_order, read_list, read_number
 
@@ -13,6 +14,14 @@ def read_values(values: Iterable[Number], name: str, place: str = "[{}]") -> lis
         return [read_number(value, name) for value in values]
     except InvalidInput:  # Naming every place beforehand would cost as much as reading it.
         return [read_number(value, name + place.format(i)) for i, value in enumerate(values)]
+
+
+def read_ratios(values: Sequence[Any], name: str, place: str = "[{}]") -> list[tuple[int, int]]:
+    """Read observations as numerators and denominators. Ints and Fractions need no reading."""
+    if not set(map(type, values)) <= {int, Fraction}:
+        values = read_values(values, name, place)
+    # A Fraction can hold numpy's integers, which overflow.
+    return [(int(p), int(q)) for p, q in (value.as_integer_ratio() for value in values)]
 
 
 def read_series(series: Iterable[Number]) -> list[Fraction]:

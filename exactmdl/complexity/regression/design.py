@@ -40,9 +40,9 @@ class Design:
     def rows(self) -> list[tuple[int, ...]]:
         return list(zip(*(map(int, column) for column in self.table), strict=True))
 
-    def after(self, start: int) -> Self:
-        """The design without its first rows."""
-        return replace(self, table=[column[start:] for column in self.table]) if start else self
+    def part(self, rows: slice) -> Self:
+        """The design of these rows alone."""
+        return replace(self, table=[column[rows] for column in self.table])
 
     def sorted_rows(self, start: int) -> tuple[list[int], list[tuple[int, ...]]]:
         """The indices and the rows from `start` on, smallest row first, which breaks a tie."""
@@ -64,7 +64,9 @@ class Design:
     @cached_property
     def basis(self) -> frozenset[int]:
         """The columns that do not depend on earlier ones."""
-        return frozenset(self._solve(self.columns))
+        # Columns that are independent on the first rows, as most are, are so on all the rows.
+        early = self.part(slice(4 * len(self.table)))._solve(self.columns)
+        return frozenset(early if len(early) == len(self.columns) else self._solve(self.columns))
 
     def least_squares(self, columns: Columns) -> dict[int, Fraction]:
         """The coefficient of each column that does not depend on those before it."""

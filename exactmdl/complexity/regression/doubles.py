@@ -16,6 +16,7 @@ Doubles = NDArray[np.float64]
 _MACHINE_TYPES = {float, int, bool, np.float64, np.float32, np.int64, np.int32}
 _WIDEST = 256  # The bits in a column's integers. The work grows as their square.
 _CHUNK = 1024  # Rows taken at once: few enough to stay in the cache.
+_PIECE = 64  # Rows in one product. For more, BLAS starts threads that cost more than they save.
 
 
 class DoubleDesign(Design):
@@ -36,7 +37,8 @@ class DoubleDesign(Design):
                 np.trunc(rest * 2.0**-shift, out=limb)
                 rest -= limb * 2.0**shift
             stacked = limbs.reshape(len(sums), -1)
-            sums += stacked @ stacked.T
+            for piece in (stacked[:, i : i + _PIECE] for i in range(0, stacked.shape[1], _PIECE)):
+                sums += piece @ piece.T
         blocks = sums.astype(np.int64).reshape(len(shifts), width, len(shifts), width)
         gram = np.zeros((width, width), object)
         for a, b in np.ndindex(len(shifts), len(shifts)):

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from exactmdl.complexity.denominators import common_denominator
-from exactmdl.complexity.observations import read_values
+from exactmdl.complexity.observations import read_ratios, read_values
 from exactmdl.complexity.regression.design import Design
 from exactmdl.exact import (
     InvalidInput,
@@ -47,7 +47,7 @@ def read_design(
             "Give one row for each observation, an empty one if there is no regressor."
         )
     width = 1 + intercept + len(columns)
-    scaled = [_scaled(read_values(response, "y"), width), *[([1] * count, Fraction(1))] * intercept]
+    scaled = [_scaled(read_ratios(response, "y"), width), *[([1] * count, Fraction(1))] * intercept]
     scaled += [_scaled(read_column(columns, j), width) for j in range(len(columns))]
     table, scales = zip(*scaled, strict=True)
     return Design(table, scales, [max(map(abs, c)).bit_length() for c in table], intercept)
@@ -80,9 +80,9 @@ def read_regressors(regressors: Any) -> tuple[int, Sequence[Sequence[Number]]]:
     return len(rows), list(zip(*rows, strict=True))
 
 
-def read_column(columns: Sequence[Sequence[Number]], j: int) -> list[Fraction]:
+def read_column(columns: Sequence[Sequence[Number]], j: int) -> list[tuple[int, int]]:
     """Read one of the columns that `read_regressors` gave."""
-    return read_values(columns[j], "regressors", f"[{{}}][{j}]")
+    return read_ratios(columns[j], "regressors", f"[{{}}][{j}]")
 
 
 def check_shape(rows: int, regressors: int) -> None:
@@ -91,10 +91,9 @@ def check_shape(rows: int, regressors: int) -> None:
     limits.CELLS.check(rows * regressors, "Use fewer rows or regressors.")
 
 
-def _scaled(column: Sequence[Fraction], width: int) -> tuple[list[int], Fraction]:
+def _scaled(column: Sequence[tuple[int, int]], width: int) -> tuple[list[int], Fraction]:
     """Coprime integers, and the positive scale that turns them back into the column."""
-    numerators = [value.numerator for value in column]
-    denominators = [value.denominator for value in column]
+    numerators, denominators = [p for p, _ in column], [q for _, q in column]
     largest = max(map(int.bit_length, numerators))
 
     def check(bits: int) -> None:
@@ -103,5 +102,5 @@ def _scaled(column: Sequence[Fraction], width: int) -> tuple[list[int], Fraction
         limits.REGRESSION_WORK.check(len(column) * (bits / 64) ** 2, advice)
 
     common, factor = common_denominator(denominators, check), math.gcd(*numerators) or 1
-    integers = [p // factor * (common // q) for p, q in zip(numerators, denominators, strict=True)]
+    integers = [p // factor * (common // q) for p, q in column]
     return integers, Fraction(factor, common)

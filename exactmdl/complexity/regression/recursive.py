@@ -74,15 +74,15 @@ class Fit(NamedTuple):
 
 
 def one_step_errors(
-    rows: Iterable[Sequence[int]], columns: Sequence[int], sizes: Sequence[int]
+    rows: Iterable[Sequence[int]], prefixes: Sequence[Sequence[int]]
 ) -> list[list[Ratio]]:
-    """For each size k, the errors made on the rows by the fit on the first k columns."""
-    fit = Fit.on(columns)
-    errors: list[list[Ratio]] = [[] for _ in sizes]
+    """The errors made on the rows by each of these runs of columns. The last holds them all."""
+    fit = Fit.on(prefixes[-1])
+    errors: list[list[Ratio]] = [[] for _ in prefixes]
     for row in rows:
         fit, made = fit.add(row)
-        for k, kept in zip(sizes, errors, strict=True):
-            kept.append(made[k])
+        for prefix, kept in zip(prefixes, errors, strict=True):
+            kept.append(made[len(prefix)])
     return errors
 
 

@@ -5,10 +5,13 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from flint import fmpq
+
 from exactmdl.complexity.complexities import Complexity
 from exactmdl.complexity.family import Key
+from exactmdl.complexity.regression.design import Columns
 from exactmdl.complexity.regression.family import LinearFamily
-from exactmdl.exact import InvalidInput, Real, brief, log
+from exactmdl.exact import InvalidInput, Real, brief, log, to_fmpq, to_fraction
 
 
 class StartUp(NamedTuple):
@@ -41,11 +44,13 @@ class RegressionComplexity(Complexity[Key, tuple[Fraction, ...]]):
 
     def errors(self, key: Key) -> tuple[Fraction, ...]:
         """The one-step errors, observed less predicted, of the rows charged, as they are coded."""
-        return self._engine.errors(self._known(key))
+        scale = to_fmpq(self._engine.design.scales[0])
+        errors = self._engine.errors.coding(self._columns(key)).errors
+        return tuple(to_fraction(fmpq(*error) * scale) for error in errors)
 
     def order(self, key: Key) -> tuple[int, ...]:
         """The indices of the rows charged, in the order in which this model codes them."""
-        return tuple(self._engine.order(self._known(key)))
+        return tuple(self._engine.errors.coding(self._columns(key)).rows)
 
     def squared_error(self, key: Key) -> Real:
         """S, the sum of the squared one-step errors."""
@@ -53,11 +58,11 @@ class RegressionComplexity(Complexity[Key, tuple[Fraction, ...]]):
 
     def residual(self, key: Key) -> Fraction:
         """The sum of the squared residuals of the final estimate, on all the rows."""
-        return self._engine.design.residual(self._engine.models[self._known(key)])
+        return self._engine.design.residual(self._columns(key))
 
     def fitted(self, key: Key) -> tuple[Fraction, ...]:
         """The value that the final estimate gives each row, in the order of the input."""
-        return self._engine.design.fitted(self._engine.models[self._known(key)])
+        return self._engine.design.fitted(self._columns(key))
 
     def bic(self, key: Key) -> Real:
         """n ln(RSS/n) + k ln n, for the least RSS on the n rows charged. An exact fit gets −∞.
@@ -80,11 +85,15 @@ class RegressionComplexity(Complexity[Key, tuple[Fraction, ...]]):
         can outweigh all later ones. The start-up rows are the first 2k, for the largest k. It is
         None too if they are over half of the rows, or if the order is not the given one.
         """
-        engine, rows = self._engine, 2 * max(self.parameters.values())
-        if engine.ordering != "given" or not engine.start < rows <= len(engine.design) / 2:
+        errors, rows = self._engine.errors, 2 * max(self.parameters.values())
+        if errors.order != "given" or not errors.start < rows <= len(errors.design) / 2:
             return None
-        later = RegressionComplexity(engine.starting_at(rows), self.parameters)
+        models = {key: self._columns(key) for key in self.parameters}
+        later = RegressionComplexity(LinearFamily(errors.design, models, "given", rows))
         if self.best in later.ties:
             return None
         key = later.best
         return StartUp(rows, key, 1 - later.squared_error(key) / self.squared_error(key))
+
+    def _columns(self, key: Key) -> Columns:
+        return self._engine.models[self._known(key)]

@@ -1,0 +1,97 @@
+"""The squared one-step errors of many rows at once, in ball arithmetic on arrays.
+
+Each entry of an array belongs to one row, and holds the Gram matrix of the rows before it.
+Gaussian elimination of the new row against that matrix leaves its error, after j steps that of
+the fit with j coefficients. The balls certify themselves: where the rows seen determine too few
+coefficients, or too poorly, they come out wide, and those rows are left to the exact recursion.
+"""
+
+from collections.abc import Sequence
+from itertools import combinations_with_replacement
+from typing import NamedTuple
+
+import numpy as np
+
+from exactmdl.arrays.balls import Ball, U
+from exactmdl.complexity.regression.design import Columns, Design
+
+_CHUNK = 1 << 12  # Rows taken at once: few enough to stay in the cache.
+_ENTRIES = 1 << 23  # The most entries in the Gram matrices of one chunk.
+_ACCURACY = 2.0**-66  # It settles all but one rounding to a double in some thousands.
+
+
+class Tail(NamedTuple):
+    """The squares of the rows from `first` on sum to (high + low ± radius) · 4^bits of y."""
+
+    first: int
+    high: float
+    low: float
+    radius: float
+
+
+def screen(design: Design, prefixes: Sequence[Columns], start: int) -> list[Tail]:
+    """For each run of columns, as many last rows as balls settle. The last run holds them all."""
+    places, sizes, n = (*prefixes[-1], 0), list(map(len, prefixes)), len(design)
+    chunk = min(_CHUNK, _ENTRIES // len(places) ** 2)
+    pairs = list(combinations_with_replacement(range(len(places)), 2))[:-1]  # y·y is not needed.
+    totals = dict.fromkeys(pairs, Ball.of(0))
+    # An intercept absorbs any offset of the other columns, so remove one before it cancels digits.
+    has_intercept = design.intercept and places[0] == 1
+    origins = [_enclosed(design, p, slice(1)) * int(has_intercept and p != 1) for p in places]
+    squares = [Ball(*np.empty((3, n))) for _ in sizes]
+    with np.errstate(all="ignore"):
+        for at in (slice(row, row + chunk) for row in range(0, n, chunk)):
+            given = [_enclosed(design, place, at) for place in places]
+            row = [(x - origin).normalized() for x, origin in zip(given, origins, strict=True)]
+            gram = {}
+            for i, j in pairs:
+                sums = _running_sums(totals[i, j], row[i] * row[j])
+                gram[i, j], totals[i, j] = sums[:-1], sums[-1]
+            errors = [given[-1], *_eliminate(gram, row)]
+            for k, square in zip(sizes, squares, strict=True):
+                square[at] = errors[k] * errors[k]
+        return [_settled_tail(square, start) for square in squares]
+
+
+def _eliminate(gram: dict[tuple[int, int], Ball], row: list[Ball]) -> list[Ball]:
+    """The errors on the row with 1, 2, … coefficients. The response comes last."""
+    k, errors = len(row) - 1, []
+    for pivot in range(k):
+        inverse = Ball.of(1) / gram[pivot, pivot]
+        for j in range(pivot + 1, k + 1):
+            factor = -gram[pivot, j] * inverse
+            row[j] += row[pivot] * factor
+            for i in range(pivot + 1, min(j + 1, k)):
+                gram[i, j] += gram[pivot, i] * factor
+        errors.append(row[-1])
+    return errors
+
+
+def _running_sums(first: Ball, terms: Ball) -> Ball:
+    """`first`, and then its sum with the first 1, 2, … terms."""
+    high = np.append(first.high, terms.high).cumsum()
+    steps = Ball(high[:-1]) + terms  # The same additions again, now with what each one lost.
+    low = np.append(first.low, steps.low).cumsum()
+    radius = np.append(first.radius, steps.radius + U * abs(low[1:])).cumsum()
+    return Ball(high, low, radius)
+
+
+def _enclosed(design: Design, place: int, rows: slice) -> Ball:
+    """A column's integers over 2^bits, which keeps every product far from overflow."""
+    integers, bits = design.table[place][rows], design.bits[place]
+    if isinstance(integers, np.ndarray) or bits <= 53:
+        return Ball(np.asarray(integers, float) * 2.0**-bits)
+    fixed = (np.array(integers, object) << 104) >> bits  # Two doubles hold 104 bits exactly.
+    high, low = (fixed >> 52).astype(float), (fixed & (2**52 - 1)).astype(float)
+    return Ball(high * 2.0**-52, low * 2.0**-104, 2.0**-104 * (bits > 104)).normalized()
+
+
+def _settled_tail(squares: Ball, start: int) -> Tail:
+    n = len(squares.high)
+    typical = squares.high[(start + n) // 2 :].mean()
+    narrow = np.isfinite(squares.size()) & (squares.radius <= _ACCURACY * typical)
+    first = int(np.flatnonzero(~narrow).max(initial=start - 1)) + 1
+    if first == n:
+        return Tail(n, 0, 0, 0)
+    high, low, radius = map(float, squares[first:].sum())
+    return Tail(first, high, low, 2 * radius)  # The 2 covers the roundings of the radii.
