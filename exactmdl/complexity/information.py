@@ -1,4 +1,8 @@
-"""Information in an experiment (Section 4): what a class of models saves over no model at all."""
+"""Information in an experiment (Section 4): what a class of models saves over no model at all.
+
+This computes the functions of the same names in `definitions`; tests/complexity/test_information.py
+holds it to them.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable

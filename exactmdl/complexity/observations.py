@@ -2,9 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from itertools import chain
 from typing import Any
 
 from exactmdl.exact import InvalidInput, Number, check_time_order, read_list, read_number
+
+Ratios = tuple[list[int], list[int]]  # Numerators and denominators.
 
 
 def read_values(values: Iterable[Number], name: str, place: str = "[{}]") -> list[Fraction]:
@@ -16,12 +19,13 @@ def read_values(values: Iterable[Number], name: str, place: str = "[{}]") -> lis
         return [read_number(value, name + place.format(i)) for i, value in enumerate(values)]
 
 
-def read_ratios(values: Sequence[Any], name: str, place: str = "[{}]") -> list[tuple[int, int]]:
+def read_ratios(values: Sequence[Any], name: str, place: str = "[{}]") -> Ratios:
     """Read observations as numerators and denominators. Ints and Fractions need no reading."""
     if not set(map(type, values)) <= {int, Fraction}:
         values = read_values(values, name, place)
     # A Fraction can hold numpy's integers, which overflow.
-    return [(int(p), int(q)) for p, q in (value.as_integer_ratio() for value in values)]
+    parts = list(map(int, chain.from_iterable(value.as_integer_ratio() for value in values)))
+    return parts[::2], parts[1::2]
 
 
 def read_series(series: Iterable[Number]) -> list[Fraction]:

@@ -1,16 +1,24 @@
+import pickle
 import subprocess
 import sys
 from fractions import Fraction
 from math import prod
 
+import pandas as pd
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from exactmdl.codes import universal_length
-from exactmdl.complexity import Complexity, Family, markov_complexity
+from exactmdl import definitions, exact
+from exactmdl.codes import log_star_constant, universal_length
+from exactmdl.complexity import (
+    Complexity,
+    Family,
+    markov_complexity,
+    subset_complexity,
+    two_part_counts,
+)
 from exactmdl.exact import CodeLength, InvalidInput, code_length, log
-from tests.complexity import literal
 
 
 class Listed(Family):
@@ -38,7 +46,7 @@ def tables(draw):
 @settings(suppress_health_check=list(HealthCheck))
 @given(tables())
 def test_a_users_family_follows_the_definition(short_blocks, table):
-    c, chosen = Complexity(Listed(table)), literal.predictive_choices(table)
+    c, chosen = Complexity(Listed(table)), definitions.predictive_choices(table)
     assert [(step.key, step.length.probability) for step in c.trace()] == chosen
     assert c.predictive == code_length(prod(p for _, p in chosen))
     assert c.best == max(table, key=lambda key: prod(table[key]))
@@ -87,7 +95,7 @@ def test_optional_methods_give_the_rest():
 def test_among_restricts_every_choice():
     x = "0110110110110100"
     c = markov_complexity(x, "01", 3).among([2, 0])
-    chosen = literal.predictive_choices({o: literal.markov_steps(x, 2, o) for o in (0, 2)})
+    chosen = definitions.predictive_choices({o: definitions.markov_steps(x, 2, o) for o in (0, 2)})
     assert (list(c.lengths), c.best) == ([0, 2], 2)
     assert c.predictive.probability == prod(p for _, p in chosen)
 
@@ -130,3 +138,34 @@ def test_a_faulty_family_is_named(call, message):
 def test_importing_does_not_load_numpy():
     script = "import sys, exactmdl.complexity; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_the_penalized_complexities_follow_the_definitions():
+    x = tuple(map(int, "0110110110110100"))
+    c = markov_complexity(x, 2, 3)
+    bits = {k: c.lengths[key].bits for key, k in c.parameters.items()}
+    assert c.semi_predictive.bits == definitions.semi_predictive(bits, log_star_constant(), exact)
+    best = {k: definitions.markov_likelihood(x, 2, key) for key, k in c.parameters.items()}
+    assert c.nonpredictive.bits == definitions.nonpredictive(best, len(x), exact)
+    assert two_part_counts([7, 9]).bits == definitions.nonpredictive({1: best[1]}, len(x), exact)
+    assert two_part_counts({"a": 2, "c": 2}, alphabet="abc") == CodeLength(bits=6)
+    assert two_part_counts([0, 0]) == 0
+
+
+def test_pandas_takes_the_lengths_and_not_the_keys():
+    for c in (
+        markov_complexity("0110", 2, 1),
+        subset_complexity([1, 3, 2], [[1, 0], [2, 5], [4, 1]]),
+    ):
+        for mapping in c.lengths, c.parameters, c.nonpredictive_lengths:
+            assert list(pd.DataFrame({"L": mapping}).L) == list(mapping.values())
+        assert pickle.loads(pickle.dumps(c)).lengths == c.lengths
+
+
+def test_a_notebook_shows_the_lengths_and_keys_stay_text():
+    html = Complexity(Listed({"<i>": ["1/8"], "b": ["1/16"]}, {"<i>": 1, "b": 2}))._repr_html_()
+    assert "<td><b>&#x27;&lt;i&gt;&#x27;</b></td><td><b>1</b></td><td><b>3</b></td>" in html
+    assert "<td>2</td><td>4</td>" in html
+    html = Complexity(Listed({k: [Fraction(1, 99 - k)] for k in range(50)}))._repr_html_()
+    assert "the 20 shortest of 50" in html
+    assert html.index("<b>49</b>") < html.index("<td>30</td>")

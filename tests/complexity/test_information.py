@@ -11,7 +11,7 @@ from exactmdl.complexity import (
     useful_information,
 )
 from exactmdl.exact import CodeLength, InvalidInput
-from tests.complexity.literal import digits
+from tests.complexity.digits import digits
 
 X = ["3.5", "4.0", "0.0", "-2.1", "3.9"]
 

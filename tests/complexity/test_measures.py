@@ -5,7 +5,7 @@ import pytest
 
 from exactmdl.complexity import AbsoluteError, SquaredError
 from exactmdl.exact import InvalidInput, code_length
-from tests.complexity.literal import digits, mp
+from tests.complexity.digits import digits, mp
 
 CELLS = [
     (0, 1),
@@ -76,3 +76,10 @@ def test_a_very_narrow_or_very_far_cell_is_still_rounded():
     narrow = SquaredError().length([3]) + code_length("1e-10000")
     assert digits(SquaredError().rounded_length(3, "1e-10000").nats) == digits(narrow.nats)
     assert f"{SquaredError().rounded_length('1e5000', 1).nats:.3e}" == "5.000e+9999"
+
+
+def test_a_cell_that_holds_nearly_everything_has_its_tiny_length(precise):
+    length = AbsoluteError("1e-5").rounded_length(0, 1)
+    assert float(length.bits) == 0
+    assert digits(length.nats) == digits(-mpmath.log1p(-mpmath.exp(-50_000)))
+    assert length > AbsoluteError("1e-6").rounded_length(0, 1) > 0

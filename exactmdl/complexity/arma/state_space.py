@@ -3,6 +3,9 @@
 With r = max(p, q, 1), the process is x_t = s_t[0] + ε_t for a state of r numbers that moves by
 s_(t+1) = F s_t + g ε_t. F has the AR coefficients in its first column and ones above its diagonal,
 and g is the sum of the AR and MA coefficients. Covariances here are in units of σ².
+
+This computes `definitions.innovations` and their `definitions.gaussian_length`;
+tests/complexity/arma/test_process.py holds it to them.
 """
 
 from collections.abc import Iterable, Iterator

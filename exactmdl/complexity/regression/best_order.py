@@ -3,7 +3,7 @@
 A fit depends only on the set of rows seen, so the least cost of the remaining rows is a function
 of that set. A first pass over all 2^n sets, in rounded integers, finds the moves that may be
 best. A second follows only those, exactly. This computes `definitions.best_squared_error`;
-tests/complexity/regression/test_selection.py holds it to that.
+tests/complexity/regression/test_errors.py holds it to that.
 """
 
 from collections.abc import Iterator

@@ -1,7 +1,7 @@
 """The one-step errors of linear predictors on chosen columns of a design, in each order of rows.
 
-This computes `definitions.one_step_errors` and `definitions.squared_error`;
-tests/complexity/regression/test_selection.py holds it to them.
+This computes `definitions.one_step_errors` and `definitions.squared_error` on the columns that
+`definitions.independent` keeps; tests/complexity/regression/test_errors.py holds it to them.
 """
 
 from collections.abc import Collection, Sequence

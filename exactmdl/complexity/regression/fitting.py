@@ -75,7 +75,7 @@ def fitted_values(
         )
     sums = [values.pop(0) if intercept and values else fmpq(0)] * count
     for j, a in enumerate(values):
-        sums = [s + a * fmpq(*u) for s, u in zip(sums, read_column(columns, j), strict=True)]
+        sums = [s + a * fmpq(p, q) for s, p, q in zip(sums, *read_column(columns, j), strict=True)]
     return tuple(map(to_fraction, sums))
 
 

@@ -1,6 +1,6 @@
 """The greedy order of an unordered list, (2.6).
 
-This computes `definitions.greedy_rows`; tests/complexity/regression/test_selection.py holds it to
+This computes `definitions.greedy_rows`; tests/complexity/regression/test_errors.py holds it to
 that.
 """
 

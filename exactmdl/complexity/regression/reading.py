@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from exactmdl.complexity.denominators import common_denominator
-from exactmdl.complexity.observations import read_ratios, read_values
+from exactmdl.complexity.observations import Ratios, read_ratios, read_values
 from exactmdl.complexity.regression.design import Design
 from exactmdl.exact import (
     InvalidInput,
@@ -80,7 +80,7 @@ def read_regressors(regressors: Any) -> tuple[int, Sequence[Sequence[Number]]]:
     return len(rows), list(zip(*rows, strict=True))
 
 
-def read_column(columns: Sequence[Sequence[Number]], j: int) -> list[tuple[int, int]]:
+def read_column(columns: Sequence[Sequence[Number]], j: int) -> Ratios:
     """Read one of the columns that `read_regressors` gave."""
     return read_ratios(columns[j], "regressors", f"[{{}}][{j}]")
 
@@ -91,16 +91,16 @@ def check_shape(rows: int, regressors: int) -> None:
     limits.CELLS.check(rows * regressors, "Use fewer rows or regressors.")
 
 
-def _scaled(column: Sequence[tuple[int, int]], width: int) -> tuple[list[int], Fraction]:
+def _scaled(column: Ratios, width: int) -> tuple[list[int], Fraction]:
     """Coprime integers, and the positive scale that turns them back into the column."""
-    numerators, denominators = [p for p, _ in column], [q for _, q in column]
+    numerators, denominators = column
     largest = max(map(int.bit_length, numerators))
 
     def check(bits: int) -> None:
         advice, bits = "Round the data to fewer digits, or use fewer rows.", max(bits, largest)
-        limits.DESIGN_DIGITS.check(len(column) * width * bits * math.log10(2), advice)
-        limits.REGRESSION_WORK.check(len(column) * (bits / 64) ** 2, advice)
+        limits.DESIGN_DIGITS.check(len(numerators) * width * bits * math.log10(2), advice)
+        limits.REGRESSION_WORK.check(len(numerators) * (bits / 64) ** 2, advice)
 
     common, factor = common_denominator(denominators, check), math.gcd(*numerators) or 1
-    integers = [p // factor * (common // q) for p, q in column]
+    integers = [p // factor * (common // q) for p, q in zip(*column, strict=True)]
     return integers, Fraction(factor, common)

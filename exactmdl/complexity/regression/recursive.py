@@ -10,6 +10,9 @@ updates the elimination, by the matrix determinant lemma:
 where d' belongs to the new fit. Both divisions are exact. A vector is held as a polynomial, so
 that each operation on it is one call: the response is its constant term and column j of k is the
 coefficient of degree k − j, so the vectors shorten as columns are eliminated.
+
+This computes `definitions.one_step_errors`; tests/complexity/regression/test_errors.py holds it to
+that.
 """
 
 from collections.abc import Iterable, Sequence

@@ -4,6 +4,9 @@ Each entry of an array belongs to one row, and holds the Gram matrix of the rows
 Gaussian elimination of the new row against that matrix leaves its error, after j steps that of
 the fit with j coefficients. The balls certify themselves: where the rows seen determine too few
 coefficients, or too poorly, they come out wide, and those rows are left to the exact recursion.
+
+This encloses `definitions.squared_error`; tests/complexity/regression/test_screening.py holds it
+to that.
 """
 
 from collections.abc import Sequence

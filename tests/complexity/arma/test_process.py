@@ -4,14 +4,17 @@ from fractions import Fraction
 
 import mpmath
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from exactmdl import definitions
 from exactmdl.complexity import ARMA, SquaredError, prediction_error_bound
 from exactmdl.exact import InvalidInput, TooLarge
-from tests.complexity import literal
+from tests.complexity.digits import digits
 
+BACKWARDS = pd.Series([1, 2], pd.period_range("2020", periods=2, freq="Y"))[::-1]
 small = st.fractions(-2, 2, max_denominator=6)
 
 
@@ -45,7 +48,9 @@ def test_predictions_and_length_are_those_of_the_conditional_gaussians(process, 
     gamma, means, variances = process.autocovariances(len(x) + 1), [], []
     for t in range(len(x) + 1):
         cross = [gamma[t - i] for i in range(t)]
-        weights = literal.solve([[gamma[abs(i - j)] for j in range(t)] for i in range(t)], cross)
+        weights = definitions.solve(
+            [[gamma[abs(i - j)] for j in range(t)] for i in range(t)], cross
+        )
         means.append(process.mean + sum(w * (x[i] - process.mean) for i, w in enumerate(weights)))
         variances.append(gamma[0] - sum(w * c for w, c in zip(weights, cross, strict=True)))
     assert [*process.predictions(x), process.predict(x)] == means
@@ -73,7 +78,7 @@ def test_complex_roots_on_and_just_inside_the_boundary():
 def test_a_root_next_to_the_circle_gets_its_precision():
     a = 1 - Fraction(1, 10**5000)
     steps = SquaredError(1 / (1 - a * a)).length([1]) + SquaredError().length([3 - a])
-    assert literal.digits(ARMA([a]).code_length([1, 3]).nats) == literal.digits(steps.nats)
+    assert digits(ARMA([a]).code_length([1, 3]).nats) == digits(steps.nats)
 
 
 def test_a_long_series_ties_exactly_with_its_non_invertible_twin():
@@ -100,7 +105,7 @@ def test_a_growing_ma_part_costs_no_digits(ma, twin, variance):
     x = [rng.randrange(-9, 10) for _ in range(10_000)]
     ours, same = ARMA(["0.3"], ma), ARMA(["0.3"], twin, variance=variance)
     assert ours.autocovariances(5) == same.autocovariances(5)
-    assert literal.digits(ours.code_length(x).nats) == literal.digits(same.code_length(x).nats)
+    assert digits(ours.code_length(x).nats) == digits(same.code_length(x).nats)
 
 
 @pytest.mark.parametrize(
@@ -120,7 +125,7 @@ def test_statsmodels_agrees_on_the_nile_flows(ar, ma):
 
 def test_theorem_2s_bound(precise):
     bound = prediction_error_bound(2, 1, 500, epsilon="1/4", variance=3)
-    assert literal.digits(bound) == literal.digits(3 + 33 * mpmath.log(500) / 2000)
+    assert digits(bound) == digits(3 + 33 * mpmath.log(500) / 2000)
 
 
 @pytest.mark.parametrize(
@@ -128,6 +133,9 @@ def test_theorem_2s_bound(precise):
     [
         (lambda: ARMA([0.3]), r"ar\[0\] is the float"),
         (lambda: ARMA(ma="1/2"), "must be a list"),
+        (lambda: ARMA(pd.Series({12: "0.5"})), "has the labels"),
+        (lambda: ARMA().code_length(BACKWARDS), "do not run forwards"),
+        (lambda: ARMA().predict(BACKWARDS), "do not run forwards"),
         (lambda: ARMA(variance=0), "variance"),
         (lambda: ARMA().code_length([float("inf")]), r"series\[0\]"),
         (lambda: prediction_error_bound(1, 1, 0), "n is 0"),

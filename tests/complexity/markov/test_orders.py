@@ -1,32 +1,33 @@
 import pickle
 import random
-from collections import Counter
+from collections import defaultdict
 from fractions import Fraction
 from itertools import product
 from math import prod
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from exactmdl import definitions
 from exactmdl.codes import laplace, universal_length
-from exactmdl.complexity import markov_complexity, race
+from exactmdl.complexity import markov_complexity, markov_length, race
 from exactmdl.complexity.fixed_point import fixed_point_logs
 from exactmdl.complexity.markov import step_costs
 from exactmdl.exact import InvalidInput, TooLarge, code_length, log
 from exactmdl.models import IID, Markov
-from tests.complexity import literal
 
 
 def check_against_the_definition(x, m, max_order):
     c = markov_complexity(x, m, max_order)
-    steps = {key: literal.markov_steps(x, m, key) for key in (None, *range(max_order + 1))}
+    steps = {key: definitions.markov_steps(x, m, key) for key in (None, *range(max_order + 1))}
     masses = {key: prod(row) for key, row in steps.items()}
     assert {key: length.probability for key, length in c.lengths.items()} == masses
     assert c.ties == tuple(key for key in masses if masses[key] == max(masses.values()))
     assert c.best == c.ties[0]
-    chosen = literal.predictive_choices(steps)
+    chosen = definitions.predictive_choices(steps)
     assert [(step.key, step.length.probability) for step in c.trace()] == chosen
     assert c.predictive.probability == prod(p for _, p in chosen)
     assert [step.probability for step in c.steps(max_order)] == steps[max_order]
@@ -80,10 +81,7 @@ def test_example_1_is_laplaces_rule():
 @given(sequences(), st.integers(0, 3))
 def test_nonpredictive_lengths_follow_the_definition(case, order):
     x, m = case
-    pairs = Counter((tuple(x[t - order : t]), x[t]) for t in range(order, len(x)))
-    contexts = Counter(context for context, _ in pairs.elements())
-    best = prod(Fraction(n, contexts[context]) ** n for (context, _), n in pairs.items())
-    likelihood = code_length(Fraction(best, m ** min(order, len(x))))
+    likelihood = code_length(definitions.markov_likelihood(x, m, order))
     penalty = log(max(len(x), 1)) * m**order * (m - 1) / 2
     c = markov_complexity(x, m, order)
     assert c.nonpredictive_lengths[order].nats == likelihood.nats + penalty
@@ -108,7 +106,7 @@ def test_the_final_estimate_is_the_next_prediction(m, order):
     x = [rng.randrange(m) for _ in range(17)] * 3
     estimate = markov_complexity(x, m, order).estimate_at(order)
     for symbol in {x[0], m - 1, 0}:
-        assert estimate.predict(x)[symbol] == literal.markov_steps([*x, symbol], m, order)[-1]
+        assert estimate.predict(x)[symbol] == definitions.markov_steps([*x, symbol], m, order)[-1]
     if order:
         assert estimate.predict(x[: order - 1])[0] == Fraction(1, m)
         assert markov_complexity(x[:2], m, order).estimate_at(order).predict(x)[0] <= Fraction(2, m)
@@ -186,8 +184,8 @@ def test_fixed_point_logs_are_within_their_bound():
 def test_orders_that_draw_level_as_one_over_t_are_followed_exactly():
     # The two best orders then differ by less than rounded totals can see, at every step.
     n, x = 700_000, "0101011"
-    steps = {key: literal.markov_steps(x + "0" * 999, 2, key) for key in (None, *range(9))}
-    chosen = literal.predictive_choices(steps)
+    steps = {key: definitions.markov_steps(x + "0" * 999, 2, key) for key in (None, *range(9))}
+    chosen = definitions.predictive_choices(steps)
     key, last = chosen[-1]
     seen = last.numerator  # Each further 0 has the probability j/(j + 1), which telescopes.
     assert last == Fraction(seen, seen + 1)
@@ -208,3 +206,23 @@ def test_running_out_of_memory_in_the_predictive_code_is_too_large(monkeypatch):
     monkeypatch.setattr(step_costs, "fixed_point_logs", lambda most: np.empty(2**62, np.uint8))
     with pytest.raises(TooLarge, match="memory ran out"):
         _ = markov_complexity("0110", 2, 1).predictive
+
+
+@given(sequences(), st.integers(0, 3), st.sampled_from([1, Fraction(1, 2), Fraction(7, 3)]))
+def test_one_length_is_a_dirichlet_rule_in_each_context(case, order, alpha):
+    (x, m), following = case, defaultdict(list)
+    for t in range(order, len(x)):
+        following[tuple(x[t - order : t])].append(x[t])
+    prior = dict.fromkeys(range(m), Fraction(alpha))
+    steps = [
+        p for symbols in following.values() for p in definitions.dirichlet_steps(symbols, prior)
+    ]
+    expected = definitions.probability(steps) / m ** min(order, len(x))
+    assert markov_length(x, m, order, alpha=alpha).probability == expected
+
+
+def test_a_series_is_read_forwards_in_time():
+    x = pd.Series([0, 1, 1, 0, 1], pd.date_range("2020-01-01", periods=5))
+    assert markov_length(x, 2, 1).probability == Fraction(1, 36)
+    with pytest.raises(InvalidInput, match="do not run forwards"):
+        markov_complexity(x[::-1], 2, 1)
