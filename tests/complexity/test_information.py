@@ -1,7 +1,8 @@
 import mpmath
 import pytest
 
-from exactmdl.codes import decimal_length, universal_length
+from exactmdl import definitions, exact
+from exactmdl.codes import decimal_length, log_star_constant, universal_length
 from exactmdl.complexity import (
     SquaredError,
     likelihood_information,
@@ -34,6 +35,14 @@ def test_useful_information_is_the_priors_and_the_likelihoods(k):
     assert useful == neutral_length(X, signed=True) - length
     assert prior == neutral_length(X, signed=True) - guess - (universal_length(k) if k else 0)
     assert likelihood_information(length, guess, k) == useful - prior
+
+
+def test_each_information_follows_its_definition():
+    x, c, length, guess = [1, 2.5, 17], log_star_constant(), CodeLength(bits=9), CodeLength(bits=14)
+    assert useful_information(x, length).bits == definitions.useful_information(x, 9, c, exact)
+    assert prior_information(x, guess, 3).bits == definitions.prior_information(x, 14, 3, c, exact)
+    expected = definitions.likelihood_information(9, 14, 3, c, exact)
+    assert likelihood_information(length, guess, 3).bits == expected
 
 
 def test_the_precision_cancels_when_both_sides_have_it():

@@ -9,23 +9,26 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 
+import numpy as np
+
 from exactmdl.codes import evaluation
 from exactmdl.codes.terms import Formula, add, log, log_rising, x_log_x
 from exactmdl.complexity.family import Engine, enough_memory
-from exactmdl.complexity.markov.encoding import encode
 from exactmdl.complexity.markov.estimate import fitted_chain
 from exactmdl.complexity.markov.grams import Census, censuses, repeats
 from exactmdl.complexity.markov.step_costs import LaplaceCosts
 from exactmdl.complexity.race import LeadersCode
 from exactmdl.exact import CodeLength, limits, to_fmpq
 from exactmdl.models import Alphabet, Model, Symbol
+from exactmdl.models.histories import encode
 
 
 class MarkovFamily(Engine[int | None, Model]):
     """The key is the order, or None for the uniform code."""
 
     def __init__(self, sequence: Iterable[Symbol], alphabet: Alphabet, max_order: int) -> None:
-        self._x, self._alphabet, self._m = encode(sequence, alphabet), alphabet, len(alphabet)
+        self._x = np.asarray(memoryview(encode(sequence, alphabet, "sequence").places))
+        self._alphabet, self._m = alphabet, len(alphabet)
         sizes: dict[int | None, int] = {None: 0}
         sizes.update((order, self._m**order * (self._m - 1)) for order in range(max_order + 1))
         super().__init__(sizes, len(self._x))

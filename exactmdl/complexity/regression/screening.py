@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exactmdl.arrays.balls import Ball, U
+from exactmdl.arrays.balls import Ball, U, two_sum
 from exactmdl.complexity.regression.design import Columns, Design
 
 _CHUNK = 1 << 12  # Rows taken at once: few enough to stay in the cache.
@@ -39,18 +39,16 @@ def screen(design: Design, prefixes: Sequence[Columns], start: int) -> list[Tail
     pairs = list(combinations_with_replacement(range(len(places)), 2))[:-1]  # y·y is not needed.
     totals = dict.fromkeys(pairs, Ball.of(0))
     # An intercept absorbs any offset of the other columns, so remove one before it cancels digits.
-    has_intercept = design.intercept and places[0] == 1
-    origins = [_enclosed(design, p, slice(1)) * int(has_intercept and p != 1) for p in places]
+    centered = design.intercept and places[0] == 1
     squares = [Ball(*np.empty((3, n))) for _ in sizes]
     with np.errstate(all="ignore"):
         for at in (slice(row, row + chunk) for row in range(0, n, chunk)):
-            given = [_enclosed(design, place, at) for place in places]
-            row = [(x - origin).normalized() for x, origin in zip(given, origins, strict=True)]
+            row = [_enclosed(design, place, at, centered and place != 1) for place in places]
             gram = {}
             for i, j in pairs:
                 sums = _running_sums(totals[i, j], row[i] * row[j])
                 gram[i, j], totals[i, j] = sums[:-1], sums[-1]
-            errors = [given[-1], *_eliminate(gram, row)]
+            errors = [_enclosed(design, 0, at, False), *_eliminate(gram, row)]
             for k, square in zip(sizes, squares, strict=True):
                 square[at] = errors[k] * errors[k]
         return [_settled_tail(square, start) for square in squares]
@@ -79,12 +77,13 @@ def _running_sums(first: Ball, terms: Ball) -> Ball:
     return Ball(high, low, radius)
 
 
-def _enclosed(design: Design, place: int, rows: slice) -> Ball:
-    """A column's integers over 2^bits, which keeps every product far from overflow."""
-    integers, bits = design.table[place][rows], design.bits[place]
-    if isinstance(integers, np.ndarray) or bits <= 53:
-        return Ball(np.asarray(integers, float) * 2.0**-bits)
-    fixed = (np.array(integers, object) << 104) >> bits  # Two doubles hold 104 bits exactly.
+def _enclosed(design: Design, place: int, rows: slice, centered: bool) -> Ball:
+    """A column's integers, perhaps less the first. Over 2^bits, no product comes near overflow."""
+    column, bits = design.table[place], design.bits[place]
+    origin = column[0] if centered else 0
+    if isinstance(column, np.ndarray) or bits <= 53:
+        return Ball(*two_sum(np.asarray(column[rows], float) * 2.0**-bits, -origin * 2.0**-bits))
+    fixed = ((np.array(column[rows], object) - origin) << 104) >> bits  # Two doubles hold this.
     high, low = (fixed >> 52).astype(float), (fixed & (2**52 - 1)).astype(float)
     return Ball(high * 2.0**-52, low * 2.0**-104, 2.0**-104 * (bits > 104)).normalized()
 

@@ -45,14 +45,10 @@ def test_autocovariances_satisfy_the_yule_walker_equations(process):
 
 @given(processes(), st.lists(small, max_size=7))
 def test_predictions_and_length_are_those_of_the_conditional_gaussians(process, x):
-    gamma, means, variances = process.autocovariances(len(x) + 1), [], []
-    for t in range(len(x) + 1):
-        cross = [gamma[t - i] for i in range(t)]
-        weights = definitions.solve(
-            [[gamma[abs(i - j)] for j in range(t)] for i in range(t)], cross
-        )
-        means.append(process.mean + sum(w * (x[i] - process.mean) for i, w in enumerate(weights)))
-        variances.append(gamma[0] - sum(w * c for w, c in zip(weights, cross, strict=True)))
+    centered = [value - process.mean for value in x]
+    innovations = definitions.innovations([*centered, 0], process.autocovariances(len(x) + 1))
+    errors, variances = map(list, zip(*innovations, strict=True))
+    means = [value - e for value, e in zip([*x, process.mean], errors, strict=True)]
     assert [*process.predictions(x), process.predict(x)] == means
     assert list(process.error_variances(len(x) + 1)) == variances
     steps = [SquaredError(variances[t]).length([x[t] - means[t]]) for t in range(len(x))]
