@@ -11,10 +11,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from flint import arb, fmpq
+from flint import arb
 from numpy.typing import NDArray
 
-from exactmdl.exact import Undecided, to_fmpq
+from exactmdl.exact import Undecided
 from exactmdl.prediction.classes.predictors import ClassPredictor
 from exactmdl.prediction.engine.problem import Problem, iid_members, tracker_for
 from exactmdl.prediction.losses import BALLS
@@ -42,80 +42,93 @@ class Score(NamedTuple):
 
 
 class Coins:
-    """A class of coins: its distinct biases in order, and the exact selection after any counts."""
+    """A class's distinct biases in order. A coin's rank is its place among them."""
 
     def __init__(self, problem: Problem, horizon: int):
         assert isinstance(problem.predictor, ClassPredictor)
-        self._models, _, self.tie = problem.predictor.members
         self._tracker = tracker_for(problem.predictor, horizon, BALLS)
+        members = iid_members(problem)
         # Of the coins with one bias, only the heaviest can lead.
-        weights = {row[1]: w for w, row in sorted(iid_members(problem))}
-        self.biases = sorted(weights)
+        weights = dict(sorted((row[1], w) for w, row in members))
+        self.biases = list(weights)
+        living = problem.predictor.start.living.indices
+        ranks = (bisect_left(self.biases, row[1]) for _, row in members)
+        self._ranks = dict(zip(living, ranks, strict=True))
         self.scores = {
-            bias: Score(arb(weights[bias]).log(), arb(1 - bias).log(), arb(bias / (1 - bias)).log())
-            for bias in self.biases
+            rank: Score(arb(w).log(), arb(1 - bias).log(), arb(bias / (1 - bias)).log())
+            for rank, (bias, w) in enumerate(weights.items())
             if 0 < bias < 1
         }
+        self.selected = lru_cache(1024)(self._selected)
 
-    def _bias(self, index: int) -> fmpq:
-        model = self._models[index]
-        return to_fmpq(model.checked_row(model.start)[1])
-
-    def selected(self, n: int, k: int) -> fmpq:
-        """The bias that is selected after k ones in n tosses."""
-        return self._bias(self._tracker.after_counts([n - k, k]).selected())
+    def _selected(self, n: int, k: int) -> int:
+        """The rank that is selected after k ones in n tosses, decided exactly."""
+        return self._ranks[self._tracker.after_counts([n - k, k]).selected()]
 
     def is_tie(self, n: int, k: int) -> bool:
-        """Whether coins of different biases lead together."""
-        return len(set(map(self._bias, self._tracker.after_counts([n - k, k]).ties()))) > 1
+        """Whether coins of different ranks lead together."""
+        return len({self._ranks[i] for i in self._tracker.after_counts([n - k, k]).ties()}) > 1
 
 
 class Regime(NamedTuple):
     """The coins that meet on a boundary, and whether bias 0 and bias 1 lead on their strings."""
 
-    lower: fmpq | None  # None if that side has no coin but one of bias 0 or 1
-    upper: fmpq | None
+    lower: int | None  # None if that side has no coin but one of bias 0 or 1
+    upper: int | None
     zero_leads: bool
     one_leads: bool
 
 
 class Boundary:
-    """Between the coins below `bias` and the rest."""
+    """Between the coins below a rank and the rest."""
 
-    def __init__(self, coins: Coins, bias: fmpq):
-        self._coins, self._bias = coins, bias
-        self._lower = [b for b in coins.scores if b < bias]
-        self._upper = [b for b in coins.scores if b >= bias]
-        self.regime = lru_cache(64)(self._regime)
+    def __init__(self, coins: Coins, rank: int):
+        self._coins, self._rank = coins, rank
+        self._lower = [i for i in coins.scores if i < rank]
+        self._upper = [i for i in coins.scores if i >= rank]
+        self._spans: dict[Regime, tuple[int, int]] = {}  # the first and last n seen in each
         self.threshold = lru_cache(64)(self._threshold)
 
     def _is_above(self, n: int, k: int) -> bool:
-        return bool(self._coins.selected(n, k) >= self._bias)
+        return self._coins.selected(n, k) >= self._rank
 
     def _threshold(self, n: int) -> int:
-        """The fewest ones in n tosses that select a coin from `bias` up, or else n + 1."""
+        """The fewest ones in n tosses that select a coin from this rank up, or else n + 1."""
         if regime := self.regime(n):
             return int(self.thresholds(regime, n, n)[0])
         return bisect_left(range(n + 1), True, key=lambda k: self._is_above(n, k))
 
-    def _regime(self, n: int) -> Regime | None:
+    def regime(self, n: int) -> Regime | None:
         """None where three coins meet, or nearly."""
-        coins, scores = self._coins, self._coins.scores
+        for known, (first, last) in self._spans.items():
+            if first <= n <= last:
+                return known
+        if (pair := self._pair(n)) is None:
+            return None
+        coins, top = self._coins, len(self._coins.biases) - 1
         zero_leads = coins.biases[0] == 0 and coins.selected(n, 0) == 0
-        one_leads = coins.biases[-1] == 1 and coins.selected(n, n) == 1
+        regime = Regime(*pair, zero_leads, coins.biases[top] == 1 and coins.selected(n, n) == top)
+        first, last = self._spans.get(regime, (n, n))
+        self._spans[regime] = min(first, n), max(last, n)
+        return regime
+
+    def _pair(self, n: int) -> tuple[int | None, int | None] | None:
+        scores = self._coins.scores
         lower, upper = max(self._lower, default=None), min(self._upper, default=None)
         if upper is None or lower is None:
-            return Regime(lower, upper, zero_leads, one_leads)
+            return lower, upper
         # Find where `upper` overtakes the last lower coin. If another is ahead there, it does so
         # sooner, and takes its place.
-        for _ in self._upper:
-            meetings = {b: scores[b].meets(scores[upper], n) for b in self._lower}
-            lower = max(meetings, key=lambda b: meetings[b].mid())
-            values = {b: score.at(n, meetings[lower]) for b, score in scores.items()}
-            if all(values[b] < values[lower] for b in scores if b not in (lower, upper)):
-                return Regime(lower, upper, zero_leads, one_leads)
-            upper = max(self._upper, key=lambda b: values[b].mid())
-        return None
+        while True:
+            meetings = {i: scores[i].meets(scores[upper], n) for i in self._lower}
+            lower = max(meetings, key=lambda i: meetings[i].mid())
+            values = {i: score.at(n, meetings[lower]) for i, score in scores.items()}
+            if all(values[i] < values[lower] for i in scores if i not in (lower, upper)):
+                return lower, upper
+            leader = max(self._upper, key=lambda i: values[i].mid())
+            if not values[leader] > values[upper]:
+                return None
+            upper = leader
 
     def thresholds(self, regime: Regime, start: int, stop: int) -> NDArray[np.int64]:
         """`threshold` for n = start, …, stop, which are all in this regime."""
@@ -123,12 +136,14 @@ class Boundary:
         if regime.lower is None or regime.upper is None:
             k = np.zeros_like(n) if regime.lower is None else n + 1
         else:
-            k = self._along_line(self._coins.scores[regime.lower], regime.upper, n)
+            k = self._along_line(
+                self._coins.scores[regime.lower], self._coins.scores[regime.upper], n
+            )
         clipped: NDArray[np.int64] = np.clip(k, int(regime.zero_leads), n + 1 - regime.one_leads)
         return clipped
 
-    def _along_line(self, lower: Score, bias: fmpq, n: NDArray[np.int64]) -> NDArray[np.int64]:
-        upper, start, stop = self._coins.scores[bias], int(n[0]), int(n[-1])
+    def _along_line(self, lower: Score, upper: Score, n: NDArray[np.int64]) -> NDArray[np.int64]:
+        start, stop = int(n[0]), int(n[-1])
         crossing = lower.meets(upper, start)
         whole, part = divmod(_fixed_point(crossing), 1 << _POINT)
         whole = min(max(whole, -LONGEST_RUN - 2), stop + 2)  # Further out, it is clipped alike.
@@ -136,11 +151,12 @@ class Boundary:
         k: NDArray[np.int64] = whole + (line - _DOUBT >> _POINT) + 1
         in_doubt = (line - _DOUBT >> _POINT) != (line + _DOUBT >> _POINT)
         (doubts,) = np.nonzero(in_doubt & (k >= 0) & (k <= n))
+        if not len(doubts):
+            return k
         points = np.column_stack([n[doubts], k[doubts]])
-        # Evenly spaced points through two exact ties are all ties, and a named tie rule looks
+        # Evenly spaced points through two exact ties are all ties, and a tie rule of ours looks
         # at most at the parity of n.
-        periodic = len(points) > 2 and not np.diff(points, 2, axis=0).any()
-        if periodic and not callable(self._coins.tie):
+        if len(points) > 2 and not np.diff(points, 2, axis=0).any():
             first_two = points[:2].tolist()
             points = points[:2] if all(self._coins.is_tie(*x) for x in first_two) else points
         below = np.array([not self._is_above(*point) for point in points.tolist()], np.int64)

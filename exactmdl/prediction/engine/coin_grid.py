@@ -8,8 +8,10 @@ test_a_shortcut_agrees_with_the_general_engine holds it to that.
 """
 
 from collections.abc import Iterable
+from functools import reduce
 from itertools import accumulate
 from math import isqrt
+from operator import add, truediv
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,9 +32,10 @@ from exactmdl.prediction.rules import from_joints
 
 ARRAYS = Field(Ball.of, Ball.of, Ball.sqrt, log)  # type: ignore[arg-type]
 
-# By Hoeffding's inequality, counts further than √(35n) from np have a mass below 2e^−70.
-_REACH = 35
-_BLOCK = 12_000  # cells, so that the arrays stay in the cache
+# By Hoeffding's inequality, counts further than √(31n) from np have a mass below 2e^−62.
+_REACH = 31
+_BEHIND = 96  # bits
+_ROWS, _COLUMNS = 64, 180  # of a block, so that its arrays stay in the cache
 _ENTRIES = 10**7  # cells times coins, likewise for the memory
 _CELLS_A_VISIT = 40  # for one coin
 _ZERO = -(2**29)  # the exponent of 0. Sums of three fit 32 bits.
@@ -93,56 +96,72 @@ class Grid:
         self._judge: Any = problem.loss.judge(self._truth, None, ARRAYS)
         self._far = give_or_take(2 * arb(-2 * _REACH).exp() * to_fmpq(problem.ceiling))
         members = iid_members(problem)
+        self._band = min(_ENTRIES // (len(members) * _COLUMNS) + 1, _ROWS)
         weights, ones = [w for w, _ in members], [fmpq(1)] * len(members)
+        count = size + _COLUMNS
         self._zeros = _powers(weights, [row[0] for _, row in members], size + 1)
-        self._ones = _powers(ones, [row[1] for _, row in members], size + 1)
-        # pᵏ/k! for each symbol, and a last entry 0, which stands for every negative count
+        self._ones = _powers(ones, [row[1] for _, row in members], count)
+        # pᵏ/k! for each symbol
+        inverses = Scaled.of(accumulate(range(1, count), truediv, initial=arb(1)))
+        powers = _powers([fmpq(1)] * 2, self._truth, count)
         self._true_zeros, self._true_ones = (
-            Scaled.of([*accumulate(range(1, size + 1), _times_over(p), initial=arb(1)), arb(0)])
-            for p in self._truth
+            inverses.times(powers.at(np.s_[a, :count])) for a in (0, 1)
         )
 
     def steps(self, start: int) -> list[arb]:
-        """The losses after start, start + 1, … tosses: as many as make one block."""
-        cells = min(_BLOCK, _ENTRIES // len(self._ones.exponent))
-        width = min(2 * isqrt(_REACH * start), start) + 64
-        stop = min(start + min(cells // width + 1, 64), self.size)
+        """The losses after start, start + 1, … tosses: as many as make one band of the grid."""
+        stop = min(start + self._band, self.size)
         reach, p = isqrt(_REACH * stop) + 1, self._truth[1]
-        low, high = max(int(start * p) - reach, 0), min(int(stop * p) + 1 + reach, stop - 1)
-        # A row for each k and a column for each n, with one more of each for the next toss
-        k, n = np.arange(low, high + 2)[:, None], np.arange(start, stop + 1)
-        zeros = np.maximum(n - k, -1)
-        joint = self._joint(np.maximum(zeros, 0), k)
-        here = joint.at(np.s_[:-1, :-1])
-        after = [joint.at(np.s_[:-1, 1:]), joint.at(np.s_[1:, 1:])]
-        balls = [_shifted(x.ball, x.exponent - here.exponent) for x in after]
-        q: Any = from_joints(self._predictor.formula, here.ball, balls)  # type: ignore[arg-type]
-        mass = self._true_zeros.at(zeros[:-1, :-1]).times(self._true_ones.at(k[:-1]))
-        top = mass.exponent.max(axis=0)
-        sums = (_shifted(mass.ball, mass.exponent - top) * self._judge(q)).sum()
+        low, high = max(int(start * p) - reach, 0), min(int(stop * p) + 2 + reach, stop)
+        n = np.arange(start, stop + 1)[:, None]
+        factorials = [arb.fac_ui(tosses) for tosses in range(start, stop)]
+        bits = [magnitude(factorial) for factorial in factorials]
+        blocks = -((low - high) // _COLUMNS)
+        width = -((low - high) // blocks)
+        cells = Ball(0.0)
+        for first in range(low, high, width):
+            k = np.arange(first, first + width + 1)
+            zeros = n[:-1] - k[:-1]
+            mass = self._true_zeros.at(np.maximum(zeros, 0)).times(self._true_ones.at(k[:-1]))
+            shift = np.where(zeros < 0, _ZERO, mass.exponent + np.array(bits, np.int32)[:, None])
+            cells += _shifted(mass.ball, shift) * self._losses(n, k)
+        sums = Ball(*(part.T.copy() for part in cells)).sum()
         # Twice the radius covers its own roundings.
-        columns = zip(range(start, stop), top.tolist(), *(x.tolist() for x in sums), strict=True)
+        rows = zip(factorials, bits, *(part.tolist() for part in sums), strict=True)
         return [
-            (arb(high, 2 * radius) + low) * arb((1, bits)) * arb.fac_ui(tosses) + self._far
-            for tosses, bits, high, low, radius in columns
+            (arb(high, 2 * radius) + low) * factorial * arb((1, -shift)) + self._far
+            for factorial, shift, high, low, radius in rows
         ]
+
+    def _losses(self, n: NDArray[np.int64], k: NDArray[np.int64]) -> Ball:
+        """A row for each n and a column for each k, but for the last of each."""
+        joint = self._joint(np.maximum(n - k, 0), k)
+        here, after = joint.at(np.s_[:-1, :-1]), [np.s_[1:, :-1], np.s_[1:, 1:]]
+        balls = [_shifted(x.ball, x.exponent - here.exponent) for x in map(joint.at, after)]
+        q: Any = from_joints(self._predictor.formula, here.ball, balls)  # type: ignore[arg-type]
+        losses: Ball = self._judge(q)
+        return losses
 
     def _joint(self, zeros: NDArray[np.int64], ones: NDArray[np.int64]) -> Scaled:
         """ξ or ρ at these counts."""
-        exponents = self._zeros.exponent[:, zeros] + self._ones.exponent[:, ones]
+        exponents = self._zeros.exponent.take(zeros, axis=1) + self._ones.exponent[:, None, ones]
         top = exponents.max(axis=0)
         exponents -= top
-        # The coins that stay 2^120 behind the leader join the radius.
-        (near,) = np.nonzero(exponents.max(axis=(1, 2)) > -120)
-        joint = Ball(np.zeros(top.shape), 0.0, len(exponents) * 2.0**-119)
-        for j in near:
-            mass = _shifted(self._zeros.ball[j][zeros] * self._ones.ball[j][ones], exponents[j])
-            joint = joint + mass if self._predictor.rule == "bayes" else _larger(joint, mass)
+        # The coins that stay far behind the leader join the radius.
+        (near,) = np.nonzero(exponents.max(axis=(1, 2)) > -_BEHIND)
+        masses = (
+            _shifted(
+                _row(self._zeros.ball, j, zeros) * _row(self._ones.ball, j, ones), exponents[j]
+            )
+            for j in near.tolist()
+        )
+        joint = reduce(add if self._predictor.rule == "bayes" else _larger, masses)
+        joint.radius += len(exponents) * 2.0 ** (1 - _BEHIND)
         return Scaled(joint, top)
 
 
-def _times_over(p: fmpq) -> Any:
-    return lambda term, k: term * p / k
+def _row(table: Ball, j: int, places: NDArray[np.int64]) -> Ball:
+    return Ball(table.high[j].take(places), table.low[j].take(places), table.radius[j].take(places))
 
 
 class GridSeries(Series):

@@ -168,4 +168,4 @@ class Series:
 
 
 def _is_accurate(ball: Scalar, precision: int) -> bool:
-    return not isinstance(ball, arb) or ball.rel_accuracy_bits() >= precision - UNUSED_BITS
+    return not isinstance(ball, arb) or ball.rel_accuracy_bits() >= precision - UNUSED_BITS - 8

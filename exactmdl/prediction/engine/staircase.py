@@ -13,7 +13,7 @@ test_a_shortcut_agrees_with_the_general_engine holds it to that.
 """
 
 from bisect import bisect_right, insort
-from itertools import accumulate, compress, pairwise
+from itertools import pairwise
 from operator import itemgetter, mul
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ from flint import arb, fmpq
 
 from exactmdl.exact import limits
 from exactmdl.exact.precision import at_precision
+from exactmdl.exact.refinement import magnitude
 from exactmdl.prediction.engine.boundary import LONGEST_RUN, Boundary, Coins, Regime
 from exactmdl.prediction.engine.counts import binomial_mass, give_or_take
 from exactmdl.prediction.engine.problem import Problem, true_row, widest
@@ -29,9 +30,11 @@ from exactmdl.prediction.engine.series import Horizon, Series
 from exactmdl.prediction.engine.walk import as_ball
 from exactmdl.prediction.losses import Scalar
 
-# A chance within 2^(this − precision) of 0 or 1 is not computed. 2^24 such steps still leave a sum
-# 72 of its first 128 bits.
-_UNUSED_BITS = 32
+# A chance within 2^(this − precision) of 0 or 1 is not computed. A million such steps leave a sum
+# 68 of its first 128 bits.
+_UNUSED_BITS = 40
+# The recurrence has this many bits less, and so fits four of Python's 30-bit digits at first.
+_SPARED_BITS = 20
 
 
 class Point(NamedTuple):
@@ -90,20 +93,23 @@ class Staircase:
         n, rises = np.arange(start + 1, stop + 1), np.diff(ones)
         tops = n * np.array([int(p.q - p.p), int(p.p)], kind)[rises]
         bottoms = np.where(rises, ones[1:], n - ones[1:]).astype(kind) * int(p.q)
-        fall = int(float((first / last).log()) * 1.45)  # in bits
-        f = unit = 1 << self._precision + max(fall, 0)
-        masses = [f := f * a // b for a, b in zip(tops.tolist(), bottoms.tolist(), strict=True)]
-        # Each floor takes less than 1 from a mass that is left at least `least`. So no true mass
-        # exceeds its integer by a factor of more than (1 + 1/least)^steps.
-        steps, least = stop - start, min(masses)
-        scale = first / unit * (1 + give_or_take((steps / arb(least)).expm1()))
-        # Σ f(n) and Σ [k rises] f(n + 1), and each again times the steps that follow it.
-        gains = list(accumulate(masses[:-1], initial=unit))
-        losses = list(compress(masses, rises.tolist()))
-        following = (stop - n[rises > 0]).tolist()
-        change = scale * gains.pop() * p - scale * sum(losses)
-        excess = scale * sum(gains) * p - scale * sum(map(mul, losses, following))
-        return Point(stop, chance + change, total + chance * steps + excess)
+        fall = max(magnitude(first) - magnitude(last), 0)
+        f = unit = 1 << self._precision - _SPARED_BITS + fall
+        gained = lost = all_gained = all_lost = 0  # Σ f(n), Σ [k rises] f(n + 1), and their sums
+        for top, bottom, up in zip(tops.tolist(), bottoms.tolist(), rises.tolist(), strict=True):
+            all_gained += gained
+            all_lost += lost
+            gained += f
+            f = f * top // bottom
+            if up:
+                lost += f
+        # Every floor rounds down, so a true mass over its integer only grows from first to last.
+        scale = (first / unit).union(last / f)
+        change, excess = (
+            scale * gained * p - scale * lost,
+            scale * all_gained * p - scale * all_lost,
+        )
+        return Point(stop, chance + change, total + chance * (stop - start) + excess)
 
 
 class StaircaseSeries(Series):
@@ -122,7 +128,7 @@ class StaircaseSeries(Series):
         limits.VISITS.check(last, "This sum converges too slowly for an infinite horizon.")
         if precision not in self._staircases:
             coins = Coins(problem, self.end(precision))
-            boundaries = [Boundary(coins, bias) for bias in coins.biases[1:]]
+            boundaries = [Boundary(coins, rank) for rank in range(1, len(coins.biases))]
             staircases = [Staircase(boundary, truth[1], precision) for boundary in boundaries]
             self._staircases[precision] = coins, staircases
         coins, staircases = self._staircases[precision]

@@ -8,6 +8,7 @@ with a new question first asks all the old ones again, and raises if any answer 
 from collections.abc import Callable, Hashable
 from copy import copy
 from fractions import Fraction
+from sys import getsizeof
 from typing import Any
 
 from exactmdl.exact import InvalidInput, brief, limits
@@ -15,13 +16,13 @@ from exactmdl.models import FiniteModel, Model, Predictor, Row, State, Symbol
 from exactmdl.models.protocol import hashable
 from exactmdl.prediction.classes.posterior import Members
 from exactmdl.prediction.classes.predictors import ClassPredictor
-from exactmdl.prediction.engine.trackers import bytes_of
 from exactmdl.prediction.losses import StepLoss
 
 # Past this many bytes, further answers are not kept. They are then held to the first ones through
 # the results alone: `deferred` refuses any value that leaves an earlier enclosure.
-ROOM = 250_000_000
+ROOM = 400_000_000
 _BYTES_AN_ENTRY = 200
+_DEPTH = 4  # An answer's parts take a few times the bytes of the tuple that holds them.
 _UNASKED = object()
 
 
@@ -83,7 +84,7 @@ class Recording:
                 transcript.recheck()
             answer = self._function(*question)
             if transcript.room > 0:
-                transcript.room -= _BYTES_AN_ENTRY + bytes_of(answer, 1)
+                transcript.room -= _BYTES_AN_ENTRY + getsizeof(answer) * _DEPTH
                 self._answers[question] = answer
         return answer
 

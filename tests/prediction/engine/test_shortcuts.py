@@ -99,7 +99,8 @@ def test_a_boundary_parts_the_counts_as_the_definition_does(models):
 
     def thresholds():
         coins = Coins(pose(Bernoulli("1/2"), models.predictor("static"), 8, LOSSES["square"]), 8)
-        return {b: [*map(Boundary(coins, b).threshold, range(8))] for b in coins.biases[1:]}
+        boundaries = {b: Boundary(coins, rank) for rank, b in enumerate(coins.biases) if rank}
+        return {b: [*map(boundary.threshold, range(8))] for b, boundary in boundaries.items()}
 
     for bias, found in at_precision(200, thresholds).items():
         assert found == [sum(b < exact.to_fraction(bias) for b in row) for row in biases]
