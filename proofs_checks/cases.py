@@ -91,9 +91,10 @@ def cases(draw, leaky=True):
     tie = draw(st.sampled_from([models.tie] * 3 + [last_tied]))
     horizon = 4 - draw(st.integers(0, 3))  # Hypothesis favours small numbers.
     case = Case(ModelClass(models.models, models.weights, tie=tie), truth, horizon)
-    tied = [x for x in case.past if models.two_part(x) and len(models.ties(x)) > 1]
-    anywhere = histories(len(case.alphabet), horizon - 1)
-    return case._replace(x=draw(st.sampled_from(tied) | anywhere if tied else anywhere))
+    x = draw(histories(len(case.alphabet), horizon - 1))
+    if draw(st.booleans()):  # Move to a tie, if there is one.
+        x = next((y for y in [x, *case.past[:7]] if len(models.ties(y)) > 1), x)
+    return case._replace(x=x)
 
 
 FAIR = Bernoulli("1/2")

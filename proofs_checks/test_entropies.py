@@ -137,6 +137,5 @@ def test_gaussian_length_is_least_at_the_fit():
     least, y = n * sympy.log(2 * sympy.pi * sympy.E * fitted) / 2, fitted / v
     excess = n * (shift**2 / v + y - 1 - sympy.log(y)) / 2
     assert sympy.expand(sympy.expand_log(length - least - excess)) == 0
-    at_the_fit = d.gaussian_length([Fraction(e) for e in (-2, -1, 0, 3)], Fraction(7, 2), sympy)
-    ours = sympy.sympify(gaussian_length([1, 2, 3, 6]).nats).doit()
-    assert sympy.expand_log(ours - at_the_fit, factor=True).expand() == 0
+    at_the_fit = d.gaussian_length([Fraction(e) for e in (-2, -1, 0, 3)], Fraction(7, 2), exact)
+    assert gaussian_length([1, 2, 3, 6]).nats == at_the_fit

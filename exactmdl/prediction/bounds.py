@@ -11,18 +11,16 @@ from exactmdl.exact import (
     brief,
     log,
     read_choice,
-    read_integer,
     read_positive,
     to_fmpq,
 )
 from exactmdl.models import Model, Predictor
 from exactmdl.prediction.classes.finite import ModelClass, check_class
-from exactmdl.prediction.expectation import check_truth, expected_loss
-from exactmdl.prediction.inequality import Bound as Bound
-from exactmdl.prediction.inequality import Cap
-from exactmdl.prediction.losses import LOSSES, Field, Formula, Scalars
+from exactmdl.prediction.expectation import Horizon, check_truth, expected_loss, read_horizon
+from exactmdl.prediction.inequality import Bound, Cap
+from exactmdl.prediction.losses import LOSSES, Field, Formula, Scalar, Scalars
 from exactmdl.prediction.normalizers import normalizer_sum
-from exactmdl.prediction.rules import RULES, Scalar
+from exactmdl.prediction.rules import RULES
 
 # The constant c of Corollary 14, and the statement that first bounds the square loss by c/w.
 CONSTANTS = {
@@ -122,7 +120,7 @@ def loss_caps(prior: Prior, rule: str, loss: str) -> list[Cap]:
 def loss_bounds(
     models: ModelClass,
     truth: Model,
-    horizon: int,
+    horizon: Horizon,
     *,
     rule: str,
     loss: str = "square",
@@ -142,15 +140,15 @@ def loss_bounds(
     KL loss has the bounds with a logarithm of the first two rows, and dynamic has ln(1/w) and B(0).
     There is none for hybrid, for absolute loss, or for static KL.
 
-    `left` is the loss if you have it already: the total of a `loss_curve`, or the loss of your own
-    implementation of the rule.
+    The horizon may be `math.inf` wherever `expected_loss` takes that. `left` is the loss if you
+    have it already: a `loss_curve`'s total, or the loss of your own implementation of the rule.
 
     >>> from exactmdl.prediction import example_8
     >>> paper, ours = loss_bounds(*example_8(4), 10, rule="static", loss="hellinger")
     >>> paper, ours.attained
     (Bound(Corollary 14: hellinger loss of static = 6 ≤ 84 = 21/w), True)
     """
-    horizon = read_integer(horizon, "horizon")
+    horizon = read_horizon(horizon)
     caps = loss_caps(read_prior(models, truth), rule, loss)
     if not caps:
         return ()
@@ -159,7 +157,7 @@ def loss_bounds(
     return Bound.of(f"{loss} loss of {rule}", Real(left), caps)
 
 
-def normalizer_bounds(models: ModelClass, truth: Model, horizon: int) -> tuple[Bound, ...]:
+def normalizer_bounds(models: ModelClass, truth: Model, horizon: Horizon) -> tuple[Bound, ...]:
     """Return Theorems 9 and 12, and the distance of dynamic from static MDL in Corollary 13.
 
     With u the sum of a predicted row: Σ E |ln u| ≤ 2/w and Σ E |1 − u| ≤ 2/w for dynamic,
@@ -187,7 +185,7 @@ def normalizer_bounds(models: ModelClass, truth: Model, horizon: int) -> tuple[B
     )
 
 
-def all_bounds(models: ModelClass, truth: Model, horizon: int) -> tuple[Bound, ...]:
+def all_bounds(models: ModelClass, truth: Model, horizon: Horizon) -> tuple[Bound, ...]:
     """Return `loss_bounds` for every rule and loss, and then `normalizer_bounds`.
 
     >>> from exactmdl.prediction import example_19
@@ -199,7 +197,7 @@ def all_bounds(models: ModelClass, truth: Model, horizon: int) -> tuple[Bound, .
     return *losses, *normalizer_bounds(models, truth, horizon)
 
 
-def large_errors(truth: Predictor, predictor: Predictor, horizon: int, epsilon: Number) -> Real:
+def large_errors(truth: Predictor, predictor: Predictor, horizon: Horizon, epsilon: Number) -> Real:
     """Return the expected number of steps at which |μ(a|x) − q(a|x)| > epsilon for some symbol a.
 
     >>> from exactmdl.prediction import example_8
@@ -207,8 +205,9 @@ def large_errors(truth: Predictor, predictor: Predictor, horizon: int, epsilon: 
     >>> large_errors(truth, models.predictor("bayes"), 10, "1/4").as_fraction()
     Fraction(2, 1)
     """
-    is_large = partial(_is_large, to_fmpq(read_positive(epsilon, "epsilon")))
-    return expected_loss(truth, predictor, horizon, loss=Formula(is_large, 1))
+    size = read_positive(epsilon, "epsilon")
+    is_large = Formula(partial(_is_large, to_fmpq(size)), most=1, steepest=1 / size)
+    return expected_loss(truth, predictor, horizon, loss=is_large)
 
 
 def _is_large(epsilon: Scalar, field: Field, p: Scalars, q: Scalars) -> int | None:
@@ -219,7 +218,7 @@ def _is_large(epsilon: Scalar, field: Field, p: Scalars, q: Scalars) -> int | No
 
 
 def large_error_bounds(
-    models: ModelClass, truth: Model, horizon: int, *, rule: str, epsilon: Number
+    models: ModelClass, truth: Model, horizon: Horizon, *, rule: str, epsilon: Number
 ) -> tuple[Bound, ...]:
     """Return `large_errors` against B/ε², for each bound B on the rule's square loss.
 
@@ -227,7 +226,7 @@ def large_error_bounds(
     >>> large_error_bounds(*example_8(4), 10, rule="static", epsilon="1/2")[0]
     Bound(Corollary 13: errors of static above 1/2 = 3 ≤ 336 = (21/w)/ε²)
     """
-    size, horizon = read_positive(epsilon, "epsilon"), read_integer(horizon, "horizon")
+    size, horizon = read_positive(epsilon, "epsilon"), read_horizon(horizon)
     caps = [
         cap._replace(formula=f"({cap.formula})/ε²", value=cap.value / size**2)
         for cap in loss_caps(read_prior(models, truth), rule, "square")

@@ -1,15 +1,17 @@
 """Acting on predictions under any bounded loss (Section 8.1 of Poland and Hutter)."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
+from math import inf
 
-from flint import fmpq
+from flint import fmpq, fmpq_mat
 
 from exactmdl.exact import (
+    INFINITY,
+    InvalidInput,
     Real,
     read_choice,
-    read_integer,
     sqrt,
     to_fmpq,
 )
@@ -17,11 +19,11 @@ from exactmdl.models import Model, Predictor, Row, State, Symbol
 from exactmdl.models.protocol import check_machine
 from exactmdl.prediction.bounds import CONSTANTS, Prior, kl_caps, loss_caps, read_prior
 from exactmdl.prediction.classes.finite import ModelClass
-from exactmdl.prediction.expectation import expected_loss
+from exactmdl.prediction.expectation import Horizon, expected_loss, read_horizon
 from exactmdl.prediction.inequality import Bound, Cap
 from exactmdl.prediction.loss_table import LossTable, Table, risks
-from exactmdl.prediction.losses import EXACT, Extent, Field, Scalars, StepLoss
-from exactmdl.prediction.rules import RULES, Scalar
+from exactmdl.prediction.losses import EXACT, Extent, Field, Judge, Scalar, Scalars, Slope, StepLoss
+from exactmdl.prediction.rules import RULES
 
 
 def _read_loss_table(table: LossTable | Table) -> LossTable:
@@ -45,7 +47,7 @@ class _Acting(StepLoss):
     def step(self, state: State, symbol: Symbol) -> State:
         return self.table.step(state, symbol)
 
-    def judge(self, p: Sequence[fmpq], state: State, field: Field) -> Callable[[Scalars], Scalar]:
+    def judge(self, p: Sequence[fmpq], state: State, field: Field) -> Judge:
         # Of actions with the same losses only the first is ever taken, and balls cannot part them.
         distinct = dict.fromkeys(self.columns(state))
         columns = [list(map(to_fmpq, column)) for column in distinct]
@@ -58,8 +60,12 @@ class _Acting(StepLoss):
         low, high = self.table.low, self.table.high
         return high - low if self._regret else max(-low, high)
 
+    def slope(self, extent: Extent) -> Slope:
+        # The action for q is best for q, so its regret is at most (p − q) · (u − v).
+        return self.table.high - self.table.low if self._regret else None
 
-def _cost(field: Field, columns: Sequence[Scalars], costs: Scalars, q: Scalars) -> Scalar:
+
+def _cost(field: Field, columns: Sequence[Scalars], costs: Scalars, q: Scalars) -> Scalar | None:
     expected = risks(columns, q)
     least = min(expected)
     close = [y for y, risk in enumerate(expected) if not risk > least]
@@ -80,7 +86,9 @@ def decision_loss(
     return expected_loss(truth, predictor, horizon, loss=_Acting(table, truth, regret=False))
 
 
-def regret(truth: Predictor, predictor: Predictor, horizon: int, table: LossTable | Table) -> Real:
+def regret(
+    truth: Predictor, predictor: Predictor, horizon: Horizon, table: LossTable | Table
+) -> Real:
     """Return the predictor's `decision_loss` less that of acting on the truth itself.
 
     >>> from exactmdl.models import Row, Bernoulli, Laplace
@@ -91,7 +99,7 @@ def regret(truth: Predictor, predictor: Predictor, horizon: int, table: LossTabl
 
 
 def regret_bounds(
-    models: ModelClass, truth: Model, horizon: int, table: LossTable | Table, *, rule: str
+    models: ModelClass, truth: Model, horizon: Horizon, table: LossTable | Table, *, rule: str
 ) -> tuple[Bound, ...]:
     """Return every bound on a rule's regret. L is the truth's own loss, for losses in [0, 1].
 
@@ -100,6 +108,7 @@ def regret_bounds(
     Through a bound D on KL loss:         2D + 2√(DL), and our sharper D + √(D² + 4DL).
 
     Other losses are first mapped onto [0, 1], and the bounds are scaled back. Hybrid has none.
+    The horizon may be `math.inf` for a fixed table. Then L, and so the bound, is often infinite.
 
     >>> from exactmdl.prediction import example_8
     >>> regret_bounds(*example_8(4), 10, [[0, 1], [1, 0]], rule="static")[0]
@@ -107,14 +116,45 @@ def regret_bounds(
     """
     prior = read_prior(models, truth)
     table = _read_loss_table(table)
-    span, floor = table.high - table.low, table.low * read_integer(horizon, "horizon")
+    horizon, span = read_horizon(horizon), table.high - table.low
     if read_choice(rule, RULES, "rule") == "hybrid":
         return ()
-    own = (decision_loss(truth, truth, horizon, table) - floor) / span
-    caps = [cap._replace(value=span * cap.value) for cap in _regret_caps(prior, rule, own)]
-    return Bound.of(
-        f"regret of {rule}", regret(truth, models.predictor(rule), horizon, table), caps
+    if horizon == inf and table.varies:
+        raise InvalidInput("Regret has bounds at an infinite horizon only for a fixed loss table.")
+    left = regret(truth, models.predictor(rule), horizon, table)
+    if horizon == inf:
+        own = _own_loss_for_ever(truth, table)
+    else:
+        own = decision_loss(truth, truth, int(horizon), table) - table.low * horizon
+    caps = [cap._replace(value=span * cap.value) for cap in _regret_caps(prior, rule, own / span)]
+    return Bound.of(f"regret of {rule}", left, caps)
+
+
+def _own_loss_for_ever(truth: Model, table: LossTable) -> Real:
+    """The truth's loss above the table's floor. By states it solves L = cost + P L, or is ∞.
+
+    The truth has few states, or else its regret over all time was refused.
+    """
+    columns = table.columns(table.start, truth.alphabet)
+    states, moves = [truth.start], dict[tuple[State, State], Fraction]()
+    for state in states:
+        for symbol, p in zip(truth.alphabet, truth.checked_row(state), strict=True):
+            if p:
+                after = truth.step(state, symbol)
+                moves[state, after] = moves.get((state, after), 0) + p
+                states += [after] * (after not in states)
+    cost = {s: min(risks(columns, truth.checked_row(s))) - table.low for s in states}
+    costly = {s for s in states if cost[s]}  # and then every state that can lead to one
+    while more := {s for s, after in moves if after in costly} - costly:
+        costly |= more
+    if not (live := [s for s in states if s in costly]):
+        return Real(0)
+    system = fmpq_mat(
+        [[to_fmpq(Fraction((s == t) - moves.get((s, t), 0))) for t in live] for s in live]
     )
+    if not system.det():  # The truth can stay among those states for ever.
+        return INFINITY
+    return Real(system.solve(fmpq_mat([[to_fmpq(cost[s])] for s in live]))[0, 0])
 
 
 # Scaling a row does not change its action, so each of these acts as a rule with better bounds.
@@ -122,8 +162,11 @@ _ACTS_AS = {"dynamic": "dynamic-normalized", "static-normalized": "static"}
 
 
 def _regret_caps(prior: Prior, rule: str, own: Real) -> list[Cap]:
+    def times_own(bound: Real) -> Real:
+        return own * bound if bound else bound  # A bound of 0 leaves no regret, even if L is ∞.
+
     def through_hellinger(cap: Cap, ours: bool) -> Cap:
-        value = 2 * cap.value + 2 * sqrt(2 * cap.value * own)
+        value = 2 * cap.value + 2 * sqrt(2 * times_own(cap.value))
         return Cap("Theorem 27", f"2h + 2√(2hL) for h = {cap.formula}", value, ours)
 
     caps, twin = [], _ACTS_AS.get(rule, rule)
@@ -134,8 +177,8 @@ def _regret_caps(prior: Prior, rule: str, own: Real) -> list[Cap]:
     # docs/bounds.md derives these two.
     for _, formula, d, sharper in kl_caps(prior, twin):
         if sharper:
-            form, value = "D + √(D² + 4DL)", d + sqrt(d * d + 4 * d * own)
+            form, value = "D + √(D² + 4DL)", d + sqrt(d * d + 4 * times_own(d))
         else:
-            form, value = "2D + 2√(DL)", 2 * d + 2 * sqrt(d * own)
+            form, value = "2D + 2√(DL)", 2 * d + 2 * sqrt(times_own(d))
         caps.append(Cap("Lemma 24", f"{form} for D = {formula}", value, sharper or twin != rule))
     return caps

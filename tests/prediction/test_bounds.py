@@ -1,4 +1,5 @@
 from fractions import Fraction
+from math import inf
 
 import pytest
 from hypothesis import given
@@ -73,8 +74,21 @@ def test_a_bound_missed_by_a_hair_is_not_attained():
     assert f"{bound.slack:.20e}" == f"{log(1 + Fraction(1, 2**1500)):.20e}"
 
 
+def test_every_bound_holds_over_all_time():
+    truth = Bernoulli("1/5")
+    models = ModelClass([truth, Bernoulli("4/5")], ["1/3", "2/3"])
+    for forever, early in zip(
+        all_bounds(models, truth, inf), all_bounds(models, truth, 3), strict=True
+    ):
+        assert forever.holds and forever.bound == early.bound
+    assert loss_bounds(models, truth, inf, rule="bayes", loss="kl")[0].attained
+    assert loss_bounds(*example_8(5), inf, rule="static", loss="hellinger")[1].attained
+    [_, ours] = large_error_bounds(*example_8(5), inf, rule="static", epsilon="1/2")
+    assert ours.left == 4 and ours.holds
+
+
 def test_a_known_loss_is_not_computed_again():
-    paper, ours = loss_bounds(*example_8(4), 10**100, rule="static", left="6.2")
+    paper, ours = loss_bounds(*example_8(4), 10**6, rule="static", left="6.2")
     assert paper.left == Fraction(31, 5) and paper.holds and not ours.holds
 
 

@@ -1,4 +1,5 @@
 from fractions import Fraction
+from math import inf
 
 import pandas as pd
 import pytest
@@ -7,7 +8,7 @@ from hypothesis import strategies as st
 
 from exactmdl import definitions as d
 from exactmdl.exact import InvalidInput, log, sqrt
-from exactmdl.models import IID, Bernoulli, Laplace
+from exactmdl.models import IID, Bernoulli, Laplace, Markov, Product
 from exactmdl.prediction import LossTable, ModelClass, decision_loss, regret, regret_bounds
 from exactmdl.verify.strategies import problems, rules
 
@@ -125,6 +126,40 @@ def test_a_later_change_to_a_table_changes_nothing():
     assert table.action(Bernoulli("3/4"), "") == 1
     with pytest.raises(AttributeError):
         table.high = 0
+
+
+def test_a_function_that_changes_later_changes_nothing():
+    losses = [
+        decision_loss(Bernoulli("3/4"), Laplace(2), 2, lambda x: [[0, k], [k, 0]])  # noqa: B023
+        for k in (1, Fraction(1, 3))
+    ]
+    assert [loss.as_fraction() for loss in losses] == [Fraction(9, 8), Fraction(3, 8)]
+
+
+def test_regret_over_all_time():
+    coin = Bernoulli("1/5")
+    coins = ModelClass([Bernoulli(1), coin], ["1/2", "1/2"])
+    # The rival leads after t ones, which have probability 5⁻ᵗ, and then errs by 3/5.
+    for bound in regret_bounds(coins, coin, inf, ZERO_ONE, rule="static"):
+        assert f"{bound.left:.30f}" == f"{0.75:.30f}" and bound.bound.is_infinite and bound.holds
+    for bound in regret_bounds(ModelClass([coin], [1]), coin, inf, ZERO_ONE, rule="bayes"):
+        assert bound.bound == 0 and bound.attained
+    with pytest.raises(InvalidInput, match="fixed loss table"):
+        regret_bounds(coins, coin, inf, lambda x: ZERO_ONE, rule="static")
+
+
+@pytest.mark.parametrize(
+    ("truth", "own"),
+    [
+        (Bernoulli(1), 0),
+        (Product([[0, 1], ["1/2", "1/2"], ["1/3", "2/3"], [1, 0]]), Fraction(5, 6)),
+        (Markov([["1/4", "3/4"], [0, 1]], [1, 0]), Fraction(1, 3)),  # 4/3 steps that cost 1/4
+    ],
+)
+def test_a_truth_that_ends_in_certainty_has_a_finite_loss_for_ever(truth, own):
+    models = ModelClass([truth, Bernoulli(0)], ["1/2", "1/2"])
+    paper, ours = regret_bounds(models, truth, inf, [[-1, 2], [2, -1]], rule="static")
+    assert paper.bound == 3 * (84 + 2 * sqrt(84 * own)) and ours.holds
 
 
 def test_a_summary_lets_histories_merge():
