@@ -6,13 +6,12 @@ tests/models/test_arithmetic_coding.py compares them.
 """
 
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
-from itertools import accumulate
+from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
 from flint import arb, fmpz
 
-from exactmdl.exact import limits, to_fmpq
+from exactmdl.exact import limits
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 from exactmdl.models.histories import Encoded
 from exactmdl.models.protocol import Model, State
@@ -26,15 +25,16 @@ Word: TypeAlias = tuple[fmpz, int]  # a code word as a number, and its length
 
 
 class BallMachine(NamedTuple):
-    """A model whose rows are balls at flint's current precision. It steps by place."""
+    """A model in balls at flint's current precision. A state stands for a history x."""
 
     start: State
-    row: Callable[[State], Sequence[arb]]
+    mass: Callable[[State], arb]  # ν(x)
+    before: Callable[[State, int], arb]  # Σ ν(xa) over the symbols a before a place
     step: Callable[[State, int], State]
 
 
 class Mixture(Model):
-    """A model whose exact rows are long fractions, and which can give them as balls."""
+    """A model whose exact rows are long fractions, and which can run in balls."""
 
     @abstractmethod
     def _in_balls(self) -> BallMachine: ...
@@ -45,25 +45,38 @@ class _Interval:
 
     def __init__(self, model: Mixture, bits: int):
         self._machine, self._bits = model._in_balls(), bits + _GUARD_BITS
-        self._state = self._machine.start
-        self.low, self.width = arb(0), arb(to_fmpq(model.checked_mass()))
+        self.low = arb(0)
+        self._enter(self._machine.start)
 
-    def room(self) -> int:
-        """The bits of the width that still matter. The narrower it is, the fewer."""
+    def _enter(self, state: State) -> None:
+        self._state, self.width = state, self._machine.mass(state)
         mantissa, exponent = self.width.mid().man_exp()
-        return self._bits + int(exponent) + mantissa.bit_length()
+        # The narrower the interval, the fewer bits of its width still matter.
+        self.precision = self._bits + int(exponent) + mantissa.bit_length()
 
-    def row(self) -> Sequence[arb]:
-        return at_precision(self.room(), self._machine.row, self._state)
+    def cut(self, place: int) -> arb:
+        """Where the cell of a symbol begins."""
+        if not place:
+            return self.low
+        return self.low + at_precision(self.precision, self._machine.before, self._state, place)
 
-    def narrow(self, row: Sequence[arb], place: int) -> None:
-        self.low += at_precision(self.room(), self._step, row, place)
+    def narrow(self, place: int, cut: arb) -> None:
+        self.low = cut
+        self._enter(at_precision(self.precision, self._machine.step, self._state, place))
 
-    def _step(self, row: Sequence[arb], place: int) -> arb:
-        below = self.width * sum(row[:place])
-        self.width *= row[place]
-        self._state = self._machine.step(self._state, place)
-        return below
+    def narrow_to(self, point: arb, size: int) -> int | None:
+        """Narrow to the last of `size` cells that begins at or below the point, and return it."""
+        place, stop, low = 0, size, self.low
+        while place + 1 < stop:
+            middle = (place + stop) // 2
+            if (cut := self.cut(middle)) <= point:
+                place, low = middle, cut
+            elif cut > point:
+                stop = middle
+            else:
+                return None
+        self.narrow(place, low)
+        return place
 
     def word(self, prefix_free: bool) -> Word | None:
         """⌈low · 2ᴸ⌉ and L."""
@@ -97,7 +110,7 @@ def encode_in_balls(model: Mixture, x: Encoded, prefix_free: bool) -> Word | Non
     def run() -> Word | None:
         interval = _Interval(model, bits)
         for place in x.places:
-            interval.narrow(interval.row(), place)
+            interval.narrow(place, interval.cut(place))
         return interval.word(prefix_free)
 
     return at_precision(bits + _GUARD_BITS, run)
@@ -118,26 +131,16 @@ def decode_in_balls(model: Mixture, word: str, length: int, prefix_free: bool) -
     def run() -> Decoded | None:
         interval, places = _Interval(model, bits), list[int]()
         point = arb((fmpz(int(word or "0", 2)), -len(word)))
-        while len(places) < length:
-            if interval.room() < _GUARD_BITS - 1 or not interval.width > 0:
-                too_narrow = interval.width < arb((1, -len(word)))
-                return Decoded(places, None) if too_narrow else None
-            row, offset = interval.row(), point - interval.low
-            place = at_precision(interval.room(), _place_of, offset, interval.width, row)
-            if place is None or place == len(row):
-                return None if place is None else Decoded(places, None)
+        narrowest = arb((1, -len(word)))
+        while not interval.width < narrowest:
+            if len(places) == length:
+                found = interval.word(prefix_free)
+                return None if found is None else Decoded(places, found)
+            if interval.precision < _GUARD_BITS - 1:
+                return None
+            if (place := interval.narrow_to(point, len(model.alphabet))) is None:
+                return None
             places.append(place)
-            interval.narrow(row, place)
-        found = interval.word(prefix_free)
-        return None if found is None else Decoded(places, found)
+        return Decoded(places, None)
 
     return at_precision(bits + _GUARD_BITS, run)
-
-
-def _place_of(offset: arb, width: arb, row: Sequence[arb]) -> int | None:
-    """The cell that holds offset/width, or len(row) if that is in the part that the row leaks."""
-    point = offset / width
-    for place, end in enumerate(accumulate(row)):
-        if not point >= end:
-            return place if point < end else None
-    return len(row)

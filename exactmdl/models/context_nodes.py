@@ -83,10 +83,22 @@ def built(
     return Node(weighting, counts, children, estimate(tuple(sorted(counts.values()))))
 
 
-def predicted(root: Node[N], context: tuple[int, ...]) -> list[N]:
+def mass_before(node: Node[N], context: tuple[int, ...], symbol: int) -> N:
+    """Σ P_w after one more symbol, over those before this one. P_w is linear along the context."""
+    weighting, counts = node._weighting, node._counts
+    earlier = sum([count for a, count in counts.items() if a < symbol])
+    estimate = node._estimate * weighting.rule(earlier, sum(counts.values()), symbols=symbol)
+    if not context or not counts:
+        return estimate
+    child = node._children.get(context[-1]) or unseen(weighting)
+    others: list[N] = [c._weighted for c in node._children.values() if c is not child]
+    return weighting.weighted(estimate, [*others, mass_before(child, context[:-1], symbol)])
+
+
+def predicted(root: Node[fmpq], context: tuple[int, ...]) -> list[fmpq]:
     """The next row: the rule of each present context, times the chance that the tree ends there."""
     weighting = root._weighting
-    everyone, extra = 0 * weighting.one, dict[int, N]()
+    everyone, extra = fmpq(0), dict[int, fmpq]()
     for node, chance in _leaves(root, context):
         share = chance * weighting.rule(0, sum(node._counts.values()))
         everyone += share
@@ -98,10 +110,10 @@ def predicted(root: Node[N], context: tuple[int, ...]) -> list[N]:
     return row
 
 
-def _leaves(node: Node[N], context: tuple[int, ...]) -> Iterator[tuple[Node[N], N]]:
+def _leaves(node: Node[fmpq], context: tuple[int, ...]) -> Iterator[tuple[Node[fmpq], fmpq]]:
     """The present contexts, each with the posterior probability that the tree ends there."""
     weighting = node._weighting
-    left = weighting.one
+    left = fmpq(1)
     for a in reversed(context):
         if not node._counts:
             break

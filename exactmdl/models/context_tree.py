@@ -5,7 +5,7 @@ tests/models/test_context_tree.py holds lengths, rows and steps to the recursion
 
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import Any, final
+from typing import final
 
 from flint import arb, fmpq
 
@@ -23,7 +23,15 @@ from exactmdl.exact import (
 )
 from exactmdl.models.ball_coding import BallMachine, Mixture
 from exactmdl.models.context_counts import CountedTree, shapes
-from exactmdl.models.context_nodes import built, grown, predicted, unseen, weighted_probability
+from exactmdl.models.context_nodes import (
+    Node,
+    built,
+    grown,
+    mass_before,
+    predicted,
+    unseen,
+    weighted_probability,
+)
 from exactmdl.models.context_weighting import Weighting
 from exactmdl.models.finite import describe
 from exactmdl.models.histories import Encoded, encode
@@ -75,7 +83,8 @@ class ContextTree(ParametricModel, Mixture):
 
     @final
     def row(self, state: State) -> Row:
-        return tuple(map(to_fraction, _row(state)))
+        context, root = state
+        return tuple(map(to_fraction, predicted(root, context)))
 
     @final
     def step(self, state: State, symbol: Symbol) -> State:
@@ -83,7 +92,7 @@ class ContextTree(ParametricModel, Mixture):
 
     def _in_balls(self) -> BallMachine:
         weighting = Weighting(len(self.alphabet), self.weight, self.alpha, arb(1))
-        return BallMachine((self.start[0], unseen(weighting)), _row, _step)
+        return BallMachine((self.start[0], unseen(weighting)), _mass, _before, _step)
 
     def follow(self, history: Encoded) -> Path:
         past = Encoded((self._past + history).places, tuple(self._place.values()))
@@ -121,9 +130,13 @@ class ContextTree(ParametricModel, Mixture):
         return describe(self, str(self.depth), *shown)
 
 
-def _row(state: State) -> list[Any]:
+def _mass(state: tuple[tuple[int, ...], Node[arb]]) -> arb:
+    return weighted_probability(state[1])
+
+
+def _before(state: tuple[tuple[int, ...], Node[arb]], place: int) -> arb:
     context, root = state
-    return predicted(root, context)
+    return mass_before(root, context, place)
 
 
 def _step(state: State, place: int) -> State:

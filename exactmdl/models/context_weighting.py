@@ -16,19 +16,24 @@ N = TypeVar("N", fmpq, arb)
 
 
 class Weighting(Generic[N]):
-    """Pₑ and P_w of one context, for k = `size` symbols. `one` sets the kind of number."""
+    """Pₑ and P_w of one context, for k = `size` symbols. `one` sets the kind of number.
+
+    It keeps what it computes, so in balls it serves one precision, or one that falls.
+    """
 
     def __init__(self, size: int, weight: Fraction, alpha: Fraction, one: N):
         self.size, self.weight, self.alpha = size, to_fmpq(weight), to_fmpq(alpha)
         self.one: N = one
-        self._split = 1 - self.weight
+        self._ratio = alpha.as_integer_ratio()
+        self._shares: dict[int, tuple[N, N]] = {}
 
-    def rule(self, count: int, seen: int) -> fmpq:
-        """(nₐ + α)/(n + kα), the factor by which one more symbol a changes Pₑ."""
-        return (count + self.alpha) / (seen + self.size * self.alpha)
+    def rule(self, count: int, seen: int, symbols: int = 1) -> fmpq:
+        """(nₐ + α)/(n + kα), the factor by which one more a changes Pₑ; or its sum over symbols."""
+        p, q = self._ratio
+        return fmpq(count * q + symbols * p, seen * q + self.size * p)
 
     def estimator(self) -> Callable[[tuple[int, ...]], N]:
-        """Pₑ as a function of the nonzero counts. It keeps what it computes, at one precision."""
+        """Pₑ as a function of the nonzero counts."""
         rising = cache(self._rising)
 
         @cache
@@ -60,7 +65,10 @@ class Weighting(Generic[N]):
         """
         if not children:
             return estimate
-        split = self._split if chain == 1 else self._split**chain
         if isinstance(estimate, fmpq):
             check_fraction_bits(sum([child.height_bits() for child in children]))
-        return estimate * (1 - split) + reduce(mul, children) * split
+        if chain not in self._shares:
+            split = (1 - self.weight) ** chain
+            self._shares[chain] = self.one * (1 - split), self.one * split
+        own, passed_on = self._shares[chain]
+        return estimate * own + reduce(mul, children) * passed_on

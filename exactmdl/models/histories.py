@@ -10,7 +10,7 @@ from exactmdl.exact import InvalidInput, brief, check_time_order, limits
 from exactmdl.exact.data import Alphabet, Symbol, is_frame, is_pandas, read_sequence, spellings
 from exactmdl.models.symbols import places
 
-_CHUNK = 1 << 20  # symbols that numpy handles at a time, which bounds its memory
+_CHUNK = 1 << 18  # symbols that numpy handles at a time, which bounds its memory
 _LONG = 50_000  # From here on, counting with numpy repays its import.
 
 
@@ -158,22 +158,30 @@ def _one_by_one(items: Any) -> Iterable[Any]:
 
 
 def _translated(items: Any, known: dict[Any, int]) -> bytes | None:
-    """The places in one pass, if every item fits a byte and is known."""
-    if len(items) < 512:  # The table would cost more than it saves.
+    """The places without a Python loop, if every item fits a byte and is known."""
+    if len(items) < 200 or (raw := _as_bytes(items)) is None:
         return None
-    spelled: Sequence[Any] = range(256)
-    if isinstance(items, str) and items.isascii():
-        raw, spelled = items.encode(), bytes(range(256)).decode("latin-1")
-    elif isinstance(items, bytes | bytearray):
-        raw = bytes(items)
-    elif _is_array(items) and items.dtype.kind in "biu" and 0 <= items.min() <= items.max() < 256:
-        raw = items.astype("uint8", copy=False).tobytes()
+    if isinstance(items, str):
+        letters = [s for s in known if isinstance(s, str) and len(s) == 1 and s.isascii()]
+        table = {ord(letter): known[letter] for letter in letters}
     else:
+        table = {n: known[n] for n in known if type(n) is int and 0 <= n < 256}
+    if raw.translate(None, bytes(table)):
         return None
-    table = bytes([known.get(item, 0) for item in spelled])
-    unknown = bytes([byte for byte, item in enumerate(spelled) if item not in known])
-    translated = raw.translate(table, unknown)
-    return translated if len(translated) == len(raw) else None
+    unchanged = all(byte == place for byte, place in table.items())
+    return raw if unchanged else raw.translate(bytes.maketrans(bytes(table), bytes(table.values())))
+
+
+def _as_bytes(items: Any) -> bytes | None:
+    if isinstance(items, str):
+        return items.encode() if items.isascii() else None
+    if _is_array(items):
+        fits = items.dtype.kind in "biu" and 0 <= items.min() <= items.max() < 256
+        return items.astype("uint8", copy=False).tobytes() if fits else None
+    try:
+        return bytes(items)
+    except (TypeError, ValueError):
+        return None
 
 
 def _is_in(item: object, known: dict[Any, int]) -> bool:

@@ -165,9 +165,12 @@ class Martingale(BuiltInModel):
 def example_19(*, tie: TieRule = "weight") -> Example:
     """The fair coin λ, true and of weight 3/7, against ν = f λ, which is selected where f > ¾.
 
-    The martingale f crosses ¾ again and again unless the sequence dies; see `dead_mass`.
+    The martingale f crosses ¾ again and again unless the sequence dies; see `dead_mass`. The paper
+    calls the dependence Markovian, on the last symbol only. Our ν depends on more than that:
 
     >>> nu = example_19().models.models[1]
+    >>> nu.predict("0101")[0], nu.predict("0111")[0]
+    (Fraction(95, 196), Fraction(95, 276))
     >>> [4 * nu.probability(x) for x in ("00", "01", "10", "11")]
     [Fraction(7, 16), Fraction(13, 16), Fraction(11, 16), Fraction(33, 16)]
     """

@@ -1,15 +1,17 @@
 """Ruling models out by bounds on the logarithms of their masses, before those are formed."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from operator import mul
 
 from flint import arb, fmpz
 
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
-from exactmdl.models import Row
+from exactmdl.models import IID, Row
 from exactmdl.models.powers import LONG, Powers, times
 
 _SCALE = 1 << 80
+_LOG_ZERO = -(_SCALE**2)  # below the score of any history that is possible
 _KEPT = 100_000
 
 
@@ -56,3 +58,26 @@ def contenders(masses: Mapping[int, Powers], rows: Mapping[int, Row]) -> list[in
         after = {i: _log_bounds(times({}, p), bounds[i]) for i, p in entries if p}
         kept.update(_near_the_top(after))
     return sorted(kept)
+
+
+class LogTable:
+    """`contenders` for i.i.d. models, whose scores are one table of logarithms times the counts."""
+
+    def __init__(self, models: Sequence[IID], weights: Sequence[Fraction]):
+        self._priors = [_entry(w * model.mass) for w, model in zip(weights, models, strict=True)]
+        columns = zip(*[model.probabilities for model in models], strict=True)
+        self._columns = [list(map(_entry, column)) for column in columns]
+
+    def contenders(self, counts: Sequence[int]) -> list[int]:
+        """The models that are not proved to miss a positive maximum of w ν(x)."""
+        scores = self._priors
+        for count, column in zip(counts, self._columns, strict=True):
+            if count:
+                scores = [score + count * x for score, x in zip(scores, column, strict=True)]
+        # Each entry errs by at most 1, and a score has one for the prior and one for each symbol.
+        floor = max(scores) - 2 * (1 + sum(counts))
+        return [i for i, score in enumerate(scores) if score >= floor]
+
+
+def _entry(p: Fraction) -> int:
+    return _scaled_log(p.numerator) - _scaled_log(p.denominator) if p else _LOG_ZERO

@@ -290,6 +290,10 @@ class _CountablePredictor(Immutable, Predictor):
     def predict(self, history: Iterable[Symbol]) -> dict[Symbol, Fraction]:
         return self.models.predict(history, self.rule)
 
+    def runs_user_code(self) -> bool:
+        # Our own subclasses bring their own members, and take no tie function.
+        return type(self.models) is CountableClass or not self.models.is_built_in()
+
     def entry_range(self, horizon: int) -> tuple[Fraction, Fraction | None]:
         return Fraction(0), None if self.rule == "hybrid" else Fraction(1)
 

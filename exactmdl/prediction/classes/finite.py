@@ -7,13 +7,14 @@ from typing import Any
 from flint import fmpq, fmpz
 
 from exactmdl.exact import InvalidInput, brief, to_fraction
-from exactmdl.models import Alphabet, Model, Symbol
+from exactmdl.models import IID, Alphabet, Model, Symbol
 from exactmdl.models.histories import encode
 from exactmdl.models.immutable import Immutable
 from exactmdl.models.powers import Powers, value
 from exactmdl.models.protocol import check_machine
+from exactmdl.prediction.classes.contenders import LogTable
 from exactmdl.prediction.classes.members import WeightsLike, read_members
-from exactmdl.prediction.classes.posterior import Members, Posterior
+from exactmdl.prediction.classes.posterior import Members, Posterior, posterior_after
 from exactmdl.prediction.classes.predictors import BayesMixture
 from exactmdl.prediction.classes.predictors import ClassPredictor as ClassPredictor
 from exactmdl.prediction.classes.selection import selected_along
@@ -55,6 +56,10 @@ class ModelClass(Immutable):
             if model.checked_mass():
                 model.checked_row(model.start)
         self._members = Members(listed, shares, read_tie_rule(tie))
+        iid = [model for model in listed if isinstance(model, IID) and model.is_built_in()]
+        # The table pays where there are many models, each with a short row.
+        tabled = len(iid) == len(listed) > 4 * len(self.alphabet)
+        self._logs = LogTable(iid, shares) if tabled else None
 
     @property
     def models(self) -> tuple[Model, ...]:
@@ -141,7 +146,10 @@ class ModelClass(Immutable):
         self, history: Iterable[Symbol], *, everyone: bool = False, ahead: bool = False
     ) -> tuple[Posterior[fmpz], Powers]:
         symbols = encode(history, self.alphabet)
-        return self._members.posterior(symbols, leaders=not everyone, ahead=ahead)
+        among = None
+        if self._logs and not (everyone or ahead):
+            among = self._logs.contenders(symbols.counts())
+        return posterior_after(self._members, symbols, among, leaders=not everyone, ahead=ahead)
 
     def __repr__(self) -> str:
         if len(self.models) > 4:

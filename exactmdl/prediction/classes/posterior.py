@@ -4,7 +4,7 @@ The members run side by side as one product automaton, which drops each at its f
 computes `definitions.predict`, and tests/prediction/classes/test_finite.py holds it to that.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import reduce
 from itertools import compress
@@ -48,25 +48,6 @@ class Members(NamedTuple):
         unit = lcm(*[mass.denominator for mass in masses.values()])
         living = Living(tuple(masses), tuple([self.models[i].start for i in masses]))
         return living, coprime([m.numerator * (unit // m.denominator) for m in masses.values()])
-
-    def posterior(
-        self, history: Encoded, *, leaders: bool = False, ahead: bool = False
-    ) -> tuple["Posterior[fmpz]", Powers]:
-        """The evidence after a history, and the factor that turns its masses into w ν(x).
-
-        With `leaders` it holds only those who may be selected now or, with `ahead`, one step on.
-        """
-        masses, states = {}, {}
-        for i, (model, weight) in enumerate(zip(self.models, self.weights, strict=True)):
-            if path := model.follow(history):
-                masses[i], states[i] = times(path.powers, weight), path.state
-        kept = list(masses)
-        if leaders and len(kept) > 1:
-            rows = {i: self.models[i].checked_row(states[i]) for i in kept} if ahead else {}
-            kept = contenders(masses, rows)
-        integers, scale = in_proportion([masses[i] for i in kept])
-        living = Living(tuple(kept), tuple([states[i] for i in kept]))
-        return Posterior(self, len(history), living, integers), scale
 
     def rows(self, living: Living) -> list[Row]:
         """ν(·|x) of each living member."""
@@ -222,3 +203,28 @@ class Posterior(Generic[N]):
                 fmpq(1, edge.denominator),
                 Posterior(self.members, self.length + 1, survivors, masses),
             )
+
+
+def posterior_after(
+    members: Members,
+    history: Encoded,
+    among: Iterable[int] | None = None,
+    *,
+    leaders: bool = False,
+    ahead: bool = False,
+) -> tuple[Posterior[fmpz], Powers]:
+    """The evidence of all members or of some, and the factor that turns its masses into w ν(x).
+
+    With `leaders` it holds only those who may be selected now or, with `ahead`, one step on.
+    """
+    masses, states = {}, {}
+    for i in range(len(members.models)) if among is None else among:
+        if path := members.models[i].follow(history):
+            masses[i], states[i] = times(path.powers, members.weights[i]), path.state
+    kept = list(masses)
+    if leaders and len(kept) > 1:
+        rows = {i: members.models[i].checked_row(states[i]) for i in kept} if ahead else {}
+        kept = contenders(masses, rows)
+    integers, scale = in_proportion([masses[i] for i in kept])
+    living = Living(tuple(kept), tuple([states[i] for i in kept]))
+    return Posterior(members, len(history), living, integers), scale

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from functools import partial
 from operator import add, mul
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from flint import arb, fmpq
 
@@ -32,11 +32,15 @@ from exactmdl.prediction.classes.posterior import (
     advance,
     advance_reduced,
     coprime,
+    posterior_after,
 )
 from exactmdl.prediction.rules import read_rule
 
 if TYPE_CHECKING:
     from exactmdl.prediction.classes.finite import ModelClass
+
+
+_InBalls: TypeAlias = tuple[Living, list[arb]]  # the living members, and w ν(x) of each
 
 
 class ClassState(NamedTuple):
@@ -125,7 +129,7 @@ class BayesMixture(ClassPredictor, Mixture):
         return self.row(state)
 
     def follow(self, history: Encoded) -> Path | None:
-        posterior, scale = self.members.posterior(history)
+        posterior, scale = posterior_after(self.members, history)
         if not posterior.masses:
             return None
         state = ClassState(len(history), posterior.living, coprime(posterior.masses))
@@ -141,17 +145,22 @@ class BayesMixture(ClassPredictor, Mixture):
         return CodeLength(nats=deferred(partial(_ball, finite), partial(_exact, finite), "Bayes"))
 
     def _in_balls(self) -> BallMachine:
-        def row(state: tuple[Living, list[arb]]) -> list[arb]:
+        def mass(state: _InBalls) -> arb:
+            return sum(state[1], arb(0))
+
+        def before(state: _InBalls, place: int) -> arb:
             living, masses = state
-            whole, columns = sum(masses, arb(0)), zip(*self.members.rows(living), strict=True)
-            return [sum(map(mul, masses, map(to_fmpq, ps)), arb(0)) / whole for ps in columns]
+            shares = [sum(map(to_fmpq, row[:place])) for row in self.members.rows(living)]
+            return sum(map(mul, masses, shares), arb(0))
 
-        def step(state: tuple[Living, list[arb]], place: int) -> tuple[Living, list[arb]]:
-            edge = self.members.edge(state[0], place)
-            return edge.target, advance(state[1], edge)
+        def step(state: _InBalls, place: int) -> _InBalls:
+            living, masses = state
+            edge = self.members.edge(living, place)
+            return edge.target, [mass / edge.denominator for mass in advance(masses, edge)]
 
-        living, masses = self.members.start()
-        return BallMachine((living, list(map(arb, masses))), row, step)
+        living, integers = self.members.start()
+        unit = arb(to_fmpq(self.mass)) / sum(integers)
+        return BallMachine((living, [unit * n for n in integers]), mass, before, step)
 
     def never_leaks(self) -> bool:
         return all(model.never_leaks() for model in self.members.models)

@@ -136,6 +136,20 @@ def test_a_predictor_pickles():
     assert pickle.loads(pickle.dumps(predictor)).predict("0111") == row
 
 
+@given(
+    rows=st.lists(strategies.rows(2, leaky=True), min_size=9, max_size=12),
+    x=st.lists(st.integers(0, 1), max_size=8),
+)
+def test_a_table_of_logarithms_finds_every_tie_among_many_coins(rows, x):
+    models = ModelClass([IID(row, mass=Fraction(i % 3, 2)) for i, row in enumerate(rows)])
+    check_against_the_definitions(models, tuple(x))
+
+
+def test_a_table_of_logarithms_keeps_what_it_cannot_part():
+    coins = [Bernoulli(Fraction(1, 3) + Fraction(k, 10**13)) for k in range(-10, 11)]
+    assert ModelClass(coins).ties("001" * 1000) == (10,)
+
+
 def test_a_class_holds_no_stale_row_of_a_model_that_changed():
     row = ["1/4", "3/4"]
     models = ModelClass([FunctionModel(lambda x: row, 2), Bernoulli("1/2")])
