@@ -91,8 +91,9 @@ def mass_before(node: Node[N], context: tuple[int, ...], symbol: int) -> N:
     if not context or not counts:
         return estimate
     child = node._children.get(context[-1]) or unseen(weighting)
-    others: list[N] = [c._weighted for c in node._children.values() if c is not child]
-    return weighting.weighted(estimate, [*others, mass_before(child, context[:-1], symbol)])
+    factors: list[N] = [c._weighted for c in node._children.values() if c is not child]
+    factors.append(mass_before(child, context[:-1], symbol))
+    return weighting.weighted(estimate, factors)
 
 
 def predicted(root: Node[fmpq], context: tuple[int, ...]) -> list[fmpq]:

@@ -20,7 +20,6 @@ from exactmdl.exact.data import AlphabetLike as AlphabetLike
 from exactmdl.exact.data import Symbol as Symbol
 from exactmdl.exact.data import is_frame, is_pandas
 from exactmdl.exact.data import read_alphabet as read_alphabet
-from exactmdl.exact.data import read_sequence as read_sequence
 
 Row: TypeAlias = tuple[Fraction, ...]
 RowLike: TypeAlias = Iterable[Number] | Mapping[Any, Number]

@@ -118,8 +118,7 @@ def density_distance(f: StepDensity, g: StepDensity, loss: str = "hellinger") ->
     grid, _ = common_cells([check_density(f, "f"), check_density(g, "g")])
     # Each loss is a sum over symbols, so on one symbol it is the integrand.
     return total(
-        Real(formula.exact([to_fmpq(f(a))], [to_fmpq(g(a))])) * (b - a)
-        for a, b in pairwise(grid)
+        Real(formula.exact([to_fmpq(f(a))], [to_fmpq(g(a))])) * (b - a) for a, b in pairwise(grid)
     )
 
 

@@ -10,7 +10,7 @@ from functools import reduce
 from itertools import compress
 from math import gcd, lcm
 from operator import mul
-from typing import Any, Generic, NamedTuple
+from typing import Generic, NamedTuple
 
 from flint import fmpq, fmpz
 
@@ -62,14 +62,6 @@ class Members(NamedTuple):
         rows = self.rows(living)
         return [Edge(self, living, rows, a) for a in range(len(self.alphabet))]
 
-    def fork(self, living: Living) -> Any:
-        return _Fork(self.rows(living), self.edges(living))
-
-
-class _Fork(NamedTuple):
-    rows: Any
-    edges: Any
-
 
 class Edge:
     """What the a-th symbol does: the survivors' masses are multiplied by column/denominator."""
@@ -98,10 +90,6 @@ class Edge:
             after = [models[i].step(s, symbol) for i, s in zip(self.survivors, states, strict=True)]
             self._target = Living(self.survivors, hashable(tuple(after)))
         return self._target
-
-    @property
-    def place(self) -> Living:
-        return self.target
 
 
 def coprime(masses: Sequence[int | fmpz]) -> tuple[int, ...]:
@@ -138,14 +126,6 @@ class Posterior(Generic[N]):
         self.living = living
         self.masses = masses
         self._leader: int | None = None
-
-    @property
-    def place(self) -> Living:
-        return self.living
-
-    @place.setter
-    def place(self, living: Living) -> None:
-        self.living = living
 
     def mixture(self) -> N | int:
         return sum(self.masses)

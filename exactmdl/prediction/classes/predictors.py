@@ -74,10 +74,6 @@ class ClassPredictor(Immutable, Predictor):
         """The index of the model that MDL selects in a state. All six rules share their states."""
         return Posterior(self.members, *state).selected()
 
-    def weighing(self, state: State) -> Posterior[int]:
-        """The evidence that a state holds."""
-        return Posterior(self.members, *state)
-
     def row(self, state: State) -> Row:
         return tuple(map(to_fraction, Posterior(self.members, *state).row(self.formula)))
 
