@@ -9,7 +9,17 @@ import pytest
 
 import exactmdl
 
-LAYERS = ["exact", "codes", "arrays", "models", "prediction", "complexity", "verify", "cli"]
+LAYERS = [
+    "exact",
+    "codes",
+    "arrays",
+    "models",
+    "prediction",
+    "complexity",
+    "symbolic",
+    "verify",
+    "cli",
+]
 PACKAGE = Path(exactmdl.__file__).parent
 
 
@@ -34,7 +44,9 @@ def test_only_the_number_type_touches_the_working_precision(layer):
 
 
 def test_every_top_level_name_is_that_of_a_package():
-    packages = [getattr(exactmdl, layer) for layer in LAYERS[:-1] if layer != "arrays"]
+    packages = [
+        getattr(exactmdl, layer) for layer in LAYERS[:-1] if layer not in ("arrays", "symbolic")
+    ]
     public = {name: getattr(p, name) for p in packages for name in p.__all__}
     assert all(getattr(exactmdl, name) is public[name] for name in exactmdl.__all__)
     assert set(exactmdl.__all__) < set(dir(exactmdl))

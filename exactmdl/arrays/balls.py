@@ -91,6 +91,11 @@ class Ball:
     def __neg__(self) -> "Ball":
         return Ball(-self.high, -self.low, self.radius)
 
+    def __abs__(self) -> "Ball":
+        ball = self.normalized()
+        sign = np.where(ball.high < 0, -1.0, 1.0)
+        return Ball(sign * ball.high, sign * ball.low, ball.radius)
+
     def __add__(self, other: Any) -> "Ball":
         b = Ball.of(other)
         high, error = two_sum(self.high, b.high)

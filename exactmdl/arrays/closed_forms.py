@@ -19,8 +19,6 @@ from exactmdl.exact.data import is_frame, is_numbering, is_pandas
 
 # How many of the last axes one input fills, by the name of the formula's first argument.
 AXES = {"counts": 1, "weights": 1, "values": 1, "table": 2, "tables": 3}
-# These forms divide a table by its sum, so it may hold probabilities.
-WEIGHTED = (formulas.entropy, formulas.conditional_entropy, formulas.mutual_information)
 
 
 class HypothesisTests(NamedTuple):
@@ -50,7 +48,7 @@ def _numbers(form: Callable[..., Any], chunk: Rows) -> tuple[Any, Any]:
         signed = chunk.astype(np.int64)
         return Ball.of(signed), (signed < 0) == (chunk < 0)
     counts, valid = read_whole(chunk)
-    if form in WEIGHTED and chunk.dtype.kind == "f" and not valid.all():
+    if form in formulas.OF_WEIGHTS and chunk.dtype.kind == "f" and not valid.all():
         return Ball(chunk.astype(np.float64)), chunk >= 0
     if form is formulas.log_binomial:
         valid = valid & (chunk <= chunk[:, :1])

@@ -46,7 +46,7 @@ from exactmdl.codes.tables import (
     g_statistic,
     independent_table,
 )
-from exactmdl.codes.totals import is_total, total_row
+from exactmdl.exact.totals import is_total, total_row
 
 __all__ = [
     "Approximation",

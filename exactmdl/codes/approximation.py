@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 from flint import fmpq, fmpq_poly
 
-from exactmdl.codes.rising import RisingSum, series
+from exactmdl.codes.rising import RisingSum
 from exactmdl.exact import (
     LN2,
     CodeLength,
@@ -19,7 +19,6 @@ from exactmdl.exact import (
     limits,
     log,
     to_fmpq,
-    to_fraction,
 )
 from exactmdl.exact.rationals import BITS_PER_DIGIT
 
@@ -141,27 +140,34 @@ class Approximation:
         >>> stirling(10, order=3).expression
         n*log(n) - n + log(n)/2 + log(2*pi)/2 + 1/(12*n) - 1/(360*n**3)
         """
+        symbols = {str(symbol): symbol for symbol in self.symbols}
+        groups = (
+            g._replace(counts=tuple(symbols[name] for name, _ in g.named())) for g in self._groups
+        )
+        return replace(self, _groups=tuple(groups)).expressions()[0]
+
+    def expressions(self) -> tuple[Any, Any]:
+        """`value` and `bound` in nats, as sympy expressions of counts that may be symbols."""
         import sympy
 
-        symbols = {str(symbol): symbol for symbol in self.symbols}
-        n = symbols["n"]
+        from exactmdl.codes import series_expressions as part
+
+        n, rising = self._n, self._sum
         # Each group's counts add up to n, so the terms −x of a group add up to −n.
-        terms = [n * (self._bits_per_symbol * sympy.log(2) - sum(g.sign for g in self._groups))]
+        linear = n * (self._bits_per_symbol * sympy.log(2) - sum(g.sign for g in self._groups))
+        leading, bound = linear + part.entropy(rising), part.remainder_bound(rising, self._kept)
         if self.order == "printed":
-            terms.append(self._parameters * sympy.log(n) / 2)
-        for group in self._groups:
-            a = sympy.Rational(group.twice_shift, 2)
-            log_gamma = sympy.loggamma(a, evaluate=False)
-            log_gamma = sympy.expand_log(log_gamma.doit()) if a <= 20 else log_gamma
-            kept = [to_fraction(g) for g in series(group.twice_shift, self._kept).kept]
-            for x in (symbols[name] for name, _ in group.named()):
-                parts = [x * sympy.log(x)]
-                if self.order != "printed":
-                    parts += (a - sympy.S.Half) * sympy.log(x), sympy.log(2 * sympy.pi) / 2
-                    parts.append(-log_gamma)
-                    parts += (sympy.Rational(g) / x**k for k, g in enumerate(kept))
-                terms += (group.sign * part for part in parts)
-        return sympy.Add(*terms)
+            printed = self._parameters * sympy.log(n) / 2
+            return leading + printed, sympy.Abs(
+                part.logarithmic(rising) - printed, evaluate=False
+            ) + bound
+        return leading + part.logarithmic(rising) + part.powers(rising, self.order), bound
+
+    def _repr_latex_(self) -> str:
+        rows = {"exact": self.exact, "value": self.value, "error": self.error, "bound": self.bound}
+        lines = (rf"\text{{{name}}} & \text{{{length:.10g}}}" for name, length in rows.items())
+        table = r" \\ ".join(lines)
+        return rf"$\text{{{self.name}}} \quad \begin{{array}}{{ll}} {table} \end{{array}}$"
 
     def _in_lowest_terms(self) -> "Approximation":
         common = math.gcd(*(x for g in self._groups for x in g.counts))

@@ -5,7 +5,6 @@ from typing import Any, TypeAlias, TypeVar
 
 from flint import fmpq
 
-from exactmdl.codes.totals import without_totals
 from exactmdl.exact import (
     InvalidInput,
     Number,
@@ -19,6 +18,7 @@ from exactmdl.exact import (
     to_fmpq,
 )
 from exactmdl.exact.data import Alphabet, AlphabetLike, is_frame, read_alphabet, unread_counts
+from exactmdl.exact.totals import total_row
 
 T = TypeVar("T")
 CountsLike: TypeAlias = Iterable[Number] | Mapping[Any, Number]
@@ -44,9 +44,10 @@ def two_counts(counts: CountsLike, name: str = "counts") -> list[Any]:
 
 def read_weights(weights: Iterable[Number], name: str = "weights") -> tuple[int | fmpq, ...]:
     """Read counts or probabilities. A float means its stored value."""
-    numbers = [read_number(w, f"{name}[{i}]") for i, w in enumerate(read_list(weights, name))]
-    if not numbers:
-        raise InvalidInput(f"{name} is empty, but it needs one weight for each symbol.")
+    entries = unread_counts(weights, name)
+    if set(map(type, entries)) == {int} and min(entries) >= 0:
+        return tuple(entries)
+    numbers = [read_number(w, f"{name}[{i}]") for i, w in enumerate(entries)]
     if negative := [w for w in numbers if w.numerator < 0]:
         raise InvalidInput(f"{name} holds {brief(negative[0])}, but no weight is negative.")
     return tuple(w.numerator if w.denominator == 1 else to_fmpq(w) for w in numbers)
@@ -99,10 +100,29 @@ def _kept(values: Any, name: str) -> Any:
     return read_list(values, name) if labelled(values, name) is None else values
 
 
+def _without_totals(frame: Any, name: str) -> list[Any]:
+    """The unread rows of a DataFrame, less its row and its column of totals."""
+    rows: list[Any] = read_list(frame, name)
+    for side, labels in ("row", frame.index), ("column", frame.columns):
+        if frame.size and any(isinstance(label, str | tuple) for label in labels):
+            numbers = [[_number(cell, name) for cell in row] for row in rows]
+            advice = f"Drop it from {name}, or pass {name}.to_numpy() to count it."
+            if (i := total_row(numbers, list(labels), side, advice)) is not None:
+                del rows[i]
+        rows = list(zip(*rows, strict=True))
+    return rows
+
+
+def _number(cell: Any, name: str) -> Any:
+    """Sums must be exact, which those of floats and of numpy's integers are not."""
+    symbolic = getattr(cell, "free_symbols", None)
+    return cell if type(cell) is int or symbolic else read_number(cell, f"A cell of {name}")
+
+
 def _rows(table: TableLike, name: str) -> list[Any]:
     """The unread rows. Rows that have labels are put in one order, and totals are left out."""
     if is_frame(table):
-        return without_totals(table, name)
+        return _without_totals(table, name)
     rows = read_list(table, name)
     if set(map(type, rows)) <= {list, tuple}:
         return rows

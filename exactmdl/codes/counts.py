@@ -3,8 +3,6 @@
 Counts are a list with a 0 for each symbol that did not occur, or a Counter beside the `alphabet`.
 """
 
-from flint import fmpq
-
 from exactmdl.codes import formulas
 from exactmdl.codes.arguments import (
     AlphaLike,
@@ -92,8 +90,3 @@ def log_binomial(n: Number, k: Number) -> CodeLength:
     if k > n:
         raise InvalidInput(f"k is {brief(k)}, but it must be at most n = {brief(n)}.")
     return length(formulas.log_binomial(n, k))
-
-
-def dirichlet_length(counts: tuple[int, ...], priors: list[int], q: int = 1) -> CodeLength:
-    """Return `dirichlet` for counts already read, and α_a = priors[a] / q."""
-    return length(formulas.dirichlet(counts, [fmpq(p, q) for p in priors]))

@@ -203,3 +203,4 @@ def gaussian_length(values: Vector) -> Formula:
 
 
 ALL: list[Callable[..., Formula | Hypotheses]] = [*LENGTHS, *STATISTICS, *TESTS]
+OF_WEIGHTS = (entropy, conditional_entropy, mutual_information)  # These take probabilities too.

@@ -135,29 +135,29 @@ class RisingSum:
         for twice_shift, x, c in terms:
             merged[twice_shift, x] = merged.get((twice_shift, x), 0) + c
         self.terms: dict[int, dict[int, int]] = {}
-        self._triples = [(a, x, c) for (a, x), c in merged.items() if x and c]
-        for twice_shift, x, c in self._triples:
+        self.triples = [(a, x, c) for (a, x), c in merged.items() if x and c]
+        for twice_shift, x, c in self.triples:
             self.terms.setdefault(twice_shift, {})[x] = c
 
     def scaled(self, t: int) -> "RisingSum":
         """Return the same sum at t times each count."""
-        return RisingSum((a, t * x, c) for a, x, c in self._triples)
+        return RisingSum((a, t * x, c) for a, x, c in self.triples)
 
     def _logarithms(self, weight: Callable[[int, int], int]) -> Real:
         """Return Σ c · weight(2a, x) · ln x."""
         weights: Counter[int] = Counter()
-        for twice_shift, x, c in self._triples:
+        for twice_shift, x, c in self.triples:
             weights[x] += c * weight(twice_shift, x)
         return log_sum(weights)
 
     def exact(self) -> Real:
         """Return the sum itself."""
-        pairs = (pair for a, x, c in self._triples for pair in ((2 * x + a, c), (a, -c)))
+        pairs = (pair for a, x, c in self.triples for pair in ((2 * x + a, c), (a, -c)))
         return log_gamma_sum(pairs, 2)
 
     def entropy(self) -> Real:
         """Return Σ c (x ln x − x), the part that grows in proportion to the counts."""
-        return self._logarithms(lambda _, x: x) - sum(c * x for _, x, c in self._triples)
+        return self._logarithms(lambda _, x: x) - sum(c * x for _, x, c in self.triples)
 
     def logarithmic(self) -> Real:
         """Return Σ c ((a − ½) ln x + ½ ln 2π − ln Γ(a))."""
@@ -167,7 +167,7 @@ class RisingSum:
 
     def growth(self) -> Fraction:
         """Return the coefficient of ln t in the logarithmic part, when each count is times t."""
-        return Fraction(sum(c * (a - 1) for a, _, c in self._triples), 2)
+        return Fraction(sum(c * (a - 1) for a, _, c in self.triples), 2)
 
     def powers(self, first: int, last: int) -> Real:
         """Return the terms in x^−first to x^−last."""
@@ -189,7 +189,7 @@ class RisingSum:
 
     def _enclose(self, order: int, precision: int) -> arb:
         ball = arb()
-        for a, x, c in self._triples:
+        for a, x, c in self.triples:
             if (tail := _tail(a, order, x.bit_length() - 1, precision)) is not None:
                 ball += tail(1 / arb(x)) * c
             else:
@@ -199,6 +199,10 @@ class RisingSum:
 
     def remainder_bound(self, order: int) -> Real:
         """Bound what the terms through x^−order leave out. It falls as all counts grow alike."""
+        return max(map(_at_reciprocals, self.omitted(order)))
+
+    def omitted(self, order: int) -> tuple[_Parts, _Parts]:
+        """Return the first omitted terms that lower the sum, and those that raise it."""
         lower: _Parts = []
         upper: _Parts = []
         for a, times in self.terms.items():
@@ -207,4 +211,4 @@ class RisingSum:
             taken = {x: -c for x, c in times.items() if c < 0}
             lower += (below, added), (above, taken)
             upper += (above, added), (below, taken)
-        return max(_at_reciprocals(lower), _at_reciprocals(upper))
+        return lower, upper

@@ -10,6 +10,7 @@ from exactmdl.exact import limits
 from exactmdl.exact.errors import InvalidInput
 from exactmdl.exact.rationals import brief
 from exactmdl.exact.reading import Number, read_integer
+from exactmdl.exact.totals import is_total
 
 T = TypeVar("T")
 Symbol: TypeAlias = Any
@@ -190,6 +191,13 @@ def unread_counts(
         )
     if not (counts := read_list(values, name)):
         raise InvalidInput(f"{name} is empty, but it needs one count for each symbol.")
+    if is_pandas(values) and len(counts) > 2:  # A row of a table may have come with its total.
+        for label, count in zip(values.index, counts, strict=True):
+            if is_total(label) and 2 * count == sum(counts):
+                raise InvalidInput(
+                    f"The entry {brief(label)} of {name} is the sum of the others. Drop it, or "
+                    "pass .to_numpy() to count it."
+                )
     return counts
 
 

@@ -38,6 +38,7 @@ CELLS = Limit("cells, or entries of a range", 10_000_000)
 # Expansions
 EXPANSION_ORDER = Limit("powers of 1/n in an expansion", 200)
 SYMBOLIC_COUNTS = Limit("counts in a formula", 10_000)
+SYMBOLIC_TERMS = Limit("states times symbols in a symbolic expectation", 500_000)
 SEARCH_STEPS = Limit("steps in the search for a sample size", 20_000)
 SEARCH_DIGITS = Limit("digits in the search for a sample size", 5_000)
 

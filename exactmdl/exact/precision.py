@@ -4,8 +4,7 @@ A thread that changes the precision behind the lock can only widen a ball, which
 """
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from typing import TypeVar, TypeVarTuple
 
 from flint import arb, arb_series, ctx
@@ -29,18 +28,6 @@ def at_precision(bits: int, work: Callable[[*Arguments], T], *arguments: *Argume
             return work(*arguments)
         finally:
             ctx.prec = found
-
-
-@contextmanager
-def series_length(terms: int) -> Iterator[None]:
-    """Let power series have this many terms. flint cuts them at a global cap, and pads with 0."""
-    with _LOCK:
-        found = ctx.cap
-        try:
-            ctx.cap = terms
-            yield
-        finally:
-            ctx.cap = found
 
 
 def map_series(

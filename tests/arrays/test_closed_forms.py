@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from exactmdl import InvalidInput, Real, arrays, codes
-from exactmdl.arrays import closed_forms, settling
+from exactmdl.arrays import settling
 from exactmdl.codes import formulas
 
 ROWS = 70
@@ -49,7 +49,7 @@ def test_every_closed_form_is_correctly_rounded(form, draw):
     first, *rest = inspect.signature(form).parameters
     rng = np.random.default_rng(list(f"{form.__name__} {draw}".encode()))
     data = DRAWS[draw](rng, (ROWS, *SHAPES[first]))
-    data.reshape(ROWS, -1)[:, 0] |= first == "weights" or form in closed_forms.WEIGHTED
+    data.reshape(ROWS, -1)[:, 0] |= form in formulas.OF_WEIGHTS
     parameters = [{"alpha": ["1/3", 5], "sample_size": "2.5"}[name] for name in rest]
     assert_right(form.__name__, data, *parameters, unit=rng.choice(["bits", "nats"]))
 

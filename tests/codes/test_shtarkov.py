@@ -3,9 +3,13 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
+from flint import arb
 
 from exactmdl import Real, TooLarge, nml
 from exactmdl.codes import nml_sum
+from exactmdl.codes.shtarkov import series
+from exactmdl.exact import to_fmpq
+from exactmdl.exact.precision import at_precision
 from tests.oracle import second_opinion
 
 
@@ -46,3 +50,18 @@ def test_ties_and_limits():
         nml_sum(10**9, 2).as_fraction()
     with pytest.raises(TooLarge):
         nml_sum(5, 10**12)
+
+
+@pytest.mark.parametrize("n", [1, 7, 200])
+@pytest.mark.parametrize("terms", [2, 3, 10, 41])
+def test_the_series_holds_the_sum_however_early_it_is_cut(n, terms):
+    def holds():
+        ball = n * series(terms, 256)(arb(n).rsqrt())
+        return ball.contains(arb(to_fmpq(nml_sum(n, 2).as_fraction())))
+
+    assert at_precision(256, holds)
+
+
+def test_the_series_reaches_many_digits():
+    n = 20_000
+    assert nml_sum(n, 2).to_decimal(90) == Real(nml_sum(n, 2).as_fraction()).to_decimal(90)

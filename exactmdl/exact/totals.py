@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from exactmdl.exact import InvalidInput, brief, read_list, read_number
+from exactmdl.exact.errors import InvalidInput
+from exactmdl.exact.rationals import brief
 
 _TOTAL = re.compile(
     r"(?:.*[ _-]|sub|row|col)?totals?(?:[ _(].*)?|(?:row|col|column)?[ _]?sums?|all|overall"
@@ -57,22 +58,3 @@ def total_row(
                 f"The {which} {side} is the sum of the others, like a total. {advice}"
             )
     return None
-
-
-def without_totals(frame: Any, name: str) -> list[Any]:
-    """The unread rows of a DataFrame, less its row and its column of totals."""
-    rows: list[Any] = read_list(frame, name)
-    for side, labels in ("row", frame.index), ("column", frame.columns):
-        if frame.size and any(isinstance(label, str | tuple) for label in labels):
-            numbers = [[_number(cell, name) for cell in row] for row in rows]
-            advice = f"Drop it from {name}, or pass {name}.to_numpy() to count it."
-            if (i := total_row(numbers, list(labels), side, advice)) is not None:
-                del rows[i]
-        rows = list(zip(*rows, strict=True))
-    return rows
-
-
-def _number(cell: Any, name: str) -> Any:
-    """Sums must be exact, which those of floats and of numpy's integers are not."""
-    symbolic = getattr(cell, "free_symbols", None)
-    return cell if type(cell) is int or symbolic else read_number(cell, f"A cell of {name}")

@@ -1,0 +1,146 @@
+"""Expected losses as functions of an i.i.d. truth's row p.
+
+A history's probability is a monomial in p, and the predictor's rows q are numbers. Each loss is a
+sum over the symbols of polynomials in p times a few other functions, such as ln p_a and √p_a. So
+the expectation has one polynomial for each of those functions.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any, TypeAlias
+
+import sympy
+from flint import fmpq, fmpq_mpoly_ctx
+
+from exactmdl.exact import (
+    InvalidInput,
+    Number,
+    brief,
+    limits,
+    read_choice,
+    read_integer,
+    to_fmpq,
+    to_fraction,
+)
+from exactmdl.models import Model, Predictor
+from exactmdl.models.powers import factored
+from exactmdl.models.protocol import check_machine, hashable
+from exactmdl.symbolic.arguments import Expression
+from exactmdl.symbolic.prediction import read_row
+
+Counts: TypeAlias = tuple[int, ...]
+# A loss on one symbol, as terms (c, k, f) that stand for c · p^k · f.
+Terms: TypeAlias = list[tuple[int | Fraction, int, Expression]]
+ONE = sympy.S.One
+_IMPOSSIBLE = object()  # the state of a model after a symbol to which it gave 0
+
+
+def _square(p: Expression, q: Fraction) -> Terms:
+    return [(1, 2, ONE), (-2 * q, 1, ONE), (q * q, 0, ONE)]
+
+
+def _absolute(p: Expression, q: Fraction) -> Terms:
+    return [(1, 0, abs(p - sympy.Rational(q)))]
+
+
+def _hellinger(p: Expression, q: Fraction) -> Terms:
+    c, root = sympy.sqrt(sympy.Rational(q)).as_coeff_Mul()
+    return [(1, 1, ONE), (q, 0, ONE), (-2 * Fraction(c), 0, root * sympy.sqrt(p))]
+
+
+def _kl(p: Expression, q: Fraction) -> Terms:
+    if not q:
+        return [(1, 1, sympy.oo)]
+    primes = factored({q.numerator: 1, q.denominator: -1})
+    # p^p is 1 at p = 0, where p ln p would be NaN.
+    return [(1, 0, sympy.log(p**p)), *((-e, 1, sympy.log(b)) for b, e in primes.items())]
+
+
+LOSSES = {"square": _square, "absolute": _absolute, "hellinger": _hellinger, "kl": _kl}
+
+
+def _histories(predictor: Predictor, horizon: int) -> Iterator[tuple[Counts, int, Any]]:
+    """Yield counts, how many histories below the horizon have them and one state, and its row."""
+    is_model, zeros = isinstance(predictor, Model), (Fraction(0),) * len(predictor.alphabet)
+    possible = not isinstance(predictor, Model) or predictor.checked_mass()
+    live = Counter({((0,) * len(zeros), predictor.start if possible else _IMPOSSIBLE): 1})
+    visits = 0
+    for t in range(horizon):
+        limits.SYMBOLIC_TERMS.check(
+            visits := visits + len(live) * len(zeros), f"The horizon {t} still works."
+        )
+        following: Counter[tuple[Counts, Any]] = Counter()
+        for (counts, state), times in live.items():
+            row = zeros if state is _IMPOSSIBLE else predictor.checked_row(state)
+            yield counts, times, row
+            for a, symbol in enumerate(predictor.alphabet if t + 1 < horizon else ()):
+                after = _IMPOSSIBLE if is_model and not row[a] else predictor.step(state, symbol)
+                following[_raised(counts, a, 1), hashable(after)] += times
+        live = following
+
+
+def _raised(counts: Counts, a: int, k: int) -> Counts:
+    return (*counts[:a], counts[a] + k, *counts[a + 1 :])
+
+
+def _substitution(p: tuple[Expression, ...]) -> Callable[[dict[Counts, Fraction]], Expression]:
+    """A function that puts p into a polynomial and multiplies it out, which flint does fast."""
+    ring, entries = sympy.sring([*p, sympy.Dummy()], domain=sympy.QQ)
+    outer, inner = (fmpq_mpoly_ctx.get(("x", count), "lex") for count in (len(p), ring.ngens))
+    rows = [
+        inner.from_dict({k: fmpq(int(c.numerator), int(c.denominator)) for k, c in entry.terms()})
+        for entry in entries[:-1]
+    ]
+
+    def substitute(polynomial: dict[Counts, Fraction]) -> Expression:
+        composed = outer.from_dict({k: to_fmpq(c) for k, c in polynomial.items()}).compose(*rows)
+        terms = (
+            sympy.Mul(sympy.Rational(to_fraction(c)), *map(pow, ring.symbols, map(int, k)))
+            for k, c in composed.terms()
+        )
+        return sympy.Add(*terms)
+
+    return substitute
+
+
+def expected_loss(
+    row: Any, predictor: Predictor, horizon: Number, *, loss: str = "square"
+) -> Expression:
+    """Return Σₜ E loss(p, q) over t = 1, …, horizon, where the truth is i.i.d. with the row p.
+
+    The row must sum to 1. The KL loss is in nats.
+
+    >>> from exactmdl.models import Laplace
+    >>> theta = sympy.Symbol("theta")
+    >>> expected_loss([1 - theta, theta], Laplace(2), 2)
+    8*theta**2/3 - 8*theta/3 + 13/18
+    """
+    check_machine(predictor, Predictor, "predictor")
+    p = read_row(row, predictor.alphabet, "row")
+    if (whole := sympy.expand(sum(p))).is_number and whole != 1:
+        raise InvalidInput(f"The truth's row must sum to 1, but the sum is {brief(whole)}.")
+    terms_of = lru_cache(None)(LOSSES[read_choice(loss, LOSSES, "loss")])
+    polynomials: dict[Expression, dict[Counts, Any]] = defaultdict(Counter)
+    for counts, times, q in _histories(predictor, read_integer(horizon, "horizon")):
+        for a, (p_a, q_a) in enumerate(zip(p, q, strict=True)):
+            for c, k, function in terms_of(p_a, q_a):
+                polynomials[function][_raised(counts, a, k)] += c * times
+    substitute = _substitution(p)
+    chance_of_infinity = substitute(polynomials.pop(sympy.oo, {}))
+    finite = sympy.Add(*(substitute(terms) * f for f, terms in polynomials.items()))
+    return sympy.Piecewise((finite, sympy.Eq(chance_of_infinity, 0)), (sympy.oo, True))
+
+
+def expected_redundancy(row: Any, predictor: Predictor, horizon: Number) -> Expression:
+    """Return E ln μ(x)/ν(x) in nats, over strings x of this length, for an i.i.d. truth μ.
+
+    >>> from exactmdl.models import KT
+    >>> theta = sympy.Symbol("theta")
+    >>> expected_redundancy([1 - theta, theta], KT(2), 1)
+    log(theta**theta) + log((1 - theta)**(1 - theta)) + log(2)
+    """
+    kl = expected_loss(row, predictor, horizon, loss="kl")
+    mass = predictor.checked_mass() if isinstance(predictor, Model) else 1
+    return kl - sympy.log(sympy.Rational(mass)) if mass else sympy.oo

@@ -1,0 +1,107 @@
+"""The six rules on a class of i.i.d. models whose rows and weights are expressions."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+import sympy
+
+from exactmdl.exact import InvalidInput, brief
+from exactmdl.exact.data import Alphabet, AlphabetLike, Symbol
+from exactmdl.models import read_history
+from exactmdl.models.symbols import list_rows
+from exactmdl.prediction.rules import predicted_row, read_rule
+from exactmdl.symbolic import arguments
+from exactmdl.symbolic.arguments import Expression, each
+
+
+def read_row(row: Any, alphabet: Alphabet, name: str) -> tuple[Expression, ...]:
+    """Read a probability for each symbol."""
+    entries = each(arguments.probability, row, name, alphabet)
+    if (whole := sympy.expand(sum(entries))).is_number and whole > 1:
+        raise InvalidInput(f"{name} must sum to at most 1, but the sum is {brief(whole)}.")
+    return entries
+
+
+class _Evidence(NamedTuple):
+    """A class after a history with these counts."""
+
+    rows: Sequence[Sequence[Expression]]
+    weights: Sequence[Expression]
+    counts: Sequence[int]
+
+    def after(self, a: int) -> "_Evidence":
+        return self._replace(counts=[n + (b == a) for b, n in enumerate(self.counts)])
+
+    def likelihoods(self) -> list[Expression]:
+        return [sympy.Mul(*map(pow, row, self.counts)) for row in self.rows]
+
+    def scores(self) -> list[Expression]:
+        return [w * nu for w, nu in zip(self.weights, self.likelihoods(), strict=True)]
+
+    def mixture(self) -> Expression:
+        return sympy.Add(*self.scores())
+
+    def two_part(self) -> Expression:
+        scores = self.scores()
+        return sympy.Max(*scores, evaluate=all(score.is_number for score in scores))
+
+    def of_selected(self, values: Sequence[Expression]) -> Expression:
+        """The value of the model with the largest score, then weight, then the smallest index."""
+        ranks = list(zip(self.scores(), self.weights, strict=True))
+        # A model is selected if no earlier one is, and no later one beats it.
+        conditions = [
+            sympy.And(
+                *(
+                    s >= t if (w >= v) is sympy.true else (s > t) | ((s >= t) & (w >= v))
+                    for t, v in ranks[i + 1 :]
+                )
+            )
+            for i, (s, w) in enumerate(ranks)
+        ]
+        return sympy.Piecewise(*zip(values, conditions, strict=True))
+
+    def likelihood(self) -> Expression:
+        return self.of_selected(self.likelihoods())
+
+    def selected_row(self) -> list[Expression]:
+        return [self.of_selected(column) for column in zip(*self.rows, strict=True)]
+
+
+def predict(
+    rows: Iterable[Any],
+    weights: Iterable[Any],
+    history: Iterable[Symbol],
+    rule: str,
+    *,
+    alphabet: AlphabetLike | None = None,
+) -> dict[Symbol, Expression]:
+    """Return a rule's prediction for each symbol. Ties go to the larger weight, then the first.
+
+    Bayes' rule is the plain quotient ξ(xa)/ξ(x), which needs ξ(x) > 0. The other five have cases,
+    and one of them gives 0 where the quotient has the denominator 0.
+
+    >>> theta, w = sympy.symbols("theta w")
+    >>> predict([[1 - theta, theta], ["1/2", "1/2"]], [w, 1 - w], "1", "bayes")[1]
+    (theta**2*w - w/4 + 1/4)/(theta*w - w/2 + 1/2)
+    """
+    definition = read_rule(rule)
+    symbols, unread = list_rows(arguments.as_rows(rows), alphabet, "rows")
+    models = [read_row(row, symbols, f"rows[{i}]") for i, row in enumerate(unread)]
+    prior = each(arguments.positive, weights, "weights", len(models))
+    if (whole := sympy.expand(sum(prior))).is_number and whole > 1:
+        raise InvalidInput(f"weights must sum to at most 1, but the sum is {brief(whole)}.")
+    x = read_history(history, symbols)
+    here = _Evidence(models, prior, [x.count(a) for a in symbols])
+    after = [here.after(a) for a in range(len(symbols))]
+    row = predicted_row(definition, here, [(1, evidence) for evidence in after])
+    if rule != "bayes":
+        # Each denominator is 0 only if the history is impossible, or if every numerator is 0.
+        numerators = predicted_row(
+            definition._replace(normalized=False), here, [(1, e) for e in after]
+        )
+        zeros = [sympy.Eq(here.mixture(), 0)] + [
+            sympy.Eq(sum(numerators), 0)
+        ] * definition.normalized
+        for zero in reversed(zeros):
+            row = [sympy.Piecewise((0, zero), (q, True)) for q in row]
+    return dict(zip(symbols, row, strict=True))

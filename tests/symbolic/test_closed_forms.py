@@ -1,0 +1,157 @@
+"""Numbers put into an expression give the exact value."""
+
+import inspect
+from collections import Counter
+from fractions import Fraction
+
+import numpy as np
+import pytest
+import sympy
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sympy import Rational, factorial, gamma, log, pi
+
+from exactmdl import InvalidInput, Real, TooLarge, codes, symbolic
+from exactmdl.codes import formulas
+from exactmdl.exact import exp
+
+n, n0, n1, a = sympy.symbols("n n0 n1 a")
+SHAPES = {
+    "counts": (2,),
+    "weights": (3,),
+    "values": (3,),
+    "table": (2, 2),
+    "tables": (2, 2, 2),
+    "alpha": (2,),
+}
+
+
+@pytest.mark.parametrize("form", formulas.ALL)
+@settings(max_examples=5)
+@given(data=st.data())
+def test_numbers_put_in_give_the_exact_value(form, data):
+    in_symbols, in_numbers, values = [], [], {}
+    for name in inspect.signature(form).parameters:
+        names = sympy.symarray(name, SHAPES.get(name, ()))
+        numbers = {
+            "alpha": st.fractions("1/4", 3, max_denominator=4),
+            "sample_size": st.fractions("1/4", 3, max_denominator=4),
+            "n": st.integers(6, 9),
+        }.get(name, st.sampled_from([0, 0, 1, 2, 6]))
+        values |= {symbol: Rational(data.draw(numbers)) for symbol in names.flat}
+        if form in formulas.OF_WEIGHTS or name == "values":
+            values[names.flat[0]] += Rational(1, 3)
+        in_symbols.append(names.tolist())
+        in_numbers.append(np.vectorize(values.get, otypes=[object])(names).tolist())
+    ours = getattr(symbolic, form.__name__)(*in_symbols)
+    exact = getattr(codes, form.__name__)(*in_numbers)
+    if form in formulas.TESTS:
+        assert bool(ours.accepts_null.subs(values)) == exact.accepts_null
+        assert Real(ours.null.nats.subs(values)) == exact.null.nats
+        ours, exact = ours.statistic, exact.statistic
+    if form in formulas.STATISTICS:
+        assert Real(ours.subs(values)) == exact
+    else:
+        assert Real(ours.nats.subs(values)) == exact.nats
+        assert Real(ours.bits.subs(values)) == exact.bits
+        assert Real(ours.probability.subs(values)).to_decimal(30) == exp(-exact.nats).to_decimal(30)
+
+
+def test_they_look_as_the_papers_print_them():
+    half = Rational(1, 2)
+    assert symbolic.laplace([n0, n1]).probability == factorial(n0) * factorial(n1) / factorial(
+        n0 + n1 + 1
+    )
+    assert symbolic.kt([n0, n1]).probability == gamma(n0 + half) * gamma(n1 + half) / (
+        pi * factorial(n0 + n1)
+    )
+    assert symbolic.maximum_likelihood([n0, n1]).probability == n0**n0 * n1**n1 / (n0 + n1) ** (
+        n0 + n1
+    )
+    assert symbolic.fair_coin_test([n0, n1]).null.bits == n0 + n1
+    assert symbolic.dirichlet([n, 0], a).probability == gamma(2 * a) * gamma(a + n) / (
+        gamma(a) * gamma(2 * a + n)
+    )
+
+
+@pytest.mark.parametrize("k", [1, 2, 3, 4, 5, 16, 17, 65536, 65537, 10**30])
+def test_the_universal_code(k):
+    assert Real(symbolic.log_star(n).subs(n, k)).to_decimal(40) == codes.log_star(k).to_decimal(40)
+    ours = Real(symbolic.universal_length(n).bits.subs(n, k))
+    assert ours.to_decimal(40) == codes.universal_length(k).bits.to_decimal(40)
+
+
+def test_huge_numbers_are_not_multiplied_out():
+    counts = [10**18, 3]
+    for name in "laplace", "kt", "nml":
+        assert Real(getattr(symbolic, name)(counts).nats) == getattr(codes, name)(counts).nats
+    with pytest.raises(TooLarge):
+        symbolic.maximum_likelihood(counts).probability  # noqa: B018
+
+
+def test_labels_and_matrices():
+    assert symbolic.kt(Counter(b=n), alphabet="ab") == symbolic.kt([0, n])
+    assert symbolic.dirichlet({"b": n}, {"a": 2, "b": a}) == symbolic.dirichlet([0, n], [2, a])
+    table = [[n0, 1], [2, n1]]
+    assert symbolic.g_statistic(sympy.Matrix(table)) == symbolic.g_statistic(table)
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: symbolic.laplace(["n0", 1]), "not a number"),
+        (lambda: symbolic.laplace([n, -1]), "at least 0"),
+        (lambda: symbolic.laplace([n, Fraction(1, 2)]), "whole"),
+        (lambda: symbolic.laplace([n / 2.0, 1]), "float"),
+        (lambda: symbolic.laplace([sympy.Symbol("x", negative=True), 1]), "nonnegative"),
+        (lambda: symbolic.dirichlet([n, 1], 0.1), "float"),
+        (lambda: symbolic.log_binomial(n, n + 1), "at most"),
+        (lambda: symbolic.entropy([0, 0]), "All weights are 0"),
+        (lambda: symbolic.fair_coin_test([n, 1, 2]), "two counts"),
+        (lambda: codes.laplace([n, 1]), "rational number"),
+    ],
+)
+def test_refusals(call, cause):
+    with pytest.raises(InvalidInput, match=cause):
+        call()
+
+
+@pytest.mark.parametrize("order", ["printed", 0, 1, 4])
+@pytest.mark.parametrize("numbers", [(1, 1), (3, 7), (40, 1)])
+def test_expansions_are_those_of_the_exact_functions(order, numbers):
+    values = dict(zip((n0, n1), numbers, strict=True))
+    cases = [("laplace_expansion", [n0, n1]), ("fair_coin_expansion", [n0, 0])]
+    cases += [("independence_expansion", [[n0, 2], [0, n1]])]
+    cases += [("kt_expansion", [n0, 0, n1]), ("stirling", n1)] * (order != "printed")
+    for name, counts in cases:
+        value, bound = getattr(symbolic, name)(counts, order)
+        given = np.vectorize(lambda x: values.get(x, x), otypes=[object])(counts).tolist()
+        exact = getattr(codes, name)(given, order)
+        assert Real(value.subs(values)) == exact.value.nats
+        assert abs(exact.error.nats) <= Real(bound.subs(values))
+
+
+@pytest.mark.parametrize("m", [1, 2, 3, 4, 7])
+@pytest.mark.parametrize("order", [0, 1, 2, 5])
+def test_the_expansion_of_the_nml_sum_holds_its_bound(m, order):
+    value, bound = symbolic.nml_sum_expansion(n, m, order)
+    for k in 1, 2, 30, 900:
+        error = codes.nml_sum(k, m).as_fraction() - Real(value.subs(n, k))
+        assert abs(error) <= Real(bound.subs(n, k))
+    # The bound is of the order of the first omitted term.
+    growth = 2 * Fraction(10) ** (m - 2 - order)
+    assert Real(bound.subs(n, 10**22)) <= growth * Real(bound.subs(n, 10**20))
+
+
+def test_the_nml_sum_has_szpankowskis_first_terms():
+    x = sympy.Symbol("x", positive=True)
+    for m in 2, 3, 6:
+        leading = sympy.sqrt(pi) * (x / 2) ** Rational(m - 1, 2) / gamma(Rational(m, 2))
+        second = (
+            sympy.sqrt(2)
+            * m
+            * gamma(Rational(m, 2))
+            / (3 * gamma(Rational(m - 1, 2)) * sympy.sqrt(x))
+        )
+        assert (symbolic.nml_sum_expansion(x, m, 1).value - leading * (1 + second)).expand() == 0
+    assert log(symbolic.nml_sum(x, 1)) == 0
