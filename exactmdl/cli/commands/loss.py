@@ -22,7 +22,7 @@ from exactmdl.cli.output.report import (
 )
 from exactmdl.cli.reading.class_file import load_class
 from exactmdl.cli.reading.files import Input, file_name
-from exactmdl.exact import CodeLength, InvalidInput, Real, Undecided, limits, read_choice
+from exactmdl.exact import CodeLength, InvalidInput, Real, Undecided, read_choice, read_integer
 from exactmdl.models import Model
 from exactmdl.prediction import (
     EXAMPLES,
@@ -39,6 +39,7 @@ from exactmdl.prediction import (
 
 SIZED_EXAMPLES = ("8", "15")
 CURVE_POINTS = 300
+LONG_HORIZON = 1000  # Past it, steps are drawn on a log axis: most of the loss comes early.
 BOUND_STYLES: dict[Stroke, str] = {"dashed": "the paper's bound", "dotted": "ours"}
 
 
@@ -82,39 +83,47 @@ def outermost(bounds: Sequence[Bound]) -> tuple[Real | None, Real | None]:
     return paper, next((b.bound for b in reversed(bounds) if b.ours), None)
 
 
+def drawn_steps(horizon: int) -> list[int]:
+    shares = [i / CURVE_POINTS for i in range(CURVE_POINTS + 1)]
+    return sorted({round(horizon**s if horizon > LONG_HORIZON else horizon * s) for s in shares})
+
+
 def charts(
-    curves: Mapping[str, LossCurve], bounds: Mapping[str, Sequence[Bound]], loss: str, unit: str
+    curves: Mapping[str, LossCurve],
+    bounds: Mapping[str, Sequence[Bound]],
+    horizon: float,
+    loss: str,
+    unit: str,
 ) -> list[Chart]:
     def height(value: Real) -> float:
         return float(in_unit(CodeLength(nats=value), unit) if loss == "kl" else value)
 
-    losses, caps = [], []
+    losses, caps, long = [], [], LONG_HORIZON < horizon < math.inf
+    times = drawn_steps(CURVE_POINTS if horizon == math.inf else int(horizon))
     for colour, (rule, curve) in enumerate(curves.items()):
         announce(f"Drawing {rule}")
-        times = sorted(
-            {math.ceil(curve.horizon * i / CURVE_POINTS) for i in range(CURVE_POINTS + 1)}
-        )
         finite = [y for t in times if math.isfinite(y := height(curve.cumulative(t)))]
         name = rule if len(finite) == len(times) else f"{rule} (then infinite)"
         losses.append(Series(name, times[: len(finite)], finite, "line", colour))
         caps += losses[-1:] if bounds[rule] and max(finite) > 0 else []
         for style, bound in zip(BOUND_STYLES, outermost(bounds[rule]), strict=True):
             if bound is not None:
-                caps.append(Series("", [0, curve.horizon], [height(bound)] * 2, style, colour))
+                caps.append(Series("", [times[0], times[-1]], [height(bound)] * 2, style, colour))
     key = [Series(name, [], [], style, GREY) for style, name in BOUND_STYLES.items()]
     label = f"{loss} loss" + (f" ({unit})" if loss == "kl" else "")
     # The bounds on MDL are often far above its loss, and would flatten the curves.
-    against = Chart("Against the bounds", "step", label, caps + key, log_y=True)
-    return [Chart("Cumulative expected loss", "step", label, losses), *[against] * bool(caps)]
+    against = Chart("Against the bounds", "step", label, caps + key, log_y=True, log_x=long)
+    return [
+        Chart("Cumulative expected loss", "step", label, losses, log_x=long),
+        *[against] * bool(caps),
+    ]
 
 
 @click.command("loss")
 @click.argument("class_file", type=Input(), required=False)
 @click.option("--example", type=click.Choice(list(EXAMPLES)), help="An example of the paper.")
 @click.option("--size", type=Whole(1), help="N in the examples 8 and 15. Default: 4.")
-@click.option(
-    "--horizon", type=Whole(1, limits.HORIZON), default=10, show_default=True, help="Steps."
-)
+@click.option("--horizon", metavar="N", default="10", show_default=True, help="Steps, or inf.")
 @RULE_OPTION
 @click.option(
     "--loss",
@@ -130,7 +139,7 @@ def command(
     class_file: str | None,
     example: str | None,
     size: int | None,
-    horizon: int,
+    horizon: str,
     rules: tuple[str, ...],
     loss: str,
     truth: str | None,
@@ -140,6 +149,8 @@ def command(
 
     CLASS_FILE is a TOML file of models and weights; or name an --example of Poland and Hutter.
     """
+    endless = horizon.lower() in ("inf", "infinity", "∞")
+    steps = math.inf if endless else read_integer(horizon, "--horizon", minimum=1)
     source, models, measure, truth = problem(class_file, example, size, truth)
     models = ModelClass(models.models, models.weights, tie=tie or models.tie)
     weight = truth_weight(models, measure) if measure in models.models else None
@@ -148,9 +159,9 @@ def command(
     for i, rule in enumerate(rules):
         announce(f"Expected loss of {rule}, rule {i + 1} of {len(rules)}")
         # One curve serves the total, every bound and the plot.
-        curves[rule] = loss_curve(measure, models.predictor(rule), horizon, loss=loss)
+        curves[rule] = loss_curve(measure, models.predictor(rule), steps, loss=loss)
         bounds[rule] = (
-            loss_bounds(models, measure, horizon, rule=rule, loss=loss, left=curves[rule].total)
+            loss_bounds(models, measure, steps, rule=rule, loss=loss, left=curves[rule].total)
             if weight
             else ()
         )
@@ -161,7 +172,7 @@ def command(
         Fact("truth", "Truth", truth),
         Fact("weight", "Its weight w", weight and simplest(weight)),
         Fact("tie", "Tie rule", str(models.tie)),
-        Fact("horizon", "Horizon", horizon),
+        Fact("horizon", "Horizon", "inf" if endless else int(steps)),
         Fact("loss", "Loss", loss),
     ]
     sections: list[Section] = [
@@ -194,7 +205,7 @@ def command(
         "Expected loss of prediction",
         sections,
         conclusion(results, weight is not None),
-        lambda unit: charts(curves, bounds, loss, unit),
+        lambda unit: charts(curves, bounds, steps, loss, unit),
         failed="FAILS" in results,
     )
 

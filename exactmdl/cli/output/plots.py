@@ -15,6 +15,7 @@ from exactmdl.exact import InvalidInput
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.axis import Axis
 
 # With no date in it, the same plot is the same file.
 FORMATS: dict[str, dict[str, None]] = {
@@ -64,19 +65,18 @@ def tick_text(value: float, _: object) -> str:
     return f"{value:,.10g}" if value < 1e10 else f"{value:g}"
 
 
-def make_logarithmic(axes: "Axes") -> None:
+def label_logarithmic(axis: "Axis") -> None:
     """Label each power of ten, and as much between them as there is room for."""
     from matplotlib.ticker import AutoLocator, LogLocator, NullFormatter
 
-    axes.set_yscale("log", nonpositive="mask")
-    low, high = axes.get_ylim()
+    low, high = axis.get_view_interval()
     if high < 10 * low:
-        axes.yaxis.set_major_locator(AutoLocator())
-    elif high < 10_000 * low:
-        axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5), numticks=20))
-    axes.yaxis.set_major_formatter(tick_text)
-    axes.yaxis.set_minor_formatter(NullFormatter())
-    axes.set_ylabel(f"{axes.get_ylabel()}, log scale")
+        axis.set_major_locator(AutoLocator())
+    elif high < 1000 * low:
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5), numticks=20))
+    axis.set_major_formatter(tick_text)
+    axis.set_minor_formatter(NullFormatter())
+    axis.set_label_text(f"{axis.get_label_text()}, log scale")
 
 
 def draw_chart(axes: "Axes", chart: Chart) -> None:
@@ -94,8 +94,12 @@ def draw_chart(axes: "Axes", chart: Chart) -> None:
     axes.set(title=label(chart.title), xlabel=label(chart.x_label), ylabel=label(chart.y_label))
     axes.grid(alpha=0.25)
     if chart.log_y and any(y > 0 for s in chart.series for y in s.y):
-        make_logarithmic(axes)
-    if chart.ticks:
+        axes.set_yscale("log", nonpositive="mask")
+        label_logarithmic(axes.yaxis)
+    if chart.log_x:
+        axes.set_xscale("log", nonpositive="mask")
+        label_logarithmic(axes.xaxis)
+    elif chart.ticks:
         places = range(0, len(chart.ticks), math.ceil(len(chart.ticks) / 16))
         names = [label(chart.ticks[i], 20) for i in places]
         slant: dict[str, Any] = {"rotation": 40, "ha": "right"}

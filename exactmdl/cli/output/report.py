@@ -83,6 +83,7 @@ class Chart(NamedTuple):
     series: Sequence[Series]
     ticks: Sequence[str] = ()
     log_y: bool = False
+    log_x: bool = False
 
 
 class Report(NamedTuple):
