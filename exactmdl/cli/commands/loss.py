@@ -56,7 +56,8 @@ def problem(
         models, measure = EXAMPLES[example](*[] if size is None else [size])
     else:
         raise InvalidInput("Give either CLASS_FILE or --example.")
-    named = dict(zip(map(str, models.names), models.models, strict=True))
+    numbered = (f"model {i + 1}" for i in range(len(models.models)))
+    named = dict(zip(numbered if example else map(str, models.names), models.models, strict=True))
     if truth is not None:
         return source, models, named[read_choice(truth, named, "--truth")], truth
     if measure is None:

@@ -42,6 +42,7 @@ SETTINGS: dict[Any, Any] = {
     "svg.fonttype": "none",
     "svg.hashsalt": "exactmdl",
 }
+RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 LONGEST_LABEL = 70
 LARGEST_VALUE = 1e200  # An axis reaches beyond its data, and must still fit in a double.
 
@@ -60,9 +61,14 @@ def label(text: str, most: int = LONGEST_LABEL) -> str:
     return clipped(printable(text), most)
 
 
-def tick_text(value: float, _: object) -> str:
-    """As 0.005 or 2,000,000. matplotlib's own labels on a log axis are written in $...$."""
-    return f"{value:,.10g}" if value < 1e10 else f"{value:g}"
+def in_full(value: float, _: object) -> str:
+    return f"{value:,.10g}"
+
+
+def as_power(value: float, _: object) -> str:
+    """As 10¹⁵. matplotlib's own labels on a log axis are written in $...$."""
+    digit, _, exponent = f"{value:.0e}".partition("e")
+    return f"{digit}×10".removeprefix("1×") + str(int(exponent)).translate(RAISED)
 
 
 def label_logarithmic(axis: "Axis") -> None:
@@ -72,9 +78,10 @@ def label_logarithmic(axis: "Axis") -> None:
     low, high = axis.get_view_interval()
     if high < 10 * low:
         axis.set_major_locator(AutoLocator())
-    elif high < 1000 * low:
+    elif high < 3000 * low:
         axis.set_major_locator(LogLocator(subs=(1, 2, 5), numticks=20))
-    axis.set_major_formatter(tick_text)
+    extreme = (high > 1e9 or low < 1e-4) and high >= 10 * low
+    axis.set_major_formatter(as_power if extreme else in_full)
     axis.set_minor_formatter(NullFormatter())
     axis.set_label_text(f"{axis.get_label_text()}, log scale")
 

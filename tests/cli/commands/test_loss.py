@@ -40,3 +40,16 @@ def test_a_broken_bound_gives_status_1(cli, monkeypatch):
     monkeypatch.setitem(bounds.CONSTANTS, "static", (1, "A false claim"))
     status, out, _ = cli("loss", "--example", 8, "--rule", "static")
     assert (status, out.splitlines()[-1]) == (1, "A bound fails.")
+
+
+def test_an_infinite_horizon_and_our_sharp_bound(cli):
+    arguments = "loss", "--example", 8, "--size", 3, "--rule", "static", "--horizon", "inf"
+    report = cli.json(*arguments, "--loss", "hellinger", "--truth", "model 3")
+    (row,) = report["losses"]
+    assert (report["input"]["horizon"], row["loss"], row["bound"], row["ours"]) == (
+        "inf",
+        "4",
+        "63",
+        "4",
+    )
+    assert report["bounds"][-1]["verdict"] == "attained"
