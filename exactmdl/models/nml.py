@@ -1,4 +1,7 @@
-"""Shtarkov's normalised maximum likelihood, as a model of the sequences of one length."""
+"""Shtarkov's normalised maximum likelihood, as a model of the sequences of one length.
+
+tests/models/test_nml.py holds it to sums of `definitions.maximum_likelihood` over all strings.
+"""
 
 from collections.abc import Iterable
 from fractions import Fraction

@@ -1,4 +1,8 @@
-"""The six prediction rules and the tie rules, for any class and any kind of number."""
+"""The six prediction rules and the tie rules, for any class and any kind of number.
+
+They are `definitions.predict` and `definitions.selected`, in terms of what a class can tell
+quickly. tests/prediction/classes/test_finite.py holds them to those.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, Protocol, Self, TypeAlias, TypeVar
@@ -18,7 +22,6 @@ class Arithmetic(Protocol):
 
 N = TypeVar("N", bound=Arithmetic)
 N_co = TypeVar("N_co", bound=Arithmetic, covariant=True)
-Scalar: TypeAlias = Any
 TieRule: TypeAlias = str | Callable[[tuple[int, ...], int], int]
 
 

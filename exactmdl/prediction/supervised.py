@@ -1,6 +1,7 @@
 """Classification and regression: models that are given an input before each outcome.
 
 Once the inputs are fixed, each model is a product measure, so everything is left to `ModelClass`.
+tests/prediction/test_supervised.py holds the result to `definitions.predict`.
 """
 
 from abc import ABC, abstractmethod

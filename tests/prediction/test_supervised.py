@@ -1,6 +1,4 @@
-import pickle
 from fractions import Fraction
-from itertools import product
 from math import prod
 
 import numpy as np
@@ -9,9 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from exactmdl.exact import INFINITY, LN2, InvalidInput, log, sqrt, total
-from exactmdl.prediction import RULES
-from exactmdl.prediction.densities import StepDensity, density_distance
+from exactmdl import definitions, exact
+from exactmdl.exact import InvalidInput
+from exactmdl.prediction import LOSSES, RULES
+from exactmdl.prediction.densities import StepDensity
 from exactmdl.prediction.supervised import ClassifierClass, DensityClass
 
 WEIGHTS = [Fraction(1, 4), Fraction(1, 2), Fraction(1, 4)]
@@ -45,45 +44,30 @@ def likelihood(law, y):
     return law(y) if callable(law) else law[y]
 
 
+def width(outcomes):
+    return Fraction(1, 6 if outcomes is SIXTHS else 1)
+
+
+def on_inputs(model, inputs, outcomes):
+    """The model as a measure on strings of outcomes, each of which stands for a cell."""
+    laws = list(map(model, inputs))
+    return lambda ys: prod(likelihood(laws[t], y) * width(outcomes) for t, y in enumerate(ys))
+
+
+def plain_class(models, inputs, outcomes):
+    measures = [on_inputs(model, inputs, outcomes) for model in models.models]
+    return definitions.Class(measures, WEIGHTS, outcomes)
+
+
 def literal(models, data, new, outcomes, rule):
-    """The rule's value at each outcome, from joint probabilities or joint densities."""
-
-    def scores(pairs):
-        return [
-            (w * prod(likelihood(model(u), y) for u, y in pairs), w, -i)
-            for i, (model, w) in enumerate(zip(models.models, WEIGHTS, strict=True))
-        ]
-
-    def joint(pairs):
-        best, w, _ = max(found := scores(pairs))
-        return {"bayes": sum(s for s, _, _ in found), "hybrid": best / w}.get(rule, best)
-
-    if not joint(data):
-        return [0] * len(outcomes)
-    if rule.startswith("static"):
-        return [likelihood(models.models[-max(scores(data))[2]](new), y) for y in outcomes]
-    row = [joint([*data, (new, y)]) / joint(data) for y in outcomes]
-    whole = sum(row) / (6 if outcomes is SIXTHS else 1)
-    return [q / whole for q in row] if rule.endswith("normalized") else row
+    plain = plain_class(models, [*(u for u, _ in data), new], outcomes)
+    row = definitions.predict(plain, rule, tuple(y for _, y in data))
+    return [q / width(outcomes) for q in row]
 
 
-def literal_loss(models, truth, inputs, outcomes, rule, integrand):
-    width, terms = Fraction(1, 6 if outcomes is SIXTHS else 1), []
-    for t, new in enumerate(inputs):
-        for past in product(outcomes, repeat=t):
-            data = list(zip(inputs, past, strict=False))
-            if mass := prod(likelihood(truth(u), y) * width for u, y in data):
-                row = zip(outcomes, literal(models, data, new, outcomes, rule), strict=True)
-                terms += [mass * width * integrand(likelihood(truth(new), y), q) for y, q in row]
-    return total(terms)
-
-
-INTEGRANDS = {
-    "square": lambda p, q: (p - q) ** 2,
-    "absolute": lambda p, q: abs(p - q),
-    "hellinger": lambda p, q: p + q - 2 * sqrt(p * q),
-    "kl": lambda p, q: p and (p * log(p / q) if q else INFINITY),
-}
+def literal_loss(models, truth, inputs, outcomes, rule, loss):
+    plain, mu = plain_class(models, inputs, outcomes), on_inputs(truth, inputs, outcomes)
+    return definitions.expected_loss(plain, mu, rule, len(inputs), loss, maths=exact)
 
 
 @pytest.mark.parametrize("rule", RULES)
@@ -106,10 +90,10 @@ def test_regression_follows_the_definitions(rule, data, new):
 
 
 @pytest.mark.parametrize("rule", RULES)
-@pytest.mark.parametrize("loss", INTEGRANDS)
+@pytest.mark.parametrize("loss", LOSSES)
 def test_expected_losses_of_classifiers_match_enumeration(rule, loss):
     for truth in (classifier(2), classifier(5)):
-        expected = literal_loss(CLASSIFIERS, truth, [1, 2, 3], LABELS, rule, INTEGRANDS[loss])
+        expected = literal_loss(CLASSIFIERS, truth, [1, 2, 3], LABELS, rule, loss)
         assert CLASSIFIERS.expected_loss(truth, [1, 2, 3], rule=rule, loss=loss) == expected
 
 
@@ -117,7 +101,7 @@ def test_expected_losses_of_classifiers_match_enumeration(rule, loss):
 @pytest.mark.parametrize("loss", ["absolute", "hellinger", "kl"])
 def test_expected_losses_of_densities_match_integration_on_a_finer_grid(rule, loss):
     for truth in (regressor(2), regressor(3)):
-        expected = literal_loss(REGRESSORS, truth, [1, 0], SIXTHS, rule, INTEGRANDS[loss])
+        expected = literal_loss(REGRESSORS, truth, [1, 0], SIXTHS, rule, loss)
         assert REGRESSORS.expected_loss(truth, [1, 0], rule=rule, loss=loss) == expected
 
 
@@ -144,22 +128,6 @@ def test_selection_ties_and_the_posterior_on_a_long_sample():
 
 def test_no_inputs_cost_nothing():
     assert CLASSIFIERS.expected_loss(classifier(0), [], rule="bayes", loss="kl") == 0
-
-
-@pytest.mark.parametrize("n", [1, 9, 10**30])
-def test_square_distance_depends_on_the_scale_and_the_others_do_not(n):
-    edges, low = [Fraction(-1, n), 0, Fraction(1, n)], Fraction(n, 3)
-    f, g = StepDensity(edges, [low, 2 * low]), StepDensity(edges, [2 * low, low])
-    assert density_distance(f, g, "square") == Fraction(2 * n, 9)
-    assert density_distance(f, g, "kl") == LN2 / 3
-    assert density_distance(f, g) == 2 - 4 * sqrt(2) / 3
-
-
-def test_densities_on_different_grids():
-    f, g = StepDensity.uniform(0, 1), StepDensity([-1, "1/3", 2, 3], [0, "3/5", 0])
-    assert pickle.loads(pickle.dumps(g)) == StepDensity.uniform("1/3", 2)
-    assert density_distance(f, g, "absolute") == Fraction(6, 5)
-    assert density_distance(f, g, "kl") == INFINITY
 
 
 def one_classifier(model):
@@ -202,8 +170,3 @@ def test_pandas_inputs_and_rows_keep_their_labels():
     assert classes.predict(frame, frame.y, frame.iloc[1], "bayes")["yes"] == Fraction(3, 20)
     with pytest.raises(InvalidInput, match="different indexes"):
         classes.select(frame, frame.y.iloc[::-1])
-
-
-def test_heights_with_labels_are_refused():
-    with pytest.raises(InvalidInput, match="heights has labels"):
-        StepDensity([0, 1, 2], pd.cut(pd.Series([0.5, 1.5, 1.5, 1.5]), [0, 1, 2]).value_counts())

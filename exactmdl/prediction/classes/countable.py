@@ -6,7 +6,6 @@ It finds `definitions.selected`, and tests/prediction/classes/test_countable.py 
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import cache, partial
-from typing import NamedTuple
 
 from flint import fmpq
 
@@ -20,7 +19,6 @@ from exactmdl.exact import (
     read_integer,
     read_number,
     read_parameter,
-    read_probability,
     to_fmpq,
     to_fraction,
 )
@@ -29,17 +27,11 @@ from exactmdl.models.function import check_callable, extend
 from exactmdl.models.histories import Encoded, encode
 from exactmdl.models.immutable import Immutable
 from exactmdl.models.powers import Powers, times
-from exactmdl.models.protocol import check_machine
 from exactmdl.prediction.classes.contenders import contenders
 from exactmdl.prediction.classes.enclosure import Enclosure
+from exactmdl.prediction.classes.enumeration import Enumeration
 from exactmdl.prediction.classes.finite import ModelClass
 from exactmdl.prediction.rules import TieRule, break_tie, read_rule, read_tie_rule
-
-
-class _Member(NamedTuple):
-    model: Model
-    weight: Fraction
-    weight_so_far: fmpq
 
 
 class CountableClass(Immutable):
@@ -74,8 +66,8 @@ class CountableClass(Immutable):
         self.member, self.tail, self.bound, self.tie = member, tail, bound, read_tie_rule(tie)
         self.budget = read_integer(budget, "budget", minimum=1)
         limits.MEMBERS.check(self.budget)
-        self._members: dict[int, _Member] = {}
-        self.alphabet = self._read_member(0).model.alphabet
+        self._members = Enumeration(member, tail)
+        self.alphabet = self._members.seen[0].model.alphabet
 
     def ties(self, history: Iterable[Symbol]) -> tuple[int, ...]:
         """The index of every model that maximises w ν(x)."""
@@ -152,9 +144,9 @@ class CountableClass(Immutable):
         masses = cache(partial(self._masses, history=history, ahead=ahead))
         products: dict[int, Powers] = {}
         rows: dict[int, Row] = {}
-        for new, tail in self._scan(1):
+        for new, tail in self._members.scan(1, self.budget):
             for i in new:
-                model, weight, _ = self._members[i]
+                model, weight, _ = self._members.seen[i]
                 if path := model.follow(history):
                     products[i] = times(path.powers, weight)
                     rows[i] = model.checked_row(path.state) if ahead else ()
@@ -168,7 +160,7 @@ class CountableClass(Immutable):
                         f"Every model gives history={brief(history)} probability 0, "
                         "so infinitely many tie and none is selected."
                     )
-                models, weights, _ = zip(*[self._members[i] for i in indices], strict=True)
+                models, weights, _ = zip(*[self._members.seen[i] for i in indices], strict=True)
                 tie = partial(_among, self.tie, indices) if callable(self.tie) else self.tie
                 return ModelClass(models, weights, tie=tie), indices.__getitem__
         unmet = "" if all(best) else " None of them finds the history, or a next symbol, possible."
@@ -189,76 +181,17 @@ class CountableClass(Immutable):
     def _sums(self, history: Encoded, members: int) -> Iterator[tuple[list[fmpq], list[fmpq]]]:
         """For ever more members: their Σ w ν at x and at each xa, and bounds on the others'."""
         heads = [fmpq(0)] * (1 + len(self.alphabet))
-        for new, tail in self._scan(members):
+        for new, tail in self._members.scan(members, self.budget):
             for i in new:
                 heads = list(map(fmpq.__add__, heads, self._masses(i, history, ahead=True)))
             yield heads, [tail] * len(heads)
 
     def _masses(self, i: int, history: Encoded, ahead: bool) -> list[fmpq]:
         """wᵢ νᵢ(x), and with `ahead` also each wᵢ νᵢ(xa)."""
-        model, weight, _ = self._members[i]
+        model, weight, _ = self._members.seen[i]
         mass = to_fmpq(weight) * to_fmpq(model.probability(history))
         row = model.predict(history).values() if ahead else ()
         return [mass, *[mass * to_fmpq(p) for p in row]]
-
-    def _stages(self, first: int) -> Iterator[range]:
-        """The first so many indices, and then a quarter more each time, up to the budget."""
-        limits.MEMBERS.check(first := read_integer(first, "members", minimum=1))
-        yield (new := range(first))
-        while new.stop < self.budget:
-            yield (new := range(new.stop, min(new.stop + new.stop // 4 + 1, self.budget)))
-
-    def _scan(self, first: int) -> Iterator[tuple[range, fmpq]]:
-        """Read each stage's members, and give the tail after them. A false tail is refused."""
-        room, promise = fmpq(1), "the weights must sum to at most 1"
-        earlier = len(self._members)  # those read for other questions
-        for new in self._stages(first):
-            if new.start <= earlier < new.stop:
-                self._check_unchanged(earlier)
-            so_far = [self._read_member(i) for i in new][-1].weight_so_far
-            if so_far >= room:  # Infinitely many positive weights are still to come.
-                raise InvalidInput(f"The first {new.stop:,} members weigh too much: {promise}.")
-            tail = to_fmpq(read_parameter(self.tail(new.stop), f"tail({new.stop})"))
-            if tail <= 0:
-                raise InvalidInput(
-                    f"tail({new.stop}) is {brief(to_fraction(tail))}, but infinitely many weights "
-                    "have a positive sum. For finitely many models, use ModelClass."
-                )
-            if so_far + tail < room:
-                room, promise = so_far + tail, f"tail({new.stop}) must bound all later weights"
-            yield new, room - so_far
-
-    def _read_member(self, i: int) -> _Member:
-        if i not in self._members:
-            model, weight = self._ask(i)
-            so_far = to_fmpq(weight) + (self._members[i - 1].weight_so_far if i else 0)
-            # Every member keeps its weight and this sum, and their lengths grow with the index.
-            limits.MASS_BITS.check(2 * i * so_far.height_bits(), "Lower `budget` or `members`.")
-            self._members[i] = _Member(model, weight, so_far)
-        return self._members[i]
-
-    def _ask(self, i: int) -> tuple[Model, Fraction]:
-        pair, name = self.member(i), f"member({i})"
-        if not isinstance(pair, tuple | list) or len(pair) != 2:
-            raise InvalidInput(f"{name} is {brief(pair)}, but it must be (model, weight).")
-        model, weight = pair[0], read_probability(pair[1], f"The weight of {name}")
-        check_machine(model, Model, name)
-        if not weight or (i and model.alphabet != self.alphabet):
-            raise InvalidInput(
-                f"{name} is {brief(pair)}, but it needs a positive weight "
-                "and the alphabet of member(0)."
-            )
-        return model, weight
-
-    def _check_unchanged(self, count: int) -> None:
-        """Before `member` is asked for more, it must repeat its first `count` answers."""
-        for i in range(count):
-            (model, weight), seen = self._ask(i), self._members[i]
-            if weight != seen.weight or not _looks_the_same(model, seen.model):
-                raise InvalidInput(
-                    f"member({i}) was {brief(seen[:2])}, and now it is {brief((model, weight))}. "
-                    "It must give the same answer every time."
-                )
 
     def _summary(self, history: tuple[Symbol, ...]) -> tuple[Symbol, ...]:
         """A history after which the class predicts as it does after this one."""
@@ -271,7 +204,7 @@ class CountableClass(Immutable):
         )
 
     def __repr__(self) -> str:
-        return f"CountableClass([{brief(self._members[0].model)}, ...], budget={self.budget})"
+        return f"CountableClass([{brief(self._members.seen[0].model)}, ...], budget={self.budget})"
 
 
 class _CountablePredictor(Immutable, Predictor):
@@ -299,13 +232,6 @@ class _CountablePredictor(Immutable, Predictor):
 
     def __repr__(self) -> str:
         return f"{self.models!r}.predictor({self.rule!r})"
-
-
-def _looks_the_same(model: Model, other: Model) -> bool:
-    """Whether two models are equal or, where they have no `==` of their own, begin alike."""
-    if type(model).__eq__ is not object.__eq__:
-        return model == other
-    return (model.checked_mass(), model.predict(())) == (other.checked_mass(), other.predict(()))
 
 
 def _looks_ahead(rule: str) -> bool:

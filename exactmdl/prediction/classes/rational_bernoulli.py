@@ -14,6 +14,7 @@ from exactmdl.exact import check_fraction_bits, limits, read_choice, read_intege
 from exactmdl.models import Bernoulli, Symbol
 from exactmdl.models.histories import Encoded
 from exactmdl.prediction.classes.countable import CountableClass
+from exactmdl.prediction.classes.enumeration import stages
 from exactmdl.prediction.classes.finite import ModelClass
 from exactmdl.prediction.rules import TIE_RULES
 
@@ -57,7 +58,7 @@ class RationalBernoulli(CountableClass):
     def _sums(self, history: Encoded, members: int) -> Iterator[tuple[list[fmpq], list[fmpq]]]:
         ones, n = history.counts()[1], len(history)
         zeros, heads = n - ones, [fmpq(0)] * 3
-        for new in self._stages(members):
+        for new in stages(members, self.budget):
             last, _ = _parameter(new.stop)
             # The denominator is a power of lcm(1, ..., last), which is below 3^last.
             check_fraction_bits(1.6 * last * (n + 1), "Fewer members still work.")
