@@ -168,4 +168,17 @@ def read_table(table: TableLike) -> Table:
     >>> read_table([[1, "2"], [0, 0]])
     ((1, 2), (0, 0))
     """
-    return read_rows(table, read_counts)
+    return _plain_table(table) or read_rows(table, read_counts)
+
+
+def _plain_table(table: Any) -> Table | None:
+    """The table if it is lists of one length that hold small counts, which need no reading."""
+    if type(table) is not list and type(table) is not tuple:
+        return None
+    for row in table:
+        if (type(row) is not list and type(row) is not tuple) or not 0 < len(row) == len(table[0]):
+            return None
+        for cell in row:
+            if type(cell) is not int or not 0 <= cell < 2**64:
+                return None
+    return tuple(map(tuple, table))

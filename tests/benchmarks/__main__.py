@@ -23,10 +23,12 @@ def shown(seconds):
 
 
 if __name__ == "__main__":
-    print("| Work | Baseline | Ours | Its time | Ratio | Target |\n|---|---|--:|--:|--:|--:|")
+    print("| Work | Baseline | Ours | Its time | Ratio | Target | Floats |")
+    print("|---|---|--:|--:|--:|--:|--:|")
     for row in rows(sys.argv[1:]):
-        ours, theirs = measure(row)
+        ours, theirs, *floats = measure(row)
         ratio = theirs / ours
         target = f"{row.target:.3g}×" + ("" if ratio >= row.target else ", missed")
         times = f"{shown(ours)} | {shown(theirs)} | {ratio:,.{2 if ratio < 10 else 0}f}×"
-        print(f"| {row.work} | {row.baseline} | {times} | {target} |", flush=True)
+        scale = "".join(map(shown, floats))
+        print(f"| {row.work} | {row.baseline} | {times} | {target} | {scale} |", flush=True)

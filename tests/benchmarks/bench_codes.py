@@ -1,219 +1,150 @@
-"""The number type and the closed forms."""
+"""The closed forms: one at a time, on arrays, and in symbols."""
 
 import math
 import random
 from fractions import Fraction
 
-import mpmath
-from mpmath import mp
+import numpy as np
+import sympy
+from flint import arb, ctx, fmpz
+from scipy.special import gammaln, xlogy
 
 import exactmdl as mdl
-from exactmdl import codes
-from exactmdl.codes.constant import _ball
-from exactmdl.exact import deferred
+from exactmdl import arrays, symbolic
+from exactmdl.models import KT
 from tests.benchmarks.harness import Row
 
+LN2 = math.log(2)
 
-def pair(draw, ours, baseline, times, digits=30):
-    """Both sides on the same fresh inputs, the baseline at a fixed mpmath precision."""
 
+def laplace_in_arb(pairs):
+    with ctx.workprec(96):
+        ln2 = arb.const_log2()
+        return [
+            float((arb(a + b + 2).lgamma() - arb(a + 1).lgamma() - arb(b + 1).lgamma()) / ln2)
+            for a, b in pairs
+        ]
+
+
+def g_in_arb(tables):
+    def g(a, b, c, d):
+        n, r, s, u, v = a + b + c + d, a + b, c + d, a + c, b + d
+        top = (arb(n * a) / (r * u)).log() * a + (arb(n * b) / (r * v)).log() * b
+        return float(
+            2 * (top + (arb(n * c) / (s * u)).log() * c + (arb(n * d) / (s * v)).log() * d)
+        )
+
+    with ctx.workprec(96):
+        return [g(a, b, c, d) for (a, b), (c, d) in tables]
+
+
+def laplace_in_floats(counts):
+    a, b = counts[:, 0], counts[:, 1]
+    return (gammaln(a + b + 2) - gammaln(a + 1) - gammaln(b + 1)) / LN2
+
+
+def g_in_floats(tables):
+    a, b, c, d = tables.reshape(-1, 4).T
+    added, taken = (a, b, c, d, a + b + c + d), (a + b, c + d, a + c, b + d)
+    return 2 * (sum(xlogy(x, x) for x in added) - sum(xlogy(x, x) for x in taken))
+
+
+def counts(*shape):
+    return np.random.default_rng().integers(1, 10**6, shape)
+
+
+def one_at_a_time(ours, script, *shape):
     def prepare():
-        inputs = [draw() for _ in range(times)]
-
-        def theirs():
-            with mpmath.workdps(digits):
-                return [baseline(x) for x in inputs]
-
-        return lambda: [ours(x) for x in inputs], theirs
+        inputs = counts(10**4, *shape).tolist()
+        return lambda: [ours(x) for x in inputs], lambda: script(inputs)
 
     return prepare
 
 
-def counts(low, high, m=2):
-    return lambda: [int(10 ** random.uniform(low, high)) for _ in range(m)]
+def in_bulk(ours, script, floats, *shape):
+    def prepare():
+        data = counts(10**6, *shape)
+        rows = data.tolist()
+        return lambda: ours(data), lambda: script(rows), lambda: floats(data)
+
+    return prepare
 
 
-def table(r, s, most):
-    return lambda: [[random.randint(1, most) for _ in range(s)] for _ in range(r)]
+def all_pairs():
+    """One call for each hundred totals, as a sweep makes them."""
+    totals = np.arange(10**4 + 1)
+    blocks = []
+    for part in np.array_split(totals, 100):
+        n = np.repeat(part, part + 1)
+        ones = np.concatenate([np.arange(k + 1) for k in part])
+        blocks.append(np.stack([n - ones, ones], axis=1).astype(np.int32))
+
+    def over(function):
+        return lambda: sum(len(function(block)) for block in blocks)
+
+    return over(arrays.laplace), over(laplace_in_floats)
 
 
-def laplace_script(c):
-    return (mp.loggamma(c[0] + c[1] + 2) - mp.loggamma(c[0] + 1) - mp.loggamma(c[1] + 1)) / mp.ln2
+def probabilities(n, times):
+    def script(a, b):
+        return Fraction(1, (a + b + 1) * int(fmpz.bin_uiui(a + b, a)))
+
+    def prepare():
+        pairs = [[k, n - k] for k in random.choices(range(n // 4, n // 2), k=times)]
+        return lambda: [mdl.laplace(p).probability for p in pairs], lambda: [
+            script(*p) for p in pairs
+        ]
+
+    return prepare
 
 
-def dirichlet_script(c, alpha):
-    prior = len(c) * alpha
-    cells = mp.fsum(mp.loggamma(n + alpha) for n in c) - len(c) * mp.loggamma(alpha)
-    return (mp.loggamma(sum(c) + prior) - mp.loggamma(prior) - cells) / mp.ln2
+def kt_redundancy(n=50):
+    theta = sympy.Symbol("theta")
 
+    def script():
+        p, q = sympy.Poly(theta), sympy.Poly(1 - theta)
+        whole = n * (theta * sympy.log(theta) + (1 - theta) * sympy.log(1 - theta))
+        for k in range(n + 1):
+            half = sympy.S.Half
+            kt = sympy.rf(half, k) * sympy.rf(half, n - k) / math.factorial(n)
+            whole -= (math.comb(n, k) * p**k * q ** (n - k)).as_expr() * sympy.log(kt)
+        return whole
 
-def log_star_script(n):
-    length, x = 0, mp.log(n) / mp.ln2
-    while x > 0:
-        length, x = length + x, mp.log(x) / mp.ln2
-    return length
-
-
-def constant_script(_):
-    def summand(n):
-        denominator, x = mp.mpf(n), mp.log(n) / mp.ln2
-        while x > 1:
-            denominator, x = denominator * x, mp.log(x) / mp.ln2
-        return 1 / denominator
-
-    return mp.fsum(map(summand, range(1, 65537))) + mp.ln2**5 / (1 - mp.ln2)
-
-
-def g_script(t):
-    rows, columns = [sum(row) for row in t], [sum(column) for column in zip(*t, strict=True)]
-    n = mp.mpf(sum(rows))
-    cells = (
-        (x, r * c)
-        for r, row in zip(rows, t, strict=True)
-        for x, c in zip(row, columns, strict=True)
-    )
-    return float(2 * mp.fsum(x * mp.log(n * x / margins) for x, margins in cells))
-
-
-def independence_script(t):
-    rows, columns = [sum(row) for row in t], [sum(column) for column in zip(*t, strict=True)]
-    free = dirichlet_script([x for row in t for x in row], 1)
-    return float(free - dirichlet_script(rows, len(columns)) - dirichlet_script(columns, len(rows)))
-
-
-def nml_script(c):
-    n, binary, term, k = sum(c), mp.zero, mp.one, 0
-    while term > mp.eps:
-        binary, term, k = binary + term, term * (n - k) / n, k + 1
-    sums = [mp.one, binary]
-    for k in range(1, len(c) - 1):
-        sums.append(sums[-1] + sums[-2] * n / k)
-    return float((mp.log(sums[-1]) + n * mp.log(n) - mp.fsum(x * mp.log(x) for x in c)) / mp.ln2)
-
-
-def bits(code, *arguments):
-    return lambda x: float(code(x, *arguments).bits)
-
-
-def split_million():
-    ones = random.randint(290_000, 310_000)
-    return [10**6 - ones, ones]
+    sympy.core.cache.clear_cache()
+    return lambda: symbolic.expected_redundancy([1 - theta, theta], KT(2), n), script
 
 
 ROWS = [
     Row(
-        "`laplace` as a double, 1,000 pairs of counts from 10^3 to 10^18",
-        "three mpmath `loggamma` calls, 30 digits",
-        pair(counts(3, 18), bits(mdl.laplace), lambda c: float(laplace_script(c)), 1000),
+        "`laplace` as a double, 10^4 calls",
+        "three Arb `lgamma` calls",
+        one_at_a_time(lambda x: float(mdl.laplace(x).bits), laplace_in_arb, 2),
+        1 / 1.5,
     ),
     Row(
-        "`laplace` as a double, 1,000 pairs of counts below 100",
+        "`g_statistic` of 2 × 2 as a double, 10^4 calls",
+        "four Arb logarithms",
+        one_at_a_time(lambda x: float(mdl.g_statistic(x)), g_in_arb, 2, 2),
+        1 / 1.5,
+    ),
+    Row("`.probability`, n = 60, 10^4 calls", "flint's binomial", probabilities(60, 10**4)),
+    Row("`.probability`, n = 10^7", "the same", probabilities(10**7, 1)),
+    Row(
+        "`arrays.laplace`, 10^6 pairs below 10^6",
+        "a loop over Arb",
+        in_bulk(arrays.laplace, laplace_in_arb, laplace_in_floats, 2),
+        50,
+    ),
+    Row(
+        "`arrays.g_statistic`, 10^6 such tables",
         "the same",
-        pair(counts(0, 2), bits(mdl.laplace), lambda c: float(laplace_script(c)), 1000),
+        in_bulk(arrays.g_statistic, g_in_arb, g_in_floats, 2, 2),
+        50,
     ),
     Row(
-        "`laplace` to 1,000 digits, 20 pairs",
-        "the same, 1,020 digits",
-        pair(
-            counts(3, 18),
-            lambda c: f"{mdl.laplace(c).bits:.999e}",
-            lambda c: mp.nstr(laplace_script(c), 1000),
-            20,
-            1020,
-        ),
+        "`arrays.laplace`, all 5 × 10^7 pairs with n ≤ 10^4",
+        "scipy's `gammaln`, in floats",
+        all_pairs,
     ),
-    Row(
-        "`laplace(...).probability`, n = 10^6",
-        "`Fraction` with `math.comb`",
-        pair(
-            split_million,
-            lambda c: mdl.laplace(c).probability,
-            lambda c: Fraction(1, (sum(c) + 1) * math.comb(sum(c), c[0])),
-            1,
-        ),
-        100,
-    ),
-    Row(
-        "`laplace(...).probability`, 1,000 pairs below 100",
-        "the same",
-        pair(
-            counts(0, 2),
-            lambda c: mdl.laplace(c).probability,
-            lambda c: Fraction(1, (sum(c) + 1) * math.comb(sum(c), c[0])),
-            1000,
-        ),
-    ),
-    Row(
-        "`kt`, 300 sets of 4 counts",
-        "mpmath `loggamma`",
-        pair(counts(0, 9, 4), bits(mdl.kt), lambda c: float(dirichlet_script(c, mp.mpf(0.5))), 300),
-    ),
-    Row(
-        "`dirichlet`, α = 1/3, 10^4 counts",
-        "mpmath `loggamma`",
-        pair(
-            counts(0, 9, 10**4),
-            bits(mdl.dirichlet, "1/3"),
-            lambda c: float(dirichlet_script(c, mp.one / 3)),
-            1,
-        ),
-    ),
-    Row(
-        "c to 1,000 digits",
-        "65,536 terms in mpmath at that precision",
-        # log_star_constant() keeps its ball, so each round takes a new atom.
-        pair(list, lambda _: f"{deferred(_ball):.999f}", constant_script, 1, 1000),
-        10,
-    ),
-    Row(
-        "`log_star`, 1,000 integers up to 10^18",
-        "an mpmath loop",
-        pair(
-            counts(0, 18, 1),
-            lambda n: float(mdl.log_star(*n)),
-            lambda n: float(log_star_script(*n)),
-            1000,
-        ),
-    ),
-    Row(
-        "`universal_length`, 1,000 integers up to 10^18",
-        "an mpmath loop, with c stored",
-        pair(
-            counts(0, 18, 1),
-            lambda n: float(mdl.universal_length(*n).bits),
-            lambda n: float(log_star_script(*n) + mp.log(2.8651084158399) / mp.ln2),
-            1000,
-        ),
-    ),
-    *(
-        Row(
-            f"{work}, {times} tables of {r} × {r}",
-            "mpmath",
-            pair(table(r, r, 10**5), ours, baseline, times),
-        )
-        for work, ours, baseline in [
-            ("`g_statistic`", lambda t: float(mdl.g_statistic(t)), g_script),
-            (
-                "`independence_test`",
-                lambda t: float(mdl.independence_test(t).statistic.bits),
-                independence_script,
-            ),
-            (
-                "`bdeu`",
-                bits(codes.bdeu),
-                lambda t: float(mp.fsum(dirichlet_script(row, mp.one / len(t) ** 2) for row in t)),
-            ),
-        ]
-        for r, times in [(2, 300), (100, 2)]
-    ),
-    Row(
-        "`nml`, 100 sets of 4 counts below 100",
-        "the recurrence in mpmath",
-        pair(counts(0, 2, 4), bits(mdl.nml), nml_script, 100),
-    ),
-    Row(
-        "`nml`, n near 10^9, 1,000 symbols",
-        "the same",
-        pair(counts(5.9, 6.1, 1000), bits(mdl.nml), nml_script, 1),
-    ),
+    Row("`symbolic.expected_redundancy` of KT, n = 50", "a sum of sympy `Poly`s", kt_redundancy),
 ]

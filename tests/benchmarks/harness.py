@@ -7,7 +7,10 @@ from typing import NamedTuple
 
 
 class Row(NamedTuple):
-    """One comparison. `prepare` builds the inputs and returns (ours, baseline), both untimed."""
+    """One comparison. `prepare` builds the inputs, untimed, and returns (ours, baseline).
+
+    A third function, if it returns one, does the same work in floats with no certificate.
+    """
 
     work: str
     baseline: str

@@ -4,10 +4,12 @@ import math
 from fractions import Fraction
 
 import gmpy2
+import numpy as np
 from gmpy2 import const_log2, const_pi, exp, lngamma, log, log2, mpfr, mpq, sqrt
 
 import exactmdl as mdl
 from exactmdl import codes, complexity, exact
+from tests.differential import bulk
 from tests.differential.definitions import (
     case,
     chance,
@@ -189,3 +191,30 @@ def stirling(rng):
     if rng.random() < 0.5:
         return codes.robbins_bounds(n)[0], leading + mpq(1, 12 * n + 1)
     return codes.stirling(n, 1).error.nats, lngamma(mpfr(n + 1)) - leading - mpq(1, 12 * n)
+
+
+@case
+def entropies_and_scores(rng):
+    name = rng.choice(
+        [
+            *("entropy", "conditional_entropy", "mutual_information", "log_multinomial"),
+            *("fnml", "qnml", "conditional_g_statistic"),
+        ]
+    )
+    shape, bits, definition = bulk.FORMS[name]
+    data = bulk.draw(
+        np.random.default_rng(rng.randrange(2**32)), shape, min(bits, 6 if "nml" in name else 63)
+    )
+    given = data[0].reshape(shape).tolist()
+    value = getattr(codes, name)(given)
+    return (
+        (value, definition(given))
+        if name in bulk.UNITLESS
+        else in_a_unit(rng, value, definition(given))
+    )
+
+
+@case
+def gaussian_length(rng):
+    values = [0, *(positive(rng) for _ in range(rng.randint(1, 5)))]
+    return in_a_unit(rng, codes.gaussian_length(values), bulk.gaussian(list(map(mpq, values))))
