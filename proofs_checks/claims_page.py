@@ -64,9 +64,11 @@ python -m proofs_checks.claims_page             # rewrite this page from the che
 ```
 
 A proved check rests on sympy's algebra or on certified comparisons, with the argument that joins
-them in its docstring. Generated classes come from `verify.strategies.problems()`. They
-have two or three symbols, and include ties, zeros and semimeasures. None comes near 8/w, 21/w or
-32/w, but some attain [our sharper bounds](bounds.md), which imply those.
+them in its docstring. Those of closed forms work on [our own expressions](symbolic.md).
+
+Generated classes come from `verify.strategies.problems()`. They have two or three symbols, and
+include ties, zeros and semimeasures. None comes near 8/w, 21/w or 32/w, but some attain
+[our sharper bounds](bounds.md), which imply those.
 """
 
 

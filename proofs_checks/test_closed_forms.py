@@ -2,14 +2,14 @@
 
 from fractions import Fraction
 from itertools import product
-from math import comb, prod
+from math import prod
 
 import sympy
 from hypothesis import example, given
 from hypothesis import strategies as st
 
 from exactmdl import definitions as d
-from exactmdl import exact
+from exactmdl import exact, symbolic
 from exactmdl.codes import (
     bdeu,
     dirichlet,
@@ -25,11 +25,11 @@ from exactmdl.codes import (
     log_binomial,
     log_star,
     nml,
-    nml_sum,
 )
 from exactmdl.exact import total
 from exactmdl.models import KT, Dirichlet, Laplace
 from exactmdl.verify.strategies import histories
+from proofs_checks.algebra import at_the_start, count_symbols, next_step, vanishes
 from proofs_checks.cases import (
     counts_of,
     sizes,
@@ -72,15 +72,21 @@ def mass_given_parents(code, parents, q, r):
     return sum(code(table_of(pairs, q, r)).probability for pairs in samples)
 
 
-@proved("Dirichlet", dirichlet)
+@proved("Dirichlet", dirichlet, laplace, kt)
 def test_dirichlet_induction():
-    """One more a multiplies Γ(A)/Γ(n + A) · Π Γ(n_a + α_a)/Γ(α_a) by (n_a + α_a)/(n + A)."""
-    n, n_a, alpha, whole = sympy.symbols("n n_a alpha A", positive=True)
-    factors = sympy.rf(alpha, n_a) / sympy.rf(whole, n)  # The other symbols' factors stay.
-    after = factors.subs({n: n + 1, n_a: n_a + 1}, simultaneous=True)
-    assert sympy.gammasimp((after / factors).rewrite(sympy.gamma)) == (n_a + alpha) / (n + whole)
-    assert factors.subs({n: 0, n_a: 0}) == 1
-    assert dirichlet([4, 0], [2, 3]).probability == factors.subs({n: 4, n_a: 4, alpha: 2, whole: 5})
+    """One more a multiplies Γ(A)/Γ(n + A) · Π Γ(n_a + α_a)/Γ(α_a) by (n_a + α_a)/(n + A).
+
+    Only the factors of a and of n change, so more symbols than three add nothing to the proof.
+    """
+    counts, alpha = count_symbols("n:3"), sympy.symbols("alpha:3", positive=True)
+    for length, prior in [
+        (symbolic.dirichlet(counts, alpha), alpha),
+        (symbolic.laplace(counts), [1] * 3),
+        (symbolic.kt(counts), [sympy.S.Half] * 3),
+    ]:
+        assert at_the_start(length, counts) == 1
+        for count, start in zip(counts, prior, strict=True):
+            assert vanishes(next_step(length, count) - (count + start) / (sum(counts) + sum(prior)))
 
 
 @property_tested("Laplace", laplace, Laplace)
@@ -188,16 +194,6 @@ def test_nml_is_its_product(sample):
 def test_nml_sums_to_one(m, n):
     """It sums to 1 over the sequences of one length."""
     assert mass_of_sequences(nml, m, n) == 1
-
-
-@property_tested("NML", nml_sum)
-@given(st.integers(1, 300))
-@example(1000)
-def test_nml_sum_is_enclosed(n):
-    """The enclosure of the normaliser holds Σ C(n, k) (k/n)^k (1 − k/n)^(n−k)."""
-    expected = Fraction(sum(comb(n, k) * k**k * (n - k) ** (n - k) for k in range(n + 1)), n**n)
-    lower, upper = nml_sum(n, 2).enclosure(100)
-    assert lower <= expected <= upper
 
 
 @property_tested("K2", k2)

@@ -8,7 +8,7 @@ import sympy
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from exactmdl import code_length, exact
+from exactmdl import code_length, exact, symbolic
 from exactmdl import definitions as d
 from exactmdl.codes import (
     conditional_entropy,
@@ -25,6 +25,7 @@ from exactmdl.codes import (
 )
 from exactmdl.exact import log2
 from exactmdl.verify.strategies import histories
+from proofs_checks.algebra import at_the_start, count_symbols, next_step, table_symbols, vanishes
 from proofs_checks.cases import counts_of, grids, sizes, table_of, tables
 from proofs_checks.evidence import property_tested, proved
 
@@ -58,6 +59,20 @@ def test_entropy(counts):
     h = entropy(counts).bits
     assert h == bits(counts) == maximum_likelihood(counts).bits / sum(counts)
     assert h == log2(len(counts)) if len(set(counts)) == 1 else 0 <= h < log2(len(counts))
+
+
+@proved("Entropies", entropy, conditional_entropy, mutual_information)
+def test_entropy_identities():
+    """On any 2 × 3 table of positive weights, I = H(column) − H(column | row) = G²/2n nats."""
+    table = table_symbols(2, 3, positive=True)
+    (rows, columns), n = d.margins(table), sum(cells(table))
+    h = {side: symbolic.entropy(x).nats for side, x in [("row", rows), ("column", columns)]}
+    joint, given_row = symbolic.entropy(cells(table)).nats, symbolic.conditional_entropy(table).nats
+    information = symbolic.mutual_information(table).nats
+    assert vanishes(n * joint + sum(c * sympy.log(c / n) for c in cells(table)))
+    assert vanishes(n * given_row - (n * joint - n * h["row"]))
+    assert vanishes(n * information - (n * h["column"] - n * given_row))
+    assert vanishes(2 * n * information - symbolic.g_statistic(table))
 
 
 @property_tested("Conditional entropy", conditional_entropy)
@@ -100,6 +115,15 @@ def test_log_multinomial_counts_the_orders(x):
     assert log_multinomial(counts) <= maximum_likelihood(counts)
 
 
+@proved("Multinomial", log_multinomial)
+def test_multinomial_induction():
+    """One more a multiplies n!/Π n_a! by (n + 1)/(n_a + 1), and it starts at 1."""
+    counts = count_symbols("n:3")
+    length = symbolic.log_multinomial(counts)
+    assert at_the_start(length, counts) == 1
+    assert all(next_step(length, count) == (count + 1) / (sum(counts) + 1) for count in counts)
+
+
 @property_tested("fNML", fnml)
 @given(histories(2, 3), sizes)
 def test_fnml_is_nml_in_each_row(parents, r):
@@ -137,5 +161,8 @@ def test_gaussian_length_is_least_at_the_fit():
     least, y = n * sympy.log(2 * sympy.pi * sympy.E * fitted) / 2, fitted / v
     excess = n * (shift**2 / v + y - 1 - sympy.log(y)) / 2
     assert sympy.expand(sympy.expand_log(length - least - excess)) == 0
+    values = sympy.symbols("x:3", real=True)
+    variance = sum((x - sum(values) / 3) ** 2 for x in values) / 3
+    assert vanishes(symbolic.gaussian_length(values).nats - least.subs({n: 3, fitted: variance}))
     at_the_fit = d.gaussian_length([Fraction(e) for e in (-2, -1, 0, 3)], Fraction(7, 2), exact)
     assert gaussian_length([1, 2, 3, 6]).nats == at_the_fit

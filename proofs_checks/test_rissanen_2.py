@@ -9,7 +9,15 @@ import sympy
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from exactmdl import CodeLength, exact, laplace, log_star, log_star_constant, universal_length
+from exactmdl import (
+    CodeLength,
+    exact,
+    laplace,
+    log_star,
+    log_star_constant,
+    symbolic,
+    universal_length,
+)
 from exactmdl import definitions as d
 from exactmdl.codes import kraft_sum, laplace_expansion
 from exactmdl.complexity import (
@@ -22,6 +30,7 @@ from exactmdl.complexity import (
 )
 from exactmdl.exact import LN2, LOG_PI, log, log2
 from exactmdl.verify.strategies import histories
+from proofs_checks.algebra import at_the_start, count_symbols, next_step, vanishes
 from proofs_checks.cases import counts_of, sizes
 from proofs_checks.evidence import illustrated, property_tested, proved, refuted
 
@@ -163,13 +172,14 @@ def test_nonpredictive_complexity(sample):
 @proved("Example 1", laplace)
 def test_laplace_induction():
     """The rule (m + 1)/(t + 2) gives a string n0! n1!/(n + 1)!, and these sum to 1."""
-    n0, n1 = sympy.symbols("n0 n1", integer=True, nonnegative=True)
-    p = sympy.factorial(n0) * sympy.factorial(n1) / sympy.factorial(n0 + n1 + 1)
-    steps = [sympy.gammasimp(p.subs(count, count + 1) / p) for count in (n0, n1)]
-    assert p.subs({n0: 0, n1: 0}) == 1
+    n0, n1 = counts = count_symbols("n0 n1")
+    length, fac = symbolic.laplace(counts), sympy.factorial
+    steps = [next_step(length, count) for count in counts]
+    assert length.probability == fac(n0) * fac(n1) / fac(n0 + n1 + 1)
+    assert at_the_start(length, counts) == 1
     assert steps == [(n0 + 1) / (n0 + n1 + 2), (n1 + 1) / (n0 + n1 + 2)]
     assert sympy.cancel(sum(steps)) == 1
-    assert laplace([3, 7]).probability == p.subs({n0: 3, n1: 7})
+    assert laplace([3, 7]).probability == length.probability.subs({n0: 3, n1: 7})
 
 
 @property_tested("Example 1", markov_complexity, laplace)
@@ -206,16 +216,17 @@ def test_corrected_2_8():
     """At a fixed p = n0/n strictly between 0 and 1, in nats,
     l = nH(p) + ½ ln n − ½ ln(2πp(1−p)) + (13 − 1/(p(1−p)))/(12n) + O(1/n²).
     """
-    n, n0, n1, p, q, h = sympy.symbols("n n_0 n_1 p q h", positive=True)
-    ln, corrected = sympy.log, corrected_2_8(n, p, q)
-
-    def log_factorial(x):  # from sympy's own series for ln Γ
-        return ln(x) + sympy.loggamma(1 / h).series(h, 0, 2).removeO().subs(h, 1 / x)
-
-    derived = log_factorial(n) + ln(n) + 1 / n - log_factorial(n0) - log_factorial(n1)
-    for expansion in derived, laplace_expansion([1, 1], order=1).expression:
-        difference = sympy.expand_log(expansion.subs({n0: p * n, n1: q * n}) - corrected)
-        assert sympy.simplify(difference.subs(q, 1 - p)) == 0
+    n, p, q, h = sympy.symbols("n p q h", positive=True)
+    series = sympy.loggamma(1 / h).series(h, 0, 2).removeO()  # sympy's own, with the rest O(h³)
+    # (n + 1)! is n! (n + 1), and ln(n + 1) is ln n + 1/n + O(1/n²).
+    factorials = {
+        sympy.factorial(x): x * sympy.exp(series.subs(h, 1 / x)) for x in (n, p * n, q * n)
+    }
+    whole = {sympy.factorial(p * n + q * n + 1): sympy.factorial(n) * n * sympy.exp(1 / n)}
+    derived = symbolic.laplace([p * n, q * n]).nats.subs(whole).subs(factorials)
+    for expansion in derived, symbolic.laplace_expansion([p * n, q * n], order=1).value:
+        difference = sympy.expand_log(expansion - corrected_2_8(n, p, q))
+        assert vanishes(difference.subs(q, 1 - p))
 
 
 @proved("(2.8)", laplace_expansion)
@@ -225,8 +236,8 @@ def test_corrected_2_8_needs_a_fixed_proportion():
     The limit is by how much Stirling's series through 1/(12n) exceeds ln 1! = 0.
     """
     t = sympy.Symbol("t", positive=True)
-    corrected = corrected_2_8(t + 1, 1 / (t + 1), t / (t + 1))
-    limit = sympy.limit(sympy.log((t + 1) * (t + 2)) - corrected, t, sympy.oo)
+    length = -sympy.log(sympy.gammasimp(symbolic.laplace([1, t]).probability))
+    limit = sympy.limit(length - corrected_2_8(t + 1, 1 / (t + 1), t / (t + 1)), t, sympy.oo)
     assert sympy.simplify(limit - (sympy.log(2 * sympy.pi) / 2 - sympy.Rational(11, 12))) == 0
     found = laplace_expansion([1, 10**12], order=1).error.nats
     assert abs(found - ((LN2 + LOG_PI) / 2 - Fraction(11, 12))) < Fraction(1, 10**11)

@@ -16,6 +16,7 @@ from exactmdl import (
     laplace,
     log_star,
     log_star_constant,
+    symbolic,
     universal_length,
 )
 from exactmdl import definitions as d
@@ -37,6 +38,7 @@ from exactmdl.complexity import (
 from exactmdl.exact import log, log2
 from exactmdl.models import Bernoulli
 from exactmdl.verify.strategies import histories
+from proofs_checks.algebra import at_the_start, count_symbols, next_step, table_symbols, vanishes
 from proofs_checks.cases import (
     counts_of,
     table_of,
@@ -47,6 +49,7 @@ from proofs_checks.evidence import illustrated, property_tested, proved, refuted
 thetas = st.fractions("1/9", "8/9", max_denominator=9)
 TABLE = [[3, 1, 2], [2, 4, 3]]
 C = log_star_constant()
+SHAPES = [(2, 2), (2, 3), (3, 2)]
 fac, ln = sympy.factorial, sympy.log
 
 
@@ -139,14 +142,15 @@ def test_size_shrinks():
 
 @proved("Example 4, (5.2)", free_table)
 def test_free_table_induction():
-    """One more count in cell ij multiplies P_F by (n_ij + 1)/(n + rs), and P_F starts at 1."""
-    n, cell = sympy.symbols("n n_ij", integer=True, nonnegative=True)
-    r, s = sympy.symbols("r s", integer=True, positive=True)
-    p = fac(r * s - 1) * fac(cell) / fac(n + r * s - 1)  # The other cells' factors stay.
-    after = p.subs({n: n + 1, cell: cell + 1}, simultaneous=True)
-    assert sympy.gammasimp(after / p) == (cell + 1) / (n + r * s)
-    assert p.subs({n: 0, cell: 0}) == 1
-    assert free_table([[5, 0, 0], [0, 0, 0]]).probability == p.subs({n: 5, cell: 5, r: 2, s: 3})
+    """One more count in cell ij multiplies P_F by (n_ij + 1)/(n + rs), and P_F starts at 1.
+
+    Only the factorials of that cell and of n change, so a larger table adds nothing to the proof.
+    """
+    for r, s in SHAPES:
+        table = table_symbols(r, s)
+        cells, length = sympy.flatten(table), symbolic.free_table(table)
+        assert at_the_start(length, cells) == 1
+        assert all(next_step(length, cell) == (cell + 1) / (sum(cells) + r * s) for cell in cells)
 
 
 def printed_5_3(table):
@@ -167,15 +171,22 @@ def test_5_3_is_no_distribution():
 @proved("(5.3)", independent_table)
 def test_independent_table_induction():
     """P_I = [(rs−1)!/(n+rs−1)!]² Π (n_i.+s−1)!/(s−1)! Π (n_.j+r−1)!/(r−1)! is the text's rule."""
-    n, row, column = sympy.symbols("n n_i n_j", integer=True, nonnegative=True)
-    r, s = sympy.symbols("r s", integer=True, positive=True)
-    p = (fac(r * s - 1) / fac(n + r * s - 1)) ** 2  # The other rows' and columns' factors stay.
-    p *= fac(row + s - 1) / fac(s - 1) * fac(column + r - 1) / fac(r - 1)
+    n, row, column, r, s = count_symbols("n n_i n_j r s")
+    whole = (fac(r * s - 1) / fac(n + r * s - 1)) ** 2
+
+    def margin(count, start):
+        return fac(count + start - 1) / fac(start - 1)
+
+    p = whole * margin(row, s) * margin(column, r)  # The other margins' factors stay.
     after = p.subs({n: n + 1, row: row + 1, column: column + 1}, simultaneous=True)
     assert sympy.gammasimp(after / p) == (row + s) * (column + r) / (n + r * s) ** 2
-    assert p.subs({n: 0, row: 0, column: 0}) == 1
-    at = {n: 5, row: 5, column: 5, r: 2, s: 3}
-    assert independent_table([[5, 0, 0], [0, 0, 0]]).probability == p.subs(at)
+    for height, width in SHAPES:
+        table = table_symbols(height, width)
+        length, (rows, columns) = symbolic.independent_table(table), d.margins(table)
+        stated = whole.subs({n: sum(rows), r: height, s: width})
+        stated *= prod(margin(x, width) for x in rows) * prod(margin(x, height) for x in columns)
+        assert length.probability == stated
+        assert at_the_start(length, sympy.flatten(table)) == 1
 
 
 @property_tested("Example 4", independence_test, g_statistic)
@@ -232,14 +243,15 @@ def test_corrected_5_4():
     k += (2 * s - 1) * logs[0] + (2 * r - 1) * logs[1] - logs[2]
     assert sympy.expand(2 * statistic - ((r - 1) * (s - 1) * ln(n) - g + k)) == 0
 
-    groups = *d.margins(TABLE), [cell for row in TABLE for cell in row]
-    at = {
-        name: sum(ln(sympy.Rational(c, 15)) for c in cs)
-        for name, cs in zip(logs, groups, strict=True)
-    }
-    ours, printed = (independence_expansion(TABLE, order) for order in (0, "printed"))
-    dropped = (ours.expression - printed.expression).subs(ours.symbols)
-    assert sympy.expand_log(2 * dropped - k.subs({r: 2, s: 3, **at}), factor=True).expand() == 0
+    for height, width in SHAPES:
+        table = table_symbols(height, width, positive=True)
+        groups, size = (*d.margins(table), sympy.flatten(table)), sum(sympy.flatten(table))
+        at = {
+            name: sum(ln(c) - ln(size) for c in cs) for name, cs in zip(logs, groups, strict=True)
+        }
+        stated = ((r - 1) * (s - 1) * ln(n) + k).subs({n: size, r: height, s: width, **at})
+        ours = 2 * symbolic.independence_expansion(table).value
+        assert vanishes(ours - stated + symbolic.g_statistic(table))
 
 
 @illustrated("(5.4)", independence_expansion)

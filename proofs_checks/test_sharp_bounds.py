@@ -13,16 +13,13 @@ from exactmdl.exact import LN2, log
 from exactmdl.prediction import loss_bounds
 from exactmdl.prediction.bounds import SHARP
 from exactmdl.verify.strategies import rows
+from proofs_checks.algebra import vanishes
 from proofs_checks.cases import ALONE, SILENT, STAIRS, cases, sizes
 from proofs_checks.evidence import property_tested, proved
 
 DYNAMIC, STATIC = (Fraction(SHARP[rule]["square"]) for rule in ("dynamic", "static"))
 p, q, e, r, c, t, y = sympy.symbols("p q d r c t y", positive=True)  # e is the dynamic entry d.
 ln = sympy.log
-
-
-def is_zero(expression):
-    return sympy.simplify(sympy.expand_log(expression, force=True)) == 0
 
 
 def lead(case, x):
@@ -74,7 +71,7 @@ def test_dynamic_hellinger_term():
     """
     gap = p * ln(p / e) - p + e - (sympy.sqrt(p) - sympy.sqrt(e)) ** 2
     tangent = y - 1 - ln(y)
-    assert is_zero(gap.subs(e, p * y**2) - 2 * p * tangent)
+    assert vanishes(gap.subs(e, p * y**2) - 2 * p * tangent)
     assert tangent.subs(y, 1) == tangent.diff(y).subs(y, 1) == 0
     assert tangent.diff(y, 2).is_positive
 
@@ -87,9 +84,9 @@ def test_static_hellinger_term():
     y = √(d/p), summing over the symbols gives 2(1 − Σ √(pq)) ≤ D + 2G.
     """
     root = sympy.sqrt
-    assert is_zero((root(p * e) - root(p * q)) * (root(e / p) + root(q / p)) - (e - q))
+    assert vanishes((root(p * e) - root(p * q)) * (root(e / p) + root(q / p)) - (e - q))
     from_tangent = p * ln(p / e) - 2 * (p - root(p * e))
-    assert is_zero(from_tangent.subs(e, p * y**2) - 2 * p * (y - 1 - ln(y)))
+    assert vanishes(from_tangent.subs(e, p * y**2) - 2 * p * (y - 1 - ln(y)))
 
 
 @proved("Step 5", loss_bounds)
@@ -101,7 +98,7 @@ def test_square_constants():
     """
     k = sympy.Symbol("k")
     g = t * ln(t) + c * (1 - t) - k * (1 - t) ** 2
-    assert is_zero(g.diff(t) - (ln(t) + 1 - c + 2 * k * (1 - t)))
+    assert vanishes(g.diff(t) - (ln(t) + 1 - c + 2 * k * (1 - t)))
     assert (g.diff(t, 2), g.subs(t, 1)) == (1 / t - 2 * k, 0)
     for factor, constant, point in (1, DYNAMIC, "0.3162005"), (2, STATIC, "0.06994365"):
         at = Fraction(point)
@@ -130,7 +127,7 @@ def test_dynamic_square_reduces_to_a_sure_symbol():
     slope = (part + c * r * e).diff(e)
     assert slope.subs(e, p) == c * r - 1
     assert slope.diff(e, 2).is_negative
-    assert is_zero(part.subs(e, 1) + c * (1 - p) - (p * ln(p) + c * (1 - p) - (1 - p) ** 2))
+    assert vanishes(part.subs(e, 1) + c * (1 - p) - (p * ln(p) + c * (1 - p) - (1 - p) ** 2))
     assert DYNAMIC > 1
 
 
@@ -143,16 +140,16 @@ def test_static_square_term():
     as f is 0 at 1 and follows the tangent ct − k from k = e^(c−1) on.
     """
     term = p * ln(p / e) + c * r * (e - q)
-    assert is_zero(term.diff(e).subs(e, p / r) - r * (c - 1))
+    assert vanishes(term.diff(e).subs(e, p / r) - r * (c - 1))
     assert term.diff(e, 2).is_positive
     lowest = term.subs(e, p / r)
     assert sympy.simplify(lowest.diff(r, 2)).is_negative
-    assert is_zero(lowest.subs(r, 1) - c * (p - q))
-    assert is_zero(lowest.subs(r, p / q) - p * ln(p / q))
+    assert vanishes(lowest.subs(r, 1) - c * (p - q))
+    assert vanishes(lowest.subs(r, p / q) - p * ln(p / q))
     k = sympy.exp(c - 1)
     touching = t * ln(t) - (c * t - k)
-    assert is_zero(touching.subs(t, k))
-    assert is_zero(touching.diff(t).subs(t, k))
+    assert vanishes(touching.subs(t, k))
+    assert vanishes(touching.diff(t).subs(t, k))
 
 
 @proved("Step 9")
@@ -164,8 +161,8 @@ def test_static_square_reduces_to_a_sure_symbol():
     """
     k = sympy.Symbol("k", positive=True)
     gap = p * ln(p / (1 - y)) + c * (1 - p) - k * y - 2 * (1 - p - y) ** 2
-    assert is_zero(gap.diff(y, 2) - (p / (1 - y) ** 2 - 4))
-    assert is_zero(gap.subs(y, 0) - (p * ln(p) + c * (1 - p) - 2 * (1 - p) ** 2))
+    assert vanishes(gap.diff(y, 2) - (p / (1 - y) ** 2 - 4))
+    assert vanishes(gap.subs(y, 0) - (p * ln(p) + c * (1 - p) - 2 * (1 - p) ** 2))
     assert STATIC - 1 >= LN2
 
 
