@@ -56,6 +56,20 @@ def is_crosstab(grid: Grid) -> bool:
     return worded and are_rising(names) and are_rising(grid.cells(0))
 
 
+def starts_with_counts(grid: Grid, header: bool | None) -> bool:
+    """Whether nothing in the shape of a first column with numbers suggests labels."""
+    _, *cells = column = grid.cells(0, header=False)
+    if are_numbering(column) or are_years(cells):
+        return False
+    bare = not header and all(map(is_number, column))
+    beside = [cell for row in grid.rows[1:] for cell in row.cells[1:SAMPLE_COLUMNS]]
+    return (
+        bare
+        or not are_distinct([c for c in cells if is_number(c)])
+        or are_like_counts(cells, beside)
+    )
+
+
 def has_row_labels(grid: Grid, header: bool | None) -> bool:
     """Whether the first column holds labels."""
     top, *body = grid.rows
@@ -67,30 +81,32 @@ def has_row_labels(grid: Grid, header: bool | None) -> bool:
         return True
     if are_evident_labels(names if is_text(corner) else [corner, *names]):
         return True
-    numbering, says_labels = are_numbering([corner, *names]), heads_labels(corner)
     if not corner:
         series = are_series(top.cells[1:]) and (are_series(names) or len(numbers) < len(names))
         if top.is_text or header or series:
             return True
     elif len(top.cells) < 3:  # With labels there would be no table.
         return False
-    elif numbering or are_years(names):
-        if says_labels:
-            return True
-    elif is_number(corner) and not header and len(numbers) == len(names):
-        return False
-    elif not are_distinct(numbers) or are_like_counts(
-        names, [cell for row in body for cell in row.cells[1:SAMPLE_COLUMNS]]
-    ):
-        if not says_labels:
+    elif starts_with_counts(grid, header):
+        if not heads_labels(corner):
             return False
-    elif says_labels or (heads_numbering(corner) and steps(names) == {1}):
+    elif heads_labels(corner) or (heads_numbering(corner) and steps(names) == {1}):
         return True
     for row in body if top.is_text or header else grid.rows:
         if not is_number(row.cells[0]):
             raise grid.not_a_number(row, 0, "If this column holds labels, pass --row-labels.")
     advice = "Pass --row-labels or --no-row-labels."
     raise grid.error(f"its numbers may be labels or counts. {advice}", column=0)
+
+
+def starts_with_grades(grid: Grid, labels: int) -> bool:
+    """Whether the first row may hold doses or codes: rising, evenly spaced, or far too large."""
+    names, *rows = (row.cells[labels:] for row in grid.rows)
+    gaps = steps(names)
+    if not gaps or are_rising(names) or are_series(names) or len(gaps) == 1 < len(names) - 1:
+        return True
+    below = whole_numbers([cell for cells in rows for cell in cells[:SAMPLE_COLUMNS]])
+    return bool(below) and min(whole_numbers(names)) > 5 * max(below)
 
 
 def has_header(grid: Grid, labels: int) -> bool:
@@ -112,15 +128,9 @@ def has_header(grid: Grid, labels: int) -> bool:
         *above, total = whole_numbers(grid.cells(labels, header=False)) or [-1]
         if sum(above) == total:  # The total counts the first row in.
             return False
-    # Beside a word in the corner, rising or evenly spaced numbers may be doses, sizes or scores.
-    gaps = steps(names)
-    graded = not gaps or are_rising(names) or are_series(names) or len(gaps) == 1 < len(names) - 1
-    below = whole_numbers(
-        [cell for row in grid.rows[1:] for cell in row.cells[labels:][:SAMPLE_COLUMNS]]
-    )
-    towering = bool(below) and min(whole_numbers(names), default=0) > 5 * max(below)
+    # A word in the corner, above numbers only, is no row's label.
     alone = labels and not is_number(top.cells[0]) and all(map(is_number, grid.cells(0)))
-    doubtful = (labels and (graded or towering)) or are_numbering(names)
+    doubtful = (labels and starts_with_grades(grid, labels)) or are_numbering(names)
     if alone or (doubtful and says_labels):
         return True
     if doubtful or says_labels:

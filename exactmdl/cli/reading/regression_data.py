@@ -100,8 +100,8 @@ def may_number_rows(cells: list[str], name: str, first: bool) -> bool:
     """Whether a column may only number the rows, and its heading does not tell."""
     if heads_numbering(name) and name.casefold() != "index":  # An index may be one of prices.
         return len(cells) > 1 and all(map(is_number, cells)) and are_distinct(cells)
-    counting = len(cells) > 2 and steps(cells) == {1} and not are_years(cells)
-    return first and counting and not heads_variable(name) and not name.isdigit()
+    counting = are_serial(cells) or (first and steps(cells) == {1} and not are_years(cells))
+    return len(cells) > 2 and counting and not heads_variable(name) and not name.isdigit()
 
 
 def choose(

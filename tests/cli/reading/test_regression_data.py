@@ -75,6 +75,12 @@ def test_saved_forms_give_the_clean_columns(text):
             {"regressors": ["x"]},
             [[2, 4, 7], [5, 3, 9]],
         ),
+        (
+            "x,y,Lfd\n5,2,1\n3,4,2\n9,7,3",
+            "pass -x x;",
+            {"regressors": ["x"]},
+            [[2, 4, 7], [5, 3, 9]],
+        ),
         ("id,x,y\n7,5,2\n4,3,4", "pass -x x;", {"regressors": ["x"]}, [[2, 4], [5, 3]]),
         ("a,b\n1,2", "--response", {"response": "B"}, [[2], [1]]),
         ("2019,2020\n1,2", "--header", {"header": True, "response": "2020"}, [[2], [1]]),
