@@ -6,12 +6,12 @@ import sys
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any, Self, SupportsFloat
+from typing import Any, Self, SupportsFloat, TypeAlias
 
 from flint import arb, fmpq
 
 from exactmdl.exact.errors import InvalidInput
-from exactmdl.exact.forms import ONE, Form, add, constant, evaluate, rational, scale
+from exactmdl.exact.forms import ONE, Form, add, constant, evaluate, power_of_ln2, rational, scale
 from exactmdl.exact.identities import simplify
 from exactmdl.exact.operations import bundled, exponential, logarithm, multiply
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
@@ -19,6 +19,9 @@ from exactmdl.exact.rationals import to_fmpq
 from exactmdl.exact.reading import Number, is_number, read_number
 from exactmdl.exact.reduction import FULL_EFFORT
 from exactmdl.exact.refinement import sign_of
+
+# (enclose, build, x, k): the value build(x) · (ln 2)^k. enclose(x, precision) holds build(x).
+Source: TypeAlias = tuple[Callable[[Any, int], arb], Callable[[Any], "Arithmetic"], Any, int]
 
 _SHORT_RUN = 32  # Forms this short are merged at once.
 
@@ -46,21 +49,24 @@ class Arithmetic:
 
     A value is a few forms whose lengths fall geometrically, as in a binary counter. So a sum of n
     terms taken one at a time costs n log n, and is never deep.
+
+    A closed form may start with no form at all, as most are only ever rounded.
     """
 
-    __slots__ = ("_ball", "_infinity", "_runs")
+    __slots__ = ("_ball", "_built", "_infinity", "_source")
     _ball: arb | None  # an enclosure, once one has been needed
     _infinity: int  # +1 or −1 for an infinite value, else 0
-    _runs: tuple[Form, ...]
+    _built: tuple[Form, ...]  # the forms, or none while the value is only its source
+    _source: Source
 
     def __init__(self, value: Number = 0) -> None:
-        self._runs, self._infinity, self._ball = ({},), 0, None
+        self._built, self._infinity, self._ball = ({},), 0, None
         if type(value) is int or type(value) is fmpq:
-            self._runs = (constant(value),)
+            self._built = (constant(value),)
         elif type(value) is float and math.isfinite(value):
-            self._runs = (constant(fmpq(*value.as_integer_ratio())),)
+            self._built = (constant(fmpq(*value.as_integer_ratio())),)
         elif isinstance(value, Arithmetic):
-            self._runs, self._infinity, self._ball = value._runs, value._infinity, value._ball
+            self._built, self._infinity, self._ball = value._runs, value._infinity, value._ball
         elif _is_expression(value) and not is_number(value):
             from exactmdl.exact.from_sympy import from_sympy
 
@@ -68,20 +74,49 @@ class Arithmetic:
         elif is_number(value) and not _is_nan(value) and value in (math.inf, -math.inf):
             self._infinity = 1 if value == math.inf else -1
         else:
-            self._runs = (constant(to_fmpq(read_number(value))),)
+            self._built = (constant(to_fmpq(read_number(value))),)
 
     @classmethod
     def _of(cls, form: Form, infinity: int = 0) -> Self:
         self = object.__new__(cls)
-        self._runs, self._infinity, self._ball = (form,), infinity, None
+        self._built, self._infinity, self._ball = (form,), infinity, None
+        return self
+
+    @classmethod
+    def _from(cls, source: Source) -> Self:
+        self = object.__new__(cls)
+        self._built, self._infinity, self._ball, self._source = (), 0, None, source
         return self
 
     @property
+    def _runs(self) -> tuple[Form, ...]:
+        return self._built or (self._form,)
+
+    @property
     def _form(self) -> Form:
-        runs = self._runs
+        runs = self._built
         if len(runs) > 1:
-            runs = self._runs = (add(runs),)
+            runs = self._built = (add(runs),)
+        elif not runs:
+            _, build, argument, power = self._source
+            form = build(argument)._form
+            runs = self._built = (scale(form, 1, power) if power else form,)
         return runs[0]
+
+    def _evaluate(self, precision: int) -> arb:
+        """Enclose the value at this precision, which is the current one."""
+        if self._built:
+            return evaluate(self._form)
+        enclose, _, argument, power = self._source
+        ball = enclose(argument, precision)
+        return ball * power_of_ln2(power, precision) if power else ball
+
+    def _over_ln2(self) -> Self:
+        """Return self / ln 2, which turns nats into bits."""
+        if self._built:
+            return self._of(scale(self._form, 1, -1), self._infinity)
+        enclose, build, argument, power = self._source
+        return self._from((enclose, build, argument, power - 1))
 
     def _operand(self, other: Any) -> Self | None:
         if isinstance(other, type(self)):
@@ -91,7 +126,7 @@ class Arithmetic:
     def _enclosed(self) -> arb:
         """Return a first ball. It is kept, so that a sort evaluates each value once."""
         if self._ball is None:
-            self._ball = at_precision(FIRST_PRECISION, evaluate, self._form)
+            self._ball = at_precision(FIRST_PRECISION, self._evaluate, FIRST_PRECISION)
         return self._ball
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -131,7 +166,7 @@ class Arithmetic:
                 run = add([runs.pop(), run])
             runs.append(run)
         result = self._of(runs[0])
-        result._runs = tuple(runs)
+        result._built = tuple(runs)
         return result
 
     __radd__ = __add__

@@ -30,12 +30,9 @@ SQRT = 4  # √n for an n that is not a square
 OPAQUE = 5  # an Opaque
 
 UNIT: Key = (ONE, 1, 0)
-_ZERO = arb()
+_ZERO, _ONE = arb(0), arb(1)
 _WORD_BITS = 64
 _LONG_BITS = 2**12  # From here on flint multiplies faster than Python does.
-
-# Small counts recur, so the balls of their atoms are kept at the low precisions.
-_TABLE_ARGUMENT, _TABLE_PRECISION, _TABLE_ENTRIES = 2**16, 256, 2**16
 
 
 class Opaque(ABC):
@@ -88,42 +85,26 @@ class Opaque(ABC):
 
 
 @lru_cache(maxsize=64)
-def _power_of_ln2(power: int, precision: int) -> arb:
+def power_of_ln2(power: int, precision: int) -> arb:
+    """Enclose (ln 2)^power at the current precision."""
     return arb.const_log2() ** power
-
-
-@lru_cache(maxsize=8)
-def _table(precision: int) -> dict[Key, arb]:
-    return {}
-
-
-def _enclose(key: Key, precision: int, table: dict[Key, arb]) -> arb:
-    kind, argument, power = key
-    if kind == GAMMA:
-        argument, q = argument
-        ball = log_gamma_ball(argument, q, precision)
-    elif kind == LOG:
-        ball = arb(argument).log()
-    elif kind == OPAQUE:
-        ball = argument.ball()
-    else:
-        ball = arb.pi().log() if kind == LOG_PI else arb(argument).sqrt()  # ONE is √1.
-    if power:
-        ball *= _power_of_ln2(power, precision)
-    if kind != OPAQUE and argument < _TABLE_ARGUMENT and precision <= _TABLE_PRECISION:
-        if len(table) >= _TABLE_ENTRIES:
-            table.clear()
-        table[key] = ball
-    return ball
 
 
 def evaluate(form: Form) -> arb:
     """Enclose the value at the current precision."""
-    precision = ctx.prec
-    table, ball = _table(precision), _ZERO
-    for key, c in form.items():
-        term = table.get(key) or _enclose(key, precision, table)  # Every ball counts as true.
-        ball = ball + term if c == 1 else ball - term if c == -1 else ball + term * c
+    precision, ball = ctx.prec, _ZERO
+    for (kind, argument, power), c in form.items():
+        if kind == GAMMA:
+            term = log_gamma_ball(argument[0], argument[1], precision)
+        elif kind == LOG:
+            term = arb(argument).log()
+        elif kind == OPAQUE:
+            term = argument.ball()
+        elif kind == SQRT:
+            term = arb(argument).sqrt()
+        else:
+            term = _ONE if kind == ONE else arb.pi().log()
+        ball += (term * power_of_ln2(power, precision) if power else term) * c
     return ball
 
 
@@ -134,7 +115,7 @@ def evaluate_closely(form: Form) -> arb:
         if kind == OPAQUE and (small := atom.less_one()) is not None:
             del rest[kind, atom, power]
             add_term(rest, (ONE, 1, power), c)
-            ball += small * c * _power_of_ln2(power, ctx.prec)
+            ball += small * c * power_of_ln2(power, ctx.prec)
     return ball + evaluate(rest)
 
 

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Hashable, Iterable, Mapping, Set
 from fractions import Fraction
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from flint import arb
 
@@ -18,6 +18,8 @@ from exactmdl.exact.operations import LogGamma, exponential, logarithm, square_r
 from exactmdl.exact.rationals import brief, to_fmpq
 from exactmdl.exact.reading import Number, read_integer, read_parameter
 from exactmdl.exact.real import Real
+
+T = TypeVar("T")
 
 INFINITY = Real(math.inf)
 LN2 = Real._of({(forms.ONE, 1, 1): 1})
@@ -50,15 +52,7 @@ def log2(x: Number) -> Real:
     >>> log2(1024)
     Real(10)
     """
-    return over_ln2(log(x))
-
-
-def over_ln2(x: Real) -> Real:
-    """Return x / ln 2, which turns nats into bits."""
-    form = {}
-    for (kind, argument, power), c in x._form.items():  # Half the time of `scale`, on a hot path.
-        form[kind, argument, power - 1] = c
-    return Real._of(form, x._infinity)
+    return log(x)._over_ln2()
 
 
 def sqrt(x: Number) -> Real:
@@ -139,6 +133,19 @@ def log_gamma(x: Number) -> Real:
         x = x.as_fraction()
     value = read_parameter(x, "x")
     return log_gamma_sum([(value.numerator, 1)], value.denominator)
+
+
+def on_demand(enclose: Callable[[T, int], arb], build: Callable[[T], Real], x: T) -> Real:
+    """Return the finite Real build(x), but build it only when more than a first ball is needed.
+
+    enclose(x, precision) is that ball. Neither may fail, and x must never change. Unlike a
+    `deferred` value, this one cancels term by term.
+
+    >>> three = on_demand(lambda n, precision: arb(n).log(), log, 3)
+    >>> float(three), three + LN2 == log(6)
+    (1.0986122886681098, True)
+    """
+    return Real._from((enclose, build, x, 0))
 
 
 def _finite_form(exact: Callable[[], Any]) -> Form:

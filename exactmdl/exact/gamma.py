@@ -1,6 +1,6 @@
 """Stirling's series, and the ball for ln Γ that every count-based code length needs."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from flint import arb, arb_poly, fmpq
 
@@ -8,6 +8,7 @@ _HALF, _ONE = arb(0.5), arb(1)
 # flint's lgamma spends most of a short evaluation on choosing and bounding Stirling's terms. Up to
 # this precision, and for 2^8 ≤ z < 2^256, it is faster to keep them.
 _SHORT = 256
+COMMON_COUNT = 2**14  # Counts below this recur, so their balls are kept.
 
 
 def stirling_coefficient(k: int) -> fmpq:
@@ -32,11 +33,18 @@ def _stirling_tail(precision: int, magnitude: int) -> arb_poly:
         k += 1
 
 
-def log_gamma_ball(p: int, q: int, precision: int) -> arb:
-    """Enclose ln Γ(p/q) for positive integers p and q, at the current precision."""
+def _enclose(p: int, q: int, precision: int) -> arb:
     z = arb(p) if q == 1 else arb(p) / q
     magnitude = (p // q).bit_length() - 1
     if precision > _SHORT or not 8 <= magnitude < 256:
         return z.lgamma()
     tail: arb = _stirling_tail(precision, magnitude)(_ONE / z)
     return (z - _HALF) * z.log() - z + tail
+
+
+_kept = lru_cache(maxsize=2 * COMMON_COUNT)(_enclose)
+
+
+def log_gamma_ball(p: int, q: int, precision: int) -> arb:
+    """Enclose ln Γ(p/q) for positive integers p and q, at the current precision."""
+    return (_kept if p < COMMON_COUNT and precision <= _SHORT else _enclose)(p, q, precision)

@@ -7,7 +7,7 @@ from math import inf
 from typing import TYPE_CHECKING, Any, overload
 
 from exactmdl.exact.errors import InvalidInput
-from exactmdl.exact.functions import LN2, exp, log, over_ln2
+from exactmdl.exact.functions import LN2, exp, log
 from exactmdl.exact.reading import Number, is_number, read_parameter, read_probability
 from exactmdl.exact.real import Real
 from exactmdl.exact.short_products import short_probability
@@ -56,7 +56,7 @@ class CodeLength:
     @property
     def bits(self) -> Real:
         """−log₂ p."""
-        return over_ln2(self._nats)
+        return self._nats._over_ln2()
 
     @property
     def probability(self) -> Fraction:

@@ -13,7 +13,7 @@ from exactmdl.exact import limits
 from exactmdl.exact.arithmetic import Arithmetic
 from exactmdl.exact.errors import ExactMDLError, InvalidInput, TooLarge, Undecided
 from exactmdl.exact.formatting import format_form
-from exactmdl.exact.forms import Form, add, constant, evaluate, rational, scale, size, weight
+from exactmdl.exact.forms import constant, rational, size, weight
 from exactmdl.exact.identities import simplify
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 from exactmdl.exact.rationals import (
@@ -26,7 +26,7 @@ from exactmdl.exact.rationals import (
 )
 from exactmdl.exact.reading import Number, is_float, read_choice, read_integer
 from exactmdl.exact.reduction import FULL_EFFORT
-from exactmdl.exact.refinement import magnitude, settle, sign_of, sign_of_ball
+from exactmdl.exact.refinement import magnitude, settle, sign_of_ball
 from exactmdl.exact.rounding import (
     ROUNDINGS,
     FloatFormat,
@@ -49,15 +49,6 @@ def _exact_ends(lower: arb, upper: arb) -> tuple[fmpq, fmpq]:
     return lower.fmpq(), upper.fmpq()
 
 
-def _binade(form: Form, ball: arb) -> int:
-    """Return ⌊log₂|x|⌋, or 0 at 0."""
-    fraction, exponent = math.frexp(float(ball))
-    # A double that is no power of 2 lies an ulp or more inside its binade, and x is nearer to it.
-    if 0.5 < abs(fraction) < 1 and ball.rel_accuracy_bits() > 60:
-        return exponent - 1
-    return round_to(form, Grid(2, 1), "toward-zero").exponent
-
-
 class Real(Arithmetic):
     """An exact real number or ±∞. Digits are correctly rounded and comparisons are exact.
 
@@ -77,7 +68,7 @@ class Real(Arithmetic):
         return self.to_float() if double is None else double
 
     def _first_double(self) -> float | None:
-        return nearest_double(self._ball or evaluate(self._form))
+        return nearest_double(self._evaluate(FIRST_PRECISION) if self._ball is None else self._ball)
 
     def to_float(self, format: str = "binary64", rounding: Rounding = "nearest") -> float:
         """Round to binary64 or binary32. "up" is towards +∞ and "down" towards −∞.
@@ -118,18 +109,24 @@ class Real(Arithmetic):
         given = Real(value)
         if self._infinity or given._infinity:
             return Real(0 if self == given else math.inf)
-        return at_precision(_ULP_PRECISION, self._ulps_from, given._form, target)
+        return at_precision(_ULP_PRECISION, self._ulps_from, given, target)
 
-    def _ulps_from(self, given: Form, target: FloatFormat) -> "Real":
-        form = self._form
-        ball = evaluate(form)
-        error, error_ball = add([form, scale(given, -1)]), ball - evaluate(given)
-        exponent = target.precision - 1 - max(_binade(form, ball), target.emin)
+    def _ulps_from(self, given: "Real", target: FloatFormat) -> "Real":
+        ball = self._evaluate(_ULP_PRECISION)
+        exponent = target.precision - 1 - max(self._binade(ball), target.emin)
         per_ulp = 1 << exponent if exponent >= 0 else rational_power(2, exponent)
-        factor = per_ulp * (sign_of_ball(error_ball) or sign_of(error))
-        result = Real._of(scale(error, factor))
-        result._ball = error_ball * factor
-        return result
+        error = ball - given._evaluate(_ULP_PRECISION)
+        factor = per_ulp * (sign_of_ball(error) or (self - given).sign())
+        ulps = error * factor
+        return Real._from((lambda *_: ulps, lambda x: (x - given) * factor, self, 0))
+
+    def _binade(self, ball: arb) -> int:
+        """Return ⌊log₂|x|⌋, or 0 at 0."""
+        fraction, exponent = math.frexp(float(ball))
+        # A double that is no power of 2 lies an ulp or more inside its binade, and x is nearer.
+        if 0.5 < abs(fraction) < 1 and ball.rel_accuracy_bits() > 60:
+            return exponent - 1
+        return round_to(self._form, Grid(2, 1), "toward-zero").exponent
 
     def enclosure(self, bits: int) -> tuple[Fraction, Fraction]:
         """Return lower ≤ self ≤ upper with upper − lower ≤ 2^−bits · min(1, |self|).
