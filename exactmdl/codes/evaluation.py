@@ -13,19 +13,16 @@ from exactmdl.exact.gamma import COMMON_COUNT, log_gamma_ball
 _ZERO = arb()
 
 
-def _add_log_gamma(form: Form, p: int, q: int, c: Value) -> None:
-    if q > 1 or p > 2:  # Γ(1) = Γ(2) = 1
-        add_term(form, (GAMMA, (p, q), 0), c)
-
-
 def _add_log_rising(form: Form, c: Value, counts: Vector, shifts: Vector) -> None:
     last = None
     for n, a in zip(counts, shifts, strict=True):
         if n:
             if a is not last:
                 last, p, q = a, int(a.numerator), int(a.denominator)
-            _add_log_gamma(form, p + q * n, q, c)
-            _add_log_gamma(form, p, q, -c)
+            if q > 1 or p + n > 2:  # Γ(1) = Γ(2) = 1
+                add_term(form, (GAMMA, (p + q * n, q), 0), c)
+            if q > 1 or p > 2:
+                add_term(form, (GAMMA, (p, q), 0), -c)
 
 
 def _add_x_log_x(form: Form, c: Value, values: Vector) -> None:

@@ -13,6 +13,7 @@ from typing import Any
 
 from flint import arb, fmpq
 
+from exactmdl.exact.composite import Composite
 from exactmdl.exact.deferral import cancel_spans
 from exactmdl.exact.errors import TooLarge
 from exactmdl.exact.forms import (
@@ -29,7 +30,7 @@ from exactmdl.exact.forms import (
     rational,
     scale,
 )
-from exactmdl.exact.operations import Composite, Exp, Log, Product, Sqrt
+from exactmdl.exact.operations import Exp, Log, Product, Sqrt
 from exactmdl.exact.polynomials import (
     BITS_PER_STEP,
     EMPTY,
@@ -45,8 +46,8 @@ from exactmdl.exact.rationals import to_fraction
 from exactmdl.exact.reduction import common_base, reduce, remove
 from exactmdl.exact.telescoping import telescope
 
-_MOST_STEPS = 500_000  # about a second
-_EFFORT_PER_STEP = 16
+# Steps grow as the root of the effort, so they double with the precision. The most take a second.
+_STEPS_PER_ROOT = 20
 _MOST_ROOTS = 3  # k nested roots have 2^k conjugates.
 _NEIGHBOUR_BITS = 2**12  # the effort spent on joining one gamma to the next
 
@@ -64,11 +65,11 @@ class _Exponential:
 def simplify(form: Form, effort: int, *, insist: bool = False) -> Form:
     """Return a form of the same value, which is rational if the algebra can show that."""
     form = cancel_spans(form)
-    steps = min(effort // _EFFORT_PER_STEP, _MOST_STEPS)
+    steps = _STEPS_PER_ROOT * math.isqrt(effort)
     # An identity that holds whatever the atoms are is cheapest before they are written out.
     if (value := _rational_value(form, steps)) is None:
-        form = reduce(form, effort, insist=insist)
-        value = _rational_value(form, steps)
+        given, form = form, reduce(form, effort, insist=insist)
+        value = None if form == given else _rational_value(form, steps)
     return form if value is None else constant(value)
 
 

@@ -1,14 +1,13 @@
 """Products, logarithms, roots and exponentials of forms. What has no normal form is opaque."""
 
 import math
-from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, TypeAlias
 
 from flint import arb, fmpq, fmpz
 
-from exactmdl.exact import limits
+from exactmdl.exact.composite import Composite, Function, depth_of, log_ball_of
 from exactmdl.exact.forms import (
     GAMMA,
     LOG,
@@ -19,7 +18,6 @@ from exactmdl.exact.forms import (
     Coefficient,
     Form,
     Key,
-    Opaque,
     add,
     add_log,
     add_sqrt,
@@ -29,51 +27,17 @@ from exactmdl.exact.forms import (
     rational,
     scale,
     single,
-    size,
-    weight,
 )
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 from exactmdl.exact.rationals import check_fraction_bits, product, rational_power
 from exactmdl.exact.reduction import FULL_EFFORT, expand, reduce, refine
+from exactmdl.exact.roots import distribute, fits, is_algebraic, times_root
 from exactmdl.exact.telescoping import telescope
 
 Frozen: TypeAlias = frozenset[tuple[Key, Coefficient]]
 
-# Sums of square roots are multiplied out at once if the result is within these bounds.
-_EAGER_POWER, _EAGER_TERMS, _EAGER_BITS = 16, 10**5, 2**24
+_EAGER_BITS = 2**24  # the effort spent on a product as it is made
 _BUNDLE = 8  # factors of one depth that make one factor of the next
-
-
-class Composite(Opaque):
-    """An atom computed from other forms."""
-
-    _expanded: tuple[int, Form] | None = None  # the best expansion so far, after its effort
-
-    def __init__(self, identity: frozenset[Any], operands: list[Form]) -> None:
-        super().__init__(identity)
-        self.operands = operands
-        self.depth = 1 + max(map(_depth, operands))
-        limits.NESTING.check(self.depth, "Sums and plain products may have any length.")
-        self.size = max(map(size, operands))
-        self.weight = 1 + sum(map(weight, operands))
-
-    def expand(self, effort: int) -> Form:
-        # Atoms share operands, so without this a deep value would cost exponential time.
-        if self._expanded is None or self._expanded[0] < effort:
-            self._expanded = (effort, self.simplify(effort))
-        return self._expanded[1]
-
-    def less_one(self) -> arb | None:
-        small = self.log_ball().expm1() if abs(self.ball() - 1) < 0.5 else arb.nan()
-        return small if small.is_finite() else None
-
-    def log_ball(self) -> arb:
-        """Enclose ln of the value, from the operands where that is more accurate."""
-        return self.ball().log()
-
-    @abstractmethod
-    def simplify(self, effort: int) -> Form:
-        """Compute `expand`."""
 
 
 class Product(Composite):
@@ -96,7 +60,7 @@ class Product(Composite):
         return ball
 
     def log_ball(self) -> arb:
-        return sum((_log_ball(dict(f)) * e for f, e in self.exponents.items()), arb())
+        return sum((log_ball_of(dict(f)) * e for f, e in self.exponents.items()), arb())
 
     def simplify(self, effort: int) -> Form:
         factors, logarithms = [], []
@@ -113,22 +77,11 @@ class Product(Composite):
         return multiply(((reduce(form, effort), e) for form, e in factors if e), effort)
 
 
-class Function(Composite):
-    """A function of one form."""
-
-    def __init__(self, argument: Form) -> None:
-        self.argument = argument
-        super().__init__(frozenset(argument.items()), [argument])
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.argument,)
-
-
 class Log(Function):
     """ln of a positive form."""
 
     def enclose(self) -> arb:
-        return _log_ball(self.argument)
+        return log_ball_of(self.argument)
 
     def simplify(self, effort: int) -> Form:
         argument = reduce(self.argument, effort)
@@ -149,7 +102,7 @@ class Sqrt(Function):
         return evaluate(self.argument).sqrt()
 
     def log_ball(self) -> arb:
-        return _log_ball(self.argument) / 2
+        return log_ball_of(self.argument) / 2
 
     def simplify(self, effort: int) -> Form:
         argument = reduce(self.argument, effort)
@@ -217,17 +170,6 @@ class Exp(Function):
         return multiply([(algebraic, 1), (exponential(rest), 1), *factors])
 
 
-def _depth(form: Form) -> int:
-    return max((atom.depth for kind, atom, _ in form if kind == OPAQUE), default=0)
-
-
-def _log_ball(form: Form) -> arb:
-    """Enclose ln of a form. In 1 + ε the 1 is left out, so that ε may be of any smallness."""
-    if form.get(UNIT) == 1:
-        return evaluate({key: c for key, c in form.items() if key != UNIT}).log1p()
-    return evaluate(form).log()
-
-
 def _integer_in_log(key: Key) -> int:
     """Return n if the key stands for ln n, and else 0."""
     kind, n, power = key
@@ -246,29 +188,6 @@ def _lone_atom(form: Form) -> Any:
     return atom if len(form) == 1 and power == 0 and coefficient == 1 else None
 
 
-def _is_algebraic(form: Form) -> bool:
-    return all(kind in (ONE, SQRT) for kind, _, _ in form)
-
-
-def _times_root(form: Form, n: int) -> Form:
-    """Return √n times a sum of square roots."""
-    if n == 1:
-        return form
-    result: Form = {}
-    for (_, m, power), c in form.items():
-        common = fmpz(m).gcd(n)
-        add_sqrt(result, (m // common) * (n // common), fmpq(common) * c, power)
-    return result
-
-
-def _fits(plain: Form, form: Form, exponent: int, effort: int) -> bool:
-    """Tell whether plain · form^exponent is short enough to multiply out."""
-    if not 0 < exponent <= _EAGER_POWER:
-        return False
-    terms: int = len(plain) * len(form) ** exponent
-    return terms < _EAGER_TERMS and size(plain) + exponent * size(form) <= effort // terms
-
-
 def multiply(factors: Iterable[tuple[Form, int]], effort: int = _EAGER_BITS) -> Form:
     """Return Π form^exponent. A form with a negative exponent must not be zero."""
     plain = constant(1)  # the part that has a normal form
@@ -276,15 +195,14 @@ def multiply(factors: Iterable[tuple[Form, int]], effort: int = _EAGER_BITS) -> 
     for form, exponent in factors:
         if not form:
             return {}
-        if len(form) == 1 and _is_algebraic(form):
+        if len(form) == 1 and is_algebraic(form):
             [((_, n, power), c)] = form.items()
             pairs, odd = divmod(exponent, 2)
-            plain = scale(_times_root(plain, n) if odd else plain, rational_power(n, pairs))
+            plain = scale(times_root(plain, n) if odd else plain, rational_power(n, pairs))
             plain = scale(plain, rational_power(c, exponent), power * exponent)
-        elif _is_algebraic(form) and _fits(plain, form, exponent, effort):
+        elif is_algebraic(form) and fits(plain, form, exponent, effort):
             for _ in range(exponent):
-                terms = [scale(_times_root(plain, n), c, k) for (_, n, k), c in form.items()]
-                plain = add(terms)
+                plain = distribute(plain, form)
         else:
             content, shift, primitive = _primitive(form)
             plain = scale(plain, rational_power(content, exponent), shift * exponent)
@@ -314,7 +232,7 @@ def bundled(form: Form) -> Form:
         return form
     levels: defaultdict[int, list[Frozen]] = defaultdict(list)
     for operand, factor in zip(atom.operands, atom.exponents, strict=True):
-        levels[_depth(operand)].append(factor)
+        levels[depth_of(operand)].append(factor)
     *members, _ = max(levels.values(), key=len)  # One stays outside, so that two factors remain.
     if len(members) < _BUNDLE:
         return form

@@ -11,6 +11,7 @@ from exactmdl.exact.forms import GAMMA, LOG, ONE, Form
 
 # Past about these sizes, Python's quadratic gcd makes the general reduction the faster way.
 _MOST_ARGUMENT, _MOST_DENOMINATOR, _MOST_BITS = 1024, 16, 2**14
+_MOST = 2**_MOST_BITS
 
 
 @cache
@@ -42,9 +43,11 @@ def short_probability(nats: Form) -> Fraction | None:
             return None
         if c > 0:
             above, below = below, above
-        times = abs(c)
-        if times * (above + below).bit_length() + (top + bottom).bit_length() > _MOST_BITS:
+        if (times := abs(c)) > 1:
+            if times * (above + below).bit_length() > _MOST_BITS:
+                return None
+            above, below = above**times, below**times
+        top, bottom = top * above, bottom * below
+        if top > _MOST or bottom > _MOST:
             return None
-        top *= above**times
-        bottom *= below**times
     return None if left_over and any(left_over.values()) else Fraction(top, bottom)

@@ -9,8 +9,10 @@ from decimal import Decimal
 from fractions import Fraction
 
 import flint
+import gmpy2
 import mpmath
 import numpy as np
+import pandas as pd
 import pytest
 import sympy
 from hypothesis import given
@@ -27,6 +29,7 @@ from exactmdl.exact import (
     log,
     log_gamma,
     log_sum,
+    on_demand,
     sqrt,
     total,
 )
@@ -149,6 +152,16 @@ def test_other_numbers_mix_in_exactly(other, name):
     assert apply(other, Real(q)) == apply(plain, q)
 
 
+@pytest.mark.parametrize("third", [flint.fmpq(1, 3), gmpy2.mpq(1, 3), sympy.Rational(1, 3)])
+def test_foreign_rationals_and_zeros(third):
+    assert Real(third) == third == Real("1/3")
+    assert log(3) * third == log(9) / 6
+    assert mdl.code_length(third) * third == mdl.code_length("1/3") / 3
+    for zero in 0 * third, gmpy2.mpfr(0), -gmpy2.mpfr(0), mpmath.mpf(0), flint.fmpz(0):
+        assert Real(zero) == zero == Real(0)
+        assert mdl.code_length(1) == zero
+
+
 def test_infinity_and_nan():
     assert INFINITY == math.inf == INFINITY + log(3) == -2 * log(0)
     assert -INFINITY < log(3) < INFINITY
@@ -166,6 +179,8 @@ def test_infinity_and_nan():
         lambda: (-log(3)) ** 0.5,
         lambda: log(6) == sympy.sin(6),
         lambda: log(mpmath.e),
+        lambda: Real(gmpy2.mpfr("nan")),
+        lambda: (-2) ** INFINITY,
         lambda: log_sum({2.5: 1}),
         exp(log_gamma("1/3")).as_fraction,
         log(3).as_fraction,
@@ -309,11 +324,57 @@ def test_a_long_sum_inside_a_logarithm_stays_unwritten():
     assert len(str(sympy.sympify(length.bits))) < 200
 
 
-def test_repeated_squaring_meets_the_limit():
-    x = Real(2)
+@pytest.mark.parametrize("x", [Real(2), sqrt(3) + 1])
+def test_repeated_squaring_meets_the_limit(x):
     with pytest.raises(TooLarge):
         for _ in range(40):
             x = x * x
+
+
+def test_a_long_sum_times_a_long_integer_meets_the_limit():
+    long = mdl.laplace(range(2000)).nats
+    for product in lambda: long * 3**10**6, lambda: long / Fraction(1, 1 << 10**7):
+        with pytest.raises(TooLarge, match="coefficients"):
+            product()
+
+
+def test_a_power_that_builds_nothing_has_no_limit():
+    assert log(log(3) ** 10**30) == 10**30 * log(log(3))
+
+
+def test_a_fraction_to_a_real_power_never_becomes_a_float():
+    assert Fraction(1, 3) ** Real(2) == Fraction(1, 9)
+    assert Fraction(2**80 + 1, 2**81) ** Real(1) > 0.5 ** Real(1) == Fraction(1, 2)
+
+
+def test_powers_at_the_ends_of_their_range():
+    half = Fraction(1, 2)
+    assert Real(0) ** half == 2 ** -mdl.code_length(0).bits == half**INFINITY == 0
+    assert INFINITY**-half == Real(0) ** INFINITY == 0
+    assert INFINITY**half == 2**INFINITY == half**-INFINITY == INFINITY
+    assert 1**INFINITY == Real(0) ** (log(15) - log(3) - log(5)) == 1
+    assert (-2) ** (log(27) / log(3)) == -8
+    with pytest.raises(ZeroDivisionError):
+        Real(0) ** -half
+
+
+def test_a_total_takes_values_and_never_keys():
+    assert total({1: 5, 2: 6}.values()) == total(pd.Series([5, 6])) == total({5, 6}) == 11
+    for bad in {1: 5, 2: 6}, "123", b"123", pd.DataFrame({1: [5], 2: [6]}):
+        with pytest.raises(InvalidInput):
+            total(bad)
+
+
+def test_a_sort_evaluates_each_value_once():
+    calls = []
+
+    def ball(n, precision):
+        calls.append(n)
+        return flint.arb(n).log()
+
+    order = [7 * n % 101 + 1 for n in range(101)]
+    ranked = sorted(order, key=lambda n: mdl.CodeLength(nats=on_demand(ball, log, n)))
+    assert ranked == sorted(calls) == sorted(order)
 
 
 def test_latex_reads_as_mathematics():

@@ -82,6 +82,33 @@ def test_a_hair_decides_the_rounding_at_every_boundary(x):
     assert (x + HIDDEN_ZERO).to_float(rounding="away") == x
 
 
+@pytest.mark.parametrize(
+    "near",
+    [
+        lambda e: 2 + e,
+        lambda e: 2 * exp(e),
+        lambda e: sqrt(4 + e),
+        lambda e: 2 / (1 - e),
+        lambda e: log(4 + e) / LN2,
+        lambda e: laplace([0, 3]).bits + e,
+    ],
+)
+def test_a_hair_too_fine_for_any_ball_still_decides(near):
+    above, below = near(exp(-(10**9))), near(-exp(-(10**9)))
+    assert [math.floor(x) for x in (above, below, -above, -below)] == [2, 1, -3, -2]
+    assert [math.ceil(x) for x in (above, below, -above, -below)] == [3, 2, -2, -1]
+    assert (
+        below.to_float(rounding="down") == -(-below).to_float(rounding="toward-zero") == 2 - 2**-52
+    )
+    assert (-above).to_decimal(3, "away") == Decimal("-2.01")
+    assert (round(above + 0.5), round(below + 1.5)) == (3, 3)
+
+
+def test_the_logarithm_of_nearly_one():
+    tiny = exp(-50000)
+    assert (-log(1 - tiny)).to_decimal(30) == (1 - exp(-tiny)).to_decimal(30) == tiny.to_decimal(30)
+
+
 def test_binary32_rounds_once():
     just_over_a_tie = 1 + Fraction(1, 2**24) + TINY  # Through a double this becomes 1.
     assert just_over_a_tie.to_float("binary32") == 1 + 2**-23
@@ -151,6 +178,18 @@ def test_an_enclosure_holds_the_value_and_is_narrow(value, bits):
 def test_an_enclosure_ignores_a_term_too_small_to_write():
     lower, upper = (1 + exp(-(10**100))).enclosure(53)
     assert lower <= 1 < upper <= lower + Fraction(1, 2**53)
+
+
+@given(st.fractions().filter(bool), st.integers(-1100, 1000), DOUBLES)
+@example(Fraction(2**60 - 1, 2**60), 0, 1.0)
+def test_an_ulp_error_is_its_definition(q, shift, value):
+    q *= Fraction(2) ** shift
+    binade = q.numerator.bit_length() - q.denominator.bit_length()
+    binade -= abs(q) < Fraction(2) ** binade
+    expected = abs(Fraction(value) - q) / Fraction(2) ** (max(binade, -1022) - 52)
+    error = (q + HIDDEN_ZERO).ulp_error(value)
+    assert float(error) == float(Real(expected))
+    assert error.as_fraction() == expected
 
 
 def test_ulp_errors():

@@ -1,0 +1,37 @@
+"""Sums of square roots of integers, whose products have a normal form too."""
+
+from flint import fmpq, fmpz
+
+from exactmdl.exact.forms import ONE, SQRT, Form, add, add_sqrt, scale, size
+
+# Past these a power stays a power, and is multiplied out only if a tie depends on it.
+_MOST_POWER, _MOST_TERMS = 16, 10**5
+
+
+def is_algebraic(form: Form) -> bool:
+    """Tell whether the form is such a sum, with any powers of ln 2."""
+    return all(kind in (ONE, SQRT) for kind, _, _ in form)
+
+
+def times_root(form: Form, n: int) -> Form:
+    """Return √n times a sum of square roots."""
+    if n == 1:
+        return form
+    result: Form = {}
+    for (_, m, power), c in form.items():
+        common = fmpz(m).gcd(n)
+        add_sqrt(result, (m // common) * (n // common), fmpq(common) * c, power)
+    return result
+
+
+def fits(plain: Form, form: Form, exponent: int, effort: int) -> bool:
+    """Tell whether plain · form^exponent is short enough to multiply out."""
+    if not 0 < exponent <= _MOST_POWER:
+        return False
+    terms: int = len(plain) * len(form) ** exponent
+    return terms < _MOST_TERMS and size(plain) + exponent * size(form) <= effort // terms
+
+
+def distribute(left: Form, right: Form) -> Form:
+    """Multiply out two sums of square roots."""
+    return add(scale(times_root(left, n), c, power) for (_, n, power), c in right.items())

@@ -1,0 +1,130 @@
+import math
+import random
+from fractions import Fraction
+
+import pytest
+from flint import arb
+from hypothesis import given
+from hypothesis import strategies as st
+
+import exactmdl as mdl
+from exactmdl import Real, Undecided
+from exactmdl.exact import LN2, LOG_PI, deferred, exp, log, log2, log_gamma, pi, sqrt
+from exactmdl.exact.forms import rational
+from exactmdl.exact.identities import simplify
+from exactmdl.exact.reduction import FULL_EFFORT, common_base, remove
+
+THIRD = Fraction(1, 3)
+ATOMS = [
+    *[log(n) for n in (2, 3, 6, 15, 45)],
+    *[sqrt(n) for n in (2, 3, 12, 15)],
+    *[pi, 1 / pi, sqrt(pi), exp(1), exp(THIRD), Real(12) ** THIRD, Real("-2/3")],
+    *[log(log(5)), sqrt(log(3)), sqrt(2 + sqrt(3)), log(1 + sqrt(2)), (1 + log(3)) ** THIRD],
+    *[log_gamma("3/2"), log_gamma("4/3"), mdl.kt([3, 4]).bits, mdl.laplace([10**18, 10**17]).bits],
+    mdl.universal_length(17).bits,
+]
+# Each is zero for all x, y and z at which it is defined.
+LAWS = [
+    lambda x, y, z: (x + y) * (x - y) - (x * x - y * y),
+    lambda x, y, z: x * (y + z) - x * y - z * x,
+    lambda x, y, z: (x + y) ** 3 - x**3 - 3 * x * y * (x + y) - y**3,
+    lambda x, y, z: 1 / x + 1 / y - (x + y) / (x * y),
+    lambda x, y, z: z / (x * x + 1) + z * x * x / (1 + x**2) - z,
+    lambda x, y, z: (sqrt(abs(x)) + y) ** 2 - abs(x) - y * (y + 2 * sqrt(abs(x))),
+    lambda x, y, z: sqrt(x * x + 2 * x * y + y * y) - abs(x + y),
+]
+
+
+@pytest.mark.parametrize("law", range(len(LAWS)))
+@pytest.mark.parametrize("seed", range(6))
+def test_the_laws_of_a_field_are_decided(law, seed):
+    draw = random.Random(100 * seed + law)
+    x, y, z = (draw.choice(ATOMS) + draw.choice([0, 1, -3]) * draw.choice(ATOMS) for _ in "xyz")
+    zero = LAWS[law](x, y, z)
+    assert zero == 0
+    # The algebra itself must refuse a false law, however small the error.
+    assert rational(simplify((zero + log(7) * x / 2**9000)._form, 2**22)) is None
+
+
+CROSSING = (1 + sqrt(1 - 4 / pi**2)) / 2
+CUBE_ROOT = Real(2) ** THIRD
+N = 10**18
+
+
+@pytest.mark.parametrize(
+    ("left", "right"),
+    [
+        (log(15) * log(7), log(3) * log(7) + log(5) * log(7)),
+        (log(6) ** 2, LN2**2 + log(4) * log(3) + log(3) ** 2),
+        ((log(105) + 1) ** 12, (log(3) * log(105) + log(35) * log(105) + 2 * log(105) + 1) ** 6),
+        (1 / (sqrt(2) + 1), sqrt(2) - 1),
+        ((1 + sqrt(2)) ** 20 + (1 - sqrt(2)) ** 20, 45239074),
+        ((CUBE_ROOT + 1) * (CUBE_ROOT**2 - CUBE_ROOT + 1), 3),
+        (sqrt(5 + 2 * sqrt(6)), sqrt(2) + sqrt(3)),
+        (sqrt(2 + sqrt(3)) + sqrt(2 - sqrt(3)), sqrt(6)),
+        (sqrt(2 + sqrt(2)) * sqrt(2 - sqrt(2)), sqrt(2)),
+        ((7 + 5 * sqrt(2)) ** THIRD, 1 + sqrt(2)),
+        (sqrt(log(3) * log(5)), sqrt(log(3)) * sqrt(log(5))),
+        (sqrt((log(3) - 2) ** 2), 2 - log(3)),
+        (log2(3 + 2 * sqrt(2)), -2 * log2(sqrt(2) - 1)),
+        (log(6 * pi * exp(1)), log(6) + LOG_PI + 1),
+        (log(sqrt(2 * pi)), (LN2 + LOG_PI) / 2),
+        (exp(log_gamma("1/2")), sqrt(pi)),
+        (log_gamma(log(8) / LN2), LN2),
+        (CROSSING * (1 - CROSSING), 1 / pi**2),
+        (mdl.laplace([N + 1, N]).nats * pi, mdl.laplace([N, N]).nats * pi + pi * LN2),
+    ],
+)
+def test_identities_and_their_near_misses(left, right):
+    assert left == right
+    assert left < right + Fraction(1, 2**2000)
+    assert left > right - Fraction(1, 2**2000)
+
+
+@pytest.mark.parametrize(
+    "not_zero",
+    [
+        sqrt(3 + 2 * sqrt(2)) + 1 + sqrt(2),
+        (17 + 12 * sqrt(2)) ** Fraction(1, 4) + 1 + sqrt(2),
+        sqrt((log(3) - 2) ** 2) - (log(3) - 2),
+    ],
+)
+def test_a_root_is_not_taken_for_its_conjugate(not_zero):
+    assert rational(simplify(not_zero._form, FULL_EFFORT)) is None
+
+
+def test_a_quotient_of_polynomials_can_be_a_fraction():
+    assert (log(3) / log(15) + log(25) / log(225)).as_fraction() == 1
+    assert (1 / (sqrt(2) + 1) - sqrt(2)).short_fraction() == -1
+
+
+def test_an_identity_past_the_budget_is_undecided():
+    x = log(3) + pi + exp(1)
+    with pytest.raises(Undecided):
+        _ = (x + 1) ** 300 * (x - 1) ** 300 == (x * x - 1) ** 300
+
+
+@given(st.lists(st.lists(st.sampled_from([2, 3, 4, 15, 49, 2**89 - 1]), min_size=1), max_size=80))
+def test_a_common_base_makes_up_every_number(factors):
+    numbers = list(map(math.prod, factors))
+    base = common_base(numbers)
+    assert math.lcm(*base) == math.prod(base)
+    assert [math.prod(b ** remove(n, b)[1] for b in base) for n in numbers] == numbers
+
+
+def test_adjacent_partial_sums_add_up():
+    def part(first, last):  # of Σ 3^−t
+        def ball(precision):
+            return (arb(3) ** -first - (0 if last == math.inf else arb(3) ** -last)) * 1.5
+
+        return deferred(ball, key="thirds", span=(first, last))
+
+    assert part(0, 5) + part(5, 9) + part(9, math.inf) == part(0, math.inf)
+    with pytest.raises(Undecided):
+        _ = part(0, 10**5) == part(0, math.inf)
+
+
+def test_a_long_product_stays_shallow_and_still_cancels():
+    factors = [log(n) for n in range(2, 400)]
+    assert math.prod(factors) == math.prod(reversed(factors))
+    assert math.prod(factors) / math.prod(factors[:-1]) == log(399)
