@@ -87,7 +87,7 @@ def by_series(formula: Formula, in_bits: bool, quick: bool) -> Ball:
     return ball * _bits_in_a_nat() if in_bits else ball
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=8)
 def _tables(
     kinds: tuple[tuple[Kind, int], ...], size: int, in_bits: bool
 ) -> tuple[list[tuple[Doubles, Doubles]], float]:
@@ -100,7 +100,9 @@ def _tables(
     balls = []
     for (c, f, a), _ in kinds:
         blocks = (Formula([(c, f, [n[i : i + BLOCK]], [a])]) for i in range(0, size, BLOCK))  # type: ignore[list-item]
-        parts = zip(*(by_series(block, in_bits, quick=False) for block in blocks), strict=True)
+        parts = zip(
+            *(by_series(block, in_bits, quick=size > 2**16) for block in blocks), strict=True
+        )
         balls.append(Ball(*map(np.concatenate, parts)).normalized())
     uses = [times for _, times in kinds]
     largest = sum(times * ball.size().max() for times, ball in zip(uses, balls, strict=True))
@@ -115,7 +117,8 @@ def _tables(
 def by_lookup(formula: Formula, in_bits: bool, rows: int) -> Ball | None:
     """Look each term up, if the columns hold counts so small that tables pay on this many rows."""
     columns, constants = _sorted_out(formula)
-    most = min(max(2**17, rows // 8), 2**21) // (len(columns) or 1)  # entries in each table
+    # Past 2^19 entries, reading from memory costs more than the series.
+    most = min(max(2**17, rows), 2**19) // (len(columns) or 1)  # entries in each table
     size = 1
     for x in chain.from_iterable(columns.values()):
         if (size := max(size, 1 << int(x.max()).bit_length())) > most:

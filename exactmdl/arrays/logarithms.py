@@ -84,11 +84,21 @@ def x_log_x(x: Ball, less_x: bool = False) -> Ball:
     if not is_zero(x.low):
         x2, d = x2 + x.low, d + x.low
     r = d / anchor
-    series = d * r * (1 / 2 - r * (1 / 6 - r * (1 / 12 - r * (1 / 20))))
+    low = r * (-1 / 20)  # In place from here on, which keeps the work in the processor's cache.
+    for coefficient in 1 / 12, -1 / 6, 1 / 2:
+        low += coefficient
+        low *= r
+    low *= d
+    l2 *= x.high
+    low += l2
+    x2 *= l1
+    low += x2
+    x1 *= l1
+    x1 -= anchor
     radius = 2.0**-69 * x.high
     if not (is_zero(x.radius) and 2.0**_LOWEST <= x.high.min() <= x.high.max() <= 2.0**_HIGHEST):
         inside = (x.high >= 2.0**_LOWEST) & (x.high <= 2.0**_HIGHEST) & (x.radius < x.high / 2)
         radius = np.where(
             inside, radius + 52 * x.radius, np.inf
         )  # The slope is at most |ln x| + 1.
-    return Ball(x1 * l1 - anchor, x2 * l1 + x.high * l2 + series, radius)
+    return Ball(x1, low, radius)

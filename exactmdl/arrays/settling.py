@@ -27,15 +27,21 @@ class Job(NamedTuple):
     exact: Callable[[Any], Real]
 
 
+def _are_few(rows: int, width: int) -> bool:
+    """Whether the exact path is the faster. A column costs a stage as much as two exact cells."""
+    return rows < FEW_ROWS and (rows - 2) * width < 1000
+
+
 def _settled(job: Job, keep_balls: bool) -> Iterator[tuple[Any, Doubles, Ball]]:
     """Yield rows' places, doubles and balls. A later answer for a place replaces an earlier one."""
-    step = min(max(CHUNK_CELLS // (job.rows[:1].size or 1), FEW_ROWS), BLOCK)
+    width = job.rows[:1].size or 1
+    step = min(max(CHUNK_CELLS // width, FEW_ROWS), BLOCK)
     for start in range(0, len(job.rows), ROUND_ROWS):
         stop = min(start + ROUND_ROWS, len(job.rows))
         chunks: list[Any] = [slice(i, min(i + step, stop)) for i in range(start, stop, step)]
         left = None  # all of them
         for stage in job.stages:
-            if (stop - start if left is None else len(left)) < FEW_ROWS:
+            if _are_few(stop - start if left is None else len(left), width):
                 break
             unsettled = []
             for chunk in chunks:

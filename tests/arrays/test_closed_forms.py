@@ -197,6 +197,13 @@ def test_pandas_labels_are_matched():
     assert arrays.g_statistic(table) == float(codes.g_statistic([[1, 1], [1, 2]]))
 
 
+def test_the_largest_tables():
+    data = np.random.default_rng(8).integers(0, 10**5, (2**19, 2))
+    data[:30] = data[:30] % [3, 10**5]
+    expected = [float(codes.kt(row).bits) for row in data[:300].tolist()]
+    assert arrays.kt(data)[:300].tolist() == expected
+
+
 def test_memory_stays_near_the_output():
     data = np.random.default_rng(7).integers(0, 10**9, (10**6, 2))
     arrays.laplace(data[:100])

@@ -1,5 +1,6 @@
 """Time our answer beside the script that a user would write, in one run."""
 
+import gc
 import resource
 import time
 from collections.abc import Callable
@@ -25,6 +26,7 @@ def cpu_seconds():
 
 
 def once(work):
+    gc.collect()  # Neither side should pay for the other's garbage.
     start = cpu_seconds()
     work()
     return cpu_seconds() - start
