@@ -86,13 +86,12 @@ def _share_long_denominators(products: list[Powers]) -> None:
 
 
 def _multiplied_out(powers: Powers) -> fmpz:
-    """Straus's method: one chain of squarings serves all the bases."""
-    odd = [(base, e) for base, e in powers.items() if base != 2]
-    short = len(odd) < 20 and max(powers, default=0) < LONG
+    """Straus's method: one chain of squarings serves all bases, five bits of exponent at a time."""
+    odd = [(fmpz(base), e) for base, e in powers.items() if base != 2]
     result = fmpz(1)
-    for bit in reversed(range(max([e for _, e in odd], default=0).bit_length())):
-        bases = [base for base, e in odd if e >> bit & 1]
-        result = result * result * (prod(bases) if short else product(bases))
+    for shift in reversed(range(0, max([e for _, e in odd], default=0).bit_length(), 5)):
+        factors = [base ** ((e >> shift) % 32) for base, e in odd]
+        result = result**32 * (prod(factors) if len(factors) < 20 else product(factors))
     return result << powers.get(2, 0)
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from exactmdl.models.powers import LONG, in_proportion, value
 
 BASES = st.sampled_from([1, 2, 6, 35, 10**30 + 57, LONG + 1, LONG + 3, (LONG + 1) * (LONG + 3)])
-POWERS = st.dictionaries(BASES, st.sampled_from([-5, -1, -1, -1, 0, 1, 6]))
+POWERS = st.dictionaries(BASES, st.sampled_from([-5, -1, -1, -1, 0, 1, 6, 37]))
 
 
 def plain(powers):
