@@ -4,12 +4,28 @@ This computes the functions of the same names in `definitions`; tests/complexity
 holds it to them.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from flint import arb
 
 from exactmdl.codes import decimal_length, log_star, universal_length
 from exactmdl.complexity.observations import read_values
-from exactmdl.exact import CodeLength, InvalidInput, Number, brief, limits, read_integer, total
+from exactmdl.exact import (
+    CodeLength,
+    InvalidInput,
+    Number,
+    Real,
+    ball_of,
+    brief,
+    deferred,
+    limits,
+    read_integer,
+    total,
+)
+
+_MANY_CELLS = 100_000  # Each takes 2 kB as a Real. More than this are added up as balls.
 
 
 def neutral_length(
@@ -38,12 +54,25 @@ def neutral_length(
             )
     cells = Counter(-(-abs(value.numerator) // value.denominator) for value in values)
     # Every cell costs what the first does, and log* of its number more.
-    by_count = defaultdict(list)
-    for cell, count in cells.items():
-        if cell > 1:
-            by_count[count].append(log_star(cell))
-    beyond = total(total(terms) * count for count, terms in by_count.items())
-    return decimal_length(1, places, signed=signed) * len(values) + CodeLength(bits=beyond)
+    return decimal_length(1, places, signed=signed) * len(values) + CodeLength(
+        bits=_log_stars(cells)
+    )
+
+
+def _log_stars(cells: Counter[int]) -> Real:
+    """Σ log* over the cells, each as often as it occurs."""
+    if len(cells) <= _MANY_CELLS:
+        return total(_terms(cells))
+    key = ("log* of cells", frozenset(cells.items()))
+    return deferred(partial(_ball, cells), name="L", key=key)
+
+
+def _terms(cells: Counter[int]) -> Iterator[Real]:
+    return (log_star(cell) * count for cell, count in cells.items() if cell > 1)
+
+
+def _ball(cells: Counter[int], precision: int) -> arb:
+    return sum(map(ball_of, _terms(cells)), arb(0))
 
 
 def useful_information(

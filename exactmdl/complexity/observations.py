@@ -1,18 +1,28 @@
 """Reading lists of observations exactly."""
 
+import math
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import chain
 from typing import Any
 
-from exactmdl.exact import InvalidInput, Number, check_time_order, read_list, read_number
+from exactmdl.exact import InvalidInput, Number, check_time_order, limits, read_list, read_number
 
+# An exact value takes up to 200 bytes.
+OBSERVATIONS = limits.Limit("numbers in a list of observations", 10_000_000)
 Ratios = tuple[list[int], list[int]]  # Numerators and denominators.
+
+
+def list_observations(values: Iterable[Any], name: str) -> list[Any]:
+    """List them unread. An array is sized first, as a list of it can be 40 times as large."""
+    OBSERVATIONS.check(math.prod(getattr(values, "shape", ())[:1]))
+    OBSERVATIONS.check(len(listed := read_list(values, name)))
+    return listed
 
 
 def read_values(values: Iterable[Number], name: str, place: str = "[{}]") -> list[Fraction]:
     """Read a list of observations. `place` is how an error names one of them."""
-    values = read_list(values, name)
+    values = list_observations(values, name)
     try:
         return [read_number(value, name) for value in values]
     except InvalidInput:  # Naming every place beforehand would cost as much as reading it.

@@ -1,17 +1,19 @@
 import mpmath
+import numpy as np
 import pytest
 
 from exactmdl import definitions, exact
 from exactmdl.codes import decimal_length, log_star_constant, universal_length
 from exactmdl.complexity import (
     SquaredError,
+    information,
     likelihood_information,
     neutral_length,
     prior_information,
     regression_complexity,
     useful_information,
 )
-from exactmdl.exact import CodeLength, InvalidInput
+from exactmdl.exact import CodeLength, InvalidInput, TooLarge
 from tests.complexity.digits import digits
 
 X = ["3.5", "4.0", "0.0", "-2.1", "3.9"]
@@ -64,3 +66,16 @@ def test_the_precision_cancels_when_both_sides_have_it():
 def test_bad_input_is_named(call, message):
     with pytest.raises(InvalidInput, match=message):
         call()
+
+
+def test_many_cells_give_the_same_digits_without_being_kept(monkeypatch):
+    x = [*range(70), 3, 65537]
+    expected = digits(neutral_length(x).bits)
+    monkeypatch.setattr(information, "_MANY_CELLS", 0)
+    assert digits(neutral_length(x).bits) == expected
+    assert neutral_length(x) == neutral_length(x[::-1])
+
+
+def test_a_huge_array_is_refused_before_it_is_listed():
+    with pytest.raises(TooLarge, match="list of observations"):
+        neutral_length(np.broadcast_to(0, 10**12))

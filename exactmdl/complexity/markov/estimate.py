@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from exactmdl.complexity.family import enough_memory
 from exactmdl.complexity.fixed_point import Integers
 from exactmdl.complexity.markov.grams import gram_counts
 from exactmdl.exact import brief
@@ -54,7 +55,8 @@ class FittedMarkov(Model):
     def _starts(self) -> Integers:
         """The positions of the contexts that have a follower, in the contexts' order."""
         count = max(len(self._x) - self.order, 0)
-        return np.lexsort([self._x[i : i + count] for i in reversed(range(self.order))])
+        with enough_memory("sorting the contexts"):
+            return np.lexsort([self._x[i : i + count] for i in reversed(range(self.order))])
 
     def __repr__(self) -> str:
         return f"FittedMarkov(order={self.order}, alphabet={brief(self.alphabet)})"

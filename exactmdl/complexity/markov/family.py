@@ -56,7 +56,9 @@ class MarkovFamily(Engine[int | None, Model]):
 
     def _costs(self, keys: Sequence[int | None]) -> LaplaceCosts:
         longest = max(0 if order is None else order + 1 for order in keys)
-        return LaplaceCosts(repeats(self._x, self._m, min(longest, self._longest)), self._m, keys)
+        with enough_memory("counting the contexts at every step"):
+            counts = repeats(self._x, self._m, min(longest, self._longest))
+            return LaplaceCosts(counts, self._m, keys)
 
     def _over_contexts(self, order: int | None, term: Callable[[int, int], Formula]) -> CodeLength:
         """Σ_c [term(n_c, m) − Σ_a term(n_ca, 1)], and log m for each symbol with no context.

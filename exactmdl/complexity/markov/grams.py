@@ -63,17 +63,16 @@ def repeats(x: Integers, symbols: int, longest: int) -> list[Integers]:
     n, short = len(x), _short(len(x), symbols, longest)
     found: list[Integers] = [np.arange(n + 1, dtype=np.min_scalar_type(n))]
     most = n
-    for g, names in enumerate(gram_numbers(x, symbols, short)):
-        if g:
-            found.append(np.zeros(n + 1, np.min_scalar_type(most)))
-            seen = np.zeros(symbols**g, np.int32)
-            for start in range(0, len(names), BLOCK):
-                block = names[start : start + BLOCK]
-                groups = _group(block)
-                distinct = block[groups.positions[groups.firsts]]
-                found[g][start + g :][groups.positions] = groups.ranks(seen[distinct])
-                seen[distinct] += groups.sizes
-            most = int(seen.max())
+    for g in range(1, short + 1):
+        found.append(np.zeros(n + 1, np.min_scalar_type(most)))
+        seen = np.zeros(symbols**g, np.int32)
+        for start in range(0, n - g + 1, BLOCK):
+            names = gram_numbers(x[start : start + BLOCK + g - 1], symbols, g)
+            groups = _group(names)
+            distinct = names[groups.positions[groups.firsts]]
+            found[g][start + g :][groups.positions] = groups.ranks(seen[distinct])
+            seen[distinct] += groups.sizes
+        most = int(seen.max())
     found += [np.zeros(n + 1, np.min_scalar_type(most)) for _ in range(short, longest)]
     for g, groups in _long_groups(x, symbols, short, longest):
         found[g][g:][groups.positions] = groups.ranks()
@@ -84,20 +83,17 @@ def gram_counts(x: Integers, symbols: int, g: int) -> Integers:
     """How often each g-gram occurs, by its number."""
     counts = np.zeros(symbols**g, np.int64)
     for start in range(0, len(x) - g + 1, BLOCK):
-        *_, names = gram_numbers(x[start : start + BLOCK + g - 1], symbols, g)
-        np.add.at(counts, names, 1)
+        np.add.at(counts, gram_numbers(x[start : start + BLOCK + g - 1], symbols, g), 1)
     return counts
 
 
-def gram_numbers(x: Integers, symbols: int, longest: int) -> Iterator[Integers]:
-    """For g = 0, 1, …: the g-gram at each position, in base `symbols`. Each overwrites the last."""
-    names = np.zeros(len(x) + 1, np.int32)
-    yield names
-    for g in range(longest):
-        names = names[:-1]
+def gram_numbers(x: Integers, symbols: int, g: int) -> Integers:
+    """The g-gram at each position, as a number in base `symbols`."""
+    names = np.zeros(len(x) - g + 1, np.int32)
+    for place in range(g):
         names *= symbols
-        np.add(names, x[g:], out=names, casting="unsafe")
-        yield names
+        np.add(names, x[place : place + len(names)], out=names, casting="unsafe")
+    return names
 
 
 def _short(n: int, symbols: int, longest: int) -> int:
@@ -122,8 +118,7 @@ def _long_groups(
     """Groups of each length g > short, among them every gram that occurs more than once."""
     if short == longest:
         return
-    *_, names = gram_numbers(x, symbols, short)
-    whole = _group(names)
+    whole = _group(gram_numbers(x, symbols, short))
     cuts = np.flatnonzero(np.diff(whole.firsts // BLOCK, prepend=-1, append=-1))
     for a, b in pairwise(cuts.tolist()):
         sizes = whole.sizes[a:b]

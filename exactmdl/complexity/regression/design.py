@@ -86,7 +86,9 @@ class Design:
         weights = fmpq_mat(len(self.scales), 1)
         for column, value in self._solve(columns).items():
             weights[column, 0] = value * to_fmpq(self.scales[0])
-        return tuple(map(to_fraction, (fmpq_mat(fmpz_mat(self.rows)) * weights).entries()))
+        numerators, denominator = weights.numer_denom()
+        sums = (fmpz_mat(self.rows) * numerators).entries()
+        return tuple(to_fraction(fmpq(value, denominator)) for value in sums)
 
     def gram_matrix(self) -> list[list[Any]]:
         """The inner product of each pair of columns."""

@@ -148,7 +148,7 @@ class Errors:
             limits.BEST_ORDER_ROWS.check(charged, "The greedy order still works.")
         elif self.order == "greedy":
             limits.GREEDY_ORDER_ROWS.check(charged, "The given order still works.")
-        memory = work = 0.0
+        memory, work = n * (100.0 + 50 * len(self.design.table)), 0.0  # The rows themselves.
         for columns in self._models:
             words = self.design.words(columns)
             memory += n * (16 * words + 200)

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from exactmdl.complexity.denominators import common_denominator
-from exactmdl.complexity.observations import Ratios, read_ratios, read_values
+from exactmdl.complexity.observations import Ratios, list_observations, read_ratios, read_values
 from exactmdl.complexity.regression.design import Design
 from exactmdl.exact import (
     InvalidInput,
@@ -15,7 +15,6 @@ from exactmdl.exact import (
     limits,
     read_choice,
     read_columns,
-    read_list,
 )
 from exactmdl.exact.data import is_frame, is_pandas
 
@@ -29,11 +28,11 @@ def read_design(
     """Read a response and its regressors, given as one row for each observation."""
     intercept = read_intercept(intercept)
     check_same_rows({"y": y, name: regressors})
-    response = read_list(y, "y")
+    response = list_observations(y, "y")
     if not response:
         raise InvalidInput("y is empty: a regression needs at least one observation.")
     is_array = is_pandas(regressors) or hasattr(regressors, "__array_interface__")
-    rows: Any = regressors if is_array else read_list(regressors, "regressors")
+    rows: Any = regressors if is_array else list_observations(regressors, "regressors")
     if len(response) >= _MANY_ROWS:
         from exactmdl.complexity.regression.doubles import double_design
 
@@ -64,7 +63,7 @@ def read_regressors(regressors: Any) -> tuple[int, Sequence[Sequence[Number]]]:
         check_shape(*shape)
     if is_frame(regressors):
         return len(regressors), read_columns(regressors, "regressors")
-    given = read_list(regressors, "regressors")
+    given = list_observations(regressors, "regressors")
     if all(isinstance(row, str) or not isinstance(row, Iterable) for row in given):
         return len(given), [read_values(given, "regressors")]
     if isinstance(given[0], list | tuple):
