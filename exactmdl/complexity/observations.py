@@ -1,12 +1,13 @@
 """Reading lists of observations exactly."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from contextlib import suppress
 from fractions import Fraction
 from itertools import chain
 from typing import Any
 
-from exactmdl.exact import InvalidInput, Number, check_time_order, limits, read_list, read_number
+from exactmdl.exact import InvalidInput, Number, limits, read_list, read_number
 
 # An exact value takes up to 200 bytes.
 OBSERVATIONS = limits.Limit("numbers in a list of observations", 10_000_000)
@@ -29,16 +30,16 @@ def read_values(values: Iterable[Number], name: str, place: str = "[{}]") -> lis
         return [read_number(value, name + place.format(i)) for i, value in enumerate(values)]
 
 
-def read_ratios(values: Sequence[Any], name: str, place: str = "[{}]") -> Ratios:
-    """Read observations as numerators and denominators. Ints and Fractions need no reading."""
-    if not set(map(type, values)) <= {int, Fraction}:
-        values = read_values(values, name, place)
+def read_ratios(values: Iterable[Any], name: str, place: str = "[{}]") -> Ratios:
+    """Read observations as numerators and denominators, which plain numbers give at once."""
+    listed = list_observations(values, name)
+    if all(kind in (int, Fraction) or issubclass(kind, float) for kind in set(map(type, listed))):
+        with suppress(ValueError, OverflowError):  # NaN and infinity are named below.
+            return _ratios(listed)
+    return _ratios(read_values(listed, name, place))
+
+
+def _ratios(values: Iterable[float | Fraction]) -> Ratios:
     # A Fraction can hold numpy's integers, which overflow.
     parts = list(map(int, chain.from_iterable(value.as_integer_ratio() for value in values)))
     return parts[::2], parts[1::2]
-
-
-def read_series(series: Iterable[Number]) -> list[Fraction]:
-    """Read observations in the order of time."""
-    check_time_order(series, "series")
-    return read_values(series, "series")

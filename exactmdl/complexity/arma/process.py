@@ -21,7 +21,7 @@ from exactmdl.complexity.arma.state_space import (
 )
 from exactmdl.complexity.denominators import common_denominator
 from exactmdl.complexity.measures import SquaredError
-from exactmdl.complexity.observations import read_series
+from exactmdl.complexity.observations import Ratios, read_ratios
 from exactmdl.exact import (
     CodeLength,
     InvalidInput,
@@ -29,6 +29,7 @@ from exactmdl.exact import (
     Real,
     brief,
     check_fraction_bits,
+    check_time_order,
     deferred,
     labelled,
     limits,
@@ -121,9 +122,10 @@ class ARMA:
 
     def code_length(self, series: Iterable[Number]) -> CodeLength:
         """−log of the density: Σ e_t²/(2v_t) + ½ ln 2πv_t nats, for errors e_t of variance v_t."""
-        x = self._centered(read_series(series))
+        ratios = _read_series(series)
+        x = self._centered(ratios)
         limits.ARMA_WORK.check(len(x) * (self._order + 1) ** 3, "Use fewer of either.")
-        name = ("ARMA", self, tuple((value.p, value.q) for value in x))
+        name = ("ARMA", self, *map(tuple, ratios))
         ball, exact = partial(self._ball, x), partial(self._exact, x)
         varying = deferred(ball, exact, name="A", key=name, size=_growth(self.ar + self.ma))
         return CodeLength(nats=varying) + SquaredError(self.variance).normalizer * len(x)
@@ -143,18 +145,18 @@ class ARMA:
         return (log(determinant) + Real(bordered / determinant) / self.variance) / 2
 
     def _filter(self, series: Iterable[Number]) -> Iterator[Prediction]:
-        values = read_series(series)
-        n, growth = len(values), _growth(self.ma)
-        longest = max((value.numerator.bit_length() for value in values), default=0)
+        numerators, denominators = ratios = _read_series(series)
+        n, growth = len(numerators), _growth(self.ma)
+        longest = max(map(int.bit_length, numerators), default=0)
 
         def check(bits: int) -> None:
             self._check_values(n, n * growth + longest + bits, "code_length still works.")
 
         if growth:  # An MA part carries every value's denominator to the end.
-            common_denominator((value.denominator for value in values), check)
+            common_denominator(denominators, check)
         else:
-            check(self._order * max((v.denominator.bit_length() for v in values), default=0))
-        return kalman_filter(*self._vectors(), self._centered(values))
+            check(self._order * max(denominators, default=0).bit_length())
+        return kalman_filter(*self._vectors(), self._centered(ratios))
 
     def _check_values(self, n: int, last_bits: int, advice: str) -> None:
         """Allow n values that gain so many bits. Those with a long state count more."""
@@ -165,9 +167,9 @@ class ARMA:
         mean = to_fmpq(self.mean)
         return (to_fraction(fmpq(offset, denominator) + mean) for offset, _, denominator in steps)
 
-    def _centered(self, values: Iterable[Fraction]) -> Vector:
+    def _centered(self, ratios: Ratios) -> Vector:
         mean = to_fmpq(self.mean)
-        return [to_fmpq(value) - mean for value in values]
+        return [value - mean for value in map(fmpq, *ratios)]
 
     @property
     def _order(self) -> int:
@@ -196,6 +198,11 @@ def prediction_error_bound(
         raise InvalidInput(f"epsilon is {brief(epsilon)}, but it must not be negative.")
     slope = read_integer(p, "p") + read_integer(q, "q") - epsilon
     return (1 + log(n) * (slope / n)) * read_positive(variance, "variance")
+
+
+def _read_series(series: Iterable[Number]) -> Ratios:
+    check_time_order(series, "series")
+    return read_ratios(series, "series")
 
 
 def _read_coefficients(values: Iterable[Number], name: str) -> tuple[Fraction, ...]:

@@ -110,7 +110,8 @@ def determinants(matrix: Any, ar: Vector, ma: list[Any], x: Vector) -> tuple[Any
     Integrating z out under its covariance Ω leaves these two determinants. A stretch of the series
     is summed up by its Q and its map of (z, 1), and stretches combine in a balanced tree.
     """
-    r, size = len(ar), min(isqrt(len(x)) + 1, 64)
+    r = len(ar)
+    size = min(isqrt(len(x)) + 1, 32 + r)  # A stretch costs size², and joining two costs r³.
     one = matrix([[0] * r + [1]])
 
     @cache

@@ -7,7 +7,7 @@ from typing import Any
 
 from flint import fmpq
 
-from exactmdl.complexity.observations import read_series, read_values
+from exactmdl.complexity.observations import read_values
 from exactmdl.complexity.regression.reading import (
     Regressors,
     check_shape,
@@ -20,6 +20,7 @@ from exactmdl.exact import (
     InvalidInput,
     Number,
     brief,
+    check_time_order,
     labelled,
     limits,
     read_integer,
@@ -110,7 +111,8 @@ def lags(series: Iterable[Number], order: int) -> list[tuple[Fraction, ...]]:
     >>> [[int(value) for value in row] for row in lags([5, 6, 7, 8], 2)]
     [[6, 5], [7, 6]]
     """
-    values, order = read_series(series), read_integer(order, "order")
+    check_time_order(series, "series")
+    values, order = read_values(series, "series"), read_integer(order, "order")
     check_shape(len(values) - order, order)
     if order >= len(values):
         raise InvalidInput(

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import combinations
 
-from exactmdl.complexity.observations import read_series
+from exactmdl.complexity.observations import read_values
 from exactmdl.complexity.regression.design import Columns, Design
 from exactmdl.complexity.regression.family import LinearFamily
 from exactmdl.complexity.regression.fitting import lags, powers
@@ -122,7 +122,8 @@ def autoregressive_complexity(
     >>> c.best, [int(a) for a in c.estimate]
     (2, [0, 1, 1])
     """
-    values, max_order = read_series(series), read_integer(max_order, "max_order")
+    check_time_order(series, "series")
+    values, max_order = read_values(series, "series"), read_integer(max_order, "max_order")
     design = read_design(values[max_order:], lags(values, max_order), intercept)
     return RegressionComplexity(LinearFamily(design, _nested(design), order, start, variance))
 
