@@ -10,6 +10,7 @@ twice the first omitted term (DLMF 2.10.1 and 24.9.2).
 """
 
 import math
+from bisect import bisect_left
 from functools import cache
 
 from flint import arb
@@ -23,7 +24,7 @@ TOWERS = (1, 2, 4, 16, 65536, 2**65536)
 
 def depth(n: int) -> int:
     """Return the number of positive terms of log* n. The next tower would not fit in memory."""
-    return sum(n > tower for tower in TOWERS)
+    return bisect_left(TOWERS, n)
 
 
 def _summand(n: int) -> arb:

@@ -1,16 +1,18 @@
 """A formula on exact numbers, which are ints and flint's rationals, as a Real."""
 
+from collections import Counter, defaultdict
 from functools import lru_cache
 
 from flint import arb
 
 from exactmdl.codes.shtarkov import nml_sum
-from exactmdl.codes.terms import Formula, Term, Value, Vector
+from exactmdl.codes.terms import Formula, Operation, Term, Value, Vector
 from exactmdl.exact import LN2, LOG_PI, CodeLength, Real, log, on_demand, total
 from exactmdl.exact.forms import GAMMA, Form, add_log, add_term
 from exactmdl.exact.gamma import COMMON_COUNT, log_gamma_ball
 
 _ZERO = arb()
+_LONG = 32  # More counts than this are worth a search for repeats.
 
 
 def _add_log_rising(form: Form, c: Value, counts: Vector, shifts: Vector) -> None:
@@ -86,12 +88,25 @@ def _sum(terms: list[Term]) -> Real:
     return total([Real._of(form), *others]) if others else Real._of(form)
 
 
+def _without_repeats(c: Value, operation: Operation, x: Vector, a: Vector) -> list[Term]:
+    """Return the same sum with each distinct x once, if all have the same parameter."""
+    if a and a.count(a[0]) < len(a):
+        return [(c, operation, tuple(x), tuple(a))]
+    groups: defaultdict[int, list[Value]] = defaultdict(list)
+    for value, times in Counter(x).items():
+        groups[times].append(value)
+    return [(c * times, operation, values, a[: len(values)]) for times, values in groups.items()]
+
+
 def real(formula: Formula) -> Real:
     """Return the formula's exact value."""
     terms: list[Term] = []
     of_counts = True
     for c, operation, x, a in formula.terms:
-        terms.append((c, operation, tuple(x), tuple(a)))  # The caller may change its lists.
+        if len(x) > _LONG:
+            terms += _without_repeats(c, operation, x, a)
+        else:
+            terms.append((c, operation, tuple(x), tuple(a)))  # The caller may change its lists.
         of_counts = of_counts and operation in ("log_rising", "x_log_x")
     # A double needs only a ball, which takes less time than the normal form does.
     value = on_demand(_ball, _sum, terms) if of_counts else _sum(terms)

@@ -8,22 +8,27 @@ from flint import arb
 
 from exactmdl.codes.constant import depth, log_star_constant
 from exactmdl.exact import (
+    LN2,
     CodeLength,
     InvalidInput,
     Number,
     Real,
+    ball_of,
     brief,
     deferred,
     exp,
     log,
     log2,
+    on_demand,
     read_integer,
     read_list,
     read_parameter,
     total,
 )
+from exactmdl.exact.forms import power_of_ln2
 
 T = TypeVar("T")
+_ZERO = arb()
 
 
 def iterated_logs(x: T, log2: Callable[[T], T], terms: int) -> list[T]:
@@ -34,12 +39,9 @@ def iterated_logs(x: T, log2: Callable[[T], T], terms: int) -> list[T]:
     return iterates
 
 
-def _log2_ball(x: arb) -> arb:
-    return x.log() / arb.const_log2()
-
-
 def _log_star_ball(n: int, precision: int) -> arb:
-    return sum(iterated_logs(arb(n), _log2_ball, depth(n)), arb())
+    ln2 = power_of_ln2(1, precision)
+    return sum(iterated_logs(arb(n), lambda x: x.log() / ln2, depth(n)), _ZERO)
 
 
 def _log_star_terms(n: int) -> Real:
@@ -66,6 +68,14 @@ def _log_constant() -> Real:
     return log(log_star_constant())
 
 
+def _universal_ball(n: int, precision: int) -> arb:
+    return _log_star_ball(n, precision) * power_of_ln2(1, precision) + ball_of(_log_constant())
+
+
+def _universal_nats(n: int) -> Real:
+    return log_star(n) * LN2 + _log_constant()
+
+
 def universal_length(n: Number, constant: Number | None = None) -> CodeLength:
     """Return L*(n) = log* n + log c (2.3). Another constant than the true c may be named.
 
@@ -73,7 +83,7 @@ def universal_length(n: Number, constant: Number | None = None) -> CodeLength:
     ('8.691464 bits', '8.691442 bits')
     """
     if constant is None:
-        return CodeLength(bits=log_star(n)) + CodeLength(nats=_log_constant())
+        return CodeLength(nats=on_demand(_universal_ball, _universal_nats, read_integer(n, "n", 1)))
     c = constant if isinstance(constant, Real) else Real(read_parameter(constant, "constant"))
     if c <= 0:
         raise InvalidInput(f"constant is {c}, but it must be positive.")
