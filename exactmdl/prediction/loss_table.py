@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from exactmdl.exact import InvalidInput, Number, brief, read_list, read_parameter
 from exactmdl.exact.data import in_order, is_frame, is_pandas, labelled
-from exactmdl.models import Alphabet, Predictor, Row, State, Symbol, read_alphabet, read_history
+from exactmdl.models import Alphabet, Predictor, Row, State, Symbol, read_history
 from exactmdl.models.function import check_callable, extend
 from exactmdl.models.immutable import Immutable
 from exactmdl.models.protocol import check_machine, hashable
@@ -30,16 +30,16 @@ def _read_table(table: Any) -> _Grid:
     rows = read_list(table if entries is None else entries.values(), _NAME)
     places: Any = range(len(rows))
     if is_pandas(table):
-        places = table.index.to_frame(name="label").assign(place=places)["place"]
+        places = table.index.to_series().to_frame("label").assign(place=places)["place"]
     elif entries is not None:
         places = dict(zip(entries, places, strict=True))
     if is_frame(table):
-        actions = read_alphabet(table.columns)
+        actions = tuple(table.columns)
     elif named := next(filter(None, (labelled(row, _ROW) for row in rows)), None):
         actions = tuple(named)
-        if any(labelled(row, _ROW, actions) is None for row in rows):
-            raise InvalidInput(f"{_NAME} names its actions in some rows only. Name them in all.")
-        rows = [in_order(row, actions, _ROW, absent=None) for row in rows]
+        if any(set(labelled(row, _ROW, actions) or ()) != set(actions) for row in rows):
+            raise InvalidInput(f"Every row of the loss table must name {brief(actions)}, no more.")
+        rows = [in_order(row, actions, _ROW) for row in rows]
     else:
         rows = [read_list(row, _ROW) for row in rows]
         actions = tuple(range(max(map(len, rows), default=0)))

@@ -173,12 +173,14 @@ def test_a_summary_lets_histories_merge():
 @pytest.mark.parametrize(
     ("table", "message"),
     [
+        (pd.DataFrame(), "a row for each symbol"),
+        (pd.DataFrame(ZERO_ONE, index=pd.MultiIndex.from_tuples([(0, 0), (1, 1)])), "label"),
         ([], "a row for each symbol"),
         ([[0, 1], [1]], "a loss for each action"),
         ([[0, 1]] * 3, "3 rows, but there are 2"),
         ({0: [0, 1], 2: [1, 0]}, "label 2"),
-        ([{"a": 0, "b": 1}, [1, 0]], "in some rows only"),
-        ([{"a": 0, "b": 1}, {"a": 1}], "no entry"),
+        ([{"a": 0, "b": 1}, [1, 0]], "must name"),
+        ([{"a": 0, "b": 1}, {"a": 1}], "must name"),
         (pd.DataFrame(ZERO_ONE, index=[0, 0]), "twice"),
         (pd.DataFrame(ZERO_ONE, index=["a", "b"]), "label 'a'"),
         ([[0, 0.1], [1, 0]], "float"),
