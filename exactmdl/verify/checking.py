@@ -2,17 +2,26 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain
+from itertools import chain, permutations
 from typing import Any
 
-from exactmdl.exact import ExactMDLError, InvalidInput, Number, brief, read_list
+import numpy as np
+
+from exactmdl.exact import ExactMDLError, InvalidInput, Number, brief, read_integer, read_list
 from exactmdl.verify.answers import Answer, read_answer
-from exactmdl.verify.judging import judge
+from exactmdl.verify.axes import Space
+from exactmdl.verify.climbing import climb
+from exactmdl.verify.diagnosis.matching import Matcher
+from exactmdl.verify.diagnosis.state import changed_answer, changed_argument
+from exactmdl.verify.evidence import Evidence, spread
+from exactmdl.verify.judging import form_of, gathered, report_on
+from exactmdl.verify.measuring import Judge
+from exactmdl.verify.probing import derived_cases
 from exactmdl.verify.quantities import QuantityLike, find
-from exactmdl.verify.quantity import Case, Narrowing, Quantity, read_narrowing
+from exactmdl.verify.quantity import EVERYWHERE, Quantity, Reading, read_narrowing
 from exactmdl.verify.report import Report
 from exactmdl.verify.running import TIMEOUT, Runner
-from exactmdl.verify.sampling import ORDINARY, Arguments, frozen, shown
+from exactmdl.verify.sampling import ORDINARY, Arguments, Case, Source, frozen, shown
 from exactmdl.verify.tolerance import read_tolerance
 
 GIVEN = "given"  # The region of inputs that the caller supplies.
@@ -28,6 +37,7 @@ def check(
     format: str = "binary64",
     rel_tol: Number = 0,
     abs_tol: Number = 0,
+    accept: str | None = None,
     regions: Iterable[str] | None = None,
     where: Callable[..., bool] | None = None,
     max_size: Number | None = None,
@@ -39,6 +49,7 @@ def check(
     The function gets the quantity's arguments as plain values, and returns a length in bits.
 
     max_ulps, rel_tol, abs_tol   a value passes within any of these, or if correctly rounded
+    accept                       "rounding" also passes what a straightforward evaluation loses
     format                       "binary64" or "binary32", for the size of an ulp
     conventions                  those that the function is meant to follow
     regions, where, max_size     narrow the domain; `where` takes the function's arguments
@@ -46,6 +57,7 @@ def check(
     timeout                      seconds for a call; five times that for the first, thirty for all
 
     Running out of time is an unbounded error. The report then gives a `max_size` that is in reach.
+    A function that always raises, or takes its arguments in another order, raises InvalidInput.
 
     >>> import math
     >>> def length(counts):
@@ -55,24 +67,82 @@ def check(
     >>> report.verdict, report.conventions
     ('inaccurate', ('nats',))
     """
-    quantity = find(quantity)
-    tolerance = read_tolerance(format, max_ulps, rel_tol, abs_tol)
-    declared, arity = quantity.reading(conventions), _arity(function, quantity)
-    keep, most = read_narrowing(where, max_size)
-    narrowing = Narrowing(lambda a: quantity.domain(*a[:arity]) and keep(a[:arity]), most)
-    drawn = quantity.cases(seed, regions, narrowing)
-    shortened = (case._replace(arguments=case.arguments[:arity]) for case in drawn)
-    cases = _distinct([*shortened, *(given_case(quantity, arguments) for arguments in inputs)])
+    quantity, seed = find(quantity), read_integer(seed, "seed")
+    tolerance = read_tolerance(format, max_ulps, rel_tol, abs_tol, accept)
+    declared, wanted = quantity.reading(conventions), quantity.named_regions(regions)
+    narrowing = read_narrowing(where, max_size)._replace(arity=arity_of(function, quantity))
+    drawn = quantity.drawn(seed, [*wanted, *quantity.unstored * (regions is None)], narrowing)
+    given = [given_case(quantity, a, declared) for a in read_list(inputs, "inputs")]
+    cases = _distinct([*(case for case in drawn if not case.further), *given])
     runner = Runner(function, timeout)
     runner.run(cases)
+    check_call(quantity, runner)
 
-    def ask(arguments: Arguments) -> Answer | None:
-        arguments = arguments[:arity]
-        inside = quantity.size(*arguments) <= most and keep(arguments)
-        return runner.ask(arguments) if inside or arguments in runner.answers else None
+    judge = Judge(form_of(quantity, runner.answers.values()), tolerance)
+    declared = tuple(variant for variant in declared if variant in judge.quantity.conventions)
+    space = Space(judge.quantity, drawn, narrowing)
+    further = [case for case in drawn if case.further] + derived_cases(space, seed, wanted)
+    reading = _reading(gathered(judge, cases, runner.answers, None), declared)
+    cases = _distinct([*cases, *judge.with_values(further, reading)])
+    runner.run(cases)
+    _find_hang(runner, space)
 
-    name = function_name(function)
-    return judge(quantity, cases, dict(runner.answers), ask, declared, tolerance, name)
+    evidence = gathered(judge, cases, runner.answers, runner.offer)
+    evidence.space, evidence.source = space, Source.seeded(f"{seed}/search")
+    runner.renew()
+    state = changed_answer(runner, evidence, reading) if evidence.cases else None
+    if evidence.cases and not state:
+        climb(evidence, reading)
+    runner.renew()
+    state = changed_argument(runner, evidence) or state
+    report = report_on(evidence, cases, runner.answers, declared, function_name(function), state)
+    if report.verdict == "wrong" and not report.mistake:
+        _check_order(runner, evidence)
+    return report
+
+
+def _reading(evidence: Evidence, declared: Reading) -> Reading:
+    """The conventions that the first answers suggest, which decide what else is fair to ask."""
+    return Matcher(evidence, declared).reading() if evidence.cases else declared
+
+
+def _find_hang(runner: Runner, space: Space) -> None:
+    """A further input is no longer spared if a larger one like it is answered at once."""
+    for arguments in runner.spared[:2]:
+        larger = space.move(arguments, space.n, space.n.of(arguments) + 3)
+        if larger != arguments and space.allows(larger) and runner.is_quick(larger):
+            runner.ask(arguments)
+
+
+def check_call(quantity: Quantity, runner: Runner) -> None:
+    """Raise if the function has never done anything but raise."""
+    failures = [answer.failure or "" for answer in runner.answers.values()]
+    if len(failures) > 1 and all(failure.startswith("raised") for failure in failures):
+        raise InvalidInput(
+            f"The function raises on every input, so the call is at fault. It is called as "
+            f"{quantity.signature}, and at {shown(next(iter(runner.answers)))} it {failures[0]}. "
+            "Check the order and the types of its arguments."
+        )
+
+
+def _check_order(runner: Runner, evidence: Evidence) -> None:
+    """Raise if the function has the quantity's formula once its arguments are reordered."""
+    quantity, judge = evidence.quantity, evidence.judge
+    names = list(quantity.arguments)[: len(evidence.inputs[0])] if evidence.cases else []
+    if not 1 < len(names) <= 4 or evidence.errors(()).close[evidence.ordinary].mean() > 0.5:
+        return
+    cases = [evidence.cases[row] for row in spread(evidence.ordinary, 8)]
+    for order in list(permutations(range(len(names))))[1:]:
+        answers = [runner.repeat(tuple(case.arguments[i] for i in order)) for case in cases]
+        if all(answer and answer.is_finite for answer in answers):
+            reordered = Evidence(judge, cases, list(filter(None, answers)))
+            errors = reordered.errors(Matcher(reordered, ()).reading())
+            if not errors.beyond(errors.envelope).any():
+                taken = ", ".join(names[i] for i in order)
+                raise InvalidInput(
+                    f"The function takes its arguments in the order ({taken}), but it is called "
+                    f"as {quantity.signature}. Wrap it in a function that swaps them."
+                )
 
 
 def check_results(
@@ -85,35 +155,58 @@ def check_results(
     format: str = "binary64",
     rel_tol: Number = 0,
     abs_tol: Number = 0,
+    accept: str | None = None,
 ) -> Report:
     """`check` for results computed elsewhere: (arguments, result) or (arguments, result, region).
 
-    With no known region, an input takes the one that it has in the vectors of this seed. Others
-    are ordinary if they are no larger than ordinary ones. If none is ordinary, all count as such.
+    With no known region, an input takes the one that draws it at this seed. Others are "ordinary"
+    if they are no larger than ordinary ones, and else "given".
 
     >>> check_results([((1,), 1), ((2,), 3), ((17,), 9)], "elias_gamma").verdict
     'correct'
     """
     quantity = find(quantity)
-    tolerance = read_tolerance(format, max_ulps, rel_tol, abs_tol)
-    drawn = quantity.cases(seed)
+    tolerance = read_tolerance(format, max_ulps, rel_tol, abs_tol, accept)
+    declared = quantity.reading(conventions)
+    cases, answers = read_rows(results, quantity, declared, seed)
+    judge = Judge(form_of(quantity, answers.values()), tolerance)
+    declared = tuple(variant for variant in declared if variant in judge.quantity.conventions)
+    evidence = Evidence(judge, cases, [answers[case.arguments] for case in cases])
+    for i in np.flatnonzero(np.isnan(evidence.errors(declared).exact)).tolist():
+        given_case(quantity, evidence.inputs[i], declared)
+    return report_on(evidence, (), answers, declared)
+
+
+def read_rows(
+    results: Iterable[Sequence[Any]], quantity: Quantity, reading: Reading = (), seed: int = 0
+) -> tuple[list[Case], dict[Arguments, Answer]]:
+    """The cases, by region, and their answers. That each has a reference is not yet checked."""
+    drawn = quantity.drawn(read_integer(seed, "seed"), quantity.regions, EVERYWHERE)
     known = {case.arguments: case.region for case in drawn}
     most = max((case.size for case in drawn if case.region == ORDINARY), default=0)
     answers: dict[Arguments, Answer] = {}
-    regions: dict[str, list[Case]] = {region.name: [] for region in quantity.regions}
+    regions: dict[str, list[Case]] = {region.name: [] for region in quantity.all_regions}
+    regions.setdefault(GIVEN, [])
     for row in read_list(results, "results"):
-        if not isinstance(row, tuple | list) or len(row) not in (2, 3):
+        if not isinstance(row, tuple | list | np.ndarray) or len(row) not in (2, 3):
             raise InvalidInput(f"results holds {brief(row)}, not a pair of arguments and a result.")
-        case, answer = given_case(quantity, row[0]), read_answer(row[1])
-        if answers.setdefault(case.arguments, answer) != answer:
+        arguments, answer = _read_arguments(quantity, row[0]), read_answer(row[1])
+        try:
+            first, size = answers.setdefault(arguments, answer), quantity.size(*arguments)
+        except (TypeError, ValueError):
+            given_case(quantity, arguments, reading)
+            raise InvalidInput(
+                f"{brief(row[0])} is not an input of {quantity.signature}."
+            ) from None
+        if first is answer:
+            region = row[2] if len(row) > 2 and row[2] in regions else known.get(arguments)
+            region = region or (ORDINARY if size <= most else GIVEN)
+            regions[region].append(Case(region, arguments, size))
+        elif first != answer:
             raise InvalidInput(f"There are two different results for {brief(row[0])}.")
-        region = row[2] if row[2:] and row[2] in regions else known.get(case.arguments)
-        region = region or (ORDINARY if case.size <= most else GIVEN)
-        regions.setdefault(region, []).append(case._replace(region=region))
     if not answers:
         raise InvalidInput("There are no results to check.")
-    cases = _distinct(chain(*regions.values()))
-    return judge(quantity, cases, answers, answers.get, quantity.reading(conventions), tolerance)
+    return list(chain(*regions.values())), answers
 
 
 def assert_correct(function: Callable[..., Any], quantity: QuantityLike, **options: Any) -> Report:
@@ -129,16 +222,22 @@ def assert_correct(function: Callable[..., Any], quantity: QuantityLike, **optio
     return report
 
 
-def given_case(quantity: Quantity, arguments: Sequence[Any]) -> Case:
-    """The caller's own input, which the reference must accept."""
-    counts = range(len(quantity.arguments) - quantity.optional, len(quantity.arguments) + 1)
-    if not isinstance(arguments, tuple | list) or len(arguments) not in counts:
+def _read_arguments(quantity: Quantity, arguments: Sequence[Any]) -> Arguments:
+    if not isinstance(arguments, tuple | list) or not (
+        0 <= len(quantity.arguments) - len(arguments) <= quantity.optional
+    ):
         raise InvalidInput(
             f"{brief(arguments)} is not a tuple of the arguments of {quantity.signature}."
         )
     values: Arguments = frozen(arguments)
+    return values
+
+
+def given_case(quantity: Quantity, arguments: Sequence[Any], reading: Reading = ()) -> Case:
+    """The caller's own input, which the reference must accept."""
+    values = _read_arguments(quantity, arguments)
     try:
-        quantity.evaluate(values)
+        quantity.evaluate(values, reading)
     except ExactMDLError as error:
         raise type(error)(f"The input {shown(values)} has no reference: {error}") from None
     return Case(GIVEN, values, quantity.size(*values))
@@ -157,7 +256,7 @@ def _distinct(cases: Iterable[Case]) -> list[Case]:
     return list(found.values())
 
 
-def _arity(function: Callable[..., Any], quantity: Quantity) -> int:
+def arity_of(function: Callable[..., Any], quantity: Quantity) -> int:
     """How many of the quantity's arguments the function takes."""
     if not callable(function):
         raise InvalidInput(f"function is {brief(function)}, which cannot be called.")

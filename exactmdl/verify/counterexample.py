@@ -1,7 +1,7 @@
 """A failing input, as values and as a line to paste into a test."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from exactmdl.exact import Real, brief
@@ -27,12 +27,24 @@ class Counterexample:
         return f"Counterexample{brief(self.arguments)}"
 
 
+def _call(name: str, arguments: Arguments) -> str:
+    return f"{name}({', '.join(map(repr, thawed(arguments)))})"
+
+
+def with_state(example: Counterexample, name: str, before: Arguments | None) -> Counterexample:
+    """The line after an earlier call, or with none a line that sees a changed argument."""
+    if before is not None:
+        return replace(example, line=f"{_call(name, before)}; {example.line}")
+    given = repr(example.arguments)
+    return replace(example, line=f"given = {given}; {name}(*given); assert given == {given}")
+
+
 def counterexample(
     name: str, arguments: Arguments, answer: Answer, exact: Answer, tolerance: Tolerance
 ) -> Counterexample:
     """The line's bounds are the least and the greatest floats that pass, so it needs no helper."""
     failure, position = failure_of(answer, exact), tolerance.error(answer, exact).position
-    call = f"{name}({', '.join(map(repr, thawed(arguments)))})"
+    call = _call(name, arguments)
     value = exact.numbers[position]
     if exact.kind is list and not answer.failure and len(answer.numbers) != len(exact.numbers):
         claim, remark = f"len({call}) == {len(exact.numbers)}", failure

@@ -1,96 +1,192 @@
 """A verdict in words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
+import numpy as np
+
+from exactmdl.verify.answers import failure_of
 from exactmdl.verify.diagnosis import Diagnosis
+from exactmdl.verify.diagnosis.digits import round_down
+from exactmdl.verify.diagnosis.faults import Faults
+from exactmdl.verify.envelope import terms_of
+from exactmdl.verify.evidence import SEARCH, Evidence
+from exactmdl.verify.measuring import Mask
 from exactmdl.verify.quantity import Reading
-from exactmdl.verify.report import Trial
-from exactmdl.verify.sampling import shown
-from exactmdl.verify.tolerance import Tolerance
+from exactmdl.verify.sampling import Case, leaves, shown
+
+LAST_INTEGER = 2**53  # Up to here a double holds them all.
+TIES = "rounding that flips a tie or a near-tie"
 
 
-def _listed(reading: Reading) -> str:
+def _under(reading: Reading) -> str:
     names = ", ".join(variant.name for variant in reading)
     meanings = "; ".join(variant.meaning for variant in reading)
-    return f'the convention{"s" * (len(reading) > 1)} "{names}" ({meanings})'
+    return f', under the convention{"s" * (len(reading) > 1)} "{names}" ({meanings})' * bool(names)
 
 
-def _regions(trials: Sequence[Trial]) -> str:
-    return ", ".join(dict.fromkeys(trial.region for trial in trials))
+def _regions(evidence: Evidence, mask: Mask) -> str:
+    names = dict.fromkeys(evidence.cases[row].region for row in np.flatnonzero(mask).tolist())
+    return ", ".join([name for name in names if name != SEARCH] or names)
 
 
-def _losses(trials: Sequence[Trial], tolerance: Tolerance) -> list[str]:
-    numeric = [trial for trial in trials if not trial.passed and not trial.failure]
-    if not numeric:
-        return []
-    if tolerance.decisions:
-        return [f"It decides {len(numeric)} inputs wrongly, in: {_regions(numeric)}."]
-    worst = max(numeric, key=lambda trial: trial.ulps)
-    return [
-        f"It loses digits in: {_regions(numeric)}.",
-        f"The worst error is {worst.ulps:.3g} ulps, at {shown(worst.arguments)}.",
-    ]
+def past_doubles(faults: Faults) -> bool:
+    """Whether it fails only on inputs that hold an integer above 2^53."""
+    inputs = (faults.evidence.inputs[row] for row in np.flatnonzero(~faults.errors.close).tolist())
+    return all(any(type(x) is int and x > LAST_INTEGER for x in leaves(a)) for a in inputs)
+
+
+def numerical_cause(diagnosis: Diagnosis) -> tuple[str, str]:
+    """The name and the words for what an inaccurate function loses."""
+    if diagnosis.causes:
+        return diagnosis.causes[0].name, "; and ".join(cause.text for cause in diagnosis.causes)
+    evidence, errors = diagnosis.faults.evidence, diagnosis.faults.errors
+    quantity, worst = evidence.quantity, int(np.argmax(np.where(errors.close, -1, errors.ulps)))
+    arguments = evidence.inputs[worst]
+    if past_doubles(diagnosis.faults):
+        return "large integers", "integers that no double holds"
+    if quantity.margin and errors.relative[worst] > 1e-3:
+        return "rounding", TIES
+    condition = quantity.condition(*arguments) if quantity.condition else 1
+    terms = float(terms_of(quantity, [arguments])[0])
+    if errors.ulps[worst] > 64 and condition * (1 + terms / abs(errors.exact[worst] or 1)) > 16:
+        what = (
+            "ill-conditioned data"
+            if condition > 16
+            else "terms that are far larger than the result"
+        )
+        return "cancellation", f"cancellation, from {what}"
+    return "rounding", "rounding errors that add up"
+
+
+def _kept(digits: Mapping[int, int], largest: int) -> Iterator[str]:
+    def reach(size: int) -> str:
+        return "at every size" if size == largest else f"up to about n = {size}"
+
+    if kept := [f"{count} digits {reach(size)}" for count, size in digits.items() if size]:
+        yield f"On the inputs tried it keeps {' and '.join(kept)}."
+    if lost := [count for count, size in digits.items() if not size]:
+        yield f"It does not keep {min(lost)} digits even at the smallest sizes."
+
+
+def _inaccurate(
+    diagnosis: Diagnosis, digits: Mapping[int, int], recipe: str | None
+) -> Iterator[str]:
+    evidence, errors = diagnosis.faults.evidence, diagnosis.faults.errors
+    yield f"Its formula is right{_under(diagnosis.reading)}."
+    yield f"The cause is {numerical_cause(diagnosis)[1]}."
+    if trigger := diagnosis.sure_trigger:
+        yield f"That shows {'exactly' if trigger.exact else 'only'} when {trigger}."
+    numeric = ~errors.passed & np.isfinite(errors.gap)
+    if numeric.any() and evidence.judge.tolerance.decisions:
+        yield f"It decides {numeric.sum()} inputs wrongly, in: {_regions(evidence, numeric)}."
+    elif numeric.any():
+        worst = int(np.argmax(np.where(numeric, errors.ulps, -1)))
+        ulps, arguments = errors.ulps[worst], shown(evidence.inputs[worst])
+        yield f"It loses digits in: {_regions(evidence, numeric)}."
+        yield f"The worst error is {ulps:.3g} ulps, at {arguments}."
+    yield from _kept(digits, max(case.size for case in evidence.cases))
+    if not diagnosis.causes:
+        yield "Every error is within the rounding envelope, so it passes with"
+        yield 'accept="rounding" (--accept rounding).'
+    if past_doubles(diagnosis.faults):
+        yield "It fails only on integers above 2^53. If its language cannot hold them, as with"
+        yield f"JavaScript, set max_size={LAST_INTEGER} (--max-size {LAST_INTEGER})."
+    if recipe:
+        yield f"{recipe} is accurate float code to copy."
+
+
+def _formula(residual: Any) -> str:
+    import sympy
+
+    # In print, a logarithm over log 2 reads better as one to the base 2.
+    x, log2 = sympy.Wild("x"), sympy.Function("log2")
+    in_bits = residual.replace(sympy.log(x), lambda x: sympy.log(2) * (1 if x == 2 else log2(x)))
+    return min(str(in_bits), str(residual), key=len)
+
+
+def _wrong(diagnosis: Diagnosis, residual: Any) -> Iterator[str]:
+    under, trigger, faults = _under(diagnosis.reading), diagnosis.sure_trigger, diagnosis.faults
+    if diagnosis.state:
+        yield diagnosis.state.text
+        return
+    if mistake := diagnosis.mistake:
+        yield f'It fits the known mistake "{mistake.name}" ({mistake.meaning}){under}.'
+        return
+    by = "" if residual is None else f", by {_formula(residual)}"
+    if trigger:
+        where = "on ties" if str(trigger) == "tie" else f"when {trigger}"
+        yield f"It is wrong {'exactly' if trigger.exact else 'only'} {where}{by}{under}."
+    elif diagnosis.is_general:
+        yield f"It is wrong{by}{under}."
+    else:
+        yield f"It is wrong on {faults.mask.sum()} of {len(faults.mask)} inputs{by}{under}."
+    if not (trigger or by or diagnosis.substitution):
+        yield "No explanation found: no known mistake, condition or formula fits them all."
+    if diagnosis.substitution:
+        subject = "It" if diagnosis.is_general else "There it"
+        yield f"{subject} returns the exact value {diagnosis.substitution.text}."
+    for cause in diagnosis.causes:
+        yield f"It also suffers from {cause.text}."
+
+
+def _failures(diagnosis: Diagnosis) -> Iterator[str]:
+    evidence, errors = diagnosis.faults.evidence, diagnosis.faults.errors
+    if (failed := np.isinf(errors.signed) & ~errors.passed).any():
+        row = evidence.simplest(failed)[0]
+        arguments = evidence.inputs[row]
+        failure = failure_of(
+            evidence.answers[row], evidence.judge.exact(arguments, diagnosis.reading)
+        )
+        yield (
+            f"It gives no finite answer on {failed.sum()} of {len(failed)} inputs, in:"
+            f" {_regions(evidence, failed)}. At {shown(arguments)} it {failure}."
+        )
 
 
 def explain(
     diagnosis: Diagnosis,
     declared: Reading,
-    trials: Sequence[Trial],
-    tolerance: Tolerance,
-    broken_laws: Sequence[str],
+    residual: Any,
+    digits: Mapping[int, int],
+    recipe: str | None,
 ) -> list[str]:
-    """The verdict in a few sentences. The trials are those answered in time."""
-    verdict, reading, mistake, where_finite = diagnosis
-    under = f", under {_listed(reading)}" if reading else ""
-    agreement = "in exact agreement" if tolerance.decisions else f"within {tolerance}"
-    sentences = [f"It is {agreement} on all {len(trials)} inputs{under}."]
-    if verdict == "convention":
+    """The verdict on the answers that came in time, in a few sentences."""
+    evidence, reading = diagnosis.faults.evidence, diagnosis.reading
+    if diagnosis.verdict == "wrong":
+        return [*_wrong(diagnosis, residual), *_failures(diagnosis)]
+    if diagnosis.verdict == "inaccurate":
+        return [*_inaccurate(diagnosis, digits, recipe), *_failures(diagnosis)]
+    tolerance = evidence.judge.tolerance
+    agreement = f"in {tolerance}" if tolerance.decisions else f"within {tolerance}"
+    sentences = [f"It is {agreement} on all {len(evidence.cases)} inputs{_under(reading)}."]
+    if diagnosis.verdict == "convention":
         dropped = ", ".join(variant.name for variant in declared if variant not in reading)
         sentences += [f'It does not follow "{dropped}", which was declared.'] * bool(dropped)
         sentences += ["It passes once that is declared."] * bool(reading)
-    elif verdict == "inaccurate":
-        sentences = [
-            f"On ordinary inputs it follows the right formula{under}.",
-            *(_losses(trials, tolerance) or [f"Every finite answer is {agreement}."]),
-        ]
-    elif where_finite:
-        sentences = [f"Wherever it gives a finite answer, it follows the right formula{under}."]
-    elif mistake:
-        sentences = [f'It fits the known mistake "{mistake.name}" ({mistake.meaning}){under}.']
-    elif verdict == "wrong":
-        unknown = "No explanation found: no convention or known mistake fits all the inputs."
-        sentences = [unknown] if trials else []
-    if failures := [trial for trial in trials if trial.failure and not trial.passed]:
-        sentences.append(
-            f"It gives no finite answer on {len(failures)} of {len(trials)} inputs, in:"
-            f" {_regions(failures)}. At {shown(failures[0].arguments)} it {failures[0].failure}."
-        )
-    sentences += [f"It breaks a law: {law}." for law in broken_laws]
     return sentences
 
 
-def explain_binary(diagnosis: Diagnosis) -> list[str]:
+def explain_binary(verdict: str, reading: Reading) -> list[str]:
     """What to do about a function that is wrong only on three or more counts."""
-    if diagnosis.verdict == "wrong":
-        return []
     return [
-        f'On two counts alone the verdict is "{diagnosis.verdict}". If it is meant only for those,',
-        "set where=lambda counts, *rest: len(counts) == 2 (--symbols 2).",
+        f'On two counts alone the verdict is "{verdict}"{_under(reading)}. If it is meant only for',
+        "those, set where=lambda counts, *rest: len(counts) == 2 (--symbols 2).",
     ]
 
 
-def explain_stop(late: Trial | None, untried: int, reach: int) -> list[str]:
+def explain_stop(late: Sequence[tuple[Case, str | None]], untried: int, reach: int) -> list[str]:
     """Why a check ended early, and what to do. Inputs up to size `reach` were all answered."""
     sentences = [f"The check ended with {untried} inputs untried."] * bool(untried)
-    if late is None:
+    if not late:
         return sentences
+    case, failure = late[0]
     # The last answers may have been only just in time. An early stop leaves no reach to go by.
-    safe = max(reach // 2, min(reach, 10)) or late.size // 2
-    most = safe - safe % 10 ** (len(str(safe)) - 1)
+    most = round_down(max(reach // 2, min(reach, 10)) or case.size // 2)
     narrow = f"To judge it on sizes that it can reach, set max_size={most} (--max-size {most})."
     return [
         "It ran out of time, which counts as a failure.",
-        f"At {shown(late.arguments)} it {late.failure}.",
+        f"At {shown(case.arguments)} it {failure}.",
         *sentences,
         *[narrow] * bool(most),
         "To wait longer, raise the timeout.",

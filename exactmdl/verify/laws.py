@@ -1,12 +1,12 @@
 """Laws that every right implementation obeys. A broken one explains a verdict but never sets it."""
 
 from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
 from itertools import product
 from typing import Any, NamedTuple, TypeAlias
 
 from exactmdl.exact import LN2, Real, brief, exp, total
 from exactmdl.verify.sampling import Arguments, shown, thawed
-from exactmdl.verify.tolerance import CLOSE
 
 Numbers: TypeAlias = tuple[Real, ...]
 
@@ -26,6 +26,7 @@ class Probe(NamedTuple):
 # It says how it is broken, or returns None. Sums may be off by CLOSE, which rounding cannot reach.
 Law: TypeAlias = Callable[[Probe], str | None]
 
+CLOSE = Fraction(1, 10**5)
 KRAFT_INTEGERS, KRAFT_BITS = 64, 5
 
 

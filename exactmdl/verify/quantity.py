@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from exactmdl.exact import (
@@ -15,7 +16,17 @@ from exactmdl.exact import (
     read_integer,
     read_list,
 )
-from exactmdl.verify.sampling import ORDINARY, Arguments, Region, leaves, thawed
+from exactmdl.verify.axes import Space
+from exactmdl.verify.probing import DERIVED, derived_cases
+from exactmdl.verify.sampling import (
+    ORDINARY,
+    Arguments,
+    Region,
+    entry_count,
+    leaves,
+    thawed,
+)
+from exactmdl.verify.sampling import Case as Case
 
 if TYPE_CHECKING:
     from exactmdl.verify.laws import Law
@@ -55,19 +66,15 @@ LENGTH_CONVENTIONS = (NATS, NEGATED)
 Reading: TypeAlias = tuple[Variant, ...]
 
 
-class Case(NamedTuple):
-    """One input. `size` is its n: the sum of its counts, its length, or the integer itself."""
-
-    region: str
-    arguments: Arguments
-    size: int
-
-
 class Narrowing(NamedTuple):
-    """The caller's domain. An input that `keep` rejects is drawn again; a large one is dropped."""
+    """The caller's domain. An input that `keep` rejects is drawn again; a large one is dropped.
+
+    `arity` is the number of arguments that the function takes, if it does without some.
+    """
 
     keep: Callable[[Arguments], bool]
     max_size: float
+    arity: int | None = None
 
 
 def read_narrowing(where: Callable[..., bool] | None, max_size: Number | None) -> Narrowing:
@@ -79,17 +86,26 @@ def read_narrowing(where: Callable[..., bool] | None, max_size: Number | None) -
     )
 
 
+COUNTED = list[int], list[list[int]]
 EVERYWHERE = read_narrowing(None, None)
 
 
 def total_size(first: Any, *rest: Any) -> int:
     """The size of an integer, or of a list or table of counts."""
-    return int(sum(len(x) if isinstance(x, str) else abs(x) for x in leaves(first)))
+    try:
+        return int(sum(map(abs, first)))
+    except TypeError:
+        return int(sum(len(x) if isinstance(x, str) else abs(x) for x in leaves(first)))
 
 
 def length_size(first: Sequence[Any], *rest: Any) -> int:
     """The size of a sequence or a data set."""
     return len(first)
+
+
+def plain_cost(*arguments: Any) -> float:
+    """The work of a closed form, which has a term for each entry."""
+    return 1 + entry_count(arguments) / 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,6 +121,21 @@ class Quantity:
     cancels      whether its usual formula is a difference of terms near n ln n, for n its size
     optional     how many final arguments a function under test may do without
     forms        quantities with the same inputs, for functions that return another type
+
+    These set the rounding envelope. Each function takes the arguments.
+
+    per_symbol   whether those terms near n ln n are then divided by n
+    terms        the size of the largest terms in its usual formula, if they are others
+    condition    the factor by which that formula magnifies rounding errors
+    margin       where it rests on a comparison, the gap as a share of the terms compared
+
+    And these help to search and to explain.
+
+    symbols      m, the number of symbols, if that is not the length of a row of counts
+    features     further properties of an input, by name, that a trigger may use
+    cost         the work of the reference, where 1 is that of a few logarithms
+    unstored     regions for a check alone, which vectors and strategies leave out
+    bulk         the name of the same closed form in `exactmdl.arrays`
 
     >>> from exactmdl.codes import elias_gamma
     >>> small = Region("ordinary", "the formula", examples=[(n,) for n in range(1, 20)])
@@ -125,9 +156,18 @@ class Quantity:
     laws: Sequence["Law"] = ()
     size: Callable[..., int] = total_size
     domain: Callable[..., bool] = lambda *arguments: True
-    cancels: bool = False
+    cancels: bool = True
     optional: int = 0
     forms: Sequence["Quantity"] = ()
+    per_symbol: bool = False
+    terms: Callable[..., float] | None = None
+    condition: Callable[..., float] | None = None
+    margin: Callable[..., float] | None = None
+    symbols: Callable[..., int] | None = None
+    features: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
+    cost: Callable[..., float] = plain_cost
+    bulk: str | None = None
+    unstored: tuple[Region, ...] = ()
 
     def __post_init__(self) -> None:
         names = [region.name for region in self.regions]
@@ -148,19 +188,48 @@ class Quantity:
         """The name and the arguments, as in a call."""
         return f"{self.name}({', '.join(self.arguments)})"
 
+    @cached_property
+    def is_summed(self) -> bool:
+        """Whether its first argument holds counts, whose sum is its size."""
+        first = next(iter(self.arguments.values()), None)
+        return self.size is total_size and first in (*COUNTED, list[list[list[int]]])
+
+    @cached_property
+    def is_counted(self) -> bool:
+        """Whether those counts are one list or one table."""
+        return self.is_summed and next(iter(self.arguments.values())) in COUNTED
+
+    @property
+    def all_regions(self) -> list[Region]:
+        """Its own regions, and then those that every quantity gets."""
+        own = {region.name for region in self.regions}
+        return [*self.regions, *(region for region in DERIVED if region.name not in own)]
+
     def cases(
         self,
         seed: int = 0,
         regions: Iterable[str] | None = None,
         narrowing: Narrowing = EVERYWHERE,
+        reading: Reading = (),
     ) -> list[Case]:
         """The inputs for a seed, by region and then by size. The ordinary region is always in."""
-        seed, found = read_integer(seed, "seed"), dict[Arguments, Case]()
-        wanted = {ORDINARY, *(region.name for region in self.named_regions(regions))}
-        for region in self.regions:
-            if region.name in wanted:
-                inputs = region.inputs(seed, lambda a: self.domain(*a) and narrowing.keep(a))
-                cases = (Case(region.name, a, self.size(*a)) for a in inputs)
+        seed, wanted = read_integer(seed, "seed"), self.named_regions(regions)
+        drawn = self.drawn(seed, wanted, narrowing)
+        derived = derived_cases(Space(self, drawn, narrowing), seed, wanted)
+        return drawn + [case for case in derived if self._has_value(case.arguments, reading)]
+
+    def drawn(self, seed: int, wanted: Sequence[Region], narrowing: Narrowing) -> list[Case]:
+        """The inputs of the ordinary region, and of the wanted ones among its own."""
+
+        def keep(arguments: Arguments) -> bool:
+            arguments = arguments[: narrowing.arity]
+            return self.domain(*arguments) and narrowing.keep(arguments)
+
+        found: dict[Arguments, Case] = {}
+        for region in *self.regions, *self.unstored:
+            if region.name == ORDINARY or region in wanted:
+                inputs = (arguments[: narrowing.arity] for arguments in region.inputs(seed, keep))
+                cases = (Case(region.name, a, self.size(*a), region.further) for a in inputs)
                 for case in sorted(cases, key=lambda case: case.size):
                     if case.size <= narrowing.max_size:
                         found.setdefault(case.arguments, case)
@@ -168,9 +237,16 @@ class Quantity:
             raise InvalidInput(f"No input of {self.name} lies in this domain. Widen it.")
         return list(found.values())
 
+    def _has_value(self, arguments: Arguments, reading: Reading) -> bool:
+        try:
+            self.evaluate(arguments, reading)
+        except Exception:  # A user's reference may refuse an input in any way.
+            return False
+        return True
+
     def named_regions(self, names: Iterable[str] | None) -> list[Region]:
         """The regions of these names, or all."""
-        known = {region.name: region for region in self.regions}
+        known = {region.name: region for region in self.all_regions}
         names = known if names is None else [names] if isinstance(names, str) else names
         return [known[read_choice(name, known, "region")] for name in names]
 

@@ -1,28 +1,20 @@
 """What a check found."""
 
-import math
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import groupby
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
 
+import numpy as np
+
+from exactmdl.verify.answers import Answer
 from exactmdl.verify.counterexample import Counterexample
 from exactmdl.verify.diagnosis import Verdict
-from exactmdl.verify.quantity import Quantity
-from exactmdl.verify.sampling import Arguments
+from exactmdl.verify.measuring import Errors, Judge
+from exactmdl.verify.measuring import Trial as Trial
+from exactmdl.verify.quantity import Quantity, Reading
+from exactmdl.verify.sampling import Case
 from exactmdl.verify.tolerance import Tolerance
-
-
-class Trial(NamedTuple):
-    """One input and the error on it, rounded up. `failure` is an exception or the like."""
-
-    region: str
-    arguments: Arguments
-    size: int
-    ulps: float
-    absolute: float
-    passed: bool
-    failure: str | None
 
 
 class RegionError(NamedTuple):
@@ -41,12 +33,29 @@ class RegionError(NamedTuple):
         return [f"{error:.3g}" if finite else None for error in self[3:]]
 
 
+class Measured(NamedTuple):
+    """The rows behind a report."""
+
+    judge: Judge
+    errors: Errors
+    reading: Reading
+    cases: Sequence[Case]
+    answers: Sequence[Answer]
+
+
 @dataclass(frozen=True)
 class Report:
     """The outcome of a check. It is true when the verdict is "correct", and prints in full.
 
-    Errors are measured from the exact values under `conventions`. `untried` counts the inputs left
-    when the function ran out of time or stopped answering. A function that passes has none.
+    Errors are measured from the exact values under `conventions`.
+
+    trigger    where it fails, as a Python condition on n, m, exact and the arguments
+    residual   returned − exact there, as a sympy expression in the same names
+    cause      a word for the cause, such as "cancellation", "overflow" or "state"
+    digits     for 12 and 6 digits, about the largest size up to which it keeps them
+    recipe     the name of accurate float code for the quantity, if it is inaccurate
+    untried    the inputs left when it ran out of time or stopped answering; none if it passes
+    skipped    the further inputs that it was spared for being slow
     """
 
     quantity: Quantity
@@ -56,20 +65,39 @@ class Report:
     mistake: str | None
     broken_laws: tuple[str, ...]
     counterexample: Counterexample | None
-    trials: tuple[Trial, ...]
+    measured: Measured = field(compare=False)
     untried: int
     tolerance: Tolerance
+    trigger: str | None = None
+    residual: Any = None
+    cause: str | None = None
+    digits: Mapping[int, int] = field(default_factory=dict)
+    recipe: str | None = None
+    skipped: int = 0
+
+    @property
+    def inputs(self) -> int:
+        """How many inputs were tried."""
+        return len(self.measured.cases)
+
+    @cached_property
+    def trials(self) -> tuple[Trial, ...]:
+        """Each input with its error."""
+        judge, errors, reading, cases, answers = self.measured
+        return judge.trials(errors, reading, cases, answers)
 
     @property
     def worst_ulps(self) -> float:
         """The largest error, rounded up. An exception, NaN or wrong decision makes it infinite."""
-        return max(trial.ulps for trial in self.trials)
+        return float(self.measured.errors.ulps.max())
 
     @property
     def regions(self) -> dict[str, RegionError]:
         """The errors by region."""
-        groups = groupby(self.trials, lambda trial: trial.region)
-        return {name: _summary(list(trials)) for name, trials in groups}
+        rows: dict[str, list[int]] = {}
+        for row, case in enumerate(self.measured.cases):
+            rows.setdefault(case.region, []).append(row)
+        return {name: _summary(self.measured.errors, its) for name, its in rows.items()}
 
     def __bool__(self) -> bool:
         return self.verdict == "correct"
@@ -89,13 +117,14 @@ class Report:
         return "\n".join(lines + (["", str(self.counterexample)] if self.counterexample else []))
 
 
-def _summary(trials: Sequence[Trial]) -> RegionError:
-    finite = [trial for trial in trials if trial.ulps < math.inf]
+def _summary(errors: Errors, rows: list[int]) -> RegionError:
+    finite = np.isfinite(errors.ulps[rows])
+    ulps, absolute = errors.ulps[rows][finite], errors.absolute[rows][finite]
     return RegionError(
-        len(trials),
-        sum(not trial.passed for trial in trials),
-        len(trials) - len(finite),
-        max((trial.ulps for trial in finite), default=0.0),
-        sum(trial.ulps / len(finite) for trial in finite),
-        max((trial.absolute for trial in finite), default=0.0),
+        len(rows),
+        int((~errors.passed[rows]).sum()),
+        len(rows) - len(ulps),
+        float(ulps.max(initial=0)),
+        float((ulps / max(len(ulps), 1)).sum()),
+        float(absolute.max(initial=0)),
     )

@@ -1,6 +1,7 @@
 """Calling a function that may raise, change its arguments, take too long or never return.
 
-The clock can end a check, which is then a finding. It never leaves an input out of one that passes.
+On a quantity's main inputs, the clock can end a check, which is then a finding. A slow function is
+only spared the further inputs, so a fast one gets the same on every machine.
 """
 
 import math
@@ -13,16 +14,17 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from exactmdl.exact import InvalidInput, Number, Real, brief
+from exactmdl.exact import InvalidInput, Number, Real, TooLarge, brief
 from exactmdl.verify.answers import Answer, read_answer
-from exactmdl.verify.quantity import Case
-from exactmdl.verify.sampling import ORDINARY, Arguments, thawed
+from exactmdl.verify.axes import prints_exactly
+from exactmdl.verify.sampling import ORDINARY, Arguments, Case, frozen, thawed
 from exactmdl.verify.tolerance import read_bound
 
 TIMEOUT, LONGEST_TIMEOUT = 2, 10**5
 # In timeouts: what the first call may take, as it may load or compile, and what all together may.
 FIRST_CALL, ALL_CALLS = 5, 30
 SLOW = 0.05  # In timeouts: after such a call, the rest of its region waits for the other regions.
+SPARE = 5  # In timeouts: what each stage of further inputs may take.
 MESSAGE_LENGTH = 200
 
 
@@ -76,42 +78,89 @@ def _read_timeout(timeout: Number | None) -> float:
 
 
 class Runner:
-    """Asks a function for each input once, and remembers its answers."""
+    """Asks a function for each input once, and remembers its answers.
+
+    `changed` holds what it made of each input that it changed, and `spared` the further inputs on
+    which it was late.
+    """
 
     def __init__(self, function: Callable[..., Any], timeout: Number | None) -> None:
         self.function, self.timeout = function, _read_timeout(timeout)
         self.answers: dict[Arguments, Answer] = {}
+        self.changed: dict[Arguments, Arguments] = {}
+        self.spared: list[Arguments] = []
         self.late, self.abandoned = False, False
+        self.renew()
+
+    def renew(self) -> None:
+        """Start the time for another stage of further inputs."""
+        self.spare = SPARE * self.timeout
 
     def run(self, cases: Sequence[Case]) -> None:
         """Ask for every case, or until one is late. The quick ones of every region go first."""
         stop = time.monotonic() + ALL_CALLS * self.timeout
+        for case in self._quick_first(
+            [case for case in cases if not case.further and case.arguments not in self.answers]
+        ):
+            if time.monotonic() > stop and not self.abandoned:
+                reason = f"was not reached in the {ALL_CALLS * self.timeout:g} s for all inputs"
+                self.answers[case.arguments], self.late = Answer(failure=reason, late=True), True
+            else:
+                self.ask(case.arguments)
+        too_slow = set[str]()
+        for case in self._quick_first([case for case in cases if case.further]):
+            if case.region not in too_slow:
+                self.offer(case.arguments)
+                too_slow |= {case.region} if self.spared[-1:] == [case.arguments] else set()
+
+    def _quick_first(self, cases: Sequence[Case]) -> Iterator[Case]:
         quick, postponed, slow_region = deque(cases), deque[Case](), None
         while (queue := quick or postponed) and not self.late:
             case, start = queue.popleft(), time.monotonic()
             if queue is quick and case.region == slow_region:
                 postponed.append(case)
-            elif start > stop and not self.abandoned:
-                reason = f"was not reached in the {ALL_CALLS * self.timeout:g} s for all inputs"
-                self.answers[case.arguments], self.late = Answer(failure=reason, late=True), True
-            else:
-                self.ask(case.arguments)
-                if time.monotonic() > start + SLOW * self.timeout and case.region != ORDINARY:
-                    slow_region = case.region
+                continue
+            yield case
+            if time.monotonic() > start + SLOW * self.timeout and case.region != ORDINARY:
+                slow_region = case.region
 
     def ask(self, arguments: Arguments) -> Answer | None:
         """The function's answer, or None once it has been late twice or has been abandoned."""
         if arguments not in self.answers and not self.abandoned:
-            self.answers[arguments] = self._answer(arguments)
+            answer = self.answers[arguments] = self._answer(arguments)
+            if answer.late:
+                self.abandoned, self.late = self.late, True
         return self.answers.get(arguments)
 
+    def offer(self, arguments: Arguments) -> Answer | None:
+        """The answer to a further input, or None if the function is spared it."""
+        if arguments not in self.answers and (answer := self.repeat(arguments)):
+            self.answers[arguments] = answer
+        return self.answers.get(arguments)
+
+    def repeat(self, arguments: Arguments) -> Answer | None:
+        """The same, asked afresh and not remembered."""
+        if self.abandoned or self.spare <= 0:
+            return None
+        start = time.monotonic()
+        answer = self._answer(arguments)
+        self.spare -= time.monotonic() - start
+        if answer.late:
+            self.spared.append(arguments)
+        return None if answer.late or _is_excused(arguments, answer) else answer
+
+    def is_quick(self, arguments: Arguments) -> bool:
+        """Whether the function answers this input in a small part of the time allowed."""
+        self.renew()
+        start = time.monotonic()
+        return bool(self.repeat(arguments)) and time.monotonic() < start + SLOW * self.timeout
+
     def _answer(self, arguments: Arguments) -> Answer:
-        seconds = self.timeout * (1 if self.answers else FIRST_CALL)
+        seconds, given = self.timeout * (1 if self.answers else FIRST_CALL), thawed(arguments)
         try:
             with warnings.catch_warnings(action="ignore"):
-                return self._call(arguments, seconds)
+                return self._call(given, seconds)
         except Late:
-            self.abandoned, self.late = self.late, True
             return Answer(failure=f"gave no answer within {seconds:g} s", late=True)
         except Fault as fault:
             self.abandoned = isinstance(fault, Abandon)
@@ -119,15 +168,27 @@ class Runner:
         except (Exception, SystemExit) as error:
             message = " ".join(str(error).split())[:MESSAGE_LENGTH]
             return Answer(failure=f"raised {type(error).__name__}{message and f' ({message})'}")
+        finally:
+            if (after := frozen(given)) != arguments:
+                self.changed[arguments] = after
 
-    def _call(self, arguments: Arguments, seconds: float) -> Answer:
+    def _call(self, arguments: list[Any], seconds: float) -> Answer:
         if isinstance(self.function, Timed):
             self.function.seconds = seconds
-            return read_answer(self.function(*thawed(arguments)))
+            return read_answer(self.function(*arguments))
         stop = time.monotonic() + seconds
         try:
             with _alarm(seconds):
-                return read_answer(self.function(*thawed(arguments)), settled=True)
+                return read_answer(self.function(*arguments), settled=True)
         finally:
             if time.monotonic() > stop:  # Where no alarm got through, the next would take longer.
                 raise Late
+
+
+def _is_excused(arguments: Arguments, answer: Answer) -> bool:
+    """Whether it ran out of room, or is built on this library and met its rule for floats."""
+    if not answer.failure:
+        return False
+    inexact = not all(prints_exactly(x) for x in arguments if type(x) is float)
+    errors = [MemoryError, TooLarge, *[InvalidInput] * inexact]
+    return answer.failure.startswith(tuple(f"raised {error.__name__}" for error in errors))

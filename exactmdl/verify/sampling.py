@@ -5,9 +5,10 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count, pairwise
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
-from exactmdl.exact import InvalidInput, brief
+from exactmdl.exact import InvalidInput, brief, read_list
+from exactmdl.exact.data import is_pandas
 
 T = TypeVar("T")
 # The arguments of one call, with tuples for lists, so that they can be keys.
@@ -18,14 +19,22 @@ ATTEMPTS = 40  # Draws for each size, before the domain is taken to hold no inpu
 
 
 def frozen(value: Any) -> Any:
-    """The value with tuples in place of lists."""
-    value = value.tolist() if hasattr(value, "tolist") else value  # numpy's arrays and scalars.
-    return tuple(map(frozen, value)) if isinstance(value, list | tuple) else value
+    """The value with tuples in place of lists, arrays and pandas objects."""
+    if type(value) is not list and type(value) is not tuple:
+        if is_pandas(value):
+            value = read_list(value, "an argument")
+        elif hasattr(value, "tolist"):  # numpy's arrays and scalars.
+            value = value.tolist()
+        if not isinstance(value, list | tuple | range):
+            return value
+    return tuple([x if type(x) is int else frozen(x) for x in value])
 
 
 def thawed(value: Any) -> Any:
     """A fresh copy with lists in place of tuples, which a callee is free to change."""
-    return list(map(thawed, value)) if isinstance(value, tuple) else value
+    if not isinstance(value, tuple):
+        return value
+    return [thawed(x) if type(x) is tuple else x for x in value]
 
 
 def shown(arguments: Arguments) -> str:
@@ -35,7 +44,34 @@ def shown(arguments: Arguments) -> str:
 
 def leaves(value: Any) -> list[Any]:
     """The scalars in nested tuples."""
-    return [x for part in value for x in leaves(part)] if isinstance(value, tuple) else [value]
+    if not isinstance(value, tuple):
+        return [value]
+    if tuple not in map(type, value):
+        return list(value)
+    return [x for part in value for x in leaves(part)]
+
+
+def entry_count(arguments: Arguments) -> int:
+    """How many numbers and letters an input holds. The rows of a table have one length."""
+    entries = 0
+    for value in arguments:
+        count = 1
+        while type(value) is tuple and value:
+            count, value = count * len(value), value[0]
+        entries += count * len(value) if isinstance(value, tuple | str) else count
+    return entries
+
+
+class Case(NamedTuple):
+    """One input. `size` is its n: the sum of its counts, its length, or the integer itself.
+
+    A slow function is spared the inputs that are `further`.
+    """
+
+    region: str
+    arguments: Arguments
+    size: int
+    further: bool = False
 
 
 class Source:
@@ -69,6 +105,11 @@ class Source:
         """One of the items."""
         return items[self.integer(0, len(items) - 1)]
 
+    def magnitude(self, low: int, high: int) -> int:
+        """An integer between the two, with each number of binary digits equally likely."""
+        digits = self.integer(low.bit_length(), high.bit_length())
+        return self.integer(max(low, 2**digits // 2), min(high, 2**digits - 1))
+
     def shuffled(self, items: Sequence[T]) -> list[T]:
         """The items in any order."""
         rest = list(items)
@@ -101,7 +142,8 @@ class Region:
     """A kind of input, and the fault that it `targets`.
 
     Its inputs are the `examples`, and for each of the `sizes` one result of `draw(source, size)`.
-    Each is a tuple of arguments. A draw of None is rejected and made again.
+    Each is a tuple of arguments. A draw of None is rejected and made again. A function that is too
+    slow for a `further` region is spared it.
 
     >>> Region("even", "parity", lambda source, size: (2 * source.integer(1, size),), [10, 100])
     Region('even')
@@ -112,6 +154,7 @@ class Region:
     draw: Callable[[Source, int], Sequence[Any] | None] | None = None
     sizes: Sequence[int] = ()
     examples: Sequence[Sequence[Any]] = ()
+    further: bool = False
 
     def __post_init__(self) -> None:
         # Both go into CSV files, where a leading = or + would be a formula.

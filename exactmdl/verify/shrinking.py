@@ -1,20 +1,17 @@
 """Making a failing input small."""
 
-import time
 from collections.abc import Callable, Iterator
-from fractions import Fraction
 from typing import Any
 
 from exactmdl.verify.sampling import Arguments, leaves
 
 MOST_TRIES = 500
-MOST_SECONDS = 10
 
 
 def weight(arguments: Arguments) -> tuple[int, int]:
     """How far an input is from simple: its entries, and then the sum of their heights."""
     entries = [x for leaf in leaves(arguments) for x in (leaf if isinstance(leaf, str) else [leaf])]
-    ratios = (Fraction(x).as_integer_ratio() for x in entries if not isinstance(x, str))
+    ratios = (x.as_integer_ratio() for x in entries if not isinstance(x, str))
     return len(entries), sum(abs(p) + q for p, q in ratios)
 
 
@@ -76,11 +73,11 @@ def shrink(arguments: Arguments, fails: Callable[[Arguments], bool]) -> Argument
     >>> shrink(((40, 7, 900),), lambda arguments: max(arguments[0], default=0) > 10)
     ((11,),)
     """
-    tried, stop = {arguments}, time.monotonic() + MOST_SECONDS
+    tried = {arguments}
     while True:
         limit = weight(arguments)
         for candidate in _candidates(arguments):
-            if len(tried) > MOST_TRIES or time.monotonic() > stop:
+            if len(tried) > MOST_TRIES:
                 return arguments
             if candidate not in tried and weight(candidate) < limit:
                 tried.add(candidate)

@@ -9,9 +9,6 @@ from exactmdl.exact import InvalidInput, Number, Real, brief, read_choice, read_
 from exactmdl.exact.rounding import FLOAT_FORMATS
 from exactmdl.verify.answers import Answer
 
-# An answer within CLOSE · max(1, |exact|) comes from the right formula.
-CLOSE = Fraction(1, 10**5)
-
 
 class Error(NamedTuple):
     """An error, rounded up. In a list it is that of the worst entry, the one at `position`."""
@@ -35,7 +32,8 @@ def _comparable(answer: Answer, exact: Answer) -> bool:
 class Tolerance(NamedTuple):
     """A number passes if it is within any of the three bounds, or is as good as correctly rounded.
 
-    Where answers are `decisions`, they must be equal.
+    Where answers are `decisions`, they must be equal. With `rounding`, an error within the
+    rounding envelope of its input passes too, which the methods here leave to their caller.
     """
 
     format: str
@@ -43,6 +41,7 @@ class Tolerance(NamedTuple):
     rel_tol: Fraction
     abs_tol: Fraction
     decisions: bool = False
+    rounding: bool = False
 
     @property
     def epsilon(self) -> Fraction:
@@ -70,25 +69,6 @@ class Tolerance(NamedTuple):
     def passes(self, answer: Answer, exact: Answer) -> bool:
         return _comparable(answer, exact) and all(self.accepts(*p) for p in _pairs(answer, exact))
 
-    def deviation(self, answer: Answer, exact: Answer) -> float | None:
-        """The largest error as a share of max(1, |exact|), or None if the answer is not close."""
-        if not _comparable(answer, exact):
-            return None
-        worst = 0.0
-        for number, value in _pairs(answer, exact):
-            if self.decisions or number.is_infinite or value.is_infinite:
-                if not self.accepts(number, value):
-                    return None
-                continue
-            error, scale = abs(number - value), max(Real(1), abs(value))
-            if error > CLOSE * scale and not self.accepts(number, value):
-                return None
-            worst = max(worst, float(error / scale))
-        return worst
-
-    def is_close(self, answer: Answer, exact: Answer) -> bool:
-        return self.deviation(answer, exact) is not None
-
     def error(self, answer: Answer, exact: Answer) -> Error:
         if not _comparable(answer, exact):
             return UNBOUNDED
@@ -105,11 +85,11 @@ class Tolerance(NamedTuple):
 
     def __str__(self) -> str:
         if self.decisions:
-            return "exact agreement"
+            return "exact agreement" + ", but for what rounding can flip" * self.rounding
         bounds = [f"{Real(self.max_ulps):.6g} ulps of {self.format}"]
         bounds += [f"{Real(self.rel_tol):.6g} relative"] * bool(self.rel_tol)
         bounds += [f"{Real(self.abs_tol):.6g} absolute"] * bool(self.abs_tol)
-        return " or ".join(bounds)
+        return " or ".join(bounds + ["the rounding envelope"] * self.rounding)
 
 
 def read_bound(value: Number, name: str) -> Fraction:
@@ -120,10 +100,13 @@ def read_bound(value: Number, name: str) -> Fraction:
     return bound
 
 
-def read_tolerance(format: str, max_ulps: Number, rel_tol: Number, abs_tol: Number) -> Tolerance:
+def read_tolerance(
+    format: str, max_ulps: Number, rel_tol: Number, abs_tol: Number, accept: str | None = None
+) -> Tolerance:
     return Tolerance(
         read_choice(format, FLOAT_FORMATS, "format"),
         read_bound(max_ulps, "max_ulps"),
         read_bound(rel_tol, "rel_tol"),
         read_bound(abs_tol, "abs_tol"),
+        rounding=accept is not None and bool(read_choice(accept, ["rounding"], "accept")),
     )

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 from exactmdl.exact import InvalidInput, brief
 from exactmdl.verify.quantities import (
     counts,
+    gaussian,
     integers,
     networks,
     prediction,
@@ -48,8 +49,8 @@ def find(quantity: QuantityLike) -> Quantity:
     """The quantity of this name, or of this function of the library.
 
     >>> from exactmdl import kt
-    >>> find(kt), [region.name for region in find("kt").regions]
-    (Quantity(kt(counts)), ['ordinary', 'tiny', 'long', 'lopsided', 'many symbols'])
+    >>> find(kt), [region.name for region in find("kt").regions[:4]]
+    (Quantity(kt(counts)), ['ordinary', 'tiny', 'long', 'lopsided'])
     """
     if isinstance(quantity, Quantity):
         return quantity
@@ -61,6 +62,16 @@ def find(quantity: QuantityLike) -> Quantity:
     raise InvalidInput(f"quantity is {brief(quantity)}. Choose from: {', '.join(_TABLE)}.")
 
 
-for _module in integers, counts, shtarkov, tables, networks, sequences, regression, prediction:
+for _module in (
+    integers,
+    counts,
+    shtarkov,
+    tables,
+    networks,
+    sequences,
+    regression,
+    gaussian,
+    prediction,
+):
     for _quantity in _module.QUANTITIES:
         register(_quantity)

@@ -1,21 +1,28 @@
 """Code lengths of a sequence from its counts, and the test of a fair coin."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from exactmdl.codes import dirichlet, fair_coin_test, kt, laplace, log_binomial, maximum_likelihood
-from exactmdl.exact import LN2, CodeLength, Real, log, log_gamma_sum
-from exactmdl.verify.laws import kraft_of_strings, never_negative
-from exactmdl.verify.quantities.hypotheses import hypothesis_quantity
+from exactmdl import codes
+from exactmdl.complexity import two_part_counts
+from exactmdl.exact import LN2, Real, log, log2, log_gamma, total
+from exactmdl.verify.laws import kraft_of_strings
+from exactmdl.verify.quantities.closed_forms import NEVER_NEGATIVE, closed_form, instead, on, plus
+from exactmdl.verify.quantities.hypotheses import hypothesis_quantity, last_accepted
 from exactmdl.verify.quantity import LENGTH_CONVENTIONS, Quantity, Variant
 from exactmdl.verify.sampling import ORDINARY, Region, Source, ladder
 
 LARGEST = 10**18
 # A float parameter is taken only if it is exactly the decimal that it prints as.
 ALPHAS = (0.5, 1.0, 2.0, 0.25, 1.5, 0.125, 10.0)
+EXTREMES = (
+    *(2.0**-k for k in (23, 16, 12, 8, 5)),
+    *(10.0**k for k in (2, 3, 6, 9, 12, 15, 17, 18)),
+)
 
 
 def _lopsided(source: Source, size: int) -> tuple[list[int]]:
@@ -68,6 +75,13 @@ REGIONS = (
     ),
     LOPSIDED,
     replace(MANY_SYMBOLS, sizes=ladder(5, 1000)),
+    Region(
+        "wide",
+        "a buffer or an index for a few hundred symbols",
+        lambda source, m: (source.integers(0, 3, m),),
+        [400, 600, 1030],
+        further=True,
+    ),
 )
 
 
@@ -80,78 +94,69 @@ def two_or_more(counts: Sequence[int], *rest: Any) -> bool:
     return len(counts) >= 2
 
 
-def with_parameter(regions: Sequence[Region], values: Sequence[float]) -> list[Region]:
-    """The regions with one more argument, which is drawn from the values."""
-
-    def draw(region: Region, source: Source, size: int) -> tuple[Any, ...] | None:
+def _with_values(region: Region, values: Sequence[float]) -> Region:
+    def draw(source: Source, size: int) -> tuple[Any, ...] | None:
         arguments = region.draw and region.draw(source, size)
         return (*arguments, source.choice(values)) if arguments else None
 
-    return [
-        replace(
-            region,
-            draw=partial(draw, region),
-            examples=[(*example, values[0]) for example in region.examples],
-        )
-        for region in regions
-    ]
+    return replace(region, draw=draw, examples=[(*e, values[0]) for e in region.examples])
 
 
-def log_multinomial(counts: Sequence[int]) -> CodeLength:
-    return CodeLength(nats=log_gamma_sum([(sum(counts) + 1, 1), *((c + 1, -1) for c in counts)]))
+def with_parameter(regions: Sequence[Region], values: Sequence[float]) -> dict[str, Any]:
+    """The regions of a quantity with one more argument, which mostly takes these values."""
+    extreme = replace(regions[0], examples=(), further=True)
+    wide = replace(extreme, name="parameter", targets="a prior that is clipped or that cancels")
+    tiny = replace(extreme, name="tiny parameter", sizes=extreme.sizes[::8])
+    ends = [(*regions[0].examples[0], value) for value in EXTREMES]
+    return {
+        "regions": [
+            *(_with_values(region, values) for region in regions),
+            replace(_with_values(wide, EXTREMES), examples=ends),
+        ],
+        # These floats are not the decimals that they print as, so they are not for others to read.
+        "unstored": (_with_values(tiny, [2.0**-60]),),
+    }
 
 
-def _counts(
-    counts: list[int],
-    *rest: Any,
-    code: Callable[..., CodeLength],
-    multinomial: bool = False,
-    prior_left_out: bool = False,
-    seen_only: bool = False,
-) -> CodeLength:
-    counts = [count for count in counts if count or not seen_only]
-    length = code(counts, *rest) - (log_multinomial(counts) if multinomial else 0)
-    return length + (CodeLength(nats=log_gamma_sum([(len(counts), 1)])) if prior_left_out else 0)
+def _dirichlet(counts: list[int], alpha: Any) -> Any:
+    return codes.dirichlet(counts, Fraction(alpha) if isinstance(alpha, float) else alpha)
 
 
-MULTINOMIAL = Variant(
+MULTINOMIAL = plus(
     "multinomial coefficient included",
     "it codes the counts, not one sequence with them",
-    {"multinomial": True},
+    lambda counts, *rest: -codes.log_multinomial(counts).bits,
 )
-SEEN_ONLY = Variant(
-    "unseen symbols dropped", "a count of 0 is left out of the alphabet", {"seen_only": True}
+SEEN_ONLY = on(
+    "unseen symbols dropped",
+    "a count of 0 is left out of the alphabet",
+    lambda counts: [count for count in counts if count],
 )
-NEVER_NEGATIVE = never_negative("a length")
+BASE_10 = Variant("base 10", "the unit is the decimal digit", scale=LN2 / log(10))
+of_counts = partial(
+    closed_form, arguments={"counts": list[int]}, regions=REGIONS, domain=two_or_more
+)
 
 
-def _estimator(
-    code: Callable[..., CodeLength],
-    summary: str,
-    *others: Variant,
-    mistakes: Sequence[Variant] = (SEEN_ONLY,),
-) -> Quantity:
-    return Quantity(
-        code.__name__,
-        code,
-        {"counts": list[int]},
-        REGIONS,
-        summary=f"{summary}, in bits",
-        conventions=(*LENGTH_CONVENTIONS, *others, MULTINOMIAL),
-        mistakes=mistakes,
-        formula=partial(_counts, code=code),
-        laws=[kraft_of_strings(of_bits()), NEVER_NEGATIVE],
-        domain=two_or_more,
-        cancels=True,
-    )
+def _estimator(code: Callable[..., Any], summary: str, *others: Variant, **fields: Any) -> Quantity:
+    usual: dict[str, Any] = {
+        "mistakes": [SEEN_ONLY],
+        "laws": [kraft_of_strings(of_bits()), NEVER_NEGATIVE],
+    }
+    conventions = (*LENGTH_CONVENTIONS, *others, MULTINOMIAL)
+    return of_counts(code, summary, conventions=conventions, **usual | fields)
 
 
-def two_part_counts(
-    counts: list[int], likelihood: Real | int = 1, penalty: Real | int = 1
-) -> CodeLength:
-    """−log(maximum likelihood) + (k/2) log n for k = m − 1. The factors put a term in nats."""
-    cost = log(max(sum(counts), 1)) * Fraction(len(counts) - 1, 2)
-    return CodeLength(nats=maximum_likelihood(counts).nats * likelihood + cost * penalty)
+def has_data(counts: Sequence[int]) -> bool:
+    return two_or_more(counts) and any(counts)
+
+
+def _penalty(counts: list[int]) -> Real:
+    return (two_part_counts(counts) - codes.maximum_likelihood(counts)).bits
+
+
+def _miller_madow(counts: list[int]) -> Real:
+    return Fraction(len(counts) - counts.count(0) - 1, 2 * sum(counts)) / LN2
 
 
 def _binary(region: Region) -> Region:
@@ -160,59 +165,88 @@ def _binary(region: Region) -> Region:
 
 def _near_threshold(source: Source, size: int) -> tuple[list[int]]:
     """One of the two counts between which the decision changes, found by bisection."""
-    low, high = 0, size // 2
-    while high - low > 1:
-        middle = (low + high) // 2
-        accepted = fair_coin_test([middle, size - middle]).accepts_null
-        low, high = (low, middle) if accepted else (middle, high)
-    ones = source.choice([low, high])
+    last = last_accepted(lambda k: codes.fair_coin_test([k, size - k]), size // 2, 0)
+    ones = last - source.integer(0, 1)
     return ([ones, size - ones],)
 
 
 QUANTITIES = (
     _estimator(
-        laplace,
+        codes.laplace,
         "the length of one sequence under Laplace's rule",
-        Variant("KT", "each count starts at 1/2, not 1", {"code": kt}),
+        instead("KT", "each count starts at 1/2, not 1", codes.kt),
         mistakes=[
-            Variant("(m-1)! left out", "right for two symbols only", {"prior_left_out": True}),
+            plus(
+                "(m-1)! left out", "right for two symbols only", lambda c: log_gamma(len(c)) / LN2
+            ),
             SEEN_ONLY,
         ],
     ),
     _estimator(
-        kt,
+        codes.kt,
         "the length of one sequence under Krichevsky and Trofimov's rule",
-        Variant("Laplace", "each count starts at 1, not 1/2", {"code": laplace}),
+        instead("Laplace", "each count starts at 1, not 1/2", codes.laplace),
     ),
-    replace(
-        _estimator(dirichlet, "the length of one sequence when each count starts at alpha"),
+    _estimator(
+        _dirichlet,
+        "the length of one sequence when each count starts at alpha",
         arguments={"counts": list[int], "alpha": float},
-        regions=with_parameter(REGIONS, ALPHAS),
         laws=[kraft_of_strings(of_bits(1.0)), NEVER_NEGATIVE],
+        **with_parameter(REGIONS, ALPHAS),
     ),
-    replace(
-        _estimator(maximum_likelihood, "n times the empirical entropy", mistakes=()),
+    _estimator(
+        codes.maximum_likelihood,
+        "n times the empirical entropy",
+        mistakes=(),
         laws=[NEVER_NEGATIVE],
     ),
-    Quantity(
-        "two_part_counts",
+    of_counts(
         two_part_counts,
-        {"counts": list[int]},
-        REGIONS,
-        summary="maximum_likelihood + (m - 1)/2 log n, in bits",
-        conventions=LENGTH_CONVENTIONS,
+        "maximum_likelihood + (m - 1)/2 log n",
         mistakes=[
-            Variant("units confused", "the likelihood alone is in nats", {"likelihood": LN2}),
-            Variant("units confused", "the penalty alone is in nats", {"penalty": LN2}),
+            plus(
+                "units confused",
+                "the likelihood alone is in nats",
+                lambda counts: codes.maximum_likelihood(counts).bits * (LN2 - 1),
+            ),
+            plus(
+                "units confused", "the penalty alone is in nats", lambda c: _penalty(c) * (LN2 - 1)
+            ),
         ],
-        formula=two_part_counts,
-        laws=[NEVER_NEGATIVE],
-        domain=lambda counts: two_or_more(counts) and any(counts),
-        cancels=True,
+        domain=has_data,
     ),
-    Quantity(
-        "log_binomial",
-        log_binomial,
+    of_counts(
+        codes.entropy,
+        "the entropy of the counts' proportions, for each symbol",
+        conventions=[
+            *LENGTH_CONVENTIONS,
+            BASE_10,
+            plus("Miller-Madow", "(symbols seen - 1)/2n nats are added", _miller_madow),
+            instead(
+                "normalised",
+                "it is divided by log m",
+                lambda counts: codes.entropy(counts).bits / log2(len(counts)),
+            ),
+        ],
+        mistakes=[
+            instead(
+                "NaN on a count of 0",
+                "0 log 0 is not taken as 0",
+                lambda counts: math.nan if 0 in counts else codes.entropy(counts),
+            ),
+            instead(
+                "counts not normalised",
+                "they are taken for probabilities",
+                lambda counts: -total(c * log2(c) for c in counts if c),
+            ),
+        ],
+        domain=has_data,
+        per_symbol=True,
+    ),
+    of_counts(codes.log_multinomial, "log of n! over the product of the counts' factorials"),
+    closed_form(
+        codes.log_binomial,
+        "log C(n, k)",
         {"n": int, "k": int},
         [
             Region(
@@ -236,13 +270,10 @@ QUANTITIES = (
                 [(800000, 2)],
             ),
         ],
-        summary="log C(n, k), in bits",
-        conventions=LENGTH_CONVENTIONS,
-        laws=[NEVER_NEGATIVE],
-        cancels=True,
+        domain=lambda n, k: k <= n,
     ),
     hypothesis_quantity(
-        fair_coin_test,
+        codes.fair_coin_test,
         {"counts": list[int]},
         [
             _binary(ORDINARY_COUNTS),

@@ -1,12 +1,21 @@
 """A test of a hypothesis, in its two forms: the statistic and the decision."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from exactmdl.codes import HypothesisTest
-from exactmdl.verify.quantity import NATS, NEGATED, Quantity, Variant
-from exactmdl.verify.sampling import Region
+from exactmdl.verify.quantity import NATS, NEGATED, Quantity, Variant, plain_cost, total_size
+from exactmdl.verify.sampling import Region, frozen, leaves
+
+
+def last_accepted(test: Callable[[int], HypothesisTest], accepted: int, rejected: int) -> int:
+    """Where the decision changes between two integers, by bisection."""
+    while abs(accepted - rejected) > 1:
+        middle = (accepted + rejected) // 2
+        accepted, rejected = (middle, rejected) if test(middle).accepts_null else (accepted, middle)
+    return accepted
 
 
 def hypothesis_quantity(
@@ -21,6 +30,10 @@ def hypothesis_quantity(
         outcome = test(data)
         return (outcome.statistic > 0 if strict else outcome.accepts_null) != rejects
 
+    def margin(data: Any) -> float:
+        n = total_size(frozen(data)) + len(leaves(frozen(data)))
+        return abs(float(test(data).statistic.bits)) / (n * math.log2(n + 1))
+
     # A tie that rounding breaks is lost accuracy, so no tie may be ordinary.
     regions = [
         regions[0].where(lambda data: domain(data) and test(data).statistic != 0),
@@ -34,7 +47,7 @@ def hypothesis_quantity(
         summary="the alternative's length less the null's, in bits",
         conventions=[NATS, replace(NEGATED, name="null less alternative")],
         domain=domain,
-        cancels=True,
+        bulk=test.__name__,
     )
     decision = replace(
         statistic,
@@ -47,5 +60,9 @@ def hypothesis_quantity(
             Variant("true rejects", "it tells whether the null is rejected", {"rejects": True}),
         ],
         formula=decide,
+        bulk=None,
+        margin=margin,
+        features={"tie": lambda data: test(data).statistic == 0},
+        cost=lambda data: 2 * plain_cost(data),
     )
     return replace(statistic, forms=[decision])

@@ -133,6 +133,8 @@ def _log_star_quantity(
         mistakes=MISTAKES,
         formula=partial(_universal, log_c=log_c),
         laws=LAWS,
+        terms=lambda n: 1,
+        bulk=reference.__name__,
     )
 
 
@@ -151,6 +153,8 @@ def _elias_quantity(name: str, code: Callable[[int], CodeLength]) -> Quantity:
         ],
         formula=partial(_elias, code=code),
         laws=LAWS,
+        cancels=False,
+        bulk=code.__name__,
     )
 
 
@@ -178,6 +182,7 @@ QUANTITIES = (
                 "the formula itself",
                 lambda source, size: (Fraction(source.integer(1, size), size),),
                 [16] * 10 + [32] * 20,
+                [(Fraction(1),)],
             ),
             Region(
                 "near one",
@@ -194,6 +199,7 @@ QUANTITIES = (
         conventions=LENGTH_CONVENTIONS,
         laws=LAWS[1:],
         size=lambda p: p.denominator.bit_length(),
-        domain=lambda p: p > 0,
+        domain=lambda p: p > 0 and float(p) == p,
+        terms=lambda p: p.denominator.bit_length(),
     ),
 )

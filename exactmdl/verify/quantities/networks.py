@@ -1,17 +1,29 @@
 """Scores of a variable given its parents: a row for each of their configurations."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from exactmdl.codes import bdeu, k2
-from exactmdl.exact import CodeLength, log_gamma
+from exactmdl import codes
+from exactmdl.exact import LN2, Real, log2, log_gamma, total
 from exactmdl.verify.laws import equal_sums
-from exactmdl.verify.quantities.counts import NEVER_NEGATIVE, with_parameter
-from exactmdl.verify.quantities.tables import LARGE, LOPSIDED, Rows, full, sparse, unseen
-from exactmdl.verify.quantity import LENGTH_CONVENTIONS, Quantity, Variant
+from exactmdl.verify.quantities.closed_forms import NEVER_NEGATIVE, instead, on, plus
+from exactmdl.verify.quantities.counts import with_parameter
+from exactmdl.verify.quantities.shtarkov import sum_cost
+from exactmdl.verify.quantities.tables import (
+    LARGE,
+    LOPSIDED,
+    WIDE,
+    Rows,
+    full,
+    of_table,
+    sparse,
+    turned,
+    unseen,
+)
+from exactmdl.verify.quantity import LENGTH_CONVENTIONS
 from exactmdl.verify.sampling import ORDINARY, Region, Source
 
 SAMPLE_SIZES = (1.0, 1.0, 10.0, 5.0, 0.5, 2.0)
@@ -46,93 +58,89 @@ REGIONS = (
     ),
     LOPSIDED,
     LARGE,
+    WIDE,
 )
+# The normalising sum of a wider or larger table is past the range of doubles.
+NML_REGIONS = [replace(r, sizes=[size for size in r.sizes if size <= 10**5]) for r in REGIONS]
 
 
-def _score(
-    table: Rows,
-    *rest: Any,
-    code: Callable[..., CodeLength],
-    seen_rows: bool = False,
-    seen_states: bool = False,
-    bits_a_parameter: int = 0,
-    stray: Callable[..., Any] | None = None,
-) -> CodeLength:
-    prior = CodeLength(bits=bits_a_parameter * len(table) * (len(table[0]) - 1))
-    extra = CodeLength(nats=stray(table, *rest) if stray else 0)
-    table = [row for row in table if any(row) or not seen_rows]
-    columns = [column for column in zip(*table, strict=True) if any(column) or not seen_states]
-    return code(zip(*columns, strict=True), *rest) + prior + extra
+def _seen_rows(table: Rows) -> Rows:
+    return [row for row in table if any(row)]
 
 
-def _unseen_rows_scored(table: Rows) -> Any:
-    return -sum(not any(row) for row in table) * log_gamma(len(table[0]))
+def _seen_states(table: Rows) -> Rows:
+    return turned(_seen_rows(turned(table)))
 
 
-def _unseen_states_scored(table: Rows, sample_size: float = 1) -> Any:
-    cells = sum(map(any, table)) * sum(not any(column) for column in zip(*table, strict=True))
-    return cells * log_gamma(Fraction(sample_size) / (len(table) * len(table[0])))
+def _unseen_rows_scored(table: Rows) -> Real:
+    return -sum(not any(row) for row in table) * log_gamma(len(table[0])) / LN2
+
+
+def _unseen_states_scored(table: Rows, sample_size: float = 1) -> Real:
+    cells = len(_seen_rows(table)) * sum(not any(column) for column in turned(table))
+    return cells * log_gamma(Fraction(sample_size) / (len(table) * len(table[0]))) / LN2
+
+
+def _bdeu(table: Rows, sample_size: Any = 1) -> Any:
+    return codes.bdeu(
+        table, Fraction(sample_size) if isinstance(sample_size, float) else sample_size
+    )
+
+
+def _one_regret(table: Rows) -> Real:
+    regret = log2(codes.nml_sum(sum(map(sum, table)), len(table[0])))
+    return total(codes.maximum_likelihood(row).bits + regret for row in table)
 
 
 def _has_data(table: Sequence[Sequence[int]], *rest: Any) -> bool:
     return any(map(any, table)) and len(table[0]) >= 2
 
 
-STATES_DROPPED = Variant(
-    "unseen states dropped", "a state that never occurs is not counted", {"seen_states": True}
+STATES_DROPPED = on(
+    "unseen states dropped", "a state that never occurs is not counted", _seen_states
 )
-K2 = Quantity(
-    "k2",
-    k2,
-    {"table": list[list[int]]},
-    REGIONS,
-    summary="minus the K2 score, in bits",
-    conventions=[
-        *LENGTH_CONVENTIONS,
-        Variant("structure prior", "one bit for each free parameter", {"bits_a_parameter": 1}),
-    ],
-    mistakes=[
-        Variant(
-            "unseen parent rows scored",
-            "each adds ln (r-1)! to the score, where it should add 0",
-            {"stray": _unseen_rows_scored},
-        ),
-        STATES_DROPPED,
-    ],
-    formula=partial(_score, code=k2),
-    laws=[NEVER_NEGATIVE],
-    domain=_has_data,
-    cancels=True,
+ROWS_DROPPED = on("unseen parent rows dropped", "only the rows that occur are counted", _seen_rows)
+BOTH_DROPPED = on(
+    "unseen rows and states dropped",
+    "only those that occur are counted",
+    lambda table: _seen_states(_seen_rows(table)),
+)
+STRUCTURE_PRIOR = plus(
+    "structure prior",
+    "one bit for each free parameter",
+    lambda table, *rest: len(table) * (len(table[0]) - 1),
+)
+_score = partial(
+    of_table, regions=REGIONS, conventions=[*LENGTH_CONVENTIONS, STRUCTURE_PRIOR], domain=_has_data
 )
 
 QUANTITIES = (
-    K2,
-    replace(
-        K2,
-        name="bdeu",
-        reference=bdeu,
-        arguments={"table": list[list[int]], "sample_size": float},
-        regions=with_parameter(REGIONS, SAMPLE_SIZES),
-        summary="minus the BDeu score, in bits",
+    _score(
+        codes.k2,
+        "minus the K2 score",
         mistakes=[
-            Variant(
-                "unseen child states scored",
-                "each takes ln Gamma(alpha) from the score of a row, where it should take 0",
-                {"stray": _unseen_states_scored},
+            plus(
+                "unseen parent rows scored",
+                "each adds ln (r-1)! to the score, where it should add 0",
+                _unseen_rows_scored,
             ),
             STATES_DROPPED,
-            Variant(
-                "unseen parent rows dropped",
-                "the sample size is shared among the rows that occur",
-                {"seen_rows": True},
-            ),
-            Variant(
-                "unseen rows and states dropped",
-                "the sample size is shared among those that occur",
-                {"seen_rows": True, "seen_states": True},
-            ),
         ],
-        formula=partial(_score, code=bdeu),
+    ),
+    _score(
+        _bdeu,
+        "minus the BDeu score",
+        arguments={"table": list[list[int]], "sample_size": float},
+        mistakes=[
+            plus(
+                "unseen child states scored",
+                "each takes ln Gamma(alpha) from the score of a row, where it should take 0",
+                _unseen_states_scored,
+            ),
+            STATES_DROPPED,
+            ROWS_DROPPED,
+            BOTH_DROPPED,
+        ],
         laws=[
             NEVER_NEGATIVE,
             equal_sums(
@@ -142,5 +150,30 @@ QUANTITIES = (
             ),
         ],
         optional=1,
+        **with_parameter(REGIONS, SAMPLE_SIZES),
+    ),
+    _score(
+        codes.fnml,
+        "minus the fNML score: the NML of each row",
+        regions=NML_REGIONS,
+        mistakes=[
+            STATES_DROPPED,
+            instead("one regret for all rows", "each is charged that of all n", _one_regret),
+        ],
+        cost=lambda table: sum(sum_cost(sum(row), len(row)) for row in table),
+    ),
+    _score(
+        codes.qnml,
+        "minus the qNML score: the NML of the cells less that of the row sums",
+        regions=NML_REGIONS,
+        mistakes=[STATES_DROPPED, ROWS_DROPPED, BOTH_DROPPED],
+        laws=[
+            NEVER_NEGATIVE,
+            equal_sums(
+                "the graphs X -> Y and Y -> X must tie", [(X,), (Y_GIVEN_X,)], [(Y,), (X_GIVEN_Y,)]
+            ),
+        ],
+        domain=lambda table: _has_data(table) and len(table) * len(table[0]) <= 144,
+        cost=lambda table: 2 * sum_cost(sum(map(sum, table)), len(table) * len(table[0])),
     ),
 )

@@ -3,9 +3,11 @@
 A model is its row of probabilities. Every probability and weight is a terminating decimal.
 """
 
+import math
+from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from exactmdl.models import IID
@@ -38,8 +40,8 @@ def _predict(
     return list(_class(models, weights, **options).predict(history, rule).values())
 
 
-def _positive_row(source: Source, length: int) -> Row:
-    return [Fraction(part + 1, 20) for part in source.split(20 - length, length)]
+def _positive_row(source: Source, length: int, whole: int = 20) -> Row:
+    return [Fraction(part + 1, whole) for part in source.split(whole - length, length)]
 
 
 def _any(source: Source, n: int) -> Input:
@@ -81,6 +83,40 @@ def _with_zeros(source: Source, n: int) -> Input:
     return models, weights, history
 
 
+def _plain_tie(source: Source, n: int) -> Input:
+    """Ties that no rounding breaks: a model twice, no history, or one symbol and two factors."""
+    models, _, history = _any(source, n)
+    p = Fraction(source.integer(1, 9), 20)
+    mirrored = [[1 - p, p], [p, 1 - p]], [1 - p, p], [1]
+    turned = [[p, 1 - p], [1 - p, p]], [p, 1 - p], [1]
+    return source.choice(
+        [([models[0]] * 2, HALVES, history), (models[:2], HALVES, []), mirrored, turned]
+    )
+
+
+def _near_tie(source: Source, digits: int) -> Input:
+    models, weights, history = _mirrored(source, source.integer(0, 10))
+    lighter = source.integer(0, 1)
+    weights = [w * (1 - Fraction(i == lighter, 10**digits)) for i, w in enumerate(weights)]
+    return models, weights, history
+
+
+def _wide(source: Source, width: int) -> Input:
+    """Many models or many symbols. The last of each matters."""
+    count, symbols = source.choice([(width, 2), (width, 3), (3, width)])
+    models = [_positive_row(source, symbols, 1000) for _ in range(count)]
+    history = [a for a, p in enumerate(models[-1]) for _ in range(math.ceil(40 * p))]
+    return models, _positive_row(source, count, 1000), source.shuffled(history)
+
+
+def _rare(source: Source, digits: int) -> Input:
+    """A tiny probability or weight, which the history or the other model makes up for."""
+    p = Fraction(source.integer(1, 9), 10**digits)
+    if source.integer(0, 1):
+        return [[1 - p, p], [1 - p / 10, p / 10]], [Fraction(1, 4), Fraction(3, 4)], [0, 1, 0]
+    return [HALVES, [Fraction(1, 100), Fraction(99, 100)]], [1 - p, p], [1] * (4 * digits)
+
+
 _COINS = [[Fraction(7, 10), Fraction(3, 10)], [Fraction(3, 10), Fraction(7, 10)]]
 REGIONS = (
     Region(ORDINARY, "the formula itself", _any, sorted([*range(16)] * 2)).where(_has_no_tie),
@@ -94,6 +130,10 @@ REGIONS = (
     Region("semimeasures", "rows and weights that sum to less than 1", _leaking, range(12)),
     Region("zeros", "a model that the history rules out", _with_zeros, range(10)),
     Region("long", "masses that underflow", _any, ladder(64, 3000)),
+    Region("plain ties", "the tie rule", _plain_tie, [*range(10)] * 4, further=True),
+    Region("near-ties", "a tolerance on ties", _near_tie, [*range(2, 16)] * 3, further=True),
+    Region("wide", "a buffer for a few models or symbols", _wide, [*range(4, 35)], further=True),
+    Region("rare", "a floor on probabilities", _rare, [*range(2, 21)] * 2, further=True),
 )
 TIE_CONVENTIONS = (
     Variant("ties to the lowest index", "whatever the weights", {"tie": "index"}),
@@ -111,6 +151,56 @@ def _possible(models: Sequence[Sequence[Fraction]], weights: Any, history: Seque
     """Whether some model on two symbols or more gives the history a positive probability."""
     seen = set(history)
     return any(len(row) > max({1, *seen}) and all(row[a] for a in seen) for row in models)
+
+
+@lru_cache(maxsize=4096)
+def _lengths(models: Any, weights: Any, history: Any) -> list[float]:
+    """−log₂ of each weighted mass, in doubles."""
+    counts = Counter(history).items()
+    factors = (
+        [(w, 1), *((row[a], c) for a, c in counts)] for row, w in zip(models, weights, strict=True)
+    )
+    return [sum(-c * math.log2(p) if p else math.inf for p, c in member) for member in factors]
+
+
+def _length(models: Any, weights: Any, history: Any) -> float:
+    return min(_lengths(models, weights, history))
+
+
+def _gap(models: Any, weights: Any, history: Any) -> float:
+    first, second = sorted([*_lengths(models, weights, history), math.inf])[:2]
+    return (second - first) / (1 + first) if second < math.inf else math.inf
+
+
+def _is_tie(models: Any, weights: Any, history: Any) -> bool:
+    return _gap(models, weights, history) < 1e-9 and len(_class(models, weights).ties(history)) > 1
+
+
+def _margin(models: Any, weights: Any, history: Any) -> float:
+    """The leader's gap. Rounding cannot part masses that are one product or one pair."""
+    if not _is_tie(models, weights, history):
+        return _gap(models, weights, history)
+    ties = _class(models, weights).ties(history)
+    products = ([weights[i], *(models[i][a] for a in history)] for i in ties)
+    distinct = {tuple(sorted(factors) if len(factors) <= 2 else factors) for factors in products}
+    return math.inf if len(distinct) == 1 else 0.0
+
+
+def _hybrid_margin(models: Any, weights: Any, history: Any) -> float:
+    longer = [(*history, a) for a in range(len(models[0]))]
+    return min(_margin(models, weights, x) for x in (history, *longer))
+
+
+COMMON: dict[str, Any] = {
+    "size": _size,
+    "domain": _possible,
+    "terms": lambda *arguments: 1 + _length(*arguments),
+    "symbols": lambda models, weights, history: len(models[0]),
+    "features": {"tie": _is_tie, "length": _length, "gap": _gap},
+    "cost": lambda models, weights, history: (
+        3 + len(models) * (len(models[0]) + len(history) / 16) / 2
+    ),
+}
 
 
 def _rule(rule: str) -> Quantity:
@@ -132,8 +222,8 @@ def _rule(rule: str) -> Quantity:
         ],
         formula=partial(_predict, rule=rule),
         laws=[predictions_sum_to_one, never_negative("a prediction")],
-        size=_size,
-        domain=_possible,
+        margin={"static": _margin, "hybrid": _hybrid_margin}.get(rule.partition("-")[0]),
+        **COMMON,
     )
 
 
@@ -148,8 +238,8 @@ QUANTITIES = (
         conventions=TIE_CONVENTIONS,
         mistakes=[WEIGHTS_IGNORED],
         formula=_select,
-        size=_size,
-        domain=_possible,
+        margin=_margin,
+        **COMMON,
     ),
     *map(_rule, RULES),
 )

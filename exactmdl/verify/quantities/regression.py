@@ -1,15 +1,17 @@
 """Least squares, on all the rows and one step ahead. The data are whole numbers."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from flint import fmpq_mat, fmpz_mat
+import numpy as np
+from flint import fmpz_mat
 
 from exactmdl.complexity import least_squares, predictive_least_squares, regression_complexity
-from exactmdl.exact import Real, to_fraction, total
+from exactmdl.exact import Real, total
 from exactmdl.verify.laws import never_negative
 from exactmdl.verify.quantity import Quantity, Variant, length_size
 from exactmdl.verify.sampling import ORDINARY, Region, Source, ladder
@@ -51,6 +53,29 @@ def _collinear(source: Source, digits: int) -> Data:
     return source.integers(0, 20, 8), [[u, u + source.integer(0, 2)] for u in values]
 
 
+def _timestamps(source: Source, start: int) -> Data:
+    """Seconds or milliseconds since 1970, in a regressor or in the response."""
+    y, rows = _ordinary(source, source.integer(5, 9))
+    if source.integer(0, 2):
+        step = source.choice([1, 60, 3600, 86400])
+        return y, [[start + step * t, *row[1:]] for t, row in enumerate(rows)]
+    return [start + value for value in y], rows
+
+
+def _wide(source: Source, width: int) -> Data:
+    corners = [
+        [8 * (i == j) + source.integer(0, 1) for j in range(width)] for i in range(-1, width)
+    ]
+    return _data(source, corners + [source.integers(0, 9, width) for _ in range(3)])
+
+
+def _signed(source: Source, n: int) -> Data:
+    """Values of both signs, or a response that the regressors give exactly."""
+    y, rows = _ordinary(source, n)
+    rows = [[u - 5 for u in row] for row in rows]
+    return source.choice([[9 - value for value in y], [1 - sum(row) for row in rows]]), rows
+
+
 def _singular_start(source: Source, n: int) -> Data:
     _, rows = _ordinary(source, n)
     return _data(source, rows[:1] * source.integer(1, 3) + rows)
@@ -75,6 +100,16 @@ REGIONS = (
         [([1, 3, 2, 5], [[1], [1], [2], [3]])],
     ),
     Region("long", "error that grows in a recursion", _ordinary, ladder(50, 300)),
+    Region("signs", "negative values or an exact fit", _signed, range(5, 20), further=True),
+    Region("wide", "a buffer for a few regressors", _wide, range(4, 18), further=True),
+    Region(
+        "timestamps",
+        "sums of squares that cancel or overflow",
+        _timestamps,
+        [1_700_000_000] * 9 + [1_700_000_000_000] * 3,
+        further=True,
+    ),
+    Region("longer", "a buffer of rows", _ordinary, [520, 1030], further=True),
 )
 
 
@@ -94,15 +129,23 @@ def _minimum_norm_error(y: list[int], rows: Rows) -> Fraction:
     """The last row's error under the shortest least-squares solution for the rows before it."""
     if len(rows) == 1 or not rows[0]:
         return Fraction(y[-1])
-    past, k = fmpq_mat(rows[:-1]), len(rows[0])
-    gram, moment = past.transpose() * past, past.transpose() * fmpq_mat([[v] for v in y[:-1]])
+    past = fmpz_mat(rows[:-1])
+    gram, moment = past.transpose() * past, past.transpose() * fmpz_mat([[v] for v in y[:-1]])
     # The shortest solution lies in the range of the Gram matrix G: it is Gz, where G²z = Xᵀy.
-    system = zip((gram * gram).tolist(), moment.tolist(), strict=True)
-    reduced, rank = fmpq_mat([left + right for left, right in system]).rref()
-    z = fmpq_mat(k, 1)
-    for row in reduced.tolist()[:rank]:
-        z[next(j for j, entry in enumerate(row) if entry), 0] = row[-1]
-    return y[-1] - to_fraction((fmpq_mat(rows[-1:]) * gram * z)[0, 0])
+    system = regression_complexity(
+        _integers(moment.transpose())[0], _integers(gram * gram), intercept=False
+    )
+    z, [weights] = system.estimate_at(len(rows[0])), _integers(fmpz_mat(rows[-1:]) * gram)
+    return y[-1] - sum((w * entry for w, entry in zip(weights, z, strict=True)), Fraction(0))
+
+
+def _integers(matrix: fmpz_mat) -> Rows:
+    return [list(map(int, row)) for row in matrix.tolist()]
+
+
+def _after_update(y: list[int], regressors: Rows, k: int) -> list[Fraction]:
+    fits = (regression_complexity(y[:t], regressors[:t]).fitted(k) for t in range(1, len(y) + 1))
+    return [value - fit[-1] for value, fit in zip(y, fits, strict=True)]
 
 
 def _squared_errors(
@@ -112,10 +155,13 @@ def _squared_errors(
     skipped: Callable[[int], int] = lambda k: 0,
     minimum_norm: bool = False,
     in_sample: bool = False,
+    updated: bool = False,
 ) -> Real:
     if minimum_norm:
         rows = [[1, *row][:k] for row in regressors]
         errors = [_minimum_norm_error(y[:t], rows[:t]) for t in range(1, len(y) + 1)]
+    elif updated:
+        errors = _after_update(y, regressors, k)
     else:
         complexity = regression_complexity(y, regressors)
         if in_sample:
@@ -124,7 +170,36 @@ def _squared_errors(
     return total(error**2 for error in errors[skipped(k) :])
 
 
-def _determined(y: Sequence[int], regressors: Sequence[Sequence[int]], *k: int) -> bool:
+def _condition(design: Any) -> float:
+    """What magnifies rounding: κ² in normal equations, at unit columns, or κ in an SVD."""
+    scaled = np.linalg.cond(design / np.maximum(np.linalg.norm(design, axis=0), 1))
+    return float(max(scaled**2, np.linalg.cond(design)))
+
+
+def fit_condition(y: Sequence[int], regressors: Sequence[Sequence[int]]) -> float:
+    return _condition(np.array([[1, *row] for row in regressors], float))
+
+
+def _start_condition(y: Sequence[int], regressors: Sequence[Sequence[int]], k: int) -> float:
+    """The worst among the first fits, each on the leading columns that its rows fix."""
+    rows, worst, fixed = [[1, *row][:k] for row in regressors], 1.0, 0
+    design = np.array(rows, float)
+    for t in sorted({*range(1, min(len(y), k + 5)), len(y)}):
+        while fixed < k and fmpz_mat([row[: fixed + 1] for row in rows[:t]]).rank() > fixed:
+            fixed += 1
+        worst = max(worst, _condition(design[:t, :fixed])) if fixed else worst
+    return worst
+
+
+def squares(y: Sequence[float], *rest: Any) -> float:
+    return float(sum(value * value for value in y))
+
+
+def regression_cost(y: Sequence[int], regressors: Sequence[Sequence[int]], *k: int) -> float:
+    return 8 + len(y) * math.pow(len(regressors[0]) + 1, 1.5 if k else 1) / 8
+
+
+def determined(y: Sequence[int], regressors: Sequence[Sequence[int]], *k: int) -> bool:
     """Whether there are regressors, and more rows than it takes to fix all their coefficients."""
     width = len(regressors[0]) if regressors else 0
     return 0 < width < len(y) - 1 and fmpz_mat([[1, *row] for row in regressors]).rank() > width
@@ -144,7 +219,10 @@ QUANTITIES = (
             *a[:turn],
         ],
         size=length_size,
-        domain=_determined,
+        domain=determined,
+        terms=lambda y, regressors: max(map(abs, y)),
+        condition=fit_condition,
+        cost=regression_cost,
     ),
     Quantity(
         "predictive_least_squares",
@@ -165,15 +243,23 @@ QUANTITIES = (
             Variant(
                 "minimum-norm start-up",
                 "while the rows do not fix the coefficients, it takes the shortest solution",
-                {"minimum_norm": True},
+                {"minimum_norm": True, "updated": False},
             ),
         ],
         mistakes=[
-            Variant("residuals", "each row is predicted by a fit to all rows", {"in_sample": True})
+            Variant("residuals", "each row is predicted by a fit to all rows", {"in_sample": True}),
+            Variant(
+                "error after the update",
+                "each fit has seen the row that it predicts",
+                {"updated": True},
+            ),
         ],
         formula=_squared_errors,
         laws=[never_negative("a sum of squares")],
         size=length_size,
-        domain=_determined,
+        domain=determined,
+        terms=squares,
+        condition=_start_condition,
+        cost=regression_cost,
     ),
 )

@@ -5,18 +5,22 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
+from string import ascii_letters
+from typing import Any
 
-from exactmdl.codes import dirichlet, kt
-from exactmdl.complexity import markov_complexity
+from exactmdl.codes import kt
+from exactmdl.complexity import markov_complexity, markov_length
 from exactmdl.exact import CodeLength, code_length
-from exactmdl.models.context_tree import ctw
+from exactmdl.models import ctw
 from exactmdl.verify.laws import kraft_of_strings
-from exactmdl.verify.quantities.counts import NEVER_NEGATIVE
+from exactmdl.verify.quantities.closed_forms import NEVER_NEGATIVE
 from exactmdl.verify.quantity import LENGTH_CONVENTIONS, Quantity, Variant, length_size
 from exactmdl.verify.sampling import ORDINARY, Region, Source, ladder
 
 LONGEST = 3000
 ALPHABETS = {2: "ab", 3: "abc", 4: "acgt"}
+# Right code may keep a table of all contexts, so there are at most this many.
+CONTEXTS = 2**20
 
 
 def _noisy_cycle(source: Source, length: int, symbols: int) -> list[int]:
@@ -38,6 +42,32 @@ def _chain_input(source: Source, length: int, most: int) -> tuple[str, str, int]
     alphabet = ALPHABETS[source.choice([2, 2, 3, 4])]
     sequence = "".join(alphabet[a] for a in _noisy_cycle(source, length, len(alphabet)))
     return sequence, alphabet, source.integer(0, most)
+
+
+def _deep(source: Source, depth: int) -> tuple[list[int], int, int]:
+    """Runs of about this length, so that the deepest contexts decide what comes next."""
+    runs = ([0] * (depth + source.choice([0, 0, 0, -1])) + [1] for _ in range(source.integer(4, 7)))
+    return [symbol for run in runs for symbol in run], depth, 2
+
+
+def _wide(source: Source, symbols: int) -> tuple[list[int], int, int]:
+    return [*_noisy_cycle(source, 2 * symbols, symbols), symbols - 1], source.integer(0, 2), symbols
+
+
+def _as_text(region: Region) -> Region:
+    tree_input: Any = region.draw
+
+    def draw(source: Source, size: int) -> tuple[str, str, int]:
+        sequence, order, symbols = tree_input(source, size)
+        return "".join(ascii_letters[a] for a in sequence), ascii_letters[:symbols], order
+
+    return replace(region, draw=draw)
+
+
+DEEPER = Region(
+    "deeper", "a context kept in a byte or two", _deep, [*range(4, 21)] * 2, further=True
+)
+WIDE = Region("wide", "symbols packed in a few bits", _wide, [*range(4, 41)], further=True)
 
 
 def _frozen_leaves(
@@ -69,19 +99,11 @@ def _ctw(
     return ctw(past[depth:], depth, alphabet, context=past[:depth], weight=weight)
 
 
-def markov_length(sequence: str, alphabet: str, order: int) -> CodeLength:
-    """`markov_complexity(sequence, alphabet, order).lengths[order]`."""
-    return markov_complexity(sequence, alphabet, order).lengths[order]
-
-
 def _markov(
     sequence: str, alphabet: str, order: int, alpha: Fraction | int = 1, uncoded: bool = False
 ) -> CodeLength:
-    blocks = Counter(sequence[t - order : t + 1] for t in range(order, len(sequence)))
-    length = code_length(Fraction(1, len(alphabet))) * (0 if uncoded else len(sequence[:order]))
-    for context in {block[:-1] for block in blocks}:
-        length += dirichlet([blocks[context + a] for a in alphabet], alpha)
-    return length
+    start = code_length(Fraction(1, len(alphabet))) * len(sequence[:order])
+    return markov_length(sequence, alphabet, order, alpha=alpha) - (start if uncoded else 0)
 
 
 def _markov_lengths(
@@ -111,6 +133,8 @@ MARKOV = Quantity(
             [("a", "ab", 2), ("aaaa", "acgt", 1)],
         ),
         Region("long", UNDERFLOW, partial(_chain_input, most=4), ladder(64, LONGEST)),
+        _as_text(DEEPER),
+        _as_text(WIDE),
     ],
     summary="the length under Laplace's rule in each context, in bits",
     conventions=[
@@ -124,7 +148,9 @@ MARKOV = Quantity(
         NEVER_NEGATIVE,
     ],
     size=length_size,
-    domain=lambda sequence, alphabet, order: bool(sequence),
+    domain=lambda sequence, alphabet, order: bool(sequence) and len(alphabet) ** order <= CONTEXTS,
+    symbols=lambda sequence, alphabet, order: len(alphabet),
+    cost=lambda sequence, alphabet, order: 6 + order + len(sequence) / 40,
 )
 
 QUANTITIES = (
@@ -147,6 +173,8 @@ QUANTITIES = (
                 "deep", "contexts that occur once", partial(_tree_input, most=8), range(10, 60, 5)
             ),
             Region("long", UNDERFLOW, partial(_tree_input, most=4), ladder(64, LONGEST)),
+            DEEPER,
+            WIDE,
         ],
         summary="the length under context-tree weighting, after a past of zeros, in bits",
         conventions=[
@@ -166,8 +194,10 @@ QUANTITIES = (
         laws=[kraft_of_strings(lambda bits: (bits, 2, 2)), NEVER_NEGATIVE],
         size=length_size,
         domain=lambda sequence, depth, alphabet=2: (
-            alphabet > max(1, *sequence, 0) and bool(sequence)
+            alphabet > max(1, *sequence, 0) and bool(sequence) and alphabet**depth <= CONTEXTS
         ),
+        symbols=lambda sequence, depth, alphabet=2: alphabet,
+        cost=lambda sequence, depth, alphabet=2: 4 + (depth + 1) * len(sequence) ** 0.6 / 2,
         optional=1,
     ),
     replace(
@@ -180,5 +210,6 @@ QUANTITIES = (
         formula=_markov_lengths,
         laws=[NEVER_NEGATIVE],
         forms=[MARKOV],
+        cost=lambda sequence, alphabet, order: (order + 1) * (5 + len(sequence) / 50),
     ),
 )

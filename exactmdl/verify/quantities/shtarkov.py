@@ -1,20 +1,21 @@
 """Normalised maximum likelihood, and its normalising sum."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 
 from exactmdl.codes import maximum_likelihood, nml, nml_sum
-from exactmdl.exact import CodeLength, Real, log, log2
+from exactmdl.exact import Real, log, log2
 from exactmdl.verify.laws import kraft_of_strings
+from exactmdl.verify.quantities.closed_forms import NEVER_NEGATIVE, instead
 from exactmdl.verify.quantities.counts import (
     LOPSIDED,
     MANY_SYMBOLS,
     MULTINOMIAL,
-    NEVER_NEGATIVE,
+    SEEN_ONLY,
     TINY,
-    log_multinomial,
     of_bits,
-    two_or_more,
+    of_counts,
 )
 from exactmdl.verify.quantity import LENGTH_CONVENTIONS, Quantity, Variant
 from exactmdl.verify.sampling import ORDINARY, Region, Source, ladder
@@ -69,55 +70,44 @@ def _sum(
     return then(nml_sum(symbols, n) if swapped else nml_sum(n, symbols) if n else Real(empty))
 
 
-def _nml(
-    counts: list[int],
-    then: Callable[[Real], Real] = log2,
-    likelihood: bool = True,
-    multinomial: bool = False,
-    swapped: bool = False,
-    empty: int = 1,
-) -> Real:
-    length = maximum_likelihood(counts) if likelihood else CodeLength(bits=0)
-    length -= log_multinomial(counts) if multinomial else 0
-    return length.bits + _sum(sum(counts), len(counts), then, swapped, empty)
+def sum_cost(n: int, symbols: int) -> float:
+    """The work of C(n, m): some √n terms, until an expansion takes over, and m steps."""
+    return 1 + symbols / 8 + (math.sqrt(n) / 20 if n < 2 * 10**5 else 4)
 
 
-def _term(then: Callable[[Real], Real]) -> dict[str, object]:
-    """The options for the likelihood plus this function of C."""
-    return {"likelihood": True, "then": then}
+def _with_sum(name: str, meaning: str, term: Callable[[int, int], Real | int]) -> Variant:
+    """The likelihood, with this function of n and m in place of log C."""
+    return instead(name, meaning, lambda c: maximum_likelihood(c).bits + term(sum(c), len(c)))
+
+
+def _of_sum_alone(name: str, meaning: str, then: Callable[[Real], Real]) -> Variant:
+    return instead(name, meaning, lambda counts: then(nml_sum(sum(counts), len(counts))))
 
 
 SWAPPED = Variant("arguments swapped", "n and the number of symbols", {"swapped": True})
 EMPTY = Variant("0 for n = 0", "the sum over the one empty sequence is 1", {"empty": 0})
 
 QUANTITIES = (
-    Quantity(
-        "nml",
+    of_counts(
         nml,
-        {"counts": list[int]},
-        REGIONS,
-        summary="the length of one sequence under normalised maximum likelihood, in bits",
+        "the length of one sequence under normalised maximum likelihood",
+        regions=REGIONS,
         conventions=[
             *LENGTH_CONVENTIONS,
             MULTINOMIAL,
-            Variant("regret only", "it gives log C, without the likelihood", {"likelihood": False}),
-            Variant(
-                "the sum and not its log", "it gives C alone", {"likelihood": False, "then": Real}
-            ),
+            _of_sum_alone("regret only", "it gives log C, without the likelihood", log2),
+            _of_sum_alone("the sum and not its log", "it gives C alone", Real),
         ],
         mistakes=[
-            SWAPPED,
-            EMPTY,
-            Variant("units confused", "log C alone is in nats", _term(log)),
-            Variant("sum added", "C is added in place of log C", _term(Real)),
-            Variant(
-                "normaliser left out", "it is the maximum likelihood", _term(lambda c: Real(0))
-            ),
+            _with_sum(SWAPPED.name, SWAPPED.meaning, lambda n, m: _sum(n, m, log2, swapped=True)),
+            _with_sum(EMPTY.name, EMPTY.meaning, lambda n, m: _sum(n, m, log2, empty=0)),
+            _with_sum("units confused", "log C alone is in nats", lambda n, m: _sum(n, m, log)),
+            _with_sum("sum added", "C is added in place of log C", _sum),
+            _with_sum("normaliser left out", "it is the maximum likelihood", lambda n, m: 0),
+            SEEN_ONLY,
         ],
-        formula=_nml,
         laws=[kraft_of_strings(of_bits()), NEVER_NEGATIVE],
-        domain=two_or_more,
-        cancels=True,
+        cost=lambda counts: sum_cost(sum(counts), len(counts)),
     ),
     Quantity(
         "nml_sum",
@@ -132,5 +122,10 @@ QUANTITIES = (
         mistakes=[SWAPPED, EMPTY],
         formula=_sum,
         domain=lambda n, symbols: symbols >= 2,
+        symbols=lambda n, symbols: symbols,
+        # Its n terms are often the exponentials of log-gammas, and its recurrence has m steps.
+        condition=lambda n, symbols: symbols + n * math.log2(n + 1),
+        cancels=False,
+        cost=sum_cost,
     ),
 )

@@ -1,17 +1,20 @@
-"""Contingency tables: G² and the test of independence."""
+"""Contingency tables: G², the entropies and the test of independence."""
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from itertools import chain
 from typing import Any
 
-from exactmdl.codes import g_statistic, independence_test
-from exactmdl.codes.tables import margins
-from exactmdl.exact import LN2, Real
+from exactmdl import codes
+from exactmdl.exact import LN2, Real, total
 from exactmdl.verify.laws import never_negative
-from exactmdl.verify.quantities.hypotheses import hypothesis_quantity
-from exactmdl.verify.quantity import Quantity, Variant
+from exactmdl.verify.quantities.closed_forms import closed_form, instead, on
+from exactmdl.verify.quantities.counts import BASE_10
+from exactmdl.verify.quantities.hypotheses import hypothesis_quantity, last_accepted
+from exactmdl.verify.quantity import LENGTH_CONVENTIONS, Variant
 from exactmdl.verify.sampling import ORDINARY, Region, Source, ladder
 
 Rows = list[list[int]]
@@ -68,6 +71,27 @@ def _ordinary(source: Source, size: int) -> tuple[Rows]:
     return source.choice([full, full, sparse])(source, size)
 
 
+def _wide(source: Source, length: int) -> tuple[Rows]:
+    r, s = source.choice([(length, 2), (2, length), (length, 3), (min(length, 12),) * 2])
+    return ([source.integers(0, 4, s) for _ in range(r)],)
+
+
+def _closest(source: Source, size: int) -> tuple[Rows]:
+    """No table with such margins is nearer to independence, as the determinant is 1."""
+    a = size // 4
+    return ([[a + 1, a], [a + 2, a + 1]],)
+
+
+def _near_threshold(source: Source, size: int) -> tuple[Rows]:
+    a, b = source.integers(size // 8 + 1, size // 4 + 1, 2)
+    test = codes.independence_test
+    d = last_accepted(lambda d: test([[a + d, a - d], [b, b]]), 0, a) + source.integer(0, 1)
+    return ([[a + d, a - d], [b, b]],)
+
+
+WIDE = Region(
+    "wide", "a buffer for a few rows or columns", _wide, [*range(5, 34)] * 2, further=True
+)
 LARGE = Region("large", "factorials that overflow", full, ladder(200, LARGEST))
 LOPSIDED = Region(
     "lopsided",
@@ -98,6 +122,11 @@ REGIONS = (
     ),
     LOPSIDED,
     LARGE,
+    WIDE,
+    Region("closest", "the worst cancellation", _closest, ladder(8, 2 * LARGEST), further=True),
+)
+THRESHOLD = Region(
+    "threshold", "a decision on a near-tie", _near_threshold, ladder(40, LARGEST), further=True
 )
 TIES = Region(
     "ties",
@@ -123,22 +152,62 @@ def _g(
     rows: Any = [[Fraction(cell or empty or 0) for cell in row] for row in table]
     if yates and len(rows) == len(rows[0]) == 2:
         (a, b), (c, d) = rows
-        excess = (a * d - b * c) / sum(margins(rows)[0])
+        excess = (a * d - b * c) / (a + b + c + d)
         step = min(abs(excess), Fraction(1, 2)) if yates == "clamped" else Fraction(1, 2)
         step *= (excess > 0) - (excess < 0)
         rows = [[a - step, b + step], [c + step, d - step]]
     # G² is homogeneous, so fractional cells can be scaled to whole ones.
     scale = math.lcm(*(cell.denominator for cell in chain(*rows)))
-    return g_statistic([[cell * scale for cell in row] for row in rows]) / scale
+    return codes.g_statistic([[cell * scale for cell in row] for row in rows]) / scale
 
+
+def turned(table: Rows) -> Rows:
+    return list(map(list, zip(*table, strict=True)))
+
+
+def _entropy(counts: Any) -> Real:
+    return codes.entropy(list(counts)).bits
+
+
+def _stratified(region: Region) -> Region:
+    """Up to four tables of one shape, some of them empty."""
+    one_table: Any = region.draw
+
+    def draw(source: Source, size: int) -> tuple[list[Rows]]:
+        [first] = one_table(source, size)
+        mirrored = [row[::-1] for row in source.shuffled(first)]
+        others = [first, mirrored, [[0] * len(first[0])] * len(first)]
+        return (
+            source.shuffled([first, *(source.choice(others) for _ in range(source.integer(0, 3)))]),
+        )
+
+    sizes = [size for size in region.sizes if size < LARGEST // 4]
+    return replace(region, draw=draw, sizes=sizes, examples=[([t],) for (t,) in region.examples])
+
+
+def _pooled(tables: list[Rows]) -> Real:
+    rows = zip(*tables, strict=True)
+    return codes.g_statistic([list(map(sum, zip(*row, strict=True))) for row in rows])
+
+
+def _nan_on_empty(tables: list[Rows]) -> Real | float:
+    is_full = all(any(chain(*table)) for table in tables)
+    return codes.conditional_g_statistic(tables) if is_full else math.nan
+
+
+of_table = partial(
+    closed_form, arguments={"table": list[list[int]]}, regions=REGIONS, domain=_two_way
+)
+G_MISTAKES = (
+    Variant("factor 2 left out", "it gives G^2 / 2", scale=Real("1/2")),
+    Variant("log2 in place of ln", "it gives G^2 / ln 2", scale=1 / LN2),
+)
 
 QUANTITIES = (
-    Quantity(
-        "g_statistic",
-        g_statistic,
-        {"table": list[list[int]]},
-        REGIONS,
-        summary="G^2 = 2 sum o ln(o/e), to which an empty cell adds 0",
+    of_table(
+        codes.g_statistic,
+        "G^2 = 2 sum o ln(o/e), to which an empty cell adds 0",
+        unit="",
         conventions=[
             Variant(
                 "Yates correction",
@@ -154,18 +223,71 @@ QUANTITIES = (
         ],
         mistakes=[
             Variant("NaN on an empty cell", "0 ln 0 is not taken as 0", {"empty": math.nan}),
-            Variant("factor 2 left out", "it gives G^2 / 2", scale=Real("1/2")),
-            Variant("log2 in place of ln", "it gives G^2 / ln 2", scale=1 / LN2),
+            *G_MISTAKES,
         ],
         formula=_g,
         laws=[never_negative("G^2")],
-        domain=_two_way,
-        cancels=True,
+    ),
+    of_table(
+        codes.conditional_g_statistic,
+        "the sum of G^2 over strata, to which an empty one adds 0",
+        unit="",
+        arguments={"tables": list[list[list[int]]]},
+        regions=[_stratified(region) for region in REGIONS],
+        conventions=(),
+        mistakes=[
+            instead("NaN on an empty stratum", "it should add 0", _nan_on_empty),
+            instead("strata pooled", "it is G^2 of their sum", _pooled),
+            *G_MISTAKES,
+        ],
+        laws=[never_negative("G^2")],
+        domain=lambda tables: any(map(_two_way, tables)),
+    ),
+    of_table(
+        codes.conditional_entropy,
+        "H(column given row), for each observation",
+        conventions=[
+            *LENGTH_CONVENTIONS,
+            BASE_10,
+            on("row given column", "the table is transposed", turned),
+        ],
+        mistakes=[
+            instead(
+                "joint entropy", "H(row) is not subtracted", lambda table: _entropy(chain(*table))
+            ),
+            instead(
+                "rows not weighted",
+                "it is the plain mean of their entropies",
+                lambda table: total(map(_entropy, filter(any, table))) / len(table),
+            ),
+        ],
+        per_symbol=True,
+    ),
+    of_table(
+        codes.mutual_information,
+        "I(row; column), for each observation",
+        conventions=[
+            *LENGTH_CONVENTIONS,
+            BASE_10,
+            instead(
+                "for all observations",
+                "it is n times as large",
+                lambda table: codes.mutual_information(table) * sum(chain(*table)),
+            ),
+        ],
+        mistakes=[
+            instead(
+                "NaN on an empty cell",
+                "0 ln 0 is not taken as 0",
+                lambda table: math.nan if 0 in chain(*table) else codes.mutual_information(table),
+            )
+        ],
+        per_symbol=True,
     ),
     hypothesis_quantity(
-        independence_test,
+        codes.independence_test,
         {"table": list[list[int]]},
-        [*REGIONS[:2], TIES, *REGIONS[3:]],
+        [*REGIONS[:2], TIES, *REGIONS[3:7], THRESHOLD],
         _two_way,
     ),
 )

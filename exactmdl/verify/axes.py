@@ -1,0 +1,296 @@
+"""The measures of an input, such as n, m and its largest count, and how to move along them.
+
+They follow from the types of a quantity's arguments. Probes set them, the search varies them, and
+a trigger is a condition on them. Each is named by a Python expression in n, m and the arguments.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from functools import partial
+from itertools import cycle, islice
+from typing import TYPE_CHECKING, Any, NamedTuple, get_origin
+
+from exactmdl.verify.sampling import Arguments, Case, Source, leaves
+
+if TYPE_CHECKING:
+    from exactmdl.verify.quantity import Narrowing, Quantity
+
+
+class Axis(NamedTuple):
+    """`of(arguments)` is its value. `to(arguments, value)` is a like input with that value."""
+
+    name: str
+    of: Callable[[Arguments], Any]
+    to: Callable[[Arguments, Any], Arguments] | None = None
+
+
+def put(values: tuple[Any, ...], i: int, value: Any) -> tuple[Any, ...]:
+    """The tuple with another value in place i."""
+    return (*values[:i], value, *values[i + 1 :])
+
+
+def refilled(like: Any, cells: Sequence[Any]) -> Any:
+    """A list or table of the same shape, with these entries."""
+    if not (like and isinstance(like[0], tuple)):
+        return tuple(cells)
+    width = len(cells) // len(like)
+    return tuple(refilled(row, cells[i * width : (i + 1) * width]) for i, row in enumerate(like))
+
+
+def resized(values: Any, length: int) -> Any:
+    """The list or text, cut short or repeated."""
+    items = islice(cycle(values), length)
+    return "".join(items) if isinstance(values, str) else tuple(items)
+
+
+def prints_exactly(x: float) -> bool:
+    """Whether the float is the decimal that it prints as, as the library's parameters must be."""
+    return Fraction(x) == Fraction(repr(x))
+
+
+def plain(x: float) -> float:
+    """A float near x that prints exactly, or failing that a power of two."""
+    mantissa, exponent = math.frexp(x)
+    near = [float(f"{x:.{digits}g}") for digits in (6, 3, 1)]
+    near += [math.ldexp(round(mantissa * 2**b), exponent - b) for b in range(24, 0, -2)]
+    power = math.ldexp(1, exponent - 1)
+    return min(filter(prints_exactly, near), key=lambda y: abs(y - x), default=power)
+
+
+def _with_length(i: int, arguments: Arguments, length: int) -> Arguments:
+    """Lists that are as long as argument i are taken to be about the same things."""
+    old = len(arguments[i])
+    return tuple(
+        resized(x, length) if isinstance(x, tuple | str) and len(x) == old else x for x in arguments
+    )
+
+
+def _with_size(quantity: "Quantity", arguments: Arguments, n: int) -> Arguments:
+    first, old = arguments[0], quantity.size(*arguments)
+    if quantity.is_summed:
+        cells = [cell * n // max(old, 1) for cell in leaves(first)]
+        cells[cells.index(max(cells))] += n - sum(cells)
+        return put(arguments, 0, refilled(first, cells))
+    for i, value in enumerate(arguments):
+        if isinstance(value, tuple | str) and len(value) == old:
+            return _with_length(i, arguments, n)
+        if type(value) is int and value == old:
+            moved = put(arguments, i, n)
+            capped = tuple(min(x, n) if type(x) is int else x for x in moved)
+            return moved if quantity.domain(*moved) else capped
+    return arguments
+
+
+def _with_cells(change: Callable[..., list[int]], arguments: Arguments, value: int) -> Arguments:
+    return put(arguments, 0, refilled(arguments[0], change(leaves(arguments[0]), value)))
+
+
+def _with_most(cells: list[int], value: int) -> list[int]:
+    least_changed = min(max(cells), value)
+    return [value if cell >= least_changed else cell for cell in cells]
+
+
+def _with_least(cells: list[int], value: int) -> list[int]:
+    most_changed = max(min(cells), value)
+    return [value if cell <= most_changed else cell for cell in cells]
+
+
+def _most_repeated(cells: Sequence[int]) -> int:
+    if len(set(cells)) == len(cells):
+        return -1
+    return max(cell for cell, times in Counter(cells).items() if times > 1)
+
+
+def _count_axes(name: str) -> Iterator[Axis]:
+    yield Axis("m", lambda a: len(a[0]), lambda a, m: put(a, 0, resized(a[0], m)))
+    yield Axis(f"max({name})", lambda a: max(a[0]), partial(_with_cells, _with_most))
+    yield Axis(f"min({name})", lambda a: min(a[0]), partial(_with_cells, _with_least))
+    yield Axis(f"{name}[0]", lambda a: a[0][0], lambda a, c: put(a, 0, (c, *a[0][1:])))
+    yield Axis(f"{name}[-1]", lambda a: a[0][-1], lambda a, c: put(a, 0, (*a[0][:-1], c)))
+    yield Axis(f"len(set({name}))", lambda a: len(set(a[0])))
+    yield Axis(f"{name}.count(0)", lambda a: a[0].count(0))
+    yield Axis(f"m - {name}.count(0)", lambda a: len(a[0]) - a[0].count(0))
+    yield Axis(f"{name}[0] - {name}[-1]", lambda a: a[0][0] - a[0][-1])
+    yield Axis(f"max({name}) - min({name})", lambda a: max(a[0]) - min(a[0]))
+    yield Axis(f"n - max({name})", lambda a: sum(a[0]) - max(a[0]))
+    yield Axis(f"max({name}) / max(n, 1)", lambda a: max(a[0]) / max(sum(a[0]), 1))
+    yield Axis(f"{name} == sorted({name})", lambda a: list(a[0]) == sorted(a[0]))
+    repeated = f"max([c for c in {name} if {name}.count(c) > 1], default=-1)"
+    yield Axis(repeated, lambda a: _most_repeated(a[0]))
+
+
+def _with_width(i: int, arguments: Arguments, width: int) -> Arguments:
+    return put(arguments, i, tuple(resized(row, width) for row in arguments[i]))
+
+
+def _table_axes(name: str) -> Iterator[Axis]:
+    def columns(arguments: Arguments) -> list[tuple[int, ...]]:
+        return list(zip(*arguments[0], strict=True))
+
+    yield Axis(f"len({name})", lambda a: len(a[0]), lambda a, r: put(a, 0, resized(a[0], r)))
+    yield Axis("m", lambda a: len(a[0][0]), partial(_with_width, 0))
+    most, least = partial(_with_cells, _with_most), partial(_with_cells, _with_least)
+    yield Axis(f"max(map(max, {name}))", lambda a: max(map(max, a[0])), most)
+    yield Axis(f"min(map(min, {name}))", lambda a: min(map(min, a[0])), least)
+    yield Axis(f"min(map(sum, {name}))", lambda a: min(map(sum, a[0])))
+    yield Axis(f"min(map(sum, zip(*{name})))", lambda a: min(map(sum, columns(a))))
+    yield Axis(f"max(map(sum, {name}))", lambda a: max(map(sum, a[0])))
+    yield Axis(f"max(map(sum, zip(*{name})))", lambda a: max(map(sum, columns(a))))
+    yield Axis(f"len({name}) - m", lambda a: len(a[0]) - len(a[0][0]))
+    yield Axis(f"len({name}) * m", lambda a: len(a[0]) * len(a[0][0]))
+    yield Axis(f"len(set(map(tuple, {name}))) < len({name})", lambda a: len(set(a[0])) < len(a[0]))
+    yield Axis(f"len(set(sum({name}, [])))", lambda a: len(set(leaves(a[0]))))
+    yield Axis(f"{name} == list(map(list, zip(*{name})))", lambda a: list(a[0]) == columns(a))
+
+
+def _argument_axes(name: str, kind: Any, i: int, n: Axis) -> Iterator[Axis]:
+    if kind in (int, float, Fraction):
+        yield Axis(name, lambda a: a[i], lambda a, x: put(a, i, kind(x)))
+        if kind is int and i:
+            yield Axis(f"n - {name}", lambda a: n.of(a) - a[i])
+            yield Axis(f"n - 2 * {name}", lambda a: n.of(a) - 2 * a[i])
+            yield Axis(f"min({name}, n - {name})", lambda a: min(a[i], n.of(a) - a[i]))
+        elif kind is int:
+            yield Axis(f"{name}.bit_length()", lambda a: a[i].bit_length())
+        else:
+            yield Axis(f"{name} % 1 == 0", lambda a: a[i] % 1 == 0)
+    elif kind is str or get_origin(kind) is list:
+        yield Axis(f"len({name})", lambda a: len(a[i]), partial(_with_length, i))
+        if kind is not str and get_origin(kind.__args__[0]) is list:
+            yield Axis(f"len({name}[0])", lambda a: len(a[i][0]), partial(_with_width, i))
+            if get_origin(kind.__args__[0].__args__[0]) is list:
+                yield Axis(f"len({name}[0][0])", lambda a: len(a[i][0][0]))
+                return
+            yield Axis(f"max(map(max, {name}))", lambda a: max(map(max, a[i])))
+            yield Axis(f"min(map(min, {name}))", lambda a: min(map(min, a[i])))
+            return
+        yield Axis(f"len(set({name}))", lambda a: len(set(a[i])))
+        if kind not in (str, list[str]):
+            yield Axis(f"max({name}, default=0)", lambda a: max(a[i], default=0))
+            yield Axis(f"min({name}, default=0)", lambda a: min(a[i], default=0))
+
+
+def axes_of(quantity: "Quantity", arity: int) -> list[Axis]:
+    """The axes of a quantity's first arguments, the plainest first. The very first is n."""
+    n = Axis("n", lambda a: quantity.size(*a), partial(_with_size, quantity))
+    named = {"m": quantity.symbols} if quantity.symbols else {}
+    axes = [
+        n,
+        *(Axis(key, partial(_apply, f)) for key, f in {**named, **quantity.features}.items()),
+    ]
+    for i, (name, kind) in enumerate(list(quantity.arguments.items())[:arity]):
+        if i == 0 and quantity.is_counted:
+            axes += (_count_axes if kind == list[int] else _table_axes)(name)
+        else:
+            axes += _argument_axes(name, kind, i, n)
+        if quantity.symbols and kind in (str, list[int]) and not quantity.is_counted:
+            axes.append(Axis(f"m - len(set({name}))", partial(_unseen, quantity.symbols, i)))
+    first = {axis.name: axis for axis in reversed(axes)}
+    return [axis for axis in axes if first[axis.name] is axis]
+
+
+def _unseen(symbols: Callable[..., int], i: int, arguments: Arguments) -> int:
+    return symbols(*arguments) - len(set(arguments[i]))
+
+
+def _apply(function: Callable[..., Any], arguments: Arguments) -> Any:
+    return function(*arguments)
+
+
+class Space:
+    """The inputs that may be derived from the drawn ones.
+
+    None is larger, on any axis that can be set, than the largest drawn: nothing says that a
+    reference or a function could cope with more. Only a count may grow, up to the largest size.
+    """
+
+    def __init__(self, quantity: "Quantity", drawn: Sequence[Case], narrowing: "Narrowing") -> None:
+        self.quantity, self.drawn, self.narrowing = quantity, drawn, narrowing
+        self.axes = axes_of(quantity, len(drawn[0].arguments))
+        self.n, self.largest = self.axes[0], max(case.size for case in drawn)
+        self.spans: dict[Axis, tuple[Any, Any]] = {}
+        for axis in self.axes:
+            if axis.to:
+                values = [value_on(axis, case.arguments) for case in drawn]
+                is_count = isinstance(axis.to, partial) and axis.to.func is _with_cells
+                most = self.largest if is_count or axis.name.endswith("]") else max(values)
+                self.spans[axis] = (0 if type(most) is int else min(values), most)
+        sizes = [case.size for case in drawn]
+        for axis in list(self.spans)[1:]:
+            if sizes == [value_on(axis, case.arguments) for case in drawn]:
+                del self.spans[axis]  # It is n under another name.
+        self._limits = [(a.of, most) for a, (_, most) in self.spans.items() if most != self.largest]
+
+    def allows(self, arguments: Arguments) -> bool:
+        """Whether the input lies within the limits, the quantity's domain and the caller's."""
+        try:
+            if self.quantity.size(*arguments) > self.largest or any(
+                of(arguments) > most for of, most in self._limits
+            ):
+                return False
+            if not self.quantity.domain(*arguments):
+                return False
+            return self.narrowing.keep(arguments)
+        except (IndexError, ValueError, ArithmeticError):  # An empty list, or the like.
+            return False
+
+    def move(self, arguments: Arguments, axis: Axis, value: Any) -> Arguments:
+        """A like input with this value on the axis. One that grows too large is scaled back."""
+        try:
+            moved = axis.to(arguments, value) if axis.to else arguments
+            if axis is not self.n and self.quantity.size(*moved) > self.largest:
+                return _with_size(self.quantity, moved, self.quantity.size(*arguments))
+        except (IndexError, ValueError, ArithmeticError):
+            return arguments
+        return moved
+
+    def neighbour(self, arguments: Arguments, source: Source) -> Arguments:
+        """The input after one random change, small or large."""
+        if source.integer(0, 1):
+            axis = source.choice(list(self.spans))
+            value = _nudged(value_on(axis, arguments), *self.spans[axis], source)
+            return self.move(arguments, axis, value)
+        i = 0 if self.quantity.is_summed else source.integer(0, len(arguments) - 1)
+        if not isinstance(value := arguments[i], tuple | str) or not value:
+            return self.move(
+                arguments, self.n, _nudged(self.n.of(arguments), 0, self.largest, source)
+            )
+        cells = list(value) if isinstance(value, str) else leaves(value)
+        if not cells:
+            return arguments
+        j, k = source.integers(0, len(cells) - 1, 2)
+        if self.quantity.is_summed:
+            step = _nudged(cells[j], 0, self.largest, source) - cells[j]
+            # One count, or all alike, which keeps their differences, or at a fixed total.
+            how = source.choice(["one", "one", "all", "total"])
+            cells[k] -= step * (how == "total")
+            cells = [max(c + step * (how == "all" or at == j), 0) for at, c in enumerate(cells)]
+        else:
+            cells[j] = cells[k]
+        changed = "".join(cells) if isinstance(value, str) else refilled(value, cells)
+        return put(arguments, i, changed)
+
+
+def value_on(axis: Axis, arguments: Arguments) -> Any:
+    """The axis's value, which is 0 where a list is too empty to have one."""
+    try:
+        return axis.of(arguments)
+    except (IndexError, ValueError):
+        return 0
+
+
+def _nudged(value: Any, low: Any, high: Any, source: Source) -> Any:
+    """A value between the two: next to this one, a share of it away, an end, or anywhere."""
+    how, sign = source.integer(0, 7), source.choice([-1, 1])
+    if how == 0:
+        return high if sign > 0 else low
+    if type(value) is not int:
+        factor = Fraction(source.integer(9, 16), 8) * 2 ** source.choice([0, 0, 1, 4, 16])
+        moved = float(min(max(value * factor**sign, low), high))
+        return plain(moved) if isinstance(value, float) else moved
+    if how == 1:
+        return source.magnitude(low, high)
+    step = source.magnitude(1, max(value, 1)) if how < 5 else source.integer(1, value // 2 + 2)
+    return min(max(value + sign * step, low), high)

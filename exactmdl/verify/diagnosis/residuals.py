@@ -1,0 +1,228 @@
+"""Returned − exact as a formula: a few natural terms with simple coefficients, or nothing.
+
+A formula is kept only if it meets every failing input to within its noise, fresh ones included.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import cache, partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from exactmdl.verify.diagnosis.faults import Faults
+from exactmdl.verify.diagnosis.terms import Symbols, Term, Values, exact, one, terms_for, value_of
+from exactmdl.verify.diagnosis.triggers import Expected, Trigger
+from exactmdl.verify.envelope import HUGE, Doubles
+from exactmdl.verify.evidence import spread
+
+SAMPLE, ROUNDS, FRESH, MOST_SUBSETS, MOST_ROWS = 36, 5, 40, 24, 8000
+VISIBLE = 16  # An error must be this many times its noise to take part in a fit.
+SCREEN = 1e-5  # Subsets are screened to this share of each error, which a Gram matrix can resolve.
+OWN_ROUNDING = 2.0**-49  # That of the formula in doubles, as a share of its terms.
+LUCK = 1e-4  # The chance that a coefficient is recognised though it is arbitrary, for each unit.
+
+# A coefficient is a fraction times one of these. Logarithms are natural, so bits need 1/ln 2.
+UNITS: list[Term] = [
+    one,
+    lambda v: 1 / v.log(2),
+    lambda v: v.log(2),
+    lambda v: v.log(2) / v.log(10),
+    lambda v: 1 / v.log(10),
+    lambda v: 1 / v.log(2) - 1,
+    lambda v: v.log(2) - 1,
+    lambda v: 1 / v.log(2) ** 2,
+    lambda v: 1 / v.log(2) - 1 / v.log(2) ** 2,
+    lambda v: v.log(2) ** 2,
+    *(lambda v, k=k: v.log(k * v.pi) for k in (1, 2)),
+    *(lambda v, k=k: v.log(k * v.pi) / v.log(2) for k in (1, 2)),
+    lambda v: 1 + v.log(2 * v.pi),
+    lambda v: (1 + v.log(2 * v.pi)) / v.log(2),
+]
+_UNIT_VALUES = [float(unit(math)) for unit in UNITS]
+
+
+class Part(NamedTuple):
+    """(factor · unit + offset) · term. A factor that is a float was not recognised."""
+
+    term: Term
+    factor: Fraction | float
+    unit: int = 0
+    offset: int = 0
+
+    @property
+    def coefficient(self) -> float:
+        return float(self.factor) * _UNIT_VALUES[self.unit] + self.offset
+
+
+class Residual(NamedTuple):
+    """`expected(rows)` is its value on those rows."""
+
+    parts: tuple[Part, ...]
+    expected: Expected
+
+    def expression(self, symbols: Symbols) -> Any:
+        sympy = symbols.sympy
+        total = 0
+        for term, factor, unit, offset in self.parts:
+            number = (
+                sympy.Float(factor, 15) if isinstance(factor, float) else sympy.Rational(factor)
+            )
+            total += (number * UNITS[unit](symbols) + offset) * term(symbols)
+        return sympy.sympify(total)
+
+
+def _simplest_fraction(low: Fraction, high: Fraction) -> Fraction:
+    """The fraction with the least denominator between two positive ones."""
+    if (whole := math.ceil(low)) <= high:
+        return Fraction(whole)
+    whole -= 1
+    return whole + 1 / _simplest_fraction(1 / (high - whole), 1 / (low - whole))
+
+
+def _fraction(x: float, doubt: float, luck: float) -> Fraction | None:
+    """A fraction or a short decimal within the doubt, if one so simple is unlikely to be there."""
+    if not 8 * doubt < abs(x) < HUGE:
+        return None
+    short = Fraction(f"{x:.2g}")
+    if abs(short - Fraction(x)) <= doubt <= luck * abs(x) / 100:
+        return short
+    found = _simplest_fraction(Fraction(abs(x) - doubt), Fraction(abs(x) + doubt))
+    return found * (1 if x > 0 else -1) if found.denominator**2 * doubt <= luck else None
+
+
+def _recognised(term: Term, coefficient: float, doubt: float) -> Part | None:
+    for unit, value in enumerate(_UNIT_VALUES):
+        for offset in (0, -1) if term is exact else (0,):
+            luck = LUCK * (100 if unit < 2 else 1)
+            if factor := _fraction((coefficient - offset) / value, doubt / abs(value), luck):
+                return Part(term, factor, unit, offset)
+    is_constant = term in (one, exact) and doubt < 1e-4 * abs(coefficient)
+    return Part(term, coefficient) if is_constant else None
+
+
+def _unit_columns(matrix: Doubles) -> Doubles:
+    """A column that projection has left nothing of becomes 0."""
+    norms = np.linalg.norm(matrix, axis=0)
+    return matrix / np.where(norms > 1e-7, norms, np.inf)
+
+
+def _without(column: Doubles, matrix: Doubles, y: Doubles) -> tuple[Doubles, Doubles]:
+    """What is left of the unit columns and of y, once a unit column has explained all it can."""
+    return _unit_columns(matrix - np.outer(column, column @ matrix)), y - column * (column @ y)
+
+
+def _subsets(matrix: Doubles, y: Doubles, size: int, first: int = 0) -> Iterator[tuple[int, ...]]:
+    """The subsets of the unit columns, from `first` on, that leave at most 1 on each row of y."""
+    b, left = y @ matrix, y @ y - 4 * len(y)
+    if size == 1:
+        yield from ((i,) for i in np.flatnonzero(b * b >= left).tolist() if i >= first)
+    elif size == 2:
+        gram = matrix.T @ matrix
+        sine = 1 - gram * gram
+        fits = (b * b)[:, None] + b * b - 2 * gram * np.outer(b, b) >= left * sine
+        pairs = np.argwhere(np.triu(fits & (sine > 1e-9), 1)).tolist()
+        yield from ((i, j) for i, j in pairs if i >= first)
+    else:  # Of four terms, the first must be the constant.
+        for i in range(first, matrix.shape[1]) if size == 3 else [0]:
+            rest = _subsets(*_without(matrix[:, i], matrix, y), size - 1, i + 1)
+            yield from ((i, *subset) for subset in rest)
+
+
+def _solved(
+    terms: Sequence[Term], matrix: Doubles, y: Doubles, noise: Doubles
+) -> list[Part] | None:
+    """The parts, if least squares meets every row within its noise and its figures are simple."""
+    allowed = noise + SCREEN * abs(y)
+    for _ in range(2):
+        norms = np.linalg.norm(matrix / allowed[:, None], axis=0)
+        if not np.all(norms > 0):
+            return None
+        inverse = np.linalg.pinv(matrix / allowed[:, None] / norms, rcond=1e-13) / norms[:, None]
+        coefficients = inverse @ (y / allowed)
+        coefficients += inverse @ ((y - matrix @ coefficients) / allowed)
+        used, allowed = allowed, noise + OWN_ROUNDING * (abs(matrix) @ abs(coefficients))
+    if not np.all(abs(matrix @ coefficients - y) <= 2 * used):
+        return None
+    doubts = abs(inverse).sum(axis=1) + OWN_ROUNDING * abs(coefficients)
+    found = map(_recognised, terms, coefficients.tolist(), doubts.tolist())
+    parts = [part for part in found if part]
+    floats = sum(isinstance(part.factor, float) for part in parts)
+    return parts if len(parts) == len(terms) and floats <= (len(parts) < 3) else None
+
+
+def _fitted(
+    terms: Sequence[Term], matrix: Doubles, y: Doubles, noise: Doubles
+) -> list[Part] | None:
+    """The fewest and plainest terms that fit."""
+    weights = 1 / (noise + SCREEN * abs(y))
+    usable = np.flatnonzero(
+        (abs(matrix * weights[:, None]) < 1e100).all(axis=0) & matrix.any(axis=0)
+    )
+    screened = matrix[:, usable] * weights[:, None]
+    screened /= np.linalg.norm(screened, axis=0)
+    distinct = len(set(zip(*matrix[:, usable].T.tolist(), strict=True)))
+    for size in range(1, 5):
+        subsets = sorted(_subsets(screened, y * weights, size), key=sum)[:MOST_SUBSETS]
+        for subset in subsets:
+            columns = usable[list(subset)]
+            if subset != (0,) and distinct < 3 * size + 2:
+                break
+            if parts := _solved([terms[i] for i in columns], matrix[:, columns], y, noise):
+                return parts
+    return None
+
+
+@np.errstate(all="ignore")
+def find_residual(faults: Faults, trigger: Trigger | None) -> Residual | None:
+    """The formula that the finite errors among the faults follow, if there is one."""
+    evidence, quantity = faults.evidence, faults.evidence.quantity
+    if quantity.returns is bool:
+        return None
+    words = str(trigger).split()
+    counts = [int(word) for word in words if word.isdigit() and int(word) > 0]
+    terms = terms_for(quantity, len(evidence.inputs[0]), counts[:2])
+
+    @cache
+    def values(row: int) -> Values:
+        return Values(quantity, evidence.inputs[row], float(faults.errors.exact[row]))
+
+    @cache
+    def value(term: Term, row: int) -> float:
+        return value_of(term, values(row))
+
+    def matrix(chosen: Sequence[Term], rows: Sequence[int]) -> Doubles:
+        return np.array([[value(t, row) for t in chosen] for row in rows]).reshape(-1, len(chosen))
+
+    def noise() -> Doubles:
+        return faults.noise(faults.errors) + OWN_ROUNDING * faults.errors.gap
+
+    def summands(parts: Sequence[Part], rows: Sequence[int]) -> Doubles:
+        return matrix([part.term for part in parts], rows) * [part.coefficient for part in parts]
+
+    def expected(parts: Sequence[Part], rows: Sequence[int]) -> Doubles:
+        total: Doubles = summands(parts, rows).sum(axis=1)
+        return total
+
+    def misfits(parts: Sequence[Part]) -> list[int]:
+        rows = spread(finite.rows, MOST_ROWS)
+        allowed = 2 * noise()[rows] + OWN_ROUNDING * abs(summands(parts, rows)).sum(axis=1)
+        off = abs(expected(parts, rows) - faults.errors.signed[rows]) > allowed
+        return [rows[i] for i in np.flatnonzero(off)]
+
+    finite = faults.only(lambda: (faults.errors.gap < HUGE) & (abs(faults.errors.exact) < HUGE))
+    visible = finite.only(lambda: faults.errors.gap > VISIBLE * noise()).rows
+    # Small inputs come first, as terms near n log n cancel at large ones.
+    sample = list(dict.fromkeys(spread(visible[:400], SAMPLE) + spread(visible[:4000], 6)))
+    for _ in range(ROUNDS if sample else 0):
+        y = faults.errors.signed[sample]
+        if not (parts := _fitted(terms, matrix(terms, sample), y, noise()[sample])):
+            return None
+        if not (wrong := misfits(parts)):
+            evidence.neighbours(spread(visible, FRESH), FRESH, faults.reading)
+            wrong = misfits(parts)
+        if not wrong:
+            return Residual(tuple(parts), partial(expected, parts))
+        sample += wrong[:3] + spread(wrong, 5)
+    return None

@@ -1,0 +1,126 @@
+"""Functions whose answer depends on earlier calls, or that change their arguments."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from exactmdl.verify.axes import Axis, value_on
+from exactmdl.verify.diagnosis.faults import Faults
+from exactmdl.verify.evidence import Evidence, spread
+from exactmdl.verify.quantity import Reading
+from exactmdl.verify.running import Runner
+from exactmdl.verify.sampling import Arguments, shown
+from exactmdl.verify.shrinking import weight
+
+REPEATS, EXPERIMENTS = 16, 3
+FRESH_KEY = 6000  # Keys that are new are sought from here down.
+MEMO = "It keeps state, a memo under too short a key"
+
+
+class State(NamedTuple):
+    """The fault shows at `arguments`, in a call that follows one at `before` if that is given."""
+
+    cause: str
+    text: str
+    arguments: Arguments
+    before: Arguments | None = None
+
+
+def changed_argument(runner: Runner, evidence: Evidence) -> State | None:
+    """A caller's own lists would not survive the call."""
+    changed = [arguments for arguments in runner.changed if arguments in evidence.rows]
+    if not changed:
+        return None
+    arguments = min(changed[:200], key=weight)
+    text = (
+        f"It changes its argument: {shown(arguments)} becomes {shown(runner.changed[arguments])}."
+    )
+    return State("changed argument", text, arguments)
+
+
+def changed_answer(runner: Runner, evidence: Evidence, reading: Reading) -> State | None:
+    """Ask again. Two answers may differ by rounding, as those of a parallel sum do."""
+    rows = spread(evidence.ordinary, REPEATS) + spread(range(len(evidence.inputs)), REPEATS)
+    errors = evidence.errors(reading)
+    for row in rows:
+        arguments, first = evidence.inputs[row], evidence.answers[row]
+        if (again := runner.repeat(arguments)) is None or again == first:
+            continue
+        now = evidence.judge.errors([arguments], [again], reading)
+        with np.errstate(all="ignore"):
+            moved = abs(now.signed[0] - errors.signed[row]) > 2 * errors.envelope[row]
+        if moved and not (now.close[0] and errors.close[row]):
+            if errors.gap[row] < now.gap[0]:
+                evidence.replace(row, again)
+            text = f"It keeps state, or is random: at {shown(arguments)} it gave two answers."
+            return State("state", text, arguments, arguments)
+    return None
+
+
+def _repeats_earlier(faults: Faults) -> State | None:
+    """Every wrong answer is the right one to an earlier input."""
+    evidence, mask = faults.evidence, faults.mask
+    first: dict[tuple[float, ...], int] = {}
+    pairs = []
+    for row, answer in enumerate(evidence.answers):
+        earlier = first.setdefault(tuple(map(float, answer.values)), row)
+        if mask[row] and answer.is_finite:
+            if mask[earlier]:
+                return None
+            pairs.append((earlier, row))
+    # Whole numbers recur by chance, and a function that clips its input has few answers.
+    sources = {a for a, _ in pairs if any(float(x) % 1 for x in evidence.answers[a].values)}
+    if len(sources) < 8:
+        return None
+    axes = (axis for axis in evidence.space.axes if axis.to)
+    shared = [
+        x.name
+        for x in axes
+        if all(evidence.column(x)[a] == evidence.column(x)[b] for a, b in pairs)
+    ]
+    before, after = (
+        evidence.inputs[r] for r in min(pairs, key=lambda p: weight(evidence.inputs[p[1]]))
+    )
+    key = f", with the same {' and '.join(shared[:2])}" * bool(shared)
+    text = f"{MEMO}: each wrong answer is that of an earlier input{key}."
+    return State("state", text, after, before)
+
+
+def _order_matters(faults: Faults, key: Axis) -> State | None:
+    """Of two inputs that share a new value of the key, the first is right and the second wrong."""
+    evidence, space, mask = faults.evidence, faults.evidence.space, faults.mask
+    column, first = evidence.column(key), dict[object, int]()
+    earliest = [first.setdefault(value, row) for row, value in enumerate(column)]
+    most = space.spans[key][1]
+    if type(most) is not int or mask[earliest][mask].any():
+        return None
+    unseen = (value for value in range(min(most, FRESH_KEY), 2, -1) if value not in first)
+    found = []
+    for row in spread(faults.rows[::-1], 4 * EXPERIMENTS):
+        for order in (earliest[row], row), (row, earliest[row]):
+            if (value := next(unseen, None)) is None:
+                return None
+            a, b = (space.move(evidence.inputs[r], key, value) for r in order)
+            if faults.shows(a):
+                return None
+            if not (
+                value_on(key, a) == value_on(key, b) and a in evidence.rows and faults.shows(b)
+            ):
+                break
+        else:
+            found.append((a, b))
+        if len(found) == EXPERIMENTS:
+            text = (
+                f"{MEMO}: of two inputs with the same {key.name}, the first is right and the "
+                "second wrong, in either order."
+            )
+            return State("state", text, b, a)
+    return None
+
+
+def memo(faults: Faults) -> State | None:
+    """A memo under too short a key."""
+    if not faults.evidence.ask:
+        return _repeats_earlier(faults)
+    found = (_order_matters(faults, key) for key in faults.evidence.space.spans)
+    return _repeats_earlier(faults) or next(filter(None, found), None)

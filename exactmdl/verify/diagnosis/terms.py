@@ -1,0 +1,253 @@
+"""The natural terms of which a residual is made. Each serves for doubles and for sympy."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from exactmdl.verify.quantity import Quantity
+from exactmdl.verify.sampling import Arguments, leaves
+
+Term: TypeAlias = Callable[[Any], Any]  # of `Values` or `Symbols`
+
+CELLS, ROWS, COLUMNS = "cells", "row_sums", "column_sums"
+
+
+class Values:
+    """One input, as doubles. As in most code, a logarithm of 0 is left out."""
+
+    pi, ceiling, floor, least = math.pi, math.ceil, math.floor, min
+
+    def __init__(self, quantity: Quantity, arguments: Arguments, exact: float) -> None:
+        self.arguments, self.exact, self.n = arguments, exact, quantity.size(*arguments)
+        first = arguments[0]
+        self.is_table = quantity.is_counted and isinstance(first[0], tuple)
+        if quantity.is_counted:
+            self.m, self.rows = len(first[0] if self.is_table else first), len(first)
+        if quantity.symbols:
+            self.m = quantity.symbols(*arguments)
+
+    def argument(self, i: int, name: str) -> Any:
+        return self.arguments[i]
+
+    def count(self, i: int) -> Any:
+        return self.arguments[0][i]
+
+    def log(self, x: float) -> float:
+        return math.log(x) if x > 0 else 0.0
+
+    def loggamma(self, x: float) -> float:
+        return math.lgamma(x) if x > 0 else 0.0
+
+    def sum(self, f: Term, over: str, low: int = 0, high: float = math.inf) -> float:
+        """Σ f(c) over the counts, or the row or column sums, that lie from low to high."""
+        first = self.arguments[0]
+        lines = first if over == ROWS else zip(*first, strict=True) if over == COLUMNS else None
+        counts = leaves(first) if lines is None else map(sum, lines)
+        return math.fsum(f(c) for c in counts if low <= c <= high)
+
+
+class Symbols:
+    """The same in symbols: n, m, exact, rows, and the arguments by their names."""
+
+    def __init__(self, quantity: Quantity) -> None:
+        import sympy
+
+        self.sympy, self.name = sympy, next(iter(quantity.arguments))
+        self.is_table = quantity.arguments[self.name] == list[list[int]]
+        self.n, self.m, self.exact, self.rows = sympy.symbols("n m exact rows")
+        self.pi, self.ceiling, self.floor, self.least = (
+            sympy.pi,
+            sympy.ceiling,
+            sympy.floor,
+            sympy.Min,
+        )
+        self.log, self.loggamma = sympy.log, sympy.loggamma
+
+    def argument(self, i: int, name: str) -> Any:
+        return self.sympy.Symbol(name)
+
+    def count(self, i: int) -> Any:
+        return self.sympy.IndexedBase(self.name)[self.m + i if i < 0 else i]
+
+    def sum(self, f: Term, over: str, low: int = 0, high: float = math.inf) -> Any:
+        sympy = self.sympy
+        i, j = sympy.symbols("i j", integer=True)
+        rows, columns, base = (
+            (i, 0, self.rows - 1),
+            (j, 0, self.m - 1),
+            sympy.IndexedBase(self.name),
+        )
+        if over == CELLS:
+            c, ranges = (base[i, j], [rows, columns]) if self.is_table else (base[j], [columns])
+        else:
+            inner, outer = (columns, rows) if over == ROWS else (rows, columns)
+            c, ranges = sympy.Sum(base[i, j], inner), [outer]
+        inside = sympy.Eq(c, low) if low == high else c >= low if low else True
+        return sympy.Sum(sympy.Piecewise((f(c), inside), (0, True)), *ranges)
+
+
+HALF = Fraction(1, 2)
+
+
+def one(v: Any) -> Any:
+    return 1
+
+
+def exact(v: Any) -> Any:
+    return v.exact
+
+
+_OF_SIZE: list[Term] = [
+    one,
+    exact,
+    lambda v: v.log(v.n),
+    lambda v: v.n,
+    lambda v: v.exact / v.n,
+    lambda v: v.exact * v.n,
+    lambda v: 1 / v.n,
+    lambda v: v.log(v.n + 1),
+    lambda v: v.log(v.n - 1),
+    lambda v: v.n * v.log(v.n),
+    lambda v: v.n * v.log(v.n / (v.n - 1)),
+    lambda v: v.loggamma(v.n + 1),
+    lambda v: v.log(v.n) / v.n,
+    lambda v: v.log(v.log(v.n) / v.log(2)),
+    lambda v: v.exact / (v.n - 1),
+    lambda v: v.exact / (v.n + 1),
+    lambda v: v.ceiling(v.exact),
+    lambda v: v.floor(v.exact),
+    lambda v: v.floor(v.exact + HALF),
+    lambda v: v.log(v.exact),
+    lambda v: 2**v.exact,
+    lambda v: 2**-v.exact,
+    lambda v: abs(v.exact),
+    lambda v: v.exact**HALF,
+    lambda v: v.exact**2,
+]
+_OF_SYMBOLS: list[Term] = [
+    lambda v: v.m,
+    lambda v: v.log(v.m),
+    lambda v: v.m * v.log(v.n),
+    lambda v: v.n * v.log(v.m),
+    lambda v: v.m * v.log(v.m),
+    lambda v: v.loggamma(v.m),
+    lambda v: v.loggamma(v.m + 1),
+    lambda v: v.loggamma(v.m / 2),
+    lambda v: v.log(v.m - 1),
+    lambda v: v.log(v.n + v.m),
+    lambda v: v.log(v.n + v.m - 1),
+    lambda v: v.log(v.n + v.m / 2),
+    lambda v: v.log(v.n + v.m / 2 - 1),
+    lambda v: v.m * v.log(v.n + 1),
+    lambda v: v.loggamma(v.n + v.m),
+    lambda v: v.loggamma(v.n + v.m / 2),
+    lambda v: v.loggamma(v.n + 2),
+    lambda v: v.m / v.n,
+    lambda v: v.exact / v.m,
+    lambda v: v.exact * v.m,
+    lambda v: v.exact / v.log(v.m),
+]
+_OF_LISTS: list[Term] = [
+    *(lambda v, i=i: v.loggamma(v.count(i) + 1) for i in (0, -1)),
+    *(lambda v, i=i: v.loggamma(v.count(i) + HALF) for i in (0, -1)),
+    *(lambda v, i=i: v.log(v.count(i) + 1) for i in (0, -1)),
+    *(lambda v, i=i: v.count(i) * v.log(v.count(i) / v.n) for i in (0, -1)),
+    lambda v: v.sum(lambda c: 1, CELLS, 1, 1) * v.log(v.n),
+    lambda v: v.sum(lambda c: 1, CELLS, 0, 0) * v.log(v.n),
+    lambda v: v.sum(lambda c: v.log(c + HALF), CELLS),
+    lambda v: v.sum(lambda c: v.log(c - HALF), CELLS, 1),
+    lambda v: v.sum(lambda c: v.loggamma(c + HALF), CELLS),
+]
+_OF_TABLES: list[Term] = [
+    lambda v: v.rows,
+    lambda v: v.rows * v.m,
+    lambda v: v.rows * v.log(v.m),
+    lambda v: v.rows * v.loggamma(v.m),
+    lambda v: v.rows * (v.m - 1) * v.log(v.n),
+    lambda v: (v.rows - 1) * (v.m - 1),
+    lambda v: (v.rows - 1) * (v.m - 1) * v.log(v.n),
+    lambda v: (v.rows - 1) * (v.m - 1) / v.n,
+    lambda v: v.log(v.rows),
+    lambda v: v.exact / v.rows,
+    lambda v: v.sum(lambda c: v.log(c + v.m), ROWS),
+    lambda v: v.sum(lambda c: v.log(c + v.m - 1), ROWS),
+    lambda v: v.sum(lambda c: v.loggamma(c + v.m), ROWS),
+    lambda v: v.sum(lambda c: v.loggamma(v.m), ROWS, 0, 0),
+    lambda v: v.sum(lambda c: v.log(v.m), ROWS, 1),
+]
+
+
+def _sums(over: str) -> list[Term]:
+    return [
+        lambda v: v.sum(lambda c: 1, over, 0, 0),
+        lambda v: v.sum(v.log, over, 1),
+        lambda v: v.sum(lambda c: v.log(c + 1), over),
+        lambda v: v.sum(lambda c: v.loggamma(c + 1), over),
+        lambda v: v.sum(lambda c: c * v.log(c), over, 1),
+    ]
+
+
+def _pieces(low: int, high: float) -> list[Term]:
+    """Terms of only those counts that a trigger singles out."""
+    return [
+        lambda v: v.sum(lambda c: 1, CELLS, low, high),
+        lambda v: v.sum(v.log, CELLS, low, high),
+        lambda v: v.sum(lambda c: v.log(c + 1), CELLS, low, high),
+        lambda v: v.sum(lambda c: v.log(c - HALF), CELLS, low, high),
+        lambda v: v.sum(lambda c: c, CELLS, low, high),
+        lambda v: v.sum(lambda c: 1 / c, CELLS, low, high),
+    ]
+
+
+def _of_argument(i: int, name: str, has_symbols: bool) -> Iterator[Term]:
+    terms: list[Callable[[Any, Any], Any]] = [
+        lambda v, x: x,
+        lambda v, x: v.log(x),
+        lambda v, x: v.log(x + 1),
+        lambda v, x: v.loggamma(x),
+        lambda v, x: v.loggamma(x + 1),
+        lambda v, x: x * v.log(v.n),
+        lambda v, x: v.log(v.n - x),
+        lambda v, x: v.log(v.n - x + 1),
+        lambda v, x: v.loggamma(v.n - x + 1),
+        lambda v, x: v.least(x, v.n),
+    ]
+    if has_symbols:
+        terms += [
+            lambda v, x: v.least(x, v.n) * v.log(v.m),
+            lambda v, x: x * v.log(v.m),
+            lambda v, x: v.m * v.loggamma(x),
+            lambda v, x: v.loggamma(v.m * x),
+            lambda v, x: v.loggamma(v.n + v.m * x),
+            lambda v, x: v.loggamma(v.n + x),
+            lambda v, x: v.log(v.n + v.m * x),
+        ]
+    return (lambda v, term=term: term(v, v.argument(i, name)) for term in terms)
+
+
+def terms_for(quantity: Quantity, arity: int, counts: Iterable[int]) -> list[Term]:
+    """The terms that suit a quantity, the plainest first. `counts` are those of a trigger."""
+    has_symbols = quantity.is_counted or quantity.symbols is not None
+    terms = (
+        _OF_SIZE[:4] + _OF_SYMBOLS[:5] * has_symbols + _OF_SIZE[4:] + _OF_SYMBOLS[5:] * has_symbols
+    )
+    kinds = list(quantity.arguments.items())[:arity]
+    if quantity.is_counted:
+        is_table = kinds[0][1] == list[list[int]]
+        terms += _OF_TABLES + _sums(ROWS) + _sums(COLUMNS) if is_table else []
+        terms += _sums(CELLS) + ([] if is_table else _OF_LISTS)
+        for count in counts:
+            terms += _pieces(count, math.inf) + _pieces(count, count)[:1]
+    for i, (name, kind) in enumerate(kinds):
+        if kind in (int, float, Fraction) and name != "n":
+            terms += _of_argument(i, name, has_symbols)
+    return terms
+
+
+def value_of(term: Term, values: Values) -> float:
+    """The term as a double, or NaN where it has none."""
+    try:
+        return float(term(values))
+    except (ArithmeticError, ValueError, TypeError):
+        return math.nan

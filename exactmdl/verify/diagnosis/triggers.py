@@ -1,0 +1,228 @@
+"""Where a function fails: a few conditions that hold on every failure and on the fewest passes.
+
+Each bound is bisected, and tried from both sides on other inputs, until the conditions stand.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from exactmdl.verify.axes import Axis
+from exactmdl.verify.diagnosis.faults import Faults
+from exactmdl.verify.envelope import Doubles, as_double
+from exactmdl.verify.evidence import spread
+from exactmdl.verify.measuring import Mask
+from exactmdl.verify.sampling import leaves
+
+ROUNDS, MOST_PASSES = 6, 8000
+# The share of the inputs that meet the conditions, which must fail, unless their bounds are sharp.
+SHARP, BLUNT = 0.9, 0.2
+ON_THE_BOUND = 5
+PLAIN = 8  # An error that is so many times its noise is plain to see.
+
+Expected = Callable[[Sequence[int]], Doubles]  # The error that a known fault gives on some rows.
+
+
+class Condition(NamedTuple):
+    """`passes` marks the passing rows that meet it. A bound fails on the `side` of its `value`."""
+
+    text: str
+    passes: Mask
+    axis: Axis | None = None
+    value: Any = None
+    side: int = 0
+
+
+class Trigger(NamedTuple):
+    """It is `exact` if no input that meets the conditions passed. One not `sure` is only a hint."""
+
+    conditions: tuple[Condition, ...]
+    exact: bool
+    sure: bool
+
+    def __str__(self) -> str:
+        return " and ".join(condition.text for condition in self.conditions)
+
+
+def shortest(low: float, high: float) -> float:
+    """The number with the fewest digits from low to high.
+
+    >>> shortest(0.0098, 0.0102), shortest(1021.3, 1022.4)
+    (0.01, 1022.0)
+    """
+    if low <= 0 <= high:
+        return 0.0
+    for digits in range(1, 18):
+        for end in (low + high) / 2, low, high:
+            if low <= (rounded := float(f"{end:.{digits}g}")) <= high:
+                return rounded
+    return high
+
+
+def _number(value: Any) -> str:
+    return str(value) if type(value) is int else repr(float(value)).removesuffix(".0")
+
+
+def _bound(axis: Axis, edge: Any, side: int, passing: Any) -> Condition:
+    """All failures lie at the edge or on its one side. A real bound is the roundest that fits."""
+    meets, sign, value = (
+        (passing >= edge, ">=", edge) if side > 0 else (passing <= edge, "<=", edge)
+    )
+    if type(edge) is not int and not meets.all():
+        nearest = (max if side > 0 else min)(passing[~meets])
+        if math.isfinite(nearest) and math.isfinite(edge):
+            value = shortest(*sorted([float(nearest), float(edge)]))
+            sign = sign if value == edge else sign[0]
+    return Condition(f"{axis.name} {sign} {_number(value)}", meets.astype(bool), axis, edge, side)
+
+
+def _conditions(axis: Axis, failing: Sequence[Any], passing: Any) -> Iterator[Condition]:
+    values, name = set(failing), axis.name
+    low, high = min(values), max(values)
+    if type(low) is bool:
+        if low == high:
+            yield Condition(name if low else f"not ({name})", passing == low)
+        return
+    if low == high:
+        yield Condition(f"{name} == {_number(low)}", passing == low, axis, low)
+    yield _bound(axis, low, 1, passing)
+    yield _bound(axis, high, -1, passing)
+    if not passing.size or len(values) < 3:
+        return
+    if len(inner := set(passing[(passing > low) & (passing < high)])) == 1 and not inner & values:
+        yield Condition(f"{name} != {_number(min(inner))}", passing != min(inner))
+    if type(low) is int and len(values) <= 8 and len(failing) >= 8 * len(values):
+        members = np.array([value in values for value in passing])
+        yield Condition(f"{name} in {tuple(sorted(values))}", members)
+    if type(low) is int and name.isidentifier() and len(values) > 4:
+        if (step := math.gcd(*(value - low for value in values))) > 1:
+            yield Condition(f"{name} % {step} == {low % step}", passing % step == low % step)
+        for sign, one in ("-", -1), ("+", 1):
+            if len(kinds := {value & (value + one) == 0 for value in values}) == 1:
+                relation = "==" if True in kinds else "!="
+                meets = (passing & (passing + one) == 0) == (True in kinds)
+                yield Condition(f"{name} & ({name} {sign} 1) {relation} 0", meets)
+
+
+def _candidates(faults: Faults, failing: list[int], passing: list[int]) -> Iterator[Condition]:
+    evidence = faults.evidence
+    columns = [(axis, evidence.column(axis)) for axis in evidence.space.axes]
+    if evidence.quantity.returns is float:
+        columns.append((Axis("exact", min), faults.errors.exact.tolist()))
+    is_plain = (faults.errors.gap > PLAIN * faults.noise(faults.errors)).tolist()
+    for axis, column in columns:
+        passes = np.array([column[row] for row in passing], object)
+        # Where a fault only fades into the noise, it has no bound.
+        plain = {column[row] for row in failing if is_plain[row]}
+        found = _conditions(axis, [column[row] for row in failing], passes)
+        yield from (
+            condition for condition in found if not condition.side or condition.value in plain
+        )
+    if evidence.quantity.is_counted:
+        name, first = next(iter(evidence.quantity.arguments)), evidence.inputs[failing[0]][0]
+        holder = f"sum({name}, [])" if isinstance(first[0], tuple) else name
+        common = set(leaves(first))
+        for row in failing:
+            common = common and common & set(leaves(evidence.inputs[row][0]))
+        for count in sorted(common)[-3:]:
+            passes = np.array([count in leaves(evidence.inputs[row][0]) for row in passing], bool)
+            yield Condition(f"{count} in {holder}", passes)
+
+
+def _choose(candidates: list[Condition], slack: int) -> tuple[list[Condition], int]:
+    """Up to three conditions, and the passes that meet them. Each rules out over `slack`."""
+    meets = np.array([condition.passes for condition in candidates], bool)
+    singles = meets.sum(axis=1)
+    chosen, left = [int(np.argmin(singles))], int(singles.min())
+    if left > slack:
+        bits = [int.from_bytes(np.packbits(row).tobytes()) for row in meets]
+        pairs = combinations(range(len(bits)), 2)
+        fewest, i, j = min(((bits[i] & bits[j]).bit_count(), i, j) for i, j in pairs)
+        least, k = min(((bits[i] & bits[j] & third).bit_count(), k) for k, third in enumerate(bits))
+        if fewest < left - slack:
+            chosen, left = [i, j], fewest
+        if least < left - slack - 2:
+            chosen, left = sorted([i, j, k]), least
+    return [candidates[i] for i in chosen], left
+
+
+def _hidden(faults: Faults) -> Doubles:
+    """The largest fault that a row which passed could be hiding."""
+    errors, tolerance = faults.errors, faults.evidence.judge.tolerance
+    if tolerance.decisions:
+        return np.zeros(len(errors.close))
+    share = as_double(tolerance.max_ulps * tolerance.epsilon + tolerance.rel_tol)
+    tolerated = share * abs(errors.exact) + as_double(tolerance.abs_tol)
+    return np.where(errors.close, tolerated, np.maximum(faults.noise(errors), tolerated))
+
+
+def _clear_passes(faults: Faults) -> Mask:
+    """The rows on which a fault of the usual size, or share of the value, would have shown."""
+    errors, mask = faults.errors, faults.mask
+    gap, share = (np.quantile(x[mask], 0.1, method="lower") for x in (errors.gap, errors.relative))
+    size = np.maximum(gap, min(share, 1) * abs(errors.exact))
+    passes = errors.close if faults.evidence.judge.tolerance.decisions else ~mask
+    return passes & ~faults.excused & (4 * _hidden(faults) < size)
+
+
+def _try_boundary(
+    faults: Faults, condition: Condition, failing: list[int], passing: list[int]
+) -> None:
+    evidence, (_, _, axis, value, side) = faults.evidence, condition
+    space = evidence.space
+    if axis is None:
+        return
+    column = faults.errors.exact.tolist() if axis.name == "exact" else evidence.column(axis)
+    edge = [evidence.inputs[row] for row in failing if column[row] == value][:2]
+    # An axis that cannot be set may be another's alias. If not, the size is the next best thing.
+    along = next((a for a in space.spans if a is axis or evidence.column(a) == column), None)
+    for arguments in edge:
+        for direction in [side] if side and along else [1, -1]:
+            faults.bisect(arguments, along or space.n, space.spans[along or space.n][direction < 0])
+    if along:
+        values = [value - 1, value, value + 1] if type(value) is int else [value]
+        starts = [evidence.inputs[row] for row in spread(failing[:200], 6) + spread(passing, 6)]
+        evidence.rows_of((space.move(a, along, x) for a in starts for x in values), faults.reading)
+
+
+def _is_sharp(condition: Condition, faults: Faults, failing: list[int]) -> bool:
+    """Whether several inputs fail on the very bound, which is then no accident of sampling."""
+    if not condition.side or not condition.axis or condition.axis.name == "exact":
+        return not condition.side
+    column = faults.evidence.column(condition.axis)
+    return sum(column[row] == condition.value for row in failing) >= ON_THE_BOUND
+
+
+@np.errstate(all="ignore")
+def find_trigger(faults: Faults, expected: Expected | None = None) -> Trigger | None:
+    """The best conditions, or None if it fails everywhere. `expected` is a known fault's size."""
+    evidence, tried = faults.evidence, set[str]()
+    for _ in range(ROUNDS):
+        failing, passing = faults.rows, evidence.simplest(_clear_passes(faults))
+        passing = spread(passing, MOST_PASSES)
+        if expected:  # A pass tells nothing where the fault itself would vanish.
+            shown = abs(expected(passing)) > 4 * _hidden(faults)[passing]
+            telling = [row for row, shows in zip(passing, shown, strict=True) if shows]
+            vanishes, passing = not telling, telling or passing
+        trivial = all(evidence.cases[row].size <= 1 for row in passing)
+        if trivial and len(failing) > 10 * len(passing):
+            return None
+        candidates = list(_candidates(faults, failing, passing))
+        if not candidates:
+            return None
+        chosen, left = _choose(candidates, len(failing) // 100)
+        if left and expected and vanishes:
+            chosen, left = _choose(candidates, len(passing))
+        if not (untried := [c for c in chosen if c.text not in tried]) or not evidence.ask:
+            break
+        for condition in untried:
+            tried.add(condition.text)
+            _try_boundary(faults, condition, failing, passing)
+        evidence.neighbours(spread(failing[:200], 12), 36, faults.reading)
+    rate = len(failing) / (len(failing) + left)
+    is_sharp = all(_is_sharp(condition, faults, failing) for condition in chosen)
+    is_sure = 2 * left <= len(passing) and rate >= (BLUNT if is_sharp else SHARP)
+    return Trigger(tuple(chosen), not left, is_sure or (is_sharp and bool(expected) and vanishes))

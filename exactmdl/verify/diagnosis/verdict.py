@@ -1,0 +1,192 @@
+"""The rule that gives a verdict."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from exactmdl.verify.diagnosis import causes
+from exactmdl.verify.diagnosis.causes import Cause
+from exactmdl.verify.diagnosis.faults import Faults
+from exactmdl.verify.diagnosis.matching import Matcher
+from exactmdl.verify.diagnosis.residuals import Residual, find_residual
+from exactmdl.verify.diagnosis.state import State, memo
+from exactmdl.verify.diagnosis.substitutions import Substitution, find_substitution, other_questions
+from exactmdl.verify.diagnosis.triggers import Trigger, find_trigger
+from exactmdl.verify.envelope import Doubles
+from exactmdl.verify.evidence import Evidence
+from exactmdl.verify.measuring import Errors
+from exactmdl.verify.quantity import Reading, Variant
+
+Verdict: TypeAlias = Literal["correct", "convention", "inaccurate", "wrong"]
+
+CAREFUL_ULPS = 8  # The noise of code that is careful but for its fault.
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    """A verdict and its grounds. `faults` are the rows that set it, under its reading."""
+
+    verdict: Verdict
+    faults: Faults
+    mistake: Variant | None = None
+    causes: tuple[Cause, ...] = ()
+    trigger: Trigger | None = None
+    residual: Residual | None = None
+    substitution: Substitution | None = None
+    state: State | None = None
+
+    @property
+    def sure_trigger(self) -> Trigger | None:
+        return self.trigger if self.trigger and self.trigger.sure else None
+
+    @property
+    def is_general(self) -> bool:
+        """Whether the fault shows on nearly all ordinary inputs, and has no trigger."""
+        ordinary = self.faults.mask[self.faults.evidence.ordinary]
+        return not self.sure_trigger and bool(ordinary.mean() > 0.9)
+
+    @property
+    def reading(self) -> Reading:
+        return self.faults.reading
+
+
+@np.errstate(all="ignore")
+def diagnose(evidence: Evidence, declared: Reading, state: State | None = None) -> Diagnosis:
+    """The first of these that holds:
+
+    1. correct: the declared reading is met on every input.
+    2. convention: another reading is.
+    3. wrong: a known mistake fits every input.
+    4. inaccurate: every error is within the rounding envelope, or has a numerical cause.
+    5. wrong.
+
+    A function that keeps state is wrong, and so is one whose small errors follow a formula.
+    """
+    matcher = Matcher(evidence, declared)
+    reading = declared if evidence.errors(declared).passed.all() else matcher.reading()
+    faults = Faults(evidence, reading)
+    if state:
+        return Diagnosis("wrong", faults, state=state)
+    if not faults:
+        return _within_envelope(faults, declared)
+    if all(evidence.answers[row].failure for row in evidence.ordinary):
+        return Diagnosis("wrong", faults)
+    if mistaken := matcher.mistake(reading):
+        rest = Faults(evidence, mistaken)
+        if not rest or _numerical(rest):
+            own = Faults(evidence, mistaken[:-1]).excusing(lambda: rest.mask)
+            if own:
+                return Diagnosis("wrong", own, mistake=mistaken[-1])
+    if state := memo(faults):
+        return Diagnosis("wrong", faults, state=state)
+    return _beyond_envelope(faults)
+
+
+def _within_envelope(faults: Faults, declared: Reading) -> Diagnosis:
+    """The envelope is too wide for a small fault in careful code, so look for one at its level."""
+    evidence, errors = faults.evidence, faults.errors
+    met: Verdict = "correct" if faults.reading == declared else "convention"
+    if errors.close.all():
+        return Diagnosis(met, faults)
+
+    def careful(errors: Errors) -> Doubles:
+        return CAREFUL_ULPS * evidence.judge.epsilon * abs(errors.exact)
+
+    # A result of 0 is what cancellation leaves, though it follows the formula −exact.
+    small = replace(faults, noise=careful).only(
+        lambda: faults.errors.signed != -faults.errors.exact
+    )
+    is_careful = not small.mask[evidence.ordinary].any() and not evidence.quantity.margin
+    found = _located(small) if small and is_careful else None
+    if found and found.residual and not _is_unrecognised(found.residual):
+        return found
+    lost = replace(faults, noise=lambda errors: np.zeros(len(errors.ulps)))
+    return Diagnosis(met if faults.errors.passed.all() else "inaccurate", lost)
+
+
+def _is_unrecognised(residual: Residual) -> bool:
+    return any(isinstance(part.factor, float) for part in residual.parts)
+
+
+def _located(faults: Faults) -> Diagnosis:
+    trigger = find_trigger(faults)
+    if residual := find_residual(faults, trigger):
+        trigger = find_trigger(faults, residual.expected)
+    return Diagnosis("wrong", faults, trigger=trigger, residual=residual)
+
+
+_OF_RANGE = causes.underflow, causes.overflow, causes.rounded_input
+_OF_DIGITS = causes.unstable_method, causes.lower_precision
+_LAST = causes.integer_overflow, causes.short_series
+
+
+def _numerical(faults: Faults) -> bool:
+    """Whether numerical causes explain all the faults."""
+    for test in *_OF_RANGE, *_OF_DIGITS:
+        if faults and (cause := test(faults)):
+            faults = cause.left
+    return not faults
+
+
+def _beyond_envelope(everything: Faults) -> Diagnosis:
+    """Causes with a sure sign come first, then a formula for the error, then the other causes."""
+    faults, found = everything, list[Cause]()
+
+    def excuse(cause: Cause | None) -> bool:
+        nonlocal faults
+        if cause:
+            found.append(cause)
+            faults = cause.left
+        return bool(cause)
+
+    for test in _OF_RANGE:
+        excuse(test(faults) if faults else None)
+    located = _located(faults) if faults else None
+    if located and located.residual:
+        excuse(causes.short_constant(faults, located.residual))
+    elif located and any(excuse(test(faults)) for test in _OF_DIGITS) and faults:
+        located = _located(faults)
+    if located and faults:
+        located = _in_other_units(_with_substitution(located))
+        if located.substitution and located.trigger and not located.residual:
+            # The other input is known to give every failure, so the passes are where it agrees.
+            trigger = find_trigger(located.faults, lambda rows: np.zeros(len(rows)))
+            located = replace(located, trigger=trigger)
+        if located.residual or located.substitution:
+            return replace(located, causes=tuple(found))
+        for test in _LAST:
+            excuse(test(faults) if faults else None)
+        if faults:
+            return replace(located, causes=tuple(found))
+    trigger = located.trigger if located and len(found) == 1 else find_trigger(everything)
+    return Diagnosis("inaccurate", everything, causes=tuple(found), trigger=trigger)
+
+
+def _with_substitution(found: Diagnosis) -> Diagnosis:
+    evidence = found.faults.evidence
+    candidates = other_questions(evidence.quantity, len(evidence.inputs[0]), found.trigger)
+    return replace(found, substitution=find_substitution(found.faults, candidates))
+
+
+def _in_other_units(found: Diagnosis) -> Diagnosis:
+    """A fault on every input hides the unit and the sign. Take those that explain it best."""
+    evidence = found.faults.evidence
+    if found.reading or found.faults.mask[evidence.ordinary].mean() < 0.75:
+        return found
+
+    def length(diagnosis: Diagnosis) -> int:
+        return (
+            1
+            if diagnosis.substitution
+            else len(diagnosis.residual.parts)
+            if diagnosis.residual
+            else 9
+        )
+
+    for reading in evidence.quantity.readings():
+        if length(found) > 1 and reading and not any(variant.options for variant in reading):
+            faults = replace(found.faults, reading=reading)
+            other = Diagnosis("wrong", faults, residual=find_residual(faults, None))
+            found = min(found, _with_substitution(other), key=length)
+    return found

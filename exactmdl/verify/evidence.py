@@ -1,0 +1,119 @@
+"""All that is known of a function: its answers so far, and a way to ask for more."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from exactmdl.verify.answers import Answer
+from exactmdl.verify.axes import Axis, Space, value_on
+from exactmdl.verify.measuring import Errors, Judge, Mask
+from exactmdl.verify.quantity import EVERYWHERE, Reading
+from exactmdl.verify.sampling import ORDINARY, Arguments, Case, Source, entry_count
+
+Ask: TypeAlias = Callable[[Arguments], Answer | None]
+
+SEARCH = "search"  # The region of inputs that were chosen in the light of earlier answers.
+
+
+class Evidence:
+    """A table with a row for each answer. `ask` gives None for an input that is out of bounds."""
+
+    def __init__(
+        self,
+        judge: Judge,
+        cases: Sequence[Case],
+        answers: Sequence[Answer],
+        ask: Ask | None = None,
+    ) -> None:
+        self.judge, self.quantity, self.ask = judge, judge.quantity, ask
+        self.cases, self.answers = list(cases), list(answers)
+        self.inputs = [case.arguments for case in cases]
+        self.source = Source.seeded(SEARCH)
+        self._errors: dict[Reading, Errors] = {}
+        self._columns: dict[str, list[Any]] = {}
+
+    @cached_property
+    def space(self) -> Space:
+        return Space(self.quantity, self.cases, EVERYWHERE)
+
+    @cached_property
+    def rows(self) -> dict[Arguments, int]:
+        return {arguments: row for row, arguments in enumerate(self.inputs)}
+
+    @cached_property
+    def ordinary(self) -> list[int]:
+        """The rows of the ordinary region, or if there are none the smallest of all."""
+        rows = [row for row, case in enumerate(self.cases) if case.region == ORDINARY]
+        return rows or self.simplest(np.ones(len(self.cases), bool))[:50]
+
+    def errors(self, reading: Reading) -> Errors:
+        """The errors of all rows. Each row is measured once."""
+        old = self._errors.get(reading)
+        if old is None or len(old.ulps) < len(self.inputs):
+            start = 0 if old is None else len(old.ulps)
+            new = self.judge.errors(self.inputs[start:], self.answers[start:], reading)
+            joined = new if old is None else map(np.concatenate, zip(old, new, strict=True))
+            self._errors[reading] = Errors(*joined)
+        return self._errors[reading]
+
+    def column(self, axis: Axis) -> list[Any]:
+        """The value of every row on an axis."""
+        values = self._columns.setdefault(axis.name, [])
+        values += [value_on(axis, arguments) for arguments in self.inputs[len(values) :]]
+        return values
+
+    def simplest(self, mask: Mask) -> list[int]:
+        """The rows of a mask, from the smallest up."""
+        rows: list[int] = np.flatnonzero(mask).tolist()
+        return sorted(rows, key=lambda r: self.cases[r].size + entry_count(self.inputs[r]))
+
+    def row_of(self, arguments: Arguments, reading: Reading) -> int | None:
+        """The row of an input, which is asked for if it is new, allowed and has a reference."""
+        if arguments in self.rows:
+            return self.rows[arguments]
+        if not (
+            self.ask and self.space.allows(arguments) and self.judge.unscaled(arguments, reading)
+        ):
+            return None
+        if (answer := self.ask(arguments)) is None or answer.late:
+            return None
+        self.add([Case(SEARCH, arguments, self.quantity.size(*arguments), True)], [answer])
+        return self.rows[arguments]
+
+    def cost_of(self, arguments: Arguments, reading: Reading) -> float:
+        """Try an input, and return what that cost. One that is old or refused costs a little."""
+        is_new = arguments not in self.rows and self.row_of(arguments, reading) is not None
+        return self.quantity.cost(*arguments) if is_new else 0.25
+
+    def add(self, cases: Sequence[Case], answers: Sequence[Answer]) -> None:
+        for case in cases:
+            self.rows.setdefault(case.arguments, len(self.inputs))
+            self.inputs.append(case.arguments)
+        self.cases += cases
+        self.answers += answers
+
+    def replace(self, row: int, answer: Answer) -> None:
+        """Let a later answer stand for an input."""
+        self.answers[row] = answer
+        self._errors.clear()
+
+    def rows_of(self, inputs: Iterable[Arguments], reading: Reading) -> list[int]:
+        """The rows of those inputs that have or can get one."""
+        rows = (self.row_of(arguments, reading) for arguments in inputs)
+        return [row for row in rows if row is not None]
+
+    def neighbours(self, rows: Sequence[int], count: int, reading: Reading) -> list[int]:
+        """Try so many inputs, each one random change away from one of these rows."""
+        if not self.ask or not rows:
+            return []
+        starts = (self.inputs[self.source.choice(rows)] for _ in range(count))
+        return self.rows_of([self.space.neighbour(a, self.source) for a in starts], reading)
+
+
+def spread(rows: Sequence[int], count: int) -> list[int]:
+    """At most so many of the rows, evenly spaced, with both ends."""
+    if len(rows) <= count:
+        return list(rows)
+    return [rows[i * (len(rows) - 1) // (count - 1)] for i in range(count)]

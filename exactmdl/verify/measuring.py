@@ -1,0 +1,349 @@
+"""The errors of a batch of answers, as arrays.
+
+Each exact value is enclosed once, in two doubles and a radius. Doubles then decide which answers
+pass, and those that they leave in doubt are compared exactly.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from exactmdl import arrays
+from exactmdl.arrays.balls import Ball
+from exactmdl.exact import ExactMDLError, Real, ball_of
+from exactmdl.exact.precision import at_precision
+from exactmdl.exact.rounding import FLOAT_FORMATS
+from exactmdl.verify.answers import Answer, failure_of, read_answer
+from exactmdl.verify.envelope import HUGE, Doubles, as_double, envelopes, share, usual_terms
+from exactmdl.verify.quantity import Quantity, Reading, scale_of
+from exactmdl.verify.sampling import Arguments, Case, frozen
+from exactmdl.verify.tolerance import Tolerance
+
+Mask = NDArray[np.bool_]
+Triple = tuple[float, float, float]  # |x − (high + low)| ≤ radius
+
+BULK_ROWS = 48  # Fewer rows of one shape are quicker one by one.
+_UNENCLOSED: Triple = (math.nan, 0.0, 0.0)
+_ROUNDED = 2.0**-50  # More than the few roundings in an error or a bound, as a share of it.
+
+
+class Trial(NamedTuple):
+    """One input and the error on it, rounded up. `failure` is an exception or the like.
+
+    `envelope` is the absolute error that rounding explains there.
+    """
+
+    region: str
+    arguments: Arguments
+    size: int
+    ulps: float
+    absolute: float
+    passed: bool
+    failure: str | None
+    envelope: float = 0.0
+
+
+class Errors(NamedTuple):
+    """An entry for each input. In a list, `signed` and `exact` are those of the largest error.
+
+    `ulps` and `absolute` are upper bounds. `close` is exact, and says that the error is within the
+    tolerance's bounds; `passed` also allows the envelope, if the tolerance does. `signed` is
+    returned − exact, and infinite for a failure. Where the reading has no value, `exact` is NaN.
+    """
+
+    ulps: Doubles
+    absolute: Doubles
+    close: Mask
+    passed: Mask
+    signed: Doubles
+    exact: Doubles
+    envelope: Doubles
+
+    @property
+    def gap(self) -> Doubles:
+        return abs(self.signed)
+
+    @property
+    def relative(self) -> Doubles:
+        """The error as a share of the exact value, or of 1 where that is 0."""
+        return self.gap / np.where(self.exact == 0, 1, abs(self.exact))
+
+    def beyond(self, noise: Doubles) -> Mask:
+        """Where the error is neither tolerated nor within this much noise."""
+        return ~self.close & ~(self.gap <= noise)
+
+
+def _from_ball(x: Real) -> Triple:
+    ball = ball_of(x)
+    rest = ball - (high := float(ball))
+    low = float(rest)
+    return high, low, float((rest - low).abs_upper()) * (1 + _ROUNDED)
+
+
+def enclosed(x: float | Real) -> Triple:
+    """The number to a small part of an ulp. `high` is NaN if doubles cannot hold it."""
+    if not isinstance(x, Real):
+        return x, 0.0, 0.0
+    if x.is_infinite:
+        return _UNENCLOSED
+    for precision in 128, 256, 1024:
+        high, low, radius = at_precision(precision, _from_ball, x)
+        if radius < abs(high) * 2.0**-70:
+            return (high, low, radius) if 1 / HUGE < abs(high) < HUGE else _UNENCLOSED
+        if precision > 128 and x.short_fraction(1) == 0:
+            return 0.0, 0.0, 0.0
+    return _UNENCLOSED
+
+
+class Judge:
+    """Compares answers with the exact values of a quantity's readings."""
+
+    def __init__(self, quantity: Quantity, tolerance: Tolerance) -> None:
+        self.quantity, self.epsilon = quantity, float(tolerance.epsilon)
+        self.tolerance = tolerance._replace(decisions=quantity.returns in (bool, int))
+        self._bounds = [*map(as_double, (tolerance.max_ulps, tolerance.rel_tol, tolerance.abs_tol))]
+        self._known: dict[tuple[Arguments, Reading], Answer | None] = {}
+
+    def unscaled(self, arguments: Arguments, reading: Reading = ()) -> Answer | None:
+        """The exact answer before the reading's unit and sign, or None if there is none."""
+        key = arguments, tuple(variant for variant in reading if variant.options)
+        if key not in self._known:
+            try:
+                self._known[key] = read_answer(self.quantity.evaluate(*key))
+            except Exception:  # A user's reference may refuse an input in any way.
+                self._known[key] = None
+        return self._known[key]
+
+    def exact(self, arguments: Arguments, reading: Reading = ()) -> Answer:
+        """The exact answer under a reading. If there is none, the reference raises its reason."""
+        answer = self.unscaled(arguments, reading)
+        answer = answer or read_answer(self.quantity.evaluate(arguments, reading))
+        scaled = any(variant.scale is not None for variant in reading)
+        return answer.scaled(scale_of(reading)) if scaled else answer
+
+    def with_values(self, cases: Sequence[Case], reading: Reading) -> list[Case]:
+        """The cases that have a value under the reading."""
+        return [case for case in cases if self.unscaled(case.arguments, reading)]
+
+    def trial(self, reading: Reading, case: Case, answer: Answer) -> Trial:
+        """The error of one answer."""
+        errors = self.errors([case.arguments], [answer], reading)
+        self.settle(errors, 0, case.arguments, answer, reading)
+        return self.trials(errors, reading, [case], [answer])[0]
+
+    def trials(
+        self, errors: Errors, reading: Reading, cases: Sequence[Case], answers: Sequence[Answer]
+    ) -> tuple[Trial, ...]:
+        """The errors, one object for each input."""
+        columns = errors.ulps, errors.absolute, errors.passed, errors.envelope
+        rows = zip(cases, answers, *(column.tolist() for column in columns), strict=True)
+        trials = []
+        for case, answer, ulps, absolute, passed, envelope in rows:
+            failure = None
+            if not passed and ulps == math.inf:
+                failure = failure_of(answer, self.exact(case.arguments, reading))
+            trials.append(
+                Trial(
+                    case.region,
+                    case.arguments,
+                    case.size,
+                    ulps,
+                    absolute,
+                    passed,
+                    failure,
+                    envelope,
+                )
+            )
+        return tuple(trials)
+
+    @np.errstate(all="ignore")
+    def errors(
+        self, inputs: Sequence[Arguments], answers: Sequence[Answer], reading: Reading = ()
+    ) -> Errors:
+        """The errors of these answers."""
+        if self.quantity.returns == list[float]:
+            errors = self._of_lists(inputs, answers, reading)
+        else:
+            returned = (
+                enclosed(a.values[0]) if len(a.values) == 1 else _UNENCLOSED for a in answers
+            )
+            errors = self._compare(_ball(list(returned)), self._enclosures(inputs, reading))
+        for i in np.flatnonzero(np.isnan(errors.ulps)).tolist():
+            self.settle(errors, i, inputs[i], answers[i], reading)
+        errors.envelope[:] = envelopes(self.quantity, inputs, errors.exact, self.epsilon)
+        for i in np.flatnonzero(np.isinf(errors.envelope) & np.isinf(errors.signed)).tolist():
+            errors.envelope[i] = np.inf if answers[i].gave_out else 0
+        return self._with_passes(errors)
+
+    @np.errstate(all="ignore")
+    def bulk_errors(self, columns: Sequence[Any], returned: Any, reading: Reading = ()) -> Errors:
+        """The same, given an array for each argument, with one input a row."""
+        returned = np.asarray(returned)
+
+        def row(i: int) -> Arguments:
+            return tuple(frozen(column[i]) for column in columns)
+
+        plain = returned.ndim == 1 and returned.dtype.kind == "f" and returned.itemsize <= 8
+        shared = [column[0] if column.dtype.kind == "f" else column for column in columns]
+        uniform = all(np.all(x == column) for x, column in zip(shared, columns, strict=True))
+        exact = self._in_bulk(shared, reading) if plain and uniform else None
+        if exact is None or self.quantity.terms:
+            answers = list(map(read_answer, returned.tolist()))
+            return self.errors([row(i) for i in range(len(returned))], answers, reading)
+        errors = self._compare(Ball(returned.astype(float)), exact)
+        for i in np.flatnonzero(np.isnan(errors.ulps)).tolist():
+            self.settle(errors, i, row(i), read_answer(returned[i]), reading)
+        sizes = columns[0].reshape(len(returned), -1).sum(axis=1, dtype=float)
+        entries = sum(column[0].size for column in columns)
+        terms = usual_terms(self.quantity, sizes, entries, [x for x in shared if not x.ndim])
+        errors.envelope[:] = share(entries, self.epsilon) * (abs(errors.exact) + terms)
+        return self._with_passes(errors)
+
+    def _with_passes(self, errors: Errors) -> Errors:
+        lenient = self.tolerance.rounding
+        return errors._replace(
+            passed=~errors.beyond(errors.envelope) if lenient else errors.close.copy()
+        )
+
+    def _in_bulk(self, arguments: Sequence[Any], reading: Reading) -> Ball | None:
+        if not self.quantity.bulk or any(variant.options for variant in reading):
+            return None
+        try:
+            exact = Ball(*arrays.enclose(self.quantity.bulk, *arguments))
+        except ExactMDLError:  # Some row has no value. One by one, the others still do.
+            return None
+        if not reading:
+            return exact
+        scaled = (exact * scale_of(reading)).normalized()
+        return Ball(scaled.high, scaled.low, np.where(exact.size() == 0, 0, scaled.radius))
+
+    def _enclosures(self, inputs: Sequence[Arguments], reading: Reading) -> Ball:
+        parts = np.full((3, len(inputs)), np.nan)
+        for rows in _alike(inputs) if self.quantity.bulk and len(inputs) >= BULK_ROWS else ():
+            columns = _columns([inputs[i] for i in rows]) if len(rows) >= BULK_ROWS else None
+            if columns and (exact := self._in_bulk(columns, reading)):
+                parts[:, rows] = tuple(exact)
+        for i in np.flatnonzero(np.isnan(parts[0])).tolist():
+            if self.unscaled(inputs[i], reading) and (
+                values := self.exact(inputs[i], reading).values
+            ):
+                parts[:, i] = enclosed(values[0])
+        return Ball(*parts)
+
+    def _of_lists(
+        self, inputs: Sequence[Arguments], answers: Sequence[Answer], reading: Reading
+    ) -> Errors:
+        returned, exact, starts = list[Triple](), list[Triple](), [0]
+        for arguments, answer in zip(inputs, answers, strict=True):
+            values = (
+                self.exact(arguments, reading).values if self.unscaled(arguments, reading) else ()
+            )
+            comparable = values and len(values) == len(answer.values)
+            returned += map(enclosed, answer.values) if comparable else [_UNENCLOSED]
+            exact += map(enclosed, values) if comparable else [_UNENCLOSED]
+            starts.append(len(exact))
+        each, firsts = self._compare(_ball(returned), _ball(exact)), starts[:-1]
+        worst = [
+            a + int(np.argmax(each.absolute[a:b])) for a, b in zip(firsts, starts[1:], strict=True)
+        ]
+        return Errors._make(column[worst] for column in each)._replace(
+            ulps=np.maximum.reduceat(each.ulps, firsts),
+            close=np.logical_and.reduceat(each.close, firsts),
+        )
+
+    def _compare(self, returned: Ball, exact: Ball) -> Errors:
+        """The errors of single numbers. `ulps` is NaN where they are in doubt."""
+        tolerance, format = self.tolerance, FLOAT_FORMATS[self.tolerance.format]
+        high, low = returned.high - exact.high, returned.low - exact.low
+        signed, size = high + low, abs(exact.high)
+        gap, doubt = abs(signed), (abs(high) + abs(low)) * _ROUNDED + returned.radius + exact.radius
+        mantissa, exponent = np.frexp(np.where(size == 0, 1, size))
+        on_edge = (mantissa == 0.5) & (size > 0)
+        binade = exponent - 1 - (on_edge & (exact.low * exact.high < 0))
+        ulp = np.ldexp(1.0, np.maximum(binade, format.emin) - format.precision + 1)
+        max_ulps, rel_tol, abs_tol = self._bounds
+        bound = np.maximum(np.maximum(max_ulps * ulp, rel_tol * size), abs_tol)
+        if tolerance.decisions:
+            close, upper = gap == 0, np.where(gap == 0, 0, np.inf)
+            settled, ulp = np.isfinite(gap) & (doubt <= gap / 2), np.ones(len(gap))
+        else:
+            upper = gap + doubt
+            close = upper <= bound * (1 - _ROUNDED)
+            if max_ulps < 1:  # A float of the format within half an ulp is correctly rounded.
+                narrow = returned.high.astype(f"float{tolerance.format[-2:]}")
+                stored = (narrow == returned.high) & (returned.low == 0) & (returned.radius == 0)
+                close |= stored & (size > 0) & (upper < ulp / 2)
+            far = gap - doubt > np.maximum(bound * (1 + _ROUNDED), ulp / 2)
+            # A round value may be exactly that, with no error at all, or lie in either binade.
+            is_round = on_edge | ((size < 2.0**30) & (size * 1024 % 1 == 0))
+            unsure = is_round & (abs(exact.low) <= exact.radius) & (exact.radius > 0)
+            settled = (close | far) & ~unsure & (upper < HUGE) & (size < 2.0**format.emax)
+        ulps = np.where(settled, upper / ulp, np.nan)
+        return Errors(ulps, upper, close, close, signed, exact.high.copy(), np.zeros(len(gap)))
+
+    def settle(
+        self, errors: Errors, i: int, arguments: Arguments, answer: Answer, reading: Reading
+    ) -> None:
+        """Put the exact comparison in place i. A mistake that predicts a NaN fits any failure."""
+        if self.unscaled(arguments, reading) is None:
+            ulps, absolute, close, signed, value = 0.0, 0.0, True, 0.0, math.nan
+        elif not (exact := self.exact(arguments, reading)).is_finite and not answer.is_finite:
+            close = bool(exact.failure) or self.tolerance.passes(answer, exact)
+            ulps = absolute = signed = 0.0 if close else math.inf
+            value = HUGE
+        else:
+            ulps, absolute, position = self.tolerance.error(answer, exact)
+            close = ulps <= self.tolerance.max_ulps or self.tolerance.passes(answer, exact)
+            signed, value = _difference(answer, exact, position)
+        errors.ulps[i], errors.absolute[i], errors.close[i] = ulps, absolute, close
+        errors.signed[i], errors.exact[i] = signed, value
+
+
+def _difference(answer: Answer, exact: Answer, position: int) -> tuple[float, float]:
+    """Returned − exact, and exact. Both are scaled down if doubles cannot hold them."""
+    if not exact.is_finite or not exact.values:
+        return math.inf, HUGE
+    if failure_of(answer, exact):
+        return math.inf, min(max(max(map(float, exact.values), key=abs), -HUGE), HUGE)
+    value = exact.numbers[position]
+    scale = HUGE / abs(value) if abs(value) > HUGE else Real(1)
+    signed = float((answer.numbers[position] - value) * scale)
+    return min(max(signed, -4 * HUGE), 4 * HUGE), float(value * scale)
+
+
+def _ball(triples: Sequence[Triple]) -> Ball:
+    return Ball(*np.array(triples, float).reshape(-1, 3).T)
+
+
+def _alike(inputs: Sequence[Arguments]) -> list[list[int]]:
+    """The places of inputs that have one shape and the same parameters."""
+    groups = defaultdict(list)
+    for i, (first, *rest) in enumerate(inputs):
+        shape = (
+            type(first) is tuple
+            and first
+            and (len(first), type(first[0]) is tuple and len(first[0]))
+        )
+        groups[shape, *(type(x) is int or x for x in rest)].append(i)
+    return list(groups.values())
+
+
+def _columns(inputs: Sequence[Arguments]) -> list[Any] | None:
+    """An int64 array for each argument, or its one value if it is a parameter."""
+    columns: list[Any] = []
+    for values in zip(*inputs, strict=True):
+        if type(values[0]) not in (int, tuple):
+            columns.append(Fraction(values[0]) if type(values[0]) is float else values[0])
+            continue
+        try:
+            columns.append(np.array(values))
+        except ValueError:  # Ragged rows.
+            return None
+        if columns[-1].dtype != np.int64:
+            return None
+    return columns
