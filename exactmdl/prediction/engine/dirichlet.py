@@ -7,7 +7,7 @@ test_a_dirichlet_rule_splits_by_symbol holds it to them.
 """
 
 from collections import Counter
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from operator import add
 from typing import Any
 
@@ -24,16 +24,20 @@ from exactmdl.prediction.losses import LOSSES, Field, Formula, Scalar, Scalars
 
 class DirichletSeries(Series):
     def __init__(self, problem: Problem, horizon: Horizon):
-        super().__init__(problem, horizon)
         assert isinstance(problem.predictor, Dirichlet)
         alphas = list(map(to_fmpq, problem.predictor.alpha))
         row = true_row(problem.truth, problem.truth.start)
         self._symbols = Counter(zip(row, alphas, strict=True))  # how many have each (p, α)
         self._whole = sum(alphas, fmpq(0))
+        # The symbols' order changes no loss.
+        super().__init__(
+            problem._replace(key=(frozenset(self._symbols.items()), problem.loss)), horizon
+        )
+        self._redundancy = lru_cache(2)(self._compute_redundancy)
 
     def head(self, first: int, last: int, precision: int) -> Scalar:
         if self.problem.loss == LOSSES["kl"]:
-            return self._redundancy(last, precision) - self._redundancy(first, precision)
+            return -self._redundancy(first, precision) + self._redundancy(last, precision)
         if self.problem.loss == LOSSES["square"]:
             return self._square(first, last)
         if self._symbols.total() <= 2:
@@ -55,14 +59,17 @@ class DirichletSeries(Series):
         values: list[tuple[int, Any]] = [(n, part.exact(first, last)) for n, part in self._parts]
         return total(times * Real(value) for times, value in values)
 
-    def _redundancy(self, n: int, precision: int) -> arb:
-        """n steps of KL loss: E ln μ(x) + ln A⁽ⁿ⁾ − Σ E ln α⁽ᴺ⁾, in rising factorials."""
+    def _compute_redundancy(self, n: int, precision: int) -> arb:
+        """n steps of KL loss: E ln μ(x) + ln Γ(A + n)/Γ(A) − Σ E ln Γ(α + N)/Γ(α)."""
         limits.VISITS.check(len(self._symbols) * (n * precision) ** 0.5, "Try fewer symbols.")
-        value = _log_rising(self._whole, n)
-        for (p, alpha), times in self._symbols.items() if n else ():
-            most = n * (abs(arb(alpha).log()) + abs(arb(alpha + n).log()))  # n factors at most
-            mean = binomial_mean(n, p, partial(_log_rising, alpha), most, precision)
-            value += times * (n * x_log_x(p) - mean)
+        if not n:
+            return arb(0)
+        value = _log_gamma(self._whole, n) - _log_gamma(self._whole, 0)
+        for (p, alpha), times in self._symbols.items():
+            most = n * (abs(arb(alpha).log()) + abs(arb(alpha + n).log()))  # N ≤ n factors
+            at_zero = _log_gamma(alpha, 0)
+            mean = binomial_mean(n, p, partial(_log_gamma, alpha), most + abs(at_zero), precision)
+            value += times * (n * x_log_x(p) - mean + at_zero)
         return value
 
     @cached_property
@@ -92,8 +99,8 @@ class DirichletSeries(Series):
         return parts
 
 
-def _log_rising(alpha: fmpq, n: int) -> arb:
-    return arb(alpha + n).lgamma() - arb(alpha).lgamma() if n else arb(0)
+def _log_gamma(alpha: fmpq, n: int) -> arb:
+    return arb(alpha + n).lgamma()
 
 
 def _last_term(loss: Formula, field: Field, p: Scalars, q: Scalars) -> Scalar | None:

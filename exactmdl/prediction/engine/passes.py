@@ -19,21 +19,21 @@ ROUNDED = "Rounded values still work."
 # A row that balls could not judge is formed exactly, which takes as long as this many visits.
 _DETOUR = 20
 # To build an exact state from its counts takes as long as this many visits to it.
-_FROM_COUNTS = 10
+_FROM_COUNTS = 40
 
 
 class BallWalk(Walk):
     """Enclosures at flint's current precision, which is `precision`.
 
     Under a bounded loss, unlikely states are dropped, and every later step is widened by their
-    probability times the bound. The threshold falls as the precision rises.
+    probability times the bound. The threshold falls as `depth`, in bits, rises.
     """
 
-    def __init__(self, problem: Problem, origin: int, end: int, precision: int):
+    def __init__(self, problem: Problem, origin: int, end: int, precision: int, depth: int):
         self._ceiling, threshold = arb(0), None
         if problem.ceiling is not None:
             self._ceiling = arb(to_fmpq(problem.ceiling))
-            threshold = arb(2) ** (UNUSED_BITS - precision) / end**2
+            threshold = arb(2) ** (UNUSED_BITS - depth) / end**2
             threshold = threshold / self._ceiling if problem.ceiling > 1 else threshold
         super().__init__(problem, BALLS, origin, end, threshold)
         self._precision, self._totals, self._each = precision, [arb(0)], 0
@@ -46,7 +46,7 @@ class BallWalk(Walk):
         return sum(self.steps[first:last], arb(0)) if first else self._totals[last]
 
     def _expectation(self, masses: Scalars, losses: Scalars, goal: int) -> arb:
-        step: arb = sum(map(mul, masses, losses), give_or_take(self._dropped * self._ceiling))
+        step: arb = sum(map(mul, masses, losses), give_or_take(self.dropped * self._ceiling))
         self._totals.append(self._totals[-1] + step)
         return step
 
@@ -66,7 +66,7 @@ class ZeroWalk(BallWalk):
     """A step is 0 if no state has a loss, however unlikely it is, and else INFINITY."""
 
     def __init__(self, problem: Problem, origin: int, end: int, precision: int):
-        super().__init__(problem._replace(ceiling=None), origin, end, precision)
+        super().__init__(problem._replace(ceiling=None), origin, end, precision, precision)
 
     def _new_environment(self, states: States) -> Environment:
         environment = super()._new_environment(states)
@@ -109,6 +109,9 @@ class ExactWalk(Walk):
                 shares.setdefault(id(loss), (loss, []))[1].append(mass)
             elif loss:
                 terms.append(mass * loss)
+        if self.origin:  # No earlier step has foretold its size. Much of it may cancel.
+            distinct = {id(loss): bits_of(loss) for loss in losses}
+            check_fraction_bits(sum(distinct.values()) // 8, ROUNDED)
         step = _rational_sum(terms)
         # The total's denominator grows by at most what this step's does not share with the last.
         denominator = step.denominator

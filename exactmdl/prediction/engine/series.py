@@ -10,6 +10,8 @@ from flint import arb
 
 from exactmdl.exact import INFINITY, InvalidInput, Real, TooLarge, ball_of, deferred, limits
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
+from exactmdl.exact.refinement import magnitude
+from exactmdl.prediction.classes.predictors import ClassPredictor
 from exactmdl.prediction.engine.counts import give_or_take
 from exactmdl.prediction.engine.passes import (
     ROUNDED,
@@ -109,8 +111,8 @@ class Series:
         return head if head is INFINITY else head + rest
 
     def end(self, precision: int) -> int:
-        """The last step that matters at this precision. Eight more bits cost only a few steps."""
-        cut = self.tail.cut(precision - UNUSED_BITS + 8) if self.tail else inf
+        """The last step that matters at this precision. Spare bits cost only a few steps."""
+        cut = self.tail.cut(precision - UNUSED_BITS + 16) if self.tail else inf
         return int(min(cut, self.horizon))
 
     def _reach(self, first: int, last: int, precision: int) -> Scalar:
@@ -121,7 +123,7 @@ class Series:
     def head(self, first: int, last: int, precision: int) -> Scalar:
         """The sum, for steps up to `end`. This is what a shortcut replaces."""
         limits.HORIZON.check(last, "This sum converges too slowly for an infinite horizon.")
-        new = partial(BallWalk, self.problem, 0, self.end(precision), precision)
+        new = partial(BallWalk, self.problem, 0, self.end(precision), precision, precision)
         return self._walk(precision, new, first, last)
 
     def _walk(self, name: Hashable, new: Callable[[], Walk], first: int, last: int) -> Scalar:
@@ -132,15 +134,27 @@ class Series:
         return value
 
     def _from_counts(self, first: int, last: int, precision: int) -> Scalar:
-        """A late step is often tiny, and then all of it lies in the states that were dropped."""
+        """A late step is often tiny, and then all of it lies in the states that were dropped.
 
-        def attempt(bits: int) -> Scalar:
-            return BallWalk(self.problem, first, last, bits).between(first, last)
+        A static rule needs only a lower threshold. The others also cancel in q − p.
+        """
+        predictor = self.problem.predictor
+        static = isinstance(predictor, ClassPredictor) and not predictor.formula.joint
+        if self.tail and not static and (most := self.tail.after(first)) < arb(2) ** -max(precision, _DEEPEST):
+            half = arb(2) ** magnitude(most)
+            return arb(half, half) if self.problem.never_negative() else give_or_take(most)
 
-        ball, bits = attempt(precision), 2 * precision
+        def attempt(bits: int, depth: int) -> tuple[Scalar, bool]:
+            walk = BallWalk(self.problem, first, last, bits, depth)
+            ball = walk.between(first, last)
+            return ball, walk.dropped > 0 if static else bits < _DEEPEST
+
+        bits = depth = precision
+        ball, may_improve = attempt(bits, depth)
         with suppress(TooLarge):
-            while bits <= _DEEPEST and not _is_accurate(ball, precision):
-                ball, bits = at_precision(bits, attempt, bits), 2 * bits
+            while may_improve and not _is_accurate(ball, precision):
+                bits, depth = (bits, 3 * depth) if static else (2 * bits, 2 * depth)
+                ball, may_improve = at_precision(bits, attempt, bits, depth)
         return ball
 
     def exact(self, first: int, last: Horizon) -> Scalar:
@@ -168,4 +182,5 @@ class Series:
 
 
 def _is_accurate(ball: Scalar, precision: int) -> bool:
+    """Whether the ball is likely to settle the rounding that this precision was chosen for."""
     return not isinstance(ball, arb) or ball.rel_accuracy_bits() >= precision - UNUSED_BITS - 8

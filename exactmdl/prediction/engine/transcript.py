@@ -8,7 +8,6 @@ with a new question first asks all the old ones again, and raises if any answer 
 from collections.abc import Callable, Hashable
 from copy import copy
 from fractions import Fraction
-from sys import getsizeof
 from typing import Any
 
 from exactmdl.exact import InvalidInput, brief, limits
@@ -16,13 +15,14 @@ from exactmdl.models import FiniteModel, Model, Predictor, Row, State, Symbol
 from exactmdl.models.protocol import hashable
 from exactmdl.prediction.classes.posterior import Members
 from exactmdl.prediction.classes.predictors import ClassPredictor
+from exactmdl.prediction.engine.trackers import bytes_of
 from exactmdl.prediction.losses import StepLoss
 
 # Past this many bytes, further answers are not kept. They are then held to the first ones through
 # the results alone: `deferred` refuses any value that leaves an earlier enclosure.
 ROOM = 400_000_000
-_BYTES_AN_ENTRY = 200
-_DEPTH = 4  # An answer's parts take a few times the bytes of the tuple that holds them.
+_BYTES_AN_ENTRY = 100
+_SAMPLE = 16  # One entry in so many is measured.
 _UNASKED = object()
 
 
@@ -84,7 +84,8 @@ class Recording:
                 transcript.recheck()
             answer = self._function(*question)
             if transcript.room > 0:
-                transcript.room -= _BYTES_AN_ENTRY + getsizeof(answer) * _DEPTH
+                if not len(self._answers) % _SAMPLE:
+                    transcript.room -= _SAMPLE * (_BYTES_AN_ENTRY + bytes_of((question, answer)))
                 self._answers[question] = answer
         return answer
 

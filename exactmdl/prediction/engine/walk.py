@@ -76,7 +76,7 @@ class Walk(ABC):
         self._infinite: list[int] = []  # the places in `steps` that hold INFINITY
         self._problem, self._field, self._threshold = problem, field, threshold
         self._tracker = problem.tracker(problem.predictor, end, field)
-        self._dropped = arb(0)
+        self.dropped = arb(0)  # a bound on the probability of the histories left out
         self._layer = self._first_layer()
         self._live = sum(map(len, self._layer.values()))
         self._merged = False  # whether any histories did in the last step
@@ -92,7 +92,7 @@ class Walk(ABC):
         if not self.origin:
             return {start: {tracker.start: self._field.number(1)}}
         row, floor = true_row(truth, truth.start), self._threshold or arb(0)
-        masses, self._dropped = multinomial(self.origin, row, floor)
+        masses, self.dropped = multinomial(self.origin, row, floor)
         group: dict[Node, Scalar] = {}
         for counts, mass in masses.items():
             node = tracker.after_counts(counts)
@@ -198,7 +198,7 @@ class Walk(ABC):
             while group:
                 node, mass = group.popitem()
                 if threshold is not None and mass < threshold:
-                    self._dropped = mass + self._dropped  # type: ignore[assignment]
+                    self.dropped = mass + self.dropped  # type: ignore[assignment]
                     continue
                 row, children = expand(node)
                 if isinstance(row, Known):

@@ -84,8 +84,8 @@ def test_balls_enclose_the_exact_steps_however_much_is_dropped(problem, rule):
     horizon = 2 * short_horizon(truth)
     posed = pose(truth, models.predictor(rule), horizon, LOSSES["square"])
 
-    def coarse(precision):  # At this precision, even likely states are dropped.
-        balls, exact = BallWalk(posed, 0, horizon, precision), ExactWalk(posed, 0, horizon)
+    def coarse(depth):  # At this depth, even likely states are dropped.
+        balls, exact = BallWalk(posed, 0, horizon, 200, depth), ExactWalk(posed, 0, horizon)
         pairs = ((balls.between(t, t + 1), exact.between(t, t + 1)) for t in range(horizon))
         return all(abs(ball.mid().fmpq() - q) <= ball.rad().fmpq() for ball, q in pairs)
 

@@ -54,7 +54,7 @@ def iid_classes(draw):
 
 def check_against_the_walk(truth, predictor, horizon, loss, spans):
     problem = pose(truth, predictor, horizon, LOSSES[loss])
-    walk = at_precision(400, BallWalk, problem, 0, horizon, 400)
+    walk = at_precision(400, BallWalk, problem, 0, horizon, 400, 400)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(shortcuts, "_WORTH_ARRAYS", 0)
         series = shortcuts.series_for(problem, horizon)
@@ -197,6 +197,11 @@ def test_the_redundancy_of_kt_nears_its_limit():
     assert expected_redundancy(Bernoulli(0), Laplace(2), 10**6).nats.to_decimal(50) == exact.log(
         10**6 + 1
     ).to_decimal(50)
+
+
+def test_the_order_of_the_symbols_changes_no_loss():
+    left, right = (expected_redundancy(Bernoulli(p), KT(2), 10**4) for p in ("1/3", "2/3"))
+    assert left == right
 
 
 def test_a_large_alphabet_needs_no_states():
