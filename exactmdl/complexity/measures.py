@@ -95,7 +95,7 @@ class SquaredError(ErrorMeasure):
         return f"SquaredError(variance={brief(self.variance)})"
 
     def _length(self, summed_error: Real, n: int) -> CodeLength:
-        return gaussian_length(summed_error, n, Real(self.variance))
+        return length_of_squares(summed_error, n, Real(self.variance))
 
     def _cell_nats(self, low: Fraction, high: Fraction) -> Real:
         # These signed squares fix the value, so cells that differ only in their unit are equal.
@@ -105,7 +105,7 @@ class SquaredError(ErrorMeasure):
         return deferred(ball, name="G", key=("Gaussian cell", ends), size=size)
 
 
-def gaussian_length(squares: Real, n: int, variance: Real) -> CodeLength:
+def length_of_squares(squares: Real, n: int, variance: Real) -> CodeLength:
     """S/(2σ²) + (n/2) ln 2πσ² nats, for n errors whose squares sum to S."""
     return CodeLength(nats=(squares / variance + (log(variance) + LN2 + LOG_PI) * n) / 2)
 

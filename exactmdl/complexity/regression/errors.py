@@ -22,7 +22,8 @@ if TYPE_CHECKING:
     from exactmdl.complexity.regression.screening import Tail
 
 ORDERS = ("given", "greedy", "best")
-_MANY_ROWS = 500  # From here on, balls on arrays give a rounded S sooner than exact errors do.
+# From so many rows for every 25 columns, balls on arrays give a rounded S sooner than exact errors.
+_MANY_ROWS = 1000
 
 
 class Coding(NamedTuple):
@@ -91,9 +92,8 @@ class Errors:
     def _worth_screening(self) -> bool:
         # Different columns with one span have the same errors, which only the exact lists show.
         spans_differ = all(self.design.basis.issuperset(columns) for columns in self._wanted)
-        return (
-            self.order == "given" and len(self.design) - self.start >= _MANY_ROWS and spans_differ
-        )
+        many_rows = len(self.design) - self.start >= _MANY_ROWS * (1 + self._last // 25)
+        return self.order == "given" and many_rows and spans_differ
 
     def _one_pass(self, model: Columns, done: Collection[Columns]) -> list[Columns]:
         """The columns of this model, and of the others that one pass can serve, shortest first.

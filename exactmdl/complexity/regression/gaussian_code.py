@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from exactmdl.complexity.measures import SquaredError, gaussian_length
+from exactmdl.complexity.measures import SquaredError, length_of_squares
 from exactmdl.complexity.regression.recursive import Ratio
 from exactmdl.complexity.regression.squares import Squares
 from exactmdl.exact import INFINITY, CodeLength, InvalidInput, Number, Real, brief
@@ -37,7 +37,7 @@ class GaussianCode:
 
     @staticmethod
     def _part(squares: Real, n: int, variance: Real) -> CodeLength:
-        return gaussian_length(squares, n, variance) if variance else CodeLength(nats=-INFINITY)
+        return length_of_squares(squares, n, variance) if variance else CodeLength(nats=-INFINITY)
 
 
 class ErrorCode:

@@ -10,7 +10,7 @@ to that.
 """
 
 from collections.abc import Sequence
-from itertools import combinations_with_replacement
+from itertools import combinations, combinations_with_replacement
 from typing import NamedTuple
 
 import numpy as np
@@ -42,16 +42,31 @@ def screen(design: Design, prefixes: Sequence[Columns], start: int) -> list[Tail
     centered = design.intercept and places[0] == 1
     squares = [Ball(*np.empty((3, n))) for _ in sizes]
     with np.errstate(all="ignore"):
+        *regressors, y = (_enclosed(design, p, centered and p != 1) for p in places)
+        columns, response = [*_decorrelated(regressors), y], _enclosed(design, 0, False)
         for at in (slice(row, row + chunk) for row in range(0, n, chunk)):
-            row = [_enclosed(design, place, at, centered and place != 1) for place in places]
+            row = [column[at] for column in columns]
             gram = {}
             for i, j in pairs:
                 sums = _running_sums(totals[i, j], row[i] * row[j])
                 gram[i, j], totals[i, j] = sums[:-1], sums[-1]
-            errors = [_enclosed(design, 0, at, False), *_eliminate(gram, row)]
+            errors = [response[at], *_eliminate(gram, row)]
             for k, square in zip(sizes, squares, strict=True):
                 square[at] = errors[k] * errors[k]
         return [_settled_tail(square, start) for square in squares]
+
+
+def _decorrelated(columns: list[Ball]) -> list[Ball]:
+    """Gram–Schmidt with rough factors, as balls grow fast in an elimination on similar columns.
+
+    Taking any multiple of an earlier column from a later one changes no fit.
+    """
+    for i, j in combinations(range(len(columns)), 2):
+        a, b = columns[i].high, columns[j].high
+        aa, ab, bb = (a * a).sum(), (a * b).sum(), (b * b).sum()
+        if 10 * ab * ab > aa * bb:
+            columns[j] = (columns[j] - columns[i] * Ball(ab / aa)).normalized()
+    return columns
 
 
 def _eliminate(gram: dict[tuple[int, int], Ball], row: list[Ball]) -> list[Ball]:
@@ -77,13 +92,13 @@ def _running_sums(first: Ball, terms: Ball) -> Ball:
     return Ball(high, low, radius)
 
 
-def _enclosed(design: Design, place: int, rows: slice, centered: bool) -> Ball:
+def _enclosed(design: Design, place: int, centered: bool) -> Ball:
     """A column's integers, perhaps less the first. Over 2^bits, no product comes near overflow."""
     column, bits = design.table[place], design.bits[place]
     origin = column[0] if centered else 0
     if isinstance(column, np.ndarray) or bits <= 53:
-        return Ball(*two_sum(np.asarray(column[rows], float) * 2.0**-bits, -origin * 2.0**-bits))
-    fixed = ((np.array(column[rows], object) - origin) << 104) >> bits  # Two doubles hold this.
+        return Ball(*two_sum(np.asarray(column, float) * 2.0**-bits, -origin * 2.0**-bits))
+    fixed = ((np.array(column, object) - origin) << 104) >> bits  # Two doubles hold this.
     high, low = (fixed >> 52).astype(float), (fixed & (2**52 - 1)).astype(float)
     return Ball(high * 2.0**-52, low * 2.0**-104, 2.0**-104 * (bits > 104)).normalized()
 

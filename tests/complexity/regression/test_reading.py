@@ -84,7 +84,7 @@ def test_what_doubles_cannot_hold_is_read_the_slow_way():
         least_squares(y, [[1.0]] * 299 + [[1.0, 2.0]])
 
 
-@pytest.mark.parametrize("n", [6, 600])
+@pytest.mark.parametrize("n", [6, 1200])
 def test_a_result_does_not_change_with_its_input(n):
     y, u = np.arange(n) % 5.0, np.arange(n) % 3.0
     expected, c = regression_complexity(y.copy(), u.copy()), regression_complexity(y, u)

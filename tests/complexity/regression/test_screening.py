@@ -23,7 +23,7 @@ ROWS = {
     "offsets": lambda rng, t: (10**15 + rng.randrange(99), 10**17 + t, rng.random()),
     "long": lambda rng, t: (rng.getrandbits(300), -rng.getrandbits(90), rng.getrandbits(105)),
     "a late dummy": lambda rng, t: (rng.random(), int(t > 9), rng.random()),
-    "nearly collinear": lambda rng, t: (rng.random(), u := rng.random(), u + rng.random() / 999),
+    "nearly collinear": lambda rng, t: (rng.random(), u := rng.random(), u + rng.random() / 10**6),
 }
 
 
