@@ -98,6 +98,8 @@ class SquaredError(ErrorMeasure):
         return length_of_squares(summed_error, n, Real(self.variance))
 
     def _cell_nats(self, low: Fraction, high: Fraction) -> Real:
+        if low == 0:  # Half of a central cell. Apart from the 1 bit, even a tiny rest has a sign.
+            return LN2 + self._cell_nats(-high, high)
         # These signed squares fix the value, so cells that differ only in their unit are equal.
         ends = (low * abs(low) / (2 * self.variance), high * high / (2 * self.variance))
         size = sum(to_fmpq(end).height_bits() for end in ends)  # A narrow cell cancels as many.

@@ -83,3 +83,8 @@ def test_a_cell_that_holds_nearly_everything_has_its_tiny_length(precise):
     assert float(length.bits) == 0
     assert digits(length.nats) == digits(-mpmath.log1p(-mpmath.exp(-50_000)))
     assert length > AbsoluteError("1e-6").rounded_length(0, 1) > 0
+
+
+@pytest.mark.parametrize("measure", [SquaredError("1e-10"), AbsoluteError("1e-5")])
+def test_a_cell_that_holds_nearly_half_costs_just_over_a_bit(measure):
+    assert measure.rounded_length("1/2", 1).bits.to_float(rounding="up") == 1 + 2**-52

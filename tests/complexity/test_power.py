@@ -111,3 +111,7 @@ def test_labelled_cells_are_matched_or_refused():
     assert independence_power(6, frame) == independence_power(6, frame.to_numpy().tolist())
     with pytest.raises(InvalidInput, match="different indexes"):
         independence_power(6, [frame.a, frame.b[::-1]])
+
+
+def test_a_power_next_to_one_is_rounded_down():
+    assert fair_coin_power(10**8, "3/4").to_float(rounding="down") == 1 - 2**-53
