@@ -4,7 +4,6 @@ import math
 import operator
 import sys
 from collections.abc import Callable
-from decimal import Decimal
 from fractions import Fraction
 from typing import Any, Self, SupportsFloat, TypeAlias
 
@@ -16,7 +15,7 @@ from exactmdl.exact.identities import simplify
 from exactmdl.exact.operations import bundled, exponential, logarithm, multiply
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 from exactmdl.exact.rationals import to_fmpq
-from exactmdl.exact.reading import Number, is_number, read_number
+from exactmdl.exact.reading import Number, is_nan, is_number, read_number
 from exactmdl.exact.reduction import FULL_EFFORT
 from exactmdl.exact.refinement import sign_of
 
@@ -24,10 +23,6 @@ from exactmdl.exact.refinement import sign_of
 Source: TypeAlias = tuple[Callable[[Any, int], arb], Callable[[Any], "Arithmetic"], Any, int]
 
 _SHORT_RUN = 32  # Forms this short are merged at once.
-
-
-def _is_nan(value: object) -> bool:
-    return value.is_nan() if isinstance(value, Decimal) else is_number(value) and value != value
 
 
 def _is_expression(value: object) -> bool:
@@ -71,7 +66,7 @@ class Arithmetic:
             from exactmdl.exact.from_sympy import from_sympy
 
             Arithmetic.__init__(self, from_sympy(value))
-        elif is_number(value) and not _is_nan(value) and value in (math.inf, -math.inf):
+        elif is_number(value) and not is_nan(value) and value in (math.inf, -math.inf):
             self._infinity = 1 if value == math.inf else -1
         else:
             self._built = (constant(to_fmpq(read_number(value))),)
@@ -241,7 +236,7 @@ class Arithmetic:
 
     def _compare(self, other: Any, relation: Callable[[Any, Any], bool]) -> bool:
         if not isinstance(other, Arithmetic):
-            if _is_nan(other):
+            if is_nan(other):
                 return False
             # Left to itself, sympy would compare a constant by its structure, or by floats.
             if not (is_number(other) or (_is_expression(other) and other.is_number)):
@@ -256,6 +251,8 @@ class Arithmetic:
         return relation(sign_of(add([self._form, scale(other._form, -1)])), 0)
 
     def __eq__(self, other: object) -> bool:
+        if isinstance(other, complex) and not other.imag:
+            other = other.real
         return self._compare(other, operator.eq)
 
     def __lt__(self, other: SupportsFloat) -> bool:

@@ -59,6 +59,11 @@ def is_number(value: object) -> bool:
     return isinstance(value, numbers.Real | Decimal | fmpz | fmpq)
 
 
+def is_nan(value: object) -> bool:
+    """Tell whether value is a NaN, of any library."""
+    return value.is_nan() if isinstance(value, Decimal) else is_number(value) and value != value
+
+
 def is_float(value: object) -> bool:
     """Tell whether value is binary floating point, of Python, numpy or mpmath.
 

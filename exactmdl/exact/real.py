@@ -24,7 +24,7 @@ from exactmdl.exact.rationals import (
     to_fmpq,
     to_fraction,
 )
-from exactmdl.exact.reading import Number, is_float, read_choice, read_integer
+from exactmdl.exact.reading import Number, is_nan, read_choice, read_integer
 from exactmdl.exact.reduction import FULL_EFFORT
 from exactmdl.exact.refinement import magnitude, settle, sign_of_ball
 from exactmdl.exact.rounding import (
@@ -38,6 +38,7 @@ from exactmdl.exact.rounding import (
     round_to_float,
 )
 
+_MPMATH_ROUNDINGS = dict(zip("ncfdu", ROUNDINGS, strict=True))
 # An error of a few ulps cancels 53 bits, needs 53 more, and inherits the value's own cancellation.
 _ULP_PRECISION = 192
 # The most terms, and bits in an integer, that latex() writes out.
@@ -104,7 +105,7 @@ class Real(Arithmetic):
         Real(2/5)
         """
         target = float_format(format)
-        if is_float(value) and value != value:
+        if is_nan(value):
             return Real(math.inf)
         given = Real(value)
         if self._infinity or given._infinity:
@@ -268,9 +269,12 @@ class Real(Arithmetic):
         if self._infinity:
             return self._infinity * mpmath.inf
         grid = Grid(2, precision + 2)
-        rounded = round_to(self._form, grid, "toward-zero")
-        if rounded.mantissa % 2 == 0:
-            rounded = round_to(self._form, grid, "away")
+        try:
+            rounded = round_to(self._form, grid, "toward-zero")
+            if rounded.mantissa % 2 == 0:
+                rounded = round_to(self._form, grid, "away")
+        except Undecided:  # x cannot be told from a point of the grid, but may still be rounded.
+            rounded = round_to(self._form, Grid(2, precision), _MPMATH_ROUNDINGS[rounding])
         return mpmath.mp.make_mpf(mpmath.libmp.from_man_exp(int(rounded.signed), rounded.exponent))
 
     def _repr_latex_(self) -> str:

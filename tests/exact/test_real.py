@@ -155,6 +155,7 @@ def test_other_numbers_mix_in_exactly(other, name):
 @pytest.mark.parametrize("third", [flint.fmpq(1, 3), gmpy2.mpq(1, 3), sympy.Rational(1, 3)])
 def test_foreign_rationals_and_zeros(third):
     assert Real(third) == third == Real("1/3")
+    assert Real(3 * third) == 1 + 0j
     assert log(3) * third == log(9) / 6
     assert mdl.code_length(third) * third == mdl.code_length("1/3") / 3
     for zero in 0 * third, gmpy2.mpfr(0), -gmpy2.mpfr(0), mpmath.mpf(0), flint.fmpz(0):
@@ -257,6 +258,7 @@ def test_mpmath_values_are_rounded_at_its_precision():
         assert mpmath.mpf(log(3)) == +fine
         assert mpmath.mpf(log(3), rounding="f") < fine < mpmath.mpf(log(3), rounding="c")
         assert mpmath.mpf(INFINITY) == mpmath.inf
+        assert mpmath.mpf(exp(-(10**12) * LN2)) == mpmath.ldexp(1, -(10**12))
 
 
 def test_reprs_survive_huge_numbers():
