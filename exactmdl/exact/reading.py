@@ -100,8 +100,9 @@ def read_number(value: Number, name: str = "value") -> Fraction:
     if type(value) is Fraction and type(value.numerator) is type(value.denominator) is int:
         return value
     if isinstance(value, numbers.Integral):
-        return Fraction(operator.index(value))
-    if isinstance(value, numbers.Rational):
+        if hasattr(value, "__index__"):  # numpy calls a timedelta integral, but it has a unit.
+            return Fraction(operator.index(value))
+    elif isinstance(value, numbers.Rational):
         return to_fraction(fmpq(int(value.numerator), int(value.denominator)))
     if isinstance(value, fmpz | fmpq):
         return to_fraction(value)

@@ -56,6 +56,7 @@ def test_numbers_are_read_exactly_into_python_integers(value, expected):
         *["", ".", "1 2", "1,5", "1/0", "e5", "1e", "nan", "inf", "0x10", "1/2/3", "٣"],
         *[None, [1], 1j, float("nan"), float("-inf"), Decimal("NaN"), mpmath.inf, mpmath.nan],
         sympy.sqrt(2),
+        np.timedelta64(1, "D"),
     ],
 )
 def test_what_is_no_number_is_refused_by_name(value):
