@@ -5,9 +5,9 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from exactmdl.codes import stirling
-from exactmdl.exact import LN2, log, log2
-from exactmdl.models import KT, Bernoulli, Laplace
-from exactmdl.prediction import example_15, example_18_rational, loss_curve
+from exactmdl.exact import log, log2
+from exactmdl.models import KT, NML, Bernoulli, Laplace
+from exactmdl.prediction import example_15, example_18_rational, expected_redundancy, loss_curve
 
 GUIDE = {"color": "0.35", "linestyle": "--", "linewidth": 1}
 
@@ -26,10 +26,10 @@ def stirling_error(axes):
 
 
 def redundancy(axes):
-    ns = spaced(1000)
-    for name, code in ("Laplace", Laplace(2)), ("KT", KT(2)):
-        curve = loss_curve(Bernoulli("1/2"), code, ns[-1], loss="kl")
-        axes.plot(ns, [float(curve.cumulative(n) / LN2) for n in ns], label=name)
+    ns, fair = spaced(10**4), Bernoulli("1/2")
+    codes = {"Laplace": lambda n: Laplace(2), "KT": lambda n: KT(2), "NML": lambda n: NML(n, 2)}
+    for name, code in codes.items():
+        axes.plot(ns, [float(expected_redundancy(fair, code(n), n).bits) for n in ns], label=name)
     axes.plot(ns, [float(log2(n) / 2) for n in ns], label="½ log n", **GUIDE)
     axes.set(xscale="log", xlabel="n", ylabel="expected redundancy (bits)")
 
@@ -43,6 +43,15 @@ def mdl_and_bayes(axes):
     axes.set(xscale="log", xlabel="n", ylabel="expected square loss of n steps")
 
 
+def example_15_growth(axes):
+    ns = spaced(10**6)
+    for size in 8, 6, 4, 2:
+        models, truth = example_15(size)
+        curve = loss_curve(truth, models.predictor("static"), ns[-1])
+        axes.plot(ns, [float(curve.cumulative(n)) for n in ns], label=f"N = {size}")
+    axes.set(xscale="log", xlabel="n", ylabel="expected square loss of n steps")
+
+
 def hybrid(axes):
     (models, truth), ts = example_18_rational(), range(15)
     for rule in "hybrid", "static":
@@ -53,7 +62,7 @@ def hybrid(axes):
 
 
 def draw(folder):
-    for picture in stirling_error, redundancy, mdl_and_bayes, hybrid:
+    for picture in stirling_error, redundancy, mdl_and_bayes, example_15_growth, hybrid:
         figure = Figure(figsize=(5.6, 3.2), dpi=110, layout="constrained")
         picture(axes := figure.subplots())
         axes.spines[["top", "right"]].set_visible(False)

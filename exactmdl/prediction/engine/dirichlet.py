@@ -8,18 +8,23 @@ test_a_dirichlet_rule_splits_by_symbol holds it to them.
 
 from collections import Counter
 from functools import cached_property, lru_cache, partial
-from operator import add
+from math import ceil, log2
+from operator import add, mul
 from typing import Any
 
-from flint import arb, fmpq
+from flint import arb, arb_series, fmpq
 
 from exactmdl.exact import Real, fold, limits, to_fmpq, to_fraction, total
+from exactmdl.exact.precision import map_series
 from exactmdl.models import Bernoulli, Dirichlet
-from exactmdl.prediction.engine.counts import binomial_mean, x_log_x
+from exactmdl.prediction.engine.counts import binomial_mean, give_or_take, x_log_x
 from exactmdl.prediction.engine.passes import ROUNDED
 from exactmdl.prediction.engine.problem import Problem, true_row
 from exactmdl.prediction.engine.series import Horizon, Series
 from exactmdl.prediction.losses import LOSSES, Field, Formula, Scalar, Scalars
+
+# From np = this times the precision, each two terms of Taylor's series gain at least 2 bits.
+_TAYLOR_FROM = 8
 
 
 class DirichletSeries(Series):
@@ -61,15 +66,12 @@ class DirichletSeries(Series):
 
     def _compute_redundancy(self, n: int, precision: int) -> arb:
         """n steps of KL loss: E ln μ(x) + ln Γ(A + n)/Γ(A) − Σ E ln Γ(α + N)/Γ(α)."""
-        limits.VISITS.check(len(self._symbols) * (n * precision) ** 0.5, "Try fewer symbols.")
+        limits.VISITS.check(len(self._symbols) * min(n, 10 * precision), "Try fewer symbols.")
         if not n:
             return arb(0)
         value = _log_gamma(self._whole, n) - _log_gamma(self._whole, 0)
         for (p, alpha), times in self._symbols.items():
-            most = n * (abs(arb(alpha).log()) + abs(arb(alpha + n).log()))  # N ≤ n factors
-            at_zero = _log_gamma(alpha, 0)
-            mean = binomial_mean(n, p, partial(_log_gamma, alpha), most + abs(at_zero), precision)
-            value += times * (n * x_log_x(p) - mean + at_zero)
+            value += times * (n * x_log_x(p) - _mean_log_rising(alpha, n, p, precision))
         return value
 
     @cached_property
@@ -97,6 +99,32 @@ class DirichletSeries(Series):
             part = self.problem._replace(truth=Bernoulli(to_fraction(p)), predictor=rule)
             parts.append((times, Series(part._replace(loss=one_term), self.horizon)))
         return parts
+
+
+def _mean_log_rising(alpha: fmpq, n: int, p: fmpq, precision: int) -> arb:
+    """E ln Γ(α + N) − ln Γ(α), for the binomial count N.
+
+    If np is large, Taylor's series at np needs only N's central moments. For an even K and
+    N ≥ np/2, its terms from the K-th on add at most ζ(K, α + np/2) (N − np)^K. A smaller N has a
+    chance below e^(−np/8), by Chernoff's bound.
+    """
+    at_zero, mean = _log_gamma(alpha, 0), n * p
+    most = abs(at_zero) + n * (abs(arb(alpha).log()) + abs(arb(alpha + n).log()))  # ≥ |ln Γ|
+    if mean < _TAYLOR_FROM * precision:
+        return binomial_mean(n, p, partial(_log_gamma, alpha), most, precision) - at_zero
+    K = 2 * ceil(precision / log2(float(mean) / (2 * precision)))
+    terms = map_series(arb_series.lgamma, [arb(alpha + mean), 1], K)
+    generating = map_series(partial(_central_generating_function, n, arb(p)), [0, 1], K + 1)
+    *moments, last_moment = (c * arb.fac_ui(j) for j, c in enumerate(generating))
+    polynomial = sum([abs(c) * mean**j for j, c in enumerate(terms)], arb(0))
+    rest = arb(K).zeta(arb(alpha + mean / 2)) * last_moment
+    rest += arb(-mean / 8).exp() * (most + polynomial)
+    return sum(map(mul, terms, moments), give_or_take(rest)) - at_zero
+
+
+def _central_generating_function(n: int, p: arb, t: arb_series) -> arb_series:
+    """E e^(t(N − np))."""
+    return (n * ((1 - p + p * t.exp()).log() - p * t)).exp()
 
 
 def _log_gamma(alpha: fmpq, n: int) -> arb:

@@ -13,7 +13,7 @@ from exactmdl.prediction.engine.exponent_tracker import ExponentTracker
 from exactmdl.prediction.engine.mixture_tracker import MixtureTracker
 from exactmdl.prediction.engine.trackers import ClassTracker, PlainTracker, Tracker
 from exactmdl.prediction.engine.transcript import Transcript
-from exactmdl.prediction.losses import BALLS, LOSSES, Field, Slope, StepLoss
+from exactmdl.prediction.losses import BALLS, Field, Slope, StepLoss
 
 
 def tracker_for(predictor: Predictor, horizon: int, field: Field) -> Tracker:
@@ -39,12 +39,6 @@ class Problem(NamedTuple):
     transcript: Transcript
     key: Hashable  # Equal keys promise equal losses at every step.
     tracker: Callable[[Predictor, int, Field], Tracker] = tracker_for
-
-    def never_negative(self) -> bool:
-        """Whether the loss is a distance, or a KL divergence from rows that sum to at most 1."""
-        rule = self.predictor.rule if isinstance(self.predictor, ClassPredictor) else None
-        divergence = rule not in (None, "dynamic", "hybrid")
-        return self.loss in LOSSES.values() and (self.loss != LOSSES["kl"] or divergence)
 
     def counts_suffice(self) -> bool:
         """Whether the truth and a class are all i.i.d., and the loss keeps no state."""

@@ -10,7 +10,6 @@ from flint import arb
 
 from exactmdl.exact import INFINITY, InvalidInput, Real, TooLarge, ball_of, deferred, limits
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
-from exactmdl.exact.refinement import magnitude
 from exactmdl.prediction.classes.predictors import ClassPredictor
 from exactmdl.prediction.engine.counts import give_or_take
 from exactmdl.prediction.engine.passes import (
@@ -140,9 +139,10 @@ class Series:
         """
         predictor = self.problem.predictor
         static = isinstance(predictor, ClassPredictor) and not predictor.formula.joint
-        if self.tail and not static and (most := self.tail.after(first)) < arb(2) ** -max(precision, _DEEPEST):
-            half = arb(2) ** magnitude(most)
-            return arb(half, half) if self.problem.never_negative() else give_or_take(most)
+        if self.tail and not static:
+            most = self.tail.after(first)
+            if most < arb(2) ** -max(precision, _DEEPEST):
+                return give_or_take(most)
 
         def attempt(bits: int, depth: int) -> tuple[Scalar, bool]:
             walk = BallWalk(self.problem, first, last, bits, depth)
@@ -165,20 +165,18 @@ class Series:
         if first >= (last := int(min(last, end))):
             return 0
         self.problem.transcript.stale = True
-        origin = first if first > NEAR and self._counts_suffice else 0
-        span = origin, last if origin else int(min(end, limits.HORIZON.most))
+        if first > NEAR and self._counts_suffice:
+            return ExactWalk(self.problem, first, last).between(first, last)
+        whole = self.problem, 0, int(min(end, limits.HORIZON.most))
         # A 0 needs no exact probability of any state, and those are what an exact pass pays for.
-        if at_precision(FIRST_PRECISION, self._is_zero, span, first, last):
-            return 0
-        new = partial(ExactWalk, self.problem, *span)
-        return new().between(first, last) if origin else self._walk("exact", new, first, last)
-
-    def _is_zero(self, span: tuple[int, int], first: int, last: int) -> bool:
-        if not self.enclose(first, last, FIRST_PRECISION).contains(0):
-            return False
-        new = partial(ZeroWalk, self.problem, *span, FIRST_PRECISION)
-        value = new().between(first, last) if span[0] else self._walk("zero", new, first, last)
-        return value is not INFINITY
+        if at_precision(FIRST_PRECISION, self.enclose, first, last, FIRST_PRECISION).contains(0):
+            zeros = partial(ZeroWalk, *whole, FIRST_PRECISION)
+            if (
+                at_precision(FIRST_PRECISION, self._walk, "zero", zeros, first, last)
+                is not INFINITY
+            ):
+                return 0
+        return self._walk("exact", partial(ExactWalk, *whole), first, last)
 
 
 def _is_accurate(ball: Scalar, precision: int) -> bool:

@@ -36,7 +36,7 @@ def series_for(problem: Problem, horizon: Horizon) -> Series:
     coins = len(p) == 2 and all(p) and problem.ceiling is not None
     if not coins or horizon**2 * len(rows) < _WORTH_ARRAYS or predictor.rule == "hybrid":
         return Series(problem, horizon)
-    if predictor.formula.joint and named and problem.loss != LOSSES["absolute"]:
+    if predictor.formula.joint and named:
         from exactmdl.prediction.engine.coin_grid import GridSeries
 
         return GridSeries(problem, horizon)

@@ -24,7 +24,7 @@ from exactmdl.prediction import (
     loss_curve,
     regret,
 )
-from exactmdl.prediction.engine import shortcuts
+from exactmdl.prediction.engine import dirichlet, shortcuts
 from exactmdl.prediction.engine.boundary import Boundary, Coins
 from exactmdl.prediction.engine.passes import BallWalk
 from exactmdl.prediction.expectation import pose
@@ -188,6 +188,18 @@ def test_nml_needs_no_rows_at_its_own_length(size, n, data):
     theirs = d.redundancy(d.semimeasure(truth), d.semimeasure(model), truth.alphabet, n, exact)
     assert float(expected_redundancy(truth, model, n).bits) == float(theirs)
     assert expected_redundancy(truth, model, n + 1).bits.is_infinite
+
+
+@pytest.mark.parametrize("precision", [128, 300])
+@pytest.mark.parametrize("alpha", [F(1, 2), F(1, 10**9), F(10**6, 7)])
+def test_taylors_series_agrees_with_the_binomial_sum(monkeypatch, alpha, precision):
+    for n, p in (8 * precision, 1), (24 * precision, F(1, 3)), (10**6, F(1, 100)):
+        mean = partial(dirichlet._mean_log_rising, exact.to_fmpq(alpha), n, exact.to_fmpq(p))
+        series = at_precision(precision, mean, precision)
+        with monkeypatch.context() as patch:
+            patch.setattr(dirichlet, "_TAYLOR_FROM", 10**9)
+            assert series.contains(at_precision(precision + 50, mean, precision + 50))
+        assert series.rad() < 2.0 ** (48 - precision)
 
 
 def test_the_redundancy_of_kt_nears_its_limit():
