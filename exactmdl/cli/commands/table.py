@@ -9,8 +9,8 @@ from exactmdl.cli.options import reporting
 from exactmdl.cli.output.approximations import STIRLING_OPTIONS, approximations_table, wanted_order
 from exactmdl.cli.output.decision import decision
 from exactmdl.cli.output.report import Fact, Facts, Matrix, Report, Section
-from exactmdl.cli.reading.contingency import TOTALS, Told, read_counts_table
-from exactmdl.cli.reading.counts import Counts, joined
+from exactmdl.cli.reading.contingency import TOTALS, read_counts_table
+from exactmdl.cli.reading.counts import Counts, Told, joined
 from exactmdl.cli.reading.files import Input
 from exactmdl.cli.reading.grid import FILE_OPTIONS, GRID_OPTIONS, read_grid
 from exactmdl.exact import Real

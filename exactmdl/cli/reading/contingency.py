@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from exactmdl.cli.output.report import Fact
@@ -9,37 +10,23 @@ from exactmdl.cli.output.text import counted, listing
 from exactmdl.cli.reading.counts import (
     Counts,
     Label,
+    Told,
     data_lines,
     joined,
-    labelled_lines,
     pooled,
     row_label,
     tallied,
-    unify_spellings,
 )
 from exactmdl.cli.reading.grid import Grid
 from exactmdl.cli.reading.labels import find_labels, has_row_numbers, remark_columns
 from exactmdl.cli.reading.layout import Row
+from exactmdl.cli.reading.shapes import are_serial
 from exactmdl.cli.reading.variables import Variables, find_variables, named_variables
-from exactmdl.cli.reading.vocabulary import heads_shares, is_average
+from exactmdl.cli.reading.vocabulary import heads_nothing, heads_shares, is_average
 from exactmdl.codes import is_total, total_row
 from exactmdl.exact import InvalidInput, brief, fraction_text
 
 TOTALS = {"none": (), "row": ("row",), "column": ("column",), "both": ("row", "column")}
-
-
-class Told(NamedTuple):
-    """What the options say of a file. None leaves it to the file's shape."""
-
-    header: bool | None = None
-    row_labels: bool | None = None
-    totals: str | None = None
-    by: str | None = None
-    rows: Sequence[str] = ()
-    columns: Sequence[str] = ()
-    counts: str | None = None
-    missing: str | None = None
-    spellings: str | None = None
 
 
 class Reading(NamedTuple):
@@ -104,9 +91,7 @@ def check_derived(grid: Grid, header: bool, columns: Sequence[int], rows: dict[i
 
 def check_repeats(grid: Grid, table: Counts) -> None:
     for side, labels in ("row", table.rows), ("column", table.columns):
-        if again := [
-            label for label, times in Counter(map(joined, labels)).items() if label and times > 1
-        ]:
+        if again := [joined(label) for label, n in Counter(labels).items() if label and n > 1]:
             advice = "Rename them" + (", or add them up with --by." if side == "row" else ".")
             raise grid.error(
                 f"several {side}s are labelled {listing(map(brief, again), 3)}. {advice}"
@@ -129,9 +114,7 @@ def from_lines(grid: Grid, variables: Variables, told: Told) -> Reading:
             check_derived(grid, header, [counts], {})
         grid = grid.settled(grid.rows[header:], [counts], counts=True)
     data = data_lines(grid, variables, told.totals)
-    lines = labelled_lines(grid, data, rows + columns, told.missing)
-    unify_spellings(grid, lines, rows + columns, told.spellings)
-    table = tallied(grid, lines, variables)
+    table, unlabelled = tallied(grid, data, variables, told)
     dropped = [f"row {grid.rows[-1].line}"] if len(data) < len(grid.rows) - header else []
     if counts is None or dropped:  # Then no row or column can be totals.
         check_size(grid, table.rows, "row")
@@ -145,17 +128,28 @@ def from_lines(grid: Grid, variables: Variables, told: Told) -> Reading:
         Fact("columns", "Columns", [names[j] for j in columns]),
         Fact("counts", "Counts", None if counts is None else names[counts]),
         Fact("header", "Header", f"row {grid.rows[0].line}" if header else "none"),
-        Fact("missing", "Lines with no label", len(data) - len(lines) or None),
+        Fact("missing", "Lines with no label", unlabelled or None),
         Fact("totals", "Totals left out", dropped or None),
     ]
     used = [grid.positions[j] for j in (*rows, *columns, counts) if j is not None]
     return Reading(table, used, grid.decimal, facts)
 
 
-def fill_totals(grid: Grid, body: list[Row], columns: Sequence[int]) -> None:
-    """A row of totals often leaves cells empty, above all where it meets a column of totals."""
+def fill_gaps(
+    grid: Grid, body: list[Row], labels: list[int], columns: list[int], checked: bool
+) -> None:
+    """Pivot tables leave cells empty: a label that goes on, a zero, or the total of totals.
+
+    A count is taken to be 0 only if it will be `checked` against a total.
+    """
     *others, last = body
+    for j in labels[:-1]:
+        for above, row in pairwise(body):
+            if not row.cells[j] and row.cells[labels[-1]] and not is_total(tuple(row.cells)):
+                row.cells[j] = above.cells[j]
     for j in columns if is_total(last.cells[0]) else []:
+        for row in others if checked and last.cells[j] else []:
+            row.cells[j] = row.cells[j] or "0"
         last.cells[j] = last.cells[j] or fraction_text(sum(grid.whole(row, j) for row in others))
 
 
@@ -163,11 +157,14 @@ def from_rows(grid: Grid, told: Told) -> Reading:
     """The table of a file that is laid out as one."""
     if told.rows:
         header = told.header is not False
-        labels = grid.columns(told.rows, grid.names(header), "--rows")
+        named = grid.columns(told.rows, grid.names(header), "--rows")
+        unnamed = header and heads_nothing(grid.rows[0].cells[0])
+        numbered = 0 not in named and 1 in named and (unnamed or are_serial(grid.cells(0, header)))
+        grid, labels = grid.without([0] * numbered), [j - numbered for j in named]
         place = listing(grid.names(header)[j] for j in labels)
     else:
         numbered = told.row_labels is not False and has_row_numbers(grid)
-        grid = grid.without([0] if numbered else [])
+        grid = grid.without([0] * numbered)
         header, size = find_labels(grid, told.header, told.row_labels)
         labels = list(range(size))
         place = f"first {size} columns" if size > 1 else "first column" * size
@@ -178,7 +175,7 @@ def from_rows(grid: Grid, told: Told) -> Reading:
         last = dict(enumerate(grid.cells(labels[-1], header), header)) if labels else {}
         check_derived(grid, header, columns, last)
     grid = grid.settled(body, columns, counts=True)
-    fill_totals(grid, body, columns)
+    fill_gaps(grid, body, labels, columns, checked=told.totals is None)
     table = Counts(
         [row_label(grid, row, labels) for row in body],
         [(grid.rows[0].cells[j],) if header else () for j in columns],

@@ -1,7 +1,8 @@
 """Counts with their labels, gathered from the rows of a grid."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from operator import itemgetter
 from typing import NamedTuple, TypeAlias
 from unicodedata import normalize
 
@@ -13,6 +14,20 @@ from exactmdl.codes import is_total
 from exactmdl.exact import brief, limits
 
 Label: TypeAlias = tuple[str, ...]
+
+
+class Told(NamedTuple):
+    """What the options say of a file. None leaves it to the file's shape."""
+
+    header: bool | None = None
+    row_labels: bool | None = None
+    totals: str | None = None
+    by: str | None = None
+    rows: Sequence[str] = ()
+    columns: Sequence[str] = ()
+    counts: str | None = None
+    missing: str | None = None
+    spellings: str | None = None
 
 
 class Counts(NamedTuple):
@@ -97,21 +112,6 @@ def data_lines(grid: Grid, variables: Variables, totals: str | None) -> list[Row
     return lines
 
 
-def labelled_lines(
-    grid: Grid, lines: list[Row], keys: Sequence[int], missing: str | None
-) -> list[Row]:
-    """The lines whose labels count. Is NA a category, or unknown? Only `missing` can tell."""
-    absent = {cell for j in keys for cell in {row.cells[j] for row in lines} if is_absent(cell)}
-    if not absent or missing == "keep":
-        return lines
-    if missing == "drop":
-        return [row for row in lines if absent.isdisjoint(row.cells[j] for j in keys)]
-    row, j = next((row, j) for row in lines for j in keys if row.cells[j] in absent)
-    problem = f"{brief(row.cells[j])} may be no label" if row.cells[j] else "the label is missing"
-    advice = "Pass --missing drop to leave such lines out, or --missing keep for a category."
-    raise grid.error(f"{problem}. {advice}", row, j)
-
-
 def gist(label: str) -> str:
     """What is left of a label whichever way it was typed.
 
@@ -121,31 +121,58 @@ def gist(label: str) -> str:
     return " ".join(normalize("NFKC", label).casefold().split()).removesuffix(".0").rstrip(".")
 
 
-def unify_spellings(grid: Grid, lines: list[Row], keys: Sequence[int], told: str | None) -> None:
-    """Yes and yes are one answer, but Aa and aa are two genotypes. Only the user can tell."""
-    for j in keys if told != "keep" else []:
-        first: dict[str, str] = {}
-        labels = dict.fromkeys(row.cells[j] for row in lines)
-        usual = {label: first.setdefault(gist(label), label) for label in labels}
-        for row in lines if len(first) < len(usual) else []:
-            if (label := row.cells[j]) != usual[label] and told is None:
-                problem = f"{brief(label)} may mean {brief(usual[label])}."
-                raise grid.error(f"{problem} Pass --spellings merge or --spellings keep.", row, j)
-            row.cells[j] = usual[label]
+def categories(
+    grid: Grid, lines: list[Row], j: int, labels: Iterable[str], told: Told
+) -> dict[str, str | None]:
+    """The category of each label in column j, or None to leave its lines out.
+
+    Yes and yes are one answer, but Aa and aa are two genotypes, and NA may be North America. Only
+    the user can tell.
+    """
+    found: dict[str, str | None] = {}
+    first: dict[str, str] = {}
+    for label in dict.fromkeys(labels):
+        usual = label if told.spellings == "keep" else first.setdefault(gist(label), label)
+        found[label] = None if is_absent(label) and told.missing == "drop" else usual
+        if is_absent(label) and not told.missing:
+            problem = f"{brief(label)} may be no label." if label else "the label is missing."
+            advice = "--missing drop to leave such lines out, or --missing keep for a category"
+        elif found[label] not in (label, None) and not told.spellings:
+            problem = f"{brief(label)} may mean {brief(usual)}."
+            advice = "--spellings merge or --spellings keep"
+        else:
+            continue
+        row = next(row for row in lines if row.cells[j] == label)
+        raise grid.error(f"{problem} Pass {advice}.", row, j)
+    return found
 
 
-def tallied(grid: Grid, lines: list[Row], variables: Variables) -> Counts:
-    """The table of these lines, with its categories in the order in which they first occur."""
+def tallied(grid: Grid, lines: list[Row], variables: Variables, told: Told) -> tuple[Counts, int]:
+    """The table of these lines, and how many had no label. Categories come as they first occur."""
     _, rows, columns, counts = variables
-    down, across = ([[line.cells[j] for line in lines] for j in side] for side in (rows, columns))
-    keys = zip(zip(*down, strict=True), zip(*across, strict=True), strict=True)
-    cells = Counter(keys if counts is None else ())
+    keys = itemgetter(*rows, *columns)
+    seen = times = Counter(keys(line.cells) for line in lines)
     if counts is not None:
-        for key, line in zip(keys, lines, strict=True):
-            cells[key] += grid.whole(line, counts)
+        times = Counter()
+        for line in lines:
+            times[keys(line.cells)] += grid.whole(line, counts)
+    names = [
+        categories(grid, lines, j, (key[i] for key in seen), told)
+        for i, j in enumerate(rows + columns)
+    ]
+    cells: Counter[tuple[Label, Label]] = Counter()
+    unlabelled = 0
+    for key, n in times.items():
+        label = tuple(
+            c for part, name in zip(key, names, strict=True) if (c := name[part]) is not None
+        )
+        if len(label) < len(key):
+            unlabelled += seen[key]
+        else:
+            cells[label[: len(rows)], label[len(rows) :]] += n
     left, top = (list(dict.fromkeys(key[side] for key in cells)) for side in (0, 1))
     limits.CELLS.check(len(left) * len(top), "Do these columns hold categories?")
     for labels in left + top:
         if len(labels) > 1 and is_total(labels):
             raise grid.error(f"{brief(joined(labels))} is a subtotal. Delete it.")
-    return Counts(left, top, [[cells[r, c] for c in top] for r in left])
+    return Counts(left, top, [[cells[r, c] for c in top] for r in left]), unlabelled

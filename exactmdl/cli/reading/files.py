@@ -1,6 +1,5 @@
 """From a path to bytes, and from bytes to text. `-` is standard input."""
 
-import math
 import unicodedata
 from typing import NamedTuple
 
@@ -10,9 +9,7 @@ from exactmdl.cli.output.report import Fact
 from exactmdl.cli.reading.workbook import is_workbook, sheet_as_csv
 from exactmdl.exact import InvalidInput, limits
 
-# In order of preference: UTF-8 also passes for Windows-1252, but hardly ever the reverse.
 ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
-MOST_CHAOS = 0.2  # charset_normalizer's own line between text and gibberish.
 
 ENCODING = click.option(
     "--encoding", metavar="NAME", help="Such as cp1251. Default: UTF-8, UTF-16 or Windows-1252."
@@ -86,19 +83,15 @@ def decoded(data: bytes, name: str, encoding: str | None, advice: str) -> tuple[
             raise InvalidInput(f"{name} is not {encoding} text: {error}.") from None
     from charset_normalizer import from_bytes
 
-    # A sequence of symbols may well look like gibberish, so valid UTF-8 is never held to be that.
-    matches = from_bytes(
-        data, cp_isolation=list(ENCODINGS), threshold=math.inf, preemptive_behaviour=False
-    )
-    for codec, title in ENCODINGS.items():
-        for match in matches:
-            if codec in match.could_be_from_charset and (
-                codec != "cp1252" or match.chaos < MOST_CHAOS
-            ):
-                return str(match), title
-    raise InvalidInput(
-        f"{name} is not UTF-8, UTF-16 or Windows-1252 text. Name its --encoding{advice}."
-    )
+    # With no chunk to judge as language, the first that fits wins, so UTF-8 is never misread.
+    match = from_bytes(
+        data, steps=1, chunk_size=0, cp_isolation=[*ENCODINGS], preemptive_behaviour=False
+    ).best()
+    if match is None:
+        raise InvalidInput(
+            f"{name} is not UTF-8, UTF-16 or Windows-1252 text. Name its --encoding{advice}."
+        )
+    return str(match), ENCODINGS[match.encoding]
 
 
 def read_file(

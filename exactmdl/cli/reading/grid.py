@@ -198,45 +198,46 @@ def parse_grid(
     if found and found[-1].cells[-1].endswith("\0"):
         raise InvalidInput(f"{name}, row {found[-1].line}: a quotation mark is never closed.")
     rows = find_table(found, delimiter, name, titles=skip is None)
-    kept = {row.line for row in rows}
-    skipped = [*range(1, above + 1), *(row.line for row in found if row.line not in kept)]
-    quoted = text.count('\n"') >= len(rows) - 1
-    return squared(Grid(name, rows, delimiter, decimal, skipped, []), quoted)
+    kept = {row.line for row in rows} if len(rows) < len(found) else None
+    skipped = [*range(1, above + 1), *(r.line for r in found if kept and r.line not in kept)]
+    return squared(
+        Grid(name, rows, delimiter, decimal, skipped, []), below(text, rows[0].line - above - 1)
+    )
 
 
-def lacks_corner(grid: Grid, quoted: bool) -> bool:
+def lacks_corner(grid: Grid, text: str) -> bool:
     """Whether the header is one cell short, as R and pandas print no heading above row names.
 
     Between commas, the extra cell may also come from a number such as 1,198 or 2,5.
     """
-    first, *body = grid.rows
-    names = grid.cells(0)
-    if not first.is_text or any(len(row.cells) != len(first.cells) + 1 for row in body):
-        return False
+    (first, *body), names = grid.rows, grid.cells(0)
+    quoted = text.count('\n"') >= len(body)  # R quotes names, and no number.
+    if not first.is_text:
+        return quoted and text.count('"') == 2 * (len(first.cells) + len(body))
     numbered = names in ([str(i) for i in range(start, start + len(body))] for start in (0, 1))
     if grid.delimiter == "comma":
         return quoted or (numbered and not any(map(is_number, grid.cells(1))))
     return quoted or numbered or not any(map(is_number, names))
 
 
-def squared(grid: Grid, quoted: bool = False) -> Grid:
-    """Give all rows one length, and drop the columns that are empty throughout.
-
-    `quoted` says that every row starts with a quotation mark.
-    """
-    first, longest = grid.rows[0], max(grid.rows, key=lambda row: len(row.cells))
-    size = len(longest.cells)
+def squared(grid: Grid, text: str) -> Grid:
+    """Give all rows one length, and drop the empty columns. `text` starts at the first row."""
+    first, sizes = grid.rows[0], {len(row.cells) for row in grid.rows}
+    size, mark = max(sizes), DELIMITERS[grid.delimiter]
     if len(first.cells) < size:
-        if lacks_corner(grid, quoted):
+        head, next_line, *_ = text.split("\n", 2)  # Spreadsheets give all lines as many cells.
+        padded = head.endswith(mark) and head.count(mark) == next_line.count(mark) and mark != " "
+        one_short = all(len(row.cells) == len(first.cells) + 1 for row in grid.rows[1:])
+        if one_short and not padded and lacks_corner(grid, text):
             first.cells.insert(0, "")
-        elif first.is_text or {len(row.cells) for row in grid.rows[1:]} != {len(first.cells) + 1}:
+        elif not padded and (first.is_text or not one_short):
             raise grid.error(
                 f"it has {size} cells, but row {first.line} has {len(first.cells)}. Quote a cell"
                 f" that holds a {grid.delimiter}, name every column, or see --delimiter and"
                 " --skip.",
-                longest,
+                next(row for row in grid.rows if len(row.cells) == size),
             )
-    for row in grid.rows:
+    for row in grid.rows if len(sizes) > 1 else []:
         row.cells.extend([""] * (size - len(row.cells)))
     empty = [j for j in range(size) if not any(row.cells[j] for row in grid.rows)]
     return grid._replace(positions=list(range(1, size + 1))).without(empty)

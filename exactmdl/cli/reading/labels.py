@@ -1,20 +1,22 @@
 """Telling the labels of a table from its counts, when a label may be a number such as a year."""
 
+from collections.abc import Sequence
 from itertools import takewhile
 
 from exactmdl.cli.reading.grid import Grid
 from exactmdl.cli.reading.numerals import is_number, is_text
 from exactmdl.cli.reading.shapes import (
+    YEAR,
+    Cells,
     are_distinct,
     are_evident_labels,
     are_like_counts,
     are_numbering,
+    are_patterned,
     are_remarks,
     are_rising,
     are_serial,
-    are_series,
     are_words,
-    are_years,
     less_totals,
     steps,
     whole_numbers,
@@ -22,7 +24,8 @@ from exactmdl.cli.reading.shapes import (
 from exactmdl.cli.reading.vocabulary import heads_labels, heads_notes, heads_numbering
 from exactmdl.codes import is_total
 
-SAMPLE_COLUMNS = 20
+SAMPLE = 20  # Rows or columns of counts, to see how large they are.
+DOUBT = "its numbers may be labels or counts."
 
 
 def holds_remarks(grid: Grid, column: int) -> bool:
@@ -49,115 +52,90 @@ def has_row_numbers(grid: Grid) -> bool:
     )
 
 
-def is_crosstab(grid: Grid) -> bool:
-    """Whether a word in the corner stands before sorted numbers both ways, as pandas writes."""
-    corner, *names = grid.rows[0].cells
-    worded = corner[:1].isalpha() and is_text(corner)
-    return worded and are_rising(names) and are_rising(grid.cells(0))
+def holds_labels(lines: Sequence[Cells], across: Cells, headed: bool = False) -> bool | None:
+    """Whether the first of these rows, or of these columns, holds labels. None is a doubt.
 
-
-def starts_with_counts(grid: Grid, header: bool | None) -> bool:
-    """Whether nothing in the shape of a first column with numbers suggests labels."""
-    _, *cells = column = grid.cells(0, header=False)
-    if are_numbering(column) or are_years(cells):
+    `across` is the table's other edge, less the corner. A column is `headed` if it has a name.
+    """
+    (corner, *edge), *others = lines
+    counts = [cell for line in others for cell in line[1:]]
+    if not any(map(is_number, edge)):
+        return any(map(is_text, edge)) or not is_number(corner)
+    if any(map(is_total, edge)):
+        return True
+    if is_number(corner) and not headed:  # Nothing stands around these numbers.
+        bare = [corner, *edge]
+        if not all(map(is_number, bare)) or (len(across) > 1 and are_numbering(bare)):
+            return are_evident_labels(bare) or None
         return False
-    bare = not header and all(map(is_number, column))
-    beside = [cell for row in grid.rows[1:] for cell in row.cells[1:SAMPLE_COLUMNS]]
-    return (
-        bare
-        or not are_distinct([c for c in cells if is_number(c)])
-        or are_like_counts(cells, beside)
-    )
+    if are_evident_labels(edge):
+        return True
+    worded = headed or not all(map(is_number, less_totals(across)))
+    if not corner or not worded:  # No count stands in the corner, so there are labels.
+        crosstab = are_rising(edge) and are_rising(less_totals(across))
+        return worded or crosstab or heads_labels(corner) or None
+    if len(across) < 2:  # With labels there would be no table.
+        return False
+    sums = whole_numbers([line[1] for line in lines]) if is_total(across[-1]) else []
+    if sums and sum(sums) == 2 * sums[-1]:  # The total counts this line in.
+        return False
+    plain = are_like_counts(edge, counts) if headed else not are_patterned(edge, counts)
+    if plain or (whole_numbers(edge) and not are_distinct(edge)):
+        return None if heads_labels(corner) else False
+    return heads_labels(corner) or (heads_numbering(corner) and steps(edge) == {1}) or None
 
 
 def has_row_labels(grid: Grid, header: bool | None) -> bool:
-    """Whether the first column holds labels."""
-    top, *body = grid.rows
-    corner, names = top.cells[0], grid.cells(0)
-    numbers = [name for name in names if is_number(name)]
-    if not numbers:
-        return bool(body) or is_text(corner)
-    if any(map(is_total, names)) or is_crosstab(grid):
-        return True
-    if are_evident_labels(names if is_text(corner) else [corner, *names]):
-        return True
-    if not corner:
-        series = are_series(top.cells[1:]) and (are_series(names) or len(numbers) < len(names))
-        if top.is_text or header or series:
-            return True
-    elif len(top.cells) < 3:  # With labels there would be no table.
-        return False
-    elif starts_with_counts(grid, header):
-        if not heads_labels(corner):
-            return False
-    elif heads_labels(corner) or (heads_numbering(corner) and steps(names) == {1}):
-        return True
-    for row in body if top.is_text or header else grid.rows:
+    top = grid.rows[0]
+    columns = [grid.cells(j, header=False) for j in range(len(top.cells))[:SAMPLE]]
+    headed = top.is_text if header is None else header
+    if (found := holds_labels(columns, top.cells[1:], headed)) is not None:
+        return found
+    for row in grid.rows[headed or is_text(top.cells[0]) :]:
         if not is_number(row.cells[0]):
             raise grid.not_a_number(row, 0, "If this column holds labels, pass --row-labels.")
-    advice = "Pass --row-labels or --no-row-labels."
-    raise grid.error(f"its numbers may be labels or counts. {advice}", column=0)
-
-
-def starts_with_grades(grid: Grid, labels: int) -> bool:
-    """Whether the first row may hold doses or codes: rising, evenly spaced, or far too large."""
-    names, *rows = (row.cells[labels:] for row in grid.rows)
-    gaps = steps(names)
-    if not gaps or are_rising(names) or are_series(names) or len(gaps) == 1 < len(names) - 1:
-        return True
-    below = whole_numbers([cell for cells in rows for cell in cells[:SAMPLE_COLUMNS]])
-    return bool(below) and min(whole_numbers(names)) > 5 * max(below)
+    raise grid.error(f"{DOUBT} Pass --row-labels or --no-row-labels.", column=0)
 
 
 def has_header(grid: Grid, labels: int) -> bool:
     """Whether the first row holds labels, given that the first `labels` columns do."""
-    top = grid.rows[0]
-    names = top.cells[labels:]
-    corner = top.cells[0] if labels else None
-    if top.is_text or corner == "" or any(map(is_total, names)):
+    top, corner = grid.rows[0], max(labels - 1, 0)
+    if top.is_text or (labels and not top.cells[corner]):
         return True
-    if are_evident_labels(names) or (labels and is_crosstab(grid)):
-        return True
-    for j, name in enumerate(names, labels):
+    rows = [row.cells[corner:] for row in grid.rows]
+    if (found := holds_labels(rows, grid.cells(corner))) is not None:
+        return found
+    for j, name in enumerate(top.cells[labels:], labels):
         if not is_number(name):
             raise grid.not_a_number(top, j, "If this row holds labels, pass --header.")
-    says_labels = bool(corner and heads_labels(corner))
-    if len(grid.rows) < 3 or not are_distinct(names):
-        return False
-    if is_total(grid.rows[-1].cells[0]):
-        *above, total = whole_numbers(grid.cells(labels, header=False)) or [-1]
-        if sum(above) == total:  # The total counts the first row in.
-            return False
-    # A word in the corner, above numbers only, is no row's label.
-    alone = labels and not is_number(top.cells[0]) and all(map(is_number, grid.cells(0)))
-    doubtful = (labels and starts_with_grades(grid, labels)) or are_numbering(names)
-    if alone or (doubtful and says_labels):
-        return True
-    if doubtful or says_labels:
-        raise grid.error("its numbers may be labels or counts. Pass --header or --no-header.", top)
-    return False
+    raise grid.error(f"{DOUBT} Pass --header or --no-header.", top)
 
 
-def continues_labels(grid: Grid, column: int) -> bool:
+def continues_labels(grid: Grid, column: int, told: bool) -> bool:
     """Whether a column holds labels as well, given that those before it do."""
-    cells, heading = less_totals(grid.cells(column)), grid.rows[0].cells[column]
-    if are_words(cells or [heading]):
+    cells, top = less_totals(grid.cells(column)), grid.rows[0]
+    if are_words(cells or [top.cells[column]]) or not any(top.cells[: column + 1]):
         return True
-    if not grid.rows[0].is_text or len(grid.positions) - column < 3:
+    if len(grid.positions) - column < 3:
         return False
+    if not top.is_text:  # As in a crosstab, a word may stand before labels that are numbers.
+        return is_text(top.cells[column]) and are_rising(less_totals(top.cells[column + 1 :]))
     needed = not are_distinct([tuple(row.cells[:column]) for row in grid.rows[1:]])
-    doubtful = needed or are_years(cells) or len(set(cells)) == 1
-    if doubtful and heads_labels(heading):
+    years, says_labels = all(map(YEAR.fullmatch, cells)), heads_labels(top.cells[column])
+    if says_labels and (needed or years):
         return True
-    if are_years(cells) or heads_labels(heading):
-        advice = "Name all columns of labels with --rows."
-        raise grid.error(f"its numbers may be labels or counts. {advice}", column=column)
+    # What was taken for labels may only number the rows.
+    numbered = column == 1 and are_serial(less_totals(grid.cells(0)))
+    graded = are_serial(cells) or (len(cells) > 2 and are_rising(cells))
+    if not told and (says_labels or years or (numbered and graded)):
+        advice = "Name all columns of labels with --rows, or pass --row-labels if it holds counts."
+        raise grid.error(f"{DOUBT} {advice}", column=column)
     return False
 
 
 def find_labels(grid: Grid, header: bool | None, row_labels: bool | None) -> tuple[bool, int]:
     """Whether there is a header, and how many columns of labels stand on the left."""
-    size = len(grid.positions)
+    size, told = len(grid.positions), row_labels is not None
     if are_words(grid.cells(-1)) and not all(are_words(grid.cells(j)) for j in range(size)):
         row = next(row for row in grid.rows[1:] if is_text(row.cells[-1]))
         advice = "If this column holds labels, name it with --rows; or delete it."
@@ -165,7 +143,7 @@ def find_labels(grid: Grid, header: bool | None, row_labels: bool | None) -> tup
     if row_labels is None:
         row_labels = (size > 1 and are_words(grid.cells(1))) or has_row_labels(grid, header)
     labels = int(row_labels)
-    while 0 < labels < size and continues_labels(grid, labels):
+    while 0 < labels < size and continues_labels(grid, labels, told):
         labels += 1
     if labels == size:
         raise grid.error("no column holds counts.")

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from exactmdl.cli.reading.numerals import is_missing, is_number
 from exactmdl.cli.reading.vocabulary import is_note
+from exactmdl.codes import is_total
 from exactmdl.exact import InvalidInput, limits
 
 # In order of preference: a comma may be a decimal mark, and a space may be padding.
@@ -109,6 +110,12 @@ def is_comment(row: Row, delimiter: str) -> bool:
     return first.startswith("#") and row.filled == 1 and not is_missing(first)
 
 
+def is_header(row: Row, last: Row) -> bool:
+    """Whether it is words, or labels with Total after them or a wide empty corner before them."""
+    cornered = not any(row.cells[:2]) and is_total(last.cells[0])
+    return row.is_text or is_total(row.cells[-1]) or cornered
+
+
 def find_start(rows: list[Row], usual: int, delimiter: str) -> int:
     """The index of the header, or else of the first row of data. Titles stand above it."""
     start = next(i for i, row in enumerate(rows) if row.filled == usual)
@@ -117,12 +124,14 @@ def find_start(rows: list[Row], usual: int, delimiter: str) -> int:
     if delimiter == "space":  # A title may have as many words as the table has columns.
         full = (i for i, row in enumerate(rows) if row.filled == usual and is_number(row.cells[-1]))
         start = next(full, start)
-    while start and not rows[start].is_text:
+    while start and not is_header(rows[start], rows[-1]):
         above = rows[start - 1]
         words = above.cells[-1]
-        if above.filled == 1 and not is_number(words) and (len(above.cells) == 1 or usual > 2):
+        lone = above.filled == 1 and not is_number(words) and (len(above.cells) == 1 or usual > 2)
+        if lone and not (start > 1 and rows[start - 2].filled >= usual > 2):
             break
-        if delimiter == "space" and not is_number(words) and not 0 <= usual - above.filled <= 1:
+        prose = delimiter == "space" and not lone and not is_number(words)
+        if prose and not 0 <= usual - above.filled <= 1:
             break
         start -= 1
     return past_titles(rows, start)

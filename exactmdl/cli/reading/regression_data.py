@@ -101,7 +101,9 @@ def may_number_rows(cells: list[str], name: str, first: bool) -> bool:
     if heads_numbering(name) and name.casefold() != "index":  # An index may be one of prices.
         return len(cells) > 1 and all(map(is_number, cells)) and are_distinct(cells)
     counting = are_serial(cells) or (first and steps(cells) == {1} and not are_years(cells))
-    return len(cells) > 2 and counting and not heads_variable(name) and not name.isdigit()
+    # R heads row names X when it reads its own file back.
+    named = (heads_variable(name) and (name, first) != ("X", True)) or name.isdigit()
+    return len(cells) > 2 and counting and not named
 
 
 def choose(
@@ -125,7 +127,11 @@ def choose(
             raise grid.error(f"{brief(names[y])} is the response, so it cannot be a regressor.")
         return [y, *chosen]
     chosen = [j for j in usable if j != y]
-    for j in chosen if len(chosen) > 1 else []:  # With nothing else to regress on, it is a trend.
+    for j in everything if not chosen else []:  # Alone, 1, 2, 3, ... is a trend.
+        if j != y and heads_numbering(names[j]) and is_number(body[0].cells[j]):
+            advice = f"Pass -x {quote(names[j])} for a trend, or --lags 0 for no regressor."
+            raise grid.error(f"it may only number the rows. {advice}", column=j)
+    for j in chosen if len(chosen) > 1 else []:
         if may_number_rows([row.cells[j] for row in body], names[j], first=j == 0):
             less, every = (
                 " ".join(f"-x {quote(names[k])}" for k in chosen if k != out) for out in (j, None)
@@ -198,7 +204,7 @@ def read_data(grid: Grid, told: Told, series: bool = False) -> Data:
         origins.append(f"{names[j]} in days since {body[columns[j].index(Fraction(0))].cells[j]}")
     given = list(range(len(body)))
     if told.reverse is None:
-        order, j_time = time_order(grid, body, dates, chosen[0], series)
+        order, j_time = time_order(grid, body, dates, chosen, series)
     else:
         order, j_time = given[::-1] if told.reverse else given, None
     moved = "last to first" if j_time is None else f"in the order of {names[j_time] or 'time'}"

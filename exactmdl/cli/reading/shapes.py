@@ -10,6 +10,7 @@ from exactmdl.codes import is_total
 
 Cells = Sequence[str]
 WHOLE = re.compile(r"-?[0-9]{1,18}(?:\.0+)?")
+DECIMAL = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 YEAR = re.compile(r"(?:1[89]|20)[0-9]{2}")
 
 
@@ -44,7 +45,9 @@ def are_remarks(cells: Cells) -> bool:
 
 
 def are_rising(cells: Cells) -> bool:
-    return min(steps(cells), default=0) > 0
+    """Whether they are numbers in the order in which a program lists categories."""
+    values = [float(cell) for cell in cells if DECIMAL.fullmatch(cell)]
+    return len(values) == len(cells) > 1 and all(a < b for a, b in pairwise(values))
 
 
 def are_years(cells: Cells) -> bool:
@@ -53,7 +56,7 @@ def are_years(cells: Cells) -> bool:
 
 def are_serial(cells: Cells) -> bool:
     """Whether they count the rows, from 0 or from 1."""
-    return whole_numbers(cells[:1]) in ([0], [1]) and steps(cells) == {1}
+    return whole_numbers(cells[:2]) in ([0, 1], [1, 2]) and steps(cells) == {1}
 
 
 def are_codes(cells: Cells) -> bool:
@@ -69,12 +72,6 @@ def are_few(cells: Cells, times: int) -> bool:
     return len(levels) > 1 and len(cells) >= lines_each * len(levels)
 
 
-def are_series(cells: Cells) -> bool:
-    """Whether they are years, or go up or down by one."""
-    cells = less_totals(cells)
-    return are_years(cells) or steps(cells) in ({1}, {-1})
-
-
 def are_numbering(cells: Cells) -> bool:
     """Whether numbers with nothing around them to say so still look like labels."""
     # Short runs such as 1, 2, 3 are what people type as counts, unless they start at 0.
@@ -87,13 +84,24 @@ def are_evident_labels(cells: Cells) -> bool:
     return years or (len(cells) > 1 and is_open_class(cells[-1]) and is_number(cells[0]))
 
 
-def are_like_counts(cells: Cells, counts: Cells) -> bool:
-    """Whether numbers show no sign of being labels: no order, no step, the size of the counts.
+def are_patterned(cells: Cells, counts: Cells) -> bool:
+    """Whether numbers may be labels: no counts, rising, evenly spaced, or far too large.
 
-    >>> are_like_counts("12 5 9".split(), "7 14 6".split())
-    True
-    >>> [are_like_counts(c.split(), "7 14 6".split()) for c in ("5 9 12", "10 5 20", "107 91 98")]
-    [False, False, False]
+    >>> [are_patterned(c.split(), ["7", "14"]) for c in ("12 5 9", "5 9 12", "9 6 3", "107 91")]
+    [False, True, True, True]
+    """
+    values, gaps = whole_numbers(cells), steps(cells)
+    if not values or min(values) < 0 or are_rising(cells) or are_years(cells):
+        return True
+    largest = max(whole_numbers(counts), default=max(values))
+    return gaps == {-1} or len(gaps) == 1 < len(values) - 1 or min(values) > 5 * largest
+
+
+def are_like_counts(cells: Cells, counts: Cells) -> bool:
+    """Whether numbers show no sign at all of being labels, in whatever order they stand.
+
+    >>> [are_like_counts(c.split(), "7 14 6".split()) for c in ("12 5 9", "12 9 5", "10 5 20")]
+    [True, False, False]
     """
     values, others = whole_numbers(cells), whole_numbers(counts)
     if not values or not others:

@@ -9,7 +9,7 @@ from exactmdl.cli.reading.dates import FIELD, date_readings, month_number
 from exactmdl.cli.reading.grid import Grid
 from exactmdl.cli.reading.layout import Row
 from exactmdl.cli.reading.numerals import is_number
-from exactmdl.cli.reading.shapes import are_distinct, are_years, steps, whole_numbers
+from exactmdl.cli.reading.shapes import YEAR, are_distinct, are_years, steps, whole_numbers
 from exactmdl.exact import brief
 
 T = TypeVar("T")
@@ -73,35 +73,45 @@ def mostly_fall(values: Sequence[Any]) -> bool:
 
 def may_run_backwards(cells: Sequence[str], first: bool) -> bool:
     """Whether they count down: as numbers, or as times in a form that is not read as a date."""
-    if not first and all(map(is_number, cells)):
+    numeric = all(map(is_number, cells))
+    if numeric and not first:
         return never_rise(whole_numbers(cells)) and are_distinct(cells)
     times = [
-        [int(digits) if digits else month_number(word) for digits, word in FIELD.findall(cell[:99])]
-        for cell in cells
+        [
+            int(digits) if digits else month_number(word[:3])
+            for digits, word in FIELD.findall(c[:99])
+        ]
+        for c in cells
     ]
-    if all(map(is_number, cells)):
+    years = [tuple(YEAR.findall(cell)) for cell in cells]
+    if all(years) and never_rise(years):
+        return True
+    if numeric:
         return mostly_fall(whole_numbers(cells) or [time[:1] for time in times])
     return mostly_fall(times) or mostly_fall([time[::-1] for time in times])
 
 
 def time_order(
-    grid: Grid, body: list[Row], dates: Dates, response: int, series: bool
+    grid: Grid, body: list[Row], dates: Dates, chosen: Sequence[int], series: bool
 ) -> tuple[list[int], int | None]:
     """The indices of the rows from first to last, and the column that tells.
 
-    Each row is predicted from those before it, so dates never run backwards. In a `series` the rows
-    are each other's regressors, so dates must rise, and whatever counts down raises a doubt.
+    Each row is predicted from those before it, so dates never run backwards, and years or labels
+    that count down raise a doubt. In a `series` the rows are each other's regressors, so dates must
+    rise, and any column that counts down raises a doubt.
     """
     others = {j: [row.cells[j] for row in body] for j in range(len(grid.positions))}
-    del others[response]
+    del others[chosen[0]]
     years = (j for j, cells in others.items() if are_years(cells) and len(steps(cells)) == 1)
     if (j := next(iter(dates.readings), None)) is not None:
         order = dates.agreed(j, lambda times: order_of(times, series))
     elif len(body) > 2 and (j := next(years, None)) is not None:
         order = order_of(others[j], series)
     else:
-        for j, cells in others.items() if series else ():
-            if may_run_backwards(cells, first=j == 0):
+        for j, cells in others.items():
+            labels = j == 0 and j not in chosen and len(cells) > 3
+            timed = series or labels or are_years(cells)
+            if timed and may_run_backwards(cells, first=j == 0):
                 raise grid.error(f"it falls, as if time ran backwards. {ADVICE}", column=j)
         return list(range(len(body))), None
     if order is None:

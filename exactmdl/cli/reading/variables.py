@@ -1,11 +1,13 @@
 """Telling a file with one observation, or one count, a line from a table of counts."""
 
 from collections.abc import Mapping, Sequence
+from itertools import islice
 from math import prod
 from shlex import quote
 from typing import NamedTuple, TypeAlias
 
 from exactmdl.cli.reading.grid import Grid
+from exactmdl.cli.reading.layout import Row
 from exactmdl.cli.reading.shapes import (
     Cells,
     are_codes,
@@ -14,7 +16,7 @@ from exactmdl.cli.reading.shapes import (
     are_rising,
     are_serial,
     are_words,
-    less_totals,
+    steps,
     whole_numbers,
 )
 from exactmdl.cli.reading.vocabulary import heads_counts, heads_nothing, heads_numbering
@@ -22,11 +24,8 @@ from exactmdl.codes import is_total
 from exactmdl.exact import InvalidInput
 
 Columns: TypeAlias = Mapping[int, Cells]
+SAMPLE = 1000  # A long file mostly repeats itself early.
 MANY_LINES = 8  # In fewer, small counts repeat by chance.
-
-
-def may_be_counts(cells: Cells) -> bool:
-    return bool(whole_numbers(cells)) and not are_serial(cells)
 
 
 class Variables(NamedTuple):
@@ -47,8 +46,8 @@ class Variables(NamedTuple):
     def doubt(self, grid: Grid, otherwise: str) -> InvalidInput:
         line = "observation" if self.counts is None else "count"
         advice, names = self.options(grid), grid.names(self.header)
-        spare = (j for j in range(len(names)) if j not in self.rows + self.columns)
-        counts = [j for j in spare if may_be_counts(grid.cells(j))]
+        spare = {j: grid.cells(j) for j in range(len(names)) if j not in self.rows + self.columns}
+        counts = [j for j, cells in spare.items() if whole_numbers(cells) and not are_serial(cells)]
         if counts and self.counts is None:
             advice += f" (and --count {quote(names[counts[-1]])} if that is a count)"
         return grid.error(
@@ -56,11 +55,17 @@ class Variables(NamedTuple):
         )
 
 
+def may_be_header(row: Row) -> bool:
+    """Whether it is all words. pandas heads a last column that has no name 0."""
+    *others, last = row.cells
+    return row.is_text or (last == "0" and len(others) > 1 and Row(row.line, others).is_text)
+
+
 def has_header(grid: Grid, columns: Sequence[int]) -> bool:
     """Whether the first row names these columns of categories, which would recur below it."""
     top = grid.rows[0]
     recurs = [top.cells[j] in grid.cells(j) for j in columns]
-    if not any(recurs) and top.is_text:
+    if not any(recurs) and may_be_header(top):
         return True
     if all(recurs) or (any(recurs) and not top.is_text):
         return False
@@ -90,109 +95,125 @@ def named_variables(
 
 def tell_apart(columns: Sequence[Cells]) -> bool:
     """Whether no two lines are the same in all these columns."""
-    return are_distinct(list(zip(*columns, strict=True)))
+    return all(are_distinct(list(islice(zip(*columns, strict=True), n))) for n in (SAMPLE, None))
 
 
-def says_row_numbers(grid: Grid) -> bool:
-    return heads_numbering(grid.rows[0].cells[0]) or heads_nothing(grid.rows[0].cells[0])
+# A reading that the shape allows, and whether it is evident. If not, it is a doubt.
+Reading: TypeAlias = tuple[Variables, bool] | None
 
 
-def as_a_table(grid: Grid, header: bool, named: bool) -> str:
-    """The advice for reading it as a table of counts. `named` lines differ in their first cell."""
-    worded = are_words(grid.cells(0, header))
-    if named:
-        return "pass --row-labels" + " or --no-row-labels" * (not worded)
-    return "add up rows of counts with --by" if worded else "pass --no-row-labels, or see --by"
+class Lines(NamedTuple):
+    """The columns of a file by their index, less a first one that only names the lines."""
+
+    headings: Cells  # Empty if there is no header.
+    columns: Columns
+    names: Cells  # That first column, if there is one.
+
+    @property
+    def size(self) -> int:
+        return len(self.columns[max(self.columns)])
+
+    @property
+    def may_have_labels(self) -> bool:
+        """Whether the names may be the labels of a table, and not row numbers."""
+        heading = self.headings[0] if self.headings else "unknown"
+        numbered = heads_numbering(heading) or (heads_nothing(heading) and are_rising(self.names))
+        return bool(self.names) and not numbered
+
+    def combinations(self, keys: Sequence[int]) -> int:
+        return prod(len(set(self.columns[j])) for j in keys)
+
+    def says_counts(self, j: int) -> bool:
+        return bool(self.headings) and heads_counts(self.headings[j])
 
 
-def count_lines(grid: Grid, cells: Columns, header: bool, tabular: bool) -> Variables | None:
-    """One count a line: the columns but the last name each cell once."""
-    *keys, last = cells
-    if len(keys) < 2 or are_words(cells[last]):
+def as_counts(lines: Lines, counts: int) -> Reading:
+    """One count a line: the other columns name each cell once, and all of them are needed."""
+    keys = [j for j in lines.columns if j != counts]
+    labels = [lines.columns[j] for j in keys]
+    if len(keys) < 2 or not tell_apart(labels) or tell_apart(labels[:-1]):
         return None
-    labels, numbered = [cells[j] for j in keys], 0 not in cells
-    found = Variables(header, keys[:-1], keys[-1:], last)
-    once = tell_apart(labels) and not tell_apart(labels[:-1])
+    numbers = lines.columns.get(counts, lines.names)
+    if are_words(numbers):
+        return None
+    found = Variables(bool(lines.headings), keys[:-1], keys[-1:], counts)
+    full, dense = (lines.combinations(keys) < most for most in (lines.size + 1, 2 * lines.size))
+    if counts == 0:  # These may as well be labels, so they only raise a doubt.
+        said = lines.says_counts(0)
+        return (found, said) if (full and not are_codes(numbers)) or (dense and said) else None
     if are_words(labels[-1]):  # One column of numbers makes no other table.
-        if once:
-            return found
-        if are_serial(cells[last]):
-            return None
-        observations = found._replace(counts=None).options(grid)
-        raise found.doubt(grid, f"pass {observations} for one observation a line")
-    levels, lines = [len(set(column)) for column in labels], len(cells[last])
-    if not once or not all(1 < level < lines for level in levels):
+        return found, True
+    if any(map(are_distinct, labels)) or (lines.names and not are_rising(lines.names)):
         return None
-    if numbered and not are_rising(less_totals(grid.cells(0, header))):
-        return None
-    crossed, dense = prod(levels) == lines, prod(levels) < 2 * lines
+    if not full and not (dense and found.header):
+        return (found, False) if lines.says_counts(counts) else None
     coded = all(are_words(column) or are_codes(column) for column in labels)
-    says_counts = header and heads_counts(grid.rows[0].cells[last])
-    plausible = crossed or (header and (coded or dense or 2 * max(levels) <= lines))
-    if not plausible and not says_counts:
-        return None
-    # Rising numbers on the left may be row numbers, or the labels of a table of small counts.
-    unlabelled = not numbered or are_words(labels[0]) or (crossed and says_row_numbers(grid))
-    evident = unlabelled and (crossed or (coded and dense))
-    if (header and evident) or (plausible and says_counts):
-        return found
-    if tabular:
-        return None
-    raise found.doubt(grid, as_a_table(grid, header, numbered))
+    alone = not lines.names or are_words(labels[0]) or (full and not lines.may_have_labels)
+    return found, lines.says_counts(counts) or (found.header and alone and (full or coded))
 
 
-def observation_lines(grid: Grid, cells: Columns, header: bool, tabular: bool) -> Variables | None:
-    """One observation a line: there are categories, and no counts."""
-    first, named = min(cells), 0 not in cells
-    many = len(cells[first]) >= MANY_LINES
-    wordy = [j for j in cells if are_words(cells[j])]
-    coded = [j for j in cells if are_codes(cells[j])]
-    numbered = named and are_serial(grid.cells(0, header))
-    # Beside labels, small counts must repeat more before they look like codes.
-    times = 4 if named and not numbered else 2
-    few = [j for j in cells if j not in wordy and are_few(cells[j], times)]
-    few = few if many else [j for j in few if j in coded and not named]
-    categories = sorted(few + [j for j in wordy if not are_distinct(cells[j])])
-    both = Variables(header, [first], [first + 1])
-    if len(cells) == len(wordy + coded) == len(categories) == 2:
-        alone = not named or says_row_numbers(grid)
-        if wordy and (alone or not may_be_counts(grid.cells(0, header))):
-            return both
-        repeat = 2 * prod(len(set(column)) for column in cells.values()) <= len(cells[first])
-        if header and repeat and alone and numbered == named and not tabular:
-            return both
-    if len(wordy) == len(cells) > 1:
-        i, j, *_ = dict.fromkeys(categories + wordy)
-        raise Variables(header, [i], [j]).doubt(grid, "name other columns")
-    if tabular or (not header and len(cells) > 3):
-        return None
-    if len(categories) < 2:
-        if len(cells) == 2 and numbered == named and many and few:
-            raise both.doubt(grid, as_a_table(grid, header, named))
-        return None
-    found = Variables(header, categories[:1], categories[1:2])
-    leading = wordy == list(cells)[: len(wordy)]
-    if wordy and not (leading and tell_apart([cells[j] for j in wordy])):
-        raise found.doubt(grid, "name other columns, or add up rows of counts with --by")
-    if len(few) > 1:
-        raise found.doubt(grid, "pass --row-labels" if wordy else as_a_table(grid, header, named))
-    return None
+def as_observations(lines: Lines) -> Reading:
+    """One observation a line: two columns hold categories, where a table would have counts."""
+    columns, many = lines.columns, lines.size >= MANY_LINES
+    words = [j for j in columns if are_words(columns[j])]
+    times = 4 if are_words(lines.names) else 2  # Beside labels, small counts must repeat more.
+    codes = [
+        j
+        for j, cells in columns.items()
+        if j not in words
+        and (are_few(cells, times) if many else are_codes(cells) and not lines.names)
+    ]
+    repeated = [j for j in words if not are_distinct(list(filter(None, columns[j])))]
+    categories = sorted(codes + repeated)
+    i, j = sorted(list(dict.fromkeys([*categories, *words, *columns]))[:2])
+    found = Variables(bool(lines.headings), [i], [j])
+    if len(columns) == len(categories) == 2:
+        if words:  # Then there is no table, but numbers on the left may be counts.
+            counted = whole_numbers(lines.names) and steps(lines.names) != {1}
+            return found, not (counted and lines.may_have_labels)
+        recur = 2 * lines.combinations(categories) <= lines.size
+        return found, found.header and recur and not lines.may_have_labels
+    # The labels of a table stand on the left, and tell its rows apart.
+    labelled = words == list(columns)[: len(words)] and tell_apart([columns[j] for j in words])
+    if len(words) == len(columns) or (words and len(categories) > 1 and not labelled):
+        return found, False
+    if many and codes and len(columns) == 2 and not words and not are_words(lines.names):
+        return found, False
+    return (found, False) if len(codes) > 1 and (found.header or len(columns) < 4) else None
+
+
+def otherwise(lines: Lines) -> str:
+    """The advice for a file that holds something other than it seems to."""
+    first, *others = lines.columns.values()
+    if are_words(first) or any(map(are_words, others)):
+        return "name other columns, or see --row-labels and --by"
+    if not lines.names:
+        return "pass --no-row-labels, or see --by"
+    return "pass --row-labels" + " or --no-row-labels" * (not are_words(lines.names))
 
 
 def find_variables(
     grid: Grid, header: bool | None, row_labels: bool | None, pooling: bool
 ) -> Variables | None:
     """The variables of a file that is no table of counts."""
-    headed = grid.rows[0].is_text if header is None else header
-    lines = grid.rows[headed : len(grid.rows) - any(map(is_total, grid.rows[-1].cells[:2]))]
-    if row_labels is False or len(lines) < 2:
+    top, last = grid.rows[0], grid.rows[-1]
+    headed = may_be_header(top) if header is None else header
+    size = len(grid.rows) - headed - any(map(is_total, last.cells[:2]))
+    if row_labels is False or size < 2 or len(top.cells) < 2:
         return None
-    cells = {j: [line.cells[j] for line in lines] for j in range(len(grid.positions))}
-    if len(cells) > 2 and are_distinct(cells[0]):  # It numbers or names the lines.
-        del cells[0]
-    tabular = bool(row_labels or pooling)
-    found = count_lines(grid, cells, headed, tabular)
-    found = found or observation_lines(grid, cells, headed, tabular)
-    if found and header is None:
+    columns = {j: grid.cells(j, headed)[:size] for j in range(len(top.cells))}
+    names = columns.pop(0) if len(columns) > 2 and are_distinct(columns[0]) else []
+    lines, end = Lines(top.cells * headed, columns, names), max(columns)
+    places = [end] if lines.says_counts(end) else [0, end]
+    readings = (reading for j in places if (reading := as_counts(lines, j)))
+    if not (reading := next(readings, None) or as_observations(lines)):
+        return None
+    found, evident = reading
+    told_table = (row_labels or pooling) and not are_words(columns[found.columns[0]])
+    if told_table and not (evident and found.counts):
+        return None
+    if not evident:
+        raise found.doubt(grid, otherwise(lines))
+    if header is None:
         return found._replace(header=has_header(grid, found.rows + found.columns))
     return found

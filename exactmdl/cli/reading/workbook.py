@@ -29,7 +29,9 @@ def sheet_as_csv(data: bytes, name: str, wanted: str | None) -> tuple[str, str]:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         titles = [wanted] if wanted in book.sheet_names else book.sheet_names
-        sheets = [sheet for sheet in map(book.get_sheet_by_name, titles) if sheet.height]
+        merged = b"opendocument" not in data[:100]  # The library knows of none in .ods.
+        found = (book.get_sheet_by_name(title, load_merged_cells=merged) for title in titles)
+        sheets = [sheet for sheet in found if sheet.height]
     except CalamineError as error:
         raise InvalidInput(f"{name} is no text, and no workbook that opens: {error}.") from None
     # A sheet of notes has one column, and no number.
@@ -44,5 +46,9 @@ def sheet_as_csv(data: bytes, name: str, wanted: str | None) -> tuple[str, str]:
     limits.CELLS.check(sheet.total_height * sheet.total_width, f"{name} reaches further.")
     text = io.StringIO()
     rows = sheet.to_python(skip_empty_area=False)  # So that a line is a row of the sheet.
+    for (top, j), (bottom, _) in sheet.merged_cell_ranges or []:
+        for row in rows[top + 1 : bottom + 1]:  # A label that is merged downwards heads each row.
+            if any(value != "" for value in row[j + 1 :]) and (j == 0 or type(rows[top][j]) is str):
+                row[j] = rows[top][j]
     csv.writer(text).writerows([cell_text(v).replace("\n", " ") for v in row] for row in rows)
     return text.getvalue(), sheet.name

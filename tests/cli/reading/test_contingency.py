@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from exactmdl.cli.reading.contingency import Told, read_counts_table
-from exactmdl.cli.reading.counts import Counts, joined
+from exactmdl.cli.reading.contingency import read_counts_table
+from exactmdl.cli.reading.counts import Counts, Told, joined
 from exactmdl.cli.reading.grid import parse_grid
 from exactmdl.cli.reading.layout import DELIMITERS
 from exactmdl.exact import ExactMDLError, InvalidInput, TooLarge
@@ -90,7 +90,24 @@ def test_saved_forms_give_the_clean_table(text):
         ("d,s,a,b\nA,m,1198,1493\nA,w,557,1278", ["A / m", "A / w"], ["a", "b"]),
         ("m,1198,1493\nw,557,1278\nTotal,1755,2771", ["m", "w"], ["", ""]),
         ("d,s,a,b\n1,m,1198,1493\n1,w,557,1278", ["1 / m", "1 / w"], ["a", "b"]),
-        ("s,year,a,b\nm,73,1198,1493\nw,73,557,1278", ["m / 73", "w / 73"], ["a", "b"]),
+        ("s,year,a,b\nm,1973,1198,1493\nw,1973,557,1278", ["m / 1973", "w / 1973"], ["a", "b"]),
+        ("d,s,a,b\nA,m,1198,1493\n,w,557,1278", ["A / m", "A / w"], ["a", "b"]),
+        ('"","4","8"\n"0.5",1198,1493\n"1.5",557,1278', ["0.5", "1.5"], ["4", "8"]),
+        ('"4" "8"\n"m" 1198 1493\n"w" 557 1278', ["m", "w"], ["4", "8"]),
+        (",s,4,8\n0,1,1198,1493\n1,2,557,1278", ["0 / 1", "1 / 2"], ["4", "8"]),
+        ("x,0.5,1.0\n-1,1198,1493\n1,557,1278", ["-1", "1"], ["0.5", "1.0"]),
+        (
+            "Count of id,Column Labels,,\nRow Labels,0,1,Grand Total\n1,1198,1493,2691\n"
+            "2,557,1278,1835\nGrand Total,1755,2771,4526",
+            ["1", "2"],
+            ["0", "1"],
+        ),
+        (
+            "s * d Crosstabulation,,,,\nCount,,,,\n,,d,,Total\n,,0,1,\ns,1,1198,1493,2691\n"
+            ",2,557,1278,1835\nTotal,,1755,2771,4526",
+            ["s / 1", "s / 2"],
+            ["0", "1"],
+        ),
         ("|x|a|b|\n|---|---:|---|\n|m|1198|1493|\n|w|557|1278|", ["m", "w"], ["a", "b"]),
         ("x,a,b\n1,1198,1493\n2+,557,1278", ["1", "2+"], ["a", "b"]),
         ("x,0,1+\nm,1198,1493\nw,557,1278", ["m", "w"], ["0", "1+"]),
@@ -124,6 +141,8 @@ def test_labels_are_never_counted(text, rows, columns):
         ("1198,1493,2691\n557,1278,1835\n1755,2771,4526", "--totals", {"totals": "both"}),
         ("ward,a,b\n104,1198,1493\n17,557,1278", "--row-labels", {"row_labels": True}),
         ("s,Aufnahme,a,b\nm,1973,1198,1493\nw,1974,557,1278", "--rows", {"rows": ["s,Aufnahme"]}),
+        ("s,year,a,b\nm,73,1198,1493\nw,73,557,1278", "--rows", {"rows": ["s,year"]}),
+        (",s,a,b\n0,1,1198,1493\n1,2,557,1278", "--rows", {"rows": ["s"]}),
         (CLEAN + "Everyone,1755,2771", "last row is the sum", {"totals": "row"}),
         (CLEAN + "Total,1755,2770", "'Total' is not the sum", {"totals": "row"}),
         ("Berkeley, graduates, autumn\n" + CLEAN, "--skip", {"skip": 1}),
@@ -171,6 +190,9 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(text, message, optio
         (",sex,n\n0,m,5\n1,w,7", "1 column of counts"),
         ("yr,a,b\n2019,1,2\n2019,3,5\n2020,3,9", "--by"),
         ("rating,5,3,1\nm,5,7,1\nw,4,4,9", "--header"),
+        ("x,a,b\nm\nw,3,4\no,5,7", "row 2, column 2"),
+        ("x,a,b\nm,,5\nw,3,4\nTotal,4,9", "'Total' is not the sum"),
+        ("d,s,a\nA,1,5\n,2,7\nB,1,4\n,2,9", "several rows|one count a line"),
         ("a,b\n1,2", "1 row of counts"),
         ("a,b\nc,d", "no column holds counts"),
         ("", "no rows"),
@@ -206,6 +228,10 @@ def test_numbers_with_no_pattern_are_counts(heading):
 
 def test_a_category_of_zeros_is_kept():
     assert read("x,a,b,c\nm,1,0,2\nw,0,0,0\no,4,0,3").cells == [[1, 0, 2], [0, 0, 0], [4, 0, 3]]
+
+
+def test_an_empty_cell_is_zero_where_a_total_proves_it():
+    assert read("x,a,b\nm,,5\nw,3,4\nTotal,3,9").cells == [[0, 5], [3, 4]]
 
 
 def test_a_row_that_only_happens_to_be_a_sum_can_be_counted():

@@ -15,15 +15,17 @@ def test_the_report_names_the_encoding(cli, codec, name):
     assert (report["table"]["rows"], report["input"]["encoding"]) == (["Nord", "Île"], name)
 
 
-@pytest.mark.parametrize("text", ["x;a\n€;1\n£;3", "# coding: cp1252\né", "a\u200bb", "§¶±§§"])
+@pytest.mark.parametrize(
+    "text", ["x;a\n€;1\n£;3", "# coding: cp1252\né", "a\u200bb", "§¶±§§", "ÎÎÎ", "✓✓,", "a", ""]
+)
 def test_valid_utf_8_is_never_taken_for_anything_else(text):
     assert files.decoded(text.encode(), "f", None, "") == (text, "UTF-8")
 
 
 def test_another_encoding_must_be_named(cli):
-    data = "Регион;да;нет\nСевер;12;5\nЮг;7;9".encode("cp1251")
+    data = "地域、性別;はい;いいえ\n北;12;5\n南;7;9".encode("cp932")
     assert "--encoding" in cli.error("table", "-", stdin=data)
-    assert cli.json("table", "-", "--encoding=cp1251", stdin=data)["table"]["rows"][1] == "Юг"
+    assert cli.json("table", "-", "--encoding=cp932", stdin=data)["table"]["rows"][1] == "南"
     for name, message in ("utf-8", "is not utf-8 text"), ("zip", "is no text encoding"):
         assert message in cli.error("table", "-", "--encoding", name, stdin=data)
 

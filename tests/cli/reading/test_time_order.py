@@ -47,6 +47,7 @@ def test_dates_order_a_series(cli, times, rows):
         ["2023.5", "2023.75", "2024.0", "2024.25", "2024.5"],
         spelt(MONTHS, "%b-%y"),
         [f"{day}. März 2024" for day in range(8, 13)],
+        ["Mai 2023", "Oktober 2023", "Dezember 2023", "März 2024", "Mai 2024"],
         [f"week {i}" for i in range(8, 13)],
         ["2024-01-01", "2024-01-02", "", "2024-01-04", "2024-01-05"],
         ["2024-01-01", "2024-01-02", "2024-01-02", "2024-01-04", "2024-01-05"],
@@ -68,6 +69,12 @@ def test_no_regression_predicts_the_past_from_the_future(cli, times):
     )
     assert forwards["models"] == backwards["models"]
     assert backwards["input"]["time_order"] == "in the order of when"
+
+
+@pytest.mark.parametrize("times", [spelt(DAYS, "%Y年%m月%d日"), [1950, 1960, 1975, 1980, 1999]])
+def test_times_in_another_form_raise_a_doubt_without_lags_too(cli, times):
+    assert "--reverse" in cli.error("regression", "-", stdin=saved(times))
+    assert cli.text("regression", "-", stdin=saved(times, range(5)))
 
 
 def test_a_date_is_a_regressor_in_days(cli):

@@ -2,9 +2,8 @@ import io
 from datetime import date, datetime
 
 import openpyxl
+import pandas as pd
 import pytest
-
-pytestmark = pytest.mark.filterwarnings("ignore:The default load_merged_cells")
 
 TABLE = [["g", "yes", "no"], ["a", 12, 5], ["b", 7, 9]]
 CELLS = [["12", "5"], ["7", "9"]]
@@ -24,6 +23,12 @@ def test_the_sheet_with_data_is_read(cli):
     data = workbook(about=[["Read me"]], counts=[["A title; long"], [], *TABLE])
     report = cli.json("table", "-", stdin=data)
     assert (report["table"]["cells"], report["input"]["sheet"]) == (CELLS, "counts")
+
+
+def test_a_merged_label_heads_each_of_its_rows(cli):
+    lines = pd.MultiIndex.from_product([["a", "b"], [0, 1]], names=["g", "cured"])
+    pd.Series([12, 5, 7, 9], lines, name="people").to_excel(file := io.BytesIO())
+    assert cli.json("table", "-", stdin=file.getvalue())["table"]["cells"] == CELLS
 
 
 def test_several_sheets_need_a_choice(cli):
