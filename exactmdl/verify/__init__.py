@@ -3,7 +3,7 @@
 from importlib import import_module
 from types import ModuleType
 
-from exactmdl.verify.baseline import assert_no_worse, save_baseline
+from exactmdl.verify.baseline import Baseline, Comparison, assert_no_worse, save_baseline
 from exactmdl.verify.checking import assert_correct, check, check_results
 from exactmdl.verify.counterexample import Counterexample
 from exactmdl.verify.encoding import input_line, read_argument, type_name
@@ -16,10 +16,13 @@ from exactmdl.verify.quantity import LENGTH_CONVENTIONS, Quantity, Variant
 from exactmdl.verify.reference_values import vectors
 from exactmdl.verify.report import RegionError, Report, Trial
 from exactmdl.verify.sampling import Region, Source, ladder
-from exactmdl.verify.writing import replace as write_whole
+from exactmdl.verify.sweeping import sweep
+from exactmdl.verify.writing import write_whole
 
 __all__ = [
     "LENGTH_CONVENTIONS",
+    "Baseline",
+    "Comparison",
     "Counterexample",
     "Law",
     "Printed",
@@ -45,6 +48,7 @@ __all__ = [
     "read_results",
     "register",
     "save_baseline",
+    "sweep",
     "type_name",
     "vectors",
     "write_whole",

@@ -1,7 +1,7 @@
 """Arguments as text, for files and for programs.
 
-A number is a plain decimal. Spaces separate the entries of a list, and semicolons the rows of a
-table. On a program's line, tabs separate the arguments.
+A number is a plain decimal. Spaces separate the entries of a list, semicolons the rows of a table,
+and bars the tables of a list. On a program's line, tabs separate the arguments.
 """
 
 import json
@@ -15,11 +15,16 @@ from exactmdl.exact import InvalidInput, brief, fraction_text, read_number
 from exactmdl.verify.quantity import Quantity
 from exactmdl.verify.sampling import Arguments, frozen
 
+_SEPARATORS = " ;|"
 _NAMES = {int: "integer", float: "number", Fraction: "number", str: "text"}
 
 
 def _entry_type(kind: Any) -> Any:
     return get_args(kind)[0] if get_origin(kind) is list else None
+
+
+def _rank(kind: Any) -> int:
+    return 1 + _rank(entry) if (entry := _entry_type(kind)) else 0
 
 
 def type_name(kind: Any) -> str:
@@ -28,10 +33,12 @@ def type_name(kind: Any) -> str:
     >>> type_name(list[list[int]])
     'integer[][]'
     """
-    if entry := _entry_type(kind):
+    if (entry := _entry_type(kind)) and _rank(kind) <= len(_SEPARATORS):
         return type_name(entry) + "[]"
     if kind not in _NAMES:
-        raise InvalidInput(f"{kind} cannot be stored. Use int, float, Fraction, str or a list.")
+        raise InvalidInput(
+            f"{kind} cannot be stored. Use int, float, Fraction, str, or lists up to three deep."
+        )
     return _NAMES[kind]
 
 
@@ -59,13 +66,17 @@ def as_strings(value: Any) -> Any:
     return value if isinstance(value, str) else number_text(value)
 
 
+def _depth(value: Any) -> int:
+    return 1 + _depth(value[0] if value else 0) if isinstance(value, tuple) else 0
+
+
 def as_text(value: Any) -> str:
     """
     >>> as_text(((1, 2), (3, 4)))
     '1 2;3 4'
     """
     if isinstance(value, tuple):
-        return (";" if value and isinstance(value[0], tuple) else " ").join(map(as_text, value))
+        return _SEPARATORS[_depth(value) - 1].join(map(as_text, value))
     return str(as_strings(value))
 
 
@@ -96,7 +107,7 @@ def read_argument(value: Any, kind: Any, name: str, plain: Callable[[str], str] 
                 raise InvalidInput(
                     f"{name} holds {brief(value)}. Write a list as 1 200 or as [1, 200]."
                 )
-            value = value.split(";") if _entry_type(entry) else value.split()
+            value = value.split(_SEPARATORS[depth]) if (depth := _rank(entry)) else value.split()
         if isinstance(value, list):
             return tuple(read_argument(part, entry, name, plain) for part in value)
     elif isinstance(value, str):

@@ -88,10 +88,10 @@ def vectors(
     quantity, format = find(quantity), read_choice(format, FORMATS, "format")
     reading, digits = quantity.reading(conventions), read_integer(digits, "digits", 1)
     limits.DIGITS.check(digits)
-    cases = quantity.cases(seed, regions, read_narrowing(where, max_size))
+    cases = quantity.cases(seed, regions, read_narrowing(where, max_size), reading)
     if format == "lines":
         return "".join(input_line(case.arguments) + "\n" for case in cases)
-    targets = {region.name: region.targets for region in quantity.regions}
+    targets = {region.name: region.targets for region in quantity.all_regions}
     rows = [
         (
             {"id": i, "region": case.region, "targets": targets[case.region]},

@@ -5,8 +5,15 @@ import shutil
 from contextlib import suppress
 
 
-def replace(path: str, data: bytes) -> None:
-    """Put the data in the file, through any link, and keep the file's mode."""
+def write_whole(path: str, data: bytes) -> None:
+    """Put the data in the file, through any link, and keep the file's mode.
+
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     write_whole(f"{folder}/a.txt", b"all or nothing")
+    ...     os.listdir(folder)
+    ['a.txt']
+    """
     path = os.path.realpath(path)
     # Not click's atomic files: those move a half-written file into place after an error.
     draft = os.path.join(os.path.dirname(path), f".exactmdl-{os.urandom(6).hex()}")

@@ -22,7 +22,7 @@ def catalogue() -> Report:
 def description(quantity: Quantity) -> Report:
     tables = {
         ("Argument", "Type"): [[name, type_name(t)] for name, t in quantity.arguments.items()],
-        ("Region", "Targets"): [[region.name, region.targets] for region in quantity.regions],
+        ("Region", "Targets"): [[region.name, region.targets] for region in quantity.all_regions],
         ("Convention", "Meaning"): [[v.name, v.meaning] for v in quantity.conventions],
         ("Mistake", "Meaning"): [[v.name, v.meaning] for v in quantity.mistakes],
     }

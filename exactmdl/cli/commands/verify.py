@@ -1,20 +1,141 @@
 """exactmdl verify: judge a Python function, a program or a file of results."""
 
 import sys
-from contextlib import redirect_stdout
+from collections.abc import Sequence
+from contextlib import nullcontext, redirect_stdout
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
+from exactmdl import verify
 from exactmdl.cli.commands.verify_options import DOMAIN_OPTIONS, domain, load, read_quantity
-from exactmdl.cli.options import reporting
+from exactmdl.cli.options import Whole, reporting, together
+from exactmdl.cli.output.files import check_output
+from exactmdl.cli.output.progress import announce
 from exactmdl.cli.output.report import Fact, Report
-from exactmdl.cli.output.verify_report import report
+from exactmdl.cli.output.verify_report import comparison_report, report
 from exactmdl.cli.reading.files import Input
 from exactmdl.cli.reading.grid import FILE_OPTIONS, GRID_OPTIONS
 from exactmdl.cli.reading.verify_results import read_results_file
-from exactmdl.exact import InvalidInput
-from exactmdl.verify import Printed, check, check_program, check_results
+from exactmdl.exact import InvalidInput, brief
+
+LAYOUT = "delimiter", "decimal", "skip", "header", "encoding", "sheet"
+TOLERANCE = "max_ulps", "rel_tol", "abs_tol", "format", "accept"
+NARROWING = "regions", "max_size", "symbols", "where"
+DOMAIN = "conventions", "seed", *NARROWING
+# An option that would have no effect is refused.
+NEEDS = {
+    "results": LAYOUT,
+    "sweep": ("vectorized", "rows", "parameters"),
+    "baseline": ("slack",),
+    "save_baseline": ("overwrite",),
+    "max_size": ("sweep",),
+}
+EXCLUDES = {
+    "results": (
+        (*NARROWING, "sweep"),
+        "Every row of the file is checked. Narrow the vectors instead.",
+    ),
+    "sweep": (("seed", "regions", "save_baseline"), "A sweep tries every input, and keeps few."),
+    "baseline": (
+        (*TOLERANCE, *DOMAIN, "sweep", "save_baseline", "plot"),
+        "The file holds its own inputs, conventions and errors.",
+    ),
+}
+
+TOLERANCE_OPTIONS = together(
+    click.option(
+        "--max-ulps", metavar="X", default="4", show_default=True, help="The error allowed."
+    ),
+    click.option("--rel-tol", metavar="X", default="0", help="Also allow this relative error."),
+    click.option("--abs-tol", metavar="X", default="0", help="Also allow this absolute error."),
+    click.option(
+        "--accept",
+        type=click.Choice(["rounding"]),
+        help="Also allow what a straightforward evaluation in floats can lose.",
+    ),
+    click.option(
+        "--format",
+        type=click.Choice(["binary64", "binary32"]),
+        default="binary64",
+        show_default=True,
+        help="The floats whose ulps are meant.",
+    ),
+)
+SWEEP_OPTIONS = together(
+    click.option("--sweep", is_flag=True, help="Try every input up to --max-size."),
+    click.option("--vectorized", is_flag=True, help="Pass int64 arrays, with one input a row."),
+    click.option("--rows", type=Whole(1), default=2, help="The rows of a sweep's tables (2)."),
+    click.option(
+        "--set",
+        "parameters",
+        metavar="NAME=VALUE",
+        multiple=True,
+        help="An argument that a sweep holds fixed, such as alpha=0.5.",
+    ),
+)
+BASELINE_OPTIONS = together(
+    click.option(
+        "--save-baseline", metavar="FILE", help="Store the errors found, and exit with 0."
+    ),
+    click.option("--overwrite", is_flag=True, help="Replace an earlier baseline."),
+    click.option(
+        "--baseline", type=Input(), help="Fail only if less accurate than this file says."
+    ),
+    click.option("--slack", metavar="X", default="1", help="Multiplies what --baseline allows."),
+)
+
+
+def check_combination() -> None:
+    context = click.get_current_context()
+    given = {
+        option.name: option.opts[0]
+        for option in context.command.params
+        if context.get_parameter_source(str(option.name)) is ParameterSource.COMMANDLINE
+    }
+    if len(given.keys() & {"function", "program", "results"}) != 1:
+        raise InvalidInput("Give one of MODULE:FUNCTION, --program and --results.")
+    for name, (others, reason) in EXCLUDES.items():
+        for other in others:
+            if name in given and other in given:
+                raise InvalidInput(f"{given[other]} does not go with {given[name]}. {reason}")
+    for name, others in NEEDS.items():
+        for other in others:
+            if other in given and name not in given:
+                raise InvalidInput(f"{given[other]} needs --{name.replace('_', '-')}.")
+
+
+def sweep(subject: Any, quantity: verify.Quantity, options: dict[str, Any]) -> verify.Report:
+    parameters: Sequence[str] = options["parameters"]
+    if bare := [text for text in parameters if "=" not in text]:
+        raise InvalidInput(f"--set {brief(bare[0])} must be NAME=VALUE, such as alpha=0.5.")
+    narrowing: dict[str, Any] = {key: options[key] for key in DOMAIN} | {"symbols": None}
+    settings = domain(quantity, **narrowing)
+    return verify.sweep(
+        subject,
+        quantity,
+        symbols=options["symbols"] or 2,
+        parameters=dict(text.split("=", 1) for text in parameters),
+        progress=lambda done, total: announce(f"Sweeping, {done:,} of {total:,}"),
+        **{key: settings[key] for key in ("conventions", "max_size", "where")},
+        **{key: options[key] for key in (*TOLERANCE, "vectorized", "rows", "timeout")},
+    )
+
+
+def check(subject: Any, quantity: verify.Quantity, options: dict[str, Any]) -> verify.Report:
+    settings = domain(quantity, **{key: options[key] for key in DOMAIN})
+    tolerance = {key: options[key] for key in TOLERANCE}
+    if options["results"] is not None:
+        return verify.check_results(
+            subject,
+            quantity,
+            seed=options["seed"],
+            conventions=settings["conventions"],
+            **tolerance,
+        )
+    checker = verify.check if options["program"] is None else verify.check_program
+    return checker(subject, quantity, timeout=options["timeout"], **settings, **tolerance)
 
 
 @click.command("verify")
@@ -22,16 +143,7 @@ from exactmdl.verify import Printed, check, check_program, check_results
 @click.argument("function", metavar="[MODULE:FUNCTION]", required=False)
 @click.option("--program", metavar="COMMAND", help="A program that answers a line for each line.")
 @click.option("--results", type=Input(), help="Vectors, or a table of inputs, with a 'result'.")
-@click.option("--max-ulps", metavar="X", default="4", show_default=True, help="The error allowed.")
-@click.option("--rel-tol", metavar="X", default="0", help="Also allow this relative error.")
-@click.option("--abs-tol", metavar="X", default="0", help="Also allow this absolute error.")
-@click.option(
-    "--format",
-    type=click.Choice(["binary64", "binary32"]),
-    default="binary64",
-    show_default=True,
-    help="The floats whose ulps are meant.",
-)
+@TOLERANCE_OPTIONS
 @DOMAIN_OPTIONS
 @click.option(
     "--timeout",
@@ -40,17 +152,12 @@ from exactmdl.verify import Printed, check, check_program, check_results
     show_default=True,
     help="For each answer. The first gets more.",
 )
+@SWEEP_OPTIONS
+@BASELINE_OPTIONS
 @GRID_OPTIONS
 @FILE_OPTIONS
 @reporting(plot="the error against the size of the input")
-def command(
-    name: str,
-    function: str | None,
-    program: str | None,
-    results: str | None,
-    timeout: str,
-    **options: Any,
-) -> Report:
+def command(name: str, function: str | None, **options: Any) -> Report:
     """Judge an implementation: correct, convention, inaccurate or wrong, and why.
 
     The exit status is 0 if it is correct, and 1 if not. --unit nats declares that convention.
@@ -58,35 +165,42 @@ def command(
 
     \b
     exactmdl verify universal_length mypackage.codes:log_star
-    exactmdl verify nml --program ./nml --unit nats
-    exactmdl verify laplace --results results.csv
+    exactmdl verify nml --program ./nml --unit nats --accept rounding
+    exactmdl verify laplace --results results.csv --save-baseline errors.json
+    exactmdl verify laplace --results results.csv --baseline errors.json
+    exactmdl verify kt mypackage.codes:kt --sweep --max-size 1000
 
     A program reads one input on each line and prints one answer, flushed, with 17 digits or as a
     hexadecimal float. Tabs separate arguments, spaces the entries of a list, and semicolons the
     rows of a table. 'exactmdl vectors QUANTITY --format lines' shows the inputs.
     """
-    if [function, program, results].count(None) != 2:
-        raise InvalidInput("Give one of MODULE:FUNCTION, --program and --results.")
-    quantity = read_quantity(name)
-    layout = {
-        key: options.pop(key)
-        for key in ("delimiter", "decimal", "skip", "header", "encoding", "sheet")
-    }
-    tolerance = {key: options.pop(key) for key in ("max_ulps", "rel_tol", "abs_tol", "format")}
-    printed, settings = Printed(tolerance["format"]), domain(quantity, **options) | tolerance
+    check_combination()
+    quantity, path, saved = read_quantity(name), options["baseline"], options["save_baseline"]
+    baseline = None if path is None else verify.Baseline(path, quantity)
+    printed = verify.Printed(baseline.format if baseline else options["format"])
+    subject: Any
+    file = None
     if function is not None:
-        with redirect_stdout(sys.stderr):  # What the function prints is no part of the report.
-            outcome = check(load(function), quantity, timeout=timeout, **settings)
-        return report(outcome, [Fact("function", "Function", function)], [], printed=False)
-    if program is not None:
-        outcome = check_program(program, quantity, timeout=timeout, **settings)
-        return report(outcome, [Fact("program", "Program", program)], [], printed=True)
-    if any(options[key] not in (None, ()) for key in ("regions", "max_size", "symbols", "where")):
-        raise InvalidInput("Every row of --results is checked. Narrow the vectors instead.")
-    found = read_results_file(str(results), quantity, printed, **layout)
-    conventions = settings["conventions"] + found.conventions
-    with found.locating_errors():
-        outcome = check_results(
-            found.rows, quantity, seed=options["seed"], conventions=conventions, **tolerance
-        )
-    return report(outcome, found.facts, [printed.advice()], printed=True)
+        subject, source = load(function), [Fact("function", "Function", function)]
+        if not callable(subject):
+            raise InvalidInput(f"{function} is {brief(subject)}, which cannot be called.")
+    elif (subject := options["program"]) is not None:
+        source = [Fact("program", "Program", subject)]
+    else:
+        layout = {key: options[key] for key in LAYOUT}
+        file = read_results_file(options["results"], quantity, printed, **layout)
+        subject, source = file.rows, file.facts
+        options["conventions"] += file.conventions
+    if saved is not None:
+        check_output(saved)
+    # What a function prints is no part of the report.
+    with redirect_stdout(sys.stderr), file.locating_errors() if file else nullcontext():
+        if baseline:
+            found = baseline.compare(subject, slack=options["slack"], timeout=options["timeout"])
+            return comparison_report(baseline, found, [*source, Fact("baseline", "Baseline", path)])
+        outcome = (sweep if options["sweep"] else check)(subject, quantity, options)
+    if saved is not None:
+        verify.save_baseline(outcome, saved, overwrite=options["overwrite"])
+        source = [*source, Fact("baseline", "Baseline saved", saved)]
+    shown = report(outcome, source, printed.advice(), as_input=function is None)
+    return shown._replace(failed=shown.failed and saved is None)

@@ -34,7 +34,9 @@ DOMAIN_OPTIONS = together(
         help="Only this region and the ordinary one. May be repeated.",
     ),
     click.option("--max-size", type=Whole(), help="Only inputs up to this size."),
-    click.option("--symbols", type=Whole(2), help="Only counts of this many symbols."),
+    click.option(
+        "--symbols", type=Whole(2), help="Only counts of this many symbols. A sweep takes 2."
+    ),
     click.option(
         "--where", metavar="MODULE:FUNCTION", help="Only inputs for which this returns true."
     ),
@@ -111,5 +113,5 @@ def domain(
         "seed": seed,
         "regions": regions or None,
         "max_size": max_size,
-        "where": inside,
+        "where": inside if test or symbols else None,
     }

@@ -17,6 +17,13 @@ COLUMNS: dict[str, str | None] = {
     "mean_ulps": "Mean ulps",
     "worst_absolute": "Worst absolute",
 }
+REGRESSION_COLUMNS: dict[str, str | None] = {
+    "region": "Region",
+    "inputs": "Inputs worse",
+    "stored_ulps": "Ulps then, on the smallest",
+    "ulps": "Ulps now",
+    "line": None,
+}
 LEAST_ULPS = 0.01  # A logarithmic axis has no place for an exact answer.
 
 
@@ -25,9 +32,9 @@ def charts(outcome: verify.Report) -> list[Chart]:
     finite = [trial.ulps for trial in outcome.trials if trial.ulps < math.inf]
     allowed = float(Real(outcome.tolerance.max_ulps))
     ceiling = 30 * min(max(1, allowed, *finite), 1e300)
-    places = {trial: math.log10(max(trial.size, 1)) for trial in outcome.trials}
+    places = {trial: float(min(max(trial.size, 1), 10**300)) for trial in outcome.trials}
     series = []
-    for region in outcome.regions:
+    for region in dict.fromkeys(trial.region for trial in outcome.trials):
         trials = [trial for trial in outcome.trials if trial.region == region]
         heights = [min(max(trial.ulps, LEAST_ULPS), ceiling) for trial in trials]
         series.append(Series(region, [places[trial] for trial in trials], heights, "points"))
@@ -38,7 +45,7 @@ def charts(outcome: verify.Report) -> list[Chart]:
         series.append(Series(f"{allowed:g} ulps", span, [allowed] * 2, "dashed"))
     title = f"{outcome.quantity.name}: {outcome.verdict}"
     y_label = f"Error in ulps ({LEAST_ULPS} stands for any less)"
-    return [Chart(title, "Size of the input, as a power of 10", y_label, series, log_y=True)]
+    return [Chart(title, "Size of the input", y_label, series, log_x=True, log_y=True)]
 
 
 def _counterexample(example: verify.Counterexample | None, as_input: bool) -> Facts:
@@ -59,7 +66,7 @@ def _counterexample(example: verify.Counterexample | None, as_input: bool) -> Fa
 
 
 def report(
-    outcome: verify.Report, source: Sequence[Fact], advice: Sequence[str | None], printed: bool
+    outcome: verify.Report, source: Sequence[Fact], advice: str | None, as_input: bool
 ) -> Report:
     """`source` says what was checked. `advice` is added where the check failed."""
     rows: list[list[Value]] = [
@@ -72,22 +79,59 @@ def report(
         Fact("verdict", "Verdict", outcome.verdict),
         Fact("conventions", "Conventions" if outcome.conventions else None, outcome.conventions),
         Fact("mistake", "Mistake", outcome.mistake),
+        Fact("cause", "Cause", outcome.cause),
+        Fact("trigger", "Fails when", outcome.trigger),
+        Fact("residual", "Off by", None if outcome.residual is None else str(outcome.residual)),
+        Fact("recipe", "Recipe", outcome.recipe),
+        *(Fact(f"size_for_{d}_digits", None, size) for d, size in outcome.digits.items()),
         Fact("broken_laws", None, outcome.broken_laws),
         Fact("tolerance", "Tolerance", str(outcome.tolerance)),
         Fact("worst_ulps", None, repr(outcome.worst_ulps)),
-        Fact("inputs", None, len(outcome.trials)),
+        Fact("inputs", None, outcome.inputs),
         Fact("untried", None, outcome.untried),
+        Fact("skipped", None, outcome.skipped),
     ]
+    sentences = [outcome.explanation, None if outcome else advice]
     if outcome.verdict == "convention" and outcome.conventions:
-        advice = [f"Pass --convention {shlex.quote(', '.join(outcome.conventions))}.", *advice]
+        sentences.insert(1, f"Pass --convention {shlex.quote(', '.join(outcome.conventions))}.")
     return Report(
         f"{outcome.quantity.signature}: {outcome.verdict}",
         [
             Facts("check", summary),
             Table("regions", COLUMNS, rows),
-            _counterexample(outcome.counterexample, printed),
+            _counterexample(outcome.counterexample, as_input),
         ],
-        " ".join(filter(None, [outcome.explanation, *([] if outcome else advice)])),
+        " ".join(filter(None, sentences)),
         lambda unit: charts(outcome),
         failed=not outcome,
+    )
+
+
+def comparison_report(
+    baseline: verify.Baseline, comparison: verify.Comparison, source: Sequence[Fact]
+) -> Report:
+    """Today's errors beside a baseline's."""
+    verdict = "no worse" if comparison else "worse"
+    summary = [
+        Fact("quantity", None, baseline.quantity.name),
+        *source,
+        Fact("verdict", "Verdict", verdict),
+        Fact("conventions", "Conventions" if baseline.conventions else None, baseline.conventions),
+        Fact("inputs", "Inputs", comparison.inputs),
+        Fact("stored_worst_ulps", "Worst ulps then", f"{comparison.stored_worst_ulps:.3g}"),
+        Fact("worst_ulps", "Worst ulps now", f"{comparison.worst_ulps:.3g}"),
+    ]
+    rows: list[list[Value]] = [
+        [r.region, r.inputs, f"{r.stored_ulps:.3g}", f"{r.ulps:.3g}", r.counterexample.line]
+        for r in comparison.regressions
+    ]
+    first = comparison.regressions[0].counterexample if rows else None
+    return Report(
+        f"{baseline.quantity.signature}: {verdict} than its baseline",
+        [
+            Facts("check", summary),
+            Table("regressions", REGRESSION_COLUMNS, rows),
+            _counterexample(first, as_input=True),
+        ],
+        failed=not comparison,
     )

@@ -5,7 +5,7 @@ import re
 import shlex
 import signal
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any, TypeAlias
@@ -118,6 +118,18 @@ class Program(Timed):
             return self.printed.advice()
         line = brief(self.surplus.decode(errors="replace").strip())
         return f"It printed {line} after its last answer. It must print one line for each line."
+
+
+@contextmanager
+def as_function(
+    implementation: Callable[..., Any] | Command, format: str
+) -> Iterator[Callable[..., Any]]:
+    """A function as it is, or a command's program for as long as the block lasts."""
+    if callable(implementation):
+        yield implementation
+    else:
+        with (program := Program(implementation, format)).running():
+            yield program
 
 
 def check_program(

@@ -20,7 +20,18 @@ def test_json_is_the_default_and_the_same_seed_gives_the_same_bytes(cli):
 def test_csv_by_the_name_of_the_file(cli, tmp_path):
     path = tmp_path / "laplace.csv"
     assert not cli.text(
-        "vectors", "laplace", "-o", path, "--unit", "nats", "--digits", 8, "--symbols", 2
+        "vectors",
+        "laplace",
+        "-o",
+        path,
+        "--unit",
+        "nats",
+        "--digits",
+        8,
+        "--symbols",
+        2,
+        "--max-size",
+        10,
     )
     rows = {row["counts"]: row for row in csv.DictReader(io.StringIO(path.read_text()))}
     assert (rows["3 7"]["decimal"], rows["3 7"]["probability"]) == ("7.1853870e+00", "1/1320")

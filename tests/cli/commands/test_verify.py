@@ -35,16 +35,18 @@ def verdict(cli, *arguments, stdin=b""):
 def test_a_module_and_a_file(cli):
     assert verdict(cli, "kt", "exactmdl:kt", "--max-size", 50) == ("correct",)
     target = f"{EXAMPLES}/lgamma_laplace.py:length"
-    report = judged(cli, "laplace", target)
+    report = judged(cli, "laplace", target, "--region", "lopsided")
     assert (report["check"]["verdict"], report["check"]["conventions"]) == ("inaccurate", ["nats"])
     assert report["counterexample"]["line"].startswith("assert ")
-    narrow = ["--max-size", 1000, "--rel-tol", "1e-12", "--unit", "nats"]
+    narrow = ["--max-size", 100, "--rel-tol", "1e-12", "--unit", "nats"]
     assert verdict(cli, "laplace", target, *narrow) == ("correct", "nats")
 
 
 def test_what_a_function_prints_or_raises_stays_out_of_the_terminal(cli, tmp_path):
     source = tmp_path / "json.py"
-    source.write_text("print('hello')\ndef f(n):\n    print(n)\n    raise ValueError('\\x1b[2J')\n")
+    source.write_text(
+        "print('hello')\ndef f(n):\n    assert n < 2, '\\x1b[2J'\n    return print(n) or 0"
+    )
     status, out, err = cli("verify", "log_star", f"{source}:f", "--max-size", 3)
     assert (status, "\x1b" in out, "hello" in out, "hello" in err) == (1, False, False, True)
 
@@ -52,7 +54,18 @@ def test_what_a_function_prints_or_raises_stays_out_of_the_terminal(cli, tmp_pat
 def test_plot(cli, tmp_path):
     pytest.importorskip("matplotlib")
     path = tmp_path / "errors.svg"
-    assert cli("verify", "laplace", f"{EXAMPLES}/lgamma_laplace.py:length", "--plot", path)[0] == 1
+    assert (
+        cli(
+            "verify",
+            "laplace",
+            f"{EXAMPLES}/lgamma_laplace.py:length",
+            "--plot",
+            path,
+            "--region",
+            "lopsided",
+        )[0]
+        == 1
+    )
     assert "lopsided" in path.read_text()
 
 
@@ -60,14 +73,14 @@ def test_plot(cli, tmp_path):
 def test_the_c_example(cli, tmp_path):
     program = tmp_path / "nml"
     subprocess.run(["cc", "-O2", "-o", program, ROOT / EXAMPLES / "nml.c", "-lm"], check=True)
-    command = ["nml", "--program", shlex.quote(str(program))]
+    command = ["nml", "--program", shlex.quote(str(program)), "--region", "lopsided"]
     assert verdict(cli, *command) == ("inaccurate", "nats")
     assert verdict(cli, *command, "--unit", "nats", "--rel-tol", "1e-6") == ("correct", "nats")
 
 
 @pytest.mark.skipif(not shutil.which("node"), reason="needs node")
 def test_the_javascript_example(cli):
-    command = ["universal_length", "--program", f"node {EXAMPLES}/log_star.js"]
+    command = ["universal_length", "--program", f"node {EXAMPLES}/log_star.js", "--max-size", 99]
     assert verdict(cli, *command) == ("convention", "constant 2.865064")
 
 
@@ -77,17 +90,23 @@ def program(body, start="pass"):
         f"import os, sys, time\n{start}\nfor line in sys.stdin:\n"
         f"    n = int(line); right = 2 * n.bit_length() - 1\n    {body}"
     )
-    return ["elias_gamma", "--program", shlex.join([sys.executable, "-Suc", script])]
+    return [
+        "elias_gamma",
+        "--program",
+        shlex.join([sys.executable, "-Suc", script]),
+        "--max-size",
+        300,
+    ]
 
 
 @pytest.mark.parametrize(
     ("body", "expected", "message"),
     [
-        ("print(float(right).hex())", "correct", "on all 281 inputs"),
-        ("print(right, end='\\r\\n')", "correct", "on all 281 inputs"),
+        ("print(float(right).hex())", "correct", "It is within"),
+        ("print(right, end='\\r\\n')", "correct", "It is within"),
         ("print('-nan' if n == 9 else right)", "wrong", "At 9 it returned nan"),
-        ("print('error too big' if n > 2**53 else right)", "inaccurate", "'error too big'"),
-        ("print('oops' if n == 9 else right)", "wrong", "1 of 281 inputs"),
+        ("print('error too big' if n > 200 else right)", "wrong", "'error too big'"),
+        ("print('oops' if n == 9 else right)", "wrong", "exactly when n == 9"),
         ("print('Welcome')", "wrong", "printed 'Welcome', not a number"),
         ("sys.stdout.buffer.write(b'\\xff\\n')", "wrong", "not a number"),
         ("while True: print('1' * 999, end='')", "wrong", "not a number"),
@@ -97,12 +116,12 @@ def program(body, start="pass"):
             "exited with status 1 with no answer, saying 'no memory'",
         ),
         ("print(right); print(right)", "wrong", "after its last answer"),
-        ("print('x' * 10**4, file=sys.stderr); print(right)", "correct", "on all 281 inputs"),
+        ("print('x' * 10**4, file=sys.stderr); print(right)", "correct", "It is within"),
         ("print('%g' % (right * 0.693147180559945))", "inaccurate", "more than 6 digits"),
         pytest.param(
-            "os.kill(os.getpid(), 9) if n == 65536 else print(right)",
-            "inaccurate",
-            "At 65536 it was killed by signal 9",
+            "os.kill(os.getpid(), 9) if n == 256 else print(right)",
+            "wrong",
+            "At 256 it was killed by signal 9",
             marks=posix,
         ),
     ],
@@ -168,7 +187,7 @@ def test_a_daemon_that_holds_the_pipes_does_not_hold_up_the_check(cli, tmp_path)
 
 
 def test_a_slow_program_is_told_how_to_narrow_the_domain(cli):
-    report = judged(cli, *program("time.sleep(9 * (n > 2**40)); print(right)"), "--timeout", 0.5)
+    report = judged(cli, *program("time.sleep(9 * (n > 200)); print(right)"), "--timeout", 0.5)
     assert report["check"]["verdict"] == "inaccurate"
     assert "--max-size" in report["conclusion"]
 
@@ -209,6 +228,8 @@ def with_results(text, result, delimiter=","):
         "ctw",
         "fair_coin_test",
         "least_squares",
+        "conditional_g_statistic",
+        "arma_length",
     ],
 )
 def test_vectors_with_their_own_values_as_results_are_correct(cli, name):
@@ -221,7 +242,7 @@ def test_vectors_with_their_own_values_as_results_are_correct(cli, name):
 
 
 def test_results_keep_their_regions_whatever_the_seed(cli):
-    text = cli.text("vectors", "laplace", "--format", "csv", "--seed", 5)
+    text = cli.text("vectors", "laplace", "--format", "csv", "--seed", 5, "--region", "lopsided")
     results = with_results(text, lambda row: lgamma_laplace([*map(int, row["counts"].split())]))
     report = judged(cli, "laplace", "--results", "-", stdin=results)
     assert report["check"]["verdict"] == "inaccurate"
@@ -338,3 +359,93 @@ def test_a_file_that_fails_to_load_fails_the_same_way_again(cli, tmp_path):
     path.write_text("import no_such_module\n")
     for _ in range(2):
         assert "No module named 'no_such_module'" in cli.error("verify", "laplace", f"{path}:f")
+
+
+def source(tmp_path, body):
+    path = tmp_path / "mine.py"
+    path.write_text(
+        "import math, numpy as np\nfrom exactmdl import arrays, recipes\n"
+        f"def f(counts, *rest):\n    return {body}\n"
+    )
+    sys.modules.pop(str(path), None)
+    return f"{path}:f"
+
+
+def test_the_report_gives_the_trigger_and_the_residual(cli, tmp_path):
+    target = source(tmp_path, "recipes.laplace(counts) + 2 * (sum(counts) >= 20)")
+    arguments = ["laplace", target, "--max-size", 40]
+    found = judged(cli, *arguments)["check"]
+    assert (found["verdict"], found["trigger"], found["residual"]) == ("wrong", "n >= 20", "2")
+    assert "Fails when n >= 20 Off by 2" in " ".join(cli("verify", *arguments).out.split())
+
+
+def test_rounding_is_named_and_accepted_on_request(cli):
+    arguments = ["laplace", f"{EXAMPLES}/lgamma_laplace.py:length", "--unit", "nats"]
+    arguments += ["--region", "lopsided"]
+    found = judged(cli, *arguments)["check"]
+    assert (found["cause"], found["recipe"]) == ("cancellation", "exactmdl.recipes.laplace")
+    assert int(found["size_for_12_digits"]) < int(found["size_for_6_digits"])
+    assert verdict(cli, *arguments, "--accept", "rounding") == ("correct", "nats")
+
+
+def test_sweeps(cli, tmp_path):
+    target = source(tmp_path, "arrays.dirichlet(counts, *rest)")
+    options = ["--sweep", "--max-size", 9, "--symbols", 3, "--set", "alpha=1/4", "--vectorized"]
+    found = judged(cli, "dirichlet", target, *options)["check"]
+    assert (found["verdict"], found["inputs"]) == ("correct", "220")
+    found = judged(cli, *program("print(right + (n == 77))")[:3], "--sweep", "--max-size", 99)
+    assert (found["regions"][0]["failed"], found["counterexample"]["input"]) == ("1", "77")
+
+
+def test_baselines_of_a_function(cli, tmp_path):
+    path, target = tmp_path / "errors.json", f"{EXAMPLES}/lgamma_laplace.py:length"
+    saving = ["verify", "laplace", target, "--save-baseline", path, "--max-size"]
+    assert "inaccurate" in cli.text(*saving, 30)
+    assert "--overwrite" in cli.error(*saving, 20)
+    cli.text(*saving, 20, "--overwrite")
+    assert (
+        cli.json("verify", "laplace", target, "--baseline", path)["check"]["verdict"] == "no worse"
+    )
+    worse = source(tmp_path, "recipes.laplace(counts) * 0.693147180")
+    status, out, _ = cli("verify", "laplace", worse, "--baseline", path, "--json")
+    assert (status, json.loads(out)["regressions"][0]["line"][:7]) == (1, "assert ")
+    cli.text("verify", "laplace", worse, "--baseline", path, "--slack", "1e9")
+
+
+def test_baselines_of_a_program_and_of_results(cli, tmp_path):
+    path = tmp_path / "errors.json"
+    cli.text(
+        "verify", "elias_gamma", "--results", "-", "--save-baseline", path, stdin="n,result\n5,5\n"
+    )
+    for answer, status in (5, 0), (6, 1):
+        given = f"n,result\n5,{answer}\n"
+        assert (
+            cli("verify", "elias_gamma", "--results", "-", "--baseline", path, stdin=given)[0]
+            == status
+        )
+        assert cli("verify", *program(f"print({answer})")[:3], "--baseline", path)[0] == status
+
+
+def test_the_first_releases_baseline_opens(cli):
+    target = f"{EXAMPLES}/lgamma_laplace.py:length"
+    assert "no worse" in cli.text(
+        "verify", "laplace", target, "--baseline", SAMPLES / "baseline-1.json"
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--sweep"], "--sweep needs --max-size"),
+        (["--vectorized"], "--vectorized needs --sweep"),
+        (["--slack", "2"], "--slack needs --baseline"),
+        (["--baseline", "x", "--max-ulps", "9"], "--max-ulps does not go with --baseline"),
+        (["--baseline", "no-such.json"], "--save-baseline"),
+        (["--save-baseline", "no/such/folder.json"], "folder does not exist"),
+        (["--sweep", "--max-size", "9", "--set", "alpha"], "NAME=VALUE"),
+        (["--sweep", "--max-size", "9", "--set", "alpha=1"], "no parameter 'alpha'"),
+        (["--sweep", "--max-size", "1e9"], "limit"),
+    ],
+)
+def test_options_that_do_not_go_together(cli, arguments, message):
+    assert message in cli.error("verify", "laplace", "exactmdl.recipes:laplace", *arguments)

@@ -1,0 +1,68 @@
+"""Which of today's errors are worse than the stored ones, beyond the luck of rounding.
+
+A rewrite draws every rounding error afresh. So an error is compared with the level of the stored
+errors on inputs like its own, and not with the one that its input happened to have.
+"""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+
+# How many times its level one error may be, and a region's errors on average. Harmless rewrites
+# of the textbook formulas were seen to reach 12 times the level.
+ONE_ERROR, TYPICAL_ERROR = 32, 4
+NEIGHBOURS = 16  # on each side
+ALL_BITS = 64.0  # what an unbounded error counts as losing
+
+
+def bits_lost(ulps: Array) -> Array:
+    """log₂ of each error. Below one ulp nothing is lost."""
+    return np.clip(np.log2(np.maximum(ulps, 1)), 0, ALL_BITS)
+
+
+def levels(stored: Array, rounding: Array) -> Array:
+    """For each input, the stored error to expect: its own, or what nine in ten neighbours keep to.
+
+    `rounding` is the envelope in ulps. Neighbours have nearly the same envelope, and then size.
+    """
+    order = np.argsort(np.floor(np.log2(rounding)), kind="stable")
+    shares = np.where(np.isfinite(stored), stored / rounding, 0)[order]
+    padded = np.pad(shares, NEIGHBOURS, mode="symmetric")
+    windows = np.lib.stride_tricks.sliding_window_view(padded, 2 * NEIGHBOURS + 1)
+    usual = np.empty(len(stored))
+    usual[order] = np.quantile(windows, 0.9, axis=1, method="lower")
+    return np.maximum(np.maximum(stored, usual * rounding), 1)
+
+
+def is_improvement(stored: Array, now: Array) -> bool:
+    """Whether the worst error has at least halved, and fewer bits are lost on average."""
+    answered = np.isfinite(now)
+    before, after = bits_lost(stored), bits_lost(now)
+    halved = after[answered].max(initial=0) + 1 <= before[answered].max(initial=0)
+    return bool(halved and after.mean() < before.mean())
+
+
+def allowances(
+    stored: Array, now: Array, rounding: Array, regions: Array, epsilon: float, slack: float
+) -> Array:
+    """The error in ulps that each input may have now. The inputs come in order of size."""
+    fragile, rounding = np.isinf(rounding), np.clip(rounding, 1, 2**ALL_BITS)
+    level = levels(stored, rounding)
+    allowed = slack * ONE_ERROR * level
+    both = np.isfinite(stored) & np.isfinite(now)
+    for region in np.unique(regions[both]):
+        # A steady loss shows in the average long before it does in any one error. Luck moves an
+        # average of k errors about 1/√k as far as it moves one.
+        inside = both & (regions == region)
+        growth = 2 ** (bits_lost(now[inside]) - bits_lost(level[inside])).mean()
+        if growth > slack * TYPICAL_ERROR * (ONE_ERROR / TYPICAL_ERROR) ** (inside.sum() ** -0.5):
+            allowed[inside] = slack * TYPICAL_ERROR * level[inside]
+    # Where rounding can do anything, it is luck which inputs fail, if any did.
+    if np.isinf(stored[fragile]).any():
+        allowed[fragile] = np.inf
+    # Any rounding passes where no digit was left, and everywhere for a better method.
+    lenient = (ONE_ERROR * level * epsilon >= 1) | is_improvement(stored, now)
+    return np.where(lenient, np.maximum(allowed, TYPICAL_ERROR * rounding), allowed)

@@ -1,0 +1,262 @@
+"""Judging a function on every input up to a size.
+
+A sample of the domain shows which conventions the function follows. Every input is then measured
+under them, and the sample and the most telling failures go to the diagnosis that `check` uses.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+import numpy as np
+
+from exactmdl.exact import InvalidInput, Number, brief, labelled, read_integer
+from exactmdl.verify.answers import Answer, read_answer
+from exactmdl.verify.checking import arity_of, check_call, function_name, given_case
+from exactmdl.verify.enumeration import Batch, Enumeration
+from exactmdl.verify.external.program import Command, as_function
+from exactmdl.verify.judging import judge
+from exactmdl.verify.measuring import Judge
+from exactmdl.verify.quantities import QuantityLike, find
+from exactmdl.verify.quantity import Quantity, Reading, read_narrowing
+from exactmdl.verify.report import RegionError, Report
+from exactmdl.verify.running import TIMEOUT, Runner
+from exactmdl.verify.sampling import ORDINARY, Arguments, Case, shown, thawed
+from exactmdl.verify.tally import Tally
+from exactmdl.verify.tolerance import Tolerance, read_tolerance
+
+SWEPT = "swept"
+SAMPLE, ORDINARY_SIZE = 600, 40
+PLAIN_ROWS = 2048  # between two reports of progress
+
+
+@dataclass(frozen=True, repr=False)
+class SweepReport(Report):
+    """A report whose counts and worst error are those of the whole domain.
+
+    `worst_input` has the largest finite error. `trials` holds only a sample and the telling inputs.
+    """
+
+    totals: RegionError = field(kw_only=True)
+    worst_input: tuple[Any, ...] | None = field(kw_only=True)
+
+    @property
+    def inputs(self) -> int:
+        return self.totals.inputs
+
+    @property
+    def worst_ulps(self) -> float:
+        return math.inf if self.totals.unbounded else self.totals.worst_ulps
+
+    @property
+    def regions(self) -> dict[str, RegionError]:
+        return {SWEPT: self.totals}
+
+
+@dataclass
+class _Sweep:
+    function: Callable[..., Any]
+    quantity: Quantity
+    domain: Enumeration
+    keep: Callable[[Arguments], bool] | None
+    vectorized: bool
+    timeout: Number | None
+
+    def __post_init__(self) -> None:
+        self.one = self._one_row if self.vectorized else self.function
+        self.stopped = False
+
+    def _one_row(self, *arguments: Any) -> Any:
+        varying = len(arguments) - len(self.domain.shared)
+        result = self.function(*(np.array([x]) for x in arguments[:varying]), *arguments[varying:])
+        return _entries(result, 1)[0]
+
+    def allows(self, arguments: Arguments) -> bool:
+        return self.quantity.domain(*arguments) and (not self.keep or self.keep(arguments))
+
+    def run(self, judge: Judge, reading: Reading, progress: Callable[[int, int], Any]) -> Tally:
+        """Measure every input, or stop where the function stops answering."""
+        tally, self.done = Tally(judge, reading), 0
+        for batch in self.domain.batches(None if self.vectorized else PLAIN_ROWS):
+            fresh, size = Judge(judge.quantity, judge.tolerance), batch.size  # It remembers values.
+            # The domain of a closed form in `arrays` leaves out at most the empty input, the first.
+            if self.keep or not self.quantity.bulk or not self.done:
+                batch = batch.rows([self.is_input(a, fresh, reading) for a in batch.inputs()])
+            if batch.size:
+                (self._in_bulk if self.vectorized else self._in_turn)(batch, fresh, tally)
+            if self.stopped:
+                break
+            self.done += size
+            progress(self.done, self.domain.length)
+        return tally
+
+    def is_input(self, arguments: Arguments, judge: Judge, reading: Reading) -> bool:
+        if not self.allows(arguments):
+            return False
+        return bool(self.quantity.size(*arguments) or judge.unscaled(arguments, reading))
+
+    def _in_turn(self, batch: Batch, judge: Judge, tally: Tally) -> list[Answer]:
+        runner, inputs = Runner(self.one, self.timeout), batch.inputs()
+        for arguments in inputs:
+            runner.ask(arguments)
+            if changed := runner.changed.get(arguments):
+                failure = f"changed its arguments to {shown(changed)}"
+                runner.answers[arguments] = Answer(failure=failure)
+            if runner.late or runner.abandoned:
+                self.stopped = True
+                break
+        answers = list(runner.answers.values())
+        errors = judge.errors(inputs[: len(answers)], answers, tally.reading)
+        tally.add(errors, lambda i: (inputs[i], answers[i]))
+        return answers
+
+    def _in_bulk(self, batch: Batch, judge: Judge, tally: Tally) -> None:
+        results = []
+
+        def call() -> int:
+            copies = (column.copy(order="K") for column in batch.columns)
+            results.append(self.function(*copies, *thawed(batch.shared)))
+            return 0
+
+        outcome = Runner(call, self.timeout).ask(())
+        if not results:  # Find the rows at fault.
+            alone = self._in_turn(batch, judge, tally)
+            if outcome and not outcome.late and not any(answer.failure for answer in alone):
+                raise InvalidInput(
+                    f"On {batch.size} rows at once the function {outcome.failure}, but on none of "
+                    "them alone. A vectorized function must take any number of rows."
+                )
+            return
+        returned = _entries(results[0], batch.size)
+        shared = (np.broadcast_to(x, (batch.size, *np.shape(x))) for x in batch.shared)
+        errors = judge.bulk_errors((*batch.columns, *shared), returned, tally.reading)
+        tally.add(errors, lambda i: (batch.rows([i]).inputs()[0], read_answer(returned[i])))
+
+
+def _entries(result: Any, rows: int) -> Any:
+    """What a vectorized function returned, as an array with an entry for each row."""
+    array = np.ma.filled(result, np.nan) if np.ma.is_masked(result) else np.asarray(result)
+    if array.shape[:1] != (rows,):
+        raise InvalidInput(
+            f"A vectorized function returns an entry for each row, but for {rows} it returned"
+            f" {brief(result)}."
+        )
+    return array
+
+
+def sweep(
+    function: Callable[..., Any] | Command,
+    quantity: QuantityLike,
+    *,
+    max_size: Number,
+    symbols: Number = 2,
+    vectorized: bool = False,
+    rows: Number = 2,
+    parameters: Mapping[str, Any] | None = None,
+    where: Callable[..., bool] | None = None,
+    max_ulps: Number = 4,
+    conventions: str | Iterable[str] = (),
+    format: str = "binary64",
+    rel_tol: Number = 0,
+    abs_tol: Number = 0,
+    accept: str | None = None,
+    timeout: Number | None = TIMEOUT,
+    progress: Callable[[int, int], Any] | None = None,
+) -> SweepReport:
+    """`check` on every input up to a size. Its "correct" is a proof for that domain.
+
+    The inputs are the integers, the pairs k ≤ n, the counts or sequences of so many `symbols`, or
+    the tables with that many columns and `rows` rows. The function may also be a program's command.
+
+    parameters   the arguments that stay fixed, such as {"alpha": 0.5}
+    vectorized   the function gets int64 arrays with one input a row, and returns an array
+    progress     is called with the number of inputs done, and of all
+
+    >>> import numpy as np
+    >>> report = sweep(lambda n: 2 * np.floor(np.log2(n)) + 1, "elias_gamma", max_size=10**5,
+    ...                vectorized=True)
+    >>> report.verdict, report.inputs
+    ('correct', 100000)
+    """
+    quantity, most = find(quantity), read_integer(max_size, "max_size")
+    tolerance = read_tolerance(format, max_ulps, rel_tol, abs_tol, accept)
+    declared, keep = (
+        quantity.reading(conventions),
+        None if where is None else read_narrowing(where, None).keep,
+    )
+    if (fixed := labelled({} if parameters is None else parameters, "parameters")) is None:
+        raise InvalidInput(f"parameters is {brief(parameters)}, but it must be a dict by name.")
+    if vectorized and (not callable(function) or str in quantity.arguments.values()):
+        raise InvalidInput("Only a Python function of numbers can be vectorized.")
+    shape = read_integer(symbols, "symbols", 1), read_integer(rows, "rows", 1)
+    with as_function(function, format) as call:
+        domain = Enumeration(quantity, most, *shape, fixed, arity_of(call, quantity))
+        job = _Sweep(call, quantity, domain, keep, vectorized, timeout)
+        return _report(job, declared, tolerance, progress or (lambda done, total: None))
+
+
+def _report(
+    job: _Sweep, declared: Reading, tolerance: Tolerance, progress: Callable[[int, int], Any]
+) -> SweepReport:
+    quantity, runner = job.quantity, Runner(job.one, job.timeout)
+
+    def case(arguments: Arguments) -> Case:
+        size = quantity.size(*arguments)
+        return Case(ORDINARY if size <= ORDINARY_SIZE else SWEPT, arguments, size)
+
+    def ask(arguments: Arguments) -> Answer | None:
+        inside = job.domain.holds(arguments) and job.allows(arguments)
+        return runner.offer(arguments) if inside else None
+
+    def diagnose(cases: list[Case]) -> Report:
+        runner.renew()
+        name = function_name(job.function)
+        return judge(quantity, cases, dict(runner.answers), ask, declared, tolerance, name)
+
+    drawn = [case(a) for a in job.domain.sample(SAMPLE, job.allows)]
+    if not drawn:
+        raise InvalidInput(f"No input of {quantity.name} lies in this domain. Widen it.")
+    given_case(quantity, drawn[-1].arguments, declared)  # A bad parameter is named here.
+    cases = Judge(quantity, tolerance).with_values(drawn, declared)
+    runner.run(cases)
+    check_call(quantity, runner)
+    report, tallies = diagnose(cases), dict[Reading, Tally]()
+    # Failures that the sample missed may point to other conventions, which need their own pass.
+    while (reading := report.measured.reading) not in tallies:
+        tallies[reading] = job.run(report.measured.judge, reading, progress)
+        runner.answers.update(tallies[reading].kept)
+        cases = list({*cases, *map(case, tallies[reading].kept)})
+        cases.sort(key=lambda case: (case.size, case.arguments))
+        report = diagnose(cases)
+    tally = tallies[reading]
+    untried = max(job.domain.length - tally.inputs, 1) if job.stopped else 0
+    values = {f.name: getattr(report, f.name) for f in fields(report)}
+    values |= {
+        "explanation": _explanation(report, tally, untried),
+        "untried": untried,
+        "skipped": 0,
+    }
+    worst = tally.worst and tuple(thawed(tally.worst))
+    return SweepReport(**values, totals=tally.summary, worst_input=worst)
+
+
+def _explanation(report: Report, tally: Tally, untried: int) -> str:
+    tried = (
+        f"The sweep stopped after {tally.inputs:,}"
+        if untried
+        else f"It was tried on all {tally.inputs:,}"
+    )
+    sentences = [f"{tried} inputs of the domain."]
+    if tally.failed:
+        sentences.append(f"It fails on {tally.failed:,}.")
+    if tally.worst:
+        finite = "finite " * bool(tally.unbounded)
+        sentences.append(
+            f"Its worst {finite}error is {tally.worst_ulps:.3g} ulps, at {shown(tally.worst)}."
+        )
+    if report:
+        return " ".join([*sentences, f"That proves it correct there, to {report.tolerance}."])
+    return " ".join(
+        [*sentences, "The rest is from a sample with the telling failures.", report.explanation]
+    )

@@ -1,0 +1,72 @@
+"""The errors of a sweep, in constant memory: their totals, and the few inputs worth keeping."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from exactmdl.verify.answers import Answer
+from exactmdl.verify.measuring import Errors, Judge
+from exactmdl.verify.quantity import Reading
+from exactmdl.verify.report import RegionError
+from exactmdl.verify.sampling import Arguments
+
+FIRST_FAILURES = 50
+MOST_TIES = 100  # A constant error ties for the worst on a whole range of inputs.
+
+
+class Tally:
+    """`kept` has the first failures, and each input that set a record for its error."""
+
+    def __init__(self, judge: Judge, reading: Reading) -> None:
+        self.judge, self.reading = judge, reading
+        self.kept: dict[Arguments, Answer] = {}
+        self.inputs = self.failed = self.unbounded = 0
+        self.worst_ulps = self.worst_absolute = self._sum = self._excess = 0.0
+        self.worst: Arguments | None = None
+
+    def add(self, errors: Errors, row: Callable[[int], tuple[Arguments, Answer]]) -> None:
+        """Count a batch. Rows that have no exact value are no inputs, and have no error."""
+        ulps, absolute, failing = errors.ulps, errors.absolute, ~errors.passed
+        notable: list[int] = []
+        if failing.any():
+            if self.failed < FIRST_FAILURES:
+                notable += np.flatnonzero(failing)[:FIRST_FAILURES].tolist()
+            if (unbounded := np.isinf(ulps)).any():
+                if self.unbounded < FIRST_FAILURES:
+                    notable += np.flatnonzero(unbounded)[:FIRST_FAILURES].tolist()
+                self.unbounded += int(unbounded.sum())
+                ulps, absolute = np.where(unbounded, 0, ulps), np.where(unbounded, 0, absolute)
+            # The error furthest beyond rounding decides between inaccurate and wrong.
+            with np.errstate(all="ignore"):
+                excess = np.nan_to_num(absolute * failing / errors.envelope)
+            if excess[i := int(excess.argmax())] > self._excess:
+                self._excess = excess[i]
+                notable.append(i)
+        self.kept.update(map(row, notable))
+        self.inputs += len(ulps) - int(np.isnan(errors.exact).sum())
+        self.failed += int(np.count_nonzero(failing))
+        self._sum += float(ulps.sum())
+        self.worst_absolute = max(self.worst_absolute, float(absolute.max()))
+        self._find_worst(ulps, row)
+
+    def _find_worst(
+        self, bounds: np.ndarray, row: Callable[[int], tuple[Arguments, Answer]]
+    ) -> None:
+        """Measure exactly each error whose upper bound exceeds the worst one so far."""
+        above = np.flatnonzero(bounds > self.worst_ulps)
+        for count, i in enumerate(above[np.argsort(-bounds[above], kind="stable")]):
+            if bounds[i] <= self.worst_ulps:
+                break
+            if count >= MOST_TIES and bounds[i] <= self.worst_ulps * (1 + 2**-45):
+                self.worst_ulps = float(bounds[i])  # Still the worst error, rounded up.
+                break
+            arguments, answer = row(int(i))
+            exact = self.judge.exact(arguments, self.reading)
+            if (ulps := self.judge.tolerance.error(answer, exact).ulps) > self.worst_ulps:
+                self.worst_ulps, self.worst, self.kept[arguments] = ulps, arguments, answer
+
+    @property
+    def summary(self) -> RegionError:
+        mean = self._sum / max(self.inputs - self.unbounded, 1)
+        counts = self.inputs, self.failed, self.unbounded
+        return RegionError(*counts, self.worst_ulps, mean, self.worst_absolute)

@@ -1,0 +1,158 @@
+"""A sweep tries every input, and its worst error is the true worst."""
+
+import math
+import time
+from fractions import Fraction
+from itertools import product
+
+import mpmath
+import numpy as np
+import pytest
+from scipy.special import gammaln
+
+from exactmdl import InvalidInput, TooLarge, arrays, recipes, verify
+from exactmdl.verify import sweep
+from exactmdl.verify.sampling import frozen
+from tests.corpus import careful, textbook
+
+
+def vectors(parts, most):
+    return [v for v in product(range(most + 1), repeat=parts) if sum(v) <= most]
+
+
+def words(most):
+    return [w for n in range(1, most + 1) for w in product(range(2), repeat=n)]
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "expected"),
+    [
+        ("elias_gamma", {}, [(n,) for n in range(1, 7)]),
+        ("log_binomial", {}, [(n, k) for n in range(7) for k in range(n + 1)]),
+        ("kt", {"symbols": 4}, [(v,) for v in vectors(4, 6)]),
+        ("dirichlet", {"parameters": {"alpha": "1/4"}}, [(v, 0.25) for v in vectors(2, 6)]),
+        ("g_statistic", {"symbols": 3}, [((v[:3], v[3:]),) for v in vectors(6, 6) if any(v)]),
+        ("ctw", {"parameters": {"depth": 1}}, [(w, 1, 2) for w in words(6)]),
+        (
+            "markov_length",
+            {"parameters": {"order": 1}},
+            [("".join("ab"[a] for a in w), "ab", 1) for w in words(6)],
+        ),
+        ("nml", {"where": lambda c: c[0] == 5}, [((5, 0),), ((5, 1),)]),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_every_input_is_tried_and_counted(name, options, expected):
+    seen = set()
+
+    def function(*arguments):
+        seen.add(frozen(arguments))
+        return getattr(careful, name)(*arguments)
+
+    report = sweep(function, name, max_size=6, **options)
+    assert (report.verdict, report.inputs, seen) == ("correct", len(expected), set(expected))
+
+
+def by_gammaln(counts):
+    assert counts.dtype == np.int64
+    return (gammaln(counts.sum(axis=1) + 2) - gammaln(counts + 1).sum(axis=1)) / math.log(2)
+
+
+@pytest.mark.parametrize("vectorized", [False, True])
+def test_the_worst_error_and_the_failures_are_those_that_mpmath_finds(vectorized):
+    def one(counts):
+        return by_gammaln(np.array([counts]))[0]
+
+    errors = {}
+    with mpmath.workprec(200):
+        for a, b in vectors(2, 60):
+            exact = mpmath.log((a + b + 1) * math.comb(a + b, a), 2)
+            errors[a, b] = float(abs(one([a, b]) - exact) / math.ulp(float(exact) or 1))
+    report = sweep(by_gammaln if vectorized else one, "laplace", max_size=60, vectorized=vectorized)
+    worst = max(errors.values())
+    assert report.verdict == "inaccurate"
+    assert report.worst_ulps in (worst, math.nextafter(worst, math.inf))
+    assert errors[tuple(report.worst_input[0])] == worst
+    assert report.regions["swept"].failed == sum(error > 4 for error in errors.values())
+
+
+@pytest.mark.parametrize("fault", [1e-9, math.nan, None])
+def test_one_bad_input_among_many_is_found(fault):
+    def function(counts):
+        bad = (counts == [71, 39]).all(axis=1)
+        if fault is None and bad.any():
+            raise KeyError
+        return np.where(bad, arrays.kt(counts) + (fault or 0), arrays.kt(counts))
+
+    report = sweep(function, "kt", max_size=120, vectorized=True)
+    assert (report.inputs, report.regions["swept"].failed) == (121 * 122 // 2, 1)
+    assert not report
+    assert report.counterexample.arguments == ([71, 39],)
+
+
+def test_conventions_triggers_and_rounding():
+    shifted = sweep(lambda n: 2 * (n + 1).bit_length() - 1, "elias_gamma", max_size=99)
+    assert (shifted.verdict, shifted.conventions, shifted.inputs) == (
+        "convention",
+        ("codes n + 1",),
+        100,
+    )
+    late = sweep(lambda c: recipes.laplace(c) + (sum(c) >= 37), "laplace", max_size=50)
+    assert (late.verdict, late.trigger, late.residual) == ("wrong", "n >= 37", 1)
+    assert sweep(textbook.kt, "kt", max_size=50, accept="rounding")
+
+
+def test_narrow_floats_decisions_and_changed_arrays():
+    def single(counts):
+        lengths = arrays.nml(counts).astype(np.float32)
+        counts[:] = 0
+        return lengths
+
+    assert sweep(single, "nml", max_size=30, vectorized=True, format="binary32", max_ulps=1)
+    assert not sweep(single, "nml", max_size=30, vectorized=True)
+    decide = lambda counts: arrays.fair_coin_test(counts).accepts_null  # noqa: E731
+    assert sweep(decide, "fair_coin_test", max_size=30, vectorized=True)
+    assert not sweep(lambda c: c.sort() or recipes.kt(c), "kt", max_size=9)
+
+
+def test_a_quantity_of_ones_own_and_progress():
+    region = verify.Region("ordinary", "the formula", examples=[(1,)])
+    third = verify.Quantity(
+        "third", lambda n: Fraction(n, 3), {"n": int}, [region], domain=lambda n: n % 2
+    )
+    steps = []
+    report = sweep(lambda n: n / 3, third, max_size=2999, progress=lambda *step: steps.append(step))
+    assert (report.verdict, report.inputs, steps) == ("correct", 1500, [(2048, 3000), (3000, 3000)])
+
+
+def test_a_function_that_stops_answering_proves_nothing():
+    def hanging(counts):
+        return time.sleep(9 * (counts == [31, 47])) or recipes.kt(counts)
+
+    report = sweep(hanging, "kt", max_size=90, timeout=0.3)
+    assert not report
+    assert report.untried == 91 * 92 // 2 - report.inputs > 0
+
+
+@pytest.mark.parametrize(
+    ("name", "function", "options", "message"),
+    [
+        ("dirichlet", recipes.dirichlet, {}, "holds alpha fixed"),
+        ("dirichlet", recipes.dirichlet, {"parameters": {"alpha": -1}}, "alpha"),
+        ("bdeu", lambda table: 0, {"parameters": {"sample_size": 2}}, "no parameter"),
+        ("select", careful.select, {}, "cannot be listed"),
+        ("least_squares", careful.least_squares, {}, "cannot be listed"),
+        ("kt", recipes.kt, {"symbols": 1}, "No input"),
+        ("kt", lambda counts: 1.0, {"vectorized": True}, "an entry for each row"),
+        ("kt", lambda c: [recipes.kt(*c.tolist())], {"vectorized": True}, "any number of rows"),
+    ],
+)
+def test_bad_calls(name, function, options, message):
+    with pytest.raises(InvalidInput, match=message):
+        sweep(function, name, max_size=9, **options)
+
+
+@pytest.mark.parametrize(("most", "symbols"), [(10**6, 2), (10**100, 2), (10**6, 10**6)])
+def test_a_huge_domain_is_refused(most, symbols):
+    with pytest.raises(TooLarge):
+        sweep(recipes.kt, "kt", max_size=most, symbols=symbols)
