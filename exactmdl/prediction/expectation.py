@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Hashable, Iterator
-from contextlib import suppress
 from fractions import Fraction
 from itertools import count
 from math import inf
@@ -13,7 +12,6 @@ from exactmdl.exact import (
     InvalidInput,
     Number,
     Real,
-    TooLarge,
     brief,
     code_length,
     limits,
@@ -156,9 +154,7 @@ def loss_curve(
     '0.005028 2.028139'
     """
     series = _series(truth, predictor, horizon, loss)
-    if series.problem.transcript.recordings:
-        with suppress(TooLarge):  # The steps before a limit can still be had.
-            series.make_all_steps()
+    series.fix_all_steps()
     return LossCurve(series)
 
 

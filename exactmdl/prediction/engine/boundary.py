@@ -4,6 +4,8 @@ A coin's score ln w + k ln θ + (n − k) ln(1 − θ) is linear in n and k, so 
 is convex. If the same two coins meet on the boundary at two values of n, then the boundary
 between those values is their straight line. The coins of bias 0 and 1 live on one string each,
 and only move the boundary's ends.
+
+test_a_boundary_parts_the_counts_as_the_definition_does holds it to `definitions.selected`.
 """
 
 from bisect import bisect_left

@@ -30,8 +30,6 @@ from exactmdl.prediction.engine.series import Horizon, Series
 from exactmdl.prediction.losses import Field, Scalar
 from exactmdl.prediction.rules import from_joints
 
-ARRAYS = Field(Ball.of, Ball.of, Ball.sqrt, log)  # type: ignore[arg-type]
-
 # By Hoeffding's inequality, counts further than √(31n) from np have a mass below 2e^−62.
 _REACH = 31
 _BEHIND = 96  # bits
@@ -81,9 +79,20 @@ def _powers(firsts: list[fmpq], ratios: list[fmpq], count: int) -> Scaled:
 def _larger(a: Ball, b: Ball) -> Ball:
     """max(a, b). If the midpoints mislead, the two differ by no more than the gap's radius."""
     gap = a - b
-    keep = gap.high + gap.low > 0
-    high, low, radius = (np.where(keep, x, y) for x, y in zip(a, b, strict=True))
-    return Ball(high, low, radius + gap.radius)
+    larger = _where(gap.high + gap.low > 0, a, b)
+    return Ball(larger.high, larger.low, larger.radius + gap.radius)
+
+
+def _sqrt(x: Ball) -> Ball:
+    """√x for an x ≥ 0 whose ball may reach 0, as where a coin of bias 0 or 1 leads."""
+    return _where(x.size() < 2.0**-250, Ball(0.0, 0.0, 2.0**-124), x.sqrt())
+
+
+def _where(condition: NDArray[np.bool_], a: Ball, b: Ball) -> Ball:
+    return Ball(*(np.where(condition, x, y) for x, y in zip(a, b, strict=True)))
+
+
+ARRAYS = Field(Ball.of, Ball.of, _sqrt, log)  # type: ignore[arg-type]
 
 
 class Grid:

@@ -23,8 +23,8 @@ from exactmdl.prediction.engine.problem import Problem, true_row
 from exactmdl.prediction.engine.series import Horizon, Series
 from exactmdl.prediction.losses import LOSSES, Field, Formula, Scalar, Scalars
 
-# From np = this times the precision, each two terms of Taylor's series gain at least 2 bits.
-_TAYLOR_FROM = 8
+# From np = this times the precision, each two terms of Taylor's series gain at least 3 bits.
+_TAYLOR_FROM = 16
 
 
 class DirichletSeries(Series):

@@ -2,6 +2,8 @@
 
 A node's masses are those of a recent ancestor times the quotients gathered since. Few such
 offsets occur, and many nodes share each. So the sum is one dot product inside flint.
+
+It computes `definitions.predict`, with the same check as the exponent tracker.
 """
 
 from collections.abc import Sequence

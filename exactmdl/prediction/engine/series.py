@@ -12,13 +12,7 @@ from exactmdl.exact import INFINITY, InvalidInput, Real, TooLarge, ball_of, defe
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 from exactmdl.prediction.classes.predictors import ClassPredictor
 from exactmdl.prediction.engine.counts import give_or_take
-from exactmdl.prediction.engine.passes import (
-    ROUNDED,
-    UNUSED_BITS,
-    BallWalk,
-    ExactWalk,
-    ZeroWalk,
-)
+from exactmdl.prediction.engine.passes import ROUNDED, UNUSED_BITS, BallWalk, ExactWalk, ZeroWalk
 from exactmdl.prediction.engine.problem import Problem
 from exactmdl.prediction.engine.tail import Tail, tail_of
 from exactmdl.prediction.engine.walk import Walk
@@ -73,7 +67,8 @@ class Series:
 
     def _unbounded(self) -> Real:
         """With no bound on its tail, an infinite sum is known only if an early step is infinite."""
-        if self.problem.ceiling is None and Series(self.problem, NEAR).between(0, NEAR).is_infinite:
+        may_be_infinite = self.problem.ceiling is None and not self.problem.transcript.recordings
+        if may_be_infinite and Series(self.problem, NEAR).between(0, NEAR).is_infinite:
             return INFINITY
         raise InvalidInput(
             "The horizon is infinite, but no bound on the tail of this sum is known. That takes a "
@@ -81,12 +76,15 @@ class Series:
             "a named loss. Give a finite horizon."
         )
 
-    def make_all_steps(self) -> None:
-        """Ask a user's code all that the steps need at the first precision."""
-        if self.horizon < inf or self.tail:
+    def fix_all_steps(self) -> None:
+        """Ask a user's code now for all that the steps need, and refuse an unbounded sum."""
+        if self.horizon == inf and self.tail is None:
+            self._unbounded()
+        if self.problem.transcript.recordings:
             end = at_precision(FIRST_PRECISION, self.end, FIRST_PRECISION)
-            for first in (0, end - 1) if end else ():  # A sum stops at an infinite step.
-                at_precision(FIRST_PRECISION, self._reach, first, end, FIRST_PRECISION)
+            with suppress(TooLarge):  # The steps before a limit can still be had.
+                for first in (0, end - 1) if end else ():  # A sum stops at an infinite step.
+                    at_precision(FIRST_PRECISION, self._reach, first, end, FIRST_PRECISION)
 
     def enclose(self, first: int, last: Horizon, precision: int) -> Any:
         """That sum as a ball or INFINITY, at flint's current precision, which is `precision`."""
@@ -111,7 +109,7 @@ class Series:
 
     def end(self, precision: int) -> int:
         """The last step that matters at this precision. Spare bits cost only a few steps."""
-        cut = self.tail.cut(precision - UNUSED_BITS + 16) if self.tail else inf
+        cut = self.tail.cut(precision - UNUSED_BITS + 16) if self.tail else limits.HORIZON.most
         return int(min(cut, self.horizon))
 
     def _reach(self, first: int, last: int, precision: int) -> Scalar:
@@ -171,10 +169,8 @@ class Series:
         # A 0 needs no exact probability of any state, and those are what an exact pass pays for.
         if at_precision(FIRST_PRECISION, self.enclose, first, last, FIRST_PRECISION).contains(0):
             zeros = partial(ZeroWalk, *whole, FIRST_PRECISION)
-            if (
-                at_precision(FIRST_PRECISION, self._walk, "zero", zeros, first, last)
-                is not INFINITY
-            ):
+            found = at_precision(FIRST_PRECISION, self._walk, "zero", zeros, first, last)
+            if found is not INFINITY:
                 return 0
         return self._walk("exact", partial(ExactWalk, *whole), first, last)
 

@@ -14,7 +14,7 @@ from exactmdl.prediction.engine.tail import telescopes
 from exactmdl.prediction.engine.telescoping import TelescopingSeries
 from exactmdl.prediction.losses import LOSSES
 
-# Below horizon² × members, the general method ends before numpy has loaded.
+# While horizon² × members is below this, the general method ends before numpy has loaded.
 _WORTH_ARRAYS = 50_000
 
 

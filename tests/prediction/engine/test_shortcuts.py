@@ -6,7 +6,7 @@ from math import comb
 
 import mpmath
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from exactmdl import definitions as d
@@ -70,6 +70,9 @@ def check_against_the_walk(truth, predictor, horizon, loss, spans):
 
 
 @given(models=coin_classes(), theta=inner, rule=rules(), loss=losses)
+@example(
+    models=ModelClass(map(Bernoulli, ["0.001", 1])), theta=F(1, 12), rule="bayes", loss="hellinger"
+)
 def test_a_shortcut_agrees_with_the_general_engine(models, theta, rule, loss):
     spans = [(0, 70), (0, 33), (0, 1), (4, 5), (60, 61)]
     check_against_the_walk(Bernoulli(theta), models.predictor(rule), 70, loss, spans)
@@ -193,7 +196,7 @@ def test_nml_needs_no_rows_at_its_own_length(size, n, data):
 @pytest.mark.parametrize("precision", [128, 300])
 @pytest.mark.parametrize("alpha", [F(1, 2), F(1, 10**9), F(10**6, 7)])
 def test_taylors_series_agrees_with_the_binomial_sum(monkeypatch, alpha, precision):
-    for n, p in (8 * precision, 1), (24 * precision, F(1, 3)), (10**6, F(1, 100)):
+    for n, p in (16 * precision, 1), (48 * precision, F(1, 3)), (10**6, F(1, 100)):
         mean = partial(dirichlet._mean_log_rising, exact.to_fmpq(alpha), n, exact.to_fmpq(p))
         series = at_precision(precision, mean, precision)
         with monkeypatch.context() as patch:

@@ -81,7 +81,9 @@ def test_a_sum_that_ends_is_exact():
 
 def test_an_infinite_step_makes_an_infinite_sum():
     models, truth = example_static_kl()
-    assert expected_loss(truth, models.predictor("static"), inf, loss="kl").is_infinite
+    curve = loss_curve(truth, models.predictor("static"), inf, loss="kl")
+    assert curve.total.is_infinite
+    assert curve.step(1) == 0
 
 
 def test_an_endless_curve_has_steps_and_no_length():
@@ -110,6 +112,8 @@ def test_an_endless_curve_has_steps_and_no_length():
 def test_a_sum_that_may_diverge_is_refused(truth, predictor):
     with pytest.raises(InvalidInput, match="finite horizon"):
         expected_loss(truth, predictor, inf)
+    with pytest.raises(InvalidInput, match="finite horizon"):
+        loss_curve(truth, predictor, inf)
 
 
 def test_a_sum_that_converges_too_slowly_is_refused():
