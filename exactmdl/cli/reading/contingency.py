@@ -179,7 +179,7 @@ def from_rows(grid: Grid, told: Told) -> Reading:
     table = Counts(
         [row_label(grid, row, labels) for row in body],
         [(grid.rows[0].cells[j],) if header else () for j in columns],
-        [[grid.whole(row, j) for j in columns] for row in body],
+        [grid.wholes(row, columns) for row in body],
     )
     if told.by is not None:
         table = pooled(grid, table, body, pooling_column(grid, header, labels, told.by))

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import NamedTuple, TypeAlias
 from unicodedata import normalize
 
@@ -151,7 +151,7 @@ def tallied(grid: Grid, lines: list[Row], variables: Variables, told: Told) -> t
     """The table of these lines, and how many had no label. Categories come as they first occur."""
     _, rows, columns, counts = variables
     keys = itemgetter(*rows, *columns)
-    seen = times = Counter(keys(line.cells) for line in lines)
+    seen = times = Counter(map(keys, map(attrgetter("cells"), lines)))
     if counts is not None:
         times = Counter()
         for line in lines:

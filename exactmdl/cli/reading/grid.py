@@ -18,6 +18,7 @@ from exactmdl.cli.reading.layout import DELIMITERS, Row, find_delimiter, find_ta
 from exactmdl.cli.reading.numerals import MARKS, evident_mark, is_number, plain, short_decimals
 from exactmdl.exact import ExactMDLError, InvalidInput, brief, read_number
 
+SHORT_COUNT = 100  # Digits. Python refuses to read thousands of them.
 GRID_OPTIONS = together(
     click.option(
         "--delimiter",
@@ -84,15 +85,16 @@ class Grid(NamedTuple):
 
     def settled(self, rows: Sequence[Row], columns: Sequence[int], counts: bool = False) -> "Grid":
         """The grid with the decimal mark that these cells use. 1,198 alone does not tell."""
-        decimal = self.decimal or evident_mark(row.cells[j] for row in rows for j in columns)
+        marked = [row for row in rows if "." in (text := "".join(row.cells)) or "," in text]
+        decimal = self.decimal or evident_mark(row.cells[j] for row in marked for j in columns)
         if decimal:
             return self._replace(decimal=decimal)
         # Spreadsheets that write 1.198 for a thousand separate cells with semicolons or tabs.
         doubtful = ".," if self.delimiter in ("semicolon", "tab") else ","
-        for row in rows:
+        for row in marked:
             for j in columns:
                 cell = row.cells[j]
-                if cell.isdigit() or not set(cell) & set(doubtful) or not is_number(cell):
+                if not set(cell) & set(doubtful) or not is_number(cell):
                     continue
                 # A count is whole, and a column of three decimals would have them in every cell.
                 bare = (r.cells[k].isdigit() for r in rows for k in columns)
@@ -132,7 +134,7 @@ class Grid(NamedTuple):
     def whole(self, row: Row, column: int) -> int:
         """One cell as a count."""
         cell = row.cells[column]
-        if cell.isascii() and cell.isdigit() and len(cell) < 100:  # Nearly every cell.
+        if cell.isascii() and cell.isdigit() and len(cell) < SHORT_COUNT:
             return int(cell)
         value = self.number(row, column, "Write 0 for a count of zero.")
         if value < 0 or value.denominator != 1:
@@ -140,6 +142,14 @@ class Grid(NamedTuple):
             advice = " If the mark separates thousands, see --decimal." * grouped
             raise self.error(f"{brief(cell)} is not a count (0, 1, 2, ...).{advice}", row, column)
         return value.numerator
+
+    def wholes(self, row: Row, columns: Sequence[int]) -> list[int]:
+        """Some cells of a row as counts."""
+        cells = [row.cells[j] for j in columns]
+        digits = all(map(str.isdigit, cells)) and "".join(cells).isascii()  # Nearly every row.
+        if digits and max(map(len, cells)) < SHORT_COUNT:
+            return list(map(int, cells))
+        return [self.whole(row, j) for j in columns]
 
     def cells(self, column: int, header: bool = True) -> list[str]:
         """A column's cells, below the header if there is one."""

@@ -6,8 +6,8 @@ import re
 import string
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
 
 from exactmdl.cli.reading.numerals import is_missing, is_number
 from exactmdl.cli.reading.vocabulary import is_note
@@ -17,10 +17,12 @@ from exactmdl.exact import InvalidInput, limits
 # In order of preference: a comma may be a decimal mark, and a space may be padding.
 DELIMITERS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
 SAMPLE_LINES, SAMPLE_WIDTH = 200, 5000
+RULE = re.compile(r"(?:[-=]{3,}|:-+:?|-+:|```\w*)?")
 MOST_TITLES = 4  # Lines above a table of words.
 
 
-class Row(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Row:
     """The cells of one row, stripped, and the line of the file on which it starts."""
 
     line: int
@@ -47,12 +49,12 @@ def split(text: str, delimiter: str, first_line: int = 1) -> Iterator[Row]:
     # Text holds no NUL, so this last line is a row of its own unless a quotation swallowed it.
     lines = io.StringIO(text + "\n\0")
     reader = csv.reader(lines, delimiter=DELIMITERS[delimiter], skipinitialspace=True)
-    line = first_line
+    line, strip = first_line, str.strip
     for raw in reader:
-        cells = list(map(str.strip, raw))
+        cells = [*map(strip, raw)]
         while cells and not cells[-1]:
             cells.pop()
-        if cells and raw != ["\0"]:
+        if cells and raw[0] != "\0":
             yield Row(line, cells)
         line = first_line + reader.line_num
 
@@ -60,7 +62,7 @@ def split(text: str, delimiter: str, first_line: int = 1) -> Iterator[Row]:
 def score(sample: str, delimiter: str) -> int:
     """The digits that stand in numbers, in the best run of rows of equal length."""
     best = total = length = 0
-    for _, cells in split(sample, delimiter):
+    for cells in (row.cells for row in split(sample, delimiter)):
         if delimiter == "space" and any(
             cell.strip(",") != cell or set(cell) & set("\t;|") for cell in cells
         ):
@@ -101,9 +103,7 @@ def find_delimiter(text: str) -> str:
 def is_comment(row: Row, delimiter: str) -> bool:
     """Whether it is a # line, or a rule or fence of Markdown."""
     first = row.cells[0]
-    if first[:1].isalnum():  # Nearly every row.
-        return False
-    if all(re.fullmatch(r"(?:[-=]{3,}|:-+:?|-+:|```\w*)?", cell) for cell in row.cells):
+    if all(map(RULE.fullmatch, row.cells)):
         return True
     if delimiter == "space":
         return set(first) == {"#"}
@@ -201,7 +201,8 @@ def heads_words(rows: list[Row], i: int) -> bool:
 def among_words(rows: list[Row], titles: bool) -> list[Row]:
     """A table with few numbers or none. Only width and empty lines set titles and notes apart."""
     usual = usual_size(len(row.cells) for row in rows[:SAMPLE_LINES])
-    gaps = [i for i in range(1, len(rows)) if is_set_apart(rows, i)]
+    spaced = rows[-1].line - rows[0].line >= len(rows)
+    gaps = [i for i in range(1, len(rows)) if is_set_apart(rows, i)] if spaced else []
     if len(gaps) > 2:  # They space the table itself.
         gaps = []
     start, end = 0, len(rows)
@@ -227,7 +228,9 @@ def usual_size(sizes: Iterable[int]) -> int:
 
 def find_table(found: list[Row], delimiter: str, name: str, titles: bool) -> list[Row]:
     """The rows less comments and notes, and less the titles if there may be any."""
-    rows = [row for row in found if not is_comment(row, delimiter)]
+    rows = [
+        row for row in found if row.cells[0][:1] not in "#-=:`" or not is_comment(row, delimiter)
+    ]
     if not rows:
         raise InvalidInput(f"{name} holds no rows.")
     sample = rows[:SAMPLE_LINES]

@@ -10,6 +10,7 @@ from exactmdl.codes import is_total
 
 Cells = Sequence[str]
 WHOLE = re.compile(r"-?[0-9]{1,18}(?:\.0+)?")
+SAMPLE = 1000  # A long column that repeats mostly does so early.
 DECIMAL = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 YEAR = re.compile(r"(?:1[89]|20)[0-9]{2}")
 
@@ -31,11 +32,13 @@ def less_totals(cells: Cells) -> list[str]:
 
 
 def are_words(cells: Cells) -> bool:
+    if any(map(is_number, cells[:1])):  # Spare a long column of numbers the search.
+        return False
     return not any(map(is_number, set(cells))) and any(map(is_text, cells))
 
 
 def are_distinct(cells: Sequence[Hashable]) -> bool:
-    return len(set(cells)) == len(cells)
+    return all(len(set(part)) == len(part) for part in (cells[:SAMPLE], cells))
 
 
 def are_remarks(cells: Cells) -> bool:

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeAlias
 from exactmdl.cli.reading.grid import Grid
 from exactmdl.cli.reading.layout import Row
 from exactmdl.cli.reading.shapes import (
+    SAMPLE,
     Cells,
     are_codes,
     are_distinct,
@@ -24,7 +25,6 @@ from exactmdl.codes import is_total
 from exactmdl.exact import InvalidInput
 
 Columns: TypeAlias = Mapping[int, Cells]
-SAMPLE = 1000  # A long file mostly repeats itself early.
 MANY_LINES = 8  # In fewer, small counts repeat by chance.
 
 
@@ -198,10 +198,10 @@ def find_variables(
     """The variables of a file that is no table of counts."""
     top, last = grid.rows[0], grid.rows[-1]
     headed = may_be_header(top) if header is None else header
-    size = len(grid.rows) - headed - any(map(is_total, last.cells[:2]))
-    if row_labels is False or size < 2 or len(top.cells) < 2:
+    body = grid.rows[headed : len(grid.rows) - any(map(is_total, last.cells[:2]))]
+    if row_labels is False or len(body) < 2 or len(top.cells) < 2:
         return None
-    columns = {j: grid.cells(j, headed)[:size] for j in range(len(top.cells))}
+    columns = {j: [row.cells[j] for row in body] for j in range(len(top.cells))}
     names = columns.pop(0) if len(columns) > 2 and are_distinct(columns[0]) else []
     lines, end = Lines(top.cells * headed, columns, names), max(columns)
     places = [end] if lines.says_counts(end) else [0, end]
