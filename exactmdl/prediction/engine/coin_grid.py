@@ -179,13 +179,18 @@ class GridSeries(Series):
         self._grid: Grid | None = None
         self._sums = [(arb(0), arb(0))]  # each step, and the total up to it
 
+    def _reaches(self, last: int) -> bool:
+        """Whether the work is within the limit, and no exponent comes near that of 0."""
+        cells = min(last**2 / 2, 4 * (_REACH * last**3) ** 0.5 / 3)
+        work = cells * (len(iid_members(self.problem)) + 8) / _CELLS_A_VISIT
+        bits = 2 * (2 * last + _COLUMNS) * (widest(self.problem) + 20)
+        return bool(work <= limits.VISITS.most) and bits < -_ZERO
+
     def head(self, first: int, last: int, precision: int) -> Scalar:
-        if precision > FIRST_PRECISION or 2 * last * (widest(self.problem) + 20) > -_ZERO // 2:
+        grows = self._grid is None or self._grid.size < last
+        if precision > FIRST_PRECISION or (grows and not self._reaches(last)):
             return super().head(first, last, precision)
-        if self._grid is None or self._grid.size < last:
-            cells = min(last**2 / 2, 4 * (_REACH * last**3) ** 0.5 / 3)
-            work = cells * (len(iid_members(self.problem)) + 8) / _CELLS_A_VISIT
-            limits.VISITS.check(work, "Try a shorter horizon.")
+        if self._grid is None or grows:
             self._grid = Grid(self.problem, min(2 * last, self.end(precision)))
         while len(self._sums) <= last:
             with np.errstate(all="ignore"):  # What fails has an infinite radius.

@@ -8,7 +8,7 @@ test_a_dirichlet_rule_splits_by_symbol holds it to them.
 
 from collections import Counter
 from functools import cached_property, lru_cache, partial
-from math import ceil, log2
+from math import ceil, log2, sqrt
 from operator import add, mul
 from typing import Any
 
@@ -25,6 +25,7 @@ from exactmdl.prediction.losses import LOSSES, Field, Formula, Scalar, Scalars
 
 # From np = this times the precision, each two terms of Taylor's series gain at least 3 bits.
 _TAYLOR_FROM = 16
+_VISIT = 3  # the cost of one state of a binary rule
 
 
 class DirichletSeries(Series):
@@ -35,9 +36,8 @@ class DirichletSeries(Series):
         self._symbols = Counter(zip(row, alphas, strict=True))  # how many have each (p, α)
         self._whole = sum(alphas, fmpq(0))
         # The symbols' order changes no loss.
-        super().__init__(
-            problem._replace(key=(frozenset(self._symbols.items()), problem.loss)), horizon
-        )
+        key = frozenset(self._symbols.items()), problem.loss
+        super().__init__(problem._replace(key=key), horizon)
         self._redundancy = lru_cache(2)(self._compute_redundancy)
 
     def head(self, first: int, last: int, precision: int) -> Scalar:
@@ -47,7 +47,8 @@ class DirichletSeries(Series):
             return self._square(first, last)
         if self._symbols.total() <= 2:
             return super().head(first, last, precision)
-        limits.VISITS.check(len(self._symbols) * 24 * last**1.5, "Try a shorter horizon.")
+        live = sum(1 + 12 * sqrt(last * float(p * (1 - p))) for p, _ in self._symbols)
+        limits.VISITS.check(_VISIT * last * live, "Try a shorter horizon.")
         return sum([part.head(first, last, precision) * times for times, part in self._parts])
 
     def exact(self, first: int, last: Horizon) -> Scalar:
@@ -60,7 +61,8 @@ class DirichletSeries(Series):
             return fold(add, steps)
         if self._symbols.total() <= 2:
             return super().exact(first, last)
-        limits.EXACT_VISITS.check(len(self._symbols) * last**2 / 2, ROUNDED)
+        live = sum(last / 2 if 0 < p < 1 else 1 for p, _ in self._symbols)
+        limits.EXACT_VISITS.check(last * live, ROUNDED)
         values: list[tuple[int, Any]] = [(n, part.exact(first, last)) for n, part in self._parts]
         return total(times * Real(value) for times, value in values)
 

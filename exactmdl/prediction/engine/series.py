@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from functools import cached_property, partial
-from math import inf
+from math import comb, inf, isqrt
 from typing import Any, TypeAlias
 
 from flint import arb
@@ -13,7 +13,7 @@ from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 from exactmdl.prediction.classes.predictors import ClassPredictor
 from exactmdl.prediction.engine.counts import give_or_take
 from exactmdl.prediction.engine.passes import ROUNDED, UNUSED_BITS, BallWalk, ExactWalk, ZeroWalk
-from exactmdl.prediction.engine.problem import Problem
+from exactmdl.prediction.engine.problem import Problem, true_row
 from exactmdl.prediction.engine.tail import Tail, tail_of
 from exactmdl.prediction.engine.walk import Walk
 from exactmdl.prediction.losses import Scalar
@@ -22,6 +22,9 @@ Horizon: TypeAlias = int | float  # a whole number, or math.inf
 
 # A step this close to those already made is walked to. One further on is found from its counts.
 NEAR = 8
+# A count has about √(_SPREAD · n) likely values.
+_SPREAD = 150
+_MOST_COUNTS = 200_000
 # Up to this horizon, the walk costs less than a bound on its tail would save.
 _SHORT = 64
 # A tiny step is tried at up to this precision, which reaches below the smallest double.
@@ -48,6 +51,13 @@ class Series:
     @cached_property
     def _counts_suffice(self) -> bool:
         return self.problem.counts_suffice()
+
+    def few_counts(self, n: int) -> bool:
+        """Whether to list the counts of n symbols. On many symbols, the walk may merge far more."""
+        if n <= NEAR or not self._counts_suffice:
+            return False
+        free = sum(map(bool, true_row(self.problem.truth, self.problem.truth.start))) - 1
+        return bool(min(comb(n + free, free), isqrt(_SPREAD * n) ** free) <= _MOST_COUNTS)
 
     def between(self, first: int, last: Horizon) -> Real:
         """The expected loss of the steps first + 1, …, last."""
@@ -89,7 +99,7 @@ class Series:
     def enclose(self, first: int, last: Horizon, precision: int) -> Any:
         """That sum as a ball or INFINITY, at flint's current precision, which is `precision`."""
         self.problem.transcript.stale = True
-        if not (first > NEAR and self._counts_suffice) or (self.tail and self.tail.vanishes()):
+        if not self.few_counts(first) or (self.tail and self.tail.vanishes()):
             return self._from_start(first, last, precision)
         if precision == FIRST_PRECISION and first <= self.reached + NEAR:
             ball = self._from_start(first, last, precision)
@@ -163,7 +173,7 @@ class Series:
         if first >= (last := int(min(last, end))):
             return 0
         self.problem.transcript.stale = True
-        if first > NEAR and self._counts_suffice:
+        if self.few_counts(first):
             return ExactWalk(self.problem, first, last).between(first, last)
         whole = self.problem, 0, int(min(end, limits.HORIZON.most))
         # A 0 needs no exact probability of any state, and those are what an exact pass pays for.

@@ -16,6 +16,8 @@ from exactmdl.prediction.losses import LOSSES
 
 # While horizon² × members is below this, the general method ends before numpy has loaded.
 _WORTH_ARRAYS = 50_000
+# Below this true probability, the general method visits far fewer counts than the grid holds.
+_RARE = fmpq(1, 2000)
 
 
 def series_for(problem: Problem, horizon: Horizon) -> Series:
@@ -36,7 +38,7 @@ def series_for(problem: Problem, horizon: Horizon) -> Series:
     coins = len(p) == 2 and all(p) and problem.ceiling is not None
     if not coins or horizon**2 * len(rows) < _WORTH_ARRAYS or predictor.rule == "hybrid":
         return Series(problem, horizon)
-    if predictor.formula.joint and named:
+    if predictor.formula.joint and named and min(p) > _RARE:
         from exactmdl.prediction.engine.coin_grid import GridSeries
 
         return GridSeries(problem, horizon)

@@ -22,9 +22,12 @@ class TelescopingSeries(Series):
     _walked = 0  # the last step that the general method has made
 
     def head(self, first: int, last: int, precision: int) -> Scalar:
-        if first or last <= self._walked + NEAR:
+        if last <= self._walked + NEAR or not self.few_counts(last):
             self._walked = max(self._walked, last)
             return super().head(first, last, precision)
+        return self._cumulative(last, precision) - (first and self._cumulative(first, precision))
+
+    def _cumulative(self, n: int, precision: int) -> arb:
         problem = self.problem
         assert isinstance(problem.predictor, ClassPredictor)
         join = add if problem.predictor.rule == "bayes" else arb.max
@@ -32,7 +35,7 @@ class TelescopingSeries(Series):
         support = [a for a, p in enumerate(truth) if p]
         weights = [arb(w) for w, _ in members]
         ratios = [[arb(row[a] / truth[a]) for a in support] for _, row in members]
-        masses, rest = multinomial(last, [truth[a] for a in support], arb(2) ** -precision)
+        masses, rest = multinomial(n, [truth[a] for a in support], arb(2) ** -precision)
         expectation = arb(0)
         for counts, mass in masses.items():
             pairs = zip(weights, ratios, strict=True)
@@ -40,5 +43,5 @@ class TelescopingSeries(Series):
             expectation += reduce(join, scores).log() * mass
         # μ(x) and f(x) both lie between 1 and a weight times the least entry to the n-th power.
         least = min(p for row in (truth, *(row for _, row in members)) for p in row if p)
-        most = -last * arb(least).log() - arb(min(w for w, _ in members)).log()
+        most = -n * arb(least).log() - arb(min(w for w, _ in members)).log()
         return reduce(join, weights).log() - expectation + give_or_take(rest * most)

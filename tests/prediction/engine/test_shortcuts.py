@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from exactmdl import definitions as d
 from exactmdl import exact
-from exactmdl.exact import TooLarge
+from exactmdl.exact import TooLarge, limits
 from exactmdl.exact.precision import at_precision
 from exactmdl.models import IID, KT, NML, Bernoulli, Dirichlet, Laplace
 from exactmdl.prediction import (
@@ -219,6 +219,26 @@ def test_the_order_of_the_symbols_changes_no_loss():
     assert left == right
 
 
+@pytest.mark.parametrize(("rule", "loss"), [("static", "square"), ("bayes", "kl")])
+def test_symbols_that_are_alike_merge_where_their_counts_are_too_many(rule, loss):
+    def curve(copies):
+        half = [F(1, 2 * copies)] * copies
+        rival = [p / 2 for p in half] + [3 * p / 2 for p in half]
+        models = ModelClass([IID(half + half), IID(rival)])
+        return loss_curve(models.models[0], models.predictor(rule), 40, loss=loss)
+
+    share = 10 if loss == "square" else 1
+    assert float(curve(10).total * share) == float(curve(1).total)
+    assert float(curve(10).step(40) * share) == float(curve(1).step(40))
+
+
+def test_a_late_step_after_a_telescoped_total_needs_no_walk(monkeypatch):
+    monkeypatch.setattr(limits, "VISITS", limits.Limit("visits", 20_000))
+    models, truth = example_15(8)
+    curve = loss_curve(truth, models.predictor("bayes"), 10**5, loss="kl")
+    assert float(curve.total - curve.cumulative(10**5 - 1)) == float(curve.step(10**5))
+
+
 def test_a_large_alphabet_needs_no_states():
     uniform = IID([F(1, 2000)] * 2000)
     value = expected_loss(uniform, KT(2000), 2)
@@ -226,7 +246,7 @@ def test_a_large_alphabet_needs_no_states():
     assert float(expected_loss(uniform, KT(2000), 2, loss="absolute")) == 1999 / 1001000
 
 
-def test_a_shortcut_refuses_at_once_what_it_cannot_finish():
+def test_a_shortcut_refuses_early_what_it_cannot_finish():
     with pytest.raises(TooLarge, match="shorter horizon"):
         expected_loss(IID(["1/2", "1/3", "1/6"]), KT(3), 10**6, loss="hellinger")
     with pytest.raises(TooLarge, match="shorter horizon"):
