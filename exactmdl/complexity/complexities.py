@@ -199,7 +199,7 @@ class Complexity(Generic[Key, Estimate]):
 
     @cached_property
     def _predictive_code(self) -> PredictiveCode:
-        with enough_memory("the predictive code, which keeps every step of every model"):
+        with enough_memory("the predictive code"):
             return self._engine.predictive_code(list(self._sizes))
 
 

@@ -4,7 +4,7 @@ This computes the product of `definitions.markov_steps`, and `definitions.markov
 tests/complexity/markov/test_orders.py holds it to them.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -15,12 +15,15 @@ from exactmdl.codes import evaluation
 from exactmdl.codes.terms import Formula, add, log, log_rising, x_log_x
 from exactmdl.complexity.family import Engine, enough_memory
 from exactmdl.complexity.markov.estimate import fitted_chain
-from exactmdl.complexity.markov.grams import Census, censuses, repeats
+from exactmdl.complexity.markov.grams import Census, censuses
+from exactmdl.complexity.markov.repeats import repeats
 from exactmdl.complexity.markov.step_costs import LaplaceCosts
 from exactmdl.complexity.race import LeadersCode
 from exactmdl.exact import CodeLength, limits, to_fmpq
 from exactmdl.models import Alphabet, Model, Symbol
 from exactmdl.models.histories import encode
+
+_Term = Callable[[list[int], int], Formula]  # A sum over counts that each cover so many cells.
 
 
 class MarkovFamily(Engine[int | None, Model]):
@@ -42,11 +45,11 @@ class MarkovFamily(Engine[int | None, Model]):
     def length(self, key: int | None, alpha: Fraction = Fraction(1)) -> CodeLength:
         """`formulas.dirichlet` in each context."""
         a = to_fmpq(alpha)
-        return self._over_contexts(key, lambda count, cells: log_rising([a * cells], [count]))
+        return self._over_contexts(key, lambda n, cells: log_rising([a * cells] * len(n), n))
 
     def maximum_likelihood(self, key: int | None) -> CodeLength:
         """`formulas.maximum_likelihood` in each context."""
-        return self._over_contexts(key, lambda count, cells: x_log_x(count))
+        return self._over_contexts(key, lambda n, cells: x_log_x(*n))
 
     def estimate(self, key: int | None) -> Model:
         return fitted_chain(self._x, self._alphabet, key)
@@ -58,9 +61,9 @@ class MarkovFamily(Engine[int | None, Model]):
         longest = max(0 if order is None else order + 1 for order in keys)
         with enough_memory("counting the contexts at every step"):
             counts = repeats(self._x, self._m, min(longest, self._longest))
-            return LaplaceCosts(counts, self._m, keys)
+        return LaplaceCosts(counts, self.observations, self._m, keys)
 
-    def _over_contexts(self, order: int | None, term: Callable[[int, int], Formula]) -> CodeLength:
+    def _over_contexts(self, order: int | None, term: _Term) -> CodeLength:
         """Σ_c [term(n_c, m) − Σ_a term(n_ca, 1)], and log m for each symbol with no context.
 
         Contexts can be millions, so equal counts share one term.
@@ -71,13 +74,21 @@ class MarkovFamily(Engine[int | None, Model]):
         contexts = Counter(shorter.grams_by_count)
         # The gram that ends the sequence is the context of no symbol.
         contexts.update({shorter.last_count: -1, shorter.last_count - 1: 1})
-        totals = add(term(count, self._m) * times for count, times in contexts.items() if times)
-        cells = add(
-            term(count, 1) * times for count, times in longer.grams_by_count.items() if times
-        )
-        return evaluation.length(log(self._m) * order + totals - cells)
+        totals = add(term(counts, self._m) * times for times, counts in _by_times(contexts))
+        cells = add(term(counts, 1) * times for times, counts in _by_times(longer.grams_by_count))
+        uniform = log_rising([self._m], [1]) * order  # ln m, in the terms that round fastest
+        return evaluation.length(uniform + totals - cells)
 
     @cached_property
     def _censuses(self) -> list[Census]:
         with enough_memory("counting the contexts"):
             return censuses(self._x, self._m, self._longest)
+
+
+def _by_times(tally: Counter[int]) -> Iterable[tuple[int, list[int]]]:
+    """The counts that occur once, twice and so on."""
+    groups = defaultdict(list)
+    for count, times in tally.items():
+        if times:
+            groups[times].append(count)
+    return groups.items()

@@ -13,7 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exactmdl.complexity.fixed_point import BLOCK, Integers
+from exactmdl.exact import limits
 
+# Grams too long for a table are sorted all at once. A system may kill a larger process.
+CONTEXT_BYTES = limits.Limit("bytes for sorting long Markov contexts", 2_500_000_000)
 _TABLE = 1 << 20  # The most entries in a table of grams. A larger one would leave the cache.
 
 
@@ -24,7 +27,7 @@ class Census(NamedTuple):
     last_count: int
 
 
-class _Groups(NamedTuple):
+class Groups(NamedTuple):
     """Positions sorted into groups of equal grams, and by time within each group."""
 
     positions: Integers
@@ -38,70 +41,64 @@ class _Groups(NamedTuple):
 
 def censuses(x: Integers, symbols: int, longest: int) -> list[Census]:
     """The census of each length from 0 to `longest`, which is at most len(x)."""
-    n, short = len(x), _short(len(x), symbols, longest)
+    n, short = len(x), table_length(len(x), symbols, longest)
     tallies: list[Counter[int]] = [Counter() for _ in range(longest + 1)]
     lasts = [1] * (longest + 1)
-    counts, last = gram_counts(x, symbols, short), 0
-    for symbol in x[n - short :].tolist():
-        last = last * symbols + symbol
+    counts = gram_counts(x, symbols, short)
+    last = gram_numbers(x[n - short :], symbols, short).item()
     for g in range(short, -1, -1):
         tallies[g], lasts[g] = _tally(counts), int(counts[last])
         if g:  # Each shorter gram begins a longer one, except the last.
             counts = np.einsum("ij->i", counts.reshape(-1, symbols))
             last %= len(counts)
             counts[last] += 1
-    for g, (positions, firsts, sizes) in _long_groups(x, symbols, short, longest):
-        tallies[g].update(_tally(sizes))
-        lasts[g] = int(sizes[positions[firsts + sizes - 1] == n - g].max(initial=lasts[g]))
+    if short < longest:
+        check_memory(n, max(tallies[short], default=1))
+        for g, (positions, firsts, sizes) in long_groups(x, symbols, short, longest):
+            tallies[g].update(_tally(sizes))
+            lasts[g] = int(sizes[positions[firsts + sizes - 1] == n - g].max(initial=lasts[g]))
     for g, tally in enumerate(tallies):
         tally[1] = n - g + 1 - sum(count * grams for count, grams in tally.items())
     return list(map(Census, tallies, lasts))
 
 
-def repeats(x: Integers, symbols: int, longest: int) -> list[Integers]:
-    """r[g][t]: how often the last g symbols of x[:t] had occurred before, or 0 if t < g."""
-    n, short = len(x), _short(len(x), symbols, longest)
-    found: list[Integers] = [np.arange(n + 1, dtype=np.min_scalar_type(n))]
-    most = n
-    for g in range(1, short + 1):
-        found.append(np.zeros(n + 1, np.min_scalar_type(most)))
-        seen = np.zeros(symbols**g, np.int32)
-        for start in range(0, n - g + 1, BLOCK):
-            names = gram_numbers(x[start : start + BLOCK + g - 1], symbols, g)
-            groups = _group(names)
-            distinct = names[groups.positions[groups.firsts]]
-            found[g][start + g :][groups.positions] = groups.ranks(seen[distinct])
-            seen[distinct] += groups.sizes
-        most = int(seen.max())
-    found += [np.zeros(n + 1, np.min_scalar_type(most)) for _ in range(short, longest)]
-    for g, groups in _long_groups(x, symbols, short, longest):
-        found[g][g:][groups.positions] = groups.ranks()
-    return found
-
-
 def gram_counts(x: Integers, symbols: int, g: int) -> Integers:
     """How often each g-gram occurs, by its number."""
-    counts = np.zeros(symbols**g, np.int64)
+    counts = np.zeros(symbols**g, np.int32)
     for start in range(0, len(x) - g + 1, BLOCK):
-        np.add.at(counts, gram_numbers(x[start : start + BLOCK + g - 1], symbols, g), 1)
+        names = gram_numbers(x[start : start + BLOCK + g - 1], symbols, g)
+        np.add.at(counts, names, np.int32(1))
     return counts
 
 
 def gram_numbers(x: Integers, symbols: int, g: int) -> Integers:
-    """The g-gram at each position, as a number in base `symbols`."""
-    names = np.zeros(len(x) - g + 1, np.int32)
-    for place in range(g):
-        names *= symbols
-        np.add(names, x[place : place + len(names)], out=names, casting="unsafe")
+    """The g-gram at each position, as a number in base `symbols`. It is made from its halves."""
+    count = max(len(x) - g + 1, 0)
+    if g <= 1 or not count:
+        return x if g == 1 else np.zeros(count, np.uint8)
+    last = 1 if g % 2 else g // 2
+    heads = gram_numbers(x, symbols, g - last)
+    tails = x if g % 2 else heads
+    names: Integers = heads[:count].astype(np.min_scalar_type(symbols**g - 1))
+    names *= symbols**last
+    names += tails[g - last :]
     return names
 
 
-def _short(n: int, symbols: int, longest: int) -> int:
+def check_memory(n: int, largest_group: int, kept: int = 0) -> None:
+    """Allow `long_groups` on n symbols, beside `kept` bytes for each of them."""
+    sorting, splitting = 22 * n, 8 * n + 64 * largest_group
+    CONTEXT_BYTES.check(
+        kept * n + max(sorting, splitting), "Lower the order, or use fewer symbols."
+    )
+
+
+def table_length(n: int, symbols: int, longest: int) -> int:
     """The greatest length whose table is worth making."""
     return sum(symbols**g <= min(n, _TABLE) for g in range(1, min(longest, 20) + 1))
 
 
-def _group(names: Integers) -> _Groups:
+def group(names: Integers) -> Groups:
     shift = len(names).bit_length()
     # Sorting name and position as one integer is many times faster than a stable argsort.
     packed = np.left_shift(names, shift, dtype=np.int64)
@@ -112,13 +109,11 @@ def _group(names: Integers) -> _Groups:
     return _cut(positions, packed[1:] != packed[:-1])
 
 
-def _long_groups(
+def long_groups(
     x: Integers, symbols: int, short: int, longest: int
-) -> Iterator[tuple[int, _Groups]]:
+) -> Iterator[tuple[int, Groups]]:
     """Groups of each length g > short, among them every gram that occurs more than once."""
-    if short == longest:
-        return
-    whole = _group(gram_numbers(x, symbols, short))
+    whole = group(gram_numbers(x, symbols, short))
     cuts = np.flatnonzero(np.diff(whole.firsts // BLOCK, prepend=-1, append=-1))
     for a, b in pairwise(cuts.tolist()):
         sizes = whole.sizes[a:b]
@@ -139,9 +134,9 @@ def _long_groups(
             yield g + 1, groups
 
 
-def _cut(positions: Integers, changes: NDArray[np.bool_]) -> _Groups:
+def _cut(positions: Integers, changes: NDArray[np.bool_]) -> Groups:
     bounds = np.concatenate(([True], changes, [True])).nonzero()[0]
-    return _Groups(positions, bounds[:-1], bounds[1:] - bounds[:-1])
+    return Groups(positions, bounds[:-1], bounds[1:] - bounds[:-1])
 
 
 def _tally(counts: Integers) -> Counter[int]:

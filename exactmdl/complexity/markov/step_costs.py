@@ -5,6 +5,7 @@ This computes `definitions.markov_steps`; tests/complexity/markov/test_orders.py
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import cached_property
 from itertools import accumulate
 from operator import mul
 
@@ -15,6 +16,7 @@ from numpy.typing import NDArray
 from exactmdl.codes import evaluation
 from exactmdl.codes.terms import Formula, add, log_rising
 from exactmdl.complexity.fixed_point import Integers, fixed_point_logs
+from exactmdl.complexity.markov.repeats import Recount
 from exactmdl.complexity.race import Indices
 from exactmdl.exact import CodeLength, code_length, exp, to_fmpq
 
@@ -27,54 +29,59 @@ class LaplaceCosts:
     """
 
     def __init__(
-        self, repeats: Sequence[Integers], symbols: int, orders: Sequence[int | None]
+        self,
+        repeats: Sequence[Recount | Integers],
+        steps: int,
+        symbols: int,
+        orders: Sequence[int | None],
     ) -> None:
-        never = np.broadcast_to(np.uint8(0), len(repeats[0]) - 1)
-        self._symbols = symbols
-        self._rows = [
-            (never, never)
-            if order is None or order + 1 >= len(repeats)
-            else (repeats[order + 1][1:], repeats[order][:-1])
-            for order in orders
-        ]
-        self._logs = fixed_point_logs(symbols + max(int(v.max(initial=0)) for _, v in self._rows))
+        self._repeats, self._steps, self._symbols, self._orders = repeats, steps, symbols, orders
 
     def rounded(self, start: int, stop: int) -> Integers:
-        table = np.empty((len(self._rows), stop - start), np.int64)
-        for row, (hits, visits) in zip(table, self._rows, strict=True):
-            denominators = self._logs[self._symbols - 1 :].take(visits[start:stop])
-            np.subtract(denominators, self._logs.take(hits[start:stop]), out=row)
+        table = np.empty((len(self._orders), stop - start), np.int64)
+        for row, costs in enumerate(table):
+            hits, visits = self._counts(row, start, stop)
+            denominators = self._logs[self._symbols - 1 :].take(visits)
+            np.subtract(denominators, self._logs.take(hits), out=costs)
         return table
 
     def differ(self, a: int, b: int, start: int, stop: int) -> NDArray[np.bool_]:
-        return np.asarray(np.not_equal(*self._odds(a, b, slice(start, stop))))
+        return np.asarray(np.not_equal(*self._odds(a, b, start, stop)))
 
     def step(self, row: int, time: int) -> CodeLength:
-        p, q = self._ratios(row, slice(time, time + 1))
-        return code_length(Fraction(p.item(), q.item()))
+        hits, visits = self._counts(row, time, time + 1)
+        return code_length(Fraction(hits.item() + 1, visits.item() + self._symbols))
 
     def total(self, row: int, times: Indices) -> CodeLength:
-        hits, visits = self._rows[row]
-        denominator = _log_product(visits[times], self._symbols)
-        return evaluation.length(denominator - _log_product(hits[times], 1))
+        hits, visits = (c[times - times[0]] for c in self._counts(row, times[0], times[-1] + 1))
+        return evaluation.length(_log_product(visits, self._symbols) - _log_product(hits, 1))
 
     def follow(self, a: int, b: int, gap: CodeLength, times: Indices) -> list[bool] | None:
         # Where a sequence has become periodic, two orders can draw level as 1/t. Their steps then
         # telescope, so the ratio of their probabilities stays a short fraction.
         if (odds := exp(-gap.nats).short_fraction(100)) is None:
             return None
-        factors = map(fmpq, *(side.tolist() for side in self._odds(a, b, times)))
+        sides = self._odds(a, b, times[0], times[-1] + 1)
+        factors = map(fmpq, *(side[times - times[0]].tolist() for side in sides))
         one = fmpq(1)
         return [ratio > one for ratio in accumulate(factors, mul, initial=to_fmpq(odds))]
 
-    def _odds(self, a: int, b: int, times: slice | Indices) -> tuple[Integers, Integers]:
-        """Row a's probabilities over row b's. Each factor is below 2^31, so nothing overflows."""
-        (p, q), (r, s) = self._ratios(a, times), self._ratios(b, times)
-        return p * s, r * q
+    @cached_property
+    def _logs(self) -> Integers:
+        return fixed_point_logs(self._steps + self._symbols)
 
-    def _ratios(self, row: int, times: slice | Indices) -> tuple[Integers, Integers]:
-        hits, visits = (counts[times].astype(np.int64) for counts in self._rows[row])
-        return hits + 1, visits + self._symbols
+    def _counts(self, row: int, start: int, stop: int) -> tuple[Integers, Integers]:
+        """The hits and the visits of these steps."""
+        if (order := self._orders[row]) is None or order >= self._steps:
+            return (np.zeros(stop - start, np.uint8),) * 2
+        return self._repeats[order + 1][start + 1 : stop + 1], self._repeats[order][start:stop]
+
+    def _odds(self, a: int, b: int, start: int, stop: int) -> tuple[Integers, Integers]:
+        """Row a's probabilities over row b's. Each factor is below 2^31, so nothing overflows."""
+        hits_a, visits_a, hits_b, visits_b = (
+            counts.astype(np.int64) for row in (a, b) for counts in self._counts(row, start, stop)
+        )
+        return (hits_a + 1) * (visits_b + self._symbols), (hits_b + 1) * (visits_a + self._symbols)
 
 
 def _log_product(counts: Integers, offset: int) -> Formula:

@@ -15,7 +15,8 @@ from exactmdl import definitions
 from exactmdl.codes import laplace, universal_length
 from exactmdl.complexity import markov_complexity, markov_length, race
 from exactmdl.complexity.fixed_point import fixed_point_logs
-from exactmdl.complexity.markov import step_costs
+from exactmdl.complexity.markov import grams, step_costs
+from exactmdl.complexity.markov.repeats import repeats
 from exactmdl.exact import InvalidInput, TooLarge, code_length, log
 from exactmdl.models import IID, Markov
 
@@ -200,6 +201,25 @@ def test_choices_stand_when_rounded_totals_settle_nothing(x, block):
         patch.setattr(race, "BLOCK", block)
         patch.setattr(step_costs, "fixed_point_logs", lambda most: np.zeros(most, np.int64))
         check_against_the_definition(x, 2, 3)
+
+
+@pytest.mark.parametrize("value", ["lengths", "predictive"])
+def test_long_contexts_are_sized_before_they_are_sorted(monkeypatch, value):
+    x = bytes(1000)
+    monkeypatch.setattr(grams, "CONTEXT_BYTES", grams.CONTEXT_BYTES._replace(most=50_000))
+    assert getattr(markov_complexity(x, 2, 8), value)
+    monkeypatch.delattr(grams, "group")
+    with pytest.raises(TooLarge, match="sorting long Markov contexts"):
+        getattr(markov_complexity(x, 2, 9), value)
+
+
+def test_short_grams_are_counted_again_in_any_order_of_asking(short_blocks):
+    rng = random.Random(0)
+    x = rng.choices(range(2), k=100)
+    for g, found in enumerate(repeats(np.array(x, np.uint8), 2, 9)):
+        earlier = [sum(x[s - g : s] == x[t - g : t] for s in range(g, t)) for t in range(101)]
+        for start, stop in (sorted(rng.choices(range(102), k=2)) for _ in range(20)):
+            assert found[start:stop].tolist() == earlier[start:stop]
 
 
 def test_running_out_of_memory_in_the_predictive_code_is_too_large(monkeypatch):

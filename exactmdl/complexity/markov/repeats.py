@@ -1,0 +1,71 @@
+"""How often the gram that ends at each step of a long sequence had occurred before."""
+
+import numpy as np
+
+from exactmdl.complexity.fixed_point import BLOCK, Integers
+from exactmdl.complexity.markov.grams import (
+    check_memory,
+    gram_counts,
+    gram_numbers,
+    group,
+    long_groups,
+    table_length,
+)
+
+_KEPT = 32  # The blocks that one length keeps. Exact comparisons look back a little.
+
+
+class Recount:
+    """The repeats of one short length, as slices. They are counted when asked for, to save room."""
+
+    def __init__(self, x: Integers, symbols: int, g: int) -> None:
+        self._x, self._symbols, self._g = x, symbols, g
+        self._blocks: list[tuple[int, Integers] | None] = [None] * _KEPT
+        self._tables: list[tuple[int, Integers]] = []  # A time, and the counts before it.
+
+    def __getitem__(self, times: slice) -> Integers:
+        starts = range(times.start - times.start % BLOCK, times.stop, BLOCK)
+        parts = [self._block(t)[max(times.start - t, 0) : times.stop - t] for t in starts]
+        return np.concatenate([np.zeros(0, np.int32), *parts])
+
+    def _block(self, start: int) -> Integers:
+        place = start // BLOCK % _KEPT
+        if (kept := self._blocks[place]) is None or kept[0] != start:
+            kept = self._blocks[place] = start, self._count(start, start + BLOCK)
+        return kept[1]
+
+    def _count(self, start: int, stop: int) -> Integers:
+        try:  # A table is taken out while it changes, so no thread or interrupt can spoil it.
+            time, seen = self._tables.pop()
+        except IndexError:
+            time, seen = 0, np.zeros(self._symbols**self._g, np.int32)
+        if time < start:
+            seen += gram_counts(self._ending(time, start), self._symbols, self._g)
+        elif time > start:
+            seen -= gram_counts(self._ending(start, time), self._symbols, self._g)
+        block = np.zeros(min(stop, len(self._x) + 1) - start, np.int32)
+        if len(names := gram_numbers(self._ending(start, stop), self._symbols, self._g)):
+            groups = group(names)
+            distinct = names[groups.positions[groups.firsts]]
+            block[-len(names) :][groups.positions] = groups.ranks(seen[distinct])
+            seen[distinct] += groups.sizes
+        self._tables.append((stop, seen))
+        return block
+
+    def _ending(self, start: int, stop: int) -> Integers:
+        """The stretch that holds the grams x[t − g : t] for start ≤ t < stop."""
+        return self._x[max(start - self._g, 0) : stop - 1]
+
+
+def repeats(x: Integers, symbols: int, longest: int) -> list[Recount | Integers]:
+    """r[g][t]: how often the last g symbols of x[:t] had occurred before, or 0 if t < g."""
+    short = table_length(len(x), symbols, longest)
+    long: dict[int, Integers] = {}
+    if short < longest:
+        most = int(gram_counts(x, symbols, short).max())
+        kind = np.min_scalar_type(most)
+        check_memory(len(x), most, kind.itemsize * (longest - short))
+        long = {g: np.zeros(len(x) + 1, kind) for g in range(short + 1, longest + 1)}
+        for g, groups in long_groups(x, symbols, short, longest):
+            long[g][g:][groups.positions] = groups.ranks()
+    return [*(Recount(x, symbols, g) for g in range(short + 1)), *long.values()]
