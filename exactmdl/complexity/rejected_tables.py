@@ -10,89 +10,122 @@ tests/complexity/test_power.py holds it to that.
 """
 
 from collections.abc import Sequence
-from itertools import chain, combinations
 from math import comb
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from flint import fmpz
 from numpy.typing import NDArray
 
 from exactmdl.codes import formulas, independence_test
 from exactmdl.complexity.fixed_point import BLOCK, Integers, fixed_point_logs
 
 
-def rejected_weight(n: int, weights: Sequence[Sequence[int]]) -> fmpz:
-    """Σ over the rejected tables of n!/Π n_ij! · Π weight^n_ij."""
-    flat = [fmpz(weight) for row in weights for weight in row]
-    test = _Test(n, len(weights), len(weights[0]))
-    partial_tables = _compositions(n, len(flat) - 1)  # Each is t, and then the other cells.
-    blocks = np.split(partial_tables, range(BLOCK, len(partial_tables), BLOCK))
-    firsts, stops = np.hstack([test.accepted_splits(block) for block in blocks])
+class _Spreads(NamedTuple):
+    """Each way to spread a total on some cells, as a column of counts, with its weight."""
 
-    factorials = np.cumprod([fmpz(max(count, 1)) for count in range(n + 1)])
-    powers = [np.cumprod([fmpz(1), *[weight] * n]) for weight in flat]
-
-    def terms(total: int, counts: Any, cells: slice) -> NDArray[Any]:
-        """total!/Π count! · Π weight^count, for each column of counts."""
-        ways = factorials[total] // factorials[counts].prod(axis=0)
-        for power, count in zip(powers[cells], counts, strict=True):
-            ways *= power[count]
-        return np.asarray(ways)
-
-    accepted, bounds = fmpz(0), np.searchsorted(partial_tables[:, 0], range(n + 2))
-    for t in range(n + 1):
-        b = np.arange(t + 1)
-        below = np.cumsum([fmpz(0), *terms(t, np.array([b, t - b]), slice(-2, None))])
-        at = bounds[t] + np.flatnonzero((firsts < stops)[bounds[t] : bounds[t + 1]])
-        others = terms(n - t, partial_tables[at, 1:].T, slice(-2))
-        accepted += comb(n, t) * (others @ (below[stops[at]] - below[firsts[at]]))
-    return sum(flat, fmpz(0)) ** n - accepted
+    counts: Integers
+    weights: NDArray[Any]  # total!/Π count! · Π weight^count
 
 
-def _compositions(n: int, parts: int) -> Integers:
-    """Each way to write n as an ordered sum, in lexicographic order, by stars and bars."""
-    bars = chain.from_iterable(combinations(range(n + parts - 1), parts - 1))
-    places = np.fromiter(bars, np.int16).reshape(-1, parts - 1)
-    return np.diff(places, prepend=np.int16(-1), append=np.int16(n + parts - 1)) - np.int16(1)
+_Known = dict[tuple[int, tuple[int, ...]], _Spreads]
+
+
+def rejected_weight(n: int, table: Sequence[Sequence[int]]) -> int:
+    """Σ over the rejected tables of n!/Π n_ij! · Π weight^n_ij, for this table of weights."""
+    *others, p, q = (weight for row in table for weight in row)
+    test, known = _Test(n, len(table), len(table[0])), _Known()
+    accepted, below = 0, np.array([0, 1], object)  # below[b] weighs the splits of t before b.
+    at_once = 1 + BLOCK // comb(n + len(others) - 1, n)
+    for least in range(0, n + 1, at_once):
+        totals = range(least, min(least + at_once, n + 1))
+        counts, weights = zip(*(_spreads(n - t, tuple(others), known) for t in totals), strict=True)
+        runs = test.accepted_splits(np.hstack(counts))
+        for t, weight in zip(totals, weights, strict=True):
+            (first, stop), runs = runs[:, : len(weight)], runs[:, len(weight) :]
+            accepted += comb(n, t) * (weight @ (below[stop] - below[first]))
+            below = np.append(0, below) * p + np.append(below, below[-1:]) * q  # Pascal's rule
+    return int(sum(others, p + q) ** n - accepted)
+
+
+def _spreads(total: int, cells: tuple[int, ...], known: _Known) -> _Spreads:
+    """The spreads on cells of these weights, from those on their two halves, which are kept."""
+    if len(cells) == 1:
+        return _Spreads(np.array([[total]], np.int16), np.array([cells[0] ** total], object))
+    if len(cells) == 2:
+        rising = np.arange(total + 1, dtype=np.int16)
+        terms = np.array(_binomial_terms(total, *cells), object)
+        return _Spreads(np.array([rising, rising[::-1]]), terms)
+    counts, weights, middle = [], [], len(cells) // 2
+    for part in range(total + 1):
+        halves = (part, cells[:middle]), (total - part, cells[middle:])
+        for half in halves:
+            if half not in known:
+                known[half] = _spreads(*half, known)
+        (a, of_a), (b, of_b) = map(known.__getitem__, halves)
+        counts.append(np.vstack([a.repeat(len(of_b), axis=1), np.tile(b, len(of_a))]))
+        weights.append(np.outer(of_a * comb(total, part), of_b).ravel())
+    return _Spreads(np.hstack(counts), np.hstack(weights))
+
+
+def _binomial_terms(t: int, p: int, q: int) -> list[int]:
+    """C(t, b) p^b q^(t−b) for b = 0, …, t."""
+    if not q:
+        return [0] * t + [p**t]
+    term = q**t
+    return [term, *[term := term * ((t - b) * p) // ((b + 1) * q) for b in range(t)]]
 
 
 class _Test:
-    """The independence test on many tables of n counts in r rows and s columns."""
+    """The independence test on many tables of n counts in r rows and s columns.
+
+    D is a sum of 6n logarithms in fixed point, each off by less than 1. Where the sum is within
+    that of 0, the exact test decides.
+    """
 
     def __init__(self, n: int, r: int, s: int) -> None:
         self._n, self._r, self._s = n, r, s
         self._log_factorials = np.append(0, fixed_point_logs(n + r * s).cumsum())
 
-    def accepted_splits(self, partial_tables: Integers) -> tuple[Integers, Integers]:
-        """For each (t, other cells), the first accepted b and the end of their run."""
-        t, *others = partial_tables.T.astype(np.intp, order="C")
-        s = self._s
-        left, right = (sum(others[column::s]) + self._r - 1 for column in (s - 2, s - 1))
+    def accepted_splits(self, others: Integers) -> Integers:
+        """For each column of counts in the other cells, the start and stop of the accepted b."""
+        blocks = (others[:, i : i + BLOCK] for i in range(0, others.shape[1], BLOCK))
+        return np.hstack(list(map(self._runs, blocks)))
+
+    def _runs(self, others: Integers) -> Integers:
+        t, s, logs = self._n - others.sum(axis=0), self._s, self._log_factorials
+        left, right = (others[column::s].sum(axis=0) + self._r - 1 for column in (s - 2, s - 1))
         peak = left * (t + 1) // (left + right)  # D rises from b − 1 to b while b is at most this.
 
-        def edge(inside: Integers, outside: Integers) -> Integers:
-            """The rejected b nearest the peak, on the way from `inside` to `outside`."""
-            while len(at := np.flatnonzero(abs(inside - outside) > 1)):
-                b = (inside[at] + outside[at]) // 2
-                accepted = self._accepts([*(cell[at] for cell in others), b, t[at] - b])
-                inside[at[accepted]], outside[at[~accepted]] = b[accepted], b[~accepted]
-            return outside
+        def varying(b: Integers) -> Any:
+            rest = t - b
+            return logs.take(left + b) - logs.take(b) + logs.take(right + rest) - logs.take(rest)
 
-        return edge(peak + 1, np.full_like(t, -1)) + 1, edge(peak.copy(), t + 1)
+        fixed = self._statistic([*others, peak, t - peak]) - varying(peak)
 
-    def _accepts(self, cells: Sequence[Integers]) -> NDArray[np.bool_]:
-        """Whether D ≥ 0. Rounded logarithms decide, or else the exact test."""
+        def accepts(b: Integers) -> NDArray[np.bool_]:
+            statistic = fixed + varying(b)
+            accepted: NDArray[np.bool_] = statistic > 0
+            for i in np.flatnonzero(abs(statistic) < 6 * self._n):
+                table = np.append(others[:, i], [b[i], t[i] - b[i]]).reshape(-1, s)
+                accepted[i] = independence_test(table).accepts_null
+            return accepted
+
+        def edge(side: int, room: Integers) -> Any:
+            """The last accepted b on one side of the peak, by steps that halve."""
+            gone = np.zeros_like(room)
+            for power in reversed(range(int(room.max()).bit_length())):
+                further = np.minimum(gone + (1 << power), room)
+                gone = np.where(accepts(peak + side * further), further, gone)
+            return peak + side * gone
+
+        return np.where(accepts(peak), [edge(-1, peak), edge(1, t - peak) + 1], 0)
+
+    def _statistic(self, cells: Sequence[Integers]) -> Integers:
         table = [cells[i : i + self._s] for i in range(0, len(cells), self._s)]
         null, alternative = formulas.independence_test(table)
-        terms, statistic = (alternative - null).terms, np.zeros(len(cells[0]), np.int64)
-        for sign, _, counts, shifts in terms:  # Each is ± the logarithms of n factors.
+        statistic = np.zeros(len(cells[0]), np.int64)
+        for sign, _, counts, shifts in (alternative - null).terms:  # Each is Σ log_rising.
             for count, shift in zip(counts, shifts, strict=True):
                 logs = self._log_factorials[shift - 1 :]
-                statistic += sign * (logs[count] - logs[0])
-        accepted = statistic > 0
-        for i in np.flatnonzero(abs(statistic) <= len(terms) * self._n):
-            accepted[i] = independence_test(
-                [[cell[i] for cell in row] for row in table]
-            ).accepts_null
-        return accepted
+                statistic += (sign * (logs - logs[0])).take(count)
+        return statistic
