@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Iterable
-from contextlib import suppress
 from fractions import Fraction
 from itertools import chain
+from operator import methodcaller
 from typing import Any
 
 from exactmdl.exact import InvalidInput, Number, limits, read_list, read_number
 
 # An exact value takes up to 200 bytes.
 OBSERVATIONS = limits.Limit("numbers in a list of observations", 10_000_000)
+Plain = tuple[int | float | Fraction, ...]
 Ratios = tuple[list[int], list[int]]  # Numerators and denominators.
 
 
@@ -30,16 +31,18 @@ def read_values(values: Iterable[Number], name: str, place: str = "[{}]") -> lis
         return [read_number(value, name + place.format(i)) for i, value in enumerate(values)]
 
 
-def read_ratios(values: Iterable[Any], name: str, place: str = "[{}]") -> Ratios:
-    """Read observations as numerators and denominators, which plain numbers give at once."""
+def read_plain(values: Iterable[Any], name: str, place: str = "[{}]") -> Plain:
+    """Read observations, but leave a list of ints, or of finite floats, as it is. That is quick."""
     listed = list_observations(values, name)
-    if all(kind in (int, Fraction) or issubclass(kind, float) for kind in set(map(type, listed))):
-        with suppress(ValueError, OverflowError):  # NaN and infinity are named below.
-            return _ratios(listed)
-    return _ratios(read_values(listed, name, place))
+    kinds = set(map(type, listed))
+    if kinds == {int}:
+        return tuple(listed)
+    if all(issubclass(kind, float) for kind in kinds) and all(map(math.isfinite, listed)):
+        return tuple(map(float, listed))
+    return tuple(read_values(listed, name, place))
 
 
-def _ratios(values: Iterable[float | Fraction]) -> Ratios:
-    # A Fraction can hold numpy's integers, which overflow.
-    parts = list(map(int, chain.from_iterable(value.as_integer_ratio() for value in values)))
+def as_ratios(values: Plain) -> Ratios:
+    """The numerators and the denominators."""
+    parts = list(chain.from_iterable(map(methodcaller("as_integer_ratio"), values)))
     return parts[::2], parts[1::2]

@@ -21,7 +21,7 @@ from exactmdl.complexity.arma.state_space import (
 )
 from exactmdl.complexity.denominators import common_denominator
 from exactmdl.complexity.measures import SquaredError
-from exactmdl.complexity.observations import Ratios, read_ratios
+from exactmdl.complexity.observations import Plain, as_ratios, read_plain
 from exactmdl.exact import (
     CodeLength,
     InvalidInput,
@@ -122,30 +122,31 @@ class ARMA:
 
     def code_length(self, series: Iterable[Number]) -> CodeLength:
         """−log of the density: Σ e_t²/(2v_t) + ½ ln 2πv_t nats, for errors e_t of variance v_t."""
-        ratios = _read_series(series)
-        x = self._centered(ratios)
+        x = _read_series(series)
         limits.ARMA_WORK.check(len(x) * (self._order + 1) ** 3, "Use fewer of either.")
-        name = ("ARMA", self, *map(tuple, ratios))
         ball, exact = partial(self._ball, x), partial(self._exact, x)
-        varying = deferred(ball, exact, name="A", key=name, size=_growth(self.ar + self.ma))
+        size = _growth(self.ar + self.ma)
+        varying = deferred(ball, exact, name="A", key=("ARMA", self, x), size=size)
         return CodeLength(nats=varying) + SquaredError(self.variance).normalizer * len(x)
 
-    def _ball(self, x: Vector, precision: int) -> arb:
+    def _ball(self, x: Plain, precision: int) -> arb:
         ar, ma = self._vectors()
         twin, factor = invertible_twin(ma)
-        determinant, bordered = determinants(arb_mat, ar, twin, x)
+        values = _rationals(x) if x and isinstance(x[0], Fraction) else list(x)  # Arb reads floats.
+        determinant, bordered = determinants(arb_mat, ar, twin, to_fmpq(self.mean), values)
         squares = bordered / determinant / factor / to_fmpq(self.variance)
         nats: arb = (determinant.log() + len(x) * factor.log() + squares) / 2
         return nats
 
-    def _exact(self, x: Vector) -> Real:
-        denominators = sum(q.bit_length() for q in {value.q for value in x})
+    def _exact(self, x: Plain) -> Real:
+        mean, values = to_fmpq(self.mean), _rationals(x)
+        denominators = sum(q.bit_length() for q in {value.q for value in [mean, *values]})
         check_fraction_bits(2 * (len(x) * _growth(self.ma) + denominators))
-        determinant, bordered = determinants(fmpq_mat, *self._vectors(), x)
+        determinant, bordered = determinants(fmpq_mat, *self._vectors(), mean, values)
         return (log(determinant) + Real(bordered / determinant) / self.variance) / 2
 
     def _filter(self, series: Iterable[Number]) -> Iterator[Prediction]:
-        numerators, denominators = ratios = _read_series(series)
+        numerators, denominators = as_ratios(_read_series(series))
         n, growth = len(numerators), _growth(self.ma)
         longest = max(map(int.bit_length, numerators), default=0)
 
@@ -156,7 +157,9 @@ class ARMA:
             common_denominator(denominators, check)
         else:
             check(self._order * max(denominators, default=0).bit_length())
-        return kalman_filter(*self._vectors(), self._centered(ratios))
+        mean = to_fmpq(self.mean)
+        centered = (value - mean for value in map(fmpq, numerators, denominators))
+        return kalman_filter(*self._vectors(), centered)
 
     def _check_values(self, n: int, last_bits: int, advice: str) -> None:
         """Allow n values that gain so many bits. Those with a long state count more."""
@@ -166,10 +169,6 @@ class ARMA:
     def _uncentered(self, steps: Iterable[Prediction]) -> Iterator[Fraction]:
         mean = to_fmpq(self.mean)
         return (to_fraction(fmpq(offset, denominator) + mean) for offset, _, denominator in steps)
-
-    def _centered(self, ratios: Ratios) -> Vector:
-        mean = to_fmpq(self.mean)
-        return [value - mean for value in map(fmpq, *ratios)]
 
     @property
     def _order(self) -> int:
@@ -200,9 +199,13 @@ def prediction_error_bound(
     return (1 + log(n) * (slope / n)) * read_positive(variance, "variance")
 
 
-def _read_series(series: Iterable[Number]) -> Ratios:
+def _read_series(series: Iterable[Number]) -> Plain:
     check_time_order(series, "series")
-    return read_ratios(series, "series")
+    return read_plain(series, "series")
+
+
+def _rationals(x: Plain) -> Vector:
+    return list(map(fmpq, *as_ratios(x)))
 
 
 def _read_coefficients(values: Iterable[Number], name: str) -> tuple[Fraction, ...]:

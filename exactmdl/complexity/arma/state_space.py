@@ -103,15 +103,17 @@ def kalman_filter(ar: Vector, ma: Vector, x: Iterable[fmpq]) -> Iterator[Predict
     yield rest[2 * r], v, d
 
 
-def determinants(matrix: Any, ar: Vector, ma: list[Any], x: Vector) -> tuple[Any, Any]:
-    """det Γ and det Γ · xᵀΓ⁻¹x for the covariance Γ of x, in exact or in ball matrices.
+def determinants(
+    matrix: Any, ar: Vector, ma: list[Any], mean: fmpq, x: list[Any]
+) -> tuple[Any, Any]:
+    """det Γ and det Γ · (x − μ)ᵀΓ⁻¹(x − μ) for the covariance Γ, in exact or ball matrices.
 
     Given the first state z, each ε_t is linear in (z, 1), so Σ ε_t² is a quadratic form Q in it.
     Integrating z out under its covariance Ω leaves these two determinants. A stretch of the series
     is summed up by its Q and its map of (z, 1), and stretches combine in a balanced tree.
     """
     r = len(ar)
-    size = min(isqrt(len(x)) + 1, 32 + r)  # A stretch costs size², and joining two costs r³.
+    size = min(isqrt(len(x)) + 1, 16 + r)  # A stretch costs size², and joining two costs r³.
     one = matrix([[0] * r + [1]])
 
     @cache
@@ -120,7 +122,7 @@ def determinants(matrix: Any, ar: Vector, ma: list[Any], x: Vector) -> tuple[Any
         units = [[int(i == j) for j in range(r + 1 + length)] for i in range(r + 1 + length)]
         rows = [matrix([unit]) for unit in units]
         state, shocks = rows[:r], []
-        for value in rows[r + 1 :]:
+        for value in (row - rows[r] * mean for row in rows[r + 1 :]):
             shocks.append(value - state[0])
             later = [*state[1:], value * 0]
             state = [s + value * a + shocks[-1] * b for s, a, b in zip(later, ar, ma, strict=True)]

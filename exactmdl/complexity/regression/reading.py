@@ -6,7 +6,13 @@ from fractions import Fraction
 from typing import Any
 
 from exactmdl.complexity.denominators import common_denominator
-from exactmdl.complexity.observations import Ratios, list_observations, read_ratios, read_values
+from exactmdl.complexity.observations import (
+    Ratios,
+    as_ratios,
+    list_observations,
+    read_plain,
+    read_values,
+)
 from exactmdl.complexity.regression.design import Design
 from exactmdl.exact import (
     InvalidInput,
@@ -46,7 +52,8 @@ def read_design(
             "Give one row for each observation, an empty one if there is no regressor."
         )
     width = 1 + intercept + len(columns)
-    scaled = [_scaled(read_ratios(response, "y"), width), *[([1] * count, Fraction(1))] * intercept]
+    scaled = [_scaled(as_ratios(read_plain(response, "y")), width)]
+    scaled += [([1] * count, Fraction(1))] * intercept
     scaled += [_scaled(read_column(columns, j), width) for j in range(len(columns))]
     table, scales = zip(*scaled, strict=True)
     return Design(table, scales, [max(map(abs, c)).bit_length() for c in table], intercept)
@@ -81,7 +88,7 @@ def read_regressors(regressors: Any) -> tuple[int, Sequence[Sequence[Number]]]:
 
 def read_column(columns: Sequence[Sequence[Number]], j: int) -> Ratios:
     """Read one of the columns that `read_regressors` gave."""
-    return read_ratios(columns[j], "regressors", f"[{{}}][{j}]")
+    return as_ratios(read_plain(columns[j], "regressors", f"[{{}}][{j}]"))
 
 
 def check_shape(rows: int, regressors: int) -> None:
