@@ -223,7 +223,7 @@ def test_corrected_2_8():
         sympy.factorial(x): x * sympy.exp(series.subs(h, 1 / x)) for x in (n, p * n, q * n)
     }
     whole = {sympy.factorial(p * n + q * n + 1): sympy.factorial(n) * n * sympy.exp(1 / n)}
-    derived = symbolic.laplace([p * n, q * n]).nats.subs(whole).subs(factorials)
+    derived = symbolic.laplace([p * n, q * n]).nats.rewrite(sympy.log).subs(whole).subs(factorials)
     for expansion in derived, symbolic.laplace_expansion([p * n, q * n], order=1).value:
         difference = sympy.expand_log(expansion - corrected_2_8(n, p, q))
         assert vanishes(difference.subs(q, 1 - p))

@@ -41,7 +41,7 @@ def enclose(name: str, *arguments: Any, unit: str = "bits", **keywords: Any) -> 
     form = getattr(formulas, name)
     call = inspect.signature(form).bind(*arguments, **keywords)
     call.apply_defaults()
-    return enclosures(closed_forms.job_for(form, call.arguments, unit))
+    return enclosures(closed_forms.Call(form, call.arguments, unit).job())
 
 
 __all__ = [

@@ -71,7 +71,8 @@ class Ball:
         if isinstance(x, Ball):
             return x
         if isinstance(x, np.ndarray):
-            return Ball(x) if x.dtype == np.float64 else _of_integers(x)
+            whole = x.dtype.kind in "iu"
+            return _of_integers(x) if whole else Ball(x.astype(float, casting="safe", copy=False))
         if isinstance(x, int) and abs(x) <= 2**53:
             return Ball(np.float64(x))
         return at_precision(FIRST_PRECISION, _of_number, x)

@@ -6,19 +6,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from exactmdl import codes
 from exactmdl.arrays.balls import Ball, Doubles
-from exactmdl.arrays.evaluation import by_lookup, by_series
-from exactmdl.arrays.inputs import read_array, read_pairs, read_whole
+from exactmdl.arrays.columns import Columns
+from exactmdl.arrays.evaluation import by_cancellation, by_lookup, by_series
+from exactmdl.arrays.inputs import read_array, read_numbers, read_side_by_side
 from exactmdl.arrays.settling import Job, Rows, doubles
-from exactmdl.codes import HypothesisTest, formulas
+from exactmdl.codes import formulas
 from exactmdl.codes.arguments import read_alpha, read_prior
-from exactmdl.codes.signatures import exact_twin, example_call, function_for
+from exactmdl.codes.kinds import ALPHA, kinds_of
+from exactmdl.codes.signatures import Form, example_call, function_for
 from exactmdl.codes.terms import Formula
 from exactmdl.exact import Real, read_choice
 from exactmdl.exact.data import is_frame, is_numbering, is_pandas
-
-# How many of the last axes one input fills, by the name of the formula's first argument.
-AXES = {"counts": 1, "weights": 1, "values": 1, "table": 2, "tables": 3}
 
 
 class HypothesisTests(NamedTuple):
@@ -40,107 +40,86 @@ def in_bits(unit: str) -> bool:
     return read_choice(unit, ("bits", "nats"), "unit") == "bits"
 
 
-def _numbers(form: Callable[..., Any], chunk: Rows) -> tuple[Any, Any]:
-    """The chunk as the formula takes it, and which entries it may take."""
-    if form is formulas.gaussian_length:
-        if chunk.dtype.kind == "f":
-            return Ball(chunk.astype(np.float64)), True
-        signed = chunk.astype(np.int64)
-        return Ball.of(signed), (signed < 0) == (chunk < 0)
-    counts, valid = read_whole(chunk)
-    if form in formulas.OF_WEIGHTS and chunk.dtype.kind == "f" and not valid.all():
-        return Ball(chunk.astype(np.float64)), chunk >= 0
-    if form is formulas.log_binomial:
-        valid = valid & (chunk <= chunk[:, :1])
-    sums_fit = int(counts.max()) * chunk[0].size < 2**62
-    return counts if sums_fit else Ball.of(counts), valid
+class Call:
+    """A formula with its arguments. α and other parameters are the same for all rows."""
+
+    def __init__(self, form: Form, arguments: dict[str, Any], unit: str = "nats") -> None:
+        self._form, self._exact = form, getattr(codes, form.__name__)
+        self._bits = in_bits(unit) and form not in formulas.STATISTICS
+        kinds = kinds_of(form)
+        data = {name: x for name, x in arguments.items() if kinds[name].entry != "parameter"}
+        name, first = next(iter(data.items()))
+        self._kind, self._passes = kinds[name], 1
+        self._parameters = {name: x for name, x in arguments.items() if name not in data}
+        if is_pandas(first) and first.ndim == self._kind.axes:  # One input, whose labels matter.
+            self._rows, self._shape = np.fromiter([first], object), tuple[int, ...]()
+            return
+        if self._kind.axes:
+            self._rows, self._shape = read_array(first, name, self._kind.axes)
+        else:
+            self._rows, self._shape = read_side_by_side(data)
+        for name, x in self._parameters.items():
+            if kinds[name] is ALPHA:
+                named = is_frame(first) and not is_numbering(first.columns)
+                alphabet = tuple(first.columns if named else range(self._rows.shape[-1]))
+                self._parameters[name] = alpha = read_alpha(x, alphabet, read_prior)
+                self._passes = len(set(map(id, alpha)))
+            else:
+                self._parameters[name] = read_prior(x, name)
+
+    def _applied(self, function: Form, data: Any, part: str) -> Any:
+        """The formula or the exact function on one input. Of a test it gives one part."""
+        result = function(*([data] if self._kind.axes else data), **self._parameters)
+        return getattr(result, part) if self._form in formulas.TESTS else result
+
+    def job(self, part: str = "statistic") -> Job:
+        """The work of the call, or of one part of a test."""
+
+        def exactly(row: Any) -> Real:
+            value = self._applied(self._exact, row, part)
+            return value if isinstance(value, Real) else value.bits if self._bits else value.nats
+
+        def stage(evaluate: Callable[[Formula, int], Ball]) -> Callable[[Rows], Ball]:
+            def on(chunk: Rows) -> Ball:
+                numbers, valid = read_numbers(chunk, self._kind.entry)
+                ball = evaluate(
+                    self._applied(self._form, Columns.of_rows(numbers), part), len(chunk)
+                )
+                if valid is not True:  # The exact path then names the fault.
+                    valid = valid.reshape(len(chunk), -1).all(axis=1)
+                    ball.radius = np.where(valid, ball.radius, np.inf)
+                return ball
+
+            return on
+
+        def quickly(formula: Formula, _: int) -> Ball:
+            found = by_lookup(formula, self._bits, len(self._rows))
+            return by_series(formula, self._bits, quick=True) if found is None else found
+
+        def carefully(formula: Formula, _: int) -> Ball:
+            return by_series(formula, self._bits, quick=False)
+
+        stages = list(map(stage, [quickly, by_cancellation, carefully]))
+        return Job(self._rows, self._shape, stages, exactly, self._passes)
 
 
-def _columns(numbers: Any, axes: int) -> Any:
-    """Nested lists in the shape of one input, each entry a column with a number for every row."""
-    if isinstance(numbers, Ball):
-        moved = Ball(*(np.moveaxis(part, 0, -1).copy() for part in numbers))
-        return _nested(moved, moved.high.shape[:axes])
-    return _nested(np.moveaxis(numbers, 0, -1).copy(), numbers.shape[1:])
+def _rounded(form: Form, arguments: dict[str, Any], unit: str = "nats") -> Any:
+    call = Call(form, arguments, unit)
+    if form not in formulas.TESTS:
+        return doubles(call.job())
+    null, alternative, statistic = (doubles(call.job(part)) for part in HypothesisTests._fields[:3])
+    # A negative statistic that is too small for a double is still rounded to −0.
+    return HypothesisTests(null, alternative, statistic, ~np.signbit(statistic))
 
 
-def _nested(array: Any, shape: tuple[int, ...]) -> Any:
-    return [_nested(array[i], shape[1:]) for i in range(shape[0])] if shape else array
-
-
-def _parameters(arguments: dict[str, Any], data: Any, width: int) -> dict[str, Any]:
-    """Read α and the sample size, which all rows share. α's labels name a frame's columns."""
-    named = is_frame(data) and not is_numbering(data.columns)
-    alphabet = tuple(data.columns if named else range(width))
-    return {
-        name: read_alpha(x, alphabet, read_prior) if name == "alpha" else read_prior(x, name)
-        for name, x in arguments.items()
-    }
-
-
-def job_for(
-    form: Callable[..., Any], arguments: dict[str, Any], unit: str, part: str = "statistic"
-) -> Job:
-    """The work of one call. Of a test it computes one `part`."""
-    bits = in_bits(unit) and form not in formulas.STATISTICS
-    (name, data), *rest = arguments.items()
-
-    def exactly(*given: Any, **keywords: Any) -> Real:
-        value = exact_twin(form)(*given, **keywords)
-        value = getattr(value, part) if isinstance(value, HypothesisTest) else value
-        return value if isinstance(value, Real) else value.bits if bits else value.nats
-
-    if is_pandas(data) and data.ndim == AXES.get(name):  # One input, whose labels may matter.
-        return Job(np.zeros(1), (), [], lambda _: exactly(**arguments))
-    pair = name == "n"
-    rows, shape = read_pairs(*arguments.values()) if pair else read_array(data, name, AXES[name])
-    parameters = {} if pair else _parameters(dict(rest), data, rows.shape[-1])
-
-    def formula(columns: Any) -> Formula:
-        made = form(*columns) if pair else form(columns, **parameters)
-        if isinstance(made, Formula):
-            return made
-        return made.alternative - made.null if part == "statistic" else getattr(made, part)  # type: ignore[no-any-return]
-
-    def stage(chunk: Rows, quick: bool) -> Ball:
-        numbers, valid = _numbers(form, chunk)
-        terms = formula(_columns(numbers, chunk.ndim - 1))
-        ball = (
-            by_lookup(terms, bits, len(rows)) if quick and not isinstance(numbers, Ball) else None
-        )
-        ball = by_series(terms, bits, quick) if ball is None else ball
-        if valid is not True:  # The exact path then names the fault.
-            ball.radius = np.where(valid.reshape(len(chunk), -1).all(axis=1), ball.radius, np.inf)
-        return ball
-
-    stages = [lambda chunk: stage(chunk, True), lambda chunk: stage(chunk, False)]
-    malformed = not rows.size or (form is formulas.fair_coin_test and rows.shape[1] != 2)
-    return Job(
-        rows,
-        shape,
-        [] if rows.dtype == object or malformed else stages,
-        lambda row: exactly(*row) if pair else exactly(row, **parameters),
-    )
-
-
-def _rounded(form: Callable[..., Any], arguments: dict[str, Any], unit: str = "nats") -> Doubles:
-    return doubles(job_for(form, arguments, unit))
-
-
-def _tested(form: Callable[..., Any], arguments: dict[str, Any], unit: str) -> HypothesisTests:
-    parts = [doubles(job_for(form, arguments, unit, part)) for part in HypothesisTests._fields[:3]]
-    return HypothesisTests(parts[0], parts[1], parts[2], ~np.signbit(parts[2]))
-
-
-def _function(form: Callable[..., Any]) -> Callable[..., Any]:
-    is_test, has_unit = form in formulas.TESTS, form not in formulas.STATISTICS
-    call = example_call(form) + ".statistic" * is_test
+def _function(form: Form) -> Callable[..., Any]:
+    call, has_unit = example_call(form), form not in formulas.STATISTICS
     example = (
         ">>> from exactmdl import arrays, codes\n"
         f">>> float(arrays.{call}) == float(codes.{call}{'.bits' * has_unit})\nTrue\n"
     )
     options = {"unit": "bits"} if has_unit else {}
-    return function_for(form, _tested if is_test else _rounded, options, "exactmdl.arrays", example)
+    return function_for(form, _rounded, options, "exactmdl.arrays", example)
 
 
 FUNCTIONS = {form.__name__: _function(form) for form in formulas.ALL}

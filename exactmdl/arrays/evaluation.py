@@ -1,44 +1,63 @@
-"""A formula on columns of numbers, as a Ball with one entry for each row."""
+"""A formula on columns of numbers, as a Ball with one entry for each row. There are three ways."""
 
 from collections import defaultdict
 from functools import cache, lru_cache
-from itertools import chain
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
-from exactmdl.arrays.balls import TINY, Ball, Doubles, U
-from exactmdl.arrays.operations import OPERATIONS
+from exactmdl.arrays.balls import TINY, Ball, U
+from exactmdl.arrays.columns import Columns, Numbers, rearranged, shape_of
+from exactmdl.arrays.operations import largest, summed
 from exactmdl.codes.evaluation import real
-from exactmdl.codes.terms import Formula, Term, Value
+from exactmdl.codes.terms import Formula, Operation, Term, Value
 from exactmdl.exact import LN2
 
 BLOCK = 2**14  # entries that are worked on together, so that they stay in the processor's cache
 
-Kind: TypeAlias = tuple[Value, str, Value]  # a coefficient, an operation and its parameter
+Shape: TypeAlias = tuple[Value, Operation, Value]  # c, f and a of the terms c · f(x; a)
+Stacks: TypeAlias = list[Any]  # Numbers with two axes: the x of several terms, and the rows
 
 
 def _is_column(x: Value) -> bool:
     return isinstance(x, np.ndarray | Ball)
 
 
-def _sorted_out(formula: Formula) -> tuple[dict[Kind, list[Value]], list[Term]]:
-    """The columns that each kind of term is applied to, and the terms of plain numbers."""
-    columns: dict[Kind, list[Value]] = defaultdict(list)
-    constants = []
+def _sorted_out(formula: Formula) -> tuple[dict[Shape, Stacks], list[Term]]:
+    """The columns of each shape of term, and the terms of a plain number or a varying factor."""
+    stacks: dict[Shape, Stacks] = defaultdict(list)
+    others: list[Term] = []
     for term in formula.terms:
-        c, operation, xs, parameters = term
-        if not (xs and _is_column(xs[0])):
-            constants.append(term)
-            continue
-        for x, a in zip(xs, parameters or [None] * len(xs), strict=True):
-            columns[c, operation, a].append(x)
-    return columns, constants
+        c, f, xs, parameters = term
+        a = parameters[0] if parameters else None
+        if _is_column(c) or not len(xs):
+            others.append(term)
+        elif isinstance(xs, Columns) and parameters.count(a) == len(parameters):
+            stacks[c, f, a].append(xs.numbers)
+        else:
+            for x, a in zip(xs, parameters or [None] * len(xs), strict=True):
+                if _is_column(x):
+                    stacks[c, f, a].append(x[None])
+                else:
+                    others.append((c, f, (x,), (a,) if parameters else ()))
+    return stacks, others
+
+
+def _joined(stacks: Stacks) -> Any:
+    return rearranged(lambda *parts: np.concatenate(parts), *stacks)
+
+
+def _pieces(stacks: Stacks) -> Stacks:
+    """The same columns, in stacks of about BLOCK entries."""
+    together = BLOCK // shape_of(stacks[0])[1] or 1
+    stacks = stacks if together == 1 or len(stacks) == 1 else [_joined(stacks)]
+    return [x[i : i + together] for x in stacks for i in range(0, shape_of(x)[0], together)]
 
 
 @lru_cache(maxsize=256)
-def _constant(operation: Any, xs: tuple[Value, ...], parameters: tuple[Value, ...]) -> Ball:
-    return Ball.of(real(Formula([(1, operation, xs, parameters)])))
+def _constant(f: Operation, xs: tuple[Value, ...], parameters: tuple[Value, ...]) -> Ball:
+    return Ball.of(real(Formula([(1, f, xs, parameters)])))
 
 
 @cache
@@ -47,89 +66,98 @@ def _bits_in_a_nat() -> Ball:
 
 
 def _times(ball: Ball, c: Value) -> Ball:
-    if not _is_column(c) and abs(c) in (1, 2):  # These factors round nothing.
-        return (
-            ball
-            if c == 1
-            else Ball(ball.high * int(c), ball.low * int(c), ball.radius * abs(int(c)))
-        )
-    return ball * Ball.of(c)
+    if _is_column(c) or abs(c) not in (1, 2):
+        return ball * Ball.of(c)
+    k = int(c)  # These factors round nothing.
+    return ball if k == 1 else Ball(ball.high * k, ball.low * k, ball.radius * abs(k))
 
 
-def _argument(x: Value) -> Ball:
-    return x.normalized() if isinstance(x, Ball) else Ball.of(x)
-
-
-def _sum_over(columns: list[Value], operation: str, a: Value, quick: bool) -> Ball:
-    """Σ f(x; a). Short columns are stacked, so that a wide alphabet is no loop in Python."""
-    f, first = OPERATIONS[operation], _argument(columns[0])
-    together = BLOCK // len(first.high)
-    if together < 4 or len(columns) == 1:
-        return sum((f(_argument(x), a, quick) for x in columns[1:]), f(first, a, quick))
-    stacks = (_stacked(columns[i : i + together]) for i in range(0, len(columns), together))
-    return sum((f(stack, a, quick).sum() for stack in stacks), Ball.of(0))
-
-
-def _stacked(columns: list[Value]) -> Ball:
-    if isinstance(columns[0], Ball):
-        return Ball(*map(np.array, zip(*columns, strict=True))).normalized()
-    return Ball.of(np.array(columns))
+def _sum(balls: list[Ball]) -> Ball:
+    return sum(balls[1:], balls[0])
 
 
 def by_series(formula: Formula, in_bits: bool, quick: bool) -> Ball:
     """Evaluate each term afresh."""
-    columns, constants = _sorted_out(formula)
-    parts = [_times(_sum_over(xs, f, a, quick), c) for (c, f, a), xs in columns.items()]
-    parts += [_times(_constant(f, tuple(x), tuple(a)), c) for c, f, x, a in constants]
-    ball = sum(parts[1:], parts[0])
-    if formula.divisor is not None:
-        ball /= formula.divisor
+    stacks, others = _sorted_out(formula)
+    parts = [
+        _times(summed(f, _pieces(columns), a, quick), c) for (c, f, a), columns in stacks.items()
+    ]
+    for c, f, xs, a in others:
+        if _is_column(c):
+            parts.append(by_series(Formula([(1, f, xs, a)]), False, quick) * c)
+        else:
+            parts.append(_times(_constant(f, tuple(xs), tuple(a)), c))
+    ball = _sum(parts) if formula.divisor is None else _sum(parts) / formula.divisor
     return ball * _bits_in_a_nat() if in_bits else ball
 
 
 @lru_cache(maxsize=8)
 def _tables(
-    kinds: tuple[tuple[Kind, int], ...], size: int, in_bits: bool
-) -> tuple[list[tuple[Doubles, Doubles]], float]:
-    """Each kind of term at 0, …, size − 1, as high and low parts, and the radius of their sum.
+    uses: tuple[tuple[Shape, int], ...], size: int, in_bits: bool
+) -> tuple[list[NDArray[np.complex128]], float]:
+    """Each shape of term at 0, …, size − 1, and the radius of a sum that uses each so many times.
 
-    The high parts are multiples of one unit, and any sum of them is below 2^53 units, so it is
-    exact. The low parts are at most a unit each, and each addition rounds a sum of them.
+    An entry is high + i low, so that numpy fetches and adds both at once. The high parts are
+    multiples of one unit, and any sum of them is below 2^53 units, so it is exact. The low parts
+    are at most a unit each, and each addition rounds a sum of them.
     """
-    n = np.arange(size)
-    balls = []
-    for (c, f, a), _ in kinds:
-        blocks = (Formula([(c, f, [n[i : i + BLOCK]], [a])]) for i in range(0, size, BLOCK))  # type: ignore[list-item]
-        parts = zip(
-            *(by_series(block, in_bits, quick=size > 2**16) for block in blocks), strict=True
-        )
-        balls.append(Ball(*map(np.concatenate, parts)).normalized())
-    uses = [times for _, times in kinds]
-    largest = sum(times * ball.size().max() for times, ball in zip(uses, balls, strict=True))
-    unit = 2.0 ** (np.frexp(largest + 1)[1] - 52)
-    highs = [np.rint(ball.high / unit) * unit for ball in balls]
-    lows = [(ball.high - high) + ball.low for ball, high in zip(balls, highs, strict=True)]
-    inherited = sum(times * ball.radius.max() for times, ball in zip(uses, balls, strict=True))
-    radius = inherited + sum(uses) ** 2 * U * unit + TINY
-    return list(zip(highs, lows, strict=True)), radius
+    blocks = np.split(np.arange(size), size // BLOCK or 1)
+    balls, most, inherited = [], 0.0, 0.0
+    for (c, f, a), times in uses:
+        terms = (Formula([(c, f, [n], [a])]) for n in blocks)
+        ball = _joined([by_series(term, in_bits, quick=size > 2**16) for term in terms])
+        balls.append(ball := ball.normalized())
+        most, inherited = most + times * ball.size().max(), inherited + times * ball.radius.max()
+    unit = 2.0 ** (np.frexp(most + 1)[1] - 52)
+    tables = []
+    for ball in balls:
+        high = np.rint(ball.high / unit) * unit
+        tables.append(high + 1j * ((ball.high - high) + ball.low))
+    return tables, inherited + sum(times for _, times in uses) ** 2 * U * unit + TINY
 
 
 def by_lookup(formula: Formula, in_bits: bool, rows: int) -> Ball | None:
     """Look each term up, if the columns hold counts so small that tables pay on this many rows."""
-    columns, constants = _sorted_out(formula)
+    stacks, others = _sorted_out(formula)
     # Past 2^19 entries, reading from memory costs more than the series.
-    most = min(max(2**17, rows), 2**19) // (len(columns) or 1)  # entries in each table
+    most = min(max(2**17, rows), 2**19) // (len(stacks) or 1)  # entries in each table
     size = 1
-    for x in chain.from_iterable(columns.values()):
-        if (size := max(size, 1 << int(x.max()).bit_length())) > most:
-            return None
-    tables, radius = _tables(tuple((kind, len(xs)) for kind, xs in columns.items()), size, in_bits)
-    high = low = 0.0
-    for (highs, lows), xs in zip(tables, columns.values(), strict=True):
-        for x in xs:
-            high += highs.take(x, mode="wrap")
-            low += lows.take(x, mode="wrap")
-    ball = Ball(high, low, radius)
-    if constants:
-        ball += by_series(Formula(constants), in_bits, quick=False)
+    for columns in stacks.values():
+        for x in columns:
+            if isinstance(x, Ball) or (size := max(size, 1 << largest(x).bit_length())) > most:
+                return None
+    uses = tuple((shape, sum(map(len, columns))) for shape, columns in stacks.items())
+    tables, radius = _tables(uses, size, in_bits)
+    pairs: Any = 0j
+    for table, columns in zip(tables, stacks.values(), strict=True):
+        for x in _pieces(columns):
+            found: Any = table.take(x, mode="wrap")
+            pairs += found[0] if len(x) == 1 else found.sum(0)
+    ball = Ball(pairs.real, pairs.imag, radius)
+    if others:
+        ball += by_series(Formula(others), in_bits, quick=False)
     return ball if formula.divisor is None else ball / formula.divisor
+
+
+def _known(x: Numbers) -> NDArray[Any]:
+    """The numbers that are known exactly, and NaN, which equals nothing, for the others."""
+    return np.where((x.low == 0) & (x.radius == 0), x.high, np.nan) if isinstance(x, Ball) else x
+
+
+def by_cancellation(formula: Formula, rows: int) -> Ball:
+    """Settle the rows in which equal terms cancel, as no ball around 0 can be rounded.
+
+    Every operation but the logarithm is 0 at 0, so zeros may fill up the shorter side.
+    """
+    stacks, others = _sorted_out(formula)
+    zero = np.full(rows, not others and all(f != "log" for _, f, _ in stacks))
+    for c, f, a in {(abs(c), f, a) for c, f, a in stacks}:
+        plus, minus = ([_known(x) for x in stacks.get((k, f, a), [])] for k in (c, -c))
+        excess = sum(map(len, plus)) - sum(map(len, minus))
+        (minus if excess > 0 else plus).append(np.zeros((abs(excess), rows), np.int64))
+        added, taken = (np.sort(np.concatenate(side), axis=0) for side in (plus, minus))
+        zero &= (added == taken).all(axis=0) & (added[0] >= 0)
+    if formula.divisor is not None:
+        divisor = Ball.of(formula.divisor).normalized()
+        zero &= abs(divisor.high) > 2 * divisor.radius
+    return Ball(np.zeros(rows), 0.0, np.where(zero, 0.0, np.inf))

@@ -1,19 +1,24 @@
 """Reading arrays. What numpy cannot hold exactly stays as objects, for the exact path to read."""
 
-from collections.abc import Mapping
-from itertools import chain
+from collections import deque
+from collections.abc import Iterator, Mapping, ValuesView
 from typing import Any
 
 import numpy as np
 
+from exactmdl.arrays.balls import Ball
+from exactmdl.arrays.columns import Numbers
 from exactmdl.arrays.settling import Rows
 from exactmdl.codes import is_total
-from exactmdl.exact import InvalidInput, brief
-from exactmdl.exact.data import is_frame, is_pandas
+from exactmdl.codes.kinds import Entry
+from exactmdl.exact import InvalidInput, brief, read_list
+from exactmdl.exact.data import check_same_rows, is_frame, is_pandas
+
+_EXACT = np.float64(2**53)  # Doubles hold every whole number below this.
 
 
-def _check_unlabelled(items: list[Any], name: str) -> None:
-    """numpy would drop the labels of what lies inside a list."""
+def _check_plain(items: list[Any], name: str) -> None:
+    """numpy would drop the labels and the masks of what lies inside a list."""
     while items:
         kinds = set(map(type, items))
         if any(issubclass(kind, Mapping) or is_pandas(kind) for kind in kinds):
@@ -21,37 +26,47 @@ def _check_unlabelled(items: list[Any], name: str) -> None:
                 f"{name} holds mappings or pandas objects, whose labels an array would lose. "
                 "Pass arrays, or use the function of this name in exactmdl.codes."
             )
-        items = list(chain.from_iterable(items)) if kinds <= {list, tuple} else []
+        maskable = any(issubclass(kind, np.ma.MaskedArray) for kind in kinds)
+        if maskable and any(map(np.ma.is_masked, items)):
+            raise InvalidInput(f"{name} has masked entries, which have no value.")
+        nested = {kind for kind in kinds if issubclass(kind, list | tuple | deque)}
+        items = [x for item in items if type(item) in nested for x in item] if nested else []
 
 
 def _as_array(values: Any, name: str) -> Rows:
-    if np.ma.is_masked(values):
-        raise InvalidInput(f"{name} has masked entries, which have no value.")
-    if isinstance(values, np.ndarray) and values.dtype != object:
-        return np.asarray(values)
     if is_frame(values) and (totals := [label for label in values if is_total(label)]):
         raise InvalidInput(
             f"{name} has the column {brief(totals[0])}. Drop it, or pass .to_numpy() to count it."
         )
     if is_pandas(values):
         alike = not is_frame(values) or values.dtypes.nunique() == 1
-        return _as_array(values.to_numpy(dtype=None if alike else object), name)
-    listed = values.tolist() if isinstance(values, np.ndarray) else values
-    _check_unlabelled([listed], name)
+        values = values.to_numpy(dtype=None if alike else object)
+    if isinstance(values, np.ndarray) and values.dtype == object:
+        values = values.tolist()
+    elif isinstance(values, Iterator | ValuesView | range):
+        values = read_list(values, name)
+    _check_plain([values], name)
+    if isinstance(values, np.ndarray):
+        if values.dtype.kind not in "biuf":
+            raise InvalidInput(
+                f"{name} holds {values.dtype} values, but it must hold real numbers."
+            )
+        return np.asarray(values)
     try:
-        array = np.asarray(listed)
+        array = np.asarray(values)
     except ValueError:
         raise InvalidInput(f"The rows of {name} differ in length.") from None
     # numpy turns a list's numbers into one kind, which rounds a long integer or makes text.
-    kept = array.dtype.kind in "biu" or (array.dtype.kind == "f" and np.all(abs(array) < 2**53))
-    return array if kept else np.asarray(listed, dtype=object)
+    kept = array.dtype.kind in "biu" or (array.dtype.kind == "f" and np.all(abs(array) < _EXACT))
+    return array if kept else np.asarray(values, dtype=object)
 
 
 def read_array(values: Any, name: str, axes: int) -> tuple[Rows, tuple[int, ...]]:
     """Return the inputs, each of which fills the last `axes` axes, and the result's shape."""
-    array = _as_array(values, name)
-    if array.dtype.kind not in "biufO":
-        raise InvalidInput(f"{name} holds {array.dtype} values, but it must hold real numbers.")
+    return _as_rows(_as_array(values, name), name, axes)
+
+
+def _as_rows(array: Rows, name: str, axes: int) -> tuple[Rows, tuple[int, ...]]:
     if array.ndim < axes:
         raise InvalidInput(f"{name} needs at least {axes} axes, but it has {array.ndim}.")
     shape, one = array.shape[: array.ndim - axes], array.shape[array.ndim - axes :]
@@ -60,22 +75,44 @@ def read_array(values: Any, name: str, axes: int) -> tuple[Rows, tuple[int, ...]
     return array.reshape(int(np.prod(shape)), *one), shape
 
 
-def read_pairs(n: Any, k: Any) -> tuple[Rows, tuple[int, ...]]:
-    """Return n and k side by side, broadcast against each other."""
-    both = _as_array(n, "n"), _as_array(k, "k")
-    if both[0].dtype != both[1].dtype and not all(np.all(abs(x) < 2**53) for x in both):
-        both = both[0].astype(object), both[1].astype(object)
+def read_side_by_side(named: dict[str, Any]) -> tuple[Rows, tuple[int, ...]]:
+    """Return numbers such as n and k side by side, broadcast against each other."""
+    names, arrays = " and ".join(named), [_as_array(x, name) for name, x in named.items()]
+    check_same_rows(named)
+    frames = [x.columns for x in named.values() if is_frame(x)]
+    if frames and any(
+        is_pandas(x) and not (is_frame(x) and x.columns.equals(frames[0])) for x in named.values()
+    ):
+        raise InvalidInput(f"{names} have different columns. Pass .to_numpy() to pair by position.")
+    dtypes = {x.dtype for x in arrays}
+    if len(dtypes) > 1 and (np.dtype(object) in dtypes or any(np.any(x >= _EXACT) for x in arrays)):
+        arrays = [x.astype(object) for x in arrays]  # A common type could round.
     try:
-        return read_array(np.stack(np.broadcast_arrays(*both), axis=-1), "(n, k)", 1)
+        together = np.broadcast_arrays(*arrays)
     except ValueError as error:
-        raise InvalidInput(f"n and k do not fit together: {error}") from None
+        raise InvalidInput(f"{names} do not fit together: {error}") from None
+    return _as_rows(np.stack(together, axis=-1), names, 1)
 
 
 def read_whole(chunk: Rows) -> tuple[Rows, Any]:
     """Return the chunk as int64, and which entries were counts that fit. The others become 0."""
     if chunk.dtype.kind == "f":
         chunk = chunk.astype(np.float64, copy=False)
-        valid = (chunk >= 0) & (chunk < 2**53) & (chunk == np.floor(chunk))
+        valid = (chunk >= 0) & (chunk < _EXACT) & (chunk == np.floor(chunk))
         return np.where(valid, chunk, 0).astype(np.int64), valid
     whole = chunk.astype(np.int64, copy=False)  # An unsigned 2^63 becomes negative.
     return (whole, True) if whole.min() >= 0 else (np.maximum(whole, 0), whole >= 0)
+
+
+def read_numbers(chunk: Rows, entry: Entry) -> tuple[Numbers, Any]:
+    """Return the chunk as a formula takes it, and which of its entries are of this kind."""
+    if entry == "real" and chunk.dtype.kind == "f":
+        return Ball(chunk.astype(np.float64)), True
+    if entry == "real":
+        signed = chunk.astype(np.int64)
+        return Ball.of(signed), (signed < 0) == (chunk < 0)
+    counts, valid = read_whole(chunk)
+    if entry == "weight" and chunk.dtype.kind == "f" and not valid.all():
+        return Ball(chunk.astype(np.float64)), chunk >= 0
+    sums_fit = int(counts.max()) * chunk[0].size < 2**62
+    return counts if sums_fit else Ball.of(counts), valid

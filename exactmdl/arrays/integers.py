@@ -24,7 +24,7 @@ def _job(n: Any, stage: Callable[[Rows], Ball], exact: Callable[[Any], Real]) ->
         ball = stage(np.maximum(whole, 1))
         return Ball(ball.high, ball.low, np.where(valid & (whole > 0), ball.radius, np.inf))
 
-    return Job(rows, shape, [] if rows.dtype == object else [checked], exact)
+    return Job(rows, shape, [checked], exact)
 
 
 def _log_star(n: Rows) -> Ball:

@@ -3,11 +3,13 @@
 Both start from the anchor A, which is x rounded to 13 bits, so that |x/A − 1| ≤ 2^−13 (1 + 2^−39).
 """
 
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
 import numpy as np
 from flint import arb, fmpq
+from numpy.typing import NDArray
 
 from exactmdl.arrays.balls import TINY, Ball, Doubles, is_zero, polynomial, table
 from exactmdl.exact import LN2
@@ -17,6 +19,7 @@ ANCHORS = 2**12  # in each binade
 _SHIFT = 52 - 12  # of a double's bits, to leave its exponent and the 12 bits after the point
 _BIAS = 1023
 _LOWEST, _HIGHEST = -64, 72  # the binades of the short table, in which |ln A| < 50
+SHORT_SUM = 2**27  # n (ln n + 1) is then below 2^32.
 
 
 @cache
@@ -61,44 +64,66 @@ def _short_logs() -> tuple[Doubles, Doubles]:
     return short.ravel(), ((logs.high - short) + logs.low).ravel()
 
 
-def x_log_x(x: Ball, less_x: bool = False) -> Ball:
-    """x ln x, or x ln x − x, to about 68 bits of x, ten times as fast as by `log`.
+def _about_anchor(x: Ball) -> tuple[Doubles, Doubles, Doubles]:
+    """A, L₁ and s with x ln x − x = x L₁ − A + s, where |s| < 2^−21.9 x errs by under 2^−72.5 x.
 
-    With D = x − A and r = D/A, x ln x − x = x ln A − A + D r (1/2 − r/6 + r²/12 − r³/20 + …).
-
-    x must be normalised. Split x = x₁ + x₂, where x₁ has 26 bits, and ln A = L₁ + L₂ as in the
-    table; adding 1 to L₁ adds x. For x in the binade 2^e, x₁L₁ and A are multiples of 2^(e−46)
-    below 2^(e+7), so x₁L₁ − A is exact. In units of x, the other terms are x₂L₁ < 2^−19.3,
-    xL₂ ≤ 2^−22 and D r (…) < 2^−26.9. The first is rounded twice and the sum twice, by at most
-    2^−72 each time. The table, the second term's rounding and its neglect of x.low add 2^−73, and
-    the third term's roundings and the rest of its series, r⁶/30, under 2^−76: in all under 2^−69.
+    With D = x − A and r = D/A, x ln x − x = x ln A − A + D r (1/2 − r/6 + r²/12 − r³/20 + …), and
+    ln A = L₁ + L₂ as in the table. In units of x, xL₂ ≤ 2^−22 and D r (…) < 2^−26.9. The table errs
+    by 2^−74. The first term's rounding, its neglect of x.low and the sum add 2^−74.9 each. The
+    second term's roundings and the rest of its series, r⁶/30, stay under 2^−76.
     """
     short, rest = _short_logs()
     anchor, number = _anchor(x.high)
     number -= (_BIAS + _LOWEST) * ANCHORS
-    l1, l2 = short.take(number, mode="clip"), rest.take(number, mode="clip")
+    d = x.high - anchor if is_zero(x.low) else x.high - anchor + x.low
+    r = d / anchor
+    s = r * (-1 / 20)  # In place from here on, which keeps the work in the processor's cache.
+    for coefficient in 1 / 12, -1 / 6, 1 / 2:
+        s += coefficient
+        s *= r
+    s *= d
+    l2 = rest.take(number, mode="clip")
+    l2 *= x.high
+    s += l2
+    return anchor, short.take(number, mode="clip"), s
+
+
+def x_log_x(x: Ball, less_x: bool = False) -> Ball:
+    """x ln x, or x ln x − x, to about 68 bits of x, ten times as fast as by `log`.
+
+    x must be normalised. Adding 1 to L₁ adds x. Split x = x₁ + x₂, where x₁ has 26 bits. For x in
+    the binade 2^e, x₁L₁ and A are multiples of 2^(e−46) below 2^(e+7), so x₁L₁ − A is exact.
+    x₂L₁ < 2^−19.3 x is rounded twice and its sum with s once, by at most 2^−72 x each time.
+    """
+    anchor, l1, low = _about_anchor(x)
     if not less_x:
         l1 += 1
     x1 = (x.high.view(np.int64) & -(1 << 27)).view(np.float64)
-    x2, d = x.high - x1, x.high - anchor
-    if not is_zero(x.low):
-        x2, d = x2 + x.low, d + x.low
-    r = d / anchor
-    low = r * (-1 / 20)  # In place from here on, which keeps the work in the processor's cache.
-    for coefficient in 1 / 12, -1 / 6, 1 / 2:
-        low += coefficient
-        low *= r
-    low *= d
-    l2 *= x.high
-    low += l2
+    x2 = x.high - x1 if is_zero(x.low) else x.high - x1 + x.low
     x2 *= l1
     low += x2
     x1 *= l1
     x1 -= anchor
-    radius = 2.0**-69 * x.high
+    radius = 2.0**-70 * x.high
     if not (is_zero(x.radius) and 2.0**_LOWEST <= x.high.min() <= x.high.max() <= 2.0**_HIGHEST):
         inside = (x.high >= 2.0**_LOWEST) & (x.high <= 2.0**_HIGHEST) & (x.radius < x.high / 2)
-        radius = np.where(
-            inside, radius + 52 * x.radius, np.inf
-        )  # The slope is at most |ln x| + 1.
+        slope = 52  # above |ln x| + 1 on such a ball
+        radius = np.where(inside, radius + slope * x.radius, np.inf)
     return Ball(x1, low, radius)
+
+
+def sum_x_log_x(stacks: Sequence[NDArray[np.int64]]) -> Ball:
+    """Σ n ln n down the columns of these stacks, whose k counts have a sum of at most SHORT_SUM.
+
+    Here A is whole, so the parts n L₁ − A + n are multiples of 2^−21. Their sums stay below 2^32,
+    so they are exact. Each of the k − 1 additions of an s errs by at most 2^−74.9 Σ n.
+    """
+    high, low, whole = np.zeros((3, stacks[0].shape[1]))
+    for stack in stacks:
+        n = np.maximum(stack, 1).astype(np.float64)  # 0 ln 0 = 1 ln 1
+        anchor, l1, s = _about_anchor(Ball(n))
+        l1 *= n
+        l1 -= anchor
+        for sums, terms in (high, l1), (low, s), (whole, n):
+            sums += terms[0] if len(terms) == 1 else terms.sum(0)
+    return Ball(high + whole, low, (sum(map(len, stacks)) + 5) * 2.0**-74.8 * whole)

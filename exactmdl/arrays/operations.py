@@ -1,11 +1,13 @@
 """The operations of a formula on arrays, each either quick (68 bits) or careful (100 bits)."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
 from flint import fmpq
+from numpy.typing import NDArray
 
 from exactmdl.arrays import logarithms
 from exactmdl.arrays.balls import Ball, is_zero, polynomial, table
@@ -20,19 +22,28 @@ SMALL_FOR_STIRLING = 256
 SMALL_FOR_NML = 1024
 
 
+def _from_exact(f: Callable[[int], terms.Formula], n: Ball) -> Ball:
+    """f(n) by the exact path, once for each distinct whole number n."""
+    held = (n.high >= 0) & (n.low == 0) & (n.radius < 0.5)
+    distinct, places = np.unique(np.where(held, n.high, 0), return_inverse=True)
+    ball = table([real(f(int(k))) for k in distinct])[places.reshape(held.shape)]
+    return Ball(ball.high, ball.low, np.where(held, ball.radius, np.inf))
+
+
 class _Memo:
     """f(n) for the n below a size, each computed exactly when it is first needed."""
 
     def __init__(self, f: Callable[[int], terms.Formula], size: int) -> None:
         self._f, self._size = f, size
-        self._values, self._known = Ball(*np.zeros((3, size))), np.zeros(size, bool)
+        self._values, self._known = Ball(*np.zeros((3, size + 1))), np.zeros(size + 1, bool)
+        self._values.radius[-1], self._known[-1] = np.inf, True  # for every negative n
 
     def or_else(self, n: Ball, large: Callable[[Ball], Ball]) -> Ball:
         """Look up the small n, and pass the others to `large`."""
         small = n.high < self._size
         if not small.any():
             return large(n)
-        places = np.rint(n.high[small]).astype(np.intp)
+        places = np.rint(np.maximum(n.high[small], -1)).astype(np.intp)
         if not self._known[places].all():
             new = np.unique(places[~self._known[places]])
             self._values[new] = table([real(self._f(k)) for k in new.tolist()])
@@ -62,11 +73,11 @@ def _stirling_series() -> list[Ball]:
 
 def _quick_stirling(y: Ball) -> Ball:
     # For y ≥ 255, three terms leave 2^−66, and the roundings of a sum below 2^−12.5 add 2^−62.
-    # Both are below 2^−69 y, so twice the radius covers them and the addition to `low`.
+    # With the addition to `low` that is below 2^−69 y, so thrice the radius covers all.
     g1, g2, g3 = (g.high for g in _stirling_series()[:3])
     ball, t = logarithms.x_log_x(y, less_x=True), 1 / y.high
     square = t * t
-    return Ball(ball.high, ball.low + t * (g1 + square * (g2 + square * g3)), 2 * ball.radius)
+    return Ball(ball.high, ball.low + t * (g1 + square * (g2 + square * g3)), 3 * ball.radius)
 
 
 def _careful_stirling(y: Ball) -> Ball:
@@ -117,6 +128,8 @@ def log_nml_sum(n: Ball, m: int, quick: bool) -> Ball:
     """ln C(n, m), by the series of `shtarkov`."""
 
     def large(n: Ball) -> Ball:
+        if m * math.log2(n.high.max() / m + 3) > 1500:  # C is about the root of this power.
+            return _from_exact(lambda k: terms.log_nml_sum(k, m), n)  # Doubles would overflow.
         least = max(int(n.high.min()), SMALL_FOR_NML)
         count = shtarkov.terms_needed(least.bit_length() - 1, 60 if quick else 100)
         binary = n * polynomial(_nml_series(count), Ball.of(1) / n.sqrt())
@@ -131,3 +144,24 @@ OPERATIONS: dict[str, Callable[[Ball, Any, bool], Ball]] = {
     "log": log,
     "log_nml_sum": log_nml_sum,
 }
+
+
+def largest(counts: NDArray[np.int64]) -> int:
+    """The largest count. A negative one, which no operation takes, is read as at least 2^63."""
+    return int(counts.view(np.uint64).max())
+
+
+def summed(operation: str, stacks: Sequence[Any], a: Any, quick: bool) -> Ball:
+    """Σ f(x; a) down the columns of these stacks, which hold integers or balls."""
+    if isinstance(stacks[0], Ball):
+        balls = (stack.normalized() for stack in stacks)
+    elif (
+        operation == "x_log_x"
+        and quick
+        and sum(len(x) * max(largest(x), 1) for x in stacks) <= logarithms.SHORT_SUM
+    ):
+        return logarithms.sum_x_log_x(stacks)
+    else:
+        balls = (Ball.of(stack) for stack in stacks)
+    sums = (OPERATIONS[operation](x, a, quick).sum() for x in balls)
+    return sum(sums, next(sums))

@@ -14,6 +14,7 @@ from exactmdl.exact import InvalidInput, Real
 Rows = NDArray[Any]
 
 FEW_ROWS = 32  # The exact path answers this many in the time that numpy takes to start.
+FEW_CELLS = 500  # or this many entries of wide rows
 CHUNK_CELLS = 2**21  # 16 MB of input at a time
 ROUND_ROWS = 2**20  # The rows that one stage leaves are gathered over this many.
 
@@ -25,23 +26,25 @@ class Job(NamedTuple):
     shape: tuple[int, ...]
     stages: Sequence[Callable[[Rows], Ball]]
     exact: Callable[[Any], Real]
+    passes: int = 1  # A stage passes over the rows once for each distinct α.
 
 
-def _are_few(rows: int, width: int) -> bool:
-    """Whether the exact path is the faster. A column costs a stage as much as two exact cells."""
-    return rows < FEW_ROWS and (rows - 2) * width < 1000
+def _are_few(job: Job, rows: int) -> bool:
+    """Whether the exact path is the faster."""
+    return rows < FEW_ROWS and rows * job.rows[0].size < FEW_CELLS * job.passes
 
 
 def _settled(job: Job, keep_balls: bool) -> Iterator[tuple[Any, Doubles, Ball]]:
     """Yield rows' places, doubles and balls. A later answer for a place replaces an earlier one."""
     width = job.rows[:1].size or 1
+    stages = job.stages if job.rows.size and job.rows.dtype != object else ()
     step = min(max(CHUNK_CELLS // width, FEW_ROWS), BLOCK)
     for start in range(0, len(job.rows), ROUND_ROWS):
         stop = min(start + ROUND_ROWS, len(job.rows))
         chunks: list[Any] = [slice(i, min(i + step, stop)) for i in range(start, stop, step)]
         left = None  # all of them
-        for stage in job.stages:
-            if _are_few(stop - start if left is None else len(left), width):
+        for stage in stages:
+            if _are_few(job, stop - start if left is None else len(left)):
                 break
             unsettled = []
             for chunk in chunks:
@@ -49,7 +52,7 @@ def _settled(job: Job, keep_balls: bool) -> Iterator[tuple[Any, Doubles, Ball]]:
                     ball = stage(job.rows[chunk])
                     doubles, certain = ball.rounded()
                     if keep_balls:
-                        certain &= ball.radius < 2.0**-10 * U * abs(doubles)
+                        certain &= ball.radius <= 2.0**-10 * U * abs(doubles)
                 yield chunk, doubles, ball
                 places = np.flatnonzero(~certain)
                 unsettled.append(places + chunk.start if left is None else chunk[places])

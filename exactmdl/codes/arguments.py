@@ -1,6 +1,7 @@
 """Reading what the closed forms take: counts, weights, α and tables."""
 
-from collections.abc import Callable, Iterable, Mapping, Sized
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 from typing import Any, TypeAlias, TypeVar
 
 from flint import fmpq
@@ -17,8 +18,15 @@ from exactmdl.exact import (
     read_positive,
     to_fmpq,
 )
-from exactmdl.exact.data import Alphabet, AlphabetLike, is_frame, read_alphabet, unread_counts
-from exactmdl.exact.totals import total_row
+from exactmdl.exact.data import (
+    Alphabet,
+    AlphabetLike,
+    is_frame,
+    read_alphabet,
+    read_count,
+    unread_counts,
+)
+from exactmdl.exact.totals import check_no_total, read_cell, total_row
 
 T = TypeVar("T")
 CountsLike: TypeAlias = Iterable[Number] | Mapping[Any, Number]
@@ -27,30 +35,47 @@ TableLike: TypeAlias = Iterable[CountsLike]
 Table: TypeAlias = tuple[tuple[int, ...], ...]
 
 
-def seen(counts: CountsLike) -> Iterable[Number]:
+def seen(counts: CountsLike, name: str = "counts") -> Iterable[Number]:
     """The entries of a mapping, for a form to which symbols that never occur add nothing."""
-    return counts.values() if isinstance(counts, Mapping) else counts
+    if not isinstance(counts, Mapping):
+        return counts
+    if not isinstance(counts, Counter):  # What a Counter holds was counted, whatever its name.
+        check_no_total(counts.items(), name)
+    return counts.values()
 
 
 def two_counts(counts: CountsLike, name: str = "counts") -> list[Any]:
-    """The unread counts of a coin's two sides. Labelled counts may leave one out."""
-    entries = read_list(seen(counts), name)
-    if len(entries) < 2 and labelled(counts, name) is not None:
-        return [*entries, 0, 0][:2]
-    if len(entries) != 2:
-        raise InvalidInput(f"A coin has two counts, not {len(entries)}.")
-    return entries
+    """The unread counts of a coin's sides. Labelled counts may leave one out."""
+    entries = read_list(seen(counts, name), name)
+    short = len(entries) < 2 and labelled(counts, name) is not None
+    return [*entries, 0, 0][:2] if short else entries
+
+
+def read_each(
+    read: Callable[[Any, str], T], values: Any, name: str, alphabet: AlphabetLike | None = None
+) -> tuple[T, ...]:
+    """Read an entry for each symbol."""
+    entries = unread_counts(values, name, alphabet)
+    return tuple(read(entry, f"{name}[{i}]") for i, entry in enumerate(entries))
+
+
+def read_real(value: Number, name: str) -> fmpq:
+    """Read an observation. A float means its stored value."""
+    return to_fmpq(read_number(value, name))
+
+
+def read_weight(value: Number, name: str) -> int | fmpq:
+    """Read a count or a probability. A float means its stored value."""
+    if (weight := read_number(value, name)).numerator < 0:
+        raise InvalidInput(f"{name} is {brief(value)}, but no weight is negative.")
+    return weight.numerator if weight.denominator == 1 else to_fmpq(weight)
 
 
 def read_weights(weights: Iterable[Number], name: str = "weights") -> tuple[int | fmpq, ...]:
-    """Read counts or probabilities. A float means its stored value."""
+    """Read a weight for each symbol."""
     entries = unread_counts(weights, name)
-    if set(map(type, entries)) == {int} and min(entries) >= 0:
-        return tuple(entries)
-    numbers = [read_number(w, f"{name}[{i}]") for i, w in enumerate(entries)]
-    if negative := [w for w in numbers if w.numerator < 0]:
-        raise InvalidInput(f"{name} holds {brief(negative[0])}, but no weight is negative.")
-    return tuple(w.numerator if w.denominator == 1 else to_fmpq(w) for w in numbers)
+    plain = set(map(type, entries)) == {int} and min(entries) >= 0
+    return tuple(entries) if plain else read_each(read_weight, entries, name)
 
 
 def is_one_value(alpha: object) -> bool:
@@ -71,6 +96,14 @@ def _alphabet_of(counts: Any, alpha: Any) -> AlphabetLike | None:
 def read_prior(value: Number, name: str) -> fmpq:
     """Read one positive parameter."""
     return to_fmpq(read_positive(value, name))
+
+
+ENTRY_READERS: dict[Any, Callable[[Any, str], Any]] = {
+    "count": read_count,
+    "weight": read_weight,
+    "real": read_real,
+    "parameter": read_prior,
+}
 
 
 def read_alpha(
@@ -100,30 +133,30 @@ def _kept(values: Any, name: str) -> Any:
     return read_list(values, name) if labelled(values, name) is None else values
 
 
-def _without_totals(frame: Any, name: str) -> list[Any]:
-    """The unread rows of a DataFrame, less its row and its column of totals."""
-    rows: list[Any] = read_list(frame, name)
-    for side, labels in ("row", frame.index), ("column", frame.columns):
-        if frame.size and any(isinstance(label, str | tuple) for label in labels):
-            numbers = [[_number(cell, name) for cell in row] for row in rows]
-            advice = f"Drop it from {name}, or pass {name}.to_numpy() to count it."
+def _without_totals(
+    rows: list[Any], row_labels: Sequence[Any], column_labels: Sequence[Any], name: str
+) -> list[Any]:
+    """The unread rows of a labelled table, less its row and its column of totals."""
+    advice = f"Drop it from {name}, or pass a plain array, such as .to_numpy(), to count it."
+    for side, labels in ("row", row_labels), ("column", column_labels):
+        if rows and any(isinstance(label, str | tuple) for label in labels):
+            numbers = [[read_cell(cell, name) for cell in row] for row in rows]
             if (i := total_row(numbers, list(labels), side, advice)) is not None:
                 del rows[i]
         rows = list(zip(*rows, strict=True))
     return rows
 
 
-def _number(cell: Any, name: str) -> Any:
-    """Sums must be exact, which those of floats and of numpy's integers are not."""
-    symbolic = getattr(cell, "free_symbols", None)
-    return cell if type(cell) is int or symbolic else read_number(cell, f"A cell of {name}")
+def as_rows(table: Any) -> Any:
+    """The matrices of numpy and sympy, which alone have .H, do not iterate over plain rows."""
+    return table.tolist() if hasattr(type(table), "H") else table
 
 
-def _rows(table: TableLike, name: str) -> list[Any]:
+def _rows(table: Any, name: str) -> list[Any]:
     """The unread rows. Rows that have labels are put in one order, and totals are left out."""
+    rows = read_list(as_rows(table), name)
     if is_frame(table):
-        return _without_totals(table, name)
-    rows = read_list(table, name)
+        return _without_totals(rows, table.index, table.columns, name)
     if set(map(type, rows)) <= {list, tuple}:
         return rows
     labels = [labelled(row, f"{name}[{i}]") for i, row in enumerate(rows)]
@@ -134,7 +167,8 @@ def _rows(table: TableLike, name: str) -> list[Any]:
             f"The rows of {name} have different labels. Give each the same ones, with 0 for an "
             "empty cell: a column that never occurs changes the length too."
         )
-    return [in_order(row, tuple(labels[0] or ()), name) for row in labels]
+    columns = tuple(labels[0] or ())
+    return _without_totals([in_order(row, columns, name) for row in labels], (), columns, name)
 
 
 def read_rows(
@@ -155,11 +189,12 @@ def read_rows(
 def read_strata(
     tables: Iterable[TableLike] | Mapping[Any, TableLike],
     read: Callable[[Any, str], tuple[T, ...]],
+    name: str = "tables",
 ) -> list[tuple[tuple[T, ...], ...]]:
     """Read a table for each stratum. An empty stratum may have no cells at all."""
-    strata = read_list(tables.values() if isinstance(tables, Mapping) else tables, "tables")
+    strata = read_list(tables.values() if isinstance(tables, Mapping) else tables, name)
     filled = [(i, t) for i, t in enumerate(strata) if not isinstance(t, Sized) or len(t)]
-    return [read_rows(table, read, f"tables[{i}]") for i, table in filled]
+    return [read_rows(table, read, f"{name}[{i}]") for i, table in filled]
 
 
 def read_table(table: TableLike) -> Table:

@@ -13,8 +13,8 @@ from exactmdl.codes.arguments import (
     seen,
 )
 from exactmdl.codes.evaluation import length
-from exactmdl.exact import CodeLength, InvalidInput, Number, brief, read_counts
-from exactmdl.exact.data import AlphabetLike
+from exactmdl.exact import CodeLength, Number, read_counts
+from exactmdl.exact.data import AlphabetLike, read_count
 
 
 def laplace(counts: CountsLike, *, alphabet: AlphabetLike | None = None) -> CodeLength:
@@ -86,7 +86,4 @@ def log_binomial(n: Number, k: Number) -> CodeLength:
     >>> log_binomial(10, 3).probability
     Fraction(1, 120)
     """
-    n, k = read_counts([n, k], "(n, k)")
-    if k > n:
-        raise InvalidInput(f"k is {brief(k)}, but it must be at most n = {brief(n)}.")
-    return length(formulas.log_binomial(n, k))
+    return length(formulas.log_binomial(read_count(n, "n"), read_count(k, "k")))

@@ -3,16 +3,17 @@
 from collections.abc import Iterable
 
 from exactmdl.codes import formulas
-from exactmdl.codes.arguments import CountsLike, TableLike, read_rows, read_weights, seen
+from exactmdl.codes.arguments import (
+    CountsLike,
+    TableLike,
+    read_each,
+    read_real,
+    read_rows,
+    read_weights,
+    seen,
+)
 from exactmdl.codes.evaluation import length
-from exactmdl.codes.terms import Formula
-from exactmdl.exact import CodeLength, InvalidInput, Number, read_list, read_number, to_fmpq
-
-
-def _for_each_symbol(formula: Formula) -> CodeLength:
-    if not formula.divisor:
-        raise InvalidInput("All weights are 0, so they give no distribution.")
-    return length(formula)
+from exactmdl.exact import CodeLength, Number, read_list
 
 
 def entropy(weights: CountsLike) -> CodeLength:
@@ -23,7 +24,7 @@ def entropy(weights: CountsLike) -> CodeLength:
     >>> entropy([1, 1, 2]), f"{entropy([0, 0.25, 0.75]):.20f}"
     (CodeLength(3/2 bits), '0.81127812445913286391 bits')
     """
-    return _for_each_symbol(formulas.entropy(read_weights(seen(weights))))
+    return length(formulas.entropy(read_weights(seen(weights, "weights"))))
 
 
 def conditional_entropy(table: TableLike) -> CodeLength:
@@ -32,7 +33,7 @@ def conditional_entropy(table: TableLike) -> CodeLength:
     >>> conditional_entropy([[1, 1], [2, 0]]).bits.as_fraction()
     Fraction(1, 2)
     """
-    return _for_each_symbol(formulas.conditional_entropy(read_rows(table, read_weights)))
+    return length(formulas.conditional_entropy(read_rows(table, read_weights)))
 
 
 def mutual_information(table: TableLike) -> CodeLength:
@@ -41,7 +42,7 @@ def mutual_information(table: TableLike) -> CodeLength:
     >>> mutual_information([[5, 0], [0, 5]]).bits == 1, mutual_information([[1, 2], [3, 6]]) == 0
     (True, True)
     """
-    return _for_each_symbol(formulas.mutual_information(read_rows(table, read_weights)))
+    return length(formulas.mutual_information(read_rows(table, read_weights)))
 
 
 def gaussian_length(values: Iterable[Number]) -> CodeLength:
@@ -52,7 +53,5 @@ def gaussian_length(values: Iterable[Number]) -> CodeLength:
     >>> f"{gaussian_length([1, 2, 3, 6]).nats:.12f}"
     '8.181280069809'
     """
-    listed = enumerate(read_list(values, "values"))
-    if not (numbers := [to_fmpq(read_number(x, f"values[{i}]")) for i, x in listed]):
-        raise InvalidInput("values is empty, so no mean can be fitted.")
+    numbers = read_each(read_real, read_list(values, "values"), "values")
     return length(formulas.gaussian_length(numbers))

@@ -56,7 +56,7 @@ def _groups(formula: Formula, *labels: str, width: int = 1) -> tuple[Group, ...]
 
 
 def expand_factorial(n: Value, order: Number) -> Approximation:
-    groups = _groups(terms.log_factorial(n), "n")
+    groups = _groups(terms.log_factorials([n]), "n")
     return Approximation("Stirling", _read_order(order, printed=False), groups)
 
 
@@ -77,8 +77,8 @@ def expand_fair_coin(counts: Vector, order: Number) -> Approximation:
 
 def expand_independence(table: Matrix, order: Number) -> Approximation:
     r, s = len(table), len(table[0])
-    null, alternative = formulas.independence_test(table)
-    groups = _groups(alternative - null, "n", "n_{1}_{2}", "n", "r_{0}", "n", "c_{0}", width=s)
+    statistic = formulas.independence_test(table).statistic
+    groups = _groups(statistic, "n", "n_{1}_{2}", "n", "r_{0}", "n", "c_{0}", width=s)
     kept = _read_order(order, printed=True)
     return Approximation("independence", kept, groups, "(5.4)", (r - 1) * (s - 1))
 

@@ -1,26 +1,41 @@
 """Every closed form, once, in nats. Numbers in brackets are Rissanen's equations.
 
-`arrays` and `symbolic` offer each form that is marked here, and read its arguments by their names.
+`codes`, `arrays` and `symbolic` offer each form that is marked here, and read its arguments by the
+`kinds` that it declares.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
 from flint import fmpq
 
+from exactmdl.codes.kinds import (
+    Alpha,
+    Count,
+    Counts,
+    Parameter,
+    SeenCounts,
+    Strata,
+    Table,
+    TwoCounts,
+    Values,
+    Weights,
+    WeightTable,
+)
 from exactmdl.codes.terms import (
     LOG_2PI_E,
     Formula,
-    Matrix,
-    Value,
-    Vector,
     add,
     log,
-    log_factorial,
+    log_factorials,
     log_nml_sum,
     log_rising,
+    sum_x_log_x,
     x_log_x,
 )
+from exactmdl.codes.vectors import Value, Vector, cells, each, total
+from exactmdl.codes.vectors import margins as margins
+from exactmdl.exact import InvalidInput, brief
 
 
 class Hypotheses(NamedTuple):
@@ -28,6 +43,11 @@ class Hypotheses(NamedTuple):
 
     null: Formula
     alternative: Formula
+
+    @property
+    def statistic(self) -> Formula:
+        """D = alternative − null."""
+        return self.alternative - self.null
 
 
 F = TypeVar("F", bound=Callable[..., Formula | Hypotheses])
@@ -48,84 +68,93 @@ def _among(forms: list[F]) -> Callable[[F], F]:
 length, statistic, test = _among(LENGTHS), _among(STATISTICS), _among(TESTS)
 
 
-def cells(table: Matrix) -> Vector:
-    """All entries, row by row."""
-    return [cell for row in table for cell in row]
+# These refuse what is known to be wrong. On a column nothing is: there such a row gets no
+# certificate, and so comes back here as exact numbers.
 
 
-def margins(table: Matrix) -> tuple[Vector, Vector]:
-    """The row sums and the column sums."""
-    return list(map(sum, table)), list(map(sum, zip(*table, strict=True)))
+def _per_weight(formula: Formula, weights: Vector) -> Formula:
+    if ((whole := total(weights)) == 0) is True:
+        raise InvalidInput("All weights are 0, so they give no distribution.")
+    return formula.over(whole)
+
+
+def _rest(n: Value, k: Value) -> Value:
+    rest = n - k
+    if rest < 0 if isinstance(rest, int) else getattr(rest, "is_negative", False):
+        raise InvalidInput(f"k is {brief(k)}, but it must be at most n = {brief(n)}.")
+    return rest
 
 
 # Counts n_a of m symbols, n in all
 
 
 @length
-def dirichlet(counts: Vector, alpha: Vector) -> Formula:
+def dirichlet(counts: Counts, alpha: Alpha) -> Formula:
     """−log[Π (α_a)_n_a / (Σα)_n], from the rule (n_a + α_a)/(t + Σα)."""
-    return log_rising([sum(alpha)], [sum(counts)]) - log_rising(alpha, counts)
+    return log_rising([sum(alpha)], [total(counts)]) - log_rising(alpha, counts)
 
 
 @length
-def laplace(counts: Vector) -> Formula:
+def laplace(counts: Counts) -> Formula:
     """−log[(m−1)! Π n_a! / (n+m−1)!], from Laplace's rule."""
     return dirichlet(counts, [1] * len(counts))
 
 
 @length
-def kt(counts: Vector) -> Formula:
+def kt(counts: Counts) -> Formula:
     """The length under Krichevsky and Trofimov's rule, where α = ½."""
     return dirichlet(counts, [HALF] * len(counts))
 
 
 @length
-def maximum_likelihood(counts: Vector) -> Formula:
+def maximum_likelihood(counts: SeenCounts) -> Formula:
     """nH = −log Π (n_a/n)^n_a."""
-    return x_log_x(sum(counts)) - x_log_x(*counts)
+    return x_log_x(total(counts)) - sum_x_log_x(counts)
 
 
 @length
-def nml(counts: Vector) -> Formula:
+def nml(counts: Counts) -> Formula:
     """nH + log C(n, m), Shtarkov's normalised maximum likelihood."""
-    return maximum_likelihood(counts) + log_nml_sum(sum(counts), len(counts))
+    return maximum_likelihood(counts) + log_nml_sum(total(counts), len(counts))
 
 
 @length
-def entropy(weights: Vector) -> Formula:
+def entropy(weights: Weights) -> Formula:
     """H = −Σ p_a log p_a, where p is the weights over their sum."""
-    return maximum_likelihood(weights) / sum(weights)
+    return _per_weight(maximum_likelihood(weights), weights)
 
 
 @length
-def log_multinomial(counts: Vector) -> Formula:
+def log_multinomial(counts: SeenCounts) -> Formula:
     """log(n! / Π n_a!)."""
-    return log_factorial(sum(counts)) - log_factorial(*counts)
+    return log_factorials([total(counts)]) - log_factorials(counts)
 
 
 @length
-def log_binomial(n: Value, k: Value) -> Formula:
+def log_binomial(n: Count, k: Count) -> Formula:
     """log C(n, k)."""
-    return log_multinomial([k, n - k])
+    return log_multinomial([k, _rest(n, k)])
 
 
 @test
-def fair_coin_test(counts: Vector) -> Hypotheses:
+def fair_coin_test(counts: TwoCounts) -> Hypotheses:
     """n bits against Laplace's rule (5.1)."""
-    return Hypotheses(log(2) * sum(counts), laplace(counts))
+    if len(counts) != 2:
+        raise InvalidInput(f"A coin has two counts, not {len(counts)}.")
+    return Hypotheses(log(2) * total(counts), laplace(counts))
 
 
 # Tables of r rows and s columns
 
 
 @length
-def free_table(table: Matrix) -> Formula:
+def free_table(table: Table) -> Formula:
     """Laplace's rule on the rs cells (5.2)."""
     return laplace(cells(table))
 
 
 @length
-def independent_table(table: Matrix) -> Formula:
+def independent_table(table: Table) -> Formula:
     """Row and column, each predicted from the margins of a table of ones and more (5.3)."""
     rows, columns = margins(table)
     r, s = len(rows), len(columns)
@@ -133,74 +162,75 @@ def independent_table(table: Matrix) -> Formula:
 
 
 @test
-def independence_test(table: Matrix) -> Hypotheses:
+def independence_test(table: Table) -> Hypotheses:
     """Independence against the free model."""
     return Hypotheses(independent_table(table), free_table(table))
 
 
 @statistic
-def g_statistic(table: Matrix) -> Formula:
+def g_statistic(table: Table) -> Formula:
     """G² = 2 Σ n_ij ln(n n_ij / (n_i. n_.j))."""
     rows, columns = margins(table)
-    return (x_log_x(sum(rows), *cells(table)) - x_log_x(*rows, *columns)) * 2
+    joint = x_log_x(total(rows)) + sum_x_log_x(cells(table))
+    return (joint - sum_x_log_x(rows) - sum_x_log_x(columns)) * 2
 
 
 @statistic
-def conditional_g_statistic(tables: Sequence[Matrix]) -> Formula:
+def conditional_g_statistic(tables: Strata) -> Formula:
     """The sum of G² over strata."""
     return add(map(g_statistic, tables))
 
 
 @length
-def conditional_entropy(table: Matrix) -> Formula:
+def conditional_entropy(table: WeightTable) -> Formula:
     """H(column | row) = −Σ p_ij log(p_ij / p_i.)."""
-    return add(map(maximum_likelihood, table)) / sum(cells(table))
+    return _per_weight(add(map(maximum_likelihood, table)), cells(table))
 
 
 @length
-def mutual_information(table: Matrix) -> Formula:
+def mutual_information(table: WeightTable) -> Formula:
     """I(row; column), which is G²/2n nats."""
-    return g_statistic(table) * HALF / sum(cells(table))
+    return _per_weight(g_statistic(table) * HALF, cells(table))
 
 
 # One variable of a Bayesian network, with a row for each configuration of its parents
 
 
 @length
-def k2(table: Matrix) -> Formula:
+def k2(table: Table) -> Formula:
     """Laplace's rule in each row."""
     return add(map(laplace, table))
 
 
 @length
-def bdeu(table: Matrix, sample_size: Value = 1) -> Formula:
+def bdeu(table: Table, sample_size: Parameter = 1) -> Formula:
     """Dirichlet's rule in each row, with the sample size spread evenly over all cells."""
     alpha = [sample_size / (len(table) * len(table[0]))] * len(table[0])
     return add(dirichlet(row, alpha) for row in table)
 
 
 @length
-def fnml(table: Matrix) -> Formula:
+def fnml(table: Table) -> Formula:
     """Factorised NML: the NML of each row."""
     return add(map(nml, table))
 
 
 @length
-def qnml(table: Matrix) -> Formula:
+def qnml(table: Table) -> Formula:
     """Quotient NML: the NML of the cells less that of the row sums."""
-    return nml(cells(table)) - nml(list(map(sum, table)))
+    return nml(cells(table)) - nml(margins(table)[0])
 
 
 # Real values
 
 
 @length
-def gaussian_length(values: Vector) -> Formula:
+def gaussian_length(values: Values) -> Formula:
     """(n/2) log(2πe σ̂²), with the mean and σ̂² = Σ (x − x̄)²/n fitted by maximum likelihood."""
-    n, deviations = len(values), [x - values[0] for x in values]  # Any origin gives the same σ̂².
-    n_squared_variance = n * sum(d * d for d in deviations) - sum(deviations) * sum(deviations)
+    n, deviations = len(values), each(lambda x: x - values[0], values)  # Any origin will do.
+    squares, drift = total(each(lambda d: d * d, deviations)), total(deviations)
+    n_squared_variance = n * squares - drift * drift
     return (LOG_2PI_E + log(n_squared_variance) - log(n * n)) * (HALF * n)
 
 
 ALL: list[Callable[..., Formula | Hypotheses]] = [*LENGTHS, *STATISTICS, *TESTS]
-OF_WEIGHTS = (entropy, conditional_entropy, mutual_information)  # These take probabilities too.

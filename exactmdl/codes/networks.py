@@ -70,6 +70,20 @@ def _variables(columns: Any, states: Any) -> tuple[list[list[Any]], list[Any]]:
     return data, in_order(states, names or tuple(range(len(data))), "states", absent=None)
 
 
+def _positions(column: list[Any], states: list[Any], i: int) -> dict[Any, int]:
+    """The place of each state, if the column holds only those."""
+    try:
+        position = {state: k for k, state in enumerate(states)}
+        unknown = [value for value in column if value not in position]
+    except TypeError:
+        raise InvalidInput(f"columns[{i}] and its states must hold hashable values.") from None
+    if len(position) < len(states):
+        raise InvalidInput(f"states[{i}] names a state twice: {brief(states)}.")
+    if unknown:
+        raise InvalidInput(f"columns[{i}] holds {brief(unknown[0])}, which is not a state.")
+    return position
+
+
 def family_counts(
     columns: Iterable[Iterable[Hashable]], states: Iterable[Iterable[Hashable]]
 ) -> Table:
@@ -85,13 +99,9 @@ def family_counts(
     limits.CELLS.check(math.prod(map(len, known)))
     cell_of_row = [0] * len(data[0])
     for i, (column, names) in enumerate(zip(data, known, strict=True)):
-        position = {name: k for k, name in enumerate(names)}
-        if len(position) < len(names):
-            raise InvalidInput(f"states[{i}] names a state twice: {brief(names)}.")
+        position = _positions(column, names, i)
         if len(column) != len(data[0]):
             raise InvalidInput(f"columns[{i}] has {len(column)} rows, not {len(data[0])}.")
-        if unknown := [value for value in column if value not in position]:
-            raise InvalidInput(f"columns[{i}] holds {brief(unknown[0])}, which is not a state.")
         cell_of_row = [
             j * len(names) + position[v] for j, v in zip(cell_of_row, column, strict=True)
         ]

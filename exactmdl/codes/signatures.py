@@ -1,47 +1,34 @@
-"""Making a function for each marked formula, as `arrays` and `symbolic` do."""
+"""Making a function for a marked formula, with the formula's name, arguments and docstring."""
 
 import inspect
 from collections.abc import Callable
 from typing import Any
 
-from exactmdl import codes
+from exactmdl.codes import formulas
+from exactmdl.codes.arguments import ENTRY_READERS
+from exactmdl.codes.evaluation import length, real
+from exactmdl.codes.hypotheses import HypothesisTest
+from exactmdl.codes.kinds import COUNTS, kinds_of, read_arguments
+from exactmdl.exact.data import AlphabetLike
 
-# The arguments of the formulas by name, each with an example for the docstrings.
-EXAMPLES = {
-    "counts": [3, 7],
-    "weights": [3, 7],
-    "values": [1, 2, 6],
-    "table": [[4, 0], [1, 3]],
-    "tables": [[[4, 0], [1, 3]], [[1, 1], [2, 5]]],
-    "n": 10,
-    "k": 3,
-    "alpha": 2,
-    "sample_size": 1,
-}
+Form = Callable[..., Any]
 
 
-def exact_twin(form: Callable[..., Any]) -> Any:
-    """The function of the same name in `codes`."""
-    return getattr(codes, form.__name__)
-
-
-def example_call(form: Callable[..., Any]) -> str:
+def example_call(form: Form) -> str:
     """Such as "dirichlet([3, 7], 2)"."""
-    arguments = (repr(EXAMPLES[name]) for name in inspect.signature(form).parameters)
-    return f"{form.__name__}({', '.join(arguments)})"
+    arguments = (repr(kind.example) for kind in kinds_of(form).values())
+    return f"{form.__name__}({', '.join(arguments)})" + ".statistic" * (form in formulas.TESTS)
+
+
+def alphabet_option(form: Form) -> dict[str, Any]:
+    """The keyword `alphabet`, for a formula whose counts may need it."""
+    return {"alphabet": None} if COUNTS in kinds_of(form).values() else {}
 
 
 def function_for(
-    form: Callable[..., Any],
-    evaluate: Callable[..., Any],
-    options: dict[str, Any],
-    module: str,
-    example: str,
+    form: Form, evaluate: Callable[..., Any], options: dict[str, Any], module: str, example: str
 ) -> Callable[..., Any]:
-    """A function with the formula's name and arguments, and these keyword options.
-
-    It returns evaluate(form, arguments by name, **options).
-    """
+    """A function that returns evaluate(form, arguments by name, **options)."""
     own = [p.replace(annotation=p.empty) for p in inspect.signature(form).parameters.values()]
     more = [
         inspect.Parameter(k, inspect.Parameter.KEYWORD_ONLY, default=v) for k, v in options.items()
@@ -58,3 +45,15 @@ def function_for(
     function.__module__, function.__doc__ = module, f"{form.__doc__}\n\n{example}"
     function.__signature__ = signature  # type: ignore[attr-defined]
     return function
+
+
+def _exactly(form: Form, given: dict[str, Any], alphabet: AlphabetLike | None = None) -> Any:
+    made = form(*read_arguments(form, given, ENTRY_READERS, alphabet))
+    if form in formulas.TESTS:
+        return HypothesisTest(*map(length, made))
+    return real(made) if form in formulas.STATISTICS else length(made)
+
+
+def exact_function(form: Form) -> Callable[..., Any]:
+    """The formula as a function of exact numbers."""
+    return function_for(form, _exactly, alphabet_option(form), "exactmdl.codes", "")

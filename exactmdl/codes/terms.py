@@ -2,16 +2,17 @@
 
 A Formula only records its terms. `codes.evaluation` turns it into a Real, `arrays` into correctly
 rounded doubles, and `symbolic` into a sympy expression. So a formula's arguments may be exact
-numbers, numpy columns or sympy symbols, and it may only add and subtract them. Real values,
-unlike counts, may be multiplied too.
+numbers, numpy columns or sympy symbols. It may only add and subtract counts, as their products
+would overflow in an array. Real values may be multiplied too.
 """
 
-from collections.abc import Iterable, Sequence
-from typing import Any, Literal, TypeAlias
+from collections.abc import Iterable
+from typing import Literal, TypeAlias
 
-Value: TypeAlias = Any  # of whichever kind the evaluator passed in
-Vector: TypeAlias = Sequence[Value]
-Matrix: TypeAlias = Sequence[Vector]
+from exactmdl.codes.vectors import Matrix as Matrix
+from exactmdl.codes.vectors import Value as Value
+from exactmdl.codes.vectors import Vector as Vector
+
 Operation: TypeAlias = Literal["log_rising", "x_log_x", "log", "log_nml_sum", "log_2pi_e"]
 # (c, f, x, a) stands for c · Σᵢ f(xᵢ), or for c · Σᵢ f(xᵢ; aᵢ) where f has a parameter.
 Term: TypeAlias = tuple[Value, Operation, Vector, Vector]
@@ -38,7 +39,8 @@ class Formula:
     def __mul__(self, factor: Value) -> "Formula":
         return Formula([(c * factor, f, x, a) for c, f, x, a in self.terms], self.divisor)
 
-    def __truediv__(self, divisor: Value) -> "Formula":
+    def over(self, divisor: Value) -> "Formula":
+        """The sum divided by this."""
         assert self.divisor is None
         return Formula(self.terms, divisor)
 
@@ -57,14 +59,19 @@ def log_rising(a: Vector, n: Vector) -> Formula:
     return Formula([(1, "log_rising", n, a)])
 
 
-def log_factorial(*n: Value) -> Formula:
+def log_factorials(n: Vector) -> Formula:
     """Σ ln nᵢ!, as n! = (1)_n."""
     return log_rising([1] * len(n), n)
 
 
-def x_log_x(*x: Value) -> Formula:
+def sum_x_log_x(x: Vector) -> Formula:
     """Σ xᵢ ln xᵢ, where 0 ln 0 = 0."""
     return Formula([(1, "x_log_x", x, ())])
+
+
+def x_log_x(x: Value) -> Formula:
+    """x ln x."""
+    return Formula([(1, "x_log_x", (x,), ())])
 
 
 def log(x: Value) -> Formula:

@@ -10,7 +10,7 @@ from exactmdl.exact import limits
 from exactmdl.exact.errors import InvalidInput
 from exactmdl.exact.rationals import brief
 from exactmdl.exact.reading import Number, read_integer
-from exactmdl.exact.totals import is_total
+from exactmdl.exact.totals import check_no_total
 
 T = TypeVar("T")
 Symbol: TypeAlias = Any
@@ -190,14 +190,9 @@ def unread_counts(
             "symbols: those that never occur change the length too."
         )
     if not (counts := read_list(values, name)):
-        raise InvalidInput(f"{name} is empty, but it needs one count for each symbol.")
-    if is_pandas(values) and len(counts) > 2:  # A row of a table may have come with its total.
-        for label, count in zip(values.index, counts, strict=True):
-            if is_total(label) and 2 * count == sum(counts):
-                raise InvalidInput(
-                    f"The entry {brief(label)} of {name} is the sum of the others. Drop it, or "
-                    "pass .to_numpy() to count it."
-                )
+        raise InvalidInput(f"{name} is empty, but it needs at least one entry.")
+    if is_pandas(values):
+        check_no_total(values.items(), name)
     return counts
 
 
@@ -214,11 +209,12 @@ def read_counts(
     counts: Any = plain or unread_counts(values, name, alphabet)
     for count in counts:
         if type(count) is not int or not 0 <= count < _COUNT_BOUND:
-            return tuple(_read_count(count, f"{name}[{i}]") for i, count in enumerate(counts))
+            return tuple(read_count(count, f"{name}[{i}]") for i, count in enumerate(counts))
     return tuple(counts)
 
 
-def _read_count(value: Number, name: str) -> int:
+def read_count(value: Number, name: str) -> int:
+    """Read one count."""
     if (count := read_integer(value, name)) >= _COUNT_BOUND:
         limits.COUNT_DIGITS.check(float("inf"), f"{name} is {brief(count)}.")
     return count

@@ -1,11 +1,13 @@
 """Telling a labelled table's totals from its counts."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
 from typing import Any
 
 from exactmdl.exact.errors import InvalidInput
 from exactmdl.exact.rationals import brief
+from exactmdl.exact.reading import read_number
 
 _TOTAL = re.compile(
     r"(?:.*[ _-]|sub|row|col)?totals?(?:[ _(].*)?|(?:row|col|column)?[ _]?sums?|all|overall"
@@ -25,6 +27,31 @@ def is_total(label: object) -> bool:
     if isinstance(label, tuple):
         return any(map(is_total, label))
     return isinstance(label, str) and bool(_TOTAL.fullmatch(label.casefold().strip(" :.*()")))
+
+
+def read_cell(cell: Any, name: str) -> Any:
+    """Read a cell so that sums are exact, which those of floats and of numpy's integers are not."""
+    symbolic = getattr(cell, "free_symbols", None)
+    return cell if type(cell) is int or symbolic else read_number(cell, f"A cell of {name}")
+
+
+def check_no_total(items: Iterable[tuple[Any, Any]], name: str) -> None:
+    """Refuse labelled entries that came with their total, as a row of a table may.
+
+    A total of fractions may have been rounded, so there a hundredth either way is still a total.
+    """
+    listed = list(items)
+    if len(listed) < 3 or not (named := [item for item in listed if is_total(item[0])]):
+        return
+    cells = [read_cell(cell, name) for _, cell in listed]
+    whole, exact = sum(cells), all(getattr(cell, "denominator", 1) == 1 for cell in cells)
+    for label, cell in named:
+        excess = 2 * read_cell(cell, name) - whole
+        if excess == 0 or (not exact and type(excess) is Fraction and 200 * abs(excess) < whole):
+            raise InvalidInput(
+                f"The entry {brief(label)} of {name} is the sum of the others. Drop it, or pass "
+                "a list to count it."
+            )
 
 
 def total_row(

@@ -7,7 +7,6 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from exactmdl.symbolic import closed_forms
-from exactmdl.symbolic.closed_forms import log_star, universal_length
 from exactmdl.symbolic.expansions import (
     Expansion,
     fair_coin_expansion,
@@ -17,7 +16,15 @@ from exactmdl.symbolic.expansions import (
     nml_sum_expansion,
     stirling,
 )
-from exactmdl.symbolic.lengths import SymbolicLength, SymbolicTest, nml_sum
+from exactmdl.symbolic.functions import nml_sum
+from exactmdl.symbolic.integers import (
+    elias_delta,
+    elias_gamma,
+    elias_omega,
+    log_star,
+    universal_length,
+)
+from exactmdl.symbolic.lengths import SymbolicLength, SymbolicTest
 from exactmdl.symbolic.losses import expected_loss, expected_redundancy
 from exactmdl.symbolic.prediction import predict
 
@@ -32,6 +39,9 @@ __all__ = [
     "Expansion",
     "SymbolicLength",
     "SymbolicTest",
+    "elias_delta",
+    "elias_gamma",
+    "elias_omega",
     "expected_loss",
     "expected_redundancy",
     "fair_coin_expansion",

@@ -3,16 +3,17 @@
 A count that is a symbol is taken to be at least 1. Give an empty count as 0.
 """
 
+from functools import partial
 from typing import Any, NamedTuple
 
 import sympy
 
 from exactmdl.codes import Approximation, expansions, shtarkov
-from exactmdl.codes.arguments import two_counts
+from exactmdl.codes.arguments import read_each, read_rows, two_counts
 from exactmdl.exact import Number, limits, read_integer, to_fraction
 from exactmdl.exact.data import AlphabetLike
 from exactmdl.symbolic import arguments
-from exactmdl.symbolic.arguments import Expression, count, each
+from exactmdl.symbolic.arguments import Expression, count
 
 
 class Expansion(NamedTuple):
@@ -47,7 +48,9 @@ def laplace_expansion(
     >>> laplace_expansion([sympy.Symbol("n"), 0], order=2)
     Expansion(value=log(n) + 1/n - 1/(2*n**2), bound=...)
     """
-    return _in_symbols(expansions.expand_laplace(each(count, counts, "counts", alphabet), order))
+    return _in_symbols(
+        expansions.expand_laplace(read_each(count, counts, "counts", alphabet), order)
+    )
 
 
 def kt_expansion(
@@ -58,7 +61,7 @@ def kt_expansion(
     >>> kt_expansion([sympy.Symbol("n"), 0]).value
     log(n)/2 + log(pi)/2
     """
-    return _in_symbols(expansions.expand_kt(each(count, counts, "counts", alphabet), order))
+    return _in_symbols(expansions.expand_kt(read_each(count, counts, "counts", alphabet), order))
 
 
 def fair_coin_expansion(counts: Any, order: Number = 0) -> Expansion:
@@ -68,7 +71,7 @@ def fair_coin_expansion(counts: Any, order: Number = 0) -> Expansion:
     -n*log(2) + log(n)/2
     """
     return _in_symbols(
-        expansions.expand_fair_coin(each(count, two_counts(counts), "counts"), order)
+        expansions.expand_fair_coin(read_each(count, two_counts(counts), "counts"), order)
     )
 
 
@@ -79,7 +82,8 @@ def independence_expansion(table: Any, order: Number = 0) -> Expansion:
     >>> independence_expansion([[t, t], [t, t]], "printed").value.expand()
     log(t)/2 + log(2)
     """
-    return _in_symbols(expansions.expand_independence(arguments.table(count, table), order))
+    rows = read_rows(table, partial(read_each, count))
+    return _in_symbols(expansions.expand_independence(rows, order))
 
 
 def nml_sum_expansion(n: Any, symbols: Number, order: Number = 0) -> Expansion:

@@ -2,74 +2,58 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 import sympy
 from flint import fmpq
 
-from exactmdl import codes
 from exactmdl.codes.terms import Formula, Value
-from exactmdl.exact import check_fraction_bits, to_fraction
+from exactmdl.exact import Real, check_fraction_bits, to_fraction
 from exactmdl.symbolic.arguments import Expression
+from exactmdl.symbolic.functions import gamma, ln, lngamma, nml_sum, xlogx
 
-LARGEST_EVALUATED = 1000  # sympy would multiply out any factorial of a number.
 
+class Power(NamedTuple):
+    """A term e ln b of a length. `log` is ln b, in a form that takes any numbers."""
 
-class nml_sum(sympy.Function):  # type: ignore[misc]
-    """C(n, m), the normaliser of NML. It takes its value when n and m become numbers.
+    base: Expression
+    exponent: Expression
+    log: Expression
 
-    >>> n = sympy.Symbol("n")
-    >>> nml_sum(n, 2).subs(n, 2), nml_sum(n, 2).rewrite(sympy.Sum).subs(n, 2).doit()
-    (5/2, 5/2)
-    """
+    @staticmethod
+    def of(base: Expression, exponent: Expression) -> "Power":
+        """For a base whose plain logarithm will do."""
+        return Power(base, exponent, sympy.log(base))
 
-    nargs = 2
-    is_positive = True
-
-    @classmethod
-    def eval(cls, n: Expression, m: Expression) -> Expression:
-        if n.is_number and m.is_number:
-            exact = codes.nml_sum(n, m)
-            return sympy.sympify(exact.as_fraction() if n <= LARGEST_EVALUATED else exact)
-        return sympy.S.One if m == 1 or n == 0 else None
-
-    def _eval_rewrite_as_Sum(self, n: Expression, m: Expression, **_: Any) -> Expression:
-        k = sympy.Dummy("k", integer=True, nonnegative=True)
-        return sympy.Sum(sympy.binomial(n, k) * sympy.rf(m - 1, k) / n**k, (k, 0, n))
-
-    def _latex(self, printer: Any, exp: str | None = None) -> str:
-        power = f"^{{{exp}}}" if exp else ""
-        return rf"C{power}\left({', '.join(map(printer._print, self.args))}\right)"
+    def times(self, factor: Expression) -> "Power":
+        """A multiple of this term."""
+        return self._replace(exponent=self.exponent * factor)
 
 
 def _expression(x: Value) -> Expression:
     return sympy.Rational(to_fraction(x)) if isinstance(x, int | fmpq) else x
 
 
-def _gamma(x: Expression, as_factorial: bool) -> Expression:
-    small = not (x.is_number and x > LARGEST_EVALUATED)
-    if as_factorial:
-        return sympy.factorial(x - 1, evaluate=small)
-    return sympy.gamma(x, evaluate=small)
-
-
-def _powers(formula: Formula) -> Iterator[tuple[Expression, Expression]]:
-    """Yield each (b, e) of a formula Σ e ln b."""
+def _powers(formula: Formula) -> Iterator[Power]:
     for coefficient, operation, arguments, parameters in formula.terms:
         c, xs = _expression(coefficient), list(map(_expression, arguments))
         if operation == "log_rising":
             for n, a in zip(xs, map(_expression, parameters), strict=True):
-                yield _gamma(a + n, a.is_Integer), c
-                yield _gamma(a, a.is_Integer), -c
+                yield Power(gamma(a + n, a.is_Integer), c, lngamma(a + n))
+                yield Power(gamma(a, a.is_Integer), -c, lngamma(a))
         elif operation == "x_log_x":
-            # x^x is 1 at x = 0, where x ln x would be NaN.
-            yield from ((x, c * x) if x.is_number else (x**x, c) for x in xs if x != 0)
+            # A number's power stays unbuilt until `probability` has checked its size.
+            yield from (
+                Power.of(x, c * x) if x.is_number else Power(x**x, c, xlogx(x))
+                for x in xs
+                if x != 0
+            )
         elif operation == "log":
-            yield xs[0], c
+            yield Power(xs[0], c, ln(xs[0]))
         elif operation == "log_nml_sum":
-            yield nml_sum(*xs, *parameters), c
+            yield Power.of(nml_sum(*xs, *parameters), c)
         else:
-            yield 2 * sympy.pi * sympy.E, c
+            yield Power.of(2 * sympy.pi * sympy.E, c)
 
 
 @dataclass(frozen=True, repr=False)
@@ -84,23 +68,20 @@ class SymbolicLength:
     1/(n + 2)
     """
 
-    _powers: tuple[tuple[Expression, Expression], ...]
-    _divisor: Expression = 1
+    _powers: tuple[Power, ...]
+    _divisor: Expression = sympy.S.One
 
     @classmethod
     def of(cls, formula: Formula) -> "SymbolicLength":
         """Evaluate a formula on expressions."""
-        return cls(tuple(_powers(formula)), 1 if formula.divisor is None else formula.divisor)
-
-    @classmethod
-    def in_nats(cls, nats: Expression) -> "SymbolicLength":
-        """The length of this many nats."""
-        return cls(((sympy.E, nats),))
+        return cls(
+            tuple(_powers(formula)), _expression(1 if formula.divisor is None else formula.divisor)
+        )
 
     @property
     def nats(self) -> Expression:
         """−ln p."""
-        return sympy.Add(*(e * sympy.log(b) for b, e in self._powers)) / self._divisor
+        return sympy.Add(*(e * log for _, e, log in self._powers)) / self._divisor
 
     @property
     def bits(self) -> Expression:
@@ -110,7 +91,7 @@ class SymbolicLength:
     @property
     def probability(self) -> Expression:
         """p, as a product."""
-        factors = [(b, -e / self._divisor) for b, e in self._powers]
+        factors = [(b, -e / self._divisor) for b, e, _ in self._powers]
         numbers = [(b, e) for b, e in factors if b.is_Rational and e.is_Rational]
         bits = sum(int(abs(e)) * (b.p * b.q - 1).bit_length() for b, e in numbers)
         check_fraction_bits(bits, "Its bits and nats still work.")
@@ -120,10 +101,10 @@ class SymbolicLength:
         if not isinstance(other, SymbolicLength):
             return NotImplemented
         parts = (self, other)
-        return SymbolicLength(tuple((b, e / x._divisor) for x in parts for b, e in x._powers))
+        return SymbolicLength(tuple(p.times(1 / x._divisor) for x in parts for p in x._powers))
 
     def __neg__(self) -> "SymbolicLength":
-        return SymbolicLength(tuple((b, -e) for b, e in self._powers), self._divisor)
+        return SymbolicLength(tuple(p.times(-1) for p in self._powers), self._divisor)
 
     def __sub__(self, other: "SymbolicLength") -> "SymbolicLength":
         return self + -other if isinstance(other, SymbolicLength) else NotImplemented
@@ -156,5 +137,7 @@ class SymbolicTest:
     @property
     def accepts_null(self) -> Expression:
         """D ≥ 0, as a comparison that is between rationals once the counts are numbers."""
+        if (nats := self.statistic.nats).is_number:
+            return sympy.sympify(Real(nats) >= 0)
         ratio = self.statistic.probability
-        return sympy.Le(ratio, 1, evaluate=ratio.is_Rational)
+        return sympy.Le(ratio, 1, evaluate=False)

@@ -6,7 +6,7 @@ the expectation has one polynomial for each of those functions.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, TypeAlias
@@ -28,12 +28,14 @@ from exactmdl.models import Model, Predictor
 from exactmdl.models.powers import factored
 from exactmdl.models.protocol import check_machine, hashable
 from exactmdl.symbolic.arguments import Expression
+from exactmdl.symbolic.functions import xlogx
 from exactmdl.symbolic.prediction import read_row
 
 Counts: TypeAlias = tuple[int, ...]
 # A loss on one symbol, as terms (c, k, f) that stand for c · p^k · f.
 Terms: TypeAlias = list[tuple[int | Fraction, int, Expression]]
 ONE = sympy.S.One
+_SHORT_DEGREE = 6  # Up to here a polynomial reads best multiplied out.
 _IMPOSSIBLE = object()  # the state of a model after a symbol to which it gave 0
 
 
@@ -54,8 +56,7 @@ def _kl(p: Expression, q: Fraction) -> Terms:
     if not q:
         return [(1, 1, sympy.oo)]
     primes = factored({q.numerator: 1, q.denominator: -1})
-    # p^p is 1 at p = 0, where p ln p would be NaN.
-    return [(1, 0, sympy.log(p**p)), *((-e, 1, sympy.log(b)) for b, e in primes.items())]
+    return [(1, 0, xlogx(p)), *((-e, 1, sympy.log(b)) for b, e in primes.items())]
 
 
 LOSSES = {"square": _square, "absolute": _absolute, "hellinger": _hellinger, "kl": _kl}
@@ -85,24 +86,25 @@ def _raised(counts: Counts, a: int, k: int) -> Counts:
     return (*counts[:a], counts[a] + k, *counts[a + 1 :])
 
 
-def _substitution(p: tuple[Expression, ...]) -> Callable[[dict[Counts, Fraction]], Expression]:
-    """A function that puts p into a polynomial and multiplies it out, which flint does fast."""
-    ring, entries = sympy.sring([*p, sympy.Dummy()], domain=sympy.QQ)
-    outer, inner = (fmpq_mpoly_ctx.get(("x", count), "lex") for count in (len(p), ring.ngens))
-    rows = [
-        inner.from_dict({k: fmpq(int(c.numerator), int(c.denominator)) for k, c in entry.terms()})
-        for entry in entries[:-1]
-    ]
+def _polynomial(terms: dict[Counts, Fraction], p: tuple[Expression, ...]) -> Expression:
+    """Σ c Π p^k, with all terms raised to one degree by factors Σ p = 1.
 
-    def substitute(polynomial: dict[Counts, Fraction]) -> Expression:
-        composed = outer.from_dict({k: to_fmpq(c) for k, c in polynomial.items()}).compose(*rows)
-        terms = (
-            sympy.Mul(sympy.Rational(to_fraction(c)), *map(pow, ring.symbols, map(int, k)))
-            for k, c in composed.terms()
+    Multiplied out, a long one would have huge terms of both signs, and floats would lose it all.
+    """
+    ring, degree = fmpq_mpoly_ctx.get(("p", len(p)), "lex"), max(map(sum, terms), default=0)
+    by_degree: dict[int, dict[Counts, fmpq]] = defaultdict(dict)
+    for k, c in terms.items():
+        by_degree[sum(k)][k] = to_fmpq(c)
+    one, even = sum(ring.gens()), ring.from_dict({})
+    for d in range(min(by_degree, default=0), degree + 1):
+        even = even * one + ring.from_dict(by_degree[d])
+    whole = sympy.Add(
+        *(
+            sympy.Mul(sympy.Rational(to_fraction(c)), *map(pow, p, map(int, k)))
+            for k, c in even.terms()
         )
-        return sympy.Add(*terms)
-
-    return substitute
+    )
+    return whole.expand() if degree <= _SHORT_DEGREE else whole
 
 
 def expected_loss(
@@ -127,9 +129,8 @@ def expected_loss(
         for a, (p_a, q_a) in enumerate(zip(p, q, strict=True)):
             for c, k, function in terms_of(p_a, q_a):
                 polynomials[function][_raised(counts, a, k)] += c * times
-    substitute = _substitution(p)
-    chance_of_infinity = substitute(polynomials.pop(sympy.oo, {}))
-    finite = sympy.Add(*(substitute(terms) * f for f, terms in polynomials.items()))
+    chance_of_infinity = _polynomial(polynomials.pop(sympy.oo, {}), p)
+    finite = sympy.Add(*(_polynomial(terms, p) * f for f, terms in polynomials.items()))
     return sympy.Piecewise((finite, sympy.Eq(chance_of_infinity, 0)), (sympy.oo, True))
 
 
@@ -139,7 +140,7 @@ def expected_redundancy(row: Any, predictor: Predictor, horizon: Number) -> Expr
     >>> from exactmdl.models import KT
     >>> theta = sympy.Symbol("theta")
     >>> expected_redundancy([1 - theta, theta], KT(2), 1)
-    log(theta**theta) + log((1 - theta)**(1 - theta)) + log(2)
+    xlogx(theta) + xlogx(1 - theta) + log(2)
     """
     kl = expected_loss(row, predictor, horizon, loss="kl")
     mass = predictor.checked_mass() if isinstance(predictor, Model) else 1

@@ -5,21 +5,26 @@ from typing import Any, NamedTuple
 
 import sympy
 
+from exactmdl.codes.arguments import as_rows, read_each
 from exactmdl.exact import InvalidInput, brief
 from exactmdl.exact.data import Alphabet, AlphabetLike, Symbol
 from exactmdl.models import read_history
 from exactmdl.models.symbols import list_rows
-from exactmdl.prediction.rules import predicted_row, read_rule
+from exactmdl.prediction.rules import read_rule
 from exactmdl.symbolic import arguments
-from exactmdl.symbolic.arguments import Expression, each
+from exactmdl.symbolic.arguments import Expression
+from exactmdl.symbolic.functions import quotient
+
+
+def _at_most_one(entries: tuple[Expression, ...], name: str) -> tuple[Expression, ...]:
+    if (whole := sympy.expand(sum(entries))).is_Rational and whole > 1:
+        raise InvalidInput(f"{name} must sum to at most 1, but the sum is {brief(whole)}.")
+    return entries
 
 
 def read_row(row: Any, alphabet: Alphabet, name: str) -> tuple[Expression, ...]:
     """Read a probability for each symbol."""
-    entries = each(arguments.probability, row, name, alphabet)
-    if (whole := sympy.expand(sum(entries))).is_number and whole > 1:
-        raise InvalidInput(f"{name} must sum to at most 1, but the sum is {brief(whole)}.")
-    return entries
+    return _at_most_one(read_each(arguments.probability, row, name, alphabet), name)
 
 
 class _Evidence(NamedTuple):
@@ -64,7 +69,13 @@ class _Evidence(NamedTuple):
         return self.of_selected(self.likelihoods())
 
     def selected_row(self) -> list[Expression]:
-        return [self.of_selected(column) for column in zip(*self.rows, strict=True)]
+        impossible = False if self.is_possible() else sympy.Eq(self.mixture(), 0)
+        row = map(self.of_selected, zip(*self.rows, strict=True))
+        return [sympy.Piecewise((0, impossible), (q, True)) for q in row]
+
+    def is_possible(self) -> bool:
+        """Whether some model gives the history a chance, whatever numbers are put in."""
+        return any(nu.is_number and nu != 0 for nu in self.likelihoods())
 
 
 def predict(
@@ -77,31 +88,24 @@ def predict(
 ) -> dict[Symbol, Expression]:
     """Return a rule's prediction for each symbol. Ties go to the larger weight, then the first.
 
-    Bayes' rule is the plain quotient ξ(xa)/ξ(x), which needs ξ(x) > 0. The other five have cases,
-    and one of them gives 0 where the quotient has the denominator 0.
+    A quotient whose denominator may vanish is written `quotient(p, q)`, which is 0 there.
 
     >>> theta, w = sympy.symbols("theta w")
     >>> predict([[1 - theta, theta], ["1/2", "1/2"]], [w, 1 - w], "1", "bayes")[1]
     (theta**2*w - w/4 + 1/4)/(theta*w - w/2 + 1/2)
     """
     definition = read_rule(rule)
-    symbols, unread = list_rows(arguments.as_rows(rows), alphabet, "rows")
+    symbols, unread = list_rows(as_rows(rows), alphabet, "rows")
     models = [read_row(row, symbols, f"rows[{i}]") for i, row in enumerate(unread)]
-    prior = each(arguments.positive, weights, "weights", len(models))
-    if (whole := sympy.expand(sum(prior))).is_number and whole > 1:
-        raise InvalidInput(f"weights must sum to at most 1, but the sum is {brief(whole)}.")
+    prior = _at_most_one(read_each(arguments.positive, weights, "weights", len(models)), "weights")
     x = read_history(history, symbols)
     here = _Evidence(models, prior, [x.count(a) for a in symbols])
     after = [here.after(a) for a in range(len(symbols))]
-    row = predicted_row(definition, here, [(1, evidence) for evidence in after])
-    if rule != "bayes":
-        # Each denominator is 0 only if the history is impossible, or if every numerator is 0.
-        numerators = predicted_row(
-            definition._replace(normalized=False), here, [(1, e) for e in after]
-        )
-        zeros = [sympy.Eq(here.mixture(), 0)] + [
-            sympy.Eq(sum(numerators), 0)
-        ] * definition.normalized
-        for zero in reversed(zeros):
-            row = [sympy.Piecewise((0, zero), (q, True)) for q in row]
+    if definition.joint is None:
+        numerators, whole = here.selected_row(), sympy.S.One
+    else:
+        numerators, whole = list(map(definition.joint, after)), definition.joint(here)
+    whole = sum(numerators) if definition.normalized else whole
+    plain = here.is_possible() and not definition.normalized
+    row = [q / whole if plain else quotient(q, whole) for q in numerators]
     return dict(zip(symbols, row, strict=True))

@@ -78,7 +78,7 @@ def test_the_quick_x_log_x(less_x, lows):
     x = numbers(5, -64, 72, lows)
     ball = logarithms.x_log_x(x, less_x)
     assert_holds(ball, lambda: [p * p.log() - p * int(less_x) for p in points(x)])
-    assert (ball.radius == 2.0**-69 * x.high).all()
+    assert (ball.radius == 2.0**-70 * x.high).all()
 
 
 def test_what_has_no_logarithm_gets_no_certificate():
@@ -115,3 +115,31 @@ def test_a_ball_across_a_rounding_boundary_is_not_settled():
     doubles, certain = ball.rounded()
     assert certain.tolist() == [False, True, True]
     assert doubles[1:].tolist() == [1, 1 + 2 * half]
+
+
+@pytest.mark.parametrize("k", [1, 2, 5, 500])
+def test_the_quick_sum_of_whole_numbers(k):
+    most = logarithms.SHORT_SUM // k
+    n = np.minimum(numbers(7, 0, most.bit_length()).high.astype(np.int64), most).reshape(k, -1)
+    n[:, 0], n[:, 1] = most, 0
+    for stacks in [n], np.split(n, k):
+        assert_holds(
+            ball := logarithms.sum_x_log_x(stacks),
+            lambda: [sum((x * arb(x).log() for x in row if x), arb()) for row in n.T.tolist()],
+        )
+        assert (ball.radius < 2.0**-72 * k * (n.sum(axis=0) + k)).all()
+
+
+def test_a_negative_count_gets_no_certificate_and_spoils_no_table():
+    n = np.array([[-1], [-3], [-(10**6)], [253], [255]]).T
+    for name, a in ("log_rising", fmpq(7001, 7)), ("x_log_x", None), ("log_nml_sum", 2):
+        with np.errstate(all="ignore"):
+            ball = operations.summed(name, [n], a, quick=True)
+            assert ball.rounded()[1].tolist() == [False] * 3 + [True] * 2
+
+
+def test_an_nml_sum_past_the_doubles():
+    n = np.array([5, 10**6, 10**6 + 1, 10**6, 2**53])
+    ball = operations.log_nml_sum(Ball.of(n), 400, quick=True)
+    assert_holds(ball, lambda: [ball_of(nml_sum(k, 400)).log() for k in n.tolist()])
+    assert ball.rounded()[1].all()

@@ -10,6 +10,8 @@ import pytest
 from exactmdl import InvalidInput, Real, arrays, codes
 from exactmdl.arrays import settling
 from exactmdl.codes import formulas
+from exactmdl.codes.kinds import kinds_of
+from tests.codes import takes_weights
 
 ROWS = 70
 SHAPES = {"counts": (2,), "weights": (3,), "values": (5,), "table": (2, 3), "tables": (2, 2, 2)}
@@ -49,20 +51,64 @@ def test_every_closed_form_is_correctly_rounded(form, draw):
     first, *rest = inspect.signature(form).parameters
     rng = np.random.default_rng(list(f"{form.__name__} {draw}".encode()))
     data = DRAWS[draw](rng, (ROWS, *SHAPES[first]))
-    data.reshape(ROWS, -1)[:, 0] |= form in formulas.OF_WEIGHTS
+    data.reshape(ROWS, -1)[:, 0] |= takes_weights(form)
     parameters = [{"alpha": ["1/3", 5], "sample_size": "2.5"}[name] for name in rest]
     assert_right(form.__name__, data, *parameters, unit=rng.choice(["bits", "nats"]))
 
 
+@pytest.fixture
+def left(monkeypatch):
+    """The places of the rows that reach the exact path."""
+    places, exactly = [], settling._exactly
+    monkeypatch.setattr(settling, "_exactly", lambda *a: places.extend(a[1]) or exactly(*a))
+    return places
+
+
 @pytest.mark.parametrize("name", ["laplace", "kt", "nml", "entropy", "g_statistic", "bdeu"])
 @pytest.mark.parametrize("most", [200, 10**6, 10**15, 2**63 - 1])
-def test_nearly_all_rows_are_settled_in_doubles(name, most, monkeypatch):
+def test_nearly_all_rows_are_settled_in_doubles(name, most, left):
     shape = (2000, 2, 2) if name in ("g_statistic", "bdeu") else (2000, 3)
-    data, left = np.random.default_rng(0).integers(1, most, shape), []
-    exactly = settling._exactly
-    monkeypatch.setattr(settling, "_exactly", lambda *a: left.extend(a[1]) or exactly(*a))
-    getattr(arrays, name)(data)
+    getattr(arrays, name)(np.random.default_rng(0).integers(1, most, shape))
     assert len(left) < settling.FEW_ROWS
+
+
+@pytest.mark.parametrize(
+    ("name", "pattern"),
+    [
+        ("entropy", [0, 1, 0]),
+        ("entropy", [0.1, 0]),
+        ("log_multinomial", [0, 1]),
+        ("kt", [1]),
+        ("g_statistic", [[1, 0], [1, 0]]),
+        ("conditional_entropy", [[1, 0], [0, 1]]),
+    ],
+)
+def test_zeros_by_cancellation_need_no_exact_path(name, pattern, left):
+    data = np.random.default_rng(9).integers(1, 10**9, (ROWS, *np.shape(pattern))) * pattern
+    assert_right(name, data)
+    assert not getattr(arrays, name)(data).any() and not left
+
+
+def test_terms_that_nearly_cancel_give_no_zero():
+    big = 2**60 + np.arange(ROWS)
+    assert_right("entropy", np.stack([big, big % 2], axis=1))
+    assert_right("entropy", np.stack([big * 1.0, big % 2 * 1e-300], axis=1))
+
+
+@pytest.mark.parametrize("form", [f for f in formulas.LENGTHS if f.__code__.co_argcount == 1])
+def test_one_wide_input_is_settled_in_doubles(form, left):
+    [kind] = kinds_of(form).values()
+    shape = (1, 600) if kind.axes == 1 else (1, 20, 30)
+    data = np.random.default_rng(10).integers(0, 10**4, shape)
+    assert_right(form.__name__, data if kind.entry == "count" else data / 7)
+    assert not left
+
+
+def test_the_hardest_rows_of_many():
+    data = np.random.default_rng(11).integers(0, 10**6, (10**5, 2, 2))
+    for name, rows in ("g_statistic", data), ("kt", data[:, 0]):
+        high, low, _ = arrays.enclose(name, rows)
+        assert_right(name, rows[np.argsort(abs(low) / np.spacing(high))[-ROWS:]])
 
 
 @pytest.mark.parametrize("alpha", [1, "1e-30", "1e17", "1e40", 10**400])
@@ -104,6 +150,9 @@ def test_binomials_broadcast():
     ]
     with pytest.raises(InvalidInput, match=r"At \[6\]: k is 6, but it must be at most n = 5"):
         arrays.log_binomial(5, np.arange(100))
+    with pytest.raises(InvalidInput, match=r"At \[1\]: k is 10000001"):
+        arrays.log_binomial(10**7, 10**7 + np.arange(1000))
+    assert arrays.log_binomial("1e18", (k for k in [1])) == float(exact("log_binomial", 10**18, 1))
 
 
 @pytest.mark.parametrize(
@@ -143,6 +192,8 @@ def test_shapes_chunks_and_rounds(monkeypatch):
         np.array([[255, 255]], np.uint8),
         np.array([[2**64 - 1, 2**63]], np.uint64),
         np.array([[True, False]]),
+        np.array([[300, 7]], ">i2"),
+        np.array([[300, 7]], ">f8"),
         np.array([[3, 7]], np.float16),
         np.array([[3, 7]], np.longdouble),
         [[10**30, 1]],
@@ -176,6 +227,13 @@ def test_a_bad_entry_is_named_with_its_place(bad, cause):
         (lambda: arrays.laplace([[1, 2]], unit="bans"), "unit"),
         (lambda: arrays.laplace(np.ones((50, 2), complex)), "real numbers"),
         (lambda: arrays.laplace(np.ma.masked_equal([[1, 2]], 1)), "masked"),
+        (lambda: arrays.laplace([np.ma.masked_equal([1, 2], 1)]), "masked"),
+        (lambda: arrays.k2([np.ones((1, 2)), [pd.Series({"a": 1, "b": 2})]]), "labels"),
+        (lambda: arrays.log_binomial(pd.Series([5, 9]), pd.Series([1, 2])[::-1]), "indexes"),
+        (
+            lambda: arrays.log_binomial(pd.DataFrame({"a": [5]}), pd.DataFrame({"b": [5]})),
+            "columns",
+        ),
         (lambda: arrays.laplace([pd.Series({"a": 1, "b": 2})]), "labels"),
         (lambda: arrays.laplace(pd.DataFrame({"a": [1], "b": [2], "All": [3]})), "All"),
         (lambda: arrays.entropy(np.zeros((50, 2), int)), "All weights are 0"),

@@ -6,6 +6,7 @@ from fractions import Fraction
 import numpy as np
 import pandas as pd
 import pytest
+import sympy
 
 from exactmdl import InvalidInput, codes
 
@@ -122,3 +123,32 @@ def test_a_frame_keeps_each_columns_kind_of_number():
     assert codes.read_table(pd.DataFrame({"a": [big + 1], "b": [2.0]})) == ((big + 1, 2),)
     with pytest.raises(InvalidInput, match="different indexes"):
         codes.family_counts([A, B[::-1]], [["x", "y"], ["u", "v"]])
+
+
+@pytest.mark.parametrize(
+    "weights",
+    [
+        pd.Series({"a": 0.1, "b": 0.2, "Total": 0.3}),
+        pd.Series({"a": "1", "b": "2", "All": "3"}),
+        pd.Series({"a": 100, "b": 100, "All": 200}, dtype="uint8"),
+        {"a": 1, "b": 2, "Total": 3},
+    ],
+)
+def test_a_total_beside_weights_is_refused(weights):
+    with pytest.raises(InvalidInput, match="sum of the others"):
+        codes.entropy(weights)
+
+
+def test_a_counted_word_is_no_total():
+    assert codes.entropy(Counter(["all", "all", "of", "it"])).bits == 1.5
+
+
+def test_records_lose_their_totals_and_matrices_give_rows():
+    records = [{"a": 1, "b": 2, "All": 3}, {"All": 6, "b": 5, "a": 1}]
+    assert codes.read_table(records) == ((1, 2), (1, 5))
+    assert codes.read_table(sympy.Matrix([[1, 2], [1, 5]])) == ((1, 2), (1, 5))
+
+
+def test_a_state_must_be_hashable():
+    with pytest.raises(InvalidInput, match="hashable"):
+        codes.family_counts([[[1]]], [[0, 1]])

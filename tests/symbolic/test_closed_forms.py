@@ -1,9 +1,12 @@
 """Numbers put into an expression give the exact value."""
 
 import inspect
+import math
+import pickle
 from collections import Counter
 from fractions import Fraction
 
+import mpmath
 import numpy as np
 import pytest
 import sympy
@@ -14,6 +17,7 @@ from sympy import Rational, factorial, gamma, log, pi
 from exactmdl import InvalidInput, Real, TooLarge, codes, symbolic
 from exactmdl.codes import formulas
 from exactmdl.exact import exp
+from tests.codes import takes_weights
 
 n, n0, n1, a = sympy.symbols("n n0 n1 a")
 SHAPES = {
@@ -31,19 +35,21 @@ SHAPES = {
 @given(data=st.data())
 def test_numbers_put_in_give_the_exact_value(form, data):
     in_symbols, in_numbers, values = [], [], {}
+    assumed = data.draw(st.sampled_from([{}, {"positive": True}, {"nonnegative": True}]))
     for name in inspect.signature(form).parameters:
-        names = sympy.symarray(name, SHAPES.get(name, ()))
+        names = sympy.symarray(name, SHAPES.get(name, ()), **assumed)
         numbers = {
             "alpha": st.fractions("1/4", 3, max_denominator=4),
             "sample_size": st.fractions("1/4", 3, max_denominator=4),
             "n": st.integers(6, 9),
         }.get(name, st.sampled_from([0, 0, 1, 2, 6]))
         values |= {symbol: Rational(data.draw(numbers)) for symbol in names.flat}
-        if form in formulas.OF_WEIGHTS or name == "values":
+        if takes_weights(form) or name == "values":
             values[names.flat[0]] += Rational(1, 3)
         in_symbols.append(names.tolist())
         in_numbers.append(np.vectorize(values.get, otypes=[object])(names).tolist())
-    ours = getattr(symbolic, form.__name__)(*in_symbols)
+    ours = pickle.loads(pickle.dumps(getattr(symbolic, form.__name__)(*in_symbols)))
+    values = data.draw(st.permutations(list(values.items())))  # They go in one at a time.
     exact = getattr(codes, form.__name__)(*in_numbers)
     if form in formulas.TESTS:
         assert bool(ours.accepts_null.subs(values)) == exact.accepts_null
@@ -79,6 +85,43 @@ def test_the_universal_code(k):
     assert Real(symbolic.log_star(n).subs(n, k)).to_decimal(40) == codes.log_star(k).to_decimal(40)
     ours = Real(symbolic.universal_length(n).bits.subs(n, k))
     assert ours.to_decimal(40) == codes.universal_length(k).bits.to_decimal(40)
+
+
+@pytest.mark.parametrize("name", ["elias_gamma", "elias_delta", "elias_omega"])
+def test_the_codes_of_elias(name):
+    length = getattr(symbolic, name)(n)
+    for k in 1, 2, 3, 4, 15, 16, 2**49 - 1, 2**49, 2**65536:
+        assert Real(length.bits.subs(n, k)) == getattr(codes, name)(k).bits
+    assert sympy.lambdify(n, length.bits)(2**49 - 1) == getattr(codes, name)(2**49 - 1).bits
+
+
+@pytest.mark.parametrize("name", ["laplace", "kt", "nml", "entropy"])
+def test_large_counts_and_zeros_go_in_afterwards(name):
+    bits, exact = getattr(symbolic, name)([n0, n1]).bits, getattr(codes, name)
+    assert Real(bits.subs({n0: 10**18, n1: 3})) == exact([10**18, 3]).bits
+    # Float code is not exact, but it neither overflows nor gives NaN.
+    floats = sympy.lambdify([n0, n1], bits)(np.array([0, 300]), 700)
+    assert [f"{x:.6f}" for x in floats] == [f"{exact([k, 700]).bits:.6f}" for k in (0, 300)]
+    with mpmath.workdps(60):
+        fine = sympy.lambdify([n0, n1], bits, "mpmath")(mpmath.mpf(300), mpmath.mpf(700))
+    assert f"{Real(fine):.40f}" == f"{exact([300, 700]).bits:.40f}"
+
+
+def test_sympy_sees_the_plain_formulas():
+    p, q = sympy.symbols("p q", positive=True)
+    h, length = symbolic.entropy([a, 1 - a]).nats, symbolic.laplace([p, q])
+    assert h.diff(a) == log(1 - a) - log(a)
+    assert sympy.limit(h, a, 0) == 0 == h.simplify().subs(a, 0) == h.expand().subs(a, 1)
+    assert sympy.limit(symbolic.laplace([p, p]).bits / p, p, sympy.oo) == 2
+    assert sympy.simplify(length.nats + log(length.probability)) == 0
+    assert sympy.latex(h) == sympy.latex(-a * log(a) - (1 - a) * log(1 - a))
+    assert "gamma" not in sympy.latex(length.nats)
+
+
+def test_equal_values_and_numeric_decisions():
+    assert Real(symbolic.gaussian_length([n0, n1]).bits.subs({n0: 1, n1: 1})) == -math.inf
+    assert symbolic.fair_coin_test([1500, 1400]).accepts_null is sympy.true
+    assert symbolic.fair_coin_test([10**18, 3]).accepts_null is sympy.false
 
 
 def test_huge_numbers_are_not_multiplied_out():

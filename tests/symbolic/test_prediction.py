@@ -27,13 +27,12 @@ def test_numbers_put_into_a_prediction(rule, t, f, w1, w2, history):
     values = {theta: Rational(t), phi: Rational(f), w: Rational(w1), v: Rational(w2)}
     row = symbolic.predict(rows, [w, v, "1/4"], history, rule)
     ours = {a: q.subs(values) for a, q in row.items()}
-    if rule != "bayes" or models.mixture(history):
-        assert ours == {a: Rational(q) for a, q in models.predict(history, rule).items()}
+    assert ours == {a: Rational(q) for a, q in models.predict(history, rule).items()}
 
 
 def test_named_symbols_and_refusals():
     row = symbolic.predict([{"rain": theta, "sun": 1 - theta}], [1], ["sun"], "bayes")
-    assert row == {"rain": theta, "sun": 1 - theta}
+    assert {a: q.cancel() for a, q in row.items()} == {"rain": theta, "sun": 1 - theta}
     with pytest.raises(InvalidInput, match="at most 1"):
         symbolic.predict([[2 - theta, theta]], [1], "", "static")
     with pytest.raises(InvalidInput, match="at most 1"):
@@ -84,3 +83,15 @@ def test_refused_losses(monkeypatch):
     monkeypatch.setattr(limits, "SYMBOLIC_TERMS", limits.SYMBOLIC_TERMS._replace(most=20))
     with pytest.raises(TooLarge, match="horizon 4 still works"):
         symbolic.expected_loss([1 - theta, theta], KT(2), 10**9)
+
+
+def test_a_long_expression_keeps_its_digits_in_floats():
+    redundancy = sympy.lambdify(theta, symbolic.expected_redundancy([1 - theta, theta], KT(2), 50))
+    exact = prediction.expected_redundancy(Bernoulli("7/8"), KT(2), 50).nats
+    assert f"{redundancy(0.875):.9f}" == f"{exact:.9f}"
+
+
+def test_bayes_rule_is_a_quotient_to_algebra():
+    q = symbolic.predict([[1 - theta, theta], [1 - phi, phi]], [w, v], "1", "bayes")[1]
+    assert sympy.simplify(q - (w * theta**2 + v * phi**2) / (w * theta + v * phi)) == 0
+    assert sympy.solve(q.subs({theta: Rational(1, 4), phi: 1, v: 1}) - Rational(1, 2), w) == [8]

@@ -1,0 +1,55 @@
+"""Many inputs as one argument of a formula, each entry a column with a number for every input."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from exactmdl.arrays.balls import Ball
+from exactmdl.codes.vectors import Block
+
+Numbers: TypeAlias = NDArray[np.int64] | Ball  # Integers are used where their sums fit.
+
+
+def shape_of(numbers: Numbers) -> tuple[int, ...]:
+    """The shape of integers or of balls."""
+    return np.shape(numbers.high if isinstance(numbers, Ball) else numbers)
+
+
+def rearranged(f: Callable[..., Any], *numbers: Any) -> Any:
+    """Apply to integers or to balls a function that only moves entries about."""
+    return Ball(*map(f, *numbers)) if isinstance(numbers[0], Ball) else f(*numbers)
+
+
+class Columns(Block):
+    """A vector or matrix of columns. The last axis of `numbers` runs over the inputs."""
+
+    def __init__(self, numbers: Numbers) -> None:
+        self.numbers = numbers
+
+    @staticmethod
+    def of_rows(rows: Numbers) -> "Columns":
+        """From an array whose first axis runs over the inputs."""
+        return Columns(rearranged(lambda x: np.moveaxis(x, 0, -1).copy(), rows))
+
+    def __len__(self) -> int:
+        return shape_of(self.numbers)[0]
+
+    def __getitem__(self, i: int) -> Any:
+        return _entry(self.numbers[i])
+
+    def sum(self, axis: int) -> Any:
+        if isinstance(self.numbers, Ball):
+            return _entry(rearranged(lambda x: x.swapaxes(0, axis), self.numbers).sum())
+        return _entry(self.numbers.sum(axis))
+
+    def flattened(self) -> Any:
+        return Columns(rearranged(lambda x: x.reshape(-1, x.shape[-1]), self.numbers))
+
+    def each(self, f: Callable[[Any], Any]) -> Any:
+        return Columns(f(self.numbers))
+
+
+def _entry(numbers: Numbers) -> Any:
+    return Columns(numbers) if len(shape_of(numbers)) > 1 else numbers

@@ -1,0 +1,38 @@
+"""Sums over the entries of a formula's arguments, which may be nested lists or one array."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
+
+Value: TypeAlias = Any  # an exact number, a numpy column or a sympy expression
+Vector: TypeAlias = Sequence[Value]
+Matrix: TypeAlias = Sequence[Vector]
+
+
+class Block:
+    """A vector or matrix that `arrays` holds in one piece, to spare a loop over its entries."""
+
+    sum: Callable[[int], Any]  # along this axis
+    flattened: Callable[[], Vector]
+    each: Callable[[Callable[[Value], Value]], Vector]
+
+
+def total(values: Vector) -> Value:
+    """Σ values."""
+    return values.sum(0) if isinstance(values, Block) else sum(values)
+
+
+def each(f: Callable[[Value], Value], values: Vector) -> Vector:
+    """f of each entry."""
+    return values.each(f) if isinstance(values, Block) else list(map(f, values))
+
+
+def cells(table: Matrix) -> Vector:
+    """All entries, row by row."""
+    return table.flattened() if isinstance(table, Block) else [x for row in table for x in row]
+
+
+def margins(table: Matrix) -> tuple[Vector, Vector]:
+    """The row sums and the column sums."""
+    if isinstance(table, Block):
+        return table.sum(1), table.sum(0)
+    return list(map(sum, table)), list(map(sum, zip(*table, strict=True)))
