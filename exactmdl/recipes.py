@@ -28,6 +28,9 @@ def _excess(n: int) -> float:
     return math.log2(math.tau * n) / 2 + _stirling(n) * _LOG2_E
 
 
+_EXCESSES = [_excess(n) for n in range(4096)]  # Only for speed.
+
+
 def _surprise(count: int, n: int) -> float:
     """log(n/count). Near 1, the quotient would round away the digits of its logarithm."""
     if 3 * count > 2 * n:
@@ -40,10 +43,13 @@ def _log_multinomial(counts: list[int]) -> float:
     n = sum(counts)
     if n <= _SMALL:
         return math.log2(math.factorial(n) // math.prod(map(math.factorial, counts)))
-    terms = [_excess(n)]
+    terms, repeats = [_excess(n)], dict.fromkeys(counts, 0)
     for c in counts:
+        repeats[c] += 1
+    for c, times in repeats.items():
         if c:
-            terms += c * _surprise(c, n), -_excess(c)
+            excess = _EXCESSES[c] if c < 4096 else _excess(c)
+            terms += times * c * _surprise(c, n), -times * excess
     return math.fsum(terms)
 
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
-from functools import cache, partial
+from functools import lru_cache, partial
 from itertools import islice
 from typing import Any, NamedTuple, TypeAlias
 
@@ -18,7 +18,7 @@ Integers: TypeAlias = NDArray[np.int64]
 
 # Some minutes for a vectorized function.
 SWEEP_INPUTS = limits.Limit("inputs in a sweep", 10**10)
-BATCH_CELLS = 2**16  # So that a batch's arrays stay in the processor's cache.
+BATCH_CELLS = 2**15  # So that a batch's arrays stay in the processor's cache.
 LETTERS = "abcdefghijklmnopqrstuvwxyz"
 
 
@@ -47,10 +47,13 @@ class Block(NamedTuple):
     columns: Callable[[Integers], tuple[NDArray[Any], ...]]
 
 
-@cache
+@lru_cache(maxsize=64)
 def _vectors_below(parts: int, most: int) -> Integers:
     """For each s ≤ most, how many vectors of so many counts have a sum below s."""
-    return np.arange(most + 1) if parts == 1 else np.cumsum(_vectors_below(parts - 1, most))
+    below = np.arange(most + 1)
+    for _ in range(parts - 1):
+        below = below.cumsum()
+    return below
 
 
 def counts_of_rank(ranks: Integers, parts: int, most: int) -> Integers:
@@ -60,12 +63,18 @@ def counts_of_rank(ranks: Integers, parts: int, most: int) -> Integers:
     [[0, 0], [0, 1], [1, 0], [0, 2], [1, 1], [2, 0]]
     """
     counts = np.empty((parts, len(ranks)), np.int64)
-    for i in range(parts - 1, 0, -1):
-        below = _vectors_below(i + 1, most)
-        counts[i] = below.searchsorted(ranks, "right") - 1
-        ranks = ranks - below.take(counts[i])
-    counts[0] = ranks
-    counts[1:] -= counts[:-1].copy()
+    # Rising ranks come in runs of one sum, which are quicker to repeat than to look up.
+    below = _vectors_below(parts, most)
+    first, last = below.searchsorted(ranks[[0, -1]], "right") - 1
+    runs = np.diff(ranks.searchsorted(below[first : last + 1]), append=len(ranks))
+    sums = np.arange(first, last + 1).repeat(runs)
+    ranks = ranks - below[first : last + 1].repeat(runs)
+    for i in range(parts - 1, 1, -1):
+        below = _vectors_below(i, most)
+        earlier = below.searchsorted(ranks, "right") - 1
+        counts[i], sums, ranks = sums - earlier, earlier, ranks - below.take(earlier)
+    counts[0] = ranks if parts > 1 else sums
+    np.subtract(sums, ranks, out=counts[1:2])
     return counts.T
 
 

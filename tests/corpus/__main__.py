@@ -3,7 +3,6 @@
 import argparse
 import statistics
 
-from exactmdl import verify
 from tests.corpus.grading import grade
 from tests.corpus.specimens import faults, mutants, right
 
@@ -58,9 +57,9 @@ def main():
     parser.add_argument("--mutants", type=int, default=100, help="how many mutants")
     parser.add_argument("--misses", action="store_true", help="list them, but for held_out")
     options = parser.parse_args()
-    known, grades = {quantity.name for quantity in verify.all_quantities()}, {}
+    grades = {}
     for part in options.parts or PARTS:
-        chosen = [s for s in PARTS[part]() if options.only in str(s) and s.quantity in known]
+        chosen = [s for s in PARTS[part]() if options.only in str(s)]
         grades[part] = []
         for found in filter(None, map(grade, chosen[:: options.every])):
             grades[part].append(found)

@@ -18,3 +18,8 @@ def test_a_fault_shows_where_and_as_its_label_says(specimen):
         assert witness.value(specimen.when or "True")
         if specimen.by and math.isfinite(witness.change):
             assert witness.matches(witness.value(specimen.by))
+
+
+@pytest.mark.parametrize("specimen", SLICE, ids=str)
+def test_verify_misses_nothing_on_a_slice(specimen):
+    assert misses(grade(specimen)) == []

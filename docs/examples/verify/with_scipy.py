@@ -1,7 +1,7 @@
-"""scipy's routes to Laplace's length and to G²."""
+"""scipy's routes to Laplace's length, to G² and to the entropy."""
 
 from scipy.special import betaln
-from scipy.stats import chi2_contingency
+from scipy.stats import chi2_contingency, entropy
 
 
 def laplace(counts):
@@ -10,3 +10,7 @@ def laplace(counts):
 
 def g_test(table):
     return chi2_contingency(table, correction=False, lambda_="log-likelihood").statistic
+
+
+def entropy_in_bits(counts):
+    return entropy(counts, base=2)
