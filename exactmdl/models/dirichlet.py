@@ -30,11 +30,11 @@ class Dirichlet(CountingModel):
         super().__init__(alphabet)
         self.alpha = read_alpha(alpha, self.alphabet, read_positive)
         self._ratios = [a.as_integer_ratio() for a in self.alpha]
-        self._sum = to_fraction(fold(add, map(to_fmpq, self.alpha)))
+        self.alpha_sum = to_fraction(fold(add, map(to_fmpq, self.alpha)))
 
     @final
     def row(self, state: State) -> Row:
-        above, below = self._sum.as_integer_ratio()
+        above, below = self.alpha_sum.as_integer_ratio()
         limits.MASS_BITS.check(8 * len(state) * below.bit_length(), "Code lengths still work.")
         whole = sum(state) * below + above
         entries = zip(state, self._ratios, strict=True)
@@ -60,7 +60,7 @@ class Dirichlet(CountingModel):
         return Path.of(counts, self._length(counts).probability)
 
     def entry_range(self, horizon: int) -> tuple[Fraction, Fraction]:
-        return min(self.alpha) / (horizon + self._sum), Fraction(1)
+        return min(self.alpha) / (horizon + self.alpha_sum), Fraction(1)
 
     def never_leaks(self) -> bool:
         return True

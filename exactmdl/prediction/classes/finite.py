@@ -17,7 +17,6 @@ from exactmdl.prediction.classes.members import WeightsLike, read_members
 from exactmdl.prediction.classes.posterior import Members, Posterior, posterior_after
 from exactmdl.prediction.classes.predictors import BayesMixture
 from exactmdl.prediction.classes.predictors import ClassPredictor as ClassPredictor
-from exactmdl.prediction.classes.selection import selected_along
 from exactmdl.prediction.rules import TieRule, read_rule, read_tie_rule
 
 
@@ -51,7 +50,8 @@ class ModelClass(Immutable):
             if model.alphabet != listed[0].alphabet:
                 raise InvalidInput(
                     f"The models must share one alphabet, but models[0] has "
-                    f"{brief(listed[0].alphabet)} and models[{i}] has {brief(model.alphabet)}."
+                    f"{brief(listed[0].alphabet)} and models[{i}] has {brief(model.alphabet)}. "
+                    "Give each the same `alphabet`."
                 )
             if model.checked_mass():
                 model.checked_row(model.start)
@@ -118,6 +118,8 @@ class ModelClass(Immutable):
 
     def selections(self, history: Iterable[Symbol]) -> tuple[int, ...]:
         """`selected_index` after 0, 1, ..., len(history) symbols."""
+        from exactmdl.prediction.classes.selection import selected_along  # It loads numpy.
+
         return selected_along(self._members, encode(history, self.alphabet))
 
     def predict(self, history: Iterable[Symbol], rule: str) -> dict[Symbol, Fraction]:

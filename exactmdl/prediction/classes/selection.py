@@ -1,41 +1,73 @@
 """The selected model after every prefix of one history, in linear time.
 
 It computes `definitions.selected`, and tests/prediction/classes/test_selection.py holds it to that.
-The masses travel as balls. Only two that the balls cannot part are compared exactly.
+The masses travel as doubles with a proved error. Only those too close to part are compared exactly.
 """
 
 from collections.abc import Iterator
-from functools import lru_cache
 from operator import mul
 
-from flint import arb, fmpq
+import numpy as np
+from flint import fmpq
+from numpy.typing import NDArray
 
 from exactmdl.exact import fold, to_fmpq
-from exactmdl.exact.precision import FIRST_PRECISION, at_precision
-from exactmdl.models import FiniteModel, State
+from exactmdl.models import State
+from exactmdl.models.float_steps import ROUNDINGS, Floats, float_steps, rounded
 from exactmdl.models.histories import Encoded
-from exactmdl.prediction.classes.posterior import Members, Posterior, advance
+from exactmdl.prediction.classes.posterior import Members
 from exactmdl.prediction.rules import break_tie
+
+# A step costs its own roundings, one in the product and at most one in the carry between chunks.
+# So a mass of k factors is off by a factor within (1 ± 2⁻⁵³)^(7k), and the quotient of two masses
+# falls short by less than 14k · 2⁻⁵³. Twice that also covers the rounding of the threshold.
+_SLACK = 4 * (ROUNDINGS + 2) * 2.0**-53
+_WIDTH = 1000  # So many mantissas, and one more, have a product that is a normal double.
+_CELLS = 10**6  # masses held at a time
 
 
 def selected_along(members: Members, history: Encoded) -> tuple[int, ...]:
     """The index of νˣ for each prefix x of the history, the empty one first."""
-    return at_precision(FIRST_PRECISION, tuple, _selections(members, history))
+    chosen, odds = list[int](), _Odds(members, history)
+    everyone = tuple(range(len(members.models)))
+
+    def among(ties: tuple[int, ...], length: int) -> int:
+        return break_tie(members.tie, ties, members.weights, length)
+
+    for living, (mantissas, exponents) in _masses(members, history):
+        first, factors = len(chosen), len(chosen) + mantissas.shape[1]
+        # Scale each column by its largest power of 2. A mass two powers lower is out of the race.
+        top = np.where(mantissas > 0, exponents, exponents.min()).max(axis=0)
+        masses = np.ldexp(mantissas, np.maximum(exponents - top, -2).astype(np.int32))
+        masses = masses[:, : np.count_nonzero(masses.any(axis=0))]  # while ρ(x) > 0
+        possible = masses >= masses.max(axis=0) * (1 - _SLACK * factors)
+        chosen += living[possible.argmax(axis=0)].tolist()
+        for t in np.flatnonzero(possible.sum(axis=0) > 1).tolist():
+            close = tuple(living[possible[:, t]].tolist())
+            chosen[first + t] = among(odds.largest(close, first + t), first + t)
+    # From the first x with ρ(x) = 0 on, all tie.
+    return *chosen, *[among(everyone, t) for t in range(len(chosen), len(history) + 1)]
 
 
-def _selections(members: Members, history: Encoded) -> Iterator[int]:
-    recurring = all(isinstance(model, FiniteModel) for model in members.models)
-    edge_from = lru_cache(1024)(members.edge) if recurring else members.edge
-    living, integers = members.start()
-    masses, odds = list(map(arb, integers)), _Odds(members, history)
-    for length in range(len(history) + 1):
-        ties = Posterior(members, length, living, masses).ties()
-        if masses and len(ties) > 1:
-            ties = odds.largest(ties, length)
-        yield break_tie(members.tie, ties, members.weights, length)
-        if length < len(history):
-            edge = edge_from(living, history.places[length])
-            living, masses = edge.target, advance(masses, edge)
+def _masses(members: Members, history: Encoded) -> Iterator[tuple[NDArray[np.intp], Floats]]:
+    """The living models' indices and w ν(x), with a column for each of the next prefixes x."""
+    models = members.models
+    width = min(_WIDTH, _CELLS // len(models) + 1)
+    steps = [float_steps(model, history, width) for model in models]
+    prior = rounded(w * nu.checked_mass() for w, nu in zip(members.weights, models, strict=True))
+    living = np.arange(len(models))
+    mantissas, exponents = prior.mantissas[:, None], prior.exponents[:, None]
+    yield living, Floats(mantissas, exponents)
+    for _ in range(0, len(history), width):
+        if not (alive := mantissas[:, -1] > 0).any():
+            return
+        living = living[alive]
+        chunks = [next(steps[i]) for i in living.tolist()]
+        products = np.cumprod([chunk.mantissas for chunk in chunks], axis=1)
+        sums = np.cumsum([chunk.exponents for chunk in chunks], axis=1, dtype=np.int64)
+        mantissas, shifts = np.frexp(mantissas[alive, -1:] * products)
+        exponents = exponents[alive, -1:] + sums + shifts
+        yield living, Floats(mantissas, exponents)
 
 
 class _Odds:
