@@ -173,7 +173,7 @@ class Markov(FiniteModel):
         return None if powers is None else Path(last, powers)
 
     def __repr__(self) -> str:
-        rows = [row for context, row in self._table.items() if len(context) == self.order]
+        rows = [self._table[context] for context in product(self.alphabet, repeat=self.order)]
         shown = f"[{', '.join(map(row_text, rows))}]" if len(rows) <= 4 else f"order={self.order}"
         opening = {row for context, row in self._table.items() if len(context) < self.order}
         if opening <= {_uniform(self.alphabet)}:

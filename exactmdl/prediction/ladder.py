@@ -3,7 +3,8 @@
 from fractions import Fraction
 
 from exactmdl.exact import InvalidInput, Number, brief, limits, read_integer, read_positive
-from exactmdl.models import Model, Row, State, Symbol
+from exactmdl.models import Row, State, Symbol
+from exactmdl.models.protocol import ParametricModel
 from exactmdl.prediction.classes.finite import ModelClass
 from exactmdl.prediction.examples import Example
 
@@ -11,7 +12,7 @@ from exactmdl.prediction.examples import Example
 LADDER_BITS = limits.Limit("bits in the ratio of a ladder's ends", 100_000)
 
 
-class Ladder(Model):
+class Ladder(ParametricModel):
     """The truth of `example_ladder`, or with a number `rival`, that rival.
 
     The state (i, j) says that it is the turn of rival i, who has ratioʲ times the truth's mass.
@@ -42,6 +43,9 @@ class Ladder(Model):
 
     def never_leaks(self) -> bool:
         return True
+
+    def _parameters(self) -> tuple[object, ...]:
+        return Ladder, self._rivals, self._rungs, self._rival, self._climb
 
     def __repr__(self) -> str:
         return "Ladder(truth)" if self._rival is None else f"Ladder(rival {self._rival})"

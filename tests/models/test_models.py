@@ -225,3 +225,7 @@ def test_a_subclass_is_a_users_code():
     assert model.runs_user_code()
     assert not Bernoulli(HALF).runs_user_code()
     assert ModelClass([KT(2)], tie=lambda ties, length: 0).predictor("static").runs_user_code()
+
+
+def test_a_chain_prints_its_rows_in_the_order_of_its_contexts():
+    assert repr(Markov({1: [1, 0], 0: ["1/4", "3/4"]})) == "Markov([[1/4, 3/4], [1, 0]])"

@@ -22,3 +22,8 @@ def test_bad_arguments_are_refused():
         example_ladder(rungs=10**12)
     with pytest.raises(TooLarge):
         example_ladder(ratio="1e900000", rungs=1000)
+
+
+def test_ladders_compare_by_their_parameters():
+    assert example_ladder().models.models == example_ladder().models.models
+    assert len({*example_ladder(3).models.models, example_ladder(3, ratio=2).truth}) == 4

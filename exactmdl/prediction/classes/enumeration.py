@@ -38,7 +38,7 @@ def stages(first: int, budget: int) -> Iterator[range]:
 
 
 class Enumeration:
-    """The members seen so far. Each question asks for them again, and they must not change."""
+    """The members seen so far. Each question asks for them again, and uses what it is given."""
 
     def __init__(
         self, member: Callable[[int], tuple[Model, Number]], tail: Callable[[int], Number]
@@ -70,12 +70,15 @@ class Enumeration:
             so_far = to_fmpq(weight) + (self.seen[i - 1].weight_so_far if i else 0)
             # Every member keeps its weight and this sum, and their lengths grow with the index.
             limits.MASS_BITS.check(2 * i * so_far.height_bits(), "Lower `budget` or `members`.")
-            self.seen[i] = Member(model, weight, so_far)
-        elif weight != before.weight or not _look_the_same(model, before.model):
+        elif weight == before.weight and _look_the_same(model, before.model):
+            so_far = before.weight_so_far
+        else:
             raise InvalidInput(
                 f"member({i}) was {brief(before[:2])}, and now it is {brief((model, weight))}. "
                 "It must give the same answer every time."
             )
+        # Models that begin alike may differ later, so the earlier one never stands in for this one.
+        self.seen[i] = Member(model, weight, so_far)
         return self.seen[i]
 
     def _ask(self, i: int) -> tuple[Model, Fraction]:

@@ -161,6 +161,17 @@ class BayesMixture(ClassPredictor, Mixture):
     def never_leaks(self) -> bool:
         return all(model.never_leaks() for model in self.members.models)
 
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, BayesMixture):
+            return NotImplemented
+        return (
+            self.members.models == other.members.models
+            and self.members.weights == other.members.weights
+        )
+
+    def __hash__(self) -> int:
+        return hash(self.members.weights)
+
     def __repr__(self) -> str:
         return f"{self.model_class!r}.bayes_model()"
 

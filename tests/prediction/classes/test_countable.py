@@ -158,3 +158,17 @@ def test_members_that_change_before_the_rest_are_read_are_refused(wrap):
     assert late.select("0" * 9).probability("1") == Fraction(1, 4)
     with pytest.raises(InvalidInput, match=r"member\(0\) was .* same answer every time"):
         early.select("0" * 9)
+
+
+def test_a_function_model_is_never_replaced_by_an_earlier_one():
+    chance = [Fraction(1, 4)]
+
+    def member(i):
+        later = [1 - chance[0], chance[0]]
+        return FunctionModel(lambda x: later if x else ["1/2", "1/2"], 2), Fraction(1, 2 ** (i + 1))
+
+    models = CountableClass(member, tail=lambda k: Fraction(1, 2**k))
+    loss = expected_loss(Bernoulli("1/2"), models.predictor("static"), 2)
+    chance[0] = Fraction(1, 3)
+    assert models.predict("1", "static")[1] == Fraction(1, 3)
+    assert (float(loss), loss.as_fraction()) == (0.125, Fraction(1, 8))

@@ -58,3 +58,9 @@ def test_it_can_be_the_truth_and_pickles():
     models = ModelClass([Bernoulli("1/3"), KT(2)])
     xi = pickle.loads(pickle.dumps(models.bayes_model()))
     assert expected_loss(xi, models.predictor("bayes"), 5).as_fraction() == 0
+
+
+def test_the_mixtures_of_equal_classes_are_equal():
+    coins = [Bernoulli("1/3"), Bernoulli("3/4")]
+    mixtures = [ModelClass(coins, weights).bayes_model() for weights in (None, None, ["1/4"] * 2)]
+    assert len(set(mixtures)) == 2
