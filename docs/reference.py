@@ -3,21 +3,41 @@
 import importlib
 import inspect
 import re
+from functools import cached_property
 
 import exactmdl
+from exactmdl.codes import formulas
 
-PACKAGES = ["exact", "codes", "models", "prediction", "complexity", "verify"]
+PACKAGES = [
+    "exact",
+    "codes",
+    "arrays",
+    "models",
+    "prediction",
+    "complexity",
+    "symbolic",
+    "verify",
+    "verify.strategies",
+    "recipes",
+]
+CLOSED_FORMS = sorted(form.__name__ for form in formulas.ALL)
 INTRODUCTION = """# API reference
 
-Names in bold are also at the top level, as in `exactmdl.laplace`. `help()` on any name gives its
-formula and an example. `python docs/reference.py` writes this page.
+Names in bold are also at the top level, as in `exactmdl.laplace`. A name that starts with a dot
+belongs to the class above it. `help()` on any name gives its formula and an example.
+[Claims](claims.md) indexes `exactmdl.definitions`. `python docs/reference.py` writes this page.
 """
 
 
 def definitions(package):
     """The public functions and classes, by name."""
     module = importlib.import_module(f"exactmdl.{package}")
-    found = {name: getattr(module, name) for name in sorted(module.__all__, key=str.lower)}
+    names = getattr(module, "__all__", None) or [
+        name
+        for name, value in vars(module).items()
+        if not name.startswith("_") and getattr(value, "__module__", None) == module.__name__
+    ]
+    found = {name: getattr(module, name) for name in sorted(names, key=str.lower)}
     return {
         name: value
         for name, value in found.items()
@@ -26,8 +46,21 @@ def definitions(package):
     }
 
 
+def members(cls, listed):
+    """A class's documented methods and properties, but for those of a base that is listed too."""
+    bases = [base for base in cls.__mro__[1:] if base in listed]
+    for owner in cls.__mro__:
+        for name, value in vars(owner).items() if owner.__module__.startswith("exactmdl") else ():
+            is_member = inspect.isfunction(value) or isinstance(value, property | cached_property)
+            new = not name.startswith("_") and not any(hasattr(base, name) for base in bases)
+            if is_member and new and value.__doc__ and value is inspect.getattr_static(cls, name):
+                yield name, value
+
+
 def call(name, value):
-    if inspect.isabstract(value) or (inspect.isclass(value) and issubclass(value, Exception)):
+    if not callable(value) or inspect.isabstract(value):
+        return name
+    if inspect.isclass(value) and issubclass(value, Exception):
         return name
     parameters = [
         p.replace(
@@ -35,24 +68,44 @@ def call(name, value):
             default=... if "<" in repr(p.default) and p.default is not p.empty else p.default,
         )
         for p in inspect.signature(value).parameters.values()
-        if not p.name.startswith("_")
+        if not p.name.startswith("_") and p.name != "self"
     ]
     return name + str(inspect.Signature(parameters)).replace("Ellipsis", "...")
 
 
+def summary(value):
+    """The docstring's first paragraph, and the formula that it may lead up to."""
+    text = ""
+    for paragraph in inspect.getdoc(value).split("\n\n"):
+        if text.endswith((".", "…")) or paragraph.startswith(">>>"):
+            break
+        text = f"{text} {paragraph}".strip()
+    return re.sub(r"\s+", " ", text).replace("|", r"\|")
+
+
 def row(name, value):
-    summary = inspect.getdoc(value).split("\n\n")[0].replace("\n", " ").replace("|", r"\|")
-    summary = re.split(r"(?<=[a-z)]{2}\.) (?=[A-Z])", summary)[0]
-    bold = "**" * (name in exactmdl.__all__)
-    return f"| {bold}`{call(name, value)}`{bold} | {summary} |"
+    bold = "**" * (name in exactmdl.__all__ and value is getattr(exactmdl, name))
+    return f"| {bold}`{call(name, value)}`{bold} | {summary(value)} |"
+
+
+def section(package, listed):
+    found = definitions(package)
+    yield f"## exactmdl.{package}\n"
+    if package in ("arrays", "symbolic"):
+        names = ", ".join(f"`{name}`" for name in CLOSED_FORMS)
+        yield f"These take the arguments of their namesakes in `codes`: {names}.\n"
+        found = {name: value for name, value in found.items() if name not in CLOSED_FORMS}
+    yield from ("| Name | What it is |", "|---|---|")
+    for name, value in found.items():
+        yield row(name, value)
+        if inspect.isclass(value):
+            yield from (row(f".{member}", it) for member, it in members(value, listed))
+    yield ""
 
 
 def page():
-    lines = [INTRODUCTION]
-    for package in PACKAGES:
-        lines += [f"## exactmdl.{package}\n", "| Name | What it is |", "|---|---|"]
-        lines += [*(row(name, value) for name, value in definitions(package).items()), ""]
-    return "\n".join(lines)
+    listed = [value for package in PACKAGES for value in definitions(package).values()]
+    return "\n".join([INTRODUCTION, *(line for p in PACKAGES for line in section(p, listed))])
 
 
 if __name__ == "__main__":
