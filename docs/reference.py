@@ -49,8 +49,10 @@ def definitions(package):
 def members(cls, listed):
     """A class's documented methods and properties, but for those of a base that is listed too."""
     bases = [base for base in cls.__mro__[1:] if base in listed]
-    for owner in cls.__mro__:
-        for name, value in vars(owner).items() if owner.__module__.startswith("exactmdl") else ():
+    # A base that is not public shows only if it serves this class alone.
+    private = [base for base in cls.__mro__[1:] if type.__subclasses__(base) == [cls]]
+    for owner in cls, *(base for base in private if base not in listed):
+        for name, value in vars(owner).items():
             is_member = inspect.isfunction(value) or isinstance(value, property | cached_property)
             new = not name.startswith("_") and not any(hasattr(base, name) for base in bases)
             if is_member and new and value.__doc__ and value is inspect.getattr_static(cls, name):

@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from exactmdl import definitions as definitions
     from exactmdl import models as models
     from exactmdl import prediction as prediction
+    from exactmdl import recipes as recipes
     from exactmdl import symbolic as symbolic
     from exactmdl import verify as verify
     from exactmdl.complexity import (

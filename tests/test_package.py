@@ -9,22 +9,13 @@ import pytest
 
 import exactmdl
 
-LAYERS = [
-    "exact",
-    "codes",
-    "arrays",
-    "models",
-    "prediction",
-    "complexity",
-    "symbolic",
-    "verify",
-    "cli",
-]
+PACKAGES = ["exact", "codes", "arrays", "models", "prediction", "complexity", "symbolic", "verify"]
+LAYERS = ["definitions", "recipes", *PACKAGES, "cli"]
 PACKAGE = Path(exactmdl.__file__).parent
 
 
 def imported_names(layer):
-    for path in (PACKAGE / layer).rglob("*.py"):
+    for path in [*PACKAGE.glob(f"{layer}.py"), *(PACKAGE / layer).rglob("*.py")]:
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Import):
                 yield from (alias.name for alias in node.names)
@@ -38,14 +29,24 @@ def test_imports_point_up_the_layers(layer):
     assert {name.split(".")[1] for name in own} <= set(LAYERS[: LAYERS.index(layer) + 1])
 
 
-@pytest.mark.parametrize("layer", LAYERS[1:])
+@pytest.mark.parametrize("layer", [layer for layer in LAYERS if layer != "exact"])
 def test_only_the_number_type_touches_the_working_precision(layer):
     assert not {"flint", "flint.ctx"} & set(imported_names(layer))
 
 
+def test_the_definitions_and_the_recipes_stand_alone():
+    assert {name.split(".")[0] for name in imported_names("definitions")} <= sys.stdlib_module_names
+    assert {name.split(".")[0] for name in imported_names("recipes")} == {"math"}
+
+
+def test_no_engine_uses_the_definitions_that_it_is_held_to():
+    names = [name for layer in PACKAGES for name in imported_names(layer)]
+    assert [name for name in names if name.startswith("exactmdl.definitions")] == []
+
+
 def test_every_top_level_name_is_that_of_a_package():
     packages = [
-        getattr(exactmdl, layer) for layer in LAYERS[:-1] if layer not in ("arrays", "symbolic")
+        getattr(exactmdl, layer) for layer in PACKAGES if layer not in ("arrays", "symbolic")
     ]
     public = {name: getattr(p, name) for p in packages for name in p.__all__}
     assert all(getattr(exactmdl, name) is public[name] for name in exactmdl.__all__)
