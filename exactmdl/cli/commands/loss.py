@@ -106,7 +106,9 @@ def charts(
         finite = [y for t in times if math.isfinite(y := height(curve.cumulative(t)))]
         name = rule if len(finite) == len(times) else f"{rule} (then infinite)"
         losses.append(Series(name, times[: len(finite)], finite, "line", colour))
-        caps += losses[-1:] if bounds[rule] and max(finite) > 0 else []
+        if not bounds[rule] or max(finite) <= 0:  # A log axis could not show it.
+            continue
+        caps.append(losses[-1])
         for style, bound in zip(BOUND_STYLES, outermost(bounds[rule]), strict=True):
             if bound is not None:
                 caps.append(Series("", [times[0], times[-1]], [height(bound)] * 2, style, colour))

@@ -91,7 +91,8 @@ def check_derived(grid: Grid, header: bool, columns: Sequence[int], rows: dict[i
 
 def check_repeats(grid: Grid, table: Counts) -> None:
     for side, labels in ("row", table.rows), ("column", table.columns):
-        if again := [joined(label) for label, n in Counter(labels).items() if label and n > 1]:
+        again = [joined(label) for label, n in Counter(labels).items() if n > 1]
+        if again and any(map(joined, labels)):
             advice = "Rename them" + (", or add them up with --by." if side == "row" else ".")
             raise grid.error(
                 f"several {side}s are labelled {listing(map(brief, again), 3)}. {advice}"

@@ -85,12 +85,18 @@ def has_header(grid: Grid) -> bool:
     return False
 
 
+def counts_rows(cells: list[str], first: bool) -> bool:
+    """Whether a column has the shape of row numbers."""
+    rising = first and steps(cells) == {1} and not are_years(cells)
+    return len(cells) > 2 and (rising or are_serial(cells))
+
+
 def is_idle(grid: Grid, body: list[Row], name: str, column: int) -> bool:
     """Whether a column holds row numbers, labels or notes. Categories and 12% are none of these."""
     cells = [row.cells[column] for row in body]
     if heads_nothing(name) and (column == 0 or (whole_numbers(cells) and are_distinct(cells))):
         return True
-    if heads_numbering(name) and steps(cells) == {1}:
+    if heads_numbering(name) and counts_rows(cells, column == 0):
         return True
     labels = column == 0 and all(is_text(cell) and not is_amount(cell) for cell in cells)
     return labels or holds_remarks(grid, column)
@@ -100,10 +106,9 @@ def may_number_rows(cells: list[str], name: str, first: bool) -> bool:
     """Whether a column may only number the rows, and its heading does not tell."""
     if heads_numbering(name) and name.casefold() != "index":  # An index may be one of prices.
         return len(cells) > 1 and all(map(is_number, cells)) and are_distinct(cells)
-    counting = are_serial(cells) or (first and steps(cells) == {1} and not are_years(cells))
     # R heads row names X when it reads its own file back.
     named = (heads_variable(name) and (name, first) != ("X", True)) or name.isdigit()
-    return len(cells) > 2 and counting and not named
+    return counts_rows(cells, first) and not named
 
 
 def choose(
@@ -127,7 +132,7 @@ def choose(
             raise grid.error(f"{brief(names[y])} is the response, so it cannot be a regressor.")
         return [y, *chosen]
     chosen = [j for j in usable if j != y]
-    for j in everything if not chosen else []:  # Alone, 1, 2, 3, ... is a trend.
+    for j in everything if not chosen else []:  # With another heading it would be a trend.
         if j != y and heads_numbering(names[j]) and is_number(body[0].cells[j]):
             advice = f"Pass -x {quote(names[j])} for a trend, or --lags 0 for no regressor."
             raise grid.error(f"it may only number the rows. {advice}", column=j)

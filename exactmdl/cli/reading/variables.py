@@ -139,8 +139,8 @@ def as_counts(lines: Lines, counts: int) -> Reading:
     found = Variables(bool(lines.headings), keys[:-1], keys[-1:], counts)
     full, dense = (lines.combinations(keys) < most for most in (lines.size + 1, 2 * lines.size))
     if counts == 0:  # These may as well be labels, so they only raise a doubt.
-        said = lines.says_counts(0)
-        return (found, said) if (full and not are_codes(numbers)) or (dense and said) else None
+        said, doubtful = lines.says_counts(0), full and not are_codes(numbers)
+        return (found, said and doubtful) if doubtful or (said and dense) else None
     if are_words(labels[-1]):  # One column of numbers makes no other table.
         return found, True
     if any(map(are_distinct, labels)) or (lines.names and not are_rising(lines.names)):

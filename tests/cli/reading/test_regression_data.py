@@ -83,7 +83,7 @@ def test_saved_forms_give_the_clean_columns(text):
         ),
         ("id,x,y\n7,5,2\n4,3,4", "pass -x x;", {"regressors": ["x"]}, [[2, 4], [5, 3]]),
         ("X,x,y\n1,5,2\n2,3,4\n3,9,7", "-x x;", {"regressors": ["x"]}, [[2, 4, 7], [5, 3, 9]]),
-        ("id,y\n1,2\n2,4", "-x id", {"regressors": ["id"]}, [[2, 4], [1, 2]]),
+        ("id,y\n1,2\n2,4\n3,9", "-x id", {"regressors": ["id"]}, [[2, 4, 9], [1, 2, 3]]),
         ("a,b\n1,2", "--response", {"response": "B"}, [[2], [1]]),
         ("2019,2020\n1,2", "--header", {"header": True, "response": "2020"}, [[2], [1]]),
     ],

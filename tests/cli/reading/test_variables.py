@@ -75,6 +75,12 @@ def test_a_pair_that_is_not_listed_is_zero(cli):
     assert cells(cli, "treatment,outcome,patients\n0,0,9\n0,1,8\n1,1,12") == [[9, 8], [0, 12]]
 
 
+def test_a_word_alone_only_raises_a_doubt(cli):
+    lines = "14,0,16\n0,0,0\n4,1,9\n5,0,5\n14,0,20\n16,1,20"
+    assert len(cells(cli, "p,q,r\n" + lines)) == 6
+    assert "--count n" in cli.error("table", "-", stdin="n,q,r\n" + lines)
+
+
 def test_codes_are_observations_and_not_twenty_rows_of_counts(cli):
     text = saved(["treated", "cured"], observations("12", "12", [[9, 1], [1, 9]]))
     test = cli.json("table", "-", "--digits", 6, stdin=text)["test"]
