@@ -61,7 +61,7 @@ def grown(node: Node[N], context: tuple[int, ...], symbol: int) -> Node[N]:
     if context:
         child = children.get(context[-1]) or unseen(weighting)
         children = {**children, context[-1]: grown(child, context[:-1], symbol)}
-    estimate = node._estimate * weighting.rule(count, sum(counts.values()))
+    estimate = weighting.times_rule(node._estimate, count, sum(counts.values()))
     return Node(weighting, {**counts, symbol: count + 1}, children, estimate)
 
 
@@ -87,7 +87,7 @@ def mass_before(node: Node[N], context: tuple[int, ...], symbol: int) -> N:
     """Σ P_w after one more symbol, over those before this one. P_w is linear along the context."""
     weighting, counts = node._weighting, node._counts
     earlier = sum([count for a, count in counts.items() if a < symbol])
-    estimate = node._estimate * weighting.rule(earlier, sum(counts.values()), symbols=symbol)
+    estimate = weighting.times_rule(node._estimate, earlier, sum(counts.values()), symbols=symbol)
     if not context or not counts:
         return estimate
     child = node._children.get(context[-1]) or unseen(weighting)
@@ -101,7 +101,7 @@ def predicted(root: Node[fmpq], context: tuple[int, ...]) -> list[fmpq]:
     weighting = root._weighting
     everyone, extra = fmpq(0), dict[int, fmpq]()
     for node, chance in _leaves(root, context):
-        share = chance * weighting.rule(0, sum(node._counts.values()))
+        share = weighting.times_rule(chance, 0, sum(node._counts.values()))
         everyone += share
         for a, count in node._counts.items():
             extra[a] = extra.get(a, 0) + share * (count / weighting.alpha)

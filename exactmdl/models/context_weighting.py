@@ -27,10 +27,10 @@ class Weighting(Generic[N]):
         self._ratio = alpha.as_integer_ratio()
         self._shares: dict[int, tuple[N, N]] = {}
 
-    def rule(self, count: int, seen: int, symbols: int = 1) -> fmpq:
-        """(nₐ + α)/(n + kα), the factor by which one more a changes Pₑ; or its sum over symbols."""
-        p, q = self._ratio
-        return fmpq(count * q + symbols * p, seen * q + self.size * p)
+    def times_rule(self, value: N, count: int, seen: int, symbols: int = 1) -> N:
+        """value · (nₐ + α)/(n + kα), as one more a changes Pₑ; or the sum over some symbols."""
+        p, q = self._ratio  # A long ball meets two short integers in linear time.
+        return value * (count * q + symbols * p) / (seen * q + self.size * p)
 
     def estimator(self) -> Callable[[tuple[int, ...]], N]:
         """Pₑ as a function of the nonzero counts."""
