@@ -19,7 +19,6 @@ Fraction(25, 54)
 """
 
 import math
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
@@ -51,8 +50,13 @@ def log2(x: Value, maths: ModuleType = math) -> Value:
 
 
 def code_length(p: Fraction, maths: ModuleType = math) -> Value:
-    """(8), (9): −log p bits, not rounded."""
-    return -log2(p, maths) if p else math.inf
+    """(8), (9): −log p bits, not rounded.
+
+    >>> round(code_length(Fraction(1, 2**2000)))
+    2000
+    """
+    # The logarithms are of integers, as a float holds no probability below 2⁻¹⁰⁷⁴.
+    return log2(p.denominator, maths) - log2(p.numerator, maths) if p else math.inf
 
 
 # Rissanen, Section 2: the three complexities ------------------------------------------------------
@@ -70,14 +74,15 @@ def markov_steps(x: String, m: int, order: int | None) -> list[Fraction]:
 
     The first symbols, which have no context, get 1/m. So do all under the order None, with k = 0.
     """
-    seen, steps = Counter[Any](), []
+    followers: dict[String, list[Any]] = {}  # the symbols seen after each context
+    steps = []
     for t, a in enumerate(x):
         if order is None or t < order:
             steps.append(Fraction(1, m))
         else:
-            context = tuple(x[t - order : t])
-            steps.append(Fraction(seen[context, a] + 1, seen[context, ...] + m))
-            seen.update([(context, a), (context, ...)])
+            seen = followers.setdefault(tuple(x[t - order : t]), [])
+            steps.append(Fraction(seen.count(a) + 1, len(seen) + m))
+            seen.append(a)
     return steps
 
 
@@ -120,7 +125,8 @@ def predictive_choices(steps: Mapping[Key, Row]) -> list[tuple[Key, Fraction]]:
 
 def greedy_order(items: Iterable[Any], cost: Callable[[list[Any], Any], Value]) -> list[Any]:
     """(2.6): always take the unseen item of least cost(seen, item), and of those the smallest."""
-    seen, unseen = list[Any](), sorted(items)
+    seen: list[Any] = []
+    unseen = sorted(items)
     while unseen:
         cheapest = min(unseen, key=partial(cost, seen))
         unseen.remove(cheapest)
@@ -238,11 +244,12 @@ def innovations(x: Row, covariances: Row) -> list[tuple[Fraction, Fraction]]:
     """
     found = []
     for t in range(len(x)):
-        cross = [covariances[t - i] for i in range(t)]
-        weights = (
-            solve([[covariances[abs(i - j)] for j in range(t)] for i in range(t)], cross) or []
-        )
-        found.append((error(weights, [x[t], *x]), error(weights, [covariances[0], *cross])))
+        within_past = [[covariances[abs(i - j)] for j in range(t)] for i in range(t)]
+        with_next = [covariances[t - i] for i in range(t)]
+        weights = solve(within_past, with_next) or []
+        predicted = sum(a * y for a, y in zip(weights, x, strict=False))
+        explained = sum(a * c for a, c in zip(weights, with_next, strict=False))
+        found.append((x[t] - predicted, covariances[0] - explained))
     return found
 
 
@@ -321,7 +328,7 @@ def free_table(table: Table) -> Fraction:
 
 
 def independent_table(table: Table) -> Fraction:
-    """(5.3), corrected: P_I. From the same start, row and column are predicted by the margins."""
+    """(5.3): P_I, corrected. From the same start, row and column are predicted by the margins."""
     rows, columns = margins(table)
     return _from_counts(rows, len(columns)) * _from_counts(columns, len(rows))
 
@@ -439,6 +446,11 @@ def selections(c: Class, x: String) -> list[int]:
     return [selected(c, x[:t]) for t in range(len(x) + 1)]
 
 
+def concentration(law: Sequence[tuple[Value, Fraction]], eta: Value) -> Fraction:
+    """(28), (29): Q(U, η) = sup P(u ≤ U ≤ u + η), given each value of U with its probability."""
+    return max(Fraction(sum(p for value, p in law if u <= value <= u + eta)) for u, _ in law)
+
+
 def martingale(x: String) -> Fraction:
     """Example 19, Claim 20: our f. One child lands just across ¾, unless f is too small: dead."""
     f, edge = Fraction(1), Fraction(3, 4)
@@ -530,6 +542,21 @@ def risk(row: Row, table: Sequence[Row], y: int) -> Fraction:
 def action(row: Row, table: Sequence[Row]) -> int:
     """Section 8.1: the first action with the least risk under a predicted row."""
     return min(range(len(table[0])), key=partial(risk, row, table))
+
+
+def decision_loss(
+    mu: Semimeasure,
+    predicted: Callable[[String], Row],
+    alphabet: String,
+    horizon: int,
+    table: Sequence[Row],
+) -> Value:
+    """L = Σₜ E risk of the action for the predicted row. Regret is L less the L of the truth."""
+
+    def step(x: String) -> Fraction:
+        return risk(conditional(mu, alphabet, x), table, action(predicted(x), table))
+
+    return sum(expectations(mu, alphabet, horizon, step))
 
 
 def worst_case(m: Fraction, p: Fraction) -> tuple[Fraction, Fraction]:

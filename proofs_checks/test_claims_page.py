@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import is_hypothesis_test
 
+from exactmdl import definitions
 from proofs_checks.claims_page import (
     MODULES,
     PAGE,
@@ -54,6 +55,20 @@ def test_each_number_has_one_definition_and_the_index_leads_to_it():
     claims = [check.claim for name in MODULES for check in checks(load(name))]
     assert len(set(numbers)) == len(numbers) > 60
     assert set(numbers) <= {number for claim in claims for number in claim.split(", ")}
+
+
+def test_the_definitions_and_checks_that_the_package_names_exist():
+    root = Path(__file__).parent.parent
+
+    def text(*folders):
+        files = (path for folder in folders for path in (root / folder).rglob("*.py"))
+        return "\n".join(path.read_text(encoding="utf-8") for path in files)
+
+    package, tests = text("exactmdl"), text("tests", "proofs_checks")
+    assert set(re.findall(r"`definitions\.(\w+)`", package)) <= set(dir(definitions))
+    assert set(re.findall(r"`(test_\w+)`", package)) <= set(re.findall(r"def (\w+)", tests))
+    paths = re.findall(r"(?:tests|proofs_checks)/[\w/]+\.py", package)
+    assert [path for path in paths if not (root / path).exists()] == []
 
 
 @pytest.mark.parametrize("name", MODULES)

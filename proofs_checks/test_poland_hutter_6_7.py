@@ -9,7 +9,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from exactmdl import definitions as d
-from exactmdl.exact import sqrt
+from exactmdl.exact import log, sqrt
 from exactmdl.models import Bernoulli, Model, Product, ProductFormula
 from exactmdl.prediction import (
     ModelClass,
@@ -218,8 +218,7 @@ def test_concentration_falls(steps, width):
 
     def concentration(n):
         ratios = [r for x in d.strings(range(2), n) if (r := Product(steps).probability(x) * 2**n)]
-        within = (sum(low <= r <= width * low for r in ratios) for low in ratios)
-        return Fraction(max(within), 2**n)
+        return d.concentration([(log(r), HALF**n) for r in ratios], log(width))
 
     assert concentration(len(steps)) <= concentration(len(steps) - 1)
 

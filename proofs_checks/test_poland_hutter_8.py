@@ -1,6 +1,7 @@
 """Poland and Hutter, Section 8: losses and applications"""
 
 from fractions import Fraction
+from functools import partial
 from itertools import accumulate, combinations
 from math import ceil
 
@@ -38,7 +39,6 @@ from proofs_checks.cases import (
     cases,
     grids,
     probabilities,
-    row,
 )
 from proofs_checks.evidence import illustrated, property_tested, proved, refuted
 
@@ -64,12 +64,9 @@ def step_bound_holds(truth, predictor, horizon, table):
 def test_decision_loss(case, rule, table):
     """A predictor takes the action with the least loss under its row. The truth's does best."""
     truth, predictor, table = case.truth, case.models.predictor(rule), table[: len(case.alphabet)]
-
-    def loss(x):
-        return d.risk(row(truth, x), table, d.action(row(predictor, x), table))
-
+    predicted = partial(d.predict, case.plain, rule)
     actual, own = (decision_loss(truth, p, case.horizon, table) for p in (predictor, truth))
-    assert actual == case.expectation(loss)
+    assert actual == d.decision_loss(case.mu, predicted, case.alphabet, case.horizon, table)
     assert regret(truth, predictor, case.horizon, table) == actual - own >= 0
 
 

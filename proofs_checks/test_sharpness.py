@@ -19,6 +19,7 @@ from exactmdl.prediction import (
     regret_bounds,
 )
 from exactmdl.verify.strategies import loss_tables, rows
+from proofs_checks.algebra import vanishes
 from proofs_checks.cases import SILENT, STAIRS, cases, row
 from proofs_checks.evidence import illustrated, property_tested, proved
 
@@ -101,6 +102,34 @@ def test_a_slightly_wrong_predictor_breaks_our_bound():
     assert paper.bound > 3 * 10
 
 
+@proved("Regret")
+def test_regret_through_hellinger_algebra():
+    """On any alphabet, √a ≤ √b + √(z·u) + √(z·v) gives δ = a − b ≤ 2h + 2√(2hb).
+
+    That is because z·u + z·v ≤ h, and two roots add up to at most the root of twice their sum.
+    """
+    x, y, b, h = sympy.symbols("x y b h", positive=True)
+    root = sympy.sqrt
+    assert vanishes(2 * (x + y) - (root(x) + root(y)) ** 2 - (root(x) - root(y)) ** 2)
+    assert vanishes((root(b) + root(2 * h)) ** 2 - b - d.regret_bound(h, b, sympy))
+
+
+@proved("Regret")
+def test_regret_through_kl_algebra():
+    """For a > b > 0, some λ has a ln(1 + λ) + b ln(1 − λ) ≥ (a − b)²/(2(a + b)).
+
+    At λ = (a − b)/(a + b), the gap over (a + b)/2 is convex in λ, and it and its slope start at 0.
+    Summed, that is Δ² ≤ 2D(Δ + 2L), whose larger root is D + √(D² + 4DL).
+    """
+    x, whole, big_d, own = sympy.symbols("lambda s D L", positive=True)
+    a, b = whole * (1 + x) / 2, whole * (1 - x) / 2
+    gap = a * sympy.log(1 + x) + b * sympy.log(1 - x) - (a - b) ** 2 / (2 * (a + b))
+    assert gap.subs(x, 0) == gap.diff(x).subs(x, 0) == 0
+    assert sympy.cancel(gap.diff(x, 2) - whole * x**2 / (1 - x**2)) == 0
+    root = big_d + sympy.sqrt(big_d**2 + 4 * big_d * own)
+    assert sympy.expand(root**2 - 2 * big_d * (root + 2 * own)) == 0
+
+
 @property_tested("Regret", regret_bounds)
 @given(cases(), loss_tables(3, 3))
 @example(STAIRS, ZERO_ONE)
@@ -115,6 +144,8 @@ def test_sharp_regret(case, table):
         expected = d.regret_bound(h, own, exact)
         assert ours.left <= ours.bound
         assert ours.bound.enclosure(60)[0] <= expected
+        if rule.startswith("static"):  # The dynamic rules have a smaller bound, through KL.
+            assert expected <= ours.bound.enclosure(60)[1]
 
 
 @property_tested("Regret", regret)

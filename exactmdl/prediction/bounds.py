@@ -1,4 +1,8 @@
-"""The theorems of Poland and Hutter on expected losses, and our sharper ones beside them."""
+"""The theorems of Poland and Hutter on expected losses, and our sharper ones beside them.
+
+The paper's are `definitions.loss_bound`. docs/bounds.md proves ours, and each step of that proof
+has a check in proofs_checks/test_sharp_bounds.py.
+"""
 
 from fractions import Fraction
 from functools import partial

@@ -1,4 +1,7 @@
-"""Acting on predictions under any bounded loss (Section 8.1 of Poland and Hutter)."""
+"""Acting on predictions under any bounded loss (Section 8.1 of Poland and Hutter).
+
+It computes `definitions.decision_loss`, and the check `test_decision_loss` holds it to that.
+"""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -79,7 +82,7 @@ def decision_loss(
 
     It is rational, and `as_fraction()` gives it exactly.
 
-    >>> from exactmdl.models import Row, Bernoulli, Laplace
+    >>> from exactmdl.models import Bernoulli, Laplace
     >>> decision_loss(Bernoulli("3/4"), Laplace(2), 2, [[0, 1], [1, 0]]).as_fraction()
     Fraction(9, 8)
     """
@@ -91,7 +94,7 @@ def regret(
 ) -> Real:
     """Return the predictor's `decision_loss` less that of acting on the truth itself.
 
-    >>> from exactmdl.models import Row, Bernoulli, Laplace
+    >>> from exactmdl.models import Bernoulli, Laplace
     >>> regret(Bernoulli("3/4"), Laplace(2), 2, [[0, 1], [1, 0]]).as_fraction()
     Fraction(5, 8)
     """
@@ -136,13 +139,15 @@ def _own_loss_for_ever(truth: Model, table: LossTable) -> Real:
     The truth has few states, or else its regret over all time was refused.
     """
     columns = table.columns(table.start, truth.alphabet)
-    states, moves = [truth.start], dict[tuple[State, State], Fraction]()
-    for state in states:
+    states = [truth.start]
+    moves: dict[tuple[State, State], Fraction] = {}
+    for state in states:  # The list grows as states are found.
         for symbol, p in zip(truth.alphabet, truth.checked_row(state), strict=True):
             if p:
                 after = truth.step(state, symbol)
                 moves[state, after] = moves.get((state, after), 0) + p
-                states += [after] * (after not in states)
+                if after not in states:
+                    states.append(after)
     cost = {s: min(risks(columns, truth.checked_row(s))) - table.low for s in states}
     costly = {s for s in states if cost[s]}  # and then every state that can lead to one
     while more := {s for s, after in moves if after in costly} - costly:
@@ -170,8 +175,10 @@ def _regret_caps(prior: Prior, rule: str, own: Real) -> list[Cap]:
         return Cap("Theorem 27", f"2h + 2√(2hL) for h = {cap.formula}", value, ours)
 
     caps, twin = [], _ACTS_AS.get(rule, rule)
-    for name in dict.fromkeys([rule, twin]) if rule in CONSTANTS else ():
-        caps.append(through_hellinger(loss_caps(prior, name, "hellinger")[0], ours=name != rule))
+    if rule in CONSTANTS:
+        caps.append(through_hellinger(loss_caps(prior, rule, "hellinger")[0], ours=False))
+    if twin != rule:
+        caps.append(through_hellinger(loss_caps(prior, twin, "hellinger")[0], ours=True))
     if twin == "static":  # For the other rules, our bound on KL gives more.
         caps.append(through_hellinger(loss_caps(prior, twin, "hellinger")[-1], ours=True))
     # docs/bounds.md derives these two.
