@@ -32,10 +32,10 @@ def read_values(values: Iterable[Number], name: str, place: str = "[{}]") -> lis
 
 
 def read_plain(values: Iterable[Any], name: str, place: str = "[{}]") -> Plain:
-    """Read observations, but leave a list of ints, or of finite floats, as it is. That is quick."""
+    """Read observations, but leave a list of rationals, or of finite floats, as it is."""
     listed = list_observations(values, name)
     kinds = set(map(type, listed))
-    if kinds == {int}:
+    if kinds <= {int, Fraction}:
         return tuple(listed)
     if all(issubclass(kind, float) for kind in kinds) and all(map(math.isfinite, listed)):
         return tuple(map(float, listed))
@@ -44,5 +44,6 @@ def read_plain(values: Iterable[Any], name: str, place: str = "[{}]") -> Plain:
 
 def as_ratios(values: Plain) -> Ratios:
     """The numerators and the denominators."""
-    parts = list(chain.from_iterable(map(methodcaller("as_integer_ratio"), values)))
+    pairs = map(methodcaller("as_integer_ratio"), values)
+    parts = list(map(int, chain.from_iterable(pairs)))  # A Fraction can hold numpy's integers.
     return parts[::2], parts[1::2]

@@ -132,7 +132,7 @@ class ARMA:
     def _ball(self, x: Plain, precision: int) -> arb:
         ar, ma = self._vectors()
         twin, factor = invertible_twin(ma)
-        values = _rationals(x) if x and isinstance(x[0], Fraction) else list(x)  # Arb reads floats.
+        values = list(x) if x and isinstance(x[0], float) else _rationals(x)  # Arb reads floats.
         determinant, bordered = determinants(arb_mat, ar, twin, to_fmpq(self.mean), values)
         squares = bordered / determinant / factor / to_fmpq(self.variance)
         nats: arb = (determinant.log() + len(x) * factor.log() + squares) / 2

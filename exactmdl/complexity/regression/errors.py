@@ -81,7 +81,7 @@ class Errors:
 
     @cached_property
     def _used(self) -> dict[Columns, Columns]:
-        """Each model's independent columns. A dependent one would hold back all after it."""
+        """Each model's independent columns. A dependent one would stop the start-up at it."""
         return {model: self.design.independent(model) for model in self._models}
 
     @cached_property

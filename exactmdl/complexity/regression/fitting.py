@@ -1,9 +1,9 @@
 """Least squares on all the rows, and the regressors of a polynomial or an autoregression."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeVar
 
 from flint import fmpq
 
@@ -28,6 +28,8 @@ from exactmdl.exact import (
     to_fraction,
 )
 from exactmdl.exact.data import is_frame
+
+T = TypeVar("T")
 
 
 def least_squares(
@@ -112,7 +114,11 @@ def lags(series: Iterable[Number], order: int) -> list[tuple[Fraction, ...]]:
     [[6, 5], [7, 6]]
     """
     check_time_order(series, "series")
-    values, order = read_values(series, "series"), read_integer(order, "order")
+    return lagged(read_values(series, "series"), read_integer(order, "order"))
+
+
+def lagged(values: Sequence[T], order: int) -> list[tuple[T, ...]]:
+    """`lags` of values that have been read."""
     check_shape(len(values) - order, order)
     if order >= len(values):
         raise InvalidInput(

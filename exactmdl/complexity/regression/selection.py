@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from itertools import combinations
 
-from exactmdl.complexity.observations import read_values
+from exactmdl.complexity.observations import read_plain
 from exactmdl.complexity.regression.design import Columns, Design
 from exactmdl.complexity.regression.family import LinearFamily
-from exactmdl.complexity.regression.fitting import lags, powers
+from exactmdl.complexity.regression.fitting import lagged, powers
 from exactmdl.complexity.regression.reading import Regressors, read_design
 from exactmdl.complexity.regression.result import RegressionComplexity
 from exactmdl.exact import (
@@ -32,10 +32,9 @@ def predictive_least_squares(
     """Σ (y_t − ŷ_t)², where ŷ_t is fitted with k coefficients on the rows before t alone.
 
     The coefficients are the intercept, if any, and those of the first regressors; k = 0 predicts
-    0. A column that depends on those before it is passed over. While the rows seen cannot
-    determine the other coefficients, the fit uses the most leading ones that they can. The first
-    `start` rows are learned from but not charged. `order` is "given", "greedy" for (2.6), or
-    "best" for the least sum over all orders.
+    0. A column that depends on those before it is passed over, except that on its first 2k rows a
+    fit stops at a column that only later rows determine. The first `start` rows are learned from
+    but not charged. `order` is "given", "greedy" for (2.6), or "best" for the least sum of all.
 
     >>> y, u = [1, 3, 2, 7, 6, 12], [[0], [1], [1], [3], [2], [4]]
     >>> predictive_least_squares(y, u, 2).as_fraction()
@@ -123,8 +122,8 @@ def autoregressive_complexity(
     (2, [0, 1, 1])
     """
     check_time_order(series, "series")
-    values, max_order = read_values(series, "series"), read_integer(max_order, "max_order")
-    design = read_design(values[max_order:], lags(values, max_order), intercept)
+    values, max_order = read_plain(series, "series"), read_integer(max_order, "max_order")
+    design = read_design(values[max_order:], lagged(values, max_order), intercept)
     return RegressionComplexity(LinearFamily(design, _nested(design), order, start, variance))
 
 

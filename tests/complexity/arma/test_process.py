@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from exactmdl import definitions
 from exactmdl.complexity import ARMA, SquaredError, prediction_error_bound
-from exactmdl.exact import InvalidInput, TooLarge
+from exactmdl.exact import InvalidInput, TooLarge, log
 from tests.complexity.digits import digits
 
 BACKWARDS = pd.Series([1, 2], pd.period_range("2020", periods=2, freq="Y"))[::-1]
@@ -160,3 +160,13 @@ def test_bad_input_is_named(call, message):
 def test_limits_are_checked_before_the_work(call):
     with pytest.raises(TooLarge):
         call()
+
+
+@pytest.mark.parametrize("unit", [1.0, 2.0**-1074, 2.0**1000])
+def test_floats_mean_their_stored_values_at_any_scale(unit):
+    steps, scale = [t * t % 11 - 3 for t in range(40)], Fraction(unit)
+    process = ARMA(["0.5"], ["0.3"], variance=scale**2, mean=2 * scale)
+    plain = ARMA(["0.5"], ["0.3"]).code_length([step - 2 for step in steps]).nats
+    scaled = process.code_length([step * unit for step in steps]).nats
+    assert scaled.to_decimal(30) == (plain + 40 * log(scale)).to_decimal(30)
+    assert scaled == plain + 40 * log(scale)

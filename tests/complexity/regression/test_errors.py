@@ -135,7 +135,9 @@ def test_a_lag_that_is_collinear_for_a_long_time_hides_no_later_lag():
     # In the first 30 values lag 2 is a function of lag 1, while lag 3 holds a stray first value.
     series = [7, *[0, 1] * 15, 4, 2, 9, 3]
     rows = [(series[t], 1, *series[t - 3 : t][::-1]) for t in range(3, len(series))]
-    assert list(autoregressive_complexity(series, 3).errors(3)) == errors_of(rows, 4)
+    errors = autoregressive_complexity(series, 3).errors(3)
+    assert list(errors) == errors_of(rows, 4)
+    assert autoregressive_complexity(map(float, series), 3).errors(3) == errors
 
 
 @given(tables(), st.sampled_from(["greedy", "best"]), st.randoms(use_true_random=False))
