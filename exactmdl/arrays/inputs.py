@@ -79,10 +79,8 @@ def read_side_by_side(named: dict[str, Any]) -> tuple[Rows, tuple[int, ...]]:
     """Return numbers such as n and k side by side, broadcast against each other."""
     names, arrays = " and ".join(named), [_as_array(x, name) for name, x in named.items()]
     check_same_rows(named)
-    frames = [x.columns for x in named.values() if is_frame(x)]
-    if frames and any(
-        is_pandas(x) and not (is_frame(x) and x.columns.equals(frames[0])) for x in named.values()
-    ):
+    columns = {tuple(x.columns) if is_frame(x) else None for x in named.values() if is_pandas(x)}
+    if len(columns) > 1:
         raise InvalidInput(f"{names} have different columns. Pass .to_numpy() to pair by position.")
     dtypes = {x.dtype for x in arrays}
     if len(dtypes) > 1 and (np.dtype(object) in dtypes or any(np.any(x >= _EXACT) for x in arrays)):

@@ -26,6 +26,8 @@ from exactmdl.exact.data import (
     read_count,
     unread_counts,
 )
+from exactmdl.exact.forms import FORM_BITS
+from exactmdl.exact.rationals import height
 from exactmdl.exact.totals import check_no_total, read_cell, total_row
 
 T = TypeVar("T")
@@ -96,6 +98,11 @@ def _alphabet_of(counts: Any, alpha: Any) -> AlphabetLike | None:
 def read_prior(value: Number, name: str) -> fmpq:
     """Read one positive parameter."""
     return to_fmpq(read_positive(value, name))
+
+
+def check_priors(priors: Iterable[fmpq], uses: int = 1) -> None:
+    """Refuse priors so long that the terms which each hold one would not fit in memory."""
+    FORM_BITS.check(uses * sum(map(height, priors)), "A prior with fewer digits still works.")
 
 
 ENTRY_READERS: dict[Any, Callable[[Any, str], Any]] = {

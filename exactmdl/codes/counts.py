@@ -7,6 +7,7 @@ from exactmdl.codes import formulas
 from exactmdl.codes.arguments import (
     AlphaLike,
     CountsLike,
+    check_priors,
     counts_and_alpha,
     read_alpha,
     read_prior,
@@ -50,7 +51,9 @@ def dirichlet(
     Fraction(1, 6)
     """
     entries, alpha, symbols = counts_and_alpha(counts, alpha, alphabet)
-    return length(formulas.dirichlet(read_counts(entries), read_alpha(alpha, symbols, read_prior)))
+    read, priors = read_counts(entries), read_alpha(alpha, symbols, read_prior)
+    check_priors(priors)
+    return length(formulas.dirichlet(read, priors))
 
 
 def maximum_likelihood(counts: CountsLike) -> CodeLength:

@@ -91,7 +91,8 @@ def _rest(n: Value, k: Value) -> Value:
 @length
 def dirichlet(counts: Counts, alpha: Alpha) -> Formula:
     """−log[Π (α_a)_n_a / (Σα)_n], from the rule (n_a + α_a)/(t + Σα)."""
-    return log_rising([sum(alpha)], [total(counts)]) - log_rising(alpha, counts)
+    whole = alpha[0] * len(alpha) if alpha.count(alpha[0]) == len(alpha) else sum(alpha)
+    return log_rising([whole], [total(counts)]) - log_rising(alpha, counts)
 
 
 @length
@@ -171,8 +172,7 @@ def independence_test(table: Table) -> Hypotheses:
 def g_statistic(table: Table) -> Formula:
     """G² = 2 Σ n_ij ln(n n_ij / (n_i. n_.j))."""
     rows, columns = margins(table)
-    joint = x_log_x(total(rows)) + sum_x_log_x(cells(table))
-    return (joint - sum_x_log_x(rows) - sum_x_log_x(columns)) * 2
+    return (sum_x_log_x([total(rows)], cells(table)) - sum_x_log_x(rows, columns)) * 2
 
 
 @statistic

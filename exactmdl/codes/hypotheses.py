@@ -30,6 +30,8 @@ class HypothesisTest:
         return self.alternative >= self.null
 
     def __repr__(self) -> str:
+        if self.null.nats.is_infinite:  # ∞ − ∞ has no value.
+            return f"HypothesisTest(null={self.null!r}, alternative={self.alternative!r})"
         return f"HypothesisTest(statistic={self.statistic!r}, accepts_null={self.accepts_null})"
 
 

@@ -9,7 +9,7 @@ from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
 from exactmdl.codes import formulas
-from exactmdl.codes.arguments import Table, TableLike, read_prior, read_table
+from exactmdl.codes.arguments import Table, TableLike, check_priors, read_prior, read_table
 from exactmdl.codes.evaluation import length
 from exactmdl.exact import (
     CodeLength,
@@ -40,7 +40,9 @@ def bdeu(table: TableLike, sample_size: Number = 1) -> CodeLength:
     >>> f"{bdeu([[1, 1, 0], [1, 1, 0]]).nats:.12f}"
     '6.591673732009'
     """
-    return length(formulas.bdeu(read_table(table), read_prior(sample_size, "sample_size")))
+    rows, prior = read_table(table), read_prior(sample_size, "sample_size")
+    check_priors([prior], uses=len(rows) * (len(rows[0]) + 1))
+    return length(formulas.bdeu(rows, prior))
 
 
 def fnml(table: TableLike) -> CodeLength:

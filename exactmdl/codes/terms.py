@@ -64,14 +64,14 @@ def log_factorials(n: Vector) -> Formula:
     return log_rising([1] * len(n), n)
 
 
-def sum_x_log_x(x: Vector) -> Formula:
-    """Σ xᵢ ln xᵢ, where 0 ln 0 = 0."""
+def sum_x_log_x(*vectors: Vector) -> Formula:
+    """Σ x ln x over all their entries, where 0 ln 0 = 0."""
+    return Formula([(1, "x_log_x", x, ()) for x in vectors])
+
+
+def x_log_x(*x: Value) -> Formula:
+    """x ln x, or its sum over a few values."""
     return Formula([(1, "x_log_x", x, ())])
-
-
-def x_log_x(x: Value) -> Formula:
-    """x ln x."""
-    return Formula([(1, "x_log_x", (x,), ())])
 
 
 def log(x: Value) -> Formula:

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 import sympy
 
-from exactmdl import InvalidInput, codes
+from exactmdl import InvalidInput, TooLarge, codes
 
 A, B = pd.Series(list("xxxyyyyyyy")), pd.Series(list("uuvuvvvvvv"))
 CELLS = ((2, 1), (1, 6))
@@ -152,3 +152,15 @@ def test_records_lose_their_totals_and_matrices_give_rows():
 def test_a_state_must_be_hashable():
     with pytest.raises(InvalidInput, match="hashable"):
         codes.family_counts([[[1]]], [[0, 1]])
+
+
+def test_long_priors_on_many_cells_are_refused_at_once():
+    with pytest.raises(TooLarge, match="fewer digits"):
+        codes.dirichlet(range(10**4), "1e-99999")
+    with pytest.raises(TooLarge, match="fewer digits"):
+        codes.bdeu([[1, 2]] * 10**4, "1e-99999")
+
+
+def test_a_test_between_infinite_lengths_prints():
+    infinite = codes.gaussian_length([1, 1])
+    assert "alternative=" in repr(codes.HypothesisTest(infinite, infinite))

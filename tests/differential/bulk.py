@@ -59,6 +59,7 @@ FORMS = {
     "maximum_likelihood": ((4,), 63, entropy),
     "entropy": ((3,), 63, lambda n: entropy(n) / sum(n)),
     "log_multinomial": ((3,), 63, multinomial),
+    "log_binomial": ((2,), 63, lambda n: multinomial([n[1], n[0] - n[1]])),
     "nml": ((3,), 10, nml),
     "fair_coin_test": ((2,), 63, lambda n: polya(n, 1) - sum(n) * const_log2()),
     "gaussian_length": ((4,), 63, gaussian),
@@ -80,13 +81,15 @@ UNITLESS = ("g_statistic", "conditional_g_statistic", "log_star")
 
 
 def draw(rng, shape, bits):
-    """Counts that are uniform, of any size, or nearly equal. The first of each input is not 0."""
+    """Counts that are uniform, of any size, nearly equal or sparse. No input starts with 0."""
     shape, most = (ROWS, math.prod(shape)), (1 << int(rng.integers(3, bits + 1))) - 4
     data = rng.integers(0, most, shape)
-    if (kind := rng.integers(3)) == 1:
+    if (kind := rng.integers(4)) == 1:
         data >>= rng.integers(0, most.bit_length(), shape)
     elif kind == 2:
         data = data[:, :1] + rng.integers(0, 3, shape)
+    elif kind == 3:
+        data *= rng.integers(0, 2, shape)
     data[:, 0] |= 1
     return data
 
@@ -99,7 +102,10 @@ def run(values, seed):
         shape, bits, definition, *parameters = FORMS[name]
         data = draw(rng, shape, bits).reshape(ROWS, *shape)
         unit = {} if name in UNITLESS else {"unit": ["bits", "nats"][rng.integers(2)]}
-        ours = getattr(arrays, name)(data, *parameters, **unit)
+        if name == "log_binomial":
+            data = np.sort(data)[:, ::-1]
+        given = data.T if name == "log_binomial" else [data]
+        ours = getattr(arrays, name)(*given, *parameters, **unit)
         for row, got in zip(data.tolist(), getattr(ours, "statistic", ours), strict=True):
             with gmpy2.context(precision=600):
                 truth = definition(row) / (const_log2() if unit.get("unit") == "bits" else 1)

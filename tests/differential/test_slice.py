@@ -23,4 +23,4 @@ def test_an_error_far_below_the_last_place_is_found(monkeypatch):
 
 def test_a_seeded_slice_of_the_arrays_agrees_with_mpfr():
     assert bulk.run(2 * len(bulk.FORMS) * bulk.ROWS, seed=0)[1] == []
-    assert {form.__name__ for form in formulas.ALL} - set(bulk.FORMS) == {"log_binomial"}
+    assert {form.__name__ for form in formulas.ALL} <= set(bulk.FORMS)
