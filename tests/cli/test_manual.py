@@ -12,6 +12,7 @@ from tests.cli.conftest import ROOT
 
 OUTPUT_OPTIONS = {"--plot", "--output", "--out", "-o"}
 FIELD_EXTRA = {"scipy", "statsmodels", "pandas", "pgmpy", "mdlfca", "dsi_bitstream"}
+FIELD_EXTRA |= {"sklearn", "pyagrum", "causallearn", "clustpy", "skmine", "rulelist", "paninipy"}
 
 
 def blocks():

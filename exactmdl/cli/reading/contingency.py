@@ -117,10 +117,9 @@ def from_lines(grid: Grid, variables: Variables, told: Told) -> Reading:
     data = data_lines(grid, variables, told.totals)
     table, unlabelled = tallied(grid, data, variables, told)
     dropped = [f"row {grid.rows[-1].line}"] if len(data) < len(grid.rows) - header else []
-    if counts is None or dropped:  # Then no row or column can be totals.
-        check_size(grid, table.rows, "row")
-        check_size(grid, table.columns, "column")
-    else:
+    check_size(grid, table.rows, "row")
+    check_size(grid, table.columns, "column")
+    if counts is not None and not dropped:  # Otherwise no row or column can be totals.
         table, dropped = without_totals(grid, table, told.totals)
     names, line = grid.names(header), "observation" if counts is None else "count"
     facts = [

@@ -5,20 +5,23 @@ import io
 import re
 import string
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
+from typing import TYPE_CHECKING, TypeAlias
 
-from exactmdl.cli.reading.numerals import is_missing, is_number
+from exactmdl.cli.reading.numerals import is_missing, is_number, is_text
 from exactmdl.cli.reading.vocabulary import is_note
 from exactmdl.codes import is_total
 from exactmdl.exact import InvalidInput, limits
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 # In order of preference: a comma may be a decimal mark, and a space may be padding.
 DELIMITERS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
 SAMPLE_LINES, SAMPLE_WIDTH = 200, 5000
 RULE = re.compile(r"(?:[-=]{3,}|:-+:?|-+:|```\w*)?")
-MOST_TITLES = 4  # Lines above a table of words.
 
 
 @dataclass(slots=True, eq=False)
@@ -43,12 +46,18 @@ class Row:
         return not self.has_number and not all(map(is_missing, rest))
 
 
+Test: TypeAlias = Callable[[Row], bool]
+
+
+def records(text: str, delimiter: str) -> "Reader":
+    csv.field_size_limit(limits.FILE_BYTES.most)
+    return csv.reader(io.StringIO(text), delimiter=DELIMITERS[delimiter], skipinitialspace=True)
+
+
 def split(text: str, delimiter: str, first_line: int = 1) -> Iterator[Row]:
     """The rows that are not empty, less their trailing empty cells."""
-    csv.field_size_limit(limits.FILE_BYTES.most)
     # Text holds no NUL, so this last line is a row of its own unless a quotation swallowed it.
-    lines = io.StringIO(text + "\n\0")
-    reader = csv.reader(lines, delimiter=DELIMITERS[delimiter], skipinitialspace=True)
+    reader = records(text + "\n\0", delimiter)
     line, strip = first_line, str.strip
     for raw in reader:
         cells = [*map(strip, raw)]
@@ -81,20 +90,22 @@ def even_rows(sample: str, delimiter: str) -> int:
     return min(most, 1) if delimiter == "space" else most  # Words have spaces between them anyway.
 
 
+def is_rectangle(sample: str, delimiter: str) -> bool:
+    """Whether it cuts every line into as many cells as the first, which is all words."""
+    first, *rest = filter(None, records(sample, delimiter))
+    padding = any(cell.endswith((",", ";")) for cell in first)
+    even = {len(cells) for cells in rest} == {len(first)} != {1}
+    return even and not padding and Row(1, list(map(str.strip, first))).is_text
+
+
 def find_delimiter(text: str) -> str:
     lines = islice(io.StringIO(text), SAMPLE_LINES)
     sample = "".join(line[:SAMPLE_WIDTH] + "\n" for line in lines)
     present = [name for name, mark in DELIMITERS.items() if mark in sample]
-    if len(present) == 1 and present != ["space"]:
-        return present[0]
+    for name in present:
+        if name != "space" and (len(present) == 1 or is_rectangle(sample, name)):
+            return name
     scores = {name: score(sample, name) for name in present}
-    rows = list(split(sample, "comma"))
-    if (
-        len(rows) > 1
-        and rows[0].is_text
-        and all(len(row.cells) == len(rows[0].cells) > 1 for row in rows)
-    ):
-        scores["space"] = 0  # Under a header with commas, `site 1,25` is not `site` and 1,25.
     if any(scores.values()):
         return max(scores, key=scores.__getitem__)
     return max(present, key=lambda name: even_rows(sample, name), default="comma")
@@ -110,45 +121,47 @@ def is_comment(row: Row, delimiter: str) -> bool:
     return first.startswith("#") and row.filled == 1 and not is_missing(first)
 
 
+def categories(rows: list[Row]) -> set[tuple[int, str]]:
+    """The words that recur in a column, with its index. No header, title or note holds one."""
+    cells = Counter(cell for row in rows[:SAMPLE_LINES] for cell in enumerate(row.cells))
+    return {cell for cell, times in cells.items() if times > 1 and is_text(cell[1])}
+
+
 def is_header(row: Row, last: Row) -> bool:
     """Whether it is words, or labels with Total after them or a wide empty corner before them."""
     cornered = not any(row.cells[:2]) and is_total(last.cells[0])
     return row.is_text or is_total(row.cells[-1]) or cornered
 
 
-def find_start(rows: list[Row], usual: int, delimiter: str) -> int:
+def is_title(rows: list[Row], i: int, usual: int, delimiter: str) -> bool:
+    """Whether a row above data is too short or too long to belong to the table."""
+    row = rows[i]
+    if is_number(row.cells[-1]):
+        return False
+    if row.filled == 1 and (len(row.cells) == 1 or usual > 2):
+        return not (i and rows[i - 1].filled >= usual > 2)  # Under a header, it lost its numbers.
+    return delimiter == "space" and not 0 <= usual - row.filled <= 1
+
+
+def find_start(rows: list[Row], usual: int, delimiter: str, observed: Test) -> int:
     """The index of the header, or else of the first row of data. Titles stand above it."""
-    start = next(i for i, row in enumerate(rows) if row.filled == usual)
-    if usual == 1:
-        return past_titles(rows, 0)
+    data = [i for i, row in enumerate(rows[:SAMPLE_LINES]) if observed(row) or not row.is_text]
+    full = [i for i in data if rows[i].filled == usual]
     if delimiter == "space":  # A title may have as many words as the table has columns.
-        full = (i for i, row in enumerate(rows) if row.filled == usual and is_number(row.cells[-1]))
-        start = next(full, start)
-    while start and not is_header(rows[start], rows[-1]):
-        above = rows[start - 1]
-        words = above.cells[-1]
-        lone = above.filled == 1 and not is_number(words) and (len(above.cells) == 1 or usual > 2)
-        if lone and not (start > 1 and rows[start - 2].filled >= usual > 2):
-            break
-        prose = delimiter == "space" and not lone and not is_number(words)
-        if prose and not 0 <= usual - above.filled <= 1:
+        full = [i for i in full if observed(rows[i]) or is_number(rows[i].cells[-1])] or full
+    start = min([*full[:1], *(i for i in data if observed(rows[i]))], default=0)
+    if usual == 1 and not any(map(observed, rows[:SAMPLE_LINES])):
+        start = 0
+    while start and (observed(rows[start]) or not is_header(rows[start], rows[-1])):
+        if not observed(rows[start - 1]) and is_title(rows, start - 1, usual, delimiter):
             break
         start -= 1
-    return past_titles(rows, start)
-
-
-def commented_header(row: Row, width: int, delimiter: str) -> Row | None:
-    """The header in `# x y`, as numpy and gnuplot write it."""
-    if delimiter != "space" or row.cells[0] != "#":
-        return None
-    header = Row(row.line, row.cells[1:])
-    return header if header.filled == width and header.is_text else None
-
-
-def past_titles(rows: list[Row], start: int) -> int:
-    """A title may be as wide as the header. Then only an empty line sets it apart."""
-    data = next(i for i in range(start, len(rows)) if not rows[i].is_text)
-    return max((i for i in range(start + 1, data) if is_set_apart(rows, i)), default=start)
+    first = next((i for i in data if i >= start), start)
+    wide = (
+        i for i in range(start) if rows[i].filled == usual
+    )  # As wide as a header, it may be one.
+    start = next(wide, start) if delimiter != "space" else start
+    return max((i for i in range(start + 1, first) if is_set_apart(rows, i)), default=start)
 
 
 def is_set_apart(rows: list[Row], i: int) -> bool:
@@ -162,7 +175,7 @@ def is_announced(row: Row) -> bool:
     return is_note(words) or words.startswith("*") or bool(sentence)
 
 
-def find_end(rows: list[Row], usual: int, delimiter: str) -> int:
+def find_end(rows: list[Row], usual: int, delimiter: str, observed: Test) -> int:
     """The index at which notes under the table begin. A row that lost its numbers is no note."""
     end = len(rows)
     for i in range(len(rows) - 1, 0, -1):
@@ -171,59 +184,21 @@ def find_end(rows: list[Row], usual: int, delimiter: str) -> int:
         announced = is_announced(row)
         prose = row.filled == 1 or (announced and row.filled != usual) or delimiter == "space"
         prose |= row.is_text and any(cell.count(" ") > 1 for cell in row.cells)
-        if not prose or is_number(first) or (row.filled == usual and row.has_number):
+        data = observed(row) or is_number(first) or (row.filled == usual and row.has_number)
+        if data or not prose:
             break
         if announced or (is_set_apart(rows, i) and " " in words):
             end = i
     return end
 
 
-def among_numbers(rows: list[Row], delimiter: str, name: str, titles: bool) -> list[Row]:
-    """The table as wide as most rows of numbers, with its header."""
-    usual = usual_size(row.filled for row in rows[:SAMPLE_LINES] if row.has_number)
-    start = find_start(rows, usual, delimiter) if titles else 0
-    for row in rows[:start]:
-        if sum(map(is_number, row.cells)) >= max(2, row.filled - 1):
-            raise InvalidInput(
-                f"{name}, row {row.line}: numbers stand above the table that starts in row"
-                f" {rows[start].line}. Pass --skip {rows[start].line - 1} to leave them out."
-            )
-    rows = rows[start:]
-    return rows[: find_end(rows, usual, delimiter)]
-
-
-def heads_words(rows: list[Row], i: int) -> bool:
-    """Whether no word down to this row recurs below it, as the labels of data would."""
-    below = {cell for row in rows[i + 1 : SAMPLE_LINES] for cell in row.cells if cell}
-    return bool(below) and below.isdisjoint(cell for row in rows[: i + 1] for cell in row.cells)
-
-
-def among_words(rows: list[Row], titles: bool) -> list[Row]:
-    """A table with few numbers or none. Only width and empty lines set titles and notes apart."""
-    usual = usual_size(len(row.cells) for row in rows[:SAMPLE_LINES])
-    spaced = rows[-1].line - rows[0].line >= len(rows)
-    gaps = [i for i in range(1, len(rows)) if is_set_apart(rows, i)] if spaced else []
-    if len(gaps) > 2:  # They space the table itself.
-        gaps = []
-    start, end = 0, len(rows)
-    if titles:
-        start = max((i for i in gaps if i <= MOST_TITLES and heads_words(rows, i)), default=0)
-        # R's header is one cell short, and a title is one cell.
-        while start < end - 1 and rows[start].filled < max(2, usual - 1) <= usual:
-            start += 1
-    for i in range(end - 1, start, -1):
-        row = rows[i]
-        odd = row.filled != usual or ":" in row.cells[0]
-        if (odd and is_announced(row)) or (i in gaps and " " in row.cells[0]):
-            end = i
-        elif row.filled == usual:
-            break
-    return rows[start:end]
-
-
-def usual_size(sizes: Iterable[int]) -> int:
-    times = Counter(sizes)
-    return max(times, key=lambda size: (times[size], size))
+def commented_header(found: list[Row], first: Row, delimiter: str) -> list[Row]:
+    """The header in `# x y`, as numpy and gnuplot write it, if that stands above the first row."""
+    above = found[found.index(first) - 1]
+    header = Row(above.line, above.cells[1:])
+    marked = delimiter == "space" and above.line < first.line and above.cells[0] == "#"
+    fits = marked and header.filled == first.filled and header.is_text and not first.is_text
+    return [header] * fits
 
 
 def find_table(found: list[Row], delimiter: str, name: str, titles: bool) -> list[Row]:
@@ -233,13 +208,21 @@ def find_table(found: list[Row], delimiter: str, name: str, titles: bool) -> lis
     ]
     if not rows:
         raise InvalidInput(f"{name} holds no rows.")
+    known = categories(rows)
+
+    def observed(row: Row) -> bool:
+        return not known.isdisjoint(enumerate(row.cells))
+
     sample = rows[:SAMPLE_LINES]
-    numeric = sum(row.has_number for row in sample)
-    wordy = Counter(len(row.cells) for row in sample if not row.has_number and row.filled > 1)
-    if not numeric or max(wordy.values(), default=0) > numeric + 1:
-        return among_words(rows, titles)
-    rows = among_numbers(rows, delimiter, name, titles)
-    if not rows[0].is_text and (at := found.index(rows[0])):
-        header = commented_header(found[at - 1], rows[0].filled, delimiter)
-        return [header, *rows] if header else rows
-    return rows
+    sizes = Counter(row.filled for row in sample if row.has_number or observed(row))
+    usual = max(sizes, key=lambda size: (sizes[size], size), default=rows[-1].filled)
+    start = find_start(rows, usual, delimiter, observed) if titles else 0
+    for row in rows[:start]:
+        if sum(map(is_number, row.cells)) >= max(2, row.filled - 1):
+            raise InvalidInput(
+                f"{name}, row {row.line}: numbers stand above the table that starts in row"
+                f" {rows[start].line}. Pass --skip {rows[start].line - 1} to leave them out."
+            )
+    rows = rows[start:]
+    header = commented_header(found, rows[0], delimiter)
+    return header + rows[: find_end(rows, usual, delimiter, observed)]

@@ -142,7 +142,7 @@ def as_counts(lines: Lines, counts: int) -> Reading:
         said, doubtful = lines.says_counts(0), full and not are_codes(numbers)
         return (found, said and doubtful) if doubtful or (said and dense) else None
     if are_words(labels[-1]):  # One column of numbers makes no other table.
-        return found, True
+        return found, dense or all(map(are_words, labels)) or lines.says_counts(counts)
     if any(map(are_distinct, labels)) or (lines.names and not are_rising(lines.names)):
         return None
     if not full and not (dense and found.header):

@@ -169,3 +169,12 @@ def test_an_unknown_word_never_selects_another_reading(cli):
         assert len(readings) <= 1 or unknown
         settled += bool(unknown) and not all(known)
     assert settled > 10
+
+
+@pytest.mark.parametrize("mark", ["\t", ";"])
+@pytest.mark.parametrize("answers", [("Source A", "It was fine, thanks."), ("1,5", "2,5")])
+def test_no_line_of_a_survey_is_taken_for_a_title_or_a_note(cli, mark, answers):
+    lines = [("", a, b, "") for a, b in observations(answers, ("none", "3"))]
+    lines[-1] = (*lines[-1][:3], "Too long, I think.")
+    text = saved(["town", "p", "q", "comment"], lines, mark)
+    assert cells(cli, text, "--rows", "p", "--columns", "q") == TABLE
