@@ -21,7 +21,12 @@ from exactmdl.cli.reading.shapes import (
     steps,
     whole_numbers,
 )
-from exactmdl.cli.reading.vocabulary import heads_labels, heads_notes, heads_numbering
+from exactmdl.cli.reading.vocabulary import (
+    heads_labels,
+    heads_notes,
+    heads_nothing,
+    heads_numbering,
+)
 from exactmdl.codes import is_total
 
 SAMPLE = 20  # Rows or columns of counts, to see how large they are.
@@ -125,7 +130,8 @@ def continues_labels(grid: Grid, column: int, told: bool) -> bool:
     if says_labels and (needed or years):
         return True
     # What was taken for labels may only number the rows.
-    numbered = column == 1 and are_serial(less_totals(grid.cells(0)))
+    unnamed = heads_nothing(top.cells[0]) or heads_numbering(top.cells[0])
+    numbered = column == 1 and unnamed and are_serial(grid.cells(0))
     graded = are_serial(cells) or (len(cells) > 2 and are_rising(cells))
     if not told and (says_labels or years or (numbered and graded)):
         advice = "Name all columns of labels with --rows, or pass --row-labels if it holds counts."

@@ -145,23 +145,18 @@ def is_title(rows: list[Row], i: int, usual: int, delimiter: str) -> bool:
 
 def find_start(rows: list[Row], usual: int, delimiter: str, observed: Test) -> int:
     """The index of the header, or else of the first row of data. Titles stand above it."""
-    data = [i for i, row in enumerate(rows[:SAMPLE_LINES]) if observed(row) or not row.is_text]
-    full = [i for i in data if rows[i].filled == usual]
+    full = [i for i, row in enumerate(rows) if row.filled == usual or observed(row)]
     if delimiter == "space":  # A title may have as many words as the table has columns.
         full = [i for i in full if observed(rows[i]) or is_number(rows[i].cells[-1])] or full
-    start = min([*full[:1], *(i for i in data if observed(rows[i]))], default=0)
-    if usual == 1 and not any(map(observed, rows[:SAMPLE_LINES])):
-        start = 0
+    start = full[0] if usual > 1 else 0
     while start and (observed(rows[start]) or not is_header(rows[start], rows[-1])):
-        if not observed(rows[start - 1]) and is_title(rows, start - 1, usual, delimiter):
+        if is_title(rows, start - 1, usual, delimiter):
             break
         start -= 1
-    first = next((i for i in data if i >= start), start)
-    wide = (
-        i for i in range(start) if rows[i].filled == usual
-    )  # As wide as a header, it may be one.
-    start = next(wide, start) if delimiter != "space" else start
-    return max((i for i in range(start + 1, first) if is_set_apart(rows, i)), default=start)
+    # If a title is as wide as the header, only an empty line sets it apart.
+    data = (i for i in range(start, len(rows)) if observed(rows[i]) or not rows[i].is_text)
+    headers = range(start + 1, next(data, start))
+    return max((i for i in headers if is_set_apart(rows, i)), default=start)
 
 
 def is_set_apart(rows: list[Row], i: int) -> bool:
@@ -215,8 +210,8 @@ def find_table(found: list[Row], delimiter: str, name: str, titles: bool) -> lis
 
     sample = rows[:SAMPLE_LINES]
     sizes = Counter(row.filled for row in sample if row.has_number or observed(row))
-    usual = max(sizes, key=lambda size: (sizes[size], size), default=rows[-1].filled)
-    start = find_start(rows, usual, delimiter, observed) if titles else 0
+    usual = max(sizes, key=lambda size: (sizes[size], size), default=sample[-1].filled)
+    start = find_start(sample, usual, delimiter, observed) if titles else 0
     for row in rows[:start]:
         if sum(map(is_number, row.cells)) >= max(2, row.filled - 1):
             raise InvalidInput(

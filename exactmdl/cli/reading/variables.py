@@ -138,12 +138,13 @@ def as_counts(lines: Lines, counts: int) -> Reading:
         return None
     found = Variables(bool(lines.headings), keys[:-1], keys[-1:], counts)
     full, dense = (lines.combinations(keys) < most for most in (lines.size + 1, 2 * lines.size))
+    repeat = not any(map(are_distinct, labels))
     if counts == 0:  # These may as well be labels, so they only raise a doubt.
-        said, doubtful = lines.says_counts(0), full and not are_codes(numbers)
+        said, doubtful = lines.says_counts(0), full and repeat and not are_codes(numbers)
         return (found, said and doubtful) if doubtful or (said and dense) else None
     if are_words(labels[-1]):  # One column of numbers makes no other table.
         return found, dense or all(map(are_words, labels)) or lines.says_counts(counts)
-    if any(map(are_distinct, labels)) or (lines.names and not are_rising(lines.names)):
+    if not repeat or (lines.names and not are_rising(lines.names)):
         return None
     if not full and not (dense and found.header):
         return (found, False) if lines.says_counts(counts) else None

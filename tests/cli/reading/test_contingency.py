@@ -238,7 +238,9 @@ def test_a_row_that_only_happens_to_be_a_sum_can_be_counted():
     assert read("1,2\n3,4\n4,6", totals="none").cells == [[1, 2], [3, 4], [4, 6]]
 
 
-@pytest.mark.parametrize("cells", [[[1, 2, 4], [4, 5, 6]], [[0, 1], [4, 2]], [[0, 0], [0, 0]]])
+@pytest.mark.parametrize(
+    "cells", [[[1, 2, 4], [4, 5, 6]], [[0, 1], [4, 2]], [[0, 0], [0, 0]], [[13, 3, 7], [3, 3, 1]]]
+)
 def test_small_typed_tables_are_all_counts(cells):
     assert read("\n".join(",".join(map(str, row)) for row in cells)).cells == cells
 
