@@ -1,71 +1,73 @@
-"""A check also diagnoses and shrinks. Its baselines only measure the error, or write the values."""
+"""Checks and sweeps also diagnose and shrink. Their baselines only find the worst error."""
 
 import math
-import time
+import random
 
-import mpmath
+import numpy as np
+from flint import arb, ctx
+from scipy.special import gammaln
 
-from exactmdl import verify
+from exactmdl import codes, recipes, verify
 from tests.benchmarks.harness import Row
-from tests.verify import implementations as field
+from tests.corpus.textbook import laplace
 
 
-def three_seconds():
-    stop = time.process_time() + 3
-    while time.process_time() < stop:
-        pass
+def worst_by_arb(results):
+    """The worst error in ulps, with each log-gamma computed once."""
+    with ctx.workprec(128):
+        known, worst, ln2 = {}, 0.0, arb.const_log2()
+
+        def bits(n):
+            return known[n] if n in known else known.setdefault(n, arb(n + 1).lgamma() / ln2)
+
+        for ((a, b),), returned in results:
+            exact = bits(a + b + 1) - bits(a) - bits(b)
+            worst = max(worst, abs(float(exact - returned)) / math.ulp(float(exact) or 1))
+        return worst
 
 
-def within_budget(function, name):
-    return lambda: (lambda: verify.check(function, name, seed=11), three_seconds)
+def results():
+    rng = random.Random(11)
+    pairs = [[rng.randrange(10**6), rng.randrange(10**6)] for _ in range(10**5)]
+    rows = [((counts,), laplace(counts)) for counts in pairs]
+    return lambda: verify.check_results(rows, "laplace"), lambda: worst_by_arb(rows)
 
 
-def natural_log_star(n):
-    return field.log_star(n, math.log) + math.log(2.865064)
+def in_floats(counts):
+    a, b = counts.T
+    return (gammaln(a + b + 2) - gammaln(a + 1) - gammaln(b + 1)) / math.log(2)
 
 
-def laplace_inputs(**narrowing):
-    lines = verify.vectors("laplace", "lines", seed=11, **narrowing).splitlines()
-    return [list(map(int, line.split())) for line in lines]
+def sweeping(most=2000):
+    def pairs(n):
+        return np.stack([np.arange(n + 1), np.arange(n, -1, -1)], axis=1)
+
+    def script():
+        return worst_by_arb(
+            ((counts,), returned)
+            for n in range(most + 1)
+            for counts, returned in zip(pairs(n).tolist(), in_floats(pairs(n)).tolist(), strict=True)
+        )
+
+    return (
+        lambda: verify.sweep(in_floats, "laplace", max_size=most, vectorized=True),
+        script,
+        lambda: [in_floats(pairs(n)) for n in range(most + 1)],
+    )
 
 
-def checking(**narrowing):
-    def prepare():
-        inputs = laplace_inputs(**narrowing)
-
-        def script():
-            with mpmath.workdps(60):
-                exact = [field.dirichlet_nats(counts) / mpmath.ln2 for counts in inputs]
-                errors = zip(map(field.lgamma_laplace, inputs), exact, strict=True)
-                return max(abs(x - y) / math.ulp(y or 1) for x, y in errors)
-
-        return lambda: verify.check(field.lgamma_laplace, "laplace", seed=11, **narrowing), script
-
-    return prepare
+def recipe():
+    rng = random.Random(11)
+    inputs = [[rng.randrange(10**6) for _ in range(rng.randint(2, 8))] for _ in range(10**4)]
+    return (
+        lambda: list(map(recipes.laplace, inputs)),
+        lambda: [float(codes.laplace(counts).bits) for counts in inputs],
+        lambda: list(map(laplace, inputs)),
+    )
 
 
-def writing(digits):
-    def prepare():
-        inputs = laplace_inputs()
-
-        def script():
-            with mpmath.workdps(digits + 25):
-                exact = [field.dirichlet_nats(counts) / mpmath.ln2 for counts in inputs]
-                return [(mpmath.nstr(x, digits), float(x).hex()) for x in exact]
-
-        return lambda: verify.vectors("laplace", seed=11, digits=digits), script
-
-    return prepare
-
-
-BUDGET = "the 3 s allowed"
 ROWS = [
-    Row(
-        "check, log* with a mistake", BUDGET, within_budget(natural_log_star, "universal_length"), 1
-    ),
-    Row("check, NML with no explanation", BUDGET, within_budget(lambda counts: 1.0, "nml"), 1),
-    Row("check, Laplace to n = 100", "mpmath, worst error only", checking(max_size=100)),
-    Row("check, Laplace to n = 10^18", "mpmath, worst error only", checking()),
-    Row("vectors, Laplace, 40 digits", "mpmath, values only", writing(40)),
-    Row("vectors, Laplace, 1,000 digits", "mpmath, values only", writing(1000)),
+    Row("`check_results`, 10^5 inaccurate results", "a loop over Arb, worst error only", results),
+    Row("`sweep`, all 2 × 10^6 pairs with n ≤ 2,000", "the same", sweeping),
+    Row("`recipes.laplace`, 10^4 calls", "our exact value", recipe, 1),
 ]

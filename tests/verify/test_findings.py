@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 
 from exactmdl.cli.commands.verify_options import load
+from exactmdl.codes import bdeu
+from exactmdl.complexity import ARMA
 from exactmdl.verify import check
 
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples" / "verify"
@@ -60,3 +62,16 @@ def test_dsi_bitstream_passes_once_its_shift_is_declared(code):
     function = getattr(pytest.importorskip("dsi_bitstream"), f"len_{code}")
     assert check(function, f"elias_{code}").verdict == "convention"
     assert check(function, f"elias_{code}", conventions="codes n + 1", max_ulps=0)
+
+
+def test_statsmodels_arma_likelihood_depends_on_the_scale_of_the_data():
+    log_likelihood, series = adapter("statsmodels", "log_likelihood"), [1e-5, -2e-5, 3e-5]
+    exact = -ARMA([], ["1/2"], variance="1e-10").code_length(series).nats
+    assert f"{exact:.3f} {log_likelihood(series, [], [0.5], 1e-10):.3f}" == "20.017 20.306"
+
+
+def test_pyagrum_reverses_the_gain_of_an_edge():
+    score = adapter("pyagrum", "bdeu")
+    table, margin = [[1, 1, 0, 0], [0, 0, 0, 2], [1, 1, 1, 0]], [[2, 2, 1, 2]]
+    assert score(table) < score(margin)
+    assert bdeu(table) < bdeu(margin)
