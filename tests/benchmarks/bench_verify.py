@@ -46,7 +46,9 @@ def sweeping(most=2000):
         return worst_by_arb(
             ((counts,), returned)
             for n in range(most + 1)
-            for counts, returned in zip(pairs(n).tolist(), in_floats(pairs(n)).tolist(), strict=True)
+            for counts, returned in zip(
+                pairs(n).tolist(), in_floats(pairs(n)).tolist(), strict=True
+            )
         )
 
     return (

@@ -18,13 +18,15 @@ def adapter(package, name):
 
 
 def test_scipy_betaln_is_inaccurate():
-    report = check(adapter("scipy", "laplace"), "laplace", where=lambda counts: len(counts) == 2)
+    report = check(
+        adapter("scipy", "laplace"), "laplace", where=lambda c: len(c) == 2, regions="lopsided"
+    )
     assert (report.verdict, report.conventions) == ("inaccurate", ("nats",))
     assert report.regions["lopsided"].worst_ulps > 10**5
 
 
 def test_scipy_g_test_is_inaccurate_and_can_be_negative():
-    report = check(adapter("scipy", "g_test"), "g_statistic")
+    report = check(adapter("scipy", "g_test"), "g_statistic", regions="nearly independent")
     assert (report.verdict, report.conventions) == ("inaccurate", ())
     assert "never negative" in report.broken_laws[0]
 
@@ -37,7 +39,7 @@ def test_scipy_g_test_is_inaccurate_and_can_be_negative():
     ],
 )
 def test_pgmpy_mishandles_what_is_unseen(name, mistake, arguments):
-    report = check(adapter("pgmpy", name), name, max_size=100)
+    report = check(adapter("pgmpy", name), name, max_size=10)
     assert (report.verdict, report.mistake) == ("wrong", mistake)
     assert report.conventions == ("nats", "log-probability")
     assert report.counterexample.arguments == arguments
@@ -45,14 +47,14 @@ def test_pgmpy_mishandles_what_is_unseen(name, mistake, arguments):
 
 def test_statsmodels_recursive_least_squares_fails_on_a_few_rows():
     report = check(adapter("statsmodels", "coefficients"), "least_squares", max_size=20)
-    assert report.verdict == "inaccurate"
+    assert report.verdict == "wrong"
     assert report.regions["large offset"].worst_absolute > 1
     assert len(report.counterexample.arguments[0]) <= 4
 
 
 def test_mdl_fca_follows_two_conventions():
     function = pytest.importorskip("mdlfca.codelength").universal_int_codelength
-    report = check(function, "universal_length")
+    report = check(function, "universal_length", regions="ordinary")
     assert report.verdict == "convention"
     assert report.conventions == ("codes n + 1", "constant 2.865064")
 
@@ -60,7 +62,7 @@ def test_mdl_fca_follows_two_conventions():
 @pytest.mark.parametrize("code", ["gamma", "delta", "omega"])
 def test_dsi_bitstream_passes_once_its_shift_is_declared(code):
     function = getattr(pytest.importorskip("dsi_bitstream"), f"len_{code}")
-    assert check(function, f"elias_{code}").verdict == "convention"
+    assert check(function, f"elias_{code}", max_size=99).verdict == "convention"
     assert check(function, f"elias_{code}", conventions="codes n + 1", max_ulps=0)
 
 

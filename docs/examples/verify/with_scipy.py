@@ -9,6 +9,8 @@ def laplace(counts):
 
 
 def g_test(table):
+    rows = [row for row in table if any(row)]  # It refuses an empty row or column.
+    table = [column for column in zip(*rows, strict=True) if any(column)]
     return chi2_contingency(table, correction=False, lambda_="log-likelihood").statistic
 
 
