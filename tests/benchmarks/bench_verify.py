@@ -43,13 +43,16 @@ def sweeping(most=2000):
         return np.stack([np.arange(n + 1), np.arange(n, -1, -1)], axis=1)
 
     def script():
-        return worst_by_arb(
-            ((counts,), returned)
-            for n in range(most + 1)
-            for counts, returned in zip(
-                pairs(n).tolist(), in_floats(pairs(n)).tolist(), strict=True
-            )
-        )
+        with ctx.workprec(128):
+            exact = [arb(n + 1).lgamma() / arb.const_log2() for n in range(most + 2)]
+            high = np.array([round(float(x) * 2**30) / 2**30 for x in exact])  # These add exactly.
+            low = np.array([float(x - h) for x, h in zip(exact, high.tolist(), strict=True)])
+        worst = 0.0
+        for n in range(1, most + 1):
+            first, rest = (part[n + 1] - part[: n + 1] - part[n::-1] for part in (high, low))
+            errors = abs(in_floats(pairs(n)) - first - rest) / np.spacing(first)
+            worst = max(worst, errors.max())
+        return worst
 
     return (
         lambda: verify.sweep(in_floats, "laplace", max_size=most, vectorized=True),
@@ -70,6 +73,10 @@ def recipe():
 
 ROWS = [
     Row("`check_results`, 10^5 inaccurate results", "a loop over Arb, worst error only", results),
-    Row("`sweep`, all 2 × 10^6 pairs with n ≤ 2,000", "the same", sweeping),
+    Row(
+        "`sweep`, all 2 × 10^6 pairs with n ≤ 2,000",
+        "numpy on a table from Arb, uncertified",
+        sweeping,
+    ),
     Row("`recipes.laplace`, 10^4 calls", "our exact value", recipe, 1),
 ]

@@ -46,24 +46,26 @@ def _trigger_is_true(report, specimen, witnesses):
     return True
 
 
-def _residual_is_true(report, witnesses):
+def _residual_fits(report, witnesses):
+    """For each witness, whether the report predicts what the fault adds there."""
     names = sorted(str(x) for x in report.residual.free_symbols if isinstance(x, sympy.Symbol))
     formula = sympy.lambdify(list(map(sympy.Symbol, names)), report.residual, "mpmath")
     for witness in witnesses:
-        if witness.shows and math.isfinite(witness.change):
-            values = [
-                np.array(x, object) if type(x) is list else x for x in map(witness.value, names)
-            ]
+        values = [np.array(x, object) if type(x) is list else x for x in map(witness.value, names)]
+        try:
             with mpmath.workdps(50):
-                if not witness.matches(float(formula(*values))):
-                    return False
-    return True
+                value = float(formula(*values)) if witness.value(report.trigger or "True") else 0
+        except (ArithmeticError, TypeError, ValueError):
+            value = math.nan
+        # A formula may have no value where the fault is idle, as log n has none at n = 0.
+        idle = not witness.shows and not math.isfinite(value)
+        yield idle or not math.isfinite(witness.change) or witness.matches(value)
 
 
 def _claims(report, specimen, witnesses):
     """Whether each thing that the report says of the fault is true, by the label's key."""
     claims, witnesses = {}, [_in_reports_terms(report, witness) for witness in witnesses]
-    name = " ".join(filter(None, [report.mistake, report.cause]))
+    name = " ".join(filter(None, [report.mistake, report.cause, *report.conventions]))
     if name and specimen.cause and re.search(specimen.cause, name, re.IGNORECASE):
         claims["cause"] = True
     elif report.cause and not report.cause.startswith("other"):
@@ -73,7 +75,10 @@ def _claims(report, specimen, witnesses):
         if report.trigger:
             claims["when"] = _trigger_is_true(report, specimen, witnesses)
         if report.residual is not None:
-            claims["by"] = _residual_is_true(report, witnesses)
+            fits = list(_residual_fits(report, witnesses))
+            claims["by"] = all(fit for fit, w in zip(fits, witnesses, strict=True) if w.shows)
+            if all(fits):  # Then it is the whole fault, however the label words it.
+                claims["when"] = True
     return claims
 
 
@@ -102,7 +107,7 @@ def grade(specimen):
         return found
     claims = _claims(report, specimen, witnesses)
     labelled = [key for key in ("when", "by") if getattr(specimen, key)]
-    located = bool(labelled) and all(claims.get(key) for key in labelled)
+    located = all(claims.get(key) for key in labelled or ["when", "by"])
     if specimen.kind == "mutant":
         located = bool(claims or report.mistake or report.cause or report.conventions)
     misled = not all(claims.values())
