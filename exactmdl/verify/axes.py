@@ -6,7 +6,7 @@ a trigger is a condition on them. Each is named by a Python expression in n, m a
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import cycle, islice
@@ -116,6 +116,9 @@ def _count_axes(name: str) -> Iterator[Axis]:
     yield Axis(f"max({name}) - min({name})", lambda a: max(a[0]) - min(a[0]))
     yield Axis(f"n - max({name})", lambda a: sum(a[0]) - max(a[0]))
     yield Axis(f"max({name}) / max(n, 1)", lambda a: max(a[0]) / max(sum(a[0]), 1))
+    least = f"min(filter(None, {name}), default=0)"
+    yield Axis(least, lambda a: min(filter(None, a[0]), default=0))
+    yield Axis(f"{least} / max(n, 1)", lambda a: min(filter(None, a[0])) / sum(a[0]))
     yield Axis(f"{name} == sorted({name})", lambda a: list(a[0]) == sorted(a[0]))
     repeated = f"max([c for c in {name} if {name}.count(c) > 1], default=-1)"
     yield Axis(repeated, lambda a: _most_repeated(a[0]))
@@ -189,6 +192,18 @@ def axes_of(quantity: "Quantity", arity: int) -> list[Axis]:
             axes.append(Axis(f"m - len(set({name}))", partial(_unseen, quantity.symbols, i)))
     first = {axis.name: axis for axis in reversed(axes)}
     return [axis for axis in axes if first[axis.name] is axis]
+
+
+def collections_of(quantity: "Quantity") -> dict[str, Callable[[Arguments], Iterable[int]]]:
+    """The counts of an input, and those of its margins, among which a trigger may look for one."""
+    name, kind = next(iter(quantity.arguments.items()))
+    if not quantity.is_counted or kind == list[int]:
+        return {name: lambda a: a[0]} if quantity.is_counted else {}
+    return {
+        f"sum({name}, [])": lambda a: leaves(a[0]),
+        f"map(sum, {name})": lambda a: map(sum, a[0]),
+        f"map(sum, zip(*{name}))": lambda a: map(sum, zip(*a[0], strict=True)),
+    }
 
 
 def _unseen(symbols: Callable[..., int], i: int, arguments: Arguments) -> int:

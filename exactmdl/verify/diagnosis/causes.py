@@ -20,12 +20,13 @@ from exactmdl.verify.envelope import Doubles, envelopes, terms_of
 from exactmdl.verify.evidence import spread
 from exactmdl.verify.measuring import Errors, Mask
 from exactmdl.verify.quantity import scale_of
-from exactmdl.verify.sampling import Arguments, leaves
+from exactmdl.verify.sampling import Arguments, entry_count, leaves
 
 SINGLE = 2.0**-23  # The ε of binary32.
 SMALL = 1e-5  # As a share of max(1, |exact|): an error that fewer digits can explain.
 # In bits: where the floats of a format begin to lose digits below, where they end, and above.
 RANGES = {"binary64": (1022, 1075, 1024), "binary32": (126, 150, 128)}
+SECOND_TERM = 0.02  # In bits: the second term of Stirling's series is below this from x = ½ on.
 STRAY = 3  # Passes that may lie between a limit and the first fault.
 
 
@@ -265,53 +266,57 @@ def short_constant(faults: Faults, residual: Residual) -> Cause | None:
     return Cause("fewer digits", text, faults.excusing(lambda: np.isfinite(faults.errors.gap)))
 
 
-def _fades(faults: Faults) -> bool:
-    """Whether errors fall as the same shape grows, like the first term that a series leaves out."""
-    evidence, space = faults.evidence, faults.evidence.space
-    pairs = []
-    for row in spread(faults.rows[:1000], 12):
+def _fades(faults: Faults, slowest: float) -> bool:
+    """Whether errors fall as the same shape doubles, as the first term left out of a series does."""
+    evidence, space, pairs = faults.evidence, faults.evidence.space, []
+    for row in spread(faults.rows[:2000], 12):
         case = evidence.cases[row]
-        if grown := evidence.row_of(
-            space.move(case.arguments, space.n, 64 * case.size), faults.reading
-        ):
+        doubled = space.move(case.arguments, space.n, 2 * case.size)
+        if (grown := evidence.row_of(doubled, faults.reading)) not in (None, row):
             pairs.append((row, grown))
-    gap, mask = faults.errors.gap, faults.mask
-    return len(pairs) > 2 and sum(
-        not mask[b] or gap[b] < gap[a] / 4 for a, b in pairs
-    ) >= 0.75 * len(pairs)
+    gap, noise = faults.errors.gap, faults.noise(faults.errors)
+    falls = [gap[a] / 2**16 - noise[b] <= gap[b] <= gap[a] / slowest + noise[b] for a, b in pairs]
+    return len(pairs) > 2 and sum(falls) >= 0.7 * len(pairs)
 
 
 def _stirling_bound(arguments: Arguments, n: int) -> float:
-    """Twice the first term of Stirling's series, 1/12x, in bits, for each entry and their sums."""
+    """The first term of Stirling's series, 1/12x, in bits, twice for each entry and their sum."""
     counts = [x for x in leaves(arguments) if type(x) is int]
-    counts += [n, len(counts) - 1, *(n - x for x in counts[1:] if len(arguments) > 1)]
-    return sum(2 / (6 * math.log(2) * max(count, 0.5)) for count in counts)
+    counts += [n, *(n - x for x in arguments[1:] if type(x) is int)]
+    return sum(2 / (12 * math.log(2) * max(count, 0.5)) for count in counts)
+
+
+def _is_asymptotic(faults: Faults, rows: list[int], shares: Doubles) -> bool:
+    """Stirling's formula, with or without its first terms, or a switch to a formula for large n."""
+    evidence, gaps = faults.evidence, faults.errors.gap[rows]
+    if evidence.quantity.per_symbol or evidence.quantity.terms:
+        return False
+    if not faults.mask[evidence.ordinary].any():
+        return bool(np.median(shares) < 1e-3) and _fades(faults, 1.3)
+    if not evidence.quantity.cancels:
+        return False
+    cases = [evidence.cases[row] for row in rows]
+    if np.all(gaps <= [SECOND_TERM * (entry_count(case.arguments) + 2) for case in cases]):
+        return bool(shares.max() > SMALL)
+    bounds = [_stirling_bound(case.arguments, case.size) for case in cases]
+    return bool(np.all(gaps <= bounds)) and _fades(faults, 1.7)
 
 
 def short_series(faults: Faults) -> Cause | None:
     """The errors are those of an asymptotic formula, or are small throughout."""
-    evidence, errors, quantity = faults.evidence, faults.errors, faults.evidence.quantity
-    if evidence.judge.tolerance.decisions or not np.isfinite(errors.gap[rows := faults.rows]).all():
+    evidence, errors, rows = faults.evidence, faults.errors, faults.rows
+    if evidence.judge.tolerance.decisions or not np.isfinite(errors.gap[rows]).all():
         return None
-    gaps, sizes = errors.gap[rows], np.maximum(abs(errors.exact[rows]), 1)
-    is_small = bool(np.all(gaps <= SMALL * sizes + faults.noise(errors)[rows]))
-    one_signed = len(set(np.sign(errors.signed[rows]))) == 1
-    is_widespread = faults.mask[evidence.ordinary].mean() > 0.5
-    if not quantity.per_symbol and not quantity.terms:
-        bounds = (
-            [_stirling_bound(*evidence.cases[row][1:3]) for row in rows] if quantity.cancels else 0
-        )
-        switched = not faults.mask[evidence.ordinary].any() and np.median(gaps / sizes) < 1e-3
-        if (switched or np.all(gaps <= bounds)) and _fades(faults):
-            text = (
-                "a series cut short: its errors fade as n grows, like those of Stirling's formula"
-            )
-            return Cause("series cut short", text, _none_left(faults))
-    if not is_small:
+    shares = errors.gap[rows] / np.maximum(abs(errors.exact[rows]), 1)
+    is_small = np.all(shares <= SMALL)
+    is_biased = len(set(np.sign(errors.signed[rows]))) == 1
+    kept = f"it keeps about {-math.log10(shares.max()):.0f} digits"
+    if _is_asymptotic(faults, rows, shares):
+        name, text = "series cut short", "a series cut short, as in an asymptotic formula"
+    elif is_small and is_biased and faults.mask[evidence.ordinary].mean() < 0.5:
+        name, text = "series cut short", f"a series cut short, or the like: {kept}"
+    elif is_small:
+        name, text = "fewer digits", f"fewer digits: {kept}"
+    else:
         return None
-    kept = f"it keeps about {-math.log10((gaps / sizes).max()):.0f} digits"
-    if one_signed and not is_widespread:
-        return Cause(
-            "series cut short", f"a series cut short, or the like: {kept}", _none_left(faults)
-        )
-    return Cause("fewer digits", f"fewer digits: {kept}", _none_left(faults))
+    return Cause(name, text, _none_left(faults))

@@ -89,10 +89,11 @@ class Matcher:
         return winner
 
     def _earns(self, reading: Reading, other: Reading) -> bool:
-        """Whether the first is far closer than the other on some rows, and hardly ever further."""
+        """Whether the first is far closer where the two differ, and hardly ever further."""
+        options = [tuple(variant for variant in r if variant.options) for r in (reading, other)]
         rows = [
-            (self.miss(r, reading), self.miss(r, other), self.evidence.cases[r].region)
-            for r in self.sample
+            (self.miss(row, reading), self.miss(row, other), self.evidence.cases[row].region)
+            for row in self.sample
         ]
         missed = {region for a, _, region in rows if a}
         if not missed:
@@ -101,8 +102,15 @@ class Matcher:
         # A rule for ties, say, that still misses ties is not the one that the function follows.
         if ORDINARY not in won and missed & set(won):
             return False
+        differ = sum(
+            self._scale(reading) != self._scale(other)
+            or self._values(row, options[0]) != self._values(row, options[1])
+            for row in self.sample
+        )
         closer, further = sum(8 * a < b for a, b, _ in rows), sum(8 * b < a for a, b, _ in rows)
-        return len(won) > max(8 * further, 1) or (closer > len(rows) / 2 and not further)
+        if closer > len(rows) / 2 and not further:
+            return True
+        return len(won) > max(8 * further, 1) and 5 * len(won) >= differ
 
     def reading(self) -> Reading:
         """The best reading, less any convention that the answers do not bear out."""

@@ -14,7 +14,7 @@ from exactmdl.verify.diagnosis.triggers import Trigger
 from exactmdl.verify.evidence import spread
 from exactmdl.verify.measuring import Judge
 from exactmdl.verify.quantities import all_quantities
-from exactmdl.verify.quantity import Quantity
+from exactmdl.verify.quantity import Quantity, Reading
 from exactmdl.verify.sampling import Arguments, leaves
 
 Edit = Callable[[Arguments], Arguments]
@@ -24,12 +24,16 @@ FIRST_ROWS, ALL_ROWS = 3, 60
 
 
 class Substitution(NamedTuple):
-    """On each row, the answer is that of one of the `edits` of the input."""
+    """On each row, the answer is that of one of the `edits` of the input.
+
+    It may be that of another `quantity`, or be a list that is `arrange`d, given the one returned.
+    """
 
     cause: str
     text: str
     edits: Sequence[Edit]
     quantity: Quantity | None = None
+    arrange: Callable[[list[float], list[float]], list[float]] | None = None
 
 
 def _each(change: Callable[[Any], Any], value: Any) -> Any:
@@ -122,6 +126,17 @@ def _shared(i: int, parts: Callable[[Any], int], power: int, arguments: Argument
     return put(arguments, i, Fraction(arguments[i]) * Fraction(parts(arguments[0])) ** power)
 
 
+ARRANGEMENTS: dict[str, Callable[[list[float], list[float]], list[float]]] = {
+    "in reverse order": lambda exact, returned: exact[::-1],
+    "in sorted order": lambda exact, returned: sorted(exact),
+    "in proportion, but with another sum": lambda exact, returned: [
+        x * math.fsum(returned) / (math.fsum(exact) or math.nan) for x in exact
+    ],
+    "in all entries but the first": lambda exact, returned: returned[:1] + exact[1:],
+    "in all entries but the last": lambda exact, returned: exact[:-1] + returned[-1:],
+}
+
+
 def other_questions(
     quantity: Quantity, arity: int, trigger: Trigger | None
 ) -> Iterator[Substitution]:
@@ -155,6 +170,9 @@ def other_questions(
                 ]
         for text, edit in edits:
             yield Substitution("other input", f"for {text} in place of {x}", [edit])
+    if quantity.returns == list[float]:
+        for text, arrange in ARRANGEMENTS.items():
+            yield Substitution("other arrangement", text, [tuple], arrange=arrange)
     for other in all_quantities():
         takes = list(other.arguments.values())
         if (
@@ -192,26 +210,32 @@ def _fits(faults: Faults, judge: Judge, substitution: Substitution, rows: Sequen
     )
     noise, matched = faults.noise(errors), 0
     for row in rows:
-        answer, candidates = evidence.answers[row], []
-        for edit in substitution.edits:
-            try:
-                edited = edit(evidence.inputs[row])
-            except (ArithmeticError, TypeError, ValueError, IndexError):  # It suits other types.
-                continue
-            if judge.unscaled(edited, reading):
-                candidates.append(judge.exact(edited, reading).values)
-        if not candidates or not answer.is_finite:
+        returned = list(map(float, evidence.answers[row].values))
+        candidates = list(_values(judge, reading, substitution, evidence.inputs[row]))
+        if not candidates or not evidence.answers[row].is_finite:
             continue
-        if not any(
-            _near(answer.values, values, noise[row], judge.epsilon) for values in candidates
-        ):
+        if substitution.arrange:
+            candidates = [substitution.arrange(values, returned) for values in candidates]
+        if not any(_near(returned, values, noise[row], judge.epsilon) for values in candidates):
             return False
         matched += 1
     return 2 * matched >= len(rows)
 
 
-def _near(returned: Sequence[Any], exact: Sequence[Any], noise: float, epsilon: float) -> bool:
-    pairs = zip(map(float, returned), map(float, exact), strict=False)
+def _values(
+    judge: Judge, reading: Reading, substitution: Substitution, arguments: Arguments
+) -> Iterator[list[float]]:
+    for edit in substitution.edits:
+        try:
+            edited = edit(arguments)
+        except (ArithmeticError, TypeError, ValueError, IndexError):  # It suits other types.
+            continue
+        if judge.unscaled(edited, reading):
+            yield list(map(float, judge.exact(edited, reading).values))
+
+
+def _near(returned: list[float], exact: list[float], noise: float, epsilon: float) -> bool:
+    pairs = zip(returned, exact, strict=False)
     close = (math.isclose(x, y, rel_tol=64 * epsilon, abs_tol=2 * noise) for x, y in pairs)
     return len(returned) == len(exact) and all(close)
 
@@ -224,6 +248,9 @@ def find_substitution(faults: Faults, candidates: Iterator[Substitution]) -> Sub
         spread(rows[:100], FIRST_ROWS + 1),
         spread(rows[:300], ALL_ROWS) + spread(rows, 8),
     )
+    answers = {tuple(map(float, faults.evidence.answers[row].values)) for row in sample}
+    if len(answers) < 3 < len(set(sample)) and not own.tolerance.decisions:
+        return None  # Some edit or other gives a constant.
     for candidate in candidates:
         judge = Judge(candidate.quantity, own.tolerance) if candidate.quantity else own
         if _fits(faults, judge, candidate, first) and _fits(faults, judge, candidate, sample):

@@ -113,6 +113,7 @@ _OF_SIZE: list[Term] = [
     lambda v: v.loggamma(v.n + 1),
     lambda v: v.log(v.n) / v.n,
     lambda v: v.log(v.log(v.n) / v.log(2)),
+    lambda v: v.floor(v.log(v.n) / v.log(2)),
     lambda v: v.exact / (v.n - 1),
     lambda v: v.exact / (v.n + 1),
     lambda v: v.ceiling(v.exact),
@@ -143,6 +144,8 @@ _OF_SYMBOLS: list[Term] = [
     lambda v: v.loggamma(v.n + v.m),
     lambda v: v.loggamma(v.n + v.m / 2),
     lambda v: v.loggamma(v.n + 2),
+    lambda v: v.loggamma(v.n + v.m) - v.loggamma(v.m),
+    lambda v: v.loggamma(v.n + v.m / 2) - v.loggamma(v.m / 2),
     lambda v: v.m / v.n,
     lambda v: v.exact / v.m,
     lambda v: v.exact * v.m,
@@ -219,8 +222,8 @@ def _of_argument(i: int, name: str, has_symbols: bool) -> Iterator[Term]:
             lambda v, x: x * v.log(v.m),
             lambda v, x: v.m * v.loggamma(x),
             lambda v, x: v.loggamma(v.m * x),
-            lambda v, x: v.loggamma(v.n + v.m * x),
-            lambda v, x: v.loggamma(v.n + x),
+            lambda v, x: v.loggamma(v.n + v.m * x) - v.loggamma(v.m * x),
+            lambda v, x: v.loggamma(v.n + x) - v.loggamma(x),
             lambda v, x: v.log(v.n + v.m * x),
         ]
     return (lambda v, term=term: term(v, v.argument(i, name)) for term in terms)

@@ -4,18 +4,18 @@ Each bound is bisected, and tried from both sides on other inputs, until the con
 """
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from exactmdl.verify.axes import Axis
+from exactmdl.verify.axes import Axis, collections_of
 from exactmdl.verify.diagnosis.faults import Faults
 from exactmdl.verify.envelope import Doubles, as_double
 from exactmdl.verify.evidence import spread
 from exactmdl.verify.measuring import Mask
-from exactmdl.verify.sampling import leaves
 
 ROUNDS, MOST_PASSES = 6, 8000
 # The share of the inputs that meet the conditions, which must fail, unless their bounds are sharp.
@@ -92,9 +92,10 @@ def _conditions(axis: Axis, failing: Sequence[Any], passing: Any) -> Iterator[Co
     yield _bound(axis, high, -1, passing)
     if not passing.size or len(values) < 3:
         return
-    if len(inner := set(passing[(passing > low) & (passing < high)])) == 1 and not inner & values:
-        yield Condition(f"{name} != {_number(min(inner))}", passing != min(inner))
-    if type(low) is int and len(values) <= 8 and len(failing) >= 8 * len(values):
+    [(usual, _)] = Counter(passing.tolist()).most_common(1)
+    if usual not in values and low < usual < high:
+        yield Condition(f"{name} != {_number(usual)}", passing != usual)
+    if name.endswith("bit_length()") and len(values) <= 8 and len(failing) >= 8 * len(values):
         members = np.array([value in values for value in passing])
         yield Condition(f"{name} in {tuple(sorted(values))}", members)
     if type(low) is int and name.isidentifier() and len(values) > 4:
@@ -121,15 +122,13 @@ def _candidates(faults: Faults, failing: list[int], passing: list[int]) -> Itera
         yield from (
             condition for condition in found if not condition.side or condition.value in plain
         )
-    if evidence.quantity.is_counted:
-        name, first = next(iter(evidence.quantity.arguments)), evidence.inputs[failing[0]][0]
-        holder = f"sum({name}, [])" if isinstance(first[0], tuple) else name
-        common = set(leaves(first))
+    for text, members in collections_of(evidence.quantity).items():
+        common = set(members(evidence.inputs[failing[0]]))
         for row in failing:
-            common = common and common & set(leaves(evidence.inputs[row][0]))
+            common = common and common.intersection(members(evidence.inputs[row]))
         for count in sorted(common)[-3:]:
-            passes = np.array([count in leaves(evidence.inputs[row][0]) for row in passing], bool)
-            yield Condition(f"{count} in {holder}", passes)
+            passes = np.array([count in members(evidence.inputs[row]) for row in passing], bool)
+            yield Condition(f"{count} in {text}", passes)
 
 
 def _choose(candidates: list[Condition], slack: int) -> tuple[list[Condition], int]:
@@ -142,9 +141,9 @@ def _choose(candidates: list[Condition], slack: int) -> tuple[list[Condition], i
         pairs = combinations(range(len(bits)), 2)
         fewest, i, j = min(((bits[i] & bits[j]).bit_count(), i, j) for i, j in pairs)
         least, k = min(((bits[i] & bits[j] & third).bit_count(), k) for k, third in enumerate(bits))
-        if fewest < left - slack:
+        if 2 * fewest < left - slack:
             chosen, left = [i, j], fewest
-        if least < left - slack - 2:
+        if 4 * least < left - slack - 2:
             chosen, left = sorted([i, j, k]), least
     return [candidates[i] for i in chosen], left
 
@@ -225,4 +224,8 @@ def find_trigger(faults: Faults, expected: Expected | None = None) -> Trigger | 
     rate = len(failing) / (len(failing) + left)
     is_sharp = all(_is_sharp(condition, faults, failing) for condition in chosen)
     is_sure = 2 * left <= len(passing) and rate >= (BLUNT if is_sharp else SHARP)
+    # A fault that nearly every input shows has no trigger, unless one simply starts at some size.
+    is_rare = 30 * len(passing) < len(failing) and faults.mask[evidence.ordinary].mean() > 0.9
+    if is_rare and (left or not all(c.axis and c.axis.name in ("n", "m") for c in chosen)):
+        return None
     return Trigger(tuple(chosen), not left, is_sure or (is_sharp and bool(expected) and vanishes))

@@ -145,6 +145,8 @@ def _beyond_envelope(everything: Faults) -> Diagnosis:
     located = _located(faults) if faults else None
     if located and located.residual:
         excuse(causes.short_constant(faults, located.residual))
+    elif located and _with_substitution(located).substitution:
+        pass
     elif located and any(excuse(test(faults)) for test in _OF_DIGITS) and faults:
         located = _located(faults)
     if located and faults:
@@ -164,7 +166,10 @@ def _beyond_envelope(everything: Faults) -> Diagnosis:
 
 
 def _with_substitution(found: Diagnosis) -> Diagnosis:
+    """A residual of one term says all. Some other input would often match it by chance."""
     evidence = found.faults.evidence
+    if found.residual and len(found.residual.parts) == 1:
+        return found
     candidates = other_questions(evidence.quantity, len(evidence.inputs[0]), found.trigger)
     return replace(found, substitution=find_substitution(found.faults, candidates))
 

@@ -13,6 +13,7 @@ from exactmdl.verify.quantities.closed_forms import NEVER_NEGATIVE, instead, on,
 from exactmdl.verify.quantities.counts import with_parameter
 from exactmdl.verify.quantities.shtarkov import sum_cost
 from exactmdl.verify.quantities.tables import (
+    HUGE,
     LARGE,
     LOPSIDED,
     WIDE,
@@ -59,6 +60,7 @@ REGIONS = (
     LOPSIDED,
     LARGE,
     WIDE,
+    HUGE,
 )
 # The normalising sum of a wider or larger table is past the range of doubles.
 NML_REGIONS = [replace(r, sizes=[size for size in r.sizes if size <= 10**5]) for r in REGIONS]

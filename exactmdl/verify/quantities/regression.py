@@ -1,17 +1,17 @@
 """Least squares, on all the rows and one step ahead. The data are whole numbers."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from typing import Any
 
 import numpy as np
-from flint import fmpz_mat
+from flint import fmpq_mat, fmpz_mat
 
 from exactmdl.complexity import least_squares, predictive_least_squares, regression_complexity
-from exactmdl.exact import Real, total
+from exactmdl.exact import Real, to_fmpq, to_fraction, total
 from exactmdl.verify.laws import never_negative
 from exactmdl.verify.quantity import Quantity, Variant, length_size
 from exactmdl.verify.sampling import ORDINARY, Region, Source, ladder
@@ -125,27 +125,25 @@ def _with_k(region: Region) -> Region:
     return replace(region, draw=region.draw and partial(draw, region.draw), examples=examples)
 
 
-def _minimum_norm_error(y: list[int], rows: Rows) -> Fraction:
-    """The last row's error under the shortest least-squares solution for the rows before it."""
-    if len(rows) == 1 or not rows[0]:
-        return Fraction(y[-1])
-    past = fmpz_mat(rows[:-1])
-    gram, moment = past.transpose() * past, past.transpose() * fmpz_mat([[v] for v in y[:-1]])
-    # The shortest solution lies in the range of the Gram matrix G: it is Gz, where G²z = Xᵀy.
-    system = regression_complexity(
-        _integers(moment.transpose())[0], _integers(gram * gram), intercept=False
-    )
-    z, [weights] = system.estimate_at(len(rows[0])), _integers(fmpz_mat(rows[-1:]) * gram)
-    return y[-1] - sum((w * entry for w, entry in zip(weights, z, strict=True)), Fraction(0))
+def _shortest_solution(gram: fmpq_mat, moment: fmpq_mat) -> fmpq_mat:
+    """The shortest a with Ga = Xᵀy. It lies in the range of G, so it is Gz where G²z = Xᵀy."""
+    if gram.det():
+        return gram.solve(moment)
+    rows, y = ([list(map(int, row)) for row in m.tolist()] for m in (gram * gram, moment))
+    z = regression_complexity([v for [v] in y], rows, intercept=False).estimate_at(len(y))
+    return gram * fmpq_mat([[to_fmpq(entry)] for entry in z])
 
 
-def _integers(matrix: fmpz_mat) -> Rows:
-    return [list(map(int, row)) for row in matrix.tolist()]
-
-
-def _after_update(y: list[int], regressors: Rows, k: int) -> list[Fraction]:
-    fits = (regression_complexity(y[:t], regressors[:t]).fitted(k) for t in range(1, len(y) + 1))
-    return [value - fit[-1] for value, fit in zip(y, fits, strict=True)]
+def _shortest_errors(y: list[int], rows: Rows, updated: bool) -> Iterator[Fraction]:
+    """The errors of the shortest least-squares solution, before or after it sees each row."""
+    k = len(rows[0])
+    gram, moment = fmpq_mat(k, k), fmpq_mat(k, 1)
+    for value, row in zip(y, rows, strict=True):
+        x = fmpq_mat([row])
+        seen = gram + x.transpose() * x, moment + x.transpose() * value
+        fit = _shortest_solution(*(seen if updated else (gram, moment)))
+        yield value - to_fraction((x * fit)[0, 0])
+        gram, moment = seen
 
 
 def _squared_errors(
@@ -153,20 +151,14 @@ def _squared_errors(
     regressors: Rows,
     k: int,
     skipped: Callable[[int], int] = lambda k: 0,
-    minimum_norm: bool = False,
-    in_sample: bool = False,
-    updated: bool = False,
+    fit: str = "before",
 ) -> Real:
-    if minimum_norm:
-        rows = [[1, *row][:k] for row in regressors]
-        errors = [_minimum_norm_error(y[:t], rows[:t]) for t in range(1, len(y) + 1)]
-    elif updated:
-        errors = _after_update(y, regressors, k)
+    if fit in ("shortest", "after") and k:
+        errors = list(_shortest_errors(y, [[1, *row][:k] for row in regressors], fit == "after"))
+    elif fit == "all rows":
+        return Real(regression_complexity(y, regressors).residual(k))
     else:
-        complexity = regression_complexity(y, regressors)
-        if in_sample:
-            return Real(complexity.residual(k))
-        errors = list(complexity.errors(k))
+        errors = list(regression_complexity(y, regressors).errors(k))
     return total(error**2 for error in errors[skipped(k) :])
 
 
@@ -243,15 +235,15 @@ QUANTITIES = (
             Variant(
                 "minimum-norm start-up",
                 "while the rows do not fix the coefficients, it takes the shortest solution",
-                {"minimum_norm": True, "updated": False},
+                {"fit": "shortest"},
             ),
         ],
         mistakes=[
-            Variant("residuals", "each row is predicted by a fit to all rows", {"in_sample": True}),
+            Variant("residuals", "each row is predicted by a fit to all rows", {"fit": "all rows"}),
             Variant(
                 "error after the update",
                 "each fit has seen the row that it predicts",
-                {"updated": True},
+                {"fit": "after"},
             ),
         ],
         formula=_squared_errors,

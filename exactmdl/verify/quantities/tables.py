@@ -92,6 +92,9 @@ def _near_threshold(source: Source, size: int) -> tuple[Rows]:
 WIDE = Region(
     "wide", "a buffer for a few rows or columns", _wide, [*range(5, 34)] * 2, further=True
 )
+HUGE = Region(
+    "huge", "products that overflow 64 bits", full, ladder(2 * LARGEST, 10**15), further=True
+)
 LARGE = Region("large", "factorials that overflow", full, ladder(200, LARGEST))
 LOPSIDED = Region(
     "lopsided",
@@ -123,7 +126,8 @@ REGIONS = (
     LOPSIDED,
     LARGE,
     WIDE,
-    Region("closest", "the worst cancellation", _closest, ladder(8, 2 * LARGEST), further=True),
+    HUGE,
+    Region("closest", "the worst cancellation", _closest, ladder(8, 4 * 10**15), further=True),
 )
 THRESHOLD = Region(
     "threshold", "a decision on a near-tie", _near_threshold, ladder(40, LARGEST), further=True
@@ -287,7 +291,7 @@ QUANTITIES = (
     hypothesis_quantity(
         codes.independence_test,
         {"table": list[list[int]]},
-        [*REGIONS[:2], TIES, *REGIONS[3:7], THRESHOLD],
+        [*REGIONS[:2], TIES, *REGIONS[3:8], THRESHOLD],
         _two_way,
     ),
 )
