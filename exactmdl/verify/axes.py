@@ -19,11 +19,15 @@ if TYPE_CHECKING:
 
 
 class Axis(NamedTuple):
-    """`of(arguments)` is its value. `to(arguments, value)` is a like input with that value."""
+    """`of(arguments)` is its value. `to(arguments, value)` is a like input with that value.
+
+    One that is not `probed` is set only by the search.
+    """
 
     name: str
     of: Callable[[Arguments], Any]
     to: Callable[[Arguments, Any], Arguments] | None = None
+    probed: bool = True
 
 
 def put(values: tuple[Any, ...], i: int, value: Any) -> tuple[Any, ...]:
@@ -51,12 +55,12 @@ def prints_exactly(x: float) -> bool:
 
 
 def plain(x: float) -> float:
-    """A float near x that prints exactly, or failing that a power of two."""
+    """A float near x that prints exactly, or x itself where none does."""
     mantissa, exponent = math.frexp(x)
     near = [float(f"{x:.{digits}g}") for digits in (6, 3, 1)]
     near += [math.ldexp(round(mantissa * 2**b), exponent - b) for b in range(24, 0, -2)]
-    power = math.ldexp(1, exponent - 1)
-    return min(filter(prints_exactly, near), key=lambda y: abs(y - x), default=power)
+    near.append(math.ldexp(1, exponent - 1))
+    return min(filter(prints_exactly, near), key=lambda y: abs(y - x), default=x)
 
 
 def _with_length(i: int, arguments: Arguments, length: int) -> Arguments:
@@ -105,10 +109,10 @@ def _most_repeated(cells: Sequence[int]) -> int:
 
 def _count_axes(name: str) -> Iterator[Axis]:
     yield Axis("m", lambda a: len(a[0]), lambda a, m: put(a, 0, resized(a[0], m)))
-    yield Axis(f"max({name})", lambda a: max(a[0]), partial(_with_cells, _with_most))
-    yield Axis(f"min({name})", lambda a: min(a[0]), partial(_with_cells, _with_least))
-    yield Axis(f"{name}[0]", lambda a: a[0][0], lambda a, c: put(a, 0, (c, *a[0][1:])))
-    yield Axis(f"{name}[-1]", lambda a: a[0][-1], lambda a, c: put(a, 0, (*a[0][:-1], c)))
+    yield Axis(f"max({name})", lambda a: max(a[0]), partial(_with_cells, _with_most), False)
+    yield Axis(f"min({name})", lambda a: min(a[0]), partial(_with_cells, _with_least), False)
+    yield Axis(f"{name}[0]", lambda a: a[0][0], lambda a, c: put(a, 0, (c, *a[0][1:])), False)
+    yield Axis(f"{name}[-1]", lambda a: a[0][-1], lambda a, c: put(a, 0, (*a[0][:-1], c)), False)
     yield Axis(f"len(set({name}))", lambda a: len(set(a[0])))
     yield Axis(f"{name}.count(0)", lambda a: a[0].count(0))
     yield Axis(f"m - {name}.count(0)", lambda a: len(a[0]) - a[0].count(0))
@@ -135,8 +139,8 @@ def _table_axes(name: str) -> Iterator[Axis]:
     yield Axis(f"len({name})", lambda a: len(a[0]), lambda a, r: put(a, 0, resized(a[0], r)))
     yield Axis("m", lambda a: len(a[0][0]), partial(_with_width, 0))
     most, least = partial(_with_cells, _with_most), partial(_with_cells, _with_least)
-    yield Axis(f"max(map(max, {name}))", lambda a: max(map(max, a[0])), most)
-    yield Axis(f"min(map(min, {name}))", lambda a: min(map(min, a[0])), least)
+    yield Axis(f"max(map(max, {name}))", lambda a: max(map(max, a[0])), most, False)
+    yield Axis(f"min(map(min, {name}))", lambda a: min(map(min, a[0])), least, False)
     yield Axis(f"min(map(sum, {name}))", lambda a: min(map(sum, a[0])))
     yield Axis(f"min(map(sum, zip(*{name})))", lambda a: min(map(sum, columns(a))))
     yield Axis(f"max(map(sum, {name}))", lambda a: max(map(sum, a[0])))
@@ -148,7 +152,16 @@ def _table_axes(name: str) -> Iterator[Axis]:
     yield Axis(f"{name} == list(map(list, zip(*{name})))", lambda a: list(a[0]) == columns(a))
 
 
+def _with_top(i: int, arguments: Arguments, top: int) -> Arguments:
+    """The largest entries move together, as data with an offset do."""
+    cells = leaves(arguments[i])
+    most = max(cells)
+    cells = [max(x + top - most, 0) if 4 * x >= 3 * most else x for x in cells]
+    return put(arguments, i, refilled(arguments[i], cells))
+
+
 def _argument_axes(name: str, kind: Any, i: int, n: Axis) -> Iterator[Axis]:
+    top = partial(_with_top, i) if kind in (list[int], list[list[int]]) else None
     if kind in (int, float, Fraction):
         yield Axis(name, lambda a: a[i], lambda a, x: put(a, i, kind(x)))
         if kind is int and i:
@@ -166,12 +179,12 @@ def _argument_axes(name: str, kind: Any, i: int, n: Axis) -> Iterator[Axis]:
             if get_origin(kind.__args__[0].__args__[0]) is list:
                 yield Axis(f"len({name}[0][0])", lambda a: len(a[i][0][0]))
                 return
-            yield Axis(f"max(map(max, {name}))", lambda a: max(map(max, a[i])))
+            yield Axis(f"max(map(max, {name}))", lambda a: max(map(max, a[i])), top, False)
             yield Axis(f"min(map(min, {name}))", lambda a: min(map(min, a[i])))
             return
         yield Axis(f"len(set({name}))", lambda a: len(set(a[i])))
         if kind not in (str, list[str]):
-            yield Axis(f"max({name}, default=0)", lambda a: max(a[i], default=0))
+            yield Axis(f"max({name}, default=0)", lambda a: max(a[i], default=0), top, False)
             yield Axis(f"min({name}, default=0)", lambda a: min(a[i], default=0))
 
 
@@ -229,8 +242,7 @@ class Space:
         for axis in self.axes:
             if axis.to:
                 values = [value_on(axis, case.arguments) for case in drawn]
-                is_count = isinstance(axis.to, partial) and axis.to.func is _with_cells
-                most = self.largest if is_count or axis.name.endswith("]") else max(values)
+                most = self.largest if quantity.is_counted and not axis.probed else max(values)
                 self.spans[axis] = (0 if type(most) is int else min(values), most)
         sizes = [case.size for case in drawn]
         for axis in list(self.spans)[1:]:

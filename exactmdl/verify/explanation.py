@@ -7,6 +7,7 @@ import numpy as np
 
 from exactmdl.verify.answers import failure_of
 from exactmdl.verify.diagnosis import Diagnosis
+from exactmdl.verify.diagnosis.causes import LARGE_INTEGERS
 from exactmdl.verify.diagnosis.digits import round_down
 from exactmdl.verify.diagnosis.faults import Faults
 from exactmdl.verify.envelope import terms_of
@@ -44,7 +45,7 @@ def numerical_cause(diagnosis: Diagnosis) -> tuple[str, str]:
     quantity, worst = evidence.quantity, int(np.argmax(np.where(errors.close, -1, errors.ulps)))
     arguments = evidence.inputs[worst]
     if past_doubles(diagnosis.faults):
-        return "large integers", "integers that no double holds"
+        return "large integers", LARGE_INTEGERS
     if quantity.margin and errors.relative[worst] > 1e-3:
         return "rounding", TIES
     condition = quantity.condition(*arguments) if quantity.condition else 1

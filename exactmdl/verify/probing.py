@@ -90,19 +90,12 @@ class _Templates:
         return put(rest, 0, refilled(rest[0], cells))
 
 
-def _other_axes(space: Space) -> list[Axis]:
-    """The axes that can be set, but for n and single counts."""
-    axes = list(space.spans)[1:]
-    counted = space.quantity.is_counted
-    return [axis for axis in axes if not (counted and space.spans[axis][1] == space.largest)]
-
-
 def _boundaries(space: Space, start: _Templates) -> Iterator[Iterable[Arguments]]:
     for n in boundary_values(space.largest):
         yield _attempts(start.of_size, n)
         if space.quantity.is_counted:
             yield _attempts(start.small_with_count, n)
-    for axis in _other_axes(space):
+    for axis in (axis for axis in list(space.spans)[1:] if axis.probed):
         low, high = space.spans[axis]
         if type(high) is int:
             values: Sequence[float] = sorted(

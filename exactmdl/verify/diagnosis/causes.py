@@ -27,6 +27,7 @@ SMALL = 1e-5  # As a share of max(1, |exact|): an error that fewer digits can ex
 # In bits: where the floats of a format begin to lose digits below, where they end, and above.
 RANGES = {"binary64": (1022, 1075, 1024), "binary32": (126, 150, 128)}
 SECOND_TERM = 0.02  # In bits: the second term of Stirling's series is below this from x = ½ on.
+LARGE_INTEGERS = "integers that no double holds"
 STRAY = 3  # Passes that may lie between a limit and the first fault.
 
 
@@ -123,6 +124,10 @@ def overflow(faults: Faults) -> Cause | None:
     return Cause("overflow", text, faults.excusing(lambda: gave_out() & (terms() >= limit)))
 
 
+def _log_factorial(n: int) -> float:
+    return math.lgamma(n + 1)
+
+
 def _products(arguments: Arguments, n: int) -> dict[str, float]:
     """The bits of the integers that code is likely to form."""
     first = arguments[0]
@@ -131,6 +136,8 @@ def _products(arguments: Arguments, n: int) -> dict[str, float]:
         counts = [k for k in (*arguments[1:2], n - sum(arguments[1:2])) if type(k) is int]
     counts = [max(count, 0) for count in counts] or [n]
     most, factorial = math.log2(max(*counts, 1)), math.lgamma(n + 1) / math.log(2)
+    *rest, largest = sorted(counts)
+    falling = _log_factorial(n) - _log_factorial(largest) if n < 10**9 else sum(rest) * math.log(n)
     products = {
         "n": math.log2(max(n, 1)),
         "a count": most,
@@ -140,8 +147,7 @@ def _products(arguments: Arguments, n: int) -> dict[str, float]:
         "n!": factorial,
         "(n + m - 1)!": math.lgamma(n + len(counts)) / math.log(2),
         "the factorial of a count": math.lgamma(max(counts) + 1) / math.log(2),
-        "the multinomial coefficient": factorial
-        - sum(math.lgamma(c + 1) for c in counts) / math.log(2),
+        "the multinomial coefficient": (falling - sum(map(_log_factorial, rest))) / math.log(2),
     }
     if isinstance(first, tuple) and first and isinstance(first[0], tuple):
         margins = max(map(sum, first)) * max(map(sum, zip(*first, strict=True)))
@@ -150,16 +156,18 @@ def _products(arguments: Arguments, n: int) -> dict[str, float]:
 
 
 def integer_overflow(faults: Faults) -> Cause | None:
-    """It returns nonsense from just where an integer passes a machine word."""
+    """It fails, or returns nonsense, from just where an integer passes a machine word."""
     evidence = faults.evidence
-    if np.median(faults.errors.relative[faults.mask]) < 0.01:
+    if np.median(faults.errors.relative[faults.mask]) < 0.001 or not _lasts(faults):
         return None
     rows = [_products(case.arguments, case.size) for case in evidence.cases]
     for name in rows[0]:
         bits = np.array([row[name] for row in rows])
         below = 7 if "coefficient" in name else 0.001  # A running product goes past its result.
+        if name in ("n", "a count") and _starts_at(faults, bits, 53, 53.001):
+            return Cause("large integers", LARGE_INTEGERS, _none_left(faults))
         for word in 31, 32, 63, 64:
-            if _starts_at(faults, bits, word - below, word + 0.001) and _lasts(faults):
+            if _starts_at(faults, bits, word - below, word + 0.001):
                 text = f"overflow: {name} does not fit an integer of {word + word % 2} bits"
                 return Cause("overflow", text, _none_left(faults))
     return None
@@ -267,22 +275,26 @@ def short_constant(faults: Faults, residual: Residual) -> Cause | None:
 
 
 def _fades(faults: Faults, slowest: float) -> bool:
-    """Whether errors fall as the same shape doubles, as the first term left out of a series does."""
-    evidence, space, pairs = faults.evidence, faults.evidence.space, []
-    for row in spread(faults.rows[:2000], 12):
+    """Whether errors settle as a shape doubles, as the first term left out of a series does."""
+    evidence, space, triples = faults.evidence, faults.evidence.space, []
+    rows = [row for row in faults.rows if evidence.cases[row].size >= 100] or faults.rows
+    for row in spread(rows[:2000], 12):
         case = evidence.cases[row]
-        doubled = space.move(case.arguments, space.n, 2 * case.size)
-        if (grown := evidence.row_of(doubled, faults.reading)) not in (None, row):
-            pairs.append((row, grown))
-    gap, noise = faults.errors.gap, faults.noise(faults.errors)
-    falls = [gap[a] / 2**16 - noise[b] <= gap[b] <= gap[a] / slowest + noise[b] for a, b in pairs]
-    return len(pairs) > 2 and sum(falls) >= 0.7 * len(pairs)
+        grown = (space.move(case.arguments, space.n, k * case.size) for k in (1, 2, 4))
+        if len(set(found := evidence.rows_of(grown, faults.reading))) == 3:
+            triples.append(found)
+    if len(triples) < 3:
+        return False
+    first, second = abs(np.diff(faults.errors.signed[triples])).T
+    noise = 2 * faults.noise(faults.errors)[triples].max(axis=1)
+    falls = (first / 2**16 - noise <= second) & (second <= first / slowest + noise)
+    return bool(np.mean(falls & (first > noise)) >= 0.7)
 
 
 def _stirling_bound(arguments: Arguments, n: int) -> float:
     """The first term of Stirling's series, 1/12x, in bits, twice for each entry and their sum."""
     counts = [x for x in leaves(arguments) if type(x) is int]
-    counts += [n, *(n - x for x in arguments[1:] if type(x) is int)]
+    counts += [n, len(counts) - 1, *(n - x for x in arguments[1:] if type(x) is int)]
     return sum(2 / (12 * math.log(2) * max(count, 0.5)) for count in counts)
 
 

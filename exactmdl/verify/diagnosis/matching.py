@@ -94,13 +94,14 @@ class Matcher:
         rows = [
             (self.miss(row, reading), self.miss(row, other), self.evidence.cases[row].region)
             for row in self.sample
+            if None not in (self._values(row, options[0]), self._values(row, options[1]))
         ]
         missed = {region for a, _, region in rows if a}
         if not missed:
             return any(b for _, b, _ in rows)
         won = [region for a, b, region in rows if 1000 * a < b]
         # A rule for ties, say, that still misses ties is not the one that the function follows.
-        if ORDINARY not in won and missed & set(won):
+        if self.judge.quantity.margin and ORDINARY not in won and missed & set(won):
             return False
         differ = sum(
             self._scale(reading) != self._scale(other)

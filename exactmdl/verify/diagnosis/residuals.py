@@ -70,7 +70,8 @@ class Residual(NamedTuple):
                 sympy.Float(factor, 15) if isinstance(factor, float) else sympy.Rational(factor)
             )
             total += (number * UNITS[unit](symbols) + offset) * term(symbols)
-        return sympy.sympify(total)
+        total = sympy.sympify(total)
+        return min(total, sympy.factor_terms(sympy.expand_mul(total)), key=lambda x: len(str(x)))
 
 
 def _simplest_fraction(low: Fraction, high: Fraction) -> Fraction:
@@ -212,6 +213,10 @@ def find_residual(faults: Faults, trigger: Trigger | None) -> Residual | None:
         return [rows[i] for i in np.flatnonzero(off)]
 
     finite = faults.only(lambda: (faults.errors.gap < HUGE) & (abs(faults.errors.exact) < HUGE))
+    # Code that rounds to whole bits may go either way where the exact value is whole.
+    steady = finite.only(lambda: abs(faults.errors.exact - np.rint(faults.errors.exact)) > noise())
+    is_whole = all(float(x) % 1 == 0 for r in finite.rows[:50] for x in evidence.answers[r].values)
+    finite = steady if is_whole and steady.mask.sum() > SAMPLE else finite
     visible = finite.only(lambda: faults.errors.gap > VISIBLE * noise()).rows
     # Small inputs come first, as terms near n log n cancel at large ones.
     sample = list(dict.fromkeys(spread(visible[:400], SAMPLE) + spread(visible[:4000], 6)))

@@ -72,16 +72,14 @@ def _repeats_earlier(faults: Faults) -> State | None:
     sources = {a for a, _ in pairs if any(float(x) % 1 for x in evidence.answers[a].values)}
     if len(sources) < 8:
         return None
-    axes = (axis for axis in evidence.space.axes if axis.to)
-    shared = [
-        x.name
-        for x in axes
-        if all(evidence.column(x)[a] == evidence.column(x)[b] for a, b in pairs)
-    ]
+    names = enumerate(list(evidence.quantity.arguments)[: len(evidence.inputs[0])])
+    columns = {name: [arguments[i] for arguments in evidence.inputs] for i, name in names}
+    columns |= {axis.name: evidence.column(axis) for axis in evidence.space.spans}
+    shared = [x for x, c in columns.items() if np.mean([c[a] == c[b] for a, b in pairs]) > 0.9]
     before, after = (
         evidence.inputs[r] for r in min(pairs, key=lambda p: weight(evidence.inputs[p[1]]))
     )
-    key = f", with the same {' and '.join(shared[:2])}" * bool(shared)
+    key = f" with the same {shared[0]}" if shared else ""
     text = f"{MEMO}: each wrong answer is that of an earlier input{key}."
     return State("state", text, after, before)
 

@@ -251,6 +251,8 @@ def find_substitution(faults: Faults, candidates: Iterator[Substitution]) -> Sub
     answers = {tuple(map(float, faults.evidence.answers[row].values)) for row in sample}
     if len(answers) < 3 < len(set(sample)) and not own.tolerance.decisions:
         return None  # Some edit or other gives a constant.
+    if own.tolerance.decisions:  # With so few answers to give, it must match the passes too.
+        sample += spread(faults.evidence.simplest(faults.errors.close), ALL_ROWS)
     for candidate in candidates:
         judge = Judge(candidate.quantity, own.tolerance) if candidate.quantity else own
         if _fits(faults, judge, candidate, first) and _fits(faults, judge, candidate, sample):

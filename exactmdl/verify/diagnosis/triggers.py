@@ -6,6 +6,7 @@ Each bound is bisected, and tried from both sides on other inputs, until the con
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -16,11 +17,13 @@ from exactmdl.verify.diagnosis.faults import Faults
 from exactmdl.verify.envelope import Doubles, as_double
 from exactmdl.verify.evidence import spread
 from exactmdl.verify.measuring import Mask
+from exactmdl.verify.sampling import entry_count, thawed
 
 ROUNDS, MOST_PASSES = 6, 8000
 # The share of the inputs that meet the conditions, which must fail, unless their bounds are sharp.
 SHARP, BLUNT = 0.9, 0.2
-ON_THE_BOUND = 5
+ON_THE_BOUND, FEWEST, LONGEST_NAMED = 5, 3, 12
+GENERAL = 0.75  # A fault that this share of the ordinary inputs show is a general one.
 PLAIN = 8  # An error that is so many times its noise is plain to see.
 
 Expected = Callable[[Sequence[int]], Doubles]  # The error that a known fault gives on some rows.
@@ -74,7 +77,8 @@ def _bound(axis: Axis, edge: Any, side: int, passing: Any) -> Condition:
     if type(edge) is not int and not meets.all():
         nearest = (max if side > 0 else min)(passing[~meets])
         if math.isfinite(nearest) and math.isfinite(edge):
-            value = shortest(*sorted([float(nearest), float(edge)]))
+            # A fault that sets in gradually passes just inside its true bound.
+            value = shortest(*sorted([nearest - side * abs(nearest) * 1e-6, float(edge)]))
             sign = sign if value == edge else sign[0]
     return Condition(f"{axis.name} {sign} {_number(value)}", meets.astype(bool), axis, edge, side)
 
@@ -86,14 +90,15 @@ def _conditions(axis: Axis, failing: Sequence[Any], passing: Any) -> Iterator[Co
         if low == high:
             yield Condition(name if low else f"not ({name})", passing == low)
         return
-    if low == high:
+    is_exact = type(low) is int or axis.to is not None  # A ratio is equal to another by chance.
+    if low == high and is_exact:
         yield Condition(f"{name} == {_number(low)}", passing == low, axis, low)
     yield _bound(axis, low, 1, passing)
     yield _bound(axis, high, -1, passing)
     if not passing.size or len(values) < 3:
         return
     [(usual, _)] = Counter(passing.tolist()).most_common(1)
-    if usual not in values and low < usual < high:
+    if is_exact and usual not in values and low < usual < high:
         yield Condition(f"{name} != {_number(usual)}", passing != usual)
     if name.endswith("bit_length()") and len(values) <= 8 and len(failing) >= 8 * len(values):
         members = np.array([value in values for value in passing])
@@ -108,6 +113,11 @@ def _conditions(axis: Axis, failing: Sequence[Any], passing: Any) -> Iterator[Co
                 yield Condition(f"{name} & ({name} {sign} 1) {relation} 0", meets)
 
 
+def _reaches(values: Sequence[Any], edge: Any, side: int) -> bool:
+    """Whether the values come within a quarter of the edge."""
+    return bool(values) and 4 * abs((min if side > 0 else max)(values) - edge) <= abs(edge)
+
+
 def _candidates(faults: Faults, failing: list[int], passing: list[int]) -> Iterator[Condition]:
     evidence = faults.evidence
     columns = [(axis, evidence.column(axis)) for axis in evidence.space.axes]
@@ -117,11 +127,10 @@ def _candidates(faults: Faults, failing: list[int], passing: list[int]) -> Itera
     for axis, column in columns:
         passes = np.array([column[row] for row in passing], object)
         # Where a fault only fades into the noise, it has no bound.
-        plain = {column[row] for row in failing if is_plain[row]}
-        found = _conditions(axis, [column[row] for row in failing], passes)
-        yield from (
-            condition for condition in found if not condition.side or condition.value in plain
-        )
+        plain = [column[row] for row in failing if is_plain[row]]
+        for condition in _conditions(axis, [column[row] for row in failing], passes):
+            if not condition.side or _reaches(plain, condition.value, condition.side):
+                yield condition
     for text, members in collections_of(evidence.quantity).items():
         common = set(members(evidence.inputs[failing[0]]))
         for row in failing:
@@ -195,25 +204,35 @@ def _is_sharp(condition: Condition, faults: Faults, failing: list[int]) -> bool:
     return sum(column[row] == condition.value for row in failing) >= ON_THE_BOUND
 
 
-@np.errstate(all="ignore")
-def find_trigger(faults: Faults, expected: Expected | None = None) -> Trigger | None:
-    """The best conditions, or None if it fails everywhere. `expected` is a known fault's size."""
+def _is_general(faults: Faults) -> bool:
+    return bool(faults.mask[faults.evidence.ordinary].mean() > GENERAL)
+
+
+def _special(faults: Faults) -> Trigger | None:
+    """A lone input is named as itself, and a property that the quantity names comes first."""
+    evidence, failing = faults.evidence, faults.rows
+    nothing, arguments = np.zeros(0, bool), evidence.inputs[failing[0]]
+    for name, feature in evidence.quantity.features.items():
+        if all(feature(*evidence.inputs[row]) is True for row in failing):
+            return Trigger((Condition(name, nothing),), False, True)
+    if len(failing) > 1 or not evidence.ask:
+        return None
+    named = zip(evidence.quantity.arguments, thawed(arguments), strict=False)
+    conditions = tuple(Condition(f"{name} == {value!r}", nothing) for name, value in named)
+    return Trigger(conditions, True, entry_count(arguments) <= LONGEST_NAMED)
+
+
+def _search(
+    faults: Faults, passes: Callable[[], list[int]], single: bool = False
+) -> Trigger | None:
+    """With `single`, one condition is enough unless more make it exact."""
     evidence, tried = faults.evidence, set[str]()
     for _ in range(ROUNDS):
-        failing, passing = faults.rows, evidence.simplest(_clear_passes(faults))
-        passing = spread(passing, MOST_PASSES)
-        if expected:  # A pass tells nothing where the fault itself would vanish.
-            shown = abs(expected(passing)) > 4 * _hidden(faults)[passing]
-            telling = [row for row, shows in zip(passing, shown, strict=True) if shows]
-            vanishes, passing = not telling, telling or passing
-        trivial = all(evidence.cases[row].size <= 1 for row in passing)
-        if trivial and len(failing) > 10 * len(passing):
-            return None
-        candidates = list(_candidates(faults, failing, passing))
-        if not candidates:
+        failing, passing = faults.rows, passes()
+        if not (candidates := list(_candidates(faults, failing, passing)) if passing else []):
             return None
         chosen, left = _choose(candidates, len(failing) // 100)
-        if left and expected and vanishes:
+        if left and single:
             chosen, left = _choose(candidates, len(passing))
         if not (untried := [c for c in chosen if c.text not in tried]) or not evidence.ask:
             break
@@ -221,11 +240,47 @@ def find_trigger(faults: Faults, expected: Expected | None = None) -> Trigger | 
             tried.add(condition.text)
             _try_boundary(faults, condition, failing, passing)
         evidence.neighbours(spread(failing[:200], 12), 36, faults.reading)
-    rate = len(failing) / (len(failing) + left)
-    is_sharp = all(_is_sharp(condition, faults, failing) for condition in chosen)
-    is_sure = 2 * left <= len(passing) and rate >= (BLUNT if is_sharp else SHARP)
-    # A fault that nearly every input shows has no trigger, unless one simply starts at some size.
-    is_rare = 30 * len(passing) < len(failing) and faults.mask[evidence.ordinary].mean() > 0.9
-    if is_rare and (left or not all(c.axis and c.axis.name in ("n", "m") for c in chosen)):
+    # A fault that nearly every input shows has no trigger, unless it simply starts at some size.
+    is_plain = not left and all(c.axis and c.axis.name in ("n", "m") for c in chosen)
+    if 30 * len(passing) < len(failing) and _is_general(faults) and not is_plain:
         return None
-    return Trigger(tuple(chosen), not left, is_sure or (is_sharp and bool(expected) and vanishes))
+    is_sharp = all(_is_sharp(condition, faults, failing) for condition in chosen)
+    rate = len(failing) / (len(failing) + left)
+    is_sure = 2 * left <= len(passing) and rate >= (BLUNT if is_sharp else SHARP)
+    is_sure = is_sure or (is_sharp and single and left < len(passing))
+    return Trigger(tuple(chosen), not left, is_sure and (len(failing) >= FEWEST or is_plain))
+
+
+def _passes(faults: Faults) -> list[int]:
+    """One of size 0 or 1 tells little about a fault that nearly all other inputs show."""
+    evidence = faults.evidence
+    rows = spread(evidence.simplest(_clear_passes(faults)), MOST_PASSES)
+    is_trivial = all(evidence.cases[row].size <= 1 for row in rows) and _is_general(faults)
+    return [] if is_trivial else rows
+
+
+@np.errstate(all="ignore")
+def find_trigger(faults: Faults) -> Trigger | None:
+    """The best conditions, or None if it fails everywhere."""
+    found = _search(faults, partial(_passes, faults))
+    return _special(faults) or found
+
+
+@np.errstate(all="ignore")
+def refine_trigger(faults: Faults, expected: Expected | None) -> Trigger | None:
+    """The same for a known fault, whose passes tell nothing where the fault itself would vanish.
+
+    `expected` gives its size. It is None for a fault that is known to account for all passes.
+    """
+
+    def telling() -> list[int]:
+        rows = _passes(faults) if expected else []
+        noise = np.maximum(_hidden(faults), faults.noise(faults.errors))[rows]
+        shows = abs(expected(rows)) > PLAIN * noise if expected else []
+        return [row for row, is_shown in zip(rows, shows, strict=True) if is_shown]
+
+    if telling():
+        return _special(faults) or _search(faults, telling)
+    if _is_general(faults):
+        return None
+    return _special(faults) or _search(faults, partial(_passes, faults), single=True)

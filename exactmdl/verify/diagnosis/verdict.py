@@ -12,7 +12,7 @@ from exactmdl.verify.diagnosis.matching import Matcher
 from exactmdl.verify.diagnosis.residuals import Residual, find_residual
 from exactmdl.verify.diagnosis.state import State, memo
 from exactmdl.verify.diagnosis.substitutions import Substitution, find_substitution, other_questions
-from exactmdl.verify.diagnosis.triggers import Trigger, find_trigger
+from exactmdl.verify.diagnosis.triggers import GENERAL, Trigger, find_trigger, refine_trigger
 from exactmdl.verify.envelope import Doubles
 from exactmdl.verify.evidence import Evidence
 from exactmdl.verify.measuring import Errors
@@ -44,7 +44,7 @@ class Diagnosis:
     def is_general(self) -> bool:
         """Whether the fault shows on nearly all ordinary inputs, and has no trigger."""
         ordinary = self.faults.mask[self.faults.evidence.ordinary]
-        return not self.sure_trigger and bool(ordinary.mean() > 0.9)
+        return not self.sure_trigger and bool(ordinary.mean() > GENERAL)
 
     @property
     def reading(self) -> Reading:
@@ -112,7 +112,7 @@ def _is_unrecognised(residual: Residual) -> bool:
 def _located(faults: Faults) -> Diagnosis:
     trigger = find_trigger(faults)
     if residual := find_residual(faults, trigger):
-        trigger = find_trigger(faults, residual.expected)
+        trigger = refine_trigger(faults, residual.expected)
     return Diagnosis("wrong", faults, trigger=trigger, residual=residual)
 
 
@@ -152,9 +152,7 @@ def _beyond_envelope(everything: Faults) -> Diagnosis:
     if located and faults:
         located = _in_other_units(_with_substitution(located))
         if located.substitution and located.trigger and not located.residual:
-            # The other input is known to give every failure, so the passes are where it agrees.
-            trigger = find_trigger(located.faults, lambda rows: np.zeros(len(rows)))
-            located = replace(located, trigger=trigger)
+            located = replace(located, trigger=_trigger_of_substitution(located))
         if located.residual or located.substitution:
             return replace(located, causes=tuple(found))
         for test in _LAST:
@@ -163,6 +161,12 @@ def _beyond_envelope(everything: Faults) -> Diagnosis:
             return replace(located, causes=tuple(found))
     trigger = located.trigger if located and len(found) == 1 else find_trigger(everything)
     return Diagnosis("inaccurate", everything, causes=tuple(found), trigger=trigger)
+
+
+def _trigger_of_substitution(found: Diagnosis) -> Trigger | None:
+    """An exact trigger stands. Otherwise the passes are where the other input agrees."""
+    is_exact = found.trigger and found.trigger.exact and len(found.trigger.conditions) == 1
+    return found.trigger if is_exact else refine_trigger(found.faults, None)
 
 
 def _with_substitution(found: Diagnosis) -> Diagnosis:
@@ -177,7 +181,7 @@ def _with_substitution(found: Diagnosis) -> Diagnosis:
 def _in_other_units(found: Diagnosis) -> Diagnosis:
     """A fault on every input hides the unit and the sign. Take those that explain it best."""
     evidence = found.faults.evidence
-    if found.reading or found.faults.mask[evidence.ordinary].mean() < 0.75:
+    if found.reading or found.faults.mask[evidence.ordinary].mean() < GENERAL:
         return found
 
     def length(diagnosis: Diagnosis) -> int:
