@@ -2,29 +2,30 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain, permutations
+from itertools import permutations
 from typing import Any
 
 import numpy as np
 
-from exactmdl.exact import ExactMDLError, InvalidInput, Number, brief, read_integer, read_list
-from exactmdl.verify.answers import Answer, read_answer
+from exactmdl.exact import InvalidInput, Number, brief, read_integer, read_list
 from exactmdl.verify.axes import Space
 from exactmdl.verify.climbing import climb
 from exactmdl.verify.diagnosis.matching import Matcher
 from exactmdl.verify.diagnosis.state import changed_answer, changed_argument
 from exactmdl.verify.evidence import Evidence, spread
+from exactmdl.verify.given import GIVEN as GIVEN
+from exactmdl.verify.given import given_case as given_case
+from exactmdl.verify.given import read_rows as read_rows
+from exactmdl.verify.given import uncollected
 from exactmdl.verify.judging import form_of, gathered, report_on
 from exactmdl.verify.measuring import Judge
 from exactmdl.verify.probing import derived_cases
 from exactmdl.verify.quantities import QuantityLike, find
-from exactmdl.verify.quantity import EVERYWHERE, Quantity, Reading, read_narrowing
+from exactmdl.verify.quantity import Quantity, Reading, read_narrowing
 from exactmdl.verify.report import Report
 from exactmdl.verify.running import TIMEOUT, Runner
-from exactmdl.verify.sampling import ORDINARY, Arguments, Case, Source, frozen, shown
+from exactmdl.verify.sampling import Arguments, Case, Source, shown
 from exactmdl.verify.tolerance import read_tolerance
-
-GIVEN = "given"  # The region of inputs that the caller supplies.
 
 
 def check(
@@ -90,8 +91,8 @@ def check(
     evidence = gathered(judge, cases, runner.answers, runner.offer)
     evidence.space, evidence.source = space, Source.seeded(f"{seed}/search")
     runner.renew()
-    state = changed_answer(runner, evidence, reading) if evidence.cases else None
-    if evidence.cases and not state:
+    state = None if runner.late else changed_answer(runner, evidence, reading)
+    if regions is None and not (state or runner.late):  # The search keeps to no region.
         climb(evidence, reading)
     runner.renew()
     state = changed_argument(runner, evidence) or state
@@ -168,45 +169,14 @@ def check_results(
     quantity = find(quantity)
     tolerance = read_tolerance(format, max_ulps, rel_tol, abs_tol, accept)
     declared = quantity.reading(conventions)
-    cases, answers = read_rows(results, quantity, declared, seed)
-    judge = Judge(form_of(quantity, answers.values()), tolerance)
-    declared = tuple(variant for variant in declared if variant in judge.quantity.conventions)
-    evidence = Evidence(judge, cases, [answers[case.arguments] for case in cases])
-    for i in np.flatnonzero(np.isnan(evidence.errors(declared).exact)).tolist():
-        given_case(quantity, evidence.inputs[i], declared)
-    return report_on(evidence, (), answers, declared)
-
-
-def read_rows(
-    results: Iterable[Sequence[Any]], quantity: Quantity, reading: Reading = (), seed: int = 0
-) -> tuple[list[Case], dict[Arguments, Answer]]:
-    """The cases, by region, and their answers. That each has a reference is not yet checked."""
-    drawn = quantity.drawn(read_integer(seed, "seed"), quantity.regions, EVERYWHERE)
-    known = {case.arguments: case.region for case in drawn}
-    most = max((case.size for case in drawn if case.region == ORDINARY), default=0)
-    answers: dict[Arguments, Answer] = {}
-    regions: dict[str, list[Case]] = {region.name: [] for region in quantity.all_regions}
-    regions.setdefault(GIVEN, [])
-    for row in read_list(results, "results"):
-        if not isinstance(row, tuple | list | np.ndarray) or len(row) not in (2, 3):
-            raise InvalidInput(f"results holds {brief(row)}, not a pair of arguments and a result.")
-        arguments, answer = _read_arguments(quantity, row[0]), read_answer(row[1])
-        try:
-            first, size = answers.setdefault(arguments, answer), quantity.size(*arguments)
-        except (TypeError, ValueError):
-            given_case(quantity, arguments, reading)
-            raise InvalidInput(
-                f"{brief(row[0])} is not an input of {quantity.signature}."
-            ) from None
-        if first is answer:
-            region = row[2] if len(row) > 2 and row[2] in regions else known.get(arguments)
-            region = region or (ORDINARY if size <= most else GIVEN)
-            regions[region].append(Case(region, arguments, size))
-        elif first != answer:
-            raise InvalidInput(f"There are two different results for {brief(row[0])}.")
-    if not answers:
-        raise InvalidInput("There are no results to check.")
-    return list(chain(*regions.values())), answers
+    with uncollected():
+        cases, answers = read_rows(results, quantity, declared, seed)
+        judge = Judge(form_of(quantity, answers.values()), tolerance)
+        declared = tuple(variant for variant in declared if variant in judge.quantity.conventions)
+        evidence = Evidence(judge, cases, [answers[case.arguments] for case in cases])
+        for i in np.flatnonzero(np.isnan(evidence.errors(declared).exact)).tolist():
+            given_case(quantity, evidence.inputs[i], declared)
+        return report_on(evidence, (), answers, declared)
 
 
 def assert_correct(function: Callable[..., Any], quantity: QuantityLike, **options: Any) -> Report:
@@ -220,27 +190,6 @@ def assert_correct(function: Callable[..., Any], quantity: QuantityLike, **optio
     if not report:
         raise AssertionError(str(report))
     return report
-
-
-def _read_arguments(quantity: Quantity, arguments: Sequence[Any]) -> Arguments:
-    if not isinstance(arguments, tuple | list) or not (
-        0 <= len(quantity.arguments) - len(arguments) <= quantity.optional
-    ):
-        raise InvalidInput(
-            f"{brief(arguments)} is not a tuple of the arguments of {quantity.signature}."
-        )
-    values: Arguments = frozen(arguments)
-    return values
-
-
-def given_case(quantity: Quantity, arguments: Sequence[Any], reading: Reading = ()) -> Case:
-    """The caller's own input, which the reference must accept."""
-    values = _read_arguments(quantity, arguments)
-    try:
-        quantity.evaluate(values, reading)
-    except ExactMDLError as error:
-        raise type(error)(f"The input {shown(values)} has no reference: {error}") from None
-    return Case(GIVEN, values, quantity.size(*values))
 
 
 def function_name(function: Callable[..., Any]) -> str:

@@ -15,7 +15,7 @@ def _best(scores: np.ndarray, count: int) -> list[int]:
     return rows
 
 
-def climb(evidence: Evidence, reading: Reading, budget: float = BUDGET) -> None:
+def climb(evidence: Evidence, reading: Reading) -> None:
     """Add rows. Half descend from the largest errors in ulps, which are mostly cancellation.
 
     Others descend from the errors that are largest for their envelope, which may be a fault in the
@@ -29,7 +29,7 @@ def climb(evidence: Evidence, reading: Reading, budget: float = BUDGET) -> None:
             scores = errors.ulps, errors.gap / errors.envelope
         worst, oddest = ([evidence.inputs[r] for r in _best(s, PARENTS)] for s in scores)
         families = [worst[:1], worst, worst, oddest, drawn, evidence.inputs]
-        while spent < budget * generation / GENERATIONS:
+        while spent < BUDGET * generation / GENERATIONS:
             child = source.choice(source.choice(families))
             for _ in range(source.choice([1, 1, 2])):
                 child = space.neighbour(child, source)

@@ -69,3 +69,14 @@ def envelopes(
     if quantity.margin:
         bounds[np.array([quantity.margin(*a) for a in inputs]) <= shares] = ANY_CHOICE
     return bounds
+
+
+def bulk_envelopes(
+    quantity: Quantity, columns: Sequence[Any], exact: Doubles, epsilon: float
+) -> Doubles:
+    """The same for a closed form, given an array of counts, or one parameter, for each argument."""
+    sizes = columns[0].reshape(len(exact), -1).sum(axis=1, dtype=float)
+    entries = sum(1 if isinstance(x, float) else x[0].size for x in columns)
+    terms = usual_terms(quantity, sizes, entries, [x for x in columns if isinstance(x, float)])
+    bounds: Doubles = share(entries, epsilon) * (abs(exact) + terms)
+    return bounds

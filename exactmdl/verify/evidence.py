@@ -8,12 +8,14 @@ import numpy as np
 
 from exactmdl.verify.answers import Answer
 from exactmdl.verify.axes import Axis, Space, value_on
+from exactmdl.verify.envelope import HUGE
 from exactmdl.verify.measuring import Errors, Judge, Mask
 from exactmdl.verify.quantity import EVERYWHERE, Reading
 from exactmdl.verify.sampling import ORDINARY, Arguments, Case, Source, entry_count
 
 Ask: TypeAlias = Callable[[Arguments], Answer | None]
 
+FIRST = 1000
 SEARCH = "search"  # The region of inputs that were chosen in the light of earlier answers.
 
 
@@ -31,12 +33,14 @@ class Evidence:
         self.cases, self.answers = list(cases), list(answers)
         self.inputs = [case.arguments for case in cases]
         self.source = Source.seeded(SEARCH)
+        self._sizes: list[float] = []
         self._errors: dict[Reading, Errors] = {}
         self._columns: dict[str, list[Any]] = {}
 
     @cached_property
     def space(self) -> Space:
-        return Space(self.quantity, self.cases, EVERYWHERE)
+        cases = self.cases if self.ask else self.cases[:FIRST]  # Without it, only the axes serve.
+        return Space(self.quantity, cases, EVERYWHERE)
 
     @cached_property
     def rows(self) -> dict[Arguments, int]:
@@ -66,8 +70,12 @@ class Evidence:
 
     def simplest(self, mask: Mask) -> list[int]:
         """The rows of a mask, from the smallest up."""
-        rows: list[int] = np.flatnonzero(mask).tolist()
-        return sorted(rows, key=lambda r: self.cases[r].size + entry_count(self.inputs[r]))
+        self._sizes += [min(case.size, HUGE) for case in self.cases[len(self._sizes) :]]
+        found = np.flatnonzero(mask)
+        rows: list[int] = found[np.argsort(np.array(self._sizes)[found], kind="stable")].tolist()
+        # Among the first, a few entries matter more than a small total.
+        first = sorted(rows[:FIRST], key=lambda r: self._sizes[r] + entry_count(self.inputs[r]))
+        return first + rows[FIRST:]
 
     def row_of(self, arguments: Arguments, reading: Reading) -> int | None:
         """The row of an input, which is asked for if it is new, allowed and has a reference."""

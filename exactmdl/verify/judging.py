@@ -19,7 +19,7 @@ from exactmdl.verify.diagnosis.terms import Symbols
 from exactmdl.verify.evidence import Ask, Evidence
 from exactmdl.verify.explanation import explain, explain_binary, explain_stop, numerical_cause
 from exactmdl.verify.laws import Numbers, Probe
-from exactmdl.verify.measuring import Judge, Trial
+from exactmdl.verify.measuring import Judge
 from exactmdl.verify.quantities import all_quantities
 from exactmdl.verify.quantity import Quantity, Reading, scale_of
 from exactmdl.verify.report import Measured, Report
@@ -36,10 +36,6 @@ def form_of(quantity: Quantity, answers: Iterable[Answer]) -> Quantity:
     types = {answer.kind for answer in answers} - {None} if quantity.forms else None
     suits = (form for form in quantity.forms if types == {get_origin(form.returns) or form.returns})
     return next(suits, quantity)
-
-
-def trial(court: Judge, reading: Reading, case: Case, answer: Answer) -> Trial:
-    return court.trial(reading, case, answer)
 
 
 def judge(

@@ -5,31 +5,32 @@ pass, and those that they leave in doubt are compared exactly.
 """
 
 import math
-from collections import defaultdict
 from collections.abc import Sequence
-from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from exactmdl import arrays
 from exactmdl.arrays.balls import Ball
-from exactmdl.exact import ExactMDLError, Real, ball_of
-from exactmdl.exact.precision import at_precision
+from exactmdl.exact import Real
 from exactmdl.exact.rounding import FLOAT_FORMATS
 from exactmdl.verify.answers import Answer, failure_of, read_answer
-from exactmdl.verify.envelope import HUGE, Doubles, as_double, envelopes, share, usual_terms
+from exactmdl.verify.enclosures import (
+    ROUNDED,
+    UNENCLOSED,
+    Triple,
+    as_ball,
+    batches,
+    enclosed,
+    in_bulk,
+    single_numbers,
+)
+from exactmdl.verify.envelope import HUGE, Doubles, as_double, bulk_envelopes, envelopes
 from exactmdl.verify.quantity import Quantity, Reading, scale_of
 from exactmdl.verify.sampling import Arguments, Case, frozen
 from exactmdl.verify.tolerance import Tolerance
 
 Mask = NDArray[np.bool_]
-Triple = tuple[float, float, float]  # |x − (high + low)| ≤ radius
-
-BULK_ROWS = 48  # Fewer rows of one shape are quicker one by one.
-_UNENCLOSED: Triple = (math.nan, 0.0, 0.0)
-_ROUNDED = 2.0**-50  # More than the few roundings in an error or a bound, as a share of it.
 
 
 class Trial(NamedTuple):
@@ -78,28 +79,6 @@ class Errors(NamedTuple):
         return ~self.close & ~(self.gap <= noise)
 
 
-def _from_ball(x: Real) -> Triple:
-    ball = ball_of(x)
-    rest = ball - (high := float(ball))
-    low = float(rest)
-    return high, low, float((rest - low).abs_upper()) * (1 + _ROUNDED)
-
-
-def enclosed(x: float | Real) -> Triple:
-    """The number to a small part of an ulp. `high` is NaN if doubles cannot hold it."""
-    if not isinstance(x, Real):
-        return x, 0.0, 0.0
-    if x.is_infinite:
-        return _UNENCLOSED
-    for precision in 128, 256, 1024:
-        high, low, radius = at_precision(precision, _from_ball, x)
-        if radius < abs(high) * 2.0**-70:
-            return (high, low, radius) if 1 / HUGE < abs(high) < HUGE else _UNENCLOSED
-        if precision > 128 and x.short_fraction(1) == 0:
-            return 0.0, 0.0, 0.0
-    return _UNENCLOSED
-
-
 class Judge:
     """Compares answers with the exact values of a quantity's readings."""
 
@@ -130,12 +109,6 @@ class Judge:
         """The cases that have a value under the reading."""
         return [case for case in cases if self.unscaled(case.arguments, reading)]
 
-    def trial(self, reading: Reading, case: Case, answer: Answer) -> Trial:
-        """The error of one answer."""
-        errors = self.errors([case.arguments], [answer], reading)
-        self.settle(errors, 0, case.arguments, answer, reading)
-        return self.trials(errors, reading, [case], [answer])[0]
-
     def trials(
         self, errors: Errors, reading: Reading, cases: Sequence[Case], answers: Sequence[Answer]
     ) -> tuple[Trial, ...]:
@@ -147,18 +120,8 @@ class Judge:
             failure = None
             if not passed and ulps == math.inf:
                 failure = failure_of(answer, self.exact(case.arguments, reading))
-            trials.append(
-                Trial(
-                    case.region,
-                    case.arguments,
-                    case.size,
-                    ulps,
-                    absolute,
-                    passed,
-                    failure,
-                    envelope,
-                )
-            )
+            region, arguments, size, _ = case
+            trials.append(Trial(region, arguments, size, ulps, absolute, passed, failure, envelope))
         return tuple(trials)
 
     @np.errstate(all="ignore")
@@ -166,19 +129,29 @@ class Judge:
         self, inputs: Sequence[Arguments], answers: Sequence[Answer], reading: Reading = ()
     ) -> Errors:
         """The errors of these answers."""
+        envelope = np.full(len(inputs), np.nan)
         if self.quantity.returns == list[float]:
             errors = self._of_lists(inputs, answers, reading)
         else:
-            returned = (
-                enclosed(a.values[0]) if len(a.values) == 1 else _UNENCLOSED for a in answers
-            )
-            errors = self._compare(_ball(list(returned)), self._enclosures(inputs, reading))
-        for i in np.flatnonzero(np.isnan(errors.ulps)).tolist():
+            exact = Ball(*np.full((3, len(inputs)), np.nan))
+            for rows, columns in batches(inputs) if self.quantity.bulk else ():
+                if found := in_bulk(self.quantity, columns, reading):
+                    exact[rows] = found
+                    envelope[rows] = bulk_envelopes(
+                        self.quantity, columns, found.high, self.epsilon
+                    )
+            rows = _places(np.isnan(exact.high))
+            exact[rows] = as_ball([self._enclosed(inputs[i], reading)[0] for i in rows])
+            errors = self._compare(single_numbers(answers), exact)
+        for i in _places(np.isnan(errors.ulps)):
             self.settle(errors, i, inputs[i], answers[i], reading)
-        errors.envelope[:] = envelopes(self.quantity, inputs, errors.exact, self.epsilon)
-        for i in np.flatnonzero(np.isinf(errors.envelope) & np.isinf(errors.signed)).tolist():
-            errors.envelope[i] = np.inf if answers[i].gave_out else 0
-        return self._with_passes(errors)
+        known = np.isfinite(errors.exact)
+        rows = _places(np.isnan(envelope) & known)
+        others = [inputs[i] for i in rows]
+        envelope[rows] = envelopes(self.quantity, others, errors.exact[rows], self.epsilon)
+        for i in _places(np.isinf(envelope) & np.isinf(errors.signed)):
+            envelope[i] = np.inf if answers[i].gave_out else 0
+        return self._with_envelope(errors, np.where(known, envelope, 0))
 
     @np.errstate(all="ignore")
     def bulk_errors(self, columns: Sequence[Any], returned: Any, reading: Reading = ()) -> Errors:
@@ -189,65 +162,37 @@ class Judge:
             return tuple(frozen(column[i]) for column in columns)
 
         plain = returned.ndim == 1 and returned.dtype.kind == "f" and returned.itemsize <= 8
-        shared = [column[0] if column.dtype.kind == "f" else column for column in columns]
-        uniform = all(np.all(x == column) for x, column in zip(shared, columns, strict=True))
-        exact = self._in_bulk(shared, reading) if plain and uniform else None
-        if exact is None or self.quantity.terms:
+        shared = [float(column[0]) if column.dtype.kind == "f" else column for column in columns]
+        uniform = all(x is c or np.all(x == c) for x, c in zip(shared, columns, strict=True))
+        exact = in_bulk(self.quantity, shared, reading) if plain and uniform else None
+        if exact is None:
             answers = list(map(read_answer, returned.tolist()))
             return self.errors([row(i) for i in range(len(returned))], answers, reading)
         errors = self._compare(Ball(returned.astype(float)), exact)
-        for i in np.flatnonzero(np.isnan(errors.ulps)).tolist():
+        for i in _places(np.isnan(errors.ulps)):
             self.settle(errors, i, row(i), read_answer(returned[i]), reading)
-        sizes = columns[0].reshape(len(returned), -1).sum(axis=1, dtype=float)
-        entries = sum(column[0].size for column in columns)
-        terms = usual_terms(self.quantity, sizes, entries, [x for x in shared if not x.ndim])
-        errors.envelope[:] = share(entries, self.epsilon) * (abs(errors.exact) + terms)
-        return self._with_passes(errors)
+        envelope = bulk_envelopes(self.quantity, shared, errors.exact, self.epsilon)
+        return self._with_envelope(errors, envelope)
 
-    def _with_passes(self, errors: Errors) -> Errors:
-        lenient = self.tolerance.rounding
-        return errors._replace(
-            passed=~errors.beyond(errors.envelope) if lenient else errors.close.copy()
-        )
+    def _with_envelope(self, errors: Errors, envelope: Doubles) -> Errors:
+        passed = ~errors.beyond(envelope) if self.tolerance.rounding else errors.close.copy()
+        return errors._replace(passed=passed, envelope=envelope)
 
-    def _in_bulk(self, arguments: Sequence[Any], reading: Reading) -> Ball | None:
-        if not self.quantity.bulk or any(variant.options for variant in reading):
-            return None
-        try:
-            exact = Ball(*arrays.enclose(self.quantity.bulk, *arguments))
-        except ExactMDLError:  # Some row has no value. One by one, the others still do.
-            return None
-        if not reading:
-            return exact
-        scaled = (exact * scale_of(reading)).normalized()
-        return Ball(scaled.high, scaled.low, np.where(exact.size() == 0, 0, scaled.radius))
-
-    def _enclosures(self, inputs: Sequence[Arguments], reading: Reading) -> Ball:
-        parts = np.full((3, len(inputs)), np.nan)
-        for rows in _alike(inputs) if self.quantity.bulk and len(inputs) >= BULK_ROWS else ():
-            columns = _columns([inputs[i] for i in rows]) if len(rows) >= BULK_ROWS else None
-            if columns and (exact := self._in_bulk(columns, reading)):
-                parts[:, rows] = tuple(exact)
-        for i in np.flatnonzero(np.isnan(parts[0])).tolist():
-            if self.unscaled(inputs[i], reading) and (
-                values := self.exact(inputs[i], reading).values
-            ):
-                parts[:, i] = enclosed(values[0])
-        return Ball(*parts)
+    def _enclosed(self, arguments: Arguments, reading: Reading) -> list[Triple]:
+        values = self.exact(arguments, reading).values if self.unscaled(arguments, reading) else ()
+        return list(map(enclosed, values)) or [UNENCLOSED]
 
     def _of_lists(
         self, inputs: Sequence[Arguments], answers: Sequence[Answer], reading: Reading
     ) -> Errors:
         returned, exact, starts = list[Triple](), list[Triple](), [0]
         for arguments, answer in zip(inputs, answers, strict=True):
-            values = (
-                self.exact(arguments, reading).values if self.unscaled(arguments, reading) else ()
-            )
-            comparable = values and len(values) == len(answer.values)
-            returned += map(enclosed, answer.values) if comparable else [_UNENCLOSED]
-            exact += map(enclosed, values) if comparable else [_UNENCLOSED]
+            values = self._enclosed(arguments, reading)
+            comparable = len(values) == len(answer.values)
+            returned += map(enclosed, answer.values) if comparable else [UNENCLOSED]
+            exact += values if comparable else [UNENCLOSED]
             starts.append(len(exact))
-        each, firsts = self._compare(_ball(returned), _ball(exact)), starts[:-1]
+        each, firsts = self._compare(as_ball(returned), as_ball(exact)), starts[:-1]
         worst = [
             a + int(np.argmax(each.absolute[a:b])) for a, b in zip(firsts, starts[1:], strict=True)
         ]
@@ -261,7 +206,7 @@ class Judge:
         tolerance, format = self.tolerance, FLOAT_FORMATS[self.tolerance.format]
         high, low = returned.high - exact.high, returned.low - exact.low
         signed, size = high + low, abs(exact.high)
-        gap, doubt = abs(signed), (abs(high) + abs(low)) * _ROUNDED + returned.radius + exact.radius
+        gap, doubt = abs(signed), (abs(high) + abs(low)) * ROUNDED + returned.radius + exact.radius
         mantissa, exponent = np.frexp(np.where(size == 0, 1, size))
         on_edge = (mantissa == 0.5) & (size > 0)
         binade = exponent - 1 - (on_edge & (exact.low * exact.high < 0))
@@ -273,12 +218,12 @@ class Judge:
             settled, ulp = np.isfinite(gap) & (doubt <= gap / 2), np.ones(len(gap))
         else:
             upper = gap + doubt
-            close = upper <= bound * (1 - _ROUNDED)
+            close = upper <= bound * (1 - ROUNDED)
             if max_ulps < 1:  # A float of the format within half an ulp is correctly rounded.
                 narrow = returned.high.astype(f"float{tolerance.format[-2:]}")
                 stored = (narrow == returned.high) & (returned.low == 0) & (returned.radius == 0)
                 close |= stored & (size > 0) & (upper < ulp / 2)
-            far = gap - doubt > np.maximum(bound * (1 + _ROUNDED), ulp / 2)
+            far = gap - doubt > np.maximum(bound * (1 + ROUNDED), ulp / 2)
             # A round value may be exactly that, with no error at all, or lie in either binade.
             is_round = on_edge | ((size < 2.0**30) & (size * 1024 % 1 == 0))
             unsure = is_round & (abs(exact.low) <= exact.radius) & (exact.radius > 0)
@@ -316,34 +261,6 @@ def _difference(answer: Answer, exact: Answer, position: int) -> tuple[float, fl
     return min(max(signed, -4 * HUGE), 4 * HUGE), float(value * scale)
 
 
-def _ball(triples: Sequence[Triple]) -> Ball:
-    return Ball(*np.array(triples, float).reshape(-1, 3).T)
-
-
-def _alike(inputs: Sequence[Arguments]) -> list[list[int]]:
-    """The places of inputs that have one shape and the same parameters."""
-    groups = defaultdict(list)
-    for i, (first, *rest) in enumerate(inputs):
-        shape = (
-            type(first) is tuple
-            and first
-            and (len(first), type(first[0]) is tuple and len(first[0]))
-        )
-        groups[shape, *(type(x) is int or x for x in rest)].append(i)
-    return list(groups.values())
-
-
-def _columns(inputs: Sequence[Arguments]) -> list[Any] | None:
-    """An int64 array for each argument, or its one value if it is a parameter."""
-    columns: list[Any] = []
-    for values in zip(*inputs, strict=True):
-        if type(values[0]) not in (int, tuple):
-            columns.append(Fraction(values[0]) if type(values[0]) is float else values[0])
-            continue
-        try:
-            columns.append(np.array(values))
-        except ValueError:  # Ragged rows.
-            return None
-        if columns[-1].dtype != np.int64:
-            return None
-    return columns
+def _places(mask: Mask) -> list[int]:
+    places: list[int] = np.flatnonzero(mask).tolist()
+    return places

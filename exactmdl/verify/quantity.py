@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from exactmdl.exact import (
@@ -23,7 +24,6 @@ from exactmdl.verify.sampling import (
     Arguments,
     Region,
     entry_count,
-    leaves,
     thawed,
 )
 from exactmdl.verify.sampling import Case as Case
@@ -92,10 +92,13 @@ EVERYWHERE = read_narrowing(None, None)
 
 def total_size(first: Any, *rest: Any) -> int:
     """The size of an integer, or of a list or table of counts."""
-    try:
-        return int(sum(map(abs, first)))
-    except TypeError:
-        return int(sum(len(x) if isinstance(x, str) else abs(x) for x in leaves(first)))
+    if type(first) is not tuple:
+        return len(first) if isinstance(first, str) else int(abs(first))
+    while first and type(first[0]) is tuple:
+        first = [*chain(*first)]
+    if first and isinstance(first[0], str):
+        return sum(map(len, first))
+    return int(sum(map(abs, first)))
 
 
 def length_size(first: Sequence[Any], *rest: Any) -> int:

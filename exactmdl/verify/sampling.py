@@ -27,7 +27,10 @@ def frozen(value: Any) -> Any:
             value = value.tolist()
         if not isinstance(value, list | tuple | range):
             return value
-    return tuple([x if type(x) is int else frozen(x) for x in value])
+    for x in value:
+        if type(x) is not int and type(x) is not float:
+            return tuple([x if type(x) is int else frozen(x) for x in value])
+    return tuple(value)
 
 
 def thawed(value: Any) -> Any:

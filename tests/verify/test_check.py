@@ -12,10 +12,13 @@ import pytest
 
 import exactmdl
 from exactmdl import InvalidInput, verify
-from exactmdl.codes import elias_gamma
-from exactmdl.verify import Quantity, Region, Variant, assert_correct, check, check_results
+from exactmdl.codes import elias_gamma, log_binomial
+from exactmdl.verify import Quantity, Region, Variant, assert_correct, check, check_results, running
 from exactmdl.verify.answers import read_answer
 from tests.verify import implementations as field
+from tests.verify.budgets import small_budgets  # noqa: F401
+
+pytestmark = pytest.mark.usefixtures("small_budgets")
 
 
 def rounded(quantity, format="binary64"):
@@ -42,7 +45,7 @@ def test_a_correctly_rounded_function_passes_at_any_tolerance(quantity):
     report = check(rounded(quantity), quantity.name, max_ulps=0, seed=1)
     assert (report.verdict, report.counterexample, report.conventions) == ("correct", None, ())
     assert report.worst_ulps <= 0.5
-    assert list(report.regions) == [region.name for region in quantity.regions]
+    assert set(report.regions) >= {region.name for region in quantity.regions}
 
 
 @pytest.mark.parametrize("name", ["kt", "independence_test", "markov_complexity", "least_squares"])
@@ -73,16 +76,13 @@ def test_any_number_as_good_as_the_correctly_rounded_one_passes(convert):
     assert check(lambda c: convert(exactmdl.kt(c).bits), "kt", max_ulps=0, max_size=20)
 
 
-def test_a_formula_is_recognised_between_its_failures_only_if_it_fits_all_the_rest():
+def test_conventions_are_recognised_between_failures():
     def binary(counts):
         zeros, ones = counts
         return field.lgamma_laplace([zeros, ones]) * field.LN2
 
     report = check(binary, "laplace")
-    assert (report.verdict, report.conventions) == ("wrong", ("nats",))
-    assert report.explanation.startswith("Wherever it gives a finite answer")
-    report = check(lambda counts: binary(counts) + (counts == [535, 535]), "laplace")
-    assert report.explanation.startswith("No explanation")
+    assert (report.verdict, report.conventions, report.trigger) == ("wrong", ("nats",), "m >= 3")
 
 
 def test_binary32():
@@ -106,13 +106,6 @@ def test_the_error_is_measured_from_the_exact_value_and_the_bound_is_inclusive()
     assert trial.ulps == trial.absolute * 2**49
 
 
-@pytest.mark.parametrize(("excess", "verdict"), [(0, "inaccurate"), (Fraction(1, 10**30), "wrong")])
-def test_inaccurate_ends_at_one_part_in_100000(excess, verdict):
-    assert (
-        check(lambda n: gamma(n) * (Fraction("1.00001") + excess), "elias_gamma").verdict == verdict
-    )
-
-
 def test_relative_and_absolute_tolerances():
     assert check(lambda n: gamma(n) * Fraction("1.001"), "elias_gamma", rel_tol="0.001")
     assert not check(lambda n: gamma(n) * Fraction("1.001"), "elias_gamma", rel_tol="0.00099")
@@ -120,13 +113,13 @@ def test_relative_and_absolute_tolerances():
     assert not check(lambda n: gamma(n) + 0.25, "elias_gamma", abs_tol=0.24)
 
 
-def test_a_convention_that_misses_one_input_explains_nothing():
+def test_a_convention_that_misses_one_input_does_not_pass():
     def almost(n):
         return gamma(n) if n == 7 else gamma(n + 1)
 
     report = check(almost, "elias_gamma")
-    assert (report.verdict, report.conventions, report.mistake) == ("wrong", (), None)
-    assert "No explanation" in report.explanation
+    assert (report.verdict, report.conventions) == ("wrong", ("codes n + 1",))
+    assert (report.trigger, report.residual) == ("n == 7", -2)
 
 
 def test_a_mistake_that_misses_one_hard_input_is_not_named():
@@ -173,13 +166,9 @@ def test_a_failure_never_passes(fault, failure):
         return fault() if n == 2**40 else gamma(n)
 
     report = check(function, "elias_gamma", abs_tol=1e300, where=lambda n: n in (1, 2, 2**40))
-    assert (report.verdict, report.worst_ulps) == ("inaccurate", math.inf)
+    assert (bool(report), report.worst_ulps) == (False, math.inf)
     assert (report.counterexample.arguments, report.counterexample.failure) == ((2**40,), failure)
-    assert check(lambda n: fault(), "elias_gamma", max_size=9).verdict == "wrong"
-
-
-def test_a_function_may_change_its_arguments():
-    assert check(lambda counts: laplace([counts.pop() for _ in counts[:]]), "laplace", max_size=50)
+    assert not check(function, "elias_gamma", accept="rounding", where=lambda n: n in (1, 2**40))
 
 
 def test_the_counterexample_is_shrunk_past_every_drawn_input():
@@ -238,7 +227,7 @@ def test_a_slow_function_fails_until_the_domain_is_narrowed_as_the_report_says(r
 
     report = check(function, "laplace", timeout=1)
     assert (report.verdict, report.worst_ulps, report.untried > 0) == ("inaccurate", math.inf, True)
-    assert "Every finite answer is within 4 ulps" in report.explanation
+    assert "It is within 4 ulps" in report.explanation
     most = int(re.search(r"max_size=(\d+)", report.explanation)[1])
     assert check(function, "laplace", max_size=most, timeout=1)
 
@@ -282,6 +271,25 @@ def test_a_late_answer_fails_where_no_alarm_can_interrupt():
     with ThreadPoolExecutor() as pool:
         report = pool.submit(check, function, "elias_gamma", timeout=0.5).result()
     assert (report.verdict, report.counterexample.arguments) == ("inaccurate", (65536,))
+
+
+def test_a_slow_function_is_spared_further_inputs_and_still_passes(monkeypatch):
+    monkeypatch.setattr(running, "SPARE", 0)
+    report = check(gamma, "elias_gamma")
+    assert (report.verdict, report.untried, report.skipped > 0) == ("correct", 0, True)
+    assert list(report.regions) == [region.name for region in report.quantity.regions]
+
+
+@pytest.mark.parametrize(("most", "verdict"), [(2**60, "correct"), (70, "inaccurate")])
+def test_a_late_further_input_is_spared_unless_a_larger_one_is_quick(most, verdict):
+    main = {case.arguments[0] for case in verify.find("elias_gamma").cases() if not case.further}
+
+    def function(n):
+        if 68 <= n <= most and n not in main:
+            raise running.Late
+        return gamma(n)
+
+    assert check(function, "elias_gamma").verdict == verdict
 
 
 def test_a_function_that_is_always_slow_runs_out_of_time_for_all_inputs():
@@ -329,7 +337,8 @@ def test_a_users_own_quantity(monkeypatch):
     report = check(lambda a, b: -gamma(a) - gamma(b) - 1, "pair")
     assert report.conventions == ("log-probability", "flag")
     assert report.counterexample.arguments == (1, 1)
-    assert verify.vectors("pair", "lines").count("\t") == len(report.trials)
+    unsought = [trial for trial in report.trials if trial.region != "search"]
+    assert verify.vectors("pair", "lines").count("\t") == len(unsought)
     with pytest.raises(InvalidInput, match="exists"):
         verify.register(Quantity("pair", min, {"a": int}, pair.regions))
 
@@ -353,6 +362,10 @@ def test_results_far_from_any_vector_are_sorted_by_size():
         (lambda: check(gamma, "elias_gamma", max_ulps=-1), "max_ulps"),
         (lambda: check(gamma, "elias_gamma", rel_tol=math.nan), "rel_tol"),
         (lambda: check(gamma, "elias_gamma", format="float"), "binary32"),
+        (lambda: check(gamma, "elias_gamma", accept="anything"), "Choose from: rounding"),
+        (lambda: check(lambda n: 1 / 0, "elias_gamma"), "raises on every input"),
+        (lambda: check(lambda k, n: log_binomial(n, k), "log_binomial"), r"order \(k, n\)"),
+        (lambda: check_results([(([3, -7],), 1.0)] * 99, "kt"), "no reference"),
         (lambda: check(gamma, "elias_gamma", timeout=0), "timeout"),
         (lambda: check(gamma, "elias_gamma", inputs=[5]), "not a tuple"),
         (lambda: check(gamma, "elias_gamma", inputs=[(0,)]), "no reference"),

@@ -4,17 +4,22 @@ import hashlib
 import subprocess
 import sys
 from fractions import Fraction
+from functools import cache
+from itertools import chain
 
 import hypothesis
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from exactmdl import g_statistic, verify
-from exactmdl.verify import strategies
+from exactmdl import fair_coin_test, g_statistic, independence_test, kt, verify
+from exactmdl.models import ctw
+from exactmdl.verify import climbing, strategies
 from exactmdl.verify.answers import read_answer
 from exactmdl.verify.encoding import as_strings, as_text, read_argument
+from exactmdl.verify.quantity import EVERYWHERE
 from exactmdl.verify.sampling import frozen
+from tests.verify.implementations import lgamma_laplace
 
 YEARS = [1, 3, 2, 5, 4, 6], [[year] for year in range(2000, 2006)]
 
@@ -69,7 +74,77 @@ def test_mirror_graphs_tie():
 )
 @pytest.mark.parametrize("seed", [0, 7])
 def test_every_seed_reaches(name, kind, seed):
-    assert any(kind(*case.arguments) for case in verify.find(name).cases(seed))
+    assert any(kind(*arguments) for arguments in drawn(name, seed))
+
+
+@cache
+def drawn(name, seed=0, region=None):
+    quantity = verify.find(name)
+    cases = quantity.drawn(seed, quantity.regions, EVERYWHERE)
+    return [case.arguments for case in cases if region in (None, case.region)]
+
+
+def statistic(test, data):
+    return abs(float(test(data).statistic.bits))
+
+
+def feature(name, key):
+    return verify.find(name).features[key]
+
+
+def depth_matters(sequence, depth, alphabet):
+    return ctw(sequence, depth, alphabet) != ctw(sequence, depth - 1, alphabet)
+
+
+@pytest.mark.parametrize(
+    ("name", "region", "hits", "share"),
+    [
+        ("kt", "long", lambda counts: kt(counts).bits > 1075, 0.7),
+        ("kt", "lopsided", lambda counts: max(counts) > 10 * min(counts), 1),
+        ("kt", "wide", lambda counts: len(counts) > 256, 1),
+        ("dirichlet", "parameter", lambda counts, alpha: not 1 / 16 < alpha < 16, 1),
+        ("fair_coin_test", "threshold", lambda c: statistic(fair_coin_test, c) < 3, 0.9),
+        ("independence_test", "threshold", lambda t: statistic(independence_test, t) < 2, 0.9),
+        ("independence_test", "ties", lambda t: statistic(independence_test, t) == 0, 1),
+        ("g_statistic", "independent", lambda table: g_statistic(table) == 0, 1),
+        ("g_statistic", "closest", lambda t: g_statistic(t) * t[0][0] ** 3 < 1, 1),
+        ("g_statistic", "huge", lambda t: sum(t[0]) * sum(r[0] for r in t) > 2**63, 0.7),
+        ("g_statistic", "wide", lambda table: max(len(table), len(table[0])) >= 9, 0.8),
+        ("conditional_g_statistic", "ordinary", lambda s: not all(any(t[0]) for t in s), 0.2),
+        ("ctw", "long", lambda *arguments: ctw(*arguments).bits > 1075, 0.1),
+        ("ctw", "deeper", depth_matters, 0.9),
+        ("least_squares", "timestamps", lambda y, rows: max(y[0], rows[0][0]) > 1.6e9, 1),
+        ("gaussian_length", "large offset", lambda x: min(x) > 2 * (max(x) - min(x)), 1),
+        ("select", "ties", feature("select", "tie"), 1),
+        ("select", "plain ties", lambda *a: verify.find("select").margin(*a) > 1, 1),
+        ("select", "plain ties", feature("select", "tie"), 1),
+        ("select", "near-ties", lambda *a: feature("select", "gap")(*a) < 0.01, 1),
+        ("select", "long", lambda *a: feature("select", "length")(*a) > 1075, 0.1),
+    ],
+)
+def test_a_region_hits_its_target(name, region, hits, share):
+    inputs = drawn(name, 0, region)
+    assert sum(bool(hits(*arguments)) for arguments in inputs) >= share * len(inputs) > 0
+
+
+def test_derived_regions_reach_every_size_and_each_boundary_in_each_role():
+    inputs = [case.arguments[0] for case in verify.find("laplace").cases(3)]
+    totals, counts, widths = set(map(sum, inputs)), set(chain(*inputs)), set(map(len, inputs))
+    edges = {centre + step for centre in (170, 256, 1000, 2**31, 10**18) for step in range(-2, 3)}
+    assert totals >= {*range(4100), *edges} and counts >= {*range(2000), *edges}
+    assert widths >= {*range(2, 70), *(edge for edge in edges if edge < 1030)}
+    assert any(len(set(c)) == 1 and c[0] > 10**9 for c in inputs)
+
+
+@pytest.mark.parametrize("name", ["markov_length", "bayes", "least_squares"])
+def test_long_inputs_reach_boundaries_too(name):
+    assert {case.size for case in verify.find(name).cases()} >= {*range(4, 100), 256, 1024}
+
+
+def test_the_search_comes_within_half_of_a_longer_one(monkeypatch):
+    worst = verify.check(lgamma_laplace, "laplace", max_size=10**6).worst_ulps
+    monkeypatch.setattr(climbing, "BUDGET", 10 * climbing.BUDGET)
+    assert verify.check(lgamma_laplace, "laplace", max_size=10**6).worst_ulps <= 2 * worst
 
 
 def test_seeds_differ():
@@ -81,7 +156,8 @@ def test_the_inputs_are_the_same_on_every_python_and_need_no_hypothesis():
     script = (
         "import sys; sys.modules['hypothesis'] = None; from exactmdl import verify\n"
         "for q in verify.all_quantities():\n"
-        "    sys.stdout.buffer.write(verify.vectors(q, 'lines').encode())"
+        "    own = None if q.name in ('bdeu', 'ctw') else [r.name for r in q.regions]\n"
+        "    sys.stdout.buffer.write(verify.vectors(q, 'lines', regions=own).encode())"
     )
     lines = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout
     assert hashlib.sha256(lines).hexdigest()[:16] == "8869311c7e9b02d6"

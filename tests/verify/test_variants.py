@@ -11,8 +11,10 @@ import exactmdl
 from exactmdl.prediction import RULES
 from exactmdl.verify import check
 from tests.verify import implementations as field
+from tests.verify.budgets import small_budgets  # noqa: F401
 from tests.verify.implementations import LN2, dirichlet_nats, precisely
 
+pytestmark = pytest.mark.usefixtures("small_budgets")
 CUSTOMARY = "constant 2.865064"
 
 
@@ -145,7 +147,6 @@ def switching(condition):
     [
         (partial(field.nml_sum, cut=1e-10), "long"),
         (switching(lambda n, m: n > 1000), "long"),
-        (switching(lambda n, m: m > 100), "many symbols"),
     ],
 )
 def test_shortcuts_in_the_nml_sum_are_inaccurate(normalizer, region):
@@ -154,6 +155,11 @@ def test_shortcuts_in_the_nml_sum_are_inaccurate(normalizer, region):
     report = check(normalizer, "nml_sum", **options)
     assert report.verdict == "inaccurate"
     assert report.regions[region].failed
+
+
+def test_an_asymptotic_formula_where_it_does_not_hold_is_wrong():
+    report = check(switching(lambda n, m: m > 100), "nml_sum", rel_tol=1e-12, max_size=2000)
+    assert (report.verdict, report.trigger) == ("wrong", "m >= 101")
 
 
 def test_an_nml_sum_that_overflows_is_found():
@@ -169,7 +175,12 @@ def test_an_nml_sum_that_overflows_is_found():
         (lambda n, m: field.nml_sum(n, m) if n else 0, "nml_sum", ("wrong", "", "0 for n = 0")),
         (lambda c: field.nml(c) * LN2, "nml", ("convention", "nats", None)),
         (lambda c: field.nml(c) if any(c) else -math.inf, "nml", ("wrong", "", "0 for n = 0")),
-        (lambda c: field.nml(c) + 0 / sum(c), "nml", ("inaccurate", "", None)),
+        (lambda c: field.nml(c) + 0 / sum(c), "nml", ("wrong", "", None)),
+        (
+            lambda c: field.nml([x for x in c if x] or [0]),
+            "nml",
+            ("wrong", "", "unseen symbols dropped"),
+        ),
         (
             lambda c: field.nml_sum(sum(c), len(c)),
             "nml",
@@ -277,13 +288,13 @@ def squared_errors(y, regressors, k, skip=False):
     return float(sum(e * e for e in field.predictive_errors(y, regressors, k)[k * skip :]))
 
 
-def by_numpy(y, regressors, k, ridge=0, skip=False):
+def by_numpy(y, regressors, k, ridge=0, skip=False, updated=False):
     x, y, total = np.array([[1, *row][:k] for row in regressors], float), np.array(y, float), 0
     for t in range(k * skip, len(y)):
         if ridge:
             fit = np.linalg.solve(x[:t].T @ x[:t] + ridge * np.eye(k), x[:t].T @ y[:t])
         else:
-            fit = np.linalg.lstsq(x[:t], y[:t])[0]
+            fit = np.linalg.lstsq(x[: t + updated], y[: t + updated])[0]
         total += (y[t] - x[t] @ fit) ** 2
     return total
 
@@ -293,7 +304,8 @@ def by_numpy(y, regressors, k, ridge=0, skip=False):
     [
         (squared_errors, ("correct", "", None)),
         (partial(squared_errors, skip=True), ("convention", "skips the first k rows", None)),
-        (partial(by_numpy, ridge=1e-7, skip=True), ("inaccurate", "skips the first k rows", None)),
+        (partial(by_numpy, ridge=1e-7, skip=True), ("wrong", "skips the first k rows", None)),
+        (partial(by_numpy, updated=True), ("wrong", "", "error after the update")),
         (by_numpy, ("inaccurate", "minimum-norm start-up", None)),
     ],
 )
@@ -316,7 +328,8 @@ def test_selection_is_compared_exactly():
     assert check_select(first_best) == ("convention", "ties to the lowest index", None)
     report = check(partial(field.select, number=float), "select", max_size=100, abs_tol=10)
     assert report.verdict == "inaccurate"
-    assert [name for name, errors in report.regions.items() if errors.failed] == ["ties"]
+    assert report.regions["ties"].failed and not report.regions["ordinary"].failed
+    assert check(partial(field.select, number=float), "select", max_size=100, accept="rounding")
 
 
 @pytest.mark.parametrize("rule", RULES)

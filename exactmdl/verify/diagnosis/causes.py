@@ -64,7 +64,7 @@ def _starts_at(faults: Faults, bits: Doubles, low: float, high: float) -> bool:
     """Whether the faults begin where a measure reaches a limit, which lies from low to high."""
     first = bits[faults.mask].min()
     passes = ~faults.errors.beyond(faults.noise(faults.errors)) & (bits > high) & (bits < first)
-    return bool(first >= low and passes.sum() <= STRAY)
+    return bool(low <= first <= 1.25 * high + 8 and passes.sum() <= STRAY)
 
 
 def _lasts(faults: Faults) -> bool:
@@ -285,8 +285,10 @@ def _fades(faults: Faults, slowest: float) -> bool:
             triples.append(found)
     if len(triples) < 3:
         return False
-    first, second = abs(np.diff(faults.errors.signed[triples])).T
-    noise = 2 * faults.noise(faults.errors)[triples].max(axis=1)
+    errors = faults.errors
+    scale = 1 if evidence.quantity.cancels else np.maximum(abs(errors.exact), 1)
+    first, second = abs(np.diff((errors.signed / scale)[triples])).T
+    noise = 2 * (faults.noise(errors) / scale)[triples].max(axis=1)
     falls = (first / 2**16 - noise <= second) & (second <= first / slowest + noise)
     return bool(np.mean(falls & (first > noise)) >= 0.7)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from exactmdl.verify.evidence import Evidence
+from exactmdl.verify.evidence import FIRST, Evidence
 from exactmdl.verify.quantity import Reading
 
 DIGITS = 12, 6
@@ -17,10 +17,10 @@ def round_down(n: int) -> int:
 def _first_loss(evidence: Evidence, reading: Reading, digits: int) -> int | None:
     """The least size at which it loses them. The shapes that lose them are tried smaller."""
     space, source, spent = evidence.space, evidence.source, 0.0
-    for turn in range(1, ROUNDS + 2):
-        rows = np.flatnonzero(evidence.errors(reading).relative > 10.0**-digits).tolist()
+    for turn in range(1, ROUNDS + 2) if evidence.ask else [ROUNDS + 1]:
+        rows = evidence.simplest(evidence.errors(reading).relative > 10.0**-digits)[:FIRST]
         cases = sorted((evidence.cases[row] for row in rows), key=lambda case: case.size)[:6]
-        while cases and evidence.ask and turn <= ROUNDS and spent < BUDGET * turn / ROUNDS:
+        while cases and turn <= ROUNDS and spent < BUDGET * turn / ROUNDS:
             start = source.choice(cases).arguments
             if source.integer(0, 1):
                 start = space.neighbour(start, source)

@@ -23,7 +23,10 @@ PRICE = 2.0  # In binary digits gained on each row: what a convention must earn 
 
 
 class Matcher:
-    def __init__(self, evidence: Evidence, declared: Reading) -> None:
+    """Unless it is `strict`, an error within the rounding envelope is no miss."""
+
+    def __init__(self, evidence: Evidence, declared: Reading, strict: bool = False) -> None:
+        self.strict = strict
         self.evidence, self.declared, self.judge = evidence, declared, evidence.judge
         self.readings = sorted(evidence.quantity.readings(), key=lambda r: r != declared)
         self.sample = spread(evidence.ordinary, SAMPLE)[::-1]  # Small inputs often fit by chance.
@@ -52,7 +55,7 @@ class Matcher:
         scale = self._scale(reading)
         gap = max(abs(float(x) - y * scale) for x, y in zip(answer.values, values, strict=True))
         size = max(abs(y) for y in values) * abs(scale)
-        allowed = self._allowance(row)
+        allowed = 0 if self.strict else self._allowance(row)
         if not tolerance.decisions:
             share = (64 + tolerance.max_ulps) * tolerance.epsilon + tolerance.rel_tol
             allowed += as_double(share) * size + as_double(tolerance.abs_tol)
@@ -82,7 +85,9 @@ class Matcher:
             if (found := self._best(candidates, limit)) is None or found == winner:
                 return found
             winner, errors = found, self.evidence.errors(found)
-            failing = self.evidence.simplest(errors.beyond(errors.envelope))
+            failing = self.evidence.simplest(
+                ~errors.close if self.strict else errors.beyond(errors.envelope)
+            )
             if not (fresh := [row for row in failing if row not in self.sample]):
                 break
             self.sample = [*dict.fromkeys(fresh[:3] + spread(fresh[:300], 5) + self.sample)]

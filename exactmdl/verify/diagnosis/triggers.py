@@ -145,7 +145,7 @@ def _choose(candidates: list[Condition], slack: int) -> tuple[list[Condition], i
     meets = np.array([condition.passes for condition in candidates], bool)
     singles = meets.sum(axis=1)
     chosen, left = [int(np.argmin(singles))], int(singles.min())
-    if left > slack:
+    if left > slack and len(candidates) > 1:
         bits = [int.from_bytes(np.packbits(row).tobytes()) for row in meets]
         pairs = combinations(range(len(bits)), 2)
         fewest, i, j = min(((bits[i] & bits[j]).bit_count(), i, j) for i, j in pairs)
@@ -274,10 +274,11 @@ def refine_trigger(faults: Faults, expected: Expected | None) -> Trigger | None:
     """
 
     def telling() -> list[int]:
-        rows = _passes(faults) if expected else []
+        if not expected:
+            return []
+        rows = np.array(_passes(faults), int)
         noise = np.maximum(_hidden(faults), faults.noise(faults.errors))[rows]
-        shows = abs(expected(rows)) > PLAIN * noise if expected else []
-        return [row for row, is_shown in zip(rows, shows, strict=True) if is_shown]
+        return list(map(int, rows[abs(expected(rows.tolist())) > PLAIN * noise]))
 
     if telling():
         return _special(faults) or _search(faults, telling)

@@ -75,7 +75,8 @@ def diagnose(evidence: Evidence, declared: Reading, state: State | None = None) 
     if mistaken := matcher.mistake(reading):
         rest = Faults(evidence, mistaken)
         if not rest or _numerical(rest):
-            own = Faults(evidence, mistaken[:-1]).excusing(lambda: rest.mask)
+            own = Faults(evidence, mistaken[:-1])
+            own = own.excusing(lambda: rest.mask) or own
             if own:
                 return Diagnosis("wrong", own, mistake=mistaken[-1])
     if state := memo(faults):
@@ -89,6 +90,10 @@ def _within_envelope(faults: Faults, declared: Reading) -> Diagnosis:
     met: Verdict = "correct" if faults.reading == declared else "convention"
     if errors.close.all():
         return Diagnosis(met, faults)
+    if evidence.quantity.margin and not errors.passed.all():  # A rule for ties hides in it too.
+        other = Faults(evidence, Matcher(evidence, declared, strict=True).reading())
+        if other.errors.close.all():
+            return Diagnosis("convention", other)
 
     def careful(errors: Errors) -> Doubles:
         return CAREFUL_ULPS * evidence.judge.epsilon * abs(errors.exact)
@@ -101,6 +106,8 @@ def _within_envelope(faults: Faults, declared: Reading) -> Diagnosis:
     found = _located(small) if small and is_careful else None
     if found and found.residual and not _is_unrecognised(found.residual):
         return found
+    if faults:  # Looking for it has turned up a larger error.
+        return _beyond_envelope(faults)
     lost = replace(faults, noise=lambda errors: np.zeros(len(errors.ulps)))
     return Diagnosis(met if faults.errors.passed.all() else "inaccurate", lost)
 
@@ -122,7 +129,10 @@ _LAST = causes.integer_overflow, causes.short_series
 
 
 def _numerical(faults: Faults) -> bool:
-    """Whether numerical causes explain all the faults."""
+    """Whether the faults are slight, as a mistake may be ill-conditioned, or are numerical."""
+    faults = replace(
+        faults, noise=lambda e: e.envelope + causes.SMALL * np.maximum(abs(e.exact), 1)
+    )
     for test in *_OF_RANGE, *_OF_DIGITS:
         if faults and (cause := test(faults)):
             faults = cause.left

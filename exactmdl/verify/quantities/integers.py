@@ -133,7 +133,7 @@ def _log_star_quantity(
         mistakes=MISTAKES,
         formula=partial(_universal, log_c=log_c),
         laws=LAWS,
-        terms=lambda n: 1,
+        cancels=False,
         bulk=reference.__name__,
     )
 

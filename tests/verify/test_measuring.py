@@ -1,0 +1,82 @@
+"""Errors in bulk are those of the exact comparison, row by row."""
+
+import math
+import random
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import exactmdl
+from exactmdl import verify
+from exactmdl.verify.answers import read_answer
+from exactmdl.verify.measuring import Judge
+from exactmdl.verify.sampling import frozen
+from exactmdl.verify.tolerance import read_tolerance
+
+BULK = [quantity for quantity in verify.all_quantities() if quantity.bulk]
+
+
+def stepped(x, steps, format):
+    x = np.dtype(format.replace("binary", "float")).type(x)
+    for _ in range(abs(steps)):
+        x = np.nextafter(x, math.copysign(math.inf, steps), dtype=x.dtype)
+    return float(x)
+
+
+@pytest.mark.parametrize("quantity", BULK, ids=lambda quantity: quantity.name)
+def test_bulk_errors_agree_with_exact_ones(quantity, monkeypatch):
+    monkeypatch.setattr(verify.enclosures, "BULK_ROWS", 2)
+    rng = random.Random(quantity.name)
+    format, max_ulps = rng.choice(["binary64", "binary32"]), rng.choice([0, 1, 4])
+    reading = rng.choice([r for r in quantity.readings() if not any(v.options for v in r)])
+    judge = Judge(quantity, read_tolerance(format, max_ulps, 0, 0))
+    drawn = quantity.drawn(0, quantity.regions, verify.quantity.EVERYWHERE)
+    inputs = [case.arguments for case in drawn[:: len(drawn) // 60] if case.size < 2**62]
+    exact = [judge.exact(arguments, reading) for arguments in inputs]
+    steps = (rng.choice([0, 0, -1, 1, -4, 4, 5, -9]) for _ in inputs)
+    answers = [
+        read_answer(stepped(x.numbers[0].to_float(format), next(steps), format)) for x in exact
+    ]
+    errors = judge.errors(inputs, answers, reading)
+    assert errors.passed.tolist() == list(map(judge.tolerance.passes, answers, exact))
+    for bound, answer, value in zip(errors.ulps, answers, exact, strict=True):
+        assert 0 <= bound - judge.tolerance.error(answer, value).ulps + 1e-300 < 0.01
+
+
+def test_results_in_bulk_evaluate_few_values_one_by_one(monkeypatch):
+    counts = np.random.default_rng(0).integers(0, 10**6, (3000, 2))
+    rows = [((c,), x) for c, x in zip(counts, exactmdl.arrays.kt(counts), strict=True)]
+    rows[1234] = (rows[1234][0], rows[1234][1] * (1 + 2e-15))
+    calls, evaluate = [], verify.Quantity.evaluate
+    monkeypatch.setattr(verify.Quantity, "evaluate", lambda *a: calls.append(a) or evaluate(*a))
+    report = verify.check_results(rows, "kt")
+    assert (report.verdict, report.inputs) == ("inaccurate", 3000)
+    assert report.counterexample.arguments == (counts[1234].tolist(),)
+    assert len(calls) == len(set(calls)) < 300
+
+
+def test_values_past_the_range_of_doubles_are_compared_exactly():
+    value = exactmdl.codes.nml_sum(10**6, 300)
+    assert verify.check_results([((10**6, 300), value.enclosure(80)[0])], "nml_sum")
+    assert not verify.check_results([((10**6, 300), 1.7e308)], "nml_sum", accept="rounding")
+
+
+def test_labels_and_foreign_numbers():
+    gmpy2 = pytest.importorskip("gmpy2")
+    assert read_answer(pd.Series([0.25, 0.75], index=[1, 0])) == read_answer([0.75, 0.25])
+    assert read_answer(pd.Series([2.0, 3.0], index=["const", "x1"])) == read_answer([2, 3])
+    assert read_answer(pd.Series([0.25, 0.75], index=[1, 2])).failure
+    assert read_answer({0.25, 0.75}).failure
+    for zero in gmpy2.mpfr(0), gmpy2.mpz(0), gmpy2.mpq(0), np.float32(0):
+        assert read_answer(zero).numbers == (0,)
+    assert read_answer(gmpy2.mpfr("nan")).gave_out
+    table = pd.DataFrame({"a": [2**53 + 1, 1], "b": [0.0, 2.0]})
+    assert frozen((table, pd.Series([3, 7]))) == (((2**53 + 1, 0), (1, 2)), (3, 7))
+
+
+def test_a_report_does_not_change_with_the_callers_lists():
+    counts = [3, 7]
+    report = verify.check_results([((counts,), 1.0)], "kt")
+    counts[0] = 0
+    assert report.trials[0].arguments == ((3, 7),)
