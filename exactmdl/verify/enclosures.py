@@ -43,8 +43,10 @@ def enclosed(x: float | Real) -> Triple:
         return UNENCLOSED
     for precision in 128, 256, 1024:
         high, low, radius = at_precision(precision, _from_ball, x)
+        if not abs(high) < HUGE:
+            break
         if radius < abs(high) * 2.0**-70:
-            return (high, low, radius) if 1 / HUGE < abs(high) < HUGE else UNENCLOSED
+            return (high, low, radius) if abs(high) > 1 / HUGE else UNENCLOSED
         if precision > 128 and x.short_fraction(1) == 0:
             return 0.0, 0.0, 0.0
     return UNENCLOSED

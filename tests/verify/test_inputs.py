@@ -111,7 +111,7 @@ def depth_matters(sequence, depth, alphabet):
         ("g_statistic", "huge", lambda t: sum(t[0]) * sum(r[0] for r in t) > 2**63, 0.7),
         ("g_statistic", "wide", lambda table: max(len(table), len(table[0])) >= 9, 0.8),
         ("conditional_g_statistic", "ordinary", lambda s: not all(any(t[0]) for t in s), 0.2),
-        ("ctw", "long", lambda *arguments: ctw(*arguments).bits > 1075, 0.1),
+        ("ctw", "random", lambda *arguments: ctw(*arguments).bits > 1075, 0.2),
         ("ctw", "deeper", depth_matters, 0.9),
         ("least_squares", "timestamps", lambda y, rows: max(y[0], rows[0][0]) > 1.6e9, 1),
         ("gaussian_length", "large offset", lambda x: min(x) > 2 * (max(x) - min(x)), 1),

@@ -32,7 +32,7 @@ def test_bulk_errors_agree_with_exact_ones(quantity, monkeypatch):
     reading = rng.choice([r for r in quantity.readings() if not any(v.options for v in r)])
     judge = Judge(quantity, read_tolerance(format, max_ulps, 0, 0))
     drawn = quantity.drawn(0, quantity.regions, verify.quantity.EVERYWHERE)
-    inputs = [case.arguments for case in drawn[:: len(drawn) // 60] if case.size < 2**62]
+    inputs = [case.arguments for case in drawn[:: len(drawn) // 40]]
     exact = [judge.exact(arguments, reading) for arguments in inputs]
     steps = (rng.choice([0, 0, -1, 1, -4, 4, 5, -9]) for _ in inputs)
     answers = [
@@ -57,9 +57,9 @@ def test_results_in_bulk_evaluate_few_values_one_by_one(monkeypatch):
 
 
 def test_values_past_the_range_of_doubles_are_compared_exactly():
-    value = exactmdl.codes.nml_sum(10**6, 300)
-    assert verify.check_results([((10**6, 300), value.enclosure(80)[0])], "nml_sum")
-    assert not verify.check_results([((10**6, 300), 1.7e308)], "nml_sum", accept="rounding")
+    value = exactmdl.codes.nml_sum(10**4, 400)
+    assert verify.check_results([((10**4, 400), value.enclosure(80)[0])], "nml_sum")
+    assert not verify.check_results([((10**4, 400), 1.7e308)], "nml_sum", accept="rounding")
 
 
 def test_labels_and_foreign_numbers():

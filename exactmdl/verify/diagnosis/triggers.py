@@ -240,6 +240,9 @@ def _search(
             tried.add(condition.text)
             _try_boundary(faults, condition, failing, passing)
         evidence.neighbours(spread(failing[:200], 12), 36, faults.reading)
+    # That there must be some data goes without saying.
+    if 0 < len(telling := [c for c in chosen if c.text not in ("n >= 1", "n >= 2")]) < len(chosen):
+        chosen, left = telling, int(np.all([c.passes for c in telling], axis=0).sum())
     # A fault that nearly every input shows has no trigger, unless it simply starts at some size.
     is_plain = not left and all(c.axis and c.axis.name in ("n", "m") for c in chosen)
     if 30 * len(passing) < len(failing) and _is_general(faults) and not is_plain:

@@ -54,6 +54,12 @@ def _wide(source: Source, symbols: int) -> tuple[list[int], int, int]:
     return [*_noisy_cycle(source, 2 * symbols, symbols), symbols - 1], source.integer(0, 2), symbols
 
 
+def _random(source: Source, length: int) -> tuple[list[int], int, int]:
+    """No context helps, so each symbol costs a bit or more."""
+    symbols = source.choice([2, 2, 3])
+    return source.integers(0, symbols - 1, length), source.integer(0, 3), symbols
+
+
 def _as_text(region: Region) -> Region:
     tree_input: Any = region.draw
 
@@ -66,6 +72,9 @@ def _as_text(region: Region) -> Region:
 
 DEEPER = Region(
     "deeper", "a context kept in a byte or two", _deep, [*range(4, 21)] * 2, further=True
+)
+RANDOM = Region(
+    "random", "a probability that underflows", _random, ladder(100, LONGEST), further=True
 )
 WIDE = Region("wide", "symbols packed in a few bits", _wide, [*range(4, 41)], further=True)
 
@@ -112,7 +121,7 @@ def _markov_lengths(
     return [_markov(sequence, alphabet, order, alpha, uncoded) for order in range(max_order + 1)]
 
 
-UNDERFLOW = "a product that underflows or error that grows with the length"
+GROWTH = "error that grows with the length"
 MARKOV = Quantity(
     "markov_length",
     markov_length,
@@ -132,7 +141,8 @@ MARKOV = Quantity(
             [1, 1, 2, 2, 3, 3],
             [("a", "ab", 2), ("aaaa", "acgt", 1)],
         ),
-        Region("long", UNDERFLOW, partial(_chain_input, most=4), ladder(64, LONGEST)),
+        Region("long", GROWTH, partial(_chain_input, most=4), ladder(64, LONGEST)),
+        _as_text(RANDOM),
         _as_text(DEEPER),
         _as_text(WIDE),
     ],
@@ -172,7 +182,8 @@ QUANTITIES = (
             Region(
                 "deep", "contexts that occur once", partial(_tree_input, most=8), range(10, 60, 5)
             ),
-            Region("long", UNDERFLOW, partial(_tree_input, most=4), ladder(64, LONGEST)),
+            Region("long", GROWTH, partial(_tree_input, most=4), ladder(64, LONGEST)),
+            RANDOM,
             DEEPER,
             WIDE,
         ],
