@@ -1,4 +1,4 @@
-"""Prefix codes for the positive integers, and Kraft's sum."""
+"""Rissanen's code for the positive integers, and Kraft's sum."""
 
 from collections.abc import Callable, Iterable
 from functools import cache, partial
@@ -90,41 +90,10 @@ def universal_length(n: Number, constant: Number | None = None) -> CodeLength:
     return CodeLength(bits=log_star(n)) + CodeLength(nats=log(c))
 
 
-def elias_gamma(n: Number) -> CodeLength:
-    """Return the length of Elias's gamma code, 2⌊log n⌋ + 1 bits.
-
-    >>> elias_gamma(17)
-    CodeLength(9 bits)
-    """
-    return CodeLength(bits=2 * read_integer(n, "n", 1).bit_length() - 1)
-
-
-def elias_delta(n: Number) -> CodeLength:
-    """Return the length of Elias's delta code: ⌊log n⌋ bits, and the gamma code of ⌊log n⌋ + 1.
-
-    >>> elias_delta(2**49 - 1)
-    CodeLength(59 bits)
-    """
-    width = read_integer(n, "n", 1).bit_length()
-    return CodeLength(bits=width - 1) + elias_gamma(width)
-
-
-def elias_omega(n: Number) -> CodeLength:
-    """Return the length of Elias's omega code: n in binary after the code of ⌊log n⌋, and a 0.
-
-    >>> elias_omega(17)
-    CodeLength(11 bits)
-    """
-    n, bits = read_integer(n, "n", 1), 1
-    while n > 1:
-        bits += n.bit_length()
-        n = n.bit_length() - 1
-    return CodeLength(bits=bits)
-
-
 def kraft_sum(lengths: Iterable[CodeLength]) -> Real:
     """Return Σ 2^(−length). A prefix code with these lengths needs it to be at most 1.
 
+    >>> from exactmdl.codes import elias_gamma
     >>> kraft_sum(elias_gamma(n) for n in range(1, 8)).as_fraction()
     Fraction(7, 8)
     """

@@ -19,15 +19,29 @@ from exactmdl.exact.reading import Number, is_nan, is_number, read_number
 from exactmdl.exact.reduction import FULL_EFFORT
 from exactmdl.exact.refinement import sign_of
 
-# (enclose, build, x, k): the value build(x) · (ln 2)^k. enclose(x, precision) holds build(x).
+# A value whose form is not yet built. (enclose, build, x, k) stands for build(x) · (ln 2)^k, and
+# enclose(x, precision) is a ball around build(x). It is a plain tuple, as that is quickest to make.
 Source: TypeAlias = tuple[Callable[[Any, int], arb], Callable[[Any], "Arithmetic"], Any, int]
 
 _SHORT_RUN = 32  # Forms this short are merged at once.
 
 
 def _is_expression(value: object) -> bool:
-    """Tell a sympy expression by its interface, so that sympy need not be loaded."""
-    return hasattr(value, "free_symbols") and hasattr(value, "is_number")
+    """Tell a sympy expression by its class's interface. That loads nothing and walks no tree."""
+    return hasattr(type(value), "free_symbols") and hasattr(type(value), "is_number")
+
+
+def _unrounded(base: float) -> float | Fraction:
+    """Return the Fraction that Python has just rounded to this base of a power, or else the base.
+
+    Python 3.11 computes fraction ** x as float(fraction) ** x, and only its frame tells that from
+    a float that the user meant. The other safe course is to refuse both, even 0.5 ** x.
+    """
+    frame = sys._getframe().f_back
+    while frame and frame.f_code is not Fraction.__pow__.__code__:  # pandas may stand in between.
+        frame = frame.f_back
+    meant = frame.f_locals[frame.f_code.co_varnames[0]] if frame else base
+    return meant if float(meant) == base else base
 
 
 def _times(left: Form, right: Form) -> Form:
@@ -227,11 +241,7 @@ class Arithmetic:
         return type(self)(math.inf if growth > 0 else 0 if growth < 0 else 1)
 
     def __rpow__(self, base: SupportsFloat) -> Self:
-        # Python 3.11's Fraction ** x is float(fraction) ** x, and only its frame has the fraction.
-        caller = sys._getframe().f_back
-        if caller and caller.f_code is Fraction.__pow__.__code__:
-            base = caller.f_locals[caller.f_code.co_varnames[0]]
-        x: Any = self._operand(base)
+        x: Any = self._operand(_unrounded(base) if isinstance(base, float) else base)
         return NotImplemented if x is None else x**self
 
     def _compare(self, other: Any, relation: Callable[[Any, Any], bool]) -> bool:

@@ -15,8 +15,8 @@ from exactmdl.exact import limits
 from exactmdl.exact.gamma import log_gamma_ball
 from exactmdl.exact.rationals import check_fraction_bits, height
 
-# 250 MB. Each term of a product carries its own copy of the factor.
-FORM_BITS = limits.Limit("binary digits in all the coefficients of a value", 2_000_000_000)
+# 250 MB. A long sum can hold a copy of one long number in each of its terms.
+FORM_BITS = limits.Limit("binary digits in all the terms of a value", 2_000_000_000)
 
 Coefficient: TypeAlias = int | fmpq
 Key: TypeAlias = tuple[int, Any, int]
@@ -123,6 +123,8 @@ def add_term(form: Form, key: Key, coefficient: Coefficient) -> None:
     """Add to a form that is still being built."""
     if key in form:
         coefficient = form.pop(key) + coefficient
+        if type(coefficient) is fmpq and coefficient.height_bits() > _LONG_BITS:
+            check_fraction_bits(coefficient.height_bits())  # Denominators multiply in a sum.
     if coefficient:
         form[key] = coefficient
 

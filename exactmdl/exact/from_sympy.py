@@ -8,7 +8,7 @@ from typing import Any
 
 import sympy
 
-from exactmdl.exact.errors import InvalidInput
+from exactmdl.exact.errors import InvalidInput, TooLarge
 from exactmdl.exact.forms import single
 from exactmdl.exact.functions import INFINITY, exp, log, log_gamma, pi, sqrt, total
 from exactmdl.exact.rationals import brief, fold
@@ -47,6 +47,10 @@ def _binomial(n: Real, k: Real) -> Real:
     return _rising(n - k + 1, k) * inverse if inverse else inverse
 
 
+def _beta(a: Real, b: Real) -> Real:
+    return _gamma(a) * _gamma(b) * _reciprocal_gamma(a + b)
+
+
 _READERS: dict[type, Callable[..., Real]] = {
     type(sympy.pi): lambda: pi,
     type(sympy.E): lambda: exp(1),
@@ -64,7 +68,7 @@ _READERS: dict[type, Callable[..., Real]] = {
     sympy.binomial: _binomial,
     sympy.RisingFactorial: _rising,
     sympy.FallingFactorial: lambda x, k: _rising(x - k + 1, k),
-    sympy.beta: lambda a, b: _gamma(a) * _gamma(b) * _reciprocal_gamma(a + b),
+    sympy.beta: lambda a, b=None: _beta(a, a if b is None else b),
     sympy.Abs: abs,
     sympy.Max: max,
     sympy.Min: min,
@@ -102,3 +106,5 @@ def from_sympy(expression: Any) -> Real:
         return read(expression)
     except ZeroDivisionError:
         raise InvalidInput(f"{brief(expression)} has a pole, or divides by zero.") from None
+    except RecursionError:
+        raise TooLarge("The expression is nested too deeply to read.") from None

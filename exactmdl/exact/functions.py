@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Callable, Hashable, Iterable, Mapping, Set
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Set
 from fractions import Fraction
 from functools import partial
 from typing import Any, TypeVar
@@ -83,10 +83,17 @@ def total(terms: Iterable[Number]) -> Real:
     >>> total(log(n) for n in range(1, 6)) == log(120)
     True
     """
-    listed = terms if isinstance(terms, Set) else read_list(terms, "terms")  # Any order will do.
-    values = [term if isinstance(term, Real) else Real(term) for term in listed]
-    finite = Real._of(forms.add(run for value in values for run in value._runs))
-    return sum((value for value in values if value.is_infinite), finite)
+    finite: Form = {}
+    infinite = Real(0)
+    # Any order will do, and a stream of terms need not be stored.
+    for term in terms if isinstance(terms, Set | Iterator) else read_list(terms, "terms"):
+        value = term if isinstance(term, Real) else Real(term)
+        if value._infinity:
+            infinite += value
+        for run in value._runs:
+            for key, c in run.items():
+                add_term(finite, key, c)
+    return infinite if infinite._infinity else Real._of(finite)
 
 
 def log_sum(terms: Mapping[int, int | Fraction]) -> Real:
@@ -138,8 +145,8 @@ def log_gamma(x: Number) -> Real:
 def on_demand(enclose: Callable[[T, int], arb], build: Callable[[T], Real], x: T) -> Real:
     """Return the finite Real build(x), but build it only when more than a first ball is needed.
 
-    enclose(x, precision) is that ball. Neither may fail, and x must never change. Unlike a
-    `deferred` value, this one cancels term by term.
+    enclose(x, precision) is that ball. x must never change. Unlike a `deferred` value, this one
+    cancels term by term.
 
     >>> three = on_demand(lambda n, precision: arb(n).log(), log, 3)
     >>> float(three), three + LN2 == log(6)

@@ -18,6 +18,8 @@ from exactmdl.exact.rationals import brief, check_fraction_bits, to_fraction
 Number: TypeAlias = int | Fraction | Decimal | str | SupportsFloat
 T = TypeVar("T")
 
+# The built-in kinds come first, as an abstract class is slow to test.
+_NUMBERS = (float, int, numbers.Real, Decimal, fmpz, fmpq)
 _RATIO = re.compile(r"([+-]?)([0-9]+) */ *([0-9]+)")
 _DECIMAL = re.compile(r"([+-]?)(?=\.?[0-9])([0-9]*)(?:\.([0-9]*))?(?:[eE](?:\+|(-))?([0-9]+))?")
 
@@ -56,7 +58,7 @@ def is_number(value: object) -> bool:
     >>> is_number(fmpq(1, 3)), is_number("1/3")
     (True, False)
     """
-    return isinstance(value, numbers.Real | Decimal | fmpz | fmpq)
+    return isinstance(value, _NUMBERS)
 
 
 def is_nan(value: object) -> bool:

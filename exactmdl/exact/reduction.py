@@ -12,6 +12,7 @@ from flint import fmpq, fmpz
 from exactmdl.exact import limits
 from exactmdl.exact.errors import TooLarge
 from exactmdl.exact.forms import (
+    FORM_BITS,
     LOG,
     OPAQUE,
     SQRT,
@@ -21,6 +22,7 @@ from exactmdl.exact.forms import (
     add_log,
     add_term,
     scale,
+    size,
 )
 from exactmdl.exact.rationals import BITS_PER_DIGIT, product
 from exactmdl.exact.telescoping import telescope
@@ -39,10 +41,13 @@ def reduce(form: Form, effort: int, *, insist: bool = False) -> Form:
 def expand(form: Form, effort: int, *, insist: bool = False) -> Form:
     """Replace each opaque atom by what is known of it exactly."""
     parts = [{key: c for key, c in form.items() if key[0] != OPAQUE}]
+    built = 0  # Each atom may use the whole effort, so their sum is limited too.
     for (kind, atom, power), coefficient in form.items():
         if kind == OPAQUE:
             try:
-                parts.append(scale(atom.expand(effort), coefficient, power))
+                FORM_BITS.check(built, "Rounded values still work.")
+                built += size(expanded := atom.expand(effort))
+                parts.append(scale(expanded, coefficient, power))
             except TooLarge:
                 if insist:
                     raise

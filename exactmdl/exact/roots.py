@@ -2,10 +2,11 @@
 
 from flint import fmpq, fmpz
 
-from exactmdl.exact.forms import ONE, SQRT, Form, add, add_sqrt, scale, size
+from exactmdl.exact.forms import FORM_BITS, ONE, SQRT, Form, add, add_sqrt, scale, size
 
 # Past these a power stays a power, and is multiplied out only if a tie depends on it.
 _MOST_POWER, _MOST_TERMS = 16, 10**5
+_TERM_BITS = 2**12  # Making a term takes about as long as building this many bits.
 
 
 def is_algebraic(form: Form) -> bool:
@@ -17,6 +18,7 @@ def times_root(form: Form, n: int) -> Form:
     """Return √n times a sum of square roots."""
     if n == 1:
         return form
+    FORM_BITS.check(len(form) * n.bit_length(), "Round the long sum first.")
     result: Form = {}
     for (_, m, power), c in form.items():
         common = fmpz(m).gcd(n)
@@ -29,7 +31,8 @@ def fits(plain: Form, form: Form, exponent: int, effort: int) -> bool:
     if not 0 < exponent <= _MOST_POWER:
         return False
     terms: int = len(plain) * len(form) ** exponent
-    return terms < _MOST_TERMS and size(plain) + exponent * size(form) <= effort // terms
+    bits = size(plain) + exponent * size(form)
+    return terms < _MOST_TERMS and max(bits, _TERM_BITS) <= effort // terms
 
 
 def distribute(left: Form, right: Form) -> Form:

@@ -30,6 +30,14 @@ def test_the_first_ball_and_the_form_are_both_the_definition(symbols, most, alph
         assert value == expected
 
 
+@pytest.mark.parametrize("rows", [16, 17])
+def test_a_formula_of_many_terms_is_the_sum_of_its_parts(rows):
+    table = [[k % 3, k * k] for k in range(rows)]
+    expected = total(log_gamma(a + b + 2) - log_gamma(a + 1) - log_gamma(b + 1) for a, b in table)
+    assert float(real(formulas.k2(table))) == float(expected)
+    assert real(formulas.k2(table)) == expected
+
+
 def test_a_value_does_not_follow_the_list_that_it_came_from():
     for counts in [3, 7], [3, 7] * 50:
         value, expected = real(formulas.laplace(counts)), real(formulas.laplace(tuple(counts)))

@@ -26,6 +26,7 @@ from exactmdl.exact import (
     LOG_PI,
     deferred,
     exp,
+    limits,
     log,
     log_gamma,
     log_sum,
@@ -33,6 +34,7 @@ from exactmdl.exact import (
     sqrt,
     total,
 )
+from exactmdl.exact.limits import Limit
 from tests.oracle import second_opinion
 
 POSITIVE = st.fractions(min_value=Fraction(1, 1000), max_value=1000, max_denominator=1000)
@@ -336,8 +338,30 @@ def test_repeated_squaring_meets_the_limit(x):
 def test_a_long_sum_times_a_long_integer_meets_the_limit():
     long = mdl.laplace(range(2000)).nats
     for product in lambda: long * 3**10**6, lambda: long / Fraction(1, 1 << 10**7):
-        with pytest.raises(TooLarge, match="coefficients"):
+        with pytest.raises(TooLarge, match="terms of a value"):
             product()
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        lambda: total(exp(-mdl.laplace([k, k]).nats) for k in range(3000, 3200)).as_fraction(),
+        lambda: total(map(sqrt, range(200))) * sqrt(3**20_001),
+        lambda: mdl.dirichlet(range(200), "1e-5000").bits + 1,
+    ],
+)
+def test_many_long_numbers_meet_the_limit_together(question, monkeypatch):
+    question()
+    for module in "exact.reduction", "exact.roots", "codes.evaluation":
+        monkeypatch.setattr(f"exactmdl.{module}.FORM_BITS", Limit("bits", 10**6))
+    with pytest.raises(TooLarge, match="Too many bits"):
+        question()
+
+
+def test_a_sum_of_fractions_meets_the_limit(monkeypatch):
+    monkeypatch.setattr(limits, "FRACTION_DIGITS", Limit("digits", 2000))
+    with pytest.raises(TooLarge):
+        total(Fraction(1, p**1000) for p in (3, 5, 7, 11))
 
 
 def test_a_power_that_builds_nothing_has_no_limit():
@@ -347,6 +371,9 @@ def test_a_power_that_builds_nothing_has_no_limit():
 def test_a_fraction_to_a_real_power_never_becomes_a_float():
     assert Fraction(1, 3) ** Real(2) == Fraction(1, 9)
     assert Fraction(2**80 + 1, 2**81) ** Real(1) > 0.5 ** Real(1) == Fraction(1, 2)
+    for collection in np.array, pd.Series:
+        assert (Fraction(1, 3) ** collection([Real(2)]))[0] == Fraction(1, 9)
+    assert (1 / 3) ** Real(1) == 1 / 3
 
 
 def test_powers_at_the_ends_of_their_range():

@@ -31,9 +31,10 @@ LONG = 10**5000 + 1
         ),
         (sympy.binomial(sympy.pi, sympy.E), lambda mp: mp.binomial(mp.pi, mp.e)),
         (sympy.beta(Rational(1, 3), sympy.pi), lambda mp: mp.beta(mp.one / 3, mp.pi)),
+        (sympy.beta(sympy.pi, evaluate=False), lambda mp: mp.beta(mp.pi, mp.pi)),
         (sympy.log(1 + Rational(1, 2**200)), lambda mp: mp.log1p(mp.mpf(2) ** -200)),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_closed_constant_gets_its_digits(expression, formula):
     assert Real(expression).to_decimal(40) == second_opinion(formula)
@@ -87,6 +88,14 @@ def test_a_value_prints_in_sympy_and_comes_back(x):
     expression = sympy.sympify(x)
     assert Real(expression) == x == expression
     assert str(expression) and sympy.latex(expression)
+
+
+def test_an_expression_too_deep_to_read_is_refused():
+    expression = sympy.pi
+    for _ in range(2000):
+        expression = sympy.Add(expression, 1, evaluate=False)
+    with pytest.raises(mdl.TooLarge):
+        Real(expression)
 
 
 def test_forms_are_the_ones_that_sympy_would_write():
