@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from exactmdl.exact import InvalidInput, Number, brief, labelled, read_integer
+from exactmdl.exact.data import is_pandas
 from exactmdl.verify.answers import Answer, read_answer
 from exactmdl.verify.checking import arity_of, check_call, function_name, given_case
 from exactmdl.verify.enumeration import Batch, Enumeration
@@ -136,6 +137,8 @@ class _Sweep:
 
 def _entries(result: Any, rows: int) -> Any:
     """What a vectorized function returned, as an array with an entry for each row."""
+    if is_pandas(result) and len(result) == rows:
+        result = result.reindex(range(rows))  # Its labels are the rows' places.
     array = np.ma.filled(result, np.nan) if np.ma.is_masked(result) else np.asarray(result)
     if array.shape[:1] != (rows,):
         raise InvalidInput(
@@ -203,7 +206,8 @@ def _report(
 
     def case(arguments: Arguments) -> Case:
         size = quantity.size(*arguments)
-        return Case(ORDINARY if size <= ORDINARY_SIZE else SWEPT, arguments, size)
+        small = size <= ORDINARY_SIZE  # A slow function may be spared the rest of the sample.
+        return Case(ORDINARY if small else SWEPT, arguments, size, further=not small)
 
     def ask(arguments: Arguments) -> Answer | None:
         inside = job.domain.holds(arguments) and job.allows(arguments)

@@ -7,6 +7,7 @@ from itertools import product
 
 import mpmath
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.special import gammaln
 
@@ -113,6 +114,11 @@ def test_narrow_floats_decisions_and_changed_arrays():
     decide = lambda counts: arrays.fair_coin_test(counts).accepts_null  # noqa: E731
     assert sweep(decide, "fair_coin_test", max_size=30, vectorized=True)
     assert not sweep(lambda c: c.sort() or recipes.kt(c), "kt", max_size=9)
+
+
+def test_a_returned_series_is_matched_by_its_labels():
+    shuffled = lambda counts: pd.Series(arrays.kt(counts)).sort_values()  # noqa: E731
+    assert sweep(shuffled, "kt", max_size=9, vectorized=True)
 
 
 def test_a_quantity_of_ones_own_and_progress():
