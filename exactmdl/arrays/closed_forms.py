@@ -48,11 +48,12 @@ class Call:
         self._bits = in_bits(unit) and form not in formulas.STATISTICS
         kinds = kinds_of(form)
         data = {name: x for name, x in arguments.items() if kinds[name].entry != "parameter"}
+        self._shape: tuple[int, ...]
         name, first = next(iter(data.items()))
         self._kind, self._passes = kinds[name], 1
         self._parameters = {name: x for name, x in arguments.items() if name not in data}
         if is_pandas(first) and first.ndim == self._kind.axes:  # One input, whose labels matter.
-            self._rows, self._shape = np.fromiter([first], object), tuple[int, ...]()
+            self._rows, self._shape = np.fromiter([first], object), ()
             return
         if self._kind.axes:
             self._rows, self._shape = read_array(first, name, self._kind.axes)
@@ -82,9 +83,8 @@ class Call:
         def stage(evaluate: Callable[[Formula, int], Ball]) -> Callable[[Rows], Ball]:
             def on(chunk: Rows) -> Ball:
                 numbers, valid = read_numbers(chunk, self._kind.entry)
-                ball = evaluate(
-                    self._applied(self._form, Columns.of_rows(numbers), part), len(chunk)
-                )
+                formula = self._applied(self._form, Columns.of_rows(numbers), part)
+                ball = evaluate(formula, len(chunk))
                 if valid is not True:  # The exact path then names the fault.
                     valid = valid.reshape(len(chunk), -1).all(axis=1)
                     ball.radius = np.where(valid, ball.radius, np.inf)

@@ -121,6 +121,8 @@ def by_lookup(formula: Formula, in_bits: bool, rows: int) -> Ball | None:
     stacks, others = _sorted_out(formula)
     # Past 2^19 entries, reading from memory costs more than the series.
     most = min(max(2**17, rows), 2**19) // (len(stacks) or 1)  # entries in each table
+    if any(f == "log_nml_sum" for _, f, _ in stacks):
+        most = min(most, rows)  # Each entry takes a step for every symbol.
     size = 1
     for columns in stacks.values():
         for x in columns:

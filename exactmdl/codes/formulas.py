@@ -33,8 +33,7 @@ from exactmdl.codes.terms import (
     sum_x_log_x,
     x_log_x,
 )
-from exactmdl.codes.vectors import Value, Vector, cells, each, total
-from exactmdl.codes.vectors import margins as margins
+from exactmdl.codes.vectors import Value, Vector, cells, each, margins, total, total_prior
 from exactmdl.exact import InvalidInput, brief
 
 
@@ -91,8 +90,7 @@ def _rest(n: Value, k: Value) -> Value:
 @length
 def dirichlet(counts: Counts, alpha: Alpha) -> Formula:
     """−log[Π (α_a)_n_a / (Σα)_n], from the rule (n_a + α_a)/(t + Σα)."""
-    whole = alpha[0] * len(alpha) if alpha.count(alpha[0]) == len(alpha) else sum(alpha)
-    return log_rising([whole], [total(counts)]) - log_rising(alpha, counts)
+    return log_rising([total_prior(alpha)], [total(counts)]) - log_rising(alpha, counts)
 
 
 @length

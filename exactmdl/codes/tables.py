@@ -6,7 +6,6 @@ from typing import Any
 from exactmdl.codes import formulas
 from exactmdl.codes.arguments import TableLike, read_strata, read_table
 from exactmdl.codes.evaluation import length, real
-from exactmdl.codes.formulas import margins as margins
 from exactmdl.exact import CodeLength, Real, read_counts
 
 

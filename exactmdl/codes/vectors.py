@@ -21,6 +21,11 @@ def total(values: Vector) -> Value:
     return values.sum(0) if isinstance(values, Block) else sum(values)
 
 
+def total_prior(alpha: Vector) -> Value:
+    """Σ α. The entries are mostly one fraction, which is slow to add."""
+    return alpha[0] * len(alpha) if alpha.count(alpha[0]) == len(alpha) else sum(alpha)
+
+
 def each(f: Callable[[Value], Value], values: Vector) -> Vector:
     """f of each entry."""
     return values.each(f) if isinstance(values, Block) else list(map(f, values))
