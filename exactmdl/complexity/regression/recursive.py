@@ -16,7 +16,6 @@ that.
 """
 
 from collections.abc import Iterable, Sequence
-from operator import mul
 from typing import NamedTuple
 
 from flint import fmpz, fmpz_mat, fmpz_poly
@@ -25,23 +24,16 @@ Ratio = tuple[fmpz, fmpz]  # A numerator and a positive denominator, not in lowe
 _ONE = fmpz(1)
 
 
-def start_up_rows(k: int) -> int:
-    """For so many rows, a fit with k coefficients is starting up."""
-    return 2 * k
-
-
 class Fit(NamedTuple):
     """Least squares on the rows seen so far, using some places of each row. Place 0 is y.
 
-    A column that depends on earlier ones on these rows has U_j = 0. By the rule of Section 2, a
-    fit that is starting up stops at the first such column. A later fit passes over it, or a dummy
-    that is 0 for a long time would hide all the columns after it.
+    By the start-up rule of Section 2, it uses the longest run of leading columns that has full
+    rank. The Gram matrix is kept only while some column is still left out.
     """
 
     places: tuple[int, ...]
-    seen: int
     eliminated: Sequence[fmpz_poly]
-    gram: fmpz_mat  # It is kept up only while some column is dependent.
+    gram: fmpz_mat
 
     @classmethod
     def on(cls, columns: Sequence[int], rows: Sequence[Sequence[int]] = ()) -> "Fit":
@@ -49,48 +41,39 @@ class Fit(NamedTuple):
         places = (0, *reversed(columns))
         data = fmpz_mat(len(rows), len(places), [row[place] for row in rows for place in places])
         gram = data.transpose() * data
-        return cls(places, len(rows), _eliminate(gram), gram)
+        return cls(places, _eliminate(gram), gram)
 
     def add(self, row: Sequence[int]) -> tuple["Fit", list[Ratio]]:
         """The fit with one more row, and the errors made on it with 0, 1, …, k coefficients."""
         values = [row[place] for place in self.places]
         v, degree = fmpz_poly(values), len(values) - 1
         old = new = _ONE
-        errors, eliminated, gram, dependent = [(v[0], old)], [], self.gram, []
+        errors, eliminated, gram = [(v[0], old)], [], self.gram
         for u in self.eliminated:
             lead, pivot = v[degree], u[degree]
-            if pivot:
-                u, v = (u * new + v * lead) / old, (v * pivot - u * lead) / old
-                old, new = pivot, u[degree]
-            else:
-                dependent.append(lead)  # If this is not 0, the new row ends the dependence.
-                v = v.truncate(degree)
-            eliminated.append(u)
+            updated = (u * new + v * lead) / old
+            v = (v * pivot - u * lead) / old
+            old, new = pivot, updated[degree]
+            eliminated.append(updated)
             errors.append((v[0], old))
             degree -= 1
-        if dependent:
-            errors = [errors[self._reach(k)] for k in range(len(errors))]
+        if degree:
+            errors += errors[-1:] * degree
             vector = fmpz_mat([values])
             gram = gram + vector.transpose() * vector
-            if any(dependent):
+            if v[degree]:
                 eliminated = _eliminate(gram)
-        return Fit(self.places, self.seen + 1, eliminated, gram), errors
+        return Fit(self.places, eliminated, gram), errors
 
     def hyperplane(self) -> list[fmpz]:
         """Integers h, one for each place, with h·row/h[0] the error on a row, and h[0] > 0."""
-        k = len(self.eliminated)
-        used = [u for u in self.eliminated[: self._reach(k)] if u]
-        h = [used[-1].leading_coefficient() if used else _ONE] + [fmpz(0)] * k
-        for u in reversed(used):
-            *rest, pivot = u.coeffs()
-            h[len(rest)] = -sum(map(mul, rest, h)) // pivot
+        k, rank = len(self.places) - 1, len(self.eliminated)
+        h = [self.eliminated[-1][k - rank + 1] if rank else _ONE] + [fmpz(0)] * k
+        for degree in range(k - rank + 1, k + 1):
+            u = self.eliminated[k - degree]
+            known = sum((u[i] * h[i] for i in range(k - rank + 1, degree)), u[0] * h[0])
+            h[degree] = -known // u[degree]
         return h
-
-    def _reach(self, k: int) -> int:
-        """How many of the first k columns the fit with k coefficients looks at."""
-        if self.seen >= start_up_rows(k):
-            return k
-        return next((j for j in range(k) if not self.eliminated[j]), k)
 
 
 def one_step_errors(
@@ -107,13 +90,12 @@ def one_step_errors(
 
 
 def _eliminate(gram: fmpz_mat) -> list[fmpz_poly]:
-    """Bareiss's elimination. In a Gram matrix, a pivot of 0 has a whole row and column of 0s."""
+    """Bareiss's elimination, up to the first column that depends on those before it."""
     rows = [fmpz_poly(row) for row in gram.tolist()[1:]]
     eliminated, old = [], _ONE
-    while rows:
+    while rows and (pivot := rows[-1][len(rows)]):
         degree, u = len(rows), rows.pop()
-        if pivot := u[degree]:
-            rows = [(row * pivot - u * row[degree]) / old for row in rows]
-            old = pivot
+        rows = [(row * pivot - u * row[degree]) / old for row in rows]
         eliminated.append(u)
+        old = pivot
     return eliminated

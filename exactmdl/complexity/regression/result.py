@@ -11,7 +11,6 @@ from exactmdl.complexity.complexities import Complexity
 from exactmdl.complexity.family import Key
 from exactmdl.complexity.regression.design import Columns
 from exactmdl.complexity.regression.family import LinearFamily
-from exactmdl.complexity.regression.recursive import start_up_rows
 from exactmdl.exact import InvalidInput, Real, brief, log, to_fmpq, to_fraction
 
 
@@ -86,7 +85,7 @@ class RegressionComplexity(Complexity[Key, tuple[Fraction, ...]]):
         can outweigh all later ones. The start-up rows are the first 2k, for the largest k. It is
         None too if they are over half of the rows, or if the order is not the given one.
         """
-        errors, rows = self._engine.errors, start_up_rows(max(self.parameters.values()))
+        errors, rows = self._engine.errors, 2 * max(self.parameters.values())
         if errors.order != "given" or not errors.start < rows <= len(errors.design) / 2:
             return None
         models = {key: self._columns(key) for key in self.parameters}

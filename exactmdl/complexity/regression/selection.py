@@ -32,9 +32,10 @@ def predictive_least_squares(
     """Σ (y_t − ŷ_t)², where ŷ_t is fitted with k coefficients on the rows before t alone.
 
     The coefficients are the intercept, if any, and those of the first regressors; k = 0 predicts
-    0. A column that depends on those before it is passed over, except that on its first 2k rows a
-    fit stops at a column that only later rows determine. The first `start` rows are learned from
-    but not charged. `order` is "given", "greedy" for (2.6), or "best" for the least sum of all.
+    0. A column that depends on those before it over all rows is passed over. Until the rows seen
+    determine the others, the fit keeps the leading ones, as in Section 2. The first `start` rows
+    are learned from but not charged. `order` is "given", "greedy" for (2.6), or "best" for the
+    least sum of all.
 
     >>> y, u = [1, 3, 2, 7, 6, 12], [[0], [1], [1], [3], [2], [4]]
     >>> predictive_least_squares(y, u, 2).as_fraction()

@@ -34,22 +34,9 @@ def split(rows, intercept=True):
     return [row[0] for row in rows], [row[1 + intercept :] for row in rows]
 
 
-def one_step_errors(rows, k):
-    """`definitions.one_step_errors`, passing over the columns still dependent after 2k rows."""
-    errors = definitions.one_step_errors(rows, k)
-    for t in range(2 * k, len(rows)):
-        if len(definitions.fit(rows[:t], k)) == k:
-            break
-        ranks = [len(definitions.independent(rows[:t], j)[0]) for j in range(k + 1)]
-        kept = [0, *(j for j in range(1, k + 1) if ranks[j] > ranks[j - 1])]
-        *seen, row = [[row[j] for j in kept] for row in rows[: t + 1]]
-        errors[t] = definitions.error(definitions.fit(seen, len(kept) - 1), row)
-    return errors
-
-
 def errors_of(rows, k, start=0):
     kept = definitions.independent(rows, k)
-    return one_step_errors(kept, len(kept[0]) - 1)[start:]
+    return definitions.one_step_errors(kept, len(kept[0]) - 1)[start:]
 
 
 def check_predictive_code(c, rows, start=0):

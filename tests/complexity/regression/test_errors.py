@@ -9,22 +9,13 @@ from hypothesis import strategies as st
 
 from exactmdl import definitions
 from exactmdl.complexity import (
-    autoregressive_complexity,
     least_squares,
     predictive_least_squares,
     regression_complexity,
     subset_complexity,
 )
 from exactmdl.exact import InvalidInput
-from tests.complexity.regression.tables import (
-    U,
-    Y,
-    check_predictive_code,
-    errors_of,
-    one_step_errors,
-    split,
-    tables,
-)
+from tests.complexity.regression.tables import U, Y, check_predictive_code, errors_of, split, tables
 
 
 @st.composite
@@ -42,7 +33,7 @@ def greedy_rows(rows, sizes, start):
 
     def errors(k, taken):
         cut = [kept[k][row] for row in [*rows[:start], *taken]]
-        return one_step_errors(cut, len(kept[k][rows[0]]) - 1)[start:]
+        return definitions.one_step_errors(cut, len(kept[k][rows[0]]) - 1)[start:]
 
     def cost(seen, row):
         leader = min(sizes, key=lambda k: sum(e * e for e in errors(k, seen)))
@@ -108,36 +99,11 @@ def test_a_constant_column_is_passed_over():
     assert (c.best, c.estimate) == (3, (0, 0, 2))
 
 
-@pytest.mark.parametrize("order", ["given", "greedy"])
-@pytest.mark.parametrize("first", [7, 10, 13], ids=["half way", "late", "in the last row"])
-def test_a_dummy_that_comes_late_hides_no_column_after_the_start_up(order, first):
-    rows = [(5 * u + u * u % 3 + 40 * (u >= first), 1, int(u >= first), u) for u in range(14)]
-    c = regression_complexity(*split(rows), order=order)
-    taken = [rows[i] for i in c.order(3)]
-    assert list(c.errors(3)) == errors_of(taken, 3)
-    if order == "greedy":
-        assert taken == greedy_rows(rows, [3], 0)
-    else:
-        without = regression_complexity(split(rows)[0], range(14))
-        assert c.errors(3)[:6] == without.errors(1)[:6]
-        assert c.errors(3)[6 : first + 1] == without.errors(2)[6 : first + 1]
-        assert c.best == 3
-
-
-def test_the_best_order_passes_over_a_late_dummy_too():
-    rows = [(u * u, 1, int(u == 8), u) for u in range(9)]
-    orders = ([*rows[:5], *rest] for rest in permutations(rows[5:]))
-    least = min(sum(e * e for e in errors_of(order, 3, 5)) for order in orders)
-    assert predictive_least_squares(*split(rows), 3, order="best", start=5) == least
-
-
-def test_a_lag_that_is_collinear_for_a_long_time_hides_no_later_lag():
-    # In the first 30 values lag 2 is a function of lag 1, while lag 3 holds a stray first value.
-    series = [7, *[0, 1] * 15, 4, 2, 9, 3]
-    rows = [(series[t], 1, *series[t - 3 : t][::-1]) for t in range(3, len(series))]
-    errors = autoregressive_complexity(series, 3).errors(3)
-    assert list(errors) == errors_of(rows, 4)
-    assert autoregressive_complexity(map(float, series), 3).errors(3) == errors
+def test_a_column_that_varies_late_is_not_taken_for_a_constant():
+    rows = [(u * u % 11, 1, int(u > 20), u) for u in range(30)]
+    assert list(regression_complexity(*split(rows)).errors(3)) == definitions.one_step_errors(
+        rows, 3
+    )
 
 
 @given(tables(), st.sampled_from(["greedy", "best"]), st.randoms(use_true_random=False))

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from exactmdl import definitions
 from exactmdl.complexity import (
     predictive_least_squares,
     regression_complexity,
@@ -41,7 +42,7 @@ def test_the_balls_are_narrow_and_hold_the_definition(row, start):
     tails = screening.screen(design, [design.columns[:k] for k in range(4)], start)
     unit = (design.scales[0] * 2 ** design.bits[0]) ** 2
     for k, (first, *ball) in enumerate(tails):
-        squares = [e * e for e in errors_of(rows, k)]
+        squares = [e * e for e in definitions.one_step_errors(rows, k)]
         high, low, radius = map(Fraction, ball)
         assert start <= first < 20
         assert abs(sum(squares[first:]) / unit - high - low) <= radius < high / 2**60
