@@ -220,6 +220,7 @@ def test_concentration_falls(steps, width):
         ratios = [r for x in d.strings(range(2), n) if (r := Product(steps).probability(x) * 2**n)]
         return d.concentration([(log(r), HALF**n) for r in ratios], log(width))
 
+    assert d.concentration([(0, HALF), (1, HALF)], 1) == 1  # Both ends belong to the interval.
     assert concentration(len(steps)) <= concentration(len(steps) - 1)
 
 

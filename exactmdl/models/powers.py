@@ -57,6 +57,8 @@ _kept_factors = lru_cache(maxsize=4096)(_factors)
 
 def in_proportion(products: Sequence[Mapping[int, int]]) -> tuple[list[fmpz], Powers]:
     """Integers proportional to the products, and the factor that turns them into the products."""
+    if len(products) == 1:  # The usual case of a selection, which then needs no arithmetic.
+        return [fmpz(1)], dict(products[0])
     split = [factored(powers) for powers in products]
     _share_long_denominators(split)
     least = {base: min([p.get(base, 0) for p in split]) for base in set().union(*split)}

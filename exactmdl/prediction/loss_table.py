@@ -29,7 +29,7 @@ def _read_table(table: Any) -> _Grid:
     entries = None if is_pandas(table) else labelled(table, _NAME)
     rows = read_list(table if entries is None else entries.values(), _NAME)
     places: Any = range(len(rows))
-    if is_pandas(table):
+    if is_pandas(table):  # A Series, as only the alphabet tells whether 0, 1, … are labels.
         places = table.index.to_series().to_frame("label").assign(place=places)["place"]
     elif entries is not None:
         places = dict(zip(entries, places, strict=True))

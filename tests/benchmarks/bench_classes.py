@@ -44,16 +44,20 @@ def prepare_bayes(length):
 
 
 def prepare_static(length):
-    x, models = bits(length), coins()
+    xs, models = [bits(length) for _ in range(100)], coins()  # One call is too short to time.
 
-    def in_balls():
+    def in_balls(x):
         ones, zeros = x.count(1), x.count(0)
         masses = [arb(p) ** ones * arb(Q - p) ** zeros for p in range(1, Q)]
         top = max(masses)
         close = [p for p, mass in enumerate(masses, 1) if not mass < top]
         return fmpq(max(close, key=lambda p: fmpz(p) ** ones * fmpz(Q - p) ** zeros), Q)
 
-    return lambda: models.predict(x, "static"), in_balls, lambda: log_likelihoods(x)[1].argmax()
+    return (
+        lambda: [models.predict(x, "static") for x in xs],
+        lambda: [in_balls(x) for x in xs],
+        lambda: [log_likelihoods(x)[1].argmax() for x in xs],
+    )
 
 
 def prepare_selections(length):
@@ -141,7 +145,11 @@ def prepare_tree_coding(length, depth):
 
 ROWS = [
     Row("Bayes prediction, 100 coins, 10,000 bits", "fmpz powers", partial(prepare_bayes, 10**4)),
-    Row("static prediction, 100 coins, 1,000 bits", "Arb powers", partial(prepare_static, 1000)),
+    Row(
+        "static prediction, 100 coins, 100 histories of 1,000 bits",
+        "Arb powers",
+        partial(prepare_static, 1000),
+    ),
     Row(
         "selections, a coin and KT, 10^5 bits",
         "Arb odds of this pair, no ties",

@@ -144,3 +144,9 @@ def test_bad_arguments_are_refused():
         all_bounds([truth], truth, 5)
     with pytest.raises(InvalidInput, match="positive"):
         large_errors(truth, truth, 5, 0)
+
+
+def test_a_truth_that_is_listed_twice_has_its_larger_weight():
+    coin = Bernoulli("1/3")
+    models = ModelClass([coin, Bernoulli(1), IID(["2/3", "1/3"])], ["1/8", "1/2", "1/4"])
+    assert loss_bounds(models, coin, 1, rule="static")[0].bound == 21 * 4

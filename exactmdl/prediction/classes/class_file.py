@@ -124,6 +124,8 @@ def parse_class(text: str, name: str = "The class") -> ClassFile:
     >>> parse_class('model = [{type = "bernoulli", theta = 0.1}, {type = "kt"}]')
     ClassFile(models=ModelClass([IID([9/10, 1/10]), KT(2)], [1/2, 1/2]), truth=None)
     """
+    if not isinstance(text, str):
+        raise InvalidInput(f"text is {brief(text)}, but it must be a string. Or use read_class.")
     place = [name]
     try:
         return build(parse_toml(text), place)

@@ -128,3 +128,8 @@ def documents(draw):
 def test_any_document_gives_a_class_or_our_own_error(text):
     with suppress(ExactMDLError):
         assert sum(parse_class(text, "c").models.predict([], "bayes").values()) <= 1
+
+
+def test_what_is_no_text_is_refused():
+    with pytest.raises(InvalidInput, match="must be a string"):
+        parse_class(COIN.encode())
