@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from exactmdl import code_length, exact
 from exactmdl import definitions as d
 from exactmdl.exact import log
-from exactmdl.models import IID, Model
+from exactmdl.models import IID, Bernoulli, Model
 from exactmdl.prediction import (
     LOSSES,
     ModelClass,
@@ -22,6 +22,7 @@ from exactmdl.prediction import (
 from exactmdl.verify.strategies import histories, measures, rows, rules, semimeasures
 from proofs_checks.cases import (
     ALONE,
+    FAIR,
     SILENT,
     STAIRS,
     Case,
@@ -130,6 +131,7 @@ def test_map_is_mdl(case):
 @example(Case(*example_17(tie="weight"), x=(1,)))
 @example(Case(*example_17(tie="alternate"), x=(1,)))
 @example(Case(*STAIRS[:2]))
+@example(Case(ModelClass([Bernoulli(1), FAIR], ["1/3", "2/3"]), FAIR, x=(1,)))  # The later wins.
 def test_tie_rules(case):
     """By default a tie goes to the larger weight, and then to the model listed first."""
     models, x = case.models, case.x

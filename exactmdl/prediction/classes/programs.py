@@ -46,6 +46,11 @@ class ProgramClass(ModelClass):
         super().__init__(self._programs, weights, tie=tie)
         self._longest = len(self._programs[-1].code)
 
+    def selections(self, history: Iterable[Symbol]) -> tuple[int, ...]:
+        symbols = read_history(history, self.alphabet)
+        self.ties(symbols)  # Only a whole run counts its moves, and so refuses too many.
+        return super().selections(symbols)
+
     def solomonoff_prior(self, history: Iterable[Symbol]) -> Enclosure:
         """Bound M(x), the probability that the output begins with x when the input is fair bits.
 

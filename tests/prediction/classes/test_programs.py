@@ -3,7 +3,7 @@ from itertools import product
 
 import pytest
 
-from exactmdl.exact import InvalidInput
+from exactmdl.exact import InvalidInput, TooLarge, limits
 from exactmdl.models.monotone_machine import Program, run_machine
 from exactmdl.prediction import loss_bounds
 from exactmdl.prediction.classes.programs import ProgramClass
@@ -77,3 +77,13 @@ def test_bad_arguments_are_named():
         ProgramClass(1, 5)
     with pytest.raises(InvalidInput, match="history"):
         ProgramClass(5, 5).solomonoff_prior("012")
+
+
+def test_selections_keep_to_the_limit_on_moves(monkeypatch):
+    machine = ProgramClass(7, steps=5)
+    monkeypatch.setattr(limits, "MACHINE_MOVES", limits.Limit("moves", 100))
+    assert machine.selections(iter([0] * 3)) == tuple(
+        machine.selected_index([0] * t) for t in range(4)
+    )
+    with pytest.raises(TooLarge, match="moves"):
+        machine.selections([0] * 200)
