@@ -64,6 +64,8 @@ def normalizer_sum(
 
 def _rows_sum_to_one(truth: Predictor, predictor: Predictor) -> bool:
     """Whether that is proved. Balls cannot show that a sum is 0, and an exact pass is slow."""
+    if truth.runs_user_code() or predictor.runs_user_code():
+        return False  # A subclass inherits promises that its own rows may break.
     if not (isinstance(truth, Model) and truth.never_leaks()):
         return False  # A pass must check its rows.
     if isinstance(predictor, Model):

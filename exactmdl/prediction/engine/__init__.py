@@ -3,6 +3,7 @@
     problem.py     the truth, the predictor and the loss, fixed
     series.py      the sum over any steps, by the three passes of passes.py
     walk.py        one pass: histories, merged wherever their states agree
+    pace.py        what the rest of a pass will cost
     trackers.py    a predictor's side of that state; exponent_ and mixture_tracker.py are faster
     transcript.py  a user's code, held to its first answers
     tail.py        where a sum may end, and what the rest can add

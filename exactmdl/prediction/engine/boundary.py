@@ -9,16 +9,17 @@ test_a_boundary_parts_the_counts_as_the_definition_does holds it to `definitions
 """
 
 from bisect import bisect_left
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
-from flint import arb
+from flint import arb, fmpq
 from numpy.typing import NDArray
 
 from exactmdl.exact import Undecided
+from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 from exactmdl.prediction.classes.predictors import ClassPredictor
-from exactmdl.prediction.engine.problem import Problem, iid_members, tracker_for
+from exactmdl.prediction.engine.problem import Problem, iid_members, tracker_for, widest
 from exactmdl.prediction.losses import BALLS
 
 # A line is followed in fixed point for at most this many steps, which fits 64 bits. Its start and
@@ -34,9 +35,6 @@ class Score(NamedTuple):
     prior: arb
     zero: arb
     odds: arb
-
-    def at(self, n: int, k: arb) -> arb:
-        return self.prior + n * self.zero + k * self.odds
 
     def meets(self, other: "Score", n: int) -> arb:
         """The k at which the two are equal."""
@@ -62,14 +60,31 @@ class Coins:
             if 0 < bias < 1
         }
         self.selected = lru_cache(1024)(self._selected)
+        self.envelope = lru_cache(1024)(self._envelope)
 
     def _selected(self, n: int, k: int) -> int:
         """The rank that is selected after k ones in n tosses, decided exactly."""
         return self._ranks[self._tracker.after_counts([n - k, k]).selected()]
 
-    def is_tie(self, n: int, k: int) -> bool:
-        """Whether coins of different ranks lead together."""
-        return len({self._ranks[i] for i in self._tracker.after_counts([n - k, k]).ties()}) > 1
+    def ties(self, n: int, k: int) -> set[int]:
+        """The ranks that lead together there."""
+        return {self._ranks[i] for i in self._tracker.after_counts([n - k, k]).ties()}
+
+    def _envelope(self, n: int) -> list[int] | None:
+        """The ranks whose scores lead in turn as k grows. None where three meet, or nearly."""
+        leaders: list[int] = []
+        overtakes: list[arb] = []  # where each leader passes the one before it
+        for rank, score in self.scores.items():
+            while leaders:
+                k = self.scores[leaders[-1]].meets(score, n)
+                if not overtakes or k > overtakes[-1]:
+                    overtakes.append(k)
+                    break
+                if not k < overtakes[-1]:
+                    return None
+                del leaders[-1], overtakes[-1]  # It is passed before it would lead.
+            leaders.append(rank)
+        return leaders
 
 
 class Regime(NamedTuple):
@@ -86,8 +101,6 @@ class Boundary:
 
     def __init__(self, coins: Coins, rank: int):
         self._coins, self._rank = coins, rank
-        self._lower = [i for i in coins.scores if i < rank]
-        self._upper = [i for i in coins.scores if i >= rank]
         self._spans: dict[Regime, tuple[int, int]] = {}  # the first and last n seen in each
         self.threshold = lru_cache(64)(self._threshold)
 
@@ -105,32 +118,26 @@ class Boundary:
         for known, (first, last) in self._spans.items():
             if first <= n <= last:
                 return known
-        if (pair := self._pair(n)) is None:
-            return None
         coins, top = self._coins, len(self._coins.biases) - 1
+        if (leaders := coins.envelope(n)) is None:
+            return None
+        i = bisect_left(leaders, self._rank)
+        lower, upper = leaders[i - 1] if i else None, leaders[i] if i < len(leaders) else None
         zero_leads = coins.biases[0] == 0 and coins.selected(n, 0) == 0
-        regime = Regime(*pair, zero_leads, coins.biases[top] == 1 and coins.selected(n, n) == top)
+        one_leads = coins.biases[top] == 1 and coins.selected(n, n) == top
+        regime = Regime(lower, upper, zero_leads, one_leads)
         first, last = self._spans.get(regime, (n, n))
         self._spans[regime] = min(first, n), max(last, n)
         return regime
 
-    def _pair(self, n: int) -> tuple[int | None, int | None] | None:
-        scores = self._coins.scores
-        lower, upper = max(self._lower, default=None), min(self._upper, default=None)
-        if upper is None or lower is None:
-            return lower, upper
-        # Find where `upper` overtakes the last lower coin. If another is ahead there, it does so
-        # sooner, and takes its place.
-        while True:
-            meetings = {i: scores[i].meets(scores[upper], n) for i in self._lower}
-            lower = max(meetings, key=lambda i: meetings[i].mid())
-            values = {i: score.at(n, meetings[lower]) for i, score in scores.items()}
-            if all(values[i] < values[lower] for i in scores if i not in (lower, upper)):
-                return lower, upper
-            leader = max(self._upper, key=lambda i: values[i].mid())
-            if not values[leader] > values[upper]:
-                return None
-            upper = leader
+    def between(self, start: int, stop: int) -> list[int]:
+        """`threshold` for start ≤ n < stop."""
+        regime = self.regime(start)
+        if regime and regime == self.regime(stop - 1) and stop - start <= LONGEST_RUN:
+            return list(self.thresholds(regime, start, stop - 1).tolist())
+        if (middle := (start + stop) // 2) == start:
+            return [self.threshold(start)]
+        return self.between(start, middle) + self.between(middle, stop)
 
     def thresholds(self, regime: Regime, start: int, stop: int) -> NDArray[np.int64]:
         """`threshold` for n = start, …, stop, which are all in this regime."""
@@ -138,32 +145,45 @@ class Boundary:
         if regime.lower is None or regime.upper is None:
             k = np.zeros_like(n) if regime.lower is None else n + 1
         else:
-            k = self._along_line(
-                self._coins.scores[regime.lower], self._coins.scores[regime.upper], n
-            )
+            k = self._along_line(regime.lower, regime.upper, n)
         clipped: NDArray[np.int64] = np.clip(k, int(regime.zero_leads), n + 1 - regime.one_leads)
         return clipped
 
-    def _along_line(self, lower: Score, upper: Score, n: NDArray[np.int64]) -> NDArray[np.int64]:
+    def _along_line(self, lower: int, upper: int, n: NDArray[np.int64]) -> NDArray[np.int64]:
         start, stop = int(n[0]), int(n[-1])
-        crossing = lower.meets(upper, start)
+        meeting = partial(self._coins.scores[lower].meets, self._coins.scores[upper])
+        crossing = meeting(start)
         whole, part = divmod(_fixed_point(crossing), 1 << _POINT)
         whole = min(max(whole, -LONGEST_RUN - 2), stop + 2)  # Further out, it is clipped alike.
-        line = part + (n - start) * _fixed_point(lower.meets(upper, start + 1) - crossing)
+        line = part + (n - start) * _fixed_point(meeting(start + 1) - crossing)
         k: NDArray[np.int64] = whole + (line - _DOUBT >> _POINT) + 1
         in_doubt = (line - _DOUBT >> _POINT) != (line + _DOUBT >> _POINT)
         (doubts,) = np.nonzero(in_doubt & (k >= 0) & (k <= n))
         if not len(doubts):
             return k
         points = np.column_stack([n[doubts], k[doubts]])
-        # Evenly spaced points through two exact ties are all ties, and a tie rule of ours looks
-        # at most at the parity of n.
-        if len(points) > 2 and not np.diff(points, 2, axis=0).any():
-            first_two = points[:2].tolist()
-            points = points[:2] if all(self._coins.is_tie(*x) for x in first_two) else points
+        # Evenly spaced points through two exact ties of this pair are all such ties, and a tie
+        # rule of ours looks at most at the parity of n.
+        in_step = len(points) > 2 and not np.diff(points, 2, axis=0).any()
+        if in_step and all(self._coins.ties(*x) == {lower, upper} for x in points[:2].tolist()):
+            points = points[:2]
         below = np.array([not self._is_above(*point) for point in points.tolist()], np.int64)
         k[doubts] += np.resize(below, len(doubts))
         return k
+
+
+def line_precision(problem: Problem, precision: int) -> int:
+    """Close coins cancel in the line between them, by up to the length of their fractions."""
+    return precision + 64 + 2 * widest(problem)
+
+
+def all_thresholds(problem: Problem, count: int) -> tuple[list[fmpq], NDArray[np.int64]]:
+    """The biases by rank, and for each boundary a row of its first `count` thresholds."""
+    precision = line_precision(problem, FIRST_PRECISION)
+    coins = at_precision(precision, Coins, problem, count)
+    boundaries = [Boundary(coins, rank) for rank in range(1, len(coins.biases))]
+    rows = [at_precision(precision, boundary.between, 0, count) for boundary in boundaries]
+    return coins.biases, np.array(rows, np.int64).reshape(-1, count)
 
 
 def _fixed_point(ball: arb) -> int:

@@ -1,10 +1,10 @@
-"""The loss of Bayes and dynamic MDL on coins, over the grid of counts, in arrays of balls.
+"""The loss of Bayes, dynamic and hybrid MDL on coins, over the grid of counts, in arrays of balls.
 
 After n tosses with k ones, a coin's mass w (1 − θ)ⁿ⁻ᵏ θᵏ and the truth's C(n, k) (1 − p)ⁿ⁻ᵏ pᵏ are
-products of entries of a few tables. These rules are continuous in the masses, so no tie needs
-deciding. `arrays.balls` bounds every rounding, to about 100 bits, and the general method takes
-over past that. It is `definitions.expected_loss`, and
-test_a_shortcut_agrees_with_the_general_engine holds it to that.
+products of entries of a few tables. Bayes and dynamic MDL are continuous in the masses, so no tie
+needs deciding, and hybrid MDL takes its selections from boundary.py. `arrays.balls` bounds every
+rounding, to about 100 bits, and the general method takes over past that. It is
+`definitions.expected_loss`, and test_a_shortcut_agrees_with_the_general_engine holds it to that.
 """
 
 from collections.abc import Iterable
@@ -20,10 +20,11 @@ from numpy.typing import NDArray
 
 from exactmdl.arrays.balls import Ball, table
 from exactmdl.arrays.logarithms import log
-from exactmdl.exact import limits, to_fmpq
+from exactmdl.exact import to_fmpq
 from exactmdl.exact.precision import FIRST_PRECISION
 from exactmdl.exact.refinement import magnitude
 from exactmdl.prediction.classes.predictors import ClassPredictor
+from exactmdl.prediction.engine.boundary import all_thresholds
 from exactmdl.prediction.engine.counts import give_or_take
 from exactmdl.prediction.engine.problem import Problem, iid_members, true_row, widest
 from exactmdl.prediction.engine.series import Horizon, Series
@@ -35,7 +36,8 @@ _REACH = 31
 _BEHIND = 96  # bits
 _ROWS, _COLUMNS = 64, 180  # of a block, so that its arrays stay in the cache
 _ENTRIES = 10**7  # cells times coins, likewise for the memory
-_CELLS_A_VISIT = 40  # for one coin
+_TABLE = 2 * 10**6  # tosses times coins, likewise
+_CELLS_A_VISIT = 100  # for one coin
 _ZERO = -(2**29)  # the exponent of 0. Sums of three fit 32 bits.
 
 
@@ -106,8 +108,13 @@ class Grid:
         self._far = give_or_take(2 * arb(-2 * _REACH).exp() * to_fmpq(problem.ceiling))
         members = iid_members(problem)
         self._band = min(_ENTRIES // (len(members) * _COLUMNS) + 1, _ROWS)
+        count = (
+            size + size // _COLUMNS + 2
+        )  # Blocks of one width overshoot by less than their number.
+        if self._predictor.rule == "hybrid":  # It drops the weights, and needs the coins by rank.
+            biases, self._thresholds = all_thresholds(problem, count)
+            members = [(fmpq(1), [1 - bias, bias]) for bias in biases]
         weights, ones = [w for w, _ in members], [fmpq(1)] * len(members)
-        count = size + _COLUMNS
         self._zeros = _powers(weights, [row[0] for _, row in members], size + 1)
         self._ones = _powers(ones, [row[1] for _, row in members], count)
         # pᵏ/k! for each symbol
@@ -144,12 +151,18 @@ class Grid:
 
     def _losses(self, n: NDArray[np.int64], k: NDArray[np.int64]) -> Ball:
         """A row for each n and a column for each k, but for the last of each."""
-        joint = self._joint(np.maximum(n - k, 0), k)
+        method = self._likelihood if self._predictor.rule == "hybrid" else self._joint
+        joint = method(np.maximum(n - k, 0), k)
         here, after = joint.at(np.s_[:-1, :-1]), [np.s_[1:, :-1], np.s_[1:, 1:]]
         balls = [_shifted(x.ball, x.exponent - here.exponent) for x in map(joint.at, after)]
         q: Any = from_joints(self._predictor.formula, here.ball, balls)  # type: ignore[arg-type]
         losses: Ball = self._judge(q)
         return losses
+
+    def _likelihood(self, zeros: NDArray[np.int64], ones: NDArray[np.int64]) -> Scaled:
+        """νˣ(x) at these counts."""
+        ranks = (self._thresholds[:, zeros + ones] <= ones).sum(axis=0)
+        return self._zeros.at((ranks, zeros)).times(self._ones.at((ranks, ones)))
 
     def _joint(self, zeros: NDArray[np.int64], ones: NDArray[np.int64]) -> Scaled:
         """ξ or ρ at these counts."""
@@ -180,11 +193,12 @@ class GridSeries(Series):
         self._sums = [(arb(0), arb(0))]  # each step, and the total up to it
 
     def _reaches(self, last: int) -> bool:
-        """Whether the work is within the limit, and no exponent comes near that of 0."""
+        """Whether work and memory are within bounds, and no exponent comes near that of 0."""
+        coins = len(iid_members(self.problem))
         cells = min(last**2 / 2, 4 * (_REACH * last**3) ** 0.5 / 3)
-        work = cells * (len(iid_members(self.problem)) + 8) / _CELLS_A_VISIT
+        work = cells * (coins + 8) / _CELLS_A_VISIT
         bits = 2 * (2 * last + _COLUMNS) * (widest(self.problem) + 20)
-        return bool(work <= limits.VISITS.most) and bits < -_ZERO
+        return bool(work <= self.problem.limit.most) and coins * last <= _TABLE and bits < -_ZERO
 
     def head(self, first: int, last: int, precision: int) -> Scalar:
         grows = self._grid is None or self._grid.size < last

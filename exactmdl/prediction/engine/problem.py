@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from exactmdl.exact import InvalidInput, brief, to_fmpq, to_fraction
+from exactmdl.exact import InvalidInput, brief, limits, to_fmpq, to_fraction
 from exactmdl.models import IID, FiniteModel, Predictor, State
 from exactmdl.prediction.classes.predictors import ClassPredictor
 from exactmdl.prediction.engine.exponent_tracker import ExponentTracker
@@ -37,6 +37,7 @@ class Problem(NamedTuple):
     ceiling: Fraction | None  # a proved bound on |loss|
     slope: Slope
     transcript: Transcript
+    limit: limits.Limit  # on the work of one pass in balls
     key: Hashable  # Equal keys promise equal losses at every step.
     tracker: Callable[[Predictor, int, Field], Tracker] = tracker_for
 

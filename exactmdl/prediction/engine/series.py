@@ -20,6 +20,8 @@ from exactmdl.prediction.losses import Scalar
 
 Horizon: TypeAlias = int | float  # a whole number, or math.inf
 
+TOO_SLOW = "This sum converges too slowly. Try a shorter horizon."
+
 # A step this close to those already made is walked to. One further on is found from its counts.
 NEAR = 8
 # A count has about √(_SPREAD · n) likely values.
@@ -92,9 +94,11 @@ class Series:
             self._unbounded()
         if self.problem.transcript.recordings:
             end = at_precision(FIRST_PRECISION, self.end, FIRST_PRECISION)
-            with suppress(TooLarge):  # The steps before a limit can still be had.
+            try:
                 for first in (0, end - 1) if end else ():  # A sum stops at an infinite step.
                     at_precision(FIRST_PRECISION, self._reach, first, end, FIRST_PRECISION)
+            except TooLarge as refusal:  # The steps that were reached can still be had.
+                self.problem.transcript.refusal = str(refusal)
 
     def enclose(self, first: int, last: Horizon, precision: int) -> Any:
         """That sum as a ball or INFINITY, at flint's current precision, which is `precision`."""
@@ -129,7 +133,7 @@ class Series:
 
     def head(self, first: int, last: int, precision: int) -> Scalar:
         """The sum, for steps up to `end`. This is what a shortcut replaces."""
-        limits.HORIZON.check(last, "This sum converges too slowly for an infinite horizon.")
+        limits.HORIZON.check(last, TOO_SLOW)
         new = partial(BallWalk, self.problem, 0, self.end(precision), precision, precision)
         return self._walk(precision, new, first, last)
 

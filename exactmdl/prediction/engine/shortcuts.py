@@ -36,17 +36,22 @@ def series_for(problem: Problem, horizon: Horizon) -> Series:
     if telescopes(problem):
         return TelescopingSeries(problem, horizon)
     coins = len(p) == 2 and all(p) and problem.ceiling is not None
-    if not coins or horizon**2 * len(rows) < _WORTH_ARRAYS or predictor.rule == "hybrid":
+    if not coins or horizon**2 * len(rows) < _WORTH_ARRAYS:
         return Series(problem, horizon)
-    if predictor.formula.joint and named and min(p) > _RARE:
-        from exactmdl.prediction.engine.coin_grid import GridSeries
-
-        return GridSeries(problem, horizon)
-    # Each of its boundaries looks at every coin, which a short walk does not repay.
-    if not predictor.formula.joint and horizon > len(rows) and all(a + b == 1 for a, b in rows):
+    # Boundaries need coins that do not leak. There is one for each, which few steps do not repay.
+    boundaries = horizon > len(rows) and all(a + b == 1 for a, b in rows)
+    if predictor.rule == "hybrid":  # A coin's rank must fix its ν(x).
+        fits = boundaries and all(model.mass == 1 for model in predictor.members.models)
+    else:
+        fits = boundaries or predictor.formula.joint is not None
+    if fits and not predictor.formula.joint:
         from exactmdl.prediction.engine.staircase import StaircaseSeries
 
         return StaircaseSeries(problem, horizon)
+    if fits and named and min(p) > _RARE:
+        from exactmdl.prediction.engine.coin_grid import GridSeries
+
+        return GridSeries(problem, horizon)
     return Series(problem, horizon)
 
 

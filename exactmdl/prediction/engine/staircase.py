@@ -13,6 +13,7 @@ test_a_shortcut_agrees_with_the_general_engine holds it to that.
 """
 
 from bisect import bisect_right, insort
+from collections.abc import Iterator
 from itertools import pairwise
 from operator import itemgetter, mul
 from typing import NamedTuple
@@ -20,13 +21,12 @@ from typing import NamedTuple
 import numpy as np
 from flint import arb, fmpq
 
-from exactmdl.exact import limits
 from exactmdl.exact.precision import at_precision
 from exactmdl.exact.refinement import magnitude
-from exactmdl.prediction.engine.boundary import LONGEST_RUN, Boundary, Coins, Regime
+from exactmdl.prediction.engine.boundary import LONGEST_RUN, Boundary, Coins, Regime, line_precision
 from exactmdl.prediction.engine.counts import binomial_mass, give_or_take
-from exactmdl.prediction.engine.problem import Problem, true_row, widest
-from exactmdl.prediction.engine.series import Horizon, Series
+from exactmdl.prediction.engine.problem import Problem, true_row
+from exactmdl.prediction.engine.series import TOO_SLOW, Horizon, Series
 from exactmdl.prediction.engine.walk import as_ball
 from exactmdl.prediction.losses import Scalar
 
@@ -35,6 +35,7 @@ from exactmdl.prediction.losses import Scalar
 _UNUSED_BITS = 40
 # The recurrence has this many bits less, and so fits four of Python's 30-bit digits at first.
 _SPARED_BITS = 20
+_STEPS_A_VISIT = 10
 
 
 class Point(NamedTuple):
@@ -118,20 +119,20 @@ class StaircaseSeries(Series):
         self._staircases: dict[int, tuple[Coins, list[Staircase]]] = {}
 
     def head(self, first: int, last: int, precision: int) -> Scalar:
-        # Close coins cancel in the line between them, by up to the length of their fractions.
-        working = precision + 64 + 2 * widest(self.problem)
+        working = line_precision(self.problem, precision)
         return at_precision(working, self._head, first, last, precision)
 
     def _head(self, first: int, last: int, precision: int) -> arb:
         problem = self.problem
         truth = true_row(problem.truth, problem.truth.start)
-        limits.VISITS.check(last, "This sum converges too slowly for an infinite horizon.")
         if precision not in self._staircases:
             coins = Coins(problem, self.end(precision))
             boundaries = [Boundary(coins, rank) for rank in range(1, len(coins.biases))]
             staircases = [Staircase(boundary, truth[1], precision) for boundary in boundaries]
             self._staircases[precision] = coins, staircases
         coins, staircases = self._staircases[precision]
+        steps = sum(min(last, steps) for steps in _steps_in_doubt(coins, truth[1], precision))
+        problem.limit.check(steps / _STEPS_A_VISIT, TOO_SLOW)
         at_least = [
             arb(last - first),
             *(s.total(last) - s.total(first) for s in staircases),
@@ -141,3 +142,10 @@ class StaircaseSeries(Series):
         losses = (as_ball(problem.loss.exact(truth, row, problem.loss.start)) for row in rows)
         selections = (here - above for here, above in pairwise(at_least))
         return sum(map(mul, selections, losses), arb(0))
+
+
+def _steps_in_doubt(coins: Coins, p: fmpq, precision: int) -> Iterator[float]:
+    """For each two neighbouring coins, about how long their boundary stays near np."""
+    for lower, upper in pairwise(coins.scores.values()):
+        gap = lower.meets(upper, 1) - lower.meets(upper, 0) - p
+        yield float((precision - _UNUSED_BITS) * arb(2).log() / 2 / abs(gap).upper() ** 2)

@@ -36,6 +36,7 @@ class TelescopingSeries(Series):
         weights = [arb(w) for w, _ in members]
         ratios = [[arb(row[a] / truth[a]) for a in support] for _, row in members]
         masses, rest = multinomial(n, [truth[a] for a in support], arb(2) ** -precision)
+        problem.limit.check(len(masses) * len(members) // 4, "Try a shorter horizon.")
         expectation = arb(0)
         for counts, mass in masses.items():
             pairs = zip(weights, ratios, strict=True)

@@ -10,7 +10,7 @@ from copy import copy
 from fractions import Fraction
 from typing import Any
 
-from exactmdl.exact import InvalidInput, brief, limits
+from exactmdl.exact import InvalidInput, TooLarge, brief, limits
 from exactmdl.models import FiniteModel, Model, Predictor, Row, State, Symbol
 from exactmdl.models.protocol import hashable
 from exactmdl.prediction.classes.posterior import Members
@@ -33,12 +33,16 @@ class Transcript:
         self.recordings: list[Recording] = []
         self.room = ROOM
         self.stale = False  # whether the user has had control since the answers were last checked
+        self.refusal = ""  # why the first pass was cut short, if it was
 
     def record(self, function: Callable[..., Any], name: str) -> "Recording":
         self.recordings.append(recording := Recording(self, function, name))
         return recording
 
     def recheck(self) -> None:
+        """Raise unless a new question would still get the answer that it had at first."""
+        if self.refusal:  # Whole steps were never asked about, so a change could go unseen.
+            raise TooLarge(self.refusal)
         for recording in self.recordings:
             recording.recheck()
         self.stale = False

@@ -4,7 +4,6 @@ It computes `definitions.expectations`, and test_every_step_is_the_sum_over_all_
 to that.
 """
 
-import math
 from abc import ABC, abstractmethod
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -18,6 +17,7 @@ from exactmdl.exact import INFINITY, Real, ball_of, limits
 from exactmdl.models import State
 from exactmdl.models.protocol import hashable
 from exactmdl.prediction.engine.counts import exact_mass, multinomial
+from exactmdl.prediction.engine.pace import Pace
 from exactmdl.prediction.engine.problem import Problem, true_row
 from exactmdl.prediction.engine.trackers import Known, Node, bytes_of, cache_size
 from exactmdl.prediction.losses import BALLS, Field, Judge, Scalar, Scalars
@@ -81,7 +81,7 @@ class Walk(ABC):
         self._live = sum(map(len, self._layer.values()))
         self._merged = False  # whether any histories did in the last step
         self._detours = 0  # the rows of this step that balls could not judge
-        self._work = [0.0]  # in visits, up to each step
+        self._pace = Pace()
         room = cache_size(len(problem.truth.alphabet))
         self._environment = lru_cache(room)(self._new_environment)
         self._known_loss = lru_cache(room)(self._loss_of_known)
@@ -121,22 +121,17 @@ class Walk(ABC):
             goal = len(self.steps)  # A sum that holds this step needs no more.
         else:
             self.steps.append(self._expectation(masses, losses, goal))
-        self._work.append(self._work[-1] + self._cost(masses))
-        # Fast growth soon meets the limit on live states, which can name the horizon that fits.
-        work = self._forecast(goal) if 10 * self._live < 11 * before else self._work[-1]
+        self._pace.record(self._cost(masses), self._live)
+        work, live = self._pace.forecast(goal, self._limit.most, self._will_drop())
         if work > self._limit.most:
             self._limit.check(work, self._advice())
+        if self._merged and live > limits.STATES.most:
+            limits.STATES.check(live, self._advice())
         if before < _CROWD <= self._live and not self._merged:
             self._look_ahead(goal)
 
-    def _forecast(self, goal: int) -> float:
-        """The work up to step `goal`, were it to grow on as the power of t that it has so far."""
-        t, most = len(self.steps), self._limit.most
-        spent, half = self._work[t], self._work[t // 2]
-        if spent < most / 10_000 or not half:  # The first steps say little about the rest.
-            return spent
-        power = min(math.log2(spent / half), 2 if spent > most / 100 else 1)
-        return spent * math.pow(goal / t, power)
+    def _will_drop(self) -> bool:
+        return self._threshold is not None and self.dropped == 0
 
     def _look_ahead(self, goal: int) -> None:
         """Refuse now if the live states are set to multiply past their limit.
@@ -185,7 +180,7 @@ class Walk(ABC):
     def _sweep(self) -> tuple[Scalars, Scalars]:
         """Replace the layer by the next one, and return its masses and their losses."""
         tracker, known_loss, layer = self._tracker, self._known_loss, self._layer
-        in_full = self._problem.transcript.recordings and self._work[-1] < _WORK_IN_FULL
+        in_full = self._problem.transcript.recordings and self._pace.work < _WORK_IN_FULL
         threshold = None if in_full else self._threshold
         expand, last = tracker.expand, self.origin + len(self.steps) + 1 == self.end
         following: Layer = {}

@@ -28,7 +28,7 @@ from exactmdl.prediction import (
     normalizer,
     normalizer_sum,
 )
-from exactmdl.prediction.engine import mixture_tracker
+from exactmdl.prediction.engine import mixture_tracker, pace
 from exactmdl.prediction.engine.passes import BallWalk, ExactWalk
 from exactmdl.prediction.expectation import pose
 from exactmdl.verify.strategies import measures, problems, rules
@@ -305,10 +305,20 @@ def test_work_that_cannot_finish_is_refused_early():
 
 def test_work_that_keeps_growing_is_refused_long_before_the_limit(monkeypatch):
     monkeypatch.setattr(limits, "VISITS", limits.Limit("visits", 2_000_000))
+    monkeypatch.setattr(pace, "_TRIAL", 20_000)
     with pytest.raises(TooLarge, match=r"at step \d\d\d\. "):
-        expected_loss(Bernoulli("2/5"), COINS.predictor("hybrid"), 6000)
+        expected_loss(Bernoulli("2/5"), KT(2), 6000, loss="absolute")
     with pytest.raises(TooLarge, match=r"1 are live at step \d,\d\d\d\. "):
         expected_loss(Bernoulli(1), FunctionModel(lambda x: [0, 1], 2), 50_000)
+
+
+def test_states_that_keep_growing_are_refused_long_before_the_limit(monkeypatch):
+    monkeypatch.setattr(limits, "STATES", limits.Limit("live states", 4000))
+    monkeypatch.setattr(pace, "_TRIAL", 5000)
+    monkeypatch.setattr(limits, "VISITS", limits.Limit("visits", 10**7))
+    rule = ModelClass([IID(["1/2", "1/3", "1/6"]), IID(["1/5", "1/7", "23/35"])]).predictor("bayes")
+    with pytest.raises(TooLarge, match=r"live states.* \d\d\d are live"):
+        expected_loss(IID(["1/3"] * 3), rule, 300)
 
 
 def test_a_costly_opening_does_not_refuse_a_cheap_sequel(monkeypatch):

@@ -251,3 +251,11 @@ def test_a_shortcut_refuses_early_what_it_cannot_finish():
         expected_loss(IID(["1/2", "1/3", "1/6"]), KT(3), 10**6, loss="hellinger")
     with pytest.raises(TooLarge, match="shorter horizon"):
         expected_loss(Bernoulli("1/3"), example_15(3).models.predictor("bayes"), 10**6)
+
+
+def test_ties_of_different_pairs_do_not_foretell_the_rest():
+    # The first two coins tie on the empty string, and the last two on "1".
+    gap = F(1, 10**15)
+    coins = [Bernoulli(1 - k * gap) for k in (3, 2, 1)]
+    models = ModelClass(coins, [F(1, 4), F(1, 4), (1 - 2 * gap) / (4 - 4 * gap)])
+    check_against_the_walk(Bernoulli("0.9"), models.predictor("static"), 50, "kl", [(0, 50)])

@@ -121,3 +121,11 @@ def test_a_sum_that_converges_too_slowly_is_refused():
     for rule in "static", "bayes", "hybrid":
         with pytest.raises(TooLarge):
             expected_loss(truth, models.predictor(rule), inf)
+
+
+def test_an_infinite_sum_gets_less_work_than_a_finite_one():
+    chains = [Markov([["4/5", "1/5"], ["1/4", "3/4"]]), Markov([["3/4", "1/4"], ["1/3", "2/3"]])]
+    dice = [IID(["1/2", "1/3", "1/6"]), IID(["1/3"] * 3), IID(["1/5", "1/7", "23/35"])]
+    for models in chains, dice, example_15(4).models.models:
+        with pytest.raises(TooLarge, match="for an infinite horizon"):
+            expected_loss(models[0], ModelClass(models).predictor("bayes"), inf)

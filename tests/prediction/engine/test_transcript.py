@@ -6,7 +6,7 @@ from fractions import Fraction as F
 
 import pytest
 
-from exactmdl.exact import INFINITY, InvalidInput
+from exactmdl.exact import INFINITY, InvalidInput, TooLarge
 from exactmdl.models import (
     KT,
     Bernoulli,
@@ -188,3 +188,22 @@ def test_a_pickle_holds_the_answers():
 def test_the_steps_before_a_limit_can_still_be_had():
     curve = loss_curve(FAIR, FunctionModel(lambda x: ["1/4", "3/4"], 2), 1000)
     assert curve.cumulative(3) == F(3, 8)
+
+
+def test_the_steps_past_a_limit_are_not_left_to_later_code():
+    def row(x):
+        return [1 - coin.p, coin.p] if len(x) > 12 and x[-2:] == (0, 1) else ["1/2", "1/2"]
+
+    coin = Coin(F(1, 2))
+    curve = loss_curve(FAIR, FunctionModel(row, 2), 1000)
+    coin.p = F(1, 3)
+    with pytest.raises(TooLarge, match="horizon of 20 fits"):
+        curve.cumulative(15)
+
+
+def test_a_subclass_does_not_inherit_rows_that_sum_to_one():
+    class Halved(KT):
+        def row(self, state):
+            return tuple(q / 2 for q in super().row(state))
+
+    assert normalizer_sum(FAIR, Halved(2), 3) == F(3, 2)
