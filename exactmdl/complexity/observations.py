@@ -9,16 +9,14 @@ from typing import Any
 
 from exactmdl.exact import InvalidInput, Number, limits, read_list, read_number
 
-# An exact value takes up to 200 bytes.
-OBSERVATIONS = limits.Limit("numbers in a list of observations", 10_000_000)
 Plain = tuple[int | float | Fraction, ...]
 Ratios = tuple[list[int], list[int]]  # Numerators and denominators.
 
 
 def list_observations(values: Iterable[Any], name: str) -> list[Any]:
     """List them unread. An array is sized first, as a list of it can be 40 times as large."""
-    OBSERVATIONS.check(math.prod(getattr(values, "shape", ())[:1]))
-    OBSERVATIONS.check(len(listed := read_list(values, name)))
+    limits.OBSERVATIONS.check(math.prod(getattr(values, "shape", ())[:1]))
+    limits.OBSERVATIONS.check(len(listed := read_list(values, name)))
     return listed
 
 

@@ -47,6 +47,10 @@ SYMBOLS = Limit("symbols in a sequence", 100_000_000)
 ALPHABET = Limit("symbols in a model's alphabet", 1_000_000)
 MASS_BITS = Limit("binary digits in all the masses of a class", 4_000_000_000)
 RISING_FACTORS = Limit("symbols for a Dirichlet rule inside a class", 3_000_000)
+# The sum over a prefix's completions is a convolution for each symbol but one.
+NML_WORK = Limit("symbols, less one, times the squared length of an NML model", 25_000_000)
+# Each symbol costs some products of numbers as long as the word.
+MIXTURE_CODING = Limit("symbols times bits in the arithmetic code of a mixture", 2 * 10**9)
 TREE_DEPTH = Limit("levels in a context tree", 128)
 TREE_CONTEXTS = Limit("distinct pairs of a context and a symbol", 10_000_000)
 TREE_NODES = Limit("nodes in an exact context tree", 2_000_000)
@@ -63,11 +67,17 @@ EXACT_TERMS = Limit("irrational terms in an exact value (a long one counts as 10
 MEMBERS = Limit("members of a countable class to look at", 1_000_000)
 MEMBER_INDEX = Limit("rational parameters before the one asked for", 10**12)
 EXAMPLE_SIZE = Limit("models in an example", 1_000)
+# Every model holds the fraction ratio^(−rungs).
+LADDER_BITS = Limit("bits in the ratio of a ladder's ends", 100_000)
 DEAD_LENGTH = Limit("symbols in a dead string of Example 19", 1_000)
 
 # Complexity
 MARKOV_ORDER = Limit("symbols in a Markov context", 1_000)
 CONTEXT_SYMBOLS = Limit("symbols times Markov orders", 2_000_000_000)
+# An exact value takes up to 200 bytes.
+OBSERVATIONS = Limit("numbers in a list of observations", 10_000_000)
+# Grams too long for a table are sorted all at once. A system may kill a larger process.
+CONTEXT_BYTES = Limit("bytes for sorting long Markov contexts", 2_500_000_000)
 COEFFICIENTS = Limit("coefficients in a regression", 200)
 DESIGN_DIGITS = Limit("digits in a regression's data, over common denominators", 1_000_000_000)
 REGRESSION_WORK = Limit("word operations in a regression", 20_000_000_000)

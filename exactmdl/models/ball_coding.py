@@ -16,9 +16,6 @@ from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 from exactmdl.models.histories import Encoded
 from exactmdl.models.protocol import Model, State
 
-# Each symbol costs some products of numbers as long as the word.
-MIXTURE_CODING = limits.Limit("symbols times bits in the arithmetic code of a mixture", 2 * 10**9)
-
 _GUARD_BITS = 128
 
 Word: TypeAlias = tuple[fmpz, int]  # a code word as a number, and its length
@@ -89,7 +86,7 @@ class _Interval:
 
 
 def _check_size(symbols: int, bits: float) -> None:
-    MIXTURE_CODING.check(symbols * bits, "Code shorter pieces. The code length still works.")
+    limits.MIXTURE_CODING.check(symbols * bits, "Code shorter pieces. The code length still works.")
 
 
 def word_bits(model: Mixture, x: Encoded) -> int | None:

@@ -20,9 +20,6 @@ from exactmdl.models.histories import encode
 from exactmdl.models.protocol import Path, State
 from exactmdl.models.symbols import AlphabetLike, Row, Symbol
 
-# The sum over a prefix's completions is a convolution for each symbol but one.
-NML_WORK = limits.Limit("symbols, less one, times the squared length of an NML model", 25_000_000)
-
 
 class NML(CountingModel):
     """ν(x) = Π (nₐ/n)^nₐ / C for a string of n = `length` symbols, where C is `codes.nml_sum`.
@@ -61,7 +58,7 @@ class NML(CountingModel):
         return nml(symbols.counts()) if whole else super().code_length(symbols)
 
     def _completions(self, counts: tuple[int, ...]) -> fmpz:
-        NML_WORK.check(
+        limits.NML_WORK.check(
             max(len(counts) - 1, 1) * self.length**2,
             "The code length of a whole sequence still works.",
         )

@@ -8,9 +8,6 @@ from exactmdl.models.protocol import ParametricModel
 from exactmdl.prediction.classes.finite import ModelClass
 from exactmdl.prediction.examples import Example
 
-# Every model holds the fraction ratio^(−rungs).
-LADDER_BITS = limits.Limit("bits in the ratio of a ladder's ends", 100_000)
-
 
 class Ladder(ParametricModel):
     """The truth of `example_ladder`, or with a number `rival`, that rival.
@@ -70,6 +67,6 @@ def example_ladder(n: int = 2, *, ratio: Number = "5/4", rungs: int = 12) -> Exa
     rungs = read_integer(rungs, "rungs", minimum=1)
     if (factor := read_positive(ratio, "ratio")) <= 1:
         raise InvalidInput(f"ratio is {brief(ratio)}, but it must be above 1.")
-    LADDER_BITS.check(rungs * factor.numerator.bit_length())
+    limits.LADDER_BITS.check(rungs * factor.numerator.bit_length())
     models = [Ladder(n - 1, factor, rungs, rival) for rival in (*range(n - 1), None)]
     return Example(ModelClass(models, [Fraction(1, n)] * n), models[-1])

@@ -15,8 +15,6 @@ from numpy.typing import NDArray
 from exactmdl.complexity.fixed_point import BLOCK, Integers
 from exactmdl.exact import limits
 
-# Grams too long for a table are sorted all at once. A system may kill a larger process.
-CONTEXT_BYTES = limits.Limit("bytes for sorting long Markov contexts", 2_500_000_000)
 _TABLE = 1 << 20  # The most entries in a table of grams. A larger one would leave the cache.
 
 
@@ -88,7 +86,7 @@ def gram_numbers(x: Integers, symbols: int, g: int) -> Integers:
 def check_memory(n: int, largest_group: int, kept: int = 0) -> None:
     """Allow `long_groups` on n symbols, beside `kept` bytes for each of them."""
     sorting, splitting = 22 * n, 8 * n + 64 * largest_group
-    CONTEXT_BYTES.check(
+    limits.CONTEXT_BYTES.check(
         kept * n + max(sorting, splitting), "Lower the order, or use fewer symbols."
     )
 
