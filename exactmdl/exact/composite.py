@@ -57,6 +57,16 @@ def depth_of(form: Form) -> int:
     return max((atom.depth for kind, atom, _ in form if kind == OPAQUE), default=0)
 
 
+def split_off_tiny(form: Form) -> tuple[Form, Form]:
+    """Split a sum into its head and the terms that a ball would lose beside it.
+
+    Those terms are far too few to make up the sum, so if there are any, the head is not 0.
+    """
+    tiny = abs(evaluate(form)) / 2 ** (limits.SPARE_BITS // 2)
+    tail = {key: c for key, c in form.items() if abs(evaluate({key: c})) < tiny}
+    return {key: c for key, c in form.items() if key not in tail}, tail
+
+
 def log_ball_of(form: Form) -> arb:
     """Enclose ln of a form. In 1 + ε the 1 is left out, so that ε may be of any smallness."""
     if form.get(UNIT) == 1:

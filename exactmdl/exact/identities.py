@@ -49,6 +49,7 @@ from exactmdl.exact.telescoping import telescope
 # Steps grow as the root of the effort, so they double with the precision. The most take a second.
 _STEPS_PER_ROOT = 20
 _MOST_ROOTS = 3  # k nested roots have 2^k conjugates.
+_MOST_EXPONENT = 2**16  # A higher power, such as 2^−n for long data, is not multiplied out.
 _NEIGHBOUR_BITS = 2**12  # the effort spent on joining one gamma to the next
 
 
@@ -178,7 +179,7 @@ class _Writer(Algebra):
         for key, c in argument.items():
             generator: Hashable = _Exponential(key)
             match list(key):
-                case [(_Logarithm(of=x), 1)]:
+                case [(_Logarithm(of=x), 1)] if abs(c) <= _MOST_EXPONENT:
                     generator = x
             exponent: Exponent = int(c.p) if c.q == 1 else to_fraction(c)
             powers.append(monomial(generator, exponent))
@@ -220,6 +221,8 @@ class _Writer(Algebra):
         powers = [power for _, atom, power in form if isinstance(atom, Log)]
         if not powers:
             return False
-        # Any multiple will do, so take the one in nats that needs no roots.
+        # Any multiple will do, so take the least one in nats that needs no roots.
         whole = math.lcm(*(int(c.denominator) for c in form.values()))
-        return self.constant(self._exp(self.write(scale(form, whole, -powers[0])))) == 1
+        common = math.gcd(*(int(c.numerator) for c in form.values()))
+        least = scale(form, fmpq(whole, common), -powers[0])
+        return self.constant(self._exp(self.write(least))) == 1

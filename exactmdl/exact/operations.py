@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from flint import arb, fmpq, fmpz
 
-from exactmdl.exact.composite import Composite, Function, depth_of, log_ball_of
+from exactmdl.exact.composite import Composite, Function, depth_of, log_ball_of, split_off_tiny
 from exactmdl.exact.forms import (
     GAMMA,
     LOG,
@@ -74,7 +74,7 @@ class Product(Composite):
                 factors.append((atom.argument, pairs))
             factors.append((dict(factor), exponent))
         factors.append((exponential(add(logarithms)), 1))
-        return multiply(((reduce(form, effort), e) for form, e in factors if e), effort)
+        return multiply(((_factored(form, effort), e) for form, e in factors if e), effort)
 
 
 class Log(Function):
@@ -84,7 +84,7 @@ class Log(Function):
         return log_ball_of(self.argument)
 
     def simplify(self, effort: int) -> Form:
-        argument = reduce(self.argument, effort)
+        argument = _factored(self.argument, effort)
         content, shift, factors = _primitive(argument)
         terms = [logarithm(constant(abs(content))), scale(logarithm({(ONE, 1, 1): 1}), shift)]
         for factor, exponent in factors.items():
@@ -168,6 +168,18 @@ class Exp(Function):
         if not (rest or factors):
             return algebraic
         return multiply([(algebraic, 1), (exponential(rest), 1), *factors])
+
+
+def _factored(form: Form, effort: int) -> Form:
+    """Reduce the form, and write a + ε as a · (1 + ε/a), where balls can keep ε apart from the 1.
+
+    A mixture of probabilities is such a sum once the data are long.
+    """
+    form = reduce(form, effort)
+    head, tail = at_precision(FIRST_PRECISION, split_off_tiny, form)
+    if not tail or rational(head) is not None:
+        return form
+    return multiply([(head, 1), (add([constant(1), multiply([(tail, 1), (head, -1)])]), 1)])
 
 
 def _integer_in_log(key: Key) -> int:

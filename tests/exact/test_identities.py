@@ -67,6 +67,7 @@ N = 10**18
         (sqrt(log(3) * log(5)), sqrt(log(3)) * sqrt(log(5))),
         (sqrt((log(3) - 2) ** 2), 2 - log(3)),
         (log2(3 + 2 * sqrt(2)), -2 * log2(sqrt(2) - 1)),
+        (N * log(3 + 2 * sqrt(2)), 2 * N * log(1 + sqrt(2))),
         (log(6 * pi * exp(1)), log(6) + LOG_PI + 1),
         (log(sqrt(2 * pi)), (LN2 + LOG_PI) / 2),
         (exp(log_gamma("1/2")), sqrt(pi)),
@@ -91,6 +92,19 @@ def test_identities_and_their_near_misses(left, right):
 )
 def test_a_root_is_not_taken_for_its_conjugate(not_zero):
     assert rational(simplify(not_zero._form, FULL_EFFORT)) is None
+
+
+@pytest.mark.parametrize("n", [10**5, 10**9, 10**30])
+def test_a_mixture_is_told_from_its_best_member(n):
+    best, worst = mdl.kt([n, 10]), mdl.CodeLength(bits=n)
+    p, q = exp(-best.nats), exp(-worst.nats)
+    assert best < mdl.code_length((p + q) / 2) < best + mdl.CodeLength(bits=1)
+    # −ln(p/(p + q)) = ln(1 + q/p), which differs from q/p by a part in p/q.
+    assert f"{mdl.code_length(p / (p + q)).nats:.30e}" == f"{q / p:.30e}"
+    assert (p + q) * (p - q) == p * p - q * q
+    assert p / (p + q) + q / (p + q) == 1
+    assert -1 < p / (-p - q) < 0
+    assert log(3 * p + 3 * q) == log(p + q) + log(3)
 
 
 def test_a_quotient_of_polynomials_can_be_a_fraction():
