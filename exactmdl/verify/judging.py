@@ -216,6 +216,12 @@ def _telling(diagnosis: Diagnosis, declared: Reading) -> Faults:
         least = min(float(faults.errors.relative[faults.mask].max()) / 4, GRAVE)
         unbounded = np.isinf(faults.errors.gap[faults.mask]).any()
         return faults.only(lambda: faults.errors.relative >= (math.inf if unbounded else least))
+    elif not (diagnosis.mistake or diagnosis.sure_trigger or diagnosis.residual or diagnosis.state):
+        # With no account of the errors, the small ones may have another source than the large.
+        least = min(
+            float(np.quantile(faults.errors.relative[faults.mask], 0.9, method="lower")), GRAVE
+        )
+        faults = faults.only(lambda: faults.errors.relative >= least)
     return faults.only(lambda: faults.errors.gap > 4 * faults.noise(faults.errors)) or faults
 
 

@@ -185,7 +185,7 @@ def rounded_input(faults: Faults) -> Cause | None:
 def unstable_method(faults: Faults) -> Cause | None:
     """It loses no more than a method that squares the condition number does."""
     evidence = faults.evidence
-    if not evidence.quantity.condition:
+    if not evidence.quantity.condition or faults.mask[evidence.ordinary].any():
         return None
 
     def bound(row: int) -> float:

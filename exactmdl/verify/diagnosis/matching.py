@@ -18,7 +18,7 @@ from exactmdl.verify.sampling import ORDINARY
 
 SAMPLE, ROUNDS = 12, 4
 FAR = 0.1  # No error that is a larger share of max(1, |exact|) is nearer than another.
-NEAR = 1e-3  # A mistake that is further off than this share on any row does not fit.
+NEAR = 1e-3  # A miss by more than this share is a far one, which rules a mistake out.
 PRICE = 2.0  # In binary digits gained on each row: what a convention must earn against noise.
 
 
@@ -62,7 +62,7 @@ class Matcher:
         return 0.0 if gap <= allowed else min(gap / max(size, 1), FAR)
 
     def _best(self, candidates: Sequence[Reading], limit: float) -> Reading | None:
-        """The one with the fewest misses, and then the smallest. The leader is always extended."""
+        """The one with the fewest far misses, then the least loss. Only the leader is extended."""
         price = PRICE * len(self.sample) / 4
         queue = [
             (0, price * len(set(reading) ^ set(self.declared)), i, 0)
@@ -76,7 +76,7 @@ class Matcher:
             miss = self.miss(self.sample[done], candidates[i])
             if not limit < miss < math.inf:
                 lost = max(64 + math.log2(min(miss, FAR)), 0) if miss else 0
-                heapq.heappush(queue, (misses + (miss > 0), digits + lost, i, done + 1))
+                heapq.heappush(queue, (misses + (miss > NEAR), digits + lost, i, done + 1))
         return None
 
     def _winner(self, candidates: Sequence[Reading], limit: float) -> Reading | None:

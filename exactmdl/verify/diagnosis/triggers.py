@@ -200,6 +200,8 @@ def _is_sharp(condition: Condition, faults: Faults, failing: list[int]) -> bool:
     """Whether several inputs fail on the very bound, which is then no accident of sampling."""
     if not condition.side or not condition.axis or condition.axis.name == "exact":
         return not condition.side
+    if isinstance(condition.value, float) and condition.axis.to and faults.evidence.ask:
+        return True  # It has been bisected.
     column = faults.evidence.column(condition.axis)
     return sum(column[row] == condition.value for row in failing) >= ON_THE_BOUND
 

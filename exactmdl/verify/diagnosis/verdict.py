@@ -1,5 +1,6 @@
 """The rule that gives a verdict."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
@@ -188,24 +189,24 @@ def _with_substitution(found: Diagnosis) -> Diagnosis:
     return replace(found, substitution=find_substitution(found.faults, candidates))
 
 
+def _length(diagnosis: Diagnosis) -> float:
+    """How long its account of the fault is."""
+    if diagnosis.substitution:
+        return 1
+    return len(diagnosis.residual.parts) if diagnosis.residual else math.inf
+
+
 def _in_other_units(found: Diagnosis) -> Diagnosis:
-    """A fault on every input hides the unit and the sign. Take those that explain it best."""
+    """A fault on most inputs hides the conventions. Take those that leave the shortest account."""
     evidence = found.faults.evidence
-    if found.reading or found.faults.mask[evidence.ordinary].mean() < GENERAL:
+    if found.faults.mask[evidence.ordinary].mean() < 1 / 2:
         return found
-
-    def length(diagnosis: Diagnosis) -> int:
-        return (
-            1
-            if diagnosis.substitution
-            else len(diagnosis.residual.parts)
-            if diagnosis.residual
-            else 9
-        )
-
-    for reading in evidence.quantity.readings():
-        if length(found) > 1 and reading and not any(variant.options for variant in reading):
-            faults = replace(found.faults, reading=reading)
+    readings = [r for r in evidence.quantity.readings() if not any(v.options for v in r)]
+    if scales := tuple(variant for variant in found.reading if not variant.options):
+        readings = [scales]
+    for reading in readings:
+        faults = replace(found.faults, reading=reading)
+        if _length(found) > 1 and reading != found.reading and faults:
             other = Diagnosis("wrong", faults, residual=find_residual(faults, None))
-            found = min(found, _with_substitution(other), key=length)
+            found = min(found, _with_substitution(other), key=_length)
     return found

@@ -310,6 +310,12 @@ ARMA_LENGTH = closed_form(
         Region(
             "high orders", "a state of fixed length", lambda s, n: _arma(s, n, 4), range(3, 23, 2)
         ),
+        Region(
+            "scales",
+            "a tolerance that does not scale with the variance",
+            lambda source, k: (*_arma(source, 12)[:3], 2.0 ** (k - 23)),
+            range(0, 48, 2),
+        ),
         Region("long", "a filter that takes its steady state too soon", _arma, ladder(20, 300)),
     ],
     conventions=[
