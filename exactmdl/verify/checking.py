@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from exactmdl.exact import InvalidInput, Number, brief, read_integer, read_list
-from exactmdl.verify.axes import Space
 from exactmdl.verify.climbing import climb
 from exactmdl.verify.diagnosis.matching import Matcher
 from exactmdl.verify.diagnosis.state import changed_answer, changed_argument
@@ -25,6 +24,7 @@ from exactmdl.verify.quantity import Quantity, Reading, read_narrowing
 from exactmdl.verify.report import Report
 from exactmdl.verify.running import TIMEOUT, Runner
 from exactmdl.verify.sampling import Arguments, Case, Source, shown
+from exactmdl.verify.space import Space
 from exactmdl.verify.tolerance import read_tolerance
 
 

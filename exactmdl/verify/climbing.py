@@ -2,35 +2,58 @@
 
 import numpy as np
 
+from exactmdl.verify.envelope import Doubles
 from exactmdl.verify.evidence import Evidence
 from exactmdl.verify.quantity import Reading
+from exactmdl.verify.sampling import Arguments, entry_count
 
 BUDGET = 3000  # In the quantity's cost, where a small closed form is a little over 1.
 GENERATIONS, PARENTS = 25, 8
 
 
-def _best(scores: np.ndarray, count: int) -> list[int]:
+def _best(scores: Doubles, count: int) -> list[int]:
     finite = np.where(np.isfinite(scores), scores, -1)
     rows: list[int] = np.argsort(-finite, kind="stable")[:count].tolist()
     return rows
 
 
+def _best_by_size(evidence: Evidence, scores: Doubles) -> list[int]:
+    """The best of each binary order of size, so that a plateau does not fill all places."""
+    bands: dict[int, int] = {}
+    for row in _best(scores, 100 * PARENTS):
+        bands.setdefault(evidence.cases[row].size.bit_length(), row)
+    return list(bands.values())[: 2 * PARENTS]
+
+
+def _child(evidence: Evidence, parent: Arguments) -> Arguments:
+    """The same shape at a size nearby, which draws the rounding afresh, or a step or two away."""
+    space, source = evidence.space, evidence.source
+    if not source.integer(0, 2):
+        n, reach = space.n.of(parent), source.choice([2, 2, 64])
+        size = source.magnitude(n // reach, max(min(n * reach, space.largest), n))
+        return space.move(parent, space.n, size)
+    child = space.neighbour(parent, source)
+    return space.neighbour(child, source) if not source.integer(0, 2) else child
+
+
 def climb(evidence: Evidence, reading: Reading) -> None:
-    """Add rows. Half descend from the largest errors in ulps, which are mostly cancellation.
+    """Add rows. Most descend from the largest errors in ulps, which are mostly cancellation.
 
     Others descend from the errors that are largest for their envelope, which may be a fault in the
     making, and the rest from anywhere, for faults that need two things at once.
     """
-    space, source = evidence.space, evidence.source
-    drawn, spent = [case.arguments for case in space.drawn], 0.0
+    source, spent = evidence.source, 0.0
     for generation in range(1, GENERATIONS + 1):
         errors = evidence.errors(reading)
         with np.errstate(all="ignore"):
-            scores = errors.ulps, errors.gap / errors.envelope
-        worst, oddest = ([evidence.inputs[r] for r in _best(s, PARENTS)] for s in scores)
-        families = [worst[:1], worst, worst, oddest, drawn, evidence.inputs]
+            oddest = _best(errors.gap / errors.envelope, PARENTS)
+        worst, banded = _best(errors.ulps, PARENTS), _best_by_size(evidence, errors.ulps)
+        families = [worst[:1], worst, banded, banded, oddest, range(len(evidence.inputs))]
         while spent < BUDGET * generation / GENERATIONS:
-            child = source.choice(source.choice(families))
-            for _ in range(source.choice([1, 1, 2])):
-                child = space.neighbour(child, source)
-            spent += evidence.cost_of(child, reading)
+            parent = evidence.inputs[source.choice(source.choice(families))]
+            child = _child(evidence, parent)
+            # A few inputs that are far longer than their parents would take the whole budget.
+            is_tried = entry_count(child) <= 4 * entry_count(parent) + 16 or not source.integer(
+                0, 15
+            )
+            spent += evidence.cost_of(child, reading) if is_tried else 0

@@ -7,11 +7,12 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from exactmdl.verify.answers import Answer
-from exactmdl.verify.axes import Axis, Space, value_on
+from exactmdl.verify.axes import Axis, value_on
 from exactmdl.verify.envelope import HUGE
 from exactmdl.verify.measuring import Errors, Judge, Mask
 from exactmdl.verify.quantity import EVERYWHERE, Reading
 from exactmdl.verify.sampling import ORDINARY, Arguments, Case, Source, entry_count
+from exactmdl.verify.space import Space
 
 Ask: TypeAlias = Callable[[Arguments], Answer | None]
 

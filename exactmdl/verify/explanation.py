@@ -7,9 +7,9 @@ import numpy as np
 
 from exactmdl.verify.answers import failure_of
 from exactmdl.verify.diagnosis import Diagnosis
-from exactmdl.verify.diagnosis.causes import LARGE_INTEGERS
 from exactmdl.verify.diagnosis.digits import round_down
 from exactmdl.verify.diagnosis.faults import Faults
+from exactmdl.verify.diagnosis.ranges import LARGE_INTEGERS
 from exactmdl.verify.envelope import terms_of
 from exactmdl.verify.evidence import SEARCH, Evidence
 from exactmdl.verify.measuring import Mask
@@ -71,7 +71,7 @@ def _kept(digits: Mapping[int, int], largest: int) -> Iterator[str]:
 
 
 def _inaccurate(
-    diagnosis: Diagnosis, digits: Mapping[int, int], recipe: str | None
+    diagnosis: Diagnosis, declared: Reading, digits: Mapping[int, int], recipe: str | None
 ) -> Iterator[str]:
     evidence, errors = diagnosis.faults.evidence, diagnosis.faults.errors
     yield f"Its formula is right{_under(diagnosis.reading)}."
@@ -88,7 +88,8 @@ def _inaccurate(
         yield f"The worst error is {ulps:.3g} ulps, at {arguments}."
     yield from _kept(digits, max(case.size for case in evidence.cases))
     if not diagnosis.causes:
-        yield "Every error is within the rounding envelope, so it passes with"
+        once = ", once its conventions are declared," if diagnosis.reading != declared else ""
+        yield f"Every error is within the rounding envelope, so{once} it passes with"
         yield 'accept="rounding" (--accept rounding).'
     if past_doubles(diagnosis.faults):
         yield "It fails only on integers above 2^53. If its language cannot hold them, as with"
@@ -157,7 +158,7 @@ def explain(
     if diagnosis.verdict == "wrong":
         return [*_wrong(diagnosis, residual), *_failures(diagnosis)]
     if diagnosis.verdict == "inaccurate":
-        return [*_inaccurate(diagnosis, digits, recipe), *_failures(diagnosis)]
+        return [*_inaccurate(diagnosis, declared, digits, recipe), *_failures(diagnosis)]
     tolerance = evidence.judge.tolerance
     agreement = f"in {tolerance}" if tolerance.decisions else f"within {tolerance}"
     sentences = [f"It is {agreement} on all {len(evidence.cases)} inputs{_under(reading)}."]

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import cycle, product
 from typing import Any
 
-from exactmdl.verify.axes import Axis, Space, plain, put, refilled, resized
+from exactmdl.verify.axes import Axis, plain, put, refilled, resized
 from exactmdl.verify.sampling import ORDINARY, Arguments, Case, Region, Source, leaves
+from exactmdl.verify.space import Space
 
 BOUNDARIES = Region("boundaries", "a slip where the method changes", further=True)
 SHAPES = Region("shapes", "a shortcut for equal or empty or ordered entries", further=True)

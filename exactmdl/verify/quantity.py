@@ -17,7 +17,6 @@ from exactmdl.exact import (
     read_integer,
     read_list,
 )
-from exactmdl.verify.axes import Space
 from exactmdl.verify.probing import DERIVED, derived_cases
 from exactmdl.verify.sampling import (
     ORDINARY,
@@ -27,6 +26,7 @@ from exactmdl.verify.sampling import (
     thawed,
 )
 from exactmdl.verify.sampling import Case as Case
+from exactmdl.verify.space import Space
 
 if TYPE_CHECKING:
     from exactmdl.verify.laws import Law

@@ -12,7 +12,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from exactmdl.verify.diagnosis.faults import Faults
-from exactmdl.verify.diagnosis.terms import Symbols, Term, Values, exact, one, terms_for, value_of
+from exactmdl.verify.diagnosis.terms import (
+    Symbols,
+    Term,
+    Values,
+    exact,
+    one,
+    slipped_terms,
+    terms_for,
+    value_of,
+)
 from exactmdl.verify.diagnosis.triggers import Expected, Trigger
 from exactmdl.verify.envelope import HUGE, Doubles
 from exactmdl.verify.evidence import spread
@@ -154,7 +163,7 @@ def _solved(
 
 
 def _fitted(
-    terms: Sequence[Term], matrix: Doubles, y: Doubles, noise: Doubles
+    terms: Sequence[Term], matrix: Doubles, y: Doubles, noise: Doubles, most: int
 ) -> list[Part] | None:
     """The fewest and plainest terms that fit."""
     weights = 1 / (noise + SCREEN * abs(y))
@@ -164,7 +173,7 @@ def _fitted(
     screened = matrix[:, usable] * weights[:, None]
     screened /= np.linalg.norm(screened, axis=0)
     distinct = len(set(zip(*matrix[:, usable].T.tolist(), strict=True)))
-    for size in range(1, 5):
+    for size in range(1, most + 1):
         subsets = sorted(_subsets(screened, y * weights, size), key=sum)[:MOST_SUBSETS]
         for subset in subsets:
             columns = usable[list(subset)]
@@ -184,6 +193,7 @@ def find_residual(faults: Faults, trigger: Trigger | None) -> Residual | None:
     words = str(trigger).split()
     counts = [int(word) for word in words if word.isdigit() and int(word) > 0]
     terms = terms_for(quantity, len(evidence.inputs[0]), counts[:2])
+    searches = [(terms, 4), (terms + slipped_terms(quantity), 2)]
 
     @cache
     def values(row: int) -> Values:
@@ -222,7 +232,8 @@ def find_residual(faults: Faults, trigger: Trigger | None) -> Residual | None:
     sample = list(dict.fromkeys(spread(visible[:400], SAMPLE) + spread(visible[:4000], 6)))
     for _ in range(ROUNDS if sample else 0):
         y = faults.errors.signed[sample]
-        if not (parts := _fitted(terms, matrix(terms, sample), y, noise()[sample])):
+        fits = (_fitted(t, matrix(t, sample), y, noise()[sample], most) for t, most in searches)
+        if not (parts := next(filter(None, fits), None)):
             return None
         if not (wrong := misfits(parts)):
             evidence.neighbours(spread(visible, FRESH), FRESH, faults.reading)

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
+from functools import partial
+from itertools import product
 from typing import Any, TypeAlias
 
 from exactmdl.verify.quantity import Quantity
@@ -186,6 +188,8 @@ def _sums(over: str) -> list[Term]:
         lambda v: v.sum(lambda c: 1, over, 0, 0),
         lambda v: v.sum(v.log, over, 1),
         lambda v: v.sum(lambda c: v.log(c + 1), over),
+        lambda v: v.sum(lambda c: v.log(c + 2), over),
+        lambda v: v.sum(lambda c: v.log(c - 1), over, 2),
         lambda v: v.sum(lambda c: v.loggamma(c + 1), over),
         lambda v: v.sum(lambda c: c * v.log(c), over, 1),
     ]
@@ -245,6 +249,28 @@ def terms_for(quantity: Quantity, arity: int, counts: Iterable[int]) -> list[Ter
     for i, (name, kind) in enumerate(kinds):
         if kind in (int, float, Fraction) and name != "n":
             terms += _of_argument(i, name, has_symbols)
+    return terms
+
+
+def _of_linear_form(name: str, a: int, b: Fraction, c: Fraction, v: Any) -> Any:
+    return getattr(v, name)(a * v.n + b * v.m + c if b else a * v.n + c)
+
+
+def _of_shifted_counts(name: str, over: str, a: int, c: Fraction, v: Any) -> Any:
+    return v.sum(lambda x: getattr(v, name)(a * x + c), over)
+
+
+def slipped_terms(quantity: Quantity) -> list[Term]:
+    """Logarithms and log-gammas whose arguments have slipped. There are too many to fit three."""
+    halves = [HALF * k for k in (0, 2, -2, 1, -1, 4, 3)]
+    names, has_symbols = ("loggamma", "log"), quantity.is_counted or quantity.symbols is not None
+    forms = product(names, (1, 0, 2), halves if has_symbols else halves[:1], halves)
+    terms: list[Term] = [partial(_of_linear_form, *form) for form in forms if form[1] or form[2]]
+    if quantity.is_counted:
+        terms += [
+            partial(_of_shifted_counts, f, CELLS, a, c)
+            for f, a, c in product(names, (1, 2), halves)
+        ]
     return terms
 
 

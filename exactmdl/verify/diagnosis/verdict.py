@@ -1,12 +1,14 @@
 """The rule that gives a verdict."""
 
 import math
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal, TypeAlias
 
 import numpy as np
 
-from exactmdl.verify.diagnosis import causes
+from exactmdl.verify.diagnosis import precision, ranges
 from exactmdl.verify.diagnosis.causes import Cause
 from exactmdl.verify.diagnosis.faults import Faults
 from exactmdl.verify.diagnosis.matching import Matcher
@@ -20,6 +22,7 @@ from exactmdl.verify.measuring import Errors
 from exactmdl.verify.quantity import Reading, Variant
 
 Verdict: TypeAlias = Literal["correct", "convention", "inaccurate", "wrong"]
+Test: TypeAlias = Callable[[Faults], Cause | None]
 
 CAREFUL_ULPS = 8  # The noise of code that is careful but for its fault.
 
@@ -77,8 +80,7 @@ def diagnose(evidence: Evidence, declared: Reading, state: State | None = None) 
         rest = Faults(evidence, mistaken)
         if not rest or _numerical(rest):
             own = Faults(evidence, mistaken[:-1])
-            own = own.excusing(lambda: rest.mask) or own
-            if own:
+            if own := own.excusing(lambda: rest.mask) or own:
                 return Diagnosis("wrong", own, mistake=mistaken[-1])
     if state := memo(faults):
         return Diagnosis("wrong", faults, state=state)
@@ -124,54 +126,54 @@ def _located(faults: Faults) -> Diagnosis:
     return Diagnosis("wrong", faults, trigger=trigger, residual=residual)
 
 
-_OF_RANGE = causes.underflow, causes.overflow, causes.rounded_input
-_OF_DIGITS = causes.unstable_method, causes.lower_precision
-_LAST = causes.integer_overflow, causes.short_series
+# The first have a sure sign. The last are tried only if no formula or other input fits.
+_OF_RANGE = ranges.underflow, ranges.overflow, ranges.rounded_input
+_OF_DIGITS = precision.unstable_method, precision.lower_precision
+_LAST = ranges.integer_overflow, precision.short_series
+
+
+def _excused(faults: Faults, tests: Iterable[Test], found: list[Cause]) -> Faults:
+    """The faults that these causes leave. Those that hold are added to `found`."""
+    for test in tests:
+        if faults and (cause := test(faults)):
+            found.append(cause)
+            faults = cause.left
+    return faults
 
 
 def _numerical(faults: Faults) -> bool:
     """Whether the faults are slight, as a mistake may be ill-conditioned, or are numerical."""
-    faults = replace(
-        faults, noise=lambda e: e.envelope + causes.SMALL * np.maximum(abs(e.exact), 1)
-    )
-    for test in *_OF_RANGE, *_OF_DIGITS:
-        if faults and (cause := test(faults)):
-            faults = cause.left
-    return not faults
+
+    def slight(errors: Errors) -> Doubles:
+        return errors.envelope + precision.SMALL * np.maximum(abs(errors.exact), 1)
+
+    return not _excused(replace(faults, noise=slight), [*_OF_RANGE, *_OF_DIGITS], [])
+
+
+def _accounted(faults: Faults) -> Diagnosis:
+    """Wrong, with the trigger and with the residual or the other input, where they are found."""
+    found = _in_other_units(_with_substitution(_located(faults)))
+    if found.substitution and found.trigger and not found.residual:
+        return replace(found, trigger=_trigger_of_substitution(found))
+    return found
 
 
 def _beyond_envelope(everything: Faults) -> Diagnosis:
-    """Causes with a sure sign come first, then a formula for the error, then the other causes."""
-    faults, found = everything, list[Cause]()
-
-    def excuse(cause: Cause | None) -> bool:
-        nonlocal faults
-        if cause:
-            found.append(cause)
-            faults = cause.left
-        return bool(cause)
-
-    for test in _OF_RANGE:
-        excuse(test(faults) if faults else None)
-    located = _located(faults) if faults else None
-    if located and located.residual:
-        excuse(causes.short_constant(faults, located.residual))
-    elif located and _with_substitution(located).substitution:
-        pass
-    elif located and any(excuse(test(faults)) for test in _OF_DIGITS) and faults:
-        located = _located(faults)
-    if located and faults:
-        located = _in_other_units(_with_substitution(located))
-        if located.substitution and located.trigger and not located.residual:
-            located = replace(located, trigger=_trigger_of_substitution(located))
-        if located.residual or located.substitution:
-            return replace(located, causes=tuple(found))
-        for test in _LAST:
-            excuse(test(faults) if faults else None)
-        if faults:
-            return replace(located, causes=tuple(found))
-    trigger = located.trigger if located and len(found) == 1 else find_trigger(everything)
-    return Diagnosis("inaccurate", everything, causes=tuple(found), trigger=trigger)
+    """Inaccurate if numerical causes leave no fault, and else wrong on those that they leave."""
+    causes: list[Cause] = []
+    faults, wrong = _excused(everything, _OF_RANGE, causes), None
+    if faults and (wrong := _accounted(faults)).residual:
+        faults = _excused(wrong.faults, [partial(precision.short_constant, wrong.residual)], causes)
+    elif wrong and not wrong.substitution:
+        left = _excused(faults, _OF_DIGITS, causes)
+        if left and left is not faults:  # A fault may now stand out from the wider noise.
+            wrong = _accounted(left)
+        faults = left if wrong.residual or wrong.substitution else _excused(left, _LAST, causes)
+    if wrong and faults:
+        return replace(wrong, causes=tuple(causes))
+    trigger = wrong.trigger if wrong and len(causes) == 1 else find_trigger(everything)
+    everything = replace(everything, reading=faults.reading)
+    return Diagnosis("inaccurate", everything, causes=tuple(causes), trigger=trigger)
 
 
 def _trigger_of_substitution(found: Diagnosis) -> Trigger | None:

@@ -5,6 +5,7 @@ from typing import Any, TypeAlias
 
 from exactmdl.exact import InvalidInput, brief
 from exactmdl.verify.quantities import (
+    arma,
     counts,
     gaussian,
     integers,
@@ -71,6 +72,7 @@ for _module in (
     sequences,
     regression,
     gaussian,
+    arma,
     prediction,
 ):
     for _quantity in _module.QUANTITIES:

@@ -1,17 +1,16 @@
-"""Gaussian lengths: with a fitted variance, as BIC, and of an ARMA process."""
+"""Gaussian lengths: with a fitted variance: of a sample, and as BIC."""
 
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import lru_cache
 from typing import Any
 
 from exactmdl.codes import gaussian_length
-from exactmdl.complexity import ARMA, autoregressive_complexity, lags, regression_complexity
-from exactmdl.exact import LN2, LOG_PI, CodeLength, Real, log, log2, total
+from exactmdl.complexity import autoregressive_complexity, lags, regression_complexity
+from exactmdl.exact import LN2, LOG_PI, Real, log, log2
 from exactmdl.verify.quantities import regression
-from exactmdl.verify.quantities.closed_forms import closed_form, instead, plus
+from exactmdl.verify.quantities.closed_forms import closed_form, plus
 from exactmdl.verify.quantity import LENGTH_CONVENTIONS, NEGATED, Quantity, Variant, length_size
 from exactmdl.verify.sampling import ORDINARY, Region, Source, ladder
 
@@ -224,127 +223,4 @@ ORDER = replace(
 )
 
 
-# The likelihood of an ARMA process
-
-
-@lru_cache(maxsize=64)
-def _process(ar: tuple[float, ...], ma: tuple[float, ...], variance: float) -> ARMA:
-    return ARMA(map(Fraction, ar), map(Fraction, ma), variance=Fraction(variance))
-
-
-def _arma_length(
-    series: list[int], ar: list[float], ma: list[float], variance: float
-) -> CodeLength:
-    return _process(tuple(ar), tuple(ma), variance).code_length(series)
-
-
-def _determinant(series: list[int], ar: list[float], ma: list[float], variance: float) -> Real:
-    """½ Σ log(v_t / σ²), for the variances v_t of the one-step errors."""
-    variances = _process(tuple(ar), tuple(ma), variance).error_variances(len(series))
-    return total(log2(v / Fraction(variance)) for v in variances) / 2
-
-
-def _conditional(
-    series: list[int], ar: list[float], ma: list[float], variance: float
-) -> CodeLength:
-    """The length if all values and shocks before the first are 0."""
-    shocks: list[Fraction] = []
-    for t, value in enumerate(series):
-        past: list[Any] = [
-            *zip(ar, series[:t][::-1], strict=False),
-            *zip(ma, shocks[::-1], strict=False),
-        ]
-        shocks.append(value - sum((Fraction(c) * x for c, x in past), Fraction(0)))
-    return _process((), (), variance).code_length(shocks)
-
-
-def _coefficients(source: Source, order: int, sign: int) -> list[float]:
-    """Those of a polynomial whose inverse roots are quarters inside the unit circle."""
-    polynomial = [1.0]
-    for _ in range(order):
-        root = source.choice([-3, -2, -1, 1, 2, 3]) / 4
-        polynomial = [a - root * b for a, b in zip([*polynomial, 0], [0, *polynomial], strict=True)]
-    return [sign * c + 0.0 for c in polynomial[1:]]
-
-
-def _arma(source: Source, n: int, most: int = 2) -> tuple[Any, ...]:
-    ar, ma = (_coefficients(source, source.integer(0, most), sign) for sign in (-1, 1))
-    return source.integers(-9, 9, n), ar, ma, source.choice([1.0, 1.0, 0.25, 2.0, 9.0])
-
-
-def _arma_condition(series: Any, ar: Any, ma: Any, variance: float) -> float:
-    """Near that of the covariance matrix: the spectrum's largest value over its least."""
-    gain = float(_process(ar, ma, 1.0).autocovariances(1)[0])
-    return float(gain * (1 + sum(map(abs, ar))) ** 2 * min(len(series), 16) ** (2 * bool(ma)))
-
-
-ARMA_LENGTH = closed_form(
-    _arma_length,
-    "minus the exact log-likelihood of a stationary ARMA process with mean 0",
-    {"series": list[int], "ar": list[float], "ma": list[float], "variance": float},
-    [
-        Region(
-            ORDINARY,
-            "the formula itself",
-            _arma,
-            [*range(1, 17)] * 2,
-            [([1, -2, 3], [], [0.5], 1.0)],
-        ),
-        Region(
-            "near a unit root",
-            "a start that is not the stationary one",
-            lambda source, k: (source.integers(-9, 9, 8), [1 - 2.0**-k], [], 1.0),
-            range(3, 16),
-        ),
-        Region(
-            "not invertible",
-            "a recursion for the shocks that diverges",
-            lambda source, n: (
-                source.integers(-9, 9, n),
-                [],
-                [source.choice([1.0, -1.0, 2.0])],
-                1.0,
-            ),
-            range(2, 20, 2),
-        ),
-        Region(
-            "high orders", "a state of fixed length", lambda s, n: _arma(s, n, 4), range(3, 23, 2)
-        ),
-        Region(
-            "scales",
-            "a tolerance that does not scale with the variance",
-            lambda source, k: (*_arma(source, 12)[:3], 2.0 ** (k - 23)),
-            range(0, 48, 2),
-        ),
-        Region("long", "a filter that takes its steady state too soon", _arma, ladder(20, 300)),
-    ],
-    conventions=[
-        *LENGTH_CONVENTIONS,
-        instead(
-            "MA signs reversed",
-            "as Box and Jenkins write them",
-            lambda series, ar, ma, variance: _arma_length(series, ar, [-c for c in ma], variance),
-        ),
-        instead("conditional", "all values and shocks before the first are 0", _conditional),
-        plus(
-            "constant left out",
-            "(n/2) log 2 pi is missing",
-            lambda x, *rest: -len(x) * LOG_2PI / LN2 / 2,
-        ),
-    ],
-    mistakes=[
-        Variant(
-            "determinant left out",
-            "the one-step errors are weighted, but their variances are not charged",
-            {"code": lambda *arguments: _arma_length(*arguments).bits - _determinant(*arguments)},
-        )
-    ],
-    laws=(),
-    size=length_size,
-    domain=lambda series, *rest: bool(series),
-    terms=lambda series, ar, ma, variance: 4 * len(series) + regression.squares(series) / variance,
-    condition=_arma_condition,
-    cost=lambda series, ar, ma, variance: 8 + len(series) * (1 + len(ar) + len(ma)) / 6,
-)
-
-QUANTITIES = (SAMPLE, BIC, _BY_ORDER, ORDER, ARMA_LENGTH)
+QUANTITIES = (SAMPLE, BIC, _BY_ORDER, ORDER)
