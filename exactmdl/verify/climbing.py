@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from exactmdl.verify.axes import put, refilled
 from exactmdl.verify.envelope import Doubles
 from exactmdl.verify.evidence import Evidence
 from exactmdl.verify.quantity import Reading
-from exactmdl.verify.sampling import Arguments, entry_count
+from exactmdl.verify.sampling import Arguments, entry_count, leaves
 
 BUDGET = 3000  # In the quantity's cost, where a small closed form is a little over 1.
 GENERATIONS, PARENTS = 25, 8
@@ -25,15 +26,26 @@ def _best_by_size(evidence: Evidence, scores: Doubles) -> list[int]:
     return list(bands.values())[: 2 * PARENTS]
 
 
-def _child(evidence: Evidence, parent: Arguments) -> Arguments:
-    """The same shape at a size nearby, which draws the rounding afresh, or a step or two away."""
+def _resized(evidence: Evidence, parent: Arguments) -> Arguments:
+    """The same shape at another size, which draws the rounding afresh."""
     space, source = evidence.space, evidence.source
-    if not source.integer(0, 2):
-        n, reach = space.n.of(parent), source.choice([2, 2, 64])
-        size = source.magnitude(n // reach, max(min(n * reach, space.largest), n))
-        return space.move(parent, space.n, size)
-    child = space.neighbour(parent, source)
-    return space.neighbour(child, source) if not source.integer(0, 2) else child
+    n, reach = space.n.of(parent), source.choice([2, 2, 64, 2**20])
+    size = source.magnitude(n // min(reach, 64), max(min(n * reach, space.largest), n))
+    spacing = int(2 ** (size.bit_length() - 1) * evidence.judge.epsilon)
+    if spacing > 1 and source.integer(0, 1):  # Integers this close round to different floats.
+        size += spacing // 2 - size % spacing + source.integer(-1, 2)
+    cells = leaves(parent[0]) if space.quantity.is_summed else []
+    if cells and 2 * min(cells) > max(cells) and source.integer(0, 1):
+        # Counts that nearly agree keep their differences.
+        step = (size - n) // len(cells)
+        return put(parent, 0, refilled(parent[0], [max(cell + step, 0) for cell in cells]))
+    return space.move(parent, space.n, size)
+
+
+def _child(evidence: Evidence, parent: Arguments) -> Arguments:
+    how = evidence.source.integer(0, 4)
+    child = evidence.space.neighbour(parent, evidence.source) if how > 1 else parent
+    return _resized(evidence, child) if how < 3 else child
 
 
 def climb(evidence: Evidence, reading: Reading) -> None:

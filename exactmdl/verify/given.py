@@ -3,17 +3,50 @@
 import gc
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from fractions import Fraction
 from itertools import chain
-from typing import Any
+from typing import Any, get_args, get_origin
 
 import numpy as np
 
-from exactmdl.exact import ExactMDLError, InvalidInput, brief, read_integer, read_list
+from exactmdl.exact import (
+    ExactMDLError,
+    InvalidInput,
+    brief,
+    read_integer,
+    read_list,
+    read_number,
+    read_parameter,
+)
 from exactmdl.verify.answers import Answer, read_answer
 from exactmdl.verify.quantity import EVERYWHERE, Quantity, Reading
 from exactmdl.verify.sampling import ORDINARY, Arguments, Case, frozen, shown
 
 GIVEN = "given"  # The region of such inputs.
+
+
+def _typed(value: Any, kind: Any, name: str) -> Any:
+    """Numbers in any spelling become those of the argument's type, where that changes no value."""
+    if get_origin(kind) is list:
+        parts = tuple(value) if isinstance(value, str) else value
+        return (
+            tuple(_typed(x, *get_args(kind), name) for x in parts)
+            if type(parts) is tuple
+            else value
+        )
+    if kind not in (int, float, Fraction) or type(value) is kind:
+        return value
+    number = (read_parameter if kind is Fraction else read_number)(value, name)
+    is_held = kind is not float or abs(number) < 2**1000
+    return kind(number) if is_held and kind(number) == number else number
+
+
+def _is_plain(arguments: Arguments) -> bool:
+    """A quick look for the usual case: integers, and perhaps a float parameter."""
+    first = arguments[0]
+    while type(first) is tuple and first and type(first[-1]) is type(first[0]):
+        first = first[0]
+    return type(first) is int and (len(arguments) == 1 or type(arguments[1]) in (int, float))
 
 
 def _read_arguments(quantity: Quantity, arguments: Sequence[Any]) -> Arguments:
@@ -24,16 +57,23 @@ def _read_arguments(quantity: Quantity, arguments: Sequence[Any]) -> Arguments:
             f"{brief(arguments)} is not a tuple of the arguments of {quantity.signature}."
         )
     values: Arguments = frozen(arguments)
-    return values
+    if quantity.bulk and _is_plain(values):
+        return values
+    named = zip(values, quantity.arguments.items(), strict=False)
+    return tuple(_typed(value, kind, name) for value, (name, kind) in named)
+
+
+def _check_reference(quantity: Quantity, arguments: Arguments, reading: Reading) -> None:
+    try:
+        quantity.evaluate(arguments, reading)
+    except ExactMDLError as error:
+        raise type(error)(f"The input {shown(arguments)} has no reference: {error}") from None
 
 
 def given_case(quantity: Quantity, arguments: Sequence[Any], reading: Reading = ()) -> Case:
     """The caller's own input, which the reference must accept."""
     values = _read_arguments(quantity, arguments)
-    try:
-        quantity.evaluate(values, reading)
-    except ExactMDLError as error:
-        raise type(error)(f"The input {shown(values)} has no reference: {error}") from None
+    _check_reference(quantity, values, reading)
     return Case(GIVEN, values, quantity.size(*values))
 
 
@@ -67,7 +107,7 @@ def read_rows(
         try:
             first, size = answers.setdefault(arguments, answer), quantity.size(*arguments)
         except (TypeError, ValueError):
-            given_case(quantity, arguments, reading)
+            _check_reference(quantity, arguments, reading)
             raise InvalidInput(
                 f"{brief(row[0])} is not an input of {quantity.signature}."
             ) from None

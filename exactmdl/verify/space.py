@@ -27,7 +27,7 @@ class Space:
             if axis.to:
                 values = [value_on(axis, case.arguments) for case in drawn]
                 most = self.largest if quantity.is_counted and not axis.probed else max(values)
-                self.spans[axis] = (0 if type(most) is int else min(values), most)
+                self.spans[axis] = (min(0, *values) if type(most) is int else min(values), most)
         sizes = [case.size for case in drawn]
         for axis in list(self.spans)[1:]:
             if sizes == [value_on(axis, case.arguments) for case in drawn]:
@@ -94,6 +94,8 @@ def _nudged(value: Any, low: Any, high: Any, source: Source) -> Any:
         moved = float(min(max(value * factor**sign, low), high))
         return plain(moved) if isinstance(value, float) else moved
     if how == 1:
-        return source.magnitude(low, high)
-    step = source.magnitude(1, max(value, 1)) if how < 5 else source.integer(1, value // 2 + 2)
+        return source.integer(low, high) if low < 0 else source.magnitude(low, high)
+    step = (
+        source.magnitude(1, abs(value) + 1) if how < 5 else source.integer(1, abs(value) // 2 + 2)
+    )
     return min(max(value + sign * step, low), high)

@@ -2,6 +2,7 @@
 
 import math
 import random
+from fractions import Fraction
 
 import numpy as np
 import pandas as pd
@@ -80,3 +81,32 @@ def test_a_report_does_not_change_with_the_callers_lists():
     report = verify.check_results([((counts,), 1.0)], "kt")
     counts[0] = 0
     assert report.trials[0].arguments == ((3, 7),)
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "typed"),
+    [
+        ("kt", (["3", 7.0],), ((3, 7),)),
+        ("dirichlet", ([3, 7], "1/2"), ((3, 7), 0.5)),
+        ("code_length", (0.5,), (Fraction(1, 2),)),
+        ("bayes", ([["1/2", 0.5]], [1], "01"), (((Fraction(1, 2),) * 2,), (1,), (0, 1))),
+        (
+            "predictive_least_squares",
+            ([1.5, 2, 4], [[0.25], [1], [3]], 2),
+            ((1.5, 2, 4), ((0.25,), (1,), (3,)), 2),
+        ),
+    ],
+)
+def test_given_inputs_may_be_spelled_as_for_the_library(name, arguments, typed):
+    report = verify.check_results([(arguments, 99.0)], name)
+    assert (report.verdict, report.trials[0].arguments) == ("wrong", typed)
+
+
+def test_a_users_quantity_may_take_negative_integers():
+    def draw(source, size):
+        return source.integers(-99, 99, 2)
+
+    regions = [verify.Region("ordinary", "the formula", draw, range(30))]
+    product = verify.Quantity("product", lambda a, b: a * b, {"a": int, "b": int}, regions)
+    assert verify.check(lambda a, b: a * b, product)
+    assert verify.check(lambda a, b: abs(a * b), product).trigger == "exact < 0"

@@ -304,7 +304,10 @@ def by_numpy(y, regressors, k, ridge=0, skip=False, updated=False):
     [
         (squared_errors, ("correct", "", None)),
         (partial(squared_errors, skip=True), ("convention", "skips the first k rows", None)),
-        (partial(by_numpy, ridge=1e-7, skip=True), ("wrong", "skips the first k rows", None)),
+        (
+            partial(by_numpy, ridge=1e-7, skip=True),
+            ("inaccurate", "skips the first k rows, minimum-norm start-up", None),
+        ),
         (partial(by_numpy, updated=True), ("wrong", "", "error after the update")),
         (by_numpy, ("inaccurate", "minimum-norm start-up", None)),
     ],

@@ -116,7 +116,7 @@ class Matcher:
         closer, further = sum(8 * a < b for a, b, _ in rows), sum(8 * b < a for a, b, _ in rows)
         if closer > len(rows) / 2 and not further:
             return True
-        return len(won) > max(8 * further, 1) and 5 * len(won) >= differ
+        return len(won) > max(4 * further, 1) and 5 * len(won) >= differ
 
     def reading(self) -> Reading:
         """The best reading, less any convention that the answers do not bear out."""

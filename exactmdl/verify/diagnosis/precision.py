@@ -78,14 +78,14 @@ def _precisions(faults: Faults) -> Iterator[tuple[str, str, Noise]]:
         )
     # The function's own level: what it loses on ordinary inputs, in envelopes.
     levels = (errors.gap / errors.envelope)[evidence.ordinary]
-    level = float(np.quantile(np.nan_to_num(levels, posinf=1e300), 0.4))
+    level, high = np.quantile(np.nan_to_num(levels, posinf=1e300), [0.4, 0.9]).tolist()
     if 1 < level <= single:
         typical = np.median(errors.relative[evidence.ordinary])
-        if level > single / 2**13:
+        if level > single / 2**13 and not evidence.quantity.condition:
             text = "narrower floats or the like: its errors are those of binary32"
             yield "narrower floats", text, _widened(faults, single)
         text = f"fewer digits: it works with about {-math.log10(typical):.0f} throughout"
-        yield "fewer digits", text, _widened(faults, 64 * level)
+        yield "fewer digits", text, _widened(faults, 64 * min(high, 100 * level))
 
 
 def lower_precision(faults: Faults) -> Cause | None:
@@ -113,13 +113,15 @@ def short_constant(residual: Residual, faults: Faults) -> Cause | None:
     return Cause("fewer digits", text, faults.excusing(lambda: np.isfinite(faults.errors.gap)))
 
 
-def _fades(faults: Faults, slowest: float) -> bool:
-    """Whether errors settle as a shape doubles, as the first term left out of a series does."""
+def _fades(faults: Faults, power: float) -> bool:
+    """Whether errors settle like n^−power or faster, as a term left out of a series does."""
     evidence, space, triples = faults.evidence, faults.evidence.space, []
     rows = [row for row in faults.rows if evidence.cases[row].size >= 100] or faults.rows
+    growth = 2 if 8 * evidence.cases[rows[0]].size <= space.largest else 1.25
+    rows = [row for row in rows if growth**2 * evidence.cases[row].size <= space.largest]
     for row in spread(rows[:2000], 12):
         case = evidence.cases[row]
-        grown = (space.move(case.arguments, space.n, k * case.size) for k in (1, 2, 4))
+        grown = (space.move(case.arguments, space.n, int(case.size * growth**k)) for k in range(3))
         if len(set(found := evidence.rows_of(grown, faults.reading))) == 3:
             triples.append(found)
     if len(triples) < 3:
@@ -128,7 +130,7 @@ def _fades(faults: Faults, slowest: float) -> bool:
     scale = 1 if evidence.quantity.cancels else np.maximum(abs(errors.exact), 1)
     first, second = abs(np.diff((errors.signed / scale)[triples])).T
     noise = 2 * (faults.noise(errors) / scale)[triples].max(axis=1)
-    falls = (first / 2**16 - noise <= second) & (second <= first / slowest + noise)
+    falls = (first / 2**16 - noise <= second) & (second <= first / growth**power + noise)
     return bool(np.mean(falls & (first > noise)) >= 0.7)
 
 
@@ -145,14 +147,14 @@ def _is_asymptotic(faults: Faults, rows: list[int], shares: Doubles) -> bool:
     if evidence.quantity.per_symbol or evidence.quantity.terms:
         return False
     if not faults.mask[evidence.ordinary].any():
-        return bool(np.median(shares) < 1e-3) and _fades(faults, 1.3)
+        return bool(np.quantile(shares, 0.2) < 1e-3) and _fades(faults, 0.35)
     if not evidence.quantity.cancels:
         return False
     cases = [evidence.cases[row] for row in rows]
     if np.all(gaps <= [SECOND_TERM * (entry_count(case.arguments) + 2) for case in cases]):
         return bool(shares.max() > SMALL)
     bounds = [_stirling_bound(case.arguments, case.size) for case in cases]
-    return bool(np.all(gaps <= bounds)) and _fades(faults, 1.7)
+    return bool(np.all(gaps <= bounds)) and _fades(faults, 0.75)
 
 
 def short_series(faults: Faults) -> Cause | None:

@@ -159,7 +159,7 @@ def _solved(
     found = map(_recognised, terms, coefficients.tolist(), doubts.tolist())
     parts = [part for part in found if part]
     floats = sum(isinstance(part.factor, float) for part in parts)
-    return parts if len(parts) == len(terms) and floats <= (len(parts) < 3) else None
+    return parts if len(parts) == len(terms) and floats <= (len(parts) < 3 < len(y)) else None
 
 
 def _fitted(

@@ -208,7 +208,10 @@ def _in_other_units(found: Diagnosis) -> Diagnosis:
         readings = [scales]
     for reading in readings:
         faults = replace(found.faults, reading=reading)
-        if _length(found) > 1 and reading != found.reading and faults:
+        # Another unit or sign must bring the answers nearer, and not just shorten a formula.
+        new, old = (np.median(f.errors.gap[evidence.ordinary]) for f in (faults, found.faults))
+        is_nearer = bool(found.reading) or new < old
+        if _length(found) > 1 and reading != found.reading and is_nearer and faults:
             other = Diagnosis("wrong", faults, residual=find_residual(faults, None))
             found = min(found, _with_substitution(other), key=_length)
     return found

@@ -60,7 +60,6 @@ REGIONS = (
     LOPSIDED,
     LARGE,
     WIDE,
-    HUGE,
 )
 # The normalising sum of a wider or larger table is past the range of doubles.
 NML_REGIONS = [replace(r, sizes=[size for size in r.sizes if size <= 10**5]) for r in REGIONS]
@@ -113,7 +112,10 @@ STRUCTURE_PRIOR = plus(
     lambda table, *rest: len(table) * (len(table[0]) - 1),
 )
 _score = partial(
-    of_table, regions=REGIONS, conventions=[*LENGTH_CONVENTIONS, STRUCTURE_PRIOR], domain=_has_data
+    of_table,
+    regions=[*REGIONS, HUGE],
+    conventions=[*LENGTH_CONVENTIONS, STRUCTURE_PRIOR],
+    domain=_has_data,
 )
 
 QUANTITIES = (
@@ -152,7 +154,7 @@ QUANTITIES = (
             ),
         ],
         optional=1,
-        **with_parameter(REGIONS, SAMPLE_SIZES),
+        **with_parameter([*REGIONS, HUGE], SAMPLE_SIZES),
     ),
     _score(
         codes.fnml,

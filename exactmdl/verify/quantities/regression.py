@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from flint import fmpq_mat, fmpz_mat
+from flint import fmpq_mat
 
 from exactmdl.complexity import least_squares, predictive_least_squares, regression_complexity
 from exactmdl.exact import Real, to_fmpq, to_fraction, total
@@ -162,6 +162,10 @@ def _squared_errors(
     return total(error**2 for error in errors[skipped(k) :])
 
 
+def _rank(rows: Rows) -> int:
+    return fmpq_mat([[x if type(x) is int else to_fmpq(x) for x in row] for row in rows]).rank()
+
+
 def _condition(design: Any) -> float:
     """What magnifies rounding: κ² in normal equations, at unit columns, or κ in an SVD."""
     scaled = np.linalg.cond(design / np.maximum(np.linalg.norm(design, axis=0), 1))
@@ -177,7 +181,7 @@ def _start_condition(y: Sequence[int], regressors: Sequence[Sequence[int]], k: i
     rows, worst, fixed = [[1, *row][:k] for row in regressors], 1.0, 0
     design = np.array(rows, float)
     for t in sorted({*range(1, min(len(y), k + 5)), len(y)}):
-        while fixed < k and fmpz_mat([row[: fixed + 1] for row in rows[:t]]).rank() > fixed:
+        while fixed < k and _rank([row[: fixed + 1] for row in rows[:t]]) > fixed:
             fixed += 1
         worst = max(worst, _condition(design[:t, :fixed])) if fixed else worst
     return worst
@@ -194,7 +198,10 @@ def regression_cost(y: Sequence[int], regressors: Sequence[Sequence[int]], *k: i
 def determined(y: Sequence[int], regressors: Sequence[Sequence[int]], *k: int) -> bool:
     """Whether there are regressors, and more rows than it takes to fix all their coefficients."""
     width = len(regressors[0]) if regressors else 0
-    return 0 < width < len(y) - 1 and fmpz_mat([[1, *row] for row in regressors]).rank() > width
+    return (
+        max(1, sum(k) - 1) <= width < len(y) - 1
+        and _rank([[1, *row] for row in regressors]) > width
+    )
 
 
 QUANTITIES = (

@@ -237,7 +237,7 @@ QUANTITIES = (
         "the sum of G^2 over strata, to which an empty one adds 0",
         unit="",
         arguments={"tables": list[list[list[int]]]},
-        regions=[_stratified(region) for region in REGIONS],
+        regions=[_stratified(region) for region in REGIONS if region is not HUGE],
         conventions=(),
         mistakes=[
             instead("NaN on an empty stratum", "it should add 0", _nan_on_empty),
