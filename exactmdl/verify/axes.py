@@ -231,5 +231,5 @@ def value_on(axis: Axis, arguments: Arguments) -> Any:
     """The axis's value, which is 0 where a list is too empty to have one."""
     try:
         return axis.of(arguments)
-    except (IndexError, ValueError):
+    except (IndexError, ValueError, ZeroDivisionError):
         return 0

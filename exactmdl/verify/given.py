@@ -30,7 +30,7 @@ def _typed(value: Any, kind: Any, name: str) -> Any:
     if get_origin(kind) is list:
         parts = tuple(value) if isinstance(value, str) else value
         return (
-            tuple(_typed(x, *get_args(kind), name) for x in parts)
+            tuple(_typed(x, get_args(kind)[0], name) for x in parts)
             if type(parts) is tuple
             else value
         )

@@ -35,6 +35,8 @@ def _starts_at(faults: Faults, bits: Doubles, low: float, high: float) -> bool:
 def _lasts(faults: Faults) -> bool:
     """Whether the faults go on as the input grows, as they do past the end of a range."""
     evidence, space = faults.evidence, faults.evidence.space
+    if (~faults.errors.beyond(faults.noise(faults.errors))).sum() < STRAY:
+        return False  # Nothing shows that it is right within the range.
     starts = [evidence.cases[row] for row in spread(faults.rows[:50], 4)]
     grown = (
         space.move(c.arguments, space.n, n) for c in starts for n in (c.size + 17, c.size * 5 // 4)
@@ -85,7 +87,7 @@ def overflow(faults: Faults) -> Cause | None:
     limit = RANGES[evidence.judge.tolerance.format][2] * 0.9
     if bits.min() < limit or not _lasts(failures):
         return None
-    text = "overflow: a factorial, a power or a product leaves the range of floats"
+    text = "overflow: a factorial, a power or a product leaves the range of its type"
     return Cause("overflow", text, faults.excusing(lambda: gave_out() & (terms() >= limit)))
 
 
@@ -126,16 +128,20 @@ def integer_overflow(faults: Faults) -> Cause | None:
     if np.median(faults.errors.relative[faults.mask]) < 0.001 or not _lasts(faults):
         return None
     rows = [_products(case.arguments, case.size) for case in evidence.cases]
+    passes, found = ~faults.errors.beyond(faults.noise(faults.errors)), []
     for name in rows[0]:
         bits = np.array([row[name] for row in rows])
         below = 7 if "coefficient" in name else 0.001  # A running product goes past its result.
-        if name in ("n", "a count") and _starts_at(faults, bits, 53, 53.001):
-            return Cause("large integers", LARGE_INTEGERS, none_left(faults))
-        for word in 31, 32, 63, 64:
+        for word in 31, 32, 63, 64, *[53] * (name in ("n", "a count")):
             if _starts_at(faults, bits, word - below, word + 0.001):
-                text = f"overflow: {name} does not fit an integer of {word + word % 2} bits"
-                return Cause("overflow", text, none_left(faults))
-    return None
+                found.append((int((passes & (bits > word)).sum()), len(found), name, word))
+    if not found:
+        return None
+    *_, name, word = min(found)  # The one that the fewest inputs pass beyond.
+    if word == 53:
+        return Cause("large integers", LARGE_INTEGERS, none_left(faults))
+    text = f"overflow: {name} does not fit an integer of {word + word % 2} bits"
+    return Cause("overflow", text, none_left(faults))
 
 
 def rounded_input(faults: Faults) -> Cause | None:

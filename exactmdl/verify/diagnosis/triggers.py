@@ -4,6 +4,7 @@ Each bound is bisected, and tried from both sides on other inputs, until the con
 """
 
 import math
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -245,8 +246,8 @@ def _search(
     # That there must be some data goes without saying.
     if 0 < len(telling := [c for c in chosen if c.text not in ("n >= 1", "n >= 2")]) < len(chosen):
         chosen, left = telling, int(np.all([c.passes for c in telling], axis=0).sum())
-    # A fault that nearly every input shows has no trigger, unless it simply starts at some size.
-    is_plain = not left and all(c.axis and c.axis.name in ("n", "m") for c in chosen)
+    # A fault that nearly every input shows has no trigger, unless it is plain from n or m.
+    is_plain = not left and all(re.match(r"[nm] [^-]", c.text) for c in chosen)
     if 30 * len(passing) < len(failing) and _is_general(faults) and not is_plain:
         return None
     is_sharp = all(_is_sharp(condition, faults, failing) for condition in chosen)
