@@ -15,6 +15,7 @@ from exactmdl.verify.evidence import SEARCH, Evidence
 from exactmdl.verify.measuring import Mask
 from exactmdl.verify.quantity import Reading
 from exactmdl.verify.sampling import Case, leaves, shown
+from exactmdl.verify.tolerance import Tolerance
 
 LAST_INTEGER = 2**53  # Up to here a double holds them all.
 TIES = "rounding that flips a tie or a near-tie"
@@ -159,14 +160,25 @@ def explain(
         return [*_wrong(diagnosis, residual), *_failures(diagnosis)]
     if diagnosis.verdict == "inaccurate":
         return [*_inaccurate(diagnosis, declared, digits, recipe), *_failures(diagnosis)]
-    tolerance = evidence.judge.tolerance
-    agreement = f"in {tolerance}" if tolerance.decisions else f"within {tolerance}"
+    agreement = _agreement(evidence.judge.tolerance)
     sentences = [f"It is {agreement} on all {len(evidence.cases)} inputs{_under(reading)}."]
     if diagnosis.verdict == "convention":
         dropped = ", ".join(variant.name for variant in declared if variant not in reading)
         sentences += [f'It does not follow "{dropped}", which was declared.'] * bool(dropped)
         sentences += ["It passes once that is declared."] * bool(reading)
     return sentences
+
+
+def _agreement(tolerance: Tolerance) -> str:
+    return f"in {tolerance}" if tolerance.decisions else f"within {tolerance}"
+
+
+def explain_timely(reading: Reading, tolerance: Tolerance) -> str:
+    """The verdict on a function that was right until it ran out of time."""
+    return (
+        f"On ordinary inputs it follows the right formula{_under(reading)}. "
+        f"Every finite answer is {_agreement(tolerance)}."
+    )
 
 
 def explain_binary(verdict: str, reading: Reading) -> list[str]:

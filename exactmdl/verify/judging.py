@@ -17,7 +17,13 @@ from exactmdl.verify.diagnosis.faults import Faults
 from exactmdl.verify.diagnosis.state import State
 from exactmdl.verify.diagnosis.terms import Symbols
 from exactmdl.verify.evidence import Ask, Evidence
-from exactmdl.verify.explanation import explain, explain_binary, explain_stop, numerical_cause
+from exactmdl.verify.explanation import (
+    explain,
+    explain_binary,
+    explain_stop,
+    explain_timely,
+    numerical_cause,
+)
 from exactmdl.verify.laws import Numbers, Probe
 from exactmdl.verify.measuring import Judge
 from exactmdl.verify.quantities import all_quantities
@@ -152,7 +158,7 @@ def _with_late(
     evidence.add(late, answers)
     rows = Measured(judge, evidence.errors(reading), reading, evidence.cases, evidence.answers)
     if report.verdict in ("correct", "convention"):
-        text = report.explanation.replace(" inputs", " inputs that it answered", 1)
+        text = explain_timely(reading, judge.tolerance)
         report = replace(report, verdict="inaccurate", explanation=text, counterexample=None)
     if not report.counterexample:
         arguments = late[0].arguments

@@ -227,7 +227,7 @@ def test_a_slow_function_fails_until_the_domain_is_narrowed_as_the_report_says(r
 
     report = check(function, "laplace", timeout=1)
     assert (report.verdict, report.worst_ulps, report.untried > 0) == ("inaccurate", math.inf, True)
-    assert "It is within 4 ulps" in report.explanation
+    assert "Every finite answer is within 4 ulps" in report.explanation
     most = int(re.search(r"max_size=(\d+)", report.explanation)[1])
     assert check(function, "laplace", max_size=most, timeout=1)
 

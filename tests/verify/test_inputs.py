@@ -160,7 +160,7 @@ def test_the_inputs_are_the_same_on_every_python_and_need_no_hypothesis():
         "    sys.stdout.buffer.write(verify.vectors(q, 'lines', regions=own).encode())"
     )
     lines = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout
-    assert hashlib.sha256(lines).hexdigest()[:16] == "66d5a686c701ea60"
+    assert hashlib.sha256(lines).hexdigest()[:16] == "d7d1dd704a6150ff"
 
 
 @pytest.mark.parametrize("quantity", verify.all_quantities(), ids=lambda quantity: quantity.name)

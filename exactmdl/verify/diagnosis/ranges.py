@@ -128,7 +128,8 @@ def integer_overflow(faults: Faults) -> Cause | None:
     if np.median(faults.errors.relative[faults.mask]) < 0.001 or not _lasts(faults):
         return None
     rows = [_products(case.arguments, case.size) for case in evidence.cases]
-    passes, found = ~faults.errors.beyond(faults.noise(faults.errors)), []
+    passes = ~faults.errors.beyond(faults.noise(faults.errors))
+    found: list[tuple[int, int, str, int]] = []
     for name in rows[0]:
         bits = np.array([row[name] for row in rows])
         below = 7 if "coefficient" in name else 0.001  # A running product goes past its result.

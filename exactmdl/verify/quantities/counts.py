@@ -54,7 +54,7 @@ LOPSIDED = Region(
     "cancellation where one count dwarfs the other",
     _lopsided,
     ladder(40, LARGEST),
-    [([2, 10**16 - 1],), ([0, 10**12],), ([0, 900000],)],
+    [([2, 10**16 - 1],), ([0, 10**12],), ([0, 900000],), ([LARGEST + 2, 0],)],
 )
 MANY_SYMBOLS = Region(
     "many symbols",
@@ -267,7 +267,7 @@ QUANTITIES = (
                 "cancellation where k or n - k is small",
                 lambda source, n: (n, source.choice([0, 1, 2, 3, n - 2, n - 1, n])),
                 ladder(40, LARGEST),
-                [(800000, 2)],
+                [(800000, 2), (LARGEST + 2, 135)],
             ),
         ],
         domain=lambda n, k: k <= n,

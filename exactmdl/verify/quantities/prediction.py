@@ -198,7 +198,7 @@ COMMON: dict[str, Any] = {
     "symbols": lambda models, weights, history: len(models[0]),
     "features": {"tie": _is_tie, "length": _length, "gap": _gap},
     "cost": lambda models, weights, history: (
-        3 + len(models) * (len(models[0]) + len(history) / 16) / 2
+        3 + len(models) * (len(models[0]) + len(history) / 40) / 2
     ),
 }
 
