@@ -38,12 +38,15 @@ def _in_reports_terms(report, witness):
 
 
 def _trigger_is_true(report, specimen, witnesses):
-    """It holds wherever the fault shows, and nowhere outside the label."""
-    for witness in witnesses:
-        holds = witness.value(report.trigger)
-        if not holds if witness.shows else holds and not witness.value(specimen.when or "True"):
-            return False
-    return True
+    """Whether it holds wherever the fault shows, and nowhere outside the label.
+
+    One that is too wide is None, neither true nor false, unless the report calls it exact.
+    """
+    if not all(w.value(report.trigger) for w in witnesses if w.shows):
+        return False
+    if all(w.value(specimen.when or "True") for w in witnesses if w.value(report.trigger)):
+        return True
+    return False if "exactly when" in report.explanation else None
 
 
 def _residual_fits(report, witnesses):
@@ -109,8 +112,8 @@ def grade(specimen):
     labelled = [key for key in ("when", "by") if getattr(specimen, key)]
     located = all(claims.get(key) for key in labelled or ["when", "by"])
     if specimen.kind == "mutant":
-        located = bool(claims or report.mistake or report.cause or report.conventions)
-    misled = not all(claims.values())
+        located = bool(any(claims.values()) or report.mistake or report.cause or report.conventions)
+    misled = False in claims.values()
     example = report.counterexample and pair.witness(list(report.counterexample.arguments))
     # Careful code fails only through its fault, which may be one of state and leave no trace here.
     shown = report.counterexample and (specimen.base.startswith("careful") or not example)

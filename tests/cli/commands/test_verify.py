@@ -95,7 +95,7 @@ def program(body, start="pass"):
         "--program",
         shlex.join([sys.executable, "-Suc", script]),
         "--max-size",
-        300,
+        "300",
     ]
 
 
