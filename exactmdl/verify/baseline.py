@@ -14,11 +14,12 @@ import numpy as np
 
 from exactmdl.exact import InvalidInput, Number, brief, read_list
 from exactmdl.verify.answers import Answer
-from exactmdl.verify.checking import GIVEN, function_name, given_case, read_rows
+from exactmdl.verify.checking import function_name
 from exactmdl.verify.counterexample import Counterexample, counterexample
 from exactmdl.verify.encoding import as_strings, read_inputs
 from exactmdl.verify.evidence import SEARCH
 from exactmdl.verify.external.program import Command, as_function
+from exactmdl.verify.given import GIVEN, given_case, read_rows
 from exactmdl.verify.measuring import Judge, Trial
 from exactmdl.verify.quantities import QuantityLike, find
 from exactmdl.verify.quantity import Case

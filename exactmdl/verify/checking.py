@@ -12,10 +12,7 @@ from exactmdl.verify.climbing import climb
 from exactmdl.verify.diagnosis.matching import Matcher
 from exactmdl.verify.diagnosis.state import changed_answer, changed_argument
 from exactmdl.verify.evidence import Evidence, spread
-from exactmdl.verify.given import GIVEN as GIVEN
-from exactmdl.verify.given import given_case as given_case
-from exactmdl.verify.given import read_rows as read_rows
-from exactmdl.verify.given import uncollected
+from exactmdl.verify.given import given_case, read_rows, uncollected
 from exactmdl.verify.judging import form_of, gathered, report_on
 from exactmdl.verify.measuring import Judge
 from exactmdl.verify.probing import derived_cases

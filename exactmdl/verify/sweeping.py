@@ -14,9 +14,10 @@ import numpy as np
 from exactmdl.exact import InvalidInput, Number, brief, labelled, read_integer
 from exactmdl.exact.data import is_pandas
 from exactmdl.verify.answers import Answer, read_answer
-from exactmdl.verify.checking import arity_of, check_call, function_name, given_case
+from exactmdl.verify.checking import arity_of, check_call, function_name
 from exactmdl.verify.enumeration import Batch, Enumeration
 from exactmdl.verify.external.program import Command, as_function
+from exactmdl.verify.given import given_case
 from exactmdl.verify.judging import judge
 from exactmdl.verify.measuring import Judge
 from exactmdl.verify.quantities import QuantityLike, find

@@ -49,11 +49,30 @@ def _trigger_is_true(report, specimen, witnesses):
     return False if "exactly when" in report.explanation else None
 
 
+def _under_conventions(report, witness):
+    """A residual is measured from the exact value under the conventions that the report names."""
+    judge, reading = report.measured.judge, report.measured.reading
+    arguments = frozen(witness.arguments)
+    if (
+        not reading
+        or report.quantity.returns is not float
+        or not judge.unscaled(arguments, reading)
+    ):
+        return witness
+    exact = float(judge.exact(arguments, reading).numbers[0])
+    return witness._replace(
+        scope=witness.scope | {"exact": exact},
+        change=witness.change + witness.scope["exact"] - exact,
+        noise=witness.noise + 2.0**-48 * (abs(exact) + abs(witness.change)),
+    )
+
+
 def _residual_fits(report, witnesses):
     """For each witness, whether the report predicts what the fault adds there."""
     names = sorted(str(x) for x in report.residual.free_symbols if isinstance(x, sympy.Symbol))
     formula = sympy.lambdify(list(map(sympy.Symbol, names)), report.residual, "mpmath")
     for witness in witnesses:
+        witness = _under_conventions(report, witness)
         values = [np.array(x, object) if type(x) is list else x for x in map(witness.value, names)]
         try:
             with mpmath.workdps(50):
@@ -90,7 +109,7 @@ def _check(specimen, **options):
 
 
 def grade(specimen):
-    """None for a mutant that changes no result, or that no input survives."""
+    """None for a mutant that changes no result, survives no input, or is only a convention."""
     witnesses = []
     if specimen.edit:
         pair = Pair(specimen)
@@ -104,6 +123,9 @@ def grade(specimen):
     except InvalidInput as error:  # Every call failed.
         return Grade(specimen, "refused", time.process_time() - start, str(error))
     found = Grade(specimen, report.verdict, time.process_time() - start, report.explanation)
+    excused = specimen.kind == "mutant" and report.conventions and report.verdict != "wrong"
+    if excused and _check(specimen, accept="rounding", conventions=report.conventions):
+        return None
     if report.verdict in ("correct", "inaccurate"):
         found = found._replace(accepted=bool(report or _check(specimen, accept="rounding")))
     if not specimen.edit or report:
