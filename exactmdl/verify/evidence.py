@@ -82,9 +82,10 @@ class Evidence:
         """The row of an input, which is asked for if it is new, allowed and has a reference."""
         if arguments in self.rows:
             return self.rows[arguments]
-        if not (
-            self.ask and self.space.allows(arguments) and self.judge.unscaled(arguments, reading)
-        ):
+        return self._ask(arguments, reading) if self.ask and self.space.allows(arguments) else None
+
+    def _ask(self, arguments: Arguments, reading: Reading) -> int | None:
+        if not self.ask or not self.judge.unscaled(arguments, reading):
             return None
         if (answer := self.ask(arguments)) is None or answer.late:
             return None
@@ -92,9 +93,11 @@ class Evidence:
         return self.rows[arguments]
 
     def cost_of(self, arguments: Arguments, reading: Reading) -> float:
-        """Try an input, and return what that cost. One that is old or refused costs a little."""
-        is_new = arguments not in self.rows and self.row_of(arguments, reading) is not None
-        return self.quantity.cost(*arguments) if is_new else 0.25
+        """Try an input, and return what that cost. One that is old or not allowed costs little."""
+        if arguments in self.rows or not self.space.allows(arguments):
+            return 0.25
+        self._ask(arguments, reading)
+        return self.quantity.cost(*arguments)
 
     def add(self, cases: Sequence[Case], answers: Sequence[Answer]) -> None:
         for case in cases:

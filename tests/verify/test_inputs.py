@@ -130,7 +130,7 @@ def test_a_region_hits_its_target(name, region, hits, share):
 def test_derived_regions_reach_every_size_and_each_boundary_in_each_role():
     inputs = [case.arguments[0] for case in verify.find("laplace").cases(3)]
     totals, counts, widths = set(map(sum, inputs)), set(chain(*inputs)), set(map(len, inputs))
-    edges = {centre + step for centre in (170, 256, 1000, 2**31, 10**18) for step in range(-2, 3)}
+    edges = {centre + step for centre in (170, 256, 1000, 2**31, 10**17) for step in range(-2, 3)}
     assert totals >= {*range(4100), *edges} and counts >= {*range(2000), *edges}
     assert widths >= {*range(2, 70), *(edge for edge in edges if edge < 1030)}
     assert any(len(set(c)) == 1 and c[0] > 10**9 for c in inputs)

@@ -121,7 +121,8 @@ class Matcher:
     def reading(self) -> Reading:
         """The best reading, less any convention that the answers do not bear out."""
         best = self._winner(self.readings, math.inf) or ()
-        for variant in set(best) ^ set(self.declared):
+        changed = set(best) ^ set(self.declared)
+        for variant in filter(changed.__contains__, self.judge.quantity.conventions):
             toggled = set(best) ^ {variant}
             other = next((r for r in self.readings if set(r) == toggled), self.declared)
             if not self._earns(best, other):

@@ -52,13 +52,15 @@ class Trigger(NamedTuple):
 
 
 def shortest(low: float, high: float) -> float:
-    """The number with the fewest digits from low to high.
+    """The number with the fewest digits from low to high, a power of 10 if there is one.
 
     >>> shortest(0.0098, 0.0102), shortest(1021.3, 1022.4)
     (0.01, 1022.0)
     """
     if low <= 0 <= high:
         return 0.0
+    if low > 0 and (power := float(f"1e{math.floor(math.log10(high))}")) >= low:
+        return power
     for digits in range(1, 18):
         for end in (low + high) / 2, low, high:
             if low <= (rounded := float(f"{end:.{digits}g}")) <= high:
@@ -226,9 +228,12 @@ def _special(faults: Faults) -> Trigger | None:
 
 
 def _search(
-    faults: Faults, passes: Callable[[], list[int]], single: bool = False
+    faults: Faults, passes: Callable[[], list[int]], single: bool = False, known: bool = False
 ) -> Trigger | None:
-    """With `single`, one condition is enough unless more make it exact."""
+    """With `single`, one condition is enough unless more make it exact.
+
+    A fault that is `known` to account for the passes needs only a sharp bound.
+    """
     evidence, tried = faults.evidence, set[str]()
     for _ in range(ROUNDS):
         failing, passing = faults.rows, passes()
@@ -253,7 +258,7 @@ def _search(
     is_sharp = all(_is_sharp(condition, faults, failing) for condition in chosen)
     rate = len(failing) / (len(failing) + left)
     is_sure = 2 * left <= len(passing) and rate >= (BLUNT if is_sharp else SHARP)
-    is_sure = is_sure or (is_sharp and single and left < len(passing))
+    is_sure = is_sure or (is_sharp and known and left < len(passing))
     return Trigger(tuple(chosen), not left, is_sure and (len(failing) >= FEWEST or is_plain))
 
 
@@ -269,6 +274,9 @@ def _passes(faults: Faults) -> list[int]:
 def find_trigger(faults: Faults) -> Trigger | None:
     """The best conditions, or None if it fails everywhere."""
     found = _search(faults, partial(_passes, faults))
+    if found and not found.sure and not _is_general(faults):  # One sharp bound may still hold.
+        single = _search(faults, partial(_passes, faults), single=True)
+        found = single if single and single.sure else found
     return _special(faults) or found
 
 
@@ -290,4 +298,4 @@ def refine_trigger(faults: Faults, expected: Expected | None) -> Trigger | None:
         return _special(faults) or _search(faults, telling)
     if _is_general(faults):
         return None
-    return _special(faults) or _search(faults, partial(_passes, faults), single=True)
+    return _special(faults) or _search(faults, partial(_passes, faults), single=True, known=True)
