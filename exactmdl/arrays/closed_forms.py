@@ -13,12 +13,19 @@ from exactmdl.arrays.evaluation import by_cancellation, by_lookup, by_series
 from exactmdl.arrays.inputs import read_array, read_numbers, read_side_by_side
 from exactmdl.arrays.settling import Job, Rows, doubles
 from exactmdl.codes import formulas
-from exactmdl.codes.arguments import read_alpha, read_prior
+from exactmdl.codes.arguments import counts_and_alpha, read_alpha, read_prior
 from exactmdl.codes.kinds import ALPHA, kinds_of
 from exactmdl.codes.signatures import Form, example_call, function_for
 from exactmdl.codes.terms import Formula
 from exactmdl.exact import Real, read_choice
-from exactmdl.exact.data import is_frame, is_numbering, is_pandas
+from exactmdl.exact.data import (
+    in_order,
+    is_frame,
+    is_numbering,
+    is_one_value,
+    is_pandas,
+    read_alphabet,
+)
 
 
 class HypothesisTests(NamedTuple):
@@ -38,6 +45,16 @@ class HypothesisTests(NamedTuple):
 def in_bits(unit: str) -> bool:
     """Read a unit."""
     return read_choice(unit, ("bits", "nats"), "unit") == "bits"
+
+
+def _read_alpha(alpha: Any, counts: Any, size: int) -> tuple[Any, ...]:
+    """α for each column. The labels of a DataFrame's columns meet it as those of a Series do."""
+    if not is_frame(counts) or is_numbering(counts.columns) or is_one_value(alpha):
+        return read_alpha(alpha, tuple(range(size)), read_prior)
+    columns = read_alphabet(counts.columns)
+    _, alpha, symbols = counts_and_alpha(dict.fromkeys(columns, 0), alpha, None)
+    priors = dict(zip(symbols, read_alpha(alpha, symbols, read_prior), strict=True))
+    return tuple(in_order(priors, columns, "alpha", absent=None))
 
 
 class Call:
@@ -61,9 +78,7 @@ class Call:
             self._rows, self._shape = read_side_by_side(data)
         for name, x in self._parameters.items():
             if kinds[name] is ALPHA:
-                named = is_frame(first) and not is_numbering(first.columns)
-                alphabet = tuple(first.columns if named else range(self._rows.shape[-1]))
-                self._parameters[name] = alpha = read_alpha(x, alphabet, read_prior)
+                self._parameters[name] = alpha = _read_alpha(x, first, self._rows.shape[-1])
                 self._passes = len(set(map(id, alpha)))
             else:
                 self._parameters[name] = read_prior(x, name)

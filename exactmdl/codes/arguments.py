@@ -21,14 +21,18 @@ from exactmdl.exact import (
 from exactmdl.exact.data import (
     Alphabet,
     AlphabetLike,
+    aligned_rows,
+    as_rows,
     is_frame,
+    is_one_value,
+    is_pandas,
     read_alphabet,
     read_count,
     unread_counts,
 )
 from exactmdl.exact.forms import FORM_BITS
 from exactmdl.exact.rationals import height
-from exactmdl.exact.totals import check_no_total, read_cell, total_row
+from exactmdl.exact.totals import check_no_total, total_row
 
 T = TypeVar("T")
 CountsLike: TypeAlias = Iterable[Number] | Mapping[Any, Number]
@@ -78,11 +82,6 @@ def read_weights(weights: Iterable[Number], name: str = "weights") -> tuple[int 
     entries = unread_counts(weights, name)
     plain = set(map(type, entries)) == {int} and min(entries) >= 0
     return tuple(entries) if plain else read_each(read_weight, entries, name)
-
-
-def is_one_value(alpha: object) -> bool:
-    """Tell one α for all symbols from one for each."""
-    return isinstance(alpha, str) or not isinstance(alpha, Iterable)
 
 
 def _alphabet_of(counts: Any, alpha: Any) -> AlphabetLike | None:
@@ -137,7 +136,7 @@ def counts_and_alpha(
 
 def _kept(values: Any, name: str) -> Any:
     """A collection that can be read twice, which a generator cannot."""
-    return read_list(values, name) if labelled(values, name) is None else values
+    return values if is_pandas(values) or isinstance(values, Mapping) else read_list(values, name)
 
 
 def _without_totals(
@@ -146,17 +145,11 @@ def _without_totals(
     """The unread rows of a labelled table, less its row and its column of totals."""
     advice = f"Drop it from {name}, or pass a plain array, such as .to_numpy(), to count it."
     for side, labels in ("row", row_labels), ("column", column_labels):
-        if rows and any(isinstance(label, str | tuple) for label in labels):
-            numbers = [[read_cell(cell, name) for cell in row] for row in rows]
-            if (i := total_row(numbers, list(labels), side, advice)) is not None:
-                del rows[i]
+        worded = any(isinstance(label, str | tuple) for label in labels)
+        if rows and worded and (i := total_row(rows, list(labels), side, advice)) is not None:
+            del rows[i]
         rows = list(zip(*rows, strict=True))
     return rows
-
-
-def as_rows(table: Any) -> Any:
-    """The matrices of numpy and sympy, which alone have .H, do not iterate over plain rows."""
-    return table.tolist() if hasattr(type(table), "H") else table
 
 
 def _rows(table: Any, name: str) -> list[Any]:
@@ -166,16 +159,8 @@ def _rows(table: Any, name: str) -> list[Any]:
         return _without_totals(rows, table.index, table.columns, name)
     if set(map(type, rows)) <= {list, tuple}:
         return rows
-    labels = [labelled(row, f"{name}[{i}]") for i, row in enumerate(rows)]
-    if all(row is None for row in labels):
-        return rows
-    if any(row is None or row.keys() != (labels[0] or {}).keys() for row in labels):
-        raise InvalidInput(
-            f"The rows of {name} have different labels. Give each the same ones, with 0 for an "
-            "empty cell: a column that never occurs changes the length too."
-        )
-    columns = tuple(labels[0] or ())
-    return _without_totals([in_order(row, columns, name) for row in labels], (), columns, name)
+    columns, rows = aligned_rows(rows, name)
+    return _without_totals(rows, (), columns, name) if columns else rows
 
 
 def read_rows(

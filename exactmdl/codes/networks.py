@@ -22,7 +22,7 @@ from exactmdl.exact import (
     read_columns,
     read_list,
 )
-from exactmdl.exact.data import is_frame
+from exactmdl.exact.data import is_frame, places
 
 
 def k2(table: TableLike) -> CodeLength:
@@ -67,15 +67,16 @@ def _variables(columns: Any, states: Any) -> tuple[list[list[Any]], list[Any]]:
     """The columns, and the states of each. States that have labels go to the columns so named."""
     names = tuple(columns) if is_frame(columns) or isinstance(columns, Mapping) else None
     data = read_columns(columns.values() if isinstance(columns, Mapping) else columns, "columns")
-    if labelled(states, "states") is None:
+    variables = names or tuple(range(len(data)))
+    if labelled(states, "states", variables) is None:
         return data, read_list(states, "states")
-    return data, in_order(states, names or tuple(range(len(data))), "states", absent=None)
+    return data, in_order(states, variables, "states", absent=None)
 
 
 def _positions(column: list[Any], states: list[Any], i: int) -> dict[Any, int]:
     """The place of each state, if the column holds only those."""
     try:
-        position = {state: k for k, state in enumerate(states)}
+        position = places(tuple(states))
         unknown = [value for value in column if value not in position]
     except TypeError:
         raise InvalidInput(f"columns[{i}] and its states must hold hashable values.") from None

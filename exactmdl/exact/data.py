@@ -3,6 +3,7 @@
 A label is matched or the input is refused. pandas is known by its interface and never imported.
 """
 
+import re
 from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
 from typing import Any, TypeAlias, TypeVar
 
@@ -18,6 +19,7 @@ Alphabet: TypeAlias = tuple[Symbol, ...]
 AlphabetLike: TypeAlias = int | Iterable[Hashable]
 
 _COUNT_BOUND = 10**limits.COUNT_DIGITS.most
+_ISO_DATE = re.compile(r"(?:1[6-9]|2[01])\d\d-[01]\d(?:-[0-3]\d(?:[T ]\d\d:[\d:.]+Z?)?)?")
 
 
 def is_pandas(values: object) -> bool:
@@ -28,6 +30,11 @@ def is_pandas(values: object) -> bool:
 def is_frame(values: object) -> bool:
     """Tell whether values is a DataFrame."""
     return is_pandas(values) and getattr(values, "ndim", None) == 2
+
+
+def is_one_value(value: object) -> bool:
+    """Tell a single number, which may be text, from a collection."""
+    return isinstance(value, str) or not isinstance(value, Iterable)
 
 
 def read_list(values: Iterable[T], name: str) -> list[T]:
@@ -54,6 +61,18 @@ def read_list(values: Iterable[T], name: str) -> list[T]:
     return list(values)
 
 
+def as_rows(table: Any) -> Any:
+    """The matrices of numpy and sympy, which alone have .H, do not iterate over plain rows."""
+    return table.tolist() if hasattr(type(table), "H") else table
+
+
+def labelled_rows(table: Any, name: str) -> list[Any]:
+    """Read a table's rows. Those of a DataFrame are Series, which keep its columns' labels."""
+    if is_frame(table):
+        return [row for _, row in table.astype(object).iterrows()]
+    return read_list(as_rows(table), name)
+
+
 def read_sequence(items: Iterable[Any], name: str, limit: limits.Limit) -> Sequence[Any]:
     """Read items in the order of time, within a limit. Text and ranges are not copied."""
     check_time_order(items, name)
@@ -72,7 +91,7 @@ def read_columns(values: Any, name: str) -> list[list[Any]]:
     """
     if is_frame(values):
         return [list(column) for _, column in values.items()]
-    columns = {f"{name}[{i}]": column for i, column in enumerate(read_list(values, name))}
+    columns = {f"{name}[{i}]": column for i, column in enumerate(read_list(as_rows(values), name))}
     check_same_rows(columns)
     return [read_list(column, its_name) for its_name, column in columns.items()]
 
@@ -89,15 +108,26 @@ def check_same_rows(named: Mapping[str, object]) -> None:
 
 
 def check_time_order(values: Any, name: str) -> None:
-    """Refuse a pandas object whose order matters, if its index holds dates that do not rise."""
-    if not is_pandas(values):
+    """Refuse a pandas object whose order matters, if its index holds dates that do not rise.
+
+    An index of several levels may also be sorted as a whole, as by station and then by date.
+    """
+    if not is_pandas(values) or (values.index.nlevels > 1 and values.index.is_monotonic_increasing):
         return
-    dated = values.index.inferred_type in ("datetime64", "datetime", "date", "period")
-    if dated and not values.index.is_monotonic_increasing:
-        raise InvalidInput(
-            f"The dates of {name} do not run forwards. Pass its .sort_index(), or its .to_numpy() "
-            "to keep this order."
-        )
+    for level in map(values.index.get_level_values, range(values.index.nlevels)):
+        labels = level.astype(object) if level.dtype == "category" else level
+        if _are_times(labels) and not labels.is_monotonic_increasing:
+            raise InvalidInput(
+                f"The dates of {name} do not run forwards. Pass its .sort_index(), or its "
+                ".to_numpy() to keep this order."
+            )
+
+
+def _are_times(labels: Any) -> bool:
+    """Whether an index holds dates or durations, or dates as text that sorts as they do."""
+    if labels.inferred_type == "string":
+        return all(_ISO_DATE.fullmatch(str(label)) for label in labels)
+    return str(labels.inferred_type).startswith(("date", "period", "timedelta"))
 
 
 def read_alphabet(alphabet: AlphabetLike) -> Alphabet:
@@ -116,6 +146,11 @@ def read_alphabet(alphabet: AlphabetLike) -> Alphabet:
     if not 0 < distinct == len(symbols):
         raise InvalidInput(f"alphabet={brief(alphabet)} must list at least one symbol, each once.")
     return symbols
+
+
+def places(alphabet: Alphabet) -> dict[Symbol, int]:
+    """Where each symbol stands in the alphabet, and so in a row."""
+    return {symbol: i for i, symbol in enumerate(alphabet)}
 
 
 def spellings(alphabet: Alphabet) -> dict[Any, Symbol]:
@@ -142,7 +177,7 @@ def labelled(values: Any, name: str, alphabet: Alphabet = ()) -> dict[Any, Any] 
         return None
     if is_numbering(values.index) and set(values.index).isdisjoint(alphabet):
         return None
-    entries = dict(values.astype(object).iterrows() if is_frame(values) else values.items())
+    entries = dict(zip(values.index, labelled_rows(values, name), strict=True))
     if len(entries) < len(values):
         raise InvalidInput(f"{name} has a label twice: {brief(list(values.index))}.")
     return entries
@@ -174,6 +209,34 @@ def in_order(values: Any, alphabet: Alphabet, name: str, absent: Any = 0) -> lis
     if absent is None and (missing := [symbol for symbol in alphabet if symbol not in given]):
         raise InvalidInput(f"{name} has no entry for the symbol {brief(missing[0])}.")
     return [given.get(symbol, absent) for symbol in alphabet]
+
+
+def read_unlabelled(values: Any, name: str, meaning: str) -> list[Any]:
+    """Read a list whose positions have a meaning that no label could be matched to."""
+    if entries := labelled(values, name):
+        raise InvalidInput(
+            f"{name} has the labels {brief(list(entries))}, but its entries stand for {meaning} "
+            "in turn. Pass a list, or its .to_numpy(), if they do."
+        )
+    return read_list(values, name)
+
+
+def aligned_rows(rows: list[Any], name: str) -> tuple[Alphabet, list[Any]]:
+    """Return the first row's labels, if rows have any, and all rows in that order.
+
+    >>> aligned_rows([{"a": 1, "b": 2}, {"b": 4, "a": 3}], "table")
+    (('a', 'b'), [[1, 2], [3, 4]])
+    """
+    named = (labelled(row, f"{name}[{i}]") for i, row in enumerate(rows))
+    if not (columns := tuple(next(filter(None, named), ()))):
+        return (), rows
+    labels = [tuple(labelled(row, name, columns) or ()) for row in rows]
+    if any(set(row) != set(columns) for row in labels):
+        raise InvalidInput(
+            f"The rows of {name} have different labels. Every row must name {brief(columns)}, "
+            "no more, with 0 for an empty cell."
+        )
+    return labels[0], [in_order(row, labels[0], name) for row in rows]
 
 
 def unread_counts(

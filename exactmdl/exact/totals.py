@@ -29,7 +29,7 @@ def is_total(label: object) -> bool:
     return isinstance(label, str) and bool(_TOTAL.fullmatch(label.casefold().strip(" :.*()")))
 
 
-def read_cell(cell: Any, name: str) -> Any:
+def _read_cell(cell: Any, name: str) -> Any:
     """Read a cell so that sums are exact, which those of floats and of numpy's integers are not."""
     symbolic = getattr(cell, "free_symbols", None)
     return cell if type(cell) is int or symbolic else read_number(cell, f"A cell of {name}")
@@ -43,10 +43,10 @@ def check_no_total(items: Iterable[tuple[Any, Any]], name: str) -> None:
     listed = list(items)
     if len(listed) < 3 or not (named := [item for item in listed if is_total(item[0])]):
         return
-    cells = [read_cell(cell, name) for _, cell in listed]
+    cells = [_read_cell(cell, name) for _, cell in listed]
     whole, exact = sum(cells), all(getattr(cell, "denominator", 1) == 1 for cell in cells)
     for label, cell in named:
-        excess = 2 * read_cell(cell, name) - whole
+        excess = 2 * _read_cell(cell, name) - whole
         if excess == 0 or (not exact and type(excess) is Fraction and 200 * abs(excess) < whole):
             raise InvalidInput(
                 f"The entry {brief(label)} of {name} is the sum of the others. Drop it, or pass "
@@ -65,9 +65,12 @@ def total_row(
     >>> total_row([[1, 2], [3, 4], [4, 6]], ["yes", "no", "All"])
     2
     """
+    if not isinstance(rows, Sequence) or len(rows) != len(labels):
+        raise InvalidInput(f"rows is {brief(rows)}, but it must list a row for each label.")
 
     def adds_up(i: int) -> bool:
-        return all(2 * column[i] == sum(column) for column in zip(*rows, strict=True))
+        columns = ([_read_cell(x, "the table") for x in cells] for cells in zip(*rows, strict=True))
+        return all(2 * column[i] == sum(column) for column in columns)
 
     named = [i for i, label in enumerate(labels) if is_total(label)]
     if len(named) > 1:
@@ -80,7 +83,7 @@ def total_row(
         return named[0]
     for which, i in ("last", len(rows) - 1), ("first", 0):
         worded = isinstance(labels[i], str | tuple)
-        if len(rows) > 2 and worded and any(rows[i]) and adds_up(i):
+        if len(rows) > 2 and worded and adds_up(i) and any(rows[i]):
             raise InvalidInput(
                 f"The {which} {side} is the sum of the others, like a total. {advice}"
             )

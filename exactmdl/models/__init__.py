@@ -1,5 +1,6 @@
 """Semimeasures on sequences, written as state machines."""
 
+from exactmdl.exact.data import Alphabet, AlphabetLike, Symbol, read_alphabet
 from exactmdl.models.arithmetic_coding import arithmetic_decode, arithmetic_encode, code_interval
 from exactmdl.models.context_tree import ContextTree, ctw
 from exactmdl.models.dirichlet import KT, Dirichlet, Laplace
@@ -10,15 +11,7 @@ from exactmdl.models.monotone_machine import Program, programs, run_machine
 from exactmdl.models.nml import NML
 from exactmdl.models.product import Deterministic, Product, ProductFormula
 from exactmdl.models.protocol import Model, Predictor, State
-from exactmdl.models.symbols import (
-    Alphabet,
-    AlphabetLike,
-    Row,
-    RowLike,
-    Symbol,
-    read_alphabet,
-    read_row,
-)
+from exactmdl.models.rows import Row, RowLike, read_row
 
 __all__ = [
     "IID",

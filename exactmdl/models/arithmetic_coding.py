@@ -21,6 +21,7 @@ from exactmdl.exact import (
     read_integer,
     to_fraction,
 )
+from exactmdl.exact.data import Symbol
 from exactmdl.models.ball_coding import (
     Decoded,
     Mixture,
@@ -32,7 +33,6 @@ from exactmdl.models.ball_coding import (
 from exactmdl.models.finite import FiniteModel
 from exactmdl.models.histories import Encoded, encode
 from exactmdl.models.protocol import Model, State, check_machine
-from exactmdl.models.symbols import Symbol
 
 _ADVICE = "Code the sequence in shorter pieces. Its code length still works."
 _GUARD_BITS = 64

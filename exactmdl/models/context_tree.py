@@ -21,6 +21,7 @@ from exactmdl.exact import (
     read_probability,
     to_fraction,
 )
+from exactmdl.exact.data import AlphabetLike, Symbol, places, read_alphabet
 from exactmdl.models.ball_coding import BallMachine, Mixture
 from exactmdl.models.context_counts import CountedTree, shapes
 from exactmdl.models.context_nodes import (
@@ -36,7 +37,7 @@ from exactmdl.models.context_weighting import Weighting
 from exactmdl.models.finite import describe
 from exactmdl.models.histories import Encoded, encode
 from exactmdl.models.protocol import ParametricModel, Path, State
-from exactmdl.models.symbols import AlphabetLike, Row, Symbol, places, read_alphabet
+from exactmdl.models.rows import Row
 
 _HALF = Fraction(1, 2)
 

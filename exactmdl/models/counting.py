@@ -2,9 +2,9 @@
 
 from abc import abstractmethod
 
+from exactmdl.exact.data import AlphabetLike, Symbol, places, read_alphabet
 from exactmdl.models.histories import Encoded
 from exactmdl.models.protocol import ParametricModel, Path, State
-from exactmdl.models.symbols import AlphabetLike, Symbol, places, read_alphabet
 
 
 class CountingModel(ParametricModel):

@@ -9,11 +9,12 @@ from exactmdl.codes import formulas
 from exactmdl.codes.arguments import AlphaLike, read_alpha
 from exactmdl.codes.evaluation import length
 from exactmdl.exact import CodeLength, fold, limits, read_positive, to_fmpq, to_fraction
+from exactmdl.exact.data import AlphabetLike, Symbol
 from exactmdl.models.counting import CountingModel
 from exactmdl.models.finite import describe, row_text
 from exactmdl.models.histories import encode
 from exactmdl.models.protocol import Path, State
-from exactmdl.models.symbols import AlphabetLike, Row, Symbol
+from exactmdl.models.rows import Row
 
 
 class Dirichlet(CountingModel):

@@ -6,22 +6,11 @@ from itertools import product
 from typing import Any, final
 
 from exactmdl.exact import InvalidInput, Number, brief, labelled, read_probability
-from exactmdl.exact.data import is_pandas
+from exactmdl.exact.data import Alphabet, AlphabetLike, Symbol, is_pandas, places, read_alphabet
 from exactmdl.models.histories import Encoded, encode
 from exactmdl.models.powers import powers_of
 from exactmdl.models.protocol import BuiltInModel, Model, Path, State
-from exactmdl.models.symbols import (
-    Alphabet,
-    AlphabetLike,
-    Row,
-    RowLike,
-    Symbol,
-    leak_sign,
-    list_rows,
-    places,
-    read_alphabet,
-    read_row,
-)
+from exactmdl.models.rows import Row, RowLike, leak_sign, list_rows, read_row
 
 
 class FiniteModel(BuiltInModel):

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 
 from exactmdl.exact import InvalidInput, Number, brief, read_probability
+from exactmdl.exact.data import AlphabetLike, Symbol, read_alphabet
 from exactmdl.models.finite import describe
 from exactmdl.models.protocol import BuiltInModel, Model, State, check_machine
-from exactmdl.models.symbols import AlphabetLike, RowLike, Symbol, read_alphabet
+from exactmdl.models.rows import RowLike
 
 
 def extend(history: tuple[Symbol, ...], symbol: Symbol) -> tuple[Symbol, ...]:

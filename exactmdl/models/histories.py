@@ -7,8 +7,13 @@ from itertools import chain, islice
 from typing import Any
 
 from exactmdl.exact import InvalidInput, brief, check_time_order, limits
-from exactmdl.exact.data import Alphabet, Symbol, is_frame, is_pandas, read_sequence, spellings
-from exactmdl.models.symbols import places
+from exactmdl.exact.data import (
+    Alphabet,
+    Symbol,
+    places,
+    read_sequence,
+    spellings,
+)
 
 _CHUNK = 1 << 18  # symbols that numpy handles at a time, which bounds its memory
 _LONG = 50_000  # From here on, counting with numpy repays its import.
@@ -136,7 +141,8 @@ def encode(history: Iterable[Symbol], alphabet: Alphabet, name: str = "history")
 
 def _items(history: Any, name: str) -> Sequence[Any]:
     """The unread symbols. An array stays one, as a list of its items can be 40 times its size."""
-    given = history.to_numpy() if is_pandas(history) and not is_frame(history) else history
+    is_column = hasattr(history, "to_numpy") and getattr(history, "ndim", None) == 1
+    given = history.to_numpy() if is_column else history  # A Series, an Index or pandas' own array.
     if not _is_array(given):
         return read_sequence(history, name, limits.SYMBOLS)
     check_time_order(history, name)

@@ -18,11 +18,12 @@ from typing import NamedTuple, TypeAlias
 from flint import fmpq
 
 from exactmdl.exact import InvalidInput, brief, limits, read_integer, to_fmpq, to_fraction
+from exactmdl.exact.data import Symbol
 from exactmdl.models.arithmetic_coding import read_bits
 from exactmdl.models.histories import Encoded
 from exactmdl.models.powers import powers_of
 from exactmdl.models.protocol import ParametricModel, Path, State
-from exactmdl.models.symbols import Row, Symbol
+from exactmdl.models.rows import Row
 
 INSTRUCTIONS = {"]": "00", ".": "01", "+": "100", ",": "101", "~": "110", "[": "111"}
 

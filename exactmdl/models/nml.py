@@ -14,11 +14,12 @@ from flint import fmpq, fmpz, fmpz_poly
 
 from exactmdl.codes import nml
 from exactmdl.exact import CodeLength, limits, read_integer, to_fraction
+from exactmdl.exact.data import AlphabetLike, Symbol
 from exactmdl.models.counting import CountingModel
 from exactmdl.models.finite import describe
 from exactmdl.models.histories import encode
 from exactmdl.models.protocol import Path, State
-from exactmdl.models.symbols import AlphabetLike, Row, Symbol
+from exactmdl.models.rows import Row
 
 
 class NML(CountingModel):

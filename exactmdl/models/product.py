@@ -4,18 +4,12 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 
 from exactmdl.exact import InvalidInput, Number, brief, check_time_order, read_integer
+from exactmdl.exact.data import AlphabetLike, Symbol, read_alphabet
 from exactmdl.models.finite import FiniteModel, describe, row_text
 from exactmdl.models.function import FunctionModel
 from exactmdl.models.histories import encode
 from exactmdl.models.protocol import State
-from exactmdl.models.symbols import (
-    AlphabetLike,
-    Row,
-    RowLike,
-    Symbol,
-    list_rows,
-    read_alphabet,
-)
+from exactmdl.models.rows import Row, RowLike, list_rows
 
 
 class Product(FiniteModel):

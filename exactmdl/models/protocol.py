@@ -1,8 +1,10 @@
 """Predictors and models, written as state machines."""
 
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from itertools import accumulate, chain
 from typing import Any, NamedTuple, TypeAlias
 
 from exactmdl.exact import (
@@ -15,18 +17,11 @@ from exactmdl.exact import (
     read_parameter,
     read_probability,
 )
+from exactmdl.exact.data import Alphabet, Symbol, read_alphabet
 from exactmdl.models.histories import Encoded, encode
 from exactmdl.models.immutable import Immutable
 from exactmdl.models.powers import Powers, powers_of, times, value
-from exactmdl.models.symbols import (
-    Alphabet,
-    Row,
-    RowLike,
-    Symbol,
-    read_alphabet,
-    read_row,
-    row_entries,
-)
+from exactmdl.models.rows import Row, RowLike, read_row, row_entries
 
 State: TypeAlias = Any
 
@@ -77,11 +72,7 @@ class Predictor(ABC):
 
     def states(self, history: Iterable[Symbol]) -> Iterator[State]:
         """The state before each symbol of the history, and then the state after the last."""
-        state = self.start
-        for symbol in encode(history, self.alphabet):
-            yield state
-            state = self.step(state, symbol)
-        yield state
+        return accumulate(chain([self.start], encode(history, self.alphabet)), self.step)
 
     def rows_along(self, history: Iterable[Symbol]) -> Iterator[Row]:
         """The row before each symbol of the history, and then the row after the last."""
@@ -89,8 +80,7 @@ class Predictor(ABC):
 
     def predict(self, history: Iterable[Symbol]) -> dict[Symbol, Fraction]:
         """The row after a history, by symbol."""
-        for state in self.states(history):  # noqa: B007
-            pass
+        [state] = deque(self.states(history), maxlen=1)
         return dict(zip(self.alphabet, self.checked_row(state), strict=True))
 
 
@@ -151,7 +141,9 @@ class Model(Predictor):
         return dict(zip(self.alphabet, row, strict=True))
 
     def rows_along(self, history: Iterable[Symbol]) -> Iterator[Row]:
-        symbols = encode(history, self.alphabet)
+        return self._rows_while_possible(encode(history, self.alphabet))
+
+    def _rows_while_possible(self, symbols: Encoded) -> Iterator[Row]:
         rows, possible = super().rows_along(symbols), self.checked_mass() > 0
         for t in range(len(symbols) + 1):
             yield (row := next(rows) if possible else (Fraction(0),) * len(self.alphabet))

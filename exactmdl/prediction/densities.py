@@ -10,7 +10,6 @@ from exactmdl.exact import (
     Number,
     Real,
     brief,
-    labelled,
     read_choice,
     read_list,
     read_number,
@@ -18,6 +17,7 @@ from exactmdl.exact import (
     to_fmpq,
     total,
 )
+from exactmdl.exact.data import read_unlabelled
 from exactmdl.models import Row
 from exactmdl.models.finite import row_text
 from exactmdl.prediction.losses import LOSSES
@@ -39,13 +39,9 @@ class StepDensity:
     __slots__ = ("_edges", "_levels")
 
     def __init__(self, edges: Iterable[Number], heights: Iterable[Number]):
-        if labelled(heights, "heights") is not None:
-            raise InvalidInput(
-                "heights has labels, which cannot be matched to the cells. "
-                "Pass a list in the order of the edges."
-            )
+        heights = read_unlabelled(heights, "heights", "the cells")
         points = [read_parameter(edge, "An edge") for edge in read_list(edges, "edges")]
-        values = [read_parameter(height, "A height") for height in read_list(heights, "heights")]
+        values = [read_parameter(height, "A height") for height in heights]
         if len(values) != max(len(points) - 1, 0) or any(a >= b for a, b in pairwise(points)):
             raise InvalidInput(
                 f"edges={brief(points)} must increase, with one of heights={brief(values)} "

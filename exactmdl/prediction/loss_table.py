@@ -7,7 +7,7 @@ from operator import mul
 from typing import Any, NamedTuple, TypeAlias
 
 from exactmdl.exact import InvalidInput, Number, brief, read_list, read_parameter
-from exactmdl.exact.data import in_order, is_frame, is_pandas, labelled
+from exactmdl.exact.data import aligned_rows, as_rows, in_order, is_frame, is_pandas, labelled
 from exactmdl.models import Alphabet, Predictor, Row, State, Symbol, read_history
 from exactmdl.models.function import check_callable, extend
 from exactmdl.models.immutable import Immutable
@@ -27,7 +27,7 @@ class _Grid(NamedTuple):
 
 def _read_table(table: Any) -> _Grid:
     entries = None if is_pandas(table) else labelled(table, _NAME)
-    rows = read_list(table if entries is None else entries.values(), _NAME)
+    rows = read_list(as_rows(table) if entries is None else entries.values(), _NAME)
     places: Any = range(len(rows))
     if is_pandas(table):  # A Series, as only the alphabet tells whether 0, 1, … are labels.
         places = table.index.to_series().to_frame("label").assign(place=places)["place"]
@@ -35,14 +35,10 @@ def _read_table(table: Any) -> _Grid:
         places = dict(zip(entries, places, strict=True))
     if is_frame(table):
         actions = tuple(table.columns)
-    elif named := next(filter(None, (labelled(row, _ROW) for row in rows)), None):
-        actions = tuple(named)
-        if any(set(labelled(row, _ROW, actions) or ()) != set(actions) for row in rows):
-            raise InvalidInput(f"Every row of the loss table must name {brief(actions)}, no more.")
-        rows = [in_order(row, actions, _ROW) for row in rows]
     else:
+        named, rows = aligned_rows(rows, "the loss table")
         rows = [read_list(row, _ROW) for row in rows]
-        actions = tuple(range(max(map(len, rows), default=0)))
+        actions = named or tuple(range(max(map(len, rows), default=0)))
     if not actions or set(map(len, rows)) != {len(actions)}:
         raise InvalidInput(
             f"{_NAME} is {brief(rows)}, but it needs a row for each symbol, "

@@ -20,7 +20,7 @@ from exactmdl.exact import (
     read_list,
     read_number,
 )
-from exactmdl.exact.data import is_pandas
+from exactmdl.exact.data import is_pandas, labelled_rows
 from exactmdl.models import (
     AlphabetLike,
     Model,
@@ -36,7 +36,7 @@ from exactmdl.models.histories import Encoded, encode
 from exactmdl.models.immutable import Immutable
 from exactmdl.models.powers import powers_of
 from exactmdl.models.protocol import Path
-from exactmdl.models.symbols import labelled_rows, leak_sign
+from exactmdl.models.rows import leak_sign
 from exactmdl.prediction.bounds import loss_bounds
 from exactmdl.prediction.classes.finite import ModelClass
 from exactmdl.prediction.classes.members import WeightsLike, read_members

@@ -12,7 +12,7 @@ import sympy
 from exactmdl import codes
 from exactmdl.codes import elias
 from exactmdl.exact import read_integer
-from exactmdl.symbolic.arguments import Expression
+from exactmdl.symbolic.arguments import Expression, count
 
 LARGEST_EVALUATED = 1000  # sympy would multiply out any factorial of a number.
 
@@ -171,6 +171,12 @@ class nml_sum(sympy.Function):  # type: ignore[misc]
 
     nargs = 2
     is_positive = True
+
+    def __new__(cls, n: Any, m: Any, **options: Any) -> Expression:
+        # sympy's own reading would evaluate text as code.
+        named = (n, "n"), (m, "m")
+        read = (x if isinstance(x, sympy.Expr) else count(x, name) for x, name in named)
+        return super().__new__(cls, *read, **options)
 
     @staticmethod
     def _imp_(n: Any, m: int) -> Any:

@@ -5,11 +5,12 @@ from typing import Any, NamedTuple
 
 import sympy
 
-from exactmdl.codes.arguments import as_rows, read_each
+from exactmdl.codes.arguments import read_each
 from exactmdl.exact import InvalidInput, brief
 from exactmdl.exact.data import Alphabet, AlphabetLike, Symbol
 from exactmdl.models import read_history
-from exactmdl.models.symbols import list_rows
+from exactmdl.models.rows import list_rows
+from exactmdl.prediction.classes.members import name_members
 from exactmdl.prediction.rules import read_rule
 from exactmdl.symbolic import arguments
 from exactmdl.symbolic.arguments import Expression
@@ -95,9 +96,10 @@ def predict(
     (theta**2*w - w/4 + 1/4)/(theta*w - w/2 + 1/2)
     """
     definition = read_rule(rule)
-    symbols, unread = list_rows(as_rows(rows), alphabet, "rows")
+    _, members, shares = name_members(rows, weights, "rows")
+    symbols, unread = list_rows(members, alphabet, "rows")
     models = [read_row(row, symbols, f"rows[{i}]") for i, row in enumerate(unread)]
-    prior = _at_most_one(read_each(arguments.positive, weights, "weights", len(models)), "weights")
+    prior = _at_most_one(read_each(arguments.positive, shares, "weights", len(models)), "weights")
     x = read_history(history, symbols)
     here = _Evidence(models, prior, [x.count(a) for a in symbols])
     after = [here.after(a) for a in range(len(symbols))]

@@ -25,5 +25,5 @@ def test_densities_on_different_grids():
 
 
 def test_heights_with_labels_are_refused():
-    with pytest.raises(InvalidInput, match="heights has labels"):
+    with pytest.raises(InvalidInput, match="heights has the labels"):
         StepDensity([0, 1, 2], pd.cut(pd.Series([0.5, 1.5, 1.5, 1.5]), [0, 1, 2]).value_counts())

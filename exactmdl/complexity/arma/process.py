@@ -31,17 +31,15 @@ from exactmdl.exact import (
     check_fraction_bits,
     check_time_order,
     deferred,
-    labelled,
     limits,
     log,
     read_integer,
-    read_list,
     read_parameter,
     read_positive,
     to_fmpq,
     to_fraction,
 )
-from exactmdl.exact.data import is_pandas
+from exactmdl.exact.data import read_unlabelled
 
 _SHORTER = "Use fewer coefficients, or fewer digits in them."
 
@@ -209,12 +207,7 @@ def _rationals(x: Plain) -> Vector:
 
 
 def _read_coefficients(values: Iterable[Number], name: str) -> tuple[Fraction, ...]:
-    if is_pandas(values) and (labels := labelled(values, name)):
-        raise InvalidInput(
-            f"{name} has the labels {brief(list(labels))}, but its entries stand for the lags "
-            "1, 2, … in turn. Pass its .to_numpy() if they do."
-        )
-    listed = read_list(values, name)
+    listed = read_unlabelled(values, name, "the lags 1, 2, …")
     limits.ARMA_ORDER.check(len(listed))
     return tuple(read_parameter(value, f"{name}[{i}]") for i, value in enumerate(listed))
 

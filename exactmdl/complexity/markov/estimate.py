@@ -10,8 +10,8 @@ from exactmdl.complexity.family import enough_memory
 from exactmdl.complexity.fixed_point import Integers
 from exactmdl.complexity.markov.grams import gram_counts
 from exactmdl.exact import brief
+from exactmdl.exact.data import places
 from exactmdl.models import IID, Alphabet, Markov, Model, Row, State, Symbol
-from exactmdl.models.symbols import places
 
 _TABLE_ENTRIES = 1 << 14  # An estimate with more entries than this computes its rows on demand.
 

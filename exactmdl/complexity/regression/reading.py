@@ -22,7 +22,7 @@ from exactmdl.exact import (
     read_choice,
     read_columns,
 )
-from exactmdl.exact.data import is_frame, is_pandas
+from exactmdl.exact.data import as_rows, is_frame, is_one_value, is_pandas
 
 Regressors = Iterable[Iterable[Number]] | Iterable[Number]
 _MANY_ROWS = 256  # From here on, arrays of doubles are the quicker way to read machine numbers.
@@ -38,7 +38,7 @@ def read_design(
     if not response:
         raise InvalidInput("y is empty: a regression needs at least one observation.")
     is_array = is_pandas(regressors) or hasattr(regressors, "__array_interface__")
-    rows: Any = regressors if is_array else list_observations(regressors, "regressors")
+    rows: Any = regressors if is_array else list_observations(as_rows(regressors), "regressors")
     if len(response) >= _MANY_ROWS:
         from exactmdl.complexity.regression.doubles import double_design
 
@@ -70,8 +70,8 @@ def read_regressors(regressors: Any) -> tuple[int, Sequence[Sequence[Number]]]:
         check_shape(*shape)
     if is_frame(regressors):
         return len(regressors), read_columns(regressors, "regressors")
-    given = list_observations(regressors, "regressors")
-    if all(isinstance(row, str) or not isinstance(row, Iterable) for row in given):
+    given = list_observations(as_rows(regressors), "regressors")
+    if all(map(is_one_value, given)):
         return len(given), [read_values(given, "regressors")]
     if isinstance(given[0], list | tuple):
         check_shape(len(given), len(given[0]))

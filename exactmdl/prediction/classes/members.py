@@ -1,6 +1,7 @@
 """Reading the models of a class with their names and weights."""
 
 from collections.abc import Hashable, Iterable, Mapping
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any, TypeAlias, TypeVar
 
@@ -13,20 +14,28 @@ from exactmdl.exact import (
     read_list,
     read_probability,
 )
+from exactmdl.exact.data import labelled_rows
 
 T = TypeVar("T")
 WeightsLike: TypeAlias = Iterable[Number] | Mapping[Any, Number] | None
 
 
+def name_members(
+    models: Iterable[T] | Mapping[Any, T], weights: WeightsLike, name: str = "models"
+) -> tuple[tuple[Hashable, ...], tuple[T, ...], list[Any]]:
+    """The names, and the unread models and weights in step. A model's default name is its index."""
+    named = labelled(models, name)
+    if named is None:
+        named = dict(enumerate(labelled_rows(models, name)))
+    names, listed = tuple(named), tuple(named.values())
+    return names, listed, _in_step(weights, names, listed)
+
+
 def read_members(
     models: Iterable[T] | Mapping[Any, T], weights: WeightsLike
 ) -> tuple[tuple[Hashable, ...], tuple[T, ...], tuple[Fraction, ...]]:
-    """The names, the unchecked models and their weights. A model's default name is its index."""
-    named = labelled(models, "models")
-    if named is None:
-        named = dict(enumerate(read_list(models, "models")))
-    names, listed = tuple(named), tuple(named.values())
-    given = _in_step(weights, names, listed)
+    """The names, the unchecked models and their weights."""
+    names, listed, given = name_members(models, weights)
     shares = tuple(read_probability(w, "weight") for w in given)
     if not 0 < len(listed) == len(shares):
         raise InvalidInput(
@@ -52,9 +61,9 @@ def _in_step(weights: WeightsLike, names: tuple[Any, ...], models: tuple[Any, ..
     entries = labelled(weights, "weights", names)
     if entries is None:
         return read_list(weights, "weights")
-    hashable = all(isinstance(model, Hashable) for model in models)
-    if hashable and len(entries) == len(models) and entries.keys() == set(models):
-        return [entries[model] for model in models]
+    with suppress(TypeError):  # A model that cannot be hashed is no label.
+        if len(entries) == len(models) and entries.keys() == set(models):
+            return [entries[model] for model in models]
     try:
         return in_order(entries, names, "weights", absent=None)
     except InvalidInput:

@@ -1,4 +1,4 @@
-"""Reading alphabets and rows of probabilities."""
+"""Reading rows of probabilities, and the alphabet that their labels name."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
@@ -15,19 +15,18 @@ from exactmdl.exact import (
     read_list,
     read_probability,
 )
-from exactmdl.exact.data import Alphabet as Alphabet
-from exactmdl.exact.data import AlphabetLike as AlphabetLike
-from exactmdl.exact.data import Symbol as Symbol
-from exactmdl.exact.data import is_frame, is_pandas
-from exactmdl.exact.data import read_alphabet as read_alphabet
+from exactmdl.exact.data import (
+    Alphabet,
+    AlphabetLike,
+    Symbol,
+    is_pandas,
+    labelled_rows,
+    places,
+    read_alphabet,
+)
 
 Row: TypeAlias = tuple[Fraction, ...]
 RowLike: TypeAlias = Iterable[Number] | Mapping[Any, Number]
-
-
-def places(alphabet: Alphabet) -> dict[Symbol, int]:
-    """Where each symbol stands in the alphabet, and so in a row."""
-    return {symbol: i for i, symbol in enumerate(alphabet)}
 
 
 def read_row(row: RowLike, alphabet: Alphabet, name: str) -> Row:
@@ -68,14 +67,6 @@ def row_entries(row: RowLike, alphabet: Alphabet, name: str) -> Sequence[Number]
     return (
         row if type(row) is tuple and len(row) == len(alphabet) else in_order(row, alphabet, name)
     )
-
-
-def labelled_rows(rows: Iterable[Any], name: str) -> list[Any]:
-    """A list's items, or a DataFrame's rows as Series, which keep the labels of its columns."""
-    frame: Any = rows
-    if is_frame(frame):
-        return [row for _, row in frame.astype(object).iterrows()]
-    return read_list(rows, name)
 
 
 def list_rows(
