@@ -14,6 +14,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache, partial
+from operator import add
 from typing import NamedTuple, TypeAlias
 
 from flint import arb, arb_poly, fmpq, fmpq_poly
@@ -24,6 +25,7 @@ from exactmdl.exact import (
     Real,
     check_fraction_bits,
     deferred,
+    fold,
     log_gamma_sum,
     log_sum,
     total,
@@ -93,9 +95,7 @@ def _exact(parts: _Parts) -> fmpq:
     for coefficients, times in parts:
         polynomial = fmpq_poly(list(coefficients))
         terms += (polynomial(fmpq(1, x)) * c for x, c in times.items())
-    while len(terms) > 1:  # In pairs, so that long denominators meet only at the end.
-        terms = [sum(terms[i : i + 2], fmpq()) for i in range(0, len(terms), 2)]
-    return terms[0]
+    return fold(add, terms)  # So that long denominators meet only at the end.
 
 
 def _at_reciprocals(parts: _Parts) -> Real:

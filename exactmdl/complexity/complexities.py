@@ -10,7 +10,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from itertools import groupby
-from typing import Generic, NamedTuple, NoReturn, Self
+from typing import Generic, NamedTuple, Self
 
 from exactmdl.codes import universal_length
 from exactmdl.complexity.display import ReadOnlyDict, html_table
@@ -18,6 +18,7 @@ from exactmdl.complexity.family import Engine, Estimate, Family, Key, Predictive
 from exactmdl.complexity.recording import Recording
 from exactmdl.complexity.two_part import parameter_cost
 from exactmdl.exact import CodeLength, InvalidInput, brief, code_length, read_integer, read_list
+from exactmdl.models.immutable import Immutable
 
 
 class Step(NamedTuple, Generic[Key]):
@@ -28,7 +29,7 @@ class Step(NamedTuple, Generic[Key]):
     length: CodeLength
 
 
-class Complexity(Generic[Key, Estimate]):
+class Complexity(Immutable, Generic[Key, Estimate]):
     """The stochastic complexity of data under a `Family`, in its three forms.
 
     Each value is computed on first use. Ties go to the model with fewer parameters, and then to
@@ -63,14 +64,8 @@ class Complexity(Generic[Key, Estimate]):
             raise InvalidInput("There is no model to choose from: give at least one key.")
         sizes = [(key, read_integer(k, f"parameters[{brief(key)}]")) for key, k in chosen.items()]
         by_size = ReadOnlyDict(sorted(sizes, key=lambda item: item[1]))
-        engine = family if isinstance(family, Engine) else Recording(family, by_size, n)
-        vars(self).update(family=family, _engine=engine, _sizes=by_size)
-
-    def __setattr__(self, name: str, value: object) -> NoReturn:
-        self.__delattr__(name)
-
-    def __delattr__(self, name: str) -> NoReturn:
-        raise AttributeError(f"A {type(self).__name__} is immutable.")
+        self.family, self._sizes = family, by_size
+        self._engine = family if isinstance(family, Engine) else Recording(family, by_size, n)
 
     def __repr__(self) -> str:
         best = "None (no parameters)" if self.best is None else brief(self.best)

@@ -1,13 +1,10 @@
 """Logarithms of integers in fixed point. They settle most comparisons of code lengths in bulk."""
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
 from exactmdl.exact import LN2
+from exactmdl.models.grams import Integers
 
-Integers = NDArray[np.integer[Any]]
 BLOCK = 1 << 15  # Entries taken at once: few enough to stay in the cache.
 
 

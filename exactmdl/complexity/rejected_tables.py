@@ -17,7 +17,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exactmdl.codes import formulas, independence_test
-from exactmdl.complexity.fixed_point import BLOCK, Integers, fixed_point_logs
+from exactmdl.complexity.fixed_point import BLOCK, fixed_point_logs
+from exactmdl.models.grams import Integers
 
 
 class _Spreads(NamedTuple):

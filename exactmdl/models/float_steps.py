@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from exactmdl.models.dirichlet import Dirichlet
 from exactmdl.models.finite import Markov
+from exactmdl.models.grams import count_on, gram_numbers
 from exactmdl.models.histories import Encoded
 from exactmdl.models.protocol import Model
 
@@ -40,11 +41,11 @@ def rounded(probabilities: Iterable[Fraction]) -> Floats:
 
 def float_steps(model: Model, history: Encoded, width: int) -> Iterator[Floats]:
     """The steps, `width` at a time."""
-    places, symbols = np.asarray(memoryview(history.places)), len(history.alphabet)
+    places, symbols = history.to_array(), len(history.alphabet)
     # A model's table is worth converting if the history is longer than it.
     if not model.runs_user_code() and symbols <= len(places):
         if isinstance(model, Markov) and symbols ** (model.order + 1) <= len(places):
-            return _of_chain(model, places, width)
+            return _of_chain(model, history, width)
         # Within this range of α, no step or part of one leaves the normal doubles.
         if isinstance(model, Dirichlet) and all(1e-100 < a < 1e100 for a in model.alpha):
             return _of_dirichlet(model, places, width)
@@ -63,18 +64,16 @@ def _exact_steps(model: Model, history: Encoded) -> Iterator[Fraction]:
         state = model.step(state, history.alphabet[place])
 
 
-def _of_chain(model: Markov, places: NDArray[Any], width: int) -> Iterator[Floats]:
-    size, lags = len(model.alphabet), range(model.order + 1)
-    contexts = (x for length in lags for x in product(model.alphabet, repeat=length))
-    table = rounded(p for context in contexts for p in model.row(context))
+def _of_chain(model: Markov, history: Encoded, width: int) -> Iterator[Floats]:
+    # The table holds the steps that have no full context yet, and then an entry for each gram.
+    places, order = history.to_array(), model.order
+    opening = [model.row(history.symbols(0, t))[a] for t, a in enumerate(history.places[:order])]
+    contexts = product(model.alphabet, repeat=order)
+    table = rounded(chain(opening, *map(model.row, contexts)))
     for t in range(0, len(places), width):
-        # By length and then alphabetically, a block's number has the digits 1, …, size.
-        first = max(t - model.order, 0)
-        entries = places[first : t + width].astype(np.intp)
-        digits = entries + 1
-        for lag in lags[1:]:
-            entries[lag:] += digits[:-lag] * size**lag
-        entries = entries[t - first :]
+        grams = gram_numbers(places[max(t - order, 0) : t + width], len(model.alphabet), order + 1)
+        early = np.arange(t, min(t + width, len(opening)))
+        entries = np.concatenate([early, grams.astype(np.intp) + len(opening)])
         yield Floats(table.mantissas[entries], table.exponents[entries])
 
 
@@ -82,11 +81,6 @@ def _of_dirichlet(model: Dirichlet, places: NDArray[Any], width: int) -> Iterato
     alpha, whole = np.array([float(a) for a in model.alpha]), float(model.alpha_sum)
     counts = np.zeros(len(alpha), np.int64)
     for t in range(0, len(places), width):
-        chunk = places[t : t + width].astype(np.intp)
-        times = np.arange(len(chunk))
-        # Sorting groups equal symbols, and a symbol's rank in its group counts the earlier ones.
-        order = np.argsort(places[t : t + width], kind="stable")
-        grouped, earlier = chunk[order], counts[chunk]
-        earlier[order] += times - np.searchsorted(grouped, grouped)
-        np.add.at(counts, chunk, 1)
-        yield Floats(*np.frexp((earlier + alpha[chunk]) / (t + times + whole)))
+        chunk = places[t : t + width]
+        earlier, times = count_on(chunk, counts), np.arange(t, t + len(chunk))
+        yield Floats(*np.frexp((earlier + alpha[chunk]) / (times + whole)))

@@ -51,6 +51,12 @@ class Encoded:
         """A slice of the sequence."""
         return tuple(map(self.alphabet.__getitem__, self.places[start:stop]))
 
+    def to_array(self) -> Any:
+        """The places as a numpy array, with no copy."""
+        import numpy as np
+
+        return np.asarray(memoryview(self.places))
+
     def counts(self) -> tuple[int, ...]:
         """How often each symbol occurs. Counted once for all models that ask."""
         if not self._counts:
@@ -85,18 +91,15 @@ class Encoded:
         """
         import numpy as np
 
-        bits, found = self.bits, Counter[int]()
-        size = 1 << bits * (depth + 1)
-        kind = np.min_scalar_type(size - 1)  # Python's integers past 64 bits
-        whole = np.asarray(memoryview(self.places))
+        from exactmdl.models.grams import gram_numbers
+
+        base, found = 1 << self.bits, Counter[int]()
+        size = base ** (depth + 1)
         for start in range(0, len(self) - depth, _CHUNK):
-            chunk = whole[start : start + depth + _CHUNK].astype(kind)
-            keys, contexts, width = chunk[depth:], chunk[:-1], 1
-            while width < depth:  # Two shorter contexts make one. Where they overlap, they agree.
-                more = min(width, depth - width)
-                contexts, width = contexts[:-more] | contexts[more:] << bits * more, width + more
-            if depth:
-                keys = keys | contexts << bits
+            backwards = self.to_array()[start : start + depth + _CHUNK][::-1].copy()
+            contexts = gram_numbers(backwards[1:], base, depth)
+            keys = contexts.astype(np.min_scalar_type(size - 1))  # Python's integers past 64 bits
+            keys = keys << self.bits | backwards[: len(keys)]
             if size <= len(keys):
                 counts = np.bincount(keys)
                 distinct, counts = np.flatnonzero(counts), counts[counts > 0]

@@ -1,4 +1,4 @@
-"""Built-in models and classes never change, so a result that rests on one does not."""
+"""Built-in models, classes and results never change, so what rests on one does not."""
 
 
 class Immutable:
@@ -9,7 +9,7 @@ class Immutable:
         return type(self).__module__.startswith("exactmdl.")
 
     def __setattr__(self, name: str, value: object) -> None:
-        if hasattr(self, name):
+        if name in vars(self) or hasattr(type(self), name):  # This computes no property.
             self._refuse_change(name)
         object.__setattr__(self, name, value)
 

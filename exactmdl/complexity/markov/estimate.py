@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from exactmdl.complexity.family import enough_memory
-from exactmdl.complexity.fixed_point import Integers
-from exactmdl.complexity.markov.grams import gram_counts
+from exactmdl.complexity.markov.census import gram_counts
 from exactmdl.exact import brief
 from exactmdl.exact.data import places
 from exactmdl.models import IID, Alphabet, Markov, Model, Row, State, Symbol
+from exactmdl.models.grams import Integers
 
 _TABLE_ENTRIES = 1 << 14  # An estimate with more entries than this computes its rows on demand.
 

@@ -9,13 +9,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 
-import numpy as np
-
 from exactmdl.codes import evaluation
 from exactmdl.codes.terms import Formula, add, log, log_rising, x_log_x
 from exactmdl.complexity.family import Engine, enough_memory
+from exactmdl.complexity.markov.census import Census, censuses
 from exactmdl.complexity.markov.estimate import fitted_chain
-from exactmdl.complexity.markov.grams import Census, censuses
 from exactmdl.complexity.markov.repeats import repeats
 from exactmdl.complexity.markov.step_costs import LaplaceCosts
 from exactmdl.complexity.race import LeadersCode
@@ -30,7 +28,7 @@ class MarkovFamily(Engine[int | None, Model]):
     """The key is the order, or None for the uniform code."""
 
     def __init__(self, sequence: Iterable[Symbol], alphabet: Alphabet, max_order: int) -> None:
-        self._x = np.asarray(memoryview(encode(sequence, alphabet, "sequence").places))
+        self._x = encode(sequence, alphabet, "sequence").to_array()
         self._alphabet, self._m = alphabet, len(alphabet)
         sizes: dict[int | None, int] = {None: 0}
         sizes.update((order, self._m**order * (self._m - 1)) for order in range(max_order + 1))

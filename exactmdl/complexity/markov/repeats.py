@@ -2,15 +2,14 @@
 
 import numpy as np
 
-from exactmdl.complexity.fixed_point import BLOCK, Integers
-from exactmdl.complexity.markov.grams import (
+from exactmdl.complexity.fixed_point import BLOCK
+from exactmdl.complexity.markov.census import (
     check_memory,
     gram_counts,
-    gram_numbers,
-    group,
     long_groups,
     table_length,
 )
+from exactmdl.models.grams import Integers, count_on, gram_numbers
 
 _KEPT = 32  # The blocks that one length keeps. Exact comparisons look back a little.
 
@@ -45,10 +44,7 @@ class Recount:
             seen -= gram_counts(self._ending(start, time), self._symbols, self._g)
         block = np.zeros(min(stop, len(self._x) + 1) - start, np.int32)
         if len(names := gram_numbers(self._ending(start, stop), self._symbols, self._g)):
-            groups = group(names)
-            distinct = names[groups.positions[groups.firsts]]
-            block[-len(names) :][groups.positions] = groups.ranks(seen[distinct])
-            seen[distinct] += groups.sizes
+            block[-len(names) :] = count_on(names, seen)
         self._tables.append((stop, seen))
         return block
 

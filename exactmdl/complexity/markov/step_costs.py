@@ -15,10 +15,11 @@ from numpy.typing import NDArray
 
 from exactmdl.codes import evaluation
 from exactmdl.codes.terms import Formula, add, log_rising
-from exactmdl.complexity.fixed_point import Integers, fixed_point_logs
+from exactmdl.complexity.fixed_point import fixed_point_logs
 from exactmdl.complexity.markov.repeats import Recount
 from exactmdl.complexity.race import Indices
 from exactmdl.exact import CodeLength, code_length, exp, to_fmpq
+from exactmdl.models.grams import Integers
 
 
 class LaplaceCosts:

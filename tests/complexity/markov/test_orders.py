@@ -15,7 +15,7 @@ from exactmdl import definitions
 from exactmdl.codes import laplace, universal_length
 from exactmdl.complexity import markov_complexity, markov_length, race
 from exactmdl.complexity.fixed_point import fixed_point_logs
-from exactmdl.complexity.markov import grams, step_costs
+from exactmdl.complexity.markov import census, step_costs
 from exactmdl.complexity.markov.repeats import repeats
 from exactmdl.exact import InvalidInput, TooLarge, code_length, limits, log
 from exactmdl.models import IID, Markov
@@ -208,7 +208,7 @@ def test_long_contexts_are_sized_before_they_are_sorted(monkeypatch, value):
     x = bytes(1000)
     monkeypatch.setattr(limits, "CONTEXT_BYTES", limits.CONTEXT_BYTES._replace(most=50_000))
     assert getattr(markov_complexity(x, 2, 8), value)
-    monkeypatch.delattr(grams, "group")
+    monkeypatch.delattr(census, "group")
     with pytest.raises(TooLarge, match="sorting long Markov contexts"):
         getattr(markov_complexity(x, 2, 9), value)
 

@@ -65,7 +65,7 @@ def test_an_unhashable_key_is_named_and_nothing_can_be_deleted():
     c = subset_complexity(Y, U)
     with pytest.raises(InvalidInput, match="names no model"):
         c.errors(([0],))
-    with pytest.raises(AttributeError, match="immutable"):
+    with pytest.raises(AttributeError, match="cannot change"):
         del c.family
 
 

@@ -10,10 +10,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from exactmdl.complexity.fixed_point import BLOCK, Integers
+from exactmdl.complexity.fixed_point import BLOCK
 from exactmdl.exact import limits
+from exactmdl.models.grams import Groups, Integers, cut_groups, gram_numbers, group
 
 _TABLE = 1 << 20  # The most entries in a table of grams. A larger one would leave the cache.
 
@@ -23,18 +23,6 @@ class Census(NamedTuple):
 
     grams_by_count: Counter[int]
     last_count: int
-
-
-class Groups(NamedTuple):
-    """Positions sorted into groups of equal grams, and by time within each group."""
-
-    positions: Integers
-    firsts: Integers  # Where each group begins in `positions`.
-    sizes: Integers
-
-    def ranks(self, before: Integers | int = 0) -> Integers:
-        """Each position's place in its group, if `before` others came first."""
-        return np.arange(len(self.positions)) - np.repeat(self.firsts - before, self.sizes)
 
 
 def censuses(x: Integers, symbols: int, longest: int) -> list[Census]:
@@ -69,20 +57,6 @@ def gram_counts(x: Integers, symbols: int, g: int) -> Integers:
     return counts
 
 
-def gram_numbers(x: Integers, symbols: int, g: int) -> Integers:
-    """The g-gram at each position, as a number in base `symbols`. It is made from its halves."""
-    count = max(len(x) - g + 1, 0)
-    if g <= 1 or not count:
-        return x if g == 1 else np.zeros(count, np.uint8)
-    last = 1 if g % 2 else g // 2
-    heads = gram_numbers(x, symbols, g - last)
-    tails = x if g % 2 else heads
-    names: Integers = heads[:count].astype(np.min_scalar_type(symbols**g - 1))
-    names *= symbols**last
-    names += tails[g - last :]
-    return names
-
-
 def check_memory(n: int, largest_group: int, kept: int = 0) -> None:
     """Allow `long_groups` on n symbols, beside `kept` bytes for each of them."""
     sorting, splitting = 22 * n, 8 * n + 64 * largest_group
@@ -94,17 +68,6 @@ def check_memory(n: int, largest_group: int, kept: int = 0) -> None:
 def table_length(n: int, symbols: int, longest: int) -> int:
     """The greatest length whose table is worth making."""
     return sum(symbols**g <= min(n, _TABLE) for g in range(1, min(longest, 20) + 1))
-
-
-def group(names: Integers) -> Groups:
-    shift = len(names).bit_length()
-    # Sorting name and position as one integer is many times faster than a stable argsort.
-    packed = np.left_shift(names, shift, dtype=np.int64)
-    packed |= np.arange(len(names), dtype=np.int32)
-    packed.sort()
-    positions = packed & ((1 << shift) - 1)
-    packed >>= shift
-    return _cut(positions, packed[1:] != packed[:-1])
 
 
 def long_groups(
@@ -128,13 +91,8 @@ def long_groups(
             order = following.argsort(kind="stable")
             labels, following = labels.take(order), following.take(order)
             changes = (labels[1:] != labels[:-1]) | (following[1:] != following[:-1])
-            positions, _, sizes = groups = _cut(positions.take(order), changes)
+            positions, _, sizes = groups = cut_groups(positions.take(order), changes)
             yield g + 1, groups
-
-
-def _cut(positions: Integers, changes: NDArray[np.bool_]) -> Groups:
-    bounds = np.concatenate(([True], changes, [True])).nonzero()[0]
-    return Groups(positions, bounds[:-1], bounds[1:] - bounds[:-1])
 
 
 def _tally(counts: Integers) -> Counter[int]:
