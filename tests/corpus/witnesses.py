@@ -55,6 +55,7 @@ def _draw(rng, quantity, names, t):
             cells = rng.choice([_counts(rng, t, rows * m), [t + 1] + [t] * (rows * m - 1)])
             return [[cells[i * m : i * m + m] for i in range(rows)], parameter][: 1 + len(rest)]
         case ["values"]:
+            t %= 2**30  # Beyond this, the twin's own rounding hides a residual.
             return [[t + rng.randint(-9, 9) for _ in range(min(n, 50))] + [t, t + 1]]
         case ["sequence", "depth", _]:
             period = rng.choices(range(min(m, 4)), k=rng.choice([13, 200]))
