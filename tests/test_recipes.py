@@ -5,7 +5,7 @@ import inspect
 
 import pytest
 
-from exactmdl import recipes
+from exactmdl import recipes, verify
 from tests.recipe_search import EXACT, search, ulps
 
 
@@ -42,3 +42,9 @@ def test_a_short_search_finds_no_error_above_4_ulps(name):
 )
 def test_the_corners_of_the_domain(name, arguments):
     assert ulps(name, arguments) <= 4
+
+
+@pytest.mark.parametrize("name", EXACT)
+def test_verify_finds_them_correct(name):
+    regions = [region.name for region in verify.find(name).regions]
+    verify.assert_correct(getattr(recipes, name), name, regions=regions)

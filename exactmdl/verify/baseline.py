@@ -225,7 +225,7 @@ def assert_no_worse(
 
     It is a function, a command as for `check_program`, or results as for `check_results`. It fails
     if an error is newly unbounded, if one is 32 times the level of those stored for like inputs,
-    or if a region's errors are 4 times theirs on average. `slack` multiplies both factors. Where
+    or if a region's errors have grown steadily. `slack` multiplies what is allowed. Where
     accuracy has improved overall, any error that rounding explains passes.
 
     >>> import tempfile

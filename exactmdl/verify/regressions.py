@@ -57,9 +57,13 @@ def allowances(
         # A steady loss shows in the average long before it does in any one error. Luck moves an
         # average of k errors about 1/√k as far as it moves one.
         inside = both & (regions == region)
-        growth = 2 ** (bits_lost(now[inside]) - bits_lost(level[inside])).mean()
-        if growth > slack * TYPICAL_ERROR * (ONE_ERROR / TYPICAL_ERROR) ** (inside.sum() ** -0.5):
-            allowed[inside] = slack * TYPICAL_ERROR * level[inside]
+        luck = (ONE_ERROR / TYPICAL_ERROR) ** (inside.sum() ** -0.5)
+        # Inputs that had a better method than their neighbours show only against their own errors.
+        for before, factor in (level, TYPICAL_ERROR), (np.maximum(stored, 1), ONE_ERROR):
+            growth = 2 ** (bits_lost(now[inside]) - bits_lost(before[inside])).mean()
+            if growth > slack * factor * luck:
+                allowed[inside] = np.minimum(allowed, slack * factor * before)[inside]
+                level[inside] = before[inside]
     # Where rounding can do anything, it is luck which inputs fail, if any did.
     if np.isinf(stored[fragile]).any():
         allowed[fragile] = np.inf
