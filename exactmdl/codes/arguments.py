@@ -6,6 +6,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from flint import fmpq
 
+from exactmdl.codes.vectors import cells
 from exactmdl.exact import (
     InvalidInput,
     Number,
@@ -184,9 +185,16 @@ def read_strata(
     name: str = "tables",
 ) -> list[tuple[tuple[T, ...], ...]]:
     """Read a table for each stratum. An empty stratum may have no cells at all."""
-    strata = read_list(tables.values() if isinstance(tables, Mapping) else tables, name)
-    filled = [(i, t) for i, t in enumerate(strata) if not isinstance(t, Sized) or len(t)]
-    return [read_rows(table, read, f"{name}[{i}]") for i, table in filled]
+    named = labelled(tables, name)
+    strata = named if named is not None else dict(enumerate(read_list(tables, name)))
+    filled = {
+        label: read_rows(table, read, f"{name}[{brief(label)}]")
+        for label, table in strata.items()
+        if not isinstance(table, Sized) or len(table)
+    }
+    if named:
+        check_no_total(((label, sum(cells(table))) for label, table in filled.items()), name)
+    return list(filled.values())
 
 
 def read_table(table: TableLike) -> Table:

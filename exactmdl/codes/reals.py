@@ -14,6 +14,7 @@ from exactmdl.exact import (
     exp,
     limits,
     log,
+    read_choice,
     read_integer,
     read_number,
     read_parameter,
@@ -22,6 +23,7 @@ from exactmdl.exact.reduction import remove
 
 
 def _density_length(y: Fraction, signed: bool) -> CodeLength:
+    signed = bool(read_choice(signed, (True, False), "signed"))
     if y < 0 and not signed:
         raise InvalidInput(f"y is {brief(y)}, which is negative. Ask for a sign bit to code it.")
     return universal_length(max(math.ceil(abs(y)), 1)) + CodeLength(bits=int(signed))

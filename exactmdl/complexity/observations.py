@@ -16,7 +16,7 @@ Ratios = tuple[list[int], list[int]]  # Numerators and denominators.
 def list_observations(values: Iterable[Any], name: str) -> list[Any]:
     """List them unread. An array is sized first, as a list of it can be 40 times as large."""
     limits.OBSERVATIONS.check(math.prod(getattr(values, "shape", ())[:1]))
-    limits.OBSERVATIONS.check(len(listed := read_list(values, name)))
+    limits.OBSERVATIONS.check(len(listed := read_list(values, name, limits.OBSERVATIONS)))
     return listed
 
 

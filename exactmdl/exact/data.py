@@ -5,6 +5,8 @@ A label is matched or the input is refused. pandas is known by its interface and
 
 import re
 from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
+from itertools import islice
+from math import prod
 from typing import Any, TypeAlias, TypeVar
 
 from exactmdl.exact import limits
@@ -17,6 +19,9 @@ T = TypeVar("T")
 Symbol: TypeAlias = Any
 Alphabet: TypeAlias = tuple[Symbol, ...]
 AlphabetLike: TypeAlias = int | Iterable[Hashable]
+
+# An entry of an array takes 40 bytes or more once it is a Python number.
+ARRAY_ENTRIES = limits.Limit("entries of an array that is read one by one", 20_000_000)
 
 _COUNT_BOUND = 10**limits.COUNT_DIGITS.most
 _ISO_DATE = re.compile(r"(?:1[6-9]|2[01])\d\d-[01]\d(?:-[0-3]\d(?:[T ]\d\d:[\d:.]+Z?)?)?")
@@ -37,10 +42,11 @@ def is_one_value(value: object) -> bool:
     return isinstance(value, str) or not isinstance(value, Iterable)
 
 
-def read_list(values: Iterable[T], name: str) -> list[T]:
+def read_list(values: Iterable[T], name: str, limit: limits.Limit = limits.SYMBOLS) -> list[T]:
     """Read a collection in the order in which it stands. A DataFrame gives its rows.
 
-    Text, sets and mappings iterate too, but not as their users mean.
+    Text, sets and mappings iterate too, but not as their users mean. An iterator, which may
+    never end, is read up to the limit.
 
     >>> read_list(range(3), "counts")
     [0, 1, 2]
@@ -48,6 +54,10 @@ def read_list(values: Iterable[T], name: str) -> list[T]:
     if type(values) is list or type(values) is tuple:
         return list(values)
     given: Any = values
+    if hasattr(given, "to_numpy") or hasattr(given, "__array_interface__"):
+        holds_objects = getattr(getattr(given, "dtype", None), "kind", None) == "O"
+        entries = 0 if holds_objects else prod(getattr(given, "shape", ()))
+        ARRAY_ENTRIES.check(entries, f"{name} has {entries:,}.")
     if is_frame(given):
         return list(given.to_numpy(dtype=object))  # Each column keeps its own kind of number.
     if hasattr(given, "columns"):  # polars and Arrow iterate over columns, which would transpose.
@@ -58,7 +68,9 @@ def read_list(values: Iterable[T], name: str) -> list[T]:
         raise InvalidInput(f"{name} is {brief(values)}, but it must be a list.")
     if isinstance(values, range):
         limits.CELLS.check(len(values[: limits.CELLS.most + 1]), f"{name} is {brief(values)}.")
-    return list(values)
+    listed = list(islice(values, limit.most + 1))
+    limit.check(len(listed), f"{name} is longer.")
+    return listed
 
 
 def as_rows(table: Any) -> Any:
@@ -78,7 +90,11 @@ def read_sequence(items: Iterable[Any], name: str, limit: limits.Limit) -> Seque
     check_time_order(items, name)
     if isinstance(items, range):
         items = items[: limit.most + 1]  # A huge range has no len().
-    listed = items if isinstance(items, str | bytes | bytearray | range) else read_list(items, name)
+    listed = (
+        items
+        if isinstance(items, str | bytes | bytearray | range)
+        else read_list(items, name, limit)
+    )
     limit.check(len(listed))
     return listed
 

@@ -45,9 +45,14 @@ def check_no_total(items: Iterable[tuple[Any, Any]], name: str) -> None:
         return
     cells = [_read_cell(cell, name) for _, cell in listed]
     whole, exact = sum(cells), all(getattr(cell, "denominator", 1) == 1 for cell in cells)
-    for label, cell in named:
-        excess = 2 * _read_cell(cell, name) - whole
-        if excess == 0 or (not exact and type(excess) is Fraction and 200 * abs(excess) < whole):
+    totals = [(label, _read_cell(cell, name)) for label, cell in named]
+    plain = whole - sum(cell for _, cell in totals)  # A stacked table has subtotals as well.
+
+    def is_nothing(excess: Any) -> bool:
+        return excess == 0 or (not exact and type(excess) is Fraction and 200 * abs(excess) < whole)
+
+    for label, cell in totals:
+        if is_nothing(2 * cell - whole) or (plain and is_nothing(cell - plain)):
             raise InvalidInput(
                 f"The entry {brief(label)} of {name} is the sum of the others. Drop it, or pass "
                 "a list to count it."

@@ -1,13 +1,15 @@
 """The door for collections, tried through the public functions of every package."""
 
 from fractions import Fraction
+from itertools import repeat
 
 import numpy as np
 import pandas as pd
 import pytest
 import sympy
 
-from exactmdl import InvalidInput, arrays, codes, complexity, models, prediction, symbolic
+from exactmdl import InvalidInput, TooLarge, arrays, codes, complexity, models, prediction, symbolic
+from exactmdl.exact import limits
 
 BITS = [t * t % 7 % 2 for t in range(260)]  # Long enough to be read as bytes.
 CHAIN = models.Markov([["1/4", "3/4"], ["1/2", "1/2"]])
@@ -146,6 +148,38 @@ def test_totals_are_added_without_overflow():
     rows = list(np.array([[200, 2], [100, 4], [44, 6]], np.uint8))  # 300 is 44 in a byte.
     with pytest.raises(InvalidInput, match="not the sum"):
         codes.total_row(rows, ["a", "b", "All"])
+
+
+def test_the_totals_of_a_stacked_table_and_of_strata_are_refused():
+    table = pd.crosstab(pd.Series(list("aabbab")), pd.Series(list("xyxyxx")), margins=True)
+    with pytest.raises(InvalidInput, match="sum of the others"):
+        codes.entropy(table.stack())
+    strata = {"m": [[3, 1], [1, 3]], "f": [[2, 1], [1, 5]], "All": [[5, 2], [2, 8]]}
+    with pytest.raises(InvalidInput, match="sum of the others"):
+        codes.conditional_g_statistic(strata)
+    assert codes.conditional_g_statistic(list(strata.values())) > 0
+
+
+@pytest.mark.parametrize(
+    ("read", "shape"),
+    [(codes.laplace, 10**9), (codes.gaussian_length, 10**9), (codes.k2, (10**5, 10**4))],
+)
+def test_a_huge_array_is_sized_before_it_is_listed(read, shape):
+    with pytest.raises(TooLarge):
+        read(np.broadcast_to(1, shape))
+
+
+def test_an_endless_iterator_is_refused(monkeypatch):
+    monkeypatch.setattr(limits, "SYMBOLS", limits.SYMBOLS._replace(most=100))
+    monkeypatch.setattr(limits, "OBSERVATIONS", limits.OBSERVATIONS._replace(most=100))
+    for read in CHAIN.probability, complexity.neutral_length:
+        with pytest.raises(TooLarge):
+            read(repeat(1))
+
+
+def test_a_sign_takes_one_bit_or_none():
+    with pytest.raises(InvalidInput, match="signed"):
+        codes.decimal_length(3, signed=2)
 
 
 @pytest.mark.parametrize("n", ["1 + 1", {2}, np.nan, pd.NA])
