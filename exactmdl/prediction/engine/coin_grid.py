@@ -7,11 +7,10 @@ rounding, to about 100 bits, and the general method takes over past that. It is
 `definitions.expected_loss`, and test_a_shortcut_agrees_with_the_general_engine holds it to that.
 """
 
+import math
 from collections.abc import Iterable
 from functools import reduce
-from itertools import accumulate
-from math import isqrt
-from operator import add, truediv
+from operator import add
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,8 +30,7 @@ from exactmdl.prediction.engine.series import Horizon, Series
 from exactmdl.prediction.losses import Field, Scalar
 from exactmdl.prediction.rules import from_joints
 
-# By Hoeffding's inequality, counts further than √(31n) from np have a mass below 2e^−62.
-_REACH = 31
+_NEGLIGIBLE = 2**76  # The counts that are left out add about 1/this to the whole sum.
 _BEHIND = 96  # bits
 _ROWS, _COLUMNS = 64, 180  # of a block, so that its arrays stay in the cache
 _ENTRIES = 10**7  # cells times coins, likewise for the memory
@@ -59,6 +57,13 @@ class Scaled(NamedTuple):
     def times(self, other: "Scaled") -> "Scaled":
         return Scaled(self.ball * other.ball, self.exponent + other.exponent)
 
+    def followed_by(self, other: "Scaled") -> "Scaled":
+        """Both side by side, with the other's balls brought back between ½ and 1."""
+        _, bits = np.frexp(other.ball.high)
+        parts = zip(self.ball, _shifted(other.ball.normalized(), -bits), strict=True)
+        exponent = np.maximum(other.exponent + bits, _ZERO)
+        return Scaled(Ball(*map(np.hstack, parts)), np.hstack([self.exponent, exponent]))
+
 
 def _shifted(ball: Ball, bits: NDArray[np.int32]) -> Ball:
     """ball · 2^bits, for |ball| < 2^100. Below 2^−400 it is only bounded, so nothing underflows."""
@@ -70,11 +75,18 @@ def _powers(firsts: list[fmpq], ratios: list[fmpq], count: int) -> Scaled:
     """first · ratioⁱ for i < count, in a row for each pair. Each round doubles the rows' length."""
     known = Scaled.of(map(arb, firsts)).at(np.s_[:, None])
     while (length := known.exponent.shape[1]) < count:
-        more = known.times(Scaled.of(arb(r) ** length for r in ratios).at(np.s_[:, None]))
-        _, bits = np.frexp(more.ball.high)
-        exponent = np.maximum(more.exponent + bits, _ZERO)
-        parts = zip(known.ball, _shifted(more.ball.normalized(), -bits), strict=True)
-        known = Scaled(Ball(*map(np.hstack, parts)), np.hstack([known.exponent, exponent]))
+        jumps = Scaled.of(arb(ratio) ** length for ratio in ratios).at(np.s_[:, None])
+        known = known.followed_by(known.at(np.s_[:, : count - length]).times(jumps))
+    return known
+
+
+def _running_products(factors: Ball) -> Scaled:
+    """1, f₁, f₁f₂, … Each round doubles the run of factors that an entry holds."""
+    count = len(factors.high)
+    known = Scaled.of([arb(1)]).followed_by(Scaled(factors, np.zeros(count, np.int32)))
+    for run in (2**i for i in range(count.bit_length())):
+        longer = known.at(np.s_[run:]).times(known.at(np.s_[:-run]))
+        known = known.at(np.s_[:run]).followed_by(longer)
     return known
 
 
@@ -97,15 +109,30 @@ def _where(condition: NDArray[np.bool_], a: Ball, b: Ball) -> Ball:
 ARRAYS = Field(Ball.of, Ball.of, _sqrt, log)  # type: ignore[arg-type]
 
 
+def _depth(problem: Problem, size: int) -> int:
+    """Each step leaves out counts whose mass is below 2e^−depth."""
+    assert problem.ceiling is not None
+    return math.ceil(math.log(_NEGLIGIBLE * math.ceil(size * problem.ceiling + 1)))
+
+
+def _reach(n: int, p: fmpq, depth: int) -> int:
+    """How far from np those counts begin, by Hoeffding's inequality or by Bernstein's."""
+    third = fmpq(depth, 3)
+    bernstein = int(third) + math.isqrt(int(third**2 + 2 * depth * n * p * (1 - p))) + 2
+    return min(math.isqrt(depth * n // 2) + 1, bernstein)
+
+
 class Grid:
     """The tables for up to `size` tosses."""
 
     def __init__(self, problem: Problem, size: int):
         assert isinstance(problem.predictor, ClassPredictor) and problem.ceiling is not None
+        np.empty(2**20)  # Once glibc has freed this, it reuses the blocks' pages: a third faster.
         self.size, self._predictor = size, problem.predictor
         self._truth = true_row(problem.truth, problem.truth.start)
         self._judge: Any = problem.loss.judge(self._truth, None, ARRAYS)
-        self._far = give_or_take(2 * arb(-2 * _REACH).exp() * to_fmpq(problem.ceiling))
+        self._depth = _depth(problem, size)
+        self._far = give_or_take(2 * arb(-self._depth).exp() * to_fmpq(problem.ceiling))
         members = iid_members(problem)
         self._band = min(_ENTRIES // (len(members) * _COLUMNS) + 1, _ROWS)
         count = (
@@ -117,21 +144,20 @@ class Grid:
         weights, ones = [w for w, _ in members], [fmpq(1)] * len(members)
         self._zeros = _powers(weights, [row[0] for _, row in members], size + 1)
         self._ones = _powers(ones, [row[1] for _, row in members], count)
-        # pᵏ/k! for each symbol
-        inverses = Scaled.of(accumulate(range(1, count), truediv, initial=arb(1)))
-        powers = _powers([fmpq(1)] * 2, self._truth, count)
-        self._true_zeros, self._true_ones = (
-            inverses.times(powers.at(np.s_[a, :count])) for a in (0, 1)
+        tosses = Ball.of(np.arange(1, count))
+        self._factorials = _running_products(tosses)
+        inverses, powers = (
+            _running_products(Ball.of(1) / tosses),
+            _powers([fmpq(1)] * 2, self._truth, count),
         )
+        self._true_zeros, self._true_ones = (inverses.times(powers.at(a)) for a in (0, 1))  # pᵏ/k!
 
     def steps(self, start: int) -> list[arb]:
         """The losses after start, start + 1, … tosses: as many as make one band of the grid."""
-        stop = min(start + self._band, self.size)
-        reach, p = isqrt(_REACH * stop) + 1, self._truth[1]
+        stop, p = min(start + self._band, self.size), self._truth[1]
+        reach = _reach(stop, p, self._depth)
         low, high = max(int(start * p) - reach, 0), min(int(stop * p) + 2 + reach, stop)
-        n = np.arange(start, stop + 1)[:, None]
-        factorials = [arb.fac_ui(tosses) for tosses in range(start, stop)]
-        bits = [magnitude(factorial) for factorial in factorials]
+        n, factorials = np.arange(start, stop + 1)[:, None], self._factorials.at(np.s_[start:stop])
         blocks = -((low - high) // _COLUMNS)
         width = -((low - high) // blocks)
         cells = Ball(0.0)
@@ -139,15 +165,12 @@ class Grid:
             k = np.arange(first, first + width + 1)
             zeros = n[:-1] - k[:-1]
             mass = self._true_zeros.at(np.maximum(zeros, 0)).times(self._true_ones.at(k[:-1]))
-            shift = np.where(zeros < 0, _ZERO, mass.exponent + np.array(bits, np.int32)[:, None])
+            shift = np.where(zeros < 0, _ZERO, mass.exponent + factorials.exponent[:, None])
             cells += _shifted(mass.ball, shift) * self._losses(n, k)
-        sums = Ball(*(part.T.copy() for part in cells)).sum()
+        sums = Ball(*(part.T.copy() for part in cells)).sum() * factorials.ball
         # Twice the radius covers its own roundings.
-        rows = zip(factorials, bits, *(part.tolist() for part in sums), strict=True)
-        return [
-            (arb(high, 2 * radius) + low) * factorial * arb((1, -shift)) + self._far
-            for factorial, shift, high, low, radius in rows
-        ]
+        rows = zip(*(part.tolist() for part in sums), strict=True)
+        return [arb(high, 2 * radius) + low + self._far for high, low, radius in rows]
 
     def _losses(self, n: NDArray[np.int64], k: NDArray[np.int64]) -> Ball:
         """A row for each n and a column for each k, but for the last of each."""
@@ -195,7 +218,8 @@ class GridSeries(Series):
     def _reaches(self, last: int) -> bool:
         """Whether work and memory are within bounds, and no exponent comes near that of 0."""
         coins = len(iid_members(self.problem))
-        cells = min(last**2 / 2, 4 * (_REACH * last**3) ** 0.5 / 3)
+        _, p = true_row(self.problem.truth, self.problem.truth.start)
+        cells = last * min(last / 2, 4 * _reach(last, p, _depth(self.problem, last)) / 3)
         work = cells * (coins + 8) / _CELLS_A_VISIT
         bits = 2 * (2 * last + _COLUMNS) * (widest(self.problem) + 20)
         return bool(work <= self.problem.limit.most) and coins * last <= _TABLE and bits < -_ZERO

@@ -4,11 +4,11 @@ With d free counts, about tᵈ states are live at step t. Once unlikely states a
 count keeps about √t of its values, which halves the power.
 """
 
+import math
 from collections.abc import Sequence
-from math import log
 
-# After this many visits, a second or two, the power is taken to be known.
-_TRIAL = 400_000
+# The power is taken to be known after this many visits, a second or two, or this many states.
+_TRIAL, _MANY = 400_000, 20_000
 
 
 class Pace:
@@ -23,22 +23,29 @@ class Pace:
         self._costs.append(cost)
         self._lives.append(live)
 
-    def forecast(self, goal: int, most: int, will_drop: bool) -> tuple[float, float]:
-        """The work up to step `goal`, for which `most` is the limit, and the states live then."""
-        t, live = len(self._costs) - 1, self._lives[-1]
-        # The first steps say little. Nor does a burst, which soon ends or meets a limit.
-        if t < 16 or self.work < most / 10_000 or live > 1.25 * self._lives[-2]:
-            return self.work, live
-        ahead = goal / t
+    def work_until(self, goal: int, most: int, will_drop: bool) -> float:
+        """The work up to step `goal`, where `most` is its limit."""
+        t = len(self._costs) - 1
+        # The first steps say little. Nor does a burst, which soon ends or fills the states.
+        if t < 16 or self.work < most / 10_000 or self._lives[t] > 1.25 * self._lives[t - 1]:
+            return self.work
         if self.work < _TRIAL:
-            return self.work * ahead, live
+            return self.work * goal / t
         power = 1 + _power(self._costs) / (2 if will_drop else 1)
-        to_come = self._costs[t] * t * (ahead**power - 1) / power
-        return self.work + to_come, live * ahead ** (_power(self._lives) / 2)
+        return self.work + self._costs[t] * t * (math.pow(goal / t, power) - 1) / power
+
+    def live_before(self, goal: int) -> float:
+        """The states that step `goal` will start from, at the slower of the two powers."""
+        t, live = len(self._lives) - 1, self._lives[-1]
+        if not 2 < t < goal or live < _MANY:
+            return live
+        return live * math.pow((goal - 1) / t, _power(self._lives) / 2)
 
 
 def _power(values: Sequence[float]) -> float:
     """The d for which the values grow as tᵈ. Of three spans the least counts, as growth may end."""
     t = len(values) - 1
-    powers = (log((values[t] + 1) / (values[s] + 1), t / s) for s in (t // 2, t * 7 // 8, t - 1))
-    return min(max(min(powers), 0), 20)
+    powers = (
+        math.log((values[t] + 1) / (values[s] + 1), t / s) for s in (t // 2, t * 7 // 8, t - 1)
+    )
+    return min(max(min(powers), 0), 20)  # A higher one would only overflow.

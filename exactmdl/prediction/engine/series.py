@@ -38,7 +38,8 @@ class Series:
 
     def __init__(self, problem: Problem, horizon: Horizon):
         self.problem, self.horizon = problem, horizon
-        self.reached = 0  # the last step of a sum from the start
+        self._reached = 0  # the last step of a sum from the start
+        self._firsts: set[int] = set()  # where the sums so far began
         self._walks: dict[Hashable, Walk] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -103,13 +104,28 @@ class Series:
     def enclose(self, first: int, last: Horizon, precision: int) -> Any:
         """That sum as a ball or INFINITY, at flint's current precision, which is `precision`."""
         self.problem.transcript.stale = True
-        if not self.few_counts(first) or (self.tail and self.tail.vanishes()):
+        self._firsts.add(first)
+        has_counts = self.few_counts(first)
+        may_be_tiny = not self.tail.vanishes() if self.tail else has_counts
+        if not (first and may_be_tiny):
             return self._from_start(first, last, precision)
-        if precision == FIRST_PRECISION and first <= self.reached + NEAR:
+        # To start from the counts costs about NEAR steps of the walk, which serves many sums.
+        if not has_counts or len(self._firsts) * NEAR > first:
+            return self._sharpened(first, last, precision)
+        if precision == FIRST_PRECISION and first <= self._reached + NEAR:
             ball = self._from_start(first, last, precision)
             if _is_accurate(ball, precision):
                 return ball
         return self._from_counts(first, int(last), precision)
+
+    def _sharpened(self, first: int, last: Horizon, precision: int) -> Scalar:
+        """A narrow ball around 0 would pass for a tie, and bring on an exact pass. So go finer."""
+        ball, bits = self._from_start(first, last, precision), precision
+        with suppress(TooLarge):
+            while bits < _DEEPEST and not _is_accurate(ball, precision):
+                bits *= 2
+                ball = at_precision(bits, self._from_start, first, last, bits)
+        return ball
 
     def _from_start(self, first: int, last: Horizon, precision: int) -> Scalar:
         end = self.end(precision)
@@ -128,7 +144,7 @@ class Series:
 
     def _reach(self, first: int, last: int, precision: int) -> Scalar:
         ball = self.head(first, last, precision)
-        self.reached = max(self.reached, last)
+        self._reached = max(self._reached, last)
         return ball
 
     def head(self, first: int, last: int, precision: int) -> Scalar:

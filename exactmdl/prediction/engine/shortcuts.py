@@ -16,8 +16,6 @@ from exactmdl.prediction.losses import LOSSES
 
 # While horizon² × members is below this, the general method ends before numpy has loaded.
 _WORTH_ARRAYS = 50_000
-# Below this true probability, the general method visits far fewer counts than the grid holds.
-_RARE = fmpq(1, 2000)
 
 
 def series_for(problem: Problem, horizon: Horizon) -> Series:
@@ -48,7 +46,7 @@ def series_for(problem: Problem, horizon: Horizon) -> Series:
         from exactmdl.prediction.engine.staircase import StaircaseSeries
 
         return StaircaseSeries(problem, horizon)
-    if fits and named and min(p) > _RARE:
+    if fits and named:
         from exactmdl.prediction.engine.coin_grid import GridSeries
 
         return GridSeries(problem, horizon)

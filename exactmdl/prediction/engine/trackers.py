@@ -140,11 +140,10 @@ class ClassTracker(Tracker):
         self._selected_rows: dict[Any, Known] = {}
 
     def expand(self, node: Node) -> tuple[Known | Scalars, Children]:
-        edges = self._edges(node.living)
-        children = OnDemand(partial(self._reduced_child, node, edges))
+        children = OnDemand(partial(self._reduced_child, node))
         if not self.rule.joint:
             return self.selected_row(node), children
-        one = self._number(1)
+        one, edges = self._number(1), self._edges(node.living)
         after = [(one / edge.denominator, self._evidence(node, edge)) for edge in edges]
         return predicted_row(self.rule, node, after), children
 
@@ -152,8 +151,9 @@ class ClassTracker(Tracker):
         survivors = Living(edge.survivors, ())  # No rule asks for their states.
         return Posterior(self.members, node.length + 1, survivors, advance(node.masses, edge))
 
-    def _reduced_child(self, node: Node, edges: list[Edge], a: int) -> Node:
-        key = edges[a].target, advance_reduced(node.masses, edges[a])[1]
+    def _reduced_child(self, node: Node, a: int) -> Node:
+        edge = self._edges(node.living)[a]
+        key = edge.target, advance_reduced(node.masses, edge)[1]
         return self.seen.setdefault(key, Posterior(self.members, node.length + 1, *key))
 
     def after_counts(self, counts: Sequence[int]) -> Node:

@@ -122,16 +122,17 @@ class Walk(ABC):
         else:
             self.steps.append(self._expectation(masses, losses, goal))
         self._pace.record(self._cost(masses), self._live)
-        work, live = self._pace.forecast(goal, self._limit.most, self._will_drop())
-        if work > self._limit.most:
-            self._limit.check(work, self._advice())
-        if self._merged and live > limits.STATES.most:
-            limits.STATES.check(live, self._advice())
+        if len(self.steps) < 256 or not len(self.steps) % 64:  # Later, one step changes little.
+            self._check_pace(goal)
         if before < _CROWD <= self._live and not self._merged:
             self._look_ahead(goal)
 
-    def _will_drop(self) -> bool:
-        return self._threshold is not None and self.dropped == 0
+    def _check_pace(self, goal: int) -> None:
+        will_drop = self._threshold is not None and self.dropped == 0
+        self._limit.check(self._pace.work_until(goal, self._limit.most, will_drop), self._advice())
+        # A user's states may stop growing at any time.
+        if self._merged and not self._problem.transcript.recordings:
+            limits.STATES.check(self._pace.live_before(goal), self._advice())
 
     def _look_ahead(self, goal: int) -> None:
         """Refuse now if the live states are set to multiply past their limit.

@@ -314,8 +314,7 @@ def test_work_that_keeps_growing_is_refused_long_before_the_limit(monkeypatch):
 
 def test_states_that_keep_growing_are_refused_long_before_the_limit(monkeypatch):
     monkeypatch.setattr(limits, "STATES", limits.Limit("live states", 4000))
-    monkeypatch.setattr(pace, "_TRIAL", 5000)
-    monkeypatch.setattr(limits, "VISITS", limits.Limit("visits", 10**7))
+    monkeypatch.setattr(pace, "_MANY", 100)
     rule = ModelClass([IID(["1/2", "1/3", "1/6"]), IID(["1/5", "1/7", "23/35"])]).predictor("bayes")
     with pytest.raises(TooLarge, match=r"live states.* \d\d\d are live"):
         expected_loss(IID(["1/3"] * 3), rule, 300)

@@ -92,6 +92,15 @@ def test_the_staircases_hold_where_they_skip_far_coins(models, theta):
     )
 
 
+@pytest.mark.parametrize(
+    ("theta", "rule"), [("1/2", "hybrid"), ("1/30", "bayes"), ("0.9999", "dynamic")]
+)
+def test_the_grid_holds_where_it_leaves_counts_out(theta, rule):
+    models = ModelClass(map(Bernoulli, ["1/3", "2/3", "0.01", 1]), tie="alternate")
+    spans = [(0, 300), (0, 211)]
+    check_against_the_walk(Bernoulli(theta), models.predictor(rule), 300, "absolute", spans)
+
+
 @given(models=coin_classes())
 def test_a_boundary_parts_the_counts_as_the_definition_does(models):
     literal = d.Class.of(models)
@@ -103,7 +112,7 @@ def test_a_boundary_parts_the_counts_as_the_definition_does(models):
     def thresholds():
         coins = Coins(pose(Bernoulli("1/2"), models.predictor("static"), 8, LOSSES["square"]), 8)
         boundaries = {b: Boundary(coins, rank) for rank, b in enumerate(coins.biases) if rank}
-        return {b: [*map(boundary.threshold, range(8))] for b, boundary in boundaries.items()}
+        return {b: boundary.between(0, 8) for b, boundary in boundaries.items()}
 
     for bias, found in at_precision(200, thresholds).items():
         assert found == [sum(b < exact.to_fraction(bias) for b in row) for row in biases]
@@ -154,6 +163,13 @@ def test_a_late_step_has_all_its_digits(rule):
     assert float(loss_curve(Bernoulli("1/3"), models.predictor(rule), 3000).step(3000)) == float(
         theirs
     )
+
+
+@pytest.mark.parametrize("rule", ["static", "bayes"])
+def test_a_tiny_step_is_the_same_alone_and_among_all(rule):
+    predictor = ModelClass(map(Bernoulli, ["0.1", "0.9"])).predictor(rule)
+    together, alone = (loss_curve(Bernoulli("0.1"), predictor, 200) for _ in range(2))
+    assert 0 < [*map(float, together)][-1] == float(alone.step(200)) < 1e-40
 
 
 @given(problem=iid_classes(), rule=rules())
