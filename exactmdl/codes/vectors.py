@@ -1,6 +1,7 @@
 """Sums over the entries of a formula's arguments, which may be nested lists or one array."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 Value: TypeAlias = Any  # an exact number, a numpy column or a sympy expression
@@ -41,3 +42,12 @@ def margins(table: Matrix) -> tuple[Vector, Vector]:
     if isinstance(table, Block):
         return table.sum(1), table.sum(0)
     return list(map(sum, table)), list(map(sum, zip(*table, strict=True)))
+
+
+def by_multiplicity(tally: Mapping[Value, int]) -> Iterable[tuple[int, list[Value]]]:
+    """The values that occur once, twice and so on, so that a sum need take each only once."""
+    groups = defaultdict(list)
+    for value, times in tally.items():
+        if times:
+            groups[times].append(value)
+    return groups.items()

@@ -11,10 +11,11 @@ from math import isqrt
 
 from flint import arb, fmpq, fmpz
 
-from exactmdl.codes import fair_coin_test
+from exactmdl.codes import fair_coin_test, log_binomial
 from exactmdl.exact import (
     Number,
     Real,
+    ball_of,
     check_fraction_bits,
     deferred,
     hypergeometric_sum,
@@ -57,7 +58,7 @@ def fair_coin_size(n: Number) -> Real:
 
 def _accepted_ball(n: int, least: int, p: fmpq, precision: int) -> arb:
     """Σ C(n, k) p^k (1 − p)^(n−k) for k from least to n − least."""
-    ways = arb(n + 1).lgamma() - arb(least + 1).lgamma() - arb(n - least + 1).lgamma()
+    ways = ball_of(log_binomial(n, least).nats)
     first = (ways + least * arb(p).log() + (n - least) * arb(1 - p).log()).exp()
     odds, rest = arb(p / (1 - p)), arb(1)
     for k in reversed(range(least, n - least)):

@@ -90,13 +90,10 @@ def read_sequence(items: Iterable[Any], name: str, limit: limits.Limit) -> Seque
     check_time_order(items, name)
     if isinstance(items, range):
         items = items[: limit.most + 1]  # A huge range has no len().
-    listed = (
-        items
-        if isinstance(items, str | bytes | bytearray | range)
-        else read_list(items, name, limit)
-    )
-    limit.check(len(listed))
-    return listed
+    if not isinstance(items, str | bytes | bytearray | range):
+        items = read_list(items, name, limit)
+    limit.check(len(items))
+    return items
 
 
 def read_columns(values: Any, name: str) -> list[list[Any]]:

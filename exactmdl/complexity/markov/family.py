@@ -4,13 +4,14 @@ This computes the product of `definitions.markov_steps`, and `definitions.markov
 tests/complexity/markov/test_orders.py holds it to them.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 
 from exactmdl.codes import evaluation
 from exactmdl.codes.terms import Formula, add, log, log_rising, x_log_x
+from exactmdl.codes.vectors import by_multiplicity
 from exactmdl.complexity.family import Engine, enough_memory
 from exactmdl.complexity.markov.census import Census, censuses
 from exactmdl.complexity.markov.estimate import fitted_chain
@@ -72,8 +73,10 @@ class MarkovFamily(Engine[int | None, Model]):
         contexts = Counter(shorter.grams_by_count)
         # The gram that ends the sequence is the context of no symbol.
         contexts.update({shorter.last_count: -1, shorter.last_count - 1: 1})
-        totals = add(term(counts, self._m) * times for times, counts in _by_times(contexts))
-        cells = add(term(counts, 1) * times for times, counts in _by_times(longer.grams_by_count))
+        totals, cells = (
+            add(term(counts, size) * times for times, counts in by_multiplicity(tally))
+            for tally, size in ((contexts, self._m), (longer.grams_by_count, 1))
+        )
         uniform = log_rising([self._m], [1]) * order  # ln m, in the terms that round fastest
         return evaluation.length(uniform + totals - cells)
 
@@ -81,12 +84,3 @@ class MarkovFamily(Engine[int | None, Model]):
     def _censuses(self) -> list[Census]:
         with enough_memory("counting the contexts"):
             return censuses(self._x, self._m, self._longest)
-
-
-def _by_times(tally: Counter[int]) -> Iterable[tuple[int, list[int]]]:
-    """The counts that occur once, twice and so on."""
-    groups = defaultdict(list)
-    for count, times in tally.items():
-        if times:
-            groups[times].append(count)
-    return groups.items()
