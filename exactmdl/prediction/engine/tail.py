@@ -9,9 +9,9 @@ and let R(x) = Σ wⱼνⱼ(x)/(w μ(x)) over the rivals.
    p(a) + Σ wⱼνⱼ(xa)/(w μ(x)), so it is off by at most R, or by 2R once normalised. Hybrid MDL
    multiplies that excess by a quotient of weights, which `most` bounds.
 2. min(1, R) ≤ Σ √(wⱼνⱼ/wμ), and at length n each root has the mean √(wⱼ/w) Σₓ √(μ(x) νⱼ(x)).
-3. That last sum is at most 1, and every L steps multiply it by at most β < 1. Here L counts the
-   pairs of states of μ and νⱼ, and β is the largest such sum over L steps from any pair. For
-   i.i.d. models L = 1, and β is the Bhattacharyya coefficient.
+3. That last sum is at most 1, and every L steps multiply it by at most β < 1. Here L is at
+   least the number of pairs of states of μ and νⱼ, and β is the largest such sum over L steps from
+   any pair. For i.i.d. models L = 1, and β is the Bhattacharyya coefficient.
 
 So a loss with a slope c leaves at most c C Σⱼ √(wⱼ/w) L β^⌊n/L⌋/(1 − β) after step n.
 test_the_tail_bounds_every_later_step holds that to `definitions.expected_loss`.
@@ -33,6 +33,7 @@ Pair: TypeAlias = tuple[State, State]
 Graph: TypeAlias = dict[Pair, list[tuple[arb, Pair]]]  # √(p ν) and the next pair, for each symbol
 
 _MOST_WORK = 3_000_000  # Σ L² over the members
+_LEAST_PERIOD = 12  # A chain's first step often tells nothing. Over this many, that matters little.
 
 
 class Rival(NamedTuple):
@@ -89,7 +90,8 @@ def tail_of(problem: Problem, horizon: float) -> Tail | None:
         room -= len(graph) ** 2
         rivalry = _rivalry(graph, truth, model)
         if model.mass and rivalry:
-            others.append((weight * model.mass, len(graph), _decay(rivalry, len(graph))))
+            period = max(len(graph), _LEAST_PERIOD) if len(graph) > 1 else 1
+            others.append((weight * model.mass, period, _decay(rivalry, period)))
             settles |= len(rivalry) < len(graph)
         elif model.mass:
             true_weights.append(weight * model.mass)

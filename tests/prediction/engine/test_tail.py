@@ -1,6 +1,7 @@
 from fractions import Fraction as F
 from itertools import islice
 from math import inf
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given
@@ -34,7 +35,8 @@ COINS, THIRD = ModelClass([Bernoulli("1/3"), Bernoulli("3/4")], ["1/3", "2/3"]),
 @given(problem=problems(2, finite=True), rule=rules(), loss=st.sampled_from(list(LOSSES)))
 def test_the_tail_bounds_every_later_step(problem, rule, loss):
     models, truth = problem
-    tail = at_precision(128, tail_of, pose(truth, models.predictor(rule), 6, LOSSES[loss]), inf)
+    with patch("exactmdl.prediction.engine.tail._LEAST_PERIOD", 1):  # So that six steps show it.
+        tail = at_precision(128, tail_of, pose(truth, models.predictor(rule), 6, LOSSES[loss]), inf)
     if tail and not (loss == "kl" and tail.vanishes() and tail.whole is None):
         parts = d.Class.of(models), d.semimeasure(truth), rule
         totals = [d.expected_loss(*parts, n, loss, exact) for n in range(6)]
@@ -60,6 +62,13 @@ def test_an_infinite_horizon_is_the_limit(rule):
     long = expected_loss(Bernoulli("0.05"), models.predictor(rule), 70, loss=square)
     assert float(whole) == float(long)
     assert whole > long
+
+
+def test_an_infinite_horizon_is_the_limit_for_markov_chains():
+    rare = F(1, 10**4)
+    stays, flips = [[1 - rare, rare], [rare, 1 - rare]], [[rare, 1 - rare], [1 - rare, rare]]
+    truth, bayes = Markov(stays), ModelClass([Markov(stays), Markov(flips)]).predictor("bayes")
+    assert float(expected_loss(truth, bayes, inf)) == float(expected_loss(truth, bayes, 40))
 
 
 def test_the_kl_loss_of_bayes_and_dynamic_mdl_has_a_closed_form():
