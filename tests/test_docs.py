@@ -41,3 +41,19 @@ def test_links_lead_to_files():
     ]
     assert links
     assert [link for link in links if not link.exists()] == []
+
+
+def test_links_lead_to_headings():
+    missing = []
+    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+        for target, anchor in re.findall(r"\]\(((?:[\w./-]+\.md)?)#([\w-]+)\)", text(page)):
+            headings = re.findall(r"^#+ (.+)", text(page.parent / target if target else page), re.M)
+            if anchor not in [
+                re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings
+            ]:
+                missing.append((page.name, target, anchor))
+    assert missing == []
+
+
+def test_the_readme_lists_every_page():
+    assert [p.name for p in (ROOT / "docs").glob("*.md") if p.name not in text("README.md")] == []

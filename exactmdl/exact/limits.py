@@ -91,6 +91,6 @@ ARMA_BITS = Limit("bits in a list of exact ARMA values", 200_000_000)
 POWER_TOSSES = Limit("tosses for the power of the fair-coin test", 100_000_000_000)
 POWER_CELLS = Limit("cells in all the tables that a power sums over", 50_000_000)
 
-# Command line
+# Verifying, and the command line
 FILE_BYTES = Limit("bytes in a file", 250_000_000)
 TRACE_STEPS = Limit("steps in a trace", 10_000)
