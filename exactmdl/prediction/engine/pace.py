@@ -26,12 +26,11 @@ class Pace:
     def work_until(self, goal: int, most: int, will_drop: bool) -> float:
         """The work up to step `goal`, where `most` is its limit."""
         t = len(self._costs) - 1
-        # The first steps say little. Nor does a burst, which soon ends or fills the states.
-        if t < 16 or self.work < most / 10_000 or self._lives[t] > 1.25 * self._lives[t - 1]:
-            return self.work
+        burst = self._lives[t] > 1.25 * self._lives[t - 1]  # It soon ends, or fills the states.
         if self.work < _TRIAL:
-            return self.work * goal / t
-        power = 1 + _power(self._costs) / (2 if will_drop else 1)
+            too_soon = burst or t < 16 or self.work < most / 10_000
+            return self.work if too_soon else self.work * goal / t
+        power = 1 if burst or t < 16 else 1 + _power(self._costs) / (2 if will_drop else 1)
         return self.work + self._costs[t] * t * (math.pow(goal / t, power) - 1) / power
 
     def live_before(self, goal: int) -> float:
