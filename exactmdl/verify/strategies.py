@@ -1,9 +1,4 @@
-"""Hypothesis strategies: the inputs of the quantities, and model classes to try a conjecture on.
-
->>> import hypothesis
->>> hypothesis.find(counts(), lambda counts: True)
-[3, 7]
-"""
+"""Hypothesis strategies: the inputs of the quantities, and model classes to try a conjecture on."""
 
 from collections.abc import Iterable
 from fractions import Fraction
@@ -70,48 +65,99 @@ def inputs(quantity: QuantityLike, regions: Regions = None) -> st.SearchStrategy
 
 
 def integers(regions: Regions = None) -> st.SearchStrategy[int]:
-    """Positive integers: the argument of `universal_length`."""
+    """Positive integers: the argument of `universal_length`.
+
+    >>> import hypothesis
+    >>> hypothesis.find(integers(), lambda n: True)
+    1
+    """
     return inputs("universal_length", regions).map(itemgetter(0))
 
 
 def counts(regions: Regions = None) -> st.SearchStrategy[list[int]]:
-    """Lists of counts: the argument of `laplace`."""
+    """Lists of counts: the argument of `laplace`.
+
+    >>> import hypothesis
+    >>> hypothesis.find(counts(), lambda counts: True)
+    [3, 7]
+    """
     return inputs("laplace", regions).map(itemgetter(0))
 
 
 def tables(regions: Regions = None) -> st.SearchStrategy[list[list[int]]]:
-    """Contingency tables: the argument of `g_statistic`."""
+    """Contingency tables: the argument of `g_statistic`.
+
+    >>> import hypothesis
+    >>> hypothesis.find(tables(), lambda table: True)
+    [[4, 0], [1, 3]]
+    """
     return inputs("g_statistic", regions).map(itemgetter(0))
 
 
 def sequences(regions: Regions = None) -> st.SearchStrategy[tuple[str, str]]:
-    """Pairs of a sequence and its alphabet."""
+    """Pairs of a sequence and its alphabet.
+
+    >>> from hypothesis import Phase, find, settings
+    >>> unshrunk = settings(phases=[Phase.generate], database=None)
+    >>> sequence, alphabet = find(sequences(), lambda drawn: True, settings=unshrunk)
+    >>> set(sequence) <= set(alphabet)
+    True
+    """
     return inputs("markov_length", regions).map(itemgetter(0, 1))
 
 
 def regressions(regions: Regions = None) -> st.SearchStrategy[tuple[Any, ...]]:
-    """Pairs of a response and its rows of regressors, of full rank."""
+    """Pairs of a response and its rows of regressors, of full rank.
+
+    >>> from hypothesis import Phase, find, settings
+    >>> unshrunk = settings(phases=[Phase.generate], database=None)
+    >>> y, regressors = find(regressions(), lambda drawn: True, settings=unshrunk)
+    >>> len(y) == len(regressors)
+    True
+    """
     return inputs("least_squares", regions)
 
 
 def model_classes(regions: Regions = None) -> st.SearchStrategy[tuple[Any, ...]]:
-    """Triples of i.i.d. models as rows of probabilities, their weights, and a history."""
+    """Triples of i.i.d. models as rows of probabilities, their weights, and a history.
+
+    >>> from hypothesis import Phase, find, settings
+    >>> unshrunk = settings(phases=[Phase.generate], database=None)
+    >>> rows, weights, history = find(model_classes(), lambda drawn: True, settings=unshrunk)
+    >>> len(rows) == len(weights)
+    True
+    """
     return inputs("select", regions)
 
 
 def rules() -> st.SearchStrategy[str]:
-    """The names of the six rules."""
+    """The names of the six rules.
+
+    >>> import hypothesis
+    >>> hypothesis.find(rules(), lambda rule: rule.startswith("static-"))
+    'static-normalized'
+    """
     return st.sampled_from(list(RULES))
 
 
 def histories(symbols: int, most: int = 6, least: int = 0) -> st.SearchStrategy[tuple[int, ...]]:
-    """Tuples of the symbols 0, 1, …, of a length from `least` to `most`."""
+    """Tuples of the symbols 0, 1, …, of a length from `least` to `most`.
+
+    >>> import hypothesis
+    >>> hypothesis.find(histories(2), lambda x: sum(x) == 2)
+    (1, 1)
+    """
     symbol = st.sampled_from(range(read_integer(symbols, "symbols", minimum=1)))
     return st.lists(symbol, min_size=least, max_size=most).map(tuple)
 
 
 def loss_tables(symbols: int, actions: int = 2) -> st.SearchStrategy[list[list[Fraction]]]:
-    """Losses from 0 to 1, with a row for each symbol and a column for each action."""
+    """Losses from 0 to 1, with a row for each symbol and a column for each action.
+
+    >>> import hypothesis
+    >>> hypothesis.find(loss_tables(2, actions=1), lambda table: True)
+    [[Fraction(0, 1)], [Fraction(0, 1)]]
+    """
     row = _lists(st.fractions(0, 1, max_denominator=4), actions, "actions")
     return _lists(row, symbols, "symbols")
 
@@ -123,7 +169,12 @@ def _lists(entries: st.SearchStrategy[Any], size: int, name: str) -> st.SearchSt
 
 @st.composite
 def rows(draw: st.DrawFn, symbols: int, leaky: bool = False) -> list[Fraction]:
-    """Probabilities with small denominators, zeros among them. A leaky row may sum to 0."""
+    """Probabilities with small denominators, zeros among them. A leaky row may sum to 0.
+
+    >>> import hypothesis
+    >>> hypothesis.find(rows(2), lambda row: True)
+    [Fraction(1, 2), Fraction(1, 2)]
+    """
     shares = draw(_lists(st.integers(0, 3), symbols, "symbols"))
     lost = draw(st.integers(0, 3)) if leaky else 0
     if not any(shares) and not lost:
@@ -136,6 +187,10 @@ def semimeasures(draw: st.DrawFn, symbols: int, leaky: bool = True, finite: bool
     """Independent, Markov, time-varying and Dirichlet models, and functions of the whole history.
 
     `finite` keeps to the first three, which have finitely many states.
+
+    >>> import hypothesis
+    >>> hypothesis.find(semimeasures(2), lambda nu: True)
+    IID([1/2, 1/2])
     """
     row = rows(symbols, leaky)
     mass = Fraction(draw(st.sampled_from([2, 2, 2, 2, 1, 1, 0])) if leaky else 2, 2)
@@ -169,7 +224,12 @@ def _row_by_sum(table: list[list[Fraction]], x: tuple[int, ...]) -> list[Fractio
 
 
 def measures(symbols: int, finite: bool = False) -> st.SearchStrategy[Model]:
-    """Those `semimeasures` that lose no probability."""
+    """Those `semimeasures` that lose no probability.
+
+    >>> import hypothesis
+    >>> hypothesis.find(measures(2), lambda mu: True)
+    IID([1/2, 1/2])
+    """
     return semimeasures(symbols, leaky=False, finite=finite)
 
 
