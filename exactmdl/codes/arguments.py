@@ -13,6 +13,7 @@ from exactmdl.exact import (
     brief,
     in_order,
     labelled,
+    limits,
     read_counts,
     read_list,
     read_number,
@@ -31,7 +32,6 @@ from exactmdl.exact.data import (
     read_count,
     unread_counts,
 )
-from exactmdl.exact.forms import FORM_BITS
 from exactmdl.exact.rationals import height
 from exactmdl.exact.totals import check_no_total, total_row
 
@@ -102,7 +102,9 @@ def read_prior(value: Number, name: str) -> fmpq:
 
 def check_priors(priors: Iterable[fmpq], uses: int = 1) -> None:
     """Refuse priors so long that the terms which each hold one would not fit in memory."""
-    FORM_BITS.check(uses * sum(map(height, priors)), "A prior with fewer digits still works.")
+    limits.FORM_BITS.check(
+        uses * sum(map(height, priors)), "A prior with fewer digits still works."
+    )
 
 
 ENTRY_READERS: dict[Any, Callable[[Any, str], Any]] = {

@@ -11,8 +11,8 @@ from flint import arb
 
 from exactmdl.codes.shtarkov import nml_sum
 from exactmdl.codes.terms import Formula, Operation, Term, Value, Vector
-from exactmdl.exact import LN2, LOG_PI, CodeLength, Real, log, on_demand, total
-from exactmdl.exact.forms import FORM_BITS, GAMMA, Form, add_log, add_term
+from exactmdl.exact import LN2, LOG_PI, CodeLength, Real, limits, log, on_demand, total
+from exactmdl.exact.forms import GAMMA, Form, add_log, add_term
 from exactmdl.exact.gamma import COMMON_COUNT, log_gamma_ball
 
 _ZERO = arb()
@@ -76,7 +76,7 @@ def _add_log_rising(form: Form, c: Value, counts: Vector, shifts: Vector) -> Non
             if (a := shifts[i]) is not last:
                 last, p, q = a, int(a.numerator), int(a.denominator)
                 if p + q > 2**64:  # Each count makes a copy of this long parameter.
-                    FORM_BITS.check((len(form) + len(counts)) * (p + q).bit_length())
+                    limits.FORM_BITS.check((len(form) + len(counts)) * (p + q).bit_length())
             if q > 1 or p + n > 2:  # Γ(1) = Γ(2) = 1
                 add_term(form, (GAMMA, (p + q * n, q), 0), c)
             if q > 1 or p > 2:

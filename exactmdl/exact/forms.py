@@ -15,9 +15,6 @@ from exactmdl.exact import limits
 from exactmdl.exact.gamma import log_gamma_ball
 from exactmdl.exact.rationals import check_fraction_bits, height
 
-# 250 MB. A long sum can hold a copy of one long number in each of its terms.
-FORM_BITS = limits.Limit("binary digits in all the terms of a value", 2_000_000_000)
-
 Coefficient: TypeAlias = int | fmpq
 Key: TypeAlias = tuple[int, Any, int]
 Form: TypeAlias = dict[Key, Coefficient]
@@ -166,7 +163,7 @@ def scale(form: Form, factor: Coefficient, shift: int = 0) -> Form:
     if (bits := height(factor)) > _WORD_BITS:
         heights = [height(c) + bits for c in form.values()]
         check_fraction_bits(max(heights, default=0))
-        FORM_BITS.check(sum(heights), "Round the long sum first, or take logarithms.")
+        limits.FORM_BITS.check(sum(heights), "Round the long sum first, or take logarithms.")
         factor = fmpq(factor) if bits > _LONG_BITS else factor
     result = {}
     for (kind, argument, power), c in form.items():

@@ -32,6 +32,8 @@ COUNT_DIGITS = Limit("digits in a count", 10_000)
 DIGITS = Limit("digits of a value", 100_000)
 CONSTANT_DIGITS = Limit("digits of the constant c", 12_000)
 FRACTION_DIGITS = Limit("digits in an exact fraction", 50_000_000)
+# 250 MB. A long sum can hold a copy of one long number in each of its terms.
+FORM_BITS = Limit("binary digits in all the terms of a value", 2_000_000_000)
 NESTING = Limit("nested products, roots and logarithms", 100)
 CELLS = Limit("cells, or entries of a range", 10_000_000)
 
@@ -62,6 +64,8 @@ HORIZON = Limit("steps in a horizon", 1_000_000)
 STATES = Limit("live states", 1_000_000)
 STATE_BYTES = Limit("bytes in the live states", 1_200_000_000)
 VISITS = Limit("states to visit (a costly one counts several times)", 200_000_000)
+# A finite horizon shows how much work was asked for. An infinite one hides it, so it gets seconds.
+ENDLESS_VISITS = Limit("states to visit for an infinite horizon", 5_000_000)
 EXACT_VISITS = Limit("states to visit for an exact value", 5_000_000)
 EXACT_TERMS = Limit("irrational terms in an exact value (a long one counts as 100)", 100_000)
 MEMBERS = Limit("members of a countable class to look at", 1_000_000)

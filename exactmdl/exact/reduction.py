@@ -12,7 +12,6 @@ from flint import fmpq, fmpz
 from exactmdl.exact import limits
 from exactmdl.exact.errors import TooLarge
 from exactmdl.exact.forms import (
-    FORM_BITS,
     LOG,
     OPAQUE,
     SQRT,
@@ -45,7 +44,7 @@ def expand(form: Form, effort: int, *, insist: bool = False) -> Form:
     for (kind, atom, power), coefficient in form.items():
         if kind == OPAQUE:
             try:
-                FORM_BITS.check(built, "Rounded values still work.")
+                limits.FORM_BITS.check(built, "Rounded values still work.")
                 built += size(expanded := atom.expand(effort))
                 parts.append(scale(expanded, coefficient, power))
             except TooLarge:

@@ -2,7 +2,8 @@
 
 from flint import fmpq, fmpz
 
-from exactmdl.exact.forms import FORM_BITS, ONE, SQRT, Form, add, add_sqrt, scale, size
+from exactmdl.exact import limits
+from exactmdl.exact.forms import ONE, SQRT, Form, add, add_sqrt, scale, size
 
 # Past these a power stays a power, and is multiplied out only if a tie depends on it.
 _MOST_POWER, _MOST_TERMS = 16, 10**5
@@ -18,7 +19,7 @@ def times_root(form: Form, n: int) -> Form:
     """Return √n times a sum of square roots."""
     if n == 1:
         return form
-    FORM_BITS.check(len(form) * n.bit_length(), "Round the long sum first.")
+    limits.FORM_BITS.check(len(form) * n.bit_length(), "Round the long sum first.")
     result: Form = {}
     for (_, m, power), c in form.items():
         common = fmpz(m).gcd(n)

@@ -29,9 +29,6 @@ from exactmdl.prediction.engine.shortcuts import series_for
 from exactmdl.prediction.engine.transcript import Transcript
 from exactmdl.prediction.losses import Extent, LossLike, StepLoss, read_loss
 
-# A finite horizon shows how much work was asked for. An infinite one hides it, so it gets seconds.
-ENDLESS_VISITS = limits.Limit("states to visit for an infinite horizon", 5_000_000)
-
 
 class LossCurve:
     """The expected loss of each step up to a horizon. `loss_curve` makes one.
@@ -129,7 +126,7 @@ def pose(truth: Predictor, predictor: Predictor, horizon: Horizon, loss: StepLos
     truth, predictor = transcript.predictor(truth), transcript.predictor(predictor)
     loss = transcript.loss(loss)
     key = os.urandom(16) if transcript.recordings else (*map(_identity, (truth, predictor)), loss)
-    limit = ENDLESS_VISITS if horizon == inf else limits.VISITS
+    limit = limits.ENDLESS_VISITS if horizon == inf else limits.VISITS
     return Problem(truth, predictor, loss, ceiling, slope, transcript, limit, key)
 
 

@@ -352,8 +352,7 @@ def test_a_long_sum_times_a_long_integer_meets_the_limit():
 )
 def test_many_long_numbers_meet_the_limit_together(question, monkeypatch):
     question()
-    for module in "exact.reduction", "exact.roots", "codes.evaluation":
-        monkeypatch.setattr(f"exactmdl.{module}.FORM_BITS", Limit("bits", 10**6))
+    monkeypatch.setattr("exactmdl.exact.limits.FORM_BITS", Limit("bits", 10**6))
     with pytest.raises(TooLarge, match="Too many bits"):
         question()
 
