@@ -20,8 +20,6 @@ Symbol: TypeAlias = Any
 Alphabet: TypeAlias = tuple[Symbol, ...]
 AlphabetLike: TypeAlias = int | Iterable[Hashable]
 
-# An entry of an array takes 40 bytes or more once it is a Python number.
-ARRAY_ENTRIES = limits.Limit("entries of an array that is read one by one", 20_000_000)
 
 _COUNT_BOUND = 10**limits.COUNT_DIGITS.most
 _ISO_DATE = re.compile(r"(?:1[6-9]|2[01])\d\d-[01]\d(?:-[0-3]\d(?:[T ]\d\d:[\d:.]+Z?)?)?")
@@ -42,7 +40,9 @@ def is_one_value(value: object) -> bool:
     return isinstance(value, str) or not isinstance(value, Iterable)
 
 
-def read_list(values: Iterable[T], name: str, limit: limits.Limit = limits.SYMBOLS) -> list[T]:
+def read_list(
+    values: Iterable[T], name: str, limit: limits.Limit = limits.ARRAY_ENTRIES
+) -> list[T]:
     """Read a collection in the order in which it stands. A DataFrame gives its rows.
 
     Text, sets and mappings iterate too, but not as their users mean. An iterator, which may
@@ -57,7 +57,7 @@ def read_list(values: Iterable[T], name: str, limit: limits.Limit = limits.SYMBO
     if hasattr(given, "to_numpy") or hasattr(given, "__array_interface__"):
         holds_objects = getattr(getattr(given, "dtype", None), "kind", None) == "O"
         entries = 0 if holds_objects else prod(getattr(given, "shape", ()))
-        ARRAY_ENTRIES.check(entries, f"{name} has {entries:,}.")
+        limits.ARRAY_ENTRIES.check(entries, f"{name} has {entries:,}.")
     if is_frame(given):
         return list(given.to_numpy(dtype=object))  # Each column keeps its own kind of number.
     if hasattr(given, "columns"):  # polars and Arrow iterate over columns, which would transpose.

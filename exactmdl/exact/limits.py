@@ -35,6 +35,8 @@ FRACTION_DIGITS = Limit("digits in an exact fraction", 50_000_000)
 # 250 MB. A long sum can hold a copy of one long number in each of its terms.
 FORM_BITS = Limit("binary digits in all the terms of a value", 2_000_000_000)
 NESTING = Limit("nested products, roots and logarithms", 100)
+# An entry of an array takes 40 bytes or more once it is a Python number.
+ARRAY_ENTRIES = Limit("entries of an array or iterator that is read one by one", 20_000_000)
 CELLS = Limit("cells, or entries of a range", 10_000_000)
 
 # Expansions
