@@ -197,6 +197,13 @@ def _try_boundary(
         values = [value - 1, value, value + 1] if type(value) is int else [value]
         starts = [evidence.inputs[row] for row in spread(failing[:200], 6) + spread(passing, 6)]
         evidence.rows_of((space.move(a, along, x) for a in starts for x in values), faults.reading)
+    if along is space.n and side > 0:
+        # The same shape with one more entry tells a bound on n from one on each count.
+        first = next(iter(evidence.quantity.arguments))
+        widths = [a for a in space.spans if a.name in ("m", f"len({first})")]
+        wider = [space.move(a, width, width.of(a) + 1) for a in edge for width in widths]
+        sizes = range(value, value + 12)
+        evidence.rows_of((space.move(a, along, n) for a in wider for n in sizes), faults.reading)
 
 
 def _is_sharp(condition: Condition, faults: Faults, failing: list[int]) -> bool:
