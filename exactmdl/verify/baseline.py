@@ -14,7 +14,7 @@ import numpy as np
 
 from exactmdl.exact import InvalidInput, Number, brief, read_list
 from exactmdl.verify.answers import Answer
-from exactmdl.verify.checking import function_name
+from exactmdl.verify.calling import function_name
 from exactmdl.verify.counterexample import Counterexample, counterexample
 from exactmdl.verify.encoding import as_strings, read_inputs
 from exactmdl.verify.evidence import SEARCH

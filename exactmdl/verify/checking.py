@@ -1,26 +1,25 @@
 """Checking a function, or a list of its results, against a quantity."""
 
-import inspect
 from collections.abc import Callable, Iterable, Sequence
-from itertools import permutations
 from typing import Any
 
 import numpy as np
 
-from exactmdl.exact import InvalidInput, Number, brief, read_integer, read_list
+from exactmdl.exact import Number, read_integer, read_list
+from exactmdl.verify.calling import arity_of, first_calls, function_name
 from exactmdl.verify.climbing import climb
 from exactmdl.verify.diagnosis.matching import Matcher
 from exactmdl.verify.diagnosis.state import changed_answer, changed_argument
-from exactmdl.verify.evidence import Evidence, spread
+from exactmdl.verify.evidence import Evidence
 from exactmdl.verify.given import given_case, read_rows, uncollected
 from exactmdl.verify.judging import form_of, gathered, report_on
 from exactmdl.verify.measuring import Judge
 from exactmdl.verify.probing import derived_cases
 from exactmdl.verify.quantities import QuantityLike, find
-from exactmdl.verify.quantity import Quantity, Reading, read_narrowing
+from exactmdl.verify.quantity import Reading, read_narrowing
 from exactmdl.verify.report import Report
 from exactmdl.verify.running import TIMEOUT, Runner
-from exactmdl.verify.sampling import Arguments, Case, Source, shown
+from exactmdl.verify.sampling import Arguments, Case, Source
 from exactmdl.verify.space import Space
 from exactmdl.verify.tolerance import read_tolerance
 
@@ -73,10 +72,8 @@ def check(
     given = [given_case(quantity, a, declared) for a in read_list(inputs, "inputs")]
     cases = _distinct([*(case for case in drawn if not case.further), *given])
     runner = Runner(function, timeout)
-    runner.run(cases)
-    check_call(quantity, runner)
+    judge = first_calls(runner, quantity, cases, tolerance)
 
-    judge = Judge(form_of(quantity, runner.answers.values()), tolerance)
     declared = tuple(variant for variant in declared if variant in judge.quantity.conventions)
     space = Space(judge.quantity, drawn, narrowing)
     further = [case for case in drawn if case.further] + derived_cases(space, seed, wanted)
@@ -93,10 +90,7 @@ def check(
         climb(evidence, reading)
     runner.renew()
     state = changed_argument(runner, evidence) or state
-    report = report_on(evidence, cases, runner.answers, declared, function_name(function), state)
-    if report.verdict == "wrong" and not report.mistake:
-        _check_order(runner, evidence)
-    return report
+    return report_on(evidence, cases, runner.answers, declared, function_name(function), state)
 
 
 def _reading(evidence: Evidence, declared: Reading) -> Reading:
@@ -110,37 +104,6 @@ def _find_hang(runner: Runner, space: Space) -> None:
         larger = space.move(arguments, space.n, space.n.of(arguments) + 3)
         if larger != arguments and space.allows(larger) and runner.is_quick(larger):
             runner.ask(arguments)
-
-
-def check_call(quantity: Quantity, runner: Runner) -> None:
-    """Raise if the function has never done anything but raise."""
-    failures = [answer.failure or "" for answer in runner.answers.values()]
-    if len(failures) > 1 and all(failure.startswith("raised") for failure in failures):
-        raise InvalidInput(
-            f"The function raises on every input, so the call is at fault. It is called as "
-            f"{quantity.signature}, and at {shown(next(iter(runner.answers)))} it {failures[0]}. "
-            "Check the order and the types of its arguments."
-        )
-
-
-def _check_order(runner: Runner, evidence: Evidence) -> None:
-    """Raise if the function has the quantity's formula once its arguments are reordered."""
-    quantity, judge = evidence.quantity, evidence.judge
-    names = list(quantity.arguments)[: len(evidence.inputs[0])] if evidence.cases else []
-    if not 1 < len(names) <= 4 or evidence.errors(()).close[evidence.ordinary].mean() > 0.5:
-        return
-    cases = [evidence.cases[row] for row in spread(evidence.ordinary, 8)]
-    for order in list(permutations(range(len(names))))[1:]:
-        answers = [runner.repeat(tuple(case.arguments[i] for i in order)) for case in cases]
-        if all(answer and answer.is_finite for answer in answers):
-            reordered = Evidence(judge, cases, list(filter(None, answers)))
-            errors = reordered.errors(Matcher(reordered, ()).reading())
-            if not errors.beyond(errors.envelope).any():
-                taken = ", ".join(names[i] for i in order)
-                raise InvalidInput(
-                    f"The function takes its arguments in the order ({taken}), but it is called "
-                    f"as {quantity.signature}. Wrap it in a function that swaps them."
-                )
 
 
 def check_results(
@@ -189,35 +152,8 @@ def assert_correct(function: Callable[..., Any], quantity: QuantityLike, **optio
     return report
 
 
-def function_name(function: Callable[..., Any]) -> str:
-    """What to call the function in a line of code."""
-    name = str(getattr(function, "__name__", ""))
-    return name if name.isidentifier() else "f"
-
-
 def _distinct(cases: Iterable[Case]) -> list[Case]:
     found: dict[Arguments, Case] = {}
     for case in cases:
         found.setdefault(case.arguments, case)
     return list(found.values())
-
-
-def arity_of(function: Callable[..., Any], quantity: Quantity) -> int:
-    """How many of the quantity's arguments the function takes."""
-    if not callable(function):
-        raise InvalidInput(f"function is {brief(function)}, which cannot be called.")
-    most = len(quantity.arguments)
-    try:
-        signature = inspect.signature(function)
-    except ValueError:  # Some compiled functions have none.
-        return most
-    for arity in range(most, most - quantity.optional - 1, -1):
-        try:
-            signature.bind(*range(arity))
-        except TypeError:
-            continue
-        return arity
-    raise InvalidInput(
-        f"The function takes {signature}, but it will be called as {quantity.signature}. "
-        "Wrap it in a function that takes those arguments."
-    )

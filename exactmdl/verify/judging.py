@@ -31,7 +31,6 @@ from exactmdl.verify.quantity import Quantity, Reading, scale_of
 from exactmdl.verify.report import Measured, Report
 from exactmdl.verify.sampling import Arguments, Case
 from exactmdl.verify.shrinking import shrink, weight
-from exactmdl.verify.tolerance import Tolerance
 
 GRAVE = 0.01  # A relative error that is as telling as any larger one.
 LAW_INPUTS = 200
@@ -42,20 +41,6 @@ def form_of(quantity: Quantity, answers: Iterable[Answer]) -> Quantity:
     types = {answer.kind for answer in answers} - {None} if quantity.forms else None
     suits = (form for form in quantity.forms if types == {get_origin(form.returns) or form.returns})
     return next(suits, quantity)
-
-
-def judge(
-    quantity: Quantity,
-    cases: Sequence[Case],
-    answers: Mapping[Arguments, Answer],
-    ask: Ask | None,
-    declared: Reading,
-    tolerance: Tolerance,
-    name: str = "f",
-) -> Report:
-    """The report on these answers. `ask` gives further ones, where it can."""
-    judge = Judge(form_of(quantity, answers.values()), tolerance)
-    return report_on(gathered(judge, cases, answers, ask), cases, answers, declared, name)
 
 
 def gathered(

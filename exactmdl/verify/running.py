@@ -90,6 +90,7 @@ class Runner:
         self.changed: dict[Arguments, Arguments] = {}
         self.spared: list[Arguments] = []
         self.late, self.abandoned = False, False
+        self.stop = time.monotonic() + ALL_CALLS * self.timeout
         self.renew()
 
     def renew(self) -> None:
@@ -98,11 +99,10 @@ class Runner:
 
     def run(self, cases: Sequence[Case]) -> None:
         """Ask for every case, or until one is late. The quick ones of every region go first."""
-        stop = time.monotonic() + ALL_CALLS * self.timeout
         for case in self._quick_first(
             [case for case in cases if not case.further and case.arguments not in self.answers]
         ):
-            if time.monotonic() > stop and not self.abandoned:
+            if time.monotonic() > self.stop and not self.abandoned:
                 reason = f"was not reached in the {ALL_CALLS * self.timeout:g} s for all inputs"
                 self.answers[case.arguments], self.late = Answer(failure=reason, late=True), True
             else:

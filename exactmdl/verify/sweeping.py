@@ -7,6 +7,7 @@ under them, and the sample and the most telling failures go to the diagnosis tha
 import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -14,11 +15,12 @@ import numpy as np
 from exactmdl.exact import InvalidInput, Number, brief, labelled, read_integer
 from exactmdl.exact.data import is_pandas
 from exactmdl.verify.answers import Answer, read_answer
-from exactmdl.verify.checking import arity_of, check_call, function_name
+from exactmdl.verify.calling import arity_of, first_calls, function_name
+from exactmdl.verify.diagnosis.state import changed_answer, changed_argument
 from exactmdl.verify.enumeration import Batch, Enumeration
 from exactmdl.verify.external.program import Command, as_function
 from exactmdl.verify.given import given_case
-from exactmdl.verify.judging import judge
+from exactmdl.verify.judging import gathered, report_on
 from exactmdl.verify.measuring import Judge
 from exactmdl.verify.quantities import QuantityLike, find
 from exactmdl.verify.quantity import Quantity, Reading, read_narrowing
@@ -30,6 +32,7 @@ from exactmdl.verify.tolerance import Tolerance, read_tolerance
 
 SWEPT = "swept"
 SAMPLE, ORDINARY_SIZE = 600, 40
+BATCHED = "A row's answer must not depend on the other rows."
 PLAIN_ROWS = 2048  # between two reports of progress
 
 
@@ -68,11 +71,26 @@ class _Sweep:
     def __post_init__(self) -> None:
         self.one = self._one_row if self.vectorized else self.function
         self.stopped = False
+        self.changed: dict[Arguments, Arguments] = {}  # The first input that it changed.
+
+    def _on_batch(self, batch: Batch) -> Any:
+        """What a vectorized function returns. It gets copies, which show any change."""
+        copies, shared = [column.copy(order="K") for column in batch.columns], thawed(batch.shared)
+        result = self.function(*copies, *shared)
+        if not self.changed and not all(map(np.array_equal, copies, batch.columns)):
+            after = Batch(
+                tuple(map(np.reshape, copies, map(np.shape, batch.columns))), batch.shared
+            )
+            pairs = zip(batch.inputs(), after.inputs(), strict=True)
+            self.changed.update(islice(((old, new) for old, new in pairs if old != new), 1))
+        return result
 
     def _one_row(self, *arguments: Any) -> Any:
-        varying = len(arguments) - len(self.domain.shared)
-        result = self.function(*(np.array([x]) for x in arguments[:varying]), *arguments[varying:])
-        return _entries(result, 1)[0]
+        columns = arguments[: len(arguments) - len(self.domain.shared)]
+        batch = Batch(tuple(np.array([x]) for x in columns), self.domain.shared)
+        result = self._on_batch(batch)
+        entries = _entries(result, 1)
+        return result if entries is None else entries[0]  # `squeeze` leaves a bare number.
 
     def allows(self, arguments: Arguments) -> bool:
         return self.quantity.domain(*arguments) and (not self.keep or self.keep(arguments))
@@ -102,12 +120,10 @@ class _Sweep:
         runner, inputs = Runner(self.one, self.timeout), batch.inputs()
         for arguments in inputs:
             runner.ask(arguments)
-            if changed := runner.changed.get(arguments):
-                failure = f"changed its arguments to {shown(changed)}"
-                runner.answers[arguments] = Answer(failure=failure)
             if runner.late or runner.abandoned:
                 self.stopped = True
                 break
+        self.changed = self.changed or dict(islice(runner.changed.items(), 1))
         answers = list(runner.answers.values())
         errors = judge.errors(inputs[: len(answers)], answers, tally.reading)
         tally.add(errors, lambda i: (inputs[i], answers[i]))
@@ -117,8 +133,7 @@ class _Sweep:
         results = []
 
         def call() -> int:
-            copies = (column.copy(order="K") for column in batch.columns)
-            results.append(self.function(*copies, *thawed(batch.shared)))
+            results.append(self._on_batch(batch))
             return 0
 
         outcome = Runner(call, self.timeout).ask(())
@@ -130,23 +145,28 @@ class _Sweep:
                     "them alone. A vectorized function must take any number of rows."
                 )
             return
-        returned = _entries(results[0], batch.size)
+        if (returned := _entries(results[0], batch.size)) is None:
+            if batch.size == 1:
+                self._in_turn(batch, judge, tally)
+                return
+            raise InvalidInput(
+                f"A vectorized function returns an entry for each row, but for {batch.size} it"
+                f" returned {brief(results[0])}."
+            )
         shared = (np.broadcast_to(x, (batch.size, *np.shape(x))) for x in batch.shared)
         errors = judge.bulk_errors((*batch.columns, *shared), returned, tally.reading)
         tally.add(errors, lambda i: (batch.rows([i]).inputs()[0], read_answer(returned[i])))
 
 
 def _entries(result: Any, rows: int) -> Any:
-    """What a vectorized function returned, as an array with an entry for each row."""
+    """What a vectorized function returned, as an array, if it has an entry for each row."""
     if is_pandas(result) and len(result) == rows:
         result = result.reindex(range(rows))  # Its labels are the rows' places.
-    array = np.ma.filled(result, np.nan) if np.ma.is_masked(result) else np.asarray(result)
-    if array.shape[:1] != (rows,):
-        raise InvalidInput(
-            f"A vectorized function returns an entry for each row, but for {rows} it returned"
-            f" {brief(result)}."
-        )
-    return array
+    try:
+        array = np.ma.filled(result, np.nan) if np.ma.is_masked(result) else np.asarray(result)
+    except ValueError:  # Ragged rows.
+        return None
+    return array if array.shape[:1] == (rows,) else None
 
 
 def sweep(
@@ -214,26 +234,34 @@ def _report(
         inside = job.domain.holds(arguments) and job.allows(arguments)
         return runner.offer(arguments) if inside else None
 
-    def diagnose(cases: list[Case]) -> Report:
+    def diagnose(cases: list[Case], tally: Tally | None = None) -> Report:
+        evidence = gathered(judge, cases, runner.answers, ask)
         runner.renew()
+        runner.changed |= job.changed
+        state = changed_argument(runner, evidence)
+        if tally and not (state or job.stopped):
+            state = changed_answer(runner, evidence, tally.reading)
+            if state and job.vectorized:
+                state = state._replace(text=f"{state.text} {BATCHED}")
         name = function_name(job.function)
-        return judge(quantity, cases, dict(runner.answers), ask, declared, tolerance, name)
+        return report_on(evidence, cases, runner.answers, declared, name, state)
 
     drawn = [case(a) for a in job.domain.sample(SAMPLE, job.allows)]
     if not drawn:
         raise InvalidInput(f"No input of {quantity.name} lies in this domain. Widen it.")
     given_case(quantity, drawn[-1].arguments, declared)  # A bad parameter is named here.
     cases = Judge(quantity, tolerance).with_values(drawn, declared)
-    runner.run(cases)
-    check_call(quantity, runner)
+    judge = first_calls(runner, quantity, cases, tolerance)
     report, tallies = diagnose(cases), dict[Reading, Tally]()
     # Failures that the sample missed may point to other conventions, which need their own pass.
     while (reading := report.measured.reading) not in tallies:
-        tallies[reading] = job.run(report.measured.judge, reading, progress)
-        runner.answers.update(tallies[reading].kept)
-        cases = list({*cases, *map(case, tallies[reading].kept)})
+        tally = tallies[reading] = job.run(judge, reading, progress)
+        telling = tally.kept | dict(tally.last_failure)
+        runner.answers.update(telling)
+        changed = [arguments for arguments in job.changed if runner.ask(arguments)]
+        cases = list({*cases, *map(case, [*telling, *changed])})
         cases.sort(key=lambda case: (case.size, case.arguments))
-        report = diagnose(cases)
+        report = diagnose(cases, tally)
     tally = tallies[reading]
     untried = max(job.domain.length - tally.inputs, 1) if job.stopped else 0
     values = {f.name: getattr(report, f.name) for f in fields(report)}

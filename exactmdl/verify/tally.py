@@ -11,11 +11,13 @@ from exactmdl.verify.report import RegionError
 from exactmdl.verify.sampling import Arguments
 
 FIRST_FAILURES = 50
+# The failures to keep, by how many came before: the first ones, and then ever fewer.
+KEPT_FAILURES = np.union1d(np.arange(FIRST_FAILURES), np.geomspace(1, 10**10, 250).astype(np.int64))
 MOST_TIES = 100  # A constant error ties for the worst on a whole range of inputs.
 
 
 class Tally:
-    """`kept` has the first failures, and each input that set a record for its error."""
+    """`kept` has failures from all over the domain, and each input that set a record."""
 
     def __init__(self, judge: Judge, reading: Reading) -> None:
         self.judge, self.reading = judge, reading
@@ -23,14 +25,16 @@ class Tally:
         self.inputs = self.failed = self.unbounded = 0
         self.worst_ulps = self.worst_absolute = self._sum = self._excess = 0.0
         self.worst: Arguments | None = None
+        self.last_failure: list[tuple[Arguments, Answer]] = []
 
     def add(self, errors: Errors, row: Callable[[int], tuple[Arguments, Answer]]) -> None:
         """Count a batch. Rows that have no exact value are no inputs, and have no error."""
         ulps, absolute, failing = errors.ulps, errors.absolute, ~errors.passed
         notable: list[int] = []
         if failing.any():
-            if self.failed < FIRST_FAILURES:
-                notable += np.flatnonzero(failing)[:FIRST_FAILURES].tolist()
+            places, ranks = np.flatnonzero(failing), KEPT_FAILURES - self.failed
+            notable += places[ranks[(ranks >= 0) & (ranks < len(places))]].tolist()
+            self.last_failure = [row(int(places[-1]))]
             if (unbounded := np.isinf(ulps)).any():
                 if self.unbounded < FIRST_FAILURES:
                     notable += np.flatnonzero(unbounded)[:FIRST_FAILURES].tolist()

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import exactmdl
-from exactmdl import InvalidInput, verify
+from exactmdl import InvalidInput, recipes, verify
 from exactmdl.codes import elias_gamma, log_binomial
 from exactmdl.verify import Quantity, Region, Variant, assert_correct, check, check_results, running
 from exactmdl.verify.answers import read_answer
@@ -365,6 +365,8 @@ def test_results_far_from_any_vector_are_sorted_by_size():
         (lambda: check(gamma, "elias_gamma", accept="anything"), "Choose from: rounding"),
         (lambda: check(lambda n: 1 / 0, "elias_gamma"), "raises on every input"),
         (lambda: check(lambda k, n: log_binomial(n, k), "log_binomial"), r"order \(k, n\)"),
+        (lambda: check(lambda k, n: recipes.log_binomial(n, k), "log_binomial"), "order"),
+        (lambda: check(lambda a, c: -recipes.dirichlet(c, a), "dirichlet"), r"\(alpha, counts\)"),
         (lambda: check_results([(([3, -7],), 1.0)] * 99, "kt"), "no reference"),
         (lambda: check(gamma, "elias_gamma", timeout=0), "timeout"),
         (lambda: check(gamma, "elias_gamma", inputs=[5]), "not a tuple"),

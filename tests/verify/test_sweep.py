@@ -87,8 +87,7 @@ def test_one_bad_input_among_many_is_found(fault):
 
     report = sweep(function, "kt", max_size=120, vectorized=True)
     assert (report.inputs, report.regions["swept"].failed) == (121 * 122 // 2, 1)
-    assert not report
-    assert report.counterexample.arguments == ([71, 39],)
+    assert (report.verdict, report.counterexample.arguments) == ("wrong", ([71, 39],))
 
 
 def test_conventions_triggers_and_rounding():
@@ -103,17 +102,42 @@ def test_conventions_triggers_and_rounding():
     assert sweep(textbook.kt, "kt", max_size=50, accept="rounding")
 
 
-def test_narrow_floats_decisions_and_changed_arrays():
+def test_narrow_floats_and_decisions():
     def single(counts):
-        lengths = arrays.nml(counts).astype(np.float32)
-        counts[:] = 0
-        return lengths
+        return arrays.nml(counts).astype(np.float32).squeeze()
 
     assert sweep(single, "nml", max_size=30, vectorized=True, format="binary32", max_ulps=1)
     assert not sweep(single, "nml", max_size=30, vectorized=True)
     decide = lambda counts: arrays.fair_coin_test(counts).accepts_null  # noqa: E731
     assert sweep(decide, "fair_coin_test", max_size=30, vectorized=True)
-    assert not sweep(lambda c: c.sort() or recipes.kt(c), "kt", max_size=9)
+
+
+@pytest.mark.parametrize("vectorized", [False, True])
+def test_an_argument_changed_at_one_input_is_named(vectorized):
+    def function(counts):
+        if vectorized:
+            counts[(counts == [41, 17]).all(axis=1)] = 17, 41
+        elif counts == [41, 17]:
+            counts.sort()
+        return (arrays.kt if vectorized else recipes.kt)(counts)
+
+    report = sweep(function, "kt", max_size=60, vectorized=vectorized)
+    assert (report.verdict, report.cause) == ("wrong", "changed argument")
+    assert "[41, 17] becomes [17, 41]" in report.explanation
+
+
+def test_an_answer_that_depends_on_the_other_rows_gets_no_trigger():
+    report = sweep(lambda c: arrays.kt(c) + (c.max() > 30), "kt", max_size=40, vectorized=True)
+    assert (report.verdict, report.cause, report.trigger) == ("wrong", "state", None)
+
+
+def test_the_trigger_covers_failures_far_beyond_the_first():
+    def function(counts):
+        return arrays.kt(counts) + np.isin(counts.sum(axis=1), [77, 299])
+
+    report = sweep(function, "kt", max_size=300, vectorized=True)
+    assert {trial.size for trial in report.trials if not trial.passed} == {77, 299}
+    assert report.trigger != "n == 77"
 
 
 def test_a_returned_series_is_matched_by_its_labels():
@@ -150,6 +174,8 @@ def test_a_function_that_stops_answering_proves_nothing():
         ("least_squares", careful.least_squares, {}, "cannot be listed"),
         ("kt", recipes.kt, {"symbols": 1}, "No input"),
         ("kt", lambda counts: 1.0, {"vectorized": True}, "an entry for each row"),
+        ("kt", lambda c: [[1.0] * int(x[0]) for x in c], {"vectorized": True}, "for each row"),
+        ("log_binomial", lambda k, n: recipes.log_binomial(n, k), {}, r"order \(k, n\)"),
         ("kt", lambda c: [recipes.kt(*c.tolist())], {"vectorized": True}, "any number of rows"),
     ],
 )

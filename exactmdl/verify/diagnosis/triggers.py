@@ -47,6 +47,11 @@ class Trigger(NamedTuple):
     exact: bool
     sure: bool
 
+    @property
+    def is_isolated(self) -> bool:
+        """Whether it holds at one size alone, or at one input."""
+        return self.exact and any(re.match(r"n == |\w+ == \[", c.text) for c in self.conditions)
+
     def __str__(self) -> str:
         return " and ".join(condition.text for condition in self.conditions)
 

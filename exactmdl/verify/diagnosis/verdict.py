@@ -168,7 +168,10 @@ def _beyond_envelope(everything: Faults) -> Diagnosis:
         left = _excused(faults, _OF_DIGITS, causes)
         if left and left is not faults:  # A fault may now stand out from the wider noise.
             wrong = _accounted(left)
-        faults = left if wrong.residual or wrong.substitution else _excused(left, _LAST, causes)
+        is_slip = (
+            wrong.residual or wrong.substitution or (wrong.trigger and wrong.trigger.is_isolated)
+        )
+        faults = left if is_slip else _excused(left, _LAST, causes)
     if wrong and faults:
         return replace(wrong, causes=tuple(causes))
     trigger = wrong.trigger if wrong and len(causes) == 1 else find_trigger(everything)

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import threading
+import time
 from collections import deque
 from contextlib import suppress
 from queue import Empty, SimpleQueue
@@ -11,6 +12,7 @@ from typing import IO
 
 LONGEST_LINE = 1 << 16
 GRACE_SECONDS = 1.0
+WAKE_SECONDS = 0.2  # A signal that another thread received is handled only once this one wakes.
 
 
 def _kill_session(leader: int) -> None:
@@ -61,10 +63,12 @@ class Child:
     def exchange(self, line: str | None, seconds: float) -> bytes | None:
         """Send a line, or with None end the input. The reply is empty at the end, None if late."""
         self._lines.put(line)
-        try:
-            return self._replies.get(timeout=seconds)
-        except Empty:
-            return None
+        stop = time.monotonic() + seconds
+        while True:
+            with suppress(Empty):
+                return self._replies.get(timeout=min(seconds, WAKE_SECONDS))
+            if (seconds := stop - time.monotonic()) <= 0:
+                return None
 
     def kill(self) -> None:
         if hasattr(os, "killpg"):

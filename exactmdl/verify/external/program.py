@@ -55,6 +55,21 @@ def read_command(command: Command) -> list[str]:
     return list(map(os.fsdecode, words))
 
 
+@contextmanager
+def _handled(
+    handler: Callable[[int, Any], None], replaces: Callable[[Any], bool]
+) -> Iterator[None]:
+    """Within the block, this handler stands in for some of those of the ending signals."""
+    in_main = threading.current_thread() is threading.main_thread()
+    numbers = [s for s in ENDING_SIGNALS if in_main and replaces(signal.getsignal(s))]
+    before = {number: signal.signal(number, handler) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, old in before.items():
+            signal.signal(number, old)
+
+
 class Program(Timed):
     """Call it with a quantity's arguments. After a fault it is started afresh."""
 
@@ -74,27 +89,31 @@ class Program(Timed):
             signal.raise_signal(number)
 
         # Other handlers raise an exception, for which the `finally` is enough.
-        in_main = threading.current_thread() is threading.main_thread()
-        fatal = [s for s in ENDING_SIGNALS if in_main and signal.getsignal(s) is signal.SIG_DFL]
-        try:
-            for number in fatal:
-                signal.signal(number, end)
+        with _handled(end, lambda handler: handler is signal.SIG_DFL):
             try:
-                self.child = Child(self.words)
-            except OSError as error:
-                name = self.words[0]
-                hint = f" For the file here, write ./{name}." * (name in os.listdir())
-                raise InvalidInput(f"Cannot run {name}: {error.strerror}.{hint}") from None
-            yield
-        finally:
-            if self.child:
-                self.surplus = self.child.close(GRACE_SECONDS)
-            for number in fatal:
-                signal.signal(number, signal.SIG_DFL)
+                try:
+                    self._start()
+                except OSError as error:
+                    name = self.words[0]
+                    hint = f" For the file here, write ./{name}." * (name in os.listdir())
+                    raise InvalidInput(f"Cannot run {name}: {error.strerror}.{hint}") from None
+                yield
+            finally:
+                if self.child:
+                    self.surplus = self.child.close(GRACE_SECONDS)
+
+    def _start(self) -> Child:
+        """A signal waits until the new process is on record, or nothing would end it."""
+        held = list[int]()
+        with _handled(lambda number, _: held.append(number), callable):
+            self.child = Child(self.words)
+        for number in held:
+            signal.raise_signal(number)
+        return self.child
 
     def __call__(self, *arguments: Any) -> Any:
-        child = self.child = self.child or Child(self.words)
-        reply = child.exchange(input_line(arguments), min(self.seconds, threading.TIMEOUT_MAX))
+        child = self.child or self._start()
+        reply = child.exchange(input_line(arguments), self.seconds)
         text = (reply or b"").decode(errors="replace")
         if len(reply or b"") < LONGEST_LINE:
             with suppress(InvalidInput):

@@ -2,12 +2,14 @@
 
 import math
 import os
+import signal
 import sys
 from pathlib import Path
 
 import pytest
 
 from exactmdl import InvalidInput, verify
+from exactmdl.verify.external.child import Child
 from exactmdl.verify.external.program import read_command
 
 
@@ -61,3 +63,21 @@ def test_a_decimal_is_rounded_once_to_its_format():
     above_a_tie = "1.00000005960464477539062500001"
     assert verify.Printed("binary32").read(above_a_tie) == 1 + 2**-23
     assert verify.Printed().read(above_a_tie) == 1 + 2**-24
+
+
+def test_an_interrupt_while_it_starts_does_not_leave_the_program_running(monkeypatch):
+    children = []
+
+    def interrupted(words):
+        children.append(Child(words))
+        signal.raise_signal(signal.SIGINT)
+        return children[0]
+
+    monkeypatch.setattr("exactmdl.verify.external.program.Child", interrupted)
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            verify.check_program([sys.executable, "-Sc", "input()"], "log_star")
+    finally:
+        signal.signal(signal.SIGINT, before)
+    assert children[0].process.returncode is not None
