@@ -11,10 +11,11 @@ from exactmdl.verify.external.printed import Printed
 from exactmdl.verify.external.program import check_program
 from exactmdl.verify.external.results import Results, read_results
 from exactmdl.verify.laws import Law, Probe
+from exactmdl.verify.measuring import Trial
 from exactmdl.verify.quantities import all_quantities, find, register
 from exactmdl.verify.quantity import LENGTH_CONVENTIONS, Quantity, Variant
 from exactmdl.verify.reference_values import vectors
-from exactmdl.verify.report import RegionError, Report, Trial
+from exactmdl.verify.report import RegionError, Report
 from exactmdl.verify.sampling import Region, Source, ladder
 from exactmdl.verify.sweeping import sweep
 from exactmdl.verify.writing import write_whole

@@ -22,11 +22,10 @@ from exactmdl.verify.external.program import Command, as_function
 from exactmdl.verify.given import GIVEN, given_case, read_rows
 from exactmdl.verify.measuring import Judge, Trial
 from exactmdl.verify.quantities import QuantityLike, find
-from exactmdl.verify.quantity import Case
 from exactmdl.verify.regressions import allowances
 from exactmdl.verify.report import Report
 from exactmdl.verify.running import TIMEOUT, Runner
-from exactmdl.verify.sampling import Arguments, entry_count, shown
+from exactmdl.verify.sampling import Arguments, Case, entry_count, shown
 from exactmdl.verify.stored import BASELINE, dumps, opened
 from exactmdl.verify.tolerance import read_bound, read_tolerance
 from exactmdl.verify.writing import write_whole

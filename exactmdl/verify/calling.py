@@ -76,6 +76,12 @@ def _missed(evidence: Evidence) -> float:
     return float(errors.beyond(errors.envelope).mean())
 
 
+@np.errstate(all="ignore")
+def _is_known_mistake(evidence: Evidence) -> bool:
+    matcher = Matcher(evidence, ())
+    return bool(matcher.mistake(matcher.reading()))
+
+
 def _check_order(runner: Runner, judge: Judge, ordinary: Sequence[Case]) -> None:
     """Raise if the function has the quantity's formula only once its arguments are reordered."""
     quantity, cases = (
@@ -98,7 +104,7 @@ def _check_order(runner: Runner, judge: Judge, ordinary: Sequence[Case]) -> None
             answers.append(answer)
         if len(answers) == len(cases):
             of_form = Judge(form_of(quantity, answers), judge.tolerance)
-            if not _missed(Evidence(of_form, cases, answers)):
+            if not _missed(Evidence(of_form, cases, answers)) and not _is_known_mistake(given):
                 taken = ", ".join(names[i] for i in order)
                 raise InvalidInput(
                     f"The function takes its arguments in the order ({taken}), but it is called "

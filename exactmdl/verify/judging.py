@@ -112,8 +112,7 @@ def _on_answers(diagnosis: Diagnosis, declared: Reading, name: str) -> Report:
     example, laws = _counterexample(diagnosis, declared, name), _broken_laws(diagnosis)
     residual = diagnosis.residual and diagnosis.residual.expression(Symbols(quantity))
     errors = evidence.errors(reading)
-    worst = int(np.argmax(errors.ulps))  # Its bound becomes the exact error, rounded up.
-    judge.settle(errors, worst, evidence.inputs[worst], evidence.answers[worst], reading)
+    judge.tighten(errors, lambda i: (evidence.inputs[i], evidence.answers[i]), reading)
     sentences = explain(diagnosis, declared, residual, digits, recipe)
     sentences += [f"It breaks a law: {law}." for law in laws]
     return Report(

@@ -5,7 +5,7 @@ pass, and those that they leave in doubt are compared exactly.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,6 +31,9 @@ from exactmdl.verify.sampling import Arguments, Case, frozen
 from exactmdl.verify.tolerance import Tolerance
 
 Mask = NDArray[np.bool_]
+Row = Callable[[int], tuple[Arguments, Answer]]
+
+MOST_TIES = 100
 
 
 class Trial(NamedTuple):
@@ -106,8 +109,10 @@ class Judge:
         return answer.scaled(scale_of(reading)) if scaled else answer
 
     def with_values(self, cases: Sequence[Case], reading: Reading) -> list[Case]:
-        """The cases that have a value under the reading."""
-        return [case for case in cases if self.unscaled(case.arguments, reading)]
+        """Those of these cases in the quantity's domain that have a value under the reading."""
+        # A closed form lacks one only for empty counts, and its values will be found in bulk.
+        sure = self.quantity.bulk and not any(variant.options for variant in reading)
+        return [c for c in cases if (sure and c.size) or self.unscaled(c.arguments, reading)]
 
     def trials(
         self, errors: Errors, reading: Reading, cases: Sequence[Case], answers: Sequence[Answer]
@@ -144,7 +149,7 @@ class Judge:
             exact[rows] = as_ball([self._enclosed(inputs[i], reading)[0] for i in rows])
             errors = self._compare(single_numbers(answers), exact)
         for i in _places(np.isnan(errors.ulps)):
-            self.settle(errors, i, inputs[i], answers[i], reading)
+            self._settle(errors, i, inputs[i], answers[i], reading)
         known = np.isfinite(errors.exact)
         rows = _places(np.isnan(envelope) & known)
         others = [inputs[i] for i in rows]
@@ -170,7 +175,7 @@ class Judge:
             return self.errors([row(i) for i in range(len(returned))], answers, reading)
         errors = self._compare(Ball(returned.astype(float)), exact)
         for i in _places(np.isnan(errors.ulps)):
-            self.settle(errors, i, row(i), read_answer(returned[i]), reading)
+            self._settle(errors, i, row(i), read_answer(returned[i]), reading)
         envelope = bulk_envelopes(self.quantity, shared, errors.exact, self.epsilon)
         return self._with_envelope(errors, envelope)
 
@@ -231,7 +236,7 @@ class Judge:
         ulps = np.where(settled, upper / ulp, np.nan)
         return Errors(ulps, upper, close, close, signed, exact.high.copy(), np.zeros(len(gap)))
 
-    def settle(
+    def _settle(
         self, errors: Errors, i: int, arguments: Arguments, answer: Answer, reading: Reading
     ) -> None:
         """Put the exact comparison in place i. A mistake that predicts a NaN fits any failure."""
@@ -247,6 +252,17 @@ class Judge:
             signed, value = _difference(answer, exact, position)
         errors.ulps[i], errors.absolute[i], errors.close[i] = ulps, absolute, close
         errors.signed[i], errors.exact[i] = signed, value
+
+    def tighten(self, errors: Errors, row: Row, reading: Reading, known: float = 0) -> None:
+        """Make exact each upper bound that may be the worst error and exceed a `known` one."""
+        ulps = errors.ulps
+        above = np.flatnonzero(ulps > known)
+        for count, i in enumerate(above[np.argsort(-ulps[above], kind="stable")].tolist()):
+            # A constant error ties on a whole range of inputs. Its bound is then as good.
+            if ulps[i] <= known * (1 + 2**-45 * (count >= MOST_TIES)):
+                return
+            self._settle(errors, i, *row(i), reading)
+            known = max(known, float(ulps[i]))
 
 
 def _difference(answer: Answer, exact: Answer, position: int) -> tuple[float, float]:

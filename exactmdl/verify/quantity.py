@@ -18,14 +18,7 @@ from exactmdl.exact import (
     read_list,
 )
 from exactmdl.verify.probing import DERIVED, derived_cases
-from exactmdl.verify.sampling import (
-    ORDINARY,
-    Arguments,
-    Region,
-    entry_count,
-    thawed,
-)
-from exactmdl.verify.sampling import Case as Case
+from exactmdl.verify.sampling import ORDINARY, Arguments, Case, Region, entry_count, thawed
 from exactmdl.verify.space import Space
 
 if TYPE_CHECKING:

@@ -10,8 +10,7 @@ import numpy as np
 from exactmdl.verify.answers import Answer
 from exactmdl.verify.counterexample import Counterexample
 from exactmdl.verify.diagnosis import Verdict
-from exactmdl.verify.measuring import Errors, Judge
-from exactmdl.verify.measuring import Trial as Trial
+from exactmdl.verify.measuring import Errors, Judge, Trial
 from exactmdl.verify.quantity import Quantity, Reading
 from exactmdl.verify.sampling import Case
 from exactmdl.verify.tolerance import Tolerance

@@ -1,11 +1,9 @@
 """The errors of a sweep, in constant memory: their totals, and the few inputs worth keeping."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from exactmdl.verify.answers import Answer
-from exactmdl.verify.measuring import Errors, Judge
+from exactmdl.verify.measuring import Errors, Judge, Row
 from exactmdl.verify.quantity import Reading
 from exactmdl.verify.report import RegionError
 from exactmdl.verify.sampling import Arguments
@@ -13,7 +11,6 @@ from exactmdl.verify.sampling import Arguments
 FIRST_FAILURES = 50
 # The failures to keep, by how many came before: the first ones, and then ever fewer.
 KEPT_FAILURES = np.union1d(np.arange(FIRST_FAILURES), np.geomspace(1, 10**10, 250).astype(np.int64))
-MOST_TIES = 100  # A constant error ties for the worst on a whole range of inputs.
 
 
 class Tally:
@@ -27,7 +24,7 @@ class Tally:
         self.worst: Arguments | None = None
         self.last_failure: list[tuple[Arguments, Answer]] = []
 
-    def add(self, errors: Errors, row: Callable[[int], tuple[Arguments, Answer]]) -> None:
+    def add(self, errors: Errors, row: Row) -> None:
         """Count a batch. Rows that have no exact value are no inputs, and have no error."""
         ulps, absolute, failing = errors.ulps, errors.absolute, ~errors.passed
         notable: list[int] = []
@@ -51,23 +48,10 @@ class Tally:
         self.failed += int(np.count_nonzero(failing))
         self._sum += float(ulps.sum())
         self.worst_absolute = max(self.worst_absolute, float(absolute.max()))
-        self._find_worst(ulps, row)
-
-    def _find_worst(
-        self, bounds: np.ndarray, row: Callable[[int], tuple[Arguments, Answer]]
-    ) -> None:
-        """Measure exactly each error whose upper bound exceeds the worst one so far."""
-        above = np.flatnonzero(bounds > self.worst_ulps)
-        for count, i in enumerate(above[np.argsort(-bounds[above], kind="stable")]):
-            if bounds[i] <= self.worst_ulps:
-                break
-            if count >= MOST_TIES and bounds[i] <= self.worst_ulps * (1 + 2**-45):
-                self.worst_ulps = float(bounds[i])  # Still the worst error, rounded up.
-                break
-            arguments, answer = row(int(i))
-            exact = self.judge.exact(arguments, self.reading)
-            if (ulps := self.judge.tolerance.error(answer, exact).ulps) > self.worst_ulps:
-                self.worst_ulps, self.worst, self.kept[arguments] = ulps, arguments, answer
+        self.judge.tighten(errors._replace(ulps=ulps), row, self.reading, self.worst_ulps)
+        if ulps[i := int(ulps.argmax())] > self.worst_ulps:
+            self.worst_ulps, (self.worst, answer) = float(ulps[i]), row(i)
+            self.kept[self.worst] = answer
 
     @property
     def summary(self) -> RegionError:

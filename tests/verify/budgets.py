@@ -1,13 +1,22 @@
 """Smaller budgets, for tests that are not about how far a check reaches."""
 
+from dataclasses import replace
+
 import pytest
 
-from exactmdl.verify import climbing, probing
+from exactmdl.verify import Region, climbing, probing
 from exactmdl.verify.diagnosis import digits
 
 
 @pytest.fixture
 def small_budgets(monkeypatch):
+    inputs = Region.inputs
+
+    def thinned(region, seed, keep):
+        step = 1 if region.name == "ordinary" else 3
+        return inputs(replace(region, sizes=region.sizes[::-step][::-1]), seed, keep)
+
+    monkeypatch.setattr(Region, "inputs", thinned)
     monkeypatch.setattr(probing, "BUDGET", 60)
     monkeypatch.setattr(probing, "DENSE_VALUES", 4)
     monkeypatch.setattr(climbing, "BUDGET", 20)

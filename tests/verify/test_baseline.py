@@ -124,6 +124,17 @@ def test_the_failure_shows_an_input_and_slack_widens_what_passes(tmp_path):
     assert_no_worse(worse, "laplace", path, slack=10**4)
 
 
+def test_a_few_lucky_roundings_among_thousands_need_not_recur(tmp_path):
+    def results(function):
+        return [(([k, 10**6],), function([k, 10**6])) for k in range(2000)]
+
+    lucky = unless(lambda c: 1000 < c[0] < 1100, right)
+    save_baseline(verify.check_results(results(lucky), "laplace"), path := tmp_path / "errors.json")
+    baseline = Baseline(path, "laplace")
+    assert baseline.compare(results(unless(lambda c: c[0] == 1050, usual, lucky)))
+    assert not baseline.compare(results(usual))
+
+
 def test_programs_and_results(tmp_path):
     def program(extra):
         script = f"import sys\nfor n in sys.stdin: print(2 * int(n).bit_length() - 1 + {extra})"

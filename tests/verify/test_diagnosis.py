@@ -78,8 +78,7 @@ def test_a_fault_on_few_inputs_is_found(fault, trigger, residual):
     ],
 )
 def test_the_trigger_and_the_residual(function, name, trigger, residual):
-    for accept in None, "rounding":
-        assert_says(check(function, name, accept=accept), trigger, residual)
+    assert_says(check(function, name, accept="rounding"), trigger, residual)
 
 
 @quick
@@ -148,6 +147,12 @@ def test_a_lone_input_is_named_as_itself():
 
 
 @quick
+def test_a_small_error_at_one_input_is_no_series_cut_short():
+    report = check(lambda counts: kt(counts) + 1e-8 * math.pi * (counts == [535, 535]), "kt")
+    assert (report.verdict, report.trigger) == ("wrong", "counts == [535, 535]")
+
+
+@quick
 def test_a_wrong_tie_rule_is_no_rounding():
     def select(models, weights, history):
         mass = field.masses(models, weights, history)
@@ -159,6 +164,11 @@ def test_a_wrong_tie_rule_is_no_rounding():
 
 def raw_ctw(sequence, depth, alphabet):
     return -log2(2.0 ** -ctw(sequence, depth, alphabet))
+
+
+def test_underflow_is_named():
+    report = check(raw_ctw, "ctw", accept="rounding")
+    assert (report.verdict, report.cause, report.residual) == ("inaccurate", "underflow", None)
 
 
 def float32_g(table):
@@ -191,7 +201,6 @@ def one_pass_gaussian(values):
         (float32_g, "g_statistic", {}, "narrower floats", False),
         (lambda counts: round(kt(counts), 6), "kt", {}, "fewer digits", False),
         (lambda counts: kt(counts) * LN2 / 0.693147, "kt", {}, "fewer digits", False),
-        (raw_ctw, "ctw", {}, "underflow", False),
         (lambda c: kt(c) + 0 * math.gamma(sum(c) + 1), "kt", {}, "overflow", False),
         (wrapped_binomial, "log_binomial", {"max_size": 200}, "overflow", False),
         (

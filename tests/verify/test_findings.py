@@ -8,7 +8,9 @@ from exactmdl.cli.commands.verify_options import load
 from exactmdl.codes import bdeu
 from exactmdl.complexity import ARMA
 from exactmdl.verify import check
+from tests.verify.budgets import small_budgets  # noqa: F401
 
+pytestmark = pytest.mark.usefixtures("small_budgets")
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples" / "verify"
 
 

@@ -44,8 +44,14 @@ YEARS = [1, 3, 2, 5, 4, 6], [[year] for year in range(2000, 2006)]
     ],
 )
 def test_a_published_fault_is_among_the_vectors(name, conventions, arguments, value):
+    own = [region.name for region in verify.find(name).regions if region.examples]
     text = verify.vectors(
-        name, "csv", digits=30, conventions=conventions, where=lambda *a: a == arguments
+        name,
+        "csv",
+        digits=30,
+        conventions=conventions,
+        regions=own,
+        where=lambda *a: a == arguments,
     )
     header, row = (line.split(",") for line in text.splitlines())
     assert Fraction(row[header.index("decimal")]) == Fraction(value)

@@ -8,6 +8,11 @@ import numpy as np
 import pytest
 
 from exactmdl import verify
+from exactmdl.verify.measuring import Judge
+from exactmdl.verify.probing import BOUNDARIES, SHAPES, derived_cases
+from exactmdl.verify.quantity import EVERYWHERE
+from exactmdl.verify.space import Space
+from exactmdl.verify.tolerance import read_tolerance
 from tests.verify import implementations as field
 from tests.verify.budgets import small_budgets  # noqa: F401
 
@@ -139,3 +144,11 @@ def test_values_modelled_on_public_bug_reports(name, arguments, conventions, dig
     values = judge.exact(arguments, quantity.reading(conventions)).numbers
     places = len(digits[0].partition(".")[2])
     assert [f"{value:.{places}f}" for value in values] == digits
+
+
+@pytest.mark.parametrize("quantity", [q for q in verify.all_quantities() if q.bulk], ids=str)
+def test_a_closed_form_has_a_value_on_all_of_its_domain_but_empty_counts(quantity):
+    space = Space(quantity, quantity.drawn(0, [], EVERYWHERE), EVERYWHERE)
+    cases = derived_cases(space, 0, [BOUNDARIES, SHAPES])
+    judge = Judge(quantity, read_tolerance("binary64", 0, 0, 0))
+    assert [c for c in cases if c.size and not judge.unscaled(c.arguments)] == []

@@ -209,12 +209,18 @@ def _in_other_units(found: Diagnosis) -> Diagnosis:
     readings = [r for r in evidence.quantity.readings() if not any(v.options for v in r)]
     if scales := tuple(variant for variant in found.reading if not variant.options):
         readings = [scales]
+    inputs = [evidence.inputs[row] for row in evidence.ordinary]
+    answers = [evidence.answers[row] for row in evidence.ordinary]
+
+    def usual_gap(reading: Reading) -> float:
+        return float(np.median(evidence.judge.errors(inputs, answers, reading).gap))
+
     for reading in readings:
-        faults = replace(found.faults, reading=reading)
+        if _length(found) == 1 or reading == found.reading:
+            continue
         # Another unit or sign must bring the answers nearer, and not just shorten a formula.
-        new, old = (np.median(f.errors.gap[evidence.ordinary]) for f in (faults, found.faults))
-        is_nearer = bool(found.reading) or new < old
-        if _length(found) > 1 and reading != found.reading and is_nearer and faults:
+        is_nearer = bool(found.reading) or usual_gap(reading) < usual_gap(found.reading)
+        if is_nearer and (faults := replace(found.faults, reading=reading)):
             other = Diagnosis("wrong", faults, residual=find_residual(faults, None))
             found = min(found, _with_substitution(other), key=_length)
     return found

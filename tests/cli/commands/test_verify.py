@@ -13,8 +13,10 @@ from pathlib import Path
 import pytest
 
 from tests.cli.conftest import ROOT
+from tests.verify.budgets import small_budgets  # noqa: F401
 from tests.verify.implementations import lgamma_laplace
 
+pytestmark = pytest.mark.usefixtures("small_budgets")
 EXAMPLES = "docs/examples/verify"
 SAMPLES = ROOT / "tests" / "verify" / "samples"
 posix = pytest.mark.skipif(os.name != "posix", reason="needs process groups")
