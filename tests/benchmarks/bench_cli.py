@@ -32,18 +32,21 @@ t = [[seen[a, b] for b in {b for _, b in seen}] for a in {a for a, _ in seen}]
 """
 SEQUENCE = """
 import sys
-from collections import Counter
-from math import log2
-x = open(sys.argv[1]).read()
-m, past, counts, predictive = len(set(x)), [0.0] * 9, Counter(), 0.0
-for t, a in enumerate(x):
-    leader = past.index(min(past))
-    for o in range(9):
-        c = x[t-o:t] if t >= o else (o, t)
-        cost = log2((counts[c] + m) / (counts[c, a] + 1))
-        counts[c] += 1; counts[c, a] += 1; past[o] += cost
-        predictive += cost * (o == leader)
-print(past, predictive)
+import numpy as np
+letters, x = np.unique(np.fromfile(sys.argv[1], np.uint8), return_inverse=True)
+m, t = len(letters), np.arange(len(x))
+def earlier(keys):
+    order, ranks = np.argsort(keys, kind="stable"), np.empty_like(t)
+    starts = np.r_[True, np.diff(keys[order]) != 0]
+    ranks[order] = t - np.maximum.accumulate(t * starts)
+    return ranks
+context, costs = np.zeros_like(x), []
+for o in range(9):
+    keys = np.where(t >= o, context, -1 - t)
+    costs.append(np.log2((earlier(keys) + m) / (earlier(keys * m + x) + 1)))
+    context = np.roll(context * m + x, 1)
+past = np.cumsum(costs, axis=1)
+print(past[:, -1], np.array(costs)[np.r_[0, past.argmin(axis=0)[:-1]], t].sum())
 """
 
 
@@ -106,7 +109,7 @@ ROWS = [
     ),
     Row(
         "command sequence, 200,000 bases",
-        "Counter and float script",
+        "numpy script in floats",
         pair("sequence", SEQUENCE, bases),
     ),
 ]

@@ -35,6 +35,6 @@ def once(work):
 def measure(row, seconds=1.0, most=15):
     """The best time of each side. They alternate, on inputs prepared afresh for each round."""
     rounds = []
-    while len(rounds) < most and sum(map(sum, rounds)) < seconds:
+    while len(rounds) < 2 or (len(rounds) < most and sum(map(sum, rounds)) < seconds):
         rounds.append([once(side) for side in row.prepare()])
     return tuple(map(min, zip(*rounds, strict=True)))
