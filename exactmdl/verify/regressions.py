@@ -15,6 +15,7 @@ Array: TypeAlias = NDArray[Any]
 # of the textbook formulas were seen to reach 12 times the level.
 ONE_ERROR, TYPICAL_ERROR = 32, 4
 NEIGHBOURS = 16  # on each side
+FAIR_PRICE = 1 / 32  # in bits on average, for each bit gained at the worst
 STRAYS = 1 / 1000  # the share of the inputs that may just have been lucky before
 ALL_BITS = 64.0  # what an unbounded error counts as losing
 
@@ -39,18 +40,19 @@ def levels(stored: Array, rounding: Array) -> Array:
 
 
 def is_improvement(stored: Array, now: Array) -> bool:
-    """Whether the worst error has at least halved, and fewer bits are lost on average."""
+    """Whether the worst error has at least halved, at little or no cost to the average."""
     answered = np.isfinite(now)
     before, after = bits_lost(stored), bits_lost(now)
-    halved = after[answered].max(initial=0) + 1 <= before[answered].max(initial=0)
-    return bool(halved and after.mean() < before.mean())
+    gain = before[answered].max(initial=0) - after[answered].max(initial=0)
+    return bool(gain >= 1 and after.mean() - before.mean() < FAIR_PRICE * gain)
 
 
 def allowances(
     stored: Array, now: Array, rounding: Array, regions: Array, epsilon: float, slack: float
 ) -> Array:
     """The error in ulps that each input may have now. The inputs come in order of size."""
-    fragile, rounding = np.isinf(rounding), np.clip(rounding, 1, 2**ALL_BITS)
+    fragile = np.isinf(rounding)
+    rounding = np.where(fragile, 2**ALL_BITS, np.maximum(rounding, 1))
     level = levels(stored, rounding)
     allowed = slack * ONE_ERROR * level
     both = np.isfinite(stored) & np.isfinite(now)

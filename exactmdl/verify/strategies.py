@@ -78,7 +78,7 @@ def counts(regions: Regions = None) -> st.SearchStrategy[list[int]]:
     """Lists of counts: the argument of `laplace`.
 
     >>> import hypothesis
-    >>> hypothesis.find(counts(), lambda counts: True)
+    >>> hypothesis.find(counts(["ordinary"]), lambda counts: True)
     [3, 7]
     """
     return inputs("laplace", regions).map(itemgetter(0))

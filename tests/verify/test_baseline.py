@@ -135,6 +135,17 @@ def test_a_few_lucky_roundings_among_thousands_need_not_recur(tmp_path):
     assert not baseline.compare(results(usual))
 
 
+def test_a_great_gain_at_the_worst_may_cost_a_little_elsewhere(tmp_path):
+    def by_beta(n, k):  # Unlike three log-gammas, it is not exactly 0 for k = n.
+        return (-math.log(n + 1) - special.betaln(k + 1.0, n - k + 1.0)) / LN2
+
+    def by_gammas(n, k):
+        return (lgamma(n + 1) - lgamma(k + 1) - lgamma(n - k + 1)) / LN2
+
+    save_baseline(check(by_gammas, "log_binomial"), path := tmp_path / "errors.json")
+    assert_no_worse(by_beta, "log_binomial", path)
+
+
 def test_programs_and_results(tmp_path):
     def program(extra):
         script = f"import sys\nfor n in sys.stdin: print(2 * int(n).bit_length() - 1 + {extra})"
