@@ -107,7 +107,8 @@ def numbers(definition):
 
 
 def numbered_definitions():
-    functions = filter(inspect.isfunction, vars(definitions).values())
+    public = (value for name, value in vars(definitions).items() if not name.startswith("__"))
+    functions = filter(inspect.isfunction, public)
     return [(number, function) for function in functions for number in numbers(function)]
 
 
