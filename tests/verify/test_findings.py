@@ -79,3 +79,9 @@ def test_pyagrum_reverses_the_gain_of_an_edge():
     table, margin = [[1, 1, 0, 0], [0, 0, 0, 2], [1, 1, 1, 0]], [[2, 2, 1, 2]]
     assert score(table) < score(margin)
     assert bdeu(table) < bdeu(margin)
+
+
+def test_no_trigger_is_guessed_for_a_fault_with_two_sources(monkeypatch):
+    monkeypatch.undo()  # It takes the full budgets for some condition to fit by chance.
+    report = check(adapter("statsmodels", "coefficients"), "least_squares")
+    assert (report.verdict, report.trigger) == ("wrong", None)

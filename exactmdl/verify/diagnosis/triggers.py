@@ -107,7 +107,7 @@ def _conditions(axis: Axis, failing: Sequence[Any], passing: Any) -> Iterator[Co
         return
     [(usual, _)] = Counter(passing.tolist()).most_common(1)
     if is_exact and usual not in values and low < usual < high:
-        yield Condition(f"{name} != {_number(usual)}", passing != usual)
+        yield Condition(f"{name} != {_number(usual)}", passing != usual, axis, usual)
     if name.endswith("bit_length()") and len(values) <= 8 and len(failing) >= 8 * len(values):
         members = np.array([value in values for value in passing])
         yield Condition(f"{name} in {tuple(sorted(values))}", members)
@@ -221,6 +221,14 @@ def _is_sharp(condition: Condition, faults: Faults, failing: list[int]) -> bool:
     return sum(column[row] == condition.value for row in failing) >= ON_THE_BOUND
 
 
+def _is_untested(condition: Condition, faults: Faults) -> bool:
+    """Whether it bounds a measure that no experiment can set. Among so many, one fits by chance."""
+    axis, named = condition.axis, {"exact", "m", *faults.evidence.quantity.features}
+    if not (condition.side and axis) or axis.to or axis.name in named:
+        return False
+    return " - " not in axis.name  # A difference moves with its two parts.
+
+
 def _is_general(faults: Faults) -> bool:
     return bool(faults.mask[faults.evidence.ordinary].mean() > GENERAL)
 
@@ -269,7 +277,8 @@ def _search(
         return None
     is_sharp = all(_is_sharp(condition, faults, failing) for condition in chosen)
     rate = len(failing) / (len(failing) + left)
-    is_sure = 2 * left <= len(passing) and rate >= (BLUNT if is_sharp else SHARP)
+    is_tested = is_sharp and not any(_is_untested(condition, faults) for condition in chosen)
+    is_sure = 2 * left <= len(passing) and rate >= (BLUNT if is_tested else SHARP)
     is_sure = is_sure or (is_sharp and known and left < len(passing))
     return Trigger(tuple(chosen), not left, is_sure and (len(failing) >= FEWEST or is_plain))
 
