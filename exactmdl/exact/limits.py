@@ -98,5 +98,7 @@ POWER_TOSSES = Limit("tosses for the power of the fair-coin test", 100_000_000_0
 POWER_CELLS = Limit("cells in all the tables that a power sums over", 50_000_000)
 
 # Verifying, and the command line
+# Some minutes for a vectorized function.
+SWEEP_INPUTS = Limit("inputs in a sweep", 10**10)
 FILE_BYTES = Limit("bytes in a file", 250_000_000)
 TRACE_STEPS = Limit("steps in a trace", 10_000)

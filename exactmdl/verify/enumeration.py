@@ -16,8 +16,6 @@ from exactmdl.verify.sampling import Arguments, frozen
 
 Integers: TypeAlias = NDArray[np.int64]
 
-# Some minutes for a vectorized function.
-SWEEP_INPUTS = limits.Limit("inputs in a sweep", 10**10)
 BATCH_CELLS = 2**15  # So that a batch's arrays stay in the processor's cache.
 LETTERS = "abcdefghijklmnopqrstuvwxyz"
 
@@ -127,7 +125,9 @@ class Enumeration:
 
         def counted(parts: int, arrange: Callable[[Integers], Any]) -> list[Block]:
             limits.CELLS.check(parts)
-            SWEEP_INPUTS.check(2 ** min(parts, most, 64))  # A bound that is quick to compute.
+            limits.SWEEP_INPUTS.check(
+                2 ** min(parts, most, 64)
+            )  # A bound that is quick to compute.
             length = math.comb(most + parts, parts)
             return [Block(length, parts, lambda r: arrange(counts_of_rank(r, parts, most)))]
 
@@ -136,7 +136,7 @@ class Enumeration:
         elif kind is int:
             self.blocks = [Block(most + 1, 1, lambda ranks: (ranks,))]
         elif name == "sequence" and (kind == list[int] or symbols <= len(LETTERS)):
-            SWEEP_INPUTS.check(symbols ** min(most, 64))
+            limits.SWEEP_INPUTS.check(symbols ** min(most, 64))
             words = partial(_words, symbols=symbols, text=kind is str)
             self.blocks = [
                 Block(symbols**n, n + 1, partial(words, length=n)) for n in range(most + 1)
@@ -151,7 +151,7 @@ class Enumeration:
                 " counts, tables and sequences. Use check."
             )
         self.length = sum(block.length for block in self.blocks)
-        SWEEP_INPUTS.check(self.length, f"There are {brief(self.length)} up to this size.")
+        limits.SWEEP_INPUTS.check(self.length, f"There are {brief(self.length)} up to this size.")
         self.shared = _shared(quantity, slice(1 + pairs, arity), symbols, parameters)
         self._quantity, self._most = quantity, most
         self._last = Batch(self.blocks[-1].columns(np.arange(1)), self.shared).inputs()[0]
