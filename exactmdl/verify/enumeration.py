@@ -125,9 +125,7 @@ class Enumeration:
 
         def counted(parts: int, arrange: Callable[[Integers], Any]) -> list[Block]:
             limits.CELLS.check(parts)
-            limits.SWEEP_INPUTS.check(
-                2 ** min(parts, most, 64)
-            )  # A bound that is quick to compute.
+            limits.SWEEP_INPUTS.check(2 ** min(parts, most, 64))  # This bound is quick.
             length = math.comb(most + parts, parts)
             return [Block(length, parts, lambda r: arrange(counts_of_rank(r, parts, most)))]
 
