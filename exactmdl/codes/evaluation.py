@@ -4,13 +4,14 @@ The exact value is its normal form. A double needs only one ball, which takes le
 form does, so a short formula of counts builds its form only when more is asked of it.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from functools import lru_cache
 
 from flint import arb
 
 from exactmdl.codes.shtarkov import nml_sum
 from exactmdl.codes.terms import Formula, Operation, Term, Value, Vector
+from exactmdl.codes.vectors import by_multiplicity
 from exactmdl.exact import LN2, LOG_PI, CodeLength, Real, limits, log, on_demand, total
 from exactmdl.exact.forms import GAMMA, Form, add_log, add_term
 from exactmdl.exact.gamma import COMMON_COUNT, log_gamma_ball
@@ -42,10 +43,8 @@ def _without_repeats(c: Value, operation: Operation, x: Vector, a: Vector) -> li
     """Return the same sum with each distinct x once, if all have the same parameter."""
     if a and a.count(a[0]) < len(a):
         return [(c, operation, tuple(x), tuple(a))]
-    groups: defaultdict[int, list[Value]] = defaultdict(list)
-    for value, times in Counter(x).items():
-        groups[times].append(value)
-    return [(c * times, operation, values, a[: len(values)]) for times, values in groups.items()]
+    groups = by_multiplicity(Counter(x))
+    return [(c * times, operation, values, a[: len(values)]) for times, values in groups]
 
 
 # The normal form
