@@ -10,7 +10,7 @@ import pytest
 import exactmdl
 
 PACKAGES = ["exact", "codes", "arrays", "models", "prediction", "complexity", "symbolic", "verify"]
-LAYERS = ["definitions", "recipes", *PACKAGES, "cli"]
+LAYERS = ["definitions", "recipes", "exact", "inputs", "filters", *PACKAGES[1:], "cli"]
 PACKAGE = Path(exactmdl.__file__).parent
 
 
@@ -40,7 +40,7 @@ def test_the_definitions_and_the_recipes_stand_alone():
 
 
 def test_no_engine_uses_the_definitions_that_it_is_held_to():
-    names = [name for layer in PACKAGES for name in imported_names(layer)]
+    names = [name for layer in LAYERS[2:-1] for name in imported_names(layer)]
     assert [name for name in names if name.startswith("exactmdl.definitions")] == []
 
 

@@ -13,19 +13,12 @@ from exactmdl.arrays.evaluation import by_cancellation, by_lookup, by_series
 from exactmdl.arrays.inputs import read_array, read_numbers, read_side_by_side
 from exactmdl.arrays.settling import Job, Rows, doubles
 from exactmdl.codes import formulas
-from exactmdl.codes.arguments import counts_and_alpha, read_alpha, read_prior
 from exactmdl.codes.kinds import ALPHA, kinds_of
+from exactmdl.codes.priors import counts_and_alpha, read_alpha, read_prior
 from exactmdl.codes.signatures import Form, example_call, function_for
 from exactmdl.codes.terms import Formula
 from exactmdl.exact import Real, read_choice
-from exactmdl.exact.data import (
-    in_order,
-    is_frame,
-    is_numbering,
-    is_one_value,
-    is_pandas,
-    read_alphabet,
-)
+from exactmdl.inputs import in_order, is_frame, is_numbering, is_one_value, is_pandas, read_alphabet
 
 
 class HypothesisTests(NamedTuple):

@@ -9,10 +9,9 @@ import numpy as np
 from exactmdl.arrays.balls import Ball
 from exactmdl.arrays.columns import Numbers
 from exactmdl.arrays.settling import Rows
-from exactmdl.codes import is_total
 from exactmdl.codes.kinds import Entry
-from exactmdl.exact import InvalidInput, brief, read_list
-from exactmdl.exact.data import check_same_rows, is_frame, is_pandas
+from exactmdl.exact import InvalidInput
+from exactmdl.inputs import check_no_total_column, check_same_rows, is_frame, is_pandas, read_list
 
 _EXACT = np.float64(2**53)  # Doubles hold every whole number below this.
 
@@ -34,10 +33,8 @@ def _check_plain(items: list[Any], name: str) -> None:
 
 
 def _as_array(values: Any, name: str) -> Rows:
-    if is_frame(values) and (totals := [label for label in values if is_total(label)]):
-        raise InvalidInput(
-            f"{name} has the column {brief(totals[0])}. Drop it, or pass .to_numpy() to count it."
-        )
+    if is_frame(values):
+        check_no_total_column(values.columns, name)
     if is_pandas(values):
         alike = not is_frame(values) or values.dtypes.nunique() == 1
         values = values.to_numpy(dtype=None if alike else object)

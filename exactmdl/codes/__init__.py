@@ -1,8 +1,6 @@
 """Code lengths in closed form: integers, counts, tables, networks and their expansions."""
 
-from exactmdl.codes import formulas
 from exactmdl.codes.approximation import Approximation
-from exactmdl.codes.arguments import read_table
 from exactmdl.codes.constant import log_star_constant
 from exactmdl.codes.counts import (
     dirichlet,
@@ -35,14 +33,13 @@ from exactmdl.codes.integers import kraft_sum, log_star, universal_length
 from exactmdl.codes.networks import bdeu, family_counts, fnml, k2, qnml
 from exactmdl.codes.reals import decimal_length, universal_density
 from exactmdl.codes.shtarkov import nml_sum
-from exactmdl.codes.signatures import exact_function
 from exactmdl.codes.tables import (
     conditional_g_statistic,
     free_table,
     g_statistic,
     independent_table,
 )
-from exactmdl.exact.totals import is_total, total_row
+from exactmdl.inputs import is_total, read_table, total_row
 
 __all__ = [
     "Approximation",
@@ -91,9 +88,3 @@ __all__ = [
     "universal_density",
     "universal_length",
 ]
-
-# A new formula needs no more code. Those above have a function written out, for its types.
-for _form in formulas.ALL:
-    if _form.__name__ not in __all__:
-        globals()[_form.__name__] = exact_function(_form)
-        __all__.append(_form.__name__)

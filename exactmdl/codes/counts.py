@@ -4,18 +4,11 @@ Counts are a list with a 0 for each symbol that did not occur, or a Counter besi
 """
 
 from exactmdl.codes import formulas
-from exactmdl.codes.arguments import (
-    AlphaLike,
-    CountsLike,
-    check_priors,
-    counts_and_alpha,
-    read_alpha,
-    read_prior,
-    seen,
-)
 from exactmdl.codes.evaluation import length
-from exactmdl.exact import CodeLength, Number, read_counts
-from exactmdl.exact.data import AlphabetLike, read_count
+from exactmdl.codes.kinds import EXACT_READERS, exact_formula, read_arguments
+from exactmdl.codes.priors import AlphaLike, check_priors
+from exactmdl.exact import CodeLength, Number
+from exactmdl.inputs import AlphabetLike, CountsLike
 
 
 def laplace(counts: CountsLike, *, alphabet: AlphabetLike | None = None) -> CodeLength:
@@ -26,7 +19,7 @@ def laplace(counts: CountsLike, *, alphabet: AlphabetLike | None = None) -> Code
     >>> float(laplace([10**18, 3]).bits)
     236.59386033116894
     """
-    return length(formulas.laplace(read_counts(counts, "counts", alphabet)))
+    return length(exact_formula(formulas.laplace, counts, alphabet=alphabet))
 
 
 def kt(counts: CountsLike, *, alphabet: AlphabetLike | None = None) -> CodeLength:
@@ -35,7 +28,7 @@ def kt(counts: CountsLike, *, alphabet: AlphabetLike | None = None) -> CodeLengt
     >>> kt([1, 2]).probability
     Fraction(1, 16)
     """
-    return length(formulas.kt(read_counts(counts, "counts", alphabet)))
+    return length(exact_formula(formulas.kt, counts, alphabet=alphabet))
 
 
 def dirichlet(
@@ -50,8 +43,7 @@ def dirichlet(
     >>> dirichlet([1, 1], [1, 2]).probability
     Fraction(1, 6)
     """
-    entries, alpha, symbols = counts_and_alpha(counts, alpha, alphabet)
-    read, priors = read_counts(entries), read_alpha(alpha, symbols, read_prior)
+    read, priors = read_arguments(formulas.dirichlet, (counts, alpha), EXACT_READERS, alphabet)
     check_priors(priors)
     return length(formulas.dirichlet(read, priors))
 
@@ -62,7 +54,7 @@ def maximum_likelihood(counts: CountsLike) -> CodeLength:
     >>> maximum_likelihood([2, 2])
     CodeLength(4 bits)
     """
-    return length(formulas.maximum_likelihood(read_counts(seen(counts))))
+    return length(exact_formula(formulas.maximum_likelihood, counts))
 
 
 def nml(counts: CountsLike, *, alphabet: AlphabetLike | None = None) -> CodeLength:
@@ -71,7 +63,7 @@ def nml(counts: CountsLike, *, alphabet: AlphabetLike | None = None) -> CodeLeng
     >>> nml([1, 1]).probability
     Fraction(1, 10)
     """
-    return length(formulas.nml(read_counts(counts, "counts", alphabet)))
+    return length(exact_formula(formulas.nml, counts, alphabet=alphabet))
 
 
 def log_multinomial(counts: CountsLike) -> CodeLength:
@@ -80,7 +72,7 @@ def log_multinomial(counts: CountsLike) -> CodeLength:
     >>> log_multinomial([1, 4, 4, 2]).probability
     Fraction(1, 34650)
     """
-    return length(formulas.log_multinomial(read_counts(seen(counts))))
+    return length(exact_formula(formulas.log_multinomial, counts))
 
 
 def log_binomial(n: Number, k: Number) -> CodeLength:
@@ -89,4 +81,4 @@ def log_binomial(n: Number, k: Number) -> CodeLength:
     >>> log_binomial(10, 3).probability
     Fraction(1, 120)
     """
-    return length(formulas.log_binomial(read_count(n, "n"), read_count(k, "k")))
+    return length(exact_formula(formulas.log_binomial, n, k))

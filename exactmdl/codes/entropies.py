@@ -3,17 +3,10 @@
 from collections.abc import Iterable
 
 from exactmdl.codes import formulas
-from exactmdl.codes.arguments import (
-    CountsLike,
-    TableLike,
-    read_each,
-    read_real,
-    read_rows,
-    read_weights,
-    seen,
-)
 from exactmdl.codes.evaluation import length
-from exactmdl.exact import CodeLength, Number, read_list
+from exactmdl.codes.kinds import exact_formula
+from exactmdl.exact import CodeLength, Number
+from exactmdl.inputs import CountsLike, TableLike
 
 
 def entropy(weights: CountsLike) -> CodeLength:
@@ -24,7 +17,7 @@ def entropy(weights: CountsLike) -> CodeLength:
     >>> entropy([1, 1, 2]), f"{entropy([0, 0.25, 0.75]):.20f}"
     (CodeLength(3/2 bits), '0.81127812445913286391 bits')
     """
-    return length(formulas.entropy(read_weights(seen(weights, "weights"))))
+    return length(exact_formula(formulas.entropy, weights))
 
 
 def conditional_entropy(table: TableLike) -> CodeLength:
@@ -33,7 +26,7 @@ def conditional_entropy(table: TableLike) -> CodeLength:
     >>> conditional_entropy([[1, 1], [2, 0]]).bits.as_fraction()
     Fraction(1, 2)
     """
-    return length(formulas.conditional_entropy(read_rows(table, read_weights)))
+    return length(exact_formula(formulas.conditional_entropy, table))
 
 
 def mutual_information(table: TableLike) -> CodeLength:
@@ -42,7 +35,7 @@ def mutual_information(table: TableLike) -> CodeLength:
     >>> mutual_information([[5, 0], [0, 5]]).bits == 1, mutual_information([[1, 2], [3, 6]]) == 0
     (True, True)
     """
-    return length(formulas.mutual_information(read_rows(table, read_weights)))
+    return length(exact_formula(formulas.mutual_information, table))
 
 
 def gaussian_length(values: Iterable[Number]) -> CodeLength:
@@ -53,5 +46,4 @@ def gaussian_length(values: Iterable[Number]) -> CodeLength:
     >>> f"{gaussian_length([1, 2, 3, 6]).nats:.12f}"
     '8.181280069809'
     """
-    numbers = read_each(read_real, read_list(values, "values"), "values")
-    return length(formulas.gaussian_length(numbers))
+    return length(exact_formula(formulas.gaussian_length, values))

@@ -9,18 +9,9 @@ from typing import Literal
 
 from exactmdl.codes import formulas, terms
 from exactmdl.codes.approximation import Approximation, Group
-from exactmdl.codes.arguments import CountsLike, TableLike, read_table, two_counts
 from exactmdl.codes.terms import Formula, Matrix, Value, Vector
-from exactmdl.exact import (
-    InvalidInput,
-    Number,
-    Real,
-    limits,
-    read_choice,
-    read_counts,
-    read_integer,
-)
-from exactmdl.exact.data import AlphabetLike
+from exactmdl.exact import InvalidInput, Number, Real, limits, read_choice, read_integer
+from exactmdl.inputs import AlphabetLike, CountsLike, TableLike, read_counts, read_table, two_counts
 
 
 def read_order(order: Number) -> int:

@@ -77,9 +77,13 @@ def _per_weight(formula: Formula, weights: Vector) -> Formula:
     return formula.over(whole)
 
 
+def _is_known_negative(x: Value) -> bool:
+    return x < 0 if isinstance(x, int) else bool(getattr(x, "is_negative", False))
+
+
 def _rest(n: Value, k: Value) -> Value:
     rest = n - k
-    if rest < 0 if isinstance(rest, int) else getattr(rest, "is_negative", False):
+    if _is_known_negative(rest):
         raise InvalidInput(f"k is {brief(k)}, but it must be at most n = {brief(n)}.")
     return rest
 

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from exactmdl.codes import formulas
-from exactmdl.codes.arguments import CountsLike, TableLike, read_table, two_counts
 from exactmdl.codes.evaluation import length
-from exactmdl.exact import CodeLength, read_counts
+from exactmdl.codes.kinds import exact_formula
+from exactmdl.exact import CodeLength
+from exactmdl.inputs import CountsLike, TableLike
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ def fair_coin_test(counts: CountsLike) -> HypothesisTest:
     >>> fair_coin_test([3, 7]).accepts_null, fair_coin_test([2, 8]).accepts_null
     (True, False)
     """
-    return HypothesisTest(*map(length, formulas.fair_coin_test(read_counts(two_counts(counts)))))
+    return HypothesisTest(*map(length, exact_formula(formulas.fair_coin_test, counts)))
 
 
 def independence_test(table: TableLike) -> HypothesisTest:
@@ -51,4 +52,4 @@ def independence_test(table: TableLike) -> HypothesisTest:
     >>> f"{test.statistic:.3f}", test.accepts_null
     ('-62.086 bits', False)
     """
-    return HypothesisTest(*map(length, formulas.independence_test(read_table(table))))
+    return HypothesisTest(*map(length, exact_formula(formulas.independence_test, table)))

@@ -13,19 +13,17 @@ from exactmdl.exact import (
     InvalidInput,
     Number,
     Real,
-    ball_of,
     brief,
     deferred,
     exp,
     log,
     log2,
-    on_demand,
     read_integer,
-    read_list,
     read_parameter,
     total,
 )
 from exactmdl.exact.forms import power_of_ln2
+from exactmdl.inputs import read_list
 
 T = TypeVar("T")
 _ZERO = arb()
@@ -68,14 +66,6 @@ def _log_constant() -> Real:
     return log(log_star_constant())
 
 
-def _universal_ball(n: int, precision: int) -> arb:
-    return _log_star_ball(n, precision) * power_of_ln2(1, precision) + ball_of(_log_constant())
-
-
-def _universal_nats(n: int) -> Real:
-    return log_star(n) * LN2 + _log_constant()
-
-
 def universal_length(n: Number, constant: Number | None = None) -> CodeLength:
     """Return L*(n) = log* n + log c (2.3). Another constant than the true c may be named.
 
@@ -83,7 +73,7 @@ def universal_length(n: Number, constant: Number | None = None) -> CodeLength:
     ('8.691464 bits', '8.691442 bits')
     """
     if constant is None:
-        return CodeLength(nats=on_demand(_universal_ball, _universal_nats, read_integer(n, "n", 1)))
+        return CodeLength(nats=log_star(n) * LN2 + _log_constant())
     c = constant if isinstance(constant, Real) else Real(read_parameter(constant, "constant"))
     if c <= 0:
         raise InvalidInput(f"constant is {c}, but it must be positive.")

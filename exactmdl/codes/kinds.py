@@ -2,22 +2,27 @@
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache, partial
-from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
+from functools import cache
+from typing import Annotated, Any, Literal, NamedTuple, TypeAlias, TypeVar
 
-from exactmdl.codes.arguments import (
-    counts_and_alpha,
-    read_alpha,
+from flint import fmpq
+
+from exactmdl.codes.priors import counts_and_alpha, read_alpha, read_prior
+from exactmdl.codes.vectors import Matrix, Value, Vector
+from exactmdl.exact import Number, read_number, to_fmpq
+from exactmdl.inputs import (
+    AlphabetLike,
+    read_count,
     read_each,
+    read_list,
     read_rows,
     read_strata,
+    read_weight,
     seen,
     two_counts,
 )
-from exactmdl.codes.vectors import Matrix, Value, Vector
-from exactmdl.exact import read_list
-from exactmdl.exact.data import AlphabetLike
 
+T = TypeVar("T")
 Entry: TypeAlias = Literal["count", "weight", "real", "parameter"]
 Reader: TypeAlias = Callable[[Any, str], Value]
 
@@ -32,6 +37,16 @@ class Kind(NamedTuple):
     axes: int
     example: Any
     listed: Callable[[Any, str], Any] | None = None
+
+    def read(self, entry: Reader, value: Any, name: str, alphabet: AlphabetLike | None) -> Any:
+        """Read an argument of this kind, with a reader for its entries."""
+        if self.listed:
+            return read_each(entry, self.listed(value, name), name)
+        if self.axes == 1:
+            return read_each(entry, value, name, alphabet)
+        if self.axes == 2:
+            return read_rows(entry, value, name)
+        return read_strata(entry, value, name) if self.axes else entry(value, name)
 
 
 COUNTS, ALPHA = Kind("count", 1, [3, 7]), Kind("parameter", 1, 2)
@@ -59,28 +74,35 @@ def kinds_of(form: Callable[..., Any]) -> dict[str, Kind]:
 
 def read_arguments(
     form: Callable[..., Any],
-    given: Mapping[str, Any],
+    given: Sequence[Any],
     readers: Mapping[Entry, Reader],
     alphabet: AlphabetLike | None = None,
 ) -> list[Any]:
     """Read a formula's arguments, with a reader for each kind of entry."""
-    given, arguments, symbols = dict(given), [], None
-    if ALPHA in kinds_of(form).values():
-        given["counts"], given["alpha"], symbols = counts_and_alpha(
-            given["counts"], given["alpha"], alphabet
-        )
-        alphabet = symbols
-    for name, kind in kinds_of(form).items():
-        value, read = given[name], readers[kind.entry]
-        if kind.axes == 0:
-            arguments.append(read(value, name))
-        elif kind is ALPHA and symbols:
-            arguments.append(read_alpha(value, symbols, read))
-        elif kind.listed:
-            arguments.append(read_each(read, kind.listed(value, name), name))
-        elif kind.axes == 1:
-            arguments.append(read_each(read, value, name, alphabet))
-        else:
-            nested = read_rows if kind.axes == 2 else read_strata
-            arguments.append(nested(value, partial(read_each, read), name))
+    kinds = kinds_of(form)
+    if kinds.get("alpha") is ALPHA:  # Its labels and those of the counts must meet.
+        unread, alpha, symbols = counts_and_alpha(given[0], given[1], alphabet)
+        counts = read_each(readers["count"], unread, "counts")
+        return [counts, read_alpha(alpha, symbols, readers["parameter"])]
+    arguments: list[Any] = []
+    for name, kind in kinds.items():
+        arguments.append(kind.read(readers[kind.entry], given[len(arguments)], name, alphabet))
     return arguments
+
+
+def read_real(value: Number, name: str) -> fmpq:
+    """Read an observation. A float means its stored value."""
+    return to_fmpq(read_number(value, name))
+
+
+EXACT_READERS: dict[Entry, Reader] = {
+    "count": read_count,
+    "weight": read_weight,
+    "real": read_real,
+    "parameter": read_prior,
+}
+
+
+def exact_formula(form: Callable[..., T], *given: Any, alphabet: AlphabetLike | None = None) -> T:
+    """The formula on these arguments, read as exact numbers."""
+    return form(*read_arguments(form, given, EXACT_READERS, alphabet))

@@ -9,20 +9,20 @@ from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
 from exactmdl.codes import formulas
-from exactmdl.codes.arguments import Table, TableLike, check_priors, read_prior, read_table
 from exactmdl.codes.evaluation import length
-from exactmdl.exact import (
-    CodeLength,
-    InvalidInput,
-    Number,
-    brief,
+from exactmdl.codes.kinds import EXACT_READERS, exact_formula, read_arguments
+from exactmdl.codes.priors import check_priors
+from exactmdl.exact import CodeLength, InvalidInput, Number, brief, limits
+from exactmdl.inputs import (
+    Table,
+    TableLike,
     in_order,
+    is_frame,
     labelled,
-    limits,
+    places,
     read_columns,
     read_list,
 )
-from exactmdl.exact.data import is_frame, places
 
 
 def k2(table: TableLike) -> CodeLength:
@@ -31,7 +31,7 @@ def k2(table: TableLike) -> CodeLength:
     >>> k2([[1, 0], [0, 1], [0, 0]]).probability
     Fraction(1, 4)
     """
-    return length(formulas.k2(read_table(table)))
+    return length(exact_formula(formulas.k2, table))
 
 
 def bdeu(table: TableLike, sample_size: Number = 1) -> CodeLength:
@@ -40,7 +40,7 @@ def bdeu(table: TableLike, sample_size: Number = 1) -> CodeLength:
     >>> f"{bdeu([[1, 1, 0], [1, 1, 0]]).nats:.12f}"
     '6.591673732009'
     """
-    rows, prior = read_table(table), read_prior(sample_size, "sample_size")
+    rows, prior = read_arguments(formulas.bdeu, (table, sample_size), EXACT_READERS)
     check_priors([prior], uses=len(rows) * (len(rows[0]) + 1))
     return length(formulas.bdeu(rows, prior))
 
@@ -51,7 +51,7 @@ def fnml(table: TableLike) -> CodeLength:
     >>> fnml([[1, 1], [0, 0], [1, 0]]).probability
     Fraction(1, 20)
     """
-    return length(formulas.fnml(read_table(table)))
+    return length(exact_formula(formulas.fnml, table))
 
 
 def qnml(table: TableLike) -> CodeLength:
@@ -60,7 +60,7 @@ def qnml(table: TableLike) -> CodeLength:
     >>> qnml([[1, 0], [0, 1]]).probability
     Fraction(5, 14)
     """
-    return length(formulas.qnml(read_table(table)))
+    return length(exact_formula(formulas.qnml, table))
 
 
 def _variables(columns: Any, states: Any) -> tuple[list[list[Any]], list[Any]]:

@@ -28,10 +28,10 @@ from exactmdl.exact import (
     deferred,
     hypergeometric_sum,
     limits,
-    read_counts,
     read_integer,
 )
 from exactmdl.exact.precision import at_precision
+from exactmdl.inputs import read_counts
 
 
 def for_symbols(m: int, n: Any, binary: Any) -> Any:

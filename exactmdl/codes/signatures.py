@@ -5,11 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from exactmdl.codes import formulas
-from exactmdl.codes.arguments import ENTRY_READERS
-from exactmdl.codes.evaluation import length, real
-from exactmdl.codes.hypotheses import HypothesisTest
-from exactmdl.codes.kinds import COUNTS, kinds_of, read_arguments
-from exactmdl.exact.data import AlphabetLike
+from exactmdl.codes.kinds import COUNTS, kinds_of
 
 Form = Callable[..., Any]
 
@@ -45,15 +41,3 @@ def function_for(
     function.__module__, function.__doc__ = module, f"{form.__doc__}\n\n{example}"
     function.__signature__ = signature  # type: ignore[attr-defined]
     return function
-
-
-def _exactly(form: Form, given: dict[str, Any], alphabet: AlphabetLike | None = None) -> Any:
-    made = form(*read_arguments(form, given, ENTRY_READERS, alphabet))
-    if form in formulas.TESTS:
-        return HypothesisTest(*map(length, made))
-    return real(made) if form in formulas.STATISTICS else length(made)
-
-
-def exact_function(form: Form) -> Callable[..., Any]:
-    """The formula as a function of exact numbers."""
-    return function_for(form, _exactly, alphabet_option(form), "exactmdl.codes", "")

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from exactmdl.codes import formulas
-from exactmdl.codes.arguments import TableLike, read_strata, read_table
 from exactmdl.codes.evaluation import length, real
-from exactmdl.exact import CodeLength, Real, read_counts
+from exactmdl.codes.kinds import exact_formula
+from exactmdl.exact import CodeLength, Real
+from exactmdl.inputs import TableLike
 
 
 def free_table(table: TableLike) -> CodeLength:
@@ -15,7 +16,7 @@ def free_table(table: TableLike) -> CodeLength:
     >>> free_table([[0, 1], [4, 2]]).probability
     Fraction(1, 12600)
     """
-    return length(formulas.free_table(read_table(table)))
+    return length(exact_formula(formulas.free_table, table))
 
 
 def independent_table(table: TableLike) -> CodeLength:
@@ -27,7 +28,7 @@ def independent_table(table: TableLike) -> CodeLength:
     >>> independent_table([[0, 1], [4, 2]]).probability
     Fraction(1, 12600)
     """
-    return length(formulas.independent_table(read_table(table)))
+    return length(exact_formula(formulas.independent_table, table))
 
 
 def g_statistic(table: TableLike) -> Real:
@@ -36,7 +37,7 @@ def g_statistic(table: TableLike) -> Real:
     >>> f"{g_statistic([[4, 0], [1, 3]]):.12f}", g_statistic([[1, 2], [3, 6]]) == 0
     ('6.086330653577', True)
     """
-    return real(formulas.g_statistic(read_table(table)))
+    return real(exact_formula(formulas.g_statistic, table))
 
 
 def conditional_g_statistic(tables: Iterable[TableLike] | Mapping[Any, TableLike]) -> Real:
@@ -48,4 +49,4 @@ def conditional_g_statistic(tables: Iterable[TableLike] | Mapping[Any, TableLike
     >>> f"{conditional_g_statistic(strata):.12f}"
     '6.086330653577'
     """
-    return real(formulas.conditional_g_statistic(read_strata(tables, read_counts)))
+    return real(exact_formula(formulas.conditional_g_statistic, tables))

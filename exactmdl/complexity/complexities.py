@@ -17,7 +17,8 @@ from exactmdl.complexity.display import ReadOnlyDict, html_table
 from exactmdl.complexity.family import Engine, Estimate, Family, Key, PredictiveCode, enough_memory
 from exactmdl.complexity.recording import Recording
 from exactmdl.complexity.two_part import parameter_cost
-from exactmdl.exact import CodeLength, InvalidInput, brief, code_length, read_integer, read_list
+from exactmdl.exact import CodeLength, InvalidInput, brief, code_length, read_integer
+from exactmdl.inputs import read_list
 from exactmdl.models.immutable import Immutable
 
 

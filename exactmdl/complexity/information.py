@@ -11,7 +11,6 @@ from functools import partial
 from flint import arb
 
 from exactmdl.codes import decimal_length, log_star, universal_length
-from exactmdl.complexity.observations import read_values
 from exactmdl.exact import (
     CodeLength,
     InvalidInput,
@@ -24,6 +23,7 @@ from exactmdl.exact import (
     read_integer,
     total,
 )
+from exactmdl.inputs import read_values
 
 _MANY_CELLS = 100_000  # Each takes 2 kB as a Real. More than this are added up as balls.
 

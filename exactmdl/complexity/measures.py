@@ -9,7 +9,6 @@ from functools import partial
 from flint import arb
 
 from exactmdl.complexity.denominators import exact_sum
-from exactmdl.complexity.observations import read_values
 from exactmdl.exact import (
     LN2,
     LOG_PI,
@@ -26,6 +25,7 @@ from exactmdl.exact import (
     read_positive,
     to_fmpq,
 )
+from exactmdl.inputs import read_values
 
 
 class ErrorMeasure(ABC):

@@ -9,17 +9,8 @@ from math import comb
 from flint import fmpq
 
 from exactmdl.complexity.denominators import common_denominator
-from exactmdl.exact import (
-    InvalidInput,
-    Number,
-    Real,
-    brief,
-    limits,
-    read_columns,
-    read_integer,
-    read_list,
-    read_probability,
-)
+from exactmdl.exact import InvalidInput, Number, Real, brief, limits, read_integer, read_probability
+from exactmdl.inputs import read_columns, read_list
 
 
 def independence_power(n: Number, cells: Iterable[Iterable[Number]]) -> Real:

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from exactmdl.codes import maximum_likelihood
-from exactmdl.exact import CodeLength, Number, log, read_counts
-from exactmdl.exact.data import AlphabetLike
+from exactmdl.exact import CodeLength, Number, log
+from exactmdl.inputs import AlphabetLike, read_counts
 
 
 def parameter_cost(k: int, n: int) -> CodeLength:

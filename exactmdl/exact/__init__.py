@@ -4,14 +4,6 @@
 """
 
 from exactmdl.exact import limits as limits
-from exactmdl.exact.data import check_same_rows as check_same_rows
-from exactmdl.exact.data import check_time_order as check_time_order
-from exactmdl.exact.data import in_order as in_order
-from exactmdl.exact.data import labelled as labelled
-from exactmdl.exact.data import read_alphabet as read_alphabet
-from exactmdl.exact.data import read_columns as read_columns
-from exactmdl.exact.data import read_counts as read_counts
-from exactmdl.exact.data import read_list as read_list
 from exactmdl.exact.errors import ExactMDLError, InvalidInput, TooLarge, Undecided
 from exactmdl.exact.functions import (
     INFINITY,
@@ -29,7 +21,6 @@ from exactmdl.exact.functions import ball_of as ball_of
 from exactmdl.exact.functions import deferred as deferred
 from exactmdl.exact.functions import log_gamma_sum as log_gamma_sum
 from exactmdl.exact.functions import log_sum as log_sum
-from exactmdl.exact.functions import on_demand as on_demand
 from exactmdl.exact.length import CodeLength, code_length
 from exactmdl.exact.rationals import brief as brief
 from exactmdl.exact.rationals import check_fraction_bits as check_fraction_bits

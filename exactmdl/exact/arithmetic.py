@@ -3,14 +3,15 @@
 import math
 import operator
 import sys
+from abc import abstractmethod
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any, Self, SupportsFloat, TypeAlias
+from typing import Any, Self, SupportsFloat
 
 from flint import arb, fmpq
 
 from exactmdl.exact.errors import InvalidInput
-from exactmdl.exact.forms import ONE, Form, add, constant, evaluate, power_of_ln2, rational, scale
+from exactmdl.exact.forms import ONE, Form, add, constant, evaluate, rational, scale
 from exactmdl.exact.identities import simplify
 from exactmdl.exact.operations import bundled, exponential, logarithm, multiply
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
@@ -18,10 +19,6 @@ from exactmdl.exact.rationals import to_fmpq
 from exactmdl.exact.reading import Number, is_nan, is_number, read_number
 from exactmdl.exact.reduction import FULL_EFFORT
 from exactmdl.exact.refinement import sign_of
-
-# A value whose form is not yet built. (enclose, build, x, k) stands for build(x) · (ln 2)^k, and
-# enclose(x, precision) is a ball around build(x). It is a plain tuple, as that is quickest to make.
-Source: TypeAlias = tuple[Callable[[Any, int], arb], Callable[[Any], "Arithmetic"], Any, int]
 
 _SHORT_RUN = 32  # Forms this short are merged at once.
 
@@ -58,74 +55,49 @@ class Arithmetic:
 
     A value is a few forms whose lengths fall geometrically, as in a binary counter. So a sum of n
     terms taken one at a time costs n log n, and is never deep.
-
-    A closed form may start with no form at all, as most are only ever rounded.
     """
 
-    __slots__ = ("_ball", "_built", "_infinity", "_source")
+    __slots__ = ("_ball", "_infinity", "_runs")
     _ball: arb | None  # an enclosure, once one has been needed
     _infinity: int  # +1 or −1 for an infinite value, else 0
-    _built: tuple[Form, ...]  # the forms, or none while the value is only its source
-    _source: Source
+    _runs: tuple[Form, ...]  # the forms, which add up to the value
 
     def __init__(self, value: Number = 0) -> None:
-        self._built, self._infinity, self._ball = ({},), 0, None
+        self._runs, self._infinity, self._ball = ({},), 0, None
         if type(value) is int or type(value) is fmpq:
-            self._built = (constant(value),)
+            self._runs = (constant(value),)
         elif type(value) is float and math.isfinite(value):
-            self._built = (constant(fmpq(*value.as_integer_ratio())),)
+            self._runs = (constant(fmpq(*value.as_integer_ratio())),)
         elif isinstance(value, Arithmetic):
-            self._built, self._infinity, self._ball = value._runs, value._infinity, value._ball
+            self._runs, self._infinity, self._ball = value._runs, value._infinity, value._ball
         elif _is_expression(value) and not is_number(value):
-            from exactmdl.exact.from_sympy import from_sympy
-
-            Arithmetic.__init__(self, from_sympy(value))
+            read = self._from_sympy(value)
+            self._runs, self._infinity = read._runs, read._infinity
         elif is_number(value) and not is_nan(value) and value in (math.inf, -math.inf):
             self._infinity = 1 if value == math.inf else -1
         else:
-            self._built = (constant(to_fmpq(read_number(value))),)
+            self._runs = (constant(to_fmpq(read_number(value))),)
+
+    @staticmethod
+    @abstractmethod
+    def _from_sympy(expression: Any) -> "Arithmetic": ...
 
     @classmethod
     def _of(cls, form: Form, infinity: int = 0) -> Self:
         self = object.__new__(cls)
-        self._built, self._infinity, self._ball = (form,), infinity, None
+        self._runs, self._infinity, self._ball = (form,), infinity, None
         return self
-
-    @classmethod
-    def _from(cls, source: Source) -> Self:
-        self = object.__new__(cls)
-        self._built, self._infinity, self._ball, self._source = (), 0, None, source
-        return self
-
-    @property
-    def _runs(self) -> tuple[Form, ...]:
-        return self._built or (self._form,)
 
     @property
     def _form(self) -> Form:
-        runs = self._built
+        runs = self._runs
         if len(runs) > 1:
-            runs = self._built = (add(runs),)
-        elif not runs:
-            _, build, argument, power = self._source
-            form = build(argument)._form
-            runs = self._built = (scale(form, 1, power) if power else form,)
+            runs = self._runs = (add(runs),)
         return runs[0]
-
-    def _evaluate(self, precision: int) -> arb:
-        """Enclose the value at this precision, which is the current one."""
-        if self._built:
-            return evaluate(self._form)
-        enclose, _, argument, power = self._source
-        ball = enclose(argument, precision)
-        return ball * power_of_ln2(power, precision) if power else ball
 
     def _over_ln2(self) -> Self:
         """Return self / ln 2, which turns nats into bits."""
-        if self._built:
-            return self._of(scale(self._form, 1, -1), self._infinity)
-        enclose, build, argument, power = self._source
-        return self._from((enclose, build, argument, power - 1))
+        return self._of(scale(self._form, 1, -1), self._infinity)
 
     def _operand(self, other: Any) -> Self | None:
         if isinstance(other, type(self)):
@@ -135,7 +107,7 @@ class Arithmetic:
     def _enclosed(self) -> arb:
         """Return a first ball. It is kept, so that a sort evaluates each value once."""
         if self._ball is None:
-            self._ball = at_precision(FIRST_PRECISION, self._evaluate, FIRST_PRECISION)
+            self._ball = at_precision(FIRST_PRECISION, evaluate, self._form)
         return self._ball
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -175,7 +147,7 @@ class Arithmetic:
                 run = add([runs.pop(), run])
             runs.append(run)
         result = self._of(runs[0])
-        result._built = tuple(runs)
+        result._runs = tuple(runs)
         return result
 
     __radd__ = __add__

@@ -27,6 +27,7 @@ SQRT = 4  # √n for an n that is not a square
 OPAQUE = 5  # an Opaque
 
 UNIT: Key = (ONE, 1, 0)
+LOG_2: Key = (ONE, 1, 1)
 _ZERO, _ONE = arb(0), arb(1)
 _WORD_BITS = 64
 _LONG_BITS = 2**12  # From here on flint multiplies faster than Python does.
@@ -91,10 +92,10 @@ def evaluate(form: Form) -> arb:
     """Enclose the value at the current precision."""
     precision, ball = ctx.prec, _ZERO
     for (kind, argument, power), c in form.items():
-        if kind == GAMMA:
-            term = log_gamma_ball(argument[0], argument[1], precision)
-        elif kind == LOG:
+        if kind == LOG:
             term = arb(argument).log()
+        elif kind == GAMMA:
+            term = log_gamma_ball(argument[0], argument[1], precision)
         elif kind == OPAQUE:
             term = argument.ball()
         elif kind == SQRT:
@@ -127,13 +128,17 @@ def add_term(form: Form, key: Key, coefficient: Coefficient) -> None:
 
 
 def add_log(form: Form, n: int | fmpz, coefficient: Coefficient, power: int = 0) -> None:
-    """Add coefficient · ln n · (ln 2)^power, with the twos in n split off."""
-    n = int(n)
-    twos = (n & -n).bit_length() - 1
-    if twos:
+    """Add coefficient · ln n · (ln 2)^power."""
+    if twos := add_odd_log(form, int(n), coefficient, power):
         add_term(form, (ONE, 1, power + 1), coefficient * twos)
-    if n >> twos != 1:
-        add_term(form, (LOG, n >> twos, power), coefficient)
+
+
+def add_odd_log(form: Form, n: int, coefficient: Coefficient, power: int = 0) -> int:
+    """Do that for the odd part of n alone, and return how many twos it left out."""
+    twos = (n & -n).bit_length() - 1
+    if (odd := n >> twos) != 1:
+        add_term(form, (LOG, odd, power), coefficient)
+    return twos
 
 
 def add_sqrt(form: Form, n: int | fmpz, coefficient: Coefficient, power: int = 0) -> None:

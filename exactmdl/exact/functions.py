@@ -2,15 +2,14 @@
 
 import math
 import os
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Set
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from fractions import Fraction
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from flint import arb
 
-from exactmdl.exact import forms
-from exactmdl.exact.data import read_list
+from exactmdl.exact import forms, limits
 from exactmdl.exact.deferral import Deferred, Span
 from exactmdl.exact.errors import InvalidInput
 from exactmdl.exact.forms import GAMMA, Form, add_term
@@ -18,8 +17,6 @@ from exactmdl.exact.operations import LogGamma, exponential, logarithm, square_r
 from exactmdl.exact.rationals import brief, to_fmpq
 from exactmdl.exact.reading import Number, read_integer, read_parameter
 from exactmdl.exact.real import Real
-
-T = TypeVar("T")
 
 INFINITY = Real(math.inf)
 LN2 = Real._of({(forms.ONE, 1, 1): 1})
@@ -77,6 +74,18 @@ def exp(x: Number) -> Real:
     return Real._of(exponential(value._form))
 
 
+def _listed(terms: Iterable[Number]) -> Iterable[Number]:
+    """Text, mappings and tables iterate too, but not over what their users would have added."""
+    is_flat = isinstance(terms, Iterable) and getattr(terms, "ndim", 1) == 1
+    if not is_flat or isinstance(terms, str | bytes | bytearray | Mapping):
+        raise InvalidInput(f"terms is {brief(terms)}, but it must be a list.")
+    if isinstance(terms, range):  # A huge one has no len().
+        limits.CELLS.check(len(terms[: limits.CELLS.most + 1]), f"terms is {brief(terms)}.")
+    elif hasattr(terms, "shape"):
+        limits.ARRAY_ENTRIES.check(terms.shape[0])
+    return terms
+
+
 def total(terms: Iterable[Number]) -> Real:
     """Return the sum, in time linear in the number of terms.
 
@@ -85,8 +94,7 @@ def total(terms: Iterable[Number]) -> Real:
     """
     finite: Form = {}
     infinite = Real(0)
-    # Any order will do, and a stream of terms need not be stored.
-    for term in terms if isinstance(terms, Set | Iterator) else read_list(terms, "terms"):
+    for term in _listed(terms):
         value = term if isinstance(term, Real) else Real(term)
         if value._infinity:
             infinite += value
@@ -140,19 +148,6 @@ def log_gamma(x: Number) -> Real:
         x = x.as_fraction()
     value = read_parameter(x, "x")
     return log_gamma_sum([(value.numerator, 1)], value.denominator)
-
-
-def on_demand(enclose: Callable[[T, int], arb], build: Callable[[T], Real], x: T) -> Real:
-    """Return the finite Real build(x), but build it only when more than a first ball is needed.
-
-    enclose(x, precision) is that ball. x must never change. Unlike a `deferred` value, this one
-    cancels term by term.
-
-    >>> three = on_demand(lambda n, precision: arb(n).log(), log, 3)
-    >>> float(three), three + LN2 == log(6)
-    (1.0986122886681098, True)
-    """
-    return Real._from((enclose, build, x, 0))
 
 
 def _finite_form(exact: Callable[[], Any]) -> Form:

@@ -13,7 +13,7 @@ from exactmdl.exact import limits
 from exactmdl.exact.arithmetic import Arithmetic
 from exactmdl.exact.errors import ExactMDLError, InvalidInput, TooLarge, Undecided
 from exactmdl.exact.formatting import format_form
-from exactmdl.exact.forms import constant, rational, size, weight
+from exactmdl.exact.forms import constant, evaluate, rational, size, weight
 from exactmdl.exact.identities import simplify
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 from exactmdl.exact.rationals import (
@@ -26,10 +26,9 @@ from exactmdl.exact.rationals import (
 )
 from exactmdl.exact.reading import Number, is_nan, read_choice, read_integer
 from exactmdl.exact.reduction import FULL_EFFORT
-from exactmdl.exact.refinement import magnitude, settle, sign_of_ball
+from exactmdl.exact.refinement import magnitude, settle
 from exactmdl.exact.rounding import (
     ROUNDINGS,
-    FloatFormat,
     Grid,
     Rounding,
     float_format,
@@ -39,8 +38,6 @@ from exactmdl.exact.rounding import (
 )
 
 _MPMATH_ROUNDINGS = dict(zip("ncfdu", ROUNDINGS, strict=True))
-# An error of a few ulps cancels 53 bits, needs 53 more, and inherits the value's own cancellation.
-_ULP_PRECISION = 192
 # The most terms, and bits in an integer, that latex() writes out.
 _LATEX_TERMS, _LATEX_BITS = 16, 256
 
@@ -69,7 +66,7 @@ class Real(Arithmetic):
         return self.to_float() if double is None else double
 
     def _first_double(self) -> float | None:
-        return nearest_double(self._evaluate(FIRST_PRECISION) if self._ball is None else self._ball)
+        return nearest_double(evaluate(self._form) if self._ball is None else self._ball)
 
     def to_float(self, format: str = "binary64", rounding: Rounding = "nearest") -> float:
         """Round to binary64 or binary32. "up" is towards +∞ and "down" towards −∞.
@@ -110,23 +107,11 @@ class Real(Arithmetic):
         given = Real(value)
         if self._infinity or given._infinity:
             return Real(0 if self == given else math.inf)
-        return at_precision(_ULP_PRECISION, self._ulps_from, given, target)
+        exponent = max(self._binade(), target.emin) - target.precision + 1
+        return abs(self - given) * rational_power(2, -exponent)
 
-    def _ulps_from(self, given: "Real", target: FloatFormat) -> "Real":
-        ball = self._evaluate(_ULP_PRECISION)
-        exponent = target.precision - 1 - max(self._binade(ball), target.emin)
-        per_ulp = 1 << exponent if exponent >= 0 else rational_power(2, exponent)
-        error = ball - given._evaluate(_ULP_PRECISION)
-        factor = per_ulp * (sign_of_ball(error) or (self - given).sign())
-        ulps = error * factor
-        return Real._from((lambda *_: ulps, lambda x: (x - given) * factor, self, 0))
-
-    def _binade(self, ball: arb) -> int:
+    def _binade(self) -> int:
         """Return ⌊log₂|x|⌋, or 0 at 0."""
-        fraction, exponent = math.frexp(float(ball))
-        # A double that is no power of 2 lies an ulp or more inside its binade, and x is nearer.
-        if 0.5 < abs(fraction) < 1 and ball.rel_accuracy_bits() > 60:
-            return exponent - 1
         return round_to(self._form, Grid(2, 1), "toward-zero").exponent
 
     def enclosure(self, bits: int) -> tuple[Fraction, Fraction]:
@@ -252,10 +237,16 @@ class Real(Arithmetic):
     def __repr__(self) -> str:
         return f"Real({self})"
 
+    @staticmethod
+    def _from_sympy(expression: Any) -> "Real":
+        from exactmdl.exact.sympy_bridge import from_sympy
+
+        return from_sympy(expression)
+
     def _sympy_(self) -> Any:
         import sympy
 
-        from exactmdl.exact.symbolic import to_sympy
+        from exactmdl.exact.sympy_bridge import to_sympy
 
         if self._infinity:
             return self._infinity * sympy.oo

@@ -1,6 +1,6 @@
 """Semimeasures on sequences, written as state machines."""
 
-from exactmdl.exact.data import Alphabet, AlphabetLike, Symbol, read_alphabet
+from exactmdl.inputs import Alphabet, AlphabetLike, Symbol, read_alphabet
 from exactmdl.models.arithmetic_coding import arithmetic_decode, arithmetic_encode, code_interval
 from exactmdl.models.context_tree import ContextTree, ctw
 from exactmdl.models.dirichlet import KT, Dirichlet, Laplace

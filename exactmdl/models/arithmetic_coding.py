@@ -21,7 +21,7 @@ from exactmdl.exact import (
     read_integer,
     to_fraction,
 )
-from exactmdl.exact.data import Symbol
+from exactmdl.inputs import Symbol
 from exactmdl.models.ball_coding import (
     Decoded,
     Mixture,

@@ -21,7 +21,7 @@ from exactmdl.exact import (
     read_probability,
     to_fraction,
 )
-from exactmdl.exact.data import AlphabetLike, Symbol, places, read_alphabet
+from exactmdl.inputs import AlphabetLike, Symbol, places, read_alphabet
 from exactmdl.models.ball_coding import BallMachine, Mixture
 from exactmdl.models.context_counts import CountedTree, shapes
 from exactmdl.models.context_nodes import (

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 
-from exactmdl.exact.data import AlphabetLike, Symbol, places, read_alphabet
+from exactmdl.inputs import AlphabetLike, Symbol, places, read_alphabet
 from exactmdl.models.histories import Encoded
 from exactmdl.models.protocol import ParametricModel, Path, State
 

@@ -6,10 +6,10 @@ from operator import add
 from typing import final
 
 from exactmdl.codes import formulas
-from exactmdl.codes.arguments import AlphaLike, read_alpha
 from exactmdl.codes.evaluation import length
+from exactmdl.codes.priors import AlphaLike, read_alpha
 from exactmdl.exact import CodeLength, fold, limits, read_positive, to_fmpq, to_fraction
-from exactmdl.exact.data import AlphabetLike, Symbol
+from exactmdl.inputs import AlphabetLike, Symbol
 from exactmdl.models.counting import CountingModel
 from exactmdl.models.finite import describe, row_text
 from exactmdl.models.histories import encode

@@ -5,8 +5,16 @@ from fractions import Fraction
 from itertools import product
 from typing import Any, final
 
-from exactmdl.exact import InvalidInput, Number, brief, labelled, read_probability
-from exactmdl.exact.data import Alphabet, AlphabetLike, Symbol, is_pandas, places, read_alphabet
+from exactmdl.exact import InvalidInput, Number, brief, read_probability
+from exactmdl.inputs import (
+    Alphabet,
+    AlphabetLike,
+    Symbol,
+    is_pandas,
+    labelled,
+    places,
+    read_alphabet,
+)
 from exactmdl.models.histories import Encoded, encode
 from exactmdl.models.powers import powers_of
 from exactmdl.models.protocol import BuiltInModel, Model, Path, State

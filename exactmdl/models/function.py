@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from exactmdl.exact import InvalidInput, Number, brief, read_probability
-from exactmdl.exact.data import AlphabetLike, Symbol, read_alphabet
+from exactmdl.inputs import AlphabetLike, Symbol, read_alphabet
 from exactmdl.models.finite import describe
 from exactmdl.models.protocol import BuiltInModel, Model, State, check_machine
 from exactmdl.models.rows import RowLike

@@ -6,14 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
-from exactmdl.exact import InvalidInput, brief, check_time_order, limits
-from exactmdl.exact.data import (
-    Alphabet,
-    Symbol,
-    places,
-    read_sequence,
-    spellings,
-)
+from exactmdl.exact import InvalidInput, brief, limits
+from exactmdl.inputs import Alphabet, Symbol, check_time_order, places, read_sequence, spellings
 
 _CHUNK = 1 << 18  # symbols that numpy handles at a time, which bounds its memory
 _LONG = 50_000  # From here on, counting with numpy repays its import.

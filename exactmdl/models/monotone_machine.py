@@ -18,7 +18,7 @@ from typing import NamedTuple, TypeAlias
 from flint import fmpq
 
 from exactmdl.exact import InvalidInput, brief, limits, read_integer, to_fmpq, to_fraction
-from exactmdl.exact.data import Symbol
+from exactmdl.inputs import Symbol
 from exactmdl.models.arithmetic_coding import read_bits
 from exactmdl.models.histories import Encoded
 from exactmdl.models.powers import powers_of

@@ -14,7 +14,7 @@ from flint import fmpq, fmpz, fmpz_poly
 
 from exactmdl.codes import nml
 from exactmdl.exact import CodeLength, limits, read_integer, to_fraction
-from exactmdl.exact.data import AlphabetLike, Symbol
+from exactmdl.inputs import AlphabetLike, Symbol
 from exactmdl.models.counting import CountingModel
 from exactmdl.models.finite import describe
 from exactmdl.models.histories import encode

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 
-from exactmdl.exact import InvalidInput, Number, brief, check_time_order, read_integer
-from exactmdl.exact.data import AlphabetLike, Symbol, read_alphabet
+from exactmdl.exact import InvalidInput, Number, brief, read_integer
+from exactmdl.inputs import AlphabetLike, Symbol, check_time_order, read_alphabet
 from exactmdl.models.finite import FiniteModel, describe, row_text
 from exactmdl.models.function import FunctionModel
 from exactmdl.models.histories import encode

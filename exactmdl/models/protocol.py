@@ -17,7 +17,7 @@ from exactmdl.exact import (
     read_parameter,
     read_probability,
 )
-from exactmdl.exact.data import Alphabet, Symbol, read_alphabet
+from exactmdl.inputs import Alphabet, Symbol, read_alphabet
 from exactmdl.models.histories import Encoded, encode
 from exactmdl.models.immutable import Immutable
 from exactmdl.models.powers import Powers, powers_of, times, value

@@ -6,23 +6,18 @@ from math import lcm
 from numbers import Real
 from typing import Any, TypeAlias, TypeGuard
 
-from exactmdl.exact import (
-    InvalidInput,
-    Number,
-    brief,
-    in_order,
-    labelled,
-    read_list,
-    read_probability,
-)
-from exactmdl.exact.data import (
+from exactmdl.exact import InvalidInput, Number, brief, read_probability
+from exactmdl.inputs import (
     Alphabet,
     AlphabetLike,
     Symbol,
+    in_order,
     is_pandas,
+    labelled,
     labelled_rows,
     places,
     read_alphabet,
+    read_list,
 )
 
 Row: TypeAlias = tuple[Fraction, ...]

@@ -11,13 +11,12 @@ from exactmdl.exact import (
     Real,
     brief,
     read_choice,
-    read_list,
     read_number,
     read_parameter,
     to_fmpq,
     total,
 )
-from exactmdl.exact.data import read_unlabelled
+from exactmdl.inputs import read_list, read_unlabelled
 from exactmdl.models import Row
 from exactmdl.models.finite import row_text
 from exactmdl.prediction.losses import LOSSES

@@ -6,8 +6,16 @@ from functools import reduce
 from operator import mul
 from typing import Any, NamedTuple, TypeAlias
 
-from exactmdl.exact import InvalidInput, Number, brief, read_list, read_parameter
-from exactmdl.exact.data import aligned_rows, as_rows, in_order, is_frame, is_pandas, labelled
+from exactmdl.exact import InvalidInput, Number, brief, read_parameter
+from exactmdl.inputs import (
+    aligned_rows,
+    as_rows,
+    in_order,
+    is_frame,
+    is_pandas,
+    labelled,
+    read_list,
+)
 from exactmdl.models import Alphabet, Predictor, Row, State, Symbol, read_history
 from exactmdl.models.function import check_callable, extend
 from exactmdl.models.immutable import Immutable

@@ -10,17 +10,8 @@ from fractions import Fraction
 from itertools import pairwise, repeat
 from typing import Any, Generic, TypeAlias, TypeVar
 
-from exactmdl.exact import (
-    InvalidInput,
-    Number,
-    Real,
-    brief,
-    check_same_rows,
-    check_time_order,
-    read_list,
-    read_number,
-)
-from exactmdl.exact.data import is_pandas, labelled_rows
+from exactmdl.exact import InvalidInput, Number, Real, brief, read_number
+from exactmdl.inputs import check_same_rows, check_time_order, is_pandas, labelled_rows, read_list
 from exactmdl.models import (
     AlphabetLike,
     Model,

@@ -5,8 +5,7 @@ from typing import Any, TypeAlias
 
 import sympy
 
-from exactmdl.codes.arguments import ENTRY_READERS
-from exactmdl.codes.kinds import Entry, Reader
+from exactmdl.codes.kinds import EXACT_READERS, Entry, Reader
 from exactmdl.exact import InvalidInput, brief, read_integer, read_number, read_probability
 
 Expression: TypeAlias = Any
@@ -28,13 +27,13 @@ def _reader(number: Callable[[Any, str], Any], *assumptions: str) -> Reader:
     return read
 
 
-count = _reader(ENTRY_READERS["count"], "integer", "nonnegative")
+count = _reader(EXACT_READERS["count"], "integer", "nonnegative")
 size = _reader(lambda value, name: read_integer(value, name, 1), "integer", "positive")
-positive = _reader(ENTRY_READERS["parameter"], "positive")
+positive = _reader(EXACT_READERS["parameter"], "positive")
 probability = _reader(read_probability, "nonnegative")
 READERS: dict[Entry, Reader] = {
     "count": count,
-    "weight": _reader(ENTRY_READERS["weight"], "nonnegative"),
-    "real": _reader(ENTRY_READERS["real"], "real"),
+    "weight": _reader(EXACT_READERS["weight"], "nonnegative"),
+    "real": _reader(EXACT_READERS["real"], "real"),
     "parameter": positive,
 }

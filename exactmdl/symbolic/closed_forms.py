@@ -6,13 +6,13 @@ from typing import Any
 from exactmdl.codes import formulas
 from exactmdl.codes.kinds import read_arguments
 from exactmdl.codes.signatures import Form, alphabet_option, example_call, function_for
-from exactmdl.exact.data import AlphabetLike
+from exactmdl.inputs import AlphabetLike
 from exactmdl.symbolic import arguments
 from exactmdl.symbolic.lengths import SymbolicLength, SymbolicTest
 
 
 def _evaluate(form: Form, given: dict[str, Any], alphabet: AlphabetLike | None = None) -> Any:
-    made = form(*read_arguments(form, given, arguments.READERS, alphabet))
+    made = form(*read_arguments(form, list(given.values()), arguments.READERS, alphabet))
     if form in formulas.TESTS:
         return SymbolicTest(*map(SymbolicLength.of, made))
     length = SymbolicLength.of(made)

@@ -3,15 +3,13 @@
 A count that is a symbol is taken to be at least 1. Give an empty count as 0.
 """
 
-from functools import partial
 from typing import Any, NamedTuple
 
 import sympy
 
 from exactmdl.codes import Approximation, expansions, shtarkov
-from exactmdl.codes.arguments import read_each, read_rows, two_counts
 from exactmdl.exact import Number, limits, read_integer, to_fraction
-from exactmdl.exact.data import AlphabetLike
+from exactmdl.inputs import AlphabetLike, read_each, read_rows, two_counts
 from exactmdl.symbolic import arguments
 from exactmdl.symbolic.arguments import Expression, count
 
@@ -82,7 +80,7 @@ def independence_expansion(table: Any, order: Number = 0) -> Expansion:
     >>> independence_expansion([[t, t], [t, t]], "printed").value.expand()
     log(t)/2 + log(2)
     """
-    rows = read_rows(table, partial(read_each, count))
+    rows = read_rows(count, table)
     return _in_symbols(expansions.expand_independence(rows, order))
 
 

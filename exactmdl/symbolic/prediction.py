@@ -5,9 +5,8 @@ from typing import Any, NamedTuple
 
 import sympy
 
-from exactmdl.codes.arguments import read_each
 from exactmdl.exact import InvalidInput, brief
-from exactmdl.exact.data import Alphabet, AlphabetLike, Symbol
+from exactmdl.inputs import Alphabet, AlphabetLike, Symbol, read_each
 from exactmdl.models import read_history
 from exactmdl.models.rows import list_rows
 from exactmdl.prediction.classes.members import name_members

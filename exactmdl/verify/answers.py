@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from exactmdl.codes import HypothesisTest
 from exactmdl.complexity import Complexity
-from exactmdl.exact import CodeLength, ExactMDLError, Real, brief, labelled, read_list
+from exactmdl.exact import CodeLength, ExactMDLError, Real, brief
+from exactmdl.inputs import labelled, read_list
 
 SETTLED_BITS = 256
 # The ways in which floating point gives out, as opposed to a slip in the logic.

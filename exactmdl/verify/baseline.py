@@ -12,7 +12,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from exactmdl.exact import InvalidInput, Number, brief, read_list
+from exactmdl.exact import InvalidInput, Number, brief
+from exactmdl.inputs import read_list
 from exactmdl.verify.answers import Answer
 from exactmdl.verify.calling import function_name
 from exactmdl.verify.counterexample import Counterexample, counterexample

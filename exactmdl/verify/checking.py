@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from exactmdl.exact import Number, read_integer, read_list
+from exactmdl.exact import Number, read_integer
+from exactmdl.inputs import read_list
 from exactmdl.verify.calling import arity_of, first_calls, function_name
 from exactmdl.verify.climbing import climb
 from exactmdl.verify.diagnosis.matching import Matcher

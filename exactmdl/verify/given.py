@@ -14,10 +14,10 @@ from exactmdl.exact import (
     InvalidInput,
     brief,
     read_integer,
-    read_list,
     read_number,
     read_parameter,
 )
+from exactmdl.inputs import read_list
 from exactmdl.verify.answers import Answer, read_answer
 from exactmdl.verify.quantity import EVERYWHERE, Quantity, Reading
 from exactmdl.verify.sampling import ORDINARY, Arguments, Case, frozen, shown

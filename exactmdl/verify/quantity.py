@@ -7,16 +7,8 @@ from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-from exactmdl.exact import (
-    LN2,
-    InvalidInput,
-    Number,
-    Real,
-    brief,
-    read_choice,
-    read_integer,
-    read_list,
-)
+from exactmdl.exact import LN2, InvalidInput, Number, Real, brief, read_choice, read_integer
+from exactmdl.inputs import read_list
 from exactmdl.verify.probing import DERIVED, derived_cases
 from exactmdl.verify.sampling import ORDINARY, Arguments, Case, Region, entry_count, thawed
 from exactmdl.verify.space import Space

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from itertools import count, pairwise
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
-from exactmdl.exact import InvalidInput, brief, read_list
-from exactmdl.exact.data import is_pandas
+from exactmdl.exact import InvalidInput, brief
+from exactmdl.inputs import is_pandas, read_list
 
 T = TypeVar("T")
 # The arguments of one call, with tuples for lists, so that they can be keys.

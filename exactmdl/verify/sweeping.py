@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from exactmdl.exact import InvalidInput, Number, brief, labelled, read_integer
-from exactmdl.exact.data import is_pandas
+from exactmdl.exact import InvalidInput, Number, brief, read_integer
+from exactmdl.inputs import is_pandas, labelled
 from exactmdl.verify.answers import Answer, read_answer
 from exactmdl.verify.calling import arity_of, first_calls, function_name
 from exactmdl.verify.diagnosis.state import changed_answer, changed_argument

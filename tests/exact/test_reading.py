@@ -14,13 +14,13 @@ from exactmdl.exact import (
     TooLarge,
     brief,
     fraction_text,
-    read_counts,
     read_integer,
     read_number,
     read_parameter,
     read_probability,
     to_fraction,
 )
+from exactmdl.inputs import read_counts
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 
 import flint
 import gmpy2
@@ -30,7 +31,6 @@ from exactmdl.exact import (
     log,
     log_gamma,
     log_sum,
-    on_demand,
     sqrt,
     total,
 )
@@ -401,7 +401,7 @@ def test_a_sort_evaluates_each_value_once():
         return flint.arb(n).log()
 
     order = [7 * n % 101 + 1 for n in range(101)]
-    ranked = sorted(order, key=lambda n: mdl.CodeLength(nats=on_demand(ball, log, n)))
+    ranked = sorted(order, key=lambda n: mdl.CodeLength(nats=deferred(partial(ball, n))))
     assert ranked == sorted(calls) == sorted(order)
 
 

@@ -21,7 +21,6 @@ from exactmdl.complexity.arma.state_space import (
 )
 from exactmdl.complexity.denominators import common_denominator
 from exactmdl.complexity.measures import SquaredError
-from exactmdl.complexity.observations import Plain, as_ratios, read_plain
 from exactmdl.exact import (
     CodeLength,
     InvalidInput,
@@ -29,7 +28,6 @@ from exactmdl.exact import (
     Real,
     brief,
     check_fraction_bits,
-    check_time_order,
     deferred,
     limits,
     log,
@@ -39,7 +37,7 @@ from exactmdl.exact import (
     to_fmpq,
     to_fraction,
 )
-from exactmdl.exact.data import read_unlabelled
+from exactmdl.inputs import Plain, as_ratios, check_time_order, read_plain, read_unlabelled
 
 _SHORTER = "Use fewer coefficients, or fewer digits in them."
 

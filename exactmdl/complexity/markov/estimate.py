@@ -9,7 +9,7 @@ import numpy as np
 from exactmdl.complexity.family import enough_memory
 from exactmdl.complexity.markov.census import gram_counts
 from exactmdl.exact import brief
-from exactmdl.exact.data import places
+from exactmdl.inputs import places
 from exactmdl.models import IID, Alphabet, Markov, Model, Row, State, Symbol
 from exactmdl.models.grams import Integers
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from exactmdl.complexity.regression.design import Design
 from exactmdl.exact import limits
-from exactmdl.exact.data import is_frame, is_pandas
+from exactmdl.inputs import is_frame, is_pandas
 
 Doubles = NDArray[np.float64]
 _MACHINE_TYPES = {float, int, bool, np.float64, np.float32, np.int64, np.int32}

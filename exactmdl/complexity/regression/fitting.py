@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 
 from flint import fmpq
 
-from exactmdl.complexity.observations import read_values
 from exactmdl.complexity.regression.reading import (
     Regressors,
     check_shape,
@@ -16,18 +15,8 @@ from exactmdl.complexity.regression.reading import (
     read_intercept,
     read_regressors,
 )
-from exactmdl.exact import (
-    InvalidInput,
-    Number,
-    brief,
-    check_time_order,
-    labelled,
-    limits,
-    read_integer,
-    to_fmpq,
-    to_fraction,
-)
-from exactmdl.exact.data import is_frame
+from exactmdl.exact import InvalidInput, Number, brief, limits, read_integer, to_fmpq, to_fraction
+from exactmdl.inputs import check_time_order, is_frame, labelled, read_values
 
 T = TypeVar("T")
 

@@ -6,23 +6,21 @@ from fractions import Fraction
 from typing import Any
 
 from exactmdl.complexity.denominators import common_denominator
-from exactmdl.complexity.observations import (
+from exactmdl.complexity.regression.design import Design
+from exactmdl.exact import InvalidInput, Number, limits, read_choice
+from exactmdl.inputs import (
     Ratios,
     as_ratios,
+    as_rows,
+    check_same_rows,
+    is_frame,
+    is_one_value,
+    is_pandas,
     list_observations,
+    read_columns,
     read_plain,
     read_values,
 )
-from exactmdl.complexity.regression.design import Design
-from exactmdl.exact import (
-    InvalidInput,
-    Number,
-    check_same_rows,
-    limits,
-    read_choice,
-    read_columns,
-)
-from exactmdl.exact.data import as_rows, is_frame, is_one_value, is_pandas
 
 Regressors = Iterable[Iterable[Number]] | Iterable[Number]
 _MANY_ROWS = 256  # From here on, arrays of doubles are the quicker way to read machine numbers.

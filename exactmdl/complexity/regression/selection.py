@@ -3,21 +3,13 @@
 from collections.abc import Iterable
 from itertools import combinations
 
-from exactmdl.complexity.observations import read_plain
 from exactmdl.complexity.regression.design import Columns, Design
 from exactmdl.complexity.regression.family import LinearFamily
 from exactmdl.complexity.regression.fitting import lagged, powers
 from exactmdl.complexity.regression.reading import Regressors, read_design
 from exactmdl.complexity.regression.result import RegressionComplexity
-from exactmdl.exact import (
-    InvalidInput,
-    Number,
-    Real,
-    check_same_rows,
-    check_time_order,
-    limits,
-    read_integer,
-)
+from exactmdl.exact import InvalidInput, Number, Real, limits, read_integer
+from exactmdl.inputs import check_same_rows, check_time_order, read_plain
 
 
 def predictive_least_squares(

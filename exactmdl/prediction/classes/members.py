@@ -5,16 +5,8 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import Any, TypeAlias, TypeVar
 
-from exactmdl.exact import (
-    InvalidInput,
-    Number,
-    brief,
-    in_order,
-    labelled,
-    read_list,
-    read_probability,
-)
-from exactmdl.exact.data import labelled_rows
+from exactmdl.exact import InvalidInput, Number, brief, read_probability
+from exactmdl.inputs import in_order, labelled, labelled_rows, read_list
 
 T = TypeVar("T")
 WeightsLike: TypeAlias = Iterable[Number] | Mapping[Any, Number] | None

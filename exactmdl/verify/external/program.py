@@ -10,7 +10,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any, TypeAlias
 
-from exactmdl.exact import InvalidInput, brief, read_list
+from exactmdl.exact import InvalidInput, brief
+from exactmdl.inputs import read_list
 from exactmdl.verify.checking import check
 from exactmdl.verify.encoding import input_line
 from exactmdl.verify.external.child import GRACE_SECONDS, LONGEST_LINE, Child

@@ -7,7 +7,8 @@ from itertools import chain
 from operator import methodcaller
 from typing import Any
 
-from exactmdl.exact import InvalidInput, Number, limits, read_list, read_number
+from exactmdl.exact import InvalidInput, Number, limits, read_number
+from exactmdl.inputs.lists import read_list
 
 Plain = tuple[int | float | Fraction, ...]
 Ratios = tuple[list[int], list[int]]  # Numerators and denominators.

@@ -93,3 +93,24 @@ def total_row(
                 f"The {which} {side} is the sum of the others, like a total. {advice}"
             )
     return None
+
+
+def without_totals(
+    rows: list[Any], row_labels: Sequence[Any], column_labels: Sequence[Any], name: str
+) -> list[Any]:
+    """The unread rows of a labelled table, less its row and its column of totals."""
+    advice = f"Drop it from {name}, or pass a plain array, such as .to_numpy(), to count it."
+    for side, labels in ("row", row_labels), ("column", column_labels):
+        worded = any(isinstance(label, str | tuple) for label in labels)
+        if rows and worded and (i := total_row(rows, list(labels), side, advice)) is not None:
+            del rows[i]
+        rows = list(zip(*rows, strict=True))
+    return rows
+
+
+def check_no_total_column(labels: Iterable[object], name: str) -> None:
+    """Refuse a column that is named as a total, where the rows are too many to add up exactly."""
+    for label in filter(is_total, labels):
+        raise InvalidInput(
+            f"{name} has the column {brief(label)}. Drop it, or pass .to_numpy() to count it."
+        )

@@ -1,0 +1,89 @@
+"""Reading a collection by its labels. A label is matched, or the input is refused."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from exactmdl.exact import InvalidInput, brief
+from exactmdl.inputs.alphabets import Alphabet, spellings
+from exactmdl.inputs.lists import is_pandas, labelled_rows, read_list
+
+
+def is_numbering(index: Any) -> bool:
+    """Tell whether a pandas index is the 0, 1, 2, … that pandas gives when no labels are named."""
+    return getattr(index, "step", None) == 1 and index.start == 0 and index.name is None
+
+
+def labelled(values: Any, name: str, alphabet: Alphabet = ()) -> dict[Any, Any] | None:
+    """Return the entries by label, or None if they have no labels. A DataFrame gives its rows.
+
+    pandas' own numbering counts as labels only if it names a symbol of the alphabet.
+
+    >>> labelled({"a": 1}, "row"), labelled([1], "row")
+    ({'a': 1}, None)
+    """
+    if isinstance(values, Mapping):
+        return dict(values)
+    if not is_pandas(values):
+        return None
+    if is_numbering(values.index) and set(values.index).isdisjoint(alphabet):
+        return None
+    entries = dict(zip(values.index, labelled_rows(values, name), strict=True))
+    if len(entries) < len(values):
+        raise InvalidInput(f"{name} has a label twice: {brief(list(values.index))}.")
+    return entries
+
+
+def in_order(values: Any, alphabet: Alphabet, name: str, absent: Any = 0) -> list[Any]:
+    """Return an unread entry for each symbol, by label if there are labels and else by position.
+
+    A symbol that no label names gets `absent`, or is refused if that is None.
+
+    >>> in_order({"b": 7}, ("a", "b"), "counts"), in_order([3, 7], ("a", "b"), "counts")
+    ([0, 7], [3, 7])
+    """
+    if (entries := labelled(values, name, alphabet)) is None:
+        if len(listed := read_list(values, name)) != len(alphabet):
+            raise InvalidInput(
+                f"{name}={brief(listed)} must have one entry for each symbol of {brief(alphabet)}."
+            )
+        return listed
+    known = spellings(alphabet)
+    if strangers := [label for label in entries if label not in known]:
+        raise InvalidInput(
+            f"{name} has the label {brief(strangers[0])}, "
+            f"which is not in the alphabet {brief(alphabet)}."
+        )
+    given = {known[label]: entry for label, entry in entries.items()}
+    if len(given) < len(entries):
+        raise InvalidInput(f"{name}={brief(entries)} names a symbol twice.")
+    if absent is None and (missing := [symbol for symbol in alphabet if symbol not in given]):
+        raise InvalidInput(f"{name} has no entry for the symbol {brief(missing[0])}.")
+    return [given.get(symbol, absent) for symbol in alphabet]
+
+
+def read_unlabelled(values: Any, name: str, meaning: str) -> list[Any]:
+    """Read a list whose positions have a meaning that no label could be matched to."""
+    if entries := labelled(values, name):
+        raise InvalidInput(
+            f"{name} has the labels {brief(list(entries))}, but its entries stand for {meaning} "
+            "in turn. Pass a list, or its .to_numpy(), if they do."
+        )
+    return read_list(values, name)
+
+
+def aligned_rows(rows: list[Any], name: str) -> tuple[Alphabet, list[Any]]:
+    """Return the first row's labels, if rows have any, and all rows in that order.
+
+    >>> aligned_rows([{"a": 1, "b": 2}, {"b": 4, "a": 3}], "table")
+    (('a', 'b'), [[1, 2], [3, 4]])
+    """
+    named = (labelled(row, f"{name}[{i}]") for i, row in enumerate(rows))
+    if not (columns := tuple(next(filter(None, named), ()))):
+        return (), rows
+    labels = [tuple(labelled(row, name, columns) or ()) for row in rows]
+    if any(set(row) != set(columns) for row in labels):
+        raise InvalidInput(
+            f"The rows of {name} have different labels. Every row must name {brief(columns)}, "
+            "no more, with 0 for an empty cell."
+        )
+    return labels[0], [in_order(row, labels[0], name) for row in rows]

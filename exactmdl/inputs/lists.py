@@ -1,0 +1,94 @@
+"""Reading a collection by position. pandas is known by its interface and never imported."""
+
+from collections.abc import Iterable, Mapping, Set
+from itertools import islice
+from math import prod
+from typing import Any, TypeVar
+
+from exactmdl.exact import InvalidInput, brief, limits
+
+T = TypeVar("T")
+
+
+def is_pandas(values: object) -> bool:
+    """Tell whether values is a Series or a DataFrame."""
+    return hasattr(values, "iloc")
+
+
+def is_frame(values: object) -> bool:
+    """Tell whether values is a DataFrame."""
+    return is_pandas(values) and getattr(values, "ndim", None) == 2
+
+
+def is_one_value(value: object) -> bool:
+    """Tell a single number, which may be text, from a collection."""
+    return isinstance(value, str) or not isinstance(value, Iterable)
+
+
+def read_list(
+    values: Iterable[T], name: str, limit: limits.Limit = limits.ARRAY_ENTRIES
+) -> list[T]:
+    """Read a collection in the order in which it stands. A DataFrame gives its rows.
+
+    Text, sets and mappings iterate too, but not as their users mean. An iterator, which may
+    never end, is read up to the limit.
+
+    >>> read_list(range(3), "counts")
+    [0, 1, 2]
+    """
+    if type(values) is list or type(values) is tuple:
+        return list(values)
+    given: Any = values
+    if hasattr(given, "to_numpy") or hasattr(given, "__array_interface__"):
+        holds_objects = getattr(getattr(given, "dtype", None), "kind", None) == "O"
+        entries = 0 if holds_objects else prod(getattr(given, "shape", ()))
+        limits.ARRAY_ENTRIES.check(entries, f"{name} has {entries:,}.")
+    if is_frame(given):
+        return list(given.to_numpy(dtype=object))  # Each column keeps its own kind of number.
+    if hasattr(given, "columns"):  # polars and Arrow iterate over columns, which would transpose.
+        raise InvalidInput(f"{name} is a {type(given).__name__}. Pass its .to_pandas(), or rows.")
+    if isinstance(values, str | bytes | bytearray | Set | Mapping) or not (
+        isinstance(values, Iterable) and getattr(values, "ndim", None) != 0
+    ):
+        raise InvalidInput(f"{name} is {brief(values)}, but it must be a list.")
+    if isinstance(values, range):
+        limits.CELLS.check(len(values[: limits.CELLS.most + 1]), f"{name} is {brief(values)}.")
+    listed = list(islice(values, limit.most + 1))
+    limit.check(len(listed), f"{name} is longer.")
+    return listed
+
+
+def as_rows(table: Any) -> Any:
+    """The matrices of numpy and sympy, which alone have .H, do not iterate over plain rows."""
+    return table.tolist() if hasattr(type(table), "H") else table
+
+
+def labelled_rows(table: Any, name: str) -> list[Any]:
+    """Read a table's rows. Those of a DataFrame are Series, which keep its columns' labels."""
+    if is_frame(table):
+        return [row for _, row in table.astype(object).iterrows()]
+    return read_list(as_rows(table), name)
+
+
+def read_columns(values: Any, name: str) -> list[list[Any]]:
+    """Read a DataFrame's columns, or a list of columns, which must be about the same rows.
+
+    >>> read_columns([(1, 2), range(2)], "columns")
+    [[1, 2], [0, 1]]
+    """
+    if is_frame(values):
+        return [list(column) for _, column in values.items()]
+    columns = {f"{name}[{i}]": column for i, column in enumerate(read_list(as_rows(values), name))}
+    check_same_rows(columns)
+    return [read_list(column, its_name) for its_name, column in columns.items()]
+
+
+def check_same_rows(named: Mapping[str, object]) -> None:
+    """Refuse pandas objects that are to be paired row by row, but label their rows differently."""
+    indexes = [(name, getattr(x, "index")) for name, x in named.items() if is_pandas(x)]  # noqa: B009
+    for name, index in indexes[1:]:
+        if not index.equals(indexes[0][1]):
+            raise InvalidInput(
+                f"{indexes[0][0]} and {name} have different indexes, so their rows may not belong "
+                "together. Align them, or pass .to_numpy() to pair them by position."
+            )
