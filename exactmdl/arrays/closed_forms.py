@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exactmdl import codes
-from exactmdl.arrays.balls import Ball, Doubles
 from exactmdl.arrays.columns import Columns
 from exactmdl.arrays.evaluation import by_cancellation, by_lookup, by_series
 from exactmdl.arrays.inputs import read_array, read_numbers, read_side_by_side
@@ -18,6 +17,7 @@ from exactmdl.codes.priors import counts_and_alpha, read_alpha, read_prior
 from exactmdl.codes.signatures import Form, example_call, function_for
 from exactmdl.codes.terms import Formula
 from exactmdl.exact import Real, read_choice
+from exactmdl.filters.balls import Ball, Doubles
 from exactmdl.inputs import in_order, is_frame, is_numbering, is_one_value, is_pandas, read_alphabet
 
 

@@ -6,8 +6,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from exactmdl.arrays.balls import Ball
 from exactmdl.codes.vectors import Block
+from exactmdl.filters.balls import Ball
 
 Numbers: TypeAlias = NDArray[np.int64] | Ball  # Integers are used where their sums fit.
 

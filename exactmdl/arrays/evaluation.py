@@ -7,12 +7,13 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from exactmdl.arrays.balls import TINY, Ball, U
 from exactmdl.arrays.columns import Columns, Numbers, rearranged, shape_of
 from exactmdl.arrays.operations import largest, summed
 from exactmdl.codes.evaluation import real
 from exactmdl.codes.terms import Formula, Operation, Term, Value
 from exactmdl.exact import LN2
+from exactmdl.filters.balls import Ball
+from exactmdl.filters.lookup import Lookup
 
 BLOCK = 2**14  # entries that are worked on together, so that they stay in the processor's cache
 
@@ -66,10 +67,9 @@ def _bits_in_a_nat() -> Ball:
 
 
 def _times(ball: Ball, c: Value) -> Ball:
-    if _is_column(c) or abs(c) not in (1, 2):
+    if _is_column(c) or c.denominator != 1:
         return ball * Ball.of(c)
-    k = int(c)  # These factors round nothing.
-    return ball if k == 1 else Ball(ball.high * k, ball.low * k, ball.radius * abs(k))
+    return ball if c == 1 else ball * int(c)
 
 
 def _sum(balls: list[Ball]) -> Ball:
@@ -92,28 +92,14 @@ def by_series(formula: Formula, in_bits: bool, quick: bool) -> Ball:
 
 
 @lru_cache(maxsize=8)
-def _tables(
-    uses: tuple[tuple[Shape, int], ...], size: int, in_bits: bool
-) -> tuple[list[NDArray[np.complex128]], float]:
-    """Each shape of term at 0, …, size − 1, and the radius of a sum that uses each so many times.
-
-    An entry is high + i low, so that numpy fetches and adds both at once. The high parts are
-    multiples of one unit, and any sum of them is below 2^53 units, so it is exact. The low parts
-    are at most a unit each, and each addition rounds a sum of them.
-    """
+def _tables(uses: tuple[tuple[Shape, int], ...], size: int, in_bits: bool) -> Lookup:
+    """Each shape of term at 0, …, size − 1, for a sum that uses it so many times."""
     blocks = np.split(np.arange(size), size // BLOCK or 1)
-    balls, most, inherited = [], 0.0, 0.0
-    for (c, f, a), times in uses:
-        terms = (Formula([(c, f, [n], [a])]) for n in blocks)
-        ball = _joined([by_series(term, in_bits, quick=size > 2**16) for term in terms])
-        balls.append(ball := ball.normalized())
-        most, inherited = most + times * ball.size().max(), inherited + times * ball.radius.max()
-    unit = 2.0 ** (np.frexp(most + 1)[1] - 52)
     tables = []
-    for ball in balls:
-        high = np.rint(ball.high / unit) * unit
-        tables.append(high + 1j * ((ball.high - high) + ball.low))
-    return tables, inherited + sum(times for _, times in uses) ** 2 * U * unit + TINY
+    for (c, f, a), _ in uses:
+        terms = (Formula([(c, f, [n], [a])]) for n in blocks)
+        tables.append(_joined([by_series(term, in_bits, quick=size > 2**16) for term in terms]))
+    return Lookup(tables, [times for _, times in uses])
 
 
 def by_lookup(formula: Formula, in_bits: bool, rows: int) -> Ball | None:
@@ -129,13 +115,7 @@ def by_lookup(formula: Formula, in_bits: bool, rows: int) -> Ball | None:
             if isinstance(x, Ball) or (size := max(size, 1 << largest(x).bit_length())) > most:
                 return None
     uses = tuple((shape, sum(map(len, columns))) for shape, columns in stacks.items())
-    tables, radius = _tables(uses, size, in_bits)
-    pairs: Any = 0j
-    for table, columns in zip(tables, stacks.values(), strict=True):
-        for x in _pieces(columns):
-            found: Any = table.take(x, mode="wrap")
-            pairs += found[0] if len(x) == 1 else found.sum(0)
-    ball = Ball(pairs.real, pairs.imag, radius)
+    ball = _tables(uses, size, in_bits).sum(map(_pieces, stacks.values()))
     if others:
         ball += by_series(Formula(others), in_bits, quick=False)
     return ball if formula.divisor is None else ball / formula.divisor

@@ -1,16 +1,17 @@
 """Reading arrays. What numpy cannot hold exactly stays as objects, for the exact path to read."""
 
+import math
 from collections import deque
 from collections.abc import Iterator, Mapping, ValuesView
 from typing import Any
 
 import numpy as np
 
-from exactmdl.arrays.balls import Ball
 from exactmdl.arrays.columns import Numbers
 from exactmdl.arrays.settling import Rows
 from exactmdl.codes.kinds import Entry
-from exactmdl.exact import InvalidInput
+from exactmdl.exact import InvalidInput, limits
+from exactmdl.filters.balls import Ball
 from exactmdl.inputs import check_no_total_column, check_same_rows, is_frame, is_pandas, read_list
 
 _EXACT = np.float64(2**53)  # Doubles hold every whole number below this.
@@ -32,9 +33,15 @@ def _check_plain(items: list[Any], name: str) -> None:
         items = [x for item in items if type(item) in nested for x in item] if nested else []
 
 
+def _check_size(shape: tuple[int, ...], name: str) -> None:
+    entries = math.prod(shape)
+    limits.BULK_ENTRIES.check(entries, f"{name} has {entries:,}. Pass it in parts.")
+
+
 def _as_array(values: Any, name: str) -> Rows:
     if is_frame(values):
         check_no_total_column(values.columns, name)
+    _check_size(getattr(values, "shape", ()), name)
     if is_pandas(values):
         alike = not is_frame(values) or values.dtypes.nunique() == 1
         values = values.to_numpy(dtype=None if alike else object)
@@ -79,14 +86,15 @@ def read_side_by_side(named: dict[str, Any]) -> tuple[Rows, tuple[int, ...]]:
     columns = {tuple(x.columns) if is_frame(x) else None for x in named.values() if is_pandas(x)}
     if len(columns) > 1:
         raise InvalidInput(f"{names} have different columns. Pass .to_numpy() to pair by position.")
+    try:
+        shape = np.broadcast_shapes(*(x.shape for x in arrays))
+    except ValueError as error:
+        raise InvalidInput(f"{names} do not fit together: {error}") from None
+    _check_size((*shape, len(arrays)), f"The broadcast of {names}")
     dtypes = {x.dtype for x in arrays}
     if len(dtypes) > 1 and (np.dtype(object) in dtypes or any(np.any(x >= _EXACT) for x in arrays)):
         arrays = [x.astype(object) for x in arrays]  # A common type could round.
-    try:
-        together = np.broadcast_arrays(*arrays)
-    except ValueError as error:
-        raise InvalidInput(f"{names} do not fit together: {error}") from None
-    return _as_rows(np.stack(together, axis=-1), names, 1)
+    return _as_rows(np.stack(np.broadcast_arrays(*arrays), axis=-1), names, 1)
 
 
 def read_whole(chunk: Rows) -> tuple[Rows, Any]:
@@ -102,12 +110,12 @@ def read_whole(chunk: Rows) -> tuple[Rows, Any]:
 def read_numbers(chunk: Rows, entry: Entry) -> tuple[Numbers, Any]:
     """Return the chunk as a formula takes it, and which of its entries are of this kind."""
     if entry == "real" and chunk.dtype.kind == "f":
-        return Ball(chunk.astype(np.float64)), True
+        return Ball(chunk.astype(np.float64)), np.isfinite(chunk)
     if entry == "real":
         signed = chunk.astype(np.int64)
         return Ball.of(signed), (signed < 0) == (chunk < 0)
     counts, valid = read_whole(chunk)
     if entry == "weight" and chunk.dtype.kind == "f" and not valid.all():
-        return Ball(chunk.astype(np.float64)), chunk >= 0
+        return Ball(chunk.astype(np.float64)), np.isfinite(chunk) & (chunk >= 0)
     sums_fit = int(counts.max()) * chunk[0].size < 2**62
     return counts if sums_fit else Ball.of(counts), valid

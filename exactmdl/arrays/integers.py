@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 
 from exactmdl import codes
-from exactmdl.arrays import logarithms
-from exactmdl.arrays.balls import Ball, Doubles, table
 from exactmdl.arrays.closed_forms import in_bits
 from exactmdl.arrays.inputs import read_array, read_whole
 from exactmdl.arrays.settling import Job, Rows, doubles
 from exactmdl.codes.constant import TOWERS
 from exactmdl.codes.integers import iterated_logs
 from exactmdl.exact import LN2, CodeLength, Number, Real
+from exactmdl.filters import logarithms
+from exactmdl.filters.balls import Ball, Doubles, table
 
 
 def _job(n: Any, stage: Callable[[Rows], Ball], exact: Callable[[Any], Real]) -> Job:

@@ -9,22 +9,25 @@ import numpy as np
 from flint import fmpq
 from numpy.typing import NDArray
 
-from exactmdl.arrays import logarithms
-from exactmdl.arrays.balls import Ball, is_zero, polynomial, table
 from exactmdl.codes import shtarkov, terms
 from exactmdl.codes.evaluation import real
 from exactmdl.exact import LN2, LOG_PI, log_gamma, to_fraction
-from exactmdl.exact.gamma import stirling_coefficient
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
+from exactmdl.filters import logarithms, stirling
+from exactmdl.filters.balls import Ball, polynomial, table
 
-# Below these sizes a series is no use, and values come from the exact path, once each.
-SMALL_FOR_STIRLING = 256
+# Below this size the series is no use, and values come from the exact path, once each.
 SMALL_FOR_NML = 1024
+
+
+def _is_known_whole(n: Ball) -> Any:
+    """Where a whole number is known to be the `high` of its ball."""
+    return (n.low == 0) & (n.radius < 0.5) & (n.high == np.rint(n.high))
 
 
 def _from_exact(f: Callable[[int], terms.Formula], n: Ball) -> Ball:
     """f(n) by the exact path, once for each distinct whole number n."""
-    held = (n.high >= 0) & (n.low == 0) & (n.radius < 0.5)
+    held = (n.high >= 0) & _is_known_whole(n)
     distinct, places = np.unique(np.where(held, n.high, 0), return_inverse=True)
     ball = table([real(f(int(k))) for k in distinct])[places.reshape(held.shape)]
     return Ball(ball.high, ball.low, np.where(held, ball.radius, np.inf))
@@ -36,14 +39,14 @@ class _Memo:
     def __init__(self, f: Callable[[int], terms.Formula], size: int) -> None:
         self._f, self._size = f, size
         self._values, self._known = Ball(*np.zeros((3, size + 1))), np.zeros(size + 1, bool)
-        self._values.radius[-1], self._known[-1] = np.inf, True  # for every negative n
+        self._values.radius[-1], self._known[-1] = np.inf, True  # for a negative or unknown n
 
     def or_else(self, n: Ball, large: Callable[[Ball], Ball]) -> Ball:
         """Look up the small n, and pass the others to `large`."""
         small = n.high < self._size
         if not small.any():
             return large(n)
-        places = np.rint(np.maximum(n.high[small], -1)).astype(np.intp)
+        places = np.where(_is_known_whole(n), np.maximum(n.high, -1), -1)[small].astype(np.intp)
         if not self._known[places].all():
             new = np.unique(places[~self._known[places]])
             self._values[new] = table([real(self._f(k)) for k in new.tolist()])
@@ -54,51 +57,16 @@ class _Memo:
 
 
 @lru_cache(maxsize=256)
-def _rising_tables(a: int | fmpq) -> tuple[_Memo, Ball, Ball]:
-    """ln (a)_n for small n, a − ½, and ½ ln 2π − ln Γ(a)."""
-    memo = _Memo(lambda n: terms.log_rising([a], [n]), SMALL_FOR_STIRLING)
-    constant = (LN2 + LOG_PI) / 2 - log_gamma(to_fraction(a))
-    return memo, Ball.of(a - fmpq(1, 2)), Ball.of(constant)
-
-
-@cache
-def _stirling_series() -> list[Ball]:
-    """The g_k of ln Γ(y + ½) = y ln y − y + ½ ln 2π + g_1/y + g_2/y³ + ….
-
-    This is Stirling's series at 2y less that at y. Each has a remainder between 0 and its first
-    omitted term, so the difference errs by less than the larger of them, c_(k+1)/y^(2k+1).
-    """
-    return [Ball.of(stirling_coefficient(k) * (fmpq(2, 4**k) - 1)) for k in range(1, 8)]
-
-
-def _quick_stirling(y: Ball) -> Ball:
-    # For y ≥ 255, three terms leave 2^−66, and the roundings of a sum below 2^−12.5 add 2^−62.
-    # With the addition to `low` that is below 2^−69 y, so thrice the radius covers all.
-    g1, g2, g3 = (g.high for g in _stirling_series()[:3])
-    ball, t = logarithms.x_log_x(y, less_x=True), 1 / y.high
-    square = t * t
-    return Ball(ball.high, ball.low + t * (g1 + square * (g2 + square * g3)), 3 * ball.radius)
-
-
-def _careful_stirling(y: Ball) -> Ball:
-    t = Ball.of(1) / y
-    tail = t * polynomial(_stirling_series(), t * t)
-    tail.radius += 2.0**-120  # c_8/y^15 for y ≥ 255
-    return y * logarithms.log(y) - y + tail
+def _rising_tables(a: int | fmpq) -> tuple[_Memo, Ball]:
+    """ln (a)_n for small n, and ½ ln 2π − ln Γ(a)."""
+    memo = _Memo(lambda n: terms.log_rising([a], [n]), stirling.LEAST)
+    return memo, Ball.of((LN2 + LOG_PI) / 2 - log_gamma(to_fraction(a)))
 
 
 def log_rising(n: Ball, a: int | fmpq, quick: bool) -> Ball:
     """ln Γ(a + n) − ln Γ(a)."""
-    memo, shift, constant = _rising_tables(a)
-    stirling = _quick_stirling if quick else _careful_stirling
-
-    def large(n: Ball) -> Ball:
-        # Whole numbers below 2^51 and their halves add exactly.
-        exact = is_zero(n.low) and a.denominator <= 2 and n.high.max() + shift.high < 2**51
-        y = Ball(n.high + shift.high, 0.0, n.radius) if exact else (n + shift).normalized()
-        return stirling(y) + constant
-
-    return memo.or_else(n, large)
+    memo, constant = _rising_tables(a)
+    return memo.or_else(n, lambda n: stirling.log_gamma_less_constant(n, a, quick) + constant)
 
 
 def x_log_x(x: Ball, _: None, quick: bool) -> Ball:

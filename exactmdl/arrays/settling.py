@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from exactmdl.arrays.balls import Ball, Doubles, U
 from exactmdl.arrays.evaluation import BLOCK
 from exactmdl.exact import InvalidInput, Real
+from exactmdl.exact.float_mode import check_defaults
+from exactmdl.filters.balls import Ball, Doubles, U, of_rounded_pair
 
 Rows = NDArray[Any]
 
@@ -36,6 +37,7 @@ def _are_few(job: Job, rows: int) -> bool:
 
 def _settled(job: Job, keep_balls: bool) -> Iterator[tuple[Any, Doubles, Ball]]:
     """Yield rows' places, doubles and balls. A later answer for a place replaces an earlier one."""
+    check_defaults()
     width = job.rows[:1].size or 1
     stages = job.stages if job.rows.size and job.rows.dtype != object else ()
     step = min(max(CHUNK_CELLS // width, FEW_ROWS), BLOCK)
@@ -80,7 +82,7 @@ def _exactly(job: Job, places: Any, keep_balls: bool) -> tuple[Doubles, Ball]:
         if keep_balls and math.isfinite(high):
             lows[i] = float(value - high)
     highs, lows = highs[again.ravel()], lows[again.ravel()]
-    return highs, Ball(highs, lows, U * abs(lows) + math.ulp(0.0))
+    return highs, of_rounded_pair(highs, lows)
 
 
 def doubles(job: Job) -> Doubles:
@@ -112,4 +114,4 @@ def _about(values: Doubles, ball: Ball) -> Ball:
     if ball.high is values:
         return ball
     # Where a row is settled, its midpoint rounds to its value too, which so becomes `high`.
-    return Ball(values, ball.normalized().low, 1.25 * ball.radius)
+    return Ball(values, ball.normalized().low, ball.safe_radius())

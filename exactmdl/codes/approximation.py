@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import dropwhile
 from typing import Any, Literal, NamedTuple
 
@@ -20,6 +19,7 @@ from exactmdl.exact import (
     log,
     to_fmpq,
 )
+from exactmdl.exact.caching import cached_property
 from exactmdl.exact.rationals import BITS_PER_DIGIT
 
 # Further powers of 1/n that `good_from` uses to enclose an error over a range of n.

@@ -6,7 +6,7 @@ from exactmdl.codes.shtarkov import nml_sum
 from exactmdl.codes.terms import Formula, Operation, Term, Value, Vector
 from exactmdl.codes.vectors import by_multiplicity
 from exactmdl.exact import LN2, LOG_PI, CodeLength, Real, limits, log, total
-from exactmdl.exact.forms import GAMMA, LOG_2, Form, add_log, add_odd_log, add_term
+from exactmdl.exact.forms import GAMMA, Form, add_logs, add_term
 
 _LONG = 32  # More counts than this are worth a search for repeats.
 
@@ -19,16 +19,19 @@ def length(formula: Formula) -> CodeLength:
 def real(formula: Formula) -> Real:
     """Return the formula's exact value."""
     form: Form = {}  # The long terms go straight into the normal form.
-    others = []
+    others: list[Real] = []
+    logs: list[tuple[int, Value]] = []
     for term in formula.terms:
         parts = _without_repeats(*term) if len(term[2]) > _LONG else (term,)
         for c, operation, x, a in parts:
             if operation == "log_rising":
                 _add_log_rising(form, c, x, a)
             elif operation == "x_log_x":
-                _add_x_log_x(form, c, x)
+                _list_x_log_x(logs, c, x)
             else:
                 others.append(_single(operation, x, a) * Real(c))
+    if logs:
+        add_logs(form, logs)
     value = total([Real._of(form), *others]) if others else Real._of(form)
     return value if formula.divisor is None else value / Real(formula.divisor)
 
@@ -62,12 +65,9 @@ def _add_log_rising(form: Form, c: Value, counts: Vector, shifts: Vector) -> Non
                 add_term(form, (GAMMA, (p, q), 0), -c)
 
 
-def _add_x_log_x(form: Form, c: Value, values: Vector) -> None:
-    twos = 0  # They all share one term, which is quicker to add once.
+def _list_x_log_x(logs: list[tuple[int, Value]], c: Value, values: Vector) -> None:
     for x in values:
         if x and type(x) is int:
-            twos += x * add_odd_log(form, x, c * x)
+            logs.append((x, c * x))
         elif x:
-            add_log(form, x.numerator, c * x)
-            add_log(form, x.denominator, -c * x)
-    add_term(form, LOG_2, c * twos)
+            logs += (int(x.numerator), c * x), (int(x.denominator), -c * x)

@@ -105,4 +105,7 @@ EXACT_READERS: dict[Entry, Reader] = {
 
 def exact_formula(form: Callable[..., T], *given: Any, alphabet: AlphabetLike | None = None) -> T:
     """The formula on these arguments, read as exact numbers."""
-    return form(*read_arguments(form, given, EXACT_READERS, alphabet))
+    if len(given) > 1:
+        return form(*read_arguments(form, given, EXACT_READERS, alphabet))
+    [(name, kind)] = kinds_of(form).items()  # Most have one, and the loop would cost them a tenth.
+    return form(kind.read(EXACT_READERS[kind.entry], given[0], name, alphabet))

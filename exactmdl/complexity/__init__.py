@@ -1,6 +1,6 @@
 """Rissanen's stochastic complexity: choosing models, measuring information, testing hypotheses.
 
-In the paper's order: `complexities` has (2.2) to (2.7) for any `family`, and `race` finds the k̂(t)
+In the paper's order: `complexities` has (2.2) to (2.7) for any `family`, and `costs` finds the k̂(t)
 of (2.5). `markov` is Example 1, `regression` Example 2, `measures` (2.9) and (2.10), and `arma`
 Theorem 2. `information` is Section 4. `hypotheses`, `coin_power` and `table_power` are Section 5.
 """

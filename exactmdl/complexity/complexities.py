@@ -8,16 +8,16 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Set
 from contextlib import suppress
 from fractions import Fraction
-from functools import cached_property
 from itertools import groupby
 from typing import Generic, NamedTuple, Self
 
 from exactmdl.codes import universal_length
 from exactmdl.complexity.display import ReadOnlyDict, html_table
 from exactmdl.complexity.family import Engine, Estimate, Family, Key, PredictiveCode, enough_memory
-from exactmdl.complexity.recording import Recording
+from exactmdl.complexity.recorded_family import RecordedFamily
 from exactmdl.complexity.two_part import parameter_cost
 from exactmdl.exact import CodeLength, InvalidInput, brief, code_length, read_integer
+from exactmdl.exact.caching import cached_property
 from exactmdl.inputs import read_list
 from exactmdl.models.immutable import Immutable
 
@@ -66,7 +66,7 @@ class Complexity(Immutable, Generic[Key, Estimate]):
         sizes = [(key, read_integer(k, f"parameters[{brief(key)}]")) for key, k in chosen.items()]
         by_size = ReadOnlyDict(sorted(sizes, key=lambda item: item[1]))
         self.family, self._sizes = family, by_size
-        self._engine = family if isinstance(family, Engine) else Recording(family, by_size, n)
+        self._engine = family if isinstance(family, Engine) else RecordedFamily(family, by_size, n)
 
     def __repr__(self) -> str:
         best = "None (no parameters)" if self.best is None else brief(self.best)

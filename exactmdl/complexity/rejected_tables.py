@@ -17,7 +17,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exactmdl.codes import formulas, independence_test
-from exactmdl.complexity.fixed_point import BLOCK, fixed_point_logs
+from exactmdl.filters.logarithms import fixed_logs_up_to, sign_in_doubt
+from exactmdl.filters.race import BLOCK
 from exactmdl.models.grams import Integers
 
 
@@ -79,13 +80,13 @@ def _binomial_terms(t: int, p: int, q: int) -> list[int]:
 class _Test:
     """The independence test on many tables of n counts in r rows and s columns.
 
-    D is a sum of 6n logarithms in fixed point, each off by less than 1. Where the sum is within
-    that of 0, the exact test decides.
+    D is a sum of 6n logarithms, taken in fixed point. Where its sign is in doubt, the exact test
+    decides.
     """
 
     def __init__(self, n: int, r: int, s: int) -> None:
         self._n, self._r, self._s = n, r, s
-        self._log_factorials = np.append(0, fixed_point_logs(n + r * s).cumsum())
+        self._log_factorials = np.append(0, fixed_logs_up_to(n + r * s).cumsum())
 
     def accepted_splits(self, others: Integers) -> Integers:
         """For each column of counts in the other cells, the start and stop of the accepted b."""
@@ -106,7 +107,7 @@ class _Test:
         def accepts(b: Integers) -> NDArray[np.bool_]:
             statistic = fixed + varying(b)
             accepted: NDArray[np.bool_] = statistic > 0
-            for i in np.flatnonzero(abs(statistic) < 6 * self._n):
+            for i in np.flatnonzero(sign_in_doubt(statistic, 6 * self._n)):
                 table = np.append(others[:, i], [b[i], t[i] - b[i]]).reshape(-1, s)
                 accepted[i] = independence_test(table).accepts_null
             return accepted

@@ -66,7 +66,7 @@ class Arithmetic:
         self._runs, self._infinity, self._ball = ({},), 0, None
         if type(value) is int or type(value) is fmpq:
             self._runs = (constant(value),)
-        elif type(value) is float and math.isfinite(value):
+        elif type(value) is float and value and math.isfinite(value):
             self._runs = (constant(fmpq(*value.as_integer_ratio())),)
         elif isinstance(value, Arithmetic):
             self._runs, self._infinity, self._ball = value._runs, value._infinity, value._ball

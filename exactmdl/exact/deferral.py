@@ -35,11 +35,12 @@ class Deferred(Opaque):
         size: int,
         written_out: bool,
         span: Span | None,
+        signs: frozenset[int],
         first: arb | None = None,
     ) -> None:
         Opaque.__init__(self, (key, span))
         self._ball, self.exact, self.name, self.key = ball, exact, name, key
-        self.size, self.written_out, self.span = size, written_out, span
+        self.size, self.written_out, self.span, self.signs = size, written_out, span, signs
         self.weight = 1000 if exact and written_out else 1  # Unknown until it is built.
         if first is not None:
             self._best = (FIRST_PRECISION, self._checked(first))
@@ -47,7 +48,7 @@ class Deferred(Opaque):
     def __reduce__(self) -> tuple[Any, ...]:
         seen = [(ball.mid().man_exp(), ball.rad().man_exp()) for ball in self._seen]
         given = self._ball, self.exact, self.name, self.key, self.size, self.written_out, self.span
-        return Deferred, given, (seen, self._known)
+        return Deferred, (*given, self.signs), (seen, self._known)
 
     def __setstate__(self, state: tuple[Iterable[Any], Form | None]) -> None:
         seen, self._known = state

@@ -27,7 +27,9 @@ SQRT = 4  # √n for an n that is not a square
 OPAQUE = 5  # an Opaque
 
 UNIT: Key = (ONE, 1, 0)
-LOG_2: Key = (ONE, 1, 1)
+ANY_SIGN = frozenset([-1, 0, 1])
+NOT_NEGATIVE, NEGATIVE = frozenset([0, 1]), frozenset([-1])
+
 _ZERO, _ONE = arb(0), arb(1)
 _WORD_BITS = 64
 _LONG_BITS = 2**12  # From here on flint multiplies faster than Python does.
@@ -39,6 +41,7 @@ class Opaque(ABC):
     depth = 1  # of the opaque atoms nested in it
     weight = 1  # the terms that it takes to write out
     size = 0  # bits of the longest integer in it
+    signs = ANY_SIGN  # those that the value may have
     _best: tuple[int, arb] | None = None  # the finest ball so far, after its precision
 
     def __init__(self, identity: Hashable) -> None:
@@ -129,16 +132,23 @@ def add_term(form: Form, key: Key, coefficient: Coefficient) -> None:
 
 def add_log(form: Form, n: int | fmpz, coefficient: Coefficient, power: int = 0) -> None:
     """Add coefficient · ln n · (ln 2)^power."""
-    if twos := add_odd_log(form, int(n), coefficient, power):
-        add_term(form, (ONE, 1, power + 1), coefficient * twos)
+    add_logs(form, [(int(n), coefficient)], power)
 
 
-def add_odd_log(form: Form, n: int, coefficient: Coefficient, power: int = 0) -> int:
-    """Do that for the odd part of n alone, and return how many twos it left out."""
-    twos = (n & -n).bit_length() - 1
-    if (odd := n >> twos) != 1:
-        add_term(form, (LOG, odd, power), coefficient)
-    return twos
+def add_logs(form: Form, terms: Iterable[tuple[int, Coefficient]], power: int = 0) -> None:
+    """Add Σ c ln n · (ln 2)^power over pairs (n, c), with the twos in each n split off."""
+    of_two: Coefficient = 0
+    for n, c in terms:
+        if not n & 1:
+            twos = (n & -n).bit_length() - 1
+            n >>= twos
+            of_two += c * twos
+        if (LOG, n, power) in form:
+            add_term(form, (LOG, n, power), c)
+        elif c and n != 1:
+            form[LOG, n, power] = c
+    if of_two:
+        add_term(form, (ONE, 1, power + 1), of_two)
 
 
 def add_sqrt(form: Form, n: int | fmpz, coefficient: Coefficient, power: int = 0) -> None:
@@ -193,6 +203,18 @@ def rational(form: Form) -> fmpq | None:
     if not form:
         return fmpq()
     return fmpq(form[UNIT]) if UNIT in form else None
+
+
+def possible_signs(form: Form) -> frozenset[int]:
+    """Return the signs that the value may have, as far as those of its terms show them."""
+    terms = []
+    for (kind, atom, _), coefficient in form.items():
+        signs = atom.signs if kind == OPAQUE else ANY_SIGN if kind == GAMMA else [1]
+        terms.append({sign if coefficient > 0 else -sign for sign in signs})
+    sides = frozenset().union(*terms) - {0}
+    if len(sides) > 1:
+        return ANY_SIGN
+    return sides | {0} if all(0 in signs for signs in terms) else sides
 
 
 def size(form: Form) -> int:

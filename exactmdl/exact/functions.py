@@ -165,6 +165,7 @@ def deferred(
     written_out: bool = True,
     first: arb | None = None,
     span: Span | None = None,
+    signs: frozenset[int] = forms.ANY_SIGN,
 ) -> Real:
     """Return the finite Real that ball(precision) encloses. This is for the package's own use.
 
@@ -173,7 +174,8 @@ def deferred(
     `size`, the bits of the longest integer in the value, extends the budget for near-ties.
     sympy gets the exact value if it is `written_out`, and else a constant of this name.
     With `span=(a, b)`, the value is the sum of the terms a ≤ t < b of the series that `key` names,
-    so that adjacent sums add up.
+    so that adjacent sums add up. `signs` are those that it is proved to be among, which settle
+    a value too near 0 for any ball.
 
     A ball or exact value that contradicts an earlier one raises InvalidInput. Where a user's code
     is involved, pass `first`: the ball at FIRST_PRECISION, computed when the value was asked for.
@@ -184,7 +186,8 @@ def deferred(
     """
     known = None if exact is None else partial(_finite_form, exact)
     key = os.urandom(16) if key is None else key
-    return Real._of(forms.single(Deferred(ball, known, name, key, size, written_out, span, first)))
+    atom = Deferred(ball, known, name, key, size, written_out, span, signs, first)
+    return Real._of(forms.single(atom))
 
 
 def ball_of(x: Real) -> arb:

@@ -1,8 +1,10 @@
 """The only place that touches flint's settings, each of which holds for the whole process.
 
-A thread that changes the precision behind the lock can only widen a ball, which stays true.
+Our threads take turns through one lock. A thread that changes the precision behind that lock can
+only widen a ball, which stays true.
 """
 
+import os
 import threading
 from collections.abc import Callable, Sequence
 from typing import TypeVar, TypeVarTuple
@@ -10,24 +12,80 @@ from typing import TypeVar, TypeVarTuple
 from flint import arb, arb_series, ctx
 
 from exactmdl.exact.errors import Undecided
+from exactmdl.exact.float_mode import check_rounding
 
 Arguments = TypeVarTuple("Arguments")
 T = TypeVar("T")
 
 FIRST_PRECISION = 128  # Two words are enough for a double, or for 20 digits.
+
 _SERIES_ATTEMPTS = 20
-_LOCK = threading.RLock()
+
+_lock = threading.RLock()  # It is taken only once, but this kind knows its owner.
+_holder: int | None = None  # the thread that has the lock
+_found = ctx.prec, ctx.cap  # the settings that this thread found
 
 
 def at_precision(bits: int, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
     """Return work(*arguments), with the caller's precision put back afterwards."""
-    with _LOCK:
-        found = ctx.prec
+    if _holder == threading.get_ident():
+        outer = ctx.prec
         try:
             ctx.prec = bits
             return work(*arguments)
         finally:
-            ctx.prec = found
+            ctx.prec = outer
+    with _lock:
+        try:
+            _take_over(bits)
+            return work(*arguments)
+        finally:
+            _hand_back()
+
+
+def unlocked(work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+    """Return work(*arguments) with the lock free and the settings as we found them.
+
+    A user's code is called through this, as it may wait for another thread that computes.
+    """
+    if _holder != threading.get_ident():
+        return work(*arguments)
+    bits = ctx.prec
+    _hand_back()
+    try:
+        _lock.release()
+        return work(*arguments)
+    finally:
+        _lock.acquire()
+        _take_over(bits)
+
+
+def _take_over(bits: int) -> None:
+    global _holder, _found
+    _found = ctx.prec, ctx.cap
+    _holder = threading.get_ident()
+    check_rounding()
+    ctx.prec = bits
+
+
+def _hand_back() -> None:
+    global _holder
+    if _holder == threading.get_ident():  # An interrupt may have come before it took over.
+        ctx.prec = _found[0]
+        _holder = None
+
+
+def _after_fork() -> None:
+    """A child has none of the other threads, so their turn must end here."""
+    global _lock, _holder
+    if _holder != threading.get_ident():
+        if _holder is not None:
+            ctx.prec, ctx.cap = _found
+        _lock, _holder = threading.RLock(), None
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)
 
 
 def map_series(
@@ -41,14 +99,19 @@ def map_series(
     >>> map_series(lambda s: 1 / s, [1, -1], 30)[29] == 1
     True
     """
-    with _LOCK:
-        found = ctx.cap
-        try:
-            for _ in range(_SERIES_ATTEMPTS):
-                ctx.cap = terms
-                series = function(arb_series(list(coefficients), prec=terms))
-                if series.prec >= terms:
-                    return [series[k] for k in range(terms)]
-        finally:
-            ctx.cap = found
+    return at_precision(ctx.prec, _mapped, function, coefficients, terms)
+
+
+def _mapped(
+    function: Callable[[arb_series], arb_series], coefficients: Sequence[arb | int], terms: int
+) -> list[arb]:
+    outer = ctx.cap
+    try:
+        for _ in range(_SERIES_ATTEMPTS):
+            ctx.cap = terms
+            series = function(arb_series(list(coefficients), prec=terms))
+            if series.prec >= terms:
+                return [series[k] for k in range(terms)]
+    finally:
+        ctx.cap = outer
     raise Undecided("A power series came out short each time. Is a thread setting flint.ctx.cap?")

@@ -12,6 +12,7 @@ from flint import fmpq, fmpz
 
 from exactmdl.exact import limits
 from exactmdl.exact.errors import InvalidInput
+from exactmdl.exact.float_mode import check_subnormals
 from exactmdl.exact.rationals import brief, check_fraction_bits, to_fraction
 
 # SupportsFloat stands for numpy, sympy and mpmath numbers. None is ever read through float().
@@ -87,6 +88,8 @@ def _stored_value(value: Any, name: str) -> Fraction:
             check_fraction_bits(abs(exponent), f"{name} is {brief(value)}.")
             return to_fraction((-1) ** negative * int(mantissa) * fmpq(2) ** int(exponent))
     elif value == value and abs(value) != float("inf"):
+        if value == 0:  # It may be a subnormal number that the processor takes for 0.
+            check_subnormals()
         return Fraction(*value.as_integer_ratio())
     raise InvalidInput(f"{name} is {value}, but it must be finite.")
 

@@ -62,7 +62,7 @@ class Real(Arithmetic):
     def __float__(self) -> float:
         if self._infinity:
             return self._infinity * math.inf
-        double = at_precision(FIRST_PRECISION, self._first_double)
+        double = at_precision(FIRST_PRECISION, self._first_double) if self._form else 0.0
         return self.to_float() if double is None else double
 
     def _first_double(self) -> float | None:

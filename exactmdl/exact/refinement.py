@@ -7,7 +7,7 @@ from flint import arb, fmpq
 
 from exactmdl.exact import limits
 from exactmdl.exact.errors import Undecided
-from exactmdl.exact.forms import Form, evaluate, evaluate_closely, rational, size
+from exactmdl.exact.forms import Form, evaluate, evaluate_closely, possible_signs, rational, size
 from exactmdl.exact.identities import simplify
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 from exactmdl.exact.rationals import BITS_PER_DIGIT
@@ -95,7 +95,14 @@ def sign_of_ball(ball: arb) -> int | None:
 
 def sign_of(form: Form, bits: int = 0) -> int:
     """Return −1, 0 or 1, or raise Undecided. The form is known to cancel to `bits` bits."""
-    return settle(form, bits, sign_of_ball, lambda value: (value > 0) - (value < 0))
+
+    def from_ball(ball: arb) -> int | None:
+        if (sign := sign_of_ball(ball)) is not None:
+            return sign
+        only, *others = possible_signs(form)
+        return None if others else only
+
+    return settle(form, bits, from_ball, lambda value: (value > 0) - (value < 0))
 
 
 def magnitude(ball: arb) -> int:

@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple, TypeAlias, get_args
 from flint import arb, ctx, fmpq, fmpz
 
 from exactmdl.exact import limits
-from exactmdl.exact.forms import Form, add, constant
+from exactmdl.exact.float_mode import LEAST_NORMAL, check_subnormals
+from exactmdl.exact.forms import Form, add, constant, possible_signs
 from exactmdl.exact.rationals import BITS_PER_DIGIT
 from exactmdl.exact.reading import read_choice
 from exactmdl.exact.refinement import MOST_BITS, NARROW_BITS, magnitude, settle, sign_of
@@ -144,6 +145,13 @@ def round_to(form: Form, grid: Grid, rounding: Rounding = "nearest") -> Rounded:
         if (ends := _round_ends(ball, grid, rounding)) is None:
             return None
         lower, upper = ends
+        if lower != upper and grid.least is not None and ball.contains(0):
+            signs = possible_signs(form)
+            # Far below the grid's finest step, all numbers of one sign round alike.
+            if min(signs) >= 0:
+                lower = _round_scaled(fmpz(min(signs)), grid.least - 2, grid, rounding)
+            if max(signs) <= 0:
+                upper = _round_scaled(fmpz(max(signs)), grid.least - 2, grid, rounding)
         if lower == upper:  # Rounding is monotone, so every point between the ends agrees.
             return lower
         if not (boundary := _boundary(ball, lower, upper, grid.radix, rounding)):
@@ -159,6 +167,8 @@ def round_to_float(form: Form, format: FloatFormat, rounding: Rounding) -> float
     """Round as IEEE 754 does, with subnormals, signed zeros and overflow."""
     grid = Grid(2, format.precision, format.emin - format.precision + 1)
     negative, m, e = round_to(form, grid, rounding)
+    if m and m.bit_length() + e <= FLOAT_FORMATS["binary64"].emin:
+        check_subnormals()
     if m.bit_length() + e <= format.emax + 1:
         result = math.ldexp(int(m), e)
     elif rounding == "nearest" or _leaves_zero(rounding, negative):
@@ -169,9 +179,6 @@ def round_to_float(form: Form, format: FloatFormat, rounding: Rounding) -> float
 
 
 def nearest_double(ball: arb) -> float | None:
-    """Return the binary64 that the whole ball rounds to, if any. flint rounds each end once."""
+    """Return the normal binary64 that the whole ball rounds to. flint rounds each end once."""
     lower = float(ball.lower())
-    if lower != float(ball.upper()) or not ball.is_finite():
-        return None
-    # The ends of a ball around zero may round to 0.0 and −0.0, which compare equal.
-    return lower if lower or ball.is_zero() or not ball.contains(0) else None
+    return lower if LEAST_NORMAL < abs(lower) < math.inf and lower == float(ball.upper()) else None

@@ -37,6 +37,7 @@ from exactmdl.inputs.observations import (
     read_plain,
     read_values,
 )
+from exactmdl.inputs.recording import Question, Recording
 from exactmdl.inputs.tables import Table, TableLike, read_rows, read_strata, read_table
 from exactmdl.inputs.time_order import check_time_order, read_sequence
 from exactmdl.inputs.totals import check_no_total, check_no_total_column, is_total, total_row
@@ -46,7 +47,9 @@ __all__ = [
     "AlphabetLike",
     "CountsLike",
     "Plain",
+    "Question",
     "Ratios",
+    "Recording",
     "Symbol",
     "Table",
     "TableLike",

@@ -8,6 +8,7 @@ from operator import methodcaller
 from typing import Any
 
 from exactmdl.exact import InvalidInput, Number, limits, read_number
+from exactmdl.exact.float_mode import flushes_subnormals
 from exactmdl.inputs.lists import read_list
 
 Plain = tuple[int | float | Fraction, ...]
@@ -36,7 +37,8 @@ def read_plain(values: Iterable[Any], name: str, place: str = "[{}]") -> Plain:
     kinds = set(map(type, listed))
     if kinds <= {int, Fraction}:
         return tuple(listed)
-    if all(issubclass(kind, float) for kind in kinds) and all(map(math.isfinite, listed)):
+    are_floats = all(issubclass(kind, float) for kind in kinds)
+    if are_floats and all(map(math.isfinite, listed)) and not flushes_subnormals():
         return tuple(map(float, listed))
     return tuple(read_values(listed, name, place))
 

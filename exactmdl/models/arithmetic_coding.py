@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import cache, partial
 from itertools import accumulate, islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from flint import fmpq, fmpz
 
@@ -32,6 +32,7 @@ from exactmdl.models.ball_coding import (
 )
 from exactmdl.models.finite import FiniteModel
 from exactmdl.models.histories import Encoded, encode
+from exactmdl.models.immutable import is_unchanged
 from exactmdl.models.protocol import Model, State, check_machine
 
 _ADVICE = "Code the sequence in shorter pieces. Its code length still works."
@@ -66,7 +67,7 @@ def code_interval(model: Model, sequence: Iterable[Symbol]) -> tuple[Fraction, F
     (Fraction(4, 5), Fraction(24, 25))
     """
     x = _read(model, sequence)
-    if isinstance(model, Mixture) and len(x) > _SHORT:
+    if _runs_in_balls(model) and len(x) > _SHORT:
         word_bits(model, x)  # This refuses what is too long.
     low, width, whole, _ = _nest(_cells(model, x))
     return to_fraction(fmpq(low, whole)), to_fraction(fmpq(low + width, whole))
@@ -86,7 +87,7 @@ def arithmetic_encode(model: Model, sequence: Iterable[Symbol], *, prefix_free: 
     ['0', '110', '111', '11111']
     """
     x, word = _read(model, sequence), None
-    if isinstance(model, Mixture) and len(x) > _SHORT:
+    if _runs_in_balls(model) and len(x) > _SHORT:
         word = encode_in_balls(model, x, prefix_free)
     return _written(*word or _word(_nest(_cells(model, x)), prefix_free))
 
@@ -103,11 +104,11 @@ def arithmetic_decode(
     (1, 0)
     """
     length = read_integer(length, "length")
-    limits.SYMBOLS.check(length)
+    limits.SINGLE_STEPS.check(length, _ADVICE)
     check_fraction_bits(len(read_bits(word, "word")), _ADVICE)
     check_machine(model, Model, "model")
     decoded = None
-    if isinstance(model, Mixture) and length > _SHORT:
+    if _runs_in_balls(model) and length > _SHORT:
         decoded = decode_in_balls(model, word, length, prefix_free)
     places, found = decoded or _Decoder(model, length).read(word, prefix_free)
     if found is None or _written(*found) != (word[: found[1]] if prefix_free else word):
@@ -129,9 +130,14 @@ def read_bits(bits: str, name: str) -> str:
     return bits
 
 
+def _runs_in_balls(model: Model) -> TypeGuard[Mixture]:
+    return isinstance(model, Mixture) and is_unchanged(model)
+
+
 def _read(model: Model, sequence: Iterable[Symbol]) -> Encoded:
     check_machine(model, Model, "model")
-    return encode(sequence, model.alphabet, "sequence")
+    limits.SINGLE_STEPS.check(len(x := encode(sequence, model.alphabet, "sequence")), _ADVICE)
+    return x
 
 
 def _written(number: fmpz, bits: int) -> str:
@@ -150,7 +156,8 @@ def _opening(model: Model) -> tuple[_Cell, Callable[[State], _Partition]]:
     """The cell of the empty sequence, and the partition in each state."""
     mass, partition = model.checked_mass(), partial(_partition, model)
     cell = _Cell(fmpz(0), fmpz(mass.numerator), fmpz(mass.denominator), 0)
-    return cell, cache(partition) if isinstance(model, FiniteModel) else partition
+    has_few_states = isinstance(model, FiniteModel) and is_unchanged(model)
+    return cell, cache(partition) if has_few_states else partition
 
 
 def _partition(model: Model, state: State) -> _Partition:

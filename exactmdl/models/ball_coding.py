@@ -17,6 +17,7 @@ from exactmdl.models.histories import Encoded
 from exactmdl.models.protocol import Model, State
 
 _GUARD_BITS = 128
+_FEW_PARTS = 25  # A mixture of more counts for more against the limit.
 
 Word: TypeAlias = tuple[fmpz, int]  # a code word as a number, and its length
 
@@ -35,6 +36,10 @@ class Mixture(Model):
 
     @abstractmethod
     def _in_balls(self) -> BallMachine: ...
+
+    @abstractmethod
+    def _parts(self) -> int:
+        """How many masses a step changes."""
 
 
 class _Interval:
@@ -85,8 +90,9 @@ class _Interval:
         return None if point is None else (point, length)
 
 
-def _check_size(symbols: int, bits: float) -> None:
-    limits.MIXTURE_CODING.check(symbols * bits, "Code shorter pieces. The code length still works.")
+def _check_size(model: Mixture, symbols: int, bits: int) -> None:
+    work = symbols * bits * max(model._parts() / _FEW_PARTS, 1)
+    limits.MIXTURE_CODING.check(work, "Code shorter pieces. The code length still works.")
 
 
 def word_bits(model: Mixture, x: Encoded) -> int | None:
@@ -95,7 +101,7 @@ def word_bits(model: Mixture, x: Encoded) -> int | None:
     if needed.is_infinite:
         return None
     bits = int(needed.enclosure(32)[1]) + 2
-    _check_size(len(x), bits)
+    _check_size(model, len(x), bits)
     return bits
 
 
@@ -123,7 +129,7 @@ class Decoded(NamedTuple):
 def decode_in_balls(model: Mixture, word: str, length: int, prefix_free: bool) -> Decoded | None:
     """Follow the point that the word spells through `length` symbols."""
     bits = min(len(word), 32 * length)  # Any amount of other data may follow the word.
-    _check_size(length, bits)
+    _check_size(model, length, bits)
 
     def run() -> Decoded | None:
         interval, places = _Interval(model, bits), list[int]()

@@ -5,7 +5,6 @@ tests/models/test_context_tree.py holds lengths, rows and steps to the recursion
 
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import final
 
 from flint import arb, fmpq
 
@@ -36,7 +35,7 @@ from exactmdl.models.context_nodes import (
 from exactmdl.models.context_weighting import Weighting
 from exactmdl.models.finite import describe
 from exactmdl.models.histories import Encoded, encode
-from exactmdl.models.protocol import ParametricModel, Path, State
+from exactmdl.models.protocol import ParametricModel, Path, State, shortcut
 from exactmdl.models.rows import Row
 
 _HALF = Fraction(1, 2)
@@ -82,19 +81,21 @@ class ContextTree(ParametricModel, Mixture):
         self._weighting = Weighting(len(self.alphabet), self.weight, self.alpha, fmpq(1))
         self.start = tuple(self._past.places), unseen(self._weighting)
 
-    @final
     def row(self, state: State) -> Row:
         context, root = state
         return tuple(map(to_fraction, predicted(root, context)))
 
-    @final
     def step(self, state: State, symbol: Symbol) -> State:
         return _step(state, self._place[symbol])
+
+    def _parts(self) -> int:
+        return self.depth + 1
 
     def _in_balls(self) -> BallMachine:
         weighting = Weighting(len(self.alphabet), self.weight, self.alpha, arb(1))
         return BallMachine((self.start[0], unseen(weighting)), _mass, _before, _step)
 
+    @shortcut
     def follow(self, history: Encoded) -> Path:
         past = Encoded((self._past + history).places, tuple(self._place.values()))
         events = list(past.blocks(self.depth + 1).items())
@@ -102,6 +103,7 @@ class ContextTree(ParametricModel, Mixture):
         root = built(self._weighting, self._weighting.estimator(), events, self.depth)
         return Path.of((past.symbols(len(history)), root), to_fraction(weighted_probability(root)))
 
+    @shortcut
     def code_length(self, history: Iterable[Symbol]) -> CodeLength:
         symbols = encode(history, self.alphabet, "sequence")
         nodes = shapes(self._past + symbols, self.depth)
@@ -110,12 +112,15 @@ class ContextTree(ParametricModel, Mixture):
         tree = CountedTree(nodes, len(self.alphabet), self.weight, self.alpha)
         return CodeLength(nats=deferred(tree.ball, tree.exact, "CTW", key=tree))
 
+    @shortcut
     def entry_range(self, horizon: int) -> tuple[Fraction, Fraction]:
         return self.alpha / (horizon + len(self.alphabet) * self.alpha), Fraction(1)
 
+    @shortcut
     def never_leaks(self) -> bool:
         return True
 
+    @shortcut
     def is_factorizable(self) -> bool:
         return len(self.alphabet) == 1
 

@@ -4,7 +4,7 @@ from abc import abstractmethod
 
 from exactmdl.inputs import AlphabetLike, Symbol, places, read_alphabet
 from exactmdl.models.histories import Encoded
-from exactmdl.models.protocol import ParametricModel, Path, State
+from exactmdl.models.protocol import ParametricModel, Path, State, shortcut
 
 
 class CountingModel(ParametricModel):
@@ -20,6 +20,7 @@ class CountingModel(ParametricModel):
         counts[self._place[symbol]] += 1
         return tuple(counts)
 
+    @shortcut
     def follow(self, history: Encoded) -> Path | None:
         return self.path_to(history.counts())
 
@@ -27,5 +28,6 @@ class CountingModel(ParametricModel):
     def path_to(self, counts: tuple[int, ...]) -> Path | None:
         """`follow`, for any history with these counts."""
 
+    @shortcut
     def is_uniformly_stochastic(self) -> bool:
         return self.is_factorizable()

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from fractions import Fraction
 from operator import add
-from typing import final
 
 from exactmdl.codes import formulas
 from exactmdl.codes.evaluation import length
@@ -13,7 +12,7 @@ from exactmdl.inputs import AlphabetLike, Symbol
 from exactmdl.models.counting import CountingModel
 from exactmdl.models.finite import describe, row_text
 from exactmdl.models.histories import encode
-from exactmdl.models.protocol import Path, State
+from exactmdl.models.protocol import Path, State, shortcut
 from exactmdl.models.rows import Row
 
 
@@ -33,7 +32,6 @@ class Dirichlet(CountingModel):
         self._ratios = [a.as_integer_ratio() for a in self.alpha]
         self.alpha_sum = to_fraction(fold(add, map(to_fmpq, self.alpha)))
 
-    @final
     def row(self, state: State) -> Row:
         above, below = self.alpha_sum.as_integer_ratio()
         limits.MASS_BITS.check(8 * len(state) * below.bit_length(), "Code lengths still work.")
@@ -41,15 +39,18 @@ class Dirichlet(CountingModel):
         entries = zip(state, self._ratios, strict=True)
         return tuple([Fraction((n * q + p) * below, q * whole) for n, (p, q) in entries])
 
+    @shortcut
     def probability(self, history: Iterable[Symbol]) -> Fraction:
         return self.code_length(history).probability
 
+    @shortcut
     def code_length(self, history: Iterable[Symbol]) -> CodeLength:
         return self._length(encode(history, self.alphabet).counts())
 
     def _length(self, counts: tuple[int, ...]) -> CodeLength:
         return length(formulas.dirichlet(counts, [*map(to_fmpq, self.alpha)]))
 
+    @shortcut
     def predict(self, history: Iterable[Symbol]) -> dict[Symbol, Fraction]:
         row = self.row(encode(history, self.alphabet).counts())
         return dict(zip(self.alphabet, row, strict=True))
@@ -60,12 +61,15 @@ class Dirichlet(CountingModel):
         )
         return Path.of(counts, self._length(counts).probability)
 
+    @shortcut
     def entry_range(self, horizon: int) -> tuple[Fraction, Fraction]:
         return min(self.alpha) / (horizon + self.alpha_sum), Fraction(1)
 
+    @shortcut
     def never_leaks(self) -> bool:
         return True
 
+    @shortcut
     def is_factorizable(self) -> bool:
         return len(self.alphabet) == 1
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from itertools import product
-from typing import Any, final
+from typing import Any
 
 from exactmdl.exact import InvalidInput, Number, brief, read_probability
 from exactmdl.inputs import (
@@ -16,8 +16,9 @@ from exactmdl.inputs import (
     read_alphabet,
 )
 from exactmdl.models.histories import Encoded, encode
+from exactmdl.models.immutable import is_unchanged
 from exactmdl.models.powers import powers_of
-from exactmdl.models.protocol import BuiltInModel, Model, Path, State
+from exactmdl.models.protocol import BuiltInModel, Model, Path, State, shortcut
 from exactmdl.models.rows import Row, RowLike, leak_sign, list_rows, read_row
 
 
@@ -41,13 +42,14 @@ class FiniteModel(BuiltInModel):
         vars(self)["mass"] = read_probability(mass, "mass")
         self._table = {s: read_row(row, self.alphabet, name) for s, row in table.items()}
 
-    @final
     def row(self, state: State) -> Row:
         return self._table[state]
 
+    @shortcut
     def checked_row(self, state: State) -> Row:
         return self._table[state]
 
+    @shortcut
     def entry_range(self, horizon: int) -> tuple[Fraction, Fraction]:
         rows = self._table.values()
         return min(map(min, rows)), max(map(max, rows))
@@ -56,9 +58,11 @@ class FiniteModel(BuiltInModel):
         """Every probability in the table."""
         return {p for row in self._table.values() for p in row}
 
+    @shortcut
     def never_leaks(self) -> bool:
         return not any(map(leak_sign, self._table.values()))
 
+    @shortcut
     def is_factorizable(self) -> bool:
         # At each time, all states that have positive probability must give one row.
         states, seen = frozenset([self.start]), set()
@@ -69,6 +73,7 @@ class FiniteModel(BuiltInModel):
             states = frozenset(after for state in states for _, after in self._moves(state))
         return self.mass == 1
 
+    @shortcut
     def is_uniformly_stochastic(self) -> bool:
         return self.is_factorizable()
 
@@ -76,9 +81,10 @@ class FiniteModel(BuiltInModel):
         row = zip(self.alphabet, self._table[state], strict=True)
         return [(symbol, self.step(state, symbol)) for symbol, p in row if p]
 
+    @shortcut
     def __eq__(self, other: object) -> bool:
         """Whether the two are the same semimeasure, however they are written."""
-        if not isinstance(other, FiniteModel):
+        if not (isinstance(other, FiniteModel) and is_unchanged(other)):
             return NotImplemented
         if (self.alphabet, self.mass) != (other.alphabet, other.mass):
             return False
@@ -93,6 +99,7 @@ class FiniteModel(BuiltInModel):
             seen |= pairs
         return True
 
+    @shortcut
     def __hash__(self) -> int:
         return hash((self.alphabet, self.mass, self._table[self.start]))
 
@@ -160,6 +167,7 @@ class Markov(FiniteModel):
     def step(self, state: State, symbol: Symbol) -> State:
         return (*state, symbol)[len(state) == self.order :]
 
+    @shortcut
     def follow(self, history: Encoded) -> Path | None:
         place = places(self.alphabet)
         opening = [(history.symbols(0, t + 1), 1) for t in range(min(self.order, len(history)))]
@@ -218,6 +226,7 @@ class IID(Markov):
         """The one row."""
         return self._table[()]
 
+    @shortcut
     def follow(self, history: Encoded) -> Path | None:
         powers = powers_of([(self.mass, 1), *zip(self._table[()], history.counts(), strict=True)])
         return None if powers is None else Path((), powers)

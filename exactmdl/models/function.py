@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from exactmdl.exact import InvalidInput, Number, brief, read_probability
+from exactmdl.exact import InvalidInput, Number, brief, limits, read_probability
 from exactmdl.inputs import AlphabetLike, Symbol, read_alphabet
 from exactmdl.models.finite import describe
 from exactmdl.models.protocol import BuiltInModel, Model, State, check_machine
@@ -11,6 +11,7 @@ from exactmdl.models.rows import RowLike
 
 def extend(history: tuple[Symbol, ...], symbol: Symbol) -> tuple[Symbol, ...]:
     """The step of a machine whose state is the whole history."""
+    limits.WHOLE_HISTORY.check(len(history) + 1, "Give a `start` and a `step` that summarise it.")
     return (*history, symbol)
 
 

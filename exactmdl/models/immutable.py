@@ -1,23 +1,50 @@
-"""Built-in models, classes and results never change, so what rests on one does not."""
+"""Built-in models, classes and results never change, so what rests on one does not.
+
+A user's subclass may do as it likes. This module alone decides whether it has changed anything.
+"""
+
+
+def is_built_in(instance: object) -> bool:
+    """Whether this is an instance of one of our classes, and not of a user's subclass."""
+    return _is_ours(type(instance))
+
+
+def _is_ours(kind: type) -> bool:
+    return kind.__module__.startswith("exactmdl.")
 
 
 class Immutable:
-    """Refuses to rebind or delete an attribute. A user's subclass may do as it likes."""
-
-    def is_built_in(self) -> bool:
-        """Whether this is an instance of one of our classes, and not of a user's subclass."""
-        return type(self).__module__.startswith("exactmdl.")
+    """Refuses to rebind or delete an attribute of a built-in object, and notes it in a subclass."""
 
     def __setattr__(self, name: str, value: object) -> None:
         if name in vars(self) or hasattr(type(self), name):  # This computes no property.
-            self._refuse_change(name)
+            self._change(name)
         object.__setattr__(self, name, value)
 
     def __delattr__(self, name: str) -> None:
-        self._refuse_change(name)
+        self._change(name)
         object.__delattr__(self, name)
 
-    def _refuse_change(self, name: str) -> None:
-        if self.is_built_in():
+    def _change(self, name: str) -> None:
+        if is_built_in(self):
             kind = type(self).__name__
             raise AttributeError(f"The {name} of a {kind} cannot change. Build a new {kind}.")
+        vars(self)["_rebound"] = True
+
+
+def is_unchanged(instance: object) -> bool:
+    """Whether a shortcut may rely on the structure that one of our classes gave this object.
+
+    It may unless a user's subclass has replaced a method or an attribute. To supply an abstract
+    method, to add a new name, or to define a special method such as `__init__`, replaces nothing.
+    """
+    kinds = type(instance).__mro__
+    if _is_ours(kinds[0]):
+        return True
+    if not isinstance(instance, Immutable) or "_rebound" in vars(instance):
+        return False
+    ours = [kind for kind in kinds if _is_ours(kind)]
+    names = {name for kind in ours for name in vars(kind) if not name.startswith(("__", "_abc_"))}
+    names -= getattr(ours[0], "__abstractmethods__", frozenset())
+    owners = (next(kind for kind in kinds if name in vars(kind)) for name in names)
+    return all(map(_is_ours, owners))

@@ -12,8 +12,10 @@ begins with a program: instructions up to the first `]` that closes no `[`. The 
 """
 
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from fractions import Fraction
-from typing import NamedTuple, TypeAlias
+from typing import ClassVar, NamedTuple, TypeAlias
 
 from flint import fmpq
 
@@ -22,13 +24,14 @@ from exactmdl.inputs import Symbol
 from exactmdl.models.arithmetic_coding import read_bits
 from exactmdl.models.histories import Encoded
 from exactmdl.models.powers import powers_of
-from exactmdl.models.protocol import ParametricModel, Path, State
+from exactmdl.models.protocol import ParametricModel, Path, State, shortcut
 from exactmdl.models.rows import Row
 
 INSTRUCTIONS = {"]": "00", ".": "01", "+": "100", ",": "101", "~": "110", "[": "111"}
 
 # The proof that a run stays silent treats all counter values from this one up as alike.
 _MANY = 3
+_STEPS_A_MOVE = 20_000  # A run keeps all its data, so after this many steps a move costs double.
 
 Configuration: TypeAlias = tuple[int, int, int]  # the next instruction, a and b
 # For each configuration: the probability of the data that lead there, and the first of the
@@ -41,6 +44,36 @@ class Trace(NamedTuple):
 
     runs: Runs
     late: Runs
+
+
+class Budget:
+    """The moves made so far for one question, which may be put to many programs."""
+
+    _shared: ClassVar[ContextVar["Budget | None"]] = ContextVar("budget", default=None)
+
+    def __init__(self) -> None:
+        self._moves = 0
+
+    def spend(self, moves: int) -> None:
+        self._moves += moves
+        limits.MACHINE_MOVES.check(
+            self._moves, "Use shorter programs, fewer steps or a shorter history."
+        )
+
+    @classmethod
+    def current(cls) -> "Budget":
+        """The one that is being shared, or else a new one."""
+        return cls._shared.get() or cls()
+
+    @classmethod
+    @contextmanager
+    def shared(cls) -> Iterator[None]:
+        """Let all programs that run in here spend one budget."""
+        token = cls._shared.set(cls.current())
+        try:
+            yield
+        finally:
+            cls._shared.reset(token)
 
 
 class Program(ParametricModel):
@@ -80,14 +113,11 @@ class Program(ParametricModel):
                 return (at + 1, b, a), None
         return (at + 1, a - 1, b) if a else (self._partner[at] + 1, 0, b), None
 
-    def _print(self, runs: Runs, symbol: Symbol, moves: int = 0) -> tuple[Runs, Runs, int]:
-        """The runs that print this symbol next, the late ones, and the moves made in all."""
+    def _print(self, runs: Runs, symbol: Symbol, budget: Budget) -> tuple[Runs, Runs]:
+        """The runs that print this symbol next, and the late ones."""
         printed: Runs = {}
         for step in range(1, self.steps + 1):
-            moves += len(runs)
-            limits.MACHINE_MOVES.check(
-                moves, "Use shorter programs, fewer steps or a shorter history."
-            )
+            budget.spend(len(runs) * (1 + step // _STEPS_A_MOVE))
             waiting: Runs = {}
             for configuration, (mass, data) in runs.items():
                 if self.text[configuration[0]] == ",":
@@ -102,7 +132,7 @@ class Program(ParametricModel):
                 runs = {c: run for c, run in runs.items() if not self._is_silent(c)}
             if not runs:
                 break
-        return printed, runs, moves
+        return printed, runs
 
     def _is_silent(self, configuration: Configuration) -> bool:
         """True only if no data can make the machine print again."""
@@ -120,7 +150,9 @@ class Program(ParametricModel):
         return self._silent.get(first, True)
 
     def _after(self, state: State, symbol: Symbol) -> Runs:
-        return self._print({c: (to_fmpq(mass), 1) for c, mass in state}, symbol)[0]
+        return self._print({c: (to_fmpq(mass), 1) for c, mass in state}, symbol, Budget.current())[
+            0
+        ]
 
     def row(self, state: State) -> Row:
         return tuple(to_fraction(total_mass(self._after(state, a))) for a in self.alphabet)
@@ -128,6 +160,7 @@ class Program(ParametricModel):
     def step(self, state: State, symbol: Symbol) -> State:
         return _conditional(self._after(state, symbol))
 
+    @shortcut
     def follow(self, history: Encoded) -> Path | None:
         runs = trace(self, history).runs
         powers = powers_of([(to_fraction(total_mass(runs)), 1)])
@@ -144,11 +177,11 @@ def trace(program: Program, history: Iterable[Symbol]) -> Trace:
     """Follow every string of data at once. Runs proved never to print again are left out."""
     runs: Runs = {(0, 0, 0): (fmpq(1), 1)}
     all_late: Runs = {}
-    moves = 0
+    budget = Budget.current()
     for symbol in history:
         if not runs:
             break
-        runs, late, moves = program._print(runs, symbol, moves)
+        runs, late = program._print(runs, symbol, budget)
         for configuration, (mass, data) in late.items():
             _merge(all_late, configuration, mass, data)
     return Trace(runs, all_late)

@@ -8,7 +8,6 @@ from fractions import Fraction
 from functools import lru_cache, reduce
 from itertools import accumulate
 from operator import mul
-from typing import final
 
 from flint import fmpq, fmpz, fmpz_poly
 
@@ -18,7 +17,7 @@ from exactmdl.inputs import AlphabetLike, Symbol
 from exactmdl.models.counting import CountingModel
 from exactmdl.models.finite import describe
 from exactmdl.models.histories import encode
-from exactmdl.models.protocol import Path, State
+from exactmdl.models.protocol import Path, State, shortcut
 from exactmdl.models.rows import Row
 
 
@@ -36,13 +35,12 @@ class NML(CountingModel):
         super().__init__(alphabet)
         self.length = read_integer(length, "length")
 
-    @final
     def row(self, state: State) -> Row:
         if sum(state) >= self.length:
             return (Fraction(0),) * len(state)
         whole, seen = self._completions(state), dict(zip(state, self.alphabet, strict=True))
         entries = {  # Symbols with equal counts have equal entries.
-            count: to_fraction(fmpq(self._completions(self.step(state, symbol)), whole))
+            count: to_fraction(fmpq(self._completions(NML.step(self, state, symbol)), whole))
             for count, symbol in seen.items()
         }
         return tuple(map(entries.__getitem__, state))
@@ -53,6 +51,7 @@ class NML(CountingModel):
         mass = fmpq(self._completions(counts), self._completions(self.start))
         return Path.of(counts, to_fraction(mass))
 
+    @shortcut
     def code_length(self, history: Iterable[Symbol]) -> CodeLength:
         symbols = encode(history, self.alphabet)
         whole = len(symbols) == self.length
@@ -65,11 +64,13 @@ class NML(CountingModel):
         )
         return _completions(tuple(sorted(counts)), self.length)
 
+    @shortcut
     def entry_range(self, horizon: int) -> tuple[Fraction, Fraction]:
         # One more of any symbol multiplies Π nₐ^nₐ by at least 1, and by less than e·n.
         least = Fraction(1, 3 * self.length * len(self.alphabet) or 1)
         return least if horizon <= self.length else Fraction(0), Fraction(1)
 
+    @shortcut
     def is_factorizable(self) -> bool:
         return len(self.alphabet) == 1 or self.length < 2
 

@@ -8,7 +8,7 @@ from exactmdl.inputs import AlphabetLike, Symbol, check_time_order, read_alphabe
 from exactmdl.models.finite import FiniteModel, describe, row_text
 from exactmdl.models.function import FunctionModel
 from exactmdl.models.histories import encode
-from exactmdl.models.protocol import State
+from exactmdl.models.protocol import State, shortcut
 from exactmdl.models.rows import Row, RowLike, list_rows
 
 
@@ -90,6 +90,7 @@ class ProductFormula(FunctionModel):
     ):
         super().__init__(function, alphabet, mass=mass, start=1, step=_next_time)
 
+    @shortcut
     def is_factorizable(self) -> bool:
         return self.mass == 1
 

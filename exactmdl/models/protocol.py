@@ -2,10 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
+from functools import wraps
 from itertools import accumulate, chain
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
 
 from exactmdl.exact import (
     CodeLength,
@@ -13,13 +14,14 @@ from exactmdl.exact import (
     Undecided,
     brief,
     code_length,
+    limits,
     log_sum,
     read_parameter,
     read_probability,
 )
 from exactmdl.inputs import Alphabet, Symbol, read_alphabet
 from exactmdl.models.histories import Encoded, encode
-from exactmdl.models.immutable import Immutable
+from exactmdl.models.immutable import Immutable, is_built_in, is_unchanged
 from exactmdl.models.powers import Powers, powers_of, times, value
 from exactmdl.models.rows import Row, RowLike, read_row, row_entries
 
@@ -72,7 +74,8 @@ class Predictor(ABC):
 
     def states(self, history: Iterable[Symbol]) -> Iterator[State]:
         """The state before each symbol of the history, and then the state after the last."""
-        return accumulate(chain([self.start], encode(history, self.alphabet)), self.step)
+        limits.SINGLE_STEPS.check(len(symbols := encode(history, self.alphabet)))
+        return accumulate(chain([self.start], symbols), self.step)
 
     def rows_along(self, history: Iterable[Symbol]) -> Iterator[Row]:
         """The row before each symbol of the history, and then the row after the last."""
@@ -152,6 +155,7 @@ class Model(Predictor):
     def follow(self, history: Encoded) -> Path | None:
         """The state after x with ν(x) as a product, or None if ν(x) = 0."""
         state = self.start
+        limits.SINGLE_STEPS.check(len(history))
 
         def factors() -> Iterator[tuple[Fraction, int]]:
             nonlocal state
@@ -178,11 +182,35 @@ class Model(Predictor):
         raise Undecided(f"No lower bound is known on the rows of this {type(self).__name__}.")
 
 
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+def shortcut(method: Method) -> Method:
+    """Mark a method that relies on a built-in model's structure, where the protocol's does not.
+
+    Once a subclass has changed the model, the protocol's own method serves in its place.
+    """
+
+    @wraps(method)
+    def guarded(self: Predictor, *arguments: Any, **keywords: Any) -> Any:
+        if is_unchanged(self):
+            return method(self, *arguments, **keywords)
+        general = getattr(Model if isinstance(self, Model) else Predictor, method.__name__)
+        return general(self, *arguments, **keywords)
+
+    return cast(Method, guarded)
+
+
+def may_change(machine: Predictor) -> bool:
+    """Whether it may run a user's code. Only one of our own classes is taken at its word."""
+    return not is_built_in(machine) or machine.runs_user_code()
+
+
 class BuiltInModel(Immutable, Model):
     """A model that is checked when it is built, and never changes."""
 
     def runs_user_code(self) -> bool:
-        return not self.is_built_in()
+        return not is_built_in(self)
 
 
 class ParametricModel(BuiltInModel):
@@ -191,6 +219,7 @@ class ParametricModel(BuiltInModel):
     @abstractmethod
     def row(self, state: State) -> Row: ...
 
+    @shortcut
     def checked_row(self, state: State) -> Row:
         return self.row(state)
 
@@ -198,11 +227,13 @@ class ParametricModel(BuiltInModel):
     def _parameters(self) -> tuple[object, ...]:
         """The family, and everything that picks this model from it."""
 
+    @shortcut
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, ParametricModel):
+        if not (isinstance(other, ParametricModel) and is_unchanged(other)):
             return NotImplemented
         return self._parameters() == other._parameters()
 
+    @shortcut
     def __hash__(self) -> int:
         return hash(self._parameters())
 

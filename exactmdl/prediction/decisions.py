@@ -19,6 +19,7 @@ from exactmdl.exact import (
     to_fmpq,
 )
 from exactmdl.models import Model, Predictor, Row, State, Symbol
+from exactmdl.models.immutable import is_unchanged
 from exactmdl.models.protocol import check_machine
 from exactmdl.prediction.bounds import CONSTANTS, Prior, kl_caps, loss_caps, read_prior
 from exactmdl.prediction.classes.finite import ModelClass
@@ -33,6 +34,10 @@ def _read_loss_table(table: LossTable | Table) -> LossTable:
     return table if isinstance(table, LossTable) else LossTable(table)
 
 
+def _varies(table: LossTable) -> bool:
+    return table.varies or not is_unchanged(table)
+
+
 class _Acting(StepLoss):
     """The true expected loss of the predictor's action, or what it exceeds the best action's by."""
 
@@ -41,8 +46,8 @@ class _Acting(StepLoss):
         self.table, self._alphabet = _read_loss_table(table), truth.alphabet
         self.start, self._regret = self.table.start, regret
         # The engine keeps the answers of a user's function, so that it cannot change later.
-        self.asks = ("step", "columns") if self.table.varies else ()
-        self._fixed = () if self.table.varies else self.table.columns(self.start, self._alphabet)
+        self.asks = ("step", "columns") if _varies(self.table) else ()
+        self._fixed = () if _varies(self.table) else self.table.columns(self.start, self._alphabet)
 
     def columns(self, state: State) -> tuple[Row, ...]:
         return self._fixed or self.table.columns(state, self._alphabet)
@@ -66,6 +71,9 @@ class _Acting(StepLoss):
     def slope(self, extent: Extent) -> Slope:
         # The action for q is best for q, so its regret is at most (p − q) · (u − v).
         return self.table.high - self.table.low if self._regret else None
+
+    def may_be_negative(self, rows_may_exceed_one: bool) -> bool:
+        return not self._regret and self.table.low < 0
 
 
 def _cost(field: Field, columns: Sequence[Scalars], costs: Scalars, q: Scalars) -> Scalar | None:
@@ -122,7 +130,7 @@ def regret_bounds(
     horizon, span = read_horizon(horizon), table.high - table.low
     if read_choice(rule, RULES, "rule") == "hybrid":
         return ()
-    if horizon == inf and table.varies:
+    if horizon == inf and _varies(table):
         raise InvalidInput("Regret has bounds at an infinite horizon only for a fixed loss table.")
     left = regret(truth, models.predictor(rule), horizon, table)
     if horizon == inf:

@@ -17,7 +17,7 @@ from exactmdl.models import (
     State,
     Symbol,
 )
-from exactmdl.models.protocol import BuiltInModel
+from exactmdl.models.protocol import BuiltInModel, shortcut
 from exactmdl.prediction.classes.finite import ModelClass
 from exactmdl.prediction.rules import TieRule
 
@@ -79,9 +79,11 @@ def example_17(*, tie: TieRule = "alternate") -> Example:
 class AlmostOnes(ProductFormula):
     """A product measure whose chance of a 0 is positive and tends to 0."""
 
+    @shortcut
     def never_leaks(self) -> bool:
         return True
 
+    @shortcut
     def is_uniformly_stochastic(self) -> bool:
         return False
 
@@ -152,9 +154,11 @@ class Martingale(BuiltInModel):
             f = three_quarters + 1 if symbol else 2 * f - (three_quarters + 1)
         return length + 1, f
 
+    @shortcut
     def never_leaks(self) -> bool:
         return True
 
+    @shortcut
     def is_factorizable(self) -> bool:
         return False
 

@@ -126,8 +126,7 @@ def pose(truth: Predictor, predictor: Predictor, horizon: Horizon, loss: StepLos
     truth, predictor = transcript.predictor(truth), transcript.predictor(predictor)
     loss = transcript.loss(loss)
     key = os.urandom(16) if transcript.recordings else (*map(_identity, (truth, predictor)), loss)
-    limit = limits.ENDLESS_VISITS if horizon == inf else limits.VISITS
-    return Problem(truth, predictor, loss, ceiling, slope, transcript, limit, key)
+    return Problem(truth, predictor, loss, ceiling, slope, transcript, key)
 
 
 def _identity(predictor: Predictor) -> Hashable:

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from exactmdl.exact import InvalidInput, Number, brief, limits, read_integer, read_positive
 from exactmdl.models import Row, State, Symbol
-from exactmdl.models.protocol import ParametricModel
+from exactmdl.models.protocol import ParametricModel, shortcut
 from exactmdl.prediction.classes.finite import ModelClass
 from exactmdl.prediction.examples import Example
 
@@ -38,6 +38,7 @@ class Ladder(ParametricModel):
             return turn, height - 1 if symbol else height + 1
         return (min(turn + 1, self._rivals), 0) if symbol else (turn, self._rungs)
 
+    @shortcut
     def never_leaks(self) -> bool:
         return True
 

@@ -101,6 +101,10 @@ class StepLoss(ABC):
         """How fast the loss can grow as q leaves p. Only with it can a sum end early."""
         return None
 
+    def may_be_negative(self, rows_may_exceed_one: bool) -> bool:
+        """False only if no step's loss is below 0. A predicted row may sum to more than 1."""
+        return True
+
 
 @dataclass(frozen=True)
 class Formula(StepLoss):
@@ -109,6 +113,7 @@ class Formula(StepLoss):
     formula: Callable[[Field, Scalars, Scalars], Scalar | None]
     most: int | Callable[[Extent], Fraction | None]
     steepest: Slope | Callable[[Extent], Slope] = None
+    negative_past_one: bool = False  # It is never negative while Σ q ≤ 1.
 
     def judge(self, p: Sequence[fmpq], state: State, field: Field) -> Judge:
         return partial(self.formula, field, list(map(field.number, p)))
@@ -120,6 +125,9 @@ class Formula(StepLoss):
 
     def slope(self, extent: Extent) -> Slope:
         return self.steepest(extent) if callable(self.steepest) else self.steepest
+
+    def may_be_negative(self, rows_may_exceed_one: bool) -> bool:
+        return self.negative_past_one and rows_may_exceed_one
 
 
 class Loss(StepLoss):
@@ -226,7 +234,7 @@ LOSSES = {
     "square": Formula(_square, power_ceiling, _square_slope),
     "absolute": Formula(_absolute, power_ceiling, 1),
     "hellinger": Formula(_hellinger, power_ceiling, 1),  # (√p − √q)² ≤ |p − q|
-    "kl": Formula(_kl, log_ceiling, log_slope),
+    "kl": Formula(_kl, log_ceiling, log_slope, negative_past_one=True),
 }
 
 LossLike: TypeAlias = str | StepLoss | Callable[[Row, Row], Number]

@@ -6,7 +6,7 @@ from fractions import Fraction
 from exactmdl.exact import INFINITY, Real, limits, read_choice
 from exactmdl.models import Model, Predictor, Symbol
 from exactmdl.models.powers import powers_of, value
-from exactmdl.models.protocol import check_machine
+from exactmdl.models.protocol import check_machine, may_change
 from exactmdl.prediction.classes.predictors import ClassPredictor
 from exactmdl.prediction.expectation import Horizon, check_parts, expected_loss, read_horizon
 from exactmdl.prediction.losses import (
@@ -39,7 +39,7 @@ def _leak(field: Field, p: Scalars, q: Scalars) -> Scalar:
 _KINDS = {
     "absolute": Formula(_absolute, power_ceiling, 1),
     "log": Formula(_log, log_ceiling, log_slope),
-    "leak": Formula(_leak, power_ceiling, 1),
+    "leak": Formula(_leak, power_ceiling, 1, negative_past_one=True),
 }
 
 
@@ -64,7 +64,7 @@ def normalizer_sum(
 
 def _rows_sum_to_one(truth: Predictor, predictor: Predictor) -> bool:
     """Whether that is proved. Balls cannot show that a sum is 0, and an exact pass is slow."""
-    if truth.runs_user_code() or predictor.runs_user_code():
+    if may_change(truth) or may_change(predictor):
         return False  # A subclass inherits promises that its own rows may break.
     if not (isinstance(truth, Model) and truth.never_leaks()):
         return False  # A pass must check its rows.

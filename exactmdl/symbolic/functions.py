@@ -17,6 +17,44 @@ from exactmdl.symbolic.arguments import Expression, count
 LARGEST_EVALUATED = 1000  # sympy would multiply out any factorial of a number.
 
 
+class _Widened(sympy.Function):  # type: ignore[misc]
+    """A symbol in generated code. For numpy it is made a float, as integer arrays would wrap."""
+
+    def _pythoncode(self, printer: Any) -> str:
+        return str(printer._print(self.args[0]))
+
+    def _numpycode(self, printer: Any) -> str:
+        return f"(1.0*{printer._print(self.args[0])})"
+
+    _mpmathcode = _lambdacode = _pythoncode
+
+
+def _in_floats(expression: Expression) -> Expression:
+    with sympy.evaluate(False):
+        return expression.xreplace({x: _Widened(x) for x in expression.free_symbols})
+
+
+class _Total(sympy.Add):  # type: ignore[misc]
+    """sympy's sum, but numpy computes it in floats."""
+
+    __hash__ = sympy.Add.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, sympy.Add) and bool(self.args == other.args)
+
+    @property
+    def func(self) -> Any:
+        return sympy.Add
+
+    def _numpycode(self, printer: Any) -> str:
+        return str(printer._print(_in_floats(self)))
+
+
+def unwrapping(expression: Expression) -> Expression:
+    """The same expression, such that a sum of counts in it does not wrap on integer arrays."""
+    return _Total._from_args(expression.args) if expression.is_Add else expression
+
+
 class _Guarded(sympy.Function):  # type: ignore[misc]
     """The expression `plain`, but `at_zero` where the last argument is 0.
 
@@ -61,7 +99,7 @@ class _Guarded(sympy.Function):  # type: ignore[misc]
 
     def _pythoncode(self, printer: Any) -> str:
         # numpy computes both cases, so the plain one is given 1 in place of 0.
-        *others, last = self.args
+        *others, last = map(_in_floats, self.args)
         zero = sympy.Eq(last, 0, evaluate=False)
         safe = sympy.UnevaluatedExpr(sympy.Piecewise((1, zero), (last, True), evaluate=False))
         cases = (self.at_zero, zero), (self.plain(*others, safe), True)
@@ -137,7 +175,7 @@ class lngamma(sympy.loggamma):  # type: ignore[misc]
         return _in_latex(printer, self._plain(), exp)
 
     def _pythoncode(self, printer: Any) -> str:
-        return str(printer._print(sympy.loggamma(*self.args, evaluate=False)))
+        return str(printer._print(sympy.loggamma(_in_floats(*self.args), evaluate=False)))
 
     _numpycode = _mpmathcode = _lambdacode = _pythoncode
 
@@ -154,7 +192,7 @@ class floor_log2(sympy.Function):  # type: ignore[misc]
     @staticmethod
     def _imp_(n: Any) -> Any:
         """What `lambdify` calls."""
-        return np.vectorize(lambda k: elias.floor_log(read_integer(k)), otypes=[int])(n)[()]
+        return np.vectorize(lambda k: elias.floor_log(int(k)), otypes=[int])(n)[()]
 
     def _latex(self, printer: Any, exp: str | None = None) -> str:
         power = f"^{{{exp}}}" if exp else ""
@@ -179,13 +217,19 @@ class nml_sum(sympy.Function):  # type: ignore[misc]
         return super().__new__(cls, *read, **options)
 
     @staticmethod
-    def _imp_(n: Any, m: int) -> Any:
-        """The doubles that `lambdify` computes with."""
-        return np.vectorize(lambda k: float(codes.nml_sum(k, m)), otypes=[float])(n)[()]
+    def _imp_(n: Any, m: int, exactly: bool = False) -> Any:
+        """What `lambdify` calls: doubles, or a Real for mpmath to round."""
+        if exactly:
+            return codes.nml_sum(n, m)
+        return np.vectorize(lambda k: float(codes.nml_sum(int(k), m)), otypes=[float])(n)[()]
+
+    def _numpycode(self, printer: Any) -> str:
+        n, m = (printer._print(_in_floats(x)) for x in self.args)
+        return f"nml_sum({n}, {m})"
 
     def _mpmathcode(self, printer: Any) -> str:
-        n, m = self.args
-        return str(printer._print(sympy.hyper([-n, m - 1], [], -1 / sympy.Max(n, 1))))
+        n, m = map(printer._print, self.args)
+        return f"{printer._module_format('mpmath.mpf')}(nml_sum({n}, {m}, exactly=True))"
 
     @classmethod
     def eval(cls, n: Expression, m: Expression) -> Expression:

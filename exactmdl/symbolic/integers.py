@@ -30,8 +30,8 @@ def log_star(n: Any) -> Expression:
     n = arguments.size(n, "n")
     iterates = iterated_logs(sympy.Dummy(), lambda x: sympy.log(x, 2), len(TOWERS))
     [x] = iterates[0].free_symbols
-    last = sympy.Pow(2, TOWERS[-2], evaluate=False)  # It has 19,729 digits.
-    conditions = [*(x <= tower for tower in TOWERS[:-1]), sympy.Le(x, last, evaluate=False), True]
+    below_last = floor_log2(x - 1) < TOWERS[-2]  # The last tower has too many digits to print.
+    conditions = [*(x <= tower for tower in TOWERS[:-1]), below_last, True]
     cases = [(sympy.Add(*iterates[:j]), condition) for j, condition in enumerate(conditions)]
     return sympy.Piecewise(*cases).subs(x, n)
 

@@ -10,7 +10,7 @@ from flint import fmpq
 from exactmdl.codes.terms import Formula, Value
 from exactmdl.exact import Real, check_fraction_bits, to_fraction
 from exactmdl.symbolic.arguments import Expression
-from exactmdl.symbolic.functions import gamma, ln, lngamma, nml_sum, xlogx
+from exactmdl.symbolic.functions import gamma, ln, lngamma, nml_sum, unwrapping, xlogx
 
 
 class Power(NamedTuple):
@@ -81,7 +81,8 @@ class SymbolicLength:
     @property
     def nats(self) -> Expression:
         """−ln p."""
-        return sympy.Add(*(e * log for _, e, log in self._powers)) / self._divisor
+        terms = (unwrapping(e) * log for _, e, log in self._powers)
+        return sympy.Add(*terms) / unwrapping(self._divisor)
 
     @property
     def bits(self) -> Expression:
@@ -101,7 +102,9 @@ class SymbolicLength:
         if not isinstance(other, SymbolicLength):
             return NotImplemented
         parts = (self, other)
-        return SymbolicLength(tuple(p.times(1 / x._divisor) for x in parts for p in x._powers))
+        return SymbolicLength(
+            tuple(p.times(1 / unwrapping(x._divisor)) for x in parts for p in x._powers)
+        )
 
     def __neg__(self) -> "SymbolicLength":
         return SymbolicLength(tuple(p.times(-1) for p in self._powers), self._divisor)

@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
+from math import comb
 from typing import Any, TypeAlias
 
 import sympy
@@ -22,7 +23,6 @@ from exactmdl.exact import (
     read_choice,
     read_integer,
     to_fmpq,
-    to_fraction,
 )
 from exactmdl.models import Model, Predictor
 from exactmdl.models.powers import factored
@@ -36,6 +36,10 @@ Counts: TypeAlias = tuple[int, ...]
 Terms: TypeAlias = list[tuple[int | Fraction, int, Expression]]
 ONE = sympy.S.One
 _SHORT_DEGREE = 6  # Up to here a polynomial reads best multiplied out.
+# A term counts once more for so many bits in a predicted row, or in its polynomial's denominators.
+_BITS_A_TERM, _SHARED_BITS_A_TERM = 256, 512
+_TERMS_A_FUNCTION = 20  # sympy takes as long over a new root or absolute value as over these.
+_SHORTER = "Try a shorter horizon."
 _IMPOSSIBLE = object()  # the state of a model after a symbol to which it gave 0
 
 
@@ -67,14 +71,16 @@ def _histories(predictor: Predictor, horizon: int) -> Iterator[tuple[Counts, int
     is_model, zeros = isinstance(predictor, Model), (Fraction(0),) * len(predictor.alphabet)
     possible = not isinstance(predictor, Model) or predictor.checked_mass()
     live = Counter({((0,) * len(zeros), predictor.start if possible else _IMPOSSIBLE): 1})
-    visits = 0
+    terms, longest = 0, 0
     for t in range(horizon):
-        limits.SYMBOLIC_TERMS.check(
-            visits := visits + len(live) * len(zeros), f"The horizon {t} still works."
-        )
+        # Later steps have no fewer counts than this one, so most refusals come at once.
+        step = len(live) * len(zeros) * (1 + longest // _BITS_A_TERM)
+        limits.SYMBOLIC_TERMS.check(terms + step * (horizon - t), _SHORTER)
+        terms += step
         following: Counter[tuple[Counts, Any]] = Counter()
         for (counts, state), times in live.items():
             row = zeros if state is _IMPOSSIBLE else predictor.checked_row(state)
+            longest = max(longest, *(q.denominator.bit_length() for q in row))
             yield counts, times, row
             for a, symbol in enumerate(predictor.alphabet if t + 1 < horizon else ()):
                 after = _IMPOSSIBLE if is_model and not row[a] else predictor.step(state, symbol)
@@ -84,6 +90,14 @@ def _histories(predictor: Predictor, horizon: int) -> Iterator[tuple[Counts, int
 
 def _raised(counts: Counts, a: int, k: int) -> Counts:
     return (*counts[:a], counts[a] + k, *counts[a + 1 :])
+
+
+def _size(terms: dict[Counts, Fraction]) -> int:
+    """The terms that `_polynomial` will write. Their coefficients share all the denominators."""
+    degrees, symbols = set(map(sum, terms)), len(next(iter(terms)))
+    written = len(terms) if len(degrees) == 1 else comb(max(degrees) + symbols - 1, symbols - 1)
+    bits = sum(d.bit_length() for d in {c.denominator for c in terms.values()})
+    return _TERMS_A_FUNCTION + written * (1 + bits // _SHARED_BITS_A_TERM)
 
 
 def _polynomial(terms: dict[Counts, Fraction], p: tuple[Expression, ...]) -> Expression:
@@ -100,7 +114,9 @@ def _polynomial(terms: dict[Counts, Fraction], p: tuple[Expression, ...]) -> Exp
         even = even * one + ring.from_dict(by_degree[d])
     whole = sympy.Add(
         *(
-            sympy.Mul(sympy.Rational(to_fraction(c)), *map(pow, p, map(int, k)))
+            sympy.Mul(
+                sympy.Rational.from_coprime_ints(int(c.p), int(c.q)), *map(pow, p, map(int, k))
+            )
             for k, c in even.terms()
         )
     )
@@ -129,6 +145,7 @@ def expected_loss(
         for a, (p_a, q_a) in enumerate(zip(p, q, strict=True)):
             for c, k, function in terms_of(p_a, q_a):
                 polynomials[function][_raised(counts, a, k)] += c * times
+    limits.SYMBOLIC_TERMS.check(sum(map(_size, polynomials.values())), _SHORTER)
     chance_of_infinity = _polynomial(polynomials.pop(sympy.oo, {}), p)
     finite = sympy.Add(*(_polynomial(terms, p) * f for f, terms in polynomials.items()))
     return sympy.Piecewise((finite, sympy.Eq(chance_of_infinity, 0)), (sympy.oo, True))

@@ -12,7 +12,7 @@ from exactmdl.verify.climbing import climb
 from exactmdl.verify.diagnosis.matching import Matcher
 from exactmdl.verify.diagnosis.state import changed_answer, changed_argument
 from exactmdl.verify.evidence import Evidence
-from exactmdl.verify.given import given_case, read_rows, uncollected
+from exactmdl.verify.given import given_case, read_rows
 from exactmdl.verify.judging import form_of, gathered, report_on
 from exactmdl.verify.measuring import Judge
 from exactmdl.verify.probing import derived_cases
@@ -130,14 +130,13 @@ def check_results(
     quantity = find(quantity)
     tolerance = read_tolerance(format, max_ulps, rel_tol, abs_tol, accept)
     declared = quantity.reading(conventions)
-    with uncollected():
-        cases, answers = read_rows(results, quantity, declared, seed)
-        judge = Judge(form_of(quantity, answers.values()), tolerance)
-        declared = tuple(variant for variant in declared if variant in judge.quantity.conventions)
-        evidence = Evidence(judge, cases, [answers[case.arguments] for case in cases])
-        for i in np.flatnonzero(np.isnan(evidence.errors(declared).exact)).tolist():
-            given_case(quantity, evidence.inputs[i], declared)
-        return report_on(evidence, (), answers, declared)
+    cases, answers = read_rows(results, quantity, declared, seed)
+    judge = Judge(form_of(quantity, answers.values()), tolerance)
+    declared = tuple(variant for variant in declared if variant in judge.quantity.conventions)
+    evidence = Evidence(judge, cases, [answers[case.arguments] for case in cases])
+    for i in np.flatnonzero(np.isnan(evidence.errors(declared).exact)).tolist():
+        given_case(quantity, evidence.inputs[i], declared)
+    return report_on(evidence, (), answers, declared)
 
 
 def assert_correct(function: Callable[..., Any], quantity: QuantityLike, **options: Any) -> Report:

@@ -9,9 +9,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from exactmdl import arrays
-from exactmdl.arrays.balls import Ball
-from exactmdl.exact import ExactMDLError, Real, ball_of
-from exactmdl.exact.precision import at_precision
+from exactmdl.exact import ExactMDLError, Real
+from exactmdl.filters.balls import Ball, in_doubles
 from exactmdl.verify.answers import Answer
 from exactmdl.verify.envelope import HUGE
 from exactmdl.verify.quantity import Quantity, Reading, scale_of
@@ -22,13 +21,6 @@ Triple: TypeAlias = tuple[float, float, float]  # |x − (high + low)| ≤ radiu
 BULK_ROWS = 48  # Fewer rows of one shape are quicker one by one.
 UNENCLOSED: Triple = (math.nan, 0.0, 0.0)
 ROUNDED = 2.0**-50  # More than the few roundings in an error or a bound, as a share of it.
-
-
-def _from_ball(x: Real) -> Triple:
-    ball = ball_of(x)
-    rest = ball - (high := float(ball))
-    low = float(rest)
-    return high, low, float((rest - low).abs_upper()) * (1 + ROUNDED)
 
 
 def enclosed(x: float | Real) -> Triple:
@@ -42,7 +34,7 @@ def enclosed(x: float | Real) -> Triple:
     if x.is_infinite:
         return UNENCLOSED
     for precision in 128, 256, 1024:
-        high, low, radius = at_precision(precision, _from_ball, x)
+        high, low, radius = in_doubles(x, precision)
         if not abs(high) < HUGE:
             break
         if radius < abs(high) * 2.0**-70:

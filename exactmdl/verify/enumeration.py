@@ -45,12 +45,12 @@ class Block(NamedTuple):
     columns: Callable[[Integers], tuple[NDArray[Any], ...]]
 
 
-@lru_cache(maxsize=64)
-def _vectors_below(parts: int, most: int) -> Integers:
-    """For each s ≤ most, how many vectors of so many counts have a sum below s."""
-    below = np.arange(most + 1)
-    for _ in range(parts - 1):
-        below = below.cumsum()
+@lru_cache(maxsize=4)
+def _vectors_below(parts: int, most: int) -> list[Integers]:
+    """Entry [i][s] tells how many vectors of i + 1 counts have a sum below s, for s ≤ most."""
+    below = [np.arange(most + 1)]
+    while len(below) < parts:
+        below.append(below[-1].cumsum())
     return below
 
 
@@ -62,13 +62,14 @@ def counts_of_rank(ranks: Integers, parts: int, most: int) -> Integers:
     """
     counts = np.empty((parts, len(ranks)), np.int64)
     # Rising ranks come in runs of one sum, which are quicker to repeat than to look up.
-    below = _vectors_below(parts, most)
+    tables = _vectors_below(parts, most)
+    below = tables[-1]
     first, last = below.searchsorted(ranks[[0, -1]], "right") - 1
     runs = np.diff(ranks.searchsorted(below[first : last + 1]), append=len(ranks))
     sums = np.arange(first, last + 1).repeat(runs)
     ranks = ranks - below[first : last + 1].repeat(runs)
     for i in range(parts - 1, 1, -1):
-        below = _vectors_below(i, most)
+        below = tables[i - 1]
         earlier = below.searchsorted(ranks, "right") - 1
         counts[i], sums, ranks = sums - earlier, earlier, ranks - below.take(earlier)
     counts[0] = ranks if parts > 1 else sums
@@ -124,7 +125,7 @@ class Enumeration:
         pairs = kind is int and others[:1] == [("k", int)]
 
         def counted(parts: int, arrange: Callable[[Integers], Any]) -> list[Block]:
-            limits.CELLS.check(parts)
+            limits.SWEEP_SYMBOLS.check(parts, "check still works.")
             limits.SWEEP_INPUTS.check(2 ** min(parts, most, 64))  # This bound is quick.
             length = math.comb(most + parts, parts)
             return [Block(length, parts, lambda r: arrange(counts_of_rank(r, parts, most)))]
@@ -134,6 +135,7 @@ class Enumeration:
         elif kind is int:
             self.blocks = [Block(most + 1, 1, lambda ranks: (ranks,))]
         elif name == "sequence" and (kind == list[int] or symbols <= len(LETTERS)):
+            limits.SWEEP_SYMBOLS.check(symbols, "check still works.")
             limits.SWEEP_INPUTS.check(symbols ** min(most, 64))
             words = partial(_words, symbols=symbols, text=kind is str)
             self.blocks = [

@@ -1,11 +1,11 @@
 """All that is known of a function: its answers so far, and a way to ask for more."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
 
+from exactmdl.exact.caching import cached_property
 from exactmdl.verify.answers import Answer
 from exactmdl.verify.axes import Axis, value_on
 from exactmdl.verify.envelope import HUGE

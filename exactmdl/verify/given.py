@@ -1,8 +1,6 @@
 """Inputs and results that the caller supplies."""
 
-import gc
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import chain
 from typing import Any, get_args, get_origin
@@ -75,18 +73,6 @@ def given_case(quantity: Quantity, arguments: Sequence[Any], reading: Reading = 
     values = _read_arguments(quantity, arguments)
     _check_reference(quantity, values, reading)
     return Case(GIVEN, values, quantity.size(*values))
-
-
-@contextmanager
-def uncollected() -> Iterator[None]:
-    """Rows form no cycles, and looking for some among so many would double the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def read_rows(

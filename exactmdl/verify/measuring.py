@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from exactmdl.arrays.balls import Ball
 from exactmdl.exact import Real
 from exactmdl.exact.rounding import FLOAT_FORMATS
+from exactmdl.filters.balls import Ball
 from exactmdl.verify.answers import Answer, failure_of, read_answer
 from exactmdl.verify.enclosures import (
     ROUNDED,

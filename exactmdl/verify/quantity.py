@@ -3,11 +3,11 @@
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from exactmdl.exact import LN2, InvalidInput, Number, Real, brief, read_choice, read_integer
+from exactmdl.exact.caching import cached_property
 from exactmdl.inputs import read_list
 from exactmdl.verify.probing import DERIVED, derived_cases
 from exactmdl.verify.sampling import ORDINARY, Arguments, Case, Region, entry_count, thawed

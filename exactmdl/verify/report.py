@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from exactmdl.exact.caching import cached_property
 from exactmdl.verify.answers import Answer
 from exactmdl.verify.counterexample import Counterexample
 from exactmdl.verify.diagnosis import Verdict

@@ -8,7 +8,6 @@ import math
 import signal
 import threading
 import time
-import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -17,6 +16,7 @@ from typing import Any
 from exactmdl.exact import InvalidInput, Number, Real, TooLarge, brief
 from exactmdl.verify.answers import Answer, read_answer
 from exactmdl.verify.axes import prints_exactly
+from exactmdl.verify.quiet import warnings_ignored
 from exactmdl.verify.sampling import ORDINARY, Arguments, Case, frozen, thawed
 from exactmdl.verify.tolerance import read_bound
 
@@ -158,7 +158,7 @@ class Runner:
     def _answer(self, arguments: Arguments) -> Answer:
         seconds, given = self.timeout * (1 if self.answers else FIRST_CALL), thawed(arguments)
         try:
-            with warnings.catch_warnings(action="ignore"):
+            with warnings_ignored():
                 return self._call(given, seconds)
         except Late:
             return Answer(failure=f"gave no answer within {seconds:g} s", late=True)

@@ -11,6 +11,7 @@ from exactmdl import InvalidInput, Real, arrays, codes
 from exactmdl.arrays import settling
 from exactmdl.codes import formulas
 from exactmdl.codes.kinds import kinds_of
+from exactmdl.exact import TooLarge
 from tests.codes import takes_weights
 
 ROWS = 70
@@ -270,3 +271,20 @@ def test_memory_stays_near_the_output():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 2 * 8 * 10**6
+
+
+@pytest.mark.parametrize(
+    "name", ["entropy", "mutual_information", "conditional_entropy", "gaussian_length"]
+)
+def test_infinities_do_not_cancel(name):
+    shape = (100, 1) if name in ("entropy", "gaussian_length") else (100, 1, 1)
+    with pytest.raises(InvalidInput, match="finite"):
+        getattr(arrays, name)(np.full(shape, np.inf))
+
+
+def test_an_oversize_broadcast_is_refused():
+    n = np.arange(10**5)
+    with pytest.raises(TooLarge, match="broadcast of n and k"):
+        arrays.log_binomial(n[:, None] + 10**5, n)
+    with pytest.raises(TooLarge, match="in parts"):
+        arrays.kt(np.broadcast_to(1, (10**5, 10**5, 2)))

@@ -102,7 +102,7 @@ def test_the_size_at_300_draws():
 def test_the_power_stands_when_rounded_logarithms_settle_nothing(monkeypatch):
     cells = [["0.1", "0.2"], ["0.3", "0.4"]]
     expected = independence_power(12, cells)
-    monkeypatch.setattr(rejected_tables, "fixed_point_logs", lambda most: np.zeros(most, np.int64))
+    monkeypatch.setattr(rejected_tables, "fixed_logs_up_to", lambda most: np.zeros(most, np.int64))
     assert independence_power(12, cells) == expected
 
 

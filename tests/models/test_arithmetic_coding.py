@@ -129,7 +129,7 @@ def test_other_bad_arguments_are_named():
     with pytest.raises(InvalidInput, match="must be a Model"):
         arithmetic_encode("01", Bernoulli("1/2"))
     with pytest.raises(InvalidInput, match="not the code"):
-        arithmetic_decode(Bernoulli("1/3"), "0", 10**8)
+        arithmetic_decode(Bernoulli("1/3"), "0", 10**7)
     with pytest.raises(TooLarge):
         arithmetic_decode(Bernoulli(0), "0", 10**9)
 

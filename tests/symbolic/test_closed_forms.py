@@ -198,3 +198,27 @@ def test_the_nml_sum_has_szpankowskis_first_terms():
         )
         assert (symbolic.nml_sum_expansion(x, m, 1).value - leading * (1 + second)).expand() == 0
     assert log(symbolic.nml_sum(x, 1)) == 0
+
+
+def test_integer_arrays_do_not_wrap():
+    x, y, z = sympy.symbols("x y z")
+    gaussian = sympy.lambdify([x, y, z], symbolic.gaussian_length([x, y, z]).nats)
+    assert f"{gaussian(*np.array([[0], [2 * 10**9], [4 * 10**9]]))[0]:.3f}" == "67.898"
+
+    def of(module, *counts):
+        lengths = [getattr(module, name)(list(counts)) for name in ("entropy", "kt", "nml")]
+        return sum(lengths, module.fair_coin_test(list(counts)).statistic).bits
+
+    found = sympy.lambdify([x, y], of(symbolic, x, y))(*np.array([[250], [200]], np.uint8))
+    assert f"{found[0]:.8f}" == f"{of(codes, 250, 200):.8f}"
+
+
+def test_log_star_prints_and_runs_in_floats():
+    assert "floor_log2(n) < 65536" in str(symbolic.log_star(n + 1))
+    assert f"{sympy.lambdify(n, symbolic.log_star(n), 'math')(17.0):.12f}" == "7.172874580989"
+
+
+def test_a_large_nml_sum_in_mpmath():
+    with mpmath.workdps(40):
+        found = sympy.lambdify([n0, n1], symbolic.nml([n0, n1]).nats, "mpmath")(65535, 1200)
+    assert f"{Real(found):.25f}" == f"{codes.nml([65535, 1200]).nats:.25f}"

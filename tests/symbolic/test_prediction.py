@@ -81,7 +81,7 @@ def test_refused_losses(monkeypatch):
     with pytest.raises(InvalidInput, match="sum to 1"):
         symbolic.expected_loss([theta, Rational(1, 2) - theta], KT(2), 3)
     monkeypatch.setattr(limits, "SYMBOLIC_TERMS", limits.SYMBOLIC_TERMS._replace(most=20))
-    with pytest.raises(TooLarge, match="horizon 4 still works"):
+    with pytest.raises(TooLarge, match="shorter horizon"):
         symbolic.expected_loss([1 - theta, theta], KT(2), 10**9)
 
 

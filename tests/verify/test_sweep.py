@@ -188,3 +188,9 @@ def test_bad_calls(name, function, options, message):
 def test_a_huge_domain_is_refused(most, symbols):
     with pytest.raises(TooLarge):
         sweep(recipes.kt, "kt", max_size=most, symbols=symbols)
+
+
+def test_a_sweep_of_many_symbols_runs_or_is_refused_at_once():
+    assert verify.sweep(recipes.laplace, "laplace", max_size=1, symbols=300).inputs == 301
+    with pytest.raises(TooLarge, match="one input of a sweep"):
+        verify.sweep(recipes.laplace, "laplace", max_size=1, symbols=10**5)

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exactmdl.complexity.fixed_point import BLOCK
 from exactmdl.exact import limits
+from exactmdl.filters.race import BLOCK
 from exactmdl.models.grams import Groups, Integers, cut_groups, gram_numbers, group
 
 _TABLE = 1 << 20  # The most entries in a table of grams. A larger one would leave the cache.

@@ -2,13 +2,13 @@
 
 from bisect import bisect_left, bisect_right
 from fractions import Fraction
-from functools import cached_property
 
 import numpy as np
 
 from exactmdl.complexity.family import enough_memory
 from exactmdl.complexity.markov.census import gram_counts
 from exactmdl.exact import brief
+from exactmdl.exact.caching import cached_property
 from exactmdl.inputs import places
 from exactmdl.models import IID, Alphabet, Markov, Model, Row, State, Symbol
 from exactmdl.models.grams import Integers

@@ -7,18 +7,18 @@ tests/complexity/markov/test_orders.py holds it to them.
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
-from functools import cached_property
 
 from exactmdl.codes import evaluation
 from exactmdl.codes.terms import Formula, add, log, log_rising, x_log_x
 from exactmdl.codes.vectors import by_multiplicity
+from exactmdl.complexity.costs import LeadersCode
 from exactmdl.complexity.family import Engine, enough_memory
 from exactmdl.complexity.markov.census import Census, censuses
 from exactmdl.complexity.markov.estimate import fitted_chain
 from exactmdl.complexity.markov.repeats import repeats
 from exactmdl.complexity.markov.step_costs import LaplaceCosts
-from exactmdl.complexity.race import LeadersCode
 from exactmdl.exact import CodeLength, limits, to_fmpq
+from exactmdl.exact.caching import cached_property
 from exactmdl.models import Alphabet, Model, Symbol
 from exactmdl.models.histories import encode
 

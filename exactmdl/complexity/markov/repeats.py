@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from exactmdl.complexity.fixed_point import BLOCK
 from exactmdl.complexity.markov.census import (
     check_memory,
     gram_counts,
     long_groups,
     table_length,
 )
+from exactmdl.filters.race import BLOCK
 from exactmdl.models.grams import Integers, count_on, gram_numbers
 
 _KEPT = 32  # The blocks that one length keeps. Exact comparisons look back a little.

@@ -5,7 +5,6 @@ This computes `definitions.markov_steps`; tests/complexity/markov/test_orders.py
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cached_property
 from itertools import accumulate
 from operator import mul
 
@@ -15,19 +14,22 @@ from numpy.typing import NDArray
 
 from exactmdl.codes import evaluation
 from exactmdl.codes.terms import Formula, add, log_rising
-from exactmdl.complexity.fixed_point import fixed_point_logs
+from exactmdl.complexity.costs import Indices, LengthCosts
 from exactmdl.complexity.markov.repeats import Recount
-from exactmdl.complexity.race import Indices
 from exactmdl.exact import CodeLength, code_length, exp, to_fmpq
+from exactmdl.exact.caching import cached_property
+from exactmdl.filters.logarithms import fixed_logs_up_to
 from exactmdl.models.grams import Integers
 
 
-class LaplaceCosts:
+class LaplaceCosts(LengthCosts):
     """Step t of a row has the probability (hits[t] + 1)/(visits[t] + m).
 
     `visits` counts the earlier occurrences of the context, and `hits` those that the same symbol
     followed. Both are 0 for the uniform code, and for an order that has no context yet.
     """
+
+    error = 2  # An entry is the difference of two logarithms.
 
     def __init__(
         self,
@@ -36,15 +38,13 @@ class LaplaceCosts:
         symbols: int,
         orders: Sequence[int | None],
     ) -> None:
+        super().__init__()
         self._repeats, self._steps, self._symbols, self._orders = repeats, steps, symbols, orders
 
-    def rounded(self, start: int, stop: int) -> Integers:
-        table = np.empty((len(self._orders), stop - start), np.int64)
-        for row, costs in enumerate(table):
-            hits, visits = self._counts(row, start, stop)
-            denominators = self._logs[self._symbols - 1 :].take(visits)
-            np.subtract(denominators, self._logs.take(hits), out=costs)
-        return table
+    def rounded(self, row: int, start: int, stop: int) -> Integers:
+        hits, visits = self._counts(row, start, stop)
+        costs: Integers = self._logs[self._symbols - 1 :].take(visits) - self._logs.take(hits)
+        return costs
 
     def differ(self, a: int, b: int, start: int, stop: int) -> NDArray[np.bool_]:
         return np.asarray(np.not_equal(*self._odds(a, b, start, stop)))
@@ -57,7 +57,7 @@ class LaplaceCosts:
         hits, visits = (c[times - times[0]] for c in self._counts(row, times[0], times[-1] + 1))
         return evaluation.length(_log_product(visits, self._symbols) - _log_product(hits, 1))
 
-    def follow(self, a: int, b: int, gap: CodeLength, times: Indices) -> list[bool] | None:
+    def follow(self, a: int, b: int, gap: CodeLength, times: Indices) -> list[int] | None:
         # Where a sequence has become periodic, two orders can draw level as 1/t. Their steps then
         # telescope, so the ratio of their probabilities stays a short fraction.
         if (odds := exp(-gap.nats).short_fraction(100)) is None:
@@ -65,11 +65,12 @@ class LaplaceCosts:
         sides = self._odds(a, b, times[0], times[-1] + 1)
         factors = map(fmpq, *(side[times - times[0]].tolist() for side in sides))
         one = fmpq(1)
-        return [ratio > one for ratio in accumulate(factors, mul, initial=to_fmpq(odds))]
+        ratios = accumulate(factors, mul, initial=to_fmpq(odds))
+        return [-1 if ratio > one else int(ratio < one) for ratio in ratios]
 
     @cached_property
     def _logs(self) -> Integers:
-        return fixed_point_logs(self._steps + self._symbols)
+        return fixed_logs_up_to(self._steps + self._symbols)
 
     def _counts(self, row: int, start: int, stop: int) -> tuple[Integers, Integers]:
         """The hits and the visits of these steps."""

@@ -14,6 +14,7 @@ from flint import fmpq, fmpz_mat
 from exactmdl.complexity.regression.design import Columns, Design
 from exactmdl.complexity.regression.recursive import Fit, Ratio
 from exactmdl.complexity.regression.squares import Squares
+from exactmdl.filters.race import Race
 
 
 def best_order(design: Design, columns: Columns, start: int, squares: Squares) -> list[int]:
@@ -57,9 +58,9 @@ def _promising_moves(
     for seen, fit in fits(first, 0, n):
         h = fit.hyperplane()
         residuals = (fmpz_mat([h]) * data).entries()
-        errors = [(i, (residuals[i], h[0])) for i in range(n) if not seen >> i & 1]
-        costs = [squares.rounded(error) + rest[seen | 1 << i] for i, error in errors]
-        rest[seen] = min(costs, default=0)
-        # Each of the at most n terms of a cost was rounded down by less than 1.
-        moves[seen] = [m for m, cost in zip(errors, costs, strict=True) if cost < rest[seen] + n]
+        errors = {i: (residuals[i], h[0]) for i in range(n) if not seen >> i & 1}
+        costs = {i: squares.rounded(error) + rest[seen | 1 << i] for i, error in errors.items()}
+        rest[seen] = min(costs.values(), default=0)
+        race = Race(costs, error=len(errors) * squares.ERROR)  # A cost has a term for each row.
+        moves[seen] = [(i, errors[i]) for i in race.contenders()]
     return moves

@@ -6,12 +6,12 @@ This computes `definitions.fit`; tests/complexity/regression/test_fitting.py hol
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
 from typing import Any, Self
 
 from flint import fmpq, fmpq_mat, fmpz_mat
 
 from exactmdl.exact import limits, to_fmpq, to_fraction
+from exactmdl.exact.caching import cached_property
 
 Columns = tuple[int, ...]
 

@@ -10,44 +10,26 @@ from numpy.typing import NDArray
 
 from exactmdl.complexity.regression.design import Design
 from exactmdl.exact import limits
+from exactmdl.exact.float_mode import flushes_subnormals
+from exactmdl.filters import dot_products
 from exactmdl.inputs import is_frame, is_pandas
 
 Doubles = NDArray[np.float64]
 _MACHINE_TYPES = {float, int, bool, np.float64, np.float32, np.int64, np.int32}
 _WIDEST = 256  # The bits in a column's integers. The work grows as their square.
-_CHUNK = 1024  # Rows taken at once: few enough to stay in the cache.
-_PIECE = 64  # Rows in one product. For more, BLAS starts threads that cost more than they save.
 
 
 class DoubleDesign(Design):
     """Each column is an array of doubles that are whole numbers."""
 
     def gram_matrix(self) -> list[list[Any]]:
-        """Cut the integers into limbs so short that BLAS never has to round.
-
-        Every partial sum of n products of two limbs is an integer below 2^53, in any order.
-        """
-        width, limb_bits = len(self.table), (53 - len(self).bit_length()) // 2
-        shifts = range(0, max(*self.bits, 1), limb_bits)[::-1]
-        sums = np.zeros((len(shifts) * width,) * 2)
-        for start in range(0, len(self), _CHUNK):
-            rest = np.array([column[start : start + _CHUNK] for column in self.table])
-            limbs = np.empty((len(shifts), *rest.shape))
-            for limb, shift in zip(limbs, shifts, strict=True):
-                np.trunc(rest * 2.0**-shift, out=limb)
-                rest -= limb * 2.0**shift
-            stacked = limbs.reshape(len(sums), -1)
-            for piece in (stacked[:, i : i + _PIECE] for i in range(0, stacked.shape[1], _PIECE)):
-                sums += piece @ piece.T
-        blocks = sums.astype(np.int64).reshape(len(shifts), width, len(shifts), width)
-        gram = np.zeros((width, width), object)
-        for a, b in np.ndindex(len(shifts), len(shifts)):
-            gram += blocks[a, :, b].astype(object) << (shifts[a] + shifts[b])
-        return list(gram.tolist())
+        return dot_products.gram_matrix(self.table, max(self.bits))
 
 
 def double_design(y: list[Any], regressors: Any, intercept: bool) -> DoubleDesign | None:
     """The design, if these are well-formed data of which doubles hold every number exactly."""
+    if flushes_subnormals():  # The general reader then tells whether that matters.
+        return None
     response, rows = _as_doubles(y), _as_doubles(regressors)
     if response is None or rows is None or response.shape != rows.shape[:1]:
         return None

@@ -5,7 +5,7 @@ This computes `definitions.one_step_errors` and `definitions.squared_error` on t
 """
 
 from collections.abc import Collection, Sequence
-from functools import cached_property, partial
+from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -16,6 +16,7 @@ from exactmdl.complexity.regression.design import Columns, Design
 from exactmdl.complexity.regression.recursive import Ratio, one_step_errors
 from exactmdl.complexity.regression.squares import Squares
 from exactmdl.exact import InvalidInput, Real, ball_of, deferred, limits
+from exactmdl.exact.caching import cached_property
 from exactmdl.exact.precision import FIRST_PRECISION
 
 if TYPE_CHECKING:
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
 ORDERS = ("given", "greedy", "best")
 # From so many rows for every 25 columns, balls on arrays give a rounded S sooner than exact errors.
 _MANY_ROWS = 1000
+_SCREENING_GAIN = 4
+_SMALLER = "Use fewer rows, regressors or decimals."
 
 
 class Coding(NamedTuple):
@@ -44,12 +47,13 @@ class Errors:
         self._codings: dict[Columns, Coding] = {}
         self._totals: dict[Columns, Real] = {}
         self._screened: dict[Columns, tuple[Real, Tail] | None] = {}
-        self._check_size()
+        self._work = self._checked_work()
 
     def coding(self, model: Columns) -> Coding:
         columns = self._used[model]
         if columns in self._codings:
             return self._codings[columns]
+        limits.REGRESSION_WORK.check(self._work, _SMALLER)
         if self.order == "greedy":
             rows, (errors,) = self._greedy([columns])
             self._codings[columns] = Coding(rows, errors)
@@ -92,8 +96,12 @@ class Errors:
     def _worth_screening(self) -> bool:
         # Different columns with one span have the same errors, which only the exact lists show.
         spans_differ = all(self.design.basis.issuperset(columns) for columns in self._wanted)
-        many_rows = len(self.design) - self.start >= _MANY_ROWS * (1 + self._last // 25)
-        return self.order == "given" and many_rows and spans_differ
+        return self._has_many_rows and spans_differ
+
+    @property
+    def _has_many_rows(self) -> bool:
+        charged = len(self.design) - self.start
+        return self.order == "given" and charged >= _MANY_ROWS * (1 + self._last // 25)
 
     def _one_pass(self, model: Columns, done: Collection[Columns]) -> list[Columns]:
         """The columns of this model, and of the others that one pass can serve, shortest first.
@@ -127,7 +135,7 @@ class Errors:
             if (screened := self._screened[columns]) is not None:
                 head, tail = screened
                 unit = Real(self.design.scales[0] * 2 ** self.design.bits[0]) ** 2
-                return ball_of(head) + (arb(tail.high) + arb(tail.low, tail.radius)) * ball_of(unit)
+                return ball_of(head) + tail.squares.to_arb() * ball_of(unit)
         return ball_of(self._exact_total(model))
 
     def _screen(self, prefixes: Sequence[Columns]) -> None:
@@ -142,7 +150,8 @@ class Errors:
         for prefix, head, tail in zip(prefixes, heads, tails, strict=True):
             self._screened[prefix] = self.squares.total(head[self.start : tail.first]), tail
 
-    def _check_size(self) -> None:
+    def _checked_work(self) -> float:
+        """The work of all exact errors. It is refused now unless a screen may spare it."""
         n, charged = len(self.design), len(self.design) - self.start
         if self.order == "best":
             limits.BEST_ORDER_ROWS.check(charged, "The greedy order still works.")
@@ -154,11 +163,13 @@ class Errors:
             memory += n * (16 * words + 200)
             update = 100 + min(n, len(columns)) * len(columns) * (10 + words**1.5)
             if self.order == "best":
-                work += self.start * update + 2**charged * (update + 100 * charged)
+                work += self.start * update + 2**charged * (3 * update + 100 * charged)
             elif self.order == "greedy":
                 work += n * update + charged**2
             elif self._last in columns:  # One pass serves all the prefixes of these columns.
                 work += n * update
-        advice = "Use fewer rows, regressors or decimals."
-        limits.ERROR_BYTES.check(memory, advice)
-        limits.REGRESSION_WORK.check(work, advice)
+        limits.ERROR_BYTES.check(memory, _SMALLER)
+        limits.REGRESSION_WORK.check(
+            work / _SCREENING_GAIN if self._has_many_rows else work, _SMALLER
+        )
+        return work

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property
 
 from exactmdl.complexity.family import Engine, Key, PredictiveCode
 from exactmdl.complexity.regression.design import Columns, Design
 from exactmdl.complexity.regression.errors import ORDERS, Errors
 from exactmdl.complexity.regression.gaussian_code import ErrorCode, GaussianCode
 from exactmdl.exact import CodeLength, InvalidInput, Number, Real, read_choice, read_integer
+from exactmdl.exact.caching import cached_property
 
 
 class LinearFamily(Engine[Key, tuple[Fraction, ...]]):

@@ -49,7 +49,7 @@ class ErrorCode:
     def __init__(
         self, code: GaussianCode, squares: Squares, errors: Sequence[Sequence[Ratio]]
     ) -> None:
-        from exactmdl.complexity.race import leaders
+        from exactmdl.complexity.costs import leaders
 
         self._code, self._squares = code, squares
         self.leaders = leaders(squares.costs(errors), len(errors), len(errors[0])).tolist()

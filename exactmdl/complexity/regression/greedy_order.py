@@ -10,10 +10,12 @@ from operator import mul
 
 import numpy as np
 
-from exactmdl.complexity.race import Indices, Race
+from exactmdl.complexity.costs import Indices
 from exactmdl.complexity.regression.design import Columns, Design
 from exactmdl.complexity.regression.recursive import Fit, Ratio
 from exactmdl.complexity.regression.squares import Squares
+from exactmdl.filters.dot_products import Points
+from exactmdl.filters.race import Race
 
 
 def greedy_order(
@@ -26,7 +28,7 @@ def greedy_order(
     indices, rows = design.sorted_rows(start)
     fits = [Fit.on(columns, design.rows[:start]) for columns in models]
     errors: list[list[Ratio]] = [[] for _ in models]
-    race = Race(squares.costs(errors), len(models))
+    costs, race = squares.costs(errors), Race(dict.fromkeys(range(len(models)), 0))
     unseen: dict[int, _Unseen] = {}
     taken: list[int] = []
     leader = 0
@@ -38,7 +40,7 @@ def greedy_order(
             fits[i], made = fit.add(rows[taken[-1]])
             errors[i].append(made[-1])
         if len(models) > 1:
-            (leader,) = race.advance(time)
+            (leader,) = race.run(costs, time).first().tolist()
     return [indices[i] for i in taken], errors
 
 
@@ -92,23 +94,11 @@ class _Unseen:
         columns[0] = self._points @ np.array(h, object)
         columns[1:-1] -= self._center[:, None]
         self._base, self._exact_work = h, 0
-        self._bits = [largest.bit_length() for largest in np.abs(columns).max(axis=1)]
-        units = np.array([[1 << bits] for bits in self._bits], object)
-        self._floats = (columns / units).astype(float)
-        self._magnitudes = np.abs(self._floats)
+        self._filter = Points(columns)
 
     def _close(self, h: list[int]) -> Indices:
         """The points that rounding cannot rule out."""
         base = self._base
         change = [h[0], *(a * base[0] - h[0] * b for a, b in zip(h[1:], base[1:], strict=True))]
         change[-1] += sum(map(mul, change[1:-1], self._center))
-        shifted = [entry << bits for entry, bits in zip(change, self._bits, strict=True)]
-        unit = sum(map(abs, shifted))
-        weights = np.array([entry / unit for entry in shifted])
-        sizes = np.abs(np.einsum("i,ij->j", weights, self._floats)) + self._gone
-        # A dot product of w terms with rounded inputs is off by less than (w + 3)·2^−53 times the
-        # sum of their sizes. Doubling that covers the roundings below. No entry or weight is
-        # above 1, so underflow adds less than 2^−1000.
-        scale = np.einsum("i,ij->j", np.abs(weights), self._magnitudes)
-        slack = scale * ((len(h) + 3) * 2.0**-52) + 2.0**-1000
-        return np.flatnonzero(sizes - slack <= (sizes + slack).min())
+        return self._filter.nearest_to_plane(change, self._gone)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from flint import fmpq
@@ -12,6 +11,7 @@ from exactmdl.complexity.family import Key
 from exactmdl.complexity.regression.design import Columns
 from exactmdl.complexity.regression.family import LinearFamily
 from exactmdl.exact import InvalidInput, Real, brief, log, to_fmpq, to_fraction
+from exactmdl.exact.caching import cached_property
 
 
 class StartUp(NamedTuple):

@@ -15,8 +15,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exactmdl.arrays.balls import Ball, U, two_sum
 from exactmdl.complexity.regression.design import Columns, Design
+from exactmdl.filters.balls import Ball
 
 _CHUNK = 1 << 12  # Rows taken at once: few enough to stay in the cache.
 _ENTRIES = 1 << 23  # The most entries in the Gram matrices of one chunk.
@@ -24,12 +24,10 @@ _ACCURACY = 2.0**-66  # It settles all but one rounding to a double in some thou
 
 
 class Tail(NamedTuple):
-    """The squares of the rows from `first` on sum to (high + low ± radius) · 4^bits of y."""
+    """The squares of the rows from `first` on add up to `squares` times 4^bits of y."""
 
     first: int
-    high: float
-    low: float
-    radius: float
+    squares: Ball
 
 
 def screen(design: Design, prefixes: Sequence[Columns], start: int) -> list[Tail]:
@@ -48,7 +46,7 @@ def screen(design: Design, prefixes: Sequence[Columns], start: int) -> list[Tail
             row = [column[at] for column in columns]
             gram = {}
             for i, j in pairs:
-                sums = _running_sums(totals[i, j], row[i] * row[j])
+                sums = (row[i] * row[j]).running_sums(totals[i, j])
                 gram[i, j], totals[i, j] = sums[:-1], sums[-1]
             errors = [response[at], *_eliminate(gram, row)]
             for k, square in zip(sizes, squares, strict=True):
@@ -83,24 +81,13 @@ def _eliminate(gram: dict[tuple[int, int], Ball], row: list[Ball]) -> list[Ball]
     return errors
 
 
-def _running_sums(first: Ball, terms: Ball) -> Ball:
-    """`first`, and then its sum with the first 1, 2, … terms."""
-    high = np.append(first.high, terms.high).cumsum()
-    steps = Ball(high[:-1]) + terms  # The same additions again, now with what each one lost.
-    low = np.append(first.low, steps.low).cumsum()
-    radius = np.append(first.radius, steps.radius + U * abs(low[1:])).cumsum()
-    return Ball(high, low, radius)
-
-
 def _enclosed(design: Design, place: int, centered: bool) -> Ball:
     """A column's integers, perhaps less the first. Over 2^bits, no product comes near overflow."""
     column, bits = design.table[place], design.bits[place]
     origin = column[0] if centered else 0
     if isinstance(column, np.ndarray) or bits <= 53:
-        return Ball(*two_sum(np.asarray(column, float) * 2.0**-bits, -origin * 2.0**-bits))
-    fixed = ((np.array(column, object) - origin) << 104) >> bits  # Two doubles hold this.
-    high, low = (fixed >> 52).astype(float), (fixed & (2**52 - 1)).astype(float)
-    return Ball(high * 2.0**-52, low * 2.0**-104, 2.0**-104 * (bits > 104)).normalized()
+        return Ball(np.asarray(column, float) * 2.0**-bits, -origin * 2.0**-bits).normalized()
+    return Ball.of_fractions([entry - origin for entry in column], bits)
 
 
 def _settled_tail(squares: Ball, start: int) -> Tail:
@@ -108,7 +95,4 @@ def _settled_tail(squares: Ball, start: int) -> Tail:
     typical = squares.high[(start + n) // 2 :].mean()
     narrow = np.isfinite(squares.size()) & (squares.radius <= _ACCURACY * typical)
     first = int(np.flatnonzero(~narrow).max(initial=start - 1)) + 1
-    if first == n:
-        return Tail(n, 0, 0, 0)
-    high, low, radius = map(float, squares[first:].sum())
-    return Tail(first, high, low, 2 * radius)  # The 2 covers the roundings of the radii.
+    return Tail(first, squares[first:].sum() if first < n else Ball(0.0))

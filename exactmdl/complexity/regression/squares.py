@@ -12,13 +12,15 @@ from exactmdl.complexity.regression.recursive import Ratio
 from exactmdl.exact import CodeLength, Real, deferred
 
 if TYPE_CHECKING:
-    from exactmdl.complexity.race import Costs
+    from exactmdl.complexity.costs import LengthCosts
 
 _SHORT = 4096  # A sum of up to this many bits is cheaper to build than to defer.
 
 
 class Squares:
     """Sums the squares of the errors of a design, which are in units of its response's scale."""
+
+    ERROR = 1  # of `rounded`
 
     def __init__(self, design: Design) -> None:
         self._unit = Real(design.scales[0] ** 2)
@@ -40,10 +42,10 @@ class Squares:
         numerator, denominator = error
         return int((numerator * numerator << self._places) // (denominator * denominator))
 
-    def costs(self, errors: Sequence[Sequence[Ratio]]) -> "Costs":
-        from exactmdl.complexity.race import ListedCosts
+    def costs(self, errors: Sequence[Sequence[Ratio]]) -> "LengthCosts":
+        from exactmdl.complexity.costs import ListedCosts
 
-        return ListedCosts(errors, self.rounded, self._cost, _sizes_differ)
+        return ListedCosts(errors, self.rounded, self.ERROR, self._cost, _sizes_differ)
 
     def _cost(self, errors: Iterable[Ratio]) -> CodeLength:
         """S orders the models as their lengths do, under any variance."""

@@ -25,7 +25,7 @@ from exactmdl.exact import (
 from exactmdl.models import Model, Predictor, Row, State, Symbol
 from exactmdl.models.function import check_callable, extend
 from exactmdl.models.histories import Encoded, encode
-from exactmdl.models.immutable import Immutable
+from exactmdl.models.immutable import Immutable, is_built_in
 from exactmdl.models.powers import Powers, times
 from exactmdl.prediction.classes.contenders import contenders
 from exactmdl.prediction.classes.enclosure import Enclosure
@@ -225,7 +225,7 @@ class _CountablePredictor(Immutable, Predictor):
 
     def runs_user_code(self) -> bool:
         # Our own subclasses bring their own members, and take no tie function.
-        return type(self.models) is CountableClass or not self.models.is_built_in()
+        return type(self.models) is CountableClass or not is_built_in(self.models)
 
     def entry_range(self, horizon: int) -> tuple[Fraction, Fraction | None]:
         return Fraction(0), None if self.rule == "hybrid" else Fraction(1)

@@ -18,7 +18,8 @@ from exactmdl.exact import (
     to_fraction,
 )
 from exactmdl.models import Model
-from exactmdl.models.protocol import check_machine
+from exactmdl.models.immutable import is_unchanged
+from exactmdl.models.protocol import BuiltInModel, check_machine
 
 
 class Member(NamedTuple):
@@ -96,7 +97,8 @@ class Enumeration:
 
 
 def _look_the_same(model: Model, other: Model) -> bool:
-    """Whether two models are equal or, where they have no `==` of their own, begin alike."""
-    if type(model).__eq__ is not object.__eq__:
+    """Whether two models are equal or, where they have no `==` to go by, begin alike."""
+    is_changed = isinstance(model, BuiltInModel) and not is_unchanged(model)
+    if type(model).__eq__ is not object.__eq__ and not is_changed:
         return model is other or model == other
     return (model.checked_mass(), model.predict(())) == (other.checked_mass(), other.predict(()))

@@ -7,17 +7,16 @@ from typing import Any
 from flint import fmpq, fmpz
 
 from exactmdl.exact import InvalidInput, brief, to_fraction
-from exactmdl.models import IID, Alphabet, Model, Symbol
+from exactmdl.models import Alphabet, Model, Symbol
 from exactmdl.models.histories import encode
 from exactmdl.models.immutable import Immutable
 from exactmdl.models.powers import Powers, value
 from exactmdl.models.protocol import check_machine
-from exactmdl.prediction.classes.contenders import LogTable
 from exactmdl.prediction.classes.members import WeightsLike, read_members
-from exactmdl.prediction.classes.posterior import Members, Posterior, posterior_after
+from exactmdl.prediction.classes.posterior import Members, Posterior, posterior_after, prediction
 from exactmdl.prediction.classes.predictors import BayesMixture
 from exactmdl.prediction.classes.predictors import ClassPredictor as ClassPredictor
-from exactmdl.prediction.rules import TieRule, read_rule, read_tie_rule
+from exactmdl.prediction.rules import TieRule, read_tie_rule
 
 
 class ModelClass(Immutable):
@@ -56,10 +55,6 @@ class ModelClass(Immutable):
             if model.checked_mass():
                 model.checked_row(model.start)
         self._members = Members(listed, shares, read_tie_rule(tie))
-        iid = [model for model in listed if isinstance(model, IID) and model.is_built_in()]
-        # The table pays where there are many models, each with a short row.
-        tabled = len(iid) == len(listed) > 4 * len(self.alphabet)
-        self._logs = LogTable(iid, shares) if tabled else None
 
     @property
     def models(self) -> tuple[Model, ...]:
@@ -132,9 +127,7 @@ class ModelClass(Immutable):
         static-normalized   νˣ(xa)/Σ νˣ(xb)
         hybrid              νˣᵃ(xa)/νˣ(x)
         """
-        formula = read_rule(rule)
-        posterior, _ = self._weigh(history, everyone=rule == "bayes", ahead=bool(formula.joint))
-        return dict(zip(self.alphabet, map(to_fraction, posterior.row(formula)), strict=True))
+        return prediction(self._members, encode(history, self.alphabet), rule)
 
     def predictor(self, rule: str) -> ClassPredictor:
         """The rule as a `Predictor`, which is what `expected_loss` takes."""
@@ -145,13 +138,9 @@ class ModelClass(Immutable):
         return BayesMixture(self._members, self)
 
     def _weigh(
-        self, history: Iterable[Symbol], *, everyone: bool = False, ahead: bool = False
+        self, history: Iterable[Symbol], *, everyone: bool = False
     ) -> tuple[Posterior[fmpz], Powers]:
-        symbols = encode(history, self.alphabet)
-        among = None
-        if self._logs and not (everyone or ahead):
-            among = self._logs.contenders(symbols.counts())
-        return posterior_after(self._members, symbols, among, leaders=not everyone, ahead=ahead)
+        return posterior_after(self._members, encode(history, self.alphabet), leaders=not everyone)
 
     def __repr__(self) -> str:
         if len(self.models) > 4:

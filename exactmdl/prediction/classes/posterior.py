@@ -5,6 +5,7 @@ computes `definitions.predict`, and tests/prediction/classes/test_finite.py hold
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
 from itertools import compress
@@ -14,13 +15,25 @@ from typing import Generic, NamedTuple
 
 from flint import fmpq, fmpz
 
-from exactmdl.exact import to_fmpq
-from exactmdl.models import Alphabet, Model, Row, State
+from exactmdl.exact import to_fmpq, to_fraction
+from exactmdl.exact.caching import cached_property
+from exactmdl.models import IID, Alphabet, Model, Row, State, Symbol
 from exactmdl.models.histories import Encoded
+from exactmdl.models.immutable import is_built_in
 from exactmdl.models.powers import Powers, in_proportion, times
 from exactmdl.models.protocol import hashable
-from exactmdl.prediction.classes.contenders import contenders
-from exactmdl.prediction.rules import Arithmetic, N, Rule, TieRule, break_tie, predicted_row
+from exactmdl.prediction.classes.contenders import CostTable, contenders
+from exactmdl.prediction.rules import (
+    Arithmetic,
+    N,
+    Rule,
+    TieRule,
+    break_tie,
+    predicted_row,
+    read_rule,
+)
+
+_MODELS_A_SYMBOL = 4
 
 
 class Living(NamedTuple):
@@ -30,7 +43,8 @@ class Living(NamedTuple):
     states: tuple[State, ...]
 
 
-class Members(NamedTuple):
+@dataclass(frozen=True)
+class Members:
     """The checked models, weights and tie rule of a class."""
 
     models: tuple[Model, ...]
@@ -40,6 +54,13 @@ class Members(NamedTuple):
     @property
     def alphabet(self) -> Alphabet:
         return self.models[0].alphabet
+
+    @cached_property
+    def cost_table(self) -> CostTable | None:
+        """It pays where there are many i.i.d. models, each with a short row."""
+        iid = [model for model in self.models if isinstance(model, IID) and is_built_in(model)]
+        pays = len(iid) == len(self.models) > _MODELS_A_SYMBOL * len(self.alphabet)
+        return CostTable(iid, self.weights) if pays else None
 
     def start(self) -> tuple[Living, tuple[int, ...]]:
         """Those living at the empty history, and their masses as coprime integers."""
@@ -188,17 +209,19 @@ class Posterior(Generic[N]):
 def posterior_after(
     members: Members,
     history: Encoded,
-    among: Iterable[int] | None = None,
     *,
     leaders: bool = False,
     ahead: bool = False,
 ) -> tuple[Posterior[fmpz], Powers]:
-    """The evidence of all members or of some, and the factor that turns its masses into w ν(x).
+    """The evidence of the members, and the factor that turns its masses into w ν(x).
 
     With `leaders` it holds only those who may be selected now or, with `ahead`, one step on.
     """
     masses, states = {}, {}
-    for i in range(len(members.models)) if among is None else among:
+    among: Iterable[int] = range(len(members.models))
+    if leaders and not ahead and members.cost_table:
+        among = members.cost_table.contenders(history.counts())
+    for i in among:
         if path := members.models[i].follow(history):
             masses[i], states[i] = times(path.powers, members.weights[i]), path.state
     kept = list(masses)
@@ -208,3 +231,12 @@ def posterior_after(
     integers, scale = in_proportion([masses[i] for i in kept])
     living = Living(tuple(kept), tuple([states[i] for i in kept]))
     return Posterior(members, len(history), living, integers), scale
+
+
+def prediction(members: Members, history: Encoded, rule: str) -> dict[Symbol, Fraction]:
+    """What a rule gives each symbol after a history."""
+    formula = read_rule(rule)
+    posterior, _ = posterior_after(
+        members, history, leaders=rule != "bayes", ahead=formula.joint is not None
+    )
+    return dict(zip(members.alphabet, map(to_fraction, posterior.row(formula)), strict=True))

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import partial
-from operator import add, mul
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from operator import add, attrgetter, mul
+from typing import NamedTuple, TypeAlias
 
 from flint import arb, fmpq
 
@@ -19,12 +19,13 @@ from exactmdl.exact import (
     to_fmpq,
     to_fraction,
 )
+from exactmdl.exact.precision import unlocked
 from exactmdl.models import Predictor, Row, State, Symbol
 from exactmdl.models.ball_coding import BallMachine, Mixture
 from exactmdl.models.histories import Encoded, encode
-from exactmdl.models.immutable import Immutable
+from exactmdl.models.immutable import Immutable, is_built_in, is_unchanged
 from exactmdl.models.powers import times
-from exactmdl.models.protocol import Path
+from exactmdl.models.protocol import Path, may_change, shortcut
 from exactmdl.prediction.classes.posterior import (
     Living,
     Members,
@@ -33,12 +34,9 @@ from exactmdl.prediction.classes.posterior import (
     advance_reduced,
     coprime,
     posterior_after,
+    prediction,
 )
 from exactmdl.prediction.rules import read_rule
-
-if TYPE_CHECKING:
-    from exactmdl.prediction.classes.finite import ModelClass
-
 
 _InBalls: TypeAlias = tuple[Living, list[arb]]  # the living members, and w ν(x) of each
 
@@ -60,7 +58,7 @@ class ClassPredictor(Immutable, Predictor):
     (Fraction(41, 84), Fraction(43, 84))
     """
 
-    def __init__(self, members: Members, rule: str, model_class: "ModelClass"):
+    def __init__(self, members: Members, rule: str, model_class: object):
         self.members, self.rule, self.model_class = members, rule, model_class
         self.formula = read_rule(rule)
         self.alphabet = members.alphabet
@@ -81,14 +79,17 @@ class ClassPredictor(Immutable, Predictor):
         edge = self.members.edge(state.living, self.alphabet.index(symbol))
         return ClassState(state.length + 1, edge.target, advance_reduced(state.masses, edge)[1])
 
+    @shortcut
     def predict(self, history: Iterable[Symbol]) -> dict[Symbol, Fraction]:
-        return self.model_class.predict(history, self.rule)
+        return prediction(self.members, encode(history, self.alphabet), self.rule)
 
     def runs_user_code(self) -> bool:
-        own = self.is_built_in() and self.model_class.is_built_in()
-        models = self.members.models
-        return not own or callable(self.members.tie) or any(m.runs_user_code() for m in models)
+        members = self.members
+        return (
+            not is_built_in(self) or callable(members.tie) or any(map(may_change, members.models))
+        )
 
+    @shortcut
     def entry_range(self, horizon: int) -> tuple[Fraction, Fraction]:
         models, weights = self.members.models, self.members.weights
         living = self.start.living.indices
@@ -113,17 +114,20 @@ class BayesMixture(ClassPredictor, Mixture):
     (Fraction(59, 288), '283008.500 bits')
     """
 
-    def __init__(self, members: Members, model_class: "ModelClass"):
+    def __init__(self, members: Members, model_class: object):
         super().__init__(members, "bayes", model_class)
 
     @property
     def mass(self) -> Fraction:  # type: ignore[override]
         """ξ of the empty history."""
-        return self.model_class.mixture(())
+        weighted = zip(self.members.weights, self.members.models, strict=True)
+        return sum([w * model.checked_mass() for w, model in weighted], Fraction(0))
 
+    @shortcut
     def checked_row(self, state: State) -> Row:
         return self.row(state)
 
+    @shortcut
     def follow(self, history: Encoded) -> Path | None:
         posterior, scale = posterior_after(self.members, history)
         if not posterior.masses:
@@ -131,6 +135,7 @@ class BayesMixture(ClassPredictor, Mixture):
         state = ClassState(len(history), posterior.living, coprime(posterior.masses))
         return Path(state, times(scale, to_fraction(posterior.mixture())))
 
+    @shortcut
     def code_length(self, history: Iterable[Symbol]) -> CodeLength:
         symbols = encode(history, self.alphabet)
         weighted = zip(self.members.weights, self.members.models, strict=True)
@@ -140,35 +145,43 @@ class BayesMixture(ClassPredictor, Mixture):
             return finite[0] if finite else code_length(0)
         return CodeLength(nats=deferred(partial(_ball, finite), partial(_exact, finite), "Bayes"))
 
+    def _parts(self) -> int:
+        return len(self.members.models)
+
     def _in_balls(self) -> BallMachine:
         def mass(state: _InBalls) -> arb:
             return sum(state[1], arb(0))
 
         def before(state: _InBalls, place: int) -> arb:
             living, masses = state
-            shares = [sum(map(to_fmpq, row[:place])) for row in self.members.rows(living)]
+            shares = [sum(map(to_fmpq, row[:place])) for row in unlocked(members.rows, living)]
             return sum(map(mul, masses, shares), arb(0))
 
         def step(state: _InBalls, place: int) -> _InBalls:
             living, masses = state
-            edge = self.members.edge(living, place)
-            return edge.target, [mass / edge.denominator for mass in advance(masses, edge)]
+            edge = unlocked(members.edge, living, place)
+            target = unlocked(attrgetter("target"), edge)
+            return target, [mass / edge.denominator for mass in advance(masses, edge)]
 
-        living, integers = self.members.start()
-        unit = arb(to_fmpq(self.mass)) / sum(integers)
+        members = self.members  # They may be a user's, so they are asked without the lock.
+        living, integers = unlocked(members.start)
+        unit = arb(to_fmpq(unlocked(self.checked_mass))) / sum(integers)
         return BallMachine((living, [unit * n for n in integers]), mass, before, step)
 
+    @shortcut
     def never_leaks(self) -> bool:
         return all(model.never_leaks() for model in self.members.models)
 
+    @shortcut
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, BayesMixture):
+        if not (isinstance(other, BayesMixture) and is_unchanged(other)):
             return NotImplemented
         return (
             self.members.models == other.members.models
             and self.members.weights == other.members.weights
         )
 
+    @shortcut
     def __hash__(self) -> int:
         return hash(self.members.weights)
 

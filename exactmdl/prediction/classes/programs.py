@@ -4,13 +4,15 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple
 
-from flint import fmpq
+from flint import fmpq, fmpz
 
 from exactmdl.exact import brief, to_fraction
 from exactmdl.models import Symbol, read_history
-from exactmdl.models.monotone_machine import Program, Runs, programs, total_mass, trace
+from exactmdl.models.monotone_machine import Budget, Program, Runs, programs, total_mass, trace
+from exactmdl.models.powers import Powers
 from exactmdl.prediction.classes.enclosure import Enclosure
 from exactmdl.prediction.classes.finite import ModelClass
+from exactmdl.prediction.classes.posterior import Posterior
 from exactmdl.prediction.rules import TieRule
 
 
@@ -40,17 +42,29 @@ class ProgramClass(ModelClass):
     Program('+..]', steps=20)
     """
 
+    @Budget.shared()
     def __init__(self, max_length: int, steps: int, *, tie: TieRule = "weight"):
         self._programs = tuple(programs(max_length, steps))
         weights = [Fraction(1, 1 << len(program.code)) for program in self._programs]
         super().__init__(self._programs, weights, tie=tie)
         self._longest = len(self._programs[-1].code)
 
+    @Budget.shared()
+    def predict(self, history: Iterable[Symbol], rule: str) -> dict[Symbol, Fraction]:
+        return super().predict(history, rule)
+
+    @Budget.shared()
+    def _weigh(
+        self, history: Iterable[Symbol], *, everyone: bool = False
+    ) -> tuple[Posterior[fmpz], Powers]:
+        return super()._weigh(history, everyone=everyone)
+
     def selections(self, history: Iterable[Symbol]) -> tuple[int, ...]:
         symbols = read_history(history, self.alphabet)
         self.ties(symbols)  # Only a whole run counts its moves, and so refuses too many.
         return super().selections(symbols)
 
+    @Budget.shared()
     def solomonoff_prior(self, history: Iterable[Symbol]) -> Enclosure:
         """Bound M(x), the probability that the output begins with x when the input is fair bits.
 
@@ -71,6 +85,7 @@ class ProgramClass(ModelClass):
             refuted += (1 - mass - total_mass(late)) / share
         return Enclosure(to_fraction(found), to_fraction(1 - refuted))
 
+    @Budget.shared()
     def monotone_complexity(self, history: Iterable[Symbol]) -> ComplexityBounds:
         """Bound Km(x), the length of a shortest input whose output begins with x.
 

@@ -16,17 +16,11 @@ import numpy as np
 from flint import arb, fmpq
 from numpy.typing import NDArray
 
-from exactmdl.exact import Undecided
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
+from exactmdl.filters.lines import LONGEST_RUN, floors
 from exactmdl.prediction.classes.predictors import ClassPredictor
 from exactmdl.prediction.engine.problem import Problem, iid_members, tracker_for, widest
 from exactmdl.prediction.losses import BALLS
-
-# A line is followed in fixed point for at most this many steps, which fits 64 bits. Its start and
-# its slope are each within 2 units, so a point further than _DOUBT from a whole number is settled.
-LONGEST_RUN = 2**12
-_POINT = 48
-_DOUBT = 4 * LONGEST_RUN
 
 
 class Score(NamedTuple):
@@ -153,11 +147,9 @@ class Boundary:
         start, stop = int(n[0]), int(n[-1])
         meeting = partial(self._coins.scores[lower].meets, self._coins.scores[upper])
         crossing = meeting(start)
-        whole, part = divmod(_fixed_point(crossing), 1 << _POINT)
+        whole, rest, in_doubt = floors(crossing, meeting(start + 1) - crossing, stop - start)
         whole = min(max(whole, -LONGEST_RUN - 2), stop + 2)  # Further out, it is clipped alike.
-        line = part + (n - start) * _fixed_point(meeting(start + 1) - crossing)
-        k: NDArray[np.int64] = whole + (line - _DOUBT >> _POINT) + 1
-        in_doubt = (line - _DOUBT >> _POINT) != (line + _DOUBT >> _POINT)
+        k: NDArray[np.int64] = whole + rest + 1
         (doubts,) = np.nonzero(in_doubt & (k >= 0) & (k <= n))
         if not len(doubts):
             return k
@@ -184,11 +176,3 @@ def all_thresholds(problem: Problem, count: int) -> tuple[list[fmpq], NDArray[np
     boundaries = [Boundary(coins, rank) for rank in range(1, len(coins.biases))]
     rows = [at_precision(precision, boundary.between, 0, count) for boundary in boundaries]
     return coins.biases, np.array(rows, np.int64).reshape(-1, count)
-
-
-def _fixed_point(ball: arb) -> int:
-    """An integer within 2 of the value times 2^_POINT."""
-    scaled = ball * 2**_POINT
-    if not scaled.rad() < 1:
-        raise Undecided("The line between two coins could not be found at this precision.")
-    return int(scaled.mid().floor().unique_fmpz())

@@ -7,7 +7,7 @@ test_a_dirichlet_rule_splits_by_symbol holds it to them.
 """
 
 from collections import Counter
-from functools import cached_property, lru_cache, partial
+from functools import lru_cache, partial
 from math import ceil, log2, sqrt
 from operator import add, mul
 from typing import Any
@@ -15,6 +15,7 @@ from typing import Any
 from flint import arb, arb_series, fmpq
 
 from exactmdl.exact import Real, fold, limits, to_fmpq, to_fraction, total
+from exactmdl.exact.caching import cached_property
 from exactmdl.exact.precision import map_series
 from exactmdl.models import Bernoulli, Dirichlet
 from exactmdl.prediction.engine.counts import binomial_mean, give_or_take, x_log_x

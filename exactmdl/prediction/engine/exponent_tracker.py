@@ -12,13 +12,13 @@ it to the plain tracker.
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property
 from itertools import repeat
 from operator import lt, mul
 from sys import getsizeof
 
 from flint import arb, fmpq, fmpz
 
+from exactmdl.exact.caching import cached_property
 from exactmdl.models import FiniteModel
 from exactmdl.models.powers import factored, in_proportion, times
 from exactmdl.prediction.classes.posterior import Edge, Living, Posterior, advance
@@ -99,7 +99,9 @@ class BallPosterior(Posterior[arb]):
 
     __slots__ = ("guess", "joint", "key", "state")
 
-    def __init__(self, length: int, state: ProductState, key: int, masses: list[arb], guess: int):
+    def __init__(
+        self, length: int, state: ProductState, key: int, masses: list[arb], guess: int = 0
+    ):
         tracker = state.tracker
         self.members = tracker.members
         self.length = length
@@ -137,13 +139,10 @@ class ExponentTracker(ClassTracker):
         self._states: dict[Living, ProductState] = {}
         state = self.product_state(living)
         key = self.packing.pack(living.indices, [factored({m: 1}) for m in masses]) + state.number
-        self.start = self._node(0, state, key, [arb(m) / masses[0] for m in masses])
+        self.start = BallPosterior(0, state, key, [arb(m) / masses[0] for m in masses])
 
     def product_state(self, living: Living) -> ProductState:
         return self._states.setdefault(living, ProductState(self, living, len(self._states)))
-
-    def _node(self, length: int, state: ProductState, key: int, masses: list[arb]) -> Node:
-        return BallPosterior(length, state, key, masses, 0)
 
     def _child(self, node: Node, transition: Transition, key: int) -> Node:
         masses = [*map(mul, node.masses, transition.quotients)]
@@ -172,7 +171,7 @@ class ExponentTracker(ClassTracker):
         key = self.packing.pack(edge.survivors, exponents) + target.number
         masses = advance(node.masses, edge)
         first = masses[0] if masses else arb(0)
-        child = self._node(node.length + 1, target, key, [mass / first for mass in masses])
+        child = BallPosterior(node.length + 1, target, key, [mass / first for mass in masses])
         return first / edge.denominator, self.seen.setdefault(key, child)
 
     def _after_run(self, node: Node, a: int, length: int) -> Node:
@@ -181,7 +180,7 @@ class ExponentTracker(ClassTracker):
         loop = node.state.transitions[a]
         masses = [mass * q**length for mass, q in zip(node.masses, loop.quotients, strict=True)]
         key = node.key + length * loop.increment
-        return self._node(node.length + length, node.state, key, masses)
+        return BallPosterior(node.length + length, node.state, key, masses)
 
     def exact_row(self, node: Node) -> Sequence[fmpq]:
         living = node.state.living

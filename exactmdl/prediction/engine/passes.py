@@ -40,7 +40,7 @@ class BallWalk(Walk):
 
     @property
     def _limit(self) -> limits.Limit:
-        return self._problem.limit
+        return limits.VISITS
 
     def _sum(self, first: int, last: int) -> Scalar:
         return sum(self.steps[first:last], arb(0)) if first else self._totals[last]

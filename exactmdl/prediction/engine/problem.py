@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from exactmdl.exact import InvalidInput, brief, limits, to_fmpq, to_fraction
-from exactmdl.models import IID, FiniteModel, Predictor, State
+from exactmdl.exact import InvalidInput, brief, to_fmpq, to_fraction
+from exactmdl.models import IID, FiniteModel, Model, Predictor, State
 from exactmdl.prediction.classes.predictors import ClassPredictor
 from exactmdl.prediction.engine.exponent_tracker import ExponentTracker
-from exactmdl.prediction.engine.mixture_tracker import MixtureTracker
 from exactmdl.prediction.engine.trackers import ClassTracker, PlainTracker, Tracker
 from exactmdl.prediction.engine.transcript import Transcript
 from exactmdl.prediction.losses import BALLS, Field, Slope, StepLoss
@@ -23,8 +22,7 @@ def tracker_for(predictor: Predictor, horizon: int, field: Field) -> Tracker:
     models = predictor.members.models
     finite = [model for model in models if isinstance(model, FiniteModel)]
     if field is BALLS and len(finite) == len(models):
-        kind = MixtureTracker if predictor.rule == "bayes" else ExponentTracker
-        return kind(predictor, finite, horizon)
+        return ExponentTracker(predictor, finite, horizon)
     return ClassTracker(predictor, field)
 
 
@@ -37,9 +35,15 @@ class Problem(NamedTuple):
     ceiling: Fraction | None  # a proved bound on |loss|
     slope: Slope
     transcript: Transcript
-    limit: limits.Limit  # on the work of one pass in balls
     key: Hashable  # Equal keys promise equal losses at every step.
     tracker: Callable[[Predictor, int, Field], Tracker] = tracker_for
+
+    def may_be_negative(self) -> bool:
+        """Whether some step's loss may be below 0."""
+        predictor = self.predictor
+        if isinstance(predictor, ClassPredictor):
+            return self.loss.may_be_negative(predictor.rule in ("dynamic", "hybrid"))
+        return self.loss.may_be_negative(not isinstance(predictor, Model))
 
     def counts_suffice(self) -> bool:
         """Whether the truth and a class are all i.i.d., and the loss keeps no state."""
@@ -66,7 +70,7 @@ def true_row(truth: Predictor, state: State) -> list[fmpq]:
 def iid_members(problem: Problem) -> list[tuple[fmpq, list[fmpq]]]:
     """w ν(ε) and the row of each living member, in a problem whose counts suffice."""
     assert isinstance(problem.predictor, ClassPredictor)
-    models, weights, _ = problem.predictor.members
+    models, weights = problem.predictor.members.models, problem.predictor.members.weights
     return [
         (to_fmpq(weight * model.mass), list(map(to_fmpq, model.checked_row(model.start))))
         for model, weight in zip(models, weights, strict=True)

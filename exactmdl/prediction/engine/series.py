@@ -2,21 +2,24 @@
 
 from collections.abc import Callable, Hashable
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import partial
 from math import comb, inf, isqrt
 from typing import Any, TypeAlias
 
 from flint import arb
 
 from exactmdl.exact import INFINITY, InvalidInput, Real, TooLarge, ball_of, deferred, limits
+from exactmdl.exact.caching import cached_property
+from exactmdl.exact.forms import ANY_SIGN, NEGATIVE, NOT_NEGATIVE
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 from exactmdl.prediction.classes.predictors import ClassPredictor
 from exactmdl.prediction.engine.counts import give_or_take
+from exactmdl.prediction.engine.log_ratios import telescoped
 from exactmdl.prediction.engine.passes import ROUNDED, UNUSED_BITS, BallWalk, ExactWalk, ZeroWalk
 from exactmdl.prediction.engine.problem import Problem, true_row
 from exactmdl.prediction.engine.tail import Tail, tail_of
 from exactmdl.prediction.engine.walk import Walk
-from exactmdl.prediction.losses import Scalar
+from exactmdl.prediction.losses import LOSSES, Scalar
 
 Horizon: TypeAlias = int | float  # a whole number, or math.inf
 
@@ -55,11 +58,15 @@ class Series:
     def _counts_suffice(self) -> bool:
         return self.problem.counts_suffice()
 
+    @cached_property
+    def _free_counts(self) -> int:
+        return sum(map(bool, true_row(self.problem.truth, self.problem.truth.start))) - 1
+
     def few_counts(self, n: int) -> bool:
         """Whether to list the counts of n symbols. On many symbols, the walk may merge far more."""
         if n <= NEAR or not self._counts_suffice:
             return False
-        free = sum(map(bool, true_row(self.problem.truth, self.problem.truth.start))) - 1
+        free = self._free_counts
         return bool(min(comb(n + free, free), isqrt(_SPREAD * n) ** free) <= _MOST_COUNTS)
 
     def between(self, first: int, last: Horizon) -> Real:
@@ -69,14 +76,25 @@ class Series:
         if last == inf and self.tail is None:
             return self._unbounded()
         if last == inf and self.tail and self.tail.whole is not None:
-            return self.tail.whole
+            return self.tail.whole - self.between(0, first)
         # A Real must know whether it is infinite, and bad input should fail now.
         enclose = partial(self.enclose, first, last)
         ball = at_precision(FIRST_PRECISION, enclose, FIRST_PRECISION)
         if not isinstance(ball, arb):
             return INFINITY
         exact = partial(self.exact, first, last)
-        return deferred(enclose, exact, "L", self.problem.key, span=(first, last), first=ball)
+        key, signs = self.problem.key, self._signs(first, last)
+        return deferred(enclose, exact, "L", key, span=(first, last), signs=signs, first=ball)
+
+    def _signs(self, first: int, last: Horizon) -> frozenset[int]:
+        """What is known of the sum's sign. It may be too small for any ball to show that."""
+        if not self.problem.may_be_negative():
+            return NOT_NEGATIVE
+        # Here the sum is dynamic MDL's KL loss, which is 0 − E ln max(1, R) at the last step.
+        if self.tail and self.tail.whole is not None and not first and not self.tail.whole:
+            overtaken = at_precision(FIRST_PRECISION, self.tail.is_overtaken, int(last))
+            return NEGATIVE if overtaken else ANY_SIGN
+        return ANY_SIGN
 
     def _unbounded(self) -> Real:
         """With no bound on its tail, an infinite sum is known only if an early step is infinite."""
@@ -105,6 +123,8 @@ class Series:
         """That sum as a ball or INFINITY, at flint's current precision, which is `precision`."""
         self.problem.transcript.stale = True
         self._firsts.add(first)
+        if precision > FIRST_PRECISION and self._lies_in_rare_counts(first, last):
+            return telescoped(self.problem, first, int(last), floor=arb(0))
         has_counts = self.few_counts(first)
         may_be_tiny = not self.tail.vanishes() if self.tail else has_counts
         if not (first and may_be_tiny):
@@ -117,6 +137,21 @@ class Series:
             if _is_accurate(ball, precision):
                 return ball
         return self._from_counts(first, int(last), precision)
+
+    def _lies_in_rare_counts(self, first: int, last: Horizon) -> bool:
+        """Whether this is a tiny KL loss of dynamic or hybrid MDL, and all counts can be listed.
+
+        Its terms have both signs, and are 0 but for the rare counts at which a rival leads.
+        """
+        problem, predictor = self.problem, self.problem.predictor
+        if not (self.tail and self._counts_suffice and isinstance(predictor, ClassPredictor)):
+            return False
+        if problem.loss != LOSSES["kl"] or predictor.rule not in ("dynamic", "hybrid"):
+            return False
+        if last == inf or comb(int(last) + self._free_counts, int(last)) > _MOST_COUNTS:
+            return False
+        ball = at_precision(FIRST_PRECISION, self.enclose, first, last, FIRST_PRECISION)
+        return bool(ball.contains(0))
 
     def _sharpened(self, first: int, last: Horizon, precision: int) -> Scalar:
         """A narrow ball around 0 would pass for a tie, and bring on an exact pass. So go finer."""

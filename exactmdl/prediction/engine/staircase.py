@@ -21,9 +21,11 @@ from typing import NamedTuple
 import numpy as np
 from flint import arb, fmpq
 
+from exactmdl.exact import limits
 from exactmdl.exact.precision import at_precision
-from exactmdl.exact.refinement import magnitude
-from exactmdl.prediction.engine.boundary import LONGEST_RUN, Boundary, Coins, Regime, line_precision
+from exactmdl.filters.fixed_point import recurrence_sums
+from exactmdl.filters.lines import LONGEST_RUN
+from exactmdl.prediction.engine.boundary import Boundary, Coins, Regime, line_precision
 from exactmdl.prediction.engine.counts import binomial_mass, give_or_take
 from exactmdl.prediction.engine.problem import Problem, true_row
 from exactmdl.prediction.engine.series import TOO_SLOW, Horizon, Series
@@ -35,7 +37,7 @@ from exactmdl.prediction.losses import Scalar
 _UNUSED_BITS = 40
 # The recurrence has this many bits less, and so fits four of Python's 30-bit digits at first.
 _SPARED_BITS = 20
-_STEPS_A_VISIT = 10
+_STEPS_A_VISIT = 15
 
 
 class Point(NamedTuple):
@@ -85,31 +87,18 @@ class Staircase:
         return int(below > 0) + give_or_take(bound) if negligible else None
 
     def _recur(self, point: Point, stop: int, regime: Regime) -> Point:
-        """Run the recurrence in integers, which take a tenth of the time of balls."""
+        """Run the recurrence of f from this point to `stop`."""
         p, (start, chance, total) = self._p, point
         ones = self._boundary.thresholds(regime, start, stop) - 1
         first, last = binomial_mass(start, int(ones[0]), p), binomial_mass(stop, int(ones[-1]), p)
         # A step multiplies f by n p/ones if the staircase rises, and else by n (1 − p)/zeros.
-        kind = np.int64 if p.q < 2**31 else object
+        kind = np.int64 if stop * p.q < 2**63 else object
         n, rises = np.arange(start + 1, stop + 1), np.diff(ones)
         tops = n * np.array([int(p.q - p.p), int(p.p)], kind)[rises]
         bottoms = np.where(rises, ones[1:], n - ones[1:]).astype(kind) * int(p.q)
-        fall = max(magnitude(first) - magnitude(last), 0)
-        f = unit = 1 << self._precision - _SPARED_BITS + fall
-        gained = lost = all_gained = all_lost = 0  # Σ f(n), Σ [k rises] f(n + 1), and their sums
-        for top, bottom, up in zip(tops.tolist(), bottoms.tolist(), rises.tolist(), strict=True):
-            all_gained += gained
-            all_lost += lost
-            gained += f
-            f = f * top // bottom
-            if up:
-                lost += f
-        # Every floor rounds down, so a true mass over its integer only grows from first to last.
-        scale = (first / unit).union(last / f)
-        change, excess = (
-            scale * gained * p - scale * lost,
-            scale * all_gained * p - scale * all_lost,
-        )
+        steps = zip(tops.tolist(), bottoms.tolist(), rises.tolist(), strict=True)
+        gained, lost = recurrence_sums(first, last, steps, self._precision - _SPARED_BITS)
+        change, excess = gained.once * p - lost.once, gained.twice * p - lost.twice
         return Point(stop, chance + change, total + chance * (stop - start) + excess)
 
 
@@ -132,7 +121,7 @@ class StaircaseSeries(Series):
             self._staircases[precision] = coins, staircases
         coins, staircases = self._staircases[precision]
         steps = sum(min(last, steps) for steps in _steps_in_doubt(coins, truth[1], precision))
-        problem.limit.check(steps / _STEPS_A_VISIT, TOO_SLOW)
+        limits.VISITS.check(steps / _STEPS_A_VISIT, TOO_SLOW)
         at_least = [
             arb(last - first),
             *(s.total(last) - s.total(first) for s in staircases),

@@ -14,10 +14,14 @@ and let R(x) = Σ wⱼνⱼ(x)/(w μ(x)) over the rivals.
    any pair. For i.i.d. models L = 1, and β is the Bhattacharyya coefficient.
 
 So a loss with a slope c leaves at most c C Σⱼ √(wⱼ/w) L β^⌊n/L⌋/(1 − β) after step n.
+
+A rival that is behind on every string from step N on adds nothing more to the loss of static MDL,
+or to the KL loss of dynamic MDL. It then counts with L = N and β = 0.
 test_the_tail_bounds_every_later_step holds that to `definitions.expected_loss`.
 """
 
 from fractions import Fraction
+from functools import reduce
 from math import inf
 from typing import NamedTuple, TypeAlias
 
@@ -30,18 +34,54 @@ from exactmdl.prediction.engine.problem import Problem
 from exactmdl.prediction.losses import LOSSES, Extent, power_ceiling
 
 Pair: TypeAlias = tuple[State, State]
-Graph: TypeAlias = dict[Pair, list[tuple[arb, Pair]]]  # √(p ν) and the next pair, for each symbol
+
+
+class Edge(NamedTuple):
+    """A symbol that both models allow: √(p ν), ν/p and the next pair of states."""
+
+    root: arb
+    ratio: arb
+    after: Pair
+
+
+Graph: TypeAlias = dict[Pair, list[Edge]]
 
 _MOST_WORK = 3_000_000  # Σ L² over the members
 _LEAST_PERIOD = 12  # A chain's first step often tells nothing. Over this many, that matters little.
 
+_SOON = 1000  # A rival that falls behind for good only later is bounded as any other.
+
 
 class Rival(NamedTuple):
-    """√(wⱼ/w), L and β."""
+    """√(wⱼ/w), L and β.
+
+    From each pair of states, νⱼ/μ can grow by some most in r ≤ L steps. `peaks[r]` holds the least
+    and the largest of those.
+    """
 
     odds: arb
     period: int
     decay: arb
+    peaks: list[tuple[arb, arb]]
+
+    def leads_somewhere(self, n: int) -> bool:
+        """True only if wⱼνⱼ > wμ on some string of length n."""
+        if not self.peaks:
+            return False
+        rounds, rest = divmod(n, self.period)
+        whole, part = (self.peaks[r][0] for r in (self.period, rest))
+        return bool(self.odds**2 * whole**rounds * part > 1)
+
+    def once_behind(self) -> "Rival":
+        """The same rival with β = 0, if it is soon behind for good."""
+        *parts, whole = (largest for _, largest in self.peaks)
+        lead = self.odds**2 * reduce(arb.max, parts)
+        if not whole <= 1:
+            return self
+        for rounds in range(1, _SOON // self.period + 1):
+            if (lead := lead * whole) < 1:
+                return Rival(self.odds, rounds * self.period, arb(0), [])
+        return self
 
 
 class Tail(NamedTuple):
@@ -53,17 +93,21 @@ class Tail(NamedTuple):
 
     def after(self, n: int) -> arb:
         """A bound on the loss of any run of steps after the n-th."""
-        sums = (odds * L * decay ** (n // L) / (1 - decay) for odds, L, decay in self.rivals)
+        sums = (odds * L * decay ** (n // L) / (1 - decay) for odds, L, decay, _ in self.rivals)
         return self.factor * sum(sums, arb(0))
 
     def cut(self, bits: int) -> int:
         """A step after which about 2^−bits is left."""
         steps = [0]
-        for odds, period, decay in self.rivals:
+        for odds, period, decay, _ in self.rivals:
             first = self.factor * len(self.rivals) * odds * period / (1 - decay)
             rounds = 0 if decay == 0 else float((first * 2**bits).log() / -decay.log())
             steps.append(period * (int(max(rounds, 0)) + 1))
         return max(steps)
+
+    def is_overtaken(self, n: int) -> bool:
+        """True only if some rival leads the truth on some string of length n."""
+        return any(rival.leads_somewhere(n) for rival in self.rivals)
 
     def vanishes(self) -> bool:
         """Whether every rival is gone after finitely many steps."""
@@ -91,7 +135,7 @@ def tail_of(problem: Problem, horizon: float) -> Tail | None:
         rivalry = _rivalry(graph, truth, model)
         if model.mass and rivalry:
             period = max(len(graph), _LEAST_PERIOD) if len(graph) > 1 else 1
-            others.append((weight * model.mass, period, _decay(rivalry, period)))
+            others.append((weight * model.mass, period, rivalry))
             settles |= len(rivalry) < len(graph)
         elif model.mass:
             true_weights.append(weight * model.mass)
@@ -100,7 +144,13 @@ def tail_of(problem: Problem, horizon: float) -> Tail | None:
     if not true_weights or (settles and predictor.rule == "hybrid"):
         return None
     w = max(true_weights)
-    rivals = [Rival(arb(to_fmpq(weight / w)).sqrt(), L, decay) for weight, L, decay in others]
+    is_dynamic_kl = telescopes(problem) and predictor.rule == "dynamic" and not settles
+    leaders_decide = is_dynamic_kl or predictor.formula.joint is None
+    rivals = []
+    for weight, period, rivalry in others:
+        peaks = _peaks(rivalry, period) if leaders_decide else []
+        rival = Rival(arb(to_fmpq(weight / w)).sqrt(), period, _decay(rivalry, period), peaks)
+        rivals.append(rival.once_behind() if leaders_decide else rival)
     if not all(rival.decay < 1 for rival in rivals):
         return None
     if telescopes(problem) and not settles:
@@ -122,11 +172,15 @@ def _pairs(truth: FiniteModel, model: FiniteModel, room: float) -> Graph | None:
         if (pair := pending.pop()) not in graph:
             rows = zip(truth.alphabet, truth.row(pair[0]), model.row(pair[1]), strict=True)
             graph[pair] = [
-                (arb(to_fmpq(p * q)).sqrt(), (truth.step(pair[0], a), model.step(pair[1], a)))
+                Edge(
+                    arb(to_fmpq(p * q)).sqrt(),
+                    arb(to_fmpq(q / p)),
+                    (truth.step(pair[0], a), model.step(pair[1], a)),
+                )
                 for a, p, q in rows
                 if p and q
             ]
-            pending += [after for _, after in graph[pair]]
+            pending += [edge.after for edge in graph[pair]]
             if len(graph) ** 2 > room:
                 return None
     return graph
@@ -136,9 +190,9 @@ def _rivalry(graph: Graph, truth: FiniteModel, model: FiniteModel) -> Graph:
     """The part of the graph from which two different rows can be reached."""
     found = {pair for pair in graph if truth.row(pair[0]) != model.row(pair[1])}
     for pair in list(reversed(graph)) * len(graph):
-        if pair not in found and any(after in found for _, after in graph[pair]):
+        if pair not in found and any(edge.after in found for edge in graph[pair]):
             found.add(pair)
-    return {pair: [edge for edge in graph[pair] if edge[1] in found] for pair in found}
+    return {pair: [edge for edge in graph[pair] if edge.after in found] for pair in found}
 
 
 def _decay(rivalry: Graph, steps: int) -> arb:
@@ -146,7 +200,19 @@ def _decay(rivalry: Graph, steps: int) -> arb:
     sums = dict.fromkeys(rivalry, arb(1))
     for _ in range(steps):
         sums = {
-            pair: sum([root * sums[after] for root, after in edges], arb(0))
+            pair: sum([edge.root * sums[edge.after] for edge in edges], arb(0))
             for pair, edges in rivalry.items()
         }
     return max(value.upper() for value in sums.values())
+
+
+def _peaks(rivalry: Graph, steps: int) -> list[tuple[arb, arb]]:
+    """`Rival.peaks`."""
+    most, peaks = dict.fromkeys(rivalry, arb(1)), [(arb(1), arb(1))]
+    for _ in range(steps):
+        most = {
+            pair: reduce(arb.max, [edge.ratio * most[edge.after] for edge in edges], arb(0))
+            for pair, edges in rivalry.items()
+        }
+        peaks.append((reduce(arb.min, most.values()), reduce(arb.max, most.values())))
+    return peaks

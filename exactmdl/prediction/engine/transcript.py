@@ -5,14 +5,16 @@ may have changed. So each question is asked once, and later passes read the answ
 with a new question first asks all the old ones again, and raises if any answer differs.
 """
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from copy import copy
 from fractions import Fraction
 from typing import Any
 
-from exactmdl.exact import InvalidInput, TooLarge, brief, limits
+from exactmdl.exact import InvalidInput, TooLarge, brief
+from exactmdl.inputs import Question, Recording
 from exactmdl.models import FiniteModel, Model, Predictor, Row, State, Symbol
-from exactmdl.models.protocol import hashable
+from exactmdl.models.immutable import is_built_in
+from exactmdl.models.protocol import hashable, may_change
 from exactmdl.prediction.classes.posterior import Members
 from exactmdl.prediction.classes.predictors import ClassPredictor
 from exactmdl.prediction.engine.trackers import bytes_of
@@ -22,21 +24,21 @@ from exactmdl.prediction.losses import StepLoss
 # the results alone: `deferred` refuses any value that leaves an earlier enclosure.
 ROOM = 400_000_000
 _BYTES_AN_ENTRY = 100
+_FEW_STATES = 256
 _SAMPLE = 16  # One entry in so many is measured.
-_UNASKED = object()
 
 
 class Transcript:
     """All that a user's code has answered for one result."""
 
     def __init__(self) -> None:
-        self.recordings: list[Recording] = []
+        self.recordings: list[_Entry] = []
         self.room = ROOM
         self.stale = False  # whether the user has had control since the answers were last checked
         self.refusal = ""  # why the first pass was cut short, if it was
 
-    def record(self, function: Callable[..., Any], name: str) -> "Recording":
-        self.recordings.append(recording := Recording(self, function, name))
+    def record(self, function: Callable[..., Any], name: str) -> "_Entry":
+        self.recordings.append(recording := _Entry(self, function, name))
         return recording
 
     def recheck(self) -> None:
@@ -48,20 +50,21 @@ class Transcript:
         self.stale = False
 
     def predictor(self, given: Predictor) -> Predictor:
-        """The same predictor, now unable to change."""
-        if not given.runs_user_code():
+        """The same predictor, now unable to change. Past this point, every type is one of ours."""
+        if not may_change(given):
             return given
-        if not (isinstance(given, ClassPredictor) and given.is_built_in()):
+        if not (isinstance(given, ClassPredictor) and is_built_in(given)):
             return self.model(given) if isinstance(given, Model) else RecordedPredictor(given, self)
-        models, weights, tie = given.members
+        models, weights, tie = given.members.models, given.members.weights, given.members.tie
         tie = self.record(tie, "The tie rule") if callable(tie) else tie
         members = Members(tuple(map(self.model, models)), weights, tie)
         return ClassPredictor(members, given.rule, given.model_class)
 
     def model(self, given: Model) -> Model:
-        if not given.runs_user_code():
+        if not may_change(given):
             return given
-        return Tabulated(given) if isinstance(given, FiniteModel) else RecordedModel(given, self)
+        copied = _tabulated(given) if isinstance(given, FiniteModel) else None
+        return copied or RecordedModel(given, self)
 
     def loss(self, given: StepLoss) -> StepLoss:
         """The same loss, now unable to change."""
@@ -73,29 +76,28 @@ class Transcript:
         return recorded
 
 
-class Recording:
-    """One function of a user's, with its answers."""
+class _Entry(Recording[Any]):
+    """One function of a user's in a transcript."""
 
     def __init__(self, transcript: Transcript, function: Callable[..., Any], name: str):
-        self._transcript, self._function, self._name = transcript, function, name
-        self._answers: dict[tuple[Hashable, ...], Any] = {}
+        super().__init__(function)
+        self._transcript, self._name = transcript, name
 
-    def __call__(self, *question: Hashable) -> Any:
-        answer = self._answers.get(question, _UNASKED)
-        if answer is _UNASKED:
-            transcript = self._transcript
-            if transcript.stale:
-                transcript.recheck()
-            answer = self._function(*question)
-            if transcript.room > 0:
-                if not len(self._answers) % _SAMPLE:
-                    transcript.room -= _SAMPLE * (_BYTES_AN_ENTRY + bytes_of((question, answer)))
-                self._answers[question] = answer
+    def _ask(self, question: Question) -> Any:
+        transcript = self._transcript
+        if transcript.stale:
+            transcript.recheck()
+        if transcript.room <= 0:
+            return self.function(*question)
+        is_measured = not len(self.answers) % _SAMPLE
+        answer = super()._ask(question)
+        if is_measured:
+            transcript.room -= _SAMPLE * (_BYTES_AN_ENTRY + bytes_of((question, answer)))
         return answer
 
     def recheck(self) -> None:
-        for question, then in self._answers.items():
-            now = self._function(*question)
+        for question, then in self.answers.copy().items():  # Another thread may add to them.
+            now = self.function(*question)
             if now != then and not self._is_new_each_time(question, now):
                 raise InvalidInput(
                     f"{self._name} gave {brief(then)} for {brief(question)} when this value was "
@@ -103,10 +105,10 @@ class Recording:
                     "reads, while the value is in use."
                 )
 
-    def _is_new_each_time(self, question: tuple[Hashable, ...], now: Any) -> bool:
+    def _is_new_each_time(self, question: Question, now: Any) -> bool:
         """A `step` may return an object that equals only itself, and then proves nothing."""
-        is_step = getattr(self._function, "__name__", None) == "step"
-        return is_step and now != self._function(*question)
+        is_step = getattr(self.function, "__name__", None) == "step"
+        return is_step and now != self.function(*question)
 
 
 class RecordedPredictor(Predictor):
@@ -139,24 +141,30 @@ class RecordedModel(RecordedPredictor, Model):
 
 
 class Tabulated(FiniteModel):
-    """A copy of a user's finite model. It has few questions, so all are asked at once."""
+    """A copy of a user's finite model."""
 
-    def __init__(self, given: FiniteModel):
-        self.start, self._text = given.start, brief(given)
-        self._steps: dict[tuple[State, Symbol], State] = {}
-        table, pending = dict[State, Row](), [given.start]
-        while pending:
-            if (state := pending.pop()) not in table:
-                limits.STATES.check(len(table))
-                table[state] = given.checked_row(state)
-                for symbol, p in zip(given.alphabet, table[state], strict=True):
-                    if p:
-                        pending.append(after := hashable(given.step(state, symbol)))
-                        self._steps[state, symbol] = after
+    def __init__(self, given: Model, table: dict[State, Row], steps: dict[Question, State]):
         super().__init__(given.alphabet, table, given.checked_mass())
+        self.start, self._steps, self._text = given.start, steps, brief(given)
 
     def step(self, state: State, symbol: Symbol) -> State:
         return self._steps[state, symbol]
 
     def __repr__(self) -> str:
         return self._text
+
+
+def _tabulated(given: FiniteModel) -> Tabulated | None:
+    """Ask all questions at once, unless a subclass has given the model many more states."""
+    most = max(len(getattr(given, "_table", ())), _FEW_STATES)
+    table, steps, pending = dict[State, Row](), dict[Question, State](), [given.start]
+    while pending:
+        if (state := pending.pop()) not in table:
+            if len(table) == most:
+                return None
+            table[state] = given.checked_row(state)
+            for symbol, p in zip(given.alphabet, table[state], strict=True):
+                if p:
+                    pending.append(after := hashable(given.step(state, symbol)))
+                    steps[state, symbol] = after
+    return Tabulated(given, table, steps)

@@ -7,13 +7,14 @@ to that.
 from abc import ABC, abstractmethod
 from bisect import bisect_left
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from operator import itemgetter
 from typing import NamedTuple, TypeAlias
 
 from flint import arb, fmpq
 
 from exactmdl.exact import INFINITY, Real, ball_of, limits
+from exactmdl.exact.caching import cached_property
 from exactmdl.models import State
 from exactmdl.models.protocol import hashable
 from exactmdl.prediction.engine.counts import exact_mass, multinomial

@@ -13,11 +13,11 @@ from hypothesis import strategies as st
 
 from exactmdl import definitions
 from exactmdl.codes import laplace, universal_length
-from exactmdl.complexity import markov_complexity, markov_length, race
-from exactmdl.complexity.fixed_point import fixed_point_logs
+from exactmdl.complexity import costs, markov_complexity, markov_length
 from exactmdl.complexity.markov import census, step_costs
 from exactmdl.complexity.markov.repeats import repeats
 from exactmdl.exact import InvalidInput, TooLarge, code_length, limits, log
+from exactmdl.filters.logarithms import fixed_logs_up_to
 from exactmdl.models import IID, Markov
 
 
@@ -176,8 +176,8 @@ def test_the_result_does_not_change_with_its_input_and_pickles():
     assert c.predictive == pickle.loads(pickle.dumps(c)).predictive
 
 
-def test_fixed_point_logs_are_within_their_bound():
-    logs = fixed_point_logs(2**20 + 1)
+def test_fixed_logs_up_to_are_within_their_bound():
+    logs = fixed_logs_up_to(2**20 + 1)
     for v in [*range(1, 200), *(2**e + d for e in range(8, 21) for d in (-1, 0, 1))]:
         assert abs(log(v) * 2**40 - int(logs[v - 1])) < 1
 
@@ -198,8 +198,8 @@ def test_orders_that_draw_level_as_one_over_t_are_followed_exactly():
 @given(st.lists(st.integers(0, 1), max_size=60), st.sampled_from([7, 1000]))
 def test_choices_stand_when_rounded_totals_settle_nothing(x, block):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(race, "BLOCK", block)
-        patch.setattr(step_costs, "fixed_point_logs", lambda most: np.zeros(most, np.int64))
+        patch.setattr(costs, "BLOCK", block)
+        patch.setattr(step_costs, "fixed_logs_up_to", lambda most: np.zeros(most, np.int64))
         check_against_the_definition(x, 2, 3)
 
 
@@ -223,7 +223,7 @@ def test_short_grams_are_counted_again_in_any_order_of_asking(short_blocks):
 
 
 def test_running_out_of_memory_in_the_predictive_code_is_too_large(monkeypatch):
-    monkeypatch.setattr(step_costs, "fixed_point_logs", lambda most: np.empty(2**62, np.uint8))
+    monkeypatch.setattr(step_costs, "fixed_logs_up_to", lambda most: np.empty(2**62, np.uint8))
     with pytest.raises(TooLarge, match="memory ran out"):
         _ = markov_complexity("0110", 2, 1).predictive
 

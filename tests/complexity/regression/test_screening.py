@@ -41,9 +41,9 @@ def test_the_balls_are_narrow_and_hold_the_definition(row, start):
     design = read_design(*split(rows), True)
     tails = screening.screen(design, [design.columns[:k] for k in range(4)], start)
     unit = (design.scales[0] * 2 ** design.bits[0]) ** 2
-    for k, (first, *ball) in enumerate(tails):
+    for k, (first, ball) in enumerate(tails):
         squares = [e * e for e in definitions.one_step_errors(rows, k)]
-        high, low, radius = map(Fraction, ball)
+        high, low, radius = (Fraction(float(x)) for x in (ball.high, ball.low, ball.safe_radius()))
         assert start <= first < 20
         assert abs(sum(squares[first:]) / unit - high - low) <= radius < high / 2**60
         total = predictive_least_squares(*split(rows), k, start=start)

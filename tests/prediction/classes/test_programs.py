@@ -87,3 +87,12 @@ def test_selections_keep_to_the_limit_on_moves(monkeypatch):
     )
     with pytest.raises(TooLarge, match="moves"):
         machine.selections([0] * 200)
+
+
+def test_all_programs_share_one_limit_on_their_moves(monkeypatch):
+    machine, x = ProgramClass(14, steps=200), "0110" * 5
+    monkeypatch.setattr(limits, "MACHINE_MOVES", limits.Limit("moves", 5000))
+    assert sum(program.probability(x) for program in machine.models) > 0
+    for question in machine.select, machine.solomonoff_prior, lambda _: ProgramClass(14, 200):
+        with pytest.raises(TooLarge, match="moves"):
+            question(x)

@@ -28,7 +28,7 @@ from exactmdl.prediction import (
     normalizer,
     normalizer_sum,
 )
-from exactmdl.prediction.engine import mixture_tracker, pace
+from exactmdl.prediction.engine import pace
 from exactmdl.prediction.engine.passes import BallWalk, ExactWalk
 from exactmdl.prediction.expectation import pose
 from exactmdl.verify.strategies import measures, problems, rules
@@ -130,8 +130,7 @@ def test_members_that_die_at_different_times_still_merge(monkeypatch, rule):
 
 
 @pytest.mark.parametrize("rule", RULES)
-def test_exponents_and_scaled_integers_agree_on_markov_chains(monkeypatch, rule):
-    monkeypatch.setattr(mixture_tracker, "_CACHED_BALLS", 50)
+def test_exponents_and_scaled_integers_agree_on_markov_chains(rule):
     chains = [
         Markov([["9/10", "1/10"], [0, 1]]),
         Markov([["4/5", "1/5"], ["1/4", "3/4"]]),

@@ -1,8 +1,9 @@
 from fractions import Fraction as F
-from itertools import islice
-from math import inf
+from itertools import islice, product
+from math import comb, inf
 from unittest.mock import patch
 
+import mpmath
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -25,6 +26,7 @@ from exactmdl.prediction import (
     loss_curve,
     normalizer_sum,
 )
+from exactmdl.prediction.engine.series import Series
 from exactmdl.prediction.engine.tail import tail_of
 from exactmdl.prediction.expectation import pose
 from exactmdl.verify.strategies import problems, rules
@@ -132,9 +134,66 @@ def test_a_sum_that_converges_too_slowly_is_refused():
             expected_loss(truth, models.predictor(rule), inf)
 
 
-def test_an_infinite_sum_gets_less_work_than_a_finite_one():
+def test_an_infinite_sum_that_converges_slowly_is_refused():
     chains = [Markov([["4/5", "1/5"], ["1/4", "3/4"]]), Markov([["3/4", "1/4"], ["1/3", "2/3"]])]
     dice = [IID(["1/2", "1/3", "1/6"]), IID(["1/3"] * 3), IID(["1/5", "1/7", "23/35"])]
     for models in chains, dice, example_15(4).models.models:
-        with pytest.raises(TooLarge, match="for an infinite horizon"):
+        with pytest.raises(TooLarge, match="states to visit"):
             expected_loss(models[0], ModelClass(models).predictor("bayes"), inf)
+
+
+EVEN = ModelClass(map(Bernoulli, ["1/3", "3/4"]))
+
+
+@pytest.mark.parametrize(
+    "models",
+    [
+        EVEN,
+        ModelClass([IID(["0.1", "0.2", "0.7"]), IID(["0.7", "0.1", "0.2"])], ["3/4", "1/4"]),
+        ModelClass([Markov([["0.1", "0.9"], ["0.6", "0.4"]]), Markov([["0.9", "0.1"]] * 2)]),
+    ],
+)
+def test_a_tiny_negative_loss_rounds_to_minus_zero(models):
+    loss = expected_loss(models.models[0], models.predictor("dynamic"), 10**5, loss="kl")
+    assert (repr(float(loss)), f"{loss:.6f}", loss < 0) == ("-0.0", "-0.000000", True)
+    assert (loss.to_float(rounding="down"), (-loss).to_float(rounding="up")) == (-5e-324, 5e-324)
+
+
+@pytest.mark.parametrize("rule", ["dynamic", "hybrid"])
+def test_a_tiny_loss_of_coins_has_all_its_digits(rule):
+    n = 4000
+    with mpmath.workdps(60):
+        masses = [mpmath.mpf(comb(n, k) << n - k) / 3**n for k in range(n + 1)]
+        logs = [k * mpmath.log(2.25) + (n - k) * mpmath.log(0.375) for k in range(n + 1)]
+        theirs = -mpmath.fsum(mass * max(x, 0) for mass, x in zip(masses, logs, strict=True))
+    loss = expected_loss(THIRD, EVEN.predictor(rule), n, loss="kl")
+    assert f"{loss:.30e}" == f"{exact.Real(theirs):.30e}"
+
+
+@pytest.mark.parametrize("rule", ["bayes", "dynamic", "dynamic-normalized", "hybrid"])
+def test_a_step_too_small_for_any_ball_rounds_to_zero(rule):
+    assert repr(float(loss_curve(THIRD, COINS.predictor(rule), 10**6).step(10**6))) == "0.0"
+
+
+@pytest.mark.parametrize(
+    ("weights", "loss"), [(["1/2", "1/2"], 0), (["1/9", "8/9"], F(2)), (["1/8", "7/8"], F(3, 2))]
+)
+def test_a_rival_that_falls_behind_for_good_leaves_an_exact_loss(weights, loss):
+    models = ModelClass([Bernoulli(0), Bernoulli("1/2")], weights)
+    assert expected_loss(Bernoulli(0), models.predictor("static"), inf) == loss
+
+
+@given(problem=problems(2, finite=True))
+def test_a_known_sign_is_the_true_one(problem):
+    models, truth = problem
+    for rule, loss in product(RULES, LOSSES):
+        series = Series(pose(truth, models.predictor(rule), 100, LOSSES[loss]), 100)
+        value = exact.Real(
+            d.expected_loss(d.Class.of(models), d.semimeasure(truth), rule, 3, loss, exact)
+        )
+        assert value.is_infinite or value.sign() in series._signs(0, 3)
+
+
+def test_the_rest_of_an_infinite_sum_leaves_out_its_first_steps():
+    series = Series(pose(THIRD, COINS.predictor("bayes"), inf, LOSSES["kl"]), inf)
+    assert series.between(0, 5) + series.between(5, inf) == log(3) > series.between(5, inf)

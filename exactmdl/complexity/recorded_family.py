@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
-from typing import Any, Generic, TypeVar
+from typing import TypeVar
 
 from exactmdl.complexity.family import Engine, Estimate, Family, Key, PredictiveCode
 from exactmdl.exact import CodeLength, InvalidInput, brief
+from exactmdl.inputs import Recording
 
 T = TypeVar("T")
 # Past this many steps in all, a family with a closed form is not asked for its steps until they
@@ -14,23 +15,7 @@ T = TypeVar("T")
 _MANY_STEPS = 100_000
 
 
-class _Answer(Generic[T]):
-    """What a call returned or raised. An error waits for a question that needs the answer."""
-
-    def __init__(self, method: Callable[[Any], T], key: object) -> None:
-        self._error: Exception | None = None
-        try:
-            self._value = method(key)
-        except Exception as error:
-            self._error = error
-
-    def get(self) -> T:
-        if self._error is not None:
-            raise self._error
-        return self._value
-
-
-class Recording(Engine[Key, Estimate]):
+class RecordedFamily(Engine[Key, Estimate]):
     """A family as it stood when its complexity was asked for."""
 
     def __init__(
@@ -40,33 +25,35 @@ class Recording(Engine[Key, Estimate]):
         self._family = family
         closed_form = getattr(family.length, "__func__", None) is not Family.length
         self._postponed = closed_form and observations * len(parameters) > _MANY_STEPS
-        self._steps = {} if self._postponed else self._ask(self._checked_steps)
+        ask_steps = Recording if self._postponed else self._ask
+        self._steps = ask_steps(self._checked_steps)
         self._lengths = self._ask(self._closed_form if closed_form else super().length)
         self._likelihoods = self._ask(self._checked_likelihood)
         self._estimates = self._ask(lambda key: _detached(family.estimate(key)))
 
     def steps(self, key: Key) -> Iterator[CodeLength]:
-        if key not in self._steps:
-            self._steps[key] = _Answer(self._checked_steps, key)
-        return iter(self._steps[key].get())
+        return iter(self._steps(key))
 
     def length(self, key: Key) -> CodeLength:
-        return self._lengths[key].get()
+        return self._lengths(key)
 
     def maximum_likelihood(self, key: Key) -> CodeLength:
-        return self._likelihoods[key].get()
+        return self._likelihoods(key)
 
     def estimate(self, key: Key) -> Estimate:
-        return _detached(self._estimates[key].get())
+        return _detached(self._estimates(key))
 
     def predictive_code(self, keys: Sequence[Key]) -> PredictiveCode:
-        from exactmdl.complexity.race import LeadersCode, listed_lengths
+        from exactmdl.complexity.costs import LeadersCode, listed_lengths
 
         costs = listed_lengths([list(self.steps(key)) for key in keys])
         return LeadersCode(costs, len(keys), self.observations)
 
-    def _ask(self, method: Callable[[Key], T]) -> dict[Key, _Answer[T]]:
-        return {key: _Answer(method, key) for key in self.parameters}
+    def _ask(self, method: Callable[[Key], T]) -> Recording[T]:
+        recording = Recording(method)
+        for key in self.parameters:
+            recording.ask_now(key)
+        return recording
 
     def _closed_form(self, key: Key) -> CodeLength:
         return self._checked(self._family.length(key), "length", key)

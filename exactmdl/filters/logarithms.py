@@ -1,32 +1,46 @@
-"""ln x and x ln x − x on arrays, from one table that Arb computes. No maths library is called.
+"""ln x and x ln x on arrays, from one table that Arb computes. No maths library is called.
 
-Both start from the anchor A, which is x rounded to 13 bits, so that |x/A − 1| ≤ 2^−13 (1 + 2^−39).
+All start from the anchor A, which is x rounded to 13 bits, so that |x/A − 1| ≤ 2^−13 (1 + 2^−39).
 """
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterable, Sequence
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 from flint import arb, fmpq
 from numpy.typing import NDArray
 
-from exactmdl.arrays.balls import TINY, Ball, Doubles, is_zero, polynomial, table
-from exactmdl.exact import LN2
-from exactmdl.exact.precision import FIRST_PRECISION, at_precision
+from exactmdl.exact.float_mode import check_defaults
+from exactmdl.filters.balls import TINY, Ball, Doubles, is_zero, polynomial
+from exactmdl.filters.fixed_point import ARRAY_PLACES, fixed_point
+from exactmdl.filters.race import BLOCK
 
-ANCHORS = 2**12  # in each binade
-_SHIFT = 52 - 12  # of a double's bits, to leave its exponent and the 12 bits after the point
+_ANCHOR_BITS = 12  # after the point
+ANCHORS = 2**_ANCHOR_BITS  # in each binade
+_SHIFT = 52 - _ANCHOR_BITS  # of a double's bits, to leave its exponent and those bits
+SHIFT_RANGE = 10**90
 _BIAS = 1023
 _LOWEST, _HIGHEST = -64, 72  # the binades of the short table, in which |ln A| < 50
+_TABLE_PLACES = 104
 SHORT_SUM = 2**27  # n (ln n + 1) is then below 2^32.
+
+
+def _fine_logs(numerators: Iterable[int], denominator: int) -> Ball:
+    """ln of fractions from 1 to 2, each with a radius of 2^−104 whatever other threads do."""
+    logs = (partial(_arb_log, fmpq(n, denominator)) for n in numerators)
+    ball = Ball.of_fractions([fixed_point(log, _TABLE_PLACES) for log in logs], _TABLE_PLACES)
+    return Ball(ball.high, ball.low, ball.radius + np.full(len(ball.high), 2.0**-_TABLE_PLACES))
+
+
+def _arb_log(x: fmpq) -> arb:
+    return arb(x).log()
 
 
 @cache
 def _mantissa_logs() -> Ball:
     """ln(1 + i/2^12)."""
-    anchors = (fmpq(i, ANCHORS) for i in range(ANCHORS, 2 * ANCHORS))
-    return at_precision(FIRST_PRECISION, lambda: table([arb(a).log() for a in anchors]))
+    return _fine_logs(range(ANCHORS, 2 * ANCHORS), ANCHORS)
 
 
 def _anchor(x: Doubles) -> tuple[Doubles, Any]:
@@ -37,7 +51,7 @@ def _anchor(x: Doubles) -> tuple[Doubles, Any]:
 
 @cache
 def _constants() -> tuple[Ball, list[Ball]]:
-    return Ball.of(LN2), [Ball.of(fmpq(2, k)) for k in (1, 3, 5, 7)]
+    return _fine_logs([2], 1)[0], [Ball.of(fmpq(2, k)) for k in (1, 3, 5, 7)]
 
 
 def log(x: Ball) -> Ball:
@@ -55,9 +69,55 @@ def log(x: Ball) -> Ball:
     return ball
 
 
+def fixed_logs(x: Doubles) -> NDArray[np.int64]:
+    """2^40 ln x as integers, each less than 1 away from the truth, for 2^−700 < x < 2^700.
+
+    With r = x/A − 1, ln x = ln A + r − r²/2 + r³/3 − …. The rest of that series and the low part
+    of the table are below 2^−54 each, and four roundings of numbers below 2^9 add less than 2^−42.
+    The last rounding adds half a unit. So x itself may be off by a factor 1 ± 2^−44.
+    """
+    check_defaults()
+    anchor, number = _anchor(x)
+    r = (x - anchor) / anchor
+    logs = _mantissa_logs().high.take(number & (ANCHORS - 1))
+    logs += r * (1 + r * (r / 3 - 0.5))
+    logs += ((number >> _ANCHOR_BITS) - _BIAS) * _constants()[0].high
+    scaled: NDArray[np.int64] = np.rint(logs * 2.0**ARRAY_PLACES).astype(np.int64)
+    return scaled
+
+
+def fixed_logs_up_to(most: int) -> NDArray[np.int64]:
+    """`fixed_logs` of 1, …, most."""
+    logs = np.empty(most, np.int64)
+    for start in range(0, most, BLOCK):
+        stop = min(start + BLOCK, most)
+        logs[start:stop] = fixed_logs(np.arange(start + 1, stop + 1, dtype=np.float64))
+    return logs
+
+
+def fixed_log_quotients(
+    tops: NDArray[Any], top_shifts: Doubles, bottoms: NDArray[Any], bottom_shift: float
+) -> NDArray[np.int64]:
+    """`fixed_logs` of (top + shift)/(bottom + shift), for counts and correctly rounded shifts.
+
+    The quotient is in range if the shifts are within a factor `SHIFT_RANGE` of 1, or are sums of a
+    million such. Its five roundings are well within 2^−44.
+    """
+    return fixed_logs((tops + top_shifts) / (bottoms + bottom_shift))
+
+
+def sign_in_doubt(total: NDArray[np.int64], terms: int) -> NDArray[np.bool_]:
+    """Where a signed sum of at most so many `fixed_logs` does not show the sign of the true sum."""
+    in_doubt: NDArray[np.bool_] = abs(total) < terms
+    return in_doubt
+
+
 @cache
 def _short_logs() -> tuple[Doubles, Doubles]:
-    """ln A as a multiple of 2^−21, and the rest of at most 2^−22, which errs by under 2^−74."""
+    """ln A as a multiple of 2^−21, and the rest of at most 2^−22, which errs by under 2^−74.
+
+    That is one rounding of 2^−75, and the radii, which `_fine_logs` keeps below 2^−96.
+    """
     binades = _constants()[0] * np.arange(_LOWEST, _HIGHEST + 1)[:, None]
     logs = binades + _mantissa_logs()
     short = np.rint(logs.high * 2.0**21) * 2.0**-21
@@ -65,7 +125,7 @@ def _short_logs() -> tuple[Doubles, Doubles]:
 
 
 def _about_anchor(x: Ball) -> tuple[Doubles, Doubles, Doubles]:
-    """A, L₁ and s with x ln x − x = x L₁ − A + s, where |s| < 2^−21.9 x errs by under 2^−72.5 x.
+    """A, L₁ and s with x ln x − x = x L₁ − A + s, where |s| < 2^−21.9 x errs by under 2^−72.4 x.
 
     With D = x − A and r = D/A, x ln x − x = x ln A − A + D r (1/2 − r/6 + r²/12 − r³/20 + …), and
     ln A = L₁ + L₂ as in the table. In units of x, xL₂ ≤ 2^−22 and D r (…) < 2^−26.9. The table errs

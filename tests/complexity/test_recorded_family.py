@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from exactmdl.codes import laplace, maximum_likelihood
-from exactmdl.complexity import Complexity, Family, recording
+from exactmdl.complexity import Complexity, Family, recorded_family
 from exactmdl.exact import InvalidInput, code_length
 
 
@@ -50,7 +50,7 @@ def test_a_later_change_to_a_family_reaches_no_value(kind, change):
 
 
 def test_steps_that_a_closed_form_postponed_are_held_to_it(monkeypatch):
-    monkeypatch.setattr(recording, "_MANY_STEPS", 0)
+    monkeypatch.setattr(recorded_family, "_MANY_STEPS", 0)
     assert everything(Complexity(ClosedCoin([1, 1, 0]))) == everything(Complexity(Coin([1, 1, 0])))
     family = ClosedCoin([1, 1, 0])
     c = Complexity(family)

@@ -6,11 +6,12 @@ import numpy as np
 import pytest
 from flint import arb, fmpq
 
-from exactmdl.arrays import logarithms, operations
-from exactmdl.arrays.balls import Ball
+from exactmdl.arrays import operations
 from exactmdl.codes import nml_sum
 from exactmdl.exact import ball_of
 from exactmdl.exact.precision import at_precision
+from exactmdl.filters import logarithms
+from exactmdl.filters.balls import Ball
 
 COUNT = 1500
 

@@ -3,9 +3,11 @@
 It rests on IEEE 754's + − × ÷ √ rounded to nearest, each of which errs by at most U times its
 result, and on two exact transformations (Knuth's two-sum, Dekker's two-product). Each operation
 adds a bound on its own roundings to the radius. Overflow gives NaN, which settles nothing, and
-TINY covers underflow. A radius is itself rounded, by a factor 1 − U a step, which `rounded` covers.
+TINY covers underflow. A radius is itself rounded, by a factor 1 − U a step, which
+`safe_radius` covers. No Ball can be made while the processor is in another mode.
 """
 
+import math
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
@@ -14,6 +16,7 @@ from flint import arb, fmpq
 from numpy.typing import NDArray
 
 from exactmdl.exact import Real, ball_of
+from exactmdl.exact.float_mode import check_defaults, check_subnormals
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 
 Doubles: TypeAlias = NDArray[np.float64]
@@ -21,6 +24,13 @@ Part: TypeAlias = Any  # an array of doubles, or one double that stands for them
 
 U = 2.0**-53
 TINY = 2.0**-900
+EXACT_INTEGERS = 2**53  # Doubles hold every integer up to this size.
+
+# A radius may have been rounded down this far, which would take 10^15 operations in a row.
+_RADIUS_SLACK = 1.25
+_PAIR_BITS = 104  # Two doubles hold an integer of this length.
+# A constant is tried at these precisions, as it may cancel, or meet another thread's setting.
+_PRECISIONS = FIRST_PRECISION, 256, 1024
 
 
 def is_zero(part: Part) -> bool:
@@ -63,19 +73,37 @@ class Ball:
     __array_ufunc__ = None  # An array on the left then leaves the operation to the Ball.
 
     def __init__(self, high: Part, low: Part = 0.0, radius: Part = 0.0) -> None:
+        check_defaults()
         self.high, self.low, self.radius = high, low, radius
 
     @staticmethod
     def of(x: Any) -> "Ball":
-        """Enclose an array of doubles or of int64, or one exact number."""
+        """Enclose an array of doubles or of int64, or one number: exact, or a ball of flint's."""
         if isinstance(x, Ball):
             return x
         if isinstance(x, np.ndarray):
             whole = x.dtype.kind in "iu"
             return _of_integers(x) if whole else Ball(x.astype(float, casting="safe", copy=False))
-        if isinstance(x, int) and abs(x) <= 2**53:
+        if isinstance(x, int) and abs(x) <= EXACT_INTEGERS:
             return Ball(np.float64(x))
-        return at_precision(FIRST_PRECISION, _of_number, x)
+        return _of_number(x)
+
+    @staticmethod
+    def of_fractions(numerators: Sequence[int], bits: int) -> "Ball":
+        """Enclose each numerator / 2^bits, where these are below 2 in size."""
+        fixed = (np.array(numerators, object) << _PAIR_BITS) >> bits
+        half, unit = _PAIR_BITS // 2, 2.0**-_PAIR_BITS
+        high, low = (fixed >> half).astype(float), (fixed % 2**half).astype(float)
+        cut_off = unit if bits > _PAIR_BITS else 0.0
+        return Ball(high * 2.0**-half, low * unit, cut_off).normalized()
+
+    def to_arb(self) -> arb:
+        """A single entry as a ball of flint's."""
+        return arb(float(self.high), float(self.safe_radius())) + float(self.low)
+
+    def safe_radius(self) -> Part:
+        """The radius, with room for its own roundings."""
+        return _RADIUS_SLACK * self.radius
 
     def __iter__(self) -> Any:
         return iter(np.broadcast_arrays(self.high, self.low, self.radius))
@@ -110,6 +138,8 @@ class Ball:
         return self + -Ball.of(other)
 
     def __mul__(self, other: Any) -> "Ball":
+        if isinstance(other, int) and abs(other) in (1, 2):  # These factors round nothing.
+            return Ball(self.high * other, self.low * other, self.radius * abs(other))
         b = Ball.of(other)
         high, error = two_product(self.high, b.high)
         left, right = self.high * b.low, self.low * (b.high + b.low)
@@ -134,6 +164,10 @@ class Ball:
         rest = self - q * q
         return q + rest / Ball(2 * q.high, 0.0, 2 * rest.normalized().size() / q.high)
 
+    def sqrt_from_zero(self) -> "Ball":
+        """√x for an x that is known not to be negative, though its ball may reach 0."""
+        return where(self.size() < 2.0**-250, Ball(0.0, 0.0, 2.0**-124), self.sqrt())
+
     def size(self) -> Part:
         """A bound on |x|."""
         return abs(self.high) + abs(self.low) + self.radius
@@ -152,29 +186,66 @@ class Ball:
             ball = pairs
         return ball[0]
 
+    def running_sums(self, first: "Ball") -> "Ball":
+        """`first`, and then its sum with the first 1, 2, … entries."""
+        high = np.append(first.high, self.high).cumsum()
+        steps = Ball(high[:-1]) + self  # The same additions again, now with what each one lost.
+        low = np.append(first.low, steps.low).cumsum()
+        radius = np.append(first.radius, steps.radius + U * abs(low[1:])).cumsum()
+        return Ball(high, low, radius)
+
     def rounded(self) -> tuple[Doubles, NDArray[np.bool_]]:
         """The nearest double to each x, and where that is certain: both ends round to it."""
-        # The margin covers the roundings of the radius, and of low ± reach.
-        reach = 1.25 * self.radius + 4 * U * abs(self.low)
+        reach = self.safe_radius() + 4 * U * abs(self.low)  # low ± reach is rounded too.
         upper = self.high + (self.low + reach)
         return upper, upper == self.high + (self.low - reach)
 
 
+def where(condition: NDArray[np.bool_], a: Ball, b: Ball) -> Ball:
+    """a where the condition holds, and b elsewhere."""
+    return Ball(*(np.where(condition, x, y) for x, y in zip(a, b, strict=True)))
+
+
+def maximum(a: Ball, b: Ball) -> Ball:
+    """max(a, b). Normalised midpoints compare exactly, and the maximum moves no more than they."""
+    a, b = a.normalized(), b.normalized()
+    high = np.maximum(a.high, b.high)
+    a_leads = (a.high > b.high) | ((a.high == b.high) & (a.low > b.low))
+    return Ball(high, np.where(a_leads, a.low, b.low), np.maximum(a.radius, b.radius))
+
+
+def of_rounded_pair(high: Doubles, low: Doubles) -> Ball:
+    """Enclose x, given `high` and the double nearest to x − high."""
+    return Ball(high, low, U * abs(low) + math.ulp(0.0))
+
+
 def _of_integers(n: NDArray[np.int64]) -> Ball:
-    if n.max(initial=0) <= 2**53 and n.min(initial=0) >= -(2**53):
+    if n.max(initial=0) <= EXACT_INTEGERS and n.min(initial=0) >= -EXACT_INTEGERS:
         return Ball(n.astype(np.float64))
     last_bits = n & 2047
     return Ball(*two_sum((n - last_bits).astype(np.float64), last_bits.astype(np.float64)))
 
 
 def _of_number(x: int | fmpq | arb | Real) -> Ball:
+    for precision in _PRECISIONS:
+        high, low, radius = in_doubles(x, precision)
+        if radius <= 2 * U * U * abs(high) or isinstance(x, arb):
+            break
+    return Ball(np.float64(high), np.float64(low), radius)
+
+
+def in_doubles(x: int | fmpq | arb | Real, precision: int) -> tuple[float, float, float]:
+    """The high part, the low part and a safe radius of a number, from one ball of flint's."""
+    check_subnormals()
+    return at_precision(precision, _split, x)
+
+
+def _split(x: int | fmpq | arb | Real) -> tuple[float, float, float]:
     ball = ball_of(x) if isinstance(x, Real) else arb(x)
     high = float(ball)
     low = float(ball - high)
     rest = (ball - high - low).abs_upper()
-    return Ball(
-        np.float64(high), np.float64(low), 0.0 if rest.is_zero() else 2 * float(rest) + TINY
-    )
+    return high, low, 0.0 if rest.is_zero() else _RADIUS_SLACK * float(rest) + TINY
 
 
 def table(values: Sequence[Any]) -> Ball:

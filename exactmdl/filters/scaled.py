@@ -1,0 +1,94 @@
+"""Arrays of balls with an exponent of their own, for products past the range of doubles."""
+
+from collections.abc import Callable, Iterable
+from functools import reduce
+from typing import Any, NamedTuple
+
+import numpy as np
+from flint import arb, fmpq
+from numpy.typing import NDArray
+
+from exactmdl.exact.refinement import magnitude
+from exactmdl.filters.balls import Ball, table
+
+ZERO_EXPONENT = -(2**29)  # that of 0. Sums of three fit 32 bits.
+_BEHIND = 96  # A product this many bits behind the leader is only bounded.
+
+
+class Scaled(NamedTuple):
+    """Numbers ball · 2^exponent, with midpoints of at most about 1."""
+
+    ball: Ball
+    exponent: NDArray[np.int32]
+
+    @staticmethod
+    def of(values: Iterable[arb]) -> "Scaled":
+        pairs = [(x, ZERO_EXPONENT if x.is_zero() else magnitude(x)) for x in values]
+        balls = table([x * arb((1, -exponent)) for x, exponent in pairs])
+        return Scaled(balls, np.array([exponent for _, exponent in pairs], np.int32))
+
+    def at(self, index: Any) -> "Scaled":
+        return Scaled(self.ball[index], self.exponent[index])
+
+    def times(self, other: "Scaled") -> "Scaled":
+        return Scaled(self.ball * other.ball, self.exponent + other.exponent)
+
+    def followed_by(self, other: "Scaled") -> "Scaled":
+        """Both side by side, with the other's balls brought back between ½ and 1."""
+        _, bits = np.frexp(other.ball.high)
+        parts = zip(self.ball, shifted(other.ball.normalized(), -bits), strict=True)
+        exponent = np.maximum(other.exponent + bits, ZERO_EXPONENT)
+        return Scaled(Ball(*map(np.hstack, parts)), np.hstack([self.exponent, exponent]))
+
+
+def shifted(ball: Ball, bits: NDArray[np.int32]) -> Ball:
+    """ball · 2^bits, for a midpoint below 2^99. Below 2^−400 it is bounded, not computed."""
+    factor = np.ldexp(1.0, np.maximum(bits, -400))
+    return Ball(ball.high * factor, ball.low * factor, ball.radius * factor + 2.0**-300)
+
+
+def powers(firsts: list[fmpq], ratios: list[fmpq], count: int) -> Scaled:
+    """first · ratioⁱ for i < count, in a row for each pair. Each round doubles the rows' length."""
+    known = Scaled.of(map(arb, firsts)).at(np.s_[:, None])
+    while (length := known.exponent.shape[1]) < count:
+        jumps = Scaled.of(arb(ratio) ** length for ratio in ratios).at(np.s_[:, None])
+        known = known.followed_by(known.at(np.s_[:, : count - length]).times(jumps))
+    return known
+
+
+def running_products(factors: Ball) -> Scaled:
+    """1, f₁, f₁f₂, … Each round doubles the run of factors that an entry holds."""
+    count = len(factors.high)
+    known = Scaled.of([arb(1)]).followed_by(Scaled(factors, np.zeros(count, np.int32)))
+    for run in (2**i for i in range(count.bit_length())):
+        longer = known.at(np.s_[run:]).times(known.at(np.s_[:-run]))
+        known = known.at(np.s_[:run]).followed_by(longer)
+    return known
+
+
+class Products:
+    """The products left[j, a] · right[j, b] of two tables with a row for each j."""
+
+    def __init__(self, left: Scaled, right: Scaled) -> None:
+        self.left, self.right = left, right
+        self._largest = left.ball.size().max() * right.ball.size().max()
+
+    def joined(
+        self, join: Callable[[Ball, Ball], Ball], a: NDArray[np.int64], b: NDArray[np.int64]
+    ) -> Scaled:
+        """Their sum or maximum over j, for a matrix of places a and a row of places b."""
+        exponents = self.left.exponent.take(a, axis=1) + self.right.exponent[:, None, b]
+        top = exponents.max(axis=0)
+        exponents -= top
+        (near,) = np.nonzero(exponents.max(axis=(1, 2)) > -_BEHIND)
+        products = (
+            shifted(_row(self.left.ball, j, a) * _row(self.right.ball, j, b), exponents[j])
+            for j in near.tolist()
+        )
+        joined = reduce(join, products)
+        joined.radius += (len(exponents) - len(near)) * self._largest * 2.0**-_BEHIND
+        return Scaled(joined, top)
+
+
+def _row(table: Ball, j: int, places: NDArray[np.int64]) -> Ball:
+    return Ball(table.high[j].take(places), table.low[j].take(places), table.radius[j].take(places))

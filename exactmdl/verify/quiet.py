@@ -1,0 +1,30 @@
+"""Ignoring one thread's warnings. `warnings.catch_warnings` would reach into all the others."""
+
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+
+class _ThisThread:
+    """It stands in a filter for the pattern of the message."""
+
+    def __init__(self) -> None:
+        self._thread = threading.get_ident()
+
+    def match(self, message: str) -> bool:
+        return threading.get_ident() == self._thread
+
+
+@contextmanager
+def warnings_ignored() -> Iterator[None]:
+    """Add one filter for this thread, and take that same one out again."""
+    filters: Any = warnings.filters
+    entry = ("ignore", _ThisThread(), Warning, None, 0)
+    try:
+        filters.insert(0, entry)
+        yield
+    finally:
+        with suppress(ValueError):  # The body may have reset the filters.
+            filters.remove(entry)
