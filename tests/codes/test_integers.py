@@ -2,6 +2,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 import pytest
+from flint import arb
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -14,6 +15,7 @@ from exactmdl import (
     universal_length,
 )
 from exactmdl.codes import (
+    constant,
     decimal_length,
     elias_delta,
     elias_gamma,
@@ -23,6 +25,7 @@ from exactmdl.codes import (
 )
 from exactmdl.exact import log, log2
 from tests.oracle import second_opinion
+from tests.truth import finely, holds
 
 
 def literal_log_star(mp, n):
@@ -46,7 +49,7 @@ def test_log_star_is_exact_at_the_towers():
 
 
 def test_the_constant_against_mpmath_summation():
-    def constant(mp):
+    def summed(mp):
         def summand(j):
             def f(x):
                 iterates = [x]
@@ -66,7 +69,20 @@ def test_the_constant_against_mpmath_summation():
         ends = end(4, 65536) - end(4, 1000) - end(5, 65536)
         return head + integral + ends + mp.ln2**5 / (1 - mp.ln2)
 
-    assert log_star_constant().to_decimal(120) == second_opinion(constant, 120, 140)
+    assert log_star_constant().to_decimal(120) == second_opinion(summed, 120, 140)
+
+
+@pytest.mark.parametrize("bits", [1, 20, 60])
+def test_euler_maclaurin_holds_a_sum_however_early_it_is_cut(bits):
+    def by_formula():
+        (start,), (stop,) = (constant._partial_sums((4,), x, bits) for x in (48, 200))
+        return stop - start
+
+    def term(n):
+        once = arb(n).log_base(2)
+        return 1 / (n * once * once.log_base(2) * once.log_base(2).log_base(2))
+
+    assert holds(finely(by_formula), finely(lambda: sum(map(term, range(49, 201)))))
 
 
 def test_the_constant_has_a_limit():

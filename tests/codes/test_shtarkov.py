@@ -7,10 +7,11 @@ from flint import arb
 
 from exactmdl import Real, TooLarge, nml
 from exactmdl.codes import nml_sum
-from exactmdl.codes.shtarkov import series
+from exactmdl.codes.shtarkov import _binary_by_terms, series
 from exactmdl.exact import to_fmpq
 from exactmdl.exact.precision import at_precision
 from tests.oracle import second_opinion
+from tests.truth import finely, holds
 
 
 @pytest.mark.parametrize(("n", "m"), [(0, 3), (4, 1), (1, 5), (7, 2), (5, 3), (4, 4)])
@@ -60,6 +61,13 @@ def test_the_series_holds_the_sum_however_early_it_is_cut(n, terms):
         return ball.contains(arb(to_fmpq(nml_sum(n, 2).as_fraction())))
 
     assert at_precision(256, holds)
+
+
+@pytest.mark.parametrize("last", [1, 10, 60, 199, 200])
+def test_the_plain_sum_holds_its_tail_however_early_it_is_cut(last):
+    n = 200
+    exact = Fraction(sum(math.comb(n, k) * k**k * (n - k) ** (n - k) for k in range(n + 1)), n**n)
+    assert holds(finely(_binary_by_terms, n, last), exact)
 
 
 def test_the_series_reaches_many_digits():

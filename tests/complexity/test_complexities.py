@@ -169,3 +169,10 @@ def test_a_notebook_shows_the_lengths_and_keys_stay_text():
     html = Complexity(Listed({k: [Fraction(1, 99 - k)] for k in range(50)}))._repr_html_()
     assert "the 20 shortest of 50" in html
     assert html.index("<b>49</b>") < html.index("<td>30</td>")
+
+
+def test_a_tie_is_found_however_its_steps_were_rounded():
+    for k in range(2, 12):
+        steps = [Fraction(1, k)] * 8 + [1], [Fraction(1, k**8)] + [1] * 8
+        for table in dict(enumerate(steps)), dict(enumerate(reversed(steps))):
+            assert list(Complexity(Listed(table)).trace())[-1].key == 0

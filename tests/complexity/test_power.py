@@ -15,6 +15,7 @@ from exactmdl.complexity import (
     rejected_tables,
 )
 from exactmdl.exact import InvalidInput, TooLarge
+from tests.truth import worst_log
 
 
 @pytest.mark.parametrize("theta", ["0", "1/2", "3/10", "9/10", "1"])
@@ -47,16 +48,28 @@ def test_the_size_of_the_fair_coin_test_falls_with_n():
     ],
 )
 def test_independence_power_is_the_sum_over_rejected_tables(short_blocks, n, weights):
-    whole, s = sum(map(sum, weights)), len(weights[0])
+    whole = sum(map(sum, weights))
     cells = [[Fraction(w, whole) for w in row] for row in weights]
-    flat, power = [p for row in cells for p in row], 0
+    assert independence_power(n, cells) == literal_power(n, cells)
+
+
+def literal_power(n, cells):
+    flat, s, power = [p for row in cells for p in row], len(cells[0]), 0
     for counts in product(range(n + 1), repeat=len(flat)):
         table = [counts[i : i + s] for i in range(0, len(flat), s)]
         if sum(counts) == n and definitions.independent_table(table) < definitions.free_table(
             table
         ):
             power += factorial(n) // prod(map(factorial, counts)) * prod(map(pow, flat, counts))
-    assert independence_power(n, cells) == power
+    return power
+
+
+@pytest.mark.parametrize("places", range(4))
+def test_the_power_stands_when_logarithms_have_few_places(monkeypatch, places):
+    logs = np.array([worst_log(n, places) for n in range(1, 20)])
+    monkeypatch.setattr(rejected_tables, "fixed_logs_up_to", lambda most: logs[:most])
+    cells = [[Fraction(w, 10) for w in row] for row in ([1, 2], [3, 4])]
+    assert independence_power(12, cells) == literal_power(12, cells)
 
 
 def test_the_size_is_the_power_under_independence():

@@ -1,45 +1,25 @@
-"""Every radius holds the value that Arb gives at 400 bits, and is as small as is claimed."""
+"""Every ball holds the exact result at each end of its operands, and is as small as is claimed."""
 
 import operator
+from itertools import accumulate, product
 
 import numpy as np
 import pytest
 from flint import arb, fmpq
 
-from exactmdl.arrays import operations
-from exactmdl.codes import nml_sum
-from exactmdl.exact import ball_of
-from exactmdl.exact.precision import at_precision
-from exactmdl.filters import logarithms
-from exactmdl.filters.balls import Ball
+from exactmdl.filters.balls import Ball, in_doubles, maximum, of_rounded_pair
+from tests.truth import holds, misses, numbers, points, rational, values
 
-COUNT = 1500
+CORNERS = list(product([-1, 1], repeat=2))
 
 
-def points(ball, end=0):
-    """The midpoints, or one end of each ball."""
-    parts = zip(*(part.tolist() for part in ball), strict=True)
-    return [arb(high) + arb(low) + end * arb(radius) for high, low, radius in parts]
+def one(high, low=0.0, radius=0.0):
+    return Ball(*np.array([[high], [low], [radius]], float))
 
 
-def assert_holds(ball, truths):
-    def misses():
-        rows = zip(points(ball), truths(), ball.radius.tolist(), strict=True)
-        return [x for x, truth, radius in rows if not abs(x - truth) <= arb(radius) * 1.001]
-
-    assert at_precision(400, misses) == []
-
-
-def numbers(seed, least=-60, most=70, lows=True):
-    """Across the binades, a half of them next to where the anchor changes or to 1."""
-    rng = np.random.default_rng(seed)
-    mantissa = rng.uniform(1, 2, COUNT)
-    edge = np.floor(mantissa * 2**12 + 1) / 2**12 - 2.0**-13 + rng.integers(-1, 2, COUNT) * 2.0**-52
-    high = np.ldexp(
-        np.where(rng.random(COUNT) < 0.5, edge, mantissa), rng.integers(least, most, COUNT)
-    )
-    high[:5] = 2.0 ** max(least, 0) * np.array([1, 1 + 2**-52, 2 - 2**-52, 2, 2 - 2**-14])
-    return Ball(high, high * rng.uniform(-1, 1, COUNT) * 2.0**-54 if lows else 0.0)
+def assert_holds_at_the_corners(ball, op, a, b):
+    for left, right in CORNERS:
+        assert misses(ball, map(op, points(a, left), points(b, right))) == []
 
 
 @pytest.mark.parametrize("op", [operator.add, operator.sub, operator.mul, operator.truediv])
@@ -48,66 +28,143 @@ def test_arithmetic(op, width):
     a, b = numbers(1, -2, 2), numbers(2, -2, 2)
     b.high[:500], b.low[500:700] = a.high[:500], b.high[500:700] / 7  # cancelling; not normalised
     a.radius, b.radius = a.high * width, b.high * width
-    for left, right in (1, 1), (1, -1), (-1, 1), (-1, -1):
-        ends = at_precision(400, lambda s, t: (points(a, s), points(b, t)), left, right)
-        assert_holds(op(a, b), lambda ends=ends: list(map(op, *ends)))
-    assert width or (op(a, b).radius[700:] < 2.0**-95).all()
+    ball = op(a, b)
+    if width:
+        assert_holds_at_the_corners(ball, op, a, b)
+    else:
+        assert misses(ball, map(op, points(a), points(b)), bare=True) == []
+        assert (ball.radius[700:] < 2.0**-95).all()
+
+
+SUMS = {
+    "the lows round and then cancel": (one(1, -(2.0**-60)), one(2.0**-60, 2.0**-200)),
+    "the last addition rounds": (one(1, 2.0**-200), one(2.0**-60)),
+    "the left is wide": (one(1, 0, 0.5), one(1)),
+    "the right is wide": (one(1), one(1, 0, 0.5)),
+}
+PRODUCTS = {
+    "a low part is lost beside the error": (one(1 / 3), one(1 / 7, 2.0**-200)),
+    "only the right has a low part": (one(3), one(1, 2.0**-60 / 3)),
+    "only the left has a low part": (one(1, 2.0**-60 / 3), one(3)),
+    "the left is wide": (one(1, 0, 0.5), one(3)),
+    "the right is wide": (one(3), one(1, 0, 0.5)),
+    "a wide ball meets a low part": (one(1, 0, 0.5), one(0, 3)),
+    "both are all radius": (one(0, 0, 1), one(0, 0, 1)),
+    "it underflows": (one(2.0**-600), one(2.0**-600)),
+}
+QUOTIENTS = {
+    "the left is wide": (one(1, 0, 0.5), one(3)),
+    "the right is as wide as may be": (one(1), one(1, 0, 0.25)),
+    "the right nearly reaches zero": (one(1), one(1, 0, 0.875)),
+    "it underflows": (one(2.0**-800), one(2.0**400)),
+}
+
+
+@pytest.mark.parametrize("case", SUMS)
+def test_a_hard_sum(case):
+    a, b = SUMS[case]
+    assert_holds_at_the_corners(a + b, operator.add, a, b)
+
+
+@pytest.mark.parametrize("case", PRODUCTS)
+def test_a_hard_product(case):
+    a, b = PRODUCTS[case]
+    assert_holds_at_the_corners(a * b, operator.mul, a, b)
+
+
+def test_a_product_whose_roundings_agree():
+    rng = np.random.default_rng(0)
+    a, b = Ball(0.0, rng.uniform(1, 1.4, 500)), Ball(*rng.uniform(0.5, 0.7, (2, 500)))
+    assert misses(a * b, map(operator.mul, points(a), points(b))) == []
+
+
+@pytest.mark.parametrize("case", QUOTIENTS)
+def test_a_hard_quotient(case):
+    a, b = QUOTIENTS[case]
+    assert_holds_at_the_corners(a / b, operator.truediv, a, b)
+
+
+def test_a_quotient_whose_remainder_is_nearly_a_whole_ulp():
+    # Just below 2 the product of divisor and quotient is nearly a double, and so adds no radius.
+    a, b = map(Ball, np.random.default_rng(0).uniform(1.98, 2, (2, 1000)))
+    assert misses(a / b, map(operator.truediv, points(a), points(b))) == []
+
+
+@pytest.mark.parametrize("factor", [-2, -1, 1, 2])
+def test_a_factor_that_rounds_nothing(factor):
+    x = one(1, 2.0**-60, 0.5)
+    assert_holds_at_the_corners(x * factor, operator.mul, x, one(factor))
+
+
+@pytest.mark.parametrize("radii", [(2, 0), (0, 2)])
+def test_the_maximum(radii):
+    a, b = one(1, 2.0**-60, radii[0]), one(1, 2.0**-61, radii[1])
+    assert_holds_at_the_corners(maximum(a, b), max, a, b)
 
 
 def test_roots_and_sums():
     x = numbers(3)
-    assert_holds(x.sqrt(), lambda: [p.sqrt() for p in points(x)])
+    assert misses(x.sqrt(), values(arb.sqrt, x), bare=True) == []
     assert (x.sqrt().radius < 2.0**-98 * np.sqrt(x.high)).all()
-    stack = Ball(x.high.reshape(15, -1), x.low.reshape(15, -1))
-    assert_holds(stack.sum(), lambda: [sum(points(x)[j::100]) for j in range(100)])
+    stack, terms = Ball(x.high.reshape(15, -1), x.low.reshape(15, -1)), points(x)
+    assert misses(stack.sum(), [sum(terms[j::100]) for j in range(100)], bare=True) == []
+
+
+@pytest.mark.parametrize("radius", [2.0**-70, 2.0**-8, 0.25, 1])
+def test_the_root_of_a_wide_ball(radius):
+    x = one(1, 0, radius)
+    for end in -1, 1:
+        assert misses(x.sqrt(), values(arb.sqrt, x, end)) == []
+
+
+def test_the_root_of_a_ball_that_reaches_zero():
+    x = one(0, 0, 2.0**-251)
+    with np.errstate(all="ignore"):
+        root = x.sqrt_from_zero()
+    assert misses(root, values(arb.sqrt, x, 1)) == []
+
+
+@pytest.mark.parametrize(
+    ("first", "entry"),
+    [(one(1, 0, 1), one(1)), (one(1), one(1, 0, 1)), (one(1, 2.0**-60), one(2.0**-200))],
+    ids=["a wide start", "wide entries", "the lows round"],
+)
+def test_running_sums(first, entry):
+    entries = entry[np.zeros(5, int)]
+    truths = accumulate(points(first, 1) + points(entries, 1))
+    assert misses(entries.running_sums(first), truths) == []
 
 
 def test_every_int64_is_held_exactly():
     n = np.array([0, -1, 2**53 + 1, 2**63 - 1, -(2**63), 10**18 + 1023])
-    assert [int(high) + int(low) for high, low, _ in zip(*Ball.of(n), strict=True)] == n.tolist()
+    assert points(Ball.of(n)) == n.tolist()
 
 
-def test_the_logarithm():
-    x = numbers(4, -800, 800)
-    assert_holds(ball := logarithms.log(x), lambda: [p.log() for p in points(x)])
-    assert (ball.radius < 2.0**-100 * (1 + abs(ball.high))).all()
+@pytest.mark.parametrize("bits", [60, 104, 105, 300])
+def test_fractions_longer_than_two_doubles(bits):
+    numerators = [1, -1, 2 ** (bits + 1) - 1, -(2**bits // 3)]
+    assert misses(Ball.of_fractions(numerators, bits), [fmpq(n, 2**bits) for n in numerators]) == []
 
 
-@pytest.mark.parametrize("less_x", [False, True])
-@pytest.mark.parametrize("lows", [False, True])
-def test_the_quick_x_log_x(less_x, lows):
-    x = numbers(5, -64, 72, lows)
-    ball = logarithms.x_log_x(x, less_x)
-    assert_holds(ball, lambda: [p * p.log() - p * int(less_x) for p in points(x)])
-    assert (ball.radius == 2.0**-70 * x.high).all()
+@pytest.mark.parametrize(
+    "x", [fmpq(1, 3), 1 + fmpq(1, 2**1100)], ids=["the low part rounds", "it underflows"]
+)
+def test_a_rounded_pair(x):
+    def nearest(q):
+        return int(q.p) / int(q.q)
+
+    high = nearest(x)
+    ball = of_rounded_pair(np.array([high]), np.array([nearest(x - rational(high))]))
+    assert misses(ball, [x]) == []
 
 
-def test_what_has_no_logarithm_gets_no_certificate():
-    x = Ball(np.array([0, -1, 5e-324, np.inf, np.nan, 1]), 0.0, np.array([0, 0, 0, 0, 0, 1.0]))
-    with np.errstate(all="ignore"):
-        assert not logarithms.log(x).rounded()[1].any()
-        assert not logarithms.x_log_x(x).rounded()[1].any()
-
-
-@pytest.mark.parametrize("quick", [True, False])
-@pytest.mark.parametrize("a", [1, fmpq(1, 2), fmpq(1, 3), fmpq(1, 10**30), 1000, fmpq(10**17, 7)])
-@pytest.mark.parametrize("bits", [11, 50, 62])
-def test_rising_factorials(a, quick, bits):
-    n = np.concatenate([np.arange(250, 262), numbers(6, 0, bits).high[:300].astype(np.int64)])
-    with np.errstate(all="ignore"):
-        ball = operations.log_rising(Ball.of(n), a, quick)
-    assert_holds(ball, lambda: [(arb(a) + k).lgamma() - arb(a).lgamma() for k in n.tolist()])
-    assert (ball.radius < 2.0 ** (-65 if quick else -92) * (n + float(a) + 1)).all()
-
-
-@pytest.mark.parametrize("quick", [True, False])
-@pytest.mark.parametrize("m", [2, 3, 9])
-def test_the_nml_sum(m, quick):
-    n = np.array([0, 1, 1023, 1024, 1025, 5000, 10**6, 10**18])
-    with np.errstate(all="ignore"):
-        ball = operations.log_nml_sum(Ball.of(n), m, quick)
-    assert_holds(ball, lambda: [ball_of(nml_sum(k, m)).log() for k in n.tolist()])
-    assert (ball.radius < 2.0 ** (-55 if quick else -90)).all()
+@pytest.mark.parametrize(
+    "x",
+    [fmpq(1, 3), fmpq(1, 7), fmpq(1, 10), fmpq(1, 2**1100)],
+    ids=["1/3", "1/7", "1/10", "it underflows"],
+)
+def test_one_number_in_doubles(x):
+    assert misses(one(*in_doubles(x, 1024)), [x], bare=True) == []
 
 
 def test_a_ball_across_a_rounding_boundary_is_not_settled():
@@ -118,29 +175,21 @@ def test_a_ball_across_a_rounding_boundary_is_not_settled():
     assert doubles[1:].tolist() == [1, 1 + 2 * half]
 
 
-@pytest.mark.parametrize("k", [1, 2, 5, 500])
-def test_the_quick_sum_of_whole_numbers(k):
-    most = logarithms.SHORT_SUM // k
-    n = np.minimum(numbers(7, 0, most.bit_length()).high.astype(np.int64), most).reshape(k, -1)
-    n[:, 0], n[:, 1] = most, 0
-    for stacks in [n], np.split(n, k):
-        assert_holds(
-            ball := logarithms.sum_x_log_x(stacks),
-            lambda: [sum((x * arb(x).log() for x in row if x), arb()) for row in n.T.tolist()],
-        )
-        assert (ball.radius < 2.0**-72 * k * (n.sum(axis=0) + k)).all()
+def certifies_wrongly(ball, truth):
+    doubles, certain = ball.rounded()
+    return certain[0] and doubles[0] != int(truth.p) / int(truth.q)
 
 
-def test_a_negative_count_gets_no_certificate_and_spoils_no_table():
-    n = np.array([[-1], [-3], [-(10**6)], [253], [255]]).T
-    for name, a in ("log_rising", fmpq(7001, 7)), ("x_log_x", None), ("log_nml_sum", 2):
-        with np.errstate(all="ignore"):
-            ball = operations.summed(name, [n], a, quick=True)
-            assert ball.rounded()[1].tolist() == [False] * 3 + [True] * 2
+def test_a_radius_that_is_lost_beside_the_low_part_still_counts():
+    ball = one(1, 2.0**-53, 2.0**-120)
+    assert not certifies_wrongly(ball, *points(ball, 1))
 
 
-def test_an_nml_sum_past_the_doubles():
-    n = np.array([5, 10**6, 10**6 + 1, 10**6, 2**53])
-    ball = operations.log_nml_sum(Ball.of(n), 400, quick=True)
-    assert_holds(ball, lambda: [ball_of(nml_sum(k, 400)).log() for k in n.tolist()])
-    assert ball.rounded()[1].all()
+def test_a_radius_that_was_rounded_down_certifies_no_wrong_double():
+    terms = [one(1.5, 0, 2.0**-53 - 2.0**-106), *[one(0, 0, 2.0**-108)] * 8]
+    assert not certifies_wrongly(sum(terms[1:], terms[0]), sum(points(x, 1)[0] for x in terms))
+
+
+def test_a_ball_of_flints_makes_up_for_a_radius_that_was_rounded_down():
+    # Flint rounds a radius up to 30 bits, so this stands for 2^33 operations that each lost U.
+    assert holds(Ball(1.0, 0.0, 1 - 2.0**-20).to_arb(), 2)

@@ -3,6 +3,7 @@
 import math
 import random
 from fractions import Fraction
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -10,10 +11,13 @@ import pytest
 
 import exactmdl
 from exactmdl import verify
+from exactmdl.exact import Real
+from exactmdl.filters.balls import Ball
 from exactmdl.verify.answers import read_answer
 from exactmdl.verify.measuring import Judge
 from exactmdl.verify.sampling import frozen
 from exactmdl.verify.tolerance import read_tolerance
+from tests.truth import points
 
 BULK = [quantity for quantity in verify.all_quantities() if quantity.bulk]
 
@@ -43,6 +47,39 @@ def test_bulk_errors_agree_with_exact_ones(quantity, monkeypatch):
     assert errors.passed.tolist() == list(map(judge.tolerance.passes, answers, exact))
     for bound, answer, value in zip(errors.ulps, answers, exact, strict=True):
         assert 0 <= bound - judge.tolerance.error(answer, value).ulps + 1e-300 < 0.01
+
+
+def assert_doubles_judge_rightly(returned, exact, max_ulps=0, abs_tol=0, decisions=False):
+    """Unless they leave it in doubt, their verdict and bounds hold at each end of both balls."""
+    judge = Judge(BULK[0], read_tolerance("binary64", max_ulps, 0, abs_tol))
+    tolerance = judge.tolerance = judge.tolerance._replace(decisions=decisions)
+    balls = [Ball(*np.array(triple, float)[:, None]) for triple in (returned, exact)]
+    errors = judge._compare(*balls)
+    for sides in product([-1, 1], repeat=2) if not np.isnan(errors.ulps[0]) else ():
+        answer, value = (read_answer(Real(*x)) for x in map(points, balls, sides))
+        assert errors.close[0] == tolerance.passes(answer, value)
+        assert errors.absolute[0] >= tolerance.error(answer, value).absolute
+        assert errors.ulps[0] >= tolerance.error(answer, value).ulps
+
+
+THIRD, ULP = 1 / 3, 2.0**-54
+# The returned and the exact number as (high, low, radius), and the tolerance.
+CLOSE_CALLS = {
+    "the highs round": ((1, 0, 0), (-THIRD * 2.0**-80, 0, 0), {}),
+    "the lows round": ((THIRD, 2.0**-60, 0), (THIRD, -(2.0**-130), 0), {"max_ulps": 1}),
+    "the answer is wide": ((THIRD + ULP, 0, 2.0**-80), (THIRD, 0, 0), {"max_ulps": 2}),
+    "the value is wide": ((THIRD + ULP, 0, 0), (THIRD, 0, 2.0**-80), {"max_ulps": 2}),
+    "the tolerance rounds up": ((THIRD, 0, 0.1), (THIRD, 0, 0), {"abs_tol": "0.1"}),
+    "it may just pass": ((THIRD + ULP, 0, 0), (THIRD, -(2.0**-90), 2.0**-80), {"max_ulps": 1}),
+    "either binade": ((1 + 2.0**-52, 0, 0), (1, 0, 2.0**-80), {"max_ulps": 1.5}),
+    "a decision": ((THIRD, 0, 0), (THIRD, 0, 2.0**-80), {"decisions": True}),
+}
+
+
+@pytest.mark.parametrize("case", CLOSE_CALLS)
+def test_doubles_decide_no_close_call_wrongly(case):
+    returned, exact, tolerance = CLOSE_CALLS[case]
+    assert_doubles_judge_rightly(returned, exact, **tolerance)
 
 
 def test_results_in_bulk_evaluate_few_values_one_by_one(monkeypatch):

@@ -19,6 +19,7 @@ from exactmdl.complexity.markov.repeats import repeats
 from exactmdl.exact import InvalidInput, TooLarge, code_length, limits, log
 from exactmdl.filters.logarithms import fixed_logs_up_to
 from exactmdl.models import IID, Markov
+from tests.truth import worst_log
 
 
 def check_against_the_definition(x, m, max_order):
@@ -201,6 +202,13 @@ def test_choices_stand_when_rounded_totals_settle_nothing(x, block):
         patch.setattr(costs, "BLOCK", block)
         patch.setattr(step_costs, "fixed_logs_up_to", lambda most: np.zeros(most, np.int64))
         check_against_the_definition(x, 2, 3)
+
+
+def test_choices_stand_when_logarithms_are_rounded_to_whole_nats(monkeypatch):
+    logs = np.array([worst_log(n, 0) for n in range(1, 50)])
+    monkeypatch.setattr(step_costs, "fixed_logs_up_to", lambda most: logs[:most])
+    for seed in range(5):
+        check_against_the_definition(random.Random(seed).choices(range(2), k=40), 2, 2)
 
 
 @pytest.mark.parametrize("value", ["lengths", "predictive"])

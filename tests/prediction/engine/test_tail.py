@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from exactmdl import definitions as d
 from exactmdl import exact
-from exactmdl.exact import InvalidInput, TooLarge, log, to_fraction
+from exactmdl.exact import InvalidInput, TooLarge, ball_of, log, to_fraction
 from exactmdl.exact.precision import at_precision
 from exactmdl.models import IID, KT, Bernoulli, Markov
 from exactmdl.prediction import (
@@ -26,10 +26,12 @@ from exactmdl.prediction import (
     loss_curve,
     normalizer_sum,
 )
+from exactmdl.prediction.engine.passes import BallWalk
 from exactmdl.prediction.engine.series import Series
 from exactmdl.prediction.engine.tail import tail_of
 from exactmdl.prediction.expectation import pose
 from exactmdl.verify.strategies import problems, rules
+from tests.truth import ends, finely, holds, rational
 
 COINS, THIRD = ModelClass([Bernoulli("1/3"), Bernoulli("3/4")], ["1/3", "2/3"]), Bernoulli("1/3")
 
@@ -53,6 +55,60 @@ def test_the_tail_is_tight_enough_to_fail_if_it_were_wrong(rule):
     bound = float(at_precision(128, tail_of, problem, inf).after(60))
     curve = loss_curve(THIRD, COINS.predictor(rule), 64, loss="absolute")
     assert bound / 1000 < curve.total - curve.cumulative(60) < bound
+
+
+def static_loss(truth, rival, odds, loss, steps):
+    """The loss of static MDL on two coins. It errs where the rival, with its odds, is likelier."""
+    (p0, p1), (q0, q1) = rows = [list(map(rational, c.probabilities)) for c in (truth, rival)]
+    chance = sum(
+        comb(n, k) * p0 ** (n - k) * p1**k
+        for n in range(steps)
+        for k in range(n + 1)
+        if odds * q0 ** (n - k) * q1**k > p0 ** (n - k) * p1**k
+    )
+    each = d.distance(loss, *([*map(to_fraction, row)] for row in rows), exact)
+    return finely(ball_of, exact.Real(each * to_fraction(chance)))
+
+
+RIVALS = {
+    "heavy": ("0.1", "0.9", 10**20, "absolute"),
+    "close": ("0.45", "0.55", 2, "absolute"),
+    "opposite": ("1e-6", "0.999999", 2, "absolute"),
+    "steep": ("0.001", 1 - F(1, 10**30), 2, "kl"),
+}
+
+
+@pytest.mark.parametrize("case", RIVALS)
+def test_the_tail_bounds_the_loss_to_a_hard_rival(case):
+    *biases, odds, loss = RIVALS[case]
+    truth, rival = coins = list(map(Bernoulli, biases))
+    models = ModelClass(coins, [F(1, 1 + odds), F(odds, 1 + odds)])
+    tail = finely(tail_of, pose(truth, models.predictor("static"), inf, LOSSES[loss]), inf)
+    assert ends(static_loss(truth, rival, odds, loss, 80))[1] <= ends(finely(tail.after, 0))[1]
+
+
+def test_the_tail_counts_every_step_of_a_period(monkeypatch):
+    monkeypatch.setattr("exactmdl.prediction.engine.tail._LEAST_PERIOD", 1000)
+    coins = list(map(Bernoulli, ["0.45", "0.55"]))
+    chains = [Markov([coin.probabilities] * 2, coin.probabilities) for coin in coins]
+    predictor = ModelClass(chains, ["1/3", "2/3"]).predictor("static")
+    tail = finely(tail_of, pose(chains[0], predictor, inf, LOSSES["absolute"]), inf)
+    assert ends(static_loss(*coins, 2, "absolute", 80))[1] <= ends(finely(tail.after, 0))[1]
+
+
+@pytest.mark.parametrize(
+    ("loss", "first"),
+    [("square", 0), ("kl", 0), ("square", 79)],
+    ids=["after the head", "short of the whole", "a late step"],
+)
+def test_a_sum_that_ends_early_holds_its_later_steps(monkeypatch, loss, first):
+    monkeypatch.setattr("exactmdl.prediction.engine.series._DEEPEST", 0)
+    monkeypatch.setattr(Series, "end", lambda self, precision: 10)
+    truth, n = Bernoulli("0.1"), 80
+    problem = pose(truth, ModelClass([truth, Bernoulli("0.9")]).predictor("bayes"), n, LOSSES[loss])
+    walk = at_precision(800, BallWalk, problem._replace(ceiling=None), 0, n, 800, 800)
+    ball = finely(Series(problem, n).enclose, first, n, 40 if first else 400)
+    assert holds(ball, at_precision(800, walk.between, first, n))
 
 
 @pytest.mark.parametrize("rule", RULES)

@@ -1,0 +1,1 @@
+"""A test for each error term that we proved by hand, which fails once the term is removed."""
