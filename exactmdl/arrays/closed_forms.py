@@ -62,13 +62,15 @@ class Call:
         name, first = next(iter(data.items()))
         self._kind, self._passes = kinds[name], 1
         self._parameters = {name: x for name, x in arguments.items() if name not in data}
-        if is_pandas(first) and first.ndim == self._kind.axes:  # One input, whose labels matter.
-            self._rows, self._shape = np.fromiter([first], object), ()
+        self._is_paired = len(data) > 1
+        if any(is_pandas(x) and x.ndim == self._kind.axes for x in data.values()):
+            only = tuple(data.values()) if self._is_paired else first  # Its labels matter.
+            self._rows, self._shape = np.fromiter([only], object), ()
             return
-        if self._kind.axes:
-            self._rows, self._shape = read_array(first, name, self._kind.axes)
+        if self._is_paired:
+            self._rows, self._shape = read_side_by_side(data, self._kind.axes)
         else:
-            self._rows, self._shape = read_side_by_side(data)
+            self._rows, self._shape = read_array(first, name, self._kind.axes)
         for name, x in self._parameters.items():
             if kinds[name] is ALPHA:
                 self._parameters[name] = alpha = _read_alpha(x, first, self._rows.shape[-1])
@@ -78,7 +80,7 @@ class Call:
 
     def _applied(self, function: Form, data: Any, part: str) -> Any:
         """The formula or the exact function on one input. Of a test it gives one part."""
-        result = function(*([data] if self._kind.axes else data), **self._parameters)
+        result = function(*(data if self._is_paired else [data]), **self._parameters)
         return getattr(result, part) if self._form in formulas.TESTS else result
 
     def job(self, part: str = "statistic") -> Job:

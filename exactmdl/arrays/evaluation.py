@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exactmdl.arrays.columns import Columns, Numbers, rearranged, shape_of
-from exactmdl.arrays.operations import largest, summed
+from exactmdl.arrays.operations import largest, summed, x_log_y
 from exactmdl.codes.evaluation import real
-from exactmdl.codes.terms import Formula, Operation, Term, Value
+from exactmdl.codes.terms import Formula, Operation, Term, Value, Vector
 from exactmdl.exact import LN2
 from exactmdl.filters.balls import Ball
 from exactmdl.filters.lookup import Lookup
@@ -32,7 +32,7 @@ def _sorted_out(formula: Formula) -> tuple[dict[Shape, Stacks], list[Term]]:
     for term in formula.terms:
         c, f, xs, parameters = term
         a = parameters[0] if parameters else None
-        if _is_column(c) or not len(xs):
+        if _is_column(c) or not len(xs) or f == "x_log_y":
             others.append(term)
         elif isinstance(xs, Columns) and parameters.count(a) == len(parameters):
             stacks[c, f, a].append(xs.numbers)
@@ -47,6 +47,12 @@ def _sorted_out(formula: Formula) -> tuple[dict[Shape, Stacks], list[Term]]:
 
 def _joined(stacks: Stacks) -> Any:
     return rearranged(lambda *parts: np.concatenate(parts), *stacks)
+
+
+def _stacked(columns: Vector) -> Ball:
+    if isinstance(columns, Columns):
+        return Ball.of(columns.numbers)
+    return Ball.of(_joined([x[None] for x in columns]))
 
 
 def _pieces(stacks: Stacks) -> Stacks:
@@ -83,7 +89,9 @@ def by_series(formula: Formula, in_bits: bool, quick: bool) -> Ball:
         _times(summed(f, _pieces(columns), a, quick), c) for (c, f, a), columns in stacks.items()
     ]
     for c, f, xs, a in others:
-        if _is_column(c):
+        if f == "x_log_y":
+            parts.append(_times(x_log_y(_stacked(xs), _stacked(a)).sum(), c))
+        elif _is_column(c):
             parts.append(by_series(Formula([(1, f, xs, a)]), False, quick) * c)
         else:
             parts.append(_times(_constant(f, tuple(xs), tuple(a)), c))

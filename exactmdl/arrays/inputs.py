@@ -79,13 +79,16 @@ def _as_rows(array: Rows, name: str, axes: int) -> tuple[Rows, tuple[int, ...]]:
     return array.reshape(int(np.prod(shape)), *one), shape
 
 
-def read_side_by_side(named: dict[str, Any]) -> tuple[Rows, tuple[int, ...]]:
-    """Return numbers such as n and k side by side, broadcast against each other."""
+def read_side_by_side(named: dict[str, Any], axes: int) -> tuple[Rows, tuple[int, ...]]:
+    """Return numbers such as n and k, or vectors such as p and q, broadcast side by side."""
     names, arrays = " and ".join(named), [_as_array(x, name) for name, x in named.items()]
     check_same_rows(named)
     columns = {tuple(x.columns) if is_frame(x) else None for x in named.values() if is_pandas(x)}
     if len(columns) > 1:
         raise InvalidInput(f"{names} have different columns. Pass .to_numpy() to pair by position.")
+    lengths = {x.shape[-1] if x.ndim else None for x in arrays}
+    if axes and (len(lengths) > 1 or None in lengths):
+        raise InvalidInput(f"{names} must list as many symbols each, along their last axes.")
     try:
         shape = np.broadcast_shapes(*(x.shape for x in arrays))
     except ValueError as error:
@@ -94,7 +97,7 @@ def read_side_by_side(named: dict[str, Any]) -> tuple[Rows, tuple[int, ...]]:
     dtypes = {x.dtype for x in arrays}
     if len(dtypes) > 1 and (np.dtype(object) in dtypes or any(np.any(x >= _EXACT) for x in arrays)):
         arrays = [x.astype(object) for x in arrays]  # A common type could round.
-    return _as_rows(np.stack(np.broadcast_arrays(*arrays), axis=-1), names, 1)
+    return _as_rows(np.stack(np.broadcast_arrays(*arrays), axis=-1 - axes), names, 1 + axes)
 
 
 def read_whole(chunk: Rows) -> tuple[Rows, Any]:

@@ -14,7 +14,7 @@ from exactmdl.codes.evaluation import real
 from exactmdl.exact import LN2, LOG_PI, log_gamma, to_fraction
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 from exactmdl.filters import logarithms, stirling
-from exactmdl.filters.balls import Ball, polynomial, table
+from exactmdl.filters.balls import Ball, polynomial, table, where
 
 # Below this size the series is no use, and values come from the exact path, once each.
 SMALL_FOR_NML = 1024
@@ -74,6 +74,11 @@ def x_log_x(x: Ball, _: None, quick: bool) -> Ball:
     if not x.high.min() > 0:
         x = Ball(x.high + ((x.high == 0) & (x.radius == 0)), x.low, x.radius)
     return logarithms.x_log_x(x) if quick else x * logarithms.log(x)
+
+
+def x_log_y(x: Ball, y: Ball) -> Ball:
+    """x ln y. Where x is exactly 0, so is the result, and y is replaced by 1."""
+    return x * logarithms.log(where(x.size() == 0, Ball(1.0), y))
 
 
 def log(x: Ball, _: None, quick: bool) -> Ball:

@@ -4,8 +4,11 @@ from exactmdl.codes.approximation import Approximation
 from exactmdl.codes.constant import log_star_constant
 from exactmdl.codes.counts import (
     dirichlet,
+    dirichlet_regret,
     kt,
+    kt_regret,
     laplace,
+    laplace_regret,
     log_binomial,
     log_multinomial,
     maximum_likelihood,
@@ -16,6 +19,7 @@ from exactmdl.codes.entropies import (
     conditional_entropy,
     entropy,
     gaussian_length,
+    kl_divergence,
     mutual_information,
 )
 from exactmdl.codes.expansions import (
@@ -50,6 +54,7 @@ __all__ = [
     "count_approximations",
     "decimal_length",
     "dirichlet",
+    "dirichlet_regret",
     "elias_delta",
     "elias_gamma",
     "elias_omega",
@@ -66,11 +71,14 @@ __all__ = [
     "independent_table",
     "is_total",
     "k2",
+    "kl_divergence",
     "kraft_sum",
     "kt",
     "kt_expansion",
+    "kt_regret",
     "laplace",
     "laplace_expansion",
+    "laplace_regret",
     "log_binomial",
     "log_multinomial",
     "log_star",

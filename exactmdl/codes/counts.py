@@ -3,10 +3,13 @@
 Counts are a list with a 0 for each symbol that did not occur, or a Counter beside the `alphabet`.
 """
 
+from collections.abc import Callable
+
 from exactmdl.codes import formulas
 from exactmdl.codes.evaluation import length
 from exactmdl.codes.kinds import EXACT_READERS, exact_formula, read_arguments
 from exactmdl.codes.priors import AlphaLike, check_priors
+from exactmdl.codes.terms import Formula
 from exactmdl.exact import CodeLength, Number
 from exactmdl.inputs import AlphabetLike, CountsLike
 
@@ -43,9 +46,7 @@ def dirichlet(
     >>> dirichlet([1, 1], [1, 2]).probability
     Fraction(1, 6)
     """
-    read, priors = read_arguments(formulas.dirichlet, (counts, alpha), EXACT_READERS, alphabet)
-    check_priors(priors)
-    return length(formulas.dirichlet(read, priors))
+    return _with_priors(formulas.dirichlet, counts, alpha, alphabet)
 
 
 def maximum_likelihood(counts: CountsLike) -> CodeLength:
@@ -64,6 +65,46 @@ def nml(counts: CountsLike, *, alphabet: AlphabetLike | None = None) -> CodeLeng
     Fraction(1, 10)
     """
     return length(exact_formula(formulas.nml, counts, alphabet=alphabet))
+
+
+def laplace_regret(counts: CountsLike, *, alphabet: AlphabetLike | None = None) -> CodeLength:
+    """Return `laplace` less `maximum_likelihood`, the excess over the best model in hindsight.
+
+    >>> laplace_regret([0, 7])
+    CodeLength(3 bits)
+    """
+    return length(exact_formula(formulas.laplace_regret, counts, alphabet=alphabet))
+
+
+def kt_regret(counts: CountsLike, *, alphabet: AlphabetLike | None = None) -> CodeLength:
+    """Return `kt` less `maximum_likelihood`. On two symbols it is at most ½ log n + 1.
+
+    >>> f"{kt_regret([10**17, 10**17]):.2f}"
+    '29.06 bits'
+    """
+    return length(exact_formula(formulas.kt_regret, counts, alphabet=alphabet))
+
+
+def dirichlet_regret(
+    counts: CountsLike, alpha: AlphaLike, *, alphabet: AlphabetLike | None = None
+) -> CodeLength:
+    """Return `dirichlet` less `maximum_likelihood`.
+
+    >>> dirichlet_regret([3, 7], 1) == laplace_regret([3, 7])
+    True
+    """
+    return _with_priors(formulas.dirichlet_regret, counts, alpha, alphabet)
+
+
+def _with_priors(
+    form: Callable[..., Formula],
+    counts: CountsLike,
+    alpha: AlphaLike,
+    alphabet: AlphabetLike | None,
+) -> CodeLength:
+    read, priors = read_arguments(form, (counts, alpha), EXACT_READERS, alphabet)
+    check_priors(priors)
+    return length(form(read, priors))
 
 
 def log_multinomial(counts: CountsLike) -> CodeLength:

@@ -20,6 +20,17 @@ def entropy(weights: CountsLike) -> CodeLength:
     return length(exact_formula(formulas.entropy, weights))
 
 
+def kl_divergence(p: CountsLike, q: CountsLike) -> CodeLength:
+    """Return D(p‖q) = Σ p_a log(p_a/q_a), from counts or probabilities, each divided by its sum.
+
+    It is infinite if q gives 0 to a symbol to which p does not. Labels are matched.
+
+    >>> kl_divergence([1, 0], [1, 3]), kl_divergence({"a": 1, "b": 1}, {"b": 5})
+    (CodeLength(2 bits), CodeLength(inf bits))
+    """
+    return length(exact_formula(formulas.kl_divergence, p, q))
+
+
 def conditional_entropy(table: TableLike) -> CodeLength:
     """Return H(column | row) = −Σ p_ij log(p_ij / p_i.), from counts or probabilities.
 

@@ -28,6 +28,9 @@ def real(formula: Formula) -> Real:
                 _add_log_rising(form, c, x, a)
             elif operation == "x_log_x":
                 _list_x_log_x(logs, c, x)
+            elif operation == "x_log_y":
+                pairs = zip(x, a, strict=True)
+                others += (log(Real(y)) * Real(c * weight) for weight, y in pairs if weight)
             else:
                 others.append(_single(operation, x, a) * Real(c))
     if logs:

@@ -14,6 +14,7 @@ from exactmdl.codes.kinds import (
     Count,
     Counts,
     Parameter,
+    Rival,
     SeenCounts,
     Strata,
     Table,
@@ -31,6 +32,7 @@ from exactmdl.codes.terms import (
     log_nml_sum,
     log_rising,
     sum_x_log_x,
+    sum_x_log_y,
     x_log_x,
 )
 from exactmdl.codes.vectors import Value, Vector, cells, each, margins, total, total_prior
@@ -71,10 +73,14 @@ length, statistic, test = _among(LENGTHS), _among(STATISTICS), _among(TESTS)
 # certificate, and so comes back here as exact numbers.
 
 
-def _per_weight(formula: Formula, weights: Vector) -> Formula:
+def _whole(weights: Vector) -> Value:
     if ((whole := total(weights)) == 0) is True:
         raise InvalidInput("All weights are 0, so they give no distribution.")
-    return formula.over(whole)
+    return whole
+
+
+def _per_weight(formula: Formula, weights: Vector) -> Formula:
+    return formula.over(_whole(weights))
 
 
 def _is_known_negative(x: Value) -> bool:
@@ -125,6 +131,31 @@ def nml(counts: Counts) -> Formula:
 def entropy(weights: Weights) -> Formula:
     """H = −Σ p_a log p_a, where p is the weights over their sum."""
     return _per_weight(maximum_likelihood(weights), weights)
+
+
+@length
+def dirichlet_regret(counts: Counts, alpha: Alpha) -> Formula:
+    """Dirichlet's length less nH: its excess over the best i.i.d. model in hindsight."""
+    return dirichlet(counts, alpha) - maximum_likelihood(counts)
+
+
+@length
+def laplace_regret(counts: Counts) -> Formula:
+    """Laplace's length less nH."""
+    return laplace(counts) - maximum_likelihood(counts)
+
+
+@length
+def kt_regret(counts: Counts) -> Formula:
+    """Krichevsky and Trofimov's length less nH."""
+    return kt(counts) - maximum_likelihood(counts)
+
+
+@length
+def kl_divergence(p: Weights, q: Rival) -> Formula:
+    """D(p‖q) = Σ p_a log(p_a/q_a), where each of p and q is divided by its sum."""
+    cross_entropy = sum_x_log_y([total(p)], [_whole(q)]) - sum_x_log_y(p, q)
+    return _per_weight(cross_entropy - maximum_likelihood(p), p)
 
 
 @length

@@ -12,6 +12,7 @@ from exactmdl.codes.vectors import Matrix, Value, Vector
 from exactmdl.exact import Number, read_number, to_fmpq
 from exactmdl.inputs import (
     AlphabetLike,
+    paired,
     read_count,
     read_each,
     read_list,
@@ -50,6 +51,7 @@ class Kind(NamedTuple):
 
 
 COUNTS, ALPHA = Kind("count", 1, [3, 7]), Kind("parameter", 1, 2)
+RIVAL = Kind("weight", 1, [0.5, 0.5], seen)
 _TABLE = [[4, 0], [1, 3]]
 
 Count: TypeAlias = Annotated[Value, Kind("count", 0, 3)]
@@ -57,6 +59,7 @@ Counts: TypeAlias = Annotated[Vector, COUNTS]  # A symbol that never occurs matt
 SeenCounts: TypeAlias = Annotated[Vector, Kind("count", 1, [3, 7], seen)]
 TwoCounts: TypeAlias = Annotated[Vector, Kind("count", 1, [3, 7], two_counts)]
 Weights: TypeAlias = Annotated[Vector, Kind("weight", 1, [0.25, 0.75], seen)]
+Rival: TypeAlias = Annotated[Vector, RIVAL]  # weights of the same symbols as the first argument
 Values: TypeAlias = Annotated[Vector, Kind("real", 1, [1, 2, 6], read_list)]
 Table: TypeAlias = Annotated[Matrix, Kind("count", 2, _TABLE)]
 WeightTable: TypeAlias = Annotated[Matrix, Kind("weight", 2, _TABLE)]
@@ -84,6 +87,8 @@ def read_arguments(
         unread, alpha, symbols = counts_and_alpha(given[0], given[1], alphabet)
         counts = read_each(readers["count"], unread, "counts")
         return [counts, read_alpha(alpha, symbols, readers["parameter"])]
+    if RIVAL in kinds.values():
+        given = paired(dict(zip(kinds, given, strict=True)))
     arguments: list[Any] = []
     for name, kind in kinds.items():
         arguments.append(kind.read(readers[kind.entry], given[len(arguments)], name, alphabet))

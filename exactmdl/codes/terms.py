@@ -13,7 +13,9 @@ from exactmdl.codes.vectors import Matrix as Matrix
 from exactmdl.codes.vectors import Value as Value
 from exactmdl.codes.vectors import Vector as Vector
 
-Operation: TypeAlias = Literal["log_rising", "x_log_x", "log", "log_nml_sum", "log_2pi_e"]
+Operation: TypeAlias = Literal[
+    "log_rising", "x_log_x", "x_log_y", "log", "log_nml_sum", "log_2pi_e"
+]
 # (c, f, x, a) stands for c · Σᵢ f(xᵢ), or for c · Σᵢ f(xᵢ; aᵢ) where f has a parameter.
 Term: TypeAlias = tuple[Value, Operation, Vector, Vector]
 
@@ -72,6 +74,11 @@ def sum_x_log_x(*vectors: Vector) -> Formula:
 def x_log_x(*x: Value) -> Formula:
     """x ln x, or its sum over a few values."""
     return Formula([(1, "x_log_x", x, ())])
+
+
+def sum_x_log_y(x: Vector, y: Vector) -> Formula:
+    """Σ xᵢ ln yᵢ, where 0 ln 0 = 0."""
+    return Formula([(1, "x_log_y", x, y)])
 
 
 def log(x: Value) -> Formula:

@@ -21,6 +21,8 @@ from exactmdl.exact.functions import ball_of as ball_of
 from exactmdl.exact.functions import deferred as deferred
 from exactmdl.exact.functions import log_gamma_sum as log_gamma_sum
 from exactmdl.exact.functions import log_sum as log_sum
+from exactmdl.exact.functions import narrow_ball_of as narrow_ball_of
+from exactmdl.exact.functions import visible_rational as visible_rational
 from exactmdl.exact.length import CodeLength, code_length
 from exactmdl.exact.rationals import brief as brief
 from exactmdl.exact.rationals import check_fraction_bits as check_fraction_bits

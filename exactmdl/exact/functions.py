@@ -7,16 +7,18 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from flint import arb
+from flint import arb, fmpq
 
 from exactmdl.exact import forms, limits
 from exactmdl.exact.deferral import Deferred, Span
 from exactmdl.exact.errors import InvalidInput
 from exactmdl.exact.forms import GAMMA, Form, add_term
 from exactmdl.exact.operations import LogGamma, exponential, logarithm, square_root
+from exactmdl.exact.precision import at_precision
 from exactmdl.exact.rationals import brief, to_fmpq
 from exactmdl.exact.reading import Number, read_integer, read_parameter
 from exactmdl.exact.real import Real
+from exactmdl.exact.refinement import settle
 
 INFINITY = Real(math.inf)
 LN2 = Real._of({(forms.ONE, 1, 1): 1})
@@ -198,3 +200,17 @@ def ball_of(x: Real) -> arb:
     """
     x._require_finite("ball")
     return forms.evaluate(x._form)
+
+
+def narrow_ball_of(x: Real, bits: int) -> arb:
+    """Return a ball with this many significant bits, however much the formula of x cancels."""
+
+    def if_narrow(ball: arb) -> arb | None:
+        return ball if ball.rel_accuracy_bits() >= bits else None
+
+    return settle(x._form, bits, if_narrow, lambda value: at_precision(bits + 8, arb, value))
+
+
+def visible_rational(x: Real) -> fmpq | None:
+    """Return the value if it is plainly rational. This does no algebra and takes no ball."""
+    return None if x._infinity else forms.rational(x._form)

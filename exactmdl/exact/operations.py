@@ -29,7 +29,7 @@ from exactmdl.exact.forms import (
     single,
 )
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
-from exactmdl.exact.rationals import check_fraction_bits, product, rational_power
+from exactmdl.exact.rationals import check_fraction_bits, height, product, rational_power
 from exactmdl.exact.reduction import FULL_EFFORT, expand, reduce, refine
 from exactmdl.exact.roots import distribute, fits, is_algebraic, times_root
 from exactmdl.exact.telescoping import telescope
@@ -204,20 +204,29 @@ def multiply(factors: Iterable[tuple[Form, int]], effort: int = _EAGER_BITS) -> 
     """Return Π form^exponent. A form with a negative exponent must not be zero."""
     plain = constant(1)  # the part that has a normal form
     exponents: defaultdict[Frozen, int] = defaultdict(int)
+
+    def power(c: Coefficient, exponent: int) -> fmpq:
+        """Return c^exponent, or only its sign if the rest is too long and joins the factors."""
+        if abs(exponent) * (height(c) - 1) <= effort or abs(exponent) == 1 or effort >= FULL_EFFORT:
+            return rational_power(c, exponent)
+        size = exponential(scale(logarithm(constant(abs(fmpq(c)))), exponent))
+        exponents[frozenset(size.items())] += 1
+        return rational_power(1 if c > 0 else -1, exponent)
+
     for form, exponent in factors:
         if not form:
             return {}
         if len(form) == 1 and is_algebraic(form):
-            [((_, n, power), c)] = form.items()
+            [((_, n, shift), c)] = form.items()
             pairs, odd = divmod(exponent, 2)
-            plain = scale(times_root(plain, n) if odd else plain, rational_power(n, pairs))
-            plain = scale(plain, rational_power(c, exponent), power * exponent)
+            plain = scale(times_root(plain, n) if odd else plain, power(n, pairs))
+            plain = scale(plain, power(c, exponent), shift * exponent)
         elif is_algebraic(form) and fits(plain, form, exponent, effort):
             for _ in range(exponent):
                 plain = distribute(plain, form)
         else:
             content, shift, primitive = _primitive(form)
-            plain = scale(plain, rational_power(content, exponent), shift * exponent)
+            plain = scale(plain, power(content, exponent), shift * exponent)
             for factor, times in primitive.items():
                 exponents[factor] += times * exponent
     if not plain or not any(exponents.values()):

@@ -252,6 +252,11 @@ _READERS: dict[type, Callable[..., Real]] = {
 }
 
 
+def reader_of(kind: type) -> Callable[..., Real] | None:
+    """Return the exact function that a kind of sympy node stands for, if there is one."""
+    return next((_READERS[base] for base in kind.__mro__ if base in _READERS), None)
+
+
 def from_sympy(expression: Any) -> Real:
     """Return the value of a closed constant, or name the part that has no exact real value here."""
     seen: dict[int, Real] = {}  # by identity: a deep expression shares its parts
@@ -266,9 +271,8 @@ def from_sympy(expression: Any) -> Real:
             return Real(node)
         if isinstance(node, Constant):
             return Real._of(single(node.atom))
-        for kind in type(node).__mro__:
-            if kind in _READERS:
-                return _READERS[kind](*map(read, node.args))
+        if reader := reader_of(type(node)):
+            return reader(*map(read, node.args))
         if isinstance(node, sympy.Float):
             raise InvalidInput(f"The float {node} has been rounded. Write it as a sympy.Rational.")
         raise InvalidInput(

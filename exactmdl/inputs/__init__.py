@@ -10,6 +10,7 @@ from exactmdl.inputs.alphabets import (
 )
 from exactmdl.inputs.counts import (
     CountsLike,
+    paired,
     read_count,
     read_counts,
     read_each,
@@ -69,6 +70,7 @@ __all__ = [
     "labelled",
     "labelled_rows",
     "list_observations",
+    "paired",
     "places",
     "read_alphabet",
     "read_columns",

@@ -99,3 +99,18 @@ def two_counts(counts: CountsLike, name: str = "counts") -> list[Any]:
     entries = read_list(seen(counts, name), name)
     short = len(entries) < 2 and labelled(counts, name) is not None
     return [*entries, 0, 0][:2] if short else entries
+
+
+def paired(named: Mapping[str, Any]) -> list[list[Any]]:
+    """The unread entries of several collections, symbol by symbol. A missing label means 0.
+
+    A collection with no labels has the symbols 0, 1, … in turn.
+
+    >>> paired({"p": {"a": 1}, "q": {"b": 2, "a": 3}})
+    [[1, 0], [3, 2]]
+    """
+    entries = {name: unread_counts(seen(x, name), name) for name, x in named.items()}
+    labels = {name: labelled(x, name) for name, x in named.items()}
+    lengths = [len(entries[name]) for name in named if labels[name] is None]
+    symbols = range(lengths[0]) if lengths else {s: 0 for x in labels.values() for s in x or ()}
+    return [in_order(labels[name] or entries[name], tuple(symbols), name) for name in named]

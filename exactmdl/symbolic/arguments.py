@@ -6,7 +6,15 @@ from typing import Any, TypeAlias
 import sympy
 
 from exactmdl.codes.kinds import EXACT_READERS, Entry, Reader
-from exactmdl.exact import InvalidInput, brief, read_integer, read_number, read_probability
+from exactmdl.exact import (
+    InvalidInput,
+    Real,
+    brief,
+    read_integer,
+    read_number,
+    read_parameter,
+    read_probability,
+)
 
 Expression: TypeAlias = Any
 
@@ -37,3 +45,12 @@ READERS: dict[Entry, Reader] = {
     "real": _reader(EXACT_READERS["real"], "real"),
     "parameter": positive,
 }
+
+
+def factor(value: Any, name: str) -> Expression:
+    """Read what a length is scaled by: an exact number, or an expression that holds no float."""
+    if not isinstance(value, sympy.Expr | Real):
+        return sympy.Rational(read_parameter(value, name))
+    if (expression := sympy.sympify(value, strict=True)).has(sympy.Float):
+        raise InvalidInput(f"{name} is {brief(value)}, which holds a float. Use a Rational.")
+    return expression

@@ -128,6 +128,12 @@ class xlogx(_Guarded):
         return self._plain() if x.is_positive else sympy.log(x**x)
 
 
+class weighted_log(_Guarded):
+    """weighted_log(y, x) is x ln y, which is 0 where x is."""
+
+    plain = staticmethod(lambda y, x: x * ln(y))
+
+
 class ln(_Guarded):
     """ln x, which is −∞ at 0, where sympy's has no sign."""
 

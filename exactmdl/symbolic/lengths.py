@@ -1,16 +1,17 @@
 """A formula as a sympy expression. Each of its terms is the logarithm of a power."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import sympy
 from flint import fmpq
 
 from exactmdl.codes.terms import Formula, Value
 from exactmdl.exact import Real, check_fraction_bits, to_fraction
+from exactmdl.symbolic import arguments
 from exactmdl.symbolic.arguments import Expression
-from exactmdl.symbolic.functions import gamma, ln, lngamma, nml_sum, unwrapping, xlogx
+from exactmdl.symbolic.functions import gamma, ln, lngamma, nml_sum, unwrapping, weighted_log, xlogx
 
 
 class Power(NamedTuple):
@@ -35,8 +36,8 @@ def _expression(x: Value) -> Expression:
 
 
 def _powers(formula: Formula) -> Iterator[Power]:
-    for coefficient, operation, arguments, parameters in formula.terms:
-        c, xs = _expression(coefficient), list(map(_expression, arguments))
+    for coefficient, operation, values, parameters in formula.terms:
+        c, xs = _expression(coefficient), list(map(_expression, values))
         if operation == "log_rising":
             for n, a in zip(xs, map(_expression, parameters), strict=True):
                 yield Power(gamma(a + n, a.is_Integer), c, lngamma(a + n))
@@ -48,6 +49,9 @@ def _powers(formula: Formula) -> Iterator[Power]:
                 for x in xs
                 if x != 0
             )
+        elif operation == "x_log_y":
+            pairs = zip(xs, map(_expression, parameters), strict=True)
+            yield from (Power(y**x, c, weighted_log(y, x)) for x, y in pairs if x != 0)
         elif operation == "log":
             yield Power(xs[0], c, ln(xs[0]))
         elif operation == "log_nml_sum":
@@ -60,7 +64,7 @@ def _powers(formula: Formula) -> Iterator[Power]:
 class SymbolicLength:
     """A code length Σ e log b, whose `nats`, `bits` and `probability` are sympy expressions.
 
-    Lengths add and subtract.
+    Lengths add, subtract and scale. To compare two gives a claim for `prove`.
 
     >>> from exactmdl import symbolic
     >>> n = sympy.Symbol("n")
@@ -111,6 +115,40 @@ class SymbolicLength:
 
     def __sub__(self, other: "SymbolicLength") -> "SymbolicLength":
         return self + -other if isinstance(other, SymbolicLength) else NotImplemented
+
+    def __mul__(self, factor: Any) -> "SymbolicLength":
+        if isinstance(factor, SymbolicLength):
+            return NotImplemented
+        scalar = arguments.factor(factor, "factor")
+        return SymbolicLength(tuple(p.times(scalar) for p in self._powers), self._divisor)
+
+    __rmul__ = __mul__
+
+    def __truediv__(self, divisor: Any) -> "SymbolicLength | Expression":
+        if isinstance(divisor, SymbolicLength):
+            return self.nats / divisor.nats
+        if (scalar := arguments.factor(divisor, "divisor")) == 0:
+            raise ZeroDivisionError("division by an exact zero")
+        return SymbolicLength(self._powers, self._divisor * scalar)
+
+    def _compare(self, other: object, relation: Callable[..., Expression]) -> Expression:
+        if isinstance(other, SymbolicLength):
+            return relation(self.nats, other.nats, evaluate=False)
+        if other == 0:
+            return relation(self.nats, sympy.S.Zero, evaluate=False)
+        raise TypeError("A length is no number until it has a unit. Take .bits or .nats.")
+
+    def __lt__(self, other: "SymbolicLength") -> Expression:
+        return self._compare(other, sympy.Lt)
+
+    def __le__(self, other: "SymbolicLength") -> Expression:
+        return self._compare(other, sympy.Le)
+
+    def __gt__(self, other: "SymbolicLength") -> Expression:
+        return self._compare(other, sympy.Gt)
+
+    def __ge__(self, other: "SymbolicLength") -> Expression:
+        return self._compare(other, sympy.Ge)
 
     def __repr__(self) -> str:
         return f"SymbolicLength({self.nats} nats)"

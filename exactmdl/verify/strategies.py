@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import partial
+from itertools import cycle, islice
 from operator import itemgetter
 from typing import Any
 
 from hypothesis import strategies as st
 
-from exactmdl.exact import read_integer
+from exactmdl.exact import limits, read_integer
 from exactmdl.models import IID, Dirichlet, FunctionModel, Markov, Model, Product
 from exactmdl.prediction import RULES, TIE_RULES, Example, ModelClass
 from exactmdl.verify.quantities import QuantityLike, find
@@ -74,14 +75,20 @@ def integers(regions: Regions = None) -> st.SearchStrategy[int]:
     return inputs("universal_length", regions).map(itemgetter(0))
 
 
-def counts(regions: Regions = None) -> st.SearchStrategy[list[int]]:
-    """Lists of counts: the argument of `laplace`.
+def counts(regions: Regions = None, *, symbols: int | None = None) -> st.SearchStrategy[list[int]]:
+    """Lists of counts: the argument of `laplace`. With `symbols`, each list has that many.
 
     >>> import hypothesis
     >>> hypothesis.find(counts(["ordinary"]), lambda counts: True)
     [3, 7]
+    >>> len(hypothesis.find(counts(symbols=5), lambda counts: True))
+    5
     """
-    return inputs("laplace", regions).map(itemgetter(0))
+    drawn = inputs("laplace", regions).map(itemgetter(0))
+    if symbols is None:
+        return drawn
+    limits.ALPHABET.check(size := read_integer(symbols, "symbols", 1))
+    return drawn.map(lambda counts: list(islice(cycle(counts), size)))
 
 
 def tables(regions: Regions = None) -> st.SearchStrategy[list[list[int]]]:

@@ -16,6 +16,7 @@ from tests.codes import takes_weights
 
 ROWS = 70
 SHAPES = {"counts": (2,), "weights": (3,), "values": (5,), "table": (2, 3), "tables": (2, 2, 2)}
+PAIRED = formulas.log_binomial, formulas.kl_divergence
 DRAWS = {
     "tiny": lambda rng, shape: rng.integers(0, 4, shape),
     "small": lambda rng, shape: rng.integers(0, 300, shape),
@@ -47,7 +48,7 @@ def assert_right(name, data, *parameters, unit="bits"):
 
 
 @pytest.mark.parametrize("draw", DRAWS)
-@pytest.mark.parametrize("form", [f for f in formulas.ALL if f is not formulas.log_binomial])
+@pytest.mark.parametrize("form", [f for f in formulas.ALL if f not in PAIRED])
 def test_every_closed_form_is_correctly_rounded(form, draw):
     first, *rest = inspect.signature(form).parameters
     rng = np.random.default_rng(list(f"{form.__name__} {draw}".encode()))
@@ -288,3 +289,23 @@ def test_an_oversize_broadcast_is_refused():
         arrays.log_binomial(n[:, None] + 10**5, n)
     with pytest.raises(TooLarge, match="in parts"):
         arrays.kt(np.broadcast_to(1, (10**5, 10**5, 2)))
+
+
+@pytest.mark.parametrize("draw", DRAWS)
+@pytest.mark.parametrize("scale", [1, 0.3])
+def test_divergences_are_correctly_rounded(draw, scale):
+    p, q = DRAWS[draw](np.random.default_rng(5), (2, ROWS, 3))
+    p[:, 0], q[:, 1] = p[:, 0] | 1, q[:, 1] | 1
+    for rivals in q * scale, q[0] * scale:
+        pairs = zip(p.tolist(), np.broadcast_to(rivals, p.shape).tolist(), strict=True)
+        truths = [float(codes.kl_divergence(*pair).bits) for pair in pairs]
+        assert arrays.kl_divergence(p, rivals).tolist() == truths
+
+
+def test_a_divergence_needs_one_set_of_symbols():
+    with pytest.raises(InvalidInput, match="as many symbols"):
+        arrays.kl_divergence([[1, 2]], [[1]])
+    with pytest.raises(InvalidInput, match="All weights are 0"):
+        arrays.kl_divergence(np.ones((ROWS, 2)), np.zeros((ROWS, 2)))
+    p, q = pd.Series({"a": 1, "b": 0}), pd.Series({"b": 3, "a": 1})
+    assert arrays.kl_divergence(p, q) == 2

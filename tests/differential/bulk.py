@@ -52,12 +52,21 @@ def gaussian(x):
 
 
 # The shape of one input, the bits of its largest count, the definition in nats, and parameters.
+def divergence(p, q):
+    shares = ((mpq(x, sum(p)), mpq(y, sum(q))) for x, y in zip(p, q, strict=True))
+    return sum(x * gmpy2.log(x / y) if y else gmpy2.inf() for x, y in shares if x)
+
+
 FORMS = {
     "laplace": ((3,), 63, lambda n: polya(n, 1)),
     "kt": ((2,), 63, lambda n: polya(n, mpq(1, 2))),
     "dirichlet": ((2,), 63, lambda n: polya(n, [mpq(1, 3), 7]), ["1/3", 7]),
     "maximum_likelihood": ((4,), 63, entropy),
     "entropy": ((3,), 63, lambda n: entropy(n) / sum(n)),
+    "laplace_regret": ((3,), 63, lambda n: polya(n, 1) - entropy(n)),
+    "kt_regret": ((2,), 63, lambda n: polya(n, mpq(1, 2)) - entropy(n)),
+    "dirichlet_regret": ((2,), 63, lambda n: polya(n, [mpq(1, 3), 7]) - entropy(n), ["1/3", 7]),
+    "kl_divergence": ((2, 3), 63, lambda pair: divergence(*pair)),
     "log_multinomial": ((3,), 63, multinomial),
     "log_binomial": ((2,), 63, lambda n: multinomial([n[1], n[0] - n[1]])),
     "nml": ((3,), 10, nml),
@@ -104,7 +113,9 @@ def run(values, seed):
         unit = {} if name in UNITLESS else {"unit": ["bits", "nats"][rng.integers(2)]}
         if name == "log_binomial":
             data = np.sort(data)[:, ::-1]
-        given = data.T if name == "log_binomial" else [data]
+        if name == "kl_divergence":
+            data[:, 1, -1] |= 1
+        given = data.swapaxes(0, 1) if name in ("log_binomial", "kl_divergence") else [data]
         ours = getattr(arrays, name)(*given, *parameters, **unit)
         for row, got in zip(data.tolist(), getattr(ours, "statistic", ours), strict=True):
             with gmpy2.context(precision=600):

@@ -31,6 +31,7 @@ from exactmdl.exact import (
     log,
     log_gamma,
     log_sum,
+    pi,
     sqrt,
     total,
 )
@@ -329,10 +330,11 @@ def test_a_long_sum_inside_a_logarithm_stays_unwritten():
 
 
 @pytest.mark.parametrize("x", [Real(2), sqrt(3) + 1])
-def test_repeated_squaring_meets_the_limit(x):
-    with pytest.raises(TooLarge):
-        for _ in range(40):
-            x = x * x
+def test_repeated_squaring_stays_lazy(x):
+    power = x
+    for _ in range(40):
+        power = power * power
+    assert f"{power:.10e}" == f"{exp(log(x) * 2**40):.10e}"
 
 
 def test_a_long_sum_times_a_long_integer_meets_the_limit():
@@ -409,3 +411,14 @@ def test_latex_reads_as_mathematics():
     assert deferred(lambda _: flint.arb(7) / 2, lambda: Fraction(7, 2)).latex() == r"\frac{7}{2}"
     assert log_gamma("1/3").latex().startswith(r"\ln\Gamma")
     assert exp(-20).latex().endswith(r"\times 10^{-9}")
+
+
+def test_a_long_integer_power_is_not_multiplied_out():
+    n = 10**7
+    assert (1 + Real(1) / n) ** n < exp(1) < (1 + Real(1) / n) ** (n + 1)
+    assert sqrt(2 * pi * n) * (n / exp(1)) ** n < exp(log_gamma(n + 1))
+    assert Real(-4) ** (10**18 + 1) == -(Real(2) ** (2 * 10**18 + 2))
+    assert f"{sqrt(3) ** (10**9 + 1):.5e}" == f"{exp(log(3) * (10**9 + 1) / 2):.5e}"
+    assert (Real(3) ** 10**8 / Real(3) ** (10**8 - 2)).as_fraction() == 9
+    with pytest.raises(TooLarge):
+        (Real(3) ** 10**18).as_fraction()

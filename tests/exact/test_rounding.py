@@ -214,9 +214,9 @@ def test_ulp_errors():
         lambda: exp(-(10**30)).to_decimal(5),
         lambda: exp(10**18).ulp_error(1.0),
         lambda: round(log(3), -(10**12)),
-        lambda: Real(3) ** 10**12,
-        lambda: Real(2) ** -(10**12),
-        lambda: sqrt(2) ** 10**12,
+        lambda: (Real(3) ** 10**12).as_fraction(),
+        lambda: (Real(2) ** -(10**12)).as_fraction(),
+        lambda: (sqrt(2) ** 10**12).as_fraction(),
     ],
 )
 def test_oversize_questions_are_refused(question):

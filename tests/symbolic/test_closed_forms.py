@@ -24,6 +24,8 @@ SHAPES = {
     "counts": (2,),
     "weights": (3,),
     "values": (3,),
+    "p": (3,),
+    "q": (3,),
     "table": (2, 2),
     "tables": (2, 2, 2),
     "alpha": (2,),
@@ -222,3 +224,15 @@ def test_a_large_nml_sum_in_mpmath():
     with mpmath.workdps(40):
         found = sympy.lambdify([n0, n1], symbolic.nml([n0, n1]).nats, "mpmath")(65535, 1200)
     assert f"{Real(found):.25f}" == f"{codes.nml([65535, 1200]).nats:.25f}"
+
+
+def test_lengths_scale_and_compare():
+    length, at = symbolic.kt([n0, n1]), {n0: 3, n1: 7}
+    scaled = [2 * length, length * "1/3", n0 * length, length / n1, Rational(1, 2) * length]
+    exact = [codes.kt([3, 7]) * Real(k) for k in (2, "1/3", 3, "1/7", "1/2")]
+    assert [Real(x.nats.subs(at)) for x in scaled] == [x.nats for x in exact]
+    assert (length <= 2 * length) == sympy.Le(length.nats, (2 * length).nats)
+    with pytest.raises(InvalidInput, match="float"):
+        length * 0.1
+    with pytest.raises(TypeError, match="unit"):
+        _ = length < 1
