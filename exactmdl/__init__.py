@@ -1,8 +1,8 @@
 """Minimum Description Length mathematics in exact and certified arithmetic.
 
 The most used names are here. The rest are in `exact`, `codes`, `arrays`, `models`, `prediction`,
-`complexity`, `symbolic` and `verify`. `definitions` states both papers in plain Python, and
-`recipes` has float code to copy.
+`complexity`, `symbolic`, `asymptotics` and `verify`. `definitions` states both papers in plain
+Python, and `recipes` has float code to copy.
 """
 
 import importlib
@@ -30,11 +30,12 @@ from exactmdl.exact import (
     code_length,
 )
 
-_HOMES = ("models", "prediction", "complexity")  # of the names below that load on first use
+_HOMES = ("models", "prediction", "complexity", "asymptotics")  # of the names that load on use
 _LOADED_ON_USE = (*_HOMES, "verify", "arrays", "symbolic", "definitions", "recipes")
 
 if TYPE_CHECKING:
     from exactmdl import arrays as arrays
+    from exactmdl import asymptotics as asymptotics
     from exactmdl import complexity as complexity
     from exactmdl import definitions as definitions
     from exactmdl import models as models
@@ -42,6 +43,7 @@ if TYPE_CHECKING:
     from exactmdl import recipes as recipes
     from exactmdl import symbolic as symbolic
     from exactmdl import verify as verify
+    from exactmdl.asymptotics import prove
     from exactmdl.complexity import (
         Complexity,
         least_squares,
@@ -91,6 +93,7 @@ __all__ = [
     "markov_complexity",
     "nml",
     "predictive_least_squares",
+    "prove",
     "regression_complexity",
     "universal_length",
 ]

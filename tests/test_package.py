@@ -9,7 +9,17 @@ import pytest
 
 import exactmdl
 
-PACKAGES = ["exact", "codes", "arrays", "models", "prediction", "complexity", "symbolic", "verify"]
+PACKAGES = [
+    "exact",
+    "codes",
+    "arrays",
+    "models",
+    "prediction",
+    "complexity",
+    "symbolic",
+    "asymptotics",
+    "verify",
+]
 LAYERS = ["definitions", "recipes", "exact", "inputs", "filters", *PACKAGES[1:], "cli"]
 PACKAGE = Path(exactmdl.__file__).parent
 

@@ -49,6 +49,7 @@ SYMBOLIC_COUNTS = Limit("counts in a formula", 10_000)
 SYMBOLIC_TERMS = Limit("terms in a symbolic expectation (a long one counts several times)", 500_000)
 SEARCH_STEPS = Limit("steps in the search for a sample size", 20_000)
 SEARCH_DIGITS = Limit("digits in the search for a sample size", 5_000)
+PROOF_SECONDS = Limit("seconds of search for a proof", 20)
 
 # Models
 SYMBOLS = Limit("symbols in a sequence", 100_000_000)

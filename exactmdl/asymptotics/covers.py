@@ -1,0 +1,61 @@
+"""What is known of one inequality on its domain: at points, along lines and on cones."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from exactmdl.asymptotics.boxes import Range
+from exactmdl.asymptotics.claims import Part
+from exactmdl.asymptotics.domains import Domain, Line, Point
+from exactmdl.asymptotics.expansions import Expansion
+from exactmdl.asymptotics.obstacles import Clock
+from exactmdl.asymptotics.separation import Cone
+from exactmdl.asymptotics.signs import Chart, chart
+
+
+class Settled(NamedTuple):
+    """A cone on which the gap is positive from x = `start` on, apart from some lines."""
+
+    cone: Cone
+    expansion: Expansion
+    start: int
+    in_logs: bool
+
+
+class Cover:
+    """With one symbol it is a single line. Unless there is an `obstacle`, it covers the domain."""
+
+    def __init__(self, part: Part, domain: Domain, clock: Clock) -> None:
+        self.part, self.domain, self.clock = part, domain, clock
+        self.points: dict[tuple[int, ...], int] = {}  # the sign at each
+        self.lines: dict[Line, Chart] = {}
+        self.cones: list[Settled] = []
+        self.failures: list[Point] = []
+        self.obstacle: str | None = None
+
+    def add_point(self, values: tuple[int, ...]) -> None:
+        if self.domain.holds(values) and values not in self.points:
+            self.clock.check()
+            self.points[values] = sign = self.part.gap.sign_at(self.domain.point(values))
+            if self.part.fails_at(sign):
+                self.failures.append(self.domain.point(values))
+
+    def add_line(self, line: Line) -> str | None:
+        """Chart the part of a line that is in the domain. Return the obstacle, if one is met."""
+        if line in self.lines or not (within := self.domain.range_on(line)):
+            return None
+        self.lines[line] = found = chart(self.part.gap, line, within, self.clock)
+        self.failures += (line.point(n.low) for n, sign in found.runs() if self.part.fails_at(sign))
+        return found.obstacle
+
+    def zeros(self) -> Iterator[Point]:
+        """The points at which the gap was evaluated as 0."""
+        yield from (self.domain.point(values) for values, sign in self.points.items() if not sign)
+        for line, found in self.lines.items():
+            single = (s for s in found.segments if not s.sign and s.method == "points")
+            yield from (line.point(segment.within.low) for segment in single)
+
+    def identities(self) -> Iterator[tuple[Line, Range]]:
+        """The stretches on which the gap is 0 by algebra, with the zeros that adjoin them."""
+        for line, found in self.lines.items():
+            if found.segments and found.segments[-1].method == "identity":
+                yield line, found.runs()[-1][0]

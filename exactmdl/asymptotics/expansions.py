@@ -1,0 +1,255 @@
+"""An asymptotic expansion with an explicit error, and its arithmetic.
+
+An expansion of f says that, at every point of a box that reaches to infinity,
+
+    f = Σ c·m + θ·Σ b·m′,   where |θ| ≤ 1.
+
+The m and m′ are monomials. The coefficients c are exact, so terms that cancel are seen to cancel.
+The bounds b are numbers rounded up. Each function below writes its argument as c·m·(1 + u), moves
+the start of the box up until u is small, and uses Taylor's series with Lagrange's remainder. So an
+expansion also shows that f is defined on the whole box.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import product
+from typing import NamedTuple, TypeAlias
+
+from flint import arb, fmpq, fmpz
+
+from exactmdl.asymptotics.boxes import Balls, Box, Range, as_ball, in_balls
+from exactmdl.asymptotics.monomials import (
+    ONE,
+    Coefficient,
+    Monomial,
+    Terms,
+    Variable,
+    as_coefficient,
+    as_exponent,
+    collected,
+    dominant,
+    exponential,
+    is_small,
+)
+from exactmdl.asymptotics.obstacles import Cancelled, Clock, Unreachable
+from exactmdl.exact import Real, exp, log
+from exactmdl.exact.precision import FIRST_PRECISION, at_precision
+
+Errors: TypeAlias = Iterable[tuple[Monomial, arb]]
+
+SMALL = fmpq(3, 8)  # the largest |u| in a Taylor series, whose terms then fall at least by 3/5
+
+
+class Expansion(NamedTuple):
+    """The terms c·m, and the errors b·m′."""
+
+    terms: Terms
+    errors: Balls
+
+    def balls(self, precision: int = FIRST_PRECISION) -> Balls:
+        """One sum that holds both, with an error as the coefficient 0 ± b."""
+        balls = in_balls(self.terms, precision)
+        for m, bound in self.errors.items():
+            balls[m] = balls.get(m, arb(0)) + arb(0, bound)
+        return balls
+
+    def times(self, c: Coefficient, m: Monomial = ONE) -> "Expansion":
+        """Its product with one term, which is not 0."""
+        terms = {m * other: as_coefficient(c * d) for other, d in self.terms.items()}
+        size = as_ball(c).abs_upper() if self.errors else 0
+        return Expansion(terms, {m * other: (size * b).upper() for other, b in self.errors.items()})
+
+    def as_error(self, factor: arb | int = 1) -> "Expansion":
+        """An expansion of anything that is at most `factor` times this in size."""
+        return Expansion({}, {m: (factor * c).abs_upper() for m, c in self.balls().items()})
+
+    def leading(self) -> Monomial | None:
+        """The monomial beside which all other terms and all errors are small, if there is one."""
+        largest = dominant([*self.terms, *self.errors])
+        return largest if largest in self.terms and largest not in self.errors else None
+
+
+def term(c: Coefficient | int, m: Monomial = ONE) -> Expansion:
+    """c·m, with no error."""
+    return Expansion(collected([(m, fmpq(c) if isinstance(c, int) else c)]), {})
+
+
+class Expander:
+    """The arithmetic of expansions. Its Taylor series have `order` terms.
+
+    The variables run from `start` to infinity, apart from those with a `fixed` range. The start
+    only ever moves up, as far as `latest`, so all earlier expansions stay true.
+    """
+
+    def __init__(
+        self,
+        order: int,
+        start: int,
+        latest: int,
+        clock: Clock,
+        fixed: Mapping[Variable, Range] | None = None,
+    ) -> None:
+        self.order, self.box = order, Box(Range(start), fixed)
+        self._latest, self._clock = latest, clock
+
+    @property
+    def start(self) -> int:
+        return self.box.common.low
+
+    def require(self, holds: Callable[[], bool], obstacle: str) -> None:
+        """Move the start up until a condition holds on the whole box."""
+        while not holds():
+            if self.start >= self._latest:
+                raise Unreachable(obstacle)
+            growth = max(2, 1 << self.start.bit_length() // 4)
+            self.box = Box(Range(self.start * growth), self.box.own)
+
+    # Sums and products
+
+    def constant(self, value: Real) -> Expansion:
+        return term(value)
+
+    def exact(self, x: Expansion) -> Real | None:
+        """Its value, if it is a constant."""
+        is_constant = not x.errors and x.terms.keys() <= {ONE}
+        return Real(x.terms.get(ONE, 0)) if is_constant else None
+
+    def add(self, parts: Iterable[Expansion]) -> Expansion:
+        listed = list(parts)
+        terms = collected(item for part in listed for item in part.terms.items())
+        return self._tidied(terms, [item for part in listed for item in part.errors.items()])
+
+    def multiply(self, x: Expansion, y: Expansion) -> Expansion:
+        """(A + α)(B + β) = AB + Aβ + α(B + β). Only the largest terms of AB are kept."""
+        self._clock.check()
+        pairs = product(x.terms.items(), y.terms.items())
+        terms = collected((m * other, c * d) for (m, c), (other, d) in pairs)
+        errors = _error_of_product(y.errors, Expansion(x.terms, {}))
+        errors += _error_of_product(x.errors, y)
+        return self.shortened(terms, errors, 2 * self.order)
+
+    def shortened(self, terms: Terms, errors: Errors, kept: int) -> Expansion:
+        """Keep so many of the largest terms, and count the others as errors."""
+        ranked = sorted(terms, reverse=True)
+        dropped = [(m, as_ball(terms[m]).abs_upper()) for m in ranked[kept:]]
+        return self._tidied({m: terms[m] for m in ranked[:kept]}, [*errors, *dropped])
+
+    def _tidied(self, terms: Terms, errors: Errors) -> Expansion:
+        """Let each error take in the errors and the terms that are small beside it."""
+        bounds: Balls = {}
+        for m, b in sorted(errors, key=lambda error: error[0], reverse=True):
+            if m in bounds or not self._absorb(bounds, m, b):
+                bounds[m] = (bounds.get(m, arb(0)) + b).upper()
+        kept = {m: c for m, c in terms.items() if not self._absorb(bounds, m, c)}
+        return Expansion(kept, bounds)
+
+    def _absorb(self, bounds: Balls, m: Monomial, c: Coefficient | arb) -> bool:
+        """Add c·m to a larger error m′, if there is one, as m ≤ m′ times the peak of m/m′."""
+        for larger, bound in bounds.items():
+            if is_small(ratio := m / larger) and (peak := self.box.peak(ratio)).is_finite():
+                size = c if isinstance(c, arb) else as_ball(c).abs_upper()
+                bounds[larger] = (bound + size * peak).upper()
+                return True
+        return False
+
+    # Functions
+
+    def factored(self, x: Expansion) -> tuple[Coefficient, Monomial, Expansion]:
+        """Write x as c·m·(1 + u), with |u| ≤ SMALL on the box."""
+        if (m := x.leading()) is None:
+            if x.errors and dominant([*x.terms, *x.errors]) in x.errors:
+                raise Cancelled("all terms of a part of it cancel, up to the error")
+            raise Unreachable("a part of it has no one largest term")
+        c = x.terms[m]
+        rest = Expansion({other: d for other, d in x.terms.items() if other != m}, x.errors)
+        u = rest.times(1 / c, ONE / m)
+        self.require_small(u)
+        return c, m, u
+
+    def require_small(self, u: Expansion) -> None:
+        balls = u.balls()
+        self.require(
+            lambda: self.box.lower(balls) >= -SMALL and self.box.upper(balls) <= SMALL,
+            "the largest term of a part of it takes over too late",
+        )
+
+    def sign(self, x: Expansion) -> int:
+        """The sign that x has on the whole box."""
+        return 1 if self.factored(x)[0] > 0 else -1
+
+    def log(self, x: Expansion) -> Expansion:
+        """ln x = ln c + ln m + u − u²/2 + u³/3 − …."""
+        c, m, u = self._positive(x)
+        self.require(
+            lambda: all(self.box.is_positive(variable, d + 1) for variable, d in m.powers),
+            "its logarithms are nested too deeply",
+        )
+        K = self.order
+        coefficients = [fmpq(0), *(fmpq((-1) ** (k + 1), k) for k in range(1, K))]
+        series = self.taylor(u, coefficients, lambda xi: (1 + xi) ** -K / K)
+        return self.add([term(log(c)), Expansion(m.log(), {}), series])
+
+    def power(self, x: Expansion, exponent: fmpq) -> Expansion:
+        """x^α = c^α m^α Σ C(α, k) u^k. Unless α is whole, x must be positive."""
+        if exponent.q == 1 and 0 < exponent <= self.order:
+            power = x
+            for _ in range(int(exponent.p) - 1):
+                power = self.multiply(power, x)
+            return power
+        c, m, u = self.factored(x) if exponent.q == 1 else self._positive(x)
+        if abs(exponent) > self.order:  # The series then falls only where αu is small.
+            self.require_small(u.times(exponent / self.order))
+        binomials = [fmpq(1)]
+        for k in range(self.order):
+            binomials.append(binomials[-1] * (exponent - k) / (k + 1))
+        last = binomials.pop()
+        series = self.taylor(u, binomials, lambda xi: (1 + xi) ** (exponent - self.order) * last)
+        return series.times(as_coefficient(Real(c) ** exponent), m ** as_exponent(exponent))
+
+    def _positive(self, x: Expansion) -> tuple[Coefficient, Monomial, Expansion]:
+        c, m, u = self.factored(x)
+        if c < 0:
+            raise Unreachable("it takes a logarithm or a root of what ends up negative")
+        return c, m, u
+
+    def exp(self, x: Expansion) -> Expansion:
+        """e^x = e^G e^c (1 + u + u²/2 + …), for x = G + c + u with growing G and small u."""
+        if not all(map(is_small, x.errors)):
+            raise Cancelled("an exponent is not known to within a small error")
+        u = Expansion({m: c for m, c in x.terms.items() if is_small(m)}, x.errors)
+        growing = {m: c for m, c in x.terms.items() if m != ONE and m not in u.terms}
+        self.require_small(u)
+        coefficients = [fmpq(1, fmpz(1).rising(k)) for k in range(self.order + 1)]
+        last = coefficients.pop()
+        series = self.taylor(u, coefficients, lambda xi: xi.exp() * last)
+        return series.times(as_coefficient(exp(x.terms.get(ONE, 0))), exponential(growing))
+
+    def taylor(
+        self, u: Expansion, coefficients: Sequence[Coefficient], next_at: Callable[[arb], arb]
+    ) -> Expansion:
+        """g(u) = Σ a_k u^k + a_K(ξ) u^K, for the first K coefficients and a ξ between 0 and u.
+
+        `next_at` gives a_K(ξ) = g^(K)(ξ)/K!, which must be monotone in ξ.
+        """
+        parts, power = [], term(1)
+        for a in coefficients:
+            if a:
+                parts.append(power.times(a))
+            power = self.multiply(power, u)
+        balls = u.balls()
+        ends = arb(0), self.box.lower(balls), self.box.upper(balls)
+        largest = max(next_at(end).abs_upper() for end in ends)
+        return self.add([*parts, power.as_error(largest)] if largest != 0 else parts)
+
+
+def _error_of_product(errors: Balls, factor: Expansion) -> list[tuple[Monomial, arb]]:
+    sizes = factor.as_error().errors if errors else {}
+    pairs = product(errors.items(), sizes.items())
+    return [(m * other, (b * c).upper()) for (m, b), (other, c) in pairs]
+
+
+def shortened(
+    x: Expansion, terms: int, start: int, fixed: Mapping[Variable, Range] | None = None
+) -> Expansion:
+    """The same expansion with fewer terms, from a start that is no earlier than its own."""
+    expander = Expander(terms, start, start, Clock(), fixed)
+    return at_precision(FIRST_PRECISION, expander.shortened, x.terms, x.errors.items(), terms)

@@ -1,0 +1,206 @@
+"""The argument of a proof, in a few lines that a reader can check."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import count, takewhile
+from typing import NamedTuple
+
+import sympy
+
+from exactmdl.asymptotics.boxes import Box, PositivityTest, Range, in_balls, negated
+from exactmdl.asymptotics.covers import Cover, Settled
+from exactmdl.asymptotics.domains import Domain, Point
+from exactmdl.asymptotics.expansions import Expansion, shortened
+from exactmdl.asymptotics.monomials import Terms
+from exactmdl.asymptotics.separation import R, X
+from exactmdl.asymptotics.signs import N, Segment, Tail
+from exactmdl.asymptotics.wording import Names, along, as_sum, as_term, at, rounded_up, whole
+from exactmdl.exact.precision import FIRST_PRECISION, at_precision
+from exactmdl.symbolic.arguments import Expression
+
+_SIGNS = {1: "positive", 0: "0", -1: "negative"}
+_DIGITS = 2  # of each number in a bound, unless the argument needs more
+_LISTED = 6  # runs of one sign, points or lines
+_CONES_SHOWN = 2
+_TERMS_ON_A_CONE = 3
+
+
+class Style(NamedTuple):
+    """How a formula is written, and what stands between two lines."""
+
+    formula: Callable[[Expression], str]
+    newline: str
+
+
+TEXT = Style(str, "\n")
+MARKDOWN = Style(lambda formula: f"${sympy.latex(formula)}$", "\n\n")
+
+
+def told(
+    claim: Expression,
+    covers: Sequence[Cover],
+    counterexample: Point | None,
+    equalities: Sequence[Point],
+    style: Style,
+) -> str:
+    """The verdict, and the argument for each inequality."""
+    where = _conditions(covers[0].domain, style)
+    verdict = f"False at {at(counterexample)}" if counterexample else f"Proved for {where}"
+    lines = [f"{verdict}: {style.formula(claim)}"]
+    for cover in covers:
+        if len(cover.domain.symbols) == 1:
+            lines += _in_one_symbol(cover, style)
+        elif not counterexample:
+            lines += _in_two_symbols(cover, style)
+        elif counterexample in cover.failures:
+            sign = cover.part.gap.sign_at(counterexample)
+            lines += [_definition(cover, False, style), f"At that point it is {_SIGNS[sign]}."]
+    if points := [f"({at(point)})" if len(point) > 1 else at(point) for point in equalities]:
+        lines.append(f"The sides are equal at {_listed(points)}.")
+    return style.newline.join(lines)
+
+
+def _conditions(domain: Domain, style: Style) -> str:
+    if len(domain.symbols) == 1:
+        return f"all integers {_range(domain.whole_range(), *domain.symbols)}"
+    given = (
+        sympy.Ge(
+            sum(c * s for c, s in zip(slopes, domain.symbols, strict=True)),
+            -constant,
+            evaluate=False,
+        )
+        for slopes, constant in domain.strictest()
+    )
+    return f"all integers with {_listed([style.formula(condition) for condition in given], None)}"
+
+
+def _range(within: Range, n: sympy.Symbol) -> str:
+    low, high = within
+    if high is None:
+        return f"{n} >= {whole(low)}"
+    return f"{n} = {whole(low)}" if low == high else f"{whole(low)} <= {n} <= {whole(high)}"
+
+
+def _listed(items: Sequence[str], most: int | None = _LISTED) -> str:
+    if most and len(items) > most:
+        items = [*items[: most - 1], f"{len(items) - most + 1} more"]
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+
+
+def _definition(cover: Cover, in_logs: bool, style: Style) -> str:
+    sides = cover.part.gap.larger.source, cover.part.gap.smaller.source
+    larger, smaller = map(style.formula, sides)
+    need = "be positive" if cover.part.is_strict else "not be negative"
+    if in_logs:
+        return f"The gap, which must {need}, is the log of {larger} less the log of {smaller}."
+    less = f" less {smaller}" if sides[1] != 0 else ""
+    return f"The gap, which must {need}, is {larger}{less}."
+
+
+def _numbered(steps: Iterator[str]) -> list[str]:
+    return [f"{i}. {step}" for i, step in enumerate(steps, 1)]
+
+
+def _in_one_symbol(cover: Cover, style: Style) -> list[str]:
+    [n], [chart] = cover.domain.symbols, cover.lines.values()
+    in_logs = bool(chart.tail and chart.tail.gap.in_logs)
+    lines = [_definition(cover, in_logs, style), *_numbered(_steps(cover, style))]
+    if runs := [f"{_SIGNS[sign]} for {_range(within, n)}" for within, sign in chart.runs()]:
+        lines.append(f"So the gap is {_listed(runs)}.")
+    if chart.obstacle:
+        lines.append(f"The rest is out of reach: {chart.obstacle.rstrip('.')}.")
+    return lines
+
+
+def _steps(cover: Cover, style: Style) -> Iterator[str]:
+    [n], [(segments, tail, _)] = cover.domain.symbols, cover.lines.values()
+    first = list(takewhile(lambda segment: segment.method == "points", segments))
+    if first:
+        within = Range(first[0].within.low, first[-1].within.high)
+        yield f"For {_range(within, n)}, its sign is decided exactly, one {n} at a time."
+    if not (others := segments[len(first) :]):
+        return
+    low, last = others[0].within.low, others[-1]
+    end, closing = last.within.high, []
+    if last.method == "identity":
+        end = last.within.low - 1
+        closing = [f"For {_range(last.within, n)}, algebra shows that it is 0."]
+    elif tail and end is None:
+        shown, start = _shortest(cover, tail, last)
+        end = start - 1
+        closing = [f"For {n} >= {whole(start)}, it is {_equation(shown, {N: n}, style)}."]
+        if len(shown.terms) > 1 or shown.errors:
+            closing.append("There the rest, divided by the first term, stays above -1.")
+    if end is not None and low <= end:
+        yield f"For {_range(Range(low, end), n)}, interval arithmetic decides it, range by range."
+    yield from closing
+
+
+class _Shown(NamedTuple):
+    """An expansion whose bounds are short decimals."""
+
+    terms: Terms
+    errors: Terms
+
+
+def _shortest(cover: Cover, tail: Tail, last: Segment) -> tuple[_Shown, int]:
+    """The fewest terms that settle the end of the range, as they are printed, and their start."""
+    for attempt in count():
+        start = last.within.low << attempt
+        for terms in range(1, len(tail.expansion.terms) + 1):
+            shown = _shown(shortened(tail.expansion, terms, start), _DIGITS + attempt)
+            if at_precision(FIRST_PRECISION << attempt, _settles, shown, last.sign, start):
+                return shown, start
+    raise AssertionError
+
+
+def _shown(x: Expansion, digits: int) -> _Shown:
+    return _Shown(x.terms, rounded_up(x.errors, digits))
+
+
+def _settles(shown: _Shown, sign: int, start: int) -> bool:
+    errors = {m: b.upper() for m, b in in_balls(shown.errors).items()}
+    balls = Expansion(shown.terms, errors).balls()
+    return PositivityTest(balls if sign > 0 else negated(balls)).passes(Box(Range(start)))
+
+
+def _equation(shown: _Shown, names: Names, style: Style) -> str:
+    """Its terms in the order of their size, which sympy would not keep."""
+    ranked = sorted(shown.terms, reverse=True)
+    terms = [as_term(shown.terms[m], m, names) for m in ranked]
+    value = style.formula(sympy.Add(*terms, evaluate=False))
+    if not shown.errors:
+        return f"exactly {value}"
+    return f"{value}, with an error of at most {style.formula(as_sum(shown.errors, names))}"
+
+
+def _in_two_symbols(cover: Cover, style: Style) -> list[str]:
+    in_logs = any(settled.in_logs for settled in cover.cones[:1])
+    lines = [_definition(cover, in_logs, style), *_numbered(_steps_on_cones(cover, style))]
+    if zero := [along(line) for line, _ in cover.identities()]:
+        lines.append(f"The gap is 0 along {_listed(zero)}.")
+    return lines
+
+
+def _steps_on_cones(cover: Cover, style: Style) -> Iterator[str]:
+    if lines := list(dict.fromkeys(map(along, cover.lines))):
+        yield f"Along {_listed(lines)}, it is a gap in one symbol, and is decided as one."
+    in_logs = [settled.in_logs for settled in cover.cones]
+    shown = [settled for settled in cover.cones if settled.in_logs == in_logs[0]][:_CONES_SHOWN]
+    for settled in shown:
+        yield _on_cone(settled, cover.domain, style)
+    if more := len(cover.cones) - len(shown):
+        yield f"It has such an expansion on each of {more} more cones."
+    if shown:
+        yield "With more terms, interval arithmetic shows that it is positive off those lines."
+
+
+def _on_cone(settled: Settled, domain: Domain, style: Style) -> str:
+    (a, b), cone, start = domain.symbols, settled.cone, settled.start
+    (p, q), (s, t) = cone
+    determinant = p * t - q * s  # which is ±1
+    x, y = determinant * (p * b - q * a), determinant * (t * a - s * b)
+    r = sympy.Symbol("s" if "r" in (a.name, b.name) else "r")
+    short = shortened(settled.expansion, _TERMS_ON_A_CONE, start, {R: Range(cone.least_ratio)})
+    equation = _equation(_shown(short, _DIGITS), {X: x, R: r}, style)
+    x_text, y_text, r_text, ratio = map(style.formula, (x, y, r, (a + b) / x))
+    return f"For {start} <= {x_text} <= {y_text}, with {r_text} = {ratio}, it is {equation}."

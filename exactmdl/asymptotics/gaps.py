@@ -1,0 +1,95 @@
+"""The gap between the two sides of an inequality, whose sign is the question."""
+
+from collections.abc import Mapping
+from typing import NamedTuple, TypeVar
+
+import sympy
+
+from exactmdl.asymptotics.domains import Line, Point
+from exactmdl.asymptotics.formulas import NO_NUMBERS, Evaluation, Node, Numbers, compiled
+from exactmdl.asymptotics.obstacles import Undefined
+from exactmdl.asymptotics.wording import at
+from exactmdl.exact import Real
+from exactmdl.symbolic import functions
+from exactmdl.symbolic.arguments import Expression
+
+T = TypeVar("T")
+
+
+class Gap(NamedTuple):
+    """larger − smaller, or in logarithms ln larger − ln smaller, which has the same sign.
+
+    The larger side is taken `ahead` steps further on. `cancelled` are terms that stood on both
+    sides. They change no sign, but they too must be defined.
+    """
+
+    larger: Node
+    smaller: Node
+    cancelled: tuple[Node, ...] = ()
+    ahead: int = 0
+    in_logs: bool = False
+
+    @staticmethod
+    def between(larger: Expression, smaller: Expression) -> "Gap":
+        """Terms that both sides share are cancelled now, as their errors would not cancel later."""
+        known: dict[Expression, Node] = {}
+        terms = [side.as_coefficients_dict() for side in (larger, smaller)]
+        shared = [x for x, c in terms[0].items() if terms[1].get(x) == c and x.free_symbols]
+        cancelled = sympy.Add(*(terms[0][x] * x for x in shared))
+        if shared:
+            larger, smaller = larger - cancelled, smaller - cancelled
+        sides = compiled(larger, known), compiled(smaller, known)
+        return Gap(*sides, tuple(compiled(x, known) for x in shared))
+
+    def forms(self) -> list["Gap"]:
+        """The ways to write it, best first. Sides that grow or fall fast compare in logarithms."""
+        if _is_exponential(self.larger) or _is_exponential(self.smaller):
+            return [self._replace(in_logs=True), self]
+        return [self]
+
+    def evaluate(self, numbers: Numbers[T], values: Mapping[sympy.Symbol, Real | T]) -> T:
+        """The gap in some kind of number."""
+        value = self._value(numbers, values)
+        return numbers.constant(value) if isinstance(value, Real) else value
+
+    def _value(self, numbers: Numbers[T], values: Mapping[sympy.Symbol, Real | T]) -> Real | T:
+        here = there = Evaluation(numbers, values)
+        if self.ahead:
+            later = {symbol: here.add([x, Real(self.ahead)]) for symbol, x in values.items()}
+            there = Evaluation(numbers, later)
+        for node in self.cancelled:
+            here.value(node)
+        if self.in_logs:
+            return here.subtract(there.log(self.larger), here.log(self.smaller))
+        return here.subtract(there.value(self.larger), here.value(self.smaller))
+
+    def along(self, line: Line, numbers: Numbers[T], n: T) -> T:
+        """The gap along a line, in some kind of number."""
+        values: dict[sympy.Symbol, Real | T] = {}
+        for symbol, origin, direction in zip(*line, strict=True):
+            values[symbol] = Real(origin)
+            if direction:
+                moved = numbers.multiply(numbers.constant(Real(direction)), n)
+                values[symbol] = numbers.add([numbers.constant(Real(origin)), moved])
+        return self.evaluate(numbers, values)
+
+    def at(self, point: Point) -> Real:
+        """The gap at a point, exactly."""
+        try:
+            value = self._value(NO_NUMBERS, {symbol: Real(n) for symbol, n in point.items()})
+        except Undefined as error:
+            raise Undefined(f"At {at(point)}, {error}. Leave that out with a condition.") from None
+        assert isinstance(value, Real)
+        return value
+
+    def sign_at(self, point: Point) -> int:
+        return self.at(point).sign()
+
+
+def _is_exponential(node: Node) -> bool:
+    """Whether it holds a gamma function or a varying exponent, outside any logarithm."""
+    if node.gammas or node.is_a(sympy.exp):
+        return True
+    if node.is_a(sympy.Pow) and node.parts[1].value is None:
+        return True
+    return not node.is_a(sympy.log, functions.ln) and any(map(_is_exponential, node.parts))

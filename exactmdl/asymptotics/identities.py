@@ -1,0 +1,128 @@
+"""Showing by algebra that a formula in one symbol is 0 from some n on.
+
+No expansion can show that, as it always keeps an error. Here each logarithm, exponential and ln Γ
+is written in a few unknowns, by equalities alone. If the result is 0 whatever the unknowns are,
+that is a proof. The formula must already be known to be defined at every real n from the start on.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+
+import sympy
+from flint import fmpq
+
+from exactmdl.asymptotics.obstacles import Unreachable
+from exactmdl.codes import shtarkov
+from exactmdl.exact import LN2, LOG_PI, Real, exp, log, to_fraction, total
+from exactmdl.symbolic.arguments import Expression
+
+_LONGEST_SHIFT = 40  # between the arguments of two gammas that are joined
+_HIGHEST_POWER = 40  # that is multiplied out
+
+
+class Algebra:
+    """The `Numbers` that are rational functions of n and of unknowns."""
+
+    def __init__(self, start: int) -> None:
+        self.n, self._start = sympy.Dummy("n"), start
+        self._unknowns: dict[Hashable, Expression] = {}
+        self._exponents: dict[Expression, Expression] = {}  # of the unknowns e^x
+        self._logged: dict[Expression, Expression] = {}  # the positive p of the unknowns ln p
+        self._gammas: list[Expression] = []
+
+    def is_zero(self, x: Expression) -> bool:
+        """True only if x is 0."""
+        numerator = sympy.expand(sympy.together(x).as_numer_denom()[0])
+        coefficients = defaultdict(list)
+        for term in sympy.Add.make_args(numerator):
+            constant, varying = term.as_independent(*numerator.free_symbols, as_Add=False)
+            coefficients[varying].append(Real(constant))
+        return not any(map(total, coefficients.values()))
+
+    def _unknown(self, *name: Hashable) -> Expression:
+        return self._unknowns.setdefault(name, sympy.Dummy())
+
+    def constant(self, value: Real) -> Expression:
+        return sympy.sympify(value)
+
+    def exact(self, x: Expression) -> None:
+        return None
+
+    def add(self, parts: Iterable[Expression]) -> Expression:
+        return sympy.Add(*parts)
+
+    def multiply(self, x: Expression, y: Expression) -> Expression:
+        return x * y
+
+    def sign(self, x: Expression) -> int:
+        raise Unreachable("algebra knows no signs")
+
+    def power(self, x: Expression, exponent: fmpq) -> Expression:
+        rational = sympy.Rational(to_fraction(exponent))
+        if rational.is_Integer and abs(rational) <= _HIGHEST_POWER:
+            return x**rational
+        if rational.is_Integer and rational % 2:  # The logarithm below would lose its sign.
+            return x * self.power(x, exponent - 1)
+        return self.exp(rational * self.log(x))
+
+    def log(self, x: Expression) -> Expression:
+        """ln|x|, as a sum over the factors of x."""
+        logs = []
+        for polynomial, side in zip(sympy.together(x).as_numer_denom(), (1, -1), strict=True):
+            content, factors = sympy.factor_list(polynomial)
+            logs += [side * times * self._log_of_factor(f) for f, times in [(content, 1), *factors]]
+        return sympy.Add(*logs)
+
+    def _log_of_factor(self, factor: Expression) -> Expression:
+        if not factor.free_symbols:
+            return self.constant(log(abs(Real(factor))))
+        if factor in self._exponents:
+            return self._exponents[factor]
+        unknown = self._unknown("log", factor)
+        if self._is_positive(factor):
+            self._logged[unknown] = factor
+        return unknown
+
+    def _is_positive(self, factor: Expression) -> bool:
+        """Whether it is a polynomial in n − start with no negative coefficient, and not 0 there."""
+        polynomial = factor.as_poly(self.n)
+        if polynomial is None or not (polynomial.domain.is_ZZ or polynomial.domain.is_QQ):
+            return False
+        coefficients = polynomial.shift(self._start).all_coeffs()
+        return bool(min(coefficients) >= 0 < coefficients[-1])
+
+    def exp(self, x: Expression) -> Expression:
+        """A factor for each term of x."""
+        factors = []
+        for term in sympy.Add.make_args(sympy.expand(x)):
+            times, rest = term.as_coeff_Mul()
+            if not term.free_symbols:
+                factors.append(self.constant(exp(Real(term))))
+            elif rest in self._logged and times.is_Integer and abs(times) <= _HIGHEST_POWER:
+                factors.append(self._logged[rest] ** times)
+            else:
+                unknown = self._unknown("exp", rest / times.q)
+                self._exponents[unknown] = rest / times.q
+                factors.append(unknown**times.p)
+        return sympy.Mul(*factors)
+
+    def log_gamma(self, z: Expression) -> Expression:
+        """By Γ(z + 1) = z Γ(z), and for half-integers by Legendre's duplication formula."""
+        z = sympy.expand(z)
+        if z.as_coeff_Add()[0].q == 2:
+            twos = (1 - 2 * z) * self.constant(LN2) + self.constant(LOG_PI / 2)
+            return twos + self.log_gamma(2 * z) - self.log_gamma(z + sympy.S.Half)
+        for known in self._gammas:
+            if (shift := z - known).is_Integer and abs(shift) <= _LONGEST_SHIFT:
+                lower = known if shift > 0 else z
+                rising = sympy.Add(*(self.log(lower + j) for j in range(abs(shift))))
+                return self._unknown("log_gamma", known) + sympy.sign(shift) * rising
+        self._gammas.append(z)
+        return self._unknown("log_gamma", z)
+
+    def nml_sum(self, n: Expression, symbols: int) -> Expression:
+        binary = self._unknown("nml_sum", sympy.expand(n))
+        return shtarkov.for_symbols(symbols, n, binary)
+
+    def floor(self, x: Expression) -> Expression:
+        return self._unknown("floor", sympy.expand(x))

@@ -1,0 +1,167 @@
+"""`prove`, and its result."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations_with_replacement
+from typing import Any
+
+from exactmdl.asymptotics import explanation
+from exactmdl.asymptotics.claims import read_domain, read_parts
+from exactmdl.asymptotics.cones import cover_by_cones
+from exactmdl.asymptotics.covers import Cover
+from exactmdl.asymptotics.domains import Domain, Point
+from exactmdl.asymptotics.obstacles import Clock, Unreachable
+from exactmdl.asymptotics.plots import plot_gaps
+from exactmdl.asymptotics.wording import whole
+from exactmdl.exact import InvalidInput, TooLarge, Undecided
+from exactmdl.symbolic.arguments import Expression
+
+_NEAR = 6  # In several symbols, points with a sum up to this come first.
+
+
+class Proof:
+    """A proof or a refutation. It is true if the claim holds, and it prints as its argument."""
+
+    def __init__(self, claim: Expression, domain: Domain, covers: Sequence[Cover]) -> None:
+        self._claim, self._domain, self._covers = claim, domain, covers
+
+    @property
+    def holds(self) -> bool:
+        """Whether the claim holds on its whole domain."""
+        return self.counterexample is None
+
+    def __bool__(self) -> bool:
+        return self.holds
+
+    @property
+    def counterexample(self) -> Point | None:
+        """A point at which the claim fails, or None. With one symbol it is the least."""
+        failures = (dict(point) for cover in self._covers for point in cover.failures)
+        return min(failures, key=_rank, default=None)
+
+    @property
+    def equalities(self) -> tuple[Point, ...]:
+        """The isolated points at which the sides of an inequality are equal.
+
+        If the claim fails and could not be followed to the end, there may be more.
+        """
+        found = {_rank(point): point for cover in self._covers for point in self._isolated(cover)}
+        return tuple(found[rank] for rank in sorted(found))
+
+    def _isolated(self, cover: Cover) -> Iterator[Point]:
+        source = cover.part.source
+        siblings = [other for other in self._covers if other.part.source == source]
+        stretches = [stretch for other in siblings for stretch in other.identities()]
+        for point in cover.zeros():
+            steps = ((line.step_of(point), within) for line, within in stretches)
+            is_isolated = not any(n is not None and within.holds(n) for n, within in steps)
+            if is_isolated and all(other.part.gap.sign_at(point) >= 0 for other in siblings):
+                yield point
+
+    @property
+    def holds_from(self) -> int | None:
+        """With one symbol, the least n from which on the claim always holds, or None."""
+        if len(self._domain.symbols) > 1:
+            return None
+        (low, high), axis = self._domain.whole_range(), self._domain.axis
+        last_failures = [
+            within.high
+            for cover in self._covers
+            for within, sign in cover.lines[axis].runs()
+            if cover.part.fails_at(sign)
+        ]
+        if high in last_failures:
+            return None
+        _require_complete(self._covers, self._domain)
+        return max((n + 1 for n in last_failures if n is not None), default=low)
+
+    def plot(self, ax: Any = None) -> Any:
+        """Draw the size of the gap between the sides on logarithmic axes, and return the Axes."""
+        return plot_gaps(self._covers, ax)
+
+    def _told(self, style: explanation.Style) -> str:
+        return explanation.told(
+            self._claim, self._covers, self.counterexample, self.equalities, style
+        )
+
+    def __repr__(self) -> str:
+        return self._told(explanation.TEXT)
+
+    def _repr_markdown_(self) -> str | None:
+        # Any other name could end its formula, and be read as markup.
+        is_safe = all(symbol.name.isidentifier() for symbol in self._domain.symbols)
+        return self._told(explanation.MARKDOWN) if is_safe else None
+
+
+def prove(claim: Expression, *conditions: Expression) -> Proof:
+    """Prove or refute an inequality for all integers from 0 on that meet some linear conditions.
+
+    It may have one symbol or two. If the method cannot reach it, `Undecided` is raised.
+
+    >>> import sympy
+    >>> n = sympy.Symbol("n")
+    >>> result = prove(2**n >= n**2)
+    >>> result.holds, result.counterexample, result.holds_from, result.equalities
+    (False, {n: 3}, 4, ({n: 2}, {n: 4}))
+    """
+    clock, parts = Clock(), read_parts(claim)
+    domain = read_domain(claim, conditions)
+    covers = [Cover(part, domain, clock) for part in parts]
+    for cover in covers:
+        _complete(cover)
+    proof = Proof(claim, domain, covers)
+    if (failure := proof.counterexample) is None:
+        _require_complete(covers, domain)
+        if not any(cover.points or cover.lines or cover.cones for cover in covers):
+            raise InvalidInput("No integers from 0 on meet the conditions.")
+    elif len(failure) == 1:  # It must be the least.
+        [n] = failure.values()
+        _require_complete([cover for cover in covers if _first_open(cover) < n], domain)
+    return proof
+
+
+def _complete(cover: Cover) -> None:
+    """Cover the domain, or note the obstacle."""
+    symbols = len(cover.domain.symbols)
+    if symbols == 1:
+        cover.obstacle = cover.add_line(cover.domain.axis)
+        return
+    try:
+        for total in range(_NEAR + 1):
+            for values in _with_sum(total, symbols):
+                cover.add_point(values)
+        if symbols > 2:
+            raise Unreachable("it has more than two symbols")
+        cover_by_cones(cover)
+    except (Undecided, TooLarge) as error:
+        cover.obstacle = cover.obstacle or str(error)
+
+
+def _with_sum(total: int, size: int) -> Iterator[tuple[int, ...]]:
+    for chosen in combinations_with_replacement(range(size), total):
+        yield tuple(map(chosen.count, range(size)))
+
+
+def _rank(point: Point) -> tuple[int, ...]:
+    return sum(point.values()), *point.values()
+
+
+def _first_open(cover: Cover) -> int:
+    """With one symbol, the least n that was not decided, if there is an obstacle."""
+    end = cover.lines[cover.domain.axis].end
+    return cover.domain.whole_range().low if end is None else end + 1
+
+
+def _require_complete(covers: Sequence[Cover], domain: Domain) -> None:
+    if not (unfinished := [cover for cover in covers if cover.obstacle]):
+        return
+    if len(domain.symbols) == 1:
+        cover, [n] = min(unfinished, key=_first_open), domain.symbols
+        low, end = domain.whole_range().low, _first_open(cover) - 1
+        checked = f"for {whole(low)} <= {n} <= {whole(end)}" if low <= end else f"at no {n}"
+    else:
+        cover = unfinished[0]
+        lines = sum(not chart.obstacle for chart in cover.lines.values())
+        checked = f"at {len(cover.points)} points and along {lines} lines"
+    raise Undecided(
+        f"The claim is out of reach: {str(cover.obstacle).rstrip('.')}. It was checked {checked}."
+    )

@@ -1,0 +1,262 @@
+"""The sign of a gap at every n of a range, which may have no end.
+
+The first few n are decided one by one. From there on the gap has an expansion, whose leading term
+rules the sign in the end. A range on which the sign is open is split, lowest part first, down to
+single integers. Where the gap is monotone on a range, Newton's method does that in a few steps.
+"""
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import count, groupby
+from operator import attrgetter
+from typing import Literal, NamedTuple, TypeAlias
+
+from flint import arb, fmpq
+from sympy.polys.polyerrors import BasePolynomialError
+
+from exactmdl.asymptotics import taylor
+from exactmdl.asymptotics.boxes import Box, PositivityTest, Range, in_balls, negated
+from exactmdl.asymptotics.domains import Line
+from exactmdl.asymptotics.expansions import Expansion, term
+from exactmdl.asymptotics.gaps import Gap
+from exactmdl.asymptotics.identities import Algebra
+from exactmdl.asymptotics.monomials import ONE, derivative, level
+from exactmdl.asymptotics.obstacles import Cancelled, Clock, Unreachable
+from exactmdl.asymptotics.special import SpecialExpander
+from exactmdl.asymptotics.wording import at
+from exactmdl.exact import InvalidInput, TooLarge, Undecided
+from exactmdl.exact.precision import FIRST_PRECISION, at_precision
+from exactmdl.exact.refinement import sign_of_ball
+
+Method: TypeAlias = Literal["points", "intervals", "expansion", "identity"]
+
+N = "n"
+START = 16  # Smaller n are decided one by one.
+LATEST_START = 2**4000
+ORDERS = 8, 16, 32
+_FEW = 4  # So many points take less time than a range.
+_WIDE = 2  # A slope is of no use on a range whose ends differ by a larger factor.
+_CANCELLING_BITS = 200  # The terms of a gap may agree to the bits of n, up to so many.
+_BLIND_STEPS = 3000  # With no expansion, so many ranges are searched for a counterexample.
+
+
+class Segment(NamedTuple):
+    """A range on which the gap has one sign, and how that was shown."""
+
+    within: Range
+    sign: int
+    method: Method
+
+
+class Tail(NamedTuple):
+    """An expansion of a gap, which holds from `start` on. It is empty if the gap is 0 there."""
+
+    gap: Gap
+    expansion: Expansion
+    start: int
+
+
+class Chart(NamedTuple):
+    """Segments that cover a range in order. If they end early, `obstacle` says why."""
+
+    segments: list[Segment]
+    tail: Tail | None
+    obstacle: str | None
+
+    @property
+    def end(self) -> int | None:
+        """The last n that it covers, if there is one."""
+        return self.segments[-1].within.high if self.segments else None
+
+    def runs(self) -> list[tuple[Range, int]]:
+        """The longest ranges of one sign, each with its sign."""
+        groups = ((sign, list(run)) for sign, run in groupby(self.segments, attrgetter("sign")))
+        return [(Range(run[0].within.low, run[-1].within.high), sign) for sign, run in groups]
+
+
+def expanded(gap: Gap, line: Line, order: int, start: int, clock: Clock) -> Tail:
+    """The gap's expansion along a line."""
+    expander = SpecialExpander(order, start, max(start, LATEST_START), clock)
+    try:
+        n = term(1, level(N))
+        expansion = at_precision(FIRST_PRECISION, gap.along, line, expander, n)
+    except (InvalidInput, TooLarge) as error:  # The points will show if it is undefined.
+        raise Unreachable(str(error).rstrip(".")) from None
+    return Tail(gap, expansion, expander.start)
+
+
+def is_identity(tail: Tail, line: Line) -> bool:
+    """True only if the gap is 0 from the start of its expansion on."""
+    algebra = Algebra(tail.start)
+    with suppress(Undecided, TooLarge, InvalidInput, BasePolynomialError):
+        return algebra.is_zero(tail.gap.along(line, algebra, algebra.n))
+    return False
+
+
+def tail_of(gap: Gap, line: Line, start: int, clock: Clock) -> Tail:
+    """An expansion that shows the sign of the gap in the end, or else Unreachable."""
+    forms = gap.forms()
+    for order in ORDERS:
+        for form in list(forms):
+            try:
+                tail = expanded(form, line, order, start, clock)
+            except Unreachable as error:
+                obstacle = error
+                if not isinstance(error, Cancelled):
+                    forms.remove(form)
+                continue
+            if not tail.expansion.errors or _is_ruled_in_the_end(tail.expansion):
+                return tail
+            if order == ORDERS[0] and is_identity(tail, line):
+                return tail._replace(expansion=term(0))
+            obstacle = Cancelled("no term of the gap's expansion is larger than its error")
+    raise obstacle
+
+
+def _is_ruled_in_the_end(expansion: Expansion) -> bool:
+    """Whether the largest term outweighs the error, even one of its own order as a floor leaves."""
+    balls = at_precision(FIRST_PRECISION, expansion.balls)
+    return bool(sign_of_ball(balls[max(balls)]))
+
+
+class _TailInBalls:
+    """What the search needs of an expansion, at one precision."""
+
+    def __init__(self, expansion: Expansion, precision: int) -> None:
+        balls = expansion.balls(precision)
+        self.tests = {1: PositivityTest(balls), -1: PositivityTest(negated(balls))}
+        # Over its largest monomial the gap has the same sign, and varies far less.
+        scaled = expansion.times(fmpq(1), ONE / max(balls))
+        self.terms = in_balls(scaled.terms, precision)
+        self.errors = Expansion({}, scaled.errors).balls()
+        self.slope = in_balls(derivative(scaled.terms), precision)
+
+
+class _Search:
+    """Charts one gap along one line."""
+
+    def __init__(self, gap: Gap, line: Line, tail: Tail | None, clock: Clock) -> None:
+        self._gap, self._line, self._tail, self._clock = gap, line, tail, clock
+        self._in_balls: dict[int, _TailInBalls] = {}
+
+    def segments(self, whole: Range) -> Iterator[Segment]:
+        """The segments in order. With no expansion, an endless range gets only so many steps."""
+        pending: list[Range | Segment] = [whole]
+        for steps in count():
+            if not pending or (steps > _BLIND_STEPS and not self._tail and whole.high is None):
+                return
+            self._clock.check()
+            if isinstance(part := pending.pop(), Segment):
+                yield part
+            else:
+                pending += reversed(self._parts(part))
+
+    def _parts(self, within: Range) -> list[Range | Segment]:
+        """The range as segments that are settled and smaller ranges that are not, in order."""
+        low, high = within
+        if low == high:
+            return [Segment(within, self._sign_at(low), "points")]
+        if low < START or (high is not None and high - low < _FEW):
+            return [Range(low, low), Range(low + 1, high)]
+        tail = self._tail
+        if tail and low < tail.start and (high is None or tail.start <= high):
+            return [Range(low, tail.start - 1), Range(tail.start, high)]
+        if tail and low >= tail.start and not any(tail.expansion):
+            return [Segment(within, 0, "identity")]
+        if parts := at_precision(_precision(within), self._by_balls, within):
+            return parts
+        cut = low * low if high is None else math.isqrt(low * high)
+        return [Range(low, cut), Range(cut + 1, high)]
+
+    def _sign_at(self, n: int) -> int:
+        point = self._line.point(n)
+        try:
+            return self._gap.sign_at(point)
+        except (Undecided, TooLarge):
+            obstacle = f"its sides at {at(point)} can be neither parted nor shown equal"
+            raise Unreachable(obstacle) from None
+
+    def _by_balls(self, within: Range) -> list[Range | Segment] | None:
+        if self._tail and within.low >= self._tail.start:
+            precision, box = _precision(within), Box(within)
+            if precision not in self._in_balls:
+                self._in_balls[precision] = _TailInBalls(self._tail.expansion, precision)
+            balls = self._in_balls[precision]
+            for sign, test in balls.tests.items():
+                if test.passes(box):
+                    return [Segment(within, sign, "expansion")]
+            if within.high is None or within.high > _WIDE * within.low:
+                return None
+            middle = (within.low + within.high) // 2
+            value = Box(Range(middle, middle)).enclose(balls.terms) + box.enclose(balls.errors)
+            parts = _by_slope(within, middle, value, box.enclose(balls.slope), "expansion")
+            if parts or not value.contains(0):  # Otherwise the expansion's error is to blame.
+                return parts
+        return None if within.high is None else self._by_taylor(within)
+
+    def _by_taylor(self, within: Range) -> list[Range | Segment] | None:
+        assert within.high is not None
+        middle = (within.low + within.high) // 2
+        for form in self._gap.forms():
+            f = partial(form.along, self._line)
+            with suppress(Unreachable, InvalidInput):
+                if sign := sign_of_ball(taylor.values(f, within)):
+                    return [Segment(within, sign, "intervals")]
+                value, slope = taylor.value_and_slope(f, within, middle)
+                return _by_slope(within, middle, value, slope, "intervals")
+        return None
+
+
+def _precision(within: Range) -> int:
+    """Twice the bits that tell the range's ends apart, as each of Newton's steps doubles them."""
+    low, high = within
+    apart = 0 if high is None else high.bit_length() - (high - low).bit_length()
+    needed = FIRST_PRECISION + 2 * apart + min(low.bit_length(), _CANCELLING_BITS)
+    return 1 << needed.bit_length()
+
+
+def _by_slope(
+    within: Range, middle: int, value: arb, slope: arb, method: Method
+) -> list[Range | Segment] | None:
+    """Settle what the mean value theorem can: f(n) lies in value + slope · (n − middle)."""
+    low, high = within
+    assert high is not None
+    if sign := sign_of_ball(value + slope * arb(low - middle).union(arb(high - middle))):
+        return [Segment(within, sign, method)]
+    if not (rise := sign_of_ball(slope)) or not abs(offset := value / slope) < high - low:
+        return None
+    # The gap can be 0 only between these two.
+    first = max(middle - int(offset.upper().fmpq().floor()), low)
+    last = min(middle - int(offset.lower().fmpq().ceil()), high)
+    if 2 * (last - first) > high - low:
+        return None
+    parts: list[Range | Segment] = [
+        Segment(Range(low, min(first - 1, high)), -rise, method),
+        Range(first, last),
+        Segment(Range(max(last + 1, low), high), rise, method),
+    ]
+    return [part for part in parts if not _is_empty(part)]
+
+
+def _is_empty(part: Range | Segment) -> bool:
+    low, high = part.within if isinstance(part, Segment) else part
+    return high is not None and high < low
+
+
+def chart(gap: Gap, line: Line, whole: Range, clock: Clock) -> Chart:
+    """The signs of a gap along a line, as far as they can be decided."""
+    segments: list[Segment] = []
+    tail = obstacle = None
+    try:
+        if whole.high is None or whole.high - whole.low > START:
+            try:
+                tail = tail_of(gap, line, max(whole.low, START), clock)
+            except Unreachable as error:
+                obstacle = str(error)
+        segments.extend(_Search(gap, line, tail, clock).segments(whole))
+    except (Undecided, TooLarge) as error:
+        obstacle = obstacle or str(error)
+    is_whole = bool(segments) and segments[-1].within.high == whole.high
+    return Chart(segments, tail, None if is_whole else obstacle)

@@ -1,0 +1,77 @@
+"""The expansions of ln Γ, of the NML sum and of a floor."""
+
+from functools import partial
+
+from flint import arb, arb_series, fmpq
+
+from exactmdl.asymptotics.expansions import Expander, Expansion, term
+from exactmdl.asymptotics.monomials import ONE, Coefficient, is_small
+from exactmdl.asymptotics.obstacles import Unreachable
+from exactmdl.codes import shtarkov
+from exactmdl.codes.rising import HALF_LOG_2PI
+from exactmdl.exact import Real, ball_of, deferred, log_gamma, pi, sqrt
+from exactmdl.exact.gamma import stirling_coefficient
+from exactmdl.exact.precision import map_series
+
+
+class SpecialExpander(Expander):
+    """With these it has all that a formula may ask of its numbers."""
+
+    def log_gamma(self, z: Expansion) -> Expansion:
+        """ln Γ(z) = (z − ½) ln z − z + ½ ln 2π + Σ c_k/z^(2k−1), for a z that grows.
+
+        For every z > 0 the remainder is smaller than the first omitted term (DLMF 5.11(ii)).
+        """
+        log_z = self.log(z)  # This shows that z > 0.
+        if not is_small(ONE / self.factored(z)[1]):
+            return self.add([self._log_factorial_near_limit(z), log_z.times(fmpq(-1))])
+        leading = self.multiply(self.add([z, term(fmpq(-1, 2))]), log_z)
+        parts = [leading, z.times(fmpq(-1)), term(HALF_LOG_2PI)]
+        power, square = self.power(z, fmpq(-1)), self.power(z, fmpq(-2))
+        omitted = self.order // 2
+        for k in range(1, omitted):
+            parts.append(power.times(stirling_coefficient(k)))
+            power = self.multiply(power, square)
+        return self.add([*parts, power.as_error(arb(stirling_coefficient(omitted)))])
+
+    def _log_factorial_near_limit(self, z: Expansion) -> Expansion:
+        """ln Γ(1 + z) for a z that tends to a limit c ≥ 0, by Taylor's series at 1 + c."""
+        limit = z.terms.get(ONE, fmpq(0))
+        u = self.add([z, term(-limit)])
+        if not all(map(is_small, [*u.terms, *u.errors])):
+            raise Unreachable("the argument of a gamma function neither grows nor has a limit")
+        self.require_small(u)
+        center, K = Real(limit) + 1, self.order
+        name = repr(limit) if isinstance(limit, fmpq) else None
+        coefficients: list[Coefficient] = [log_gamma(center)]
+        for k in range(1, K):
+            ball = partial(_taylor_of_log_gamma, center, k)
+            coefficients.append(deferred(ball, name="ψ", key=name and ("ln Γ", name, k)))
+        # The K-th coefficient is ±ζ(K, x)/K, which is monotone in x.
+        return self.taylor(u, coefficients, lambda xi: arb(K).zeta(ball_of(center) + xi) / K)
+
+    def nml_sum(self, n: Expansion, symbols: int) -> Expansion:
+        """C(n, 2) = Σ u_k M_k n^(1 − k/2), and C(n, m) from it, as in `codes/shtarkov.py`."""
+        u = [fmpq(0), fmpq(1)]
+        while len(u) < 2 * self.order:
+            u.append(shtarkov.next_coefficient(u))
+        u.append(shtarkov.remainder_factor(len(u)))
+        _, *coefficients, remainder = shtarkov.with_moments(u, sqrt(pi / 2))
+        parts, power, step = [], n, self.power(n, fmpq(-1, 2))
+        for c in coefficients:
+            power = self.multiply(power, step)
+            parts.append(power.times(c))
+        error = self.multiply(power, step).times(remainder).as_error()
+        previous, current = term(1), self.add([*parts, error])
+        for k in range(1, symbols - 1):
+            added = self.multiply(n, previous).times(fmpq(1, k))
+            previous, current = current, self.add([current, added])
+        return current
+
+    def floor(self, x: Expansion) -> Expansion:
+        """⌊x⌋ = x − ½ + θ/2."""
+        return self.add([x, Expansion({ONE: fmpq(-1, 2)}, {ONE: arb(fmpq(1, 2))})])
+
+
+def _taylor_of_log_gamma(center: Real, k: int, precision: int) -> arb:
+    return map_series(arb_series.lgamma, [ball_of(center), 1], k + 1)[k]

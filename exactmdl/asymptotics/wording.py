@@ -1,0 +1,67 @@
+"""Points, ranges and expansions in the user's own symbols."""
+
+from collections.abc import Mapping
+
+import sympy
+from flint import arb, fmpz
+
+from exactmdl.asymptotics.boxes import Balls
+from exactmdl.asymptotics.domains import Line, Point
+from exactmdl.asymptotics.monomials import Coefficient, Monomial, Terms, Variable
+from exactmdl.exact import Real
+from exactmdl.symbolic.arguments import Expression
+
+Names = Mapping[Variable, Expression]
+
+_LONGEST_WHOLE = 40  # digits
+_SHOWN_DIGITS = 8  # at each end of a longer number
+
+
+def whole(n: int) -> str:
+    """An integer. Of a very long one it gives both ends and the length."""
+    digits = str(fmpz(n))
+    if len(digits) <= _LONGEST_WHOLE:
+        return digits
+    return f"{digits[:_SHOWN_DIGITS]}...{digits[-_SHOWN_DIGITS:]} ({len(digits)} digits)"
+
+
+def at(point: Point) -> str:
+    return ", ".join(f"{symbol} = {whole(n)}" for symbol, n in point.items())
+
+
+def along(line: Line) -> str:
+    """The equation of a line in two symbols."""
+    (a, b), (p, q) = line.symbols, line.direction
+    form = q * a - p * b if q else b
+    return f"{form} = {form.subs(line.point(0), simultaneous=True)}"
+
+
+def as_sum(terms: Terms, names: Names) -> Expression:
+    return sympy.Add(*(as_term(c, m, names) for m, c in terms.items()))
+
+
+def as_term(c: Coefficient, m: Monomial, names: Names) -> Expression:
+    factors = [_tidy(sympy.sympify(Real(c)))]
+    for (variable, depth), e in m.powers.items():
+        level = names[variable]
+        for _ in range(depth):
+            level = sympy.log(level)
+        factors.append(level ** sympy.Rational(e))
+    return sympy.Mul(*factors, sympy.exp(as_sum(m.growing, names)))
+
+
+def _tidy(constant: Expression) -> Expression:
+    """Let sympy sort sums and products. It must not evaluate more, as 10^18! may stand there."""
+    if constant.is_Add or constant.is_Mul:
+        return constant.func(*map(_tidy, constant.args))
+    return constant
+
+
+def rounded_up(errors: Balls, digits: int) -> Terms:
+    """The bounds of some errors as short decimals."""
+    return {m: Real(_exactly(b).to_decimal(digits, "up")) for m, b in errors.items()}
+
+
+def _exactly(bound: arb) -> Real:
+    mantissa, exponent = bound.upper().man_exp()
+    return Real(int(mantissa)) * Real(2) ** int(exponent)
