@@ -16,6 +16,7 @@ PACKAGES = [
     "prediction",
     "complexity",
     "symbolic",
+    "asymptotics",
     "verify",
     "verify.strategies",
     "recipes",

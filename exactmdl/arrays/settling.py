@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from exactmdl.arrays.evaluation import BLOCK
 from exactmdl.exact import InvalidInput, Real
-from exactmdl.exact.float_mode import check_defaults
+from exactmdl.exact.float_mode import check_defaults, two_to
 from exactmdl.filters.balls import Ball, Doubles, U, of_rounded_pair
 
 Rows = NDArray[Any]
@@ -54,7 +54,7 @@ def _settled(job: Job, keep_balls: bool) -> Iterator[tuple[Any, Doubles, Ball]]:
                     ball = stage(job.rows[chunk])
                     doubles, certain = ball.rounded()
                     if keep_balls:
-                        certain &= ball.radius <= 2.0**-10 * U * abs(doubles)
+                        certain &= ball.radius <= two_to(-10) * U * abs(doubles)
                 yield chunk, doubles, ball
                 places = np.flatnonzero(~certain)
                 unsettled.append(places + chunk.start if left is None else chunk[places])

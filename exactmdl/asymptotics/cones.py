@@ -75,7 +75,6 @@ class _Search:
         try:
             settled = self._expanded(cone)
             lines = at_precision(2 * FIRST_PRECISION, self._open_lines, settled)
-            self._cover.cones.append(settled)
         except Unreachable as obstacle:
             if not self._is_outside(cone, Range(_LINES), ratios):
                 for scale in _FAR:
@@ -87,14 +86,15 @@ class _Search:
         return None
 
     def _expanded(self, cone: Cone) -> Settled:
+        obstacles = []
         for form in self._cover.part.gap.forms():
             try:
                 problem = form, self._domain.symbols, cone, self._cover.clock
                 found = at_precision(FIRST_PRECISION, on_cone, *problem)
                 return Settled(cone, *found, form.in_logs)
             except (Unreachable, InvalidInput, TooLarge) as error:
-                obstacle = str(error)
-        raise Unreachable(obstacle)
+                obstacles.append(str(error))
+        raise Unreachable(obstacles[0])
 
     def _open_lines(self, settled: Settled) -> list[int]:
         """The x that are left once the gap is shown to be positive on boxes."""
@@ -102,8 +102,10 @@ class _Search:
         test, lines = _Test(settled.expansion.balls(2 * FIRST_PRECISION)), set[int]()
         halves = Range(1, settled.start - 1), Range(settled.start)
         pending = deque((xs, ratios, 0) for xs in halves)
+        is_used = False
         for _ in range(_BOXES):
             if not pending:
+                self._cover.cones += [settled] if is_used else []
                 return sorted(lines)
             self._cover.clock.check()
             xs, rs, depth = pending.popleft()
@@ -111,6 +113,7 @@ class _Search:
             if self._is_outside(cone, xs, rs):
                 continue
             if is_expanded and (self._cover.failures or test.passes(xs, rs)):
+                is_used = True
                 continue
             if xs.low == xs.high:
                 lines.add(xs.low)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from exactmdl.asymptotics.boxes import Range
 from exactmdl.asymptotics.claims import Part
 from exactmdl.asymptotics.domains import Domain, Line, Point
 from exactmdl.asymptotics.expansions import Expansion
@@ -43,6 +42,8 @@ class Cover:
         """Chart the part of a line that is in the domain. Return the obstacle, if one is met."""
         if line in self.lines or not (within := self.domain.range_on(line)):
             return None
+        if self.failures and any(line.origin):  # The verdict is known, and signs cost time.
+            return chart(self.part.gap.if_defined(), line, within, self.clock).obstacle
         self.lines[line] = found = chart(self.part.gap, line, within, self.clock)
         self.failures += (line.point(n.low) for n, sign in found.runs() if self.part.fails_at(sign))
         return found.obstacle
@@ -54,8 +55,17 @@ class Cover:
             single = (s for s in found.segments if not s.sign and s.method == "points")
             yield from (line.point(segment.within.low) for segment in single)
 
-    def identities(self) -> Iterator[tuple[Line, Range]]:
-        """The stretches on which the gap is 0 by algebra, with the zeros that adjoin them."""
+    def identities(self) -> Iterator[tuple[Line, int]]:
+        """The lines on which algebra shows the gap to be 0 in the end, and from which n."""
         for line, found in self.lines.items():
             if found.segments and found.segments[-1].method == "identity":
-                yield line, found.runs()[-1][0]
+                yield line, found.runs()[-1][0].low
+
+    def adjoins_an_identity(self, point: Point) -> bool:
+        """Whether only zeros lie between a point and one of the `identities`."""
+        steps = ((line, line.step_of(point), start) for line, start in self.identities())
+        return any(
+            not any(self.part.gap.sign_at(line.point(m)) for m in range(n, start))
+            for line, n, start in steps
+            if n is not None
+        )

@@ -36,6 +36,7 @@ from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 
 Errors: TypeAlias = Iterable[tuple[Monomial, arb]]
 
+_BITS_A_DOUBLING = 8  # A long start moves faster, so that any start is reached in few steps.
 SMALL = fmpq(3, 8)  # the largest |u| in a Taylor series, whose terms then fall at least by 3/5
 
 
@@ -76,7 +77,7 @@ def term(c: Coefficient | int, m: Monomial = ONE) -> Expansion:
 class Expander:
     """The arithmetic of expansions. Its Taylor series have `order` terms.
 
-    The variables run from `start` to infinity, apart from those with a `fixed` range. The start
+    The variables run from `start` to infinity, apart from those with a `fixed` range. A start
     only ever moves up, as far as `latest`, so all earlier expansions stay true.
     """
 
@@ -89,19 +90,21 @@ class Expander:
         fixed: Mapping[Variable, Range] | None = None,
     ) -> None:
         self.order, self.box = order, Box(Range(start), fixed)
-        self._latest, self._clock = latest, clock
+        self._latest, self._clock, self._fixed = latest, clock, set(fixed or ())
 
-    @property
-    def start(self) -> int:
-        return self.box.common.low
+    def start_of(self, variable: Variable) -> int:
+        return self.box.range_of(variable).low
 
-    def require(self, holds: Callable[[], bool], obstacle: str) -> None:
-        """Move the start up until a condition holds on the whole box."""
+    def require(self, holds: Callable[[], bool], concerned: Iterable[Monomial], why: str) -> None:
+        """Move up the start of the variables concerned, until a condition holds on the box."""
+        variables = {variable for m in concerned for variable in m.variables()} - self._fixed
         while not holds():
-            if self.start >= self._latest:
-                raise Unreachable(obstacle)
-            growth = max(2, 1 << self.start.bit_length() // 4)
-            self.box = Box(Range(self.start * growth), self.box.own)
+            starts = {variable: self.start_of(variable) for variable in variables}
+            if (least := min(starts.values(), default=self._latest)) >= self._latest:
+                raise Unreachable(why)
+            later = Range(least + least // 2 << least.bit_length() // _BITS_A_DOUBLING)
+            moved = {variable: later for variable, start in starts.items() if start < later.low}
+            self.box = Box(self.box.common, {**self.box.own, **moved})
 
     # Sums and products
 
@@ -169,6 +172,7 @@ class Expander:
         balls = u.balls()
         self.require(
             lambda: self.box.lower(balls) >= -SMALL and self.box.upper(balls) <= SMALL,
+            balls,
             "the largest term of a part of it takes over too late",
         )
 
@@ -181,6 +185,7 @@ class Expander:
         c, m, u = self._positive(x)
         self.require(
             lambda: all(self.box.is_positive(variable, d + 1) for variable, d in m.powers),
+            [m],
             "its logarithms are nested too deeply",
         )
         K = self.order

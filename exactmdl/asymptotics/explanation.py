@@ -1,24 +1,30 @@
 """The argument of a proof, in a few lines that a reader can check."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
-from itertools import count, takewhile
+from decimal import Decimal
+from functools import partial
+from itertools import takewhile
 from typing import NamedTuple
 
 import sympy
+from flint import fmpq
 
-from exactmdl.asymptotics.boxes import Box, PositivityTest, Range, in_balls, negated
+from exactmdl.asymptotics.boxes import Box, PositivityTest, Range, as_ball, negated
 from exactmdl.asymptotics.covers import Cover, Settled
 from exactmdl.asymptotics.domains import Domain, Point
 from exactmdl.asymptotics.expansions import Expansion, shortened
-from exactmdl.asymptotics.monomials import Terms
+from exactmdl.asymptotics.monomials import Monomial, Terms
 from exactmdl.asymptotics.separation import R, X
-from exactmdl.asymptotics.signs import N, Segment, Tail
-from exactmdl.asymptotics.wording import Names, along, as_sum, as_term, at, rounded_up, whole
+from exactmdl.asymptotics.signs import N, Tail
+from exactmdl.asymptotics.wording import Names, along, as_term, at, rounded_up, whole
+from exactmdl.exact import Real
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 from exactmdl.symbolic.arguments import Expression
 
 _SIGNS = {1: "positive", 0: "0", -1: "negative"}
 _DIGITS = 2  # of each number in a bound, unless the argument needs more
+_STRIDE = 1.2  # Each start that is tried has so many times the digits of the last.
 _LISTED = 6  # runs of one sign, points or lines
 _CONES_SHOWN = 2
 _TERMS_ON_A_CONE = 3
@@ -31,7 +37,7 @@ class Style(NamedTuple):
     newline: str
 
 
-TEXT = Style(str, "\n")
+TEXT = Style(partial(sympy.sstr, full_prec=False), "\n")
 MARKDOWN = Style(lambda formula: f"${sympy.latex(formula)}$", "\n\n")
 
 
@@ -112,7 +118,8 @@ def _in_one_symbol(cover: Cover, style: Style) -> list[str]:
 
 
 def _steps(cover: Cover, style: Style) -> Iterator[str]:
-    [n], [(segments, tail, _)] = cover.domain.symbols, cover.lines.values()
+    [n], [chart] = cover.domain.symbols, cover.lines.values()
+    segments, tail = chart.segments, chart.tail
     first = list(takewhile(lambda segment: segment.method == "points", segments))
     if first:
         within = Range(first[0].within.low, first[-1].within.high)
@@ -125,11 +132,11 @@ def _steps(cover: Cover, style: Style) -> Iterator[str]:
         end = last.within.low - 1
         closing = [f"For {_range(last.within, n)}, algebra shows that it is 0."]
     elif tail and end is None:
-        shown, start = _shortest(cover, tail, last)
+        shown, start = _shortest(tail, *chart.runs()[-1])
         end = start - 1
         closing = [f"For {n} >= {whole(start)}, it is {_equation(shown, {N: n}, style)}."]
         if len(shown.terms) > 1 or shown.errors:
-            closing.append("There the rest, divided by the first term, stays above -1.")
+            closing.append("From there on the rest, divided by the first term, stays above -1.")
     if end is not None and low <= end:
         yield f"For {_range(Range(low, end), n)}, interval arithmetic decides it, range by range."
     yield from closing
@@ -139,18 +146,18 @@ class _Shown(NamedTuple):
     """An expansion whose bounds are short decimals."""
 
     terms: Terms
-    errors: Terms
+    errors: dict[Monomial, Decimal]
 
 
-def _shortest(cover: Cover, tail: Tail, last: Segment) -> tuple[_Shown, int]:
-    """The fewest terms that settle the end of the range, as they are printed, and their start."""
-    for attempt in count():
-        start = last.within.low << attempt
-        for terms in range(1, len(tail.expansion.terms) + 1):
-            shown = _shown(shortened(tail.expansion, terms, start), _DIGITS + attempt)
-            if at_precision(FIRST_PRECISION << attempt, _settles, shown, last.sign, start):
+def _shortest(tail: Tail, run: Range, sign: int) -> tuple[_Shown, int]:
+    """The fewest terms that settle the last run, as they are printed, and from where they do."""
+    start, digits = max(run.low, tail.start), _DIGITS
+    while True:
+        for terms in range(1, min(len(tail.expansion.terms), digits + 1) + 1):
+            shown = _shown(shortened(tail.expansion, terms, start), digits)
+            if at_precision(FIRST_PRECISION, _settles, shown, sign, start):
                 return shown, start
-    raise AssertionError
+        start, digits = 10 ** math.ceil(math.log10(start + 1) * _STRIDE), digits + 1
 
 
 def _shown(x: Expansion, digits: int) -> _Shown:
@@ -158,7 +165,7 @@ def _shown(x: Expansion, digits: int) -> _Shown:
 
 
 def _settles(shown: _Shown, sign: int, start: int) -> bool:
-    errors = {m: b.upper() for m, b in in_balls(shown.errors).items()}
+    errors = {m: as_ball(Real(b)).upper() for m, b in shown.errors.items()}
     balls = Expansion(shown.terms, errors).balls()
     return PositivityTest(balls if sign > 0 else negated(balls)).passes(Box(Range(start)))
 
@@ -170,7 +177,8 @@ def _equation(shown: _Shown, names: Names, style: Style) -> str:
     value = style.formula(sympy.Add(*terms, evaluate=False))
     if not shown.errors:
         return f"exactly {value}"
-    return f"{value}, with an error of at most {style.formula(as_sum(shown.errors, names))}"
+    errors = (sympy.Float(b) * as_term(fmpq(1), m, names) for m, b in shown.errors.items())
+    return f"{value}, with an error of at most {style.formula(sympy.Add(*errors))}"
 
 
 def _in_two_symbols(cover: Cover, style: Style) -> list[str]:
@@ -198,9 +206,11 @@ def _on_cone(settled: Settled, domain: Domain, style: Style) -> str:
     (a, b), cone, start = domain.symbols, settled.cone, settled.start
     (p, q), (s, t) = cone
     determinant = p * t - q * s  # which is ±1
-    x, y = determinant * (p * b - q * a), determinant * (t * a - s * b)
-    r = sympy.Symbol("s" if "r" in (a.name, b.name) else "r")
+    near, far = determinant * (p * b - q * a), determinant * (t * a - s * b)
+    x, r = [sympy.Symbol(name) for name in "xrst" if name not in (a.name, b.name)][:2]
     short = shortened(settled.expansion, _TERMS_ON_A_CONE, start, {R: Range(cone.least_ratio)})
-    equation = _equation(_shown(short, _DIGITS), {X: x, R: r}, style)
-    x_text, y_text, r_text, ratio = map(style.formula, (x, y, r, (a + b) / x))
-    return f"For {start} <= {x_text} <= {y_text}, with {r_text} = {ratio}, it is {equation}."
+    near, far, ratio = map(style.formula, (near, far, (a + b) / x))
+    return (
+        f"For {start} <= {near} <= {far}, put {x} = {near} and {r} = {ratio}. "
+        f"It is {_equation(_shown(short, _DIGITS), {X: x, R: r}, style)}."
+    )

@@ -81,6 +81,7 @@ _OWN: dict[type, Callable[..., Real]] = {
     functions.ln: log,
     functions.quotient: lambda p, q: p / q if q else q,
     functions.floor_log2: lambda n: Real(floor_log(_count(n))),
+    functions.ceiling_log2: lambda x: Real(functions.ceiling_log(x)),
     functions.nml_sum: lambda n, m: codes.nml_sum(_count(n), _count(m)),
 }
 # The arguments of the gamma functions above the line, and those below it
@@ -259,9 +260,10 @@ class Evaluation(Generic[T]):
         if node.is_a(sympy.Max, sympy.Min):
             side = 1 if node.is_a(sympy.Max) else -1
             return reduce(lambda a, b: a if self._sign(self.subtract(a, b)) == side else b, values)
-        if node.is_a(sympy.floor, sympy.ceiling):
-            side = 1 if node.is_a(sympy.floor) else -1
-            return self.multiply(Real(side), self._floor(self.multiply(Real(side), x)))
+        if node.is_a(sympy.floor):
+            return self._floor(x)
+        if node.is_a(sympy.ceiling):
+            return self._ceiling(x)
         return self._on_own_function(node, x, y)
 
     def _on_own_function(self, node: Node, x: Real | T, y: Real | T) -> Real | T:
@@ -271,6 +273,8 @@ class Evaluation(Generic[T]):
             return y if isinstance(y, Real) and not y else self._divide(x, y)
         if node.is_a(functions.floor_log2) and _is_whole(node.parts[0]):
             return self._floor(self.multiply(1 / LN2, self._log(x)))
+        if node.is_a(functions.ceiling_log2) and self._sign(log_x := self._log(x)) > 0:
+            return self._ceiling(self.multiply(1 / LN2, log_x))
         if node.is_a(functions.nml_sum) and _is_whole(node.parts[0]) and isinstance(y, Real):
             symbols = _count(y)
             if 1 < symbols <= _MOST_SYMBOLS:
@@ -280,6 +284,9 @@ class Evaluation(Generic[T]):
     def _floor(self, x: Real | T) -> Real | T:
         return self._exact_if_constant(self.numbers.floor(self._lifted(x)))
 
+    def _ceiling(self, x: Real | T) -> Real | T:
+        return self.multiply(Real(-1), self._floor(self.multiply(Real(-1), x)))
+
     def _divide(self, x: Real | T, y: Real | T) -> Real | T:
         if isinstance(y, Real) and not y:
             raise Undefined("it divides by zero")
@@ -287,6 +294,8 @@ class Evaluation(Generic[T]):
 
     def _power(self, base: Node, x: Real | T, y: Real | T) -> Real | T:
         if isinstance(x, Real):
+            if x < 0:
+                raise Unreachable("a negative number has a varying exponent")
             if not x and self._sign(y) > 0:
                 return x
         elif isinstance(y, Real) and (exponent := visible_rational(y)) is not None:

@@ -9,7 +9,7 @@ from exactmdl.asymptotics.domains import Line, Point
 from exactmdl.asymptotics.formulas import NO_NUMBERS, Evaluation, Node, Numbers, compiled
 from exactmdl.asymptotics.obstacles import Undefined
 from exactmdl.asymptotics.wording import at
-from exactmdl.exact import Real
+from exactmdl.exact import InvalidInput, Real
 from exactmdl.symbolic import functions
 from exactmdl.symbolic.arguments import Expression
 
@@ -47,6 +47,11 @@ class Gap(NamedTuple):
             return [self._replace(in_logs=True), self]
         return [self]
 
+    def if_defined(self) -> "Gap":
+        """A gap that is 1 wherever this one is defined."""
+        one, zero = (compiled(sympy.Integer(k), {}) for k in (1, 0))
+        return Gap(one, zero, (self.larger, self.smaller, *self.cancelled))
+
     def evaluate(self, numbers: Numbers[T], values: Mapping[sympy.Symbol, Real | T]) -> T:
         """The gap in some kind of number."""
         value = self._value(numbers, values)
@@ -78,7 +83,9 @@ class Gap(NamedTuple):
         try:
             value = self._value(NO_NUMBERS, {symbol: Real(n) for symbol, n in point.items()})
         except Undefined as error:
-            raise Undefined(f"At {at(point)}, {error}. Leave that out with a condition.") from None
+            raise InvalidInput(
+                f"At {at(point)}, {error}. Leave that out with a condition."
+            ) from None
         assert isinstance(value, Real)
         return value
 

@@ -5,6 +5,7 @@ is written in a few unknowns, by equalities alone. If the result is 0 whatever t
 that is a proof. The formula must already be known to be defined at every real n from the start on.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 
@@ -17,7 +18,7 @@ from exactmdl.exact import LN2, LOG_PI, Real, exp, log, to_fraction, total
 from exactmdl.symbolic.arguments import Expression
 
 _LONGEST_SHIFT = 40  # between the arguments of two gammas that are joined
-_HIGHEST_POWER = 40  # that is multiplied out
+_MOST_TERMS = 200  # in a power that is multiplied out
 
 
 class Algebra:
@@ -45,8 +46,8 @@ class Algebra:
     def constant(self, value: Real) -> Expression:
         return sympy.sympify(value)
 
-    def exact(self, x: Expression) -> None:
-        return None
+    def exact(self, x: Expression) -> Real | None:
+        return None if x.free_symbols else Real(x)
 
     def add(self, parts: Iterable[Expression]) -> Expression:
         return sympy.Add(*parts)
@@ -59,7 +60,7 @@ class Algebra:
 
     def power(self, x: Expression, exponent: fmpq) -> Expression:
         rational = sympy.Rational(to_fraction(exponent))
-        if rational.is_Integer and abs(rational) <= _HIGHEST_POWER:
+        if rational.is_Integer and _is_short(x, rational.p):
             return x**rational
         if rational.is_Integer and rational % 2:  # The logarithm below would lose its sign.
             return x * self.power(x, exponent - 1)
@@ -98,7 +99,7 @@ class Algebra:
             times, rest = term.as_coeff_Mul()
             if not term.free_symbols:
                 factors.append(self.constant(exp(Real(term))))
-            elif rest in self._logged and times.is_Integer and abs(times) <= _HIGHEST_POWER:
+            elif rest in self._logged and times.q == 1 and _is_short(self._logged[rest], times.p):
                 factors.append(self._logged[rest] ** times)
             else:
                 unknown = self._unknown("exp", rest / times.q)
@@ -126,3 +127,9 @@ class Algebra:
 
     def floor(self, x: Expression) -> Expression:
         return self._unknown("floor", sympy.expand(x))
+
+
+def _is_short(x: Expression, exponent: int) -> bool:
+    """Whether a power of x has few terms, going by the number of its unknowns."""
+    unknowns = len(x.free_symbols)
+    return abs(exponent) <= 1 or math.comb(unknowns + abs(exponent), unknowns) <= _MOST_TERMS

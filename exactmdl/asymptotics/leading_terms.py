@@ -8,11 +8,11 @@ from exactmdl.asymptotics.claims import read_domain, read_expression
 from exactmdl.asymptotics.domains import Line
 from exactmdl.asymptotics.expansions import Expansion, shortened
 from exactmdl.asymptotics.gaps import Gap
-from exactmdl.asymptotics.monomials import is_small
+from exactmdl.asymptotics.monomials import Terms, is_small
 from exactmdl.asymptotics.obstacles import Cancelled, Clock, OutOfTime, Unreachable
-from exactmdl.asymptotics.signs import ORDERS, START, N, expanded, is_identity
+from exactmdl.asymptotics.signs import ORDERS, START, N, Tail, expanded, is_identity
 from exactmdl.asymptotics.wording import as_sum, rounded_up
-from exactmdl.exact import InvalidInput, Undecided, limits, read_integer
+from exactmdl.exact import InvalidInput, Real, Undecided, limits, read_integer
 from exactmdl.symbolic.arguments import Expression
 
 _DIGITS = 2  # of each number in a bound
@@ -40,8 +40,8 @@ def expansion(expression: Expression, n: sympy.Symbol, terms: int = 1) -> Leadin
         found, start = leading_terms(expression, read_domain(expression, ()).axis, terms, Clock())
     except (Unreachable, OutOfTime) as obstacle:
         raise Undecided(f"No expansion was found, as {obstacle}.") from None
-    bound = as_sum(rounded_up(found.errors, _DIGITS), {N: n})
-    return LeadingTerms(as_sum(found.terms, {N: n}), bound, start)
+    bounds: Terms = {m: Real(b) for m, b in rounded_up(found.errors, _DIGITS).items()}
+    return LeadingTerms(as_sum(found.terms, {N: n}), as_sum(bounds, {N: n}), start)
 
 
 def leading_terms(
@@ -58,8 +58,19 @@ def leading_terms(
         sure = {m: c for m, c in found.items() if all(is_small(e / m) for e in errors)}
         # A term to spare makes the bound one of the true order.
         if len(sure) > terms or not errors or (len(sure) == terms and order == ORDERS[-1]):
-            return shortened(tail.expansion, terms, tail.start), tail.start
+            return _with_a_fair_bound(tail, terms)
         rest = Gap.between(expression, as_sum(sure, {N: axis.symbols[0]}))
         if is_identity(tail._replace(gap=rest), axis):
             return Expansion(sure, {}), tail.start
     raise Cancelled("too few of its terms are larger than the error")
+
+
+def _with_a_fair_bound(tail: Tail, terms: int) -> tuple[Expansion, int]:
+    """Double the start while that more than halves the largest error."""
+    start, found = tail.start, shortened(tail.expansion, terms, tail.start)
+    while found.errors:
+        later, m = shortened(tail.expansion, terms, 2 * start), max(found.errors)
+        if not 2 * later.errors[m] < found.errors[m]:
+            break
+        start, found = 2 * start, later
+    return found, start

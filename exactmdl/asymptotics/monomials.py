@@ -58,6 +58,10 @@ class Monomial:
             return is_small(self / other)
         return self.degrees < other.degrees
 
+    def variables(self) -> set[Variable]:
+        inner = (m.variables() for m in self.growing)
+        return {variable for variable, _ in self.powers}.union(*inner)
+
     def by_variable(self) -> dict[Variable, dict[int, Exponent]]:
         """The exponents of each variable, by rising depth."""
         found: defaultdict[Variable, dict[int, Exponent]] = defaultdict(dict)

@@ -48,12 +48,9 @@ class Proof:
         return tuple(found[rank] for rank in sorted(found))
 
     def _isolated(self, cover: Cover) -> Iterator[Point]:
-        source = cover.part.source
-        siblings = [other for other in self._covers if other.part.source == source]
-        stretches = [stretch for other in siblings for stretch in other.identities()]
+        siblings = [other for other in self._covers if other.part.source == cover.part.source]
         for point in cover.zeros():
-            steps = ((line.step_of(point), within) for line, within in stretches)
-            is_isolated = not any(n is not None and within.holds(n) for n, within in steps)
+            is_isolated = not any(other.adjoins_an_identity(point) for other in siblings)
             if is_isolated and all(other.part.gap.sign_at(point) >= 0 for other in siblings):
                 yield point
 

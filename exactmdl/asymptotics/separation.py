@@ -183,9 +183,9 @@ def on_cone(
     except Unreachable:  # It may have no largest term in the forms, as ln(a² + b²) has none.
         by_ratio = _ByRatio(cone, _LEAST_X, clock)
         expansion = gap.evaluate(by_ratio, {s: by_ratio.of_level(f, 0) for s, f in axes.items()})
-        return expansion, by_ratio.start
-    # A form is least on the far edge.
-    slowest = min(_applied(form, cone.far_edge) for form in by_forms.forms)
-    by_ratio = _ByRatio(cone, max(-(-by_forms.start // slowest), _LEAST_X), clock)
+        return expansion, by_ratio.start_of(X)
+    # For a given x, a form is least on the far edge.
+    starts = (-(-by_forms.start_of(f) // _applied(f, cone.far_edge)) for f in by_forms.forms)
+    by_ratio = _ByRatio(cone, max(_LEAST_X, *starts), clock)
     expansion = by_ratio.rewritten(first)
-    return expansion, by_ratio.start
+    return expansion, by_ratio.start_of(X)

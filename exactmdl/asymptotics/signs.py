@@ -36,6 +36,8 @@ N = "n"
 START = 16  # Smaller n are decided one by one.
 LATEST_START = 2**4000
 ORDERS = 8, 16, 32
+_LARGEST = 10**10_000  # An endless range is split only below this.
+_LEAP = 8  # A start that was too early is raised to this power.
 _FEW = 4  # So many points take less time than a range.
 _WIDE = 2  # A slope is of no use on a range whose ends differ by a larger factor.
 _CANCELLING_BITS = 200  # The terms of a gap may agree to the bits of n, up to so many.
@@ -84,7 +86,7 @@ def expanded(gap: Gap, line: Line, order: int, start: int, clock: Clock) -> Tail
         expansion = at_precision(FIRST_PRECISION, gap.along, line, expander, n)
     except (InvalidInput, TooLarge) as error:  # The points will show if it is undefined.
         raise Unreachable(str(error).rstrip(".")) from None
-    return Tail(gap, expansion, expander.start)
+    return Tail(gap, expansion, expander.start_of(N))
 
 
 def is_identity(tail: Tail, line: Line) -> bool:
@@ -97,22 +99,32 @@ def is_identity(tail: Tail, line: Line) -> bool:
 
 def tail_of(gap: Gap, line: Line, start: int, clock: Clock) -> Tail:
     """An expansion that shows the sign of the gap in the end, or else Unreachable."""
-    forms = gap.forms()
+    obstacles = []
+    for form in gap.forms():
+        try:
+            return _deep_enough(form, line, start, clock)
+        except Unreachable as obstacle:
+            obstacles.append(obstacle)
+    raise obstacles[-1]
+
+
+def _deep_enough(gap: Gap, line: Line, start: int, clock: Clock) -> Tail:
+    """Raise the order until the largest term stands clear of the error."""
     for order in ORDERS:
-        for form in list(forms):
-            try:
-                tail = expanded(form, line, order, start, clock)
-            except Unreachable as error:
-                obstacle = error
-                if not isinstance(error, Cancelled):
-                    forms.remove(form)
-                continue
-            if not tail.expansion.errors or _is_ruled_in_the_end(tail.expansion):
-                return tail
-            if order == ORDERS[0] and is_identity(tail, line):
-                return tail._replace(expansion=term(0))
-            obstacle = Cancelled("no term of the gap's expansion is larger than its error")
-    raise obstacle
+        try:
+            tail = expanded(gap, line, order, start, clock)
+        except Cancelled:
+            continue
+        terms, errors = tail.expansion
+        if not errors or _is_ruled_in_the_end(tail.expansion):
+            return tail
+        if order == ORDERS[0] and is_identity(tail, line):
+            return tail._replace(expansion=term(0))
+        if max(errors) in terms:  # Small terms have swelled an error that no order removes.
+            start = tail.start**_LEAP
+        elif order > ORDERS[0] and max(errors).degrees[1] <= -order // 2:
+            break  # A series in 1/ln n hides all that is smaller by a power of n.
+    raise Cancelled("no term of the gap's expansion is larger than its error")
 
 
 def _is_ruled_in_the_end(expansion: Expansion) -> bool:
@@ -167,6 +179,8 @@ class _Search:
             return [Segment(within, 0, "identity")]
         if parts := at_precision(_precision(within), self._by_balls, within):
             return parts
+        if high is None and low > _LARGEST:
+            raise Unreachable("its sign changes past 10^10000, or takes as long to settle")
         cut = low * low if high is None else math.isqrt(low * high)
         return [Range(low, cut), Range(cut + 1, high)]
 
@@ -191,22 +205,20 @@ class _Search:
                 return None
             middle = (within.low + within.high) // 2
             value = Box(Range(middle, middle)).enclose(balls.terms) + box.enclose(balls.errors)
-            parts = _by_slope(within, middle, value, box.enclose(balls.slope), "expansion")
-            if parts or not value.contains(0):  # Otherwise the expansion's error is to blame.
+            if parts := _by_slope(within, middle, value, box.enclose(balls.slope), "expansion"):
                 return parts
         return None if within.high is None else self._by_taylor(within)
 
     def _by_taylor(self, within: Range) -> list[Range | Segment] | None:
         assert within.high is not None
         middle = (within.low + within.high) // 2
-        for form in self._gap.forms():
-            f = partial(form.along, self._line)
-            with suppress(Unreachable, InvalidInput):
-                if sign := sign_of_ball(taylor.values(f, within)):
-                    return [Segment(within, sign, "intervals")]
-                value, slope = taylor.value_and_slope(f, within, middle)
-                return _by_slope(within, middle, value, slope, "intervals")
-        return None
+        try:
+            found = taylor.enclosure(partial(self._gap.along, self._line), within, middle)
+        except (Unreachable, InvalidInput):  # The points will show if it is undefined.
+            return None
+        if sign := sign_of_ball(found.anywhere):
+            return [Segment(within, sign, "intervals")]
+        return _by_slope(within, middle, found.middle, found.slope, "intervals")
 
 
 def _precision(within: Range) -> int:

@@ -1,17 +1,20 @@
 """The expansions of ln Γ, of the NML sum and of a floor."""
 
-from functools import partial
+from functools import cache, partial
 
-from flint import arb, arb_series, fmpq
+from flint import arb, arb_poly, arb_series, fmpq
 
+from exactmdl.asymptotics.boxes import as_ball
 from exactmdl.asymptotics.expansions import Expander, Expansion, term
-from exactmdl.asymptotics.monomials import ONE, Coefficient, is_small
+from exactmdl.asymptotics.monomials import ONE, Coefficient, as_coefficient, is_small
 from exactmdl.asymptotics.obstacles import Unreachable
 from exactmdl.codes import shtarkov
 from exactmdl.codes.rising import HALF_LOG_2PI
 from exactmdl.exact import Real, ball_of, deferred, log_gamma, pi, sqrt
 from exactmdl.exact.gamma import stirling_coefficient
-from exactmdl.exact.precision import map_series
+from exactmdl.exact.precision import at_precision, map_series
+
+_NML_TRIED, _NML_MORE_TERMS, _NML_BITS = 256, 32, 512
 
 
 class SpecialExpander(Expander):
@@ -51,17 +54,13 @@ class SpecialExpander(Expander):
         return self.taylor(u, coefficients, lambda xi: arb(K).zeta(ball_of(center) + xi) / K)
 
     def nml_sum(self, n: Expansion, symbols: int) -> Expansion:
-        """C(n, 2) = Σ u_k M_k n^(1 − k/2), and C(n, m) from it, as in `codes/shtarkov.py`."""
-        u = [fmpq(0), fmpq(1)]
-        while len(u) < 2 * self.order:
-            u.append(shtarkov.next_coefficient(u))
-        u.append(shtarkov.remainder_factor(len(u)))
-        _, *coefficients, remainder = shtarkov.with_moments(u, sqrt(pi / 2))
+        """C(n, 2) = Σ c_k n^(1 − k/2) for a whole n, and C(n, m) from it."""
+        terms = self.order + 2
         parts, power, step = [], n, self.power(n, fmpq(-1, 2))
-        for c in coefficients:
+        for c in _nml_coefficients(terms)[1:-1]:
             power = self.multiply(power, step)
-            parts.append(power.times(c))
-        error = self.multiply(power, step).times(remainder).as_error()
+            parts.append(power.times(as_coefficient(Real(c))))
+        error = self.multiply(power, step).as_error(at_precision(_NML_BITS, _nml_error, terms))
         previous, current = term(1), self.add([*parts, error])
         for k in range(1, symbols - 1):
             added = self.multiply(n, previous).times(fmpq(1, k))
@@ -75,3 +74,27 @@ class SpecialExpander(Expander):
 
 def _taylor_of_log_gamma(center: Real, k: int, precision: int) -> arb:
     return map_series(arb_series.lgamma, [ball_of(center), 1], k + 1)[k]
+
+
+@cache
+def _nml_coefficients(terms: int) -> list[Coefficient]:
+    """c_0 to c_(K−1), and then the bound that `codes/shtarkov.py` proves for the rest."""
+    u = [fmpq(0), fmpq(1)]
+    while len(u) < terms:
+        u.append(shtarkov.next_coefficient(u))
+    return shtarkov.with_moments([*u, shtarkov.remainder_factor(terms)], sqrt(pi / 2))
+
+
+@cache
+def _nml_error(terms: int) -> arb:
+    """A b such that K terms miss C(n, 2) by at most b n^(1 − K/2), at every n ≥ 1.
+
+    The proved bound is loose. So small n are tried one by one, and the others get more terms.
+    """
+    *longer, rest = (as_ball(c, _NML_BITS) for c in _nml_coefficients(terms + _NML_MORE_TERMS))
+    series, later = arb_poly(longer[:terms]), arb_poly([*map(abs, longer[terms:]), rest])
+    bounds = [later(arb(_NML_TRIED).rsqrt())]
+    for n in range(1, _NML_TRIED):
+        step = arb(n).rsqrt()
+        bounds.append((ball_of(shtarkov.nml_sum(n, 2)) / n - series(step)) / step**terms)
+    return max(bound.abs_upper() for bound in bounds)

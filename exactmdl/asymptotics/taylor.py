@@ -4,8 +4,11 @@ This serves below the start of an expansion, which for ln(n + 10⁹) is past 10�
 """
 
 from collections.abc import Callable, Iterable
+from functools import partial, reduce
+from operator import add, mul, sub
+from typing import NamedTuple, TypeAlias
 
-from flint import arb, arb_series, fmpq
+from flint import arb, arb_poly, arb_series, fmpq
 
 from exactmdl.asymptotics.boxes import Range
 from exactmdl.asymptotics.formulas import Numbers
@@ -14,84 +17,158 @@ from exactmdl.exact import Real, ball_of
 from exactmdl.exact.precision import map_series
 from exactmdl.exact.refinement import sign_of_ball
 
-Function = Callable[[Numbers[arb_series], arb_series], arb_series]
-
-_TERMS = 6
+_TERMS = 7
 
 
-class _Series:
-    """The `Numbers` that are series of so many terms, about any one point of a ball."""
+class _Series(NamedTuple):
+    """A function's series at the middle of the range, and balls that hold it at any point."""
 
-    def __init__(self, terms: int) -> None:
-        self._terms = terms
+    middle: arb_series
+    anywhere: arb_series
 
-    def constant(self, value: Real) -> arb_series:
-        return arb_series([ball_of(value)], prec=self._terms)
 
-    def exact(self, x: arb_series) -> None:
+def _each(function: Callable[..., arb_series], *arguments: _Series) -> _Series:
+    return _Series(*map(function, *arguments))
+
+
+class _Scaled(NamedTuple):
+    """factor · e^exponent. A ball cannot hold nⁿ on a range and still show that it is positive."""
+
+    factor: _Series
+    exponent: _Series | None = None
+
+
+Function: TypeAlias = Callable[[Numbers[_Scaled], _Scaled], _Scaled]
+
+
+class _OnRange:
+    """The `Numbers` that are series of so many terms. `step` holds each n less the middle."""
+
+    def __init__(self, terms: int, step: arb) -> None:
+        self._terms, self._step = terms, step
+
+    def narrowed(self, x: _Series) -> _Series:
+        """Terms that cancel leave wide balls. Taylor's theorem gives others, often narrower."""
+        last = self._terms - 1
+        polynomial = arb_poly([*(x.middle[k] for k in range(last)), x.anywhere[last]])
+        shifted = polynomial(arb_poly([self._step, 1]))
+        best = [min(shifted[k], x.anywhere[k], key=arb.rad) for k in range(self._terms)]
+        return _Series(x.middle, arb_series(best, prec=min(x.middle.prec, x.anywhere.prec)))
+
+    def _fixed(self, ball: arb) -> _Series:
+        return _Series(*[arb_series([ball], prec=self._terms)] * 2)
+
+    def _over(self, x: _Scaled, exponent: _Series | None) -> _Series:
+        """x/e^exponent."""
+        if x.exponent is exponent:
+            return x.factor
+        zero = self._fixed(arb(0))
+        excess = self.narrowed(_each(sub, x.exponent or zero, exponent or zero))
+        return _each(mul, x.factor, _each(arb_series.exp, excess))
+
+    def _plain(self, x: _Scaled) -> _Series:
+        return self.narrowed(self._over(x, None))
+
+    def constant(self, value: Real) -> _Scaled:
+        return _Scaled(self._fixed(ball_of(value)))
+
+    def exact(self, x: _Scaled) -> None:
         return None
 
-    def add(self, parts: Iterable[arb_series]) -> arb_series:
-        return sum(parts, arb_series([], prec=self._terms))
+    def add(self, parts: Iterable[_Scaled]) -> _Scaled:
+        listed = list(parts)
+        exponent = max(listed, key=_log_size).exponent
+        factors = (self._over(part, exponent) for part in listed)
+        return _Scaled(reduce(partial(_each, add), factors), exponent)
 
-    def multiply(self, x: arb_series, y: arb_series) -> arb_series:
-        return x * y
+    def multiply(self, x: _Scaled, y: _Scaled) -> _Scaled:
+        if x.exponent and y.exponent:
+            return _Scaled(_each(mul, x.factor, y.factor), _each(add, x.exponent, y.exponent))
+        return _Scaled(_each(mul, x.factor, y.factor), x.exponent or y.exponent)
 
-    def sign(self, x: arb_series) -> int:
-        if not (sign := sign_of_ball(x[0])):
+    def sign(self, x: _Scaled) -> int:
+        if not (sign := sign_of_ball(self.narrowed(x.factor).anywhere[0])):
             raise Unreachable("a part of it may be 0")
         return sign
 
-    def _positive(self, x: arb_series) -> arb_series:
+    def log(self, x: _Scaled) -> _Scaled:
         if self.sign(x) < 0:
             raise Unreachable("it takes a logarithm or a root of a negative number")
-        return x
+        logarithm = _each(arb_series.log, self.narrowed(x.factor))
+        return _Scaled(_each(add, logarithm, x.exponent) if x.exponent else logarithm)
 
-    def log(self, x: arb_series) -> arb_series:
-        return self._positive(x).log()
-
-    def power(self, x: arb_series, exponent: fmpq) -> arb_series:
+    def power(self, x: _Scaled, exponent: fmpq) -> _Scaled:
         if exponent == 2:
-            return x * x
+            return self.multiply(x, x)
         sign = self.sign(x) if exponent.q == 1 else 1
-        size = (self.log(x * sign) * arb(exponent)).exp()
-        return size * sign if exponent.p % 2 else size
+        log_size = self.log(self.multiply(x, self.constant(Real(sign)))).factor
+        power = _each(partial(mul, arb(exponent)), log_size)
+        return _Scaled(self._fixed(arb(sign if exponent.p % 2 else 1)), power)
 
-    def exp(self, x: arb_series) -> arb_series:
-        return x.exp()
+    def exp(self, x: _Scaled) -> _Scaled:
+        return _Scaled(self._fixed(arb(1)), self._plain(x))
 
-    def log_gamma(self, z: arb_series) -> arb_series:
-        return self._positive(z).lgamma()
+    def log_gamma(self, z: _Scaled) -> _Scaled:
+        if not (plain := self._plain(z)).anywhere[0] > 0:
+            raise Unreachable("the argument of a gamma function may not be positive")
+        return _Scaled(_Series(plain.middle.lgamma(), _log_gamma_of_wide(plain.anywhere)))
 
-    def nml_sum(self, n: arb_series, symbols: int) -> arb_series:
+    def nml_sum(self, n: _Scaled, symbols: int) -> _Scaled:
         raise Unreachable("the NML sum is known only at whole numbers")
 
-    def floor(self, x: arb_series) -> arb_series:
+    def floor(self, x: _Scaled) -> _Scaled:
         """A floor has a slope only where it is constant. Its value is known everywhere."""
-        if (whole := x[0].floor().unique_fmpz()) is not None:
-            return arb_series([whole], prec=self._terms)
+        plain = self._plain(x)
+        if (whole := plain.anywhere[0].floor().unique_fmpz()) is not None:
+            return _Scaled(self._fixed(arb(whole)))
         if self._terms > 1:
             raise Unreachable("a floor jumps")
-        return x - arb(0.5, 0.5)
+        return _Scaled(_each(sub, plain, self._fixed(arb(0.5, 0.5))))
 
 
-def _coefficients(f: Function, at: arb, terms: int) -> list[arb]:
-    return map_series(lambda x: f(_Series(terms), x), [at, arb(1)][:terms], terms)
+def _log_gamma_of_wide(z: arb_series) -> arb_series:
+    """flint's own loses all on a wide ball. But each derivative of ln Γ is monotone."""
+    low, high, terms = z[0].lower(), z[0].upper(), z.prec
+    at_low, at_high = (arb_series([end, 1], prec=terms + 1).lgamma() for end in (low, high))
+    others = [at_low[k].union(at_high[k]) for k in range(1, terms + 1)]
+    value = at_low[0] + others[0] * (high - low).union(arb(0))
+    outer = arb_series([value, *others], prec=min(terms, at_low.prec - 1, at_high.prec - 1))
+    return outer(arb_series([0, *z.coeffs()[1:]], prec=terms))
 
 
-def values(f: Function, within: Range) -> arb:
-    """A ball that holds f on the whole range."""
+def _log_size(x: _Scaled) -> arb:
+    """It only picks the exponent of a sum, and any would do."""
+    size = x.factor.middle[0].abs_upper()
+    exponent = x.exponent.middle[0] if x.exponent else 0
+    return (size.log() + exponent).mid() if size > 0 else arb.neg_inf()
+
+
+class Enclosure(NamedTuple):
+    """Balls for a function that has the sign of f: on the range, at its middle, and its slope."""
+
+    anywhere: arb
+    middle: arb
+    slope: arb
+
+
+def enclosure(f: Function, within: Range, middle: int) -> Enclosure:
+    """Enclose f on a range. It raises Unreachable unless f is defined on all of it."""
+    try:
+        return _enclosure(f, within, middle, _TERMS)
+    except Unreachable:  # One term needs no derivative.
+        return _enclosure(f, within, middle, 1)._replace(slope=arb.nan())
+
+
+def _enclosure(f: Function, within: Range, middle: int, terms: int) -> Enclosure:
     assert within.high is not None
-    return _coefficients(f, arb(within.low).union(arb(within.high)), 1)[0]
+    step = arb(within.low - middle).union(arb(within.high - middle))
+    numbers = _OnRange(terms, step)
 
+    def packed(n: arb_series) -> arb_series:
+        """The three balls as one series, which is short if any other was cut."""
+        n = arb_series(n.coeffs()[:terms], prec=terms)
+        at, anywhere = numbers.narrowed(f(numbers, _Scaled(_Series(n, n + step))).factor)
+        lost = terms - anywhere.prec
+        return arb_series([anywhere[0], at[0], anywhere[1]], prec=_TERMS + 1 - lost)
 
-def value_and_slope(f: Function, within: Range, middle: int) -> tuple[arb, arb]:
-    """f at the middle, and a ball that holds f′ on the whole range, by Taylor's theorem for f′."""
-    assert within.high is not None
-    anywhere = arb(within.low).union(arb(within.high))
-    last = _coefficients(f, anywhere, _TERMS + 1)[_TERMS]
-    value, *others = _coefficients(f, arb(middle), _TERMS)
-    step, slope = arb(within.low - middle).union(arb(within.high - middle)), last * _TERMS
-    for k in reversed(range(1, _TERMS)):
-        slope = slope * step + others[k - 1] * k
-    return value, slope
+    return Enclosure(*map_series(packed, [middle, 1], _TERMS + 1)[:3])

@@ -1,6 +1,7 @@
 """Points, ranges and expansions in the user's own symbols."""
 
 from collections.abc import Mapping
+from decimal import Decimal
 
 import sympy
 from flint import arb, fmpz
@@ -20,6 +21,8 @@ _SHOWN_DIGITS = 8  # at each end of a longer number
 def whole(n: int) -> str:
     """An integer. Of a very long one it gives both ends and the length."""
     digits = str(fmpz(n))
+    if n == 10 ** (len(digits) - 1) and len(digits) > _SHOWN_DIGITS:
+        return f"10^{len(digits) - 1}"
     if len(digits) <= _LONGEST_WHOLE:
         return digits
     return f"{digits[:_SHOWN_DIGITS]}...{digits[-_SHOWN_DIGITS:]} ({len(digits)} digits)"
@@ -47,7 +50,8 @@ def as_term(c: Coefficient, m: Monomial, names: Names) -> Expression:
         for _ in range(depth):
             level = sympy.log(level)
         factors.append(level ** sympy.Rational(e))
-    return sympy.Mul(*factors, sympy.exp(as_sum(m.growing, names)))
+    product = sympy.Mul(*factors, sympy.exp(as_sum(m.growing, names)))
+    return sympy.Mul(*sympy.Mul.make_args(product))  # A root may have become a product.
 
 
 def _tidy(constant: Expression) -> Expression:
@@ -57,9 +61,9 @@ def _tidy(constant: Expression) -> Expression:
     return constant
 
 
-def rounded_up(errors: Balls, digits: int) -> Terms:
+def rounded_up(errors: Balls, digits: int) -> dict[Monomial, Decimal]:
     """The bounds of some errors as short decimals."""
-    return {m: Real(_exactly(b).to_decimal(digits, "up")) for m, b in errors.items()}
+    return {m: _exactly(b).to_decimal(digits, "up") for m, b in errors.items()}
 
 
 def _exactly(bound: arb) -> Real:

@@ -4,12 +4,19 @@ The mode belongs to a thread, and any compiled library can change it at any time
 where it matters, by arithmetic on variables, which Python cannot do ahead of time.
 """
 
+import math
 import sys
 
 from exactmdl.exact.errors import Undecided
 
+
+def two_to(exponent: int) -> float:
+    """2^exponent. In another mode `2.0**k` is inexact, and Python would store that in bytecode."""
+    return math.ldexp(1.0, exponent)
+
+
 LEAST_NORMAL = sys.float_info.min
-_SMALL = 2.0**-60  # It is far below half an ulp of 1.
+_SMALL = two_to(-60)  # It is far below half an ulp of 1.
 
 
 def check_rounding() -> None:

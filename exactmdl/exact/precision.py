@@ -27,20 +27,30 @@ _found = ctx.prec, ctx.cap  # the settings that this thread found
 
 
 def at_precision(bits: int, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
-    """Return work(*arguments), with the caller's precision put back afterwards."""
-    if _holder == threading.get_ident():
+    """Return work(*arguments), with the caller's precision put back afterwards.
+
+    An interrupt can strike at any call, so the clean-up makes none before the last.
+    """
+    global _holder
+    me = threading.get_ident()
+    if _holder == me:
         outer = ctx.prec
         try:
             ctx.prec = bits
             return work(*arguments)
         finally:
-            ctx.prec = outer
-    with _lock:
-        try:
-            _take_over(bits)
-            return work(*arguments)
-        finally:
-            _hand_back()
+            if _holder == me:
+                ctx.prec = outer
+    try:
+        _take_over(me, bits)
+        return work(*arguments)
+    finally:
+        if _holder == me:
+            ctx.prec, _holder = _found[0], None
+        try:  # noqa: SIM105
+            _lock.release()
+        except RuntimeError:  # An interrupt came while this thread waited for the lock.
+            pass
 
 
 def unlocked(work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
@@ -48,31 +58,24 @@ def unlocked(work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
 
     A user's code is called through this, as it may wait for another thread that computes.
     """
-    if _holder != threading.get_ident():
+    global _holder
+    if _holder != (me := threading.get_ident()):
         return work(*arguments)
     bits = ctx.prec
-    _hand_back()
     try:
+        ctx.prec, _holder = _found[0], None
         _lock.release()
         return work(*arguments)
     finally:
-        _lock.acquire()
-        _take_over(bits)
+        _take_over(me, bits)
 
 
-def _take_over(bits: int) -> None:
+def _take_over(me: int, bits: int) -> None:
     global _holder, _found
-    _found = ctx.prec, ctx.cap
-    _holder = threading.get_ident()
+    _lock.acquire()
+    _found, _holder = (ctx.prec, ctx.cap), me
     check_rounding()
     ctx.prec = bits
-
-
-def _hand_back() -> None:
-    global _holder
-    if _holder == threading.get_ident():  # An interrupt may have come before it took over.
-        ctx.prec = _found[0]
-        _holder = None
 
 
 def _after_fork() -> None:

@@ -16,18 +16,19 @@ from flint import arb, fmpq
 from numpy.typing import NDArray
 
 from exactmdl.exact import Real, ball_of
-from exactmdl.exact.float_mode import check_defaults, check_subnormals
+from exactmdl.exact.float_mode import check_defaults, check_subnormals, two_to
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 
 Doubles: TypeAlias = NDArray[np.float64]
 Part: TypeAlias = Any  # an array of doubles, or one double that stands for them all
 
-U = 2.0**-53
-TINY = 2.0**-900
+U = two_to(-53)
+TINY = two_to(-900)
 EXACT_INTEGERS = 2**53  # Doubles hold every integer up to this size.
 
 # A radius may have been rounded down this far, which would take 10^15 operations in a row.
 _RADIUS_SLACK = 1.25
+_SPLITTER = two_to(27) + 1
 _PAIR_BITS = 104  # Two doubles hold an integer of this length.
 # A constant is tried at these precisions, as it may cancel, or meet another thread's setting.
 _PRECISIONS = FIRST_PRECISION, 256, 1024
@@ -50,7 +51,7 @@ def two_sum(a: Part, b: Part) -> tuple[Part, Part]:
 
 
 def _halves(a: Part) -> tuple[Part, Part]:
-    scaled = a * (2.0**27 + 1)
+    scaled = a * _SPLITTER
     high = scaled - (scaled - a)
     return high, a - high
 
@@ -65,7 +66,7 @@ class Ball:
     """For each entry, a number x with |x − (high + low)| ≤ radius.
 
     >>> third = Ball.of(np.array([1])) / 3
-    >>> float(third.high[0]), float(third.low[0]), bool(third.radius[0] < 2.0**-100)
+    >>> float(third.high[0]), float(third.low[0]), bool(third.radius[0] < two_to(-100))
     (0.3333333333333333, 1.850371707708594e-17, True)
     """
 
@@ -92,10 +93,10 @@ class Ball:
     def of_fractions(numerators: Sequence[int], bits: int) -> "Ball":
         """Enclose each numerator / 2^bits, where these are below 2 in size."""
         fixed = (np.array(numerators, object) << _PAIR_BITS) >> bits
-        half, unit = _PAIR_BITS // 2, 2.0**-_PAIR_BITS
+        half, unit = _PAIR_BITS // 2, two_to(-_PAIR_BITS)
         high, low = (fixed >> half).astype(float), (fixed % 2**half).astype(float)
         cut_off = unit if bits > _PAIR_BITS else 0.0
-        return Ball(high * 2.0**-half, low * unit, cut_off).normalized()
+        return Ball(high * two_to(-half), low * unit, cut_off).normalized()
 
     def to_arb(self) -> arb:
         """A single entry as a ball of flint's."""
@@ -166,7 +167,7 @@ class Ball:
 
     def sqrt_from_zero(self) -> "Ball":
         """√x for an x that is known not to be negative, though its ball may reach 0."""
-        return where(self.size() < 2.0**-250, Ball(0.0, 0.0, 2.0**-124), self.sqrt())
+        return where(self.size() < two_to(-250), Ball(0.0, 0.0, two_to(-124)), self.sqrt())
 
     def size(self) -> Part:
         """A bound on |x|."""

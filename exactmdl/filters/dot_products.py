@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from exactmdl.exact.float_mode import check_defaults
+from exactmdl.exact.float_mode import check_defaults, two_to
 from exactmdl.filters.balls import TINY, Doubles, U
 
 _CHUNK = 1024  # Rows taken at once: few enough to stay in the cache.
@@ -45,6 +45,7 @@ def gram_matrix(columns: Sequence[Doubles], bits: int) -> list[list[int]]:
     The integers are cut into limbs so short that BLAS never has to round: every partial sum of n
     products of two limbs is an integer below 2^53, in any order.
     """
+    check_defaults()
     width, n = len(columns), len(columns[0])
     limb_bits = (53 - n.bit_length()) // 2
     shifts = range(0, max(bits, 1), limb_bits)[::-1]
@@ -53,8 +54,8 @@ def gram_matrix(columns: Sequence[Doubles], bits: int) -> list[list[int]]:
         rest = np.array([column[start : start + _CHUNK] for column in columns])
         limbs = np.empty((len(shifts), *rest.shape))
         for limb, shift in zip(limbs, shifts, strict=True):
-            np.trunc(rest * 2.0**-shift, out=limb)
-            rest -= limb * 2.0**shift
+            np.trunc(rest * two_to(-shift), out=limb)
+            rest -= limb * two_to(shift)
         stacked = limbs.reshape(len(sums), -1)
         for piece in (stacked[:, i : i + _PIECE] for i in range(0, stacked.shape[1], _PIECE)):
             sums += piece @ piece.T

@@ -11,7 +11,7 @@ import numpy as np
 from flint import arb, fmpq
 from numpy.typing import NDArray
 
-from exactmdl.exact.float_mode import check_defaults
+from exactmdl.exact.float_mode import check_defaults, two_to
 from exactmdl.filters.balls import TINY, Ball, Doubles, is_zero, polynomial
 from exactmdl.filters.fixed_point import ARRAY_PLACES, fixed_point
 from exactmdl.filters.race import BLOCK
@@ -30,7 +30,7 @@ def _fine_logs(numerators: Iterable[int], denominator: int) -> Ball:
     """ln of fractions from 1 to 2, each with a radius of 2^−104 whatever other threads do."""
     logs = (partial(_arb_log, fmpq(n, denominator)) for n in numerators)
     ball = Ball.of_fractions([fixed_point(log, _TABLE_PLACES) for log in logs], _TABLE_PLACES)
-    return Ball(ball.high, ball.low, ball.radius + np.full(len(ball.high), 2.0**-_TABLE_PLACES))
+    return Ball(ball.high, ball.low, ball.radius + np.full(len(ball.high), two_to(-_TABLE_PLACES)))
 
 
 def _arb_log(x: fmpq) -> arb:
@@ -82,7 +82,7 @@ def fixed_logs(x: Doubles) -> NDArray[np.int64]:
     logs = _mantissa_logs().high.take(number & (ANCHORS - 1))
     logs += r * (1 + r * (r / 3 - 0.5))
     logs += ((number >> _ANCHOR_BITS) - _BIAS) * _constants()[0].high
-    scaled: NDArray[np.int64] = np.rint(logs * 2.0**ARRAY_PLACES).astype(np.int64)
+    scaled: NDArray[np.int64] = np.rint(logs * two_to(ARRAY_PLACES)).astype(np.int64)
     return scaled
 
 
@@ -120,7 +120,7 @@ def _short_logs() -> tuple[Doubles, Doubles]:
     """
     binades = _constants()[0] * np.arange(_LOWEST, _HIGHEST + 1)[:, None]
     logs = binades + _mantissa_logs()
-    short = np.rint(logs.high * 2.0**21) * 2.0**-21
+    short = np.rint(logs.high * two_to(21)) * two_to(-21)
     return short.ravel(), ((logs.high - short) + logs.low).ravel()
 
 
@@ -164,9 +164,13 @@ def x_log_x(x: Ball, less_x: bool = False) -> Ball:
     low += x2
     x1 *= l1
     x1 -= anchor
-    radius = 2.0**-70 * x.high
-    if not (is_zero(x.radius) and 2.0**_LOWEST <= x.high.min() <= x.high.max() <= 2.0**_HIGHEST):
-        inside = (x.high >= 2.0**_LOWEST) & (x.high <= 2.0**_HIGHEST) & (x.radius < x.high / 2)
+    radius = two_to(-70) * x.high
+    if not (
+        is_zero(x.radius) and two_to(_LOWEST) <= x.high.min() <= x.high.max() <= two_to(_HIGHEST)
+    ):
+        inside = (
+            (x.high >= two_to(_LOWEST)) & (x.high <= two_to(_HIGHEST)) & (x.radius < x.high / 2)
+        )
         slope = 52  # above |ln x| + 1 on such a ball
         radius = np.where(inside, radius + slope * x.radius, np.inf)
     return Ball(x1, low, radius)

@@ -8,6 +8,7 @@ import numpy as np
 from flint import arb, fmpq
 from numpy.typing import NDArray
 
+from exactmdl.exact.float_mode import two_to
 from exactmdl.exact.refinement import magnitude
 from exactmdl.filters.balls import Ball, table
 
@@ -44,7 +45,7 @@ class Scaled(NamedTuple):
 def shifted(ball: Ball, bits: NDArray[np.int32]) -> Ball:
     """ball · 2^bits, for a midpoint below 2^99. Below 2^−400 it is bounded, not computed."""
     factor = np.ldexp(1.0, np.maximum(bits, -400))
-    return Ball(ball.high * factor, ball.low * factor, ball.radius * factor + 2.0**-300)
+    return Ball(ball.high * factor, ball.low * factor, ball.radius * factor + two_to(-300))
 
 
 def powers(firsts: list[fmpq], ratios: list[fmpq], count: int) -> Scaled:
@@ -86,7 +87,7 @@ class Products:
             for j in near.tolist()
         )
         joined = reduce(join, products)
-        joined.radius += (len(exponents) - len(near)) * self._largest * 2.0**-_BEHIND
+        joined.radius += (len(exponents) - len(near)) * self._largest * two_to(-_BEHIND)
         return Scaled(joined, top)
 
 

@@ -11,6 +11,7 @@ from functools import cache
 from flint import fmpq
 
 from exactmdl.exact import to_fraction
+from exactmdl.exact.float_mode import two_to
 from exactmdl.exact.gamma import stirling_coefficient
 from exactmdl.filters import logarithms
 from exactmdl.filters.balls import Ball, is_zero, polynomial
@@ -53,5 +54,5 @@ def _quick(y: Ball) -> Ball:
 def _careful(y: Ball) -> Ball:
     t = Ball.of(1) / y
     tail = t * polynomial(_coefficients()[1], t * t)
-    tail.radius += 2.0**-120  # c_8/y^15
+    tail.radius += two_to(-120)  # c_8/y^15
     return y * logarithms.log(y) - y + tail

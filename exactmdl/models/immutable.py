@@ -3,6 +3,8 @@
 A user's subclass may do as it likes. This module alone decides whether it has changed anything.
 """
 
+_FIRST_VALUES = "_first_values"
+
 
 def is_built_in(instance: object) -> bool:
     """Whether this is an instance of one of our classes, and not of a user's subclass."""
@@ -14,11 +16,13 @@ def _is_ours(kind: type) -> bool:
 
 
 class Immutable:
-    """Refuses to rebind or delete an attribute of a built-in object, and notes it in a subclass."""
+    """Refuses to rebind or delete an attribute of a built-in object. A subclass notes each one."""
 
     def __setattr__(self, name: str, value: object) -> None:
         if name in vars(self) or hasattr(type(self), name):  # This computes no property.
             self._change(name)
+        elif not is_built_in(self):
+            vars(self).setdefault(_FIRST_VALUES, {})[name] = value
         object.__setattr__(self, name, value)
 
     def __delattr__(self, name: str) -> None:
@@ -41,10 +45,17 @@ def is_unchanged(instance: object) -> bool:
     kinds = type(instance).__mro__
     if _is_ours(kinds[0]):
         return True
-    if not isinstance(instance, Immutable) or "_rebound" in vars(instance):
+    if not isinstance(instance, Immutable) or _is_rebound(instance):
         return False
     ours = [kind for kind in kinds if _is_ours(kind)]
     names = {name for kind in ours for name in vars(kind) if not name.startswith(("__", "_abc_"))}
     names -= getattr(ours[0], "__abstractmethods__", frozenset())
-    owners = (next(kind for kind in kinds if name in vars(kind)) for name in names)
+    owners = (next(k for k in kinds if name in vars(k)) for name in (*names, "__setattr__"))
     return all(map(_is_ours, owners))
+
+
+def _is_rebound(instance: Immutable) -> bool:
+    """Whether an attribute was set again. A frozen dataclass does so behind `__setattr__`."""
+    now = vars(instance)
+    firsts = now.get(_FIRST_VALUES, {}).items()
+    return "_rebound" in now or any(now.get(name) is not first for name, first in firsts)

@@ -117,10 +117,10 @@ class LossTable(Immutable):
         """
         check_machine(predictor, Predictor, "predictor")
         symbols = read_history(history, predictor.alphabet)
-        table = self._checked(reduce(self.step, symbols, self.start))
+        state = reduce(self.step, symbols, self.start)
         row = list(predictor.predict(symbols).values())
-        expected = risks(_columns(table, predictor.alphabet), row)
-        return table.actions[expected.index(min(expected))]
+        expected = risks(self.columns(state, predictor.alphabet), row)
+        return self._checked(state).actions[expected.index(min(expected))]
 
     def _checked(self, state: State) -> _Grid:
         table = _read_table(self._table(state)) if callable(self._table) else self._table

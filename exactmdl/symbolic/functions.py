@@ -3,6 +3,7 @@
 x ln x and p/q would be NaN at 0, and ln n! would be multiplied out, or overflow in float code.
 """
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -11,7 +12,7 @@ import sympy
 
 from exactmdl import codes
 from exactmdl.codes import elias
-from exactmdl.exact import read_integer
+from exactmdl.exact import Real, read_integer
 from exactmdl.symbolic.arguments import Expression, count
 
 LARGEST_EVALUATED = 1000  # sympy would multiply out any factorial of a number.
@@ -29,9 +30,25 @@ class _Widened(sympy.Function):  # type: ignore[misc]
     _mpmathcode = _lambdacode = _pythoncode
 
 
-def _in_floats(expression: Expression) -> Expression:
+class _Unbounded(_Widened):
+    """The same, where a count must stay exact. For numpy it is made a Python object."""
+
+    def _numpycode(self, printer: Any) -> str:
+        return f"{printer._module_format('numpy.asarray')}({printer._print(self.args[0])}, object)"
+
+
+class _OfExactNumbers(sympy.Function):  # type: ignore[misc]
+    """A function that `lambdify` leaves to its `_imp_`, with arguments that are not rounded."""
+
+    def _numpycode(self, printer: Any) -> str:
+        arguments = (printer._print(_wrapped(x, _Unbounded)) for x in self.args)
+        return f"{type(self).__name__}({', '.join(arguments)})"
+
+
+def _wrapped(expression: Expression, wrapper: type[_Widened] = _Widened) -> Expression:
+    left_alone = {f: f for f in expression.atoms(_OfExactNumbers, _Widened)}
     with sympy.evaluate(False):
-        return expression.xreplace({x: _Widened(x) for x in expression.free_symbols})
+        return expression.xreplace({x: wrapper(x) for x in expression.free_symbols} | left_alone)
 
 
 class _Total(sympy.Add):  # type: ignore[misc]
@@ -47,7 +64,7 @@ class _Total(sympy.Add):  # type: ignore[misc]
         return sympy.Add
 
     def _numpycode(self, printer: Any) -> str:
-        return str(printer._print(_in_floats(self)))
+        return str(printer._print(_wrapped(self)))
 
 
 def unwrapping(expression: Expression) -> Expression:
@@ -99,7 +116,7 @@ class _Guarded(sympy.Function):  # type: ignore[misc]
 
     def _pythoncode(self, printer: Any) -> str:
         # numpy computes both cases, so the plain one is given 1 in place of 0.
-        *others, last = map(_in_floats, self.args)
+        *others, last = map(_wrapped, self.args)
         zero = sympy.Eq(last, 0, evaluate=False)
         safe = sympy.UnevaluatedExpr(sympy.Piecewise((1, zero), (last, True), evaluate=False))
         cases = (self.at_zero, zero), (self.plain(*others, safe), True)
@@ -181,12 +198,12 @@ class lngamma(sympy.loggamma):  # type: ignore[misc]
         return _in_latex(printer, self._plain(), exp)
 
     def _pythoncode(self, printer: Any) -> str:
-        return str(printer._print(sympy.loggamma(_in_floats(*self.args), evaluate=False)))
+        return str(printer._print(sympy.loggamma(_wrapped(*self.args), evaluate=False)))
 
     _numpycode = _mpmathcode = _lambdacode = _pythoncode
 
 
-class floor_log2(sympy.Function):  # type: ignore[misc]
+class floor_log2(_OfExactNumbers):
     """⌊log₂ n⌋ of a whole number, and 0 at 0. sympy's floor would be decided in floats."""
 
     is_integer = is_nonnegative = True
@@ -198,14 +215,38 @@ class floor_log2(sympy.Function):  # type: ignore[misc]
     @staticmethod
     def _imp_(n: Any) -> Any:
         """What `lambdify` calls."""
-        return np.vectorize(lambda k: elias.floor_log(int(k)), otypes=[int])(n)[()]
+        return np.vectorize(lambda k: elias.floor_log(read_integer(k)), otypes=[int])(n)[()]
 
     def _latex(self, printer: Any, exp: str | None = None) -> str:
         power = f"^{{{exp}}}" if exp else ""
         return rf"\lfloor \log_2\left({printer._print(self.args[0])}\right) \rfloor{power}"
 
 
-class nml_sum(sympy.Function):  # type: ignore[misc]
+def ceiling_log(x: Any) -> int:
+    """⌈log₂ x⌉, and 0 up to 1."""
+    return int(max(math.ceil(x) - 1, 0)).bit_length()
+
+
+class ceiling_log2(_OfExactNumbers):
+    """⌈log₂ x⌉ of any number, and 0 up to 1."""
+
+    is_integer = is_nonnegative = True
+
+    @classmethod
+    def eval(cls, x: Expression) -> Expression:
+        if not x.is_number:
+            return None
+        return sympy.Integer(cls._imp_(x if x.is_Number else Real(x)))
+
+    @staticmethod
+    def _imp_(x: Any) -> Any:
+        return np.vectorize(ceiling_log, otypes=[int])(x)[()]
+
+    def _latex(self, printer: Any) -> str:
+        return rf"\lceil \log_2\left({printer._print(self.args[0])}\right) \rceil"
+
+
+class nml_sum(_OfExactNumbers):
     """C(n, m), the normaliser of NML. It takes its value when n and m become numbers.
 
     >>> n = sympy.Symbol("n")
@@ -227,11 +268,7 @@ class nml_sum(sympy.Function):  # type: ignore[misc]
         """What `lambdify` calls: doubles, or a Real for mpmath to round."""
         if exactly:
             return codes.nml_sum(n, m)
-        return np.vectorize(lambda k: float(codes.nml_sum(int(k), m)), otypes=[float])(n)[()]
-
-    def _numpycode(self, printer: Any) -> str:
-        n, m = (printer._print(_in_floats(x)) for x in self.args)
-        return f"nml_sum({n}, {m})"
+        return np.vectorize(lambda k: float(codes.nml_sum(k, m)), otypes=[float])(n)[()]
 
     def _mpmathcode(self, printer: Any) -> str:
         n, m = map(printer._print, self.args)

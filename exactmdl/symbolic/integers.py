@@ -10,7 +10,7 @@ from exactmdl.codes.constant import TOWERS
 from exactmdl.codes.integers import iterated_logs
 from exactmdl.symbolic import arguments
 from exactmdl.symbolic.arguments import Expression, positive
-from exactmdl.symbolic.functions import floor_log2
+from exactmdl.symbolic.functions import ceiling_log2, floor_log2
 from exactmdl.symbolic.lengths import Power, SymbolicLength
 
 
@@ -30,7 +30,7 @@ def log_star(n: Any) -> Expression:
     n = arguments.size(n, "n")
     iterates = iterated_logs(sympy.Dummy(), lambda x: sympy.log(x, 2), len(TOWERS))
     [x] = iterates[0].free_symbols
-    below_last = floor_log2(x - 1) < TOWERS[-2]  # The last tower has too many digits to print.
+    below_last = ceiling_log2(x) <= TOWERS[-2]  # The last tower has too many digits to print.
     conditions = [*(x <= tower for tower in TOWERS[:-1]), below_last, True]
     cases = [(sympy.Add(*iterates[:j]), condition) for j, condition in enumerate(conditions)]
     return sympy.Piecewise(*cases).subs(x, n)

@@ -10,6 +10,7 @@ import numpy as np
 
 from exactmdl import arrays
 from exactmdl.exact import ExactMDLError, Real
+from exactmdl.exact.float_mode import two_to
 from exactmdl.filters.balls import Ball, in_doubles
 from exactmdl.verify.answers import Answer
 from exactmdl.verify.envelope import HUGE
@@ -20,7 +21,7 @@ Triple: TypeAlias = tuple[float, float, float]  # |x − (high + low)| ≤ radiu
 
 BULK_ROWS = 48  # Fewer rows of one shape are quicker one by one.
 UNENCLOSED: Triple = (math.nan, 0.0, 0.0)
-ROUNDED = 2.0**-50  # More than the few roundings in an error or a bound, as a share of it.
+ROUNDED = two_to(-50)  # More than the few roundings in an error or a bound, as a share of it.
 
 
 def enclosed(x: float | Real) -> Triple:
@@ -37,7 +38,7 @@ def enclosed(x: float | Real) -> Triple:
         high, low, radius = in_doubles(x, precision)
         if not abs(high) < HUGE:
             break
-        if radius < abs(high) * 2.0**-70:
+        if radius < abs(high) * two_to(-70):
             return (high, low, radius) if abs(high) > 1 / HUGE else UNENCLOSED
         if precision > 128 and x.short_fraction(1) == 0:
             return 0.0, 0.0, 0.0

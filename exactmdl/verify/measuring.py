@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exactmdl.exact import Real
+from exactmdl.exact.float_mode import LEAST_NORMAL
 from exactmdl.exact.rounding import FLOAT_FORMATS
 from exactmdl.filters.balls import Ball
 from exactmdl.verify.answers import Answer, failure_of, read_answer
@@ -223,12 +224,13 @@ class Judge:
             settled, ulp = np.isfinite(gap) & (doubt <= gap / 2), np.ones(len(gap))
         else:
             upper = gap + doubt
-            close = upper <= bound * (1 - ROUNDED)
+            lost = LEAST_NORMAL * (1 + size)  # A subnormal tolerance is rounded by more.
+            close = upper <= np.maximum(bound * (1 - ROUNDED) - lost, 0)
             if max_ulps < 1:  # A float of the format within half an ulp is correctly rounded.
                 narrow = returned.high.astype(f"float{tolerance.format[-2:]}")
                 stored = (narrow == returned.high) & (returned.low == 0) & (returned.radius == 0)
                 close |= stored & (size > 0) & (upper < ulp / 2)
-            far = gap - doubt > np.maximum(bound * (1 + ROUNDED), ulp / 2)
+            far = gap - doubt > np.maximum(bound * (1 + ROUNDED) + lost, ulp / 2)
             # A round value may be exactly that, with no error at all, or lie in either binade.
             is_round = on_edge | ((size < 2.0**30) & (size * 1024 % 1 == 0))
             unsure = is_round & (abs(exact.low) <= exact.radius) & (exact.radius > 0)

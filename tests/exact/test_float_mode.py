@@ -1,10 +1,13 @@
 """In another floating-point mode, an answer is right or is refused with the mode's name."""
 
 import ctypes
+import math
 import platform
 import sys
 from contextlib import contextmanager
 from fractions import Fraction as F
+from pathlib import Path
+from types import CodeType
 
 import numpy as np
 import pytest
@@ -39,6 +42,7 @@ WORK = {
     "a tiny operand": lambda: Real(5e-324) > 0,
     "a tiny result": lambda: np.float64(float(exp(-720))).tobytes(),
     "tiny data": lambda: mdl.least_squares(TINY[:, 0], TINY[:, 1]),
+    "data": lambda: mdl.least_squares(*np.random.default_rng(0).normal(size=(2, 400))),
     "a tiny series": lambda: complexity.ARMA(["1/2"]).predict([1e-310]),
     "one double": lambda: [float(mdl.kt(row).bits) for row in COUNTS[:40]],
     "the grid": lambda: float(mdl.expected_loss(COINS.models[0], COINS.predictor("bayes"), 200)),
@@ -84,3 +88,22 @@ def test_ordinary_numbers_still_work_where_subnormals_are_flushed():
         found = float(mdl.laplace([3, 7]).bits), float(exp(-800)), codes.entropy([0.5, 0.5]).bits
         assert mdl.laplace([3, 7]).probability == F(1, 1320)
     assert found == (10.366322214245816, 0, 1)
+
+
+def whole_or_binary_constants(code):
+    for x in code.co_consts:
+        if isinstance(x, CodeType):
+            yield from whole_or_binary_constants(x)
+        elif isinstance(x, float) and (x.is_integer() or math.frexp(x)[0] == 0.5):
+            yield x
+
+
+@pytest.mark.parametrize("mode", ["downward", "upward"])
+def test_exact_constants_do_not_depend_on_the_mode_in_which_a_filter_was_compiled(mode):
+    root = Path(mdl.__file__).parent
+    for path in [*root.glob("filters/*.py"), *root.glob("complexity/regression/*.py")]:
+        source = path.read_text(encoding="utf-8")
+        with processor_mode(MODES[mode]):
+            bent = compile(source, path, "exec")
+        right = compile(source, path, "exec")
+        assert list(whole_or_binary_constants(bent)) == list(whole_or_binary_constants(right))

@@ -138,3 +138,28 @@ def test_the_warning_filters_and_the_collector_are_left_alone():
         assert warnings.filters == before
     verify.check_results(results(), "elias_gamma")
     assert collecting == [True]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs interval timers")
+def test_an_interrupt_at_any_moment_leaves_the_lock_free():
+    script = """
+import random, signal, threading, flint, exactmdl as mdl
+from exactmdl.exact.precision import at_precision, unlocked
+
+def interrupt(*_):
+    raise KeyboardInterrupt
+
+signal.signal(signal.SIGALRM, interrupt)
+for _ in range(3000):
+    try:
+        signal.setitimer(signal.ITIMER_REAL, random.uniform(1e-5, 1e-4))
+        while True:
+            at_precision(200, at_precision, 300, unlocked, at_precision, 400, int)
+    except KeyboardInterrupt:
+        assert flint.ctx.prec == 53
+other = threading.Thread(target=lambda: float(mdl.kt([1, 2]).bits), daemon=True)
+other.start()
+other.join(30)
+assert not other.is_alive()
+"""
+    run(script)

@@ -37,6 +37,7 @@ from exactmdl.prediction import (
     CountableClass,
     LossTable,
     ModelClass,
+    RationalBernoulli,
     decision_loss,
     example_18,
     example_19,
@@ -241,3 +242,32 @@ def test_a_changed_loss_table_is_asked_at_every_step():
             return ((F(1, state), F(1, state)),)
 
     assert decision_loss(TRUTH, TRUTH, 3, Fading([[1], [1]], start=1)) == F(11, 6)
+
+
+@pytest.mark.parametrize("change", [object.__setattr__, lambda x, k, v: vars(x).update({k: v})])
+def test_a_change_behind_setattr_is_seen(change):
+    model = type("Primed", (KT,), {})(2)
+    change(model, "start", (3, 0))
+    assert model.probability("001") == F(7, 8) * F(9, 10) * F(1, 12)
+
+
+def test_a_class_that_replaces_its_weights_is_refused():
+    with pytest.raises(exact.InvalidInput, match="replaces a part of ModelClass"):
+        type("Skewed", (ModelClass,), {"weights": (F(1, 9), F(8, 9))})([KT(2), Laplace(2)])
+
+
+def test_a_changed_countable_class_sees_the_order_of_a_history():
+    class Sticky(RationalBernoulli):
+        def predict(self, history, rule):
+            one = F(3, 4) if tuple(history)[-1:] == (1,) else F(1, 4)
+            return {0: 1 - one, 1: one}
+
+    assert expected_loss(Bernoulli("1/3"), Sticky().predictor("static"), 4) == F(7, 18)
+
+
+def test_a_changed_table_acts_on_its_own_columns():
+    class Reversed(LossTable):
+        def columns(self, state, alphabet):
+            return super().columns(state, alphabet)[::-1]
+
+    assert Reversed([[0, 1], [0, 1]]).action(Bernoulli("1/3"), "") == 1

@@ -216,7 +216,7 @@ def test_integer_arrays_do_not_wrap():
 
 
 def test_log_star_prints_and_runs_in_floats():
-    assert "floor_log2(n) < 65536" in str(symbolic.log_star(n + 1))
+    assert "ceiling_log2(n + 1) <= 65536" in str(symbolic.log_star(n + 1))
     assert f"{sympy.lambdify(n, symbolic.log_star(n), 'math')(17.0):.12f}" == "7.172874580989"
 
 
@@ -236,3 +236,20 @@ def test_lengths_scale_and_compare():
         length * 0.1
     with pytest.raises(TypeError, match="unit"):
         _ = length < 1
+
+
+def test_lambdified_integer_codes_round_nothing():
+    gamma_bits = sympy.lambdify([n0, n1], symbolic.elias_gamma(n0 + n1).bits)
+    assert [gamma_bits(k, 0) for k in (2**60 - 1, 10**400)] == [119, 2657]
+    assert gamma_bits(*np.array([[100, 1], [100, 1]], np.int8)).tolist() == [15, 3]
+    assert gamma_bits(np.array([2**60 - 1]), 0).tolist() == [119]
+    with pytest.raises(InvalidInput):
+        gamma_bits(-5, 0)
+    with pytest.raises(InvalidInput):
+        sympy.lambdify([n0, n1], symbolic.nml([n0, n1]).bits)(2.5, 3)
+
+
+def test_log_star_simplifies_and_takes_any_number():
+    log_star = symbolic.log_star(n)
+    assert log_star.simplify().subs(n, 16).simplify() == 7
+    assert f"{float(log_star.subs(n, 1e30)):.6f}" == f"{codes.log_star(10**30):.6f}"

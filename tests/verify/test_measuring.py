@@ -147,3 +147,8 @@ def test_a_users_quantity_may_take_negative_integers():
     product = verify.Quantity("product", lambda a, b: a * b, {"a": int, "b": int}, regions)
     assert verify.check(lambda a, b: a * b, product)
     assert verify.check(lambda a, b: abs(a * b), product).trigger == "exact < 0"
+
+
+def test_a_subnormal_tolerance_is_not_rounded_up():
+    results = [(([0, 0],), 5e-324)]
+    assert not verify.check_results(results, "kt", max_ulps=0, abs_tol="3e-324")

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from exactmdl.complexity.regression.design import Design
 from exactmdl.exact import limits
-from exactmdl.exact.float_mode import flushes_subnormals
+from exactmdl.exact.float_mode import flushes_subnormals, two_to
 from exactmdl.filters import dot_products
 from exactmdl.inputs import is_frame, is_pandas
 
@@ -50,7 +50,7 @@ def _binary_places(column: Doubles) -> tuple[int, int]:
     fractions, exponents = np.frexp(column[column != 0])
     if not len(fractions):
         return 0, 0
-    mantissas = (fractions * 2.0**53).astype(np.int64)
+    mantissas = (fractions * two_to(53)).astype(np.int64)
     _, lowest_bits = np.frexp((mantissas & -mantissas).astype(float))
     return int((exponents + lowest_bits).min()) - 54, int(exponents.max())
 
@@ -86,5 +86,5 @@ def _list_as_doubles(values: list[Any]) -> Doubles | None:
 
 def _if_exact(array: Doubles, dtypes: Iterable[np.dtype[Any]]) -> Doubles | None:
     # An integer that was rounded is at least 2^53 afterwards. NaN fails both comparisons.
-    bound = 2.0**53 if any(t.kind in "iu" for t in dtypes) else np.inf
+    bound = two_to(53) if any(t.kind in "iu" for t in dtypes) else np.inf
     return array if -bound < array.min(initial=0) and array.max(initial=0) < bound else None

@@ -16,11 +16,12 @@ from typing import NamedTuple
 import numpy as np
 
 from exactmdl.complexity.regression.design import Columns, Design
+from exactmdl.exact.float_mode import two_to
 from exactmdl.filters.balls import Ball
 
 _CHUNK = 1 << 12  # Rows taken at once: few enough to stay in the cache.
 _ENTRIES = 1 << 23  # The most entries in the Gram matrices of one chunk.
-_ACCURACY = 2.0**-66  # It settles all but one rounding to a double in some thousands.
+_ACCURACY = two_to(-66)  # It settles all but one rounding to a double in some thousands.
 
 
 class Tail(NamedTuple):
@@ -86,7 +87,7 @@ def _enclosed(design: Design, place: int, centered: bool) -> Ball:
     column, bits = design.table[place], design.bits[place]
     origin = column[0] if centered else 0
     if isinstance(column, np.ndarray) or bits <= 53:
-        return Ball(np.asarray(column, float) * 2.0**-bits, -origin * 2.0**-bits).normalized()
+        return Ball(np.asarray(column, float) * two_to(-bits), -origin * two_to(-bits)).normalized()
     return Ball.of_fractions([entry - origin for entry in column], bits)
 
 

@@ -9,7 +9,7 @@ from flint import fmpq, fmpz
 from exactmdl.exact import InvalidInput, brief, to_fraction
 from exactmdl.models import Alphabet, Model, Symbol
 from exactmdl.models.histories import encode
-from exactmdl.models.immutable import Immutable
+from exactmdl.models.immutable import Immutable, is_unchanged
 from exactmdl.models.powers import Powers, value
 from exactmdl.models.protocol import check_machine
 from exactmdl.prediction.classes.members import WeightsLike, read_members
@@ -55,6 +55,11 @@ class ModelClass(Immutable):
             if model.checked_mass():
                 model.checked_row(model.start)
         self._members = Members(listed, shares, read_tie_rule(tie))
+        if not is_unchanged(self):  # All rules work on the members, and would ignore the change.
+            raise InvalidInput(
+                f"{type(self).__name__} replaces a part of ModelClass. Pass the weights and the "
+                "tie rule as arguments, or write a rule of your own as a Predictor."
+            )
 
     @property
     def models(self) -> tuple[Model, ...]:

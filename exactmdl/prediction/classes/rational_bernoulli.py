@@ -13,6 +13,7 @@ from flint import fmpq, fmpz
 from exactmdl.exact import check_fraction_bits, limits, read_choice, read_integer, to_fmpq
 from exactmdl.models import Bernoulli, Symbol
 from exactmdl.models.histories import Encoded
+from exactmdl.models.immutable import is_unchanged
 from exactmdl.prediction.classes.countable import CountableClass
 from exactmdl.prediction.classes.enumeration import stages
 from exactmdl.prediction.classes.finite import ModelClass
@@ -72,7 +73,7 @@ class RationalBernoulli(CountableClass):
             yield heads[:], [_rest(new.stop, *pair) for pair in counts]
 
     def _summary(self, history: tuple[Symbol, ...]) -> tuple[Symbol, ...]:
-        return tuple(sorted(history))
+        return tuple(sorted(history)) if is_unchanged(self) else history
 
     def __repr__(self) -> str:
         tie = "" if self.tie == "weight" else f", tie={self.tie!r}"
