@@ -24,6 +24,7 @@ MODULES = [
     "test_closed_forms",
     "test_entropies",
     "test_stirling",
+    "test_classics",
 ]
 NAMES = {"property_tested": "property-tested", "refuted": "refuted as printed"}
 
@@ -63,8 +64,9 @@ pytest proofs_checks --hypothesis-profile=deep  # a hundred times as many genera
 python -m proofs_checks.claims_page             # rewrite this page from the checks
 ```
 
-A proved check rests on sympy's algebra or on certified comparisons, with the argument that joins
-them in its docstring. Those of closed forms work on [our own expressions](symbolic.md).
+A proved check rests on sympy's algebra, on certified comparisons or on [`prove`](proofs.md), with
+the argument that joins them in its docstring. Those of closed forms work on
+[our own expressions](symbolic.md).
 
 Generated classes come from `verify.strategies.problems()`. They have two or three symbols, and
 include ties, zeros and semimeasures. None comes near 8/w, 21/w or 32/w, but some attain

@@ -8,7 +8,7 @@ import sympy
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from exactmdl import code_length, exact, symbolic
+from exactmdl import code_length, exact, prove, symbolic
 from exactmdl import definitions as d
 from exactmdl.codes import (
     conditional_entropy,
@@ -59,6 +59,16 @@ def test_entropy(counts):
     h = entropy(counts).bits
     assert h == bits(counts) == maximum_likelihood(counts).bits / sum(counts)
     assert h == log2(len(counts)) if len(set(counts)) == 1 else 0 <= h < log2(len(counts))
+
+
+@proved("Entropy", entropy)
+def test_binary_entropy():
+    """On two symbols, H is at most 1 bit, and less unless the counts are equal."""
+    a, b = sympy.symbols("a b")
+    h = symbolic.entropy([a, b]).bits
+    assert prove(h <= 1, a + b >= 1)
+    assert prove(h < 1, a < b)
+    assert prove(h < 1, a > b)
 
 
 @proved("Entropies", entropy, conditional_entropy, mutual_information)

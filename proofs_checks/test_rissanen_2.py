@@ -15,6 +15,7 @@ from exactmdl import (
     laplace,
     log_star,
     log_star_constant,
+    prove,
     symbolic,
     universal_length,
 )
@@ -227,6 +228,16 @@ def test_corrected_2_8():
     for expansion in derived, symbolic.laplace_expansion([p * n, q * n], order=1).value:
         difference = sympy.expand_log(expansion - corrected_2_8(n, p, q))
         assert vanishes(difference.subs(q, 1 - p))
+
+
+@proved("(2.8)", laplace_expansion)
+def test_corrected_2_8_for_all_counts():
+    """For all n0, n1 ≥ 1, that formula misses by less than 1/(2n²) + 1/(360 n0³) + 1/(360 n1³)."""
+    n0, n1 = sympy.symbols("n0 n1")
+    n = n0 + n1
+    error = symbolic.laplace([n0, n1]).nats - corrected_2_8(n, n0 / n, n1 / n)
+    bound = 1 / (2 * n**2) + 1 / (360 * n0**3) + 1 / (360 * n1**3)
+    assert prove(abs(error) < bound, n0 >= 1, n1 >= 1)
 
 
 @proved("(2.8)", laplace_expansion)

@@ -8,7 +8,16 @@ import sympy
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from exactmdl import CodeLength, code_length, exact, laplace, universal_length
+from exactmdl import (
+    CodeLength,
+    Real,
+    code_length,
+    exact,
+    laplace,
+    prove,
+    symbolic,
+    universal_length,
+)
 from exactmdl import definitions as d
 from exactmdl.codes import kraft_sum, maximum_likelihood
 from exactmdl.complexity import ARMA, markov_complexity, prediction_error_bound
@@ -50,14 +59,21 @@ def mean_length(theta, n, length):
     )
 
 
+@proved("(3.1)", prove)
+def test_hoeffdings_bound_is_summable():
+    """δ(n) = 2e^(−2 log² n) is at most 2/n² for all n ≥ 1."""
+    n = sympy.Symbol("n")
+    assert prove(2 * sympy.exp(-2 * sympy.log(n, 2) ** 2) <= 2 / n**2, n >= 1)
+
+
 @property_tested("(3.1)", Bernoulli)
 @given(probabilities, st.integers(2, 80))
 @example(Fraction(1, 12), 80)
 @example(Fraction(1, 2), 300)  # A fair coin has no tail at all below n = 256.
 def test_bernoulli_tails_are_summable(theta, n):
-    """For Bernoulli models the tail probability is at most δ(n) = 2e^(−2 log² n) ≤ 2/n²."""
+    """For Bernoulli models the tail probability is at most δ(n)."""
     tail = 1 - sum(count_chance(theta, n, ones) for ones in typical_counts(theta, n))
-    assert d.tail_probability(theta, n, exact) == tail <= delta(n) <= Fraction(2, n * n)
+    assert d.tail_probability(theta, n, exact) == tail <= delta(n)
 
 
 @illustrated("Theorem 1, (3.2)", expected_redundancy)
@@ -128,12 +144,16 @@ def test_semi_predictive_complexity_is_regular(n, max_order):
     assert kraft_sum(c.semi_predictive for c in complexities) < 1
 
 
-@property_tested("(3.4)", maximum_likelihood, kraft_sum)
-@given(st.integers(3, 8))
-def test_maximum_likelihood_and_aic_are_not_regular(n):
-    """Their Kraft sums for Bernoulli models exceed 1, from n = 3 on. AIC adds k nats."""
-    lengths = [maximum_likelihood(counts_of(x, 2)) for x in d.strings(range(2), n)]
-    assert kraft_sum(lengths) > kraft_sum(length + CodeLength(nats=1) for length in lengths) > 1
+@proved("(3.4)", maximum_likelihood, kraft_sum)
+def test_maximum_likelihood_and_aic_are_not_regular():
+    """Their Kraft sums for Bernoulli models exceed 1, from n = 3 on. AIC adds k nats.
+
+    The first sum is the NML sum by definition, and the second is that over e.
+    """
+    n = sympy.Symbol("n")
+    assert prove(symbolic.nml_sum(n, 2) / sympy.E > 1).holds_from == 3
+    lengths = (maximum_likelihood(counts_of(x, 2)) for x in d.strings(range(2), 5))
+    assert kraft_sum(lengths) == Real(symbolic.nml_sum(5, 2))
 
 
 @illustrated("Theorem 2, (3.6)", ARMA, prediction_error_bound)

@@ -16,6 +16,7 @@ from exactmdl import (
     laplace,
     log_star,
     log_star_constant,
+    prove,
     symbolic,
     universal_length,
 )
@@ -120,13 +121,19 @@ def test_fair_coin_statistic(n0, n1):
     assert test.accepts_null == (ratio >= 1)
 
 
-@illustrated("(5.1)", fair_coin_expansion)
+@proved("(5.1)", fair_coin_expansion)
 def test_fair_coin_approximation():
-    """D ≅ ½ log n − n(1 − H), up to the term in p that (2.8) lacks. That can change a verdict."""
-    for n0, n1 in (54, 46), (520, 480), (51_000, 49_000), (7, 15):
-        n, printed = n0 + n1, fair_coin_expansion([n0, n1], "printed")
-        assert printed.value.bits == d.asymptotic_length(n0, n1, exact) - n
-        assert Fraction(-1, 3) < printed.error.bits < 0
+    """D ≅ ½ log n − n(1 − H), up to the term in p that (2.8) lacks. That can change a verdict.
+
+    In nats, the difference is within 13/(12n) + 1/(12 n0) + 1/(12 n1) of −½ ln(2πp(1−p)).
+    """
+    n0, n1 = sympy.symbols("n0 n1")
+    n, statistic = n0 + n1, symbolic.fair_coin_test([n0, n1]).statistic.nats
+    formula = ln(n) / 2 - n * ln(2) + symbolic.maximum_likelihood([n0, n1]).nats
+    error = statistic - formula + ln(2 * sympy.pi * n0 * n1 / n**2) / 2
+    assert prove(abs(error) < (13 / n + 1 / n0 + 1 / n1) / 12, n0 >= 1, n1 >= 1)
+    printed = fair_coin_expansion([7, 15], "printed")
+    assert printed.value.bits == d.asymptotic_length(7, 15, exact) - 22
     assert printed.exact < 0 < printed.value
 
 
@@ -254,13 +261,15 @@ def test_corrected_5_4():
         assert vanishes(ours - stated + symbolic.g_statistic(table))
 
 
-@illustrated("(5.4)", independence_expansion)
+@proved("(5.4)", independence_expansion)
 def test_corrected_5_4_needs_fixed_proportions():
     """No empty cell is not enough. On [[1, t], [t, t]] the remainder tends to ln 2π − 2 = −0.162.
 
     That is twice the error of Stirling's formula at 1!, for the cell that does not grow.
     """
-    for t in 10**3, 10**9, 10**27:
-        remainder = 2 * independence_expansion([[1, t], [t, t]]).error.nats
-        assert abs(remainder - (exact.LN2 + exact.LOG_PI - 2)) < Fraction(5, t)
-    assert f"{remainder:.3f}" == "-0.162"
+    t = sympy.Symbol("t")
+    table, limit = [[1, t], [t, t]], ln(2 * sympy.pi) - 2
+    statistic = symbolic.independence_test(table).statistic.nats
+    remainder = 2 * (statistic - symbolic.independence_expansion(table).value)
+    assert prove(abs(remainder - limit) < 5 / t, t >= 1)
+    assert f"{2 * independence_expansion([[1, 10**9], [10**9, 10**9]]).error.nats:.3f}" == "-0.162"

@@ -1,6 +1,7 @@
 """Series: Stirling's, and that of the NML sum"""
 
 from fractions import Fraction
+from itertools import product
 from math import comb, factorial
 
 import mpmath
@@ -8,9 +9,12 @@ import sympy
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from exactmdl import fair_coin_test, independence_test, kt, laplace, symbolic
+from exactmdl import fair_coin_test, independence_test, kt, laplace, prove, symbolic
 from exactmdl.codes import (
     count_approximations,
+    fair_coin_expansion,
+    kt_expansion,
+    laplace_expansion,
     nml_sum,
     robbins_bounds,
     stirling,
@@ -71,14 +75,25 @@ def test_log_gamma_is_enclosed(m, bits):
     assert lower < expected < upper
 
 
-@property_tested("Robbins", robbins_bounds)
-@given(counts.filter(bool))
-@example(1)
-def test_robbins_bounds(m):
+@proved("Robbins", robbins_bounds)
+def test_robbins_bounds():
     """ln n! exceeds Stirling's formula by between 1/(12n + 1) and 1/(12n)."""
-    lower, upper = robbins_bounds(m)
-    assert lower < log_gamma(m + 1) < upper
-    assert upper - lower == Fraction(1, 12 * m * (12 * m + 1))
+    formula = sympy.log(sympy.sqrt(2 * sympy.pi * n) * (n / sympy.E) ** n)
+    lower, upper = formula + 1 / (12 * n + 1), formula + 1 / (12 * n)
+    assert prove(sympy.And(lower < sympy.loggamma(n + 1), sympy.loggamma(n + 1) < upper))
+    assert list(robbins_bounds(7)) == [Real(bound.subs(n, 7)) for bound in (lower, upper)]
+
+
+@proved("Expansions", laplace_expansion, kt_expansion, fair_coin_expansion)
+def test_expansions_on_a_constant_sequence_and_on_equal_counts():
+    """On the counts (0, n) and (n, n), those through 1/n and 1/n³ miss by at most their bounds."""
+    for ns, order in product([[0, n], [n, n]], [1, 3]):
+        for length, approximation in [
+            (symbolic.laplace(ns), symbolic.laplace_expansion(ns, order)),
+            (symbolic.kt(ns), symbolic.kt_expansion(ns, order)),
+            (symbolic.fair_coin_test(ns).statistic, symbolic.fair_coin_expansion(ns, order)),
+        ]:
+            assert prove(abs(length.nats - approximation.value) <= approximation.bound)
 
 
 @property_tested("Expansions", count_approximations)

@@ -7,8 +7,11 @@ Read them in this order:
     expansions.py  the expansion, with its sums, products, logarithms and powers
     special.py     ln Γ and the NML sum
     formulas.py    a claim's expression, evaluated exactly, as an expansion or in balls
+    taylor.py      the balls, for a finite range
+    identities.py  the algebra, for a gap that is 0
     signs.py       the sign of a gap at every n, in one symbol
     cones.py       and in two, with the help of separation.py
+    proofs.py      the verdict
 """
 
 from exactmdl.asymptotics.extrema import Extremum, infimum, supremum

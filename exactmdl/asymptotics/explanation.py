@@ -93,13 +93,12 @@ def _listed(items: Sequence[str], most: int | None = _LISTED) -> str:
 
 
 def _definition(cover: Cover, in_logs: bool, style: Style) -> str:
-    sides = cover.part.gap.larger.source, cover.part.gap.smaller.source
-    larger, smaller = map(style.formula, sides)
-    need = "be positive" if cover.part.is_strict else "not be negative"
+    larger, smaller = cover.part.gap.larger.source, cover.part.gap.smaller.source
     if in_logs:
-        return f"The gap, which must {need}, is the log of {larger} less the log of {smaller}."
-    less = f" less {smaller}" if sides[1] != 0 else ""
-    return f"The gap, which must {need}, is {larger}{less}."
+        gap = f"log({style.formula(larger)}) - log({style.formula(smaller)})"
+    else:
+        gap = style.formula(larger) + (f" - {_enclosed(smaller, style)}" if smaller != 0 else "")
+    return f"The gap {gap} must {'be positive' if cover.part.is_strict else 'not be negative'}."
 
 
 def _numbered(steps: Iterator[str]) -> list[str]:
@@ -136,7 +135,8 @@ def _steps(cover: Cover, style: Style) -> Iterator[str]:
         end = start - 1
         closing = [f"For {n} >= {whole(start)}, it is {_equation(shown, {N: n}, style)}."]
         if len(shown.terms) > 1 or shown.errors:
-            closing.append("From there on the rest, divided by the first term, stays above -1.")
+            sign = _SIGNS[last.sign]
+            closing.append(f"There the first term is {sign}, and the rest cannot cancel it.")
     if end is not None and low <= end:
         yield f"For {_range(Range(low, end), n)}, interval arithmetic decides it, range by range."
     yield from closing
@@ -172,13 +172,19 @@ def _settles(shown: _Shown, sign: int, start: int) -> bool:
 
 def _equation(shown: _Shown, names: Names, style: Style) -> str:
     """Its terms in the order of their size, which sympy would not keep."""
-    ranked = sorted(shown.terms, reverse=True)
-    terms = [as_term(shown.terms[m], m, names) for m in ranked]
-    value = style.formula(sympy.Add(*terms, evaluate=False))
+    first, *others = (as_term(shown.terms[m], m, names) for m in sorted(shown.terms, reverse=True))
+    value = _enclosed(first, style) if others else style.formula(first)
+    for x in others:
+        is_subtracted = x.could_extract_minus_sign()
+        value += f" - {_enclosed(-x, style)}" if is_subtracted else f" + {_enclosed(x, style)}"
     if not shown.errors:
         return f"exactly {value}"
     errors = (sympy.Float(b) * as_term(fmpq(1), m, names) for m, b in shown.errors.items())
     return f"{value}, with an error of at most {style.formula(sympy.Add(*errors))}"
+
+
+def _enclosed(x: Expression, style: Style) -> str:
+    return f"({style.formula(x)})" if x.is_Add else style.formula(x)
 
 
 def _in_two_symbols(cover: Cover, style: Style) -> list[str]:

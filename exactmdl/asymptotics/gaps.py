@@ -83,6 +83,9 @@ class Gap(NamedTuple):
         try:
             value = self._value(NO_NUMBERS, {symbol: Real(n) for symbol, n in point.items()})
         except Undefined as error:
+            if self.ahead:  # The error must name the point at which it arises.
+                for step in 0, self.ahead:
+                    self._replace(ahead=0).at({symbol: n + step for symbol, n in point.items()})
             raise InvalidInput(
                 f"At {at(point)}, {error}. Leave that out with a condition."
             ) from None

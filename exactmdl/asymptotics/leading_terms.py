@@ -31,7 +31,7 @@ def expansion(expression: Expression, n: sympy.Symbol, terms: int = 1) -> Leadin
 
     >>> n = sympy.Symbol("n")
     >>> expansion(n * sympy.log(1 + 1 / n), n, terms=2)
-    LeadingTerms(value=1 - 1/(2*n), bound=9/(25*n**2), valid_from=16)
+    LeadingTerms(value=1 - 1/(2*n), bound=7/(20*n**2), valid_from=16)
     """
     limits.EXPANSION_ORDER.check(terms := read_integer(terms, "terms", 1))
     if not isinstance(n, sympy.Symbol) or read_expression(expression).free_symbols != {n}:

@@ -24,10 +24,13 @@ class Undefined(InvalidInput):
 class Clock:
     """The time that is left for one question."""
 
-    def __init__(self) -> None:
-        self._seconds = limits.PROOF_SECONDS.most
-        self._end = time.monotonic() + self._seconds
+    def __init__(self, end: float | None = None) -> None:
+        self._end = time.monotonic() + limits.PROOF_SECONDS.most if end is None else end
 
     def check(self) -> None:
         if time.monotonic() > self._end:
-            raise OutOfTime(f"the search takes more than {self._seconds} seconds")
+            raise OutOfTime(f"the search would pass its limit of {limits.PROOF_SECONDS.most} s")
+
+    def half(self) -> "Clock":
+        """A clock for one step, which leaves as much time for the others."""
+        return Clock((time.monotonic() + self._end) / 2)

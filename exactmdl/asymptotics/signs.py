@@ -35,7 +35,7 @@ Method: TypeAlias = Literal["points", "intervals", "expansion", "identity"]
 N = "n"
 START = 16  # Smaller n are decided one by one.
 LATEST_START = 2**4000
-ORDERS = 8, 16, 32
+ORDERS = 8, 16, 32, 64
 _LARGEST = 10**10_000  # An endless range is split only below this.
 _LEAP = 8  # A start that was too early is raised to this power.
 _FEW = 4  # So many points take less time than a range.
@@ -110,19 +110,21 @@ def tail_of(gap: Gap, line: Line, start: int, clock: Clock) -> Tail:
 
 def _deep_enough(gap: Gap, line: Line, start: int, clock: Clock) -> Tail:
     """Raise the order until the largest term stands clear of the error."""
+    largest = None
     for order in ORDERS:
         try:
             tail = expanded(gap, line, order, start, clock)
         except Cancelled:
             continue
-        terms, errors = tail.expansion
+        errors = tail.expansion.errors
         if not errors or _is_ruled_in_the_end(tail.expansion):
             return tail
-        if order == ORDERS[0] and is_identity(tail, line):
+        if largest is None and is_identity(tail, line):
             return tail._replace(expansion=term(0))
-        if max(errors) in terms:  # Small terms have swelled an error that no order removes.
+        previous, largest = largest, max(errors)
+        if largest == previous:  # It comes from a floor. Small terms may have swelled it.
             start = tail.start**_LEAP
-        elif order > ORDERS[0] and max(errors).degrees[1] <= -order // 2:
+        elif previous and (largest / previous).degrees[0] == 0:
             break  # A series in 1/ln n hides all that is smaller by a power of n.
     raise Cancelled("no term of the gap's expansion is larger than its error")
 
@@ -264,8 +266,8 @@ def chart(gap: Gap, line: Line, whole: Range, clock: Clock) -> Chart:
     try:
         if whole.high is None or whole.high - whole.low > START:
             try:
-                tail = tail_of(gap, line, max(whole.low, START), clock)
-            except Unreachable as error:
+                tail = tail_of(gap, line, max(whole.low, START), clock.half())
+            except (Undecided, TooLarge) as error:  # There may still be a counterexample.
                 obstacle = str(error)
         segments.extend(_Search(gap, line, tail, clock).segments(whole))
     except (Undecided, TooLarge) as error:

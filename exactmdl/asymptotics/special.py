@@ -2,6 +2,7 @@
 
 from functools import cache, partial
 
+import sympy
 from flint import arb, arb_poly, arb_series, fmpq
 
 from exactmdl.asymptotics.boxes import as_ball
@@ -45,11 +46,10 @@ class SpecialExpander(Expander):
             raise Unreachable("the argument of a gamma function neither grows nor has a limit")
         self.require_small(u)
         center, K = Real(limit) + 1, self.order
-        name = repr(limit) if isinstance(limit, fmpq) else None
         coefficients: list[Coefficient] = [log_gamma(center)]
         for k in range(1, K):
             ball = partial(_taylor_of_log_gamma, center, k)
-            coefficients.append(deferred(ball, name="ψ", key=name and ("ln Γ", name, k)))
+            coefficients.append(deferred(ball, name="ψ", key=("ln Γ", sympy.sympify(center), k)))
         # The K-th coefficient is ±ζ(K, x)/K, which is monotone in x.
         return self.taylor(u, coefficients, lambda xi: arb(K).zeta(ball_of(center) + xi) / K)
 

@@ -132,8 +132,8 @@ def _log_gamma_of_wide(z: arb_series) -> arb_series:
     at_low, at_high = (arb_series([end, 1], prec=terms + 1).lgamma() for end in (low, high))
     others = [at_low[k].union(at_high[k]) for k in range(1, terms + 1)]
     value = at_low[0] + others[0] * (high - low).union(arb(0))
-    outer = arb_series([value, *others], prec=min(terms, at_low.prec - 1, at_high.prec - 1))
-    return outer(arb_series([0, *z.coeffs()[1:]], prec=terms))
+    composed = arb_poly([value, *others])(arb_poly([0, *z.coeffs()[1:]]))
+    return arb_series(composed.coeffs()[:terms], prec=min(at_low.prec, at_high.prec) - 1)
 
 
 def _log_size(x: _Scaled) -> arb:

@@ -10,6 +10,7 @@ from fractions import Fraction
 import mpmath
 import sympy
 from sympy import Rational, binomial, exp, factorial, log, loggamma, pi, sqrt
+from sympy.printing.pycode import MpmathPrinter
 
 from exactmdl import InvalidInput, Real, Undecided, symbolic
 from exactmdl.asymptotics import expansion, infimum, prove, supremum
@@ -67,17 +68,22 @@ def somewhere(rng, low, high=None):
     return low + rng.randrange(room + 1) // (1 << rng.randint(0, room.bit_length()))
 
 
+def in_mpmath(symbols, expression):
+    unsorted = MpmathPrinter({"order": "none", "fully_qualified_modules": False})
+    return sympy.lambdify(symbols, expression, "mpmath", printer=unsorted, docstring_limit=0)
+
+
 class Oracle:
     """The sign of a sum by mpmath, or None if two precisions leave it in doubt."""
 
     def __init__(self, expression, symbols=(n,)):
         self._expression, self._symbols = expression, symbols
-        self._function = sympy.lambdify(symbols, expression, "mpmath")
+        self._function = in_mpmath(symbols, expression)
 
     def _value(self, point, digits):
         with mpmath.workdps(digits):
             if self._expression.has(Constant):  # It is written into the code as a decimal.
-                self._function = sympy.lambdify(self._symbols, self._expression, "mpmath")
+                self._function = in_mpmath(self._symbols, self._expression)
             return +mpmath.mpmathify(self._function(*map(mpmath.mpf, point)))
 
     def sign(self, *point):
@@ -104,7 +110,9 @@ def check_first_terms(rng):
 
 
 def assert_enclosed(rng, f, value, bound, start):
-    oracle = Oracle(bound - sympy.Abs(sympy.Add(f, -value, evaluate=False), evaluate=False))
+    with sympy.evaluate(False):
+        slack = bound - abs(f - value)
+    oracle = Oracle(slack)
     for k in start, start + 1, somewhere(rng, start, 100 * start), somewhere(rng, start):
         assert oracle.sign(k) != -1, (f, value, bound, k)
 
@@ -164,7 +172,7 @@ def check_two_counts(rng):
     """The constant is close to the largest value on a grid, which may be far from the best."""
     f = two_counts(rng)
     grid = [0, 1, 2, 3, 5, 9, 30, 300]
-    values = sympy.lambdify((a, b), f, "mpmath")
+    values = in_mpmath((a, b), f)
     largest = Rational(
         str(float(max(values(*map(mpmath.mpf, (i, j))) for i in grid for j in grid)))
     )

@@ -11,12 +11,14 @@ class Row(NamedTuple):
     """One comparison. `prepare` builds the inputs, untimed, and returns (ours, baseline).
 
     A third function, if it returns one, does the same work in floats with no certificate.
+    A row with `allowed` seconds has no baseline, and returns ours alone.
     """
 
     work: str
     baseline: str
     prepare: Callable
     target: float = 2
+    allowed: float | None = None
 
 
 def cpu_seconds():
@@ -37,4 +39,5 @@ def measure(row, seconds=1.0, most=15):
     rounds = []
     while len(rounds) < 2 or (len(rounds) < most and sum(map(sum, rounds)) < seconds):
         rounds.append([once(side) for side in row.prepare()])
-    return tuple(map(min, zip(*rounds, strict=True)))
+    times = tuple(map(min, zip(*rounds, strict=True)))
+    return (*times, row.allowed) if row.allowed else times
