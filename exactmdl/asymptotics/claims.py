@@ -9,6 +9,7 @@ import sympy
 from exactmdl.asymptotics.domains import Domain, HalfPlane
 from exactmdl.asymptotics.formulas import ORDERS
 from exactmdl.asymptotics.gaps import Gap
+from exactmdl.asymptotics.wording import printable
 from exactmdl.exact import InvalidInput, brief, read_number
 from exactmdl.symbolic.arguments import Expression
 
@@ -136,7 +137,9 @@ def _half_planes(relation: Expression, symbols: Sequence[sympy.Symbol]) -> list[
     polynomial = (larger - smaller).as_poly(*symbols)
     is_linear = polynomial is not None and polynomial.total_degree() <= 1
     if not is_linear or not all(c.is_Rational for c in polynomial.coeffs()):
-        raise InvalidInput(f"The condition {relation} is not linear with rational coefficients.")
+        raise InvalidInput(
+            f"The condition {printable(relation)} is not linear with rational coefficients."
+        )
     rationals = [polynomial.coeff_monomial(x) for x in (*symbols, 1)]
     *slopes, constant = (int(c * math.lcm(*(r.q for r in rationals))) for c in rationals)
     if is_equation:

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
-from functools import partial
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -16,14 +15,17 @@ from exactmdl.asymptotics.domains import Domain, Point
 from exactmdl.asymptotics.expansions import Expansion, shortened
 from exactmdl.asymptotics.monomials import Monomial, Terms
 from exactmdl.asymptotics.separation import R, X
-from exactmdl.asymptotics.signs import N, Tail
-from exactmdl.asymptotics.wording import Names, along, as_term, at, rounded_up, whole
+from exactmdl.asymptotics.signs import N, Segment, Tail
+from exactmdl.asymptotics.wording import Names, along, as_term, at, printable, rounded_up, whole
 from exactmdl.exact import Real
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 from exactmdl.symbolic.arguments import Expression
 
 _SIGNS = {1: "positive", 0: "0", -1: "negative"}
 _DIGITS = 2  # of each number in a bound, unless the argument needs more
+_MOST_DIGITS = 20
+_MOST_BITS = 100_000  # of a bound that is shown, before or after the point
+_TOO_LONG = "a sum of terms that is too long to show"
 _STRIDE = 1.2  # Each start that is tried has so many times the digits of the last.
 _LISTED = 6  # runs of one sign, points or lines
 _CONES_SHOWN = 2
@@ -37,8 +39,8 @@ class Style(NamedTuple):
     newline: str
 
 
-TEXT = Style(partial(sympy.sstr, full_prec=False), "\n")
-MARKDOWN = Style(lambda formula: f"${sympy.latex(formula)}$", "\n\n")
+TEXT = Style(lambda formula: sympy.sstr(printable(formula), full_prec=False), "\n")
+MARKDOWN = Style(lambda formula: f"${sympy.latex(printable(formula))}$", "\n\n")
 
 
 def told(
@@ -59,7 +61,7 @@ def told(
             lines += _in_two_symbols(cover, style)
         elif counterexample in cover.failures:
             sign = cover.part.gap.sign_at(counterexample)
-            lines += [_definition(cover, False, style), f"At that point it is {_SIGNS[sign]}."]
+            lines += [_definition(cover, style), f"At that point it is {_SIGNS[sign]}."]
     if points := [f"({at(point)})" if len(point) > 1 else at(point) for point in equalities]:
         lines.append(f"The sides are equal at {_listed(points)}.")
     return style.newline.join(lines)
@@ -92,13 +94,15 @@ def _listed(items: Sequence[str], most: int | None = _LISTED) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
 
 
-def _definition(cover: Cover, in_logs: bool, style: Style) -> str:
+def _definition(cover: Cover, style: Style) -> str:
     larger, smaller = cover.part.gap.larger.source, cover.part.gap.smaller.source
-    if in_logs:
-        gap = f"log({style.formula(larger)}) - log({style.formula(smaller)})"
-    else:
-        gap = style.formula(larger) + (f" - {_enclosed(smaller, style)}" if smaller != 0 else "")
+    gap = style.formula(larger) + (f" - {_enclosed(smaller, style)}" if smaller != 0 else "")
     return f"The gap {gap} must {'be positive' if cover.part.is_strict else 'not be negative'}."
+
+
+def _subject(in_logs: bool) -> str:
+    """What an expansion stands for. Only where it holds are the sides known to be positive."""
+    return "the difference of the logarithms" if in_logs else "it"
 
 
 def _numbered(steps: Iterator[str]) -> list[str]:
@@ -107,8 +111,7 @@ def _numbered(steps: Iterator[str]) -> list[str]:
 
 def _in_one_symbol(cover: Cover, style: Style) -> list[str]:
     [n], [chart] = cover.domain.symbols, cover.lines.values()
-    in_logs = bool(chart.tail and chart.tail.gap.in_logs)
-    lines = [_definition(cover, in_logs, style), *_numbered(_steps(cover, style))]
+    lines = [_definition(cover, style), *_numbered(_steps(cover, style))]
     if runs := [f"{_SIGNS[sign]} for {_range(within, n)}" for within, sign in chart.runs()]:
         lines.append(f"So the gap is {_listed(runs)}.")
     if chart.obstacle:
@@ -131,10 +134,11 @@ def _steps(cover: Cover, style: Style) -> Iterator[str]:
         end = last.within.low - 1
         closing = [f"For {_range(last.within, n)}, algebra shows that it is 0."]
     elif tail and end is None:
-        shown, start = _shortest(tail, *chart.runs()[-1])
+        shown, start = _shortest(tail, chart.runs()[-1][0], last)
         end = start - 1
-        closing = [f"For {n} >= {whole(start)}, it is {_equation(shown, {N: n}, style)}."]
-        if len(shown.terms) > 1 or shown.errors:
+        equation = _equation(shown, {N: n}, style) if shown else _TOO_LONG
+        closing = [f"For {n} >= {whole(start)}, {_subject(tail.gap.in_logs)} is {equation}."]
+        if not shown or len(shown.terms) > 1 or shown.errors:
             sign = _SIGNS[last.sign]
             closing.append(f"There the first term is {sign}, and the rest cannot cancel it.")
     if end is not None and low <= end:
@@ -149,18 +153,22 @@ class _Shown(NamedTuple):
     errors: dict[Monomial, Decimal]
 
 
-def _shortest(tail: Tail, run: Range, sign: int) -> tuple[_Shown, int]:
+def _shortest(tail: Tail, run: Range, last: Segment) -> tuple[_Shown | None, int]:
     """The fewest terms that settle the last run, as they are printed, and from where they do."""
-    start, digits = max(run.low, tail.start), _DIGITS
-    while True:
+    start = max(run.low, tail.start)
+    for digits in range(_DIGITS, _MOST_DIGITS + 1):
         for terms in range(1, min(len(tail.expansion.terms), digits + 1) + 1):
             shown = _shown(shortened(tail.expansion, terms, start), digits)
-            if at_precision(FIRST_PRECISION, _settles, shown, sign, start):
+            if shown and at_precision(FIRST_PRECISION, _settles, shown, last.sign, start):
                 return shown, start
-        start, digits = 10 ** math.ceil(math.log10(start + 1) * _STRIDE), digits + 1
+        start = 10 ** math.ceil(math.log10(start + 1) * _STRIDE)
+    return None, last.within.low
 
 
-def _shown(x: Expansion, digits: int) -> _Shown:
+def _shown(x: Expansion, digits: int) -> _Shown | None:
+    """None if a bound is too far from 1 to be written, as e^(10^10) is."""
+    if any(abs(bound.upper().man_exp()[1]) > _MOST_BITS for bound in x.errors.values()):
+        return None
     return _Shown(x.terms, rounded_up(x.errors, digits))
 
 
@@ -188,9 +196,8 @@ def _enclosed(x: Expression, style: Style) -> str:
 
 
 def _in_two_symbols(cover: Cover, style: Style) -> list[str]:
-    in_logs = any(settled.in_logs for settled in cover.cones[:1])
-    lines = [_definition(cover, in_logs, style), *_numbered(_steps_on_cones(cover, style))]
-    if zero := [along(line) for line, _ in cover.identities()]:
+    lines = [_definition(cover, style), *_numbered(_steps_on_cones(cover, style))]
+    if zero := [f"{along(line)} from ({at(line.point(n))}) on" for line, n in cover.identities()]:
         lines.append(f"The gap is 0 along {_listed(zero)}.")
     return lines
 
@@ -198,14 +205,13 @@ def _in_two_symbols(cover: Cover, style: Style) -> list[str]:
 def _steps_on_cones(cover: Cover, style: Style) -> Iterator[str]:
     if lines := list(dict.fromkeys(map(along, cover.lines))):
         yield f"Along {_listed(lines)}, it is a gap in one symbol, and is decided as one."
-    in_logs = [settled.in_logs for settled in cover.cones]
-    shown = [settled for settled in cover.cones if settled.in_logs == in_logs[0]][:_CONES_SHOWN]
+    shown = cover.cones[:_CONES_SHOWN]
     for settled in shown:
         yield _on_cone(settled, cover.domain, style)
     if more := len(cover.cones) - len(shown):
         yield f"It has such an expansion on each of {more} more cones."
     if shown:
-        yield "With more terms, interval arithmetic shows that it is positive off those lines."
+        yield "With more terms, interval arithmetic shows that the gap is positive off those lines."
 
 
 def _on_cone(settled: Settled, domain: Domain, style: Style) -> str:
@@ -215,8 +221,10 @@ def _on_cone(settled: Settled, domain: Domain, style: Style) -> str:
     near, far = determinant * (p * b - q * a), determinant * (t * a - s * b)
     x, r = [sympy.Symbol(name) for name in "xrst" if name not in (a.name, b.name)][:2]
     short = shortened(settled.expansion, _TERMS_ON_A_CONE, start, {R: Range(cone.least_ratio)})
+    shown = _shown(short, _DIGITS)
+    equation = _equation(shown, {X: x, R: r}, style) if shown else _TOO_LONG
     near, far, ratio = map(style.formula, (near, far, (a + b) / x))
     return (
         f"For {start} <= {near} <= {far}, put {x} = {near} and {r} = {ratio}. "
-        f"It is {_equation(_shown(short, _DIGITS), {X: x, R: r}, style)}."
+        f"Then {_subject(settled.in_logs)} is {equation}."
     )

@@ -16,6 +16,7 @@ from flint import fmpq
 
 from exactmdl import codes
 from exactmdl.asymptotics.obstacles import Undefined, Unreachable
+from exactmdl.asymptotics.wording import printable
 from exactmdl.codes.elias import floor_log
 from exactmdl.exact import (
     LN2,
@@ -91,7 +92,8 @@ _GAMMAS: dict[type, Callable[..., tuple[list[Expression], list[Expression]]]] = 
     sympy.binomial: lambda n, k: ([n + 1], [k + 1, n - k + 1]),
     sympy.RisingFactorial: lambda x, k: ([x + k], [x]),
     sympy.FallingFactorial: lambda x, k: ([x + 1], [x - k + 1]),
-    sympy.beta: lambda a, b: ([a, b], [a + b]),
+    sympy.beta: lambda a, b=None: ([a, a], [2 * a]) if b is None else ([a, b], [a + b]),
+    sympy.catalan: lambda n: ([2 * n + 1], [n + 1, n + 2]),
 }
 ORDERS = sympy.Lt, sympy.Le, sympy.Gt, sympy.Ge
 
@@ -104,7 +106,7 @@ def compiled(expression: Expression, known: dict[Expression, Node]) -> Node:
             value = Evaluation(NO_NUMBERS, {}).value(Node(expression, parts))
             known[expression] = Node(expression, value=value)
         else:
-            gammas = tuple((compiled(z, known), e) for z, e in _gammas(expression))
+            gammas = tuple((compiled(z, known), e) for z, e in gammas_of(expression))
             known[expression] = Node(expression, parts, gammas=gammas)
     return known[expression]
 
@@ -122,7 +124,8 @@ def _inner(expression: Expression) -> Sequence[Expression]:
     return tuple(expression.args)
 
 
-def _gammas(expression: Expression) -> list[tuple[Expression, int]]:
+def gammas_of(expression: Expression) -> list[tuple[Expression, int]]:
+    """The z and e, if it is a function that equals Π Γ(z)^e wherever each z is positive."""
     for kind, arguments in _GAMMAS.items():
         if kind in type(expression).__mro__:
             above, below = arguments(*expression.args)
@@ -135,7 +138,7 @@ def _case(whole: Expression, value: Expression, condition: Expression) -> list[E
     if condition is sympy.true:
         return [value, sympy.S.One, sympy.S.Zero]
     if not isinstance(condition, ORDERS):
-        raise InvalidInput(f"Each case of {whole} must have one inequality as its condition.")
+        raise InvalidInput(f"Each case of {printable(whole)} must be set by one inequality.")
     return [value, condition.gts, condition.lts]
 
 
@@ -255,6 +258,8 @@ class Evaluation(Generic[T]):
             return self._binomial(node, x, y)
         if node.gammas:
             return self._exp(self._log_of_gammas(node))
+        if node.is_a(sympy.re):  # sympy writes |2ⁿ| with it.
+            return x
         if node.is_a(sympy.Abs):
             return self.multiply(Real(self._sign(x)), x)
         if node.is_a(sympy.Max, sympy.Min):
@@ -279,7 +284,7 @@ class Evaluation(Generic[T]):
             symbols = _count(y)
             if 1 < symbols <= _MOST_SYMBOLS:
                 return self.numbers.nml_sum(self._lifted(x), symbols)
-        raise Unreachable(f"no expansion of {node.source} is known")
+        raise Unreachable(f"no expansion of {printable(node.source)} is known")
 
     def _floor(self, x: Real | T) -> Real | T:
         return self._exact_if_constant(self.numbers.floor(self._lifted(x)))
@@ -333,5 +338,5 @@ def _on_constants(source: Expression, values: list[Any]) -> Real:
     except (InvalidInput, ZeroDivisionError):
         value = None
     if value is None or value.is_infinite:
-        raise Undefined(f"{source} has no finite real value")
+        raise Undefined(f"{printable(source)} has no finite real value")
     return value

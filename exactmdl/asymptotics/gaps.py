@@ -1,12 +1,13 @@
 """The gap between the two sides of an inequality, whose sign is the question."""
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple, TypeVar
 
 import sympy
 
 from exactmdl.asymptotics.domains import Line, Point
-from exactmdl.asymptotics.formulas import NO_NUMBERS, Evaluation, Node, Numbers, compiled
+from exactmdl.asymptotics.formulas import NO_NUMBERS, Evaluation, Node, Numbers, compiled, gammas_of
 from exactmdl.asymptotics.obstacles import Undefined
 from exactmdl.asymptotics.wording import at
 from exactmdl.exact import InvalidInput, Real
@@ -44,8 +45,22 @@ class Gap(NamedTuple):
     def forms(self) -> list["Gap"]:
         """The ways to write it, best first. Sides that grow or fall fast compare in logarithms."""
         if _is_exponential(self.larger) or _is_exponential(self.smaller):
-            return [self._replace(in_logs=True), self]
+            return [*self._without_shared_gammas(), self._replace(in_logs=True), self]
         return [self]
+
+    def _without_shared_gammas(self) -> list["Gap"]:
+        """The form in logarithms with any Γ(z) cancelled, as the k! in C(n, k) ≤ nᵏ/k! is."""
+        larger, above = _split_off_gammas(self.larger.source)
+        smaller, below = _split_off_gammas(self.smaller.source)
+        if self.ahead or not above.keys() & below.keys():
+            return []
+        above.subtract(below)
+        larger *= sympy.Mul(*(sympy.gamma(z, evaluate=False) ** e for z, e in above.items()))
+        known: dict[Expression, Node] = {}
+        sides = compiled(larger, known), compiled(smaller, known)
+        # The split holds where each z is positive, which is where ln Γ(z) is defined.
+        checks = [compiled(sympy.loggamma(z, evaluate=False), known) for z in above]
+        return [Gap(*sides, (*self.cancelled, *checks), in_logs=True)]
 
     def if_defined(self) -> "Gap":
         """A gap that is 1 wherever this one is defined."""
@@ -94,6 +109,20 @@ class Gap(NamedTuple):
 
     def sign_at(self, point: Point) -> int:
         return self.at(point).sign()
+
+
+def _split_off_gammas(side: Expression) -> tuple[Expression, Counter[Expression]]:
+    """Write a product as the rest times Π Γ(z)^e, and return the rest and the e of each z."""
+    rest, exponents = [], Counter[Expression]()
+    for factor in sympy.Mul.make_args(side):
+        base, power = factor.as_base_exp()
+        gammas = gammas_of(base) if power.is_Integer else []
+        if gammas and all(z.free_symbols for z, _ in gammas):
+            for z, e in gammas:
+                exponents[z] += e * int(power)
+        else:
+            rest.append(factor)
+    return sympy.Mul(*rest), exponents
 
 
 def _is_exponential(node: Node) -> bool:

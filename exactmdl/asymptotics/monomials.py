@@ -4,8 +4,12 @@ Write ℓ₀ = n, ℓ₁ = ln n, ℓ₂ = ln ln n and so on. A monomial is a pro
 ℓ_d, perhaps times the exponential of a sum of growing monomials, as n! has e^(n ln n − n). Of two
 different monomials in one variable, one is infinitely larger than the other as n grows. In several
 variables, each of which grows on its own, neither need be.
+
+Each monomial has just one form, so that like terms always meet: a rational power is never written
+as an exponential.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
@@ -24,6 +28,7 @@ Coefficient: TypeAlias = fmpq | Real  # A rational is kept as one, which is ten 
 Terms: TypeAlias = dict["Monomial", Coefficient]  # a sum, with no coefficient 0
 
 _DEEPEST = 6  # ℓ₅ is positive only from a number of 1,656,521 digits on.
+_LONGEST_DENOMINATOR = 10**100  # of a power. Only with a bound can an exponent be shown to be none.
 
 
 class Monomial:
@@ -31,6 +36,8 @@ class Monomial:
 
     def __init__(self, powers: Mapping[Level, Exponent], growing: Terms | None = None) -> None:
         self.powers = {level: e for level, e in powers.items() if e}
+        if any(e.denominator > _LONGEST_DENOMINATOR for e in self.powers.values()):
+            raise Unreachable("the denominator of an exponent is over 10^100")
         self.growing = growing or {}
         self._hash = hash((frozenset(self.powers.items()), frozenset(self.growing)))
         self.degrees = tuple(_degrees(self.powers.items()))
@@ -119,11 +126,21 @@ def exponential(growing: Terms) -> Monomial:
     rest: Terms = {}
     for m, c in growing.items():
         match list(m.powers.items()):
-            case [((variable, depth), 1)] if depth and not m.growing and isinstance(c, fmpq):
-                powers[variable, depth - 1] = as_exponent(c)
+            case [((variable, depth), 1)] if depth and not m.growing and (e := _as_power(c)):
+                powers[variable, depth - 1] = e
             case _:
                 rest[m] = c
     return Monomial(powers, rest)
+
+
+def _as_power(c: Coefficient) -> Exponent | None:
+    """c as the exponent of a power, even if it is spelt ln 9/ln 3. None if it is proved not one."""
+    if isinstance(c, fmpq):
+        return as_exponent(c)
+    # Two such exponents differ by at least 2/scale, so only the nearest can equal c.
+    scale = 2 * _LONGEST_DENOMINATOR**2
+    nearest = Fraction(math.floor(c * scale), scale).limit_denominator(_LONGEST_DENOMINATOR)
+    return as_exponent(to_fmpq(nearest)) if c == nearest else None
 
 
 @lru_cache(maxsize=2**16)

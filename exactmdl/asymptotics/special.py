@@ -1,5 +1,6 @@
 """The expansions of ln Γ, of the NML sum and of a floor."""
 
+import math
 from functools import cache, partial
 
 import sympy
@@ -47,9 +48,12 @@ class SpecialExpander(Expander):
         self.require_small(u)
         center, K = Real(limit) + 1, self.order
         coefficients: list[Coefficient] = [log_gamma(center)]
+        written = sympy.sympify(center)
         for k in range(1, K):
-            ball = partial(_taylor_of_log_gamma, center, k)
-            coefficients.append(deferred(ball, name="ψ", key=("ln Γ", sympy.sympify(center), k)))
+            ball = partial(_derivative_of_log_gamma, center, k)
+            name = f"polygamma({k - 1}, {written})"
+            derivative = deferred(ball, name=name, key=("ln Γ", written, k))
+            coefficients.append(derivative / math.factorial(k))
         # The K-th coefficient is ±ζ(K, x)/K, which is monotone in x.
         return self.taylor(u, coefficients, lambda xi: arb(K).zeta(ball_of(center) + xi) / K)
 
@@ -72,8 +76,8 @@ class SpecialExpander(Expander):
         return self.add([x, Expansion({ONE: fmpq(-1, 2)}, {ONE: arb(fmpq(1, 2))})])
 
 
-def _taylor_of_log_gamma(center: Real, k: int, precision: int) -> arb:
-    return map_series(arb_series.lgamma, [ball_of(center), 1], k + 1)[k]
+def _derivative_of_log_gamma(center: Real, k: int, precision: int) -> arb:
+    return map_series(arb_series.lgamma, [ball_of(center), 1], k + 1)[k] * math.factorial(k)
 
 
 @cache

@@ -16,6 +16,7 @@ Names = Mapping[Variable, Expression]
 
 _LONGEST_WHOLE = 40  # digits
 _SHOWN_DIGITS = 8  # at each end of a longer number
+_TOO_LONG = 10**1000  # for a formula. Python refuses to print a number of over 4,300 digits.
 
 
 def whole(n: int) -> str:
@@ -28,6 +29,16 @@ def whole(n: int) -> str:
     return f"{digits[:_SHOWN_DIGITS]}...{digits[-_SHOWN_DIGITS:]} ({len(digits)} digits)"
 
 
+def printable(formula: Expression) -> Expression:
+    """The formula, with a name in place of each number that is too long to print."""
+    long = (x for x in formula.atoms(sympy.Rational) if max(abs(x.p), x.q) > _TOO_LONG)
+    return formula.xreplace({x: sympy.sign(x) * _named(abs(x.p)) / _named(x.q) for x in long})
+
+
+def _named(n: int) -> Expression:
+    return sympy.Symbol(f"({whole(n)})") if n > _TOO_LONG else sympy.Integer(n)
+
+
 def at(point: Point) -> str:
     return ", ".join(f"{symbol} = {whole(n)}" for symbol, n in point.items())
 
@@ -36,7 +47,7 @@ def along(line: Line) -> str:
     """The equation of a line in two symbols."""
     (a, b), (p, q) = line.symbols, line.direction
     form = q * a - p * b if q else b
-    return f"{form} = {form.subs(line.point(0), simultaneous=True)}"
+    return f"{form} = {printable(form.subs(line.point(0), simultaneous=True))}"
 
 
 def as_sum(terms: Terms, names: Names) -> Expression:

@@ -86,13 +86,17 @@ class Oracle:
                 self._function = in_mpmath(self._symbols, self._expression)
             return +mpmath.mpmathify(self._function(*map(mpmath.mpf, point)))
 
-    def sign(self, *point):
-        size = int(max(point)).bit_length() // 3
+    def sign(self, *point, effort=1):
+        size = effort * int(max(point)).bit_length() // 3
         for digits in SPARE_DIGITS + 4 * size, 4 * SPARE_DIGITS + 16 * size:
             rough, fine = self._value(point, digits), self._value(point, digits + SPARE_DIGITS)
             if abs(rough - fine) * 1000 < abs(fine):
                 return int(mpmath.sign(fine))
         return None
+
+    def confirms(self, sign, *point):
+        """Two precisions may agree on ln(1 + x) = 0 for a tiny x, so a far higher one is asked."""
+        return self.sign(*point) == sign == self.sign(*point, effort=16)
 
 
 def check_enclosure(rng):
@@ -114,7 +118,7 @@ def assert_enclosed(rng, f, value, bound, start):
         slack = bound - abs(f - value)
     oracle = Oracle(slack)
     for k in start, start + 1, somewhere(rng, start, 100 * start), somewhere(rng, start):
-        assert oracle.sign(k) != -1, (f, value, bound, k)
+        assert not oracle.confirms(-1, k), (f, value, bound, k)
 
 
 def assert_verdict(rng, larger, smaller):
@@ -133,7 +137,7 @@ def assert_verdict(rng, larger, smaller):
             holding += [start, somewhere(rng, start, start + 100), somewhere(rng, start)]
     for k in holding + failing:
         if k.bit_length() < 1000:  # mpmath is too slow beyond.
-            assert oracle.sign(k) != (1 if k in failing else -1), (larger, smaller, k)
+            assert not oracle.confirms(1 if k in failing else -1, k), (larger, smaller, k)
     return result
 
 

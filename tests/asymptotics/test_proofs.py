@@ -8,6 +8,7 @@ import sympy
 from sympy import Abs, And, E, Rational, binomial, exp, factorial, floor, gamma, log, pi, sqrt
 
 from exactmdl import InvalidInput, Real, Undecided, prove, symbolic
+from exactmdl.asymptotics import expansion
 from exactmdl.exact import limits
 from tests.asymptotics.classics import GOSPER, HALF, ONE_SYMBOL, TWO_SYMBOLS, a, b, n
 from tests.asymptotics.generated import Oracle
@@ -57,6 +58,9 @@ def test_classics_in_two_symbols(name):
         (n ** (1 / n) <= sympy.cbrt(3), 1, None, 1, [3]),
         (binomial(n, 20) <= n**20 / factorial(20), 0, None, 0, [0]),
         (sympy.rf(n, n) >= 2**n * factorial(n), 1, 1, 3, []),
+        (sympy.catalan(n) >= 3**n, 1, 1, 17, []),
+        (sympy.beta(n, evaluate=False) <= 1, 1, None, 1, [1]),
+        (Abs((n - 4) / 2**n) <= Rational(1, 100), 0, 0, 9, []),
         (log(1 + exp(-n)) < exp(-n), 0, None, 0, []),
         (gamma(1 / n) <= n, 1, None, 1, [1]),
         (log(log(n)) <= 3, 2, 528_491_312, None, []),
@@ -82,6 +86,25 @@ def test_one_symbol(claim, least, first, holds_from, equalities):
     assert (result.holds_from, result.equalities) == (holds_from, tuple({n: k} for k in equalities))
 
 
+@pytest.mark.parametrize(
+    "one",
+    [
+        pi / (pi + 1) + 1 / (pi + 1),
+        sqrt(3 + 2 * sqrt(2)) - sqrt(2),
+        log(9) / log(3) - 1,
+        log(2, 10) + log(5, 10),
+    ],
+    ids=str,
+)
+def test_a_rational_exponent_in_disguise(one):
+    assert prove(n**one >= 2 * n, n >= 16).counterexample == {n: 16}
+    assert prove(n**one + 100 + HALF >= 2 * n, n >= 1).counterexample == {n: 101}
+    assert prove(2 * log(n) ** (one / 3) >= sympy.cbrt(log(n)), n >= 16)
+    assert expansion(n**one - 2 * n + 1, n).value == -n
+    with pytest.raises(Undecided, match="denominator of an exponent"):
+        expansion(n ** (one / 10**101) - 2 * n ** Rational(1, 10**101), n)
+
+
 def test_a_bounded_domain():
     assert prove(sqrt(10**6 - n) >= 0, n <= 10**6).equalities == ({n: 10**6},)
     assert prove(n**2 < 10**6, And(n > 5, 2 * n < 2001)).counterexample == {n: 1000}
@@ -102,6 +125,9 @@ def test_assumptions_narrow_the_domain():
         (a * b >= a + b + 1, (a >= 2, b >= 2)),
         (a * b <= 10**12, ()),
         (a**b >= b**a, (a >= 3, b >= a)),
+        (binomial(b, a) <= b**a / factorial(a), (b >= 1, a <= b)),
+        (binomial(b, a) <= binomial(b + 1, a), (a <= b,)),
+        (binomial(b, a) ** 2 <= 10**9 * binomial(b + 1, a), (a <= b,)),
         (binomial(b, a) >= (b / a) ** a, (a >= 1, a <= b)),
         (symbolic.entropy([a, b]).bits <= 1, (a + b >= 1,)),
         (symbolic.kt_regret([a, b]).bits <= log(a + b, 2) / 2 + HALF, (a >= 1, b >= 1)),
