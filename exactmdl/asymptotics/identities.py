@@ -5,7 +5,6 @@ is written in a few unknowns, by equalities alone. If the result is 0 whatever t
 that is a proof. The formula must already be known to be defined at every real n from the start on.
 """
 
-import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 
@@ -13,12 +12,12 @@ import sympy
 from flint import fmpq
 
 from exactmdl.asymptotics.obstacles import Unreachable
+from exactmdl.asymptotics.polynomials import factors_of, is_short, multiplied_out
 from exactmdl.codes import shtarkov
 from exactmdl.exact import LN2, LOG_PI, Real, exp, log, to_fraction, total
 from exactmdl.symbolic.arguments import Expression
 
 _LONGEST_SHIFT = 40  # between the arguments of two gammas that are joined
-_MOST_TERMS = 200  # in a power that is multiplied out
 
 
 class Algebra:
@@ -33,7 +32,7 @@ class Algebra:
 
     def is_zero(self, x: Expression) -> bool:
         """True only if x is 0."""
-        numerator = sympy.expand(sympy.together(x).as_numer_denom()[0])
+        numerator = multiplied_out(sympy.together(x).as_numer_denom()[0])
         coefficients = defaultdict(list)
         for term in sympy.Add.make_args(numerator):
             constant, varying = term.as_independent(*numerator.free_symbols, as_Add=False)
@@ -60,7 +59,7 @@ class Algebra:
 
     def power(self, x: Expression, exponent: fmpq) -> Expression:
         rational = sympy.Rational(to_fraction(exponent))
-        if rational.is_Integer and _is_short(x, rational.p):
+        if rational.is_Integer and (abs(rational) == 1 or is_short(x, rational.p)):
             return x**rational
         if rational.is_Integer and rational % 2:  # The logarithm below would lose its sign.
             return x * self.power(x, exponent - 1)
@@ -70,8 +69,7 @@ class Algebra:
         """ln|x|, as a sum over the factors of x."""
         logs = []
         for polynomial, side in zip(sympy.together(x).as_numer_denom(), (1, -1), strict=True):
-            content, factors = sympy.factor_list(polynomial)
-            logs += [side * times * self._log_of_factor(f) for f, times in [(content, 1), *factors]]
+            logs += [side * times * self._log_of_factor(f) for f, times in factors_of(polynomial)]
         return sympy.Add(*logs)
 
     def _log_of_factor(self, factor: Expression) -> Expression:
@@ -80,7 +78,7 @@ class Algebra:
         if factor in self._exponents:
             return self._exponents[factor]
         unknown = self._unknown("log", factor)
-        if self._is_positive(factor):
+        if is_short(factor) and self._is_positive(factor):
             self._logged[unknown] = factor
         return unknown
 
@@ -95,11 +93,11 @@ class Algebra:
     def exp(self, x: Expression) -> Expression:
         """A factor for each term of x."""
         factors = []
-        for term in sympy.Add.make_args(sympy.expand(x)):
+        for term in sympy.Add.make_args(multiplied_out(x)):
             times, rest = term.as_coeff_Mul()
             if not term.free_symbols:
                 factors.append(self.constant(exp(Real(term))))
-            elif rest in self._logged and times.q == 1 and _is_short(self._logged[rest], times.p):
+            elif rest in self._logged and times.q == 1 and is_short(self._logged[rest], times.p):
                 factors.append(self._logged[rest] ** times)
             else:
                 unknown = self._unknown("exp", rest / times.q)
@@ -109,7 +107,7 @@ class Algebra:
 
     def log_gamma(self, z: Expression) -> Expression:
         """By Γ(z + 1) = z Γ(z), and for half-integers by Legendre's duplication formula."""
-        z = sympy.expand(z)
+        z = multiplied_out(z)
         if z.as_coeff_Add()[0].q == 2:
             twos = (1 - 2 * z) * self.constant(LN2) + self.constant(LOG_PI / 2)
             return twos + self.log_gamma(2 * z) - self.log_gamma(z + sympy.S.Half)
@@ -122,14 +120,8 @@ class Algebra:
         return self._unknown("log_gamma", z)
 
     def nml_sum(self, n: Expression, symbols: int) -> Expression:
-        binary = self._unknown("nml_sum", sympy.expand(n))
+        binary = self._unknown("nml_sum", multiplied_out(n))
         return shtarkov.for_symbols(symbols, n, binary)
 
     def floor(self, x: Expression) -> Expression:
-        return self._unknown("floor", sympy.expand(x))
-
-
-def _is_short(x: Expression, exponent: int) -> bool:
-    """Whether a power of x has few terms, going by the number of its unknowns."""
-    unknowns = len(x.free_symbols)
-    return abs(exponent) <= 1 or math.comb(unknowns + abs(exponent), unknowns) <= _MOST_TERMS
+        return self._unknown("floor", multiplied_out(x))

@@ -218,6 +218,11 @@ def test_a_counterexample_must_be_known_to_be_the_least():
         prove(And((-1) ** n < 2, n < 10**9))
 
 
+def test_algebra_leaves_a_polynomial_of_high_degree_unfactored():
+    difference = 3 * exp(n * Rational(12724, 7)) - n * exp(n / 7) + 2**n
+    assert prove(log(n * difference) >= log(n) + log(difference), n >= 1).holds_from == 1
+
+
 def test_the_time_limit(monkeypatch):
     monkeypatch.setattr(limits, "PROOF_SECONDS", limits.PROOF_SECONDS._replace(most=-1))
     with pytest.raises(Undecided, match=r"its limit of -1 s\. It was checked at no n"):
