@@ -25,7 +25,6 @@ _SIGNS = {1: "positive", 0: "0", -1: "negative"}
 _DIGITS = 2  # of each number in a bound, unless the argument needs more
 _MOST_DIGITS = 20
 _MOST_BITS = 100_000  # of a bound that is shown, before or after the point
-_TOO_LONG = "a sum of terms that is too long to show"
 _STRIDE = 1.2  # Each start that is tried has so many times the digits of the last.
 _LISTED = 6  # runs of one sign, points or lines
 _CONES_SHOWN = 2
@@ -115,7 +114,7 @@ def _in_one_symbol(cover: Cover, style: Style) -> list[str]:
     if runs := [f"{_SIGNS[sign]} for {_range(within, n)}" for within, sign in chart.runs()]:
         lines.append(f"So the gap is {_listed(runs)}.")
     if chart.obstacle:
-        lines.append(f"The rest is out of reach: {chart.obstacle.rstrip('.')}.")
+        lines.append(f"The rest is out of reach: {chart.obstacle}.")
     return lines
 
 
@@ -136,7 +135,7 @@ def _steps(cover: Cover, style: Style) -> Iterator[str]:
     elif tail and end is None:
         shown, start = _shortest(tail, chart.runs()[-1][0], last)
         end = start - 1
-        equation = _equation(shown, {N: n}, style) if shown else _TOO_LONG
+        equation = _equation(shown, {N: n}, style)
         closing = [f"For {n} >= {whole(start)}, {_subject(tail.gap.in_logs)} is {equation}."]
         if not shown or len(shown.terms) > 1 or shown.errors:
             sign = _SIGNS[last.sign]
@@ -178,8 +177,10 @@ def _settles(shown: _Shown, sign: int, start: int) -> bool:
     return PositivityTest(balls if sign > 0 else negated(balls)).passes(Box(Range(start)))
 
 
-def _equation(shown: _Shown, names: Names, style: Style) -> str:
+def _equation(shown: _Shown | None, names: Names, style: Style) -> str:
     """Its terms in the order of their size, which sympy would not keep."""
+    if shown is None:
+        return "a sum of terms that is too long to show"
     first, *others = (as_term(shown.terms[m], m, names) for m in sorted(shown.terms, reverse=True))
     value = _enclosed(first, style) if others else style.formula(first)
     for x in others:
@@ -221,8 +222,7 @@ def _on_cone(settled: Settled, domain: Domain, style: Style) -> str:
     near, far = determinant * (p * b - q * a), determinant * (t * a - s * b)
     x, r = [sympy.Symbol(name) for name in "xrst" if name not in (a.name, b.name)][:2]
     short = shortened(settled.expansion, _TERMS_ON_A_CONE, start, {R: Range(cone.least_ratio)})
-    shown = _shown(short, _DIGITS)
-    equation = _equation(shown, {X: x, R: r}, style) if shown else _TOO_LONG
+    equation = _equation(_shown(short, _DIGITS), {X: x, R: r}, style)
     near, far, ratio = map(style.formula, (near, far, (a + b) / x))
     return (
         f"For {start} <= {near} <= {far}, put {x} = {near} and {r} = {ratio}. "

@@ -55,9 +55,8 @@ def _extremum(expression: Expression, conditions: tuple[Expression, ...], side: 
         steps = chart(Gap(f.larger, f.larger, ahead=1), axis, Range(low, high and high - 1), clock)
         if steps.obstacle:
             reached = at(axis.point(low if steps.end is None else steps.end + 1))
-            obstacle = steps.obstacle.rstrip(".")
             raise Undecided(
-                f"The expression is out of reach: {obstacle}. It was followed to {reached}."
+                f"The expression is out of reach: {steps.obstacle}. It was followed to {reached}."
             )
         lasts = (run.high for run, sign in steps.runs() if sign == side)
         ends += (None if last is None else last + 1 for last in lasts)

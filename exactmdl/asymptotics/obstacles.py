@@ -21,6 +21,11 @@ class Undefined(InvalidInput):
     """The formula has no finite real value at some point."""
 
 
+def as_clause(error: Exception) -> str:
+    """Its message, as a part of a longer sentence."""
+    return str(error).rstrip(".")
+
+
 class Clock:
     """The time that is left for one question."""
 

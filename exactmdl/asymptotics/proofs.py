@@ -9,7 +9,7 @@ from exactmdl.asymptotics.claims import read_domain, read_parts
 from exactmdl.asymptotics.cones import cover_by_cones
 from exactmdl.asymptotics.covers import Cover
 from exactmdl.asymptotics.domains import Domain, Point
-from exactmdl.asymptotics.obstacles import Clock, Unreachable
+from exactmdl.asymptotics.obstacles import Clock, Unreachable, as_clause
 from exactmdl.asymptotics.plots import plot_gaps
 from exactmdl.asymptotics.wording import whole
 from exactmdl.exact import InvalidInput, TooLarge, Undecided
@@ -130,7 +130,7 @@ def _complete(cover: Cover) -> None:
             raise Unreachable("it has more than two symbols")
         cover_by_cones(cover)
     except (Undecided, TooLarge) as error:
-        cover.obstacle = cover.obstacle or str(error)
+        cover.obstacle = cover.obstacle or as_clause(error)
 
 
 def _with_sum(total: int, size: int) -> Iterator[tuple[int, ...]]:
@@ -159,6 +159,4 @@ def _require_complete(covers: Sequence[Cover], domain: Domain) -> None:
         cover = unfinished[0]
         lines = sum(not chart.obstacle for chart in cover.lines.values())
         checked = f"at {len(cover.points)} points and along {lines} lines"
-    raise Undecided(
-        f"The claim is out of reach: {str(cover.obstacle).rstrip('.')}. It was checked {checked}."
-    )
+    raise Undecided(f"The claim is out of reach: {cover.obstacle}. It was checked {checked}.")

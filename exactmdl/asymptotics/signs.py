@@ -23,7 +23,7 @@ from exactmdl.asymptotics.expansions import Expansion, term
 from exactmdl.asymptotics.gaps import Gap
 from exactmdl.asymptotics.identities import Algebra
 from exactmdl.asymptotics.monomials import ONE, derivative, level
-from exactmdl.asymptotics.obstacles import Cancelled, Clock, Unreachable
+from exactmdl.asymptotics.obstacles import Cancelled, Clock, Unreachable, as_clause
 from exactmdl.asymptotics.special import SpecialExpander
 from exactmdl.asymptotics.wording import at
 from exactmdl.exact import InvalidInput, TooLarge, Undecided
@@ -85,7 +85,7 @@ def expanded(gap: Gap, line: Line, order: int, start: int, clock: Clock) -> Tail
         n = term(1, level(N))
         expansion = at_precision(FIRST_PRECISION, gap.along, line, expander, n)
     except (InvalidInput, TooLarge) as error:  # The points will show if it is undefined.
-        raise Unreachable(str(error).rstrip(".")) from None
+        raise Unreachable(as_clause(error)) from None
     return Tail(gap, expansion, expander.start_of(N))
 
 
@@ -268,9 +268,9 @@ def chart(gap: Gap, line: Line, whole: Range, clock: Clock) -> Chart:
             try:
                 tail = tail_of(gap, line, max(whole.low, START), clock.half())
             except (Undecided, TooLarge) as error:  # There may still be a counterexample.
-                obstacle = str(error)
+                obstacle = as_clause(error)
         segments.extend(_Search(gap, line, tail, clock).segments(whole))
     except (Undecided, TooLarge) as error:
-        obstacle = obstacle or str(error)
+        obstacle = obstacle or as_clause(error)
     is_whole = bool(segments) and segments[-1].within.high == whole.high
     return Chart(segments, tail, None if is_whole else obstacle)

@@ -95,8 +95,8 @@ class Oracle:
         return None
 
     def confirms(self, sign, *point):
-        """Two precisions may agree on ln(1 + x) = 0 for a tiny x, so a far higher one is asked."""
-        return self.sign(*point) == sign == self.sign(*point, effort=16)
+        """Two precisions can both round ln(1 + x) to 0, so a far higher one may overrule."""
+        return self.sign(*point) == sign and self.sign(*point, effort=16) != -sign
 
 
 def check_enclosure(rng):
