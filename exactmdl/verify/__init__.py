@@ -3,22 +3,22 @@
 from importlib import import_module
 from types import ModuleType
 
-from exactmdl.verify.baseline import Baseline, Comparison, assert_no_worse, save_baseline
-from exactmdl.verify.checking import assert_correct, check, check_results
-from exactmdl.verify.counterexample import Counterexample
-from exactmdl.verify.encoding import input_line, read_argument, type_name
-from exactmdl.verify.external.printed import Printed
-from exactmdl.verify.external.program import check_program
-from exactmdl.verify.external.results import Results, read_results
-from exactmdl.verify.laws import Law, Probe
-from exactmdl.verify.measuring import Trial
+from exactmdl.verify.errors.measuring import Trial
+from exactmdl.verify.files.results import Results, read_results
+from exactmdl.verify.files.vectors import vectors
+from exactmdl.verify.files.writing import write_whole
+from exactmdl.verify.inputs.encoding import input_line, read_argument, type_name
+from exactmdl.verify.inputs.regions import Region, Source, ladder
 from exactmdl.verify.quantities import all_quantities, find, register
-from exactmdl.verify.quantity import LENGTH_CONVENTIONS, Quantity, Variant
-from exactmdl.verify.reference_values import vectors
-from exactmdl.verify.report import RegionError, Report
-from exactmdl.verify.sampling import Region, Source, ladder
-from exactmdl.verify.sweeping import sweep
-from exactmdl.verify.writing import write_whole
+from exactmdl.verify.quantities.laws import Law, Probe
+from exactmdl.verify.quantities.quantity import LENGTH_CONVENTIONS, Quantity, Variant
+from exactmdl.verify.reports.counterexample import Counterexample
+from exactmdl.verify.reports.report import RegionError, Report
+from exactmdl.verify.runs.baseline import Baseline, Comparison, assert_no_worse, save_baseline
+from exactmdl.verify.runs.check import assert_correct, check, check_results
+from exactmdl.verify.runs.sweep import sweep
+from exactmdl.verify.subjects.printed import Printed
+from exactmdl.verify.subjects.program import check_program
 
 __all__ = [
     "LENGTH_CONVENTIONS",

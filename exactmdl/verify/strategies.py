@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 from exactmdl.exact import limits, read_integer
 from exactmdl.models import IID, Dirichlet, FunctionModel, Markov, Model, Product
 from exactmdl.prediction import RULES, TIE_RULES, Example, ModelClass
+from exactmdl.verify.inputs.arguments import frozen, thawed
+from exactmdl.verify.inputs.regions import Region, Source
 from exactmdl.verify.quantities import QuantityLike, find
-from exactmdl.verify.sampling import Region, Source, frozen, thawed
 
 __all__ = [
     "counts",

@@ -11,7 +11,7 @@ import numpy as np
 import sympy
 
 from exactmdl import InvalidInput, verify
-from exactmdl.verify.sampling import frozen
+from exactmdl.verify.inputs.arguments import frozen
 from tests.corpus.specimens import Specimen
 from tests.corpus.witnesses import Pair
 

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from exactmdl.verify import Region, climbing, probing
-from exactmdl.verify.diagnosis import digits
+from exactmdl.verify import Region
+from exactmdl.verify.diagnosis import climbing, digits
+from exactmdl.verify.inputs import derived as probing
 
 
 @pytest.fixture

@@ -13,8 +13,9 @@ import pytest
 import exactmdl
 from exactmdl import InvalidInput, recipes, verify
 from exactmdl.codes import elias_gamma, log_binomial
-from exactmdl.verify import Quantity, Region, Variant, assert_correct, check, check_results, running
-from exactmdl.verify.answers import read_answer
+from exactmdl.verify import Quantity, Region, Variant, assert_correct, check, check_results
+from exactmdl.verify.subjects import function as running
+from exactmdl.verify.subjects.answers import read_answer
 from tests.verify import implementations as field
 from tests.verify.budgets import small_budgets  # noqa: F401
 

@@ -14,11 +14,12 @@ from hypothesis import strategies as st
 
 from exactmdl import fair_coin_test, g_statistic, independence_test, kt, verify
 from exactmdl.models import ctw
-from exactmdl.verify import climbing, strategies
-from exactmdl.verify.answers import read_answer
-from exactmdl.verify.encoding import as_strings, as_text, read_argument
-from exactmdl.verify.quantity import EVERYWHERE
-from exactmdl.verify.sampling import frozen
+from exactmdl.verify import strategies
+from exactmdl.verify.diagnosis import climbing
+from exactmdl.verify.inputs.arguments import frozen
+from exactmdl.verify.inputs.encoding import as_strings, as_text, read_argument
+from exactmdl.verify.quantities.quantity import EVERYWHERE
+from exactmdl.verify.subjects.answers import read_answer
 from tests.verify.implementations import lgamma_laplace
 
 YEARS = [1, 3, 2, 5, 4, 6], [[year] for year in range(2000, 2006)]

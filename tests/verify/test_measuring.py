@@ -13,10 +13,10 @@ import exactmdl
 from exactmdl import verify
 from exactmdl.exact import Real
 from exactmdl.filters.balls import Ball
-from exactmdl.verify.answers import read_answer
-from exactmdl.verify.measuring import Judge
-from exactmdl.verify.sampling import frozen
-from exactmdl.verify.tolerance import read_tolerance
+from exactmdl.verify.errors.measuring import Judge
+from exactmdl.verify.errors.tolerance import read_tolerance
+from exactmdl.verify.inputs.arguments import frozen
+from exactmdl.verify.subjects.answers import read_answer
 from tests.truth import points
 
 BULK = [quantity for quantity in verify.all_quantities() if quantity.bulk]
@@ -31,12 +31,12 @@ def stepped(x, steps, format):
 
 @pytest.mark.parametrize("quantity", BULK, ids=lambda quantity: quantity.name)
 def test_bulk_errors_agree_with_exact_ones(quantity, monkeypatch):
-    monkeypatch.setattr(verify.enclosures, "BULK_ROWS", 2)
+    monkeypatch.setattr(verify.errors.enclosures, "BULK_ROWS", 2)
     rng = random.Random(quantity.name)
     format, max_ulps = rng.choice(["binary64", "binary32"]), rng.choice([0, 1, 4])
     reading = rng.choice([r for r in quantity.readings() if not any(v.options for v in r)])
     judge = Judge(quantity, read_tolerance(format, max_ulps, 0, 0))
-    drawn = quantity.drawn(0, quantity.regions, verify.quantity.EVERYWHERE)
+    drawn = quantity.drawn(0, quantity.regions, verify.quantities.quantity.EVERYWHERE)
     inputs = [case.arguments for case in drawn[:: len(drawn) // 40]]
     exact = [judge.exact(arguments, reading) for arguments in inputs]
     steps = (rng.choice([0, 0, -1, 1, -4, 4, 5, -9]) for _ in inputs)

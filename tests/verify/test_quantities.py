@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 
 from exactmdl import verify
-from exactmdl.verify.measuring import Judge
-from exactmdl.verify.probing import BOUNDARIES, SHAPES, derived_cases
-from exactmdl.verify.quantity import EVERYWHERE
-from exactmdl.verify.space import Space
-from exactmdl.verify.tolerance import read_tolerance
+from exactmdl.verify.errors.measuring import Judge
+from exactmdl.verify.errors.tolerance import read_tolerance
+from exactmdl.verify.inputs.derived import BOUNDARIES, SHAPES, derived_cases
+from exactmdl.verify.inputs.space import Space
+from exactmdl.verify.quantities.quantity import EVERYWHERE
 from tests.verify import implementations as field
 from tests.verify.budgets import small_budgets  # noqa: F401
 
@@ -140,7 +140,7 @@ def test_textbook_code_passes_and_its_variants_are_named(function, name, found):
 )
 def test_values_modelled_on_public_bug_reports(name, arguments, conventions, digits):
     quantity = verify.find(name)
-    judge = verify.measuring.Judge(quantity, verify.tolerance.read_tolerance("binary64", 0, 0, 0))
+    judge = Judge(quantity, read_tolerance("binary64", 0, 0, 0))
     values = judge.exact(arguments, quantity.reading(conventions)).numbers
     places = len(digits[0].partition(".")[2])
     assert [f"{value:.{places}f}" for value in values] == digits

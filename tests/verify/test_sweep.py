@@ -13,7 +13,7 @@ from scipy.special import gammaln
 
 from exactmdl import InvalidInput, TooLarge, arrays, recipes, verify
 from exactmdl.verify import sweep
-from exactmdl.verify.sampling import frozen
+from exactmdl.verify.inputs.arguments import frozen
 from tests.corpus import careful, textbook
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from exactmdl.verify.diagnosis.faults import Faults
-from exactmdl.verify.envelope import Doubles
+from exactmdl.verify.errors.envelope import Doubles
 
 STRAY = 3  # So few rows tell nothing against a cause, or for one.
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from exactmdl.verify.evidence import FIRST, Evidence
-from exactmdl.verify.quantity import Reading
+from exactmdl.verify.errors.evidence import FIRST, Evidence
+from exactmdl.verify.quantities.quantity import Reading
 
 DIGITS = 12, 6
 BUDGET, ROUNDS = 400, 8  # For each, in the quantity's cost.

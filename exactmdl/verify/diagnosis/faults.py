@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from exactmdl.verify.axes import Axis, plain, value_on
-from exactmdl.verify.envelope import Doubles
-from exactmdl.verify.evidence import Evidence
-from exactmdl.verify.measuring import Errors, Mask
-from exactmdl.verify.quantity import Reading
-from exactmdl.verify.sampling import Arguments
+from exactmdl.verify.errors.envelope import Doubles
+from exactmdl.verify.errors.evidence import Evidence
+from exactmdl.verify.errors.measuring import Errors, Mask
+from exactmdl.verify.inputs.arguments import Arguments
+from exactmdl.verify.inputs.axes import Axis, plain, value_on
+from exactmdl.verify.quantities.quantity import Reading
 
 Noise = Callable[[Errors], Doubles]
 

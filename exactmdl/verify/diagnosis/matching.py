@@ -11,10 +11,10 @@ from functools import cache
 
 import numpy as np
 
-from exactmdl.verify.envelope import as_double, envelopes
-from exactmdl.verify.evidence import Evidence, spread
-from exactmdl.verify.quantity import Reading, compose, scale_of
-from exactmdl.verify.sampling import ORDINARY
+from exactmdl.verify.errors.envelope import as_double, envelopes
+from exactmdl.verify.errors.evidence import Evidence, spread
+from exactmdl.verify.inputs.regions import ORDINARY
+from exactmdl.verify.quantities.quantity import Reading, compose, scale_of
 
 SAMPLE, ROUNDS = 12, 4
 FAR = 0.1  # No error that is a larger share of max(1, |exact|) is nearer than another.

@@ -11,10 +11,10 @@ from exactmdl.verify.diagnosis.causes import STRAY, Cause, by_row, none_left
 from exactmdl.verify.diagnosis.faults import Faults, Noise
 from exactmdl.verify.diagnosis.residuals import Residual
 from exactmdl.verify.diagnosis.terms import exact
-from exactmdl.verify.envelope import Doubles, envelopes
-from exactmdl.verify.evidence import spread
-from exactmdl.verify.measuring import Errors
-from exactmdl.verify.sampling import Arguments, entry_count, leaves
+from exactmdl.verify.errors.envelope import Doubles, envelopes
+from exactmdl.verify.errors.evidence import spread
+from exactmdl.verify.errors.measuring import Errors
+from exactmdl.verify.inputs.arguments import Arguments, entry_count, leaves
 
 SINGLE = 2.0**-23  # The ε of binary32.
 SMALL = 1e-5  # As a share of max(1, |exact|): an error that fewer digits can explain.

@@ -9,11 +9,11 @@ import numpy as np
 from exactmdl.verify.diagnosis.causes import STRAY, Cause, by_row, none_left
 from exactmdl.verify.diagnosis.faults import Faults
 from exactmdl.verify.diagnosis.substitutions import find_substitution, rounded_inputs
-from exactmdl.verify.envelope import Doubles, terms_of
-from exactmdl.verify.evidence import spread
-from exactmdl.verify.measuring import Mask
-from exactmdl.verify.quantity import scale_of
-from exactmdl.verify.sampling import Arguments, leaves
+from exactmdl.verify.errors.envelope import Doubles, terms_of
+from exactmdl.verify.errors.evidence import spread
+from exactmdl.verify.errors.measuring import Mask
+from exactmdl.verify.inputs.arguments import Arguments, leaves
+from exactmdl.verify.quantities.quantity import scale_of
 
 # In bits: where the floats of a format begin to lose digits below, where they end, and above.
 RANGES = {"binary64": (1022, 1075, 1024), "binary32": (126, 150, 128)}

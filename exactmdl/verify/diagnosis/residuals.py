@@ -23,8 +23,8 @@ from exactmdl.verify.diagnosis.terms import (
     value_of,
 )
 from exactmdl.verify.diagnosis.triggers import Expected, Trigger
-from exactmdl.verify.envelope import HUGE, Doubles
-from exactmdl.verify.evidence import spread
+from exactmdl.verify.errors.envelope import HUGE, Doubles
+from exactmdl.verify.errors.evidence import spread
 
 SAMPLE, ROUNDS, FRESH, MOST_SUBSETS, MOST_ROWS = 36, 5, 40, 24, 8000
 VISIBLE = 16  # An error must be this many times its noise to take part in a fit.

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exactmdl.verify.axes import Axis, value_on
 from exactmdl.verify.diagnosis.faults import Faults
-from exactmdl.verify.evidence import Evidence, spread
-from exactmdl.verify.quantity import Reading
-from exactmdl.verify.running import Runner
-from exactmdl.verify.sampling import Arguments, shown
-from exactmdl.verify.shrinking import weight
+from exactmdl.verify.errors.evidence import Evidence, spread
+from exactmdl.verify.inputs.arguments import Arguments, shown
+from exactmdl.verify.inputs.axes import Axis, value_on
+from exactmdl.verify.inputs.shrinking import weight
+from exactmdl.verify.quantities.quantity import Reading
+from exactmdl.verify.subjects.function import Runner
 
 REPEATS, EXPERIMENTS = 16, 3
 FRESH_KEY = 6000  # Keys that are new are sought from here down.

@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from exactmdl.verify.axes import put, refilled
 from exactmdl.verify.diagnosis.faults import Faults
 from exactmdl.verify.diagnosis.triggers import Trigger
-from exactmdl.verify.evidence import spread
-from exactmdl.verify.measuring import Judge
+from exactmdl.verify.errors.evidence import spread
+from exactmdl.verify.errors.measuring import Judge
+from exactmdl.verify.inputs.arguments import Arguments, leaves
+from exactmdl.verify.inputs.axes import put, refilled
 from exactmdl.verify.quantities import all_quantities
-from exactmdl.verify.quantity import Quantity, Reading
-from exactmdl.verify.sampling import Arguments, leaves
+from exactmdl.verify.quantities.quantity import Quantity, Reading
 
 Edit = Callable[[Arguments], Arguments]
 Edits = Iterator[tuple[str, Callable[[Any], Any]]]

@@ -7,8 +7,8 @@ from functools import partial
 from itertools import product
 from typing import Any, TypeAlias
 
-from exactmdl.verify.quantity import Quantity
-from exactmdl.verify.sampling import Arguments, leaves
+from exactmdl.verify.inputs.arguments import Arguments, leaves
+from exactmdl.verify.quantities.quantity import Quantity
 
 Term: TypeAlias = Callable[[Any], Any]  # of `Values` or `Symbols`
 

@@ -13,12 +13,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from exactmdl.verify.axes import Axis, collections_of
 from exactmdl.verify.diagnosis.faults import Faults
-from exactmdl.verify.envelope import Doubles, as_double
-from exactmdl.verify.evidence import spread
-from exactmdl.verify.measuring import Mask
-from exactmdl.verify.sampling import entry_count, thawed
+from exactmdl.verify.errors.envelope import Doubles, as_double
+from exactmdl.verify.errors.evidence import spread
+from exactmdl.verify.errors.measuring import Mask
+from exactmdl.verify.inputs.arguments import entry_count, thawed
+from exactmdl.verify.inputs.axes import Axis, collections_of
 
 ROUNDS, MOST_PASSES = 6, 8000
 # The share of the inputs that meet the conditions, which must fail, unless their bounds are sharp.

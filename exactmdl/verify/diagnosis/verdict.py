@@ -16,10 +16,10 @@ from exactmdl.verify.diagnosis.residuals import Residual, find_residual
 from exactmdl.verify.diagnosis.state import State, memo
 from exactmdl.verify.diagnosis.substitutions import Substitution, find_substitution, other_questions
 from exactmdl.verify.diagnosis.triggers import GENERAL, Trigger, find_trigger, refine_trigger
-from exactmdl.verify.envelope import Doubles
-from exactmdl.verify.evidence import Evidence
-from exactmdl.verify.measuring import Errors
-from exactmdl.verify.quantity import Reading, Variant
+from exactmdl.verify.errors.envelope import Doubles
+from exactmdl.verify.errors.evidence import Evidence
+from exactmdl.verify.errors.measuring import Errors
+from exactmdl.verify.quantities.quantity import Reading, Variant
 
 Verdict: TypeAlias = Literal["correct", "convention", "inaccurate", "wrong"]
 Test: TypeAlias = Callable[[Faults], Cause | None]

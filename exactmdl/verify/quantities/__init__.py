@@ -16,7 +16,7 @@ from exactmdl.verify.quantities import (
     shtarkov,
     tables,
 )
-from exactmdl.verify.quantity import Quantity
+from exactmdl.verify.quantities.quantity import Quantity
 
 QuantityLike: TypeAlias = str | Quantity | Callable[..., Any]
 

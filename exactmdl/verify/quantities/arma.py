@@ -6,11 +6,11 @@ from typing import Any
 
 from exactmdl.complexity import ARMA
 from exactmdl.exact import LN2, CodeLength, Real, log2, total
+from exactmdl.verify.inputs.regions import ORDINARY, Region, Source, ladder
 from exactmdl.verify.quantities import regression
 from exactmdl.verify.quantities.closed_forms import closed_form, instead, plus
 from exactmdl.verify.quantities.gaussian import LOG_2PI
-from exactmdl.verify.quantity import LENGTH_CONVENTIONS, Variant, length_size
-from exactmdl.verify.sampling import ORDINARY, Region, Source, ladder
+from exactmdl.verify.quantities.quantity import LENGTH_CONVENTIONS, Variant, length_size
 
 
 @lru_cache(maxsize=64)

@@ -6,9 +6,9 @@ from typing import Any
 
 from exactmdl import arrays
 from exactmdl.exact import CodeLength
-from exactmdl.verify.laws import never_negative
-from exactmdl.verify.quantity import LENGTH_CONVENTIONS, Quantity, Variant
-from exactmdl.verify.sampling import Region
+from exactmdl.verify.inputs.regions import Region
+from exactmdl.verify.quantities.laws import never_negative
+from exactmdl.verify.quantities.quantity import LENGTH_CONVENTIONS, Quantity, Variant
 
 NEVER_NEGATIVE = never_negative("a length")
 

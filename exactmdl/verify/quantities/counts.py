@@ -10,11 +10,11 @@ from typing import Any
 from exactmdl import codes
 from exactmdl.complexity import two_part_counts
 from exactmdl.exact import LN2, Real, log, log2, log_gamma, total
-from exactmdl.verify.laws import kraft_of_strings
+from exactmdl.verify.inputs.regions import ORDINARY, Region, Source, ladder
 from exactmdl.verify.quantities.closed_forms import NEVER_NEGATIVE, closed_form, instead, on, plus
 from exactmdl.verify.quantities.hypotheses import hypothesis_quantity, last_accepted
-from exactmdl.verify.quantity import LENGTH_CONVENTIONS, Quantity, Variant
-from exactmdl.verify.sampling import ORDINARY, Region, Source, ladder
+from exactmdl.verify.quantities.laws import kraft_of_strings
+from exactmdl.verify.quantities.quantity import LENGTH_CONVENTIONS, Quantity, Variant
 
 LARGEST = 10**18
 # A float parameter is taken only if it is exactly the decimal that it prints as.

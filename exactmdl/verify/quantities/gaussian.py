@@ -9,10 +9,16 @@ from typing import Any
 from exactmdl.codes import gaussian_length
 from exactmdl.complexity import autoregressive_complexity, lags, regression_complexity
 from exactmdl.exact import LN2, LOG_PI, Real, log, log2
+from exactmdl.verify.inputs.regions import ORDINARY, Region, Source, ladder
 from exactmdl.verify.quantities import regression
 from exactmdl.verify.quantities.closed_forms import closed_form, plus
-from exactmdl.verify.quantity import LENGTH_CONVENTIONS, NEGATED, Quantity, Variant, length_size
-from exactmdl.verify.sampling import ORDINARY, Region, Source, ladder
+from exactmdl.verify.quantities.quantity import (
+    LENGTH_CONVENTIONS,
+    NEGATED,
+    Quantity,
+    Variant,
+    length_size,
+)
 
 LOG_2PI = LN2 + LOG_PI
 TIMESTAMP = 1_700_000_000

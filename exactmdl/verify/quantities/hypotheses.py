@@ -6,8 +6,16 @@ from dataclasses import replace
 from typing import Any
 
 from exactmdl.codes import HypothesisTest
-from exactmdl.verify.quantity import NATS, NEGATED, Quantity, Variant, plain_cost, total_size
-from exactmdl.verify.sampling import Region, frozen, leaves
+from exactmdl.verify.inputs.arguments import frozen, leaves
+from exactmdl.verify.inputs.regions import Region
+from exactmdl.verify.quantities.quantity import (
+    NATS,
+    NEGATED,
+    Quantity,
+    Variant,
+    plain_cost,
+    total_size,
+)
 
 
 def last_accepted(test: Callable[[int], HypothesisTest], accepted: int, rejected: int) -> int:

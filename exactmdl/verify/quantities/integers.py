@@ -15,9 +15,9 @@ from exactmdl.codes import (
 )
 from exactmdl.codes.constant import TOWERS, depth
 from exactmdl.exact import LN2, CodeLength, Real, code_length, log, log2
-from exactmdl.verify.laws import kraft_of_integers, never_negative
-from exactmdl.verify.quantity import LENGTH_CONVENTIONS, Quantity, Variant
-from exactmdl.verify.sampling import ORDINARY, Region
+from exactmdl.verify.inputs.regions import ORDINARY, Region
+from exactmdl.verify.quantities.laws import kraft_of_integers, never_negative
+from exactmdl.verify.quantities.quantity import LENGTH_CONVENTIONS, Quantity, Variant
 
 REGIONS = (
     Region(

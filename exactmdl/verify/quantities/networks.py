@@ -8,9 +8,11 @@ from typing import Any
 
 from exactmdl import codes
 from exactmdl.exact import LN2, Real, log2, log_gamma, total
-from exactmdl.verify.laws import equal_sums
+from exactmdl.verify.inputs.regions import ORDINARY, Region, Source
 from exactmdl.verify.quantities.closed_forms import NEVER_NEGATIVE, instead, on, plus
 from exactmdl.verify.quantities.counts import with_parameter
+from exactmdl.verify.quantities.laws import equal_sums
+from exactmdl.verify.quantities.quantity import LENGTH_CONVENTIONS
 from exactmdl.verify.quantities.shtarkov import sum_cost
 from exactmdl.verify.quantities.tables import (
     HUGE,
@@ -24,8 +26,6 @@ from exactmdl.verify.quantities.tables import (
     turned,
     unseen,
 )
-from exactmdl.verify.quantity import LENGTH_CONVENTIONS
-from exactmdl.verify.sampling import ORDINARY, Region, Source
 
 SAMPLE_SIZES = (1.0, 1.0, 10.0, 5.0, 0.5, 2.0)
 

@@ -12,9 +12,9 @@ from typing import Any
 
 from exactmdl.models import IID
 from exactmdl.prediction import RULES, ModelClass, TieRule
-from exactmdl.verify.laws import never_negative, predictions_sum_to_one
-from exactmdl.verify.quantity import Quantity, Variant
-from exactmdl.verify.sampling import ORDINARY, Region, Source, ladder
+from exactmdl.verify.inputs.regions import ORDINARY, Region, Source, ladder
+from exactmdl.verify.quantities.laws import never_negative, predictions_sum_to_one
+from exactmdl.verify.quantities.quantity import Quantity, Variant
 
 Row = list[Fraction]
 Input = tuple[list[Row], Row, list[int]]

@@ -12,9 +12,9 @@ from flint import fmpq_mat
 
 from exactmdl.complexity import least_squares, predictive_least_squares, regression_complexity
 from exactmdl.exact import Real, to_fmpq, to_fraction, total
-from exactmdl.verify.laws import never_negative
-from exactmdl.verify.quantity import Quantity, Variant, length_size
-from exactmdl.verify.sampling import ORDINARY, Region, Source, ladder
+from exactmdl.verify.inputs.regions import ORDINARY, Region, Source, ladder
+from exactmdl.verify.quantities.laws import never_negative
+from exactmdl.verify.quantities.quantity import Quantity, Variant, length_size
 
 Rows = list[list[int]]
 Data = tuple[list[int], Rows]

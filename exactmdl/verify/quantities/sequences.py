@@ -12,10 +12,10 @@ from exactmdl.codes import kt
 from exactmdl.complexity import markov_complexity, markov_length
 from exactmdl.exact import CodeLength, code_length
 from exactmdl.models import ctw
-from exactmdl.verify.laws import kraft_of_strings
+from exactmdl.verify.inputs.regions import ORDINARY, Region, Source, ladder
 from exactmdl.verify.quantities.closed_forms import NEVER_NEGATIVE
-from exactmdl.verify.quantity import LENGTH_CONVENTIONS, Quantity, Variant, length_size
-from exactmdl.verify.sampling import ORDINARY, Region, Source, ladder
+from exactmdl.verify.quantities.laws import kraft_of_strings
+from exactmdl.verify.quantities.quantity import LENGTH_CONVENTIONS, Quantity, Variant, length_size
 
 LONGEST = 3000
 ALPHABETS = {2: "ab", 3: "abc", 4: "acgt"}

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from exactmdl.codes import maximum_likelihood, nml, nml_sum
 from exactmdl.exact import Real, log, log2
-from exactmdl.verify.laws import kraft_of_strings
+from exactmdl.verify.inputs.regions import ORDINARY, Region, Source, ladder
 from exactmdl.verify.quantities.closed_forms import NEVER_NEGATIVE, instead
 from exactmdl.verify.quantities.counts import (
     LOPSIDED,
@@ -17,8 +17,8 @@ from exactmdl.verify.quantities.counts import (
     of_bits,
     of_counts,
 )
-from exactmdl.verify.quantity import LENGTH_CONVENTIONS, Quantity, Variant
-from exactmdl.verify.sampling import ORDINARY, Region, Source, ladder
+from exactmdl.verify.quantities.laws import kraft_of_strings
+from exactmdl.verify.quantities.quantity import LENGTH_CONVENTIONS, Quantity, Variant
 
 LARGEST = 10**9
 

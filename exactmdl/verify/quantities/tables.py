@@ -10,12 +10,12 @@ from typing import Any
 
 from exactmdl import codes
 from exactmdl.exact import LN2, Real, total
-from exactmdl.verify.laws import never_negative
+from exactmdl.verify.inputs.regions import ORDINARY, Region, Source, ladder
 from exactmdl.verify.quantities.closed_forms import closed_form, instead, on
 from exactmdl.verify.quantities.counts import BASE_10
 from exactmdl.verify.quantities.hypotheses import hypothesis_quantity, last_accepted
-from exactmdl.verify.quantity import LENGTH_CONVENTIONS, Variant
-from exactmdl.verify.sampling import ORDINARY, Region, Source, ladder
+from exactmdl.verify.quantities.laws import never_negative
+from exactmdl.verify.quantities.quantity import LENGTH_CONVENTIONS, Variant
 
 Rows = list[list[int]]
 

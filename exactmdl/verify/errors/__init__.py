@@ -1,0 +1,1 @@
+"""All that decides whether an input passes. Nothing here is inferred."""

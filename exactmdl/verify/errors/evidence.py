@@ -1,0 +1,132 @@
+"""All that is known of a function: its answers so far, and a way to ask for more."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from exactmdl.exact.caching import cached_property
+from exactmdl.verify.errors.envelope import HUGE
+from exactmdl.verify.errors.measuring import Errors, Judge, Mask
+from exactmdl.verify.inputs.arguments import Arguments, entry_count
+from exactmdl.verify.inputs.axes import Axis, value_on
+from exactmdl.verify.inputs.regions import ORDINARY, Case, Source
+from exactmdl.verify.inputs.space import Space
+from exactmdl.verify.quantities.quantity import EVERYWHERE, Reading
+from exactmdl.verify.subjects.answers import Answer
+
+Ask: TypeAlias = Callable[[Arguments], Answer | None]
+
+FIRST = 1000
+SEARCH = "search"  # The region of inputs that were chosen in the light of earlier answers.
+
+
+class Evidence:
+    """A table with a row for each answer. `ask` gives None for an input that is out of bounds."""
+
+    def __init__(
+        self,
+        judge: Judge,
+        cases: Sequence[Case],
+        answers: Sequence[Answer],
+        ask: Ask | None = None,
+    ) -> None:
+        self.judge, self.quantity, self.ask = judge, judge.quantity, ask
+        self.cases, self.answers = list(cases), list(answers)
+        self.inputs = [case.arguments for case in cases]
+        self.source = Source.seeded(SEARCH)
+        self._sizes: list[float] = []
+        self._errors: dict[Reading, Errors] = {}
+        self._columns: dict[str, list[Any]] = {}
+
+    @cached_property
+    def space(self) -> Space:
+        cases = self.cases if self.ask else self.cases[:FIRST]  # Without it, only the axes serve.
+        return Space(self.quantity, cases, EVERYWHERE)
+
+    @cached_property
+    def rows(self) -> dict[Arguments, int]:
+        return {arguments: row for row, arguments in enumerate(self.inputs)}
+
+    @cached_property
+    def ordinary(self) -> list[int]:
+        """The rows of the ordinary region, or if there are none the smallest of all."""
+        rows = [row for row, case in enumerate(self.cases) if case.region == ORDINARY]
+        return rows or self.simplest(np.ones(len(self.cases), bool))[:50]
+
+    def errors(self, reading: Reading) -> Errors:
+        """The errors of all rows. Each row is measured once."""
+        old = self._errors.get(reading)
+        if old is None or len(old.ulps) < len(self.inputs):
+            start = 0 if old is None else len(old.ulps)
+            new = self.judge.errors(self.inputs[start:], self.answers[start:], reading)
+            joined = new if old is None else map(np.concatenate, zip(old, new, strict=True))
+            self._errors[reading] = Errors(*joined)
+        return self._errors[reading]
+
+    def column(self, axis: Axis) -> list[Any]:
+        """The value of every row on an axis."""
+        values = self._columns.setdefault(axis.name, [])
+        values += [value_on(axis, arguments) for arguments in self.inputs[len(values) :]]
+        return values
+
+    def simplest(self, mask: Mask) -> list[int]:
+        """The rows of a mask, from the smallest up."""
+        self._sizes += [min(case.size, HUGE) for case in self.cases[len(self._sizes) :]]
+        found = np.flatnonzero(mask)
+        rows: list[int] = found[np.argsort(np.array(self._sizes)[found], kind="stable")].tolist()
+        # Among the first, a few entries matter more than a small total.
+        first = sorted(rows[:FIRST], key=lambda r: self._sizes[r] + entry_count(self.inputs[r]))
+        return first + rows[FIRST:]
+
+    def row_of(self, arguments: Arguments, reading: Reading) -> int | None:
+        """The row of an input, which is asked for if it is new, allowed and has a reference."""
+        if arguments in self.rows:
+            return self.rows[arguments]
+        return self._ask(arguments, reading) if self.ask and self.space.allows(arguments) else None
+
+    def _ask(self, arguments: Arguments, reading: Reading) -> int | None:
+        if not self.ask or not self.judge.unscaled(arguments, reading):
+            return None
+        if (answer := self.ask(arguments)) is None or answer.late:
+            return None
+        self.add([Case(SEARCH, arguments, self.quantity.size(*arguments), True)], [answer])
+        return self.rows[arguments]
+
+    def cost_of(self, arguments: Arguments, reading: Reading) -> float:
+        """Try an input, and return what that cost. One that is old or not allowed costs little."""
+        if arguments in self.rows or not self.space.allows(arguments):
+            return 0.25
+        self._ask(arguments, reading)
+        return self.quantity.cost(*arguments)
+
+    def add(self, cases: Sequence[Case], answers: Sequence[Answer]) -> None:
+        for case in cases:
+            self.rows.setdefault(case.arguments, len(self.inputs))
+            self.inputs.append(case.arguments)
+        self.cases += cases
+        self.answers += answers
+
+    def replace(self, row: int, answer: Answer) -> None:
+        """Let a later answer stand for an input."""
+        self.answers[row] = answer
+        self._errors.clear()
+
+    def rows_of(self, inputs: Iterable[Arguments], reading: Reading) -> list[int]:
+        """The rows of those inputs that have or can get one."""
+        rows = (self.row_of(arguments, reading) for arguments in inputs)
+        return [row for row in rows if row is not None]
+
+    def neighbours(self, rows: Sequence[int], count: int, reading: Reading) -> list[int]:
+        """Try so many inputs, each one random change away from one of these rows."""
+        if not self.ask or not rows:
+            return []
+        starts = (self.inputs[self.source.choice(rows)] for _ in range(count))
+        return self.rows_of([self.space.neighbour(a, self.source) for a in starts], reading)
+
+
+def spread(rows: Sequence[int], count: int) -> list[int]:
+    """At most so many of the rows, evenly spaced, with both ends."""
+    if len(rows) <= count:
+        return list(rows)
+    return [rows[i * (len(rows) - 1) // (count - 1)] for i in range(count)]

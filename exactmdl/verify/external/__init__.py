@@ -1,1 +1,0 @@
-"""Implementations in other languages: running them, and reading what they print."""

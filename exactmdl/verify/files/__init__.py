@@ -1,0 +1,1 @@
+"""Vectors, results and baselines, as they are stored."""

@@ -1,0 +1,287 @@
+"""What can be checked: a reference, its inputs, and the ways in which others read it."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from itertools import chain
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+
+from exactmdl.exact import LN2, InvalidInput, Number, Real, brief, read_choice, read_integer
+from exactmdl.exact.caching import cached_property
+from exactmdl.inputs import read_list
+from exactmdl.verify.inputs.arguments import Arguments, entry_count, thawed
+from exactmdl.verify.inputs.derived import DERIVED, derived_cases
+from exactmdl.verify.inputs.regions import ORDINARY, Case, Region
+from exactmdl.verify.inputs.space import Space
+
+if TYPE_CHECKING:
+    from exactmdl.verify.quantities.laws import Law
+
+
+@dataclass(frozen=True, eq=False)
+class Variant:
+    """A convention or a known mistake.
+
+    It passes `options` to the quantity's `formula`, or multiplies the result by `scale`. Variants
+    compose unless they set the same option.
+
+    >>> Variant("bytes", "the unit is the byte", scale=Real("1/8"))
+    Variant('bytes')
+    """
+
+    name: str
+    meaning: str
+    options: Mapping[str, Any] = field(default_factory=dict)
+    scale: Real | None = None
+
+    def __repr__(self) -> str:
+        return f"Variant({self.name!r})"
+
+    @property
+    def settles(self) -> set[str]:
+        """What it decides, which no other variant of a reading may then decide."""
+        factor = [] if self.scale is None else ["sign" if self.scale < 0 else "unit"]
+        return {*self.options, *factor}
+
+
+NATS = Variant("nats", "the unit is the nat", scale=LN2)
+NEGATED = Variant("log-probability", "the sign is reversed", scale=Real(-1))
+LENGTH_CONVENTIONS = (NATS, NEGATED)
+
+# The reference under some variants, or none.
+Reading: TypeAlias = tuple[Variant, ...]
+
+
+class Narrowing(NamedTuple):
+    """The caller's domain. An input that `keep` rejects is drawn again; a large one is dropped.
+
+    `arity` is the number of arguments that the function takes, if it does without some.
+    """
+
+    keep: Callable[[Arguments], bool]
+    max_size: float
+    arity: int | None = None
+
+
+def read_narrowing(where: Callable[..., bool] | None, max_size: Number | None) -> Narrowing:
+    if where is not None and not callable(where):
+        raise InvalidInput(f"where is {brief(where)}, but it must be a function of the arguments.")
+    return Narrowing(
+        lambda arguments: where is None or bool(where(*thawed(arguments))),
+        math.inf if max_size is None else read_integer(max_size, "max_size"),
+    )
+
+
+COUNTED = list[int], list[list[int]]
+EVERYWHERE = read_narrowing(None, None)
+
+
+def total_size(first: Any, *rest: Any) -> int:
+    """The size of an integer, or of a list or table of counts."""
+    if type(first) is not tuple:
+        return len(first) if isinstance(first, str) else int(abs(first))
+    while first and type(first[0]) is tuple:
+        first = [*chain(*first)]
+    if first and isinstance(first[0], str):
+        return sum(map(len, first))
+    return int(sum(map(abs, first)))
+
+
+def length_size(first: Sequence[Any], *rest: Any) -> int:
+    """The size of a sequence or a data set."""
+    return len(first)
+
+
+def plain_cost(*arguments: Any) -> float:
+    """The work of a closed form, which has a term for each entry."""
+    return 1 + entry_count(arguments) / 8
+
+
+@dataclass(frozen=True, eq=False)
+class Quantity:
+    """One entry in the table of quantities.
+
+    reference    the exact function; it returns a CodeLength, a Real, rationals or a decision
+    arguments    the type of each, by name: int, float, Fraction, str, or lists of numbers
+    regions      its inputs; the first region is named "ordinary"
+    returns      float, list[float], or for a decision bool or int
+    formula      the reference with the keyword options that variants set
+    domain       which inputs are fair to ask, beyond those that the reference refuses
+    cancels      whether its usual formula is a difference of terms near n ln n, for n its size
+    optional     how many final arguments a function under test may do without
+    forms        quantities with the same inputs, for functions that return another type
+
+    These set the rounding envelope. Each function takes the arguments.
+
+    per_symbol   whether those terms near n ln n are then divided by n
+    terms        the size of the largest terms in its usual formula, if they are others
+    condition    the factor by which that formula magnifies rounding errors
+    margin       where it rests on a comparison, the gap as a share of the terms compared
+
+    And these help to search and to explain.
+
+    symbols      m, the number of symbols, if that is not the length of a row of counts
+    features     further properties of an input, by name, that a trigger may use
+    cost         the work of the reference, where 1 is that of a few logarithms
+    unstored     regions for a check alone, which vectors and strategies leave out
+    bulk         the name of the same closed form in `exactmdl.arrays`
+
+    >>> from exactmdl.codes import elias_gamma
+    >>> small = Region("ordinary", "the formula", examples=[(n,) for n in range(1, 20)])
+    >>> Quantity("gamma_twice", lambda n: 2 * elias_gamma(n), {"n": int}, [small])
+    Quantity(gamma_twice(n))
+    """
+
+    name: str
+    reference: Callable[..., Any]
+    arguments: Mapping[str, Any]
+    regions: Sequence[Region]
+    _: KW_ONLY
+    summary: str = ""
+    returns: Any = float
+    conventions: Sequence[Variant] = ()
+    mistakes: Sequence[Variant] = ()
+    formula: Callable[..., Any] | None = None
+    laws: Sequence["Law"] = ()
+    size: Callable[..., int] = total_size
+    domain: Callable[..., bool] = lambda *arguments: True
+    cancels: bool = True
+    optional: int = 0
+    forms: Sequence["Quantity"] = ()
+    per_symbol: bool = False
+    terms: Callable[..., float] | None = None
+    condition: Callable[..., float] | None = None
+    margin: Callable[..., float] | None = None
+    symbols: Callable[..., int] | None = None
+    features: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
+    cost: Callable[..., float] = plain_cost
+    bulk: str | None = None
+    unstored: tuple[Region, ...] = ()
+
+    def __post_init__(self) -> None:
+        names = [region.name for region in self.regions]
+        if names[:1] != [ORDINARY] or len(set(names)) < len(names):
+            raise InvalidInput(
+                f"The regions of {self.name} are {brief(names)}. They need different names, and "
+                f"the first must be {ORDINARY!r}, on which a verdict of inaccurate rests."
+            )
+        read_choice(self.returns, [float, list[float], bool, int], "returns")
+        if self.formula is None and any(v.options for v in (*self.conventions, *self.mistakes)):
+            raise InvalidInput(f"{self.name} needs a formula to take the options of its variants.")
+
+    def __repr__(self) -> str:
+        return f"Quantity({self.signature})"
+
+    @property
+    def signature(self) -> str:
+        """The name and the arguments, as in a call."""
+        return f"{self.name}({', '.join(self.arguments)})"
+
+    @cached_property
+    def is_summed(self) -> bool:
+        """Whether its first argument holds counts, whose sum is its size."""
+        first = next(iter(self.arguments.values()), None)
+        return self.size is total_size and first in (*COUNTED, list[list[list[int]]])
+
+    @cached_property
+    def is_counted(self) -> bool:
+        """Whether those counts are one list or one table."""
+        return self.is_summed and next(iter(self.arguments.values())) in COUNTED
+
+    @property
+    def all_regions(self) -> list[Region]:
+        """Its own regions, and then those that every quantity gets."""
+        own = {region.name for region in self.regions}
+        return [*self.regions, *(region for region in DERIVED if region.name not in own)]
+
+    def cases(
+        self,
+        seed: int = 0,
+        regions: Iterable[str] | None = None,
+        narrowing: Narrowing = EVERYWHERE,
+        reading: Reading = (),
+    ) -> list[Case]:
+        """The inputs for a seed, by region and then by size. The ordinary region is always in."""
+        seed, wanted = read_integer(seed, "seed"), self.named_regions(regions)
+        drawn = self.drawn(seed, wanted, narrowing)
+        derived = derived_cases(Space(self, drawn, narrowing), seed, wanted)
+        return drawn + [case for case in derived if self._has_value(case.arguments, reading)]
+
+    def drawn(self, seed: int, wanted: Sequence[Region], narrowing: Narrowing) -> list[Case]:
+        """The inputs of the ordinary region, and of the wanted ones among its own."""
+
+        def keep(arguments: Arguments) -> bool:
+            arguments = arguments[: narrowing.arity]
+            return self.domain(*arguments) and narrowing.keep(arguments)
+
+        found: dict[Arguments, Case] = {}
+        for region in *self.regions, *self.unstored:
+            if region.name == ORDINARY or region in wanted:
+                inputs = (arguments[: narrowing.arity] for arguments in region.inputs(seed, keep))
+                cases = (Case(region.name, a, self.size(*a), region.further) for a in inputs)
+                for case in sorted(cases, key=lambda case: case.size):
+                    if case.size <= narrowing.max_size:
+                        found.setdefault(case.arguments, case)
+        if not found:
+            raise InvalidInput(f"No input of {self.name} lies in this domain. Widen it.")
+        return list(found.values())
+
+    def _has_value(self, arguments: Arguments, reading: Reading) -> bool:
+        try:
+            self.evaluate(arguments, reading)
+        except Exception:  # A user's reference may refuse an input in any way.
+            return False
+        return True
+
+    def named_regions(self, names: Iterable[str] | None) -> list[Region]:
+        """The regions of these names, or all."""
+        known = {region.name: region for region in self.all_regions}
+        names = known if names is None else [names] if isinstance(names, str) else names
+        return [known[read_choice(name, known, "region")] for name in names]
+
+    def reading(self, conventions: str | Iterable[str]) -> Reading:
+        """The conventions of these names, which commas may separate."""
+        texts = [conventions] if isinstance(conventions, str) else read_list(conventions, "names")
+        known = {_key(variant.name): variant for variant in self.conventions}
+        names = [name.strip() for text in texts for name in str(text).split(",") if name.strip()]
+        for name in names:
+            if _key(name) not in known:
+                choices = ", ".join(variant.name for variant in self.conventions) or "none"
+                raise InvalidInput(
+                    f"{self.name} has no convention {brief(name)}. It has: {choices}."
+                )
+        reading = tuple(variant for key, variant in known.items() if key in map(_key, names))
+        for i, variant in enumerate(reading):
+            if not compose(reading[:i], variant):
+                raise InvalidInput(f"The conventions {brief(names)} exclude each other.")
+        return reading
+
+    def readings(self) -> list[Reading]:
+        """Every combination of conventions, from the fewest up."""
+        readings: list[Reading] = [()]
+        for variant in self.conventions:
+            readings += [(*reading, variant) for reading in readings if compose(reading, variant)]
+        return sorted(readings, key=len)
+
+    def evaluate(self, arguments: Arguments, reading: Reading = ()) -> Any:
+        """The exact result under a reading's options, before its scale."""
+        options = {key: value for variant in reading for key, value in variant.options.items()}
+        function = self.formula if options and self.formula else self.reference
+        return function(*thawed(arguments), **options)
+
+
+def compose(reading: Reading, variant: Variant) -> bool:
+    """Whether the variant can join the reading."""
+    return all(variant.settles.isdisjoint(other.settles) for other in reading)
+
+
+def scale_of(reading: Reading) -> Real:
+    """The factor that the reading's unit and sign put on a result."""
+    scale = Real(1)
+    for variant in reading:
+        scale = scale if variant.scale is None else scale * variant.scale
+    return scale
+
+
+def _key(name: str) -> str:
+    return "".join(name.casefold().split())

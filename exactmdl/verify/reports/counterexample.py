@@ -1,0 +1,65 @@
+"""A failing input, as values and as a line to paste into a test."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+from exactmdl.exact import Real, brief
+from exactmdl.verify.errors.tolerance import Tolerance
+from exactmdl.verify.inputs.arguments import Arguments, thawed
+from exactmdl.verify.subjects.answers import Answer, failure_of
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """A small failing input. `str()` gives `line`, an assertion that a right function passes."""
+
+    arguments: tuple[Any, ...]
+    returned: tuple[Real, ...]
+    exact: tuple[Real, ...]
+    failure: str | None
+    line: str
+
+    def __str__(self) -> str:
+        return self.line
+
+    def __repr__(self) -> str:
+        return f"Counterexample{brief(self.arguments)}"
+
+
+def _call(name: str, arguments: Arguments) -> str:
+    return f"{name}({', '.join(map(repr, thawed(arguments)))})"
+
+
+def with_state(example: Counterexample, name: str, before: Arguments | None) -> Counterexample:
+    """The line after an earlier call, or with none a line that sees a changed argument."""
+    if before is not None:
+        return replace(example, line=f"{_call(name, before)}; {example.line}")
+    given = repr(example.arguments)
+    return replace(example, line=f"given = {given}; {name}(*given); assert given == {given}")
+
+
+def counterexample(
+    name: str, arguments: Arguments, answer: Answer, exact: Answer, tolerance: Tolerance
+) -> Counterexample:
+    """The line's bounds are the least and the greatest floats that pass, so it needs no helper."""
+    failure, position = failure_of(answer, exact), tolerance.error(answer, exact).position
+    call = _call(name, arguments)
+    value = exact.numbers[position]
+    if exact.kind is list and not answer.failure and len(answer.numbers) != len(exact.numbers):
+        claim, remark = f"len({call}) == {len(exact.numbers)}", failure
+    elif tolerance.decisions:
+        kind = bool if exact.kind is bool else int
+        claim = f"{call} == {kind(value)}"
+        remark = failure or f"returned {kind(answer.numbers[position])}"
+    else:
+        call += f"[{position}]" if exact.kind is list else ""
+        low = high = value.to_float(tolerance.format)
+        if math.isfinite(low):
+            bound = tolerance.bound(value)
+            low = min(low, (value - bound).to_float("binary64", "up"))
+            high = max(high, (value + bound).to_float("binary64", "down"))
+        claim = f"{low!r} <= {call} <= {high!r}" if low < high else f"{call} == float('{low!r}')"
+        remark = f"exact {value:.17g}, {failure or f'returned {float(answer.numbers[position])}'}"
+    line = f"assert {claim}  # {' '.join(str(remark).split())}"
+    return Counterexample(tuple(thawed(arguments)), answer.numbers, exact.numbers, failure, line)

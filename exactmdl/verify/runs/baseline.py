@@ -1,0 +1,250 @@
+"""A stored record of errors, so that a test fails when accuracy gets worse.
+
+The file holds its own inputs. It does not depend on which inputs a later release would draw.
+"""
+
+import math
+import os
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from exactmdl.exact import InvalidInput, Number, brief
+from exactmdl.inputs import read_list
+from exactmdl.verify.errors.evidence import SEARCH
+from exactmdl.verify.errors.measuring import Judge, Trial
+from exactmdl.verify.errors.regressions import allowances
+from exactmdl.verify.errors.tolerance import read_bound, read_tolerance
+from exactmdl.verify.files.stored import BASELINE, dumps, opened
+from exactmdl.verify.files.writing import write_whole
+from exactmdl.verify.inputs.arguments import Arguments, entry_count, shown
+from exactmdl.verify.inputs.encoding import as_strings, read_inputs
+from exactmdl.verify.inputs.regions import Case
+from exactmdl.verify.quantities import QuantityLike, find
+from exactmdl.verify.reports.counterexample import Counterexample, counterexample
+from exactmdl.verify.reports.report import Report
+from exactmdl.verify.runs.calling import function_name
+from exactmdl.verify.subjects.answers import Answer
+from exactmdl.verify.subjects.function import TIMEOUT, Runner
+from exactmdl.verify.subjects.given import GIVEN, given_case, read_rows
+from exactmdl.verify.subjects.program import Command, as_function
+
+MOST_ENTRIES, MOST_SEARCHED = 300, 100  # A baseline is committed, so it should stay small.
+
+# A function, a program's command, or the rows of `check_results`.
+Implementation: TypeAlias = Callable[..., Any] | Command | Iterable[Sequence[Any]]
+
+
+def _worth_storing(report: Report) -> list[Trial]:
+    """The main inputs, the short further ones, and the worst that the search found."""
+    trials = [
+        trial
+        for trial, case in zip(report.trials, report.measured.cases, strict=True)
+        if not case.further or entry_count(case.arguments) <= MOST_ENTRIES
+    ]
+    searched = sorted((t for t in trials if t.region == SEARCH), key=lambda t: -t.ulps)
+    return [t for t in trials if t.region != SEARCH] + searched[:MOST_SEARCHED]
+
+
+def save_baseline(report: Report, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+    """Store a report's inputs and errors. With `overwrite` it replaces an earlier baseline.
+
+    >>> import math, tempfile
+    >>> from exactmdl.verify import check
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     save_baseline(check(lambda p: -math.log2(p), "code_length"), f"{folder}/errors.json")
+    ...     assert_no_worse(lambda p: -math.log2(p), "code_length", f"{folder}/errors.json")
+    """
+    if not isinstance(report, Report):
+        raise InvalidInput(f"report is {brief(report)}, but it must be a result of check().")
+    if report.untried:
+        raise InvalidInput(f"The check ended early, so it makes no baseline. {report.explanation}")
+    head = {
+        "quantity": report.quantity.name,
+        "conventions": report.conventions,
+        "float_format": report.tolerance.format,
+    }
+    cases = [
+        {
+            "region": t.region,
+            "inputs": dict(zip(report.quantity.arguments, as_strings(t.arguments), strict=False)),
+            "ulps": repr(t.ulps),
+        }
+        for t in _worth_storing(report)
+    ]
+    data = dumps(BASELINE, head, cases).encode()
+    try:
+        if os.path.exists(path) and (old := Path(path).read_bytes()) not in (b"", data):
+            with opened(old, BASELINE, f"{path}, which would be replaced,"):
+                if not overwrite:
+                    raise InvalidInput(
+                        "it holds another baseline. To replace it, pass overwrite=True"
+                        " (--overwrite)."
+                    )
+        write_whole(os.fspath(path), data)
+    except OSError as error:
+        raise InvalidInput(f"Cannot write {path}: {error.strerror}.") from None
+
+
+class Regression(NamedTuple):
+    """The inputs of one region that have got worse, and the errors in ulps on the smallest."""
+
+    region: str
+    inputs: int
+    stored_ulps: float
+    ulps: float
+    counterexample: Counterexample
+
+
+@dataclass(frozen=True, repr=False)
+class Comparison:
+    """Today's errors beside a baseline's. It is true if there is no regression.
+
+    The two worst errors are the largest finite ones.
+    """
+
+    inputs: int
+    stored_worst_ulps: float
+    worst_ulps: float
+    regressions: tuple[Regression, ...]
+
+    def __bool__(self) -> bool:
+        return not self.regressions
+
+    def __repr__(self) -> str:
+        return f"Comparison({'no worse' if self else 'worse'} on {self.inputs} inputs)"
+
+
+class Baseline:
+    """A file of `save_baseline`, with its `.quantity`, `.conventions` and float `.format`.
+
+    >>> import tempfile
+    >>> from exactmdl.verify import check_results
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     save_baseline(check_results([((5,), 5)], "elias_gamma"), f"{folder}/errors.json")
+    ...     Baseline(f"{folder}/errors.json", "elias_gamma").compare([((5,), 6)])
+    Comparison(worse on 1 inputs)
+    """
+
+    def __init__(self, path: str | os.PathLike[str], quantity: QuantityLike) -> None:
+        quantity = find(quantity)
+        try:
+            data = Path(path).read_bytes()
+        except OSError as error:
+            raise InvalidInput(
+                f"Cannot read {path}: {error.strerror}. save_baseline (--save-baseline) writes it."
+            ) from None
+        with opened(data, BASELINE, str(path)) as document:
+            forms = {form.name: form for form in (quantity, *quantity.forms)}
+            if document["quantity"] not in forms:
+                raise InvalidInput(f"it is for {brief(document['quantity'])}, not {quantity.name}.")
+            self.quantity = quantity = forms[document["quantity"]]
+            self._reading = quantity.reading(document["conventions"])
+            self._tolerance = read_tolerance(document["float_format"], 0, 0, 0)
+            self._ulps: dict[Case, float] = {}
+            main = {GIVEN, *(region.name for region in quantity.regions if not region.further)}
+            for case in document["cases"]:
+                arguments, ulps = read_inputs(case["inputs"], quantity), float(case["ulps"])
+                if not ulps >= 0:
+                    raise InvalidInput(f"it holds an error of {ulps} ulps.")
+                # A slow function is spared what `check` would spare it, and what cannot get worse.
+                region, size = str(case["region"]), quantity.size(*arguments)
+                further = region not in main or ulps == math.inf
+                self._ulps[Case(region, arguments, size, further)] = ulps
+            if not self._ulps:
+                raise InvalidInput("it has no cases.")
+        self.conventions = tuple(variant.name for variant in self._reading)
+        self.format = self._tolerance.format
+
+    def compare(
+        self, implementation: Implementation, *, slack: Number = 1, timeout: Number | None = TIMEOUT
+    ) -> Comparison:
+        """Measure a function, a program or results, by the rule of `assert_no_worse`."""
+        factor, judge = float(read_bound(slack, "slack")), Judge(self.quantity, self._tolerance)
+        answers = self._answers(implementation, timeout)
+        cases = sorted((c for c in self._ulps if c.arguments in answers), key=lambda c: c.size)
+        inputs = [case.arguments for case in cases]
+        now = judge.errors(inputs, [answers[a] for a in inputs], self._reading)
+        stored = np.array([self._ulps[case] for case in cases])
+        regions = np.array([case.region for case in cases])
+        ulp = judge.epsilon * 2.0 ** (np.frexp(np.where(now.exact == 0, 1, now.exact))[1] - 1)
+        with np.errstate(all="ignore"):
+            rounding = now.envelope / ulp
+        if judge.tolerance.decisions:
+            rounding = np.where(now.envelope > 0, np.inf, 0)
+        for i in np.flatnonzero(np.isnan(now.exact)):
+            given_case(self.quantity, inputs[i], self._reading)
+        allowed = allowances(stored, now.ulps, rounding, regions, judge.epsilon, factor)
+        worse = ~now.passed & (now.ulps > allowed)
+        regressions = []
+        for region in dict.fromkeys(regions[worse].tolist()):
+            i, *others = np.flatnonzero(worse & (regions == region))
+            line = counterexample(
+                function_name(implementation) if callable(implementation) else "f",
+                inputs[i],
+                answers[inputs[i]],
+                judge.exact(inputs[i], self._reading),
+                judge.tolerance._replace(max_ulps=read_bound(allowed[i], "slack")),
+            )
+            errors = float(stored[i]), float(now.ulps[i])
+            regressions.append(Regression(region, 1 + len(others), *errors, line))
+        then, today = (float(ulps[ulps < math.inf].max(initial=0)) for ulps in (stored, now.ulps))
+        return Comparison(len(cases), then, today, tuple(regressions))
+
+    def _answers(self, implementation: Any, timeout: Number | None) -> dict[Arguments, Answer]:
+        if not callable(implementation) and not isinstance(implementation, str | os.PathLike):
+            implementation = read_list(implementation, "implementation")
+            if implementation and isinstance(implementation[0], tuple | list):
+                return self._given(implementation)
+        with as_function(implementation, self.format) as function:
+            runner = Runner(function, timeout)
+            runner.run(list(self._ulps))
+        return runner.answers
+
+    def _given(self, rows: Sequence[Any]) -> dict[Arguments, Answer]:
+        _, answers = read_rows(rows, self.quantity, self._reading, 0)
+        if missing := [case.arguments for case in self._ulps if case.arguments not in answers]:
+            raise InvalidInput(
+                f"The results lack {len(missing)} of the baseline's inputs, such as "
+                f"{shown(missing[0])}. Compute them, or save a baseline of these results."
+            )
+        return answers
+
+
+def assert_no_worse(
+    function: Implementation,
+    quantity: QuantityLike,
+    path: str | os.PathLike[str],
+    *,
+    slack: Number = 1,
+    timeout: Number | None = TIMEOUT,
+) -> None:
+    """Raise AssertionError if an implementation has become less accurate on the stored inputs.
+
+    It is a function, a command as for `check_program`, or results as for `check_results`. It fails
+    if an error is newly unbounded, if one is 32 times the level of those stored for like inputs,
+    or if a region's errors have grown steadily. `slack` multiplies what is allowed. Where
+    accuracy has improved overall, any error that rounding explains passes.
+
+    >>> import tempfile
+    >>> from exactmdl.codes import kt
+    >>> from exactmdl.verify import check
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     save_baseline(check(kt, "kt", max_size=9), f"{folder}/kt.json")
+    ...     assert_no_worse(lambda c: kt(c).bits.to_float("binary32"), "kt", f"{folder}/kt.json")
+    Traceback (most recent call last):
+    AssertionError: ...
+    """
+    __tracebackhide__ = True
+    baseline = Baseline(path, quantity)
+    if regressions := baseline.compare(function, slack=slack, timeout=timeout).regressions:
+        lines = (
+            f"{r.region}: {r.ulps:.3g} ulps, up from {r.stored_ulps:.3g}\n  {r.counterexample}"
+            for r in regressions
+        )
+        raise AssertionError(
+            "\n".join([f"{baseline.quantity.name} is less accurate than {path}", *lines])
+        )
