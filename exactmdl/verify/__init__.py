@@ -4,6 +4,8 @@ from importlib import import_module
 from types import ModuleType
 
 from exactmdl.verify.errors.measuring import Trial
+from exactmdl.verify.errors.summary import Everyday, RegionError
+from exactmdl.verify.files.baselines import save_baseline
 from exactmdl.verify.files.results import Results, read_results
 from exactmdl.verify.files.vectors import vectors
 from exactmdl.verify.files.writing import write_whole
@@ -13,18 +15,18 @@ from exactmdl.verify.quantities import all_quantities, find, register
 from exactmdl.verify.quantities.laws import Law, Probe
 from exactmdl.verify.quantities.quantity import LENGTH_CONVENTIONS, Quantity, Variant
 from exactmdl.verify.reports.counterexample import Counterexample
-from exactmdl.verify.reports.report import RegionError, Report
-from exactmdl.verify.runs.baseline import Baseline, Comparison, assert_no_worse, save_baseline
-from exactmdl.verify.runs.check import assert_correct, check, check_results
+from exactmdl.verify.reports.report import Report
+from exactmdl.verify.runs.baseline import Baseline, Comparison, assert_no_worse
+from exactmdl.verify.runs.check import assert_correct, check, check_program, check_results
 from exactmdl.verify.runs.sweep import sweep
 from exactmdl.verify.subjects.printed import Printed
-from exactmdl.verify.subjects.program import check_program
 
 __all__ = [
     "LENGTH_CONVENTIONS",
     "Baseline",
     "Comparison",
     "Counterexample",
+    "Everyday",
     "Law",
     "Printed",
     "Probe",

@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from exactmdl.verify import Region
-from exactmdl.verify.diagnosis import climbing, digits
-from exactmdl.verify.inputs import derived as probing
+from exactmdl.verify.errors import search
+from exactmdl.verify.inputs import derived, far
 
 
 @pytest.fixture
@@ -18,8 +18,8 @@ def small_budgets(monkeypatch):
         return inputs(replace(region, sizes=region.sizes[::-step][::-1]), seed, keep)
 
     monkeypatch.setattr(Region, "inputs", thinned)
-    monkeypatch.setattr(probing, "BUDGET", 60)
-    monkeypatch.setattr(probing, "DENSE_VALUES", 4)
-    monkeypatch.setattr(climbing, "BUDGET", 20)
-    monkeypatch.setattr(climbing, "GENERATIONS", 2)
-    monkeypatch.setattr(digits, "BUDGET", 10)
+    monkeypatch.setattr(derived, "BUDGET", 60)
+    monkeypatch.setattr(derived, "DENSE_VALUES", 4)
+    monkeypatch.setattr(search, "BUDGET", 20)
+    monkeypatch.setattr(search, "GENERATIONS", 2)
+    monkeypatch.setattr(far, "MOST_COST", 0)

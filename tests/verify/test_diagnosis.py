@@ -207,7 +207,7 @@ def one_pass_gaussian(values):
             lambda c: field.dirichlet_nats(c, 1, stirling) / LN2,
             "laplace",
             {},
-            "series cut short",
+            "asymptotic formula",
             False,
         ),
         (one_pass_gaussian, "gaussian_length", {}, "cancellation", False),

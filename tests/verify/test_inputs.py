@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from exactmdl import fair_coin_test, g_statistic, independence_test, kt, verify
 from exactmdl.models import ctw
 from exactmdl.verify import strategies
-from exactmdl.verify.diagnosis import climbing
+from exactmdl.verify.errors import search
 from exactmdl.verify.inputs.arguments import frozen
 from exactmdl.verify.inputs.encoding import as_strings, as_text, read_argument
 from exactmdl.verify.quantities.quantity import EVERYWHERE
@@ -150,7 +150,7 @@ def test_long_inputs_reach_boundaries_too(name):
 
 def test_the_search_comes_within_half_of_a_longer_one(monkeypatch):
     worst = verify.check(lgamma_laplace, "laplace", max_size=10**6).worst_ulps
-    monkeypatch.setattr(climbing, "BUDGET", 10 * climbing.BUDGET)
+    monkeypatch.setattr(search, "BUDGET", 10 * search.BUDGET)
     assert verify.check(lgamma_laplace, "laplace", max_size=10**6).worst_ulps <= 2 * worst
 
 
@@ -167,7 +167,7 @@ def test_the_inputs_are_the_same_on_every_python_and_need_no_hypothesis():
         "    sys.stdout.buffer.write(verify.vectors(q, 'lines', regions=own).encode())"
     )
     lines = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout
-    assert hashlib.sha256(lines).hexdigest()[:16] == "d7d1dd704a6150ff"
+    assert hashlib.sha256(lines).hexdigest()[:16] == "ea2ff4cf3b5e330b"
 
 
 @pytest.mark.parametrize("quantity", verify.all_quantities(), ids=lambda quantity: quantity.name)

@@ -22,7 +22,7 @@ def vectors(parts, most):
 
 
 def words(most):
-    return [w for n in range(1, most + 1) for w in product(range(2), repeat=n)]
+    return [w for n in range(most + 1) for w in product(range(2), repeat=n)]
 
 
 @pytest.mark.parametrize(
@@ -32,7 +32,7 @@ def words(most):
         ("log_binomial", {}, [(n, k) for n in range(7) for k in range(n + 1)]),
         ("kt", {"symbols": 4}, [(v,) for v in vectors(4, 6)]),
         ("dirichlet", {"parameters": {"alpha": "1/4"}}, [(v, 0.25) for v in vectors(2, 6)]),
-        ("g_statistic", {"symbols": 3}, [((v[:3], v[3:]),) for v in vectors(6, 6) if any(v)]),
+        ("g_statistic", {"symbols": 3}, [((v[:3], v[3:]),) for v in vectors(6, 6)]),
         ("ctw", {"parameters": {"depth": 1}}, [(w, 1, 2) for w in words(6)]),
         (
             "markov_length",

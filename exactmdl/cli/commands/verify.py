@@ -19,17 +19,18 @@ from exactmdl.cli.reading.files import Input
 from exactmdl.cli.reading.grid import FILE_OPTIONS, GRID_OPTIONS
 from exactmdl.cli.reading.verify_results import read_results_file
 from exactmdl.exact import InvalidInput, brief
+from exactmdl.verify.files.baselines import MAX_BYTES
 
 LAYOUT = "delimiter", "decimal", "skip", "header", "encoding", "sheet"
 TOLERANCE = "max_ulps", "rel_tol", "abs_tol", "format", "accept"
-NARROWING = "regions", "max_size", "symbols", "where"
+NARROWING = "regions", "max_size", "everyday", "symbols", "where"
 DOMAIN = "conventions", "seed", *NARROWING
 # An option that would have no effect is refused.
 NEEDS = {
     "results": LAYOUT,
     "sweep": ("vectorized", "rows", "parameters"),
     "baseline": ("slack",),
-    "save_baseline": ("overwrite",),
+    "save_baseline": ("overwrite", "max_bytes"),
     "max_size": ("sweep",),
 }
 EXCLUDES = {
@@ -37,7 +38,10 @@ EXCLUDES = {
         (*NARROWING, "sweep"),
         "Every row of the file is checked. Narrow the vectors instead.",
     ),
-    "sweep": (("seed", "regions", "save_baseline"), "A sweep tries every input, and keeps few."),
+    "sweep": (
+        ("seed", "regions", "everyday", "save_baseline"),
+        "A sweep tries every input, and keeps few.",
+    ),
     "baseline": (
         (*TOLERANCE, *DOMAIN, "sweep", "save_baseline", "plot"),
         "The file holds its own inputs, conventions and errors.",
@@ -78,6 +82,9 @@ SWEEP_OPTIONS = together(
 BASELINE_OPTIONS = together(
     click.option(
         "--save-baseline", metavar="FILE", help="Store the errors found, and exit with 0."
+    ),
+    click.option(
+        "--max-bytes", type=Whole(), default=MAX_BYTES, help=f"The baseline's size ({MAX_BYTES})."
     ),
     click.option("--overwrite", is_flag=True, help="Replace an earlier baseline."),
     click.option(
@@ -200,7 +207,9 @@ def command(name: str, function: str | None, **options: Any) -> Report:
             return comparison_report(baseline, found, [*source, Fact("baseline", "Baseline", path)])
         outcome = (sweep if options["sweep"] else check)(subject, quantity, options)
     if saved is not None:
-        verify.save_baseline(outcome, saved, overwrite=options["overwrite"])
+        verify.save_baseline(
+            outcome, saved, overwrite=options["overwrite"], max_bytes=options["max_bytes"]
+        )
         source = [*source, Fact("baseline", "Baseline saved", saved)]
     shown = report(outcome, source, printed.advice(), as_input=function is None)
     return shown._replace(failed=shown.failed and saved is None)

@@ -35,6 +35,9 @@ DOMAIN_OPTIONS = together(
     ),
     click.option("--max-size", type=Whole(), help="Only inputs up to this size."),
     click.option(
+        "--everyday", is_flag=True, help="Only sizes up to 10^6, and parameters from 0.001 to 1000."
+    ),
+    click.option(
         "--symbols", type=Whole(2), help="Only counts of this many symbols. A sweep takes 2."
     ),
     click.option(
@@ -91,6 +94,7 @@ def domain(
     seed: int,
     regions: tuple[str, ...],
     max_size: int | None,
+    everyday: bool,
     symbols: int | None,
     where: str | None,
 ) -> dict[str, Any]:
@@ -113,5 +117,6 @@ def domain(
         "seed": seed,
         "regions": regions or None,
         "max_size": max_size,
+        "everyday": everyday,
         "where": inside if test or symbols else None,
     }

@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 
 import click
 
-from exactmdl.cli.output.report import Exact, Facts, Matrix, Report, Section, Table, Value
+from exactmdl.cli.output.report import Exact, Facts, Lines, Matrix, Report, Section, Table, Value
 from exactmdl.cli.output.text import printable, width
 from exactmdl.exact import CodeLength, Real, exp, fraction_text
 
@@ -72,7 +72,7 @@ def json_value(value: Value, style: Style) -> object:
     return number_text(value.value if isinstance(value, Exact) else value, style)
 
 
-def json_section(section: Section, style: Style) -> object:
+def json_section(section: Facts | Table | Matrix, style: Style) -> object:
     if isinstance(section, Facts):
         return {fact.key: json_value(fact.value, style) for fact in section.facts if fact.key}
     if isinstance(section, Matrix):
@@ -90,7 +90,9 @@ def as_json(report: Report, style: Style) -> str:
 
     document: dict[str, object] = {"title": report.title, "unit": style.unit}
     document["digits"] = str(style.digits)
-    document |= {section.key: json_section(section, style) for section in report.sections}
+    for section in report.sections:
+        if section.key is not None and not isinstance(section, Lines):
+            document[section.key] = json_section(section, style)
     return json.dumps(document | {"conclusion": report.conclusion}, indent=2)
 
 
@@ -193,6 +195,8 @@ def matrix_table(matrix: Matrix) -> Table:
 def section_lines(section: Section, style: Style, room: int | None) -> Iterator[str]:
     if isinstance(section, Facts):
         return facts_lines(section, style)
+    if isinstance(section, Lines):
+        return map(printable, section.lines)
     if isinstance(section, Matrix):
         section = matrix_table(section)
     elif (shown := section.shown) is not None:
@@ -205,7 +209,7 @@ def as_text(report: Report, style: Style, room: int | None = None) -> str:
     """The report for a person. `room` is the terminal's width. No number is ever broken."""
     blocks = [click.style(printable(report.title), bold=True)]
     blocks += ["\n".join(section_lines(section, style, room)) for section in report.sections]
-    if report.conclusion:
+    if report.conclusion and not any(isinstance(section, Lines) for section in report.sections):
         blocks.append(click.style(printable(report.conclusion), bold=True))
     blocks += [printable(report.caveat)] if report.caveat else []
     return "\n\n".join(filter(None, blocks))

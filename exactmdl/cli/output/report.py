@@ -39,10 +39,10 @@ class Table(NamedTuple):
 
     The rows whose indices are in `marked` are pointed out with the word `mark`, which in JSON is
     the key of a boolean. A column whose heading is None is kept to JSON. Text has the rows in
-    `shown`, if that is given, and JSON has all.
+    `shown`, if that is given, and JSON has all. A table whose `key` is None is kept to text.
     """
 
-    key: str
+    key: str | None
     columns: Mapping[str, str | None]
     rows: Sequence[Sequence[Value]]
     marked: Collection[int] = ()
@@ -59,7 +59,14 @@ class Matrix(NamedTuple):
     cells: Sequence[Sequence[Value]]
 
 
-Section: TypeAlias = Facts | Table | Matrix
+class Lines(NamedTuple):
+    """Sentences for text alone. A report that has them does not repeat its conclusion there."""
+
+    lines: Sequence[str]
+    key: None = None
+
+
+Section: TypeAlias = Facts | Table | Matrix | Lines
 Stroke: TypeAlias = Literal["line", "dashed", "dotted", "points", "joined", "winner"]
 BLUE, RED, GREY = 0, 3, 7  # Among matplotlib's colours.
 

@@ -5,18 +5,11 @@ import shlex
 from collections.abc import Sequence
 
 from exactmdl import verify
-from exactmdl.cli.output.report import Chart, Fact, Facts, Report, Series, Table, Value
-from exactmdl.exact import Real
+from exactmdl.cli.output.report import Chart, Fact, Facts, Lines, Report, Series, Table, Value
+from exactmdl.exact import Real, brief
+from exactmdl.verify.reports.layout import HEADINGS, LEGEND, LONGEST_LINE, error_cells, wrapped
 
-COLUMNS: dict[str, str | None] = {
-    "region": "Region",
-    "inputs": "Inputs",
-    "failed": "Failed",
-    "unbounded": "Unbounded",
-    "worst_ulps": "Worst ulps",
-    "mean_ulps": "Mean ulps",
-    "worst_absolute": "Worst absolute",
-}
+COLUMNS = "region", *verify.RegionError._fields
 REGRESSION_COLUMNS: dict[str, str | None] = {
     "region": "Region",
     "inputs": "Inputs worse",
@@ -52,15 +45,20 @@ def _counterexample(example: verify.Counterexample | None, as_input: bool) -> Fa
     if example is None:
         return Facts("counterexample", [])
     line = verify.input_line(example.arguments)
+    is_short = max(len(line), len(example.line)) <= LONGEST_LINE
+    too_long = None if is_short else f"{brief(example.arguments)}, which --json gives in full"
     return Facts(
         "counterexample",
         [
             Fact("input", None, line),
-            Fact(None, "Input line", line.replace("\t", " <tab> ") if as_input else None),
+            Fact(
+                None, "Input line", line.replace("\t", " <tab> ") if as_input and is_short else None
+            ),
+            Fact(None, "Input", too_long),
             Fact("exact", "Exact", example.exact),
             Fact("returned", "Returned", None if example.failure else example.returned),
             Fact("failure", "Instead it", example.failure),
-            Fact("line", "To paste", example.line),
+            Fact("line", "To paste" if len(example.line) <= LONGEST_LINE else None, example.line),
         ],
     )
 
@@ -72,6 +70,10 @@ def report(
     rows: list[list[Value]] = [
         [name, errors.inputs, errors.failed, errors.unbounded, *errors.figures()]
         for name, errors in outcome.regions.items()
+    ]
+    shown = [
+        [*row[:4], *error_cells(errors, outcome.tolerance)]
+        for row, errors in zip(rows, outcome.regions.values(), strict=True)
     ]
     summary = [
         Fact("quantity", None, outcome.quantity.name),
@@ -90,18 +92,25 @@ def report(
         Fact("inputs", None, outcome.inputs),
         Fact("untried", None, outcome.untried),
         Fact("skipped", None, outcome.skipped),
+        Fact("refused", None, outcome.refused),
+        Fact("everyday_worst_absolute", None, repr(outcome.everyday.worst_absolute)),
+        Fact("everyday_worst_relative", None, repr(outcome.everyday.worst_relative)),
     ]
-    sentences = [outcome.explanation, None if outcome else advice]
+    remarks = [advice] if advice and not outcome else []
     if outcome.verdict == "convention" and outcome.conventions:
-        sentences.insert(1, f"Pass --convention {shlex.quote(', '.join(outcome.conventions))}.")
+        remarks.insert(0, f"Pass --convention {shlex.quote(', '.join(outcome.conventions))}.")
     return Report(
         f"{outcome.quantity.signature}: {outcome.verdict}",
         [
+            Lines(wrapped([*outcome.text.lead, *remarks])),
             Facts("check", summary),
-            Table("regions", COLUMNS, rows),
+            Lines(wrapped(outcome.text.details)),
+            Table("regions", dict.fromkeys(COLUMNS), rows, shown=()),
+            Table(None, dict(zip(COLUMNS, HEADINGS, strict=True)), shown),
+            Lines([LEGEND]),
             _counterexample(outcome.counterexample, as_input),
         ],
-        " ".join(filter(None, sentences)),
+        " ".join([outcome.explanation, *remarks]),
         lambda unit: charts(outcome),
         failed=not outcome,
     )

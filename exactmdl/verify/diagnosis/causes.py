@@ -1,11 +1,9 @@
-"""Numerical causes: ways in which a right formula misses by more than the rounding envelope.
+"""Causes: accounts of the errors that are not a formula. Each is a test of the faults."""
 
-Each is a test of the faults. Where it holds, it names itself and gives the faults that are left.
-"""
-
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
-from typing import NamedTuple
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,18 +11,30 @@ from exactmdl.verify.diagnosis.faults import Faults
 from exactmdl.verify.errors.envelope import Doubles
 
 STRAY = 3  # So few rows tell nothing against a cause, or for one.
+SMALL = 1e-5  # As a share of max(1, |exact|): an error that fewer digits can explain.
 
 
 class Cause(NamedTuple):
-    """`text` completes "The cause is". The faults that are `left` need another."""
+    """`name` is the report's word for it. `sign` names what was observed, with its `figures`.
 
-    name: str
-    text: str
+    The faults that are `left` need another account.
+    """
+
+    name: str | None
+    sign: str
     left: Faults
+    figures: Mapping[str, Any] = MappingProxyType({})
 
 
 def none_left(faults: Faults) -> Faults:
     return faults.excusing(lambda: np.ones(len(faults.evidence.inputs), bool))
+
+
+def shares_of(faults: Faults) -> Doubles:
+    """The size of each fault, as a share of max(1, |exact|)."""
+    errors = faults.errors.of(faults.mask)
+    shares: Doubles = errors.gap / np.maximum(abs(errors.exact), 1)
+    return shares
 
 
 def by_row(faults: Faults, measure: Callable[[int], float]) -> Callable[[], Doubles]:

@@ -16,10 +16,12 @@ from exactmdl.verify.errors.evidence import Evidence, spread
 from exactmdl.verify.inputs.regions import ORDINARY
 from exactmdl.verify.quantities.quantity import Reading, compose, scale_of
 
-SAMPLE, ROUNDS = 12, 4
+SAMPLE, ROUNDS, MOST_FRESH = 12, 4, 300
 FAR = 0.1  # No error that is a larger share of max(1, |exact|) is nearer than another.
 NEAR = 1e-3  # A miss by more than this share is a far one, which rules a mistake out.
 PRICE = 2.0  # In binary digits gained on each row: what a convention must earn against noise.
+# The wins that a convention needs: for each loss, and as a share of the rows that differ.
+WIN_RATIO, LEAST_SHARE = 4, 0.2
 
 
 class Matcher:
@@ -86,11 +88,12 @@ class Matcher:
                 return found
             winner, errors = found, self.evidence.errors(found)
             failing = self.evidence.simplest(
-                ~errors.close if self.strict else errors.beyond(errors.envelope)
+                errors.off if self.strict else errors.beyond(errors.envelope)
             )
-            if not (fresh := [row for row in failing if row not in self.sample]):
+            fresh = [row for row in failing[:MOST_FRESH] if row not in self.sample]
+            if not (fresh := [*filter(self.evidence.is_cheap, fresh)]):
                 break
-            self.sample = [*dict.fromkeys(fresh[:3] + spread(fresh[:300], 5) + self.sample)]
+            self.sample = [*dict.fromkeys(fresh[:3] + spread(fresh, 5) + self.sample)]
         return winner
 
     def _earns(self, reading: Reading, other: Reading) -> bool:
@@ -116,7 +119,7 @@ class Matcher:
         closer, further = sum(8 * a < b for a, b, _ in rows), sum(8 * b < a for a, b, _ in rows)
         if closer > len(rows) / 2 and not further:
             return True
-        return len(won) > max(4 * further, 1) and 5 * len(won) >= differ
+        return len(won) > max(WIN_RATIO * further, 1) and len(won) >= LEAST_SHARE * differ
 
     def reading(self) -> Reading:
         """The best reading, less any convention that the answers do not bear out."""

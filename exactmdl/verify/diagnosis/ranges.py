@@ -1,4 +1,4 @@
-"""Numerical causes at the end of a range: of floats, of machine integers, or of exact doubles."""
+"""Causes at the end of a range: of floats, of machine integers, or of exact doubles."""
 
 import math
 from collections.abc import Callable
@@ -10,14 +10,18 @@ from exactmdl.verify.diagnosis.causes import STRAY, Cause, by_row, none_left
 from exactmdl.verify.diagnosis.faults import Faults
 from exactmdl.verify.diagnosis.substitutions import find_substitution, rounded_inputs
 from exactmdl.verify.errors.envelope import Doubles, terms_of
-from exactmdl.verify.errors.evidence import spread
 from exactmdl.verify.errors.measuring import Mask
-from exactmdl.verify.inputs.arguments import Arguments, leaves
+from exactmdl.verify.inputs.arguments import Arguments, leaves, transposed
+from exactmdl.verify.inputs.kinds import Counts, Integer, Kind, Table
 from exactmdl.verify.quantities.quantity import scale_of
 
 # In bits: where the floats of a format begin to lose digits below, where they end, and above.
 RANGES = {"binary64": (1022, 1075, 1024), "binary32": (126, 150, 128)}
-LARGE_INTEGERS = "integers that no double holds"
+SLACK = 8  # In bits: how far a number in the code may be from the one that is measured.
+WORDS, DOUBLE_BITS = (31, 32, 63, 64), 53
+FACTORIAL_ONSET = 0.9, 1.5  # n log n where n! or n^n overflows, as a share of the largest exponent.
+LIKELY = 0.5  # The share of the inputs past a limit that must fail.
+NONSENSE = 0.25  # The relative error of a result that is unrelated to the exact one.
 
 
 def _gave_out(faults: Faults) -> Callable[[], Mask]:
@@ -28,127 +32,130 @@ def _gave_out(faults: Faults) -> Callable[[], Mask]:
 def _starts_at(faults: Faults, bits: Doubles, low: float, high: float) -> bool:
     """Whether the faults begin where a measure reaches a limit, which lies from low to high."""
     first = bits[faults.mask].min()
-    passes = ~faults.errors.beyond(faults.noise(faults.errors)) & (bits > high) & (bits < first)
-    return bool(low <= first <= 1.25 * high + 8 and passes.sum() <= STRAY)
+    passes = faults.right & (bits > high) & (bits < first)
+    return bool(low <= first <= 1.25 * high + SLACK and passes.sum() <= STRAY)
 
 
 def _lasts(faults: Faults) -> bool:
-    """Whether the faults go on as the input grows, as they do past the end of a range."""
+    """Whether fresh inputs that are a little larger fail too, as they do past a range's end."""
     evidence, space = faults.evidence, faults.evidence.space
-    if (~faults.errors.beyond(faults.noise(faults.errors))).sum() < STRAY:
+    if faults.right.sum() < STRAY:
         return False  # Nothing shows that it is right within the range.
-    starts = [evidence.cases[row] for row in spread(faults.rows[:50], 4)]
+    starts = [evidence.cases[row] for row in faults.starts()]
     grown = (
         space.move(c.arguments, space.n, n) for c in starts for n in (c.size + 17, c.size * 5 // 4)
     )
     rows = [r for r in evidence.rows_of(grown, faults.reading) if evidence.cases[r] not in starts]
-    if not rows:
-        rows = [row for row, case in enumerate(evidence.cases) if case.size >= starts[0].size]
-    errors = faults.errors
-    return bool(errors.beyond(faults.noise(errors))[rows].mean() >= (0.5 if evidence.ask else 0.2))
-
-
-def _formats(faults: Faults) -> list[str]:
-    format = faults.evidence.judge.tolerance.format
-    return [format, *["binary32"] * (format != "binary32")]
+    if rows and evidence.ask:
+        return bool(np.mean(~faults.right[rows]) >= LIKELY)
+    rows = [row for row, case in enumerate(evidence.cases) if case.size >= starts[0].size]
+    return bool(np.mean(~faults.right[rows]) >= LIKELY / 2)
 
 
 def underflow(faults: Faults) -> Cause | None:
     """It fails just where the probability is too small for a float."""
-    quantity, scale = faults.evidence.quantity, abs(float(scale_of(faults.reading)))
-    if feature := quantity.features.get("length"):
-        bits = by_row(faults, lambda row: feature(*faults.evidence.inputs[row]))
+    evidence, gave_out = faults.evidence, _gave_out(faults)
+    if feature := evidence.quantity.features.get("length"):
+        bits = by_row(faults, lambda row: feature(*evidence.inputs[row]))
     else:
+        scale = abs(float(scale_of(faults.reading)))
         bits = lambda: abs(faults.errors.exact) / scale  # noqa: E731
-    for part in faults, faults.only(_gave_out(faults)):
-        for format in _formats(faults) if part else ():
+    for part in filter(None, [faults, faults.only(gave_out)]):
+        for format in dict.fromkeys([evidence.judge.tolerance.format, "binary32"]):
             low, high, above = RANGES[format]
+            if not (_starts_at(part, bits(), low - SLACK, high + SLACK) and _lasts(part)):
+                continue
+            left = faults.excusing(lambda: bits() >= min(low, above) - SLACK)  # noqa: B023
             # With no error just short of the end, a large number overflowed and no small one faded.
-            if _starts_at(part, bits(), low - 8, high + 8) and _lasts(part):
-                sharp = bits()[part.mask].min() < high - 12 and _gave_out(faults)()[part.mask].all()
-                if sharp and faults.evidence.quantity.returns is float:
-                    name, text = "overflow", f"overflow: 2^exact passes the range of {format}"
-                else:
-                    name, text = "underflow", f"underflow: the probability is below 2^-{low}"
-                least = min(low, above) - 8
-                return Cause(name, text, faults.excusing(lambda: bits() >= least))  # noqa: B023
+            is_early = bits()[part.mask].min() < high - 1.5 * SLACK
+            if is_early and gave_out()[part.mask].all() and evidence.quantity.returns is float:
+                return Cause("overflow", "large probability", left, {"format": format})
+            return Cause("underflow", "small probability", left, {"bits": low})
     return None
 
 
 def overflow(faults: Faults) -> Cause | None:
-    """Arithmetic gives out, and only where n! or the value itself is past the largest float."""
+    """Arithmetic gives out on large inputs: with an infinity, or just where factorials overflow."""
     evidence, gave_out = faults.evidence, _gave_out(faults)
+    if not (failures := faults.only(gave_out)):
+        return None
     quantity = replace(evidence.quantity, per_symbol=False, cancels=True, terms=None)
     terms = by_row(faults, lambda row: float(terms_of(quantity, [evidence.inputs[row]])[0]))
-    failures = faults.only(gave_out)
-    if not failures:
+    least, most = (share * RANGES[evidence.judge.tolerance.format][2] for share in FACTORIAL_ONSET)
+    onset = terms_of(quantity, [evidence.inputs[row] for row in failures.rows]).min()
+    is_plain = np.mean([evidence.answers[row].overflowed for row in failures.rows]) >= LIKELY
+    if onset < least or not (is_plain or onset <= most) or not _lasts(failures):
         return None
-    bits = terms_of(quantity, [evidence.inputs[row] for row in failures.rows])
-    limit = RANGES[evidence.judge.tolerance.format][2] * 0.9
-    if bits.min() < limit or not _lasts(failures):
-        return None
-    text = "overflow: a factorial, a power or a product leaves the range of its type"
-    return Cause("overflow", text, faults.excusing(lambda: gave_out() & (terms() >= limit)))
+    left = faults.excusing(lambda: gave_out() & (terms() >= least))
+    return Cause("overflow", "large number", left)
 
 
 def _log_factorial(n: int) -> float:
-    return math.lgamma(n + 1)
+    return math.lgamma(n + 1) / math.log(2)
 
 
-def _products(arguments: Arguments, n: int) -> dict[str, float]:
+def _products(kind: Kind, arguments: Arguments, n: int) -> dict[str, float]:
     """The bits of the integers that code is likely to form."""
-    first = arguments[0]
-    counts = [x for x in leaves(first) if type(x) is int] if first != () else []
-    if type(first) is int:
-        counts = [k for k in (*arguments[1:2], n - sum(arguments[1:2])) if type(k) is int]
-    counts = [max(count, 0) for count in counts] or [n]
-    most, factorial = math.log2(max(*counts, 1)), math.lgamma(n + 1) / math.log(2)
-    *rest, largest = sorted(counts)
-    falling = _log_factorial(n) - _log_factorial(largest) if n < 10**9 else sum(rest) * math.log(n)
+    counts = leaves(arguments[0]) if isinstance(kind, Counts) else []
+    if isinstance(kind, Integer):
+        counts = [part for k in arguments[1:2] if type(k) is int for part in (k, n - k)]
+    *rest, largest = sorted(max(count, 0) for count in counts or [n])
+    size, most = math.log2(max(n, 1)), math.log2(max(largest, 1))
+    # Past 10^9 a difference of log-gammas has no digits left.
+    falling = _log_factorial(n) - _log_factorial(largest) if n < 10**9 else sum(rest) * size
     products = {
-        "n": math.log2(max(n, 1)),
+        "n": size,
         "a count": most,
-        "n^2": 2 * math.log2(max(n, 1)),
+        "n^2": 2 * size,
         "the square of a count": 2 * most,
-        "n times a count": most + math.log2(max(n, 1)),
-        "n!": factorial,
-        "(n + m - 1)!": math.lgamma(n + len(counts)) / math.log(2),
-        "the factorial of a count": math.lgamma(max(counts) + 1) / math.log(2),
-        "the multinomial coefficient": (falling - sum(map(_log_factorial, rest))) / math.log(2),
+        "n times a count": most + size,
+        "n!": _log_factorial(n),
+        "(n + m - 1)!": _log_factorial(n + len(rest)),
+        "the factorial of a count": _log_factorial(largest),
+        "the multinomial coefficient": falling - sum(map(_log_factorial, rest)),
     }
-    if isinstance(first, tuple) and first and isinstance(first[0], tuple):
-        margins = max(map(sum, first)) * max(map(sum, zip(*first, strict=True)))
-        products["a product of two margins"] = math.log2(max(margins, 1))
+    if isinstance(kind, Table):
+        rows, columns = (
+            max(map(sum, t), default=0) for t in (arguments[0], transposed(arguments[0]))
+        )
+        products["a product of two margins"] = math.log2(max(rows * columns, 1))
     return products
 
 
 def integer_overflow(faults: Faults) -> Cause | None:
-    """It fails, or returns nonsense, from just where an integer passes a machine word."""
-    evidence = faults.evidence
-    if np.median(faults.errors.relative[faults.mask]) < 0.001 or not _lasts(faults):
+    """It gives out, or returns nonsense, from just where an integer passes a machine word.
+
+    A slip in a branch for n > 20 begins there too, but its results are no nonsense.
+    """
+    evidence, quantity = faults.evidence, faults.evidence.quantity
+    is_nonsense = np.median(faults.errors.relative[faults.mask]) > NONSENSE
+    if not (faults.only(_gave_out(faults)) or (is_nonsense and quantity.returns is float)):
         return None
-    rows = [_products(case.arguments, case.size) for case in evidence.cases]
-    passes = ~faults.errors.beyond(faults.noise(faults.errors))
-    found: list[tuple[int, int, str, int]] = []
+    if not _lasts(faults):
+        return None
+    kind = evidence.space.kinds[0]
+    rows = [_products(kind, case.arguments, case.size) for case in evidence.cases]
+    found: list[tuple[float, int, str, int]] = []
     for name in rows[0]:
         bits = np.array([row[name] for row in rows])
-        below = 7 if "coefficient" in name else 0.001  # A running product goes past its result.
-        for word in 31, 32, 63, 64, *[53] * (name in ("n", "a count")):
+        below = (
+            SLACK - 1 if "coefficient" in name else 0.001
+        )  # A running product passes its result.
+        for word in (*WORDS, DOUBLE_BITS) if name in ("n", "a count") else WORDS:
             if _starts_at(faults, bits, word - below, word + 0.001):
-                found.append((int((passes & (bits > word)).sum()), len(found), name, word))
-    if not found:
+                beyond = faults.right[bits > word]
+                found.append((beyond.mean() if len(beyond) else 1, len(found), name, word))
+    if not found or min(found)[0] > 1 - LIKELY:
         return None
     *_, name, word = min(found)  # The one that the fewest inputs pass beyond.
-    if word == 53:
-        return Cause("large integers", LARGE_INTEGERS, none_left(faults))
-    text = f"overflow: {name} does not fit an integer of {word + word % 2} bits"
-    return Cause("overflow", text, none_left(faults))
+    if word == DOUBLE_BITS:
+        return Cause("large integers", "large integers", none_left(faults))
+    return Cause(
+        "overflow", "machine word", none_left(faults), {"what": name, "bits": word + word % 2}
+    )
 
 
 def rounded_input(faults: Faults) -> Cause | None:
     """It gives the exact value of an integer that was rounded or cut on the way in."""
     found = find_substitution(faults, rounded_inputs(faults.evidence.judge.tolerance.format))
-    if not found:
-        return None
-    text = f"{found.cause}: it returns the exact value {found.text}"
-    return Cause(found.cause, text, none_left(faults))
+    return found and Cause(found.cause, "rounded input", none_left(faults), {"edit": found.edit})

@@ -71,6 +71,16 @@ class Residual(NamedTuple):
     parts: tuple[Part, ...]
     expected: Expected
 
+    @property
+    def is_recognised(self) -> bool:
+        """Whether each coefficient is a simple number."""
+        return not any(isinstance(part.factor, float) for part in self.parts)
+
+    def is_below(self, limit: float) -> bool:
+        """Whether it is a simple formula times a constant this small."""
+        small = (part.term is not exact and abs(part.coefficient) < limit for part in self.parts)
+        return self.is_recognised and all(small)
+
     def expression(self, symbols: Symbols) -> Any:
         sympy = symbols.sympy
         total = 0
@@ -140,6 +150,14 @@ def _subsets(matrix: Doubles, y: Doubles, size: int, first: int = 0) -> Iterator
             yield from ((i, *subset) for subset in rest)
 
 
+def fitting_subsets(matrix: Doubles, y: Doubles, size: int) -> list[list[int]]:
+    """The earliest subsets of so many columns that may give each y to within about 1."""
+    usable = np.flatnonzero((abs(matrix) < 1e100).all(axis=0) & matrix.any(axis=0))
+    units = matrix[:, usable] / np.linalg.norm(matrix[:, usable], axis=0)
+    subsets = sorted(_subsets(units, y, size), key=sum)[:MOST_SUBSETS]
+    return [usable[list(subset)].tolist() for subset in subsets]
+
+
 def _solved(
     terms: Sequence[Term], matrix: Doubles, y: Doubles, noise: Doubles
 ) -> list[Part] | None:
@@ -158,8 +176,10 @@ def _solved(
     doubts = abs(inverse).sum(axis=1) + OWN_ROUNDING * abs(coefficients)
     found = map(_recognised, terms, coefficients.tolist(), doubts.tolist())
     parts = [part for part in found if part]
+    # A coefficient that is no simple number could fit anything in a long formula, or on few rows.
+    most_floats = 1 if len(parts) <= 2 and len(y) > 3 else 0
     floats = sum(isinstance(part.factor, float) for part in parts)
-    return parts if len(parts) == len(terms) and floats <= (len(parts) < 3 < len(y)) else None
+    return parts if len(parts) == len(terms) and floats <= most_floats else None
 
 
 def _fitted(
@@ -167,17 +187,10 @@ def _fitted(
 ) -> list[Part] | None:
     """The fewest and plainest terms that fit."""
     weights = 1 / (noise + SCREEN * abs(y))
-    usable = np.flatnonzero(
-        (abs(matrix * weights[:, None]) < 1e100).all(axis=0) & matrix.any(axis=0)
-    )
-    screened = matrix[:, usable] * weights[:, None]
-    screened /= np.linalg.norm(screened, axis=0)
-    distinct = len(set(zip(*matrix[:, usable].T.tolist(), strict=True)))
+    distinct = len(np.unique(np.nan_to_num(matrix), axis=0))
     for size in range(1, most + 1):
-        subsets = sorted(_subsets(screened, y * weights, size), key=sum)[:MOST_SUBSETS]
-        for subset in subsets:
-            columns = usable[list(subset)]
-            if subset != (0,) and distinct < 3 * size + 2:
+        for columns in fitting_subsets(matrix * weights[:, None], y * weights, size):
+            if columns != [0] and distinct < 3 * size + 2:
                 break
             if parts := _solved([terms[i] for i in columns], matrix[:, columns], y, noise):
                 return parts
@@ -185,14 +198,14 @@ def _fitted(
 
 
 @np.errstate(all="ignore")
-def find_residual(faults: Faults, trigger: Trigger | None) -> Residual | None:
+def find_residual(faults: Faults, trigger: Trigger | None = None) -> Residual | None:
     """The formula that the finite errors among the faults follow, if there is one."""
     evidence, quantity = faults.evidence, faults.evidence.quantity
     if quantity.returns is bool:
         return None
-    words = str(trigger).split()
-    counts = [int(word) for word in words if word.isdigit() and int(word) > 0]
-    terms = terms_for(quantity, len(evidence.inputs[0]), counts[:2])
+    bounds = [condition.value for condition in trigger.conditions] if trigger else []
+    counts = [bound for bound in bounds if type(bound) is int and bound > 0]
+    terms = terms_for(quantity, len(evidence.space.kinds), counts[:2])
     searches = [(terms, 4), (terms + slipped_terms(quantity), 2)]
 
     @cache
@@ -236,7 +249,8 @@ def find_residual(faults: Faults, trigger: Trigger | None) -> Residual | None:
         if not (parts := next(filter(None, fits), None)):
             return None
         if not (wrong := misfits(parts)):
-            evidence.neighbours(spread(visible, FRESH), FRESH, faults.reading)
+            starts = evidence.cheapest(spread(visible, FRESH))
+            evidence.neighbours(starts, len(starts), faults.reading)
             wrong = misfits(parts)
         if not wrong:
             return Residual(tuple(parts), partial(expected, parts))

@@ -6,45 +6,47 @@ import numpy as np
 
 from exactmdl.verify.diagnosis.faults import Faults
 from exactmdl.verify.errors.evidence import Evidence, spread
-from exactmdl.verify.inputs.arguments import Arguments, shown
-from exactmdl.verify.inputs.axes import Axis, value_on
+from exactmdl.verify.inputs.arguments import Arguments
+from exactmdl.verify.inputs.axes import value_on
+from exactmdl.verify.inputs.kinds import Axis
 from exactmdl.verify.inputs.shrinking import weight
 from exactmdl.verify.quantities.quantity import Reading
-from exactmdl.verify.subjects.function import Runner
+from exactmdl.verify.subjects.subject import Subject
 
 REPEATS, EXPERIMENTS = 16, 3
 FRESH_KEY = 6000  # Keys that are new are sought from here down.
-MEMO = "It keeps state, a memo under too short a key"
+FEWEST_SOURCES = 8  # So many earlier answers must recur.
 
 
 class State(NamedTuple):
-    """The fault shows at `arguments`, in a call that follows one at `before` if that is given."""
+    """The fault shows at `arguments`, in a call that follows one at `before` if that is given.
+
+    `sign` names what was observed. `detail` is the memo's key, or what the arguments became.
+    """
 
     cause: str
-    text: str
+    sign: str
     arguments: Arguments
     before: Arguments | None = None
+    detail: str | None = None
 
 
-def changed_argument(runner: Runner, evidence: Evidence) -> State | None:
+def changed_argument(subject: Subject, evidence: Evidence) -> State | None:
     """A caller's own lists would not survive the call."""
-    changed = [arguments for arguments in runner.changed if arguments in evidence.rows]
+    changed = [arguments for arguments in subject.changed if arguments in evidence.rows]
     if not changed:
         return None
     arguments = min(changed[:200], key=weight)
-    text = (
-        f"It changes its argument: {shown(arguments)} becomes {shown(runner.changed[arguments])}."
-    )
-    return State("changed argument", text, arguments)
+    return State("changed argument", "changed", arguments, detail=subject.changed[arguments])
 
 
-def changed_answer(runner: Runner, evidence: Evidence, reading: Reading) -> State | None:
+def changed_answer(subject: Subject, evidence: Evidence, reading: Reading) -> State | None:
     """Ask again. Two answers may differ by rounding, as those of a parallel sum do."""
     rows = spread(evidence.ordinary, REPEATS) + spread(range(len(evidence.inputs)), REPEATS)
     errors = evidence.errors(reading)
-    for row in rows:
+    for row in evidence.cheapest(rows):
         arguments, first = evidence.inputs[row], evidence.answers[row]
-        if (again := runner.repeat(arguments)) is None or again == first:
+        if (again := subject.repeat(arguments)) is None or again == first:
             continue
         now = evidence.judge.errors([arguments], [again], reading)
         with np.errstate(all="ignore"):
@@ -52,8 +54,9 @@ def changed_answer(runner: Runner, evidence: Evidence, reading: Reading) -> Stat
         if moved and not (now.close[0] and errors.close[row]):
             if errors.gap[row] < now.gap[0]:
                 evidence.replace(row, again)
-            text = f"It keeps state, or is random: at {shown(arguments)} it gave two answers."
-            return State("state", text, arguments, arguments)
+            if subject.is_out_of_step():
+                return State("extra output", "out of step", arguments, arguments)
+            return State("state", "two answers", arguments, arguments)
     return None
 
 
@@ -70,18 +73,18 @@ def _repeats_earlier(faults: Faults) -> State | None:
             pairs.append((earlier, row))
     # Whole numbers recur by chance, and a function that clips its input has few answers.
     sources = {a for a, _ in pairs if any(float(x) % 1 for x in evidence.answers[a].values)}
-    if len(sources) < 8:
+    if len(sources) < FEWEST_SOURCES:
         return None
-    names = enumerate(list(evidence.quantity.arguments)[: len(evidence.inputs[0])])
+    names = enumerate(list(evidence.quantity.arguments)[: len(evidence.space.kinds)])
     columns = {name: [arguments[i] for arguments in evidence.inputs] for i, name in names}
     columns |= {axis.name: evidence.column(axis) for axis in evidence.space.spans}
     shared = [x for x, c in columns.items() if np.mean([c[a] == c[b] for a, b in pairs]) > 0.9]
     before, after = (
         evidence.inputs[r] for r in min(pairs, key=lambda p: weight(evidence.inputs[p[1]]))
     )
-    key = f" with the same {shared[0]}" if shared else ""
-    text = f"{MEMO}: each wrong answer is that of an earlier input{key}."
-    return State("state", text, after, before)
+    if not shared:
+        return State("state", "earlier answer", after, before)
+    return State("state", "earlier answer by key", after, before, shared[0])
 
 
 def _order_matters(faults: Faults, key: Axis) -> State | None:
@@ -94,7 +97,7 @@ def _order_matters(faults: Faults, key: Axis) -> State | None:
         return None
     unseen = (value for value in range(min(most, FRESH_KEY), 2, -1) if value not in first)
     found = []
-    for row in spread(faults.rows[::-1], 4 * EXPERIMENTS):
+    for row in evidence.cheapest(spread(faults.rows[::-1], 4 * EXPERIMENTS)):
         for order in (earliest[row], row), (row, earliest[row]):
             if (value := next(unseen, None)) is None:
                 return None
@@ -108,11 +111,7 @@ def _order_matters(faults: Faults, key: Axis) -> State | None:
         else:
             found.append((a, b))
         if len(found) == EXPERIMENTS:
-            text = (
-                f"{MEMO}: of two inputs with the same {key.name}, the first is right and the "
-                "second wrong, in either order."
-            )
-            return State("state", text, b, a)
+            return State("state", "order", b, a, key.name)
     return None
 
 

@@ -1,18 +1,25 @@
 """The natural terms of which a residual is made. Each serves for doubles and for sympy."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import partial
 from itertools import product
 from typing import Any, TypeAlias
 
-from exactmdl.verify.inputs.arguments import Arguments, leaves
+from exactmdl.verify.inputs import kinds
+from exactmdl.verify.inputs.arguments import Arguments, leaves, transposed
+from exactmdl.verify.inputs.axes import names_in
 from exactmdl.verify.quantities.quantity import Quantity
 
 Term: TypeAlias = Callable[[Any], Any]  # of `Values` or `Symbols`
 
 CELLS, ROWS, COLUMNS = "cells", "row_sums", "column_sums"
+
+
+def _is_table(quantity: Quantity) -> bool:
+    return any(isinstance(kind, kinds.Table) for kind in quantity.kinds.values())
 
 
 class Values:
@@ -22,12 +29,16 @@ class Values:
 
     def __init__(self, quantity: Quantity, arguments: Arguments, exact: float) -> None:
         self.arguments, self.exact, self.n = arguments, exact, quantity.size(*arguments)
-        first = arguments[0]
-        self.is_table = quantity.is_counted and isinstance(first[0], tuple)
+        self._tallies: dict[str, Counter[int]] = {}
         if quantity.is_counted:
-            self.m, self.rows = len(first[0] if self.is_table else first), len(first)
+            first = arguments[0]
+            self.rows = len(first)
+            self.m = len(first[0] if first and _is_table(quantity) else first)
         if quantity.symbols:
             self.m = quantity.symbols(*arguments)
+
+    def width(self, i: int, name: str) -> Any:
+        return len(self.arguments[i][0])
 
     def argument(self, i: int, name: str) -> Any:
         return self.arguments[i]
@@ -43,10 +54,11 @@ class Values:
 
     def sum(self, f: Term, over: str, low: int = 0, high: float = math.inf) -> float:
         """Σ f(c) over the counts, or the row or column sums, that lie from low to high."""
-        first = self.arguments[0]
-        lines = first if over == ROWS else zip(*first, strict=True) if over == COLUMNS else None
-        counts = leaves(first) if lines is None else map(sum, lines)
-        return math.fsum(f(c) for c in counts if low <= c <= high)
+        if over not in self._tallies:
+            first = self.arguments[0]
+            lines = transposed(first) if over == COLUMNS else first
+            self._tallies[over] = Counter(leaves(first) if over == CELLS else map(sum, lines))
+        return math.fsum(k * f(c) for c, k in self._tallies[over].items() if low <= c <= high)
 
 
 class Symbols:
@@ -56,18 +68,19 @@ class Symbols:
         import sympy
 
         self.sympy, self.name = sympy, next(iter(quantity.arguments))
-        self.is_table = quantity.arguments[self.name] == list[list[int]]
-        self.n, self.m, self.exact, self.rows = sympy.symbols("n m exact rows")
-        self.pi, self.ceiling, self.floor, self.least = (
-            sympy.pi,
-            sympy.ceiling,
-            sympy.floor,
-            sympy.Min,
+        self.is_table = _is_table(quantity)
+        self.n, self.m, self.exact, self.rows = map(
+            sympy.Symbol, [*names_in(quantity), "exact", "rows"]
         )
+        self.pi, self.least = sympy.pi, sympy.Min
+        self.ceiling, self.floor = sympy.ceiling, sympy.floor
         self.log, self.loggamma = sympy.log, sympy.loggamma
 
     def argument(self, i: int, name: str) -> Any:
         return self.sympy.Symbol(name)
+
+    def width(self, i: int, name: str) -> Any:
+        return self.sympy.Symbol(f"len({name}[0])")
 
     def count(self, i: int) -> Any:
         return self.sympy.IndexedBase(self.name)[self.m + i if i < 0 else i]
@@ -100,6 +113,7 @@ def exact(v: Any) -> Any:
     return v.exact
 
 
+RECIPROCALS: list[Term] = [lambda v: 1 / v.n, lambda v: v.m / v.n]
 _OF_SIZE: list[Term] = [
     one,
     exact,
@@ -107,7 +121,7 @@ _OF_SIZE: list[Term] = [
     lambda v: v.n,
     lambda v: v.exact / v.n,
     lambda v: v.exact * v.n,
-    lambda v: 1 / v.n,
+    RECIPROCALS[0],
     lambda v: v.log(v.n + 1),
     lambda v: v.log(v.n - 1),
     lambda v: v.n * v.log(v.n),
@@ -148,7 +162,7 @@ _OF_SYMBOLS: list[Term] = [
     lambda v: v.loggamma(v.n + 2),
     lambda v: v.loggamma(v.n + v.m) - v.loggamma(v.m),
     lambda v: v.loggamma(v.n + v.m / 2) - v.loggamma(v.m / 2),
-    lambda v: v.m / v.n,
+    RECIPROCALS[1],
     lambda v: v.exact / v.m,
     lambda v: v.exact * v.m,
     lambda v: v.exact / v.log(v.m),
@@ -233,22 +247,31 @@ def _of_argument(i: int, name: str, has_symbols: bool) -> Iterator[Term]:
     return (lambda v, term=term: term(v, v.argument(i, name)) for term in terms)
 
 
+def _of_width(i: int, name: str) -> list[Term]:
+    """Terms in the number of columns of a data set, such as a penalty for each regressor."""
+    return [
+        lambda v: v.width(i, name),
+        lambda v: v.width(i, name) * v.log(v.n),
+        lambda v: v.n * v.log(v.n / (v.n - v.width(i, name))),
+    ]
+
+
 def terms_for(quantity: Quantity, arity: int, counts: Iterable[int]) -> list[Term]:
     """The terms that suit a quantity, the plainest first. `counts` are those of a trigger."""
     has_symbols = quantity.is_counted or quantity.symbols is not None
-    terms = (
-        _OF_SIZE[:4] + _OF_SYMBOLS[:5] * has_symbols + _OF_SIZE[4:] + _OF_SYMBOLS[5:] * has_symbols
-    )
-    kinds = list(quantity.arguments.items())[:arity]
-    if quantity.is_counted:
-        is_table = kinds[0][1] == list[list[int]]
-        terms += _OF_TABLES + _sums(ROWS) + _sums(COLUMNS) if is_table else []
-        terms += _sums(CELLS) + ([] if is_table else _OF_LISTS)
-        for count in counts:
-            terms += _pieces(count, math.inf) + _pieces(count, count)[:1]
-    for i, (name, kind) in enumerate(kinds):
-        if kind in (int, float, Fraction) and name != "n":
+    of_symbols = _OF_SYMBOLS if has_symbols else []
+    terms = _OF_SIZE[:4] + of_symbols[:5] + _OF_SIZE[4:] + of_symbols[5:]
+    if _is_table(quantity):
+        terms += _OF_TABLES + _sums(ROWS) + _sums(COLUMNS) + _sums(CELLS)
+    elif quantity.is_counted:
+        terms += _sums(CELLS) + _OF_LISTS
+    for count in counts if quantity.is_counted else ():
+        terms += _pieces(count, math.inf) + _pieces(count, count)[:1]
+    for i, (name, kind) in enumerate(list(quantity.kinds.items())[:arity]):
+        if isinstance(kind, kinds.Integer | kinds.Float) and name != names_in(quantity).n:
             terms += _of_argument(i, name, has_symbols)
+        elif isinstance(kind, kinds.Rows) and not has_symbols:
+            terms += _of_width(i, name)
     return terms
 
 
@@ -278,5 +301,5 @@ def value_of(term: Term, values: Values) -> float:
     """The term as a double, or NaN where it has none."""
     try:
         return float(term(values))
-    except (ArithmeticError, ValueError, TypeError):
+    except (ArithmeticError, ValueError, TypeError, IndexError):
         return math.nan

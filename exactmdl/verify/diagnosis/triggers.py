@@ -1,304 +1,70 @@
 """Where a function fails: a few conditions that hold on every failure and on the fewest passes.
 
-Each bound is bisected, and tried from both sides on other inputs, until the conditions stand.
+Among so many conditions, some fit by chance. So each is attacked before it is believed. A true
+bound is a line in the code, and inputs of every shape begin to fail right at it. One that moves
+with the shape is blunt, and is dropped.
 """
 
 import math
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import combinations
-from typing import Any, NamedTuple
+from itertools import islice
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from exactmdl.verify.diagnosis.faults import Faults
+from exactmdl.verify.diagnosis.conditions import (
+    ABOVE,
+    AT_LEAST,
+    EQUAL,
+    TRUE,
+    Condition,
+    chosen_among,
+    conditions_on,
+)
+from exactmdl.verify.diagnosis.faults import STARTS, VISIBLE, Faults, bisected
 from exactmdl.verify.errors.envelope import Doubles, as_double
-from exactmdl.verify.errors.evidence import spread
-from exactmdl.verify.errors.measuring import Mask
-from exactmdl.verify.inputs.arguments import entry_count, thawed
-from exactmdl.verify.inputs.axes import Axis, collections_of
+from exactmdl.verify.errors.evidence import SEARCH, spread
+from exactmdl.verify.inputs.arguments import Arguments, entry_count
+from exactmdl.verify.inputs.axes import value_on
+from exactmdl.verify.inputs.kinds import Axis
 
-ROUNDS, MOST_PASSES = 6, 8000
-# The share of the inputs that meet the conditions, which must fail, unless their bounds are sharp.
-SHARP, BLUNT = 0.9, 0.2
-ON_THE_BOUND, FEWEST, LONGEST_NAMED = 5, 3, 12
-GENERAL = 0.75  # A fault that this share of the ordinary inputs show is a general one.
-PLAIN = 8  # An error that is so many times its noise is plain to see.
+ROUNDS, MOST_PASSES = 10, 6000
+MOST_MOVES = 4  # A bound that has been refuted so often is blunt.
+WITNESSES = 5  # Fewer failures meet many a condition by chance.
+AGREEING = 3  # The fewest experiments that bear a condition out.
+CHANGES = 40  # Tries at breaking a condition, for each start.
+NATURAL = 3  # A bound up to this may be where the inputs begin.
+LEAST_ROUND = 1000
+MARGIN = 1e-3  # How far on each side of a real bound it is tested, as a share of it.
+NEAR = 1 / 4  # as a share of a bound
+LEAST_RATE = 0.2  # The share of the inputs that meet the conditions which must fail.
+RARE = 1 / 30  # Passes that are so rare beside the failures are exceptions, and need no trigger.
+VANISHING = 1e-12  # A residual this small is 0, but for its own rounding.
+LONGEST_NAMED = 12  # entries
 
 Expected = Callable[[Sequence[int]], Doubles]  # The error that a known fault gives on some rows.
-
-
-class Condition(NamedTuple):
-    """`passes` marks the passing rows that meet it. A bound fails on the `side` of its `value`."""
-
-    text: str
-    passes: Mask
-    axis: Axis | None = None
-    value: Any = None
-    side: int = 0
+Passes = Callable[[], list[int]]
 
 
 class Trigger(NamedTuple):
-    """It is `exact` if no input that meets the conditions passed. One not `sure` is only a hint."""
+    """Conditions that hold on every failure.
+
+    The `strength` is "only" if they survived an attack, and "exactly" if besides no input that
+    meets them clearly passed. It is "seen" if no attack was possible.
+    """
 
     conditions: tuple[Condition, ...]
-    exact: bool
-    sure: bool
-
-    @property
-    def is_isolated(self) -> bool:
-        """Whether it holds at one size alone, or at one input."""
-        return self.exact and any(re.match(r"n == |\w+ == \[", c.text) for c in self.conditions)
-
-    def __str__(self) -> str:
-        return " and ".join(condition.text for condition in self.conditions)
-
-
-def shortest(low: float, high: float) -> float:
-    """The number with the fewest digits from low to high, a power of 10 if there is one.
-
-    >>> shortest(0.0098, 0.0102), shortest(1021.3, 1022.4)
-    (0.01, 1022.0)
-    """
-    if low <= 0 <= high:
-        return 0.0
-    if low > 0 and (power := float(f"1e{math.floor(math.log10(high))}")) >= low:
-        return power
-    for digits in range(1, 18):
-        for end in (low + high) / 2, low, high:
-            if low <= (rounded := float(f"{end:.{digits}g}")) <= high:
-                return rounded
-    return high
-
-
-def _number(value: Any) -> str:
-    return str(value) if type(value) is int else repr(float(value)).removesuffix(".0")
-
-
-def _bound(axis: Axis, edge: Any, side: int, passing: Any) -> Condition:
-    """All failures lie at the edge or on its one side. A real bound is the roundest that fits."""
-    meets, sign, value = (
-        (passing >= edge, ">=", edge) if side > 0 else (passing <= edge, "<=", edge)
-    )
-    if type(edge) is not int and not meets.all():
-        nearest = (max if side > 0 else min)(passing[~meets])
-        if math.isfinite(nearest) and math.isfinite(edge):
-            # A fault that sets in gradually passes just inside its true bound.
-            value = shortest(*sorted([nearest - side * abs(nearest) * 1e-6, float(edge)]))
-            sign = sign if value == edge else sign[0]
-    return Condition(f"{axis.name} {sign} {_number(value)}", meets.astype(bool), axis, edge, side)
-
-
-def _conditions(axis: Axis, failing: Sequence[Any], passing: Any) -> Iterator[Condition]:
-    values, name = set(failing), axis.name
-    low, high = min(values), max(values)
-    if type(low) is bool:
-        if low == high:
-            yield Condition(name if low else f"not ({name})", passing == low)
-        return
-    is_exact = type(low) is int or axis.to is not None  # A ratio is equal to another by chance.
-    if low == high and is_exact:
-        yield Condition(f"{name} == {_number(low)}", passing == low, axis, low)
-    yield _bound(axis, low, 1, passing)
-    yield _bound(axis, high, -1, passing)
-    if not passing.size or len(values) < 3:
-        return
-    [(usual, _)] = Counter(passing.tolist()).most_common(1)
-    if is_exact and usual not in values and low < usual < high:
-        yield Condition(f"{name} != {_number(usual)}", passing != usual, axis, usual)
-    if name.endswith("bit_length()") and len(values) <= 8 and len(failing) >= 8 * len(values):
-        members = np.array([value in values for value in passing])
-        yield Condition(f"{name} in {tuple(sorted(values))}", members)
-    if type(low) is int and name.isidentifier() and len(values) > 4:
-        if (step := math.gcd(*(value - low for value in values))) > 1:
-            yield Condition(f"{name} % {step} == {low % step}", passing % step == low % step)
-        for sign, one in ("-", -1), ("+", 1):
-            if len(kinds := {value & (value + one) == 0 for value in values}) == 1:
-                relation = "==" if True in kinds else "!="
-                meets = (passing & (passing + one) == 0) == (True in kinds)
-                yield Condition(f"{name} & ({name} {sign} 1) {relation} 0", meets)
-
-
-def _reaches(values: Sequence[Any], edge: Any, side: int) -> bool:
-    """Whether the values come within a quarter of the edge."""
-    return bool(values) and 4 * abs((min if side > 0 else max)(values) - edge) <= abs(edge)
-
-
-def _candidates(faults: Faults, failing: list[int], passing: list[int]) -> Iterator[Condition]:
-    evidence = faults.evidence
-    columns = [(axis, evidence.column(axis)) for axis in evidence.space.axes]
-    if evidence.quantity.returns is float:
-        columns.append((Axis("exact", min), faults.errors.exact.tolist()))
-    is_plain = (faults.errors.gap > PLAIN * faults.noise(faults.errors)).tolist()
-    for axis, column in columns:
-        passes = np.array([column[row] for row in passing], object)
-        # Where a fault only fades into the noise, it has no bound.
-        plain = [column[row] for row in failing if is_plain[row]]
-        for condition in _conditions(axis, [column[row] for row in failing], passes):
-            if not condition.side or _reaches(plain, condition.value, condition.side):
-                yield condition
-    for text, members in collections_of(evidence.quantity).items():
-        common = set(members(evidence.inputs[failing[0]]))
-        for row in failing:
-            common = common and common.intersection(members(evidence.inputs[row]))
-        for count in sorted(common)[-3:]:
-            passes = np.array([count in members(evidence.inputs[row]) for row in passing], bool)
-            yield Condition(f"{count} in {text}", passes)
-
-
-def _choose(candidates: list[Condition], slack: int) -> tuple[list[Condition], int]:
-    """Up to three conditions, and the passes that meet them. Each rules out over `slack`."""
-    meets = np.array([condition.passes for condition in candidates], bool)
-    singles = meets.sum(axis=1)
-    chosen, left = [int(np.argmin(singles))], int(singles.min())
-    if left > slack and len(candidates) > 1:
-        bits = [int.from_bytes(np.packbits(row).tobytes()) for row in meets]
-        pairs = combinations(range(len(bits)), 2)
-        fewest, i, j = min(((bits[i] & bits[j]).bit_count(), i, j) for i, j in pairs)
-        least, k = min(((bits[i] & bits[j] & third).bit_count(), k) for k, third in enumerate(bits))
-        if 2 * fewest < left - slack:
-            chosen, left = [i, j], fewest
-        if 4 * least < left - slack - 2:
-            chosen, left = sorted([i, j, k]), least
-    return [candidates[i] for i in chosen], left
-
-
-def _hidden(faults: Faults) -> Doubles:
-    """The largest fault that a row which passed could be hiding."""
-    errors, tolerance = faults.errors, faults.evidence.judge.tolerance
-    if tolerance.decisions:
-        return np.zeros(len(errors.close))
-    share = as_double(tolerance.max_ulps * tolerance.epsilon + tolerance.rel_tol)
-    tolerated = share * abs(errors.exact) + as_double(tolerance.abs_tol)
-    return np.where(errors.close, tolerated, np.maximum(faults.noise(errors), tolerated))
-
-
-def _clear_passes(faults: Faults) -> Mask:
-    """The rows on which a fault of the usual size, or share of the value, would have shown."""
-    errors, mask = faults.errors, faults.mask
-    gap, share = (np.quantile(x[mask], 0.1, method="lower") for x in (errors.gap, errors.relative))
-    size = np.maximum(gap, min(share, 1) * abs(errors.exact))
-    passes = errors.close if faults.evidence.judge.tolerance.decisions else ~mask
-    return passes & ~faults.excused & (4 * _hidden(faults) < size)
-
-
-def _try_boundary(
-    faults: Faults, condition: Condition, failing: list[int], passing: list[int]
-) -> None:
-    evidence, (_, _, axis, value, side) = faults.evidence, condition
-    space = evidence.space
-    if axis is None:
-        return
-    column = faults.errors.exact.tolist() if axis.name == "exact" else evidence.column(axis)
-    edge = [evidence.inputs[row] for row in failing if column[row] == value][:2]
-    # An axis that cannot be set may be another's alias. If not, the size is the next best thing.
-    along = next((a for a in space.spans if a is axis or evidence.column(a) == column), None)
-    for arguments in edge:
-        for direction in [side] if side and along else [1, -1]:
-            faults.bisect(arguments, along or space.n, space.spans[along or space.n][direction < 0])
-    if along:
-        values = [value - 1, value, value + 1] if type(value) is int else [value]
-        starts = [evidence.inputs[row] for row in spread(failing[:200], 6) + spread(passing, 6)]
-        evidence.rows_of((space.move(a, along, x) for a in starts for x in values), faults.reading)
-    if along is space.n and side > 0:
-        # The same shape with one more entry tells a bound on n from one on each count.
-        first = next(iter(evidence.quantity.arguments))
-        widths = [a for a in space.spans if a.name in ("m", f"len({first})")]
-        wider = [space.move(a, width, width.of(a) + 1) for a in edge for width in widths]
-        sizes = range(value, value + 12)
-        evidence.rows_of((space.move(a, along, n) for a in wider for n in sizes), faults.reading)
-
-
-def _is_sharp(condition: Condition, faults: Faults, failing: list[int]) -> bool:
-    """Whether several inputs fail on the very bound, which is then no accident of sampling."""
-    if not condition.side or not condition.axis or condition.axis.name == "exact":
-        return not condition.side
-    if isinstance(condition.value, float) and condition.axis.to and faults.evidence.ask:
-        return True  # It has been bisected.
-    column = faults.evidence.column(condition.axis)
-    return sum(column[row] == condition.value for row in failing) >= ON_THE_BOUND
-
-
-def _is_untested(condition: Condition, faults: Faults) -> bool:
-    """Whether it bounds a measure that no experiment can set. Among so many, one fits by chance."""
-    axis, named = condition.axis, {"exact", "m", *faults.evidence.quantity.features}
-    if not (condition.side and axis) or axis.to or axis.name in named:
-        return False
-    return " - " not in axis.name  # A difference moves with its two parts.
-
-
-def _is_general(faults: Faults) -> bool:
-    return bool(faults.mask[faults.evidence.ordinary].mean() > GENERAL)
-
-
-def _special(faults: Faults) -> Trigger | None:
-    """A lone input is named as itself, and a property that the quantity names comes first."""
-    evidence, failing = faults.evidence, faults.rows
-    nothing, arguments = np.zeros(0, bool), evidence.inputs[failing[0]]
-    for name, feature in evidence.quantity.features.items():
-        if all(feature(*evidence.inputs[row]) is True for row in failing):
-            return Trigger((Condition(name, nothing),), False, True)
-    if len(failing) > 1 or not evidence.ask:
-        return None
-    named = zip(evidence.quantity.arguments, thawed(arguments), strict=False)
-    conditions = tuple(Condition(f"{name} == {value!r}", nothing) for name, value in named)
-    return Trigger(conditions, True, entry_count(arguments) <= LONGEST_NAMED)
-
-
-def _search(
-    faults: Faults, passes: Callable[[], list[int]], single: bool = False, known: bool = False
-) -> Trigger | None:
-    """With `single`, one condition is enough unless more make it exact.
-
-    A fault that is `known` to account for the passes needs only a sharp bound.
-    """
-    evidence, tried = faults.evidence, set[str]()
-    for _ in range(ROUNDS):
-        failing, passing = faults.rows, passes()
-        if not (candidates := list(_candidates(faults, failing, passing)) if passing else []):
-            return None
-        chosen, left = _choose(candidates, len(failing) // 100)
-        if left and single:
-            chosen, left = _choose(candidates, len(passing))
-        if not (untried := [c for c in chosen if c.text not in tried]) or not evidence.ask:
-            break
-        for condition in untried:
-            tried.add(condition.text)
-            _try_boundary(faults, condition, failing, passing)
-        evidence.neighbours(spread(failing[:200], 12), 36, faults.reading)
-    # That there must be some data goes without saying.
-    if 0 < len(telling := [c for c in chosen if c.text not in ("n >= 1", "n >= 2")]) < len(chosen):
-        chosen, left = telling, int(np.all([c.passes for c in telling], axis=0).sum())
-    # A fault that nearly every input shows has no trigger, unless it is plain from n or m.
-    is_plain = not left and all(re.match(r"[nm] [^-]", c.text) for c in chosen)
-    if 30 * len(passing) < len(failing) and _is_general(faults) and not is_plain:
-        return None
-    is_sharp = all(_is_sharp(condition, faults, failing) for condition in chosen)
-    rate = len(failing) / (len(failing) + left)
-    is_tested = is_sharp and not any(_is_untested(condition, faults) for condition in chosen)
-    is_sure = 2 * left <= len(passing) and rate >= (BLUNT if is_tested else SHARP)
-    is_sure = is_sure or (is_sharp and known and left < len(passing))
-    return Trigger(tuple(chosen), not left, is_sure and (len(failing) >= FEWEST or is_plain))
-
-
-def _passes(faults: Faults) -> list[int]:
-    """One of size 0 or 1 tells little about a fault that nearly all other inputs show."""
-    evidence = faults.evidence
-    rows = spread(evidence.simplest(_clear_passes(faults)), MOST_PASSES)
-    is_trivial = all(evidence.cases[row].size <= 1 for row in rows) and _is_general(faults)
-    return [] if is_trivial else rows
+    strength: Literal["exactly", "only", "seen"]
 
 
 @np.errstate(all="ignore")
 def find_trigger(faults: Faults) -> Trigger | None:
-    """The best conditions, or None if it fails everywhere."""
-    found = _search(faults, partial(_passes, faults))
-    if found and not found.sure and not _is_general(faults):  # One sharp bound may still hold.
-        single = _search(faults, partial(_passes, faults), single=True)
-        found = single if single and single.sure else found
-    return _special(faults) or found
+    """The best conditions, or None if it fails everywhere or none survive."""
+    passes = partial(_clear_passes, faults)
+    found = _search(faults, passes)
+    return _special(faults) or _trigger(faults, found, passes)
 
 
 @np.errstate(all="ignore")
@@ -308,15 +74,267 @@ def refine_trigger(faults: Faults, expected: Expected | None) -> Trigger | None:
     `expected` gives its size. It is None for a fault that is known to account for all passes.
     """
 
-    def telling() -> list[int]:
+    def passes(with_vanishing: bool) -> list[int]:
+        """Those on which the fault would have shown, and perhaps those on which it is 0."""
+        rows = np.array(_clear_passes(faults), int)
         if not expected:
-            return []
-        rows = np.array(_passes(faults), int)
+            return list(rows.tolist()) if with_vanishing else []
+        size = abs(expected(rows.tolist()))
         noise = np.maximum(_hidden(faults), faults.noise(faults.errors))[rows]
-        return list(map(int, rows[abs(expected(rows.tolist())) > PLAIN * noise]))
+        is_hidden = (size > VANISHING) & (size <= VISIBLE * noise)
+        return list(rows[~is_hidden if with_vanishing else size > VISIBLE * noise].tolist())
 
-    if telling():
-        return _special(faults) or _search(faults, telling)
-    if _is_general(faults):
+    if passes(False):
+        found = _search(faults, partial(passes, False))
+    elif not faults.is_general:
+        found = _search(faults, partial(_clear_passes, faults), is_known=True)
+    else:
         return None
-    return _special(faults) or _search(faults, partial(_passes, faults), single=True, known=True)
+    return _special(faults) or _trigger(faults, found, partial(passes, True))
+
+
+def far_trigger(faults: Faults) -> Trigger | None:
+    """The length at which one long input begins to fail, where an attack would take too long."""
+    evidence, space = faults.evidence, faults.evidence.space
+    start = evidence.inputs[faults.starts()[0]]
+    for axis, (_, most) in space.spans.items():
+        if axis.role == "extent" and min(evidence.column(axis)[r] for r in faults.rows) > most:
+            bisected(space, start, axis, most, faults.shows)
+            edge = min(evidence.column(axis)[row] for row in faults.rows)
+            return Trigger((Condition(axis, AT_LEAST, edge),), "seen")
+    return None
+
+
+def _hidden(faults: Faults) -> Doubles:
+    """The largest fault that a row which passed could be hiding."""
+    errors, tolerance = faults.errors, faults.evidence.judge.tolerance
+    if tolerance.decisions:
+        return np.where(errors.close, 0, np.inf)
+    share = as_double(tolerance.max_ulps * tolerance.epsilon + tolerance.rel_tol)
+    tolerated = share * abs(errors.exact) + as_double(tolerance.abs_tol)
+    return np.where(errors.close, tolerated, np.maximum(faults.noise(errors), tolerated))
+
+
+def _clear_passes(faults: Faults) -> list[int]:
+    """The rows on which a fault of the usual size, or share of the value, would have shown."""
+    evidence, errors, mask = faults.evidence, faults.errors, faults.mask
+    gap, share = (np.quantile(x[mask], 0.1, method="lower") for x in (errors.gap, errors.relative))
+    size = np.maximum(gap, min(share, 1) * abs(errors.exact))
+    rows = evidence.simplest(faults.right & ~faults.excused & (4 * _hidden(faults) < size))
+    # One of size 0 or 1 tells little about a fault that nearly all other inputs show.
+    is_trivial = faults.is_general and all(evidence.cases[row].size <= 1 for row in rows)
+    searched = [row for row in rows if evidence.cases[row].region == SEARCH]
+    return [] if is_trivial else [*dict.fromkeys(spread(rows, MOST_PASSES) + searched)]
+
+
+def _special(faults: Faults) -> Trigger | None:
+    """A property that the quantity names comes first, and a lone input is named as itself."""
+    evidence, failing = faults.evidence, faults.rows
+    for axis in evidence.space.axes:
+        is_named = axis.name in evidence.quantity.features
+        if is_named and all(axis.of(evidence.inputs[row]) is True for row in failing):
+            return Trigger((Condition(axis, TRUE),), "only" if evidence.ask else "seen")
+    arguments = evidence.inputs[failing[0]]
+    if len(failing) > 1 or not evidence.ask or not 1 < entry_count(arguments) <= LONGEST_NAMED:
+        return None
+    named = zip(evidence.quantity.arguments, arguments, strict=False)
+    return Trigger(tuple(Condition(Axis(name, tuple), EQUAL, x) for name, x in named), "seen")
+
+
+def _search(faults: Faults, passes: Passes, is_known: bool = False) -> list[Condition]:
+    """Choose, attack, and choose again, until the choice stands."""
+    axes, survivors, refuted = _axes(faults), set[Condition](), Counter[tuple[Axis, int]]()
+    for rounds_left in reversed(range(ROUNDS)):
+        failing, passing = faults.rows, passes()
+        candidates = {
+            condition: meets
+            for condition, meets in _candidates(faults, axes, failing, passing)
+            if refuted[condition.axis, condition.side] < MOST_MOVES
+            and (rounds_left or condition in survivors)
+        }
+        if not candidates:
+            return []
+        listed, meets = list(candidates), np.array(list(candidates.values()))
+        chosen = [listed[i] for i in chosen_among(meets, len(failing) // 100)]
+        # That there must be some data goes without saying.
+        if not (chosen := [c for c in chosen if not _is_trivial(c, faults)]):
+            return []
+        left = int(np.all([candidates[condition] for condition in chosen], axis=0).sum())
+        if not _is_telling(faults, chosen, len(passing), left, is_known):
+            return []
+        if survivors.issuperset(chosen):
+            return chosen
+        for condition in (c for c in chosen if c not in survivors):
+            is_sharp = _is_sharp(faults, condition, passing)
+            if not _covers(faults, condition):
+                refuted[condition.axis, condition.side] += 1
+            elif is_sharp:
+                survivors.add(condition)
+            else:  # A real bound may yet be placed better.
+                is_real = isinstance(condition.value, float)
+                refuted[condition.axis, condition.side] += MOST_MOVES // (2 if is_real else 1)
+        faults.attack()
+    return []
+
+
+def _axes(faults: Faults) -> list[Axis]:
+    """Those of the inputs, and the exact value."""
+    evidence = faults.evidence
+
+    def exact(arguments: Arguments) -> float:
+        if not (evidence.space.allows(arguments) and evidence.judge.unscaled(arguments)):
+            return math.nan
+        return float(evidence.judge.exact(arguments, faults.reading).values[0])
+
+    is_plain = evidence.quantity.returns is float and not any(v.options for v in faults.reading)
+    return [*evidence.space.axes, Axis("exact", exact)] if is_plain else evidence.space.axes
+
+
+def _column(faults: Faults, axis: Axis) -> list[Any]:
+    is_input = axis in faults.evidence.space.axes
+    return faults.evidence.column(axis) if is_input else list(faults.errors.exact.tolist())
+
+
+def _candidates(
+    faults: Faults, axes: list[Axis], failing: list[int], passing: list[int]
+) -> Iterator[tuple[Condition, Any]]:
+    """Each condition, with the passes that meet it."""
+    visible = faults.visible().rows
+    for axis in axes if passing else ():
+        column = _column(faults, axis)
+        values, plain = [column[row] for row in failing], [column[row] for row in visible]
+        passes = np.fromiter((column[row] for row in passing), object)
+        for condition in conditions_on(axis, values, passes):
+            if not condition.side or _is_abrupt(condition.side, values, plain):
+                yield condition, condition.meets(passes)
+
+
+def _is_abrupt(side: int, values: Sequence[Any], visible: Sequence[Any]) -> bool:
+    """Whether the fault is plain near its edge. One that only fades into the noise has none."""
+    outermost = min if side > 0 else max
+    edge = outermost(values)
+    return bool(visible) and abs(outermost(visible) - edge) <= NEAR * abs(edge)
+
+
+def _is_trivial(condition: Condition, faults: Faults) -> bool:
+    if condition.axis is faults.evidence.space.n:
+        return condition.side > 0 and condition.value <= 2
+    return condition.axis.name == "exact" and condition.relation == ABOVE and not condition.value
+
+
+def _is_telling(
+    faults: Faults, chosen: list[Condition], passes: int, left: int, is_known: bool
+) -> bool:
+    """Whether the conditions are worth stating, given that `left` of the passes meet them."""
+    failures = int(faults.mask.sum())
+    is_plain = not left and all(c.axis.name in ("n", "m") for c in chosen)
+    if passes < RARE * failures and faults.is_general and not is_plain:
+        return False
+    if is_known:
+        return left < passes
+    return 2 * left <= passes and failures >= LEAST_RATE * (failures + left)
+
+
+def _trigger(faults: Faults, conditions: list[Condition], passes: Passes) -> Trigger | None:
+    if not conditions:
+        return None
+    if not faults.evidence.ask:
+        return Trigger(tuple(conditions), "seen")
+    columns = [(condition, _column(faults, condition.axis)) for condition in conditions]
+    is_wide = any(all(c.holds(column[row]) for c, column in columns) for row in passes())
+    return Trigger(tuple(conditions), "only" if is_wide else "exactly")
+
+
+def _is_sharp(faults: Faults, condition: Condition, passing: list[int]) -> bool:
+    """Try the condition from both sides, and tell whether inputs of many shapes bear it out."""
+    evidence, axis, value = faults.evidence, condition.axis, condition.value
+    column = _column(faults, axis)
+    if not evidence.ask:
+        on_edge = [row for row in faults.rows if not condition.side or column[row] == value]
+        return len(on_edge) >= WITNESSES
+    if condition.relation == EQUAL and axis.to:
+        others = [evidence.inputs[row] for row in evidence.cheapest(spread(passing, STARTS))]
+        evidence.rows_of((evidence.space.move(a, axis, value) for a in others), faults.reading)
+        _straddles(faults, condition, 1)  # There may be nothing below it.
+        return any(_straddles(faults, condition, -1))
+    if not condition.side:
+        return len(faults.rows) >= WITNESSES and _can_be_left(faults, condition)
+    outermost = evidence.inputs[min(faults.rows, key=lambda row: condition.side * column[row])]
+    for along, end in islice(_paths(faults, condition, outermost), 1):
+        bisected(evidence.space, outermost, along, end, faults.shows)
+    if not _covers(faults, condition):
+        return False
+    agreements = _straddles(faults, condition, condition.side)
+    if sum(agreements) >= max(1 if _is_round(value) else AGREEING, len(agreements) / 2):
+        return True
+    # A fault need not show on every input inside a bound such as n ≥ 1, which is no accident.
+    if type(value) is not int or abs(value) > NATURAL or len(faults.rows) < WITNESSES:
+        return False
+    return any(agreements) or _can_be_left(faults, condition)
+
+
+def _is_round(bound: Any) -> bool:
+    """Whether it is next to a large power of 10, where no bound falls by chance."""
+    if type(bound) is not int or bound + 1 < LEAST_ROUND:
+        return False
+    return abs(bound - int(10 ** round(math.log10(bound)))) <= 1
+
+
+def _covers(faults: Faults, condition: Condition) -> bool:
+    column = _column(faults, condition.axis)
+    return all(condition.holds(column[row]) for row in faults.rows)
+
+
+def _can_be_left(faults: Faults, condition: Condition) -> bool:
+    """Try changes to failing inputs that break the condition. With none, it is untested."""
+    evidence, space = faults.evidence, faults.evidence.space
+    starts = [evidence.inputs[row] for row in faults.starts() if evidence.is_cheap(row)]
+    changed = (space.neighbour(a, evidence.source) for _ in range(CHANGES) for a in starts)
+    outside = (a for a in changed if not condition.holds(value_on(condition.axis, a)))
+    tried = islice(filter(space.allows, outside), 2 * STARTS)
+    return len(set(evidence.rows_of(tried, faults.reading))) >= AGREEING
+
+
+def _paths(faults: Faults, bound: Condition, start: Arguments) -> Iterator[tuple[Axis, Any]]:
+    """The axes that can be set to take an input across the bound, each with an end to go to."""
+    space = faults.evidence.space
+    for along in [bound.axis] if bound.axis in space.spans else space.spans:
+        for end in space.spans[along]:
+            if not bound.holds(value_on(bound.axis, space.move(start, along, end))):
+                yield along, end
+
+
+def _straddles(faults: Faults, bound: Condition, side: int) -> list[bool]:
+    """For inputs put on both sides of the bound: whether the inner fails and the outer passes."""
+    evidence, rows = faults.evidence, set[tuple[int, ...]]()
+    for i, row in enumerate(faults.starts() + faults.starts(4 * STARTS)):
+        if len(rows) == STARTS:  # Many starts may lead to one pair.
+            break
+        start = evidence.inputs[row]
+        # A lone number has no other shapes, so it is tried at several distances.
+        distance = 1 + i if entry_count(start) == 1 else 1
+        pair = evidence.rows_of(_across(faults, bound, side, start, distance), faults.reading)
+        if len(set(pair)) == 2:
+            rows.add(tuple(pair))
+    fails, is_right = faults.mask, faults.right
+    return [bool(fails[inner] and is_right[outer]) for inner, outer in rows]
+
+
+def _across(
+    faults: Faults, bound: Condition, side: int, start: Arguments, distance: int
+) -> Sequence[Arguments]:
+    """The input moved so many steps inside the bound, and to one step outside."""
+    space, axis, value = faults.evidence.space, bound.axis, bound.value
+    if axis.to and (value or type(value) is int):
+        step = side if type(value) is int else side * abs(value) * MARGIN
+        inner = value + step * (distance - 1 if type(value) is int else distance)
+        inner = value if bound.relation == EQUAL else inner
+        return space.move(start, axis, inner), space.move(start, axis, value - step)
+    for along, end in _paths(faults, bound, start):
+        pair = bisected(space, start, along, end, lambda a: bound.holds(value_on(axis, a)))
+        if not pair or not space.allows(pair[1]):
+            continue
+        # A ratio may jump far across its bound, as when a count falls to 0.
+        if type(value) is int or not value or abs(value_on(axis, pair[0]) / value - 1) < NEAR:
+            return pair
+    return ()

@@ -3,19 +3,20 @@
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Literal, TypeAlias
 
 import numpy as np
 
-from exactmdl.verify.diagnosis import precision, ranges
-from exactmdl.verify.diagnosis.causes import Cause
+from exactmdl.verify.diagnosis import constants, precision, ranges, series, terms
+from exactmdl.verify.diagnosis.causes import SMALL, Cause
 from exactmdl.verify.diagnosis.faults import Faults
 from exactmdl.verify.diagnosis.matching import Matcher
 from exactmdl.verify.diagnosis.residuals import Residual, find_residual
+from exactmdl.verify.diagnosis.rounding import rounding_cause
 from exactmdl.verify.diagnosis.state import State, memo
 from exactmdl.verify.diagnosis.substitutions import Substitution, find_substitution, other_questions
-from exactmdl.verify.diagnosis.triggers import GENERAL, Trigger, find_trigger, refine_trigger
+from exactmdl.verify.diagnosis.triggers import Trigger, far_trigger, find_trigger, refine_trigger
+from exactmdl.verify.diagnosis.units import likely_readings
 from exactmdl.verify.errors.envelope import Doubles
 from exactmdl.verify.errors.evidence import Evidence
 from exactmdl.verify.errors.measuring import Errors
@@ -25,6 +26,14 @@ Verdict: TypeAlias = Literal["correct", "convention", "inaccurate", "wrong"]
 Test: TypeAlias = Callable[[Faults], Cause | None]
 
 CAREFUL_ULPS = 8  # The noise of code that is careful but for its fault.
+ADDED_CONSTANT = "added constant"
+
+# The first have a sure sign. The others are tried only if no formula or other input fits.
+OF_RANGE = ranges.underflow, ranges.overflow, ranges.rounded_input
+OF_DIGITS = precision.unstable_method, precision.rounded_results
+OF_METHOD = constants.added_constant, series.asymptotic_formula, ranges.integer_overflow
+THROUGHOUT = precision.noisy_results, precision.small_throughout
+LATER = *OF_DIGITS, *OF_METHOD, series.short_series, *THROUGHOUT
 
 
 @dataclass(frozen=True)
@@ -41,18 +50,29 @@ class Diagnosis:
     state: State | None = None
 
     @property
-    def sure_trigger(self) -> Trigger | None:
-        return self.trigger if self.trigger and self.trigger.sure else None
-
-    @property
-    def is_general(self) -> bool:
-        """Whether the fault shows on nearly all ordinary inputs, and has no trigger."""
-        ordinary = self.faults.mask[self.faults.evidence.ordinary]
-        return not self.sure_trigger and bool(ordinary.mean() > GENERAL)
-
-    @property
     def reading(self) -> Reading:
         return self.faults.reading
+
+    @property
+    def cause(self) -> str | None:
+        """The word for it. Beside a wrong formula, a mere loss of digits is not the cause."""
+        if found := self.state or self.substitution:
+            return found.cause
+        if self.residual and self.residual.is_below(constants.LARGEST):
+            return ADDED_CONSTANT
+        names = [cause.name for cause in self.causes]
+        if self.verdict == "wrong":
+            names = [name for name in names if name in (ADDED_CONSTANT, "asymptotic formula")]
+        return names[0] if names else None
+
+    @property
+    def length(self) -> float:
+        """How long its account of the fault is."""
+        if self.verdict != "wrong":
+            return 1 if self.cause else math.inf
+        if self.cause:
+            return 1
+        return len(self.residual.parts) if self.residual else math.inf
 
 
 @np.errstate(all="ignore")
@@ -68,7 +88,7 @@ def diagnose(evidence: Evidence, declared: Reading, state: State | None = None) 
     A function that keeps state is wrong, and so is one whose small errors follow a formula.
     """
     matcher = Matcher(evidence, declared)
-    reading = declared if evidence.errors(declared).passed.all() else matcher.reading()
+    reading = matcher.reading() if evidence.errors(declared).failed.any() else declared
     faults = Faults(evidence, reading)
     if state:
         return Diagnosis("wrong", faults, state=state)
@@ -76,60 +96,74 @@ def diagnose(evidence: Evidence, declared: Reading, state: State | None = None) 
         return _within_envelope(faults, declared)
     if all(evidence.answers[row].failure for row in evidence.ordinary):
         return Diagnosis("wrong", faults)
-    if mistaken := matcher.mistake(reading):
-        rest = Faults(evidence, mistaken)
-        if not rest or _numerical(rest):
-            own = Faults(evidence, mistaken[:-1])
-            if own := own.excusing(lambda: rest.mask) or own:
-                return Diagnosis("wrong", own, mistake=mistaken[-1])
+    if not any(map(evidence.is_cheap, faults.rows)):
+        return Diagnosis("wrong", faults, trigger=far_trigger(faults))
+    if found := _known_mistake(matcher, reading):
+        return found
     if state := memo(faults):
         return Diagnosis("wrong", faults, state=state)
-    return _beyond_envelope(faults)
+    return _in_any_unit(faults)
+
+
+def _known_mistake(matcher: Matcher, reading: Reading) -> Diagnosis | None:
+    """What it leaves must be slight, as a mistake may be ill-conditioned, or be numerical."""
+    if not (mistaken := matcher.mistake(reading)):
+        return None
+
+    def slight(errors: Errors) -> Doubles:
+        return errors.envelope + SMALL * np.maximum(abs(errors.exact), 1)
+
+    rest, own = Faults(matcher.evidence, mistaken), Faults(matcher.evidence, mistaken[:-1])
+    own.attack()
+    unexplained = replace(rest, noise=slight).excusing(rest.on_empty_input)
+    if not own or _excused(unexplained, [*OF_RANGE, *OF_DIGITS], []):
+        return None
+    telling = own.excusing(lambda: rest.mask)
+    if not telling and rest.only(rest.on_empty_input):
+        return None
+    return Diagnosis("wrong", telling or own, mistake=mistaken[-1])
 
 
 def _within_envelope(faults: Faults, declared: Reading) -> Diagnosis:
     """The envelope is too wide for a small fault in careful code, so look for one at its level."""
     evidence, errors = faults.evidence, faults.errors
     met: Verdict = "correct" if faults.reading == declared else "convention"
-    if errors.close.all():
+    if not errors.off.any():
         return Diagnosis(met, faults)
-    if evidence.quantity.margin and not errors.passed.all():  # A rule for ties hides in it too.
+    if evidence.quantity.margin and errors.failed.any():  # A rule for ties hides in it too.
         other = Faults(evidence, Matcher(evidence, declared, strict=True).reading())
-        if other.errors.close.all():
+        if not other.errors.off.any():
             return Diagnosis("convention", other)
 
     def careful(errors: Errors) -> Doubles:
         return CAREFUL_ULPS * evidence.judge.epsilon * abs(errors.exact)
 
     # A result of 0 is what cancellation leaves, though it follows the formula −exact.
-    small = replace(faults, noise=careful).only(
-        lambda: faults.errors.signed != -faults.errors.exact
+    small = replace(faults, noise=careful).excusing(
+        lambda: faults.errors.signed == -faults.errors.exact
     )
-    is_careful = not small.mask[evidence.ordinary].any() and not evidence.quantity.margin
-    found = _located(small) if small and is_careful else None
-    if found and found.residual and not _is_unrecognised(found.residual):
-        return found
+    if small and not small.mask[evidence.ordinary].any() and not evidence.quantity.margin:
+        found = _with_residual(small)
+        if found.residual and found.residual.is_recognised:
+            return found
     if faults:  # Looking for it has turned up a larger error.
-        return _beyond_envelope(faults)
+        return _account(faults)
     lost = replace(faults, noise=lambda errors: np.zeros(len(errors.ulps)))
-    return Diagnosis(met if faults.errors.passed.all() else "inaccurate", lost)
+    if not (failed := lost.only(lambda: faults.errors.failed)):
+        return Diagnosis(met, lost)
+    return Diagnosis("inaccurate", failed, causes=(rounding_cause(failed),))
 
 
-def _is_unrecognised(residual: Residual) -> bool:
-    return any(isinstance(part.factor, float) for part in residual.parts)
-
-
-def _located(faults: Faults) -> Diagnosis:
-    trigger = find_trigger(faults)
-    if residual := find_residual(faults, trigger):
-        trigger = refine_trigger(faults, residual.expected)
-    return Diagnosis("wrong", faults, trigger=trigger, residual=residual)
-
-
-# The first have a sure sign. The last are tried only if no formula or other input fits.
-_OF_RANGE = ranges.underflow, ranges.overflow, ranges.rounded_input
-_OF_DIGITS = precision.unstable_method, precision.lower_precision
-_LAST = ranges.integer_overflow, precision.short_series
+def _in_any_unit(faults: Faults) -> Diagnosis:
+    """Conventions and faults are sought together. The reading with the shortest account wins."""
+    first, *others = (replace(faults, reading=reading) for reading in likely_readings(faults))
+    best = _account(first if first else faults)
+    for other in filter(None, others):
+        if best.length > 1:
+            found = _with_substitution(Diagnosis("wrong", other, residual=find_residual(other)))
+            if found.length < best.length:
+                best = _account(other)
+    return best
 
 
 def _excused(faults: Faults, tests: Iterable[Test], found: list[Cause]) -> Faults:
@@ -141,86 +175,79 @@ def _excused(faults: Faults, tests: Iterable[Test], found: list[Cause]) -> Fault
     return faults
 
 
-def _numerical(faults: Faults) -> bool:
-    """Whether the faults are slight, as a mistake may be ill-conditioned, or are numerical."""
-
-    def slight(errors: Errors) -> Doubles:
-        return errors.envelope + precision.SMALL * np.maximum(abs(errors.exact), 1)
-
-    return not _excused(replace(faults, noise=slight), [*_OF_RANGE, *_OF_DIGITS], [])
-
-
-def _accounted(faults: Faults) -> Diagnosis:
-    """Wrong, with the trigger and with the residual or the other input, where they are found."""
-    found = _in_other_units(_with_substitution(_located(faults)))
-    if found.substitution and found.trigger and not found.residual:
-        return replace(found, trigger=_trigger_of_substitution(found))
-    return found
+def _account(faults: Faults) -> Diagnosis:
+    """Much code has no answer for the empty input. That is wrong, but should hide nothing else."""
+    faults.attack()
+    empty, others = faults.only(faults.on_empty_input), faults.excusing(faults.on_empty_input)
+    if not (empty and others.finite()):
+        return _explained(faults)
+    found = _explained(others)
+    if found.verdict == "inaccurate":
+        return replace(_located(empty), causes=found.causes)
+    return replace(found, causes=(Cause("empty input", "empty input", others), *found.causes))
 
 
-def _beyond_envelope(everything: Faults) -> Diagnosis:
+def _explained(everything: Faults) -> Diagnosis:
     """Inaccurate if numerical causes leave no fault, and else wrong on those that they leave."""
     causes: list[Cause] = []
-    faults, wrong = _excused(everything, _OF_RANGE, causes), None
-    if faults and (wrong := _accounted(faults)).residual:
-        faults = _excused(wrong.faults, [partial(precision.short_constant, wrong.residual)], causes)
-    elif wrong and not wrong.substitution:
-        left = _excused(faults, _OF_DIGITS, causes)
-        if left and left is not faults:  # A fault may now stand out from the wider noise.
-            wrong = _accounted(left)
-        is_slip = (
-            wrong.residual or wrong.substitution or (wrong.trigger and wrong.trigger.is_isolated)
-        )
-        faults = left if is_slip else _excused(left, _LAST, causes)
-    if wrong and faults:
-        return replace(wrong, causes=tuple(causes))
-    trigger = wrong.trigger if wrong and len(causes) == 1 else find_trigger(everything)
-    everything = replace(everything, reading=faults.reading)
+    faults = _excused(everything, OF_RANGE, causes)
+    found = first = _located(faults) if faults else None
+    for test in LATER:
+        if not found or found.residual or found.substitution:
+            break
+        if _suits(test, found.trigger) and (cause := test(found.faults)):
+            causes.append(cause)
+            if cause.name == ADDED_CONSTANT:
+                return replace(found, causes=tuple(causes))
+            found = _located(cause.left) if cause.left else None
+    if found and (cause := _numerical_residual(found)):
+        causes.append(cause)
+        found = _located(cause.left) if cause.left else None
+    if found:
+        return replace(found, causes=tuple(causes))
+    trigger = first.trigger if first and faults is everything else find_trigger(everything)
     return Diagnosis("inaccurate", everything, causes=tuple(causes), trigger=trigger)
 
 
-def _trigger_of_substitution(found: Diagnosis) -> Trigger | None:
-    """An exact trigger stands. Otherwise the passes are where the other input agrees."""
-    is_exact = found.trigger and found.trigger.exact and len(found.trigger.conditions) == 1
-    return found.trigger if is_exact else refine_trigger(found.faults, None)
+def _suits(test: Test, trigger: Trigger | None) -> bool:
+    """A trigger is a line in the code. Noise has none, and no series is for small inputs alone."""
+    if not trigger:
+        return True
+    if test is series.asymptotic_formula:
+        return all(condition.side >= 0 for condition in trigger.conditions)
+    return test not in THROUGHOUT
+
+
+def _numerical_residual(found: Diagnosis) -> Cause | None:
+    """A residual may itself be a short constant, or the first term that a series leaves out."""
+    if not found.residual or found.substitution:
+        return None
+    if all(part.term in terms.RECIPROCALS for part in found.residual.parts):
+        return series.asymptotic_formula(found.faults)
+    return precision.short_constant(found.residual, found.faults)
+
+
+def _located(faults: Faults) -> Diagnosis:
+    """Wrong, with the trigger and with the residual or the other input, where they are found."""
+    found = _with_substitution(_with_residual(faults))
+    is_exact = found.trigger and found.trigger.strength == "exactly"
+    if found.substitution and not found.residual and not is_exact:
+        # The passes are then where the other input agrees.
+        return replace(found, trigger=refine_trigger(faults, None))
+    return found
+
+
+def _with_residual(faults: Faults) -> Diagnosis:
+    trigger = find_trigger(faults)
+    if residual := find_residual(faults, trigger):
+        trigger = refine_trigger(faults, residual.expected)
+    return Diagnosis("wrong", faults, trigger=trigger, residual=residual)
 
 
 def _with_substitution(found: Diagnosis) -> Diagnosis:
     """A residual of one term says all. Some other input would often match it by chance."""
-    evidence = found.faults.evidence
     if found.residual and len(found.residual.parts) == 1:
         return found
-    candidates = other_questions(evidence.quantity, len(evidence.inputs[0]), found.trigger)
-    return replace(found, substitution=find_substitution(found.faults, candidates))
-
-
-def _length(diagnosis: Diagnosis) -> float:
-    """How long its account of the fault is."""
-    if diagnosis.substitution:
-        return 1
-    return len(diagnosis.residual.parts) if diagnosis.residual else math.inf
-
-
-def _in_other_units(found: Diagnosis) -> Diagnosis:
-    """A fault on most inputs hides the conventions. Take those that leave the shortest account."""
-    evidence = found.faults.evidence
-    if found.faults.mask[evidence.ordinary].mean() < 1 / 2:
-        return found
-    readings = [r for r in evidence.quantity.readings() if not any(v.options for v in r)]
-    if scales := tuple(variant for variant in found.reading if not variant.options):
-        readings = [scales]
-    inputs = [evidence.inputs[row] for row in evidence.ordinary]
-    answers = [evidence.answers[row] for row in evidence.ordinary]
-
-    def usual_gap(reading: Reading) -> float:
-        return float(np.median(evidence.judge.errors(inputs, answers, reading).gap))
-
-    for reading in readings:
-        if _length(found) == 1 or reading == found.reading:
-            continue
-        # Another unit or sign must bring the answers nearer, and not just shorten a formula.
-        is_nearer = bool(found.reading) or usual_gap(reading) < usual_gap(found.reading)
-        if is_nearer and (faults := replace(found.faults, reading=reading)):
-            other = Diagnosis("wrong", faults, residual=find_residual(faults, None))
-            found = min(found, _with_substitution(other), key=_length)
-    return found
+    return replace(
+        found, substitution=find_substitution(found.faults, other_questions(found.faults))
+    )

@@ -9,7 +9,8 @@ from exactmdl.exact.caching import cached_property
 from exactmdl.verify.errors.envelope import HUGE
 from exactmdl.verify.errors.measuring import Errors, Judge, Mask
 from exactmdl.verify.inputs.arguments import Arguments, entry_count
-from exactmdl.verify.inputs.axes import Axis, value_on
+from exactmdl.verify.inputs.axes import value_on
+from exactmdl.verify.inputs.kinds import Axis
 from exactmdl.verify.inputs.regions import ORDINARY, Case, Source
 from exactmdl.verify.inputs.space import Space
 from exactmdl.verify.quantities.quantity import EVERYWHERE, Reading
@@ -17,8 +18,12 @@ from exactmdl.verify.subjects.answers import Answer
 
 Ask: TypeAlias = Callable[[Arguments], Answer | None]
 
-FIRST = 1000
 SEARCH = "search"  # The region of inputs that were chosen in the light of earlier answers.
+FIRST = 1000  # So many of the smallest rows are worth sorting with care.
+STAND_INS = 50  # The smallest rows that stand in where none is ordinary.
+# In the quantity's cost: an input that is always affordable, and all dearer ones together.
+CHEAP, BUDGET = 1200, 400_000
+DEAR_ROWS = 4
 
 
 class Evidence:
@@ -30,19 +35,21 @@ class Evidence:
         cases: Sequence[Case],
         answers: Sequence[Answer],
         ask: Ask | None = None,
+        space: Space | None = None,
     ) -> None:
         self.judge, self.quantity, self.ask = judge, judge.quantity, ask
         self.cases, self.answers = list(cases), list(answers)
         self.inputs = [case.arguments for case in cases]
         self.source = Source.seeded(SEARCH)
+        self._space, self._spent = space, 0.0
         self._sizes: list[float] = []
         self._errors: dict[Reading, Errors] = {}
         self._columns: dict[str, list[Any]] = {}
 
     @cached_property
     def space(self) -> Space:
-        cases = self.cases if self.ask else self.cases[:FIRST]  # Without it, only the axes serve.
-        return Space(self.quantity, cases, EVERYWHERE)
+        cases = self.cases if self.ask else self.cases[:FIRST] + self.cases[-FIRST:]
+        return self._space or Space(self.quantity, cases, EVERYWHERE)
 
     @cached_property
     def rows(self) -> dict[Arguments, int]:
@@ -52,7 +59,7 @@ class Evidence:
     def ordinary(self) -> list[int]:
         """The rows of the ordinary region, or if there are none the smallest of all."""
         rows = [row for row, case in enumerate(self.cases) if case.region == ORDINARY]
-        return rows or self.simplest(np.ones(len(self.cases), bool))[:50]
+        return rows or self.simplest(np.ones(len(self.cases), bool))[:STAND_INS]
 
     def errors(self, reading: Reading) -> Errors:
         """The errors of all rows. Each row is measured once."""
@@ -60,13 +67,12 @@ class Evidence:
         if old is None or len(old.ulps) < len(self.inputs):
             start = 0 if old is None else len(old.ulps)
             new = self.judge.errors(self.inputs[start:], self.answers[start:], reading)
-            joined = new if old is None else map(np.concatenate, zip(old, new, strict=True))
-            self._errors[reading] = Errors(*joined)
+            self._errors[reading] = new if old is None else old.joined(new)
         return self._errors[reading]
 
     def column(self, axis: Axis) -> list[Any]:
         """The value of every row on an axis."""
-        values = self._columns.setdefault(axis.name, [])
+        values = self._columns.setdefault(f"{axis.role} {axis.name}", [])
         values += [value_on(axis, arguments) for arguments in self.inputs[len(values) :]]
         return values
 
@@ -78,27 +84,6 @@ class Evidence:
         # Among the first, a few entries matter more than a small total.
         first = sorted(rows[:FIRST], key=lambda r: self._sizes[r] + entry_count(self.inputs[r]))
         return first + rows[FIRST:]
-
-    def row_of(self, arguments: Arguments, reading: Reading) -> int | None:
-        """The row of an input, which is asked for if it is new, allowed and has a reference."""
-        if arguments in self.rows:
-            return self.rows[arguments]
-        return self._ask(arguments, reading) if self.ask and self.space.allows(arguments) else None
-
-    def _ask(self, arguments: Arguments, reading: Reading) -> int | None:
-        if not self.ask or not self.judge.unscaled(arguments, reading):
-            return None
-        if (answer := self.ask(arguments)) is None or answer.late:
-            return None
-        self.add([Case(SEARCH, arguments, self.quantity.size(*arguments), True)], [answer])
-        return self.rows[arguments]
-
-    def cost_of(self, arguments: Arguments, reading: Reading) -> float:
-        """Try an input, and return what that cost. One that is old or not allowed costs little."""
-        if arguments in self.rows or not self.space.allows(arguments):
-            return 0.25
-        self._ask(arguments, reading)
-        return self.quantity.cost(*arguments)
 
     def add(self, cases: Sequence[Case], answers: Sequence[Answer]) -> None:
         for case in cases:
@@ -112,17 +97,45 @@ class Evidence:
         self.answers[row] = answer
         self._errors.clear()
 
+    def row_of(self, arguments: Arguments, reading: Reading) -> int | None:
+        """The row of an input. A new one is asked for if it is allowed and can be afforded."""
+        if arguments in self.rows:
+            return self.rows[arguments]
+        if not self.ask or not self.space.allows(arguments):
+            return None
+        if (cost := self.quantity.cost(*arguments)) > CHEAP:
+            self._spent += cost
+            if self._spent > BUDGET:
+                return None
+        if not self.judge.unscaled(arguments, reading):
+            return None
+        if (answer := self.ask(arguments)) is None or answer.late:
+            return None
+        self.add([Case(SEARCH, arguments, self.quantity.size(*arguments), True)], [answer])
+        return self.rows[arguments]
+
     def rows_of(self, inputs: Iterable[Arguments], reading: Reading) -> list[int]:
         """The rows of those inputs that have or can get one."""
         rows = (self.row_of(arguments, reading) for arguments in inputs)
         return [row for row in rows if row is not None]
+
+    def _cost(self, row: int) -> float:
+        return self.quantity.cost(*self.inputs[row])
+
+    def is_cheap(self, row: int) -> bool:
+        """Whether many experiments on inputs like this one can be afforded."""
+        return self._cost(row) <= CHEAP
+
+    def cheapest(self, rows: Sequence[int]) -> list[int]:
+        """The cheap ones among these rows, or if there are none the best few."""
+        return [*filter(self.is_cheap, rows)] or sorted(rows, key=self._cost)[:DEAR_ROWS]
 
     def neighbours(self, rows: Sequence[int], count: int, reading: Reading) -> list[int]:
         """Try so many inputs, each one random change away from one of these rows."""
         if not self.ask or not rows:
             return []
         starts = (self.inputs[self.source.choice(rows)] for _ in range(count))
-        return self.rows_of([self.space.neighbour(a, self.source) for a in starts], reading)
+        return self.rows_of((self.space.neighbour(a, self.source) for a in starts), reading)
 
 
 def spread(rows: Sequence[int], count: int) -> list[int]:

@@ -57,13 +57,17 @@ class Trial(NamedTuple):
 class Errors(NamedTuple):
     """An entry for each input. In a list, `signed` and `exact` are those of the largest error.
 
-    `ulps` and `absolute` are upper bounds. `close` is exact, and says that the error is within the
-    tolerance's bounds; `passed` also allows the envelope, if the tolerance does. `signed` is
-    returned − exact, and infinite for a failure. Where the reading has no value, `exact` is NaN.
+    ulps, absolute   upper bounds on the error
+    relative         the error as a share of the exact value, or of 1 where that is 0
+    close            exactly whether the error is within the tolerance's bounds
+    passed           the same, or a finite error within the envelope if the tolerance allows that
+    signed           returned − exact, which is infinite for a failure
+    exact            NaN where the reading has no value; such an input neither passes nor fails
     """
 
     ulps: Doubles
     absolute: Doubles
+    relative: Doubles
     close: Mask
     passed: Mask
     signed: Doubles
@@ -75,13 +79,33 @@ class Errors(NamedTuple):
         return abs(self.signed)
 
     @property
-    def relative(self) -> Doubles:
-        """The error as a share of the exact value, or of 1 where that is 0."""
-        return self.gap / np.where(self.exact == 0, 1, abs(self.exact))
+    def compared(self) -> Mask:
+        return ~np.isnan(self.exact)
+
+    @property
+    def failed(self) -> Mask:
+        return self.compared & ~self.passed
+
+    @property
+    def off(self) -> Mask:
+        """Where the error is not within the tolerance's bounds."""
+        return self.compared & ~self.close
+
+    @property
+    def is_rounding(self) -> Mask:
+        """Where a finite answer was compared, and its error is within the envelope."""
+        rounding: Mask = self.compared & np.isfinite(self.gap) & (self.gap <= self.envelope)
+        return rounding
 
     def beyond(self, noise: Doubles) -> Mask:
-        """Where the error is neither tolerated nor within this much noise."""
-        return ~self.close & ~(self.gap <= noise)
+        """Where it is not within this much noise either."""
+        return self.off & ~(self.gap <= noise)
+
+    def joined(self, other: "Errors") -> "Errors":
+        return Errors._make(map(np.concatenate, zip(self, other, strict=True)))
+
+    def of(self, rows: Mask | Sequence[int]) -> "Errors":
+        return Errors._make(column[rows] for column in self)
 
 
 class Judge:
@@ -94,11 +118,16 @@ class Judge:
         self._known: dict[tuple[Arguments, Reading], Answer | None] = {}
 
     def unscaled(self, arguments: Arguments, reading: Reading = ()) -> Answer | None:
-        """The exact answer before the reading's unit and sign, or None if there is none."""
+        """The exact answer before the reading's unit and sign, or None if there is none.
+
+        Only a known mistake may have a NaN for its answer.
+        """
         key = arguments, tuple(variant for variant in reading if variant.options)
         if key not in self._known:
             try:
-                self._known[key] = read_answer(self.quantity.evaluate(*key))
+                answer = read_answer(self.quantity.evaluate(*key))
+                is_value = not answer.failure or any(v in self.quantity.mistakes for v in reading)
+                self._known[key] = answer if is_value else None
             except Exception:  # A user's reference may refuse an input in any way.
                 self._known[key] = None
         return self._known[key]
@@ -137,7 +166,7 @@ class Judge:
     ) -> Errors:
         """The errors of these answers."""
         envelope = np.full(len(inputs), np.nan)
-        if self.quantity.returns == list[float]:
+        if self.quantity.returns == list[float] and inputs:
             errors = self._of_lists(inputs, answers, reading)
         else:
             exact = Ball(*np.full((3, len(inputs)), np.nan))
@@ -182,8 +211,10 @@ class Judge:
         return self._with_envelope(errors, envelope)
 
     def _with_envelope(self, errors: Errors, envelope: Doubles) -> Errors:
-        passed = ~errors.beyond(envelope) if self.tolerance.rounding else errors.close.copy()
-        return errors._replace(passed=passed, envelope=envelope)
+        errors = errors._replace(passed=errors.close.copy(), envelope=envelope)
+        if self.tolerance.rounding:
+            errors.passed[errors.is_rounding] = True
+        return errors
 
     def _enclosed(self, arguments: Arguments, reading: Reading) -> list[Triple]:
         values = self.exact(arguments, reading).values if self.unscaled(arguments, reading) else ()
@@ -203,8 +234,9 @@ class Judge:
         worst = [
             a + int(np.argmax(each.absolute[a:b])) for a, b in zip(firsts, starts[1:], strict=True)
         ]
-        return Errors._make(column[worst] for column in each)._replace(
+        return each.of(worst)._replace(
             ulps=np.maximum.reduceat(each.ulps, firsts),
+            relative=np.maximum.reduceat(each.relative, firsts),
             close=np.logical_and.reduceat(each.close, firsts),
         )
 
@@ -237,14 +269,15 @@ class Judge:
             unsure = is_round & (abs(exact.low) <= exact.radius) & (exact.radius > 0)
             settled = (close | far) & ~unsure & (upper < HUGE) & (size < 2.0**format.emax)
         ulps = np.where(settled, upper / ulp, np.nan)
-        return Errors(ulps, upper, close, close, signed, exact.high.copy(), np.zeros(len(gap)))
+        relative, no_envelope = upper / np.where(size == 0, 1, size), np.zeros(len(gap))
+        return Errors(ulps, upper, relative, close, close, signed, exact.high.copy(), no_envelope)
 
     def _settle(
         self, errors: Errors, i: int, arguments: Arguments, answer: Answer, reading: Reading
     ) -> None:
         """Put the exact comparison in place i. A mistake that predicts a NaN fits any failure."""
         if self.unscaled(arguments, reading) is None:
-            ulps, absolute, close, signed, value = 0.0, 0.0, True, 0.0, math.nan
+            ulps, absolute, close, signed, value = 0.0, 0.0, False, 0.0, math.nan
         elif not (exact := self.exact(arguments, reading)).is_finite and not answer.is_finite:
             close = bool(exact.failure) or self.tolerance.passes(answer, exact)
             ulps = absolute = signed = 0.0 if close else math.inf
@@ -255,6 +288,7 @@ class Judge:
             signed, value = _difference(answer, exact, position)
         errors.ulps[i], errors.absolute[i], errors.close[i] = ulps, absolute, close
         errors.signed[i], errors.exact[i] = signed, value
+        errors.relative[i] = ulps if ulps in (0, math.inf) else abs(signed) / (abs(value) or 1)
 
     def tighten(self, errors: Errors, row: Row, reading: Reading, known: float = 0) -> None:
         """Make exact each upper bound that may be the worst error and exceed a `known` one."""

@@ -3,9 +3,9 @@
 import numpy as np
 
 from exactmdl.verify.errors.measuring import Errors, Judge, Row
+from exactmdl.verify.errors.summary import RegionError
 from exactmdl.verify.inputs.arguments import Arguments
 from exactmdl.verify.quantities.quantity import Reading
-from exactmdl.verify.reports.report import RegionError
 from exactmdl.verify.subjects.answers import Answer
 
 FIRST_FAILURES = 50
@@ -19,14 +19,15 @@ class Tally:
     def __init__(self, judge: Judge, reading: Reading) -> None:
         self.judge, self.reading = judge, reading
         self.kept: dict[Arguments, Answer] = {}
-        self.inputs = self.failed = self.unbounded = 0
+        self.inputs = self.failed = self.unbounded = self.refused = 0
+        self._records: dict[str, float] = {}
         self.worst_ulps = self.worst_absolute = self._sum = self._excess = 0.0
         self.worst: Arguments | None = None
         self.last_failure: list[tuple[Arguments, Answer]] = []
 
     def add(self, errors: Errors, row: Row) -> None:
-        """Count a batch. Rows that have no exact value are no inputs, and have no error."""
-        ulps, absolute, failing = errors.ulps, errors.absolute, ~errors.passed
+        """Count a batch. Rows that have no exact value are refused, and have no error."""
+        ulps, absolute, failing = errors.ulps, errors.absolute, errors.failed
         notable: list[int] = []
         if failing.any():
             places, ranks = np.flatnonzero(failing), KEPT_FAILURES - self.failed
@@ -43,8 +44,14 @@ class Tally:
             if excess[i := int(excess.argmax())] > self._excess:
                 self._excess = excess[i]
                 notable.append(i)
+        for name in "absolute", "relative":  # They give the errors on everyday inputs.
+            column = getattr(errors, name)
+            if column[i := int(column.argmax())] > self._records.get(name, 0):
+                self._records[name] = column[i]
+                notable.append(i)
         self.kept.update(map(row, notable))
-        self.inputs += len(ulps) - int(np.isnan(errors.exact).sum())
+        self.inputs += int(np.count_nonzero(errors.compared))
+        self.refused += int(np.count_nonzero(~errors.compared))
         self.failed += int(np.count_nonzero(failing))
         self._sum += float(ulps.sum())
         self.worst_absolute = max(self.worst_absolute, float(absolute.max()))

@@ -76,6 +76,7 @@ def vectors(
     regions: Iterable[str] | None = None,
     where: Callable[..., bool] | None = None,
     max_size: Number | None = None,
+    everyday: bool = False,
 ) -> str:
     """The inputs of `check` with their exact values, as "json" or "csv", or alone as "lines".
 
@@ -88,7 +89,7 @@ def vectors(
     quantity, format = find(quantity), read_choice(format, FORMATS, "format")
     reading, digits = quantity.reading(conventions), read_integer(digits, "digits", 1)
     limits.DIGITS.check(digits)
-    cases = quantity.cases(seed, regions, read_narrowing(where, max_size), reading)
+    cases = quantity.cases(seed, regions, read_narrowing(where, max_size, everyday), reading)
     if format == "lines":
         return "".join(input_line(case.arguments) + "\n" for case in cases)
     targets = {region.name: region.targets for region in quantity.all_regions}

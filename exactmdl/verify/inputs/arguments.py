@@ -1,5 +1,7 @@
 """The arguments of one call, as nested tuples."""
 
+from collections.abc import Callable, Sequence
+from itertools import cycle, islice
 from typing import Any, TypeAlias
 
 from exactmdl.exact import brief
@@ -54,3 +56,35 @@ def entry_count(arguments: Arguments) -> int:
             count, value = count * len(value), value[0]
         entries += count * len(value) if isinstance(value, tuple | str) else count
     return entries
+
+
+def put(values: tuple[Any, ...], i: int, value: Any) -> tuple[Any, ...]:
+    """The tuple with another value in place i."""
+    return (*values[:i], value, *values[i + 1 :])
+
+
+def refilled(like: Any, cells: Sequence[Any]) -> Any:
+    """A text, list or table of the same shape, with these entries."""
+    if isinstance(like, str):
+        return "".join(cells)
+    if not (like and isinstance(like[0], tuple)):
+        return tuple(cells)
+    remaining = iter(cells)
+    return tuple(refilled(row, list(islice(remaining, len(leaves(row))))) for row in like)
+
+
+def mapped(change: Callable[[Any], Any], value: Any) -> Any:
+    """The value with this change made to each scalar in it."""
+    if type(value) is tuple:
+        return tuple([mapped(change, part) for part in value])
+    return change(value)
+
+
+def resized(values: Any, length: int) -> Any:
+    """The list or text, cut short or repeated."""
+    items = islice(cycle(values), length)
+    return "".join(items) if isinstance(values, str) else tuple(items)
+
+
+def transposed(table: Any) -> Any:
+    return tuple(zip(*table, strict=True))

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import cycle, product
 from typing import Any
 
-from exactmdl.verify.inputs.arguments import Arguments, leaves
-from exactmdl.verify.inputs.axes import Axis, plain, put, refilled, resized
+from exactmdl.verify.inputs.arguments import Arguments, leaves, put, refilled
+from exactmdl.verify.inputs.kinds import Axis
+from exactmdl.verify.inputs.kinds.numbers import plain
 from exactmdl.verify.inputs.regions import ORDINARY, Case, Region, Source
 from exactmdl.verify.inputs.space import Space
 
@@ -53,7 +54,7 @@ class _Templates:
     def __init__(self, space: Space, source: Source) -> None:
         self.space, self.source = space, source
         own = [case for case in space.drawn if not case.further] or space.drawn
-        if space.quantity.is_counted:
+        if space.quantity.is_summed:
             own = [c for c in own if len(leaves(c.arguments[0])) <= MANY_ENTRIES] or own
         self.cases = sorted(own, key=lambda case: case.size)
         self.sizes = [case.size for case in self.cases]
@@ -73,7 +74,8 @@ class _Templates:
 
     def with_count(self, arguments: Arguments, count: int) -> Arguments:
         cells = leaves(arguments[0])
-        cells[self.source.integer(0, len(cells) - 1)] = count
+        if cells:
+            cells[self.source.integer(0, len(cells) - 1)] = count
         return put(arguments, 0, refilled(arguments[0], cells))
 
     def small_with_count(self, count: int) -> Arguments:
@@ -84,20 +86,20 @@ class _Templates:
 
     def halved(self, n: int) -> Arguments:
         """An input of this size. Half of an even total is one count, so every count occurs too."""
-        if not self.space.quantity.is_counted or n % 2:
+        if not self.space.quantity.is_summed or n % 2:
             return self.of_size(n)
         rest = self.space.move(self.with_count(self.of_size(n), 0), self.space.n, n // 2)
-        cells = leaves(rest[0])
-        cells[cells.index(min(cells))] += n // 2
+        if cells := leaves(rest[0]):
+            cells[cells.index(min(cells))] += n // 2
         return put(rest, 0, refilled(rest[0], cells))
 
 
 def _boundaries(space: Space, start: _Templates) -> Iterator[Iterable[Arguments]]:
     for n in boundary_values(space.largest):
         yield _attempts(start.of_size, n)
-        if space.quantity.is_counted:
+        if space.quantity.is_summed:
             yield _attempts(start.small_with_count, n)
-    for axis in (axis for axis in list(space.spans)[1:] if axis.probed):
+    for axis in (axis for axis in list(space.spans)[1:] if axis.role == "extent"):
         low, high = space.spans[axis]
         if type(high) is int:
             values: Sequence[float] = sorted(
@@ -118,47 +120,11 @@ def _attempts(make: Callable[..., Arguments], *arguments: Any) -> Iterator[Argum
     return (make(*arguments) for _ in range(ATTEMPTS))
 
 
-def _count_shapes(c: int, length: int, width: int) -> Iterator[list[int]]:
-    """Patterns of so many counts near c, which lie in rows of this width."""
-    places = [divmod(i, width) for i in range(length)]
-    yield [c] * length
-    yield [c + (i == 0) for i in range(length)]
-    yield [c, c, *[1] * length][:length]
-    yield [c + i for i in range(length)]
-    yield [c >> i for i in range(length)]
-    yield [c, *[0] * (length - 1)]
-    yield [*[0] * (length - 1), c]
-    yield [*[1] * (length - 1), c]
-    if width < length:
-        yield [c * (i == j) for i, j in places]
-        yield [c // (1 + abs(i - j)) + i * j for i, j in places]
-        yield [c + j for _, j in places]
-
-
-def _shapes_of(space: Space, arguments: Arguments, n: int) -> Iterator[Arguments]:
-    if space.quantity.is_counted:
-        first = arguments[0]
-        length = len(leaves(first))
-        width = len(first[0]) if isinstance(first[0], tuple) else length
-        for cells in _count_shapes(max(n // length, 1), length, width):
-            yield put(arguments, 0, refilled(first, cells))
-        return
-    for i, value in enumerate(arguments):
-        if type(value) in (tuple, str) and len(value) == n > 1:
-            least, most = (value[value.index(end(value)) :][:1] for end in (min, max))
-            runs = resized(least, n // 2) + resized(most, n - n // 2)
-            mirrored = value[: n // 2] + value[(n - 1) // 2 :: -1]
-            for pattern in least, most, least + most, runs, mirrored:
-                yield put(arguments, i, resized(pattern, n))
-        elif type(value) is int and i:
-            yield from (put(arguments, i, k) for k in (n, n - 1, n + 1, n // 2, n // 2 + 1))
-
-
 def _shapes(space: Space, start: _Templates) -> Iterator[Iterable[Arguments]]:
     n, few = 2, cycle([True, False])
     while n <= space.largest:
         template = space.move(start.small(), space.n, n) if next(few) else start.of_size(n)
-        yield from ([shape] for shape in _shapes_of(space, template, n))
+        yield from ([shape] for shape in space.shapes(template))
         n += n // 2 + 1 if n < 10**5 else 3 * n
 
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from exactmdl.exact import InvalidInput, brief, limits, read_number
 from exactmdl.verify.inputs.arguments import Arguments, frozen
+from exactmdl.verify.inputs.kinds import Counts, Integer, Table
 from exactmdl.verify.quantities.quantity import Quantity
 
 Integers: TypeAlias = NDArray[np.int64]
@@ -121,8 +122,11 @@ class Enumeration:
         parameters: Mapping[str, Any],
         arity: int,
     ) -> None:
-        (name, kind), *others = quantity.arguments.items()
-        pairs = kind is int and others[:1] == [("k", int)]
+        (name, kind), *others = quantity.kinds.items()
+        pairs = isinstance(kind, Integer) and [(x, type(k)) for x, k in others[:1]] == [
+            ("k", Integer)
+        ]
+        is_text = quantity.arguments[name] is str
 
         def counted(parts: int, arrange: Callable[[Integers], Any]) -> list[Block]:
             limits.SWEEP_SYMBOLS.check(parts, "check still works.")
@@ -132,18 +136,18 @@ class Enumeration:
 
         if pairs:
             self.blocks = counted(2, lambda counts: (counts.sum(axis=1), counts[:, 0]))
-        elif kind is int:
+        elif isinstance(kind, Integer):
             self.blocks = [Block(most + 1, 1, lambda ranks: (ranks,))]
-        elif name == "sequence" and (kind == list[int] or symbols <= len(LETTERS)):
+        elif name == "sequence" and not (is_text and symbols > len(LETTERS)):
             limits.SWEEP_SYMBOLS.check(symbols, "check still works.")
             limits.SWEEP_INPUTS.check(symbols ** min(most, 64))
-            words = partial(_words, symbols=symbols, text=kind is str)
+            words = partial(_words, symbols=symbols, text=is_text)
             self.blocks = [
                 Block(symbols**n, n + 1, partial(words, length=n)) for n in range(most + 1)
             ]
-        elif kind == list[int] and quantity.is_counted:
+        elif type(kind) is Counts:
             self.blocks = counted(symbols, lambda counts: (counts,))
-        elif quantity.is_counted:
+        elif type(kind) is Table:
             self.blocks = counted(rows * symbols, lambda x: (x.reshape(-1, rows, symbols),))
         else:
             raise InvalidInput(

@@ -1,11 +1,13 @@
 """Making a failing input small."""
 
 from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import Any
 
-from exactmdl.verify.inputs.arguments import Arguments, leaves
+from exactmdl.verify.inputs.arguments import Arguments, leaves, mapped, put
 
-MOST_TRIES = 500
+MOST_TRIES, MOST_WORK = 500, 2_000_000  # The second counts the entries of all candidates.
+MOST_CUTS = 16  # of each width, so that a long list leaves tries for the narrow cuts
 
 
 def weight(arguments: Arguments) -> tuple[int, int]:
@@ -17,11 +19,10 @@ def weight(arguments: Arguments) -> tuple[int, int]:
 
 def _stretches(length: int) -> Iterator[tuple[int, int]]:
     """Parts to cut out: halves, quarters, and so on down to single entries."""
-    width = length
-    while width := width // 2 or int(width == length == 1):
-        yield from ((start, start + width) for start in range(0, length, width))
-        if width == 1:
-            return
+    width = max(length // 2, 1)
+    while width:
+        yield from islice(((start, start + width) for start in range(0, length, width)), MOST_CUTS)
+        width //= 2
 
 
 def _is_list(value: Any) -> bool:
@@ -39,9 +40,15 @@ def _shorter(values: tuple[Any, ...]) -> Iterator[tuple[Any, ...]]:
 
 
 def _halved(value: Any) -> Any:
-    if isinstance(value, tuple):
-        return tuple(map(_halved, value))
-    return value // 2 if type(value) is int else value
+    return mapped(lambda x: x // 2 if type(x) is int else x, value)
+
+
+def _flattened(value: Any) -> Iterator[Any]:
+    """A list with one value in all places but the last, which has a short way to be written."""
+    if isinstance(value, tuple) and len(value) > 2:
+        zeros = mapped(lambda x: 0 if type(x) is int else x, value[0])
+        for entry in zeros, min(value), value[0]:
+            yield (entry,) * (len(value) - 1) + value[-1:]
 
 
 def _simpler(value: Any) -> Iterator[Any]:
@@ -49,7 +56,7 @@ def _simpler(value: Any) -> Iterator[Any]:
         yield from _shorter(value)
         yield _halved(value)
         for i, part in enumerate(value):
-            yield from ((*value[:i], simpler, *value[i + 1 :]) for simpler in _simpler(part))
+            yield from (put(value, i, simpler) for simpler in _simpler(part))
     elif type(value) is int:
         yield from (0, 1, 2)
         # Three-quarters, seven-eighths, …, and last the neighbour.
@@ -60,6 +67,8 @@ def _simpler(value: Any) -> Iterator[Any]:
 
 
 def _candidates(arguments: Arguments) -> Iterator[Arguments]:
+    for i, part in enumerate(arguments):
+        yield from (put(arguments, i, flat) for flat in _flattened(part))
     yield from _shorter(arguments)
     for i, part in enumerate(arguments):
         if _is_list(part):
@@ -73,11 +82,12 @@ def shrink(arguments: Arguments, fails: Callable[[Arguments], bool]) -> Argument
     >>> shrink(((40, 7, 900),), lambda arguments: max(arguments[0], default=0) > 10)
     ((11,),)
     """
-    tried = {arguments}
+    tried, work = {arguments}, 0
     while True:
         limit = weight(arguments)
         for candidate in _candidates(arguments):
-            if len(tried) > MOST_TRIES:
+            work += limit[0]
+            if len(tried) > MOST_TRIES or work > MOST_WORK:
                 return arguments
             if candidate not in tried and weight(candidate) < limit:
                 tried.add(candidate)

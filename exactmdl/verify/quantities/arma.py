@@ -127,7 +127,6 @@ ARMA_LENGTH = closed_form(
     ],
     laws=(),
     size=length_size,
-    domain=lambda series, *rest: bool(series),
     terms=lambda series, ar, ma, variance: 4 * len(series) + regression.squares(series) / variance,
     condition=_arma_condition,
     cost=lambda series, ar, ma, variance: 8 + len(series) * (1 + len(ar) + len(ma)) / 6,

@@ -13,9 +13,9 @@ from exactmdl.verify.quantities.quantity import LENGTH_CONVENTIONS, Quantity, Va
 NEVER_NEGATIVE = never_negative("a length")
 
 
-def instead(name: str, meaning: str, code: Callable[..., Any]) -> Variant:
+def instead(name: str, meaning: str, code: Callable[..., Any], unit: str | None = None) -> Variant:
     """A variant that is another function of the arguments."""
-    return Variant(name, meaning, {"code": code})
+    return Variant(name, meaning, {"code": code}, unit=unit)
 
 
 def on(name: str, meaning: str, edit: Callable[[Any], Any]) -> Variant:
@@ -55,6 +55,7 @@ def closed_form(
         "conventions": LENGTH_CONVENTIONS,
         "formula": partial(varied, code=code),
         "laws": [NEVER_NEGATIVE],
+        "far": True,
         "bulk": name if name in arrays.__all__ else None,
     }
     return Quantity(name, code, arguments, regions, summary=summary + unit, **usual | fields)

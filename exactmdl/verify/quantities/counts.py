@@ -132,7 +132,7 @@ SEEN_ONLY = on(
     "a count of 0 is left out of the alphabet",
     lambda counts: [count for count in counts if count],
 )
-BASE_10 = Variant("base 10", "the unit is the decimal digit", scale=LN2 / log(10))
+BASE_10 = Variant("base 10", "the unit is the decimal digit", scale=LN2 / log(10), unit="digits")
 of_counts = partial(
     closed_form, arguments={"counts": list[int]}, regions=REGIONS, domain=two_or_more
 )
@@ -226,6 +226,7 @@ QUANTITIES = (
                 "normalised",
                 "it is divided by log m",
                 lambda counts: codes.entropy(counts).bits / log2(len(counts)),
+                unit="",
             ),
         ],
         mistakes=[

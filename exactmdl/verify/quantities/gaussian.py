@@ -1,4 +1,4 @@
-"""Gaussian lengths: with a fitted variance: of a sample, and as BIC."""
+"""Gaussian lengths with a fitted variance: of a sample, and as BIC."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -137,10 +137,14 @@ def _lagged(series: Sequence[int], max_order: int) -> tuple[Sequence[int], list[
     return series[max_order:], [list(map(int, row)) for row in lags(series, max_order)]
 
 
+def _residual_variance(y: Sequence[int], regressors: Sequence[Sequence[int]]) -> float:
+    return float(regression_complexity(y, regressors).residual(len(regressors[0]) + 1)) / len(y)
+
+
 def _bic_terms(y: Sequence[int], regressors: Sequence[Sequence[int]]) -> float:
     """n ln RSS errs by n times the relative error of RSS, which is left of the squares of y."""
-    least = regression_complexity(y, regressors).residual(len(regressors[0]) + 1)
-    return len(y) * (8 + regression.squares(y) / float(least)) if least else math.inf
+    variance = _residual_variance(y, regressors)
+    return 8 * len(y) + regression.squares(y) / variance if variance else math.inf
 
 
 def _series(source: Source, n: int, most: int = 3) -> tuple[list[int], int]:
@@ -167,8 +171,8 @@ BIC = Quantity(
     regression.REGIONS,
     summary="n ln(RSS/n) + k ln n, where k counts the intercept",
     conventions=[
-        Variant("halved", "it is a length in nats", scale=Real("1/2")),
-        Variant("halved in bits", "it is a length in bits", scale=1 / LN2 / 2),
+        Variant("halved", "it is a length in nats", scale=Real("1/2"), unit="nats"),
+        Variant("halved in bits", "it is a length in bits", scale=1 / LN2 / 2, unit="bits"),
         replace(NEGATED, name="larger is better"),
         *BIC_OPTIONS,
     ],
@@ -183,6 +187,8 @@ BIC = Quantity(
     terms=_bic_terms,
     condition=regression.fit_condition,
     cost=regression.regression_cost,
+    features={"variance": _residual_variance},
+    far=True,
 )
 _BY_ORDER = replace(
     BIC,
@@ -204,6 +210,7 @@ _BY_ORDER = replace(
     ],
     summary="bic of each order from 0 to max_order, all on the values after the first max_order",
     returns=list[float],
+    features={},
     mistakes=[
         Variant(
             "different samples", "order p is fitted to all but p values", {"own_samples": True}

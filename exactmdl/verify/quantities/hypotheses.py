@@ -56,6 +56,7 @@ def hypothesis_quantity(
         conventions=[NATS, replace(NEGATED, name="null less alternative")],
         domain=domain,
         bulk=test.__name__,
+        far=True,
     )
     decision = replace(
         statistic,

@@ -27,6 +27,7 @@ class Probe(NamedTuple):
 Law: TypeAlias = Callable[[Probe], str | None]
 
 CLOSE = Fraction(1, 10**5)
+NEGLIGIBLE = Fraction(1, 2**44)  # A few roundings of numbers near 1, which break no law.
 KRAFT_INTEGERS, KRAFT_BITS = 64, 5
 
 
@@ -77,7 +78,8 @@ def never_negative(what: str) -> Law:
 
     def law(probe: Probe) -> str | None:
         for arguments in probe.inputs:
-            if (given := probe.given(arguments)) and min(given) < 0 <= min(probe.exact(arguments)):
+            given = probe.given(arguments)
+            if given and min(given) < -NEGLIGIBLE and min(probe.exact(arguments)) >= 0:
                 return f"{what} is never negative, but at {shown(arguments)} it is {min(given):.3g}"
         return None
 

@@ -12,7 +12,7 @@ from exactmdl.verify.inputs.regions import ORDINARY, Region, Source
 from exactmdl.verify.quantities.closed_forms import NEVER_NEGATIVE, instead, on, plus
 from exactmdl.verify.quantities.counts import with_parameter
 from exactmdl.verify.quantities.laws import equal_sums
-from exactmdl.verify.quantities.quantity import LENGTH_CONVENTIONS
+from exactmdl.verify.quantities.quantity import LENGTH_CONVENTIONS, plain_cost
 from exactmdl.verify.quantities.shtarkov import sum_cost
 from exactmdl.verify.quantities.tables import (
     HUGE,
@@ -93,8 +93,8 @@ def _one_regret(table: Rows) -> Real:
     return total(codes.maximum_likelihood(row).bits + regret for row in table)
 
 
-def _has_data(table: Sequence[Sequence[int]], *rest: Any) -> bool:
-    return any(map(any, table)) and len(table[0]) >= 2
+def _has_states(table: Sequence[Sequence[int]], *rest: Any) -> bool:
+    return bool(table) and len(table[0]) >= 2
 
 
 STATES_DROPPED = on(
@@ -115,7 +115,7 @@ _score = partial(
     of_table,
     regions=[*REGIONS, HUGE],
     conventions=[*LENGTH_CONVENTIONS, STRUCTURE_PRIOR],
-    domain=_has_data,
+    domain=_has_states,
 )
 
 QUANTITIES = (
@@ -164,7 +164,9 @@ QUANTITIES = (
             STATES_DROPPED,
             instead("one regret for all rows", "each is charged that of all n", _one_regret),
         ],
-        cost=lambda table: sum(sum_cost(sum(row), len(row)) for row in table),
+        cost=lambda table: (
+            plain_cost(table) + sum(sum_cost(sum(row), 0) for row in table if any(row))
+        ),
     ),
     _score(
         codes.qnml,
@@ -177,7 +179,7 @@ QUANTITIES = (
                 "the graphs X -> Y and Y -> X must tie", [(X,), (Y_GIVEN_X,)], [(Y,), (X_GIVEN_Y,)]
             ),
         ],
-        domain=lambda table: _has_data(table) and len(table) * len(table[0]) <= 144,
+        domain=lambda table: _has_states(table) and len(table) * len(table[0]) <= 144,
         cost=lambda table: 2 * sum_cost(sum(map(sum, table)), len(table) * len(table[0])),
     ),
 )

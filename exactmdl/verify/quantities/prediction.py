@@ -193,6 +193,7 @@ def _hybrid_margin(models: Any, weights: Any, history: Any) -> float:
 
 COMMON: dict[str, Any] = {
     "size": _size,
+    "far": True,
     "domain": _possible,
     "terms": lambda *arguments: 1 + _length(*arguments),
     "symbols": lambda models, weights, history: len(models[0]),

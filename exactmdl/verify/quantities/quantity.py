@@ -11,6 +11,8 @@ from exactmdl.exact.caching import cached_property
 from exactmdl.inputs import read_list
 from exactmdl.verify.inputs.arguments import Arguments, entry_count, thawed
 from exactmdl.verify.inputs.derived import DERIVED, derived_cases
+from exactmdl.verify.inputs.everyday import LARGEST_SIZE, has_everyday_parameters
+from exactmdl.verify.inputs.kinds import Counts, Kind, Table, kind_of
 from exactmdl.verify.inputs.regions import ORDINARY, Case, Region
 from exactmdl.verify.inputs.space import Space
 
@@ -23,7 +25,7 @@ class Variant:
     """A convention or a known mistake.
 
     It passes `options` to the quantity's `formula`, or multiplies the result by `scale`. Variants
-    compose unless they set the same option.
+    compose unless they set the same option. `unit` names the unit of the result, if it changes.
 
     >>> Variant("bytes", "the unit is the byte", scale=Real("1/8"))
     Variant('bytes')
@@ -33,6 +35,7 @@ class Variant:
     meaning: str
     options: Mapping[str, Any] = field(default_factory=dict)
     scale: Real | None = None
+    unit: str | None = None
 
     def __repr__(self) -> str:
         return f"Variant({self.name!r})"
@@ -44,7 +47,7 @@ class Variant:
         return {*self.options, *factor}
 
 
-NATS = Variant("nats", "the unit is the nat", scale=LN2)
+NATS = Variant("nats", "the unit is the nat", scale=LN2, unit="nats")
 NEGATED = Variant("log-probability", "the sign is reversed", scale=Real(-1))
 LENGTH_CONVENTIONS = (NATS, NEGATED)
 
@@ -63,16 +66,21 @@ class Narrowing(NamedTuple):
     arity: int | None = None
 
 
-def read_narrowing(where: Callable[..., bool] | None, max_size: Number | None) -> Narrowing:
+def read_narrowing(
+    where: Callable[..., bool] | None, max_size: Number | None, everyday: bool = False
+) -> Narrowing:
     if where is not None and not callable(where):
         raise InvalidInput(f"where is {brief(where)}, but it must be a function of the arguments.")
-    return Narrowing(
-        lambda arguments: where is None or bool(where(*thawed(arguments))),
-        math.inf if max_size is None else read_integer(max_size, "max_size"),
-    )
+
+    def keep(arguments: Arguments) -> bool:
+        if everyday and not has_everyday_parameters(arguments):
+            return False
+        return where is None or bool(where(*thawed(arguments)))
+
+    most = math.inf if max_size is None else read_integer(max_size, "max_size")
+    return Narrowing(keep, min(most, LARGEST_SIZE) if everyday else most)
 
 
-COUNTED = list[int], list[list[int]]
 EVERYWHERE = read_narrowing(None, None)
 
 
@@ -124,6 +132,7 @@ class Quantity:
     features     further properties of an input, by name, that a trigger may use
     cost         the work of the reference, where 1 is that of a few logarithms
     unstored     regions for a check alone, which vectors and strategies leave out
+    far          whether the reference can afford lengths past 2^16 and counts past 2^32
     bulk         the name of the same closed form in `exactmdl.arrays`
 
     >>> from exactmdl.codes import elias_gamma
@@ -157,6 +166,7 @@ class Quantity:
     cost: Callable[..., float] = plain_cost
     bulk: str | None = None
     unstored: tuple[Region, ...] = ()
+    far: bool = False
 
     def __post_init__(self) -> None:
         names = [region.name for region in self.regions]
@@ -177,16 +187,26 @@ class Quantity:
         """The name and the arguments, as in a call."""
         return f"{self.name}({', '.join(self.arguments)})"
 
+    @property
+    def has_plain_size(self) -> bool:
+        """Whether its size is its first argument, or the sum of that."""
+        return self.size is total_size
+
+    @cached_property
+    def kinds(self) -> dict[str, Kind]:
+        """The kind of each argument, by name."""
+        named = enumerate(self.arguments.items())
+        return {name: kind_of(x, self.has_plain_size and i == 0) for i, (name, x) in named}
+
     @cached_property
     def is_summed(self) -> bool:
         """Whether its first argument holds counts, whose sum is its size."""
-        first = next(iter(self.arguments.values()), None)
-        return self.size is total_size and first in (*COUNTED, list[list[list[int]]])
+        return any(isinstance(kind, Counts) for kind in self.kinds.values())
 
     @cached_property
     def is_counted(self) -> bool:
         """Whether those counts are one list or one table."""
-        return self.is_summed and next(iter(self.arguments.values())) in COUNTED
+        return any(type(kind) in (Counts, Table) for kind in self.kinds.values())
 
     @property
     def all_regions(self) -> list[Region]:
@@ -262,6 +282,16 @@ class Quantity:
         for variant in self.conventions:
             readings += [(*reading, variant) for reading in readings if compose(reading, variant)]
         return sorted(readings, key=len)
+
+    def unit(self, reading: Reading = ()) -> str:
+        """The unit of its results under a reading, or "" if they have none that is known."""
+        unit = "bits" if NATS in self.conventions else ""
+        for variant in sorted(reading, key=lambda variant: variant.unit == ""):
+            if variant.unit is not None:
+                unit = variant.unit
+            elif "unit" in variant.settles:
+                unit = ""
+        return unit
 
     def evaluate(self, arguments: Arguments, reading: Reading = ()) -> Any:
         """The exact result under a reading's options, before its scale."""

@@ -222,6 +222,7 @@ QUANTITIES = (
         terms=lambda y, regressors: max(map(abs, y)),
         condition=fit_condition,
         cost=regression_cost,
+        far=True,
     ),
     Quantity(
         "predictive_least_squares",
@@ -260,5 +261,6 @@ QUANTITIES = (
         terms=squares,
         condition=_start_condition,
         cost=regression_cost,
+        far=True,
     ),
 )

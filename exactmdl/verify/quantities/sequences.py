@@ -158,7 +158,8 @@ MARKOV = Quantity(
         NEVER_NEGATIVE,
     ],
     size=length_size,
-    domain=lambda sequence, alphabet, order: bool(sequence) and len(alphabet) ** order <= CONTEXTS,
+    domain=lambda sequence, alphabet, order: len(alphabet) ** order <= CONTEXTS,
+    far=True,
     symbols=lambda sequence, alphabet, order: len(alphabet),
     cost=lambda sequence, alphabet, order: 6 + order + len(sequence) / 40,
 )
@@ -205,11 +206,14 @@ QUANTITIES = (
         laws=[kraft_of_strings(lambda bits: (bits, 2, 2)), NEVER_NEGATIVE],
         size=length_size,
         domain=lambda sequence, depth, alphabet=2: (
-            alphabet > max(1, *sequence, 0) and bool(sequence) and alphabet**depth <= CONTEXTS
+            alphabet > max(1, *sequence, 0) and alphabet**depth <= CONTEXTS
         ),
         symbols=lambda sequence, depth, alphabet=2: alphabet,
-        cost=lambda sequence, depth, alphabet=2: 4 + (depth + 1) * len(sequence) ** 0.6 / 2,
+        cost=lambda sequence, depth, alphabet=2: (
+            4 + (depth + 1) * (len(sequence) ** 0.6 / 2 + alphabet // 64 * 8)
+        ),
         optional=1,
+        far=True,
     ),
     replace(
         MARKOV,

@@ -80,8 +80,8 @@ def _with_sum(name: str, meaning: str, term: Callable[[int, int], Real | int]) -
     return instead(name, meaning, lambda c: maximum_likelihood(c).bits + term(sum(c), len(c)))
 
 
-def _of_sum_alone(name: str, meaning: str, then: Callable[[Real], Real]) -> Variant:
-    return instead(name, meaning, lambda counts: then(nml_sum(sum(counts), len(counts))))
+def _sum_alone(counts: list[int]) -> Real:
+    return nml_sum(sum(counts), len(counts))
 
 
 SWAPPED = Variant("arguments swapped", "n and the number of symbols", {"swapped": True})
@@ -95,8 +95,12 @@ QUANTITIES = (
         conventions=[
             *LENGTH_CONVENTIONS,
             MULTINOMIAL,
-            _of_sum_alone("regret only", "it gives log C, without the likelihood", log2),
-            _of_sum_alone("the sum and not its log", "it gives C alone", Real),
+            instead(
+                "regret only",
+                "it gives log C, without the likelihood",
+                lambda c: log2(_sum_alone(c)),
+            ),
+            instead("the sum and not its log", "it gives C alone", _sum_alone, unit=""),
         ],
         mistakes=[
             _with_sum(SWAPPED.name, SWAPPED.meaning, lambda n, m: _sum(n, m, log2, swapped=True)),
@@ -116,8 +120,8 @@ QUANTITIES = (
         [_of_sum(region) for region in REGIONS if region.name != LOPSIDED.name],
         summary="C, the sum of the maximum likelihoods of all sequences",
         conventions=[
-            Variant("bits", "it gives log2 C", {"then": log2}),
-            Variant("nats", "it gives ln C", {"then": log}),
+            Variant("bits", "it gives log2 C", {"then": log2}, unit="bits"),
+            Variant("nats", "it gives ln C", {"then": log}, unit="nats"),
         ],
         mistakes=[SWAPPED, EMPTY],
         formula=_sum,
@@ -127,5 +131,6 @@ QUANTITIES = (
         condition=lambda n, symbols: symbols + n * math.log2(n + 1),
         cancels=False,
         cost=sum_cost,
+        far=True,
     ),
 )

@@ -145,7 +145,12 @@ TIES = Region(
 
 
 def _two_way(table: Sequence[Sequence[int]]) -> bool:
-    return len(table) >= 2 and len(table[0]) >= 2 and any(chain(*table))
+    return len(table) >= 2 and len(table[0]) >= 2
+
+
+def _of_one_shape(tables: Sequence[Sequence[Sequence[int]]]) -> bool:
+    shapes = {(len(table), len(row)) for table in tables for row in table}
+    return len(shapes) == 1 and all(map(_two_way, tables))
 
 
 def _g(
@@ -156,13 +161,18 @@ def _g(
     rows: Any = [[Fraction(cell or empty or 0) for cell in row] for row in table]
     if yates and len(rows) == len(rows[0]) == 2:
         (a, b), (c, d) = rows
-        excess = (a * d - b * c) / (a + b + c + d)
+        excess = (a * d - b * c) / max(a + b + c + d, 1)
         step = min(abs(excess), Fraction(1, 2)) if yates == "clamped" else Fraction(1, 2)
         step *= (excess > 0) - (excess < 0)
         rows = [[a - step, b + step], [c + step, d - step]]
     # G² is homogeneous, so fractional cells can be scaled to whole ones.
     scale = math.lcm(*(cell.denominator for cell in chain(*rows)))
     return codes.g_statistic([[cell * scale for cell in row] for row in rows]) / scale
+
+
+def _information(table: Rows, yates: str) -> Real | float:
+    """The mutual information is G² / 2n, in nats."""
+    return _g(table, yates) / (2 * sum(chain(*table)) * LN2)
 
 
 def turned(table: Rows) -> Rows:
@@ -202,6 +212,18 @@ def _nan_on_empty(tables: list[Rows]) -> Real | float:
 of_table = partial(
     closed_form, arguments={"table": list[list[int]]}, regions=REGIONS, domain=_two_way
 )
+YATES = (
+    (
+        "Yates correction",
+        "the cells of a 2 x 2 table move up to 1/2 towards independence",
+        "clamped",
+    ),
+    (
+        "full Yates correction",
+        "the cells of a 2 x 2 table move by 1/2, even past independence",
+        "full",
+    ),
+)
 G_MISTAKES = (
     Variant("factor 2 left out", "it gives G^2 / 2", scale=Real("1/2")),
     Variant("log2 in place of ln", "it gives G^2 / ln 2", scale=1 / LN2),
@@ -213,16 +235,7 @@ QUANTITIES = (
         "G^2 = 2 sum o ln(o/e), to which an empty cell adds 0",
         unit="",
         conventions=[
-            Variant(
-                "Yates correction",
-                "the cells of a 2 x 2 table move up to 1/2 towards independence",
-                {"yates": "clamped"},
-            ),
-            Variant(
-                "full Yates correction",
-                "the cells of a 2 x 2 table move by 1/2, even past independence",
-                {"yates": "full"},
-            ),
+            *(Variant(name, meaning, {"yates": how}) for name, meaning, how in YATES),
             Variant("0.5 in empty cells", "margins include it", {"empty": Fraction(1, 2)}),
         ],
         mistakes=[
@@ -245,7 +258,7 @@ QUANTITIES = (
             *G_MISTAKES,
         ],
         laws=[never_negative("G^2")],
-        domain=lambda tables: any(map(_two_way, tables)),
+        domain=_of_one_shape,
     ),
     of_table(
         codes.conditional_entropy,
@@ -278,6 +291,7 @@ QUANTITIES = (
                 "it is n times as large",
                 lambda table: codes.mutual_information(table) * sum(chain(*table)),
             ),
+            *(instead(name, text, partial(_information, yates=how)) for name, text, how in YATES),
         ],
         mistakes=[
             instead(

@@ -1,13 +1,17 @@
 """A failing input, as values and as a line to paste into a test."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import Any
 
 from exactmdl.exact import Real, brief
 from exactmdl.verify.errors.tolerance import Tolerance
 from exactmdl.verify.inputs.arguments import Arguments, thawed
 from exactmdl.verify.subjects.answers import Answer, failure_of
+
+LONG_RUN = 10
 
 
 @dataclass(frozen=True)
@@ -27,8 +31,33 @@ class Counterexample:
         return f"Counterexample{brief(self.arguments)}"
 
 
+def _literal(value: Any) -> str:
+    """Python for the value. A long run of equal entries is written as a product."""
+    if not isinstance(value, tuple | str):
+        return repr(value)
+
+    def written(entries: Sequence[Any]) -> str:
+        if isinstance(value, str):
+            return repr("".join(entries))
+        return f"[{', '.join(map(_literal, entries))}]"
+
+    parts, pending = list[str](), list[Any]()
+    for entry, equals in groupby(value):
+        run = list(equals)
+        if len(run) < LONG_RUN:
+            pending += run
+            continue
+        if pending:
+            parts.append(written(pending))
+        parts.append(f"{written([entry])} * {len(run)}")
+        pending = []
+    if pending or not parts:
+        parts.append(written(pending))
+    return " + ".join(parts)
+
+
 def _call(name: str, arguments: Arguments) -> str:
-    return f"{name}({', '.join(map(repr, thawed(arguments)))})"
+    return f"{name}({', '.join(map(_literal, arguments))})"
 
 
 def with_state(example: Counterexample, name: str, before: Arguments | None) -> Counterexample:

@@ -4,36 +4,23 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from exactmdl.exact.caching import cached_property
 from exactmdl.verify.diagnosis import Verdict
 from exactmdl.verify.errors.measuring import Errors, Judge, Trial
+from exactmdl.verify.errors.summary import Everyday, RegionError, by_region
 from exactmdl.verify.errors.tolerance import Tolerance
+from exactmdl.verify.inputs.arguments import frozen, shown
 from exactmdl.verify.inputs.regions import Case
 from exactmdl.verify.quantities.quantity import Quantity, Reading
 from exactmdl.verify.reports.counterexample import Counterexample
+from exactmdl.verify.reports.layout import Text, as_text
 from exactmdl.verify.subjects.answers import Answer
 
-
-class RegionError(NamedTuple):
-    """The errors in one region. The worst and the mean are of the finite ones."""
-
-    inputs: int
-    failed: int
-    unbounded: int
-    worst_ulps: float
-    mean_ulps: float
-    worst_absolute: float
-
-    def figures(self) -> list[str | None]:
-        """The three errors to three digits, if any error is finite."""
-        finite = self.unbounded < self.inputs
-        return [f"{error:.3g}" if finite else None for error in self[3:]]
+LONGEST_REPR = 160  # pytest cuts the middle out of a longer one.
 
 
 class Measured(NamedTuple):
-    """The rows behind a report."""
+    """The rows behind a report. Each was answered, and compared with its exact value."""
 
     judge: Judge
     errors: Errors
@@ -48,13 +35,16 @@ class Report:
 
     Errors are measured from the exact values under `conventions`.
 
+    everyday   the errors on everyday inputs
     trigger    where it fails, as a Python condition on n, m, exact and the arguments
     residual   returned − exact there, as a sympy expression in the same names
     cause      a word for the cause, such as "cancellation", "overflow" or "state"
     digits     for 12 and 6 digits, about the largest size up to which it keeps them
     recipe     the name of accurate float code for the quantity, if it is inaccurate
+    reach      the least and the greatest value tried, of each size and parameter
     untried    the inputs left when it ran out of time or stopped answering; none if it passes
-    skipped    the further inputs that it was spared for being slow
+    skipped    the further inputs that it was spared, for being slow or for declining them
+    refused    the inputs that were left out because the reference has no value for them
     """
 
     quantity: Quantity
@@ -73,10 +63,14 @@ class Report:
     digits: Mapping[int, int] = field(default_factory=dict)
     recipe: str | None = None
     skipped: int = 0
+    refused: int = 0
+    reach: Mapping[str, tuple[Any, Any]] = field(default_factory=dict)
+    everyday: Everyday = Everyday(0, 0, 0.0, 0.0)  # noqa: RUF009
+    text: Text = Text()  # noqa: RUF009
 
     @property
     def inputs(self) -> int:
-        """How many inputs were tried."""
+        """How many inputs were compared."""
         return len(self.measured.cases)
 
     @cached_property
@@ -93,37 +87,20 @@ class Report:
     @property
     def regions(self) -> dict[str, RegionError]:
         """The errors by region."""
-        rows: dict[str, list[int]] = {}
-        for row, case in enumerate(self.measured.cases):
-            rows.setdefault(case.region, []).append(row)
-        return {name: _summary(self.measured.errors, its) for name, its in rows.items()}
+        return by_region(self.measured.errors, self.measured.cases)
 
     def __bool__(self) -> bool:
         return self.verdict == "correct"
 
     def __repr__(self) -> str:
-        return f"Report({self.quantity.name}: {self.verdict}, worst {self.worst_ulps:.3g} ulps)"
+        if not (example := self.counterexample):
+            finding = f"worst {self.worst_ulps:.3g} ulps"
+        elif len(example.line) <= LONGEST_REPR:
+            finding = f"fails {example.line}"
+        else:
+            finding = f"fails at {shown(frozen(example.arguments))}"
+        return f"Report({self.quantity.name}: {self.verdict}, {finding})"
 
     def __str__(self) -> str:
-        rows = [["region", "inputs", "failed", "unbounded", "worst ulps", "mean ulps", "absolute"]]
-        for name, errors in self.regions.items():
-            rows.append([name, *map(str, errors[:3]), *(x or "-" for x in errors.figures())])
-        first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
-        table = (
-            "  ".join([name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in rows
-        )
-        lines = [f"{self.quantity.name}: {self.verdict}", self.explanation, "", *table]
-        return "\n".join(lines + (["", str(self.counterexample)] if self.counterexample else []))
-
-
-def _summary(errors: Errors, rows: list[int]) -> RegionError:
-    finite = np.isfinite(errors.ulps[rows])
-    ulps, absolute = errors.ulps[rows][finite], errors.absolute[rows][finite]
-    return RegionError(
-        len(rows),
-        int((~errors.passed[rows]).sum()),
-        len(rows) - len(ulps),
-        float(ulps.max(initial=0)),
-        float((ulps / max(len(ulps), 1)).sum()),
-        float(absolute.max(initial=0)),
-    )
+        title = f"{self.quantity.name}: {self.verdict}"
+        return as_text(title, self.text, self.regions, self.tolerance, self.counterexample)

@@ -1,7 +1,4 @@
-"""A stored record of errors, so that a test fails when accuracy gets worse.
-
-The file holds its own inputs. It does not depend on which inputs a later release would draw.
-"""
+"""Measuring a function on the inputs of a baseline, so that a test fails if it has got worse."""
 
 import math
 import os
@@ -14,79 +11,22 @@ import numpy as np
 
 from exactmdl.exact import InvalidInput, Number, brief
 from exactmdl.inputs import read_list
-from exactmdl.verify.errors.evidence import SEARCH
-from exactmdl.verify.errors.measuring import Judge, Trial
+from exactmdl.verify.errors.measuring import Judge
 from exactmdl.verify.errors.regressions import allowances
 from exactmdl.verify.errors.tolerance import read_bound, read_tolerance
-from exactmdl.verify.files.stored import BASELINE, dumps, opened
-from exactmdl.verify.files.writing import write_whole
-from exactmdl.verify.inputs.arguments import Arguments, entry_count, shown
-from exactmdl.verify.inputs.encoding import as_strings, read_inputs
+from exactmdl.verify.files.stored import BASELINE, opened
+from exactmdl.verify.inputs.arguments import Arguments, shown
+from exactmdl.verify.inputs.encoding import read_inputs
 from exactmdl.verify.inputs.regions import Case
 from exactmdl.verify.quantities import QuantityLike, find
 from exactmdl.verify.reports.counterexample import Counterexample, counterexample
-from exactmdl.verify.reports.report import Report
-from exactmdl.verify.runs.calling import function_name
 from exactmdl.verify.subjects.answers import Answer
-from exactmdl.verify.subjects.function import TIMEOUT, Runner
+from exactmdl.verify.subjects.function import TIMEOUT, Runner, name_of
 from exactmdl.verify.subjects.given import GIVEN, given_case, read_rows
 from exactmdl.verify.subjects.program import Command, as_function
 
-MOST_ENTRIES, MOST_SEARCHED = 300, 100  # A baseline is committed, so it should stay small.
-
 # A function, a program's command, or the rows of `check_results`.
 Implementation: TypeAlias = Callable[..., Any] | Command | Iterable[Sequence[Any]]
-
-
-def _worth_storing(report: Report) -> list[Trial]:
-    """The main inputs, the short further ones, and the worst that the search found."""
-    trials = [
-        trial
-        for trial, case in zip(report.trials, report.measured.cases, strict=True)
-        if not case.further or entry_count(case.arguments) <= MOST_ENTRIES
-    ]
-    searched = sorted((t for t in trials if t.region == SEARCH), key=lambda t: -t.ulps)
-    return [t for t in trials if t.region != SEARCH] + searched[:MOST_SEARCHED]
-
-
-def save_baseline(report: Report, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
-    """Store a report's inputs and errors. With `overwrite` it replaces an earlier baseline.
-
-    >>> import math, tempfile
-    >>> from exactmdl.verify import check
-    >>> with tempfile.TemporaryDirectory() as folder:
-    ...     save_baseline(check(lambda p: -math.log2(p), "code_length"), f"{folder}/errors.json")
-    ...     assert_no_worse(lambda p: -math.log2(p), "code_length", f"{folder}/errors.json")
-    """
-    if not isinstance(report, Report):
-        raise InvalidInput(f"report is {brief(report)}, but it must be a result of check().")
-    if report.untried:
-        raise InvalidInput(f"The check ended early, so it makes no baseline. {report.explanation}")
-    head = {
-        "quantity": report.quantity.name,
-        "conventions": report.conventions,
-        "float_format": report.tolerance.format,
-    }
-    cases = [
-        {
-            "region": t.region,
-            "inputs": dict(zip(report.quantity.arguments, as_strings(t.arguments), strict=False)),
-            "ulps": repr(t.ulps),
-        }
-        for t in _worth_storing(report)
-    ]
-    data = dumps(BASELINE, head, cases).encode()
-    try:
-        if os.path.exists(path) and (old := Path(path).read_bytes()) not in (b"", data):
-            with opened(old, BASELINE, f"{path}, which would be replaced,"):
-                if not overwrite:
-                    raise InvalidInput(
-                        "it holds another baseline. To replace it, pass overwrite=True"
-                        " (--overwrite)."
-                    )
-        write_whole(os.fspath(path), data)
-    except OSError as error:
-        raise InvalidInput(f"Cannot write {path}: {error.strerror}.") from None
 
 
 class Regression(NamedTuple):
@@ -122,7 +62,7 @@ class Baseline:
     """A file of `save_baseline`, with its `.quantity`, `.conventions` and float `.format`.
 
     >>> import tempfile
-    >>> from exactmdl.verify import check_results
+    >>> from exactmdl.verify import check_results, save_baseline
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     save_baseline(check_results([((5,), 5)], "elias_gamma"), f"{folder}/errors.json")
     ...     Baseline(f"{folder}/errors.json", "elias_gamma").compare([((5,), 6)])
@@ -175,15 +115,15 @@ class Baseline:
             rounding = now.envelope / ulp
         if judge.tolerance.decisions:
             rounding = np.where(now.envelope > 0, np.inf, 0)
-        for i in np.flatnonzero(np.isnan(now.exact)):
+        for i in np.flatnonzero(~now.compared):
             given_case(self.quantity, inputs[i], self._reading)
         allowed = allowances(stored, now.ulps, rounding, regions, judge.epsilon, factor)
-        worse = ~now.passed & (now.ulps > allowed)
+        worse = now.failed & (now.ulps > allowed)
         regressions = []
         for region in dict.fromkeys(regions[worse].tolist()):
             i, *others = np.flatnonzero(worse & (regions == region))
             line = counterexample(
-                function_name(implementation) if callable(implementation) else "f",
+                name_of(implementation),
                 inputs[i],
                 answers[inputs[i]],
                 judge.exact(inputs[i], self._reading),
@@ -231,7 +171,7 @@ def assert_no_worse(
 
     >>> import tempfile
     >>> from exactmdl.codes import kt
-    >>> from exactmdl.verify import check
+    >>> from exactmdl.verify import check, save_baseline
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     save_baseline(check(kt, "kt", max_size=9), f"{folder}/kt.json")
     ...     assert_no_worse(lambda c: kt(c).bits.to_float("binary32"), "kt", f"{folder}/kt.json")

@@ -11,21 +11,15 @@ from exactmdl.exact import InvalidInput, brief
 from exactmdl.verify.diagnosis.matching import Matcher
 from exactmdl.verify.errors.evidence import Evidence, spread
 from exactmdl.verify.errors.measuring import Judge
-from exactmdl.verify.errors.tolerance import Tolerance
 from exactmdl.verify.inputs.arguments import shown
 from exactmdl.verify.inputs.regions import ORDINARY, Case
-from exactmdl.verify.quantities.quantity import Quantity
-from exactmdl.verify.runs.pipeline import form_of, gathered
+from exactmdl.verify.quantities.quantity import Quantity, Reading
+from exactmdl.verify.runs.pipeline import Run, form_of
 from exactmdl.verify.subjects.function import Runner, Timed
+from exactmdl.verify.subjects.given import given_case
 
 MOST_REORDERED = 4  # arguments
 ORDER_SAMPLE = 12
-
-
-def function_name(function: Callable[..., Any]) -> str:
-    """What to call the function in a line of code."""
-    name = str(getattr(function, "__name__", ""))
-    return name if name.isidentifier() else "f"
 
 
 def arity_of(function: Callable[..., Any], quantity: Quantity) -> int:
@@ -49,16 +43,32 @@ def arity_of(function: Callable[..., Any], quantity: Quantity) -> int:
     )
 
 
-def first_calls(
-    runner: Runner, quantity: Quantity, cases: Sequence[Case], tolerance: Tolerance
-) -> Judge:
+def _with_references(judge: Judge, cases: Sequence[Case], declared: Reading) -> list[Case]:
+    """The cases that the reference has a value for. If none is ordinary, it is at fault itself."""
+    ordinary = [case for case in cases if case.region == ORDINARY] or cases
+    if not any(judge.unscaled(case.arguments, declared) for case in reversed(ordinary)):
+        try:
+            given_case(judge.quantity, ordinary[-1].arguments, declared)
+        except InvalidInput as error:
+            raise InvalidInput(f"No ordinary input can be compared. {error}") from error
+    return judge.with_values(cases, declared)
+
+
+def first_calls(runner: Runner, judge: Judge, cases: Sequence[Case], declared: Reading) -> Judge:
     """Ask for these cases, and return the judge of such answers, unless the call is at fault.
 
     The order is tested on the ordinary cases, since large arguments in the wrong places may hang.
     """
+    quantity = judge.quantity
+
+    def judge_of_form() -> Judge:
+        form = form_of(quantity, runner.answers.values())
+        return judge if form is quantity else Judge(form, judge.tolerance)
+
+    cases = _with_references(judge, cases, declared)
     ordinary = [case for case in cases if case.region == ORDINARY]
     runner.run(ordinary)
-    _check_order(runner, Judge(form_of(quantity, runner.answers.values()), tolerance), ordinary)
+    _check_order(runner, judge_of_form(), ordinary)
     runner.run(cases)
     failures = [answer.failure or "" for answer in runner.answers.values()]
     if len(failures) > 1 and all(failure.startswith("raised") for failure in failures):
@@ -67,7 +77,7 @@ def first_calls(
             f"{quantity.signature}, and at {shown(next(iter(runner.answers)))} it {failures[0]}. "
             "Check the order and the types of its arguments."
         )
-    return Judge(form_of(quantity, runner.answers.values()), tolerance)
+    return judge_of_form()
 
 
 @np.errstate(all="ignore")
@@ -85,11 +95,9 @@ def _is_known_mistake(evidence: Evidence) -> bool:
 
 def _check_order(runner: Runner, judge: Judge, ordinary: Sequence[Case]) -> None:
     """Raise if the function has the quantity's formula only once its arguments are reordered."""
-    quantity, cases = (
-        judge.quantity,
-        [ordinary[i] for i in spread(range(len(ordinary)), ORDER_SAMPLE)],
-    )
-    given = gathered(judge, cases, runner.answers, None)
+    quantity = judge.quantity
+    cases = [ordinary[i] for i in spread(range(len(ordinary)), ORDER_SAMPLE)]
+    given = Run(runner, judge, (), cases).evidence()
     names = list(quantity.arguments)[: len(given.inputs[0])] if given.cases else []
     if not 1 < len(names) <= MOST_REORDERED or _missed(given) < 1 / 2:
         return

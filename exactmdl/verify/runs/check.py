@@ -1,4 +1,4 @@
-"""Checking a function, or a list of its results, against a quantity."""
+"""Checking a function, a program or a list of results against a quantity."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
@@ -7,23 +7,25 @@ import numpy as np
 
 from exactmdl.exact import Number, read_integer
 from exactmdl.inputs import read_list
-from exactmdl.verify.diagnosis.climbing import climb
+from exactmdl.verify.diagnosis.faults import Faults
 from exactmdl.verify.diagnosis.matching import Matcher
-from exactmdl.verify.diagnosis.state import changed_answer, changed_argument
 from exactmdl.verify.errors.evidence import Evidence
 from exactmdl.verify.errors.measuring import Judge
 from exactmdl.verify.errors.tolerance import read_tolerance
 from exactmdl.verify.inputs.arguments import Arguments
 from exactmdl.verify.inputs.derived import derived_cases
-from exactmdl.verify.inputs.regions import Case, Source
+from exactmdl.verify.inputs.far import far_ladders
+from exactmdl.verify.inputs.regions import Case
 from exactmdl.verify.inputs.space import Space
 from exactmdl.verify.quantities import QuantityLike, find
 from exactmdl.verify.quantities.quantity import Reading, read_narrowing
 from exactmdl.verify.reports.report import Report
-from exactmdl.verify.runs.calling import arity_of, first_calls, function_name
-from exactmdl.verify.runs.pipeline import form_of, gathered, report_on
+from exactmdl.verify.runs.calling import arity_of, first_calls
+from exactmdl.verify.runs.pipeline import Run, form_of
 from exactmdl.verify.subjects.function import TIMEOUT, Runner
 from exactmdl.verify.subjects.given import given_case, read_rows
+from exactmdl.verify.subjects.program import Command, Program
+from exactmdl.verify.subjects.subject import Subject
 
 
 def check(
@@ -40,6 +42,7 @@ def check(
     regions: Iterable[str] | None = None,
     where: Callable[..., bool] | None = None,
     max_size: Number | None = None,
+    everyday: bool = False,
     inputs: Iterable[Sequence[Any]] = (),
     timeout: Number | None = TIMEOUT,
 ) -> Report:
@@ -52,6 +55,7 @@ def check(
     format                       "binary64" or "binary32", for the size of an ulp
     conventions                  those that the function is meant to follow
     regions, where, max_size     narrow the domain; `where` takes the function's arguments
+    everyday                     only sizes up to 10^6, and parameters from 0.001 to 1000
     inputs                       further tuples of arguments to try
     timeout                      seconds for a call; five times that for the first, thirty for all
 
@@ -69,35 +73,51 @@ def check(
     quantity, seed = find(quantity), read_integer(seed, "seed")
     tolerance = read_tolerance(format, max_ulps, rel_tol, abs_tol, accept)
     declared, wanted = quantity.reading(conventions), quantity.named_regions(regions)
-    narrowing = read_narrowing(where, max_size)._replace(arity=arity_of(function, quantity))
-    drawn = quantity.drawn(seed, [*wanted, *quantity.unstored * (regions is None)], narrowing)
+    narrowing = read_narrowing(where, max_size, everyday)._replace(
+        arity=arity_of(function, quantity)
+    )
+    is_whole = regions is None  # The unstored regions, the far inputs and the search have no names.
+    drawn = quantity.drawn(seed, [*wanted, *quantity.unstored] if is_whole else wanted, narrowing)
     given = [given_case(quantity, a, declared) for a in read_list(inputs, "inputs")]
-    cases = _distinct([*(case for case in drawn if not case.further), *given])
+    main = _distinct([*(case for case in drawn if not case.further), *given])
     runner = Runner(function, timeout)
-    judge = first_calls(runner, quantity, cases, tolerance)
+    judge = first_calls(runner, Judge(quantity, tolerance), main, declared)
 
-    declared = tuple(variant for variant in declared if variant in judge.quantity.conventions)
     space = Space(judge.quantity, drawn, narrowing)
-    further = [case for case in drawn if case.further] + derived_cases(space, seed, wanted)
-    reading = _reading(gathered(judge, cases, runner.answers, None), declared)
-    cases = _distinct([*cases, *judge.with_values(further, reading)])
-    runner.run(cases)
+    run = Run(runner, judge, declared, judge.with_values(main, declared), space=space)
+    # The conventions that the first answers suggest decide what else is fair to ask.
+    first = run.evidence()
+    reading = Matcher(first, run.declared).reading() if first.cases else run.declared
+    offered = _distinct([*main, *drawn, *derived_cases(space, seed, wanted)])
+    run.cases = judge.with_values(offered, reading)
+    run.refused = len(offered) - len(run.cases)
+    runner.run(run.cases)
     _find_hang(runner, space)
 
-    evidence = gathered(judge, cases, runner.answers, runner.offer)
-    evidence.space, evidence.source = space, Source.seeded(f"{seed}/search")
-    runner.renew()
-    state = None if runner.late else changed_answer(runner, evidence, reading)
-    if regions is None and not (state or runner.late):  # The search keeps to no region.
-        climb(evidence, reading)
-    runner.renew()
-    state = changed_argument(runner, evidence) or state
-    return report_on(evidence, cases, runner.answers, declared, function_name(function), state)
+    evidence = run.evidence()
+    # Far inputs are dear, and are not needed to fail a function that is known to fail.
+    if is_whole and quantity.far and not runner.late and not Faults(evidence, reading):
+        run.cases += _go_far(runner, evidence, reading)
+    return run.report(evidence, reading, seed if is_whole else None)
 
 
-def _reading(evidence: Evidence, declared: Reading) -> Reading:
-    """The conventions that the first answers suggest, which decide what else is fair to ask."""
-    return Matcher(evidence, declared).reading() if evidence.cases else declared
+def _go_far(runner: Runner, evidence: Evidence, reading: Reading) -> list[Case]:
+    """Climb each ladder as far as the function can. The rung that it is spared is returned too."""
+    cases = []
+    for ladder in far_ladders(evidence.space):
+        can_afford = True
+        for case in ladder:
+            if case.arguments in evidence.rows or not evidence.judge.unscaled(
+                case.arguments, reading
+            ):
+                break
+            cases.append(case)
+            can_afford = can_afford and runner.climb(case.arguments)
+            if case.arguments not in runner.answers:
+                break
+            evidence.add([case], [runner.answers[case.arguments]])
+            evidence.space.extend(case.arguments)
+    return cases
 
 
 def _find_hang(runner: Runner, space: Space) -> None:
@@ -133,11 +153,28 @@ def check_results(
     declared = quantity.reading(conventions)
     cases, answers = read_rows(results, quantity, declared, seed)
     judge = Judge(form_of(quantity, answers.values()), tolerance)
-    declared = tuple(variant for variant in declared if variant in judge.quantity.conventions)
-    evidence = Evidence(judge, cases, [answers[case.arguments] for case in cases])
-    for i in np.flatnonzero(np.isnan(evidence.errors(declared).exact)).tolist():
-        given_case(quantity, evidence.inputs[i], declared)
-    return report_on(evidence, (), answers, declared)
+    run = Run(Subject(answers), judge, declared, cases)
+    evidence = run.evidence()
+    for i in np.flatnonzero(~evidence.errors(run.declared).compared).tolist():
+        given_case(quantity, evidence.inputs[i], run.declared)
+    return run.report(evidence, run.declared)
+
+
+def check_program(
+    command: Command, quantity: QuantityLike, *, format: str = "binary64", **options: Any
+) -> Report:
+    """`check` for a program that reads an input on each line, and prints a line for it, flushed.
+
+    The command is a list of words, a path, or a line to split into words. No shell runs it.
+
+    >>> import sys
+    >>> script = "while True: print(2 * int(input()).bit_length() - 1, flush=True)"
+    >>> check_program([sys.executable, "-c", script], "elias_gamma", max_size=100)
+    Report(elias_gamma: correct, worst 0 ulps)
+    """
+    program = Program(command, format)
+    with program.running():
+        return check(program, quantity, format=format, **options)
 
 
 def assert_correct(function: Callable[..., Any], quantity: QuantityLike, **options: Any) -> Report:

@@ -14,8 +14,8 @@ import numpy as np
 
 from exactmdl.exact import InvalidInput, Number, brief, read_integer
 from exactmdl.inputs import is_pandas, labelled
-from exactmdl.verify.diagnosis.state import changed_answer, changed_argument
 from exactmdl.verify.errors.measuring import Judge
+from exactmdl.verify.errors.summary import RegionError
 from exactmdl.verify.errors.tally import Tally
 from exactmdl.verify.errors.tolerance import Tolerance, read_tolerance
 from exactmdl.verify.inputs.arguments import Arguments, shown, thawed
@@ -23,12 +23,13 @@ from exactmdl.verify.inputs.enumeration import Batch, Enumeration
 from exactmdl.verify.inputs.regions import ORDINARY, Case
 from exactmdl.verify.quantities import QuantityLike, find
 from exactmdl.verify.quantities.quantity import Quantity, Reading, read_narrowing
-from exactmdl.verify.reports.report import RegionError, Report
-from exactmdl.verify.runs.calling import arity_of, first_calls, function_name
-from exactmdl.verify.runs.pipeline import gathered, report_on
+from exactmdl.verify.reports.extent import at_the_extremes, of_a_sweep
+from exactmdl.verify.reports.layout import Text
+from exactmdl.verify.reports.report import Report
+from exactmdl.verify.runs.calling import arity_of, first_calls
+from exactmdl.verify.runs.pipeline import Run
 from exactmdl.verify.subjects.answers import Answer, read_answer
-from exactmdl.verify.subjects.function import TIMEOUT, Runner
-from exactmdl.verify.subjects.given import given_case
+from exactmdl.verify.subjects.function import TIMEOUT, Runner, name_of
 from exactmdl.verify.subjects.program import Command, as_function
 
 SWEPT = "swept"
@@ -72,7 +73,7 @@ class _Sweep:
     def __post_init__(self) -> None:
         self.one = self._one_row if self.vectorized else self.function
         self.stopped = False
-        self.changed: dict[Arguments, Arguments] = {}  # The first input that it changed.
+        self.changed: dict[Arguments, str] = {}  # The first input that it changed.
 
     def _on_batch(self, batch: Batch) -> Any:
         """What a vectorized function returns. It gets copies, which show any change."""
@@ -83,7 +84,7 @@ class _Sweep:
                 tuple(map(np.reshape, copies, map(np.shape, batch.columns))), batch.shared
             )
             pairs = zip(batch.inputs(), after.inputs(), strict=True)
-            self.changed.update(islice(((old, new) for old, new in pairs if old != new), 1))
+            self.changed.update(islice(((old, shown(new)) for old, new in pairs if old != new), 1))
         return result
 
     def _one_row(self, *arguments: Any) -> Any:
@@ -206,10 +207,8 @@ def sweep(
     """
     quantity, most = find(quantity), read_integer(max_size, "max_size")
     tolerance = read_tolerance(format, max_ulps, rel_tol, abs_tol, accept)
-    declared, keep = (
-        quantity.reading(conventions),
-        None if where is None else read_narrowing(where, None).keep,
-    )
+    declared = quantity.reading(conventions)
+    keep = None if where is None else read_narrowing(where, None).keep
     if (fixed := labelled({} if parameters is None else parameters, "parameters")) is None:
         raise InvalidInput(f"parameters is {brief(parameters)}, but it must be a dict by name.")
     if vectorized and (not callable(function) or str in quantity.arguments.values()):
@@ -225,72 +224,49 @@ def _report(
     job: _Sweep, declared: Reading, tolerance: Tolerance, progress: Callable[[int, int], Any]
 ) -> SweepReport:
     quantity, runner = job.quantity, Runner(job.one, job.timeout)
+    runner.name = name_of(job.function)
 
     def case(arguments: Arguments) -> Case:
         size = quantity.size(*arguments)
         small = size <= ORDINARY_SIZE  # A slow function may be spared the rest of the sample.
         return Case(ORDINARY if small else SWEPT, arguments, size, further=not small)
 
-    def ask(arguments: Arguments) -> Answer | None:
-        inside = job.domain.holds(arguments) and job.allows(arguments)
-        return runner.offer(arguments) if inside else None
-
-    def diagnose(cases: list[Case], tally: Tally | None = None) -> Report:
-        evidence = gathered(judge, cases, runner.answers, ask)
-        runner.renew()
+    def diagnose(reading: Reading) -> Report:
         runner.changed |= job.changed
-        state = changed_argument(runner, evidence)
-        if tally and not (state or job.stopped):
-            state = changed_answer(runner, evidence, tally.reading)
-            if state and job.vectorized:
-                state = state._replace(text=f"{state.text} {BATCHED}")
-        name = function_name(job.function)
-        return report_on(evidence, cases, runner.answers, declared, name, state)
+        return run.report(run.evidence(), reading)
 
     drawn = [case(a) for a in job.domain.sample(SAMPLE, job.allows)]
     if not drawn:
         raise InvalidInput(f"No input of {quantity.name} lies in this domain. Widen it.")
-    given_case(quantity, drawn[-1].arguments, declared)  # A bad parameter is named here.
-    cases = Judge(quantity, tolerance).with_values(drawn, declared)
-    judge = first_calls(runner, quantity, cases, tolerance)
-    report, tallies = diagnose(cases), dict[Reading, Tally]()
+    judge = first_calls(runner, Judge(quantity, tolerance), drawn, declared)
+    run = Run(runner, judge, declared, judge.with_values(drawn, declared))
+    run.inside = lambda arguments: job.domain.holds(arguments) and job.allows(arguments)
+    report, tallies = diagnose(run.declared), dict[Reading, Tally]()
     # Failures that the sample missed may point to other conventions, which need their own pass.
     while (reading := report.measured.reading) not in tallies:
         tally = tallies[reading] = job.run(judge, reading, progress)
         telling = tally.kept | dict(tally.last_failure)
         runner.answers.update(telling)
+        runner.late |= job.stopped
         changed = [arguments for arguments in job.changed if runner.ask(arguments)]
-        cases = list({*cases, *map(case, [*telling, *changed])})
-        cases.sort(key=lambda case: (case.size, case.arguments))
-        report = diagnose(cases, tally)
+        cases = {*run.cases, *map(case, [*telling, *changed])}
+        run.cases = sorted(cases, key=lambda case: (case.size, case.arguments))
+        report = diagnose(reading)
     tally = tallies[reading]
-    untried = max(job.domain.length - tally.inputs, 1) if job.stopped else 0
+    untried = max(job.domain.length - tally.inputs - tally.refused, 1) if job.stopped else 0
+    return _of_domain(report, tally, untried, job.vectorized)
+
+
+def _of_domain(report: Report, tally: Tally, untried: int, vectorized: bool) -> SweepReport:
+    """The report on the sample, with the totals of the whole domain before it."""
+    told = [*of_a_sweep(report, tally, untried)]
+    rule = [BATCHED] if vectorized and report.cause == "state" else []
+    text = Text(tuple(told))
+    if not report:
+        text = Text((*told, *report.text.lead, *rule), tuple(at_the_extremes(report)))
+        told += [report.explanation, *rule]
     values = {f.name: getattr(report, f.name) for f in fields(report)}
-    values |= {
-        "explanation": _explanation(report, tally, untried),
-        "untried": untried,
-        "skipped": 0,
-    }
+    values |= {"explanation": " ".join(told), "text": text}
+    values |= {"untried": untried, "skipped": 0, "refused": tally.refused}
     worst = tally.worst and tuple(thawed(tally.worst))
     return SweepReport(**values, totals=tally.summary, worst_input=worst)
-
-
-def _explanation(report: Report, tally: Tally, untried: int) -> str:
-    tried = (
-        f"The sweep stopped after {tally.inputs:,}"
-        if untried
-        else f"It was tried on all {tally.inputs:,}"
-    )
-    sentences = [f"{tried} inputs of the domain."]
-    if tally.failed:
-        sentences.append(f"It fails on {tally.failed:,}.")
-    if tally.worst:
-        finite = "finite " * bool(tally.unbounded)
-        sentences.append(
-            f"Its worst {finite}error is {tally.worst_ulps:.3g} ulps, at {shown(tally.worst)}."
-        )
-    if report:
-        return " ".join([*sentences, f"That proves it correct there, to {report.tolerance}."])
-    return " ".join(
-        [*sentences, "The rest is from a sample with the telling failures.", report.explanation]
-    )

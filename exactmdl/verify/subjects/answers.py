@@ -43,6 +43,11 @@ class Answer(NamedTuple):
         """Whether it is an infinity, a NaN, or an exception that arithmetic raises."""
         return bool(_ARITHMETIC.match(self.failure)) if self.failure else not self.is_finite
 
+    @property
+    def overflowed(self) -> bool:
+        """Whether it is an infinity, or the exception that stands for one."""
+        return self.failure.startswith("raised Overflow") if self.failure else not self.is_finite
+
     def scaled(self, factor: Real) -> "Answer":
         return self._replace(values=tuple(number * factor for number in self.numbers))
 

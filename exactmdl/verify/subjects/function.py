@@ -8,24 +8,27 @@ import math
 import signal
 import threading
 import time
+from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from exactmdl.exact import InvalidInput, Number, Real, TooLarge, brief
 from exactmdl.verify.errors.tolerance import read_bound
-from exactmdl.verify.inputs.arguments import Arguments, frozen, thawed
-from exactmdl.verify.inputs.axes import prints_exactly
+from exactmdl.verify.inputs.arguments import Arguments, frozen, shown, thawed
+from exactmdl.verify.inputs.kinds.numbers import prints_exactly
 from exactmdl.verify.inputs.regions import ORDINARY, Case
 from exactmdl.verify.subjects.answers import Answer, read_answer
 from exactmdl.verify.subjects.quiet import warnings_ignored
+from exactmdl.verify.subjects.subject import Subject
 
 TIMEOUT, LONGEST_TIMEOUT = 2, 10**5
 # In timeouts: what the first call may take, as it may load or compile, and what all together may.
 FIRST_CALL, ALL_CALLS = 5, 30
 SLOW = 0.05  # In timeouts: after such a call, the rest of its region waits for the other regions.
 SPARE = 5  # In timeouts: what each stage of further inputs may take.
+RUNG = 0.2  # In timeouts: after such a call, an input four times as large would be late.
 MESSAGE_LENGTH = 200
 
 
@@ -41,10 +44,18 @@ class Late(BaseException):
     """The time for a call is up. No `except Exception` in the callee stops it."""
 
 
-class Timed:
+class Timed(ABC):
     """An adapter that needs no interrupting, as it raises Late by itself after `seconds`."""
 
     seconds: float
+
+    @abstractmethod
+    def is_out_of_step(self) -> bool:
+        """As for a `Subject`."""
+
+    @abstractmethod
+    def advice(self) -> str | None:
+        """As for a `Subject`."""
 
 
 @contextmanager
@@ -78,24 +89,29 @@ def _read_timeout(timeout: Number | None) -> float:
     return min(seconds, LONGEST_TIMEOUT)
 
 
-class Runner:
+def name_of(function: object) -> str:
+    """What to call the function in a line of code."""
+    name = str(getattr(function, "__name__", ""))
+    return name if name.isidentifier() else "f"
+
+
+class Runner(Subject):
     """Asks a function for each input once, and remembers its answers.
 
-    `changed` holds what it made of each input that it changed, and `spared` the further inputs on
-    which it was late.
+    `spared` holds the further inputs on which it was late.
     """
 
+    can_ask = True
+
     def __init__(self, function: Callable[..., Any], timeout: Number | None) -> None:
+        super().__init__({}, name_of(function))
         self.function, self.timeout = function, _read_timeout(timeout)
-        self.answers: dict[Arguments, Answer] = {}
-        self.changed: dict[Arguments, Arguments] = {}
         self.spared: list[Arguments] = []
         self.late, self.abandoned = False, False
         self.stop = time.monotonic() + ALL_CALLS * self.timeout
         self.renew()
 
     def renew(self) -> None:
-        """Start the time for another stage of further inputs."""
         self.spare = SPARE * self.timeout
 
     def run(self, cases: Sequence[Case]) -> None:
@@ -111,7 +127,7 @@ class Runner:
         too_slow = set[str]()
         for case in self._quick_first([case for case in cases if case.further]):
             if case.region not in too_slow:
-                self.offer(case.arguments)
+                self.try_optional(case.arguments)
                 too_slow |= {case.region} if self.spared[-1:] == [case.arguments] else set()
 
     def _quick_first(self, cases: Sequence[Case]) -> Iterator[Case]:
@@ -133,14 +149,7 @@ class Runner:
                 self.abandoned, self.late = self.late, True
         return self.answers.get(arguments)
 
-    def offer(self, arguments: Arguments) -> Answer | None:
-        """The answer to a further input, or None if the function is spared it."""
-        if arguments not in self.answers and (answer := self.repeat(arguments)):
-            self.answers[arguments] = answer
-        return self.answers.get(arguments)
-
     def repeat(self, arguments: Arguments) -> Answer | None:
-        """The same, asked afresh and not remembered."""
         if self.abandoned or self.spare <= 0:
             return None
         start = time.monotonic()
@@ -148,13 +157,37 @@ class Runner:
         self.spare -= time.monotonic() - start
         if answer.late:
             self.spared.append(arguments)
-        return None if answer.late or _is_excused(arguments, answer) else answer
+            return None
+        # A function that is built on this library meets its rule for floats.
+        is_inexact = not all(prints_exactly(x) for x in arguments if type(x) is float)
+        if is_inexact and _raised(answer, InvalidInput):
+            self.declined.add(arguments)
+            return None
+        return answer
 
     def is_quick(self, arguments: Arguments) -> bool:
         """Whether the function answers this input in a small part of the time allowed."""
         self.renew()
         start = time.monotonic()
         return bool(self.repeat(arguments)) and time.monotonic() < start + SLOW * self.timeout
+
+    def climb(self, arguments: Arguments) -> bool:
+        """Try a far input, and tell whether the function could afford the next, larger one."""
+        self.renew()
+        start = time.monotonic()
+        if (answer := self.repeat(arguments)) is None:
+            return False
+        if _raised(answer, MemoryError) or _raised(answer, TooLarge):
+            self.declined.add(arguments)
+            return False
+        self.answers[arguments] = answer
+        return time.monotonic() < start + RUNG * self.timeout
+
+    def is_out_of_step(self) -> bool:
+        return isinstance(self.function, Timed) and self.function.is_out_of_step()
+
+    def advice(self) -> str | None:
+        return self.function.advice() if isinstance(self.function, Timed) else None
 
     def _answer(self, arguments: Arguments) -> Answer:
         seconds, given = self.timeout * (1 if self.answers else FIRST_CALL), thawed(arguments)
@@ -166,12 +199,13 @@ class Runner:
         except Fault as fault:
             self.abandoned = isinstance(fault, Abandon)
             return Answer(failure=str(fault))
-        except (Exception, SystemExit) as error:
-            message = " ".join(str(error).split())[:MESSAGE_LENGTH]
-            return Answer(failure=f"raised {type(error).__name__}{message and f' ({message})'}")
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            return Answer(failure=_described(error))
         finally:
-            if (after := frozen(given)) != arguments:
-                self.changed[arguments] = after
+            if change := _change(arguments, given):
+                self.changed[arguments] = change
 
     def _call(self, arguments: list[Any], seconds: float) -> Answer:
         if isinstance(self.function, Timed):
@@ -186,10 +220,21 @@ class Runner:
                 raise Late
 
 
-def _is_excused(arguments: Arguments, answer: Answer) -> bool:
-    """Whether it ran out of room, or is built on this library and met its rule for floats."""
-    if not answer.failure:
-        return False
-    inexact = not all(prints_exactly(x) for x in arguments if type(x) is float)
-    errors = [MemoryError, TooLarge, *[InvalidInput] * inexact]
-    return answer.failure.startswith(tuple(f"raised {error.__name__}" for error in errors))
+def _raised(answer: Answer, error: type[Exception]) -> bool:
+    return (answer.failure or "").startswith(f"raised {error.__name__}")
+
+
+def _described(error: BaseException) -> str:
+    message = ""
+    with suppress(Exception):  # Its `__str__` is the function's code too.
+        message = " ".join(str(error).split())[:MESSAGE_LENGTH]
+    return f"raised {type(error).__name__}{message and f' ({message})'}"
+
+
+def _change(arguments: Arguments, given: list[Any]) -> str | None:
+    """What the function made of its arguments, if it changed them."""
+    try:
+        after = frozen(given)
+        return None if after == arguments else shown(after)
+    except Exception:  # It may have put anything into a list, even the list itself.
+        return "something that cannot be printed"

@@ -63,10 +63,15 @@ def _read_arguments(quantity: Quantity, arguments: Sequence[Any]) -> Arguments:
 
 
 def _check_reference(quantity: Quantity, arguments: Arguments, reading: Reading) -> None:
+    refusal = f"The input {shown(arguments)} has no reference"
     try:
-        quantity.evaluate(arguments, reading)
+        answer = read_answer(quantity.evaluate(arguments, reading))
     except ExactMDLError as error:
-        raise type(error)(f"The input {shown(arguments)} has no reference: {error}") from None
+        raise type(error)(f"{refusal}: {error}") from None
+    except Exception as error:  # A user's reference may refuse an input in any way.
+        raise InvalidInput(f"{refusal}: the reference raised {error!r}.") from error
+    if answer.failure:
+        raise InvalidInput(f"{refusal}: the reference {answer.failure}.")
 
 
 def given_case(quantity: Quantity, arguments: Sequence[Any], reading: Reading = ()) -> Case:

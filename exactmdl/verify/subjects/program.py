@@ -7,15 +7,11 @@ import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from typing import Any, TypeAlias
 
 from exactmdl.exact import InvalidInput, brief
 from exactmdl.inputs import read_list
 from exactmdl.verify.inputs.encoding import input_line
-from exactmdl.verify.quantities import QuantityLike
-from exactmdl.verify.reports.report import Report
-from exactmdl.verify.runs.check import check
 from exactmdl.verify.subjects.child import GRACE_SECONDS, LONGEST_LINE, Child
 from exactmdl.verify.subjects.function import Abandon, Fault, Late, Timed
 from exactmdl.verify.subjects.printed import Printed
@@ -100,8 +96,13 @@ class Program(Timed):
                     raise InvalidInput(f"Cannot run {name}: {error.strerror}.{hint}") from None
                 yield
             finally:
-                if self.child:
-                    self.surplus = self.child.close(GRACE_SECONDS)
+                self._stop()
+
+    def _stop(self) -> None:
+        """End this run, and keep what it printed after its last answer."""
+        if child := self.child:
+            self.surplus = child.close(GRACE_SECONDS).strip() or self.surplus
+            self.child = None
 
     def _start(self) -> Child:
         """A signal waits until the new process is on record, or nothing would end it."""
@@ -130,13 +131,22 @@ class Program(Timed):
         spent = self.faults > (MOST_RESTARTS if self.has_answered else MOST_FALSE_STARTS)
         raise Abandon(fault) if spent else Fault(fault)
 
+    def is_out_of_step(self) -> bool:
+        self._stop()
+        try:
+            self.printed.read(self.surplus.decode(errors="replace"))
+        except InvalidInput:  # A parting word is no answer.
+            return False
+        return True
+
     def advice(self) -> str | None:
         """A warning if it never got a line out, or printed too many lines or too few digits."""
+        self._stop()
         if self.is_mute:
             return "It must end each answer with a newline and flush it, as with fflush(stdout)."
-        if not self.surplus.strip():
+        if not self.surplus:
             return self.printed.advice()
-        line = brief(self.surplus.decode(errors="replace").strip())
+        line = brief(self.surplus.decode(errors="replace"))
         return f"It printed {line} after its last answer. It must print one line for each line."
 
 
@@ -150,23 +160,3 @@ def as_function(
     else:
         with (program := Program(implementation, format)).running():
             yield program
-
-
-def check_program(
-    command: Command, quantity: QuantityLike, *, format: str = "binary64", **options: Any
-) -> Report:
-    """`check` for a program that reads an input on each line, and prints a line for it, flushed.
-
-    The command is a list of words, a path, or a line to split into words. No shell runs it.
-
-    >>> import sys
-    >>> script = "while True: print(2 * int(input()).bit_length() - 1, flush=True)"
-    >>> check_program([sys.executable, "-c", script], "elias_gamma", max_size=100)
-    Report(elias_gamma: correct, worst 0 ulps)
-    """
-    program = Program(command, format)
-    with program.running():
-        report = check(program, quantity, format=format, **options)
-    if report or not (advice := program.advice()):
-        return report
-    return replace(report, explanation=f"{report.explanation} {advice}")

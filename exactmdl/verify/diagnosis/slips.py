@@ -1,0 +1,99 @@
+"""The usual slips in an argument of each kind. `limits` are values at which code may clip it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from exactmdl.verify.inputs import kinds
+from exactmdl.verify.inputs.arguments import mapped, refilled, transposed
+
+
+class Slip(NamedTuple):
+    """`text` says what the argument becomes."""
+
+    text: str
+    change: Callable[[Any], Any]
+    cause: str = "other input"
+
+
+def slips_of(kind: kinds.Kind, x: str, limits: Sequence[Any]) -> Iterator[Slip]:
+    wholes = [limit for limit in limits if type(limit) is int]
+    if isinstance(kind, kinds.Integer):
+        yield from _of_number(x, wholes, [0, 1, 2, 3])
+    elif isinstance(kind, kinds.Float):
+        reals = [limit for limit in limits if type(limit) is float]
+        for slip in *_of_number(x, reals, [1.0, 0.5, 2.0, 10.0]), *_of_real(x):
+            yield slip._replace(change=partial(_typed, kind.number, slip.change))
+    elif isinstance(kind, kinds.Counts | kinds.Sequence):
+        yield from _of_list(x, wholes)
+        if isinstance(kind, kinds.Counts) or kind.entry in (int, list[int]):
+            yield from _of_entries(x, wholes)
+        if isinstance(kind, kinds.Table | kinds.Rows):
+            yield from _of_table(x, wholes)
+
+
+def _typed(number: type, change: Callable[[Any], Any], value: Any) -> Any:
+    return number(change(value))
+
+
+def _of_number(x: str, limits: Sequence[Any], constants: Sequence[Any]) -> Iterator[Slip]:
+    yield Slip(f"{x} + 1", lambda v: v + 1)
+    yield Slip(f"{x} - 1", lambda v: max(v - 1, 0))
+    yield Slip(f"2 * {x}", lambda v: 2 * v)
+    for limit in limits:
+        yield Slip(f"min({x}, {limit})", partial(min, limit))
+        yield Slip(f"max({x}, {limit})", partial(max, limit))
+    for constant in constants:
+        yield Slip(f"{constant}", partial(lambda c, v: c, constant))
+
+
+def _of_real(x: str) -> Iterator[Slip]:
+    yield Slip(f"{x} / 2", lambda v: v / 2)
+    yield Slip(f"1 / {x}", lambda v: 1 / v)
+    yield Slip(f"1 - {x}", lambda v: 1 - v)
+    for digits in range(7):
+        yield Slip(f"round({x}, {digits})", partial(lambda d, v: round(float(v), d), digits))
+    yield Slip(f"int({x})", int)
+    for guard in *(f"1e-{k}" for k in (*range(3, 21), 30, 100, 300)), repr(2.0**-52):
+        yield Slip(f"{x} + {guard}", partial(lambda c, v: v + c, float(guard)), "added constant")
+
+
+def _of_list(x: str, limits: Sequence[int]) -> Iterator[Slip]:
+    def flat(like: Any, entries: Any) -> Any:
+        return refilled(like[:0], list(entries))
+
+    yield Slip(f"{x}[:-1]", lambda v: v[:-1])
+    yield Slip(f"{x}[1:]", lambda v: v[1:])
+    yield Slip(f"{x}[::-1]", lambda v: v[::-1])
+    yield Slip(f"sorted({x})", lambda v: flat(v, sorted(v)))
+    yield Slip(f"{x} without its repeats", lambda v: flat(v, dict.fromkeys(v)))
+    for limit in dict.fromkeys([*limits, 0, 1, 2]):
+        yield Slip(f"{x}[:{limit}]", partial(lambda k, v: v[:k], limit))
+        yield Slip(f"{x}[-{limit}:]", partial(lambda k, v: v[-k:], limit))
+
+
+def _of_entries(x: str, limits: Sequence[int]) -> Iterator[Slip]:
+    yield Slip(f"{x} with 1 added to each entry", partial(mapped, lambda c: c + 1))
+    yield Slip(f"{x} with 1 taken from each entry", partial(mapped, lambda c: max(c - 1, 0)))
+    yield Slip(f"{x} with each entry doubled", partial(mapped, lambda c: 2 * c))
+    yield Slip(f"{x} with 1 for each 0", partial(mapped, lambda c: c or 1))
+    for limit in limits:
+        yield Slip(f"{x} with each entry capped at {limit}", partial(mapped, partial(min, limit)))
+        for step in -1, 1:
+            change = partial(lambda k, s, c: c + s if c > k else c, limit, step)
+            yield Slip(
+                f"{x} with {step} added to each entry above {limit}", partial(mapped, change)
+            )
+    yield Slip(f"{x} without its zeros", lambda v: tuple(filter(None, v)))
+
+
+def _of_table(x: str, limits: Sequence[int]) -> Iterator[Slip]:
+    def by_columns(change: Callable[[Any], Any], rows: Any) -> Any:
+        return transposed(change(transposed(rows)))
+
+    yield Slip(f"{x} transposed", transposed)
+    yield Slip(f"{x} without its empty rows", lambda v: tuple(filter(any, v)))
+    yield Slip(f"{x} without its empty columns", partial(by_columns, partial(filter, any)))
+    for text, change, _ in _of_list("row", limits):
+        if text.startswith("row["):
+            yield Slip(f"[{text} for row in {x}]", partial(by_columns, change))

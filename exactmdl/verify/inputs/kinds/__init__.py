@@ -1,0 +1,48 @@
+"""The kinds of argument. Each knows how to measure a value, and how to change it."""
+
+from fractions import Fraction
+from typing import Any, get_args, get_origin
+
+from exactmdl.verify.inputs.kinds.counts import Counts, Strata, Table
+from exactmdl.verify.inputs.kinds.kind import Axis, Kind
+from exactmdl.verify.inputs.kinds.numbers import Float, Integer
+from exactmdl.verify.inputs.kinds.sequences import Rows, Sequence
+
+__all__ = [
+    "Axis",
+    "Counts",
+    "Float",
+    "Integer",
+    "Kind",
+    "Rows",
+    "Sequence",
+    "Strata",
+    "Table",
+    "kind_of",
+]
+
+_COUNTED: dict[Any, type[Counts]] = {
+    list[int]: Counts,
+    list[list[int]]: Table,
+    list[list[list[int]]]: Strata,
+}
+
+
+def kind_of(annotation: Any, is_summed: bool) -> Kind:
+    """The kind of an argument of this type. Lists of integers are counts if their sum is the size.
+
+    >>> type(kind_of(list[int], True)).__name__, type(kind_of(list[int], False)).__name__
+    ('Counts', 'Sequence')
+    """
+    if is_summed and annotation in _COUNTED:
+        return _COUNTED[annotation]()
+    if annotation is int:
+        return Integer()
+    if annotation in (float, Fraction):
+        return Float(annotation)
+    if annotation is str:
+        return Sequence(str)
+    if get_origin(annotation) is not list:
+        return Kind()
+    [entry] = get_args(annotation)
+    return Rows(entry) if get_origin(entry) is list else Sequence(entry)
