@@ -254,9 +254,10 @@ def _is_sharp(faults: Faults, condition: Condition, passing: list[int]) -> bool:
         return len(on_edge) >= WITNESSES
     if condition.relation == EQUAL and axis.to:
         others = [evidence.inputs[row] for row in evidence.cheapest(spread(passing, STARTS))]
-        evidence.rows_of((evidence.space.move(a, axis, value) for a in others), faults.reading)
+        moved = (evidence.space.move(a, axis, value) for a in others)
+        turned = [*set(evidence.rows_of(moved, faults.reading))]
         _straddles(faults, condition, 1)  # There may be nothing below it.
-        return any(_straddles(faults, condition, -1))
+        return any(_straddles(faults, condition, -1)) or faults.mask[turned].sum() >= AGREEING
     if not condition.side:
         return len(faults.rows) >= WITNESSES and _can_be_left(faults, condition)
     outermost = evidence.inputs[min(faults.rows, key=lambda row: condition.side * column[row])]

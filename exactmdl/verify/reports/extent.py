@@ -20,7 +20,9 @@ LONGEST_NUMBER = 10**9  # Larger ones are printed with an exponent.
 
 
 def _digits(relative: float) -> int:
-    return min(max(math.floor(-math.log10(relative)), 0), MOST_DIGITS) if relative else MOST_DIGITS
+    if not relative:
+        return MOST_DIGITS
+    return min(math.floor(-math.log10(relative)), MOST_DIGITS) if relative < 1 else 0
 
 
 def _amount(report: Report, error: float) -> str:
