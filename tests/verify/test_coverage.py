@@ -109,6 +109,20 @@ def test_a_correct_report_says_how_far_each_size_went():
     assert largest["m"] > 2**16
 
 
+def test_a_line_that_is_too_long_for_a_programs_buffer_is_left_out():
+    script = (
+        "import sys\nfrom math import lgamma, log\n"
+        "while line := sys.stdin.readline(2**16):\n"
+        "    c = [*map(int, line.split())]\n"
+        "    print((lgamma(sum(c) + 1) - sum(lgamma(x + 1) for x in c)) / log(2))"
+    )
+    command = [sys.executable, "-Suc", script]
+    report = verify.check_program(command, "log_multinomial", accept="rounding")
+    assert report
+    assert 2**12 < report.reach["m"][1] < 2**16
+    assert "declined as too large" in report.explanation
+
+
 def test_a_program_that_prints_more_lines_is_not_blamed_for_state():
     script = "while n := int(input()): print(n, 2 * n.bit_length() - 1, 0, sep='\\n')"
     report = verify.check_program([sys.executable, "-Suc", script], "elias_gamma", max_size=99)

@@ -20,7 +20,7 @@ static double log_sum(double n, int m) {
 }
 
 int main(void) {
-    static char line[1 << 16];
+    static char line[1 << 22];
     while (fgets(line, sizeof line, stdin)) {
         double n = 0, c_log_c = 0;
         int m = 0;

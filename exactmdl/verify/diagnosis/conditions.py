@@ -36,7 +36,9 @@ SIDES = {AT_LEAST: 1, ABOVE: 1, AT_MOST: -1, BELOW: -1}
 
 FEWEST_VALUES = 5  # So many must agree with a pattern, such as being even, for it to be one.
 MOST_LISTED = 8
-GRADUAL = 1e-6  # As a share of a bound: how far inside it a fault may be too slight to show.
+# As shares of a bound: how far inside it a fault may be too slight to show. The wider doubt is
+# allowed only for a bound of one digit.
+GRADUAL, ROUND_GRADUAL = 1e-6, 2e-3
 
 
 class Condition(NamedTuple):
@@ -88,7 +90,10 @@ def _bound(axis: Axis, edge: Any, side: int, passing: Any) -> Condition:
     nearest = float(max(outside) if side > 0 else min(outside))
     if not (math.isfinite(nearest) and math.isfinite(edge)):
         return bound
-    value = shortest(*sorted([nearest - side * abs(nearest) * GRADUAL, float(edge)]))
+    for doubt in ROUND_GRADUAL, GRADUAL:
+        value = shortest(*sorted([nearest - side * abs(nearest) * doubt, float(edge)]))
+        if value == float(f"{value:.1g}"):
+            break
     return Condition(axis, closed if value == edge else strict, value)
 
 
@@ -115,7 +120,8 @@ def conditions_on(axis: Axis, failing: Sequence[Any], passing: Any) -> Iterator[
     if type(low) is not int:
         return
     is_repeated = len(failing) >= MOST_LISTED * len(values)
-    if axis.name.endswith("bit_length()") and 2 < len(values) <= MOST_LISTED and is_repeated:
+    is_scattered = 2 < len(values) <= min(MOST_LISTED, high - low)  # Otherwise it is two bounds.
+    if axis.name.endswith("bit_length()") and is_scattered and is_repeated:
         yield Condition(axis, AMONG, tuple(sorted(values)))
     if axis.name.isidentifier() and len(values) >= FEWEST_VALUES:
         if (step := math.gcd(*(value - low for value in values))) > 1:

@@ -20,6 +20,7 @@ DOUBLE_DIGITS = 15
 NOISY = 1e-3  # The largest relative error on an ordinary input that is taken for noise.
 EITHER_SIGN = 0.15  # Noise has each sign on this share of the inputs or more.
 SPREAD = 64  # How many times its usual level noise can be.
+WIDESPREAD = 1 / 4  # Small errors on fewer of the inputs may well be a slip in a branch.
 SHORT_FACTOR, SHORT_SUMMAND = 2e-3, 1e-4  # The errors of constants that are merely short.
 
 
@@ -101,7 +102,8 @@ def noisy_results(faults: Faults) -> Cause | None:
 
 def small_throughout(faults: Faults) -> Cause | None:
     """It agrees with the formula to several digits on every input. That names no cause."""
-    if not faults.is_general or shares_of(faults).max() > SMALL:
+    is_widespread = faults.is_general or faults.mask.mean() > WIDESPREAD
+    if not is_widespread or shares_of(faults).max() > SMALL:
         return None
     return Cause(None, "small", none_left(faults))
 

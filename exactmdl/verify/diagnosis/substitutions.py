@@ -135,6 +135,9 @@ def rounded_inputs(format: str) -> Iterator[Substitution]:
     """The ways in which a right formula gets another integer than it was given."""
     as_double = _integers(lambda x: int(float(x)))
     yield Substitution("large integers", "for the nearest double to each integer", [as_double])
+    narrow = "large integers" if format == "binary32" else "narrower floats"
+    as_single = _integers(lambda x: int(np.float32(x)))
+    yield Substitution(narrow, "for the nearest binary32 to each integer", [as_single])
     text = "for a nearby integer, as when a floating-point logarithm rounds across a step"
     yield Substitution("rounding", text, _nearby(46))
     yield Substitution("rounding" if format == "binary32" else "narrower floats", text, _nearby(18))

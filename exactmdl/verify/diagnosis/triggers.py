@@ -240,9 +240,21 @@ def _trigger(faults: Faults, conditions: list[Condition], passes: Passes) -> Tri
         return None
     if not faults.evidence.ask:
         return Trigger(tuple(conditions), "seen")
+    for condition in reversed(conditions):
+        if len(conditions) > 1 and _may_hide_failures(faults, conditions, condition):
+            conditions = [other for other in conditions if other != condition]
     columns = [(condition, _column(faults, condition.axis)) for condition in conditions]
     is_wide = any(all(c.holds(column[row]) for c, column in columns) for row in passes())
     return Trigger(tuple(conditions), "only" if is_wide else "exactly")
+
+
+def _may_hide_failures(faults: Faults, conditions: list[Condition], one: Condition) -> bool:
+    """Whether it alone excludes an input that is as far off as the faults, but in the noise."""
+    errors = faults.errors
+    usual = np.median(errors.relative[faults.mask])
+    rows = np.flatnonzero(errors.off & faults.right & (errors.relative >= usual)).tolist()
+    columns = [(condition, _column(faults, condition.axis)) for condition in conditions]
+    return any(all(c.holds(column[r]) == (c != one) for c, column in columns) for r in rows)
 
 
 def _is_sharp(faults: Faults, condition: Condition, passing: list[int]) -> bool:

@@ -177,11 +177,13 @@ class Runner(Subject):
         start = time.monotonic()
         if (answer := self.repeat(arguments)) is None:
             return False
-        if _raised(answer, MemoryError) or _raised(answer, TooLarge):
+        is_quick = time.monotonic() < start + RUNG * self.timeout
+        # A program whose buffer is too short for the line takes it for several.
+        if _raised(answer, MemoryError) or _raised(answer, TooLarge) or self.is_out_of_step():
             self.declined.add(arguments)
             return False
         self.answers[arguments] = answer
-        return time.monotonic() < start + RUNG * self.timeout
+        return is_quick
 
     def is_out_of_step(self) -> bool:
         return isinstance(self.function, Timed) and self.function.is_out_of_step()

@@ -137,6 +137,7 @@ class Program(Timed):
             self.printed.read(self.surplus.decode(errors="replace"))
         except InvalidInput:  # A parting word is no answer.
             return False
+        self.surplus = b""
         return True
 
     def advice(self) -> str | None:

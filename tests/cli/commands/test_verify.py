@@ -117,7 +117,7 @@ def program(body, start="pass"):
             "wrong",
             "exited with status 1 with no answer, saying 'no memory'",
         ),
-        ("print(right); print(right)", "wrong", "after its last answer"),
+        ("print(right); print(right)", "wrong", "more than one line for an input"),
         ("print('x' * 10**4, file=sys.stderr); print(right)", "correct", "It is within"),
         ("print('%g' % (right * 0.693147180559945))", "inaccurate", "more than 6 digits"),
         pytest.param(
