@@ -19,11 +19,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tests.corpus import careful, textbook
+from tests.corpus import careful, methods, textbook
 
-MODULES = {"careful": careful, "textbook": textbook}
+MODULES = {"careful": careful, "textbook": textbook, "methods": methods}
 MATH = {name: value for name, value in vars(math).items() if not name.startswith("_")}
 HELPERS = {"floor_log", "solve", "add_row", "masses", "regret", "xlogx"}
+HELPERS |= {"binary_sum", "log_regret", "fitted_nats", "residual_sum"}
 
 
 def _single(function):
@@ -76,8 +77,9 @@ class Specimen(NamedTuple):
         return scope[name]
 
 
-def _bases():
-    for prefix, module in MODULES.items():
+def _bases(prefixes=("careful", "textbook")):
+    for prefix in prefixes:
+        module = MODULES[prefix]
         for name, function in vars(module).items():
             ours = inspect.isfunction(function) and function.__module__ == module.__name__
             if ours and name not in HELPERS:
@@ -85,9 +87,10 @@ def _bases():
 
 
 def right():
-    """Careful code, and textbook code in both formats."""
+    """Careful code, textbook code in both formats, and the methods of packages in binary64."""
     found = [Specimen(base.partition(".")[0], base) for base, _ in _bases()]
-    return found + [s._replace(format="binary32") for s in found if s.kind == "textbook"]
+    found += [s._replace(format="binary32") for s in found if s.kind == "textbook"]
+    return found + [Specimen("textbook", base) for base, _ in _bases(["methods"])]
 
 
 def faults(part):
@@ -129,7 +132,7 @@ def _mutate(node):
 
 
 def mutants():
-    """Every change of one operator, constant or name in the right code, in a seeded order."""
+    """Every change of one operator, constant or name in careful and textbook, in a seeded order."""
     found = []
     for base, function in _bases():
         source = inspect.getsource(function)

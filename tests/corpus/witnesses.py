@@ -47,6 +47,8 @@ def _draw(rng, quantity, names, t):
             return [Fraction(rng.choice([1 / (t or 1), 1 - 1 / (t + 2), rng.random()]))]
         case ["n", "k"]:
             return [t, rng.choice([min(small, t), rng.randint(0, t)])]
+        case ["n", "symbols"]:
+            return [t, m]
         case ["counts", *rest]:
             counts = _counts(rng, t, 2 if quantity == "fair_coin_test" else m)
             return [counts, parameter][: 1 + len(rest)]
@@ -54,6 +56,18 @@ def _draw(rng, quantity, names, t):
             rows, m = max(small, 2), min(m, 12)
             cells = rng.choice([_counts(rng, t, rows * m), [t + 1] + [t] * (rows * m - 1)])
             return [[cells[i * m : i * m + m] for i in range(rows)], parameter][: 1 + len(rest)]
+        case ["tables"]:
+            m, sizes = min(m, 12), rng.choices([t, t, 0, 9, 40], k=max(small, 1))
+            strata = [_counts(rng, size, 2 * m) for size in sizes]
+            return [[[cells[:m], cells[m:]] for cells in strata]]
+        case ["series", "max_order"]:
+            return [[rng.randint(-20, 20) for _ in range(min(n, 300) + 3 * small + 6)], small]
+        case ["series", *_]:
+            # Coefficients whose magnitudes sum to less than 1 make a stationary process.
+            orders = rng.randint(0, 3), rng.randint(0, 3)
+            ar, ma = ([rng.randint(-15, 15) / 16 / p for _ in range(p)] for p in orders)
+            series = [rng.randint(-9, 9) for _ in range(min(max(n, 1), 300))]
+            return [series, ar, ma, rng.choice([1.0, 0.25, 3.0])]
         case ["values"]:
             t %= 2**30  # Beyond this, the twin's own rounding hides a residual.
             return [[t + rng.randint(-9, 9) for _ in range(min(n, 50))] + [t, t + 1]]
@@ -125,6 +139,8 @@ def _scope(named, exact):
         scope |= {"n": sum(first), "m": len(first)}
     elif "table" in named:
         scope |= {"n": sum(map(sum, first)), "m": len(first[0])}
+    elif "tables" in named:
+        scope |= {"n": sum(sum(row) for table in first for row in table), "m": len(first[0][0])}
     elif "models" in named:
         mass = careful.masses(*named.values())
         scope |= {"n": len(named["history"]), "m": len(first[0]), "tie": mass.count(max(mass)) > 1}
@@ -150,7 +166,7 @@ class Pair:
         i = np.argmax(np.nan_to_num(abs(changes), nan=math.inf))
         scope = _scope(dict(zip(self.names, arguments, strict=True)), float(right[i]))
         scale = abs(right[i])
-        if self.specimen.base.startswith("textbook") and "n" in scope:
+        if self.specimen.base.startswith(("textbook", "methods")) and "n" in scope:
             size = scope["n"] + scope.get("m", 0) * (
                 1 + scope.get("alpha", 0) + scope.get("sample_size", 0)
             )
