@@ -145,7 +145,8 @@ def _subsets(matrix: Doubles, y: Doubles, size: int, first: int = 0) -> Iterator
         pairs = np.argwhere(np.triu(fits & (sine > 1e-9), 1)).tolist()
         yield from ((i, j) for i, j in pairs if i >= first)
     else:  # Of four terms, the first must be the constant.
-        for i in range(first, matrix.shape[1]) if size == 3 else [0]:
+        columns = range(first, matrix.shape[1])
+        for i in columns if size == 3 else columns[:1]:
             rest = _subsets(*_without(matrix[:, i], matrix, y), size - 1, i + 1)
             yield from ((i, *subset) for subset in rest)
 

@@ -41,6 +41,8 @@ def terms_of(quantity: Quantity, inputs: Sequence[Arguments]) -> Doubles:
     if quantity.terms:
         return np.array([quantity.terms(*arguments) for arguments in inputs], float)
     sizes = np.array([min(quantity.size(*arguments), HUGE) for arguments in inputs], float)
+    if quantity.symbols:  # They count as the entries of a list of counts do.
+        sizes += [min(quantity.symbols(*arguments), HUGE) for arguments in inputs]
     places = [i for i, kind in enumerate(quantity.arguments.values()) if kind is float]
     parameters = [np.array([as_double(a[i]) if i < len(a) else 1 for a in inputs]) for i in places]
     return usual_terms(quantity, sizes, np.array([entry_count(a) for a in inputs]), parameters)
