@@ -141,6 +141,8 @@ def _scope(named, exact):
         scope |= {"n": sum(map(sum, first)), "m": len(first[0])}
     elif "tables" in named:
         scope |= {"n": sum(sum(row) for table in first for row in table), "m": len(first[0][0])}
+    elif "symbols" in named:
+        scope |= {"m": named["symbols"]}
     elif "models" in named:
         mass = careful.masses(*named.values())
         scope |= {"n": len(named["history"]), "m": len(first[0]), "tie": mass.count(max(mass)) > 1}

@@ -204,6 +204,21 @@ def test_the_first_releases_baseline_opens():
         assert_no_worse(right, "laplace", path)
 
 
+@pytest.mark.parametrize("name", ["laplace", "g_statistic", "markov_length"])
+def test_a_baseline_is_small_enough_to_review(name, tmp_path):
+    function, path = getattr(textbook, name), tmp_path / "errors.json"
+    report = check(function, name)
+    save_baseline(report, path)
+    assert path.stat().st_size < 60_000
+    assert 100 < Baseline(path, name).compare(function).inputs < report.inputs
+
+
+def test_a_baseline_can_hold_every_input(tmp_path):
+    report, path = check(usual, "laplace", max_size=300), tmp_path / "errors.json"
+    save_baseline(report, path, max_bytes=None)
+    assert Baseline(path, "laplace").compare(usual).inputs == report.inputs
+
+
 def test_saving_replaces_only_a_baseline(tmp_path):
     report, path = check(right, "laplace", max_size=5), tmp_path / "notes.json"
     path.write_text("{}")

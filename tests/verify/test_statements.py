@@ -11,6 +11,7 @@ from exactmdl import recipes, verify
 from exactmdl.codes import kt_expansion, log_binomial
 from exactmdl.verify import check
 from tests.corpus import textbook
+from tests.corpus.specimens import faults
 from tests.verify import implementations as field
 from tests.verify.budgets import small_budgets  # noqa: F401
 
@@ -212,3 +213,40 @@ def test_an_answer_that_is_not_finite_makes_the_everyday_errors_infinite():
 def test_a_failed_sweep_shows_its_counterexample():
     report = verify.sweep(lambda c: recipes.kt(c) + Fraction(c == [3, 4]), "kt", max_size=9)
     assert "f([3, 4])" in repr(report)
+
+
+def of_the_corpus(story):
+    [specimen] = [s for s in faults("open") if story in s.story]
+    return check(specimen.build(), specimen.quantity)
+
+
+@pytest.mark.parametrize(
+    ("story", "false"),
+    [
+        ("expected counts are kept to two decimals", "overflow"),
+        ("the bound of the sum is for six digits", "Centre the data"),
+        ("the floor of a float logarithm", "binary32"),
+        ("never less than one bit", "ceiling"),
+        ("Williams's correction is left on", "breaks a law"),
+        ("the data are cast to float32", "only when"),
+    ],
+)
+def test_an_account_that_fits_only_some_of_the_evidence_is_not_given(story, false):
+    report = of_the_corpus(story)
+    assert not report
+    assert false not in str(report).replace("\n", " ")
+
+
+@quick
+@pytest.mark.parametrize("story", ["pi typed as 3.14159", "log2(e) typed as 1.4427"])
+def test_a_short_constant_costs_digits(story):
+    report = of_the_corpus(story)
+    assert (report.verdict, report.cause) == ("inaccurate", "fewer digits")
+
+
+def test_a_bound_is_not_misplaced_by_a_neighbour_that_passes():
+    def odd_ones_fail(counts):
+        return recipes.kt(counts) + (max(counts) > 5000 and max(counts) % 2)
+
+    trigger = check(odd_ones_fail, "kt").trigger
+    assert holds(trigger, counts=[5001, 0], n=5001, m=2)

@@ -107,7 +107,7 @@ def test_lgamma_cancels_on_lopsided_counts():
     report = check(lambda counts: field.lgamma_laplace(counts) * LN2, "laplace")
     assert (report.verdict, report.conventions) == ("inaccurate", ("nats",))
     assert report.regions["lopsided"].worst_ulps > 1e11
-    assert "At worst it keeps no digit" in report.explanation
+    assert "Its worst finite answer keeps no digit" in report.explanation
 
 
 def test_a_running_product_underflows():

@@ -27,7 +27,7 @@ SHORT_FACTOR, SHORT_SUMMAND = 2e-3, 1e-4  # The errors of constants that are mer
 def unstable_method(faults: Faults) -> Cause | None:
     """It loses no more than a method that squares the condition number does."""
     evidence = faults.evidence
-    if not evidence.quantity.condition or faults.mask[evidence.ordinary].any():
+    if not evidence.quantity.is_conditioned_by_data or faults.mask[evidence.ordinary].any():
         return None
 
     def bound(row: int) -> float:
@@ -110,11 +110,11 @@ def small_throughout(faults: Faults) -> Cause | None:
 
 def short_constant(residual: Residual, faults: Faults) -> Cause | None:
     """The residual is a small factor or summand that is no simple number."""
-    (term, factor, *_), *others = residual.parts
-    limit = SHORT_FACTOR if term is exact else SHORT_SUMMAND
-    if others or not isinstance(factor, float) or abs(factor) > limit:
+    part, *others = residual.parts
+    size, limit = abs(part.coefficient), SHORT_FACTOR if part.term is exact else SHORT_SUMMAND
+    # A factor such as 1.4427 ln 2, less 1, is recognised, but is a short constant all the same.
+    is_simple = not isinstance(part.factor, float) and not part.offset
+    if others or is_simple or size > limit:
         return None
     left = faults.excusing(lambda: np.isfinite(faults.errors.gap))
-    return Cause(
-        "fewer digits", "short constant", left, {"digits": round(-math.log10(abs(factor)))}
-    )
+    return Cause("fewer digits", "short constant", left, {"digits": round(-math.log10(size))})

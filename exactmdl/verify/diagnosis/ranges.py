@@ -21,6 +21,7 @@ SLACK = 8  # In bits: how far a number in the code may be from the one that is m
 WORDS, DOUBLE_BITS = (31, 32, 63, 64), 53
 FACTORIAL_ONSET = 0.9, 1.5  # n log n where n! or n^n overflows, as a share of the largest exponent.
 LIKELY = 0.5  # The share of the inputs past a limit that must fail.
+SCALE = 16  # An input that overflows must still do so when it is this many times as large.
 NONSENSE = 0.25  # The relative error of a result that is unrelated to the exact one.
 
 
@@ -85,6 +86,10 @@ def overflow(faults: Faults) -> Cause | None:
     onset = terms_of(quantity, [evidence.inputs[row] for row in failures.rows]).min()
     is_plain = np.mean([evidence.answers[row].overflowed for row in failures.rows]) >= LIKELY
     if onset < least or not (is_plain or onset <= most) or not _lasts(failures):
+        return None
+    # A division by something that was rounded to 0 is infinite too, but not once it is scaled up.
+    scaled = (evidence.space.scaled(evidence.inputs[row], SCALE) for row in failures.starts())
+    if (rows := evidence.rows_of(scaled, faults.reading)) and not gave_out()[rows].all():
         return None
     left = faults.excusing(lambda: gave_out() & (terms() >= least))
     return Cause("overflow", "large number", left)
@@ -157,5 +162,6 @@ def integer_overflow(faults: Faults) -> Cause | None:
 
 def rounded_input(faults: Faults) -> Cause | None:
     """It gives the exact value of an integer that was rounded or cut on the way in."""
-    found = find_substitution(faults, rounded_inputs(faults.evidence.judge.tolerance.format))
+    candidates = rounded_inputs(faults.evidence.judge.tolerance.format)
+    found = find_substitution(faults, candidates, on_passes_too=True)
     return found and Cause(found.cause, "rounded input", none_left(faults), {"edit": found.edit})

@@ -17,6 +17,7 @@ from exactmdl.verify.diagnosis.terms import (
     Term,
     Values,
     exact,
+    of_size,
     one,
     slipped_terms,
     terms_for,
@@ -25,6 +26,7 @@ from exactmdl.verify.diagnosis.terms import (
 from exactmdl.verify.diagnosis.triggers import Expected, Trigger
 from exactmdl.verify.errors.envelope import HUGE, Doubles
 from exactmdl.verify.errors.evidence import spread
+from exactmdl.verify.errors.measuring import Mask
 
 SAMPLE, ROUNDS, FRESH, MOST_SUBSETS, MOST_ROWS = 36, 5, 40, 24, 8000
 VISIBLE = 16  # An error must be this many times its noise to take part in a fit.
@@ -118,7 +120,7 @@ def _recognised(term: Term, coefficient: float, doubt: float) -> Part | None:
             luck = LUCK * (100 if unit < 2 else 1)
             if factor := _fraction((coefficient - offset) / value, doubt / abs(value), luck):
                 return Part(term, factor, unit, offset)
-    is_constant = term in (one, exact) and doubt < 1e-4 * abs(coefficient)
+    is_constant = term in (one, exact, of_size) and doubt < 1e-4 * abs(coefficient)
     return Part(term, coefficient) if is_constant else None
 
 
@@ -198,6 +200,12 @@ def _fitted(
     return None
 
 
+def _is_near_whole(exact: Doubles, noise: Doubles) -> Mask:
+    """Whether rounding could take a value across a whole number. It takes none across 0."""
+    is_near: Mask = (abs(exact - np.rint(exact)) <= noise) & (exact != 0)
+    return is_near
+
+
 @np.errstate(all="ignore")
 def find_residual(faults: Faults, trigger: Trigger | None = None) -> Residual | None:
     """The formula that the finite errors among the faults follow, if there is one."""
@@ -238,7 +246,7 @@ def find_residual(faults: Faults, trigger: Trigger | None = None) -> Residual | 
 
     finite = faults.only(lambda: (faults.errors.gap < HUGE) & (abs(faults.errors.exact) < HUGE))
     # Code that rounds to whole bits may go either way where the exact value is whole.
-    steady = finite.only(lambda: abs(faults.errors.exact - np.rint(faults.errors.exact)) > noise())
+    steady = finite.excusing(lambda: _is_near_whole(faults.errors.exact, noise()))
     is_whole = all(float(x) % 1 == 0 for r in finite.rows[:50] for x in evidence.answers[r].values)
     finite = steady if is_whole and steady.mask.sum() > SAMPLE else finite
     visible = finite.only(lambda: faults.errors.gap > VISIBLE * noise()).rows

@@ -27,7 +27,8 @@ def rounding_cause(faults: Faults) -> Cause:
     if errors.ulps[worst] < UNREACHED and not _grows_with_the_terms(faults):
         return Cause("rounding", "rounding", left)
     condition = quantity.condition(*evidence.inputs[worst]) if quantity.condition else 1
-    return Cause("cancellation", "condition" if condition > ILL_CONDITIONED else "terms", left)
+    is_in_data = quantity.is_conditioned_by_data and condition > ILL_CONDITIONED
+    return Cause("cancellation", "condition" if is_in_data else "terms", left)
 
 
 def _needs_large_integers(faults: Faults) -> bool:

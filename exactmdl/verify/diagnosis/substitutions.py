@@ -21,7 +21,7 @@ from exactmdl.verify.quantities.quantity import Quantity, Reading
 Edit = Callable[[Arguments], Arguments]
 Arrangement = Callable[[list[float], list[float]], list[float]]
 
-ALL_ROWS, LARGE_ROWS = 60, 8
+ALL_ROWS, LARGE_ROWS, PASSES = 60, 8, 400
 LEAST_SHARE = 1 / 3  # of the rows, on which the other question must have an answer
 MATCH_ULPS = 64
 
@@ -184,7 +184,9 @@ def _near(returned: list[float], exact: list[float], noise: float, epsilon: floa
 
 
 @np.errstate(all="ignore")
-def find_substitution(faults: Faults, candidates: Iterator[Substitution]) -> Substitution | None:
+def find_substitution(
+    faults: Faults, candidates: Iterator[Substitution], on_passes_too: bool = False
+) -> Substitution | None:
     """The first that gives the function's answer on a sample of the faults, small and large."""
     evidence, own = faults.evidence, faults.evidence.judge
     # Near the noise, an edit that changes nothing would fit.
@@ -199,6 +201,9 @@ def find_substitution(faults: Faults, candidates: Iterator[Substitution]) -> Sub
         return None  # Some edit or other gives a constant.
     for candidate in candidates if rows else ():
         judge = Judge(candidate.quantity, own.tolerance) if candidate.quantity else own
-        if _matches(faults, judge, candidate, sample) >= LEAST_SHARE * len(sample):
+        if _matches(faults, judge, candidate, sample) < LEAST_SHARE * len(sample):
+            continue
+        passes = spread(evidence.cheapest(evidence.simplest(faults.right)), PASSES)
+        if not (on_passes_too and passes) or _matches(faults, judge, candidate, passes):
             return candidate
     return None

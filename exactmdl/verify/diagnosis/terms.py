@@ -113,12 +113,16 @@ def exact(v: Any) -> Any:
     return v.exact
 
 
+def of_size(v: Any) -> Any:
+    return v.n
+
+
 RECIPROCALS: list[Term] = [lambda v: 1 / v.n, lambda v: v.m / v.n]
 _OF_SIZE: list[Term] = [
     one,
     exact,
     lambda v: v.log(v.n),
-    lambda v: v.n,
+    of_size,
     lambda v: v.exact / v.n,
     lambda v: v.exact * v.n,
     RECIPROCALS[0],

@@ -38,6 +38,7 @@ CHANGES = 40  # Tries at breaking a condition, for each start.
 NATURAL = 3  # A bound up to this may be where the inputs begin.
 LEAST_ROUND = 1000
 MARGIN = 1e-3  # How far on each side of a real bound it is tested, as a share of it.
+FURTHER_OUT = 2, 4, 6  # The steps beyond a whole bound at which it is also tested.
 NEAR = 1 / 4  # as a share of a bound
 LEAST_RATE = 0.2  # The share of the inputs that meet the conditions which must fail.
 RARE = 1 / 30  # Passes that are so rare beside the failures are exceptions, and need no trigger.
@@ -275,6 +276,10 @@ def _is_sharp(faults: Faults, condition: Condition, passing: list[int]) -> bool:
     outermost = evidence.inputs[min(faults.rows, key=lambda row: condition.side * column[row])]
     for along, end in islice(_paths(faults, condition, outermost), 1):
         bisected(evidence.space, outermost, along, end, faults.shows)
+    # The next value out may pass by chance, as an even one does where only odd ones fail.
+    for steps in FURTHER_OUT if type(value) is int else ():
+        further = condition._replace(value=value - condition.side * steps)
+        evidence.rows_of(_across(faults, further, condition.side, outermost, 1), faults.reading)
     if not _covers(faults, condition):
         return False
     agreements = _straddles(faults, condition, condition.side)

@@ -206,6 +206,9 @@ def _explained(everything: Faults) -> Diagnosis:
     if found:
         return replace(found, causes=tuple(causes))
     trigger = first.trigger if first and faults is everything else find_trigger(everything)
+    # Numerical errors fade into the envelope, so a bound that some inputs pass beyond is no line.
+    if trigger and trigger.strength == "only":
+        trigger = trigger._replace(strength="seen")
     return Diagnosis("inaccurate", everything, causes=tuple(causes), trigger=trigger)
 
 

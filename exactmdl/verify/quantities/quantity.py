@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from itertools import chain
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, get_origin
 
 from exactmdl.exact import LN2, InvalidInput, Number, Real, brief, read_choice, read_integer
 from exactmdl.exact.caching import cached_property
@@ -197,6 +197,12 @@ class Quantity:
         """The kind of each argument, by name."""
         named = enumerate(self.arguments.items())
         return {name: kind_of(x, self.has_plain_size and i == 0) for i, (name, x) in named}
+
+    @cached_property
+    def is_conditioned_by_data(self) -> bool:
+        """Whether it has a condition number, and that is one of lists of data."""
+        takes_lists = any(get_origin(kind) is list for kind in self.arguments.values())
+        return takes_lists and self.condition is not None
 
     @cached_property
     def is_summed(self) -> bool:

@@ -39,9 +39,9 @@ def broken_laws(diagnosis: Diagnosis) -> tuple[str, ...]:
     # An answer of the other sign is the likeliest to break a law, however large its input.
     errors = diagnosis.faults.errors
     flipped = (errors.exact + errors.signed) * float(unscale) < 0
-    rows = [
-        r for m in (flipped, ~flipped) for r in evidence.simplest(errors.failed & m)[:LAW_INPUTS]
-    ]
+    # A law that only rounding breaks would lead the reader away from a wrong formula.
+    failed = diagnosis.faults.mask if diagnosis.verdict == "wrong" else errors.failed
+    rows = [r for m in (flipped, ~flipped) for r in evidence.simplest(failed & m)[:LAW_INPUTS]]
     inputs = sorted((evidence.inputs[row] for row in evidence.cheapest(rows)), key=weight)
     probe = Probe(given, exact, inputs)
     return tuple(filter(None, (law(probe) for law in evidence.quantity.laws)))

@@ -95,7 +95,7 @@ def at_the_extremes(report: Report) -> Iterator[str]:
         worst = int(np.argmax(np.where(numeric, errors.relative, -1)))
         kept = _digits(errors.relative[worst])
         digits = "no digit" if not kept else f"{kept} digit" if kept == 1 else f"{kept} digits"
-        yield f"At worst it keeps {digits}: {_instance(report, worst)}."
+        yield f"Its worst finite answer keeps {digits}: {_instance(report, worst)}."
     largest = max(case.size for case in report.measured.cases)
     kept_to = [
         f"{count} digits "
