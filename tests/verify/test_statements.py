@@ -216,7 +216,7 @@ def test_a_failed_sweep_shows_its_counterexample():
 
 
 def of_the_corpus(story):
-    [specimen] = [s for s in faults("open") if story in s.story]
+    [specimen] = [s for s in faults("open") + faults("held_out") if story in s.story]
     return check(specimen.build(), specimen.quantity)
 
 
@@ -242,6 +242,22 @@ def test_an_account_that_fits_only_some_of_the_evidence_is_not_given(story, fals
 def test_a_short_constant_costs_digits(story):
     report = of_the_corpus(story)
     assert (report.verdict, report.cause) == ("inaccurate", "fewer digits")
+
+
+def test_underflow_is_found_beside_cancellation():
+    report = of_the_corpus("the probability of the sequence is formed before its logarithm")
+    assert "due to underflow" in report.explanation
+    assert "overflow" not in report.explanation
+
+
+def test_another_input_is_claimed_only_where_it_has_a_value():
+    report = of_the_corpus("the estimator's denominator is the binary one")
+    assert "in place of alphabet, where the two can be compared." in report.explanation
+
+
+def test_a_convention_with_a_wider_domain_than_its_quantity():
+    report = of_the_corpus("the filter starts from the shock's covariance")
+    assert report.conventions == ("conditional",)
 
 
 def test_a_bound_is_not_misplaced_by_a_neighbour_that_passes():

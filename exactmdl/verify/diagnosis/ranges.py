@@ -61,7 +61,9 @@ def underflow(faults: Faults) -> Cause | None:
     else:
         scale = abs(float(scale_of(faults.reading)))
         bits = lambda: abs(faults.errors.exact) / scale  # noqa: E731
-    for part in filter(None, [faults, faults.only(gave_out)]):
+    # Where cancellation has spoilt the exponent, a probability of any size can leave the range.
+    steady = faults.only(lambda: faults.errors.envelope < SLACK)
+    for part in filter(None, [steady, steady.only(gave_out)]):
         for format in dict.fromkeys([evidence.judge.tolerance.format, "binary32"]):
             low, high, above = RANGES[format]
             if not (_starts_at(part, bits(), low - SLACK, high + SLACK) and _lasts(part)):

@@ -4,7 +4,7 @@ import numpy as np
 
 from exactmdl.verify.diagnosis.causes import STRAY, Cause, none_left
 from exactmdl.verify.diagnosis.faults import Faults
-from exactmdl.verify.errors.envelope import terms_of
+from exactmdl.verify.errors.envelope import conditions_of, terms_of
 from exactmdl.verify.errors.evidence import spread
 from exactmdl.verify.inputs.arguments import mapped
 
@@ -26,7 +26,7 @@ def rounding_cause(faults: Faults) -> Cause:
         return Cause("rounding", "flipped tie", left)
     if errors.ulps[worst] < UNREACHED and not _grows_with_the_terms(faults):
         return Cause("rounding", "rounding", left)
-    condition = quantity.condition(*evidence.inputs[worst]) if quantity.condition else 1
+    [condition] = conditions_of(quantity, [evidence.inputs[worst]])
     is_in_data = quantity.is_conditioned_by_data and condition > ILL_CONDITIONED
     return Cause("cancellation", "condition" if is_in_data else "terms", left)
 
@@ -47,7 +47,6 @@ def _grows_with_the_terms(faults: Faults) -> bool:
     evidence, rows = faults.evidence, spread(faults.rows, SAMPLE)
     errors, inputs = faults.errors.of(rows), [evidence.inputs[row] for row in rows]
     ratios = 1 + terms_of(evidence.quantity, inputs) / np.where(errors.exact, abs(errors.exact), 1)
-    if condition := evidence.quantity.condition:
-        ratios *= [condition(*arguments) for arguments in inputs]
+    ratios *= conditions_of(evidence.quantity, inputs)
     ulps, tenth = errors.ulps[np.argsort(ratios, kind="stable")], len(rows) // 10 + 1
     return bool(np.median(ulps[-tenth:]) >= GROWTH * np.median(ulps[:tenth]))

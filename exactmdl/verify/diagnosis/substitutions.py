@@ -30,6 +30,7 @@ class Substitution(NamedTuple):
     """On each row, the answer is that of one of the `edits` of the input. `edit` names them.
 
     It may be that of another `quantity`, or be a list that is `arrange`d, given the one returned.
+    It `is_partial` if on some rows the other question has no answer to compare.
     """
 
     cause: str
@@ -37,6 +38,7 @@ class Substitution(NamedTuple):
     edits: Sequence[Edit]
     quantity: Quantity | None = None
     arrange: Arrangement | None = None
+    is_partial: bool = False
 
 
 ARRANGEMENTS: dict[str, Arrangement] = {
@@ -201,9 +203,9 @@ def find_substitution(
         return None  # Some edit or other gives a constant.
     for candidate in candidates if rows else ():
         judge = Judge(candidate.quantity, own.tolerance) if candidate.quantity else own
-        if _matches(faults, judge, candidate, sample) < LEAST_SHARE * len(sample):
+        if (matched := _matches(faults, judge, candidate, sample)) < LEAST_SHARE * len(sample):
             continue
         passes = spread(evidence.cheapest(evidence.simplest(faults.right)), PASSES)
         if not (on_passes_too and passes) or _matches(faults, judge, candidate, passes):
-            return candidate
+            return candidate._replace(is_partial=matched < len(sample))
     return None

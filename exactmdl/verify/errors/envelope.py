@@ -5,13 +5,14 @@ x = n + e (1 + α), as in a difference of log-gammas, unless the quantity names 
 quantity's condition number, or 1. This is a measured allowance, not a proved bound.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from exactmdl.exact import Real
+from exactmdl.exact import InvalidInput, Real, TooLarge
 from exactmdl.verify.inputs.arguments import Arguments, entry_count
 from exactmdl.verify.quantities.quantity import Quantity
 
@@ -36,10 +37,24 @@ def usual_terms(quantity: Quantity, sizes: Any, entries: Any, parameters: Sequen
     return terms / np.maximum(sizes, 1) if quantity.per_symbol else terms
 
 
+def _measured(measure: Callable[..., float], inputs: Sequence[Arguments], usual: float) -> Doubles:
+    """A convention may have a value where the quantity and its measures have none."""
+    values = np.full(len(inputs), float(usual))
+    for i, arguments in enumerate(inputs):
+        with suppress(InvalidInput, TooLarge, ArithmeticError):
+            values[i] = measure(*arguments)
+    return values
+
+
+def conditions_of(quantity: Quantity, inputs: Sequence[Arguments]) -> Doubles:
+    """κ for each input."""
+    return _measured(quantity.condition, inputs, 1) if quantity.condition else np.ones(len(inputs))
+
+
 def terms_of(quantity: Quantity, inputs: Sequence[Arguments]) -> Doubles:
     """The size of the largest terms for each input."""
     if quantity.terms:
-        return np.array([quantity.terms(*arguments) for arguments in inputs], float)
+        return _measured(quantity.terms, inputs, 0)
     sizes = np.array([min(quantity.size(*arguments), HUGE) for arguments in inputs], float)
     if quantity.symbols:  # They count as the entries of a list of counts do.
         sizes += [min(quantity.symbols(*arguments), HUGE) for arguments in inputs]
@@ -62,14 +77,13 @@ def envelopes(
 ) -> Doubles:
     """The absolute error that rounding explains at each input. An unstable method has `power` 2."""
     shares = share(np.array([entry_count(arguments) for arguments in inputs]), epsilon)
-    if quantity.condition:
-        shares *= np.array([quantity.condition(*arguments) for arguments in inputs]) ** power
+    shares *= conditions_of(quantity, inputs) ** power
     bounds = np.zeros(len(inputs))
     if quantity.returns not in (bool, int):
         bounds = shares * (abs(exact) + terms_of(quantity, inputs))
         bounds[shares >= NO_DIGITS] = np.inf
     if quantity.margin:
-        bounds[np.array([quantity.margin(*a) for a in inputs]) <= shares] = ANY_CHOICE
+        bounds[_measured(quantity.margin, inputs, np.inf) <= shares] = ANY_CHOICE
     return bounds
 
 

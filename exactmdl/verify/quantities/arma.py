@@ -37,8 +37,8 @@ def _conditional(
     shocks: list[Fraction] = []
     for t, value in enumerate(series):
         past: list[Any] = [
-            *zip(ar, series[:t][::-1], strict=False),
-            *zip(ma, shocks[::-1], strict=False),
+            *((c, series[t - lag]) for lag, c in enumerate(ar[:t], 1)),
+            *zip(ma, reversed(shocks), strict=False),
         ]
         shocks.append(value - sum((Fraction(c) * x for c, x in past), Fraction(0)))
     return _process((), (), variance).code_length(shocks)
@@ -62,6 +62,12 @@ def _arma_condition(series: Any, ar: Any, ma: Any, variance: float) -> float:
     """Near that of the covariance matrix: the spectrum's largest value over its least."""
     gain = float(_process(ar, ma, 1.0).autocovariances(1)[0])
     return float(gain * (1 + sum(map(abs, ar))) ** 2 * min(len(series), 16) ** (2 * bool(ma)))
+
+
+def _arma_cost(series: Any, ar: Any, ma: Any, variance: float) -> float:
+    """With an MA part, the exact shocks of the conditional length get longer at each step."""
+    n = len(series)
+    return 8 + n * (1 + len(ar) + len(ma)) / 6 + n * n * len(ma) / 1000
 
 
 ARMA_LENGTH = closed_form(
@@ -129,7 +135,7 @@ ARMA_LENGTH = closed_form(
     size=length_size,
     terms=lambda series, ar, ma, variance: 4 * len(series) + regression.squares(series) / variance,
     condition=_arma_condition,
-    cost=lambda series, ar, ma, variance: 8 + len(series) * (1 + len(ar) + len(ma)) / 6,
+    cost=_arma_cost,
 )
 
 QUANTITIES = (ARMA_LENGTH,)

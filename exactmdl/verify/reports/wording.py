@@ -117,8 +117,9 @@ def _wrong(diagnosis: Diagnosis, residual: Any) -> Iterator[str]:
     yield f"{subject} {claim}{by}{under(diagnosis.reading)}."
     if returns_0:
         yield "There it returns 0."
-    if diagnosis.substitution:
-        yield f"There it returns the exact value {diagnosis.substitution.edit}."
+    if substitution := diagnosis.substitution:
+        proviso = ", where the two can be compared" if substitution.is_partial else ""
+        yield f"There it returns the exact value {substitution.edit}{proviso}."
     yield from (f"The cause is {_cause(cause)}." for cause in main)
     if not (trigger or residual is not None or diagnosis.substitution or main):
         yield "No explanation found: no known mistake, condition or formula fits them all."
