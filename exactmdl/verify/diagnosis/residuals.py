@@ -146,9 +146,11 @@ def _subsets(matrix: Doubles, y: Doubles, size: int, first: int = 0) -> Iterator
         fits = (b * b)[:, None] + b * b - 2 * gram * np.outer(b, b) >= left * sine
         pairs = np.argwhere(np.triu(fits & (sine > 1e-9), 1)).tolist()
         yield from ((i, j) for i, j in pairs if i >= first)
-    else:  # Of four terms, the first must be the constant.
-        columns = range(first, matrix.shape[1])
-        for i in columns if size == 3 else columns[:1]:
+    else:
+        leading = range(first, matrix.shape[1])
+        if size > 3:  # Of four terms, the first must be the constant.
+            leading = leading[:1]
+        for i in leading:
             rest = _subsets(*_without(matrix[:, i], matrix, y), size - 1, i + 1)
             yield from ((i, *subset) for subset in rest)
 

@@ -167,6 +167,12 @@ def _matches(faults: Faults, judge: Judge, substitution: Substitution, rows: Seq
     return matched
 
 
+def _predicts_passes(faults: Faults, judge: Judge, substitution: Substitution) -> bool:
+    evidence = faults.evidence
+    passes = spread(evidence.cheapest(evidence.simplest(faults.right)), PASSES)
+    return not passes or _matches(faults, judge, substitution, passes) > 0
+
+
 def _values(
     judge: Judge, reading: Reading, substitution: Substitution, arguments: Arguments
 ) -> Iterator[list[float]]:
@@ -205,7 +211,7 @@ def find_substitution(
         judge = Judge(candidate.quantity, own.tolerance) if candidate.quantity else own
         if (matched := _matches(faults, judge, candidate, sample)) < LEAST_SHARE * len(sample):
             continue
-        passes = spread(evidence.cheapest(evidence.simplest(faults.right)), PASSES)
-        if not (on_passes_too and passes) or _matches(faults, judge, candidate, passes):
-            return candidate._replace(is_partial=matched < len(sample))
+        if on_passes_too and not _predicts_passes(faults, judge, candidate):
+            continue
+        return candidate._replace(is_partial=matched < len(sample))
     return None

@@ -276,10 +276,8 @@ def _is_sharp(faults: Faults, condition: Condition, passing: list[int]) -> bool:
     outermost = evidence.inputs[min(faults.rows, key=lambda row: condition.side * column[row])]
     for along, end in islice(_paths(faults, condition, outermost), 1):
         bisected(evidence.space, outermost, along, end, faults.shows)
-    # The next value out may pass by chance, as an even one does where only odd ones fail.
-    for steps in FURTHER_OUT if type(value) is int else ():
-        further = condition._replace(value=value - condition.side * steps)
-        evidence.rows_of(_across(faults, further, condition.side, outermost, 1), faults.reading)
+    if type(value) is int:
+        _try_further_out(faults, condition, outermost)
     if not _covers(faults, condition):
         return False
     agreements = _straddles(faults, condition, condition.side)
@@ -289,6 +287,14 @@ def _is_sharp(faults: Faults, condition: Condition, passing: list[int]) -> bool:
     if type(value) is not int or abs(value) > NATURAL or len(faults.rows) < WITNESSES:
         return False
     return any(agreements) or _can_be_left(faults, condition)
+
+
+def _try_further_out(faults: Faults, bound: Condition, start: Arguments) -> None:
+    """The next value out may pass by chance, as an even one does where only odd ones fail."""
+    for steps in FURTHER_OUT:
+        further = bound._replace(value=bound.value - bound.side * steps)
+        inputs = _across(faults, further, bound.side, start, distance=1)
+        faults.evidence.rows_of(inputs, faults.reading)
 
 
 def _is_round(bound: Any) -> bool:
