@@ -10,8 +10,10 @@ from exactmdl.verify.files.results import Results, read_results
 from exactmdl.verify.files.vectors import vectors
 from exactmdl.verify.files.writing import write_whole
 from exactmdl.verify.inputs.encoding import input_line, read_argument, type_name
+from exactmdl.verify.inputs.kinds import Counts, Float, Integer, Sequence, Table
 from exactmdl.verify.inputs.regions import Region, Source, ladder
 from exactmdl.verify.quantities import all_quantities, find, register
+from exactmdl.verify.quantities.formulas import formula
 from exactmdl.verify.quantities.laws import Law, Probe
 from exactmdl.verify.quantities.quantity import LENGTH_CONVENTIONS, Quantity, Variant
 from exactmdl.verify.reports.counterexample import Counterexample
@@ -26,7 +28,10 @@ __all__ = [
     "Baseline",
     "Comparison",
     "Counterexample",
+    "Counts",
     "Everyday",
+    "Float",
+    "Integer",
     "Law",
     "Printed",
     "Probe",
@@ -35,7 +40,9 @@ __all__ = [
     "RegionError",
     "Report",
     "Results",
+    "Sequence",
     "Source",
+    "Table",
     "Trial",
     "Variant",
     "all_quantities",
@@ -45,6 +52,7 @@ __all__ = [
     "check_program",
     "check_results",
     "find",
+    "formula",
     "input_line",
     "ladder",
     "read_argument",

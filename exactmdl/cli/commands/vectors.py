@@ -1,10 +1,17 @@
 """exactmdl vectors: reference values for testing an implementation in any language."""
 
+import sys
+from contextlib import redirect_stdout
 from typing import Any
 
 import click
 
-from exactmdl.cli.commands.verify_options import DOMAIN_OPTIONS, domain, read_quantity
+from exactmdl.cli.commands.verify_options import (
+    ARGUMENT_OPTION,
+    DOMAIN_OPTIONS,
+    domain,
+    read_quantity,
+)
 from exactmdl.cli.options import UNIT, Whole, show
 from exactmdl.cli.output.files import check_output, write_file
 from exactmdl.cli.output.progress import progress
@@ -52,6 +59,7 @@ def description(quantity: Quantity) -> Report:
     help="Significant digits, correctly rounded.",
 )
 @UNIT
+@ARGUMENT_OPTION
 @DOMAIN_OPTIONS
 def command(
     name: str | None,
@@ -61,6 +69,7 @@ def command(
     output: str,
     digits: int,
     unit: str,
+    arguments: tuple[str, ...],
     **narrowing: Any,
 ) -> None:
     """Write a quantity's inputs with their exact values. The same seed gives the same bytes.
@@ -70,18 +79,18 @@ def command(
     exactmdl vectors nml -o nml.json
     exactmdl vectors laplace --format csv --symbols 2 --unit nats
     """
+    quantity = read_quantity(name, arguments, narrowing["where"]) if name else None
     if listing:
-        show(description(read_quantity(name)) if name else catalogue(), Style(digits, unit), json)
+        show(description(quantity) if quantity else catalogue(), Style(digits, unit), json)
         return
-    if name is None:
+    if quantity is None:
         raise InvalidInput("Name a quantity. 'exactmdl vectors --list' shows them.")
     if json and format not in (None, "json"):
         raise InvalidInput(f"--json and --format {format} exclude each other.")
-    quantity = read_quantity(name)
     options = domain(quantity, **narrowing)
     if output != "-":
         check_output(output)
     format = format or ("csv" if output.lower().endswith(".csv") and not json else "json")
-    with progress("Computing"):
+    with progress("Computing"), redirect_stdout(sys.stderr):  # A reference may print.
         text = vectors(quantity, format, digits=digits, **options)
     write_file(output, text.encode())

@@ -9,7 +9,13 @@ import click
 from click.core import ParameterSource
 
 from exactmdl import verify
-from exactmdl.cli.commands.verify_options import DOMAIN_OPTIONS, domain, load, read_quantity
+from exactmdl.cli.commands.verify_options import (
+    ARGUMENT_OPTION,
+    DOMAIN_OPTIONS,
+    domain,
+    load,
+    read_quantity,
+)
 from exactmdl.cli.options import Whole, reporting, together
 from exactmdl.cli.output.files import check_output
 from exactmdl.cli.output.progress import announce
@@ -31,7 +37,6 @@ NEEDS = {
     "sweep": ("vectorized", "rows", "parameters"),
     "baseline": ("slack",),
     "save_baseline": ("overwrite", "max_bytes"),
-    "max_size": ("sweep",),
 }
 EXCLUDES = {
     "results": (
@@ -150,6 +155,7 @@ def check(subject: Any, quantity: verify.Quantity, options: dict[str, Any]) -> v
 @click.argument("function", metavar="[MODULE:FUNCTION]", required=False)
 @click.option("--program", metavar="COMMAND", help="A program that answers a line for each line.")
 @click.option("--results", type=Input(), help="Vectors, or a table of inputs, with a 'result'.")
+@ARGUMENT_OPTION
 @TOLERANCE_OPTIONS
 @DOMAIN_OPTIONS
 @click.option(
@@ -168,7 +174,8 @@ def command(name: str, function: str | None, **options: Any) -> Report:
     """Judge an implementation: correct, convention, inaccurate or wrong, and why.
 
     The exit status is 0 if it is correct, and 1 if not. --unit nats declares that convention.
-    'exactmdl vectors --list' shows the quantities.
+    'exactmdl vectors --list' shows the quantities. With --argument, QUANTITY is the MODULE:NAME of
+    a reference of your own.
 
     \b
     exactmdl verify universal_length mypackage.codes:log_star
@@ -176,13 +183,15 @@ def command(name: str, function: str | None, **options: Any) -> Report:
     exactmdl verify laplace --results results.csv --save-baseline errors.json
     exactmdl verify laplace --results results.csv --baseline errors.json
     exactmdl verify kt mypackage.codes:kt --sweep --max-size 1000
+    exactmdl verify mine.py:exact mine.py:fast --argument 'n=Integer(1, 1e9)'
 
     A program reads one input on each line and prints one answer, flushed, with 17 digits or as a
     hexadecimal float. Tabs separate arguments, spaces the entries of a list, and semicolons the
     rows of a table. 'exactmdl vectors QUANTITY --format lines' shows the inputs.
     """
     check_combination()
-    quantity, path, saved = read_quantity(name), options["baseline"], options["save_baseline"]
+    quantity = read_quantity(name, options["arguments"], options["where"])
+    path, saved = options["baseline"], options["save_baseline"]
     baseline = None if path is None else verify.Baseline(path, quantity)
     printed = verify.Printed(baseline.format if baseline else options["format"])
     subject: Any

@@ -1,6 +1,7 @@
 """What `vectors` and `verify` share: naming a quantity, its conventions and its domain."""
 
 import os
+import re
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout
@@ -14,9 +15,19 @@ import click
 
 from exactmdl.cli.options import Whole, together
 from exactmdl.cli.reading.files import inputs
-from exactmdl.exact import InvalidInput, brief
-from exactmdl.verify import Quantity, find
+from exactmdl.exact import InvalidInput, Real, brief, read_number
+from exactmdl.verify import Counts, Float, Integer, Quantity, Sequence, Table, find, formula
+from exactmdl.verify.inputs.kinds import Declared
 
+LISTS: dict[str, Callable[[], Declared]] = {"counts": Counts, "table": Table, "sequence": Sequence}
+ARGUMENT_OPTION = click.option(
+    "--argument",
+    "arguments",
+    metavar="NAME=KIND",
+    multiple=True,
+    help="For a reference of your own: each argument in turn, as in 'n=Integer(1, 1e6)'. The other"
+    " kinds are Float(LOW, HIGH), Counts(), Table() and Sequence().",
+)
 DOMAIN_OPTIONS = together(
     click.option(
         "--convention",
@@ -83,9 +94,62 @@ def load(target: str) -> Any:
         raise InvalidInput(f"{place} has nothing named {brief(name)}.") from None
 
 
-def read_quantity(name: str) -> Quantity:
-    """A quantity of the table, or the user's own as module:name."""
-    return find(load(name) if ":" in name else name)
+def _number_kind(text: str) -> Integer | Float | None:
+    if not (match := re.fullmatch(r"(integer|float)\(([^,()]+),([^,()]+)\)", text)):
+        return None
+    kind, *bounds = match.groups()
+    if kind == "integer":
+        return Integer(*bounds)
+    return Float(*(float(Real(read_number(bound, "a bound"))) for bound in bounds))
+
+
+def _kind(spelling: str) -> Declared:
+    """Read a kind as it is written in Python. The text is never run."""
+    text = "".join(spelling.lower().split()).removesuffix("()")
+    if text in LISTS:
+        return LISTS[text]()
+    if kind := _number_kind(text):
+        return kind
+    if (match := re.fullmatch(r"sequence\((.+)\)", text)) and (entries := _number_kind(match[1])):
+        return Sequence(entries)
+    raise InvalidInput(
+        f"--argument has the kind {brief(spelling)}. Write Integer(1, 1e6), Float(0, 1), Counts(),"
+        " Table(), Sequence() or, for other entries, Sequence(Float(-1, 1))."
+    )
+
+
+def _kinds(arguments: tuple[str, ...]) -> dict[str, Declared]:
+    kinds = {}
+    for text in arguments:
+        name, equals, kind = map(str.strip, text.partition("="))
+        if not equals or name in kinds:
+            raise InvalidInput(f"--argument {brief(text)} must be NAME=KIND, with a new name.")
+        kinds[name] = _kind(kind)
+    return kinds
+
+
+def _where(target: str | None) -> Callable[..., bool] | None:
+    if target is None:
+        return None
+    test = load(target)
+
+    def holds(*arguments: Any) -> bool:
+        try:
+            return bool(test(*arguments))
+        except Exception as error:
+            raise InvalidInput(f"--where raised {error!r} on {brief(arguments)}.") from None
+
+    return holds
+
+
+def read_quantity(name: str, arguments: tuple[str, ...], where: str | None) -> Quantity:
+    """A quantity of the table, or as module:name the user's own quantity or reference."""
+    if not arguments:
+        return find(load(name) if ":" in name else name)
+    if ":" not in name:
+        raise InvalidInput(f"--argument goes with a reference of your own, such as mine.py:{name}.")
+    with redirect_stdout(sys.stderr):
+        return formula(load(name), _kinds(arguments), where=_where(where))
 
 
 def domain(
@@ -99,17 +163,14 @@ def domain(
     where: str | None,
 ) -> dict[str, Any]:
     """The library's keyword arguments for `DOMAIN_OPTIONS`, and for --unit."""
-    if symbols is not None and next(iter(quantity.arguments)) != "counts":
+    if symbols is not None and type(next(iter(quantity.kinds.values()))) is not Counts:
         raise InvalidInput(f"--symbols is for counts, not {quantity.signature}. See --where.")
-    test: Callable[..., Any] | None = load(where) if where else None
+    test = _where(where)
 
     def inside(*arguments: Any) -> bool:
         if symbols is not None and len(arguments[0]) != symbols:
             return False
-        try:
-            return test is None or bool(test(*arguments))
-        except Exception as error:
-            raise InvalidInput(f"--where raised {error!r} on {brief(arguments)}.") from None
+        return test is None or test(*arguments)
 
     nats = ("nats",) * (click.get_current_context().params["unit"] == "nats")
     return {

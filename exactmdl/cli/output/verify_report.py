@@ -93,6 +93,7 @@ def report(
         Fact("untried", None, outcome.untried),
         Fact("skipped", None, outcome.skipped),
         Fact("refused", None, outcome.refused),
+        Fact("certified", None, outcome.certified),
         Fact("everyday_worst_absolute", None, repr(outcome.everyday.worst_absolute)),
         Fact("everyday_worst_relative", None, repr(outcome.everyday.worst_relative)),
     ]

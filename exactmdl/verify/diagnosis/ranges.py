@@ -12,7 +12,7 @@ from exactmdl.verify.diagnosis.substitutions import find_substitution, rounded_i
 from exactmdl.verify.errors.envelope import Doubles, terms_of
 from exactmdl.verify.errors.measuring import Mask
 from exactmdl.verify.inputs.arguments import Arguments, leaves, transposed
-from exactmdl.verify.inputs.kinds import Counts, Integer, Kind, Table
+from exactmdl.verify.inputs.kinds import AnyInteger, Counts, Kind, Table
 from exactmdl.verify.quantities.quantity import scale_of
 
 # In bits: where the floats of a format begin to lose digits below, where they end, and above.
@@ -104,7 +104,7 @@ def _log_factorial(n: int) -> float:
 def _products(kind: Kind, arguments: Arguments, n: int) -> dict[str, float]:
     """The bits of the integers that code is likely to form."""
     counts = leaves(arguments[0]) if isinstance(kind, Counts) else []
-    if isinstance(kind, Integer):
+    if isinstance(kind, AnyInteger):
         counts = [part for k in arguments[1:2] if type(k) is int for part in (k, n - k)]
     *rest, largest = sorted(max(count, 0) for count in counts or [n])
     size, most = math.log2(max(n, 1)), math.log2(max(largest, 1))

@@ -18,13 +18,13 @@ class Slip(NamedTuple):
 
 def slips_of(kind: kinds.Kind, x: str, limits: Sequence[Any]) -> Iterator[Slip]:
     wholes = [limit for limit in limits if type(limit) is int]
-    if isinstance(kind, kinds.Integer):
+    if isinstance(kind, kinds.AnyInteger):
         yield from _of_number(x, wholes, [0, 1, 2, 3])
-    elif isinstance(kind, kinds.Float):
+    elif isinstance(kind, kinds.AnyFloat):
         reals = [limit for limit in limits if type(limit) is float]
         for slip in *_of_number(x, reals, [1.0, 0.5, 2.0, 10.0]), *_of_real(x):
             yield slip._replace(change=partial(_typed, kind.number, slip.change))
-    elif isinstance(kind, kinds.Counts | kinds.Sequence):
+    elif isinstance(kind, kinds.Counts | kinds.AnySequence):
         yield from _of_list(x, wholes)
         if isinstance(kind, kinds.Counts) or kind.entry in (int, list[int]):
             yield from _of_entries(x, wholes)

@@ -94,7 +94,7 @@ def other_questions(faults: Faults) -> Iterator[Substitution]:
         edits: dict[str, Edit] = {}
         if i and quantity.arguments[x] is str:
             edits["the symbols seen"] = partial(_seen, i)
-        if isinstance(kind, kinds.Float) and quantity.is_counted:
+        if isinstance(kind, kinds.AnyFloat) and quantity.is_counted:
             for text, parts in _shares(space.kinds[0], names[0]).items():
                 edits[f"{x} / {text}"] = partial(_shared, i, parts, -1)
                 edits[f"{x} * {text}"] = partial(_shared, i, parts, 1)

@@ -5,21 +5,22 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import partial
-from itertools import product
+from itertools import combinations, islice, product
 from typing import Any, TypeAlias
 
 from exactmdl.verify.inputs import kinds
 from exactmdl.verify.inputs.arguments import Arguments, leaves, transposed
-from exactmdl.verify.inputs.axes import names_in
+from exactmdl.verify.inputs.axes import names_in, numbers_in
 from exactmdl.verify.quantities.quantity import Quantity
 
 Term: TypeAlias = Callable[[Any], Any]  # of `Values` or `Symbols`
 
 CELLS, ROWS, COLUMNS = "cells", "row_sums", "column_sums"
+MOST_PAIRS = 3  # of arguments that have terms together. More would make the fit slow.
 
 
 def _is_table(quantity: Quantity) -> bool:
-    return any(isinstance(kind, kinds.Table) for kind in quantity.kinds.values())
+    return isinstance(next(iter(quantity.kinds.values())), kinds.Table)
 
 
 class Values:
@@ -69,8 +70,9 @@ class Symbols:
 
         self.sympy, self.name = sympy, next(iter(quantity.arguments))
         self.is_table = _is_table(quantity)
+        rows = f"len({self.name})" if "rows" in quantity.arguments else "rows"
         self.n, self.m, self.exact, self.rows = map(
-            sympy.Symbol, [*names_in(quantity), "exact", "rows"]
+            sympy.Symbol, [*names_in(quantity), "exact", rows]
         )
         self.pi, self.least = sympy.pi, sympy.Min
         self.ceiling, self.floor = sympy.ceiling, sympy.floor
@@ -251,6 +253,16 @@ def _of_argument(i: int, name: str, has_symbols: bool) -> Iterator[Term]:
     return (lambda v, term=term: term(v, v.argument(i, name)) for term in terms)
 
 
+def _of_pair(first: tuple[int, str], second: tuple[int, str]) -> Iterator[Term]:
+    terms: list[Callable[[Any, Any, Any], Any]] = [
+        lambda v, x, y: v.log(x + y),
+        lambda v, x, y: v.loggamma(x + y),
+        lambda v, x, y: x * v.log(y),
+        lambda v, x, y: y * v.log(x),
+    ]
+    return (lambda v, f=f: f(v, v.argument(*first), v.argument(*second)) for f in terms)
+
+
 def _of_width(i: int, name: str) -> list[Term]:
     """Terms in the number of columns of a data set, such as a penalty for each regressor."""
     return [
@@ -272,10 +284,12 @@ def terms_for(quantity: Quantity, arity: int, counts: Iterable[int]) -> list[Ter
     for count in counts if quantity.is_counted else ():
         terms += _pieces(count, math.inf) + _pieces(count, count)[:1]
     for i, (name, kind) in enumerate(list(quantity.kinds.items())[:arity]):
-        if isinstance(kind, kinds.Integer | kinds.Float) and name != names_in(quantity).n:
+        if isinstance(kind, kinds.AnyInteger | kinds.AnyFloat) and name != names_in(quantity).n:
             terms += _of_argument(i, name, has_symbols)
         elif isinstance(kind, kinds.Rows) and not has_symbols:
             terms += _of_width(i, name)
+    for first, second in islice(combinations(numbers_in(quantity), 2), MOST_PAIRS):
+        terms += _of_pair(first, second)
     return terms
 
 

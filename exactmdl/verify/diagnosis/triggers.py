@@ -28,7 +28,7 @@ from exactmdl.verify.errors.envelope import Doubles, as_double
 from exactmdl.verify.errors.evidence import SEARCH, spread
 from exactmdl.verify.inputs.arguments import Arguments, entry_count
 from exactmdl.verify.inputs.axes import value_on
-from exactmdl.verify.inputs.kinds import Axis
+from exactmdl.verify.inputs.kinds import Axis, Float
 
 ROUNDS, MOST_PASSES = 10, 6000
 MOST_MOVES = 4  # A bound that has been refuted so often is blunt.
@@ -188,7 +188,11 @@ def _axes(faults: Faults) -> list[Axis]:
         return float(evidence.judge.exact(arguments, faults.reading).values[0])
 
     is_plain = evidence.quantity.returns is float and not any(v.options for v in faults.reading)
-    return [*evidence.space.axes, Axis("exact", exact)] if is_plain else evidence.space.axes
+    size, *others = evidence.space.axes
+    axes = [size, *others] if evidence.space.has_named_size else [*others, size]
+    if isinstance(evidence.space.carrier, Float):  # Its size is only its value, rounded up.
+        axes = others
+    return [*axes, Axis("exact", exact)] if is_plain else axes
 
 
 def _column(faults: Faults, axis: Axis) -> list[Any]:

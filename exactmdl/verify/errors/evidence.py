@@ -103,7 +103,7 @@ class Evidence:
             return self.rows[arguments]
         if not self.ask or not self.space.allows(arguments):
             return None
-        if (cost := self.quantity.cost(*arguments)) > CHEAP:
+        if (cost := self.quantity.work(arguments)) > CHEAP:
             self._spent += cost
             if self._spent > BUDGET:
                 return None
@@ -120,7 +120,7 @@ class Evidence:
         return [row for row in rows if row is not None]
 
     def _cost(self, row: int) -> float:
-        return self.quantity.cost(*self.inputs[row])
+        return self.quantity.work(self.inputs[row])
 
     def is_cheap(self, row: int) -> bool:
         """Whether many experiments on inputs like this one can be afforded."""

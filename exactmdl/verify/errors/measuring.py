@@ -30,6 +30,7 @@ from exactmdl.verify.errors.tolerance import Tolerance
 from exactmdl.verify.inputs.arguments import Arguments, frozen
 from exactmdl.verify.inputs.regions import Case
 from exactmdl.verify.quantities.quantity import Quantity, Reading, scale_of
+from exactmdl.verify.references.watching import InexactReference
 from exactmdl.verify.subjects.answers import Answer, failure_of, read_answer
 
 Mask = NDArray[np.bool_]
@@ -128,6 +129,8 @@ class Judge:
                 answer = read_answer(self.quantity.evaluate(*key))
                 is_value = not answer.failure or any(v in self.quantity.mistakes for v in reading)
                 self._known[key] = answer if is_value else None
+            except InexactReference:
+                raise
             except Exception:  # A user's reference may refuse an input in any way.
                 self._known[key] = None
         return self._known[key]

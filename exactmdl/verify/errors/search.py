@@ -32,7 +32,7 @@ def _highest(scores: Doubles) -> list[int]:
 
 def _affordable(evidence: Evidence, parents: list[int], shares: int) -> int:
     """How many inputs like these fit in one share of the budget."""
-    costs = [evidence.quantity.cost(*evidence.inputs[row]) for row in parents]
+    costs = [evidence.quantity.work(evidence.inputs[row]) for row in parents]
     return int(BUDGET / shares / max(sum(costs) / len(costs), 1)) + 1
 
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from exactmdl.exact import InvalidInput, brief
 from exactmdl.verify.files.stored import VECTORS, opened
 from exactmdl.verify.inputs.encoding import read_inputs
-from exactmdl.verify.quantities import QuantityLike, find
+from exactmdl.verify.quantities import Kinds, QuantityLike, read_quantity
 from exactmdl.verify.subjects.printed import Printed
 
 
@@ -24,7 +24,12 @@ def _text(value: Any) -> str:
 
 
 def read_results(
-    text: str, quantity: QuantityLike, printed: Printed | None = None, name: str = "The text"
+    text: str,
+    quantity: QuantityLike,
+    printed: Printed | None = None,
+    name: str = "The text",
+    *,
+    arguments: Kinds = None,
 ) -> Results:
     """Read JSON vectors in which each case has a "result". `name` is for messages.
 
@@ -33,7 +38,7 @@ def read_results(
     >>> read_results(text, "elias_gamma")
     Results(rows=[((1,), 1.0, 'ordinary')], conventions=())
     """
-    quantity, printed = find(quantity), printed or Printed()
+    quantity, printed = read_quantity(quantity, arguments), printed or Printed()
     with opened(text, VECTORS, name) as document:
         if document["quantity"] != quantity.name:
             raise InvalidInput(f"it is for {brief(document['quantity'])}, not {quantity.name}.")
@@ -42,9 +47,9 @@ def read_results(
             try:
                 if "result" not in case:
                     raise InvalidInput('it has no "result". Add your answer under that key.')
-                arguments = read_inputs(case["inputs"], quantity)
+                inputs = read_inputs(case["inputs"], quantity)
                 result = printed.read(_text(case["result"]))
             except InvalidInput as error:
                 raise InvalidInput(f"case {i}: {error}") from None
-            rows.append((arguments, result, str(case["region"])))
+            rows.append((inputs, result, str(case["region"])))
         return Results(rows, tuple(document["conventions"]))

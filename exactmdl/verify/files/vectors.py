@@ -22,7 +22,7 @@ from exactmdl.exact import (
 from exactmdl.verify.files.stored import VECTORS, dumps
 from exactmdl.verify.inputs.arguments import Arguments
 from exactmdl.verify.inputs.encoding import as_strings, as_text, input_line, type_name
-from exactmdl.verify.quantities import QuantityLike, find
+from exactmdl.verify.quantities import Kinds, QuantityLike, read_quantity
 from exactmdl.verify.quantities.quantity import Quantity, Reading, read_narrowing, scale_of
 from exactmdl.verify.subjects.answers import read_answer
 
@@ -70,6 +70,7 @@ def vectors(
     quantity: QuantityLike,
     format: str = "json",
     *,
+    arguments: Kinds = None,
     seed: int = 0,
     digits: int = 40,
     conventions: str | Iterable[str] = (),
@@ -86,9 +87,14 @@ def vectors(
     id,region,targets,counts,exact,decimal,hex,hex32,probability
     1,ordinary,the formula itself,3 7,,1.03663e+01,0x1.4bb8e95d3f7dap+3,0x1.4bb8ea0000000p+3,1/1320
     """
-    quantity, format = find(quantity), read_choice(format, FORMATS, "format")
+    quantity = read_quantity(quantity, arguments, where)
+    format = read_choice(format, FORMATS, "format")
     reading, digits = quantity.reading(conventions), read_integer(digits, "digits", 1)
     limits.DIGITS.check(digits)
+    if quantity.digits is not None and digits > quantity.digits and format != "lines":
+        raise InvalidInput(
+            f"digits is {digits}, but this reference in mpmath gives only {quantity.digits}."
+        )
     cases = quantity.cases(seed, regions, read_narrowing(where, max_size, everyday), reading)
     if format == "lines":
         return "".join(input_line(case.arguments) + "\n" for case in cases)
@@ -107,12 +113,15 @@ def vectors(
                 raise InvalidInput(f"A spreadsheet would run {brief(word)} as a formula. Use JSON.")
         text = io.StringIO()
         writer = csv.writer(text, lineterminator="\n")
-        writer.writerow([key for part in rows[0] for key in part])
+        header = [key for part in rows[0] for key in part]
+        if taken := [name for name in quantity.arguments if [*header, "result"].count(name) > 1]:
+            raise InvalidInput(f"The CSV has a column {taken[0]} of its own. Rename the argument.")
+        writer.writerow(header)
         for label, inputs, values in rows:
             cells = [*map(as_text, inputs.values()), *map(_cell, values.values())]
             writer.writerow([*label.values(), *map(_inert, cells)])
         return text.getvalue()
-    head = {
+    head: dict[str, Any] = {
         "quantity": quantity.name,
         "summary": quantity.summary,
         "arguments": [{"name": k, "type": type_name(t)} for k, t in quantity.arguments.items()],
@@ -121,6 +130,8 @@ def vectors(
         "seed": fraction_text(read_integer(seed, "seed")),
         "digits": digits,
     }
+    if quantity.digits is not None:
+        head["certified"] = False
     documents = [
         {**label, "inputs": {name: as_strings(x) for name, x in inputs.items()}, **values}
         for label, inputs, values in rows

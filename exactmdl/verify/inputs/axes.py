@@ -5,15 +5,29 @@ Probes set them, the search varies them, and a trigger is a condition on them.
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import combinations
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from exactmdl.verify.inputs.arguments import Arguments
-from exactmdl.verify.inputs.kinds import Axis, Counts, Integer
+from exactmdl.verify.inputs.kinds import AnyInteger, Axis, Counts, Float, Integer
 
 if TYPE_CHECKING:
     from exactmdl.verify.quantities.quantity import Quantity
 
 Edit = Callable[[Arguments, int, Callable[[Any], Any]], Arguments]
+
+# What code tests of two numbers, when it chooses its method.
+_PAIRS: dict[str, Callable[[Any, Any], Any]] = {
+    "{} == {}": lambda a, b: a == b,
+    "{} > {}": lambda a, b: a > b,
+    "{} < {}": lambda a, b: a < b,
+    "max({}, {})": max,
+    "min({}, {})": min,
+    "{} + {}": lambda a, b: a + b,
+    "{} - {}": lambda a, b: a - b,
+    "{} - 2 * {}": lambda a, b: a - 2 * b,
+    "{} * {}": lambda a, b: a * b,
+}
 
 
 class Names(NamedTuple):
@@ -24,15 +38,21 @@ class Names(NamedTuple):
 
 
 def names_in(quantity: "Quantity") -> Names:
-    """They are n and m, unless arguments with other meanings have those names."""
+    """They are n and m, unless arguments have those names, or the size is that of several."""
     (first, kind), taken = next(iter(quantity.kinds.items())), quantity.arguments
     spelled = kind.abbreviations(first) if isinstance(kind, Counts) else {}
-    if isinstance(kind, Integer) and quantity.has_plain_size:
-        spelled["n"] = first
+    size = quantity.size_text
+    is_plain = size in (None, spelled.get("n"), f"len({first})") or quantity.has_plain_size
     return Names(
-        spelled.get("n", "size") if "n" in taken else "n",
+        "n" if is_plain and "n" not in taken else size or "size",
         spelled.get("m", "symbols") if "m" in taken else "m",
     )
+
+
+def numbers_in(quantity: "Quantity") -> list[tuple[int, str]]:
+    """The place and the name of each argument that was declared an Integer or a Float."""
+    named = enumerate(quantity.kinds.items())
+    return [(i, name) for i, (name, kind) in named if isinstance(kind, Integer | Float)]
 
 
 def axes_of(quantity: "Quantity", arity: int, size: Axis, edit: Edit) -> list[Axis]:
@@ -44,18 +64,28 @@ def axes_of(quantity: "Quantity", arity: int, size: Axis, edit: Edit) -> list[Ax
         *(Axis(k, partial(_apply, f)) for k, f in (named | {**quantity.features}).items()),
     ]
     for i, (name, kind) in enumerate(list(quantity.kinds.items())[:arity]):
-        own = kind.abbreviations(name) if isinstance(kind, Counts) else {}
-        for text, of, to, role in kind.axes(name):
-            for short, long in own.items():
-                text = text.replace(long, getattr(names, short))
-            axes.append(Axis(text, partial(_of, of, i), to and partial(_to, to, edit, i), role))
-        if isinstance(kind, Integer):
+        spelled = kind.abbreviations(name) if isinstance(kind, Counts) else {}
+        for axis in kind.axes(name):
+            text = axis.name
+            if spelled and spelled["n"] == quantity.size_text:
+                text = text.replace(spelled["n"], names.n)
+            if spelled and i == 0:
+                text = text.replace(spelled["m"], names.m)
+            to = axis.to and partial(_to, axis.to, edit, i)
+            axes.append(axis._replace(name=text, of=partial(_of, axis.of, i), to=to))
+        if type(kind) is AnyInteger:
             axes += _beside_size(name, i, size)
         elif quantity.symbols and any(axis.name == f"len(set({name}))" for axis in axes):
             unseen = partial(_unseen, quantity.symbols, i)
             axes.append(Axis(f"{names.m} - len(set({name}))", unseen))
+    for (i, a), (j, b) in combinations(numbers_in(quantity), 2):
+        axes += (Axis(text.format(a, b), partial(_of_two, f, i, j)) for text, f in _PAIRS.items())
     first = {axis.name: axis for axis in reversed(axes)}
     return [axis for axis in axes if first[axis.name] is axis]
+
+
+def _of_two(measure: Callable[[Any, Any], Any], i: int, j: int, arguments: Arguments) -> Any:
+    return measure(arguments[i], arguments[j])
 
 
 def _beside_size(name: str, i: int, size: Axis) -> Iterator[Axis]:

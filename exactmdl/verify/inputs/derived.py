@@ -106,7 +106,7 @@ def _boundaries(space: Space, start: _Templates) -> Iterator[Iterable[Arguments]
                 {*boundary_values(high), *range(min(high, DENSE_VALUES))}
             )
         else:
-            values = _parameter_values(float(low), float(high))
+            values = [*_parameter_values(float(low), float(high)), *axis.marks]
         for value, template in product(values, (start.small, start.any)):
             yield _attempts(start.with_value, template, axis, value)
 
@@ -140,7 +140,7 @@ def derived_cases(space: Space, seed: int, wanted: Sequence[Region]) -> list[Cas
         for attempts in probes(space, start):
             if (arguments := next(filter(space.allows, attempts), None)) and arguments not in seen:
                 seen.add(arguments)
-                costs[arguments] = space.quantity.cost(*arguments)
+                costs[arguments] = space.quantity.work(arguments)
                 spent += costs[arguments]
             if region is EVERY_SIZE and spent > BUDGET:
                 break

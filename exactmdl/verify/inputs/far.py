@@ -64,4 +64,4 @@ def _rung(space: Space, start: Arguments, axis: Axis, value: int) -> Arguments |
 
 
 def _is_fair(space: Space, arguments: Arguments) -> bool:
-    return space.quantity.cost(*arguments) <= MOST_COST and space.in_domain(arguments)
+    return space.quantity.work(arguments) <= MOST_COST and space.in_domain(arguments)

@@ -19,6 +19,13 @@ if TYPE_CHECKING:
 UNSUITED = IndexError, ValueError, ArithmeticError
 
 
+def _cut_down(kind: kinds.Kind, value: Any, old: int, new: int) -> Any:
+    """The value in proportion to a new size, if it would exceed that."""
+    size = kind.size(value) or 0
+    is_sized = isinstance(kind, kinds.AnyInteger | kinds.Declared)
+    return kind.sized(value, size * new // max(old, size)) if is_sized and size > new else value
+
+
 class Space:
     """The inputs within the reach of the drawn ones.
 
@@ -57,7 +64,7 @@ class Space:
         ]
         self._carriers = sorted(range(len(columns)), key=lambda i: -matches[i])
         self._lengths = [
-            list(map(len, column)) if isinstance(kind, kinds.Counts | kinds.Sequence) else None
+            list(map(len, column)) if isinstance(kind, kinds.Counts | kinds.AnySequence) else None
             for kind, column in zip(self.kinds, columns, strict=True)
         ]
         self._signed = [
@@ -70,6 +77,11 @@ class Space:
     def carrier(self) -> kinds.Kind:
         """The kind of the argument that most often decides the size."""
         return self.kinds[self._carriers[0]]
+
+    @property
+    def has_named_size(self) -> bool:
+        """Whether a report may speak of the size. If it is that of several, theirs say more."""
+        return self.n.name.isidentifier() or self.n.name.startswith(("sum(", "len(", "abs("))
 
     def extend(self, arguments: Arguments) -> None:
         """Allow all that is no larger than this input, which has been answered."""
@@ -108,10 +120,11 @@ class Space:
         for i in self._carriers:
             if self.kinds[i].size(arguments[i]) == old:
                 moved = self.edited(arguments, i, lambda value: self.kinds[i].sized(value, n))  # noqa: B023
-                if self.quantity.domain(*moved):
+                if self.quantity.domain(*moved) and self.quantity.size(*moved) <= n:
                     return moved
-                # Other integers may have to stay below it, as k does in k ≤ n.
-                return tuple(x * n // max(old, x) if type(x) is int and x > n else x for x in moved)
+                # Others may have to stay below it, as k does in k ≤ n, or may count in the size.
+                pairs = zip(self.kinds, moved, strict=True)
+                return tuple(_cut_down(kind, value, old, n) for kind, value in pairs)
         return arguments
 
     def move(self, arguments: Arguments, axis: Axis, value: Any) -> Arguments:
@@ -133,7 +146,8 @@ class Space:
         if factor * self.quantity.size(*arguments) > self._limits[self.n]:
             return arguments
         for i, kind in enumerate(self.kinds):
-            if i == carrier or type(kind) is type(self.carrier) is kinds.Integer:
+            is_number = isinstance(kind, kinds.AnyInteger | kinds.Float)
+            if i == carrier or (is_number and type(kind) is type(self.carrier)):
                 grown = self.edited(scaled, i, lambda value: kind.scaled(value, factor))  # noqa: B023
                 scaled = grown if symbols(*grown) == symbols(*arguments) else scaled
         return scaled

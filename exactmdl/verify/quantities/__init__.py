@@ -1,12 +1,14 @@
 """The table of quantities, from which checks, vectors and strategies are all driven."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 
 from exactmdl.exact import InvalidInput, brief
+from exactmdl.verify.inputs.kinds import Declared
 from exactmdl.verify.quantities import (
     arma,
     counts,
+    gammas,
     gaussian,
     integers,
     networks,
@@ -16,9 +18,11 @@ from exactmdl.verify.quantities import (
     shtarkov,
     tables,
 )
+from exactmdl.verify.quantities.formulas import formula
 from exactmdl.verify.quantities.quantity import Quantity
 
-QuantityLike: TypeAlias = str | Quantity | Callable[..., Any]
+QuantityLike: TypeAlias = str | Quantity | Callable[..., Any] | Any  # The last is sympy's.
+Kinds: TypeAlias = Mapping[str, Declared] | None
 
 _TABLE: dict[str, Quantity] = {}
 
@@ -60,7 +64,27 @@ def find(quantity: QuantityLike) -> Quantity:
     for entry in _TABLE.values():
         if entry.reference is quantity or (isinstance(name, str) and entry.name == name):
             return entry
+    if not isinstance(quantity, str):
+        raise InvalidInput(
+            f"quantity is {brief(quantity)}. For a reference of your own, give the kinds of its"
+            ' arguments, as in arguments={"n": verify.Integer(1, 1000)}'
+            ' (--argument "n=Integer(1, 1000)").'
+        )
     raise InvalidInput(f"quantity is {brief(quantity)}. Choose from: {', '.join(_TABLE)}.")
+
+
+def read_quantity(
+    quantity: QuantityLike, arguments: Kinds, where: Callable[..., bool] | None = None
+) -> Quantity:
+    """One from the table, or with `arguments` that of the user's reference."""
+    if arguments is None:
+        return find(quantity)
+    if isinstance(quantity, str | Quantity):
+        raise InvalidInput(
+            f"arguments go with a reference of your own, but {find(quantity).name} has its"
+            " arguments already. To narrow them, use where or max_size."
+        )
+    return formula(quantity, arguments, where=where)
 
 
 for _module in (
@@ -74,6 +98,7 @@ for _module in (
     gaussian,
     arma,
     prediction,
+    gammas,
 ):
     for _quantity in _module.QUANTITIES:
         register(_quantity)

@@ -1,7 +1,7 @@
 """What can be checked: a reference, its inputs, and the ways in which others read it."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, get_origin
@@ -12,9 +12,11 @@ from exactmdl.inputs import read_list
 from exactmdl.verify.inputs.arguments import Arguments, entry_count, thawed
 from exactmdl.verify.inputs.derived import DERIVED, derived_cases
 from exactmdl.verify.inputs.everyday import LARGEST_SIZE, has_everyday_parameters
-from exactmdl.verify.inputs.kinds import Counts, Kind, Table, kind_of
+from exactmdl.verify.inputs.kinds import AnyInteger, Counts, Kind, Table, kind_of
 from exactmdl.verify.inputs.regions import ORDINARY, Case, Region
 from exactmdl.verify.inputs.space import Space
+from exactmdl.verify.references.reference import refuse_floats
+from exactmdl.verify.references.watching import InexactReference
 
 if TYPE_CHECKING:
     from exactmdl.verify.quantities.laws import Law
@@ -59,11 +61,13 @@ class Narrowing(NamedTuple):
     """The caller's domain. An input that `keep` rejects is drawn again; a large one is dropped.
 
     `arity` is the number of arguments that the function takes, if it does without some.
+    `format` is that of the floats which it takes.
     """
 
     keep: Callable[[Arguments], bool]
     max_size: float
     arity: int | None = None
+    format: str = "binary64"
 
 
 def read_narrowing(
@@ -206,13 +210,42 @@ class Quantity:
 
     @cached_property
     def is_summed(self) -> bool:
-        """Whether its first argument holds counts, whose sum is its size."""
-        return any(isinstance(kind, Counts) for kind in self.kinds.values())
+        """Whether its first argument holds counts."""
+        return isinstance(next(iter(self.kinds.values())), Counts)
 
     @cached_property
     def is_counted(self) -> bool:
         """Whether those counts are one list or one table."""
-        return any(type(kind) in (Counts, Table) for kind in self.kinds.values())
+        return type(next(iter(self.kinds.values()))) in (Counts, Table)
+
+    @property
+    def size_text(self) -> str | None:
+        """Python for its size, where the kinds of its arguments give that."""
+        name, kind = next(iter(self.kinds.items()))
+        if isinstance(kind, AnyInteger) and self.has_plain_size:
+            return name
+        return kind.abbreviations(name).get("n") if isinstance(kind, Counts) else None
+
+    @property
+    def digits(self) -> int | None:
+        """How many digits of its reference are taken to be right, or None if it is certified."""
+        return None
+
+    def caveats(self) -> Iterator[str]:
+        """What a report must say of its reference."""
+        return iter(())
+
+    def narrowed(self, narrowing: Narrowing) -> Narrowing:
+        """The caller's domain, less the sizes that its reference is too slow for."""
+        return narrowing
+
+    def work(self, arguments: Arguments) -> float:
+        """What it costs to judge an answer to this input."""
+        return self.cost(*arguments)
+
+    def in_format(self, arguments: Arguments, format: str) -> Arguments:
+        """The input that stands for a drawn one, for a function of floats in this format."""
+        return arguments
 
     @property
     def all_regions(self) -> list[Region]:
@@ -229,21 +262,25 @@ class Quantity:
     ) -> list[Case]:
         """The inputs for a seed, by region and then by size. The ordinary region is always in."""
         seed, wanted = read_integer(seed, "seed"), self.named_regions(regions)
+        narrowing = self.narrowed(narrowing)
         drawn = self.drawn(seed, wanted, narrowing)
         derived = derived_cases(Space(self, drawn, narrowing), seed, wanted)
-        return drawn + [case for case in derived if self._has_value(case.arguments, reading)]
+        return [case for case in drawn + derived if self._has_value(case.arguments, reading)]
 
     def drawn(self, seed: int, wanted: Sequence[Region], narrowing: Narrowing) -> list[Case]:
         """The inputs of the ordinary region, and of the wanted ones among its own."""
 
+        def given(arguments: Arguments) -> Arguments:
+            return self.in_format(arguments[: narrowing.arity], narrowing.format)
+
         def keep(arguments: Arguments) -> bool:
-            arguments = arguments[: narrowing.arity]
+            arguments = given(arguments)
             return self.domain(*arguments) and narrowing.keep(arguments)
 
         found: dict[Arguments, Case] = {}
         for region in *self.regions, *self.unstored:
             if region.name == ORDINARY or region in wanted:
-                inputs = (arguments[: narrowing.arity] for arguments in region.inputs(seed, keep))
+                inputs = map(given, region.inputs(seed, keep))
                 cases = (Case(region.name, a, self.size(*a), region.further) for a in inputs)
                 for case in sorted(cases, key=lambda case: case.size):
                     if case.size <= narrowing.max_size:
@@ -255,6 +292,8 @@ class Quantity:
     def _has_value(self, arguments: Arguments, reading: Reading) -> bool:
         try:
             self.evaluate(arguments, reading)
+        except InexactReference:
+            raise
         except Exception:  # A user's reference may refuse an input in any way.
             return False
         return True
@@ -302,8 +341,10 @@ class Quantity:
     def evaluate(self, arguments: Arguments, reading: Reading = ()) -> Any:
         """The exact result under a reading's options, before its scale."""
         options = {key: value for variant in reading for key, value in variant.options.items()}
-        function = self.formula if options and self.formula else self.reference
-        return function(*thawed(arguments), **options)
+        if options and self.formula:
+            return self.formula(*thawed(arguments), **options)
+        refuse_floats(result := self.reference(*thawed(arguments)))
+        return result
 
 
 def compose(reading: Reading, variant: Variant) -> bool:

@@ -128,6 +128,16 @@ def out_of_time(report: Report, reach: int) -> Iterator[str]:
         yield f"The check ended with {report.untried:,} inputs untried."
 
 
+def of_the_reference(report: Report, is_cut_short: bool) -> Iterator[str]:
+    yield from report.quantity.caveats()
+    if is_cut_short:
+        largest = max(case.size for case in report.measured.cases)
+        yield (
+            f"The reference is too slow for sizes above {_number(largest)}, so none was tried."
+            " One that adds log-gammas goes further than one that multiplies or loops."
+        )
+
+
 def _number(x: Any) -> str:
     return f"{int(x):,}" if x % 1 == 0 and abs(x) < LONGEST_NUMBER else f"{Real(x):.2g}"
 
@@ -162,7 +172,11 @@ def of_a_sweep(report: Report, tally: Tally, untried: int) -> Iterator[str]:
         size = "leaves no digit" if is_lost else f"is {tally.worst_ulps:.3g} ulps"
         yield f"{error} {size}, at {shown(tally.worst)}."
     if report:
-        yield f"That proves it correct there, to {report.tolerance}."
+        if report.certified:
+            yield f"That proves it correct there, to {report.tolerance}."
+        else:
+            yield f"It agrees with the reference there, to {report.tolerance}."
+        yield from report.quantity.caveats()
         yield from tolerated_losses(report)
     else:
         yield "The rest is from a sample with the telling failures."

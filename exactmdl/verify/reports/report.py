@@ -73,6 +73,11 @@ class Report:
         """How many inputs were compared."""
         return len(self.measured.cases)
 
+    @property
+    def certified(self) -> bool:
+        """Whether the reference's values are proved. Those of a reference in mpmath are not."""
+        return self.quantity.digits is None
+
     @cached_property
     def trials(self) -> tuple[Trial, ...]:
         """Each input with its error."""

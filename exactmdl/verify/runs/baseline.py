@@ -18,7 +18,7 @@ from exactmdl.verify.files.stored import BASELINE, opened
 from exactmdl.verify.inputs.arguments import Arguments, shown
 from exactmdl.verify.inputs.encoding import read_inputs
 from exactmdl.verify.inputs.regions import Case
-from exactmdl.verify.quantities import QuantityLike, find
+from exactmdl.verify.quantities import Kinds, QuantityLike, read_quantity
 from exactmdl.verify.reports.counterexample import Counterexample, counterexample
 from exactmdl.verify.subjects.answers import Answer
 from exactmdl.verify.subjects.function import TIMEOUT, Runner, name_of
@@ -69,8 +69,10 @@ class Baseline:
     Comparison(worse on 1 inputs)
     """
 
-    def __init__(self, path: str | os.PathLike[str], quantity: QuantityLike) -> None:
-        quantity = find(quantity)
+    def __init__(
+        self, path: str | os.PathLike[str], quantity: QuantityLike, *, arguments: Kinds = None
+    ) -> None:
+        quantity = read_quantity(quantity, arguments)
         try:
             data = Path(path).read_bytes()
         except OSError as error:
@@ -87,13 +89,13 @@ class Baseline:
             self._ulps: dict[Case, float] = {}
             main = {GIVEN, *(region.name for region in quantity.regions if not region.further)}
             for case in document["cases"]:
-                arguments, ulps = read_inputs(case["inputs"], quantity), float(case["ulps"])
+                inputs, ulps = read_inputs(case["inputs"], quantity), float(case["ulps"])
                 if not ulps >= 0:
                     raise InvalidInput(f"it holds an error of {ulps} ulps.")
                 # A slow function is spared what `check` would spare it, and what cannot get worse.
-                region, size = str(case["region"]), quantity.size(*arguments)
+                region, size = str(case["region"]), quantity.size(*inputs)
                 further = region not in main or ulps == math.inf
-                self._ulps[Case(region, arguments, size, further)] = ulps
+                self._ulps[Case(region, inputs, size, further)] = ulps
             if not self._ulps:
                 raise InvalidInput("it has no cases.")
         self.conventions = tuple(variant.name for variant in self._reading)
@@ -159,6 +161,8 @@ def assert_no_worse(
     quantity: QuantityLike,
     path: str | os.PathLike[str],
     *,
+    arguments: Kinds = None,
+    where: Callable[..., bool] | None = None,
     slack: Number = 1,
     timeout: Number | None = TIMEOUT,
 ) -> None:
@@ -168,6 +172,8 @@ def assert_no_worse(
     if an error is newly unbounded, if one is 32 times the level of those stored for like inputs,
     or if a region's errors have grown steadily. `slack` multiplies what is allowed. Where
     accuracy has improved overall, any error that rounding explains passes.
+
+    `arguments` and `where` describe a reference of your own, as they did for the check.
 
     >>> import tempfile
     >>> from exactmdl.codes import kt
@@ -179,7 +185,7 @@ def assert_no_worse(
     AssertionError: ...
     """
     __tracebackhide__ = True
-    baseline = Baseline(path, quantity)
+    baseline = Baseline(path, read_quantity(quantity, arguments, where))
     if regressions := baseline.compare(function, slack=slack, timeout=timeout).regressions:
         lines = (
             f"{r.region}: {r.ulps:.3g} ulps, up from {r.stored_ulps:.3g}\n  {r.counterexample}"

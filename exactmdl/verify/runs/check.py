@@ -17,7 +17,7 @@ from exactmdl.verify.inputs.derived import derived_cases
 from exactmdl.verify.inputs.far import far_ladders
 from exactmdl.verify.inputs.regions import Case
 from exactmdl.verify.inputs.space import Space
-from exactmdl.verify.quantities import QuantityLike, find
+from exactmdl.verify.quantities import Kinds, QuantityLike, read_quantity
 from exactmdl.verify.quantities.quantity import Reading, read_narrowing
 from exactmdl.verify.reports.report import Report
 from exactmdl.verify.runs.calling import arity_of, first_calls
@@ -32,6 +32,7 @@ def check(
     function: Callable[..., Any],
     quantity: QuantityLike,
     *,
+    arguments: Kinds = None,
     max_ulps: Number = 4,
     seed: int = 0,
     conventions: str | Iterable[str] = (),
@@ -50,6 +51,7 @@ def check(
 
     The function gets the quantity's arguments as plain values, and returns a length in bits.
 
+    arguments                    their kinds, by name, if `quantity` is a reference of your own
     max_ulps, rel_tol, abs_tol   a value passes within any of these, or if correctly rounded
     accept                       "rounding" also passes what a straightforward evaluation loses
     format                       "binary64" or "binary32", for the size of an ulp
@@ -70,12 +72,11 @@ def check(
     >>> report.verdict, report.conventions
     ('inaccurate', ('nats',))
     """
-    quantity, seed = find(quantity), read_integer(seed, "seed")
+    quantity, seed = read_quantity(quantity, arguments, where), read_integer(seed, "seed")
     tolerance = read_tolerance(format, max_ulps, rel_tol, abs_tol, accept)
     declared, wanted = quantity.reading(conventions), quantity.named_regions(regions)
-    narrowing = read_narrowing(where, max_size, everyday)._replace(
-        arity=arity_of(function, quantity)
-    )
+    asked = read_narrowing(where, max_size, everyday)
+    narrowing = quantity.narrowed(asked)._replace(arity=arity_of(function, quantity), format=format)
     is_whole = regions is None  # The unstored regions, the far inputs and the search have no names.
     drawn = quantity.drawn(seed, [*wanted, *quantity.unstored] if is_whole else wanted, narrowing)
     given = [given_case(quantity, a, declared) for a in read_list(inputs, "inputs")]
@@ -85,6 +86,7 @@ def check(
 
     space = Space(judge.quantity, drawn, narrowing)
     run = Run(runner, judge, declared, judge.with_values(main, declared), space=space)
+    run.is_cut_short = narrowing.max_size < asked.max_size
     # The conventions that the first answers suggest decide what else is fair to ask.
     first = run.evidence()
     reading = Matcher(first, run.declared).reading() if first.cases else run.declared
@@ -132,6 +134,7 @@ def check_results(
     results: Iterable[Sequence[Any]],
     quantity: QuantityLike,
     *,
+    arguments: Kinds = None,
     max_ulps: Number = 4,
     seed: int = 0,
     conventions: str | Iterable[str] = (),
@@ -148,7 +151,7 @@ def check_results(
     >>> check_results([((1,), 1), ((2,), 3), ((17,), 9)], "elias_gamma").verdict
     'correct'
     """
-    quantity = find(quantity)
+    quantity = read_quantity(quantity, arguments)
     tolerance = read_tolerance(format, max_ulps, rel_tol, abs_tol, accept)
     declared = quantity.reading(conventions)
     cases, answers = read_rows(results, quantity, declared, seed)

@@ -46,7 +46,8 @@ def form_of(quantity: Quantity, answers: Iterable[Answer]) -> Quantity:
 class Run:
     """A subject that has been asked for these `cases`. `refused` more were never put to it.
 
-    Experiments keep to the `space`, and to inputs that are `inside`.
+    Experiments keep to the `space`, and to inputs that are `inside`. The run `is_cut_short` if
+    larger inputs were asked for than the reference can afford.
     """
 
     subject: Subject
@@ -56,6 +57,7 @@ class Run:
     refused: int = 0
     space: Space | None = None
     inside: Callable[[Arguments], bool] = lambda arguments: True
+    is_cut_short: bool = False
 
     def __post_init__(self) -> None:
         self.declared = tuple(v for v in self.declared if v in self.judge.quantity.conventions)
@@ -156,6 +158,7 @@ class Run:
         has_answers = bool(diagnosis.faults.evidence.cases)
         account = [*wording.finding(report, diagnosis, self.declared)] if has_answers else []
         account += wording.advice(report, diagnosis, self.declared)
+        account += extent.of_the_reference(report, self.is_cut_short)
         account += extent.out_of_time(report, self._reach() if self.subject.late else 0)
         if report:
             account += extent.tolerated_losses(report)
@@ -201,6 +204,8 @@ def _reach_of(evidence: Evidence, measured: Measured) -> dict[str, tuple[Any, An
         c for c, answer in zip(measured.cases, measured.answers, strict=True) if not answer.late
     ]
     for axis in (axis for axis in space.spans if axis.role == "extent"):
+        if axis is space.n and not space.has_named_size:
+            continue
         values = [c.size if axis is space.n else value_on(axis, c.arguments) for c in cases]
         reach[axis.name] = min(values, default=0), max(values, default=0)
     return reach

@@ -19,9 +19,9 @@ from exactmdl.verify.errors.summary import RegionError
 from exactmdl.verify.errors.tally import Tally
 from exactmdl.verify.errors.tolerance import Tolerance, read_tolerance
 from exactmdl.verify.inputs.arguments import Arguments, shown, thawed
-from exactmdl.verify.inputs.enumeration import Batch, Enumeration
+from exactmdl.verify.inputs.enumeration import Batch, Enumeration, largest_size
 from exactmdl.verify.inputs.regions import ORDINARY, Case
-from exactmdl.verify.quantities import QuantityLike, find
+from exactmdl.verify.quantities import Kinds, QuantityLike, read_quantity
 from exactmdl.verify.quantities.quantity import Quantity, Reading, read_narrowing
 from exactmdl.verify.reports.extent import at_the_extremes, of_a_sweep
 from exactmdl.verify.reports.layout import Text
@@ -175,7 +175,8 @@ def sweep(
     function: Callable[..., Any] | Command,
     quantity: QuantityLike,
     *,
-    max_size: Number,
+    arguments: Kinds = None,
+    max_size: Number | None = None,
     symbols: Number = 2,
     vectorized: bool = False,
     rows: Number = 2,
@@ -194,6 +195,8 @@ def sweep(
 
     The inputs are the integers, the pairs k ≤ n, the counts or sequences of so many `symbols`, or
     the tables with that many columns and `rows` rows. The function may also be a program's command.
+    With `arguments`, they are all combinations of those that are not fixed. If those are integers,
+    their bounds are enough and `max_size` may be left out.
 
     parameters   the arguments that stay fixed, such as {"alpha": 0.5}
     vectorized   the function gets int64 arrays with one input a row, and returns an array
@@ -205,12 +208,13 @@ def sweep(
     >>> report.verdict, report.inputs
     ('correct', 100000)
     """
-    quantity, most = find(quantity), read_integer(max_size, "max_size")
+    quantity = read_quantity(quantity, arguments, where)
     tolerance = read_tolerance(format, max_ulps, rel_tol, abs_tol, accept)
     declared = quantity.reading(conventions)
     keep = None if where is None else read_narrowing(where, None).keep
     if (fixed := labelled({} if parameters is None else parameters, "parameters")) is None:
         raise InvalidInput(f"parameters is {brief(parameters)}, but it must be a dict by name.")
+    most = largest_size(quantity, fixed) if max_size is None else read_integer(max_size, "max_size")
     if vectorized and (not callable(function) or str in quantity.arguments.values()):
         raise InvalidInput("Only a Python function of numbers can be vectorized.")
     shape = read_integer(symbols, "symbols", 1), read_integer(rows, "rows", 1)

@@ -59,7 +59,7 @@ class Timed(ABC):
 
 
 @contextmanager
-def _alarm(seconds: float) -> Iterator[None]:
+def alarm(seconds: float) -> Iterator[None]:
     """Interrupt the body, where Python can: in the main thread, on a system with SIGALRM."""
     in_main = threading.current_thread() is threading.main_thread()
     if seconds == math.inf or not in_main or not hasattr(signal, "setitimer"):
@@ -215,7 +215,7 @@ class Runner(Subject):
             return read_answer(self.function(*arguments))
         stop = time.monotonic() + seconds
         try:
-            with _alarm(seconds):
+            with alarm(seconds):
                 return read_answer(self.function(*arguments), settled=True)
         finally:
             if time.monotonic() > stop:  # Where no alarm got through, the next would take longer.

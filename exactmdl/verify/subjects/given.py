@@ -19,6 +19,7 @@ from exactmdl.inputs import read_list
 from exactmdl.verify.inputs.arguments import Arguments, frozen, shown
 from exactmdl.verify.inputs.regions import ORDINARY, Case
 from exactmdl.verify.quantities.quantity import EVERYWHERE, Quantity, Reading
+from exactmdl.verify.references.watching import InexactReference
 from exactmdl.verify.subjects.answers import Answer, read_answer
 
 GIVEN = "given"  # The region of such inputs.
@@ -66,6 +67,8 @@ def _check_reference(quantity: Quantity, arguments: Arguments, reading: Reading)
     refusal = f"The input {shown(arguments)} has no reference"
     try:
         answer = read_answer(quantity.evaluate(arguments, reading))
+    except InexactReference:
+        raise
     except ExactMDLError as error:
         raise type(error)(f"{refusal}: {error}") from None
     except Exception as error:  # A user's reference may refuse an input in any way.

@@ -5,18 +5,42 @@ from collections.abc import Iterator
 from typing import Any
 
 from exactmdl.verify.inputs.arguments import leaves, mapped, refilled, resized, transposed
-from exactmdl.verify.inputs.kinds.kind import FAR_COUNT, Axis, Kind
+from exactmdl.verify.inputs.kinds.kind import FAR_COUNT, Axis, Declared, Shape
 from exactmdl.verify.inputs.kinds.numbers import nudged
 from exactmdl.verify.inputs.kinds.sequences import length_axes
 from exactmdl.verify.inputs.regions import Source
 
 KEPT_AT_ENDS = 4  # The counts that a far input keeps at each end.
+FEW = 3  # The most that a count is when it is dwarfed.
+MOST_ROWS = 4  # of a table that is drawn
 
 
-class Counts(Kind):
-    """How often each symbol occurs."""
+class Counts(Declared):
+    """A list of two or more counts, which say how often each symbol occurs. Their sum is the size.
 
-    far = FAR_COUNT
+    >>> Counts().holds((3, 0, 7))
+    True
+    """
+
+    annotation: Any = list[int]
+    far, span = FAR_COUNT, 10**18
+
+    def holds(self, value: Any) -> bool:
+        return len(value) >= 2 and min(value) >= 0
+
+    def draw(self, source: Source, shape: Shape) -> Any:
+        total = min(shape.size, self.span)
+        if not shape.lopsided:
+            return tuple(source.split(total, shape.width))
+        most = source.choice([FEW, FEW, total // shape.width])
+        others = [source.magnitude(0, most) for _ in range(shape.width - 1)]
+        return tuple(source.shuffled([max(total - sum(others), 0), *others]))
+
+    def ends(self) -> list[Any]:
+        return [(0, 0), (0, 1), (1, 0), (0, 0, 0), (1, 1), (self.span, 0)]
+
+    def size_text(self, name: str) -> str:
+        return self.abbreviations(name)["n"]
 
     def size(self, value: Any) -> int:
         return int(sum(map(abs, leaves(value))))
@@ -37,6 +61,7 @@ class Counts(Kind):
     def axes(self, name: str) -> Iterator[Axis]:
         n, m = self.abbreviations(name).values()
         least = f"min(filter(None, {name}), default=0)"
+        yield Axis(n, self.size, self.sized, "extent")
         yield Axis(m, len, resized, "extent")
         yield Axis(f"max({name})", max, _with_most)
         yield Axis(f"min({name})", min, _with_least)
@@ -97,13 +122,32 @@ class Counts(Kind):
 
 
 class Table(Counts):
-    """Rows of counts."""
+    """Two or more rows of counts, all of one length. The sum of all is the size.
+
+    >>> Table().holds(((1, 2), (3, 4)))
+    True
+    """
+
+    annotation = list[list[int]]
+
+    def holds(self, value: Any) -> bool:
+        is_even = len(value) >= 2 and len(set(map(len, value))) == 1
+        return is_even and all(map(super().holds, value))
+
+    def draw(self, source: Source, shape: Shape) -> Any:
+        rows = source.integer(2, MOST_ROWS)
+        cells = super().draw(source, shape._replace(width=rows * shape.width))
+        return refilled(((0,) * shape.width,) * rows, cells)
+
+    def ends(self) -> list[Any]:
+        return [(row, other) for row in [(0, 0), (1, 0)] for other in [(0, 0), (0, 1), (1, 0)]]
 
     def abbreviations(self, name: str) -> dict[str, str]:
         return {"n": f"sum(map(sum, {name}))", "m": f"len({name}[0])"}
 
     def axes(self, name: str) -> Iterator[Axis]:
         rows, columns = f"map(sum, {name})", f"map(sum, zip(*{name}))"
+        yield Axis(self.size_text(name), self.size, self.sized, "extent")
         yield from length_axes(name, 2)
         yield Axis(f"max(map(max, {name}))", lambda t: max(map(max, t)), _with_most)
         yield Axis(f"min(map(min, {name}))", lambda t: min(map(min, t)), _with_least)

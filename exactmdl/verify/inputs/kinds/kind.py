@@ -1,5 +1,6 @@
 """What every kind of argument can do."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from typing import Any, Literal, NamedTuple
 
@@ -14,12 +15,14 @@ class Axis(NamedTuple):
 
     An "extent" is a size, a length or a parameter, and is probed over its whole range. A
     "property" only describes a fault. The value of "members" is a collection to look in.
+    `marks` are values to probe, beside the powers that every extent gets.
     """
 
     name: str
     of: Callable[[Any], Any]
     to: Callable[[Any, Any], Any] | None = None
     role: Literal["extent", "property", "members"] = "property"
+    marks: tuple[float, ...] = ()
 
 
 class Kind:
@@ -54,3 +57,40 @@ class Kind:
     def for_far(self, value: Any) -> Any:
         """What to try in place of a very long value that only repeats a short one."""
         return value
+
+
+class Shape(NamedTuple):
+    """What to draw: a value up to this `size`, with `width` symbols if it has any.
+
+    In a `lopsided` list, one entry dwarfs the others or makes up nearly all of it.
+    """
+
+    size: int
+    width: int = 2
+    lopsided: bool = False
+
+
+class Declared(Kind, ABC):
+    """A kind that knows its own values, so that it can describe an argument of a formula."""
+
+    annotation: Any  # The type of a value.
+    span: int  # The largest size that is worth asking it to draw.
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}()"
+
+    @abstractmethod
+    def holds(self, value: Any) -> bool:
+        """Whether the value is of this kind."""
+
+    @abstractmethod
+    def draw(self, source: Source, shape: Shape) -> Any:
+        """A value, or its nearest like if this kind has none of that shape."""
+
+    @abstractmethod
+    def ends(self) -> list[Any]:
+        """The extreme values, and the least ones."""
+
+    @abstractmethod
+    def size_text(self, name: str) -> str:
+        """Python for the size of an argument of this name."""

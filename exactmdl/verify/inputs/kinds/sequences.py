@@ -5,11 +5,15 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+from exactmdl.exact import InvalidInput, brief
 from exactmdl.verify.inputs.arguments import leaves, mapped, refilled, resized
-from exactmdl.verify.inputs.kinds.kind import Axis, Kind
+from exactmdl.verify.inputs.kinds.kind import Axis, Declared, Kind, Shape
+from exactmdl.verify.inputs.kinds.numbers import Float, Integer
 from exactmdl.verify.inputs.regions import Source
 
 LEAST_FAR = 256  # A byte can name any of the first so many entries.
+MOST_DRAWN = 250  # A longer sequence picks its entries from so many, which is far quicker.
+RARE = 5  # The entries of a lopsided sequence that may differ from the rest, among those.
 
 
 def length_axes(name: str, depth: int) -> Iterator[Axis]:
@@ -28,7 +32,7 @@ def length_axes(name: str, depth: int) -> Iterator[Axis]:
         yield Axis(text, partial(length, level), partial(with_length, level), "extent")
 
 
-class Sequence(Kind):
+class AnySequence(Kind):
     """Symbols or numbers, each of the type `entry`."""
 
     def __init__(self, entry: Any = int) -> None:
@@ -77,7 +81,50 @@ class Sequence(Kind):
         return refilled(value[:0], [value[byte] for byte in noise])
 
 
-class Rows(Sequence):
+class Sequence(AnySequence, Declared):
+    """A list of up to 5,000 `entries`, which by default are the integers from 0 to 255.
+
+    >>> Sequence(Integer(0, 1)), Sequence(Float(-1, 1))
+    (Sequence(Integer(0, 1)), Sequence(Float(-1.0, 1.0)))
+    """
+
+    span = 5000
+
+    def __init__(self, entries: Integer | Float | None = None) -> None:
+        self.entries = Integer(0, 255) if entries is None else entries
+        if not isinstance(self.entries, Integer | Float):
+            raise InvalidInput(
+                f"entries is {brief(entries)}, but it must be an Integer or a Float."
+            )
+        super().__init__(self.entries.annotation)
+        self.annotation = list[int] if self.entry is int else list[float]
+
+    def __repr__(self) -> str:
+        return f"Sequence({self.entries})"
+
+    def holds(self, value: Any) -> bool:
+        return not value or all(self.entries.holds(end(value)) for end in (min, max))
+
+    def draw(self, source: Source, shape: Shape) -> Any:
+        length = shape.size if shape.size <= self.span else source.magnitude(1, self.span)
+        # A lopsided one takes its rare entries from all over the range.
+        reach = source.magnitude(1, self.entries.span + 1) if shape.lopsided else shape.width - 1
+        drawn = [self.entries.draw(source, Shape(reach)) for _ in range(min(length, MOST_DRAWN))]
+        if shape.lopsided:
+            drawn = [*drawn[:RARE], *[self.entries.draw(source, Shape(1))] * MOST_DRAWN]
+        noise = hashlib.shake_256(str(source.integer(0, 2**32)).encode()).digest(length)
+        picks = [drawn[byte % len(drawn)] for byte in noise]
+        return tuple(drawn if len(drawn) == length else picks)
+
+    def ends(self) -> list[Any]:
+        low, high = self.entries.low, self.entries.high
+        return [(), (low,), (high,), (low, high)]
+
+    def size_text(self, name: str) -> str:
+        return f"len({name})"
+
+
+class Rows(AnySequence):
     """Lists of one length, such as the regressors of each observation."""
 
     def axes(self, name: str) -> Iterator[Axis]:

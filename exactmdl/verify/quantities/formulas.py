@@ -1,0 +1,236 @@
+"""A quantity from a reference and the kinds of its arguments. All its other fields are derived."""
+
+import keyword
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from exactmdl.codes import HypothesisTest
+from exactmdl.complexity import Complexity
+from exactmdl.exact import LN2, CodeLength, InvalidInput, brief
+from exactmdl.exact.caching import cached_property
+from exactmdl.verify.inputs.arguments import Arguments, entry_count, frozen, mapped, shown, thawed
+from exactmdl.verify.inputs.drawing import ordinary_region, other_regions
+from exactmdl.verify.inputs.kinds import Declared, Float, Integer, Kind
+from exactmdl.verify.inputs.kinds.numbers import MODERATE
+from exactmdl.verify.inputs.regions import Region
+from exactmdl.verify.quantities.quantity import (
+    EVERYWHERE,
+    LENGTH_CONVENTIONS,
+    NEGATED,
+    Narrowing,
+    Quantity,
+    Variant,
+)
+from exactmdl.verify.references import check_parameters, read_reference
+from exactmdl.verify.references.reach import Reach, find_reach
+from exactmdl.verify.references.surroundings import terms_around
+from exactmdl.verify.references.terms import Terms
+from exactmdl.verify.references.values import KEPT, Values
+from exactmdl.verify.references.watching import HOW_TO_BE_EXACT
+from exactmdl.verify.subjects.answers import read_answer
+
+# A plain number has no unit that is known, so both changes of base are tried.
+IN_NATS = Variant("nats", "it is in nats, for a reference in bits", scale=LN2, unit="nats")
+IN_BITS = Variant("bits", "it is in bits, for a reference in nats", scale=1 / LN2, unit="bits")
+SAMPLE = 12  # The inputs on which a reference is studied.
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Formula(Quantity):
+    """Its size is the greatest of those of the `sized` arguments."""
+
+    declared: Mapping[str, Declared]
+    sized: Sequence[str]
+    values: Values
+
+    @cached_property
+    def kinds(self) -> dict[str, Kind]:
+        return dict(self.declared)
+
+    @property
+    def size_text(self) -> str:
+        texts = [self.declared[name].size_text(name) for name in self.sized]
+        text = texts[0] if len(texts) == 1 else f"max({', '.join(texts)})"
+        return f"ceil({text})" if isinstance(self.declared[self.sized[0]], Float) else text
+
+    @property
+    def is_conditioned_by_data(self) -> bool:
+        return False
+
+    @property
+    def digits(self) -> int | None:
+        return self.values.reference.digits
+
+    @cached_property
+    def reach(self) -> Reach:
+        cases = super().drawn(0, self.regions, EVERYWHERE)
+        reach = find_reach(self.values.afresh, cases, partial(_cost, self.values))
+        # An integer is rounded, as in c + 0.5, only once it is large.
+        within = (case for case in cases if case.size <= reach.size)
+        large = [case.arguments for case in sorted(within, key=lambda case: case.size)[-SAMPLE:]]
+        self.values.reference.watch([a for a in large if self.values.or_none(a) is not None])
+        return reach
+
+    def narrowed(self, narrowing: Narrowing) -> Narrowing:
+        return narrowing._replace(max_size=min(narrowing.max_size, self.reach.size))
+
+    def work(self, arguments: Arguments) -> float:
+        value = max(_cost(self.values, *arguments), self.reach.cost(self.size(*arguments)))
+        return value * (1 + len(arguments))  # Its neighbours are evaluated too.
+
+    def caveats(self) -> Iterator[str]:
+        return self.values.reference.caveats()
+
+    def in_format(self, arguments: Arguments, format: str) -> Arguments:
+        if format == "binary64":
+            return arguments
+        with np.errstate(over="ignore"):
+            single: Arguments = mapped(
+                lambda x: float(np.float32(x)) if type(x) is float else x, arguments
+            )
+        return single
+
+
+def _cost(values: Values, *arguments: Any) -> float:
+    """The work of one value, which has a few logarithms for each entry."""
+    return (1 if values.reference.digits is None else 4) * (1 + entry_count(arguments)) / 4
+
+
+def _read_kinds(arguments: Mapping[str, Declared]) -> dict[str, Declared]:
+    if not isinstance(arguments, Mapping) or not arguments:
+        raise InvalidInput(
+            f"arguments is {brief(arguments)}, but it must be a dict such as"
+            ' {"n": verify.Integer(1, 1000)}.'
+        )
+    for name, kind in arguments.items():
+        # A trigger is Python in these names, in which `exact` is the exact value.
+        is_name = isinstance(name, str) and name.isidentifier() and not keyword.iskeyword(name)
+        if not is_name or name == "exact":
+            raise InvalidInput(f"An argument cannot be called {brief(name)}. Choose another name.")
+        if not isinstance(kind, Declared):
+            raise InvalidInput(
+                f"The kind of {name} is {brief(kind)}. Give verify.Integer(low, high),"
+                " Float(low, high), Counts(), Table() or Sequence()."
+            )
+    return dict(arguments)
+
+
+def _sized(kinds: Mapping[str, Declared], ordinary: Sequence[Arguments]) -> list[str]:
+    """The arguments that can be the largest, as k ≤ n cannot. Floats count only on their own."""
+    whole = {name: kind for name, kind in kinds.items() if not isinstance(kind, Float)}
+    if not whole:
+        return list(kinds)
+    large = [
+        x for x, kind in whole.items() if not isinstance(kind, Integer) or kind.span > MODERATE
+    ]
+    names, largest = large or list(whole), set[str]()
+    for arguments in ordinary:
+        named = dict(zip(kinds, arguments, strict=True))
+        largest.add(max(names, key=lambda name: kinds[name].size(named[name]) or 0))
+    return [
+        name
+        for name in names
+        if name in largest or kinds[name].span > max(kinds[x].span for x in largest)
+    ]
+
+
+def _no_value(values: Values, arguments: Arguments) -> InvalidInput:
+    error = values.afresh(arguments)
+    advice = "Check it, and the bounds of its arguments."
+    if isinstance(error, TypeError):
+        advice = f"It gets each float as a Fraction. {HOW_TO_BE_EXACT}"
+    return InvalidInput(
+        f"The reference has no value for any ordinary input. At {shown(arguments)} it raised"
+        f" {type(error).__name__} ({str(error).rstrip('.')}). {advice}"
+    )
+
+
+def _returns(results: Sequence[Any]) -> Any:
+    types = {read_answer(result).kind for result in results}
+    return list[float] if list in types else bool if types == {bool} else float
+
+
+def _conventions(results: Sequence[Any]) -> Sequence[Variant]:
+    if _returns(results) is bool:
+        return ()
+    entries = [x for result in results for x in (result if type(result) is list else [result])]
+    is_length = any(isinstance(x, CodeLength | HypothesisTest | Complexity) for x in entries)
+    return LENGTH_CONVENTIONS if is_length else (IN_NATS, IN_BITS, NEGATED)
+
+
+def formula(
+    reference: Any,
+    arguments: Mapping[str, Declared],
+    *,
+    where: Callable[..., bool] | None = None,
+    name: str | None = None,
+) -> Quantity:
+    """The quantity that `check(function, reference, arguments=arguments)` judges by.
+
+    The reference is a function that returns exact values, a sympy expression in the arguments'
+    names, or a function in mpmath. `where` narrows the domain for every use of the quantity.
+
+    >>> from exactmdl.codes import log_binomial
+    >>> formula(log_binomial, {"n": Integer(0, 10**9), "k": Integer(0, 100)})
+    Quantity(log_binomial(n, k))
+    """
+    declared = _read_kinds(arguments)
+    names, kinds = list(declared), list(declared.values())
+    if where is not None:
+        check_parameters(where, names, "where")
+
+    def is_wanted(arguments: Arguments) -> bool:
+        return where is None or bool(where(*thawed(arguments)))
+
+    def domain(*arguments: Any) -> bool:
+        pairs = zip(kinds, arguments, strict=True)
+        return all(kind.holds(value) for kind, value in pairs) and is_wanted(frozen(arguments))
+
+    def ordinary_inputs(region: Region) -> list[Arguments]:
+        return list(islice(region.inputs(0, is_wanted), 2 * SAMPLE))
+
+    if not (drawn := ordinary_inputs(ordinary_region(kinds, lambda arguments: True))):
+        raise InvalidInput("where accepts none of the ordinary inputs. Widen it, or the bounds.")
+    values = Values(read_reference(reference, names, drawn[:SAMPLE]))
+
+    def value(arguments: Arguments) -> Any:
+        return values.or_none(arguments) if is_wanted(arguments) else None
+
+    ordinary = ordinary_region(kinds, lambda arguments: value(arguments) is not None)
+    if not (sample := ordinary_inputs(ordinary)):
+        raise _no_value(values, drawn[-1])
+    values.reference.learn(sample[-SAMPLE:])
+    results, sized = list(map(value, sample)), _sized(declared, sample)
+
+    def size(*arguments: Any) -> int:
+        return max(declared[name].size(arguments[names.index(name)]) or 0 for name in sized)
+
+    @lru_cache(maxsize=8 * KEPT)
+    def terms(*arguments: Any) -> Terms:
+        return terms_around(values.reference, value, arguments)
+
+    def condition(*arguments: Any) -> float:
+        return max(terms(*arguments).relative, 1)
+
+    own_name = str(getattr(reference, "__name__", ""))
+    return Formula(
+        name or (own_name if own_name.isidentifier() else "formula"),
+        values,
+        {name: kind.annotation for name, kind in declared.items()},
+        [ordinary, *other_regions(kinds)],
+        summary="a formula of your own",
+        returns=_returns(results),
+        conventions=_conventions(results),
+        size=size,
+        domain=domain,
+        terms=lambda *arguments: terms(*arguments).absolute / condition(*arguments),
+        condition=condition,
+        declared=declared,
+        sized=sized,
+        values=values,
+    )
