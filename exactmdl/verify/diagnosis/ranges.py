@@ -1,6 +1,7 @@
 """Causes at the end of a range: of floats, of machine integers, or of exact doubles."""
 
 import math
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -13,6 +14,7 @@ from exactmdl.verify.errors.envelope import Doubles, terms_of
 from exactmdl.verify.errors.measuring import Mask
 from exactmdl.verify.inputs.arguments import Arguments, leaves, transposed
 from exactmdl.verify.inputs.kinds import AnyInteger, Counts, Kind, Table
+from exactmdl.verify.quantities.formulas import IN_BITS
 from exactmdl.verify.quantities.quantity import scale_of
 
 # In bits: where the floats of a format begin to lose digits below, where they end, and above.
@@ -55,12 +57,19 @@ def _lasts(faults: Faults) -> bool:
 
 def underflow(faults: Faults) -> Cause | None:
     """It fails just where the probability is too small for a float."""
+    evidence, quantity = faults.evidence, faults.evidence.quantity
+    if feature := quantity.features.get("length"):
+        return _underflow(faults, by_row(faults, lambda row: feature(*evidence.inputs[row])))
+    scale = abs(float(scale_of(faults.reading)))
+    found = _underflow(faults, lambda: abs(faults.errors.exact) / scale)
+    if not found and IN_BITS in quantity.conventions:  # Its reference may be in nats.
+        return _underflow(faults, lambda: abs(faults.errors.exact) / scale / math.log(2))
+    return found
+
+
+def _underflow(faults: Faults, bits: Callable[[], Doubles]) -> Cause | None:
+    """`bits` gives −log₂ of the probability on each row."""
     evidence, gave_out = faults.evidence, _gave_out(faults)
-    if feature := evidence.quantity.features.get("length"):
-        bits = by_row(faults, lambda row: feature(*evidence.inputs[row]))
-    else:
-        scale = abs(float(scale_of(faults.reading)))
-        bits = lambda: abs(faults.errors.exact) / scale  # noqa: E731
     # Where cancellation has spoilt the exponent, a probability of any size can leave the range.
     steady = faults.only(lambda: faults.errors.envelope < SLACK)
     for part in filter(None, [steady, steady.only(gave_out)]):
@@ -157,9 +166,8 @@ def integer_overflow(faults: Faults) -> Cause | None:
     *_, name, word = min(found)  # The one that the fewest inputs pass beyond.
     if word == DOUBLE_BITS:
         return Cause("large integers", "large integers", none_left(faults))
-    return Cause(
-        "overflow", "machine word", none_left(faults), {"what": name, "bits": word + word % 2}
-    )
+    figures = {"what": re.sub(r"\bn\b", evidence.space.n.name, name), "bits": word + word % 2}
+    return Cause("overflow", "machine word", none_left(faults), figures)
 
 
 def rounded_input(faults: Faults) -> Cause | None:

@@ -82,6 +82,11 @@ def _order(faults: Faults, rows: list[int]) -> float | None:
     order = float(first + second) / 2
     if not (abs(first - second) <= DOUBT * (1 + order) and SLOWEST <= order < math.inf):
         return 0.0
+    if evidence.quantity.condition and evidence.quantity.cancels:
+        # Where the terms are divided by n, so is any slip in them, and that is no series.
+        usual = np.log(noise) - logs - np.log(logs + 1)
+        if order + np.diff(usual[ends[1:]])[0] / np.diff(logs[ends[1:]])[0] < SLOWEST:
+            return 0.0
     last = clear[-1]
     limit = signed[last + 1] + np.diff(signed)[last] / math.expm1(order * np.diff(logs)[last])
     return order if abs(limit) <= SETTLED * entry_count(evidence.inputs[rows[0]]) else 0.0
@@ -91,7 +96,8 @@ def asymptotic_formula(faults: Faults) -> Cause | None:
     """Along most rays, its error settles as one power of n."""
     quantity, inputs = faults.evidence.quantity, faults.evidence.inputs
     # A few logarithms of one integer have no series to stand in for them.
-    if quantity.returns is not float or not (quantity.cancels or entry_count(inputs[0]) > 1):
+    is_elementary = not (quantity.cancels or quantity.condition) and entry_count(inputs[0]) == 1
+    if quantity.returns is not float or is_elementary:
         return None
     rays = [_ray(faults, start) for start in _starts(faults)]
     found = {i: _order(faults, ray) for i, ray in enumerate(rays)}

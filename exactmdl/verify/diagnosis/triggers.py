@@ -28,7 +28,7 @@ from exactmdl.verify.errors.envelope import Doubles, as_double
 from exactmdl.verify.errors.evidence import SEARCH, spread
 from exactmdl.verify.inputs.arguments import Arguments, entry_count
 from exactmdl.verify.inputs.axes import value_on
-from exactmdl.verify.inputs.kinds import Axis, Float
+from exactmdl.verify.inputs.kinds import Axis
 
 ROUNDS, MOST_PASSES = 10, 6000
 MOST_MOVES = 4  # A bound that has been refuted so often is blunt.
@@ -41,6 +41,7 @@ MARGIN = 1e-3  # How far on each side of a real bound it is tested, as a share o
 FURTHER_OUT = 2, 4, 6  # The steps beyond a whole bound at which it is also tested.
 NEAR = 1 / 4  # as a share of a bound
 LEAST_RATE = 0.2  # The share of the inputs that meet the conditions which must fail.
+BRANCH_PASSES = 100  # So many passes below a bound, and no failure, are no accident.
 RARE = 1 / 30  # Passes that are so rare beside the failures are exceptions, and need no trigger.
 VANISHING = 1e-12  # A residual this small is 0, but for its own rounding.
 LONGEST_NAMED = 12  # entries
@@ -136,7 +137,10 @@ def _special(faults: Faults) -> Trigger | None:
         if is_named and all(axis.of(evidence.inputs[row]) is True for row in failing):
             return Trigger((Condition(axis, TRUE),), "only" if evidence.ask else "seen")
     arguments = evidence.inputs[failing[0]]
-    if len(failing) > 1 or not evidence.ask or not 1 < entry_count(arguments) <= LONGEST_NAMED:
+    is_one_integer = entry_count(arguments) <= 1 and type(arguments[0]) is not float
+    if len(failing) > 1 or not evidence.ask:
+        return None
+    if is_one_integer or entry_count(arguments) > LONGEST_NAMED:
         return None
     named = zip(evidence.quantity.arguments, arguments, strict=False)
     return Trigger(tuple(Condition(Axis(name, tuple), EQUAL, x) for name, x in named), "seen")
@@ -190,7 +194,7 @@ def _axes(faults: Faults) -> list[Axis]:
     is_plain = evidence.quantity.returns is float and not any(v.options for v in faults.reading)
     size, *others = evidence.space.axes
     axes = [size, *others] if evidence.space.has_named_size else [*others, size]
-    if isinstance(evidence.space.carrier, Float):  # Its size is only its value, rounded up.
+    if evidence.space.is_sized_by_floats:
         axes = others
     return [*axes, Axis("exact", exact)] if is_plain else axes
 
@@ -237,7 +241,9 @@ def _is_telling(
         return False
     if is_known:
         return left < passes
-    return 2 * left <= passes and failures >= LEAST_RATE * (failures + left)
+    # A fault may fade far inside its branch, as a slip in a series does, and leave many passes.
+    is_branch = len(chosen) == 1 and chosen[0].side > 0 and passes - left >= BRANCH_PASSES
+    return (2 * left <= passes or is_branch) and failures >= LEAST_RATE * (failures + left)
 
 
 def _trigger(faults: Faults, conditions: list[Condition], passes: Passes) -> Trigger | None:

@@ -186,8 +186,11 @@ class Judge:
             self._settle(errors, i, inputs[i], answers[i], reading)
         known = np.isfinite(errors.exact)
         rows = _places(np.isnan(envelope) & known)
-        others = [inputs[i] for i in rows]
-        envelope[rows] = envelopes(self.quantity, others, errors.exact[rows], self.epsilon)
+        # A narrower envelope is enough for an error that lies within it.
+        for quantity in dict.fromkeys([self.quantity.at_first_look, self.quantity]):
+            others = [inputs[i] for i in rows]
+            envelope[rows] = envelopes(quantity, others, errors.exact[rows], self.epsilon)
+            rows = _places(errors.beyond(envelope))
         for i in _places(np.isinf(envelope) & np.isinf(errors.signed)):
             envelope[i] = np.inf if answers[i].gave_out else 0
         return self._with_envelope(errors, np.where(known, envelope, 0))

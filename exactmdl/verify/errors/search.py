@@ -43,7 +43,7 @@ def round_down(n: int) -> int:
 
 def digits_kept(evidence: Evidence, reading: Reading) -> dict[int, int]:
     """For 12 and 6 digits, a size up to which no input with everyday parameters lost them."""
-    if evidence.judge.tolerance.decisions:
+    if evidence.judge.tolerance.decisions or evidence.space.is_sized_by_floats:
         return {}
     largest = max(case.size for case in evidence.cases)
     losses = {digits: _first_loss(evidence, reading, digits) for digits in DIGITS[::-1]}

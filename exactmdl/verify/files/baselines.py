@@ -16,6 +16,7 @@ from exactmdl.verify.files.stored import BASELINE, dumps, opened
 from exactmdl.verify.files.writing import write_whole
 from exactmdl.verify.inputs.arguments import entry_count
 from exactmdl.verify.inputs.encoding import as_strings
+from exactmdl.verify.inputs.regions import evenly
 from exactmdl.verify.reports.report import Report
 
 MAX_BYTES = 60_000
@@ -27,8 +28,7 @@ def _by_priority(trials: Sequence[Trial]) -> list[Trial]:
     """Any first part of this order has the worst errors, and is spread evenly over the sizes."""
     worst = sorted(trials, key=lambda trial: -trial.ulps)[:WORST]
     by_size = sorted(trials, key=lambda trial: trial.size)
-    # Reversing the binary digits of each place gives 0, ½, ¼, ¾, and so on.
-    places = sorted(range(len(trials)), key=lambda place: f"{place:040b}"[::-1])
+    places = evenly(len(trials))
     return [*dict.fromkeys([*worst, by_size[-1], *(by_size[place] for place in places)])]
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from exactmdl.verify.inputs.arguments import Arguments, leaves, put, refilled
 from exactmdl.verify.inputs.kinds import Axis
 from exactmdl.verify.inputs.kinds.numbers import plain
-from exactmdl.verify.inputs.regions import ORDINARY, Case, Region, Source
+from exactmdl.verify.inputs.regions import ORDINARY, Case, Region, Source, evenly
 from exactmdl.verify.inputs.space import Space
 
 BOUNDARIES = Region("boundaries", "a slip where the method changes", further=True)
@@ -22,6 +22,7 @@ DENSE_SIZES, DENSE_VALUES = 4100, 70
 # What one region's references may cost together. The dearest inputs are left out.
 BUDGET = 7000
 LAST_FACTORIAL = 170  # The last that a double holds.
+WHOLE_FLOATS = 300
 MANY_ENTRIES, ATTEMPTS = 16, 4
 
 Maker = Callable[[], Arguments]
@@ -94,8 +95,13 @@ class _Templates:
         return put(rest, 0, refilled(rest[0], cells))
 
 
+def _largest_whole(space: Space) -> int:
+    """A float is probed along its own axis. Only at small whole numbers is it likely to differ."""
+    return min(space.largest, WHOLE_FLOATS) if space.is_sized_by_floats else space.largest
+
+
 def _boundaries(space: Space, start: _Templates) -> Iterator[Iterable[Arguments]]:
-    for n in boundary_values(space.largest):
+    for n in boundary_values(_largest_whole(space)):
         yield _attempts(start.of_size, n)
         if space.quantity.is_summed:
             yield _attempts(start.small_with_count, n)
@@ -112,7 +118,7 @@ def _boundaries(space: Space, start: _Templates) -> Iterator[Iterable[Arguments]
 
 
 def _every_size(space: Space, start: _Templates) -> Iterator[Iterable[Arguments]]:
-    return (_attempts(start.halved, n) for n in range(min(space.largest, DENSE_SIZES) + 1))
+    return (_attempts(start.halved, n) for n in range(min(_largest_whole(space), DENSE_SIZES) + 1))
 
 
 def _attempts(make: Callable[..., Arguments], *arguments: Any) -> Iterator[Arguments]:
@@ -126,6 +132,14 @@ def _shapes(space: Space, start: _Templates) -> Iterator[Iterable[Arguments]]:
         template = space.move(start.small(), space.n, n) if next(few) else start.of_size(n)
         yield from ([shape] for shape in space.shapes(template))
         n += n // 2 + 1 if n < 10**5 else 3 * n
+
+
+def _dearest_first(costs: dict[Arguments, float]) -> list[Arguments]:
+    """Where all cost the same, they are thinned evenly, so that no axis loses all its probes."""
+    inputs = list(costs)
+    if len(set(costs.values())) == 1:
+        return [inputs[place] for place in evenly(len(inputs))]
+    return sorted(inputs, key=costs.__getitem__, reverse=True)
 
 
 def derived_cases(space: Space, seed: int, wanted: Sequence[Region]) -> list[Case]:
@@ -144,7 +158,7 @@ def derived_cases(space: Space, seed: int, wanted: Sequence[Region]) -> list[Cas
                 spent += costs[arguments]
             if region is EVERY_SIZE and spent > BUDGET:
                 break
-        for arguments in sorted(costs, key=costs.__getitem__, reverse=True):
+        for arguments in _dearest_first(costs):
             if spent <= BUDGET:
                 break
             spent -= costs.pop(arguments)

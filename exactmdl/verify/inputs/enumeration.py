@@ -101,7 +101,8 @@ def _fixed(name: str, annotation: Any, given: Mapping[str, Any]) -> Any:
     """The value at which a sweep holds an argument."""
     if name not in given:
         raise InvalidInput(
-            f"A sweep holds {name} fixed. Give it as parameters={{{name!r}: ...}} (--set {name}=...)."
+            f"A sweep holds {name} fixed. Give it as parameters={{{name!r}: ...}}"
+            f" (--set {name}=...)."
         )
     if annotation not in (int, float, Fraction):
         is_text = isinstance(given[name], str)

@@ -75,6 +75,15 @@ class Source:
         return [b - a for a, b in pairwise(cuts)]
 
 
+def evenly(count: int) -> list[int]:
+    """The places of so many items, in an order of which any first part is spread evenly.
+
+    >>> evenly(8)
+    [0, 4, 2, 6, 1, 5, 3, 7]
+    """
+    return sorted(range(count), key=lambda place: f"{place:040b}"[::-1])
+
+
 def ladder(smallest: int, largest: int) -> tuple[int, ...]:
     """Sizes that rise gently enough for a slow function to show itself before it hangs.
 

@@ -79,6 +79,11 @@ class Space:
         return self.kinds[self._carriers[0]]
 
     @property
+    def is_sized_by_floats(self) -> bool:
+        """Whether the size is only a float that was rounded up, which means nothing to a reader."""
+        return all(isinstance(kind, kinds.Float) for kind in self.kinds)
+
+    @property
     def has_named_size(self) -> bool:
         """Whether a report may speak of the size. If it is that of several, theirs say more."""
         return self.n.name.isidentifier() or self.n.name.startswith(("sum(", "len(", "abs("))

@@ -2,7 +2,7 @@
 
 import keyword
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from itertools import islice
 from typing import Any
@@ -28,8 +28,9 @@ from exactmdl.verify.quantities.quantity import (
 )
 from exactmdl.verify.references import check_parameters, read_reference
 from exactmdl.verify.references.reach import Reach, find_reach
+from exactmdl.verify.references.reference import shown_terms
 from exactmdl.verify.references.surroundings import terms_around
-from exactmdl.verify.references.terms import Terms
+from exactmdl.verify.references.terms import ALL_LOST, Terms
 from exactmdl.verify.references.values import KEPT, Values
 from exactmdl.verify.references.watching import HOW_TO_BE_EXACT
 from exactmdl.verify.subjects.answers import read_answer
@@ -38,6 +39,7 @@ from exactmdl.verify.subjects.answers import read_answer
 IN_NATS = Variant("nats", "it is in nats, for a reference in bits", scale=LN2, unit="nats")
 IN_BITS = Variant("bits", "it is in bits, for a reference in nats", scale=1 / LN2, unit="bits")
 SAMPLE = 12  # The inputs on which a reference is studied.
+MPMATH_COST = 3  # How many times dearer a value is in mpmath.
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -80,8 +82,15 @@ class Formula(Quantity):
         return narrowing._replace(max_size=min(narrowing.max_size, self.reach.size))
 
     def work(self, arguments: Arguments) -> float:
-        value = max(_cost(self.values, *arguments), self.reach.cost(self.size(*arguments)))
-        return value * (1 + len(arguments))  # Its neighbours are evaluated too.
+        return max(_cost(self.values, *arguments), self.reach.cost(self.size(*arguments)))
+
+    @cached_property
+    def at_first_look(self) -> Quantity:
+        def terms(arguments: Arguments) -> Terms:
+            result = self.values.or_none(arguments)
+            return Terms() if result is None else shown_terms(result)
+
+        return replace(self, **_envelope_fields(terms))
 
     def caveats(self) -> Iterator[str]:
         return self.values.reference.caveats()
@@ -98,7 +107,21 @@ class Formula(Quantity):
 
 def _cost(values: Values, *arguments: Any) -> float:
     """The work of one value, which has a few logarithms for each entry."""
-    return (1 if values.reference.digits is None else 4) * (1 + entry_count(arguments)) / 4
+    cost = 1 + entry_count(arguments) / 2
+    return cost if values.reference.digits is None else MPMATH_COST * cost
+
+
+def _envelope_fields(find_terms: Callable[[Arguments], Terms]) -> dict[str, Any]:
+    """The envelope is κ (|exact| + t), so relative terms are its κ."""
+    kept = lru_cache(maxsize=KEPT)(find_terms)
+
+    def condition(*arguments: Any) -> float:
+        return max(kept(arguments).relative, 1)
+
+    def terms(*arguments: Any) -> float:
+        return kept(arguments).absolute / min(condition(*arguments), ALL_LOST)
+
+    return {"condition": condition, "terms": terms}
 
 
 def _read_kinds(arguments: Mapping[str, Declared]) -> dict[str, Declared]:
@@ -140,13 +163,12 @@ def _sized(kinds: Mapping[str, Declared], ordinary: Sequence[Arguments]) -> list
 
 
 def _no_value(values: Values, arguments: Arguments) -> InvalidInput:
-    error = values.afresh(arguments)
-    advice = "Check it, and the bounds of its arguments."
-    if isinstance(error, TypeError):
+    reason, advice = values.why_not(arguments), "Check it, and the bounds of its arguments."
+    if reason.startswith("raised TypeError"):
         advice = f"It gets each float as a Fraction. {HOW_TO_BE_EXACT}"
     return InvalidInput(
-        f"The reference has no value for any ordinary input. At {shown(arguments)} it raised"
-        f" {type(error).__name__} ({str(error).rstrip('.')}). {advice}"
+        f"The reference has no value for any ordinary input. At {shown(arguments)} it"
+        f" {reason}. {advice}"
     )
 
 
@@ -210,13 +232,7 @@ def formula(
     def size(*arguments: Any) -> int:
         return max(declared[name].size(arguments[names.index(name)]) or 0 for name in sized)
 
-    @lru_cache(maxsize=8 * KEPT)
-    def terms(*arguments: Any) -> Terms:
-        return terms_around(values.reference, value, arguments)
-
-    def condition(*arguments: Any) -> float:
-        return max(terms(*arguments).relative, 1)
-
+    find_terms = partial(terms_around, values.reference, value)
     own_name = str(getattr(reference, "__name__", ""))
     return Formula(
         name or (own_name if own_name.isidentifier() else "formula"),
@@ -228,8 +244,8 @@ def formula(
         conventions=_conventions(results),
         size=size,
         domain=domain,
-        terms=lambda *arguments: terms(*arguments).absolute / condition(*arguments),
-        condition=condition,
+        cancels=not find_terms(sample[-1]).relative,
+        **_envelope_fields(find_terms),
         declared=declared,
         sized=sized,
         values=values,

@@ -231,6 +231,11 @@ class Quantity:
         """How many digits of its reference are taken to be right, or None if it is certified."""
         return None
 
+    @property
+    def at_first_look(self) -> "Quantity":
+        """The same with only those terms that are cheap to find. Its envelope is never wider."""
+        return self
+
     def caveats(self) -> Iterator[str]:
         """What a report must say of its reference."""
         return iter(())

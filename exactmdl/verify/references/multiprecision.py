@@ -15,7 +15,7 @@ from mpmath import libmp
 from exactmdl.exact import INFINITY, LN2, InvalidInput, Real, Undecided, brief, exp, read_number
 from exactmdl.verify.inputs.arguments import Arguments, frozen, leaves, mapped, thawed
 from exactmdl.verify.references.reference import Reference, doubles, refuse_floats
-from exactmdl.verify.references.terms import Terms, factorial_terms, largest
+from exactmdl.verify.references.terms import Terms, factorial_terms
 from exactmdl.verify.references.watching import is_users, observed
 
 STANDING_BITS, STANDING_DIGITS = 170, 50
@@ -141,10 +141,13 @@ class Multiprecision(Reference):
     def largest_factorial(self, arguments: Arguments) -> float:
         return self._steps(arguments).factorial
 
+    def terms_of_fractions(self, arguments: Arguments, result: Any) -> Terms:
+        return Terms()  # It has none.
+
     def terms(self, arguments: Arguments, result: Any) -> Terms:
         value = doubles(result)
         shown, size = self.rehearsed(arguments, value), max(map(abs, value))
         hidden = factorial_terms(self.largest_factorial(arguments)) if self.hides_factorials else 0
         if self.is_product and 0 < size < math.inf:
             return Terms(relative=max(shown / size, hidden))
-        return largest([Terms(absolute=shown), Terms(absolute=0 if self.is_product else hidden)])
+        return Terms(absolute=shown if self.is_product else max(shown, hidden))

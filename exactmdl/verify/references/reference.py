@@ -35,6 +35,11 @@ def doubles(result: Any) -> list[float]:
     return list(map(float, answer.values))
 
 
+def shown_terms(result: Any) -> Terms:
+    """Those that can be read from the result alone."""
+    return largest(terms_of_real(x) for x in read_answer(result).values if isinstance(x, Real))
+
+
 def distance(result: Sequence[float], other: Sequence[float]) -> float:
     return max((abs(x - y) for x, y in zip(result, other, strict=True) if x != y), default=0.0)
 
@@ -88,14 +93,17 @@ class Reference:
 
     def terms(self, arguments: Arguments, result: Any) -> Terms:
         """Those that show in the result, and those of the log-gammas that floats would need."""
-        found = [terms_of_real(x) for x in read_answer(result).values if isinstance(x, Real)]
+        found = [shown_terms(result)]
         if self.hides_factorials:
             hidden = factorial_terms(self.largest_factorial(arguments))
             is_product = isinstance(result, int | Fraction)
             found.append(Terms(relative=hidden) if is_product else Terms(absolute=hidden))
-        if any(type(x) is float for x in leaves(arguments)):
-            found.append(Terms(absolute=self.rehearsed(arguments, doubles(result))))
         return largest(found)
+
+    def terms_of_fractions(self, arguments: Arguments, result: Any) -> Terms:
+        """Those of its arithmetic on the floats, which is exact and so leaves no trace."""
+        has_floats = any(type(x) is float for x in leaves(arguments))
+        return Terms(absolute=self.rehearsed(arguments, doubles(result)) if has_floats else 0)
 
     def rehearsed(self, arguments: Arguments, value: Sequence[float]) -> float:
         """The terms as they show in its own errors, when it is run with the bits of a float."""

@@ -45,7 +45,8 @@ def terms_around(reference: Reference, values: Values, arguments: Arguments) -> 
     """The largest terms of the input and of its neighbours."""
     if (result := values(arguments)) is None:
         return Terms()
-    value, found = doubles(result), [reference.terms(arguments, result)]
+    value = doubles(result)
+    found = [reference.terms(arguments, result), reference.terms_of_fractions(arguments, result)]
     for i, j in _extremes(arguments):
         entry = leaves(arguments[i])[j]
         step = abs(entry) * FLOAT_STEP if type(entry) is float else abs(entry) // ALL_LOST + 1

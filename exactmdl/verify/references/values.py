@@ -8,10 +8,10 @@ from exactmdl.exact import TooLarge
 from exactmdl.verify.inputs.arguments import Arguments, entry_count, frozen, leaves
 from exactmdl.verify.references.reference import Reference, doubles
 from exactmdl.verify.references.watching import InexactReference
-from exactmdl.verify.subjects.function import Late, alarm
+from exactmdl.verify.subjects.function import Late, alarm, described
 
 LONGEST_WAIT = 5  # seconds
-KEPT = 1024  # Enough for the inputs of one experiment. A sweep must not keep all.
+KEPT = 8192  # Enough for the inputs of one check. A sweep must not keep all.
 
 
 def _bulk(arguments: Arguments) -> float:
@@ -45,6 +45,10 @@ class Values:
         if isinstance(result := self._kept(frozen(arguments)), Exception):
             raise result
         return result
+
+    def why_not(self, arguments: Arguments) -> str:
+        """What it did at an input that it has no value for."""
+        return described(self._kept(arguments))
 
     def or_none(self, arguments: Arguments) -> Any:
         return None if isinstance(result := self._kept(arguments), Exception) else result

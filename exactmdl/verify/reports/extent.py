@@ -1,7 +1,7 @@
 """The measurements in words: how large the errors are, and how far the check went."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,8 @@ from exactmdl.verify.errors.measuring import Mask
 from exactmdl.verify.errors.search import round_down
 from exactmdl.verify.errors.tally import Tally
 from exactmdl.verify.inputs.arguments import entry_count, shown
+from exactmdl.verify.inputs.regions import Case
+from exactmdl.verify.quantities.formulas import Formula
 from exactmdl.verify.reports.report import Report
 from exactmdl.verify.subjects.answers import failure_of
 
@@ -158,6 +160,14 @@ def left_out(report: Report, declined: int) -> Iterator[str]:
     }
     if parts := [f"{count:,} {reason}" for reason, count in reasons.items() if count]:
         yield f"Inputs left out: {'; '.join(parts)}."
+
+
+def why_refused(report: Report, refused: Sequence[Case]) -> Iterator[str]:
+    """A slip in a user's reference would otherwise pass for a gap in its domain."""
+    if refused and isinstance(report.quantity, Formula):
+        arguments = refused[len(refused) // 2].arguments
+        reason = report.quantity.values.why_not(arguments)
+        yield f"At {shown(arguments)}, for one, the reference {reason}."
 
 
 def of_a_sweep(report: Report, tally: Tally, untried: int) -> Iterator[str]:

@@ -15,7 +15,10 @@ _CENTRE = "Centre the data first, and do not form their sums of squares or produ
 _IN_LOGS = "Add logarithms in place of multiplying, and use lgamma for factorials."
 _DOUBLES = "Compute in doubles throughout. If binary32 is meant, set format (--format binary32)."
 _UNROUNDED = "Return the result unrounded."
-_MORE_TERMS = "Use the exact formula on small inputs, and enough terms on large ones."
+_MORE_TERMS = (
+    "Use the exact formula on small inputs. For large ones, check each term of the series, and"
+    " that there are enough."
+)
 _LONGER_KEY = "Put all the arguments in the memo's key."
 _MEMO = "It keeps state, a memo under too short a key"
 
@@ -54,13 +57,13 @@ CAUSES = {
         "fewer digits: a constant in it has only about {digits}", "Give it all 17 digits."
     ),
     "falling error": Phrase(
-        "an asymptotic formula: as all counts grow, its error falls as n^-{order:g}", _MORE_TERMS
+        "an asymptotic formula: as the input grows, its error falls as n^-{order:g}", _MORE_TERMS
     ),
     "falling relative error": Phrase(
         "an asymptotic formula: its relative error falls as n^-{order:g}", _MORE_TERMS
     ),
     "settling error": Phrase(
-        "an asymptotic formula: as all counts grow, its error nears a constant as n^-{order:g}",
+        "an asymptotic formula: as the input grows, its error nears a constant as n^-{order:g}",
         _MORE_TERMS,
     ),
     "sawtooth": Phrase(

@@ -147,7 +147,14 @@ def advice(report: Report, diagnosis: Diagnosis, declared: Reading) -> Iterator[
         )
     elif report.verdict == "inaccurate" and report.everyday.inputs and not report.everyday.failed:
         yield "To judge it on everyday inputs alone, set everyday=True (--everyday)."
+    yield from _for_infinite_values(report)
     yield from _for_two_counts(diagnosis, declared)
+
+
+def _for_infinite_values(report: Report) -> Iterator[str]:
+    example = report.counterexample
+    if example and example.failure and any(x.is_infinite for x in example.exact):
+        yield "Where the exact value is infinite, return that, or leave the input out with where."
 
 
 def _for_two_counts(diagnosis: Diagnosis, declared: Reading) -> Iterator[str]:

@@ -92,7 +92,8 @@ def check(
     reading = Matcher(first, run.declared).reading() if first.cases else run.declared
     offered = _distinct([*main, *drawn, *derived_cases(space, seed, wanted)])
     run.cases = judge.with_values(offered, reading)
-    run.refused = len(offered) - len(run.cases)
+    accepted = set(run.cases)
+    run.refused = [case for case in offered if case not in accepted]
     runner.run(run.cases)
     _find_hang(runner, space)
 

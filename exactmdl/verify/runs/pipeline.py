@@ -5,7 +5,7 @@ points differ only in where the inputs come from, and in what they add at the en
 """
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, get_origin
 
@@ -44,7 +44,7 @@ def form_of(quantity: Quantity, answers: Iterable[Answer]) -> Quantity:
 
 @dataclass
 class Run:
-    """A subject that has been asked for these `cases`. `refused` more were never put to it.
+    """A subject that has been asked for these `cases`. The `refused` ones have no exact value.
 
     Experiments keep to the `space`, and to inputs that are `inside`. The run `is_cut_short` if
     larger inputs were asked for than the reference can afford.
@@ -54,7 +54,7 @@ class Run:
     judge: Judge
     declared: Reading
     cases: list[Case]
-    refused: int = 0
+    refused: Sequence[Case] = ()
     space: Space | None = None
     inside: Callable[[Arguments], bool] = lambda arguments: True
     is_cut_short: bool = False
@@ -147,7 +147,7 @@ class Run:
             digits=digits,
             recipe=recipe,
             skipped=0 if late or untried else len(missed),
-            refused=self.refused + len(evidence.cases) + len(late) - len(measured.cases),
+            refused=len(self.refused) + len(evidence.cases) + len(late) - len(measured.cases),
             reach=_reach_of(evidence, measured) if evidence.cases else {},
         )
 
@@ -167,6 +167,7 @@ class Run:
         declined = sum(case.arguments in self.subject.declined for case in self.cases)
         extremes = [*extent.at_the_extremes(report)]
         scope = [*extent.coverage(report), *extent.left_out(report, min(declined, report.skipped))]
+        scope += extent.why_refused(report, self.refused)
         lead = [*extent.on_everyday_inputs(report, everyday), *account]
         if report.verdict == "wrong" and not diagnosis.state:
             lead.append("To mend it, start from the small failing input at the end.")

@@ -204,7 +204,7 @@ class Runner(Subject):
         except KeyboardInterrupt:
             raise
         except BaseException as error:
-            return Answer(failure=_described(error))
+            return Answer(failure=described(error))
         finally:
             if change := _change(arguments, given):
                 self.changed[arguments] = change
@@ -226,7 +226,7 @@ def _raised(answer: Answer, error: type[Exception]) -> bool:
     return (answer.failure or "").startswith(f"raised {error.__name__}")
 
 
-def _described(error: BaseException) -> str:
+def described(error: BaseException) -> str:
     message = ""
     with suppress(Exception):  # Its `__str__` is the function's code too.
         message = " ".join(str(error).split())[:MESSAGE_LENGTH]
