@@ -1,6 +1,6 @@
 """Six quantities that no catalogue holds, each with right, textbook and faulty float code.
 
-The right code is the reference in mpmath at 200 digits, rounded once.
+The right code is the formula in mpmath at 80 digits, rounded once.
 """
 
 import math
@@ -26,12 +26,8 @@ class Example(NamedTuple):
     faulty: Callable
 
     def right(self, *arguments):
-        with mpmath.workdps(200):
-            return float(mpmath.chop(self.precise(*arguments), mpmath.mpf(10) ** -150 * self.chops))
-
-    @property
-    def chops(self):
-        return self is not HYPERGEOMETRIC
+        with mpmath.workdps(80):
+            return float(self.precise(*arguments))
 
 
 def log_choose(n, k, lgamma=lgamma):

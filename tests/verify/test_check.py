@@ -339,7 +339,7 @@ def test_a_users_own_quantity(monkeypatch):
     assert report.conventions == ("log-probability", "flag")
     assert report.counterexample.arguments == (1, 1)
     unsought = [trial for trial in report.trials if trial.region != "search"]
-    assert verify.vectors("pair", "lines").count("\t") == len(unsought)
+    assert verify.vectors("pair", "lines", conventions="flag").count("\t") == len(unsought)
     with pytest.raises(InvalidInput, match="exists"):
         verify.register(Quantity("pair", min, {"a": int}, pair.regions))
 

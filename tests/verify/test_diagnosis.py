@@ -1,6 +1,7 @@
 """Faults that no list of mistakes knows get a verdict, a place, a formula and a telling input."""
 
 import math
+import time
 from fractions import Fraction
 from itertools import count
 
@@ -258,6 +259,17 @@ def sorts(counts):
 def with_memo():
     memo = {}
     return lambda counts: memo.setdefault(sum(counts), kt(counts))
+
+
+def test_a_memo_is_named_though_a_slow_call_changes_the_order_of_the_calls():
+    function, calls = with_memo(), count()
+
+    def pausing(counts):
+        if next(calls) == 160:
+            time.sleep(0.25)
+        return function(counts)
+
+    assert check(pausing, "kt", max_size=10**4).cause == "state"
 
 
 def with_inner_memo():

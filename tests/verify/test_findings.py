@@ -1,5 +1,7 @@
 """Findings in published packages, at the versions that the `field` extra pins."""
 
+import math
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
@@ -7,6 +9,7 @@ import pytest
 from exactmdl.cli.commands.verify_options import load
 from exactmdl.codes import bdeu
 from exactmdl.complexity import ARMA
+from exactmdl.exact import log, log_gamma
 from exactmdl.verify import check
 from tests.verify.budgets import small_budgets  # noqa: F401
 
@@ -85,3 +88,28 @@ def test_no_trigger_is_guessed_for_a_fault_with_two_sources(monkeypatch):
     monkeypatch.undo()  # It takes the full budgets for some condition to fit by chance.
     report = check(adapter("statsmodels", "coefficients"), "least_squares")
     assert (report.verdict, report.trigger) == ("wrong", None)
+
+
+def test_the_log_gammas_of_python_and_scipy_lose_digits_near_1():
+    special, x = pytest.importorskip("scipy.special"), 1 - 2.0**-40
+    for function in math.lgamma, special.gammaln:
+        assert check(function, "log_gamma").verdict == "inaccurate"
+        assert log_gamma(Fraction(x)).ulp_error(function(x)) > 10**9
+
+
+def test_the_report_on_jax_leads_to_the_branch_with_the_slip(monkeypatch):
+    log_beta = adapter("jax", "log_beta")
+    monkeypatch.undo()
+    assert check(log_beta, "log_beta").trigger == "max(a, b) >= 8"
+    assert f"{abs(float(log_beta(1.0, 8.0)) / log(8) + 1):.1e}" == "4.5e-07"
+
+
+def test_a_slip_in_the_series_of_one_branch_is_located(monkeypatch):
+    """As in jax, but with no need of it: Stirling's second term is off from 8 on."""
+
+    def log_beta(a, b):
+        slip = 1e-3 / max(a, b) ** 3 if max(a, b) >= 8 else 0
+        return math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b) + slip
+
+    monkeypatch.undo()
+    assert check(log_beta, "log_beta").trigger == "max(a, b) >= 8"

@@ -167,7 +167,7 @@ def test_the_inputs_are_the_same_on_every_python_and_need_no_hypothesis():
         "    sys.stdout.buffer.write(verify.vectors(q, 'lines', regions=own).encode())"
     )
     lines = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout
-    assert hashlib.sha256(lines).hexdigest()[:16] == "ea2ff4cf3b5e330b"
+    assert hashlib.sha256(lines).hexdigest()[:16] == "992bc80872511cf9"
 
 
 @pytest.mark.parametrize("quantity", verify.all_quantities(), ids=lambda quantity: quantity.name)

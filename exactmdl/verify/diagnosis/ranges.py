@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import permutations
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from exactmdl.verify.diagnosis.substitutions import find_substitution, rounded_i
 from exactmdl.verify.errors.envelope import Doubles, terms_of
 from exactmdl.verify.errors.measuring import Mask
 from exactmdl.verify.inputs.arguments import Arguments, leaves, transposed
-from exactmdl.verify.inputs.kinds import AnyInteger, Counts, Kind, Table
+from exactmdl.verify.inputs.kinds import AnyInteger, Counts, Integer, Kind, Table
 from exactmdl.verify.quantities.formulas import IN_BITS
 from exactmdl.verify.quantities.quantity import scale_of
 
@@ -108,6 +109,27 @@ def overflow(faults: Faults) -> Cause | None:
 
 def _log_factorial(n: int) -> float:
     return math.lgamma(n + 1) / math.log(2)
+
+
+def large_binomial(faults: Faults) -> Cause | None:
+    """It fails just where the binomial coefficient of two arguments is too large for a float."""
+    evidence = faults.evidence
+    places = [i for i, kind in enumerate(evidence.space.kinds) if isinstance(kind, Integer)]
+
+    def most_bits(row: int) -> float:
+        pairs = permutations((evidence.inputs[row][i] for i in places), 2)
+        return max((_log_binomial(n, k) for n, k in pairs if 0 < k < n), default=0)
+
+    bits, top = by_row(faults, most_bits), RANGES[evidence.judge.tolerance.format][2]
+    if not (faults.only(_gave_out(faults)) and _starts_at(faults, bits(), top - SLACK, top)):
+        return None
+    return Cause("overflow", "large number", none_left(faults))
+
+
+def _log_binomial(n: int, k: int) -> float:
+    """To within a few bits, and with no cancellation."""
+    k = min(k, n - k)
+    return k * math.log2(n / k) - (n - k) * math.log1p(-k / n) / math.log(2) - math.log2(k) / 2
 
 
 def _products(kind: Kind, arguments: Arguments, n: int) -> dict[str, float]:

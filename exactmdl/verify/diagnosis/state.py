@@ -65,7 +65,8 @@ def _repeats_earlier(faults: Faults) -> State | None:
     evidence, mask = faults.evidence, faults.mask
     first: dict[tuple[float, ...], int] = {}
     pairs = []
-    for row, answer in enumerate(evidence.answers):
+    for row in (evidence.rows[given] for given in evidence.asked if given in evidence.rows):
+        answer = evidence.answers[row]
         earlier = first.setdefault(tuple(map(float, answer.values)), row)
         if mask[row] and answer.is_finite:
             if mask[earlier]:

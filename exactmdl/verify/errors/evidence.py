@@ -40,6 +40,7 @@ class Evidence:
         self.judge, self.quantity, self.ask = judge, judge.quantity, ask
         self.cases, self.answers = list(cases), list(answers)
         self.inputs = [case.arguments for case in cases]
+        self.asked: Iterable[Arguments] = self.inputs  # In the order of the calls.
         self.source = Source.seeded(SEARCH)
         self._space, self._spent = space, 0.0
         self._sizes: list[float] = []

@@ -9,6 +9,7 @@ from exactmdl.verify.inputs.kinds import Counts, Declared, Float, Integer, Shape
 from exactmdl.verify.inputs.regions import ORDINARY, Region, Source, ladder
 
 ORDINARY_SIZES = (*range(2, 40), *range(4, 120, 4))
+SCALES = [10**k for k in (0, 1, 2, 3, 4, 6, 9, 12, 15)]  # for a domain that has no small inputs
 WIDTHS = 2, 2, 3, 4, 6  # The numbers of symbols that are usual.
 WIDE = ladder(7, 400)
 TINY = 3  # The size of an argument that is dwarfed, and the gap between two that are close.
@@ -50,14 +51,14 @@ def _wide(kinds: Kinds, source: Source, width: int) -> Arguments:
     return tuple(kind.draw(source, Shape(size, width)) for kind in kinds)
 
 
-def ordinary_region(kinds: Kinds, has_value: Callable[[Arguments], bool]) -> Region:
-    """Small inputs. One that has no value is drawn again, as a verdict needs enough of them."""
+def ordinary_region(kinds: Kinds, scale: int, has_value: Callable[[Arguments], bool]) -> Region:
+    """Small inputs, or `scale` times those. One that has no value is drawn again."""
 
     def draw(source: Source, size: int) -> Arguments | None:
         arguments = _alike(kinds, source, size)
         return arguments if has_value(arguments) else None
 
-    return Region(ORDINARY, "the formula itself", draw, ORDINARY_SIZES)
+    return Region(ORDINARY, "the formula itself", draw, [scale * n for n in ORDINARY_SIZES])
 
 
 def other_regions(kinds: Kinds) -> list[Region]:

@@ -127,6 +127,10 @@ def read_argument(value: Any, kind: Any, name: str, plain: Callable[[str], str] 
 
 def read_inputs(inputs: Mapping[str, Any], quantity: Quantity) -> Arguments:
     """The arguments of a stored case, which may lack the optional ones."""
+    if inputs and inputs.keys().isdisjoint(quantity.arguments):
+        raise InvalidInput(
+            f"it has the arguments {brief(list(inputs))}, not those of {quantity.signature}."
+        )
     required = len(quantity.arguments) - quantity.optional
     kinds = list(quantity.arguments.items())[: max(len(inputs), required)]
     return tuple(read_argument(inputs[name], kind, name) for name, kind in kinds)

@@ -13,9 +13,9 @@ from exactmdl.codes import HypothesisTest
 from exactmdl.complexity import Complexity
 from exactmdl.exact import LN2, CodeLength, InvalidInput, brief
 from exactmdl.exact.caching import cached_property
-from exactmdl.verify.inputs.arguments import Arguments, entry_count, frozen, mapped, shown, thawed
-from exactmdl.verify.inputs.drawing import ordinary_region, other_regions
-from exactmdl.verify.inputs.kinds import Declared, Float, Integer, Kind
+from exactmdl.verify.inputs.arguments import Arguments, frozen, mapped, shown, thawed
+from exactmdl.verify.inputs.drawing import SCALES, ordinary_region, other_regions
+from exactmdl.verify.inputs.kinds import Declared, Float, Kind
 from exactmdl.verify.inputs.kinds.numbers import MODERATE
 from exactmdl.verify.inputs.regions import Region
 from exactmdl.verify.quantities.quantity import (
@@ -27,7 +27,7 @@ from exactmdl.verify.quantities.quantity import (
     Variant,
 )
 from exactmdl.verify.references import check_parameters, read_reference
-from exactmdl.verify.references.reach import Reach, find_reach
+from exactmdl.verify.references.margins import margin_of
 from exactmdl.verify.references.reference import shown_terms
 from exactmdl.verify.references.surroundings import terms_around
 from exactmdl.verify.references.terms import ALL_LOST, Terms
@@ -39,7 +39,6 @@ from exactmdl.verify.subjects.answers import read_answer
 IN_NATS = Variant("nats", "it is in nats, for a reference in bits", scale=LN2, unit="nats")
 IN_BITS = Variant("bits", "it is in bits, for a reference in nats", scale=1 / LN2, unit="bits")
 SAMPLE = 12  # The inputs on which a reference is studied.
-MPMATH_COST = 3  # How many times dearer a value is in mpmath.
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -68,21 +67,14 @@ class Formula(Quantity):
     def digits(self) -> int | None:
         return self.values.reference.digits
 
-    @cached_property
-    def reach(self) -> Reach:
-        cases = super().drawn(0, self.regions, EVERYWHERE)
-        reach = find_reach(self.values.afresh, cases, partial(_cost, self.values))
-        # An integer is rounded, as in c + 0.5, only once it is large.
-        within = (case for case in cases if case.size <= reach.size)
-        large = [case.arguments for case in sorted(within, key=lambda case: case.size)[-SAMPLE:]]
-        self.values.reference.watch([a for a in large if self.values.or_none(a) is not None])
-        return reach
-
     def narrowed(self, narrowing: Narrowing) -> Narrowing:
-        return narrowing._replace(max_size=min(narrowing.max_size, self.reach.size))
+        if narrowing.max_size > self.values.reach.tried:
+            cases = self.drawn(0, self.regions, EVERYWHERE)
+            self.values.climb(cases, narrowing.max_size)
+        return narrowing._replace(max_size=min(narrowing.max_size, self.values.reach.size))
 
     def work(self, arguments: Arguments) -> float:
-        return max(_cost(self.values, *arguments), self.reach.cost(self.size(*arguments)))
+        return max(self.values.cost(arguments), self.values.reach.cost(self.size(*arguments)))
 
     @cached_property
     def at_first_look(self) -> Quantity:
@@ -90,7 +82,7 @@ class Formula(Quantity):
             result = self.values.or_none(arguments)
             return Terms() if result is None else shown_terms(result)
 
-        return replace(self, **_envelope_fields(terms))
+        return replace(self, margin=None, **_envelope_fields(terms))
 
     def caveats(self) -> Iterator[str]:
         return self.values.reference.caveats()
@@ -98,17 +90,13 @@ class Formula(Quantity):
     def in_format(self, arguments: Arguments, format: str) -> Arguments:
         if format == "binary64":
             return arguments
-        with np.errstate(over="ignore"):
-            single: Arguments = mapped(
-                lambda x: float(np.float32(x)) if type(x) is float else x, arguments
-            )
+        single: Arguments = mapped(_as_single, arguments)
         return single
 
 
-def _cost(values: Values, *arguments: Any) -> float:
-    """The work of one value, which has a few logarithms for each entry."""
-    cost = 1 + entry_count(arguments) / 2
-    return cost if values.reference.digits is None else MPMATH_COST * cost
+@np.errstate(over="ignore")
+def _as_single(x: Any) -> Any:
+    return float(np.float32(x)) if type(x) is float else x
 
 
 def _envelope_fields(find_terms: Callable[[Arguments], Terms]) -> dict[str, Any]:
@@ -143,23 +131,41 @@ def _read_kinds(arguments: Mapping[str, Declared]) -> dict[str, Declared]:
     return dict(arguments)
 
 
+def _sample(region: Region) -> list[Arguments]:
+    return list(islice(region.inputs(0, lambda arguments: True), 2 * SAMPLE))
+
+
+def _least_inputs(
+    kinds: Sequence[Declared], is_wanted: Callable[[Arguments], bool]
+) -> tuple[int, list[Arguments]]:
+    """The least scale of ordinary inputs that `where` leaves enough of, and some of them."""
+    few = None
+    for scale in SCALES:
+        inputs = _sample(ordinary_region(kinds, scale, is_wanted))
+        if len(inputs) >= SAMPLE:
+            return scale, inputs
+        few = few or ((scale, inputs) if inputs else None)
+    if few is None:
+        raise InvalidInput(
+            "where accepts none of the inputs that were drawn. If it asks for an equality, leave"
+            " one argument out, and compute it from the others."
+        )
+    return few
+
+
 def _sized(kinds: Mapping[str, Declared], ordinary: Sequence[Arguments]) -> list[str]:
     """The arguments that can be the largest, as k ≤ n cannot. Floats count only on their own."""
     whole = {name: kind for name, kind in kinds.items() if not isinstance(kind, Float)}
     if not whole:
         return list(kinds)
-    large = [
-        x for x, kind in whole.items() if not isinstance(kind, Integer) or kind.span > MODERATE
-    ]
+    # An integer with a short range is a parameter, such as an order, if another can be the size.
+    large = [name for name, kind in whole.items() if kind.span > MODERATE]
     names, largest = large or list(whole), set[str]()
     for arguments in ordinary:
         named = dict(zip(kinds, arguments, strict=True))
         largest.add(max(names, key=lambda name: kinds[name].size(named[name]) or 0))
-    return [
-        name
-        for name in names
-        if name in largest or kinds[name].span > max(kinds[x].span for x in largest)
-    ]
+    widest = max(kinds[name].span for name in largest)
+    return [name for name in names if name in largest or kinds[name].span > widest]
 
 
 def _no_value(values: Values, arguments: Arguments) -> InvalidInput:
@@ -198,6 +204,7 @@ def formula(
     names, or a function in mpmath. `where` narrows the domain for every use of the quantity.
 
     >>> from exactmdl.codes import log_binomial
+    >>> from exactmdl.verify import Integer
     >>> formula(log_binomial, {"n": Integer(0, 10**9), "k": Integer(0, 100)})
     Quantity(log_binomial(n, k))
     """
@@ -213,26 +220,18 @@ def formula(
         pairs = zip(kinds, arguments, strict=True)
         return all(kind.holds(value) for kind, value in pairs) and is_wanted(frozen(arguments))
 
-    def ordinary_inputs(region: Region) -> list[Arguments]:
-        return list(islice(region.inputs(0, is_wanted), 2 * SAMPLE))
-
-    if not (drawn := ordinary_inputs(ordinary_region(kinds, lambda arguments: True))):
-        raise InvalidInput("where accepts none of the ordinary inputs. Widen it, or the bounds.")
-    values = Values(read_reference(reference, names, drawn[:SAMPLE]))
-
-    def value(arguments: Arguments) -> Any:
-        return values.or_none(arguments) if is_wanted(arguments) else None
-
-    ordinary = ordinary_region(kinds, lambda arguments: value(arguments) is not None)
-    if not (sample := ordinary_inputs(ordinary)):
+    scale, drawn = _least_inputs(kinds, is_wanted)
+    values = Values(read_reference(reference, names, drawn[:SAMPLE]), is_wanted)
+    ordinary = ordinary_region(kinds, scale, lambda given: values.if_wanted(given) is not None)
+    if not (sample := _sample(ordinary)):
         raise _no_value(values, drawn[-1])
     values.reference.learn(sample[-SAMPLE:])
-    results, sized = list(map(value, sample)), _sized(declared, sample)
+    results, sized = list(map(values.or_none, sample)), _sized(declared, sample)
 
     def size(*arguments: Any) -> int:
         return max(declared[name].size(arguments[names.index(name)]) or 0 for name in sized)
 
-    find_terms = partial(terms_around, values.reference, value)
+    find_terms = partial(terms_around, values)
     own_name = str(getattr(reference, "__name__", ""))
     return Formula(
         name or (own_name if own_name.isidentifier() else "formula"),
@@ -246,6 +245,7 @@ def formula(
         domain=domain,
         cancels=not find_terms(sample[-1]).relative,
         **_envelope_fields(find_terms),
+        margin=margin_of(values.reference, is_wanted) if _returns(results) is bool else None,
         declared=declared,
         sized=sized,
         values=values,

@@ -12,7 +12,6 @@ import sympy
 from exactmdl.exact import InvalidInput, Real, brief, total
 from exactmdl.exact.sympy_bridge import reader_of
 from exactmdl.verify.inputs.kinds.numbers import prints_exactly
-from exactmdl.verify.references.watching import InexactReference
 
 SMALL_POWER = 64  # A larger power of a fraction is left to Real, which does not multiply it out.
 
@@ -82,7 +81,10 @@ def _without_floats(expression: Any) -> Any:
     floats = expression.atoms(sympy.Float)
     for x in floats:
         if not prints_exactly(float(x)) or sympy.Rational(x) != Fraction(float(x)):
-            raise InexactReference(f"holds the float {x}, which is rounded. Use sympy.Rational")
+            raise InvalidInput(
+                f"The reference holds the float {x}, which is rounded."
+                f" Write it as a sympy.Rational."
+            )
     return expression.xreplace({x: sympy.Rational(x) for x in floats})
 
 

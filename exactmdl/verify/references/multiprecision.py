@@ -14,7 +14,7 @@ from mpmath import libmp
 
 from exactmdl.exact import INFINITY, LN2, InvalidInput, Real, Undecided, brief, exp, read_number
 from exactmdl.verify.inputs.arguments import Arguments, frozen, leaves, mapped, thawed
-from exactmdl.verify.references.reference import Reference, doubles, refuse_floats
+from exactmdl.verify.references.reference import NoNumber, Reference, doubles, refuse_floats
 from exactmdl.verify.references.terms import Terms, factorial_terms
 from exactmdl.verify.references.watching import is_users, observed
 
@@ -101,7 +101,7 @@ class Multiprecision(Reference):
             if not hasattr(x, "_mpf_"):
                 refuse_floats(x)
             if isinstance(x, mpmath.mpc) or (isinstance(x, mpmath.mpf) and mpmath.isnan(x)):
-                raise InvalidInput(f"it returned {brief(x)}, which is no real number.")
+                raise NoNumber(f"returned {brief(x)}")
         return result
 
     def value(self, arguments: Arguments) -> Any:

@@ -17,8 +17,12 @@ LEAST_REACH = 12  # A verdict needs some inputs, however slow they are.
 
 
 class Reach(NamedTuple):
-    """The largest `size` in reach, and the `records`: each dearer input's size, with its cost."""
+    """The largest `size` in reach, as far as sizes were `tried`.
 
+    The `records` hold the size and the cost of each input that was slower than all before it.
+    """
+
+    tried: float = -1
     size: float = math.inf
     records: tuple[tuple[int, float], ...] = ()
 
@@ -37,12 +41,15 @@ def _seconds(work: Callable[[Arguments], Any], arguments: Arguments) -> float:
 
 
 def find_reach(
-    work: Callable[[Arguments], Any], cases: Iterable[Case], cost: Callable[..., float]
+    work: Callable[[Arguments], Any],
+    cost: Callable[[Arguments], float],
+    cases: Iterable[Case],
+    max_size: float,
 ) -> Reach:
     """Try the cases from the smallest up, until one is slow."""
     records, longest, reached = [], 0.0, 0
-    for case in sorted(cases, key=lambda case: case.size):
-        expected = min(max(NOTICEABLE, SURPRISE * UNIT * cost(*case.arguments), longest), SLOW)
+    for case in sorted((c for c in cases if c.size <= max_size), key=lambda case: case.size):
+        expected = min(max(NOTICEABLE, SURPRISE * UNIT * cost(case.arguments), longest), SLOW)
         seconds = _seconds(work, case.arguments)
         if seconds > expected:  # It may have been loading a module, or filling a table.
             seconds = min(seconds, _seconds(work, case.arguments))
@@ -50,6 +57,6 @@ def find_reach(
             longest = seconds
             records.append((case.size, seconds / UNIT))
         if seconds > SLOW and reached >= LEAST_REACH:
-            return Reach(reached, tuple(records))
+            return Reach(math.inf, reached, tuple(records))
         reached = case.size
-    return Reach(records=tuple(records))
+    return Reach(max_size, records=tuple(records))

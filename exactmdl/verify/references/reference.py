@@ -20,6 +20,10 @@ REHEARSED_BITS = 53, 52, 51
 _ROUNDING = {bits: rounding_to(bits) for bits in REHEARSED_BITS}
 
 
+class NoNumber(InvalidInput):
+    """Its message says what the reference returned in place of one."""
+
+
 def refuse_floats(result: Any) -> None:
     """Only 0 and the infinities are sure not to have been rounded."""
     for x in leaves(frozen([*result.values()] if isinstance(result, dict) else result)):
@@ -31,7 +35,7 @@ def doubles(result: Any) -> list[float]:
     """The numbers in a result."""
     answer = read_answer(result)
     if answer.failure:
-        raise InvalidInput(f"it {answer.failure}, which is no number.")
+        raise NoNumber(answer.failure)
     return list(map(float, answer.values))
 
 
@@ -41,7 +45,10 @@ def shown_terms(result: Any) -> Terms:
 
 
 def distance(result: Sequence[float], other: Sequence[float]) -> float:
-    return max((abs(x - y) for x, y in zip(result, other, strict=True) if x != y), default=0.0)
+    """How far a result is from the finite entries of the other."""
+    return max(
+        (abs(x - y) for x, y in zip(result, other, strict=True) if math.isfinite(y)), default=0.0
+    )
 
 
 class Reference:

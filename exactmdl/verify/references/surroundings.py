@@ -6,16 +6,14 @@ the rounding of a ratio such as k/n.
 """
 
 import math
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Iterator
 
 from exactmdl.verify.inputs.arguments import Arguments, leaves, put, refilled
-from exactmdl.verify.references.reference import Reference, doubles
+from exactmdl.verify.references.reference import doubles
 from exactmdl.verify.references.terms import ALL_LOST, Terms, largest
+from exactmdl.verify.references.values import Values
 
 FLOAT_STEP = 2.0**-24  # As a share of the float: small, but far above the rounding of the results.
-
-Values = Callable[[Arguments], Any]  # The reference's result, or None outside its domain.
 
 
 def _extremes(arguments: Arguments) -> Iterator[tuple[int, int]]:
@@ -41,9 +39,10 @@ def _change(x: float, y: float) -> float:
     return min(abs(x - y), by_ratio)
 
 
-def terms_around(reference: Reference, values: Values, arguments: Arguments) -> Terms:
+def terms_around(values: Values, arguments: Arguments) -> Terms:
     """The largest terms of the input and of its neighbours."""
-    if (result := values(arguments)) is None:
+    reference = values.reference
+    if (result := values.or_none(arguments)) is None:
         return Terms()
     value = doubles(result)
     found = [reference.terms(arguments, result), reference.terms_of_fractions(arguments, result)]
@@ -52,7 +51,7 @@ def terms_around(reference: Reference, values: Values, arguments: Arguments) -> 
         step = abs(entry) * FLOAT_STEP if type(entry) is float else abs(entry) // ALL_LOST + 1
         is_rounded = type(entry) is int and step > 1  # Doubles blur it with these neighbours.
         for moved in (_moved(arguments, i, j, sign * step) for sign in (1, -1) if step):
-            other = values(moved)
+            other = values.if_wanted(moved)
             near = [] if other is None else doubles(other)
             if len(near) == len(value) and all(map(math.isfinite, near)):
                 slope = max(map(_change, value, near), default=0) / step

@@ -15,6 +15,7 @@ from exactmdl.exact.composite import Function
 from exactmdl.exact.forms import GAMMA, LOG, OPAQUE, Form, Key, Opaque, evaluate
 from exactmdl.exact.operations import Exp, Log, Product, Sqrt
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
+from exactmdl.verify.inputs.kinds.numbers import LARGEST_BOUND
 
 ALL_LOST = 2**48  # A number whose terms are so many times its size has no digit left in doubles.
 
@@ -47,7 +48,8 @@ def terms_of_real(value: Real) -> Terms:
 
 def _of_form(form: Form) -> Terms:
     atoms = [atom for _, atom, _ in form]
-    if len(atoms) == 1 and _is_product(atoms[0]):
+    is_product = len(atoms) == 1 and _is_product(atoms[0])
+    if is_product or abs(evaluate(form)) > LARGEST_BOUND:  # Doubles could not hold its terms.
         return Terms(relative=_double(_relative(form, {})))
     return Terms(absolute=_double(_absolute(form, {})))
 

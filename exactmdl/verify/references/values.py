@@ -1,17 +1,23 @@
 """A reference's values, each computed once and none waited for too long."""
 
 import math
+from collections.abc import Callable, Sequence
 from functools import lru_cache
+from heapq import nlargest
 from typing import Any
 
 from exactmdl.exact import TooLarge
 from exactmdl.verify.inputs.arguments import Arguments, entry_count, frozen, leaves
-from exactmdl.verify.references.reference import Reference, doubles
+from exactmdl.verify.inputs.regions import Case
+from exactmdl.verify.references.reach import Reach, find_reach
+from exactmdl.verify.references.reference import NoNumber, Reference, doubles
 from exactmdl.verify.references.watching import InexactReference
 from exactmdl.verify.subjects.function import Late, alarm, described
 
 LONGEST_WAIT = 5  # seconds
 KEPT = 8192  # Enough for the inputs of one check. A sweep must not keep all.
+MPMATH_COST = 3  # How many times dearer a value is in mpmath.
+WATCHED = 6  # Watching makes a call several times slower.
 
 
 def _bulk(arguments: Arguments) -> float:
@@ -21,8 +27,9 @@ def _bulk(arguments: Arguments) -> float:
 class Values:
     """Once the reference has run out of time, it is asked for no input that is as large."""
 
-    def __init__(self, reference: Reference) -> None:
-        self.reference, self._too_large = reference, math.inf
+    def __init__(self, reference: Reference, is_wanted: Callable[[Arguments], bool]) -> None:
+        self.reference, self.is_wanted, self._too_large = reference, is_wanted, math.inf
+        self.reach = Reach()
         self._kept = lru_cache(maxsize=KEPT)(self.afresh)
 
     def afresh(self, arguments: Arguments) -> Any:
@@ -46,9 +53,32 @@ class Values:
             raise result
         return result
 
+    def cost(self, arguments: Arguments) -> float:
+        """The work that is expected of one value, which has a few logarithms for each entry."""
+        cost = 1 + entry_count(arguments) / 2
+        return cost if self.reference.digits is None else MPMATH_COST * cost
+
+    def climb(self, cases: Sequence[Case], max_size: float) -> None:
+        """Find the reference's reach. Only on large integers does a step such as c + 0.5 round."""
+        reach = find_reach(self.afresh, self.cost, cases, max_size)
+        within = (case for case in cases if case.size <= min(reach.size, max_size))
+        largest = [case.arguments for case in nlargest(WATCHED, within, lambda case: case.size)]
+        self.reference.watch([given for given in largest if self.or_none(given) is not None])
+        self.reach = reach
+
     def why_not(self, arguments: Arguments) -> str:
         """What it did at an input that it has no value for."""
-        return described(self._kept(arguments))
+        error = self._kept(arguments)
+        return str(error) if isinstance(error, NoNumber) else described(error)
+
+    def if_wanted(self, arguments: Arguments) -> Any:
+        """The same as `or_none`, for an input that the user's `where` has yet to accept."""
+        try:
+            is_wanted = self.is_wanted(arguments)
+        except Exception:  # It may lie just outside the bounds that `where` was written for.
+            return None
+        return self.or_none(arguments) if is_wanted else None
 
     def or_none(self, arguments: Arguments) -> Any:
+        """The result, or None outside the reference's domain."""
         return None if isinstance(result := self._kept(arguments), Exception) else result

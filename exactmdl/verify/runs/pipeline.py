@@ -84,7 +84,11 @@ class Run:
             return subject.try_optional(arguments) if is_fair else None
 
         answers = [subject.answers[case.arguments] for case in timely]
-        return Evidence(self.judge, timely, answers, ask if subject.can_ask else None, self.space)
+        evidence = Evidence(
+            self.judge, timely, answers, ask if subject.can_ask else None, self.space
+        )
+        evidence.asked = subject.answers  # A slow call puts the rest of its region last.
+        return evidence
 
     @np.errstate(all="ignore")
     def report(self, evidence: Evidence, reading: Reading, seed: int | None = None) -> Report:

@@ -22,6 +22,7 @@ from exactmdl.verify.inputs.arguments import Arguments, shown, thawed
 from exactmdl.verify.inputs.enumeration import Batch, Enumeration, largest_size
 from exactmdl.verify.inputs.regions import ORDINARY, Case
 from exactmdl.verify.quantities import Kinds, QuantityLike, read_quantity
+from exactmdl.verify.quantities.formulas import Formula
 from exactmdl.verify.quantities.quantity import Quantity, Reading, read_narrowing
 from exactmdl.verify.reports.extent import at_the_extremes, of_a_sweep
 from exactmdl.verify.reports.layout import Text
@@ -116,7 +117,9 @@ class _Sweep:
     def is_input(self, arguments: Arguments, judge: Judge, reading: Reading) -> bool:
         if not self.allows(arguments):
             return False
-        return bool(self.quantity.size(*arguments) or judge.unscaled(arguments, reading))
+        # An empty input with no value goes without saying. All that a formula refuses is counted.
+        is_empty = not self.quantity.size(*arguments) and not isinstance(self.quantity, Formula)
+        return not is_empty or bool(judge.unscaled(arguments, reading))
 
     def _in_turn(self, batch: Batch, judge: Judge, tally: Tally) -> list[Answer]:
         runner, inputs = Runner(self.one, self.timeout), batch.inputs()

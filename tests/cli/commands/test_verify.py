@@ -438,7 +438,7 @@ def test_the_first_releases_baseline_opens(cli):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["--sweep"], "--sweep needs --max-size"),
+        (["--sweep"], "give a max_size (--max-size)"),
         (["--vectorized"], "--vectorized needs --sweep"),
         (["--slack", "2"], "--slack needs --baseline"),
         (["--baseline", "x", "--max-ulps", "9"], "--max-ulps does not go with --baseline"),

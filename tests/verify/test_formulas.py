@@ -1,0 +1,292 @@
+"""A formula of one's own: its kinds, its verdicts, and every place that takes it."""
+
+import json
+import math
+import sys
+from fractions import Fraction
+from importlib.resources import files
+
+import hypothesis
+import jsonschema
+import mpmath
+import numpy as np
+import pytest
+
+from exactmdl import InvalidInput, codes, recipes, verify
+from exactmdl.exact import log, log2
+from exactmdl.verify import Counts, Float, Integer, Sequence, Table, check, strategies
+from tests.verify import formulas
+from tests.verify.budgets import small_budgets  # noqa: F401
+from tests.verify.formulas import EXAMPLES, HYPERGEOMETRIC, LOG_BETA, MDLP_CUT
+from tests.verify.test_misbehaving import survives
+
+pytestmark = pytest.mark.usefixtures("small_budgets")
+PAIR = {"n": Integer(0, 10**9), "k": Integer(0, 10**9)}
+
+
+def at_most(n, k):
+    return k <= n
+
+
+def by_gammas(n, k):
+    return formulas.log_choose(n, k) / math.log(2)
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_right_textbook_and_faulty_code_get_their_verdicts(name):
+    example = EXAMPLES[name]
+    options = example.options | ({"max_size": 100} if "plug-in" in name else {})
+    assert check(example.right, example.reference, **options).verdict == "correct"
+    textbook = check(example.textbook, example.reference, **options)
+    assert textbook.verdict == "inaccurate"
+    assert all(trial.absolute <= trial.envelope for trial in textbook.trials if not trial.passed)
+    assert check(example.faulty, example.reference, accept="rounding", **options).verdict == "wrong"
+
+
+def test_a_function_that_always_returns_42_is_wrong():
+    report = check(lambda a, b: 42, LOG_BETA.reference, **LOG_BETA.options)
+    assert (report.verdict, report.refused) == ("wrong", 0)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "holds"),
+    [
+        ({"z": Integer(-7, 10**6)}, lambda z: type(z) is int and -7 <= z <= 10**6),
+        ({"z": Integer(10**8, 10**9)}, lambda z: 10**8 <= z <= 10**9),
+        ({"x": Float(1e-9, 0.75)}, lambda x: type(x) is float and 1e-9 <= x <= 0.75),
+        ({"x": Float(-1e200, -3)}, lambda x: -1e200 <= x <= -3),
+        ({"c": Counts()}, lambda c: type(c) is list and len(c) >= 2 and min(c) >= 0),
+        ({"t": Table()}, lambda t: np.ndim(t) == 2 and min(np.shape(t)) >= 2),
+        ({"s": Sequence(Integer(1, 3))}, lambda s: set(s) <= {1, 2, 3}),
+        ({"s": Sequence(Float(-1, 1))}, lambda s: all(abs(x) <= 1 for x in s)),
+    ],
+    ids=lambda value: str(value) if isinstance(value, dict) else "",
+)
+def test_every_input_is_of_its_kind_and_the_ends_are_tried(arguments, holds):
+    [kind], seen = arguments.values(), []
+
+    def function(value):
+        seen.append(value)
+        return len(repr(value)) % 3  # A fault sets off the search, which must keep to it too.
+
+    check(function, lambda value: 1, arguments=arguments, max_size=None)
+    assert len(seen) > 100
+    assert all(map(holds, seen))
+    if isinstance(kind, Integer | Float):
+        assert {kind.low, kind.high} <= set(seen)
+
+
+@pytest.mark.parametrize(
+    ("make", "words"),
+    [
+        (lambda: Integer(3, 1), "Put low first"),
+        (lambda: Integer(0.2, 0.8), "has no values"),
+        (lambda: Float(0, math.inf), "must be finite"),
+        (lambda: Float(0, 1e308), "must lie within"),
+        (lambda: Sequence(2), "an Integer or a Float"),
+        (lambda: check(abs, abs, arguments={"n": int}), "The kind of n"),
+        (lambda: check(abs, abs, arguments={}), "must be a dict"),
+        (lambda: check(abs, abs, arguments={"exact": Counts()}), "cannot be called 'exact'"),
+        (lambda: check(abs, abs), "give the kinds of its arguments"),
+        (lambda: check(abs, "kt", arguments=PAIR), "has its arguments already"),
+        (lambda: check(max, lambda k, n: 1, arguments=PAIR), r"takes \(k, n\), but"),
+        (lambda: check(max, max, arguments=PAIR, where=lambda n: True), "where takes"),
+        (lambda: check(max, max, arguments=PAIR, where=lambda n, k: n < 0), "accepts none"),
+        (lambda: verify.vectors(abs, "csv", arguments={"hex": Integer(1, 2)}), "Rename"),
+        (lambda: verify.sweep(sum, sum, arguments={"c": Counts()}), "give a max_size"),
+    ],
+)
+def test_a_bad_description_is_refused(make, words):
+    with pytest.raises(InvalidInput, match=words):
+        make()
+
+
+@pytest.mark.parametrize(
+    ("function", "reference", "conventions"),
+    [
+        (math.log, log2, ("nats",)),
+        (math.log2, log, ("bits",)),
+        (lambda n: -math.log2(n), log, ("bits", "log-probability")),
+        (lambda n: -math.log(n), lambda n: codes.log_binomial(n, 1), ("nats", "log-probability")),
+    ],
+)
+def test_sign_and_unit_are_tried_unasked(function, reference, conventions):
+    report = check(function, reference, arguments={"n": Integer(1, 10**6)})
+    assert (report.verdict, report.conventions) == ("convention", conventions)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "trigger"),
+    [
+        ({"N": Integer(0, 10**6), "n": Integer(0, 10**6)}, "n >= 300"),
+        ({"m": Integer(0, 10**6), "n": Integer(0, 10**6)}, "m + n >= 5000"),
+        ({"v": Integer(-(10**6), 10**6)}, "v <= -501"),
+        ({"a": Float(1e-6, 1e6), "b": Float(1e-6, 1e6)}, "min(a, b) < 0.5"),
+        ({"m": Float(0, 9), "n": Counts()}, "sum(n) >= 1000"),
+        ({"counts": Counts(), "n": Integer(0, 10**6)}, "sum(counts) >= 1000"),
+        ({"m": Counts(), "other": Counts()}, "len(other) >= 5"),
+    ],
+)
+def test_a_trigger_is_python_in_the_arguments_whatever_their_names(arguments, trigger, monkeypatch):
+    monkeypatch.undo()
+    monkeypatch.setattr("exactmdl.verify.inputs.derived.BUDGET", 600)
+    fails = eval(f"lambda {', '.join(arguments)}: {trigger}")
+    report = check(lambda *given: 7 + fails(*given), lambda *given: 7, arguments=arguments)
+    assert (report.verdict, report.trigger) == ("wrong", trigger)
+
+
+def test_the_size_is_the_greatest_argument():
+    quantity = verify.formula(max, {"v": Integer(0, 10**9), "e": Integer(0, 10**9)})
+    assert quantity.size(3, 50) == quantity.size(50, 3) == 50
+    assert max(max(t.arguments) for t in check(max, quantity, max_size=777).trials) <= 777
+
+
+def test_where_may_leave_no_small_input():
+    report = check(math.log, log, arguments={"n": Integer(0, 10**7)}, where=lambda n: n > 150_000)
+    assert report.verdict == "correct"
+    assert report.reach["n"][0] > 150_000
+
+
+def test_binary32_code_gets_floats_of_that_format():
+    def rounded_log(x):
+        assert float(np.float32(x)) == x
+        return np.float32(math.log(x))
+
+    assert check(rounded_log, log, arguments={"x": Float(1e-60, 1e60)}, format="binary32")
+
+
+def test_a_slip_that_falls_with_n_is_no_asymptotic_formula_where_all_terms_do():
+    report = check(MDLP_CUT.faulty, MDLP_CUT.reference, **MDLP_CUT.options)
+    assert (report.verdict, report.cause) == ("wrong", None)
+
+
+def test_a_decision_may_be_flipped_by_rounding_but_not_by_its_rule():
+    def reference(table):
+        return MDLP_CUT.reference(table) > 0
+
+    near_tie = [[9208543671595692, 18417087343191385, 0], [0, 1, 1]]
+    options = MDLP_CUT.options | {"inputs": [(near_tie,)], "regions": "ordinary"}
+    report = check(lambda table: MDLP_CUT.textbook(table) > 0, reference, **options)
+    assert (report.verdict, report.cause) == ("inaccurate", "rounding")
+    arguments = {"n": Integer(1, 1000), "k": Integer(0, 1000)}
+    report = check(
+        lambda n, k: k / n >= 0.5, lambda n, k: Fraction(k, n) > 0.5, arguments=arguments
+    )
+    assert report.verdict == "wrong"
+
+
+def test_binomials_that_overflow_and_probabilities_that_underflow_are_inaccurate():
+    special = pytest.importorskip("scipy.special")
+
+    def mass(N, m, n, k):
+        return special.comb(m, k) * special.comb(N - m, n - k) / special.comb(N, n)
+
+    report = check(mass, HYPERGEOMETRIC.reference, **HYPERGEOMETRIC.options)
+    assert (report.verdict, report.cause) == ("inaccurate", "overflow")
+    report = check(lambda a, b: math.log(special.beta(a, b)), "log_beta")
+    assert (report.verdict, report.cause) == ("inaccurate", "underflow")
+
+
+def test_a_pole_that_raises_is_named():
+    report = check(lambda p: -math.log1p(-p), lambda p: -log(1 - p), arguments={"p": Float(0, 1)})
+    assert (report.verdict, report.trigger) == ("wrong", "p == 1.0")
+    assert "leave the input out with where" in report.explanation
+
+
+def test_a_sweep_tries_every_combination():
+    arguments = {"n": Integer(0, 60), "k": Integer(0, 60)}
+    options = {"arguments": arguments, "accept": "rounding"}
+    report = verify.sweep(by_gammas, codes.log_binomial, where=at_most, **options)
+    assert (report.verdict, report.inputs, report.refused) == ("correct", 61 * 62 // 2, 0)
+    report = verify.sweep(by_gammas, codes.log_binomial, **options)
+    assert (report.inputs, report.refused) == (61 * 62 // 2, 61 * 60 // 2)
+    report = verify.sweep(
+        lambda n, k: by_gammas(n, k) + ((n, k) == (47, 5)), codes.log_binomial, **options
+    )
+    assert (report.verdict, report.counterexample.arguments) == ("wrong", (47, 5))
+
+
+def test_a_sweep_holds_any_argument_fixed_and_lists_any_kind():
+    def seen_by(arguments, **options):
+        seen = set()
+        verify.sweep(
+            lambda *a: seen.add(repr(a)) or 1, lambda *a: 1, arguments=arguments, **options
+        )
+        return seen
+
+    arguments = {"alpha": Float(0, 1), "c": Counts(), "d": Integer(-1, 1)}
+    assert seen_by(arguments, parameters={"alpha": 0.1}, max_size=3) == {
+        repr((0.1, [a, b], d)) for a in range(4) for b in range(4 - a) for d in (-1, 0, 1)
+    }
+    words = [[], [5], [6], [5, 5], [5, 6], [6, 5], [6, 6]]
+    assert seen_by({"s": Sequence(Integer(5, 9))}, max_size=2) == {repr((w,)) for w in words}
+
+
+def test_a_vectorized_sweep():
+    arguments = {"a": Integer(1, 40), "b": Integer(-3, 3)}
+    report = verify.sweep(np.multiply, lambda a, b: a * b, arguments=arguments, vectorized=True)
+    assert (report.verdict, report.inputs) == ("correct", 280)
+
+
+def test_assertions_and_baselines(tmp_path):
+    path, options = tmp_path / "errors.json", {"arguments": PAIR, "where": at_most}
+    verify.assert_correct(recipes.log_binomial, codes.log_binomial, **options)
+    verify.save_baseline(check(by_gammas, codes.log_binomial, **options), path)
+    verify.assert_no_worse(by_gammas, codes.log_binomial, path, **options)
+    assert verify.Baseline(path, codes.log_binomial, arguments=PAIR).compare(recipes.log_binomial)
+    with pytest.raises(AssertionError, match="less accurate"):
+        verify.assert_no_worse(
+            lambda n, k: np.float32(by_gammas(n, k)), codes.log_binomial, path, **options
+        )
+    with pytest.raises(InvalidInput, match="it has the arguments"):
+        verify.Baseline(path, codes.log_binomial, arguments={"N": PAIR["n"], "K": PAIR["k"]})
+
+
+def test_a_program_gets_each_float_in_full():
+    script = "while True: print(float(input()).hex(), flush=True)"
+    command, arguments = [sys.executable, "-c", script], {"x": Float(-1e30, 1e30)}
+    assert verify.check_program(command, lambda x: x, arguments=arguments, max_ulps=0)
+
+
+@pytest.mark.parametrize("reference", [lambda x: log(x), lambda x: mpmath.log(x)])
+def test_vectors_are_right_and_come_back_as_results(reference):
+    arguments = {"x": Float(1e-3, 1e3)}
+    text = verify.vectors(reference, arguments=arguments)
+    assert text == verify.vectors(reference, arguments=arguments)
+    document = json.loads(text)
+    schema = json.loads((files("exactmdl.verify") / "vectors.schema.json").read_text())
+    jsonschema.validate(document, schema)
+    assert ("certified" in document) == ("mpmath" in reference.__code__.co_names)
+    for case in document["cases"]:
+        x = float(case["inputs"]["x"])
+        assert Fraction(case["inputs"]["x"]) == x
+        assert case["decimal"] == f"{log(x):.39e}"
+        case["result"] = case["hex"]
+    rows = verify.read_results(json.dumps(document), reference, arguments=arguments).rows
+    assert verify.check_results(rows, reference, arguments=arguments, max_ulps=0)
+
+
+def test_a_formula_has_strategies():
+    quantity = verify.formula(codes.log_binomial, PAIR, where=at_most)
+    n, k = hypothesis.find(strategies.inputs(quantity), lambda given: given[1] > 100)
+    assert 100 < k <= n
+
+
+@pytest.mark.parametrize("name", ["hypergeometric mass", "graph", "code table"])
+def test_a_mutated_function_gets_a_report(name):
+    survives(verify.formula(EXAMPLES[name].reference, **EXAMPLES[name].options), 0, max_size=40)
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "function"),
+    [
+        ("log_gamma", (0.1,), mpmath.loggamma),
+        ("log_gamma", (1e-300,), mpmath.loggamma),
+        ("log_beta", (0.1, 0.7), lambda a, b: mpmath.log(mpmath.beta(a, b))),
+        ("log_beta", (1.0, 900001.0), lambda a, b: -mpmath.log(b)),
+    ],
+)
+def test_the_gammas_take_any_float_as_the_number_that_it_stores(name, arguments, function):
+    with mpmath.workdps(60):
+        expected = Fraction(mpmath.nstr(function(*map(mpmath.mpf, arguments)), 30))
+    assert Fraction(f"{verify.find(name).reference(*arguments):.29e}") == expected
