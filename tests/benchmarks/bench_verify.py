@@ -5,9 +5,10 @@ import random
 
 import numpy as np
 from flint import arb, ctx
-from scipy.special import gammaln
+from scipy.special import betaln, gammaln
 
 from exactmdl import codes, recipes, verify
+from exactmdl.exact import log_gamma
 from tests.benchmarks.harness import Row
 from tests.corpus.textbook import laplace
 
@@ -61,6 +62,28 @@ def sweeping(most=2000):
     )
 
 
+def own_formula():
+    def reference(a, b):
+        return log_gamma(a) + log_gamma(b) - log_gamma(a + b)
+
+    def ours():
+        return verify.check(
+            betaln, reference, arguments=dict.fromkeys("ab", verify.Float(1e-6, 1e12))
+        )
+
+    inputs = [trial.arguments for trial in ours().trials]
+
+    def script():
+        with ctx.workprec(128):
+            worst = 0.0
+            for a, b in inputs:
+                exact = arb(a).lgamma() + arb(b).lgamma() - (arb(a) + b).lgamma()
+                worst = max(worst, abs(float(exact - betaln(a, b))) / math.ulp(float(exact) or 1))
+        return worst
+
+    return ours, script
+
+
 def recipe():
     rng = random.Random(11)
     inputs = [[rng.randrange(10**6) for _ in range(rng.randint(2, 8))] for _ in range(10**4)]
@@ -77,6 +100,11 @@ ROWS = [
         "`sweep`, all 2 × 10^6 pairs with n ≤ 2,000",
         "numpy on a table from Arb, uncertified",
         sweeping,
+    ),
+    Row(
+        "`check` of a formula of your own: log-beta",
+        "a loop over Arb on the same inputs, worst error only",
+        own_formula,
     ),
     Row("`recipes.laplace`, 10^4 calls", "our exact value", recipe, 1),
 ]

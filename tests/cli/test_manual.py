@@ -13,6 +13,7 @@ from tests.cli.conftest import ROOT
 OUTPUT_OPTIONS = {"--plot", "--output", "--out", "-o"}
 FIELD_EXTRA = {"scipy", "statsmodels", "pandas", "pgmpy", "mdlfca", "dsi_bitstream"}
 FIELD_EXTRA |= {"sklearn", "pyagrum", "causallearn", "clustpy", "skmine", "rulelist", "paninipy"}
+FIELD_EXTRA |= {"jax"}
 
 
 def blocks():
@@ -64,10 +65,12 @@ def test_the_manual(cli, tmp_path, examples):
         for option, name in pairwise(words):
             if option in OUTPUT_OPTIONS and name != "-":
                 written[name] = tmp_path / name
-            if option == "--program" and name not in written:
-                require(shlex.split(name)[0])
+            if option == "--program":
+                program, *rest = shlex.split(name)
+                written[name] = shlex.join([str(written.get(program, program)), *rest])
+                require(shlex.split(written[name])[0])
         if words[0] == "cc":
-            require("cc")
+            require("gsl-config" if "-lgsl" in words else "cc")
             subprocess.run([written.get(word, word) for word in words], check=True)
             written = {f"./{name}": path for name, path in written.items()}
             continue

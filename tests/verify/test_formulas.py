@@ -35,7 +35,7 @@ def by_gammas(n, k):
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_right_textbook_and_faulty_code_get_their_verdicts(name):
     example = EXAMPLES[name]
-    options = example.options | ({"max_size": 100} if "plug-in" in name else {})
+    options = example.options | ({"max_size": 350} if "plug-in" in name else {})
     assert check(example.right, example.reference, **options).verdict == "correct"
     textbook = check(example.textbook, example.reference, **options)
     assert textbook.verdict == "inaccurate"

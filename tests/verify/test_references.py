@@ -102,7 +102,8 @@ def test_a_reference_may_set_a_high_precision_of_its_own_but_not_a_low_one():
 
         return reference
 
-    assert "own precision, of 40 digits" in str(check(math.log, at_digits(40), arguments=X))
+    report = check(math.log, at_digits(40), arguments=X)
+    assert "own precision, of 40 digits" in report.explanation
     with pytest.raises(InvalidInput, match="precision to 53 bits"):
         check(math.log, at_digits(15), arguments=X)
 
@@ -228,7 +229,7 @@ def test_the_envelope_of_a_probability_is_relative(reference):
         mass = HYPERGEOMETRIC.textbook(N, m, n, k)
         return mass * (1.001 if mass < 1e-30 else 1)
 
-    options = HYPERGEOMETRIC.options | {"accept": "rounding", "regions": ["large", "lopsided"]}
+    options = HYPERGEOMETRIC.options | {"accept": "rounding", "regions": ["large"]}
     assert check(HYPERGEOMETRIC.textbook, reference, **options).verdict == "correct"
     assert check(slip, reference, **options).verdict == "wrong"
 

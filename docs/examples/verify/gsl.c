@@ -1,5 +1,5 @@
 /* GSL's log-gamma, log-beta and log-binomial, for: exactmdl verify log_beta --program "./gsl beta"
- * Build it with: cc -O2 -o gsl gsl.c $(gsl-config --cflags --libs) */
+ * Build it with: cc -O2 -o gsl gsl.c -lgsl -lgslcblas -lm */
 #include <gsl/gsl_errno.h>
 #include <gsl/gsl_sf_gamma.h>
 #include <stdio.h>

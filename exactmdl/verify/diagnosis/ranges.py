@@ -23,6 +23,7 @@ RANGES = {"binary64": (1022, 1075, 1024), "binary32": (126, 150, 128)}
 SLACK = 8  # In bits: how far a number in the code may be from the one that is measured.
 WORDS, DOUBLE_BITS = (31, 32, 63, 64), 53
 FACTORIAL_ONSET = 0.9, 1.5  # n log n where n! or n^n overflows, as a share of the largest exponent.
+LATEST_ONSET = 1.5  # How far past a limit the first failing input that was drawn may lie.
 LIKELY = 0.5  # The share of the inputs past a limit that must fail.
 SCALE = 16  # An input that overflows must still do so when it is this many times as large.
 NONSENSE = 0.25  # The relative error of a result that is unrelated to the exact one.
@@ -121,7 +122,10 @@ def large_binomial(faults: Faults) -> Cause | None:
         return max((_log_binomial(n, k) for n, k in pairs if 0 < k < n), default=0)
 
     bits, top = by_row(faults, most_bits), RANGES[evidence.judge.tolerance.format][2]
-    if not (faults.only(_gave_out(faults)) and _starts_at(faults, bits(), top - SLACK, top)):
+    if not places or len(faults.only(_gave_out(faults)).rows) < STRAY:
+        return None
+    # Inputs may pass beyond that, as the code need not form the coefficient of every pair.
+    if not top - SLACK <= bits()[faults.mask].min() <= LATEST_ONSET * top:
         return None
     return Cause("overflow", "large number", none_left(faults))
 
