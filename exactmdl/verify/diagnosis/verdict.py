@@ -29,7 +29,7 @@ CAREFUL_ULPS = 8  # The noise of code that is careful but for its fault.
 ADDED_CONSTANT = "added constant"
 
 # The first have a sure sign. The others are tried only if no formula or other input fits.
-OF_RANGE = ranges.underflow, ranges.overflow, ranges.large_binomial, ranges.rounded_input
+OF_RANGE = ranges.underflow, ranges.large_binomial, ranges.overflow, ranges.rounded_input
 OF_DIGITS = precision.unstable_method, precision.rounded_results
 OF_METHOD = constants.added_constant, series.asymptotic_formula, ranges.integer_overflow
 THROUGHOUT = precision.noisy_results, precision.small_throughout
