@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 
 from exactmdl import InvalidInput, codes, recipes, verify
-from exactmdl.exact import log, log2
+from exactmdl.exact import exp, log, log2
 from exactmdl.verify import Counts, Float, Integer, Sequence, Table, check, strategies
 from tests.verify import formulas
 from tests.verify.budgets import small_budgets  # noqa: F401
@@ -187,6 +187,72 @@ def test_binomials_that_overflow_and_probabilities_that_underflow_are_inaccurate
     assert (report.verdict, report.cause) == ("inaccurate", "underflow")
 
 
+def tail(n, k, p):
+    return sum(math.comb(n, i) * p**i * (1 - p) ** (n - i) for i in range(k, n + 1))
+
+
+def gaussian(xs, log=math.log, one_pass=False):
+    mean = sum(xs) / len(xs)
+    squares = sum(x * x for x in xs) - len(xs) * mean**2
+    return len(xs) * log((squares if one_pass else sum((x - mean) ** 2 for x in xs)) / len(xs))
+
+
+@pytest.mark.parametrize(
+    ("function", "reference", "options", "cause"),
+    [
+        (
+            lambda n, k, p: 1 - tail(n, n - k + 1, 1 - p),
+            tail,
+            {
+                "arguments": {"n": Integer(1, 30), "k": Integer(0, 30), "p": Float(0.001, 0.999)},
+                "where": lambda n, k, p: k <= n,
+            },
+            "cancellation",
+        ),
+        (
+            lambda z: 1 - math.erf(z),
+            mpmath.erfc,
+            {"arguments": {"z": Float(-8, 8)}},
+            "cancellation",
+        ),
+        (
+            lambda xs: math.log(sum(map(math.exp, xs))),
+            lambda xs: log(sum(map(exp, xs))),
+            {"arguments": {"xs": Sequence(Float(-1000, 1000))}, "where": len, "max_size": 9},
+            None,
+        ),
+        (
+            lambda a, b: math.log(math.exp(a) + math.exp(b)),
+            lambda a, b: mpmath.log(mpmath.exp(a) + mpmath.exp(b)),
+            {"arguments": {"a": Float(1, 1000), "b": Float(1, 1000)}},
+            "overflow",
+        ),
+        (
+            lambda xs: gaussian(xs, one_pass=True),
+            lambda xs: gaussian(xs, log),
+            {
+                "arguments": {"xs": Sequence(Float(-100, 100))},
+                "where": lambda xs: len(set(xs)) > 1,
+                "max_size": 60,
+                "inputs": [([99.0, 99 + 10.0**-k, 99 - 10.0**-k],) for k in range(1, 8)],
+            },
+            "cancellation",
+        ),
+    ],
+)
+def test_textbook_code_by_another_route_is_inaccurate(function, reference, options, cause):
+    report = check(function, reference, **options)
+    assert report.verdict == "inaccurate"
+    assert cause in (None, report.cause)
+
+
+def test_a_decision_that_raises_is_wrong():
+    report = check(
+        lambda c: c[0] > c[1] + 0 * c[2], lambda c: c[0] > c[1], arguments={"c": Counts()}
+    )
+    assert (report.verdict, report.cause) == ("wrong", None)
+
+
 def test_a_pole_that_raises_is_named():
     report = check(lambda p: -math.log1p(-p), lambda p: -log(1 - p), arguments={"p": Float(0, 1)})
     assert (report.verdict, report.trigger) == ("wrong", "p == 1.0")
@@ -219,7 +285,16 @@ def test_a_sweep_holds_any_argument_fixed_and_lists_any_kind():
         repr((0.1, [a, b], d)) for a in range(4) for b in range(4 - a) for d in (-1, 0, 1)
     }
     words = [[], [5], [6], [5, 5], [5, 6], [6, 5], [6, 6]]
-    assert seen_by({"s": Sequence(Integer(5, 9))}, max_size=2) == {repr((w,)) for w in words}
+    assert seen_by({"s": Sequence(Integer(5, 6))}, max_size=2) == {repr((w,)) for w in words}
+    assert len(seen_by({"s": Sequence(Integer(5, 9))}, max_size=2)) == 1 + 5 + 25
+    assert len(seen_by({"s": Sequence(Integer(5, 9))}, max_size=2, symbols=3)) == 1 + 3 + 9
+
+
+def test_a_sweep_takes_a_parameter_whole_and_states_its_domain():
+    arguments = {"s": Sequence(), "m": Integer(1, 40)}
+    report = verify.sweep(lambda s, m: min(m, 29), lambda s, m: m, arguments=arguments, max_size=3)
+    assert (report.verdict, report.inputs) == ("wrong", 15 * 40)
+    assert "s of up to 3 entries from 0 to 1, m from 1 to 40" in report.explanation
 
 
 def test_a_vectorized_sweep():

@@ -18,7 +18,7 @@ from exactmdl.verify import strategies
 from exactmdl.verify.errors import search
 from exactmdl.verify.inputs.arguments import frozen
 from exactmdl.verify.inputs.encoding import as_strings, as_text, read_argument
-from exactmdl.verify.quantities.quantity import EVERYWHERE
+from exactmdl.verify.inputs.narrowing import EVERYWHERE
 from exactmdl.verify.subjects.answers import read_answer
 from tests.verify.implementations import lgamma_laplace
 

@@ -11,8 +11,8 @@ from exactmdl import verify
 from exactmdl.verify.errors.measuring import Judge
 from exactmdl.verify.errors.tolerance import read_tolerance
 from exactmdl.verify.inputs.derived import BOUNDARIES, SHAPES, derived_cases
+from exactmdl.verify.inputs.narrowing import EVERYWHERE
 from exactmdl.verify.inputs.space import Space
-from exactmdl.verify.quantities.quantity import EVERYWHERE
 from tests.verify import implementations as field
 from tests.verify.budgets import small_budgets  # noqa: F401
 

@@ -55,6 +55,8 @@ def test_an_expression_has_its_exact_value(expression, argument, value):
 def test_an_expression_may_index_a_list():
     c = sympy.IndexedBase("c")
     assert at(sympy.log(c[0] + 2 * c[1]), [3, 4], c=Counts()) == log(11)
+    entries = sympy.Sum(c[k] ** 2, (k, 0, sympy.Symbol("len(c)") - 1))
+    assert at(entries, [3, 4, 1], c=Counts()) == 26
 
 
 def test_an_expression_with_no_exact_value_is_left_to_mpmath():
@@ -124,6 +126,8 @@ def test_a_reference_may_set_a_high_precision_of_its_own_but_not_a_low_one():
         lambda n: Fraction(n / 7),
         lambda n: math.ceil(math.log2(n)),
         lambda n: log(n + 0.5),
+        lambda n: Fraction(Decimal(n).ln()),
+        lambda n: Fraction(str(sympy.log(n).evalf(10))),
     ],
 )
 def test_a_reference_that_rounds_is_refused_with_the_way_to_make_it_exact(reference):
@@ -153,6 +157,14 @@ def test_a_quantity_written_out_is_refused_floats_too():
 def test_a_reference_with_no_ordinary_value_is_the_users_error(reference, words):
     with pytest.raises(InvalidInput, match=words):
         check(math.log, reference, arguments=X)
+
+
+def test_a_slip_that_leaves_a_reference_a_few_values_is_the_users_error():
+    arguments = dict.fromkeys("nk", Integer(0, 100))
+    with pytest.raises(InvalidInput, match=r"most of the ordinary inputs.*Take the \.bits"):
+        check(max, lambda n, k: codes.log_binomial(n, k) + log2(n + 1), arguments=arguments)
+    with pytest.raises(InvalidInput, match=r"most of the ordinary inputs.*ZeroDivisionError"):
+        check(max, lambda n, k: 1 // (n + k < 2), arguments=arguments)
 
 
 def test_inputs_on_which_the_reference_raises_are_counted_and_never_asked():

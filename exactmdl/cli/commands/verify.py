@@ -127,7 +127,7 @@ def sweep(subject: Any, quantity: verify.Quantity, options: dict[str, Any]) -> v
     return verify.sweep(
         subject,
         quantity,
-        symbols=options["symbols"] or 2,
+        symbols=options["symbols"],
         parameters=dict(text.split("=", 1) for text in parameters),
         progress=lambda done, total: announce(f"Sweeping, {done:,} of {total:,}"),
         **{key: settings[key] for key in ("conventions", "max_size", "where")},

@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import permutations
 
 import numpy as np
 
@@ -14,8 +13,7 @@ from exactmdl.verify.diagnosis.substitutions import find_substitution, rounded_i
 from exactmdl.verify.errors.envelope import Doubles, terms_of
 from exactmdl.verify.errors.measuring import Mask
 from exactmdl.verify.inputs.arguments import Arguments, leaves, transposed
-from exactmdl.verify.inputs.kinds import AnyInteger, Counts, Integer, Kind, Table
-from exactmdl.verify.quantities.formulas import IN_BITS
+from exactmdl.verify.inputs.kinds import AnyInteger, Counts, Kind, Table
 from exactmdl.verify.quantities.quantity import scale_of
 
 # In bits: where the floats of a format begin to lose digits below, where they end, and above.
@@ -23,13 +21,12 @@ RANGES = {"binary64": (1022, 1075, 1024), "binary32": (126, 150, 128)}
 SLACK = 8  # In bits: how far a number in the code may be from the one that is measured.
 WORDS, DOUBLE_BITS = (31, 32, 63, 64), 53
 FACTORIAL_ONSET = 0.9, 1.5  # n log n where n! or n^n overflows, as a share of the largest exponent.
-LATEST_ONSET = 1.5  # How far past a limit the first failing input that was drawn may lie.
 LIKELY = 0.5  # The share of the inputs past a limit that must fail.
 SCALE = 16  # An input that overflows must still do so when it is this many times as large.
 NONSENSE = 0.25  # The relative error of a result that is unrelated to the exact one.
 
 
-def _gave_out(faults: Faults) -> Callable[[], Mask]:
+def gave_out_on(faults: Faults) -> Callable[[], Mask]:
     column = by_row(faults, lambda row: faults.evidence.answers[row].gave_out)
     return lambda: column() > 0
 
@@ -59,19 +56,12 @@ def _lasts(faults: Faults) -> bool:
 
 def underflow(faults: Faults) -> Cause | None:
     """It fails just where the probability is too small for a float."""
-    evidence, quantity = faults.evidence, faults.evidence.quantity
-    if feature := quantity.features.get("length"):
-        return _underflow(faults, by_row(faults, lambda row: feature(*evidence.inputs[row])))
-    scale = abs(float(scale_of(faults.reading)))
-    found = _underflow(faults, lambda: abs(faults.errors.exact) / scale)
-    if not found and IN_BITS in quantity.conventions:  # Its reference may be in nats.
-        return _underflow(faults, lambda: abs(faults.errors.exact) / scale / math.log(2))
-    return found
-
-
-def _underflow(faults: Faults, bits: Callable[[], Doubles]) -> Cause | None:
-    """`bits` gives −log₂ of the probability on each row."""
-    evidence, gave_out = faults.evidence, _gave_out(faults)
+    evidence, gave_out = faults.evidence, gave_out_on(faults)
+    if feature := evidence.quantity.features.get("length"):
+        bits = by_row(faults, lambda row: feature(*evidence.inputs[row]))
+    else:
+        scale = abs(float(scale_of(faults.reading)))
+        bits = lambda: abs(faults.errors.exact) / scale  # noqa: E731
     # Where cancellation has spoilt the exponent, a probability of any size can leave the range.
     steady = faults.only(lambda: faults.errors.envelope < SLACK)
     for part in filter(None, [steady, steady.only(gave_out)]):
@@ -90,7 +80,7 @@ def _underflow(faults: Faults, bits: Callable[[], Doubles]) -> Cause | None:
 
 def overflow(faults: Faults) -> Cause | None:
     """Arithmetic gives out on large inputs: with an infinity, or just where factorials overflow."""
-    evidence, gave_out = faults.evidence, _gave_out(faults)
+    evidence, gave_out = faults.evidence, gave_out_on(faults)
     if not (failures := faults.only(gave_out)):
         return None
     quantity = replace(evidence.quantity, per_symbol=False, cancels=True, terms=None)
@@ -110,30 +100,6 @@ def overflow(faults: Faults) -> Cause | None:
 
 def _log_factorial(n: int) -> float:
     return math.lgamma(n + 1) / math.log(2)
-
-
-def large_binomial(faults: Faults) -> Cause | None:
-    """It fails just where the binomial coefficient of two arguments is too large for a float."""
-    evidence = faults.evidence
-    places = [i for i, kind in enumerate(evidence.space.kinds) if isinstance(kind, Integer)]
-
-    def most_bits(row: int) -> float:
-        pairs = permutations((evidence.inputs[row][i] for i in places), 2)
-        return max((_log_binomial(n, k) for n, k in pairs if 0 < k < n), default=0)
-
-    bits, top = by_row(faults, most_bits), RANGES[evidence.judge.tolerance.format][2]
-    if not places or len(faults.only(_gave_out(faults)).rows) < STRAY:
-        return None
-    # Inputs may pass beyond that, as the code need not form the coefficient of every pair.
-    if not top - SLACK <= bits()[faults.mask].min() <= LATEST_ONSET * top:
-        return None
-    return Cause("overflow", "large number", none_left(faults))
-
-
-def _log_binomial(n: int, k: int) -> float:
-    """To within a few bits, and with no cancellation."""
-    k = min(k, n - k)
-    return k * math.log2(n / k) - (n - k) * math.log1p(-k / n) / math.log(2) - math.log2(k) / 2
 
 
 def _products(kind: Kind, arguments: Arguments, n: int) -> dict[str, float]:
@@ -171,7 +137,7 @@ def integer_overflow(faults: Faults) -> Cause | None:
     """
     evidence, quantity = faults.evidence, faults.evidence.quantity
     is_nonsense = np.median(faults.errors.relative[faults.mask]) > NONSENSE
-    if not (faults.only(_gave_out(faults)) or (is_nonsense and quantity.returns is float)):
+    if not (faults.only(gave_out_on(faults)) or (is_nonsense and quantity.returns is float)):
         return None
     if not _lasts(faults):
         return None

@@ -203,13 +203,16 @@ def find_substitution(
     # Most candidates fail at once, unless the first rows are the least ones, which fit by chance.
     sample = spread(rows[:300], ALL_ROWS)[::-1] + spread(rows, LARGE_ROWS)
     answers = {tuple(map(float, evidence.answers[row].values)) for row in sample}
+    passes = []
     if own.tolerance.decisions:  # With so few answers to give, it must match the passes too.
-        sample += spread(evidence.cheapest(evidence.simplest(faults.errors.close)), ALL_ROWS)
+        passes = spread(evidence.cheapest(evidence.simplest(faults.errors.close)), ALL_ROWS)
     elif len(answers) < 3:
         return None  # Some edit or other gives a constant.
     for candidate in candidates if rows else ():
         judge = Judge(candidate.quantity, own.tolerance) if candidate.quantity else own
         if (matched := _matches(faults, judge, candidate, sample)) < LEAST_SHARE * len(sample):
+            continue
+        if passes and not _matches(faults, judge, candidate, passes):
             continue
         if on_passes_too and not _predicts_passes(faults, judge, candidate):
             continue

@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from exactmdl.verify.diagnosis import constants, precision, ranges, series, terms
+from exactmdl.verify.diagnosis import constants, precision, ranges, series, terms, textbook
 from exactmdl.verify.diagnosis.causes import SMALL, Cause
 from exactmdl.verify.diagnosis.faults import Faults
 from exactmdl.verify.diagnosis.matching import Matcher
@@ -29,8 +29,9 @@ CAREFUL_ULPS = 8  # The noise of code that is careful but for its fault.
 ADDED_CONSTANT = "added constant"
 
 # The first have a sure sign. The others are tried only if no formula or other input fits.
-OF_RANGE = ranges.underflow, ranges.large_binomial, ranges.overflow, ranges.rounded_input
-OF_DIGITS = precision.unstable_method, precision.rounded_results
+OF_FORMULAS = textbook.near_one, textbook.large_exponential, textbook.large_binomial
+OF_RANGE = *OF_FORMULAS, ranges.underflow, ranges.overflow, ranges.rounded_input
+OF_DIGITS = precision.unstable_method, textbook.sums_of_squares, precision.rounded_results
 OF_METHOD = constants.added_constant, series.asymptotic_formula, ranges.integer_overflow
 THROUGHOUT = precision.noisy_results, precision.small_throughout
 LATER = *OF_DIGITS, *OF_METHOD, series.short_series, *THROUGHOUT

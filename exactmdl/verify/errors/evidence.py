@@ -11,9 +11,10 @@ from exactmdl.verify.errors.measuring import Errors, Judge, Mask
 from exactmdl.verify.inputs.arguments import Arguments, entry_count
 from exactmdl.verify.inputs.axes import value_on
 from exactmdl.verify.inputs.kinds import Axis
+from exactmdl.verify.inputs.narrowing import EVERYWHERE
 from exactmdl.verify.inputs.regions import ORDINARY, Case, Source
 from exactmdl.verify.inputs.space import Space
-from exactmdl.verify.quantities.quantity import EVERYWHERE, Reading
+from exactmdl.verify.quantities.quantity import Reading
 from exactmdl.verify.subjects.answers import Answer
 
 Ask: TypeAlias = Callable[[Arguments], Answer | None]

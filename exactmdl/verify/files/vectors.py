@@ -22,8 +22,9 @@ from exactmdl.exact import (
 from exactmdl.verify.files.stored import VECTORS, dumps
 from exactmdl.verify.inputs.arguments import Arguments
 from exactmdl.verify.inputs.encoding import as_strings, as_text, input_line, type_name
+from exactmdl.verify.inputs.narrowing import read_narrowing
 from exactmdl.verify.quantities import Kinds, QuantityLike, read_quantity
-from exactmdl.verify.quantities.quantity import Quantity, Reading, read_narrowing, scale_of
+from exactmdl.verify.quantities.quantity import Quantity, Reading, scale_of
 from exactmdl.verify.subjects.answers import read_answer
 
 FORMATS = ("json", "csv", "lines")

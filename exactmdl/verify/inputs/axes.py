@@ -9,7 +9,7 @@ from itertools import combinations
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from exactmdl.verify.inputs.arguments import Arguments
-from exactmdl.verify.inputs.kinds import AnyInteger, Axis, Counts, Float, Integer
+from exactmdl.verify.inputs.kinds import AnyInteger, Axis, Counts, Float, Integer, Sequence
 
 if TYPE_CHECKING:
     from exactmdl.verify.quantities.quantity import Quantity
@@ -43,9 +43,11 @@ def names_in(quantity: "Quantity") -> Names:
     spelled = kind.abbreviations(first) if isinstance(kind, Counts) else {}
     size = quantity.size_text
     is_plain = size in (None, spelled.get("n"), f"len({first})") or quantity.has_plain_size
+    # Beside a second list of the user's, a letter would not say which one is meant.
+    lists = [kind for kind in quantity.kinds.values() if isinstance(kind, Counts | Sequence)]
     return Names(
-        "n" if is_plain and "n" not in taken else size or "size",
-        spelled.get("m", "symbols") if "m" in taken else "m",
+        "n" if is_plain and "n" not in taken and len(lists) < 2 else size or "size",
+        spelled.get("m", "symbols") if "m" in taken or len(lists) > 1 else "m",
     )
 
 
@@ -79,7 +81,10 @@ def axes_of(quantity: "Quantity", arity: int, size: Axis, edit: Edit) -> list[Ax
             unseen = partial(_unseen, quantity.symbols, i)
             axes.append(Axis(f"{names.m} - len(set({name}))", unseen))
     for (i, a), (j, b) in combinations(numbers_in(quantity), 2):
-        axes += (Axis(text.format(a, b), partial(_of_two, f, i, j)) for text, f in _PAIRS.items())
+        if type(quantity.kinds[a]) is type(quantity.kinds[b]):
+            axes += (
+                Axis(text.format(a, b), partial(_of_two, f, i, j)) for text, f in _PAIRS.items()
+            )
     first = {axis.name: axis for axis in reversed(axes)}
     return [axis for axis in axes if first[axis.name] is axis]
 

@@ -1,35 +1,35 @@
-"""Every input of a quantity up to a size, numbered in order of size, as arrays."""
+"""Every input of a quantity up to a size, as batches of arrays."""
 
 import math
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
-from functools import lru_cache, partial
+from functools import partial
 from itertools import islice, product, takewhile
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from exactmdl.exact import InvalidInput, brief, limits, read_number
-from exactmdl.verify.inputs.arguments import Arguments, frozen
+from exactmdl.verify.inputs.arguments import Arguments, frozen, thawed
+from exactmdl.verify.inputs.blocks import LETTERS, Block, combined, counted, sequences, values_of
 from exactmdl.verify.inputs.encoding import read_argument
 from exactmdl.verify.inputs.kinds import (
     AnyInteger,
     AnySequence,
-    Counts,
+    Declared,
     Float,
     Integer,
     Kind,
     Sequence,
-    Table,
 )
+from exactmdl.verify.inputs.kinds.numbers import MODERATE
+from exactmdl.verify.inputs.kinds.sequences import BYTES
 from exactmdl.verify.quantities.formulas import Formula
 from exactmdl.verify.quantities.quantity import Quantity
 
-Integers: TypeAlias = NDArray[np.int64]
-
 BATCH_CELLS = 2**15  # So that a batch's arrays stay in the processor's cache.
-LETTERS = "abcdefghijklmnopqrstuvwxyz"
+USUAL_SYMBOLS = 2
 
 
 class Batch(NamedTuple):
@@ -49,54 +49,6 @@ class Batch(NamedTuple):
         return [(*row, *self.shared) for row in zip(*map(frozen, self.columns), strict=True)]
 
 
-class Block(NamedTuple):
-    """Inputs of one shape. `columns` gives those of any rising ranks below `length`."""
-
-    length: int
-    cells: int
-    columns: Callable[[Integers], tuple[NDArray[Any], ...]]
-
-
-@lru_cache(maxsize=4)
-def _vectors_below(parts: int, most: int) -> list[Integers]:
-    """Entry [i][s] tells how many vectors of i + 1 counts have a sum below s, for s ≤ most."""
-    below = [np.arange(most + 1)]
-    while len(below) < parts:
-        below.append(below[-1].cumsum())
-    return below
-
-
-def counts_of_rank(ranks: Integers, parts: int, most: int) -> Integers:
-    """Vectors are ordered by their sum, then by the sum of all counts but the last, and so on.
-
-    >>> counts_of_rank(np.arange(6), 2, 2).tolist()
-    [[0, 0], [0, 1], [1, 0], [0, 2], [1, 1], [2, 0]]
-    """
-    counts = np.empty((parts, len(ranks)), np.int64)
-    # Rising ranks come in runs of one sum, which are quicker to repeat than to look up.
-    tables = _vectors_below(parts, most)
-    below = tables[-1]
-    first, last = below.searchsorted(ranks[[0, -1]], "right") - 1
-    runs = np.diff(ranks.searchsorted(below[first : last + 1]), append=len(ranks))
-    sums = np.arange(first, last + 1).repeat(runs)
-    ranks = ranks - below[first : last + 1].repeat(runs)
-    for i in range(parts - 1, 1, -1):
-        below = tables[i - 1]
-        earlier = below.searchsorted(ranks, "right") - 1
-        counts[i], sums, ranks = sums - earlier, earlier, ranks - below.take(earlier)
-    counts[0] = ranks if parts > 1 else sums
-    np.subtract(sums, ranks, out=counts[1:2])
-    return counts.T
-
-
-def _words(ranks: Integers, length: int, symbols: int, first: int | str) -> tuple[NDArray[Any]]:
-    """Lists of the integers from the `first` on, or texts if that is a letter."""
-    digits = ranks[:, None] // symbols ** np.arange(length - 1, -1, -1) % symbols
-    if isinstance(first, str):
-        return (np.array(["".join(LETTERS[a] for a in row) for row in digits.tolist()]),)
-    return (digits + first,)
-
-
 def _fixed(name: str, annotation: Any, given: Mapping[str, Any]) -> Any:
     """The value at which a sweep holds an argument."""
     if name not in given:
@@ -113,41 +65,6 @@ def _fixed(name: str, annotation: Any, given: Mapping[str, Any]) -> Any:
     return annotation(number)
 
 
-def _integers(low: int, high: int) -> list[Block]:
-    if max(-low, high) >= 2**63:
-        raise InvalidInput("A sweep takes integers below 2^63. Hold this one fixed, or use check.")
-    return [Block(max(high - low + 1, 0), 1, lambda ranks: (low + ranks,))]
-
-
-def _counted(parts: int, most: int, arrange: Callable[[Integers], Any]) -> list[Block]:
-    limits.SWEEP_SYMBOLS.check(parts, "check still works.")
-    limits.SWEEP_INPUTS.check(2 ** min(parts, most, 64))  # This bound is quick.
-    length = math.comb(most + parts, parts)
-    return [Block(length, parts, lambda ranks: arrange(counts_of_rank(ranks, parts, most)))]
-
-
-def _sequences(most: int, symbols: int, first: int | str) -> list[Block]:
-    limits.SWEEP_SYMBOLS.check(symbols, "check still works.")
-    limits.SWEEP_INPUTS.check(symbols ** min(most, 64))
-    words = partial(_words, symbols=symbols, first=first)
-    return [Block(symbols**n, n + 1, partial(words, length=n)) for n in range(most + 1)]
-
-
-def _values_of(kind: Kind, most: int, symbols: int, rows: int) -> list[Block] | None:
-    """All values of one argument, if they can be listed."""
-    if isinstance(kind, Integer):
-        return _integers(max(kind.low, -most), min(kind.high, most))
-    if isinstance(kind, AnyInteger):
-        return _integers(0, most)
-    if isinstance(kind, Sequence) and isinstance(entries := kind.entries, Integer):
-        return _sequences(most, min(symbols, entries.high - entries.low + 1), entries.low)
-    if type(kind) is Counts:
-        return _counted(symbols, most, lambda counts: (counts,))
-    if type(kind) is Table:
-        return _counted(rows * symbols, most, lambda cells: (cells.reshape(-1, rows, symbols),))
-    return None
-
-
 def _of_catalogue(
     quantity: Quantity, most: int, symbols: int, rows: int
 ) -> tuple[list[Block], int]:
@@ -157,10 +74,10 @@ def _of_catalogue(
     if isinstance(kind, AnyInteger) and [(x, type(k)) for x, k in others[:1]] == [
         ("k", AnyInteger)
     ]:
-        return _counted(2, most, lambda counts: (counts.sum(axis=1), counts[:, 0])), 2
+        return counted(2, most, lambda counts: (counts.sum(axis=1), counts[:, 0])), 2
     if name == "sequence" and not (is_text and symbols > len(LETTERS)):
-        return _sequences(most, symbols, LETTERS[0] if is_text else 0), 1
-    if blocks := _values_of(kind, most, symbols, rows):
+        return sequences(most, symbols, LETTERS[0] if is_text else 0), 1
+    if blocks := values_of(kind, most, symbols, rows):
         return blocks, 1
     raise InvalidInput(
         f"The inputs of {quantity.signature} cannot be listed. A sweep takes integers,"
@@ -168,36 +85,41 @@ def _of_catalogue(
     )
 
 
-def _product(blocks: tuple[Block, ...]) -> Block:
-    """Every combination of one value from each. The last changes fastest."""
-    lengths = [block.length for block in blocks]
-
-    def columns(ranks: Integers) -> tuple[NDArray[Any], ...]:
-        found = []
-        for block, own in zip(blocks, np.unravel_index(ranks, lengths), strict=True):
-            rising, places = np.unique(own, return_inverse=True)
-            found += [column[places] for column in block.columns(rising)]
-        return tuple(found)
-
-    return Block(math.prod(lengths), sum(block.cells for block in blocks), columns)
+def _swept_kinds(
+    quantity: Quantity, most: int, symbols: int | None, fixed: Mapping[str, Any]
+) -> dict[str, Kind]:
+    """The kinds of a formula, cut down to a sweep's size and symbols. A parameter stays whole."""
+    kinds = dict(quantity.kinds)
+    if not isinstance(quantity, Formula):
+        return kinds
+    for name in kinds.keys() - fixed.keys():
+        kind = kinds[name]
+        if isinstance(kind, Integer) and (name in quantity.sized or kind.span > MODERATE):
+            if kind.size(kind.origin) > most:
+                raise InvalidInput(f"No {name} is as small as {most}. Raise max_size.")
+            kinds[name] = Integer(max(kind.low, -most), min(kind.high, most))
+        elif isinstance(kind, Sequence) and isinstance(entries := kind.entries, Integer):
+            count = symbols or (USUAL_SYMBOLS if entries is BYTES else math.inf)
+            kinds[name] = Sequence(Integer(entries.low, min(entries.high, entries.low + count - 1)))
+    return kinds
 
 
 def _of_formula(
-    quantity: Quantity, fixed: Mapping[str, Any], most: int, symbols: int, rows: int
+    kinds: Mapping[str, Any], fixed: Mapping[str, Any], most: int, symbols: int, rows: int
 ) -> tuple[list[Block], int]:
     """The same, where every argument varies that is not fixed."""
-    names = list(quantity.kinds)
+    names = list(kinds)
     varying = max((i + 1 for i, name in enumerate(names) if name not in fixed), default=1)
     each = []
     for name in names[:varying]:
-        kind = quantity.kinds[name]
-        blocks = None if name in fixed else _values_of(kind, most, symbols, rows)
+        kind = kinds[name]
+        blocks = None if name in fixed else values_of(kind, most, symbols, rows)
         if blocks is None:
-            column = np.array([_fixed(name, quantity.arguments[name], fixed)])
+            column = np.array([_fixed(name, kind.annotation, fixed)])
             blocks = [Block(1, column.size, partial(lambda x, ranks: (x[ranks],), column))]
         each.append(blocks)
     limits.SWEEP_INPUTS.check(math.prod(sum(block.length for block in own) for own in each))
-    return [block for block in map(_product, product(*each)) if block.length], varying
+    return [block for block in map(combined, product(*each)) if block.length], varying
 
 
 def largest_size(quantity: Quantity, fixed: Mapping[str, Any]) -> int:
@@ -218,14 +140,18 @@ class Enumeration:
         self,
         quantity: Quantity,
         most: int,
-        symbols: int,
+        symbols: int | None,
         rows: int,
         parameters: Mapping[str, Any],
         arity: int,
     ) -> None:
-        names = list(quantity.arguments)
+        names, self.kinds = (
+            list(quantity.arguments),
+            _swept_kinds(quantity, most, symbols, parameters),
+        )
+        symbols = symbols or USUAL_SYMBOLS
         if isinstance(quantity, Formula):
-            self.blocks, varying = _of_formula(quantity, parameters, most, symbols, rows)
+            self.blocks, varying = _of_formula(self.kinds, parameters, most, symbols, rows)
             settable, given = names, {**parameters}
         else:
             self.blocks, varying = _of_catalogue(quantity, most, symbols, rows)
@@ -240,29 +166,42 @@ class Enumeration:
             )
         self.length = sum(block.length for block in self.blocks)
         limits.SWEEP_INPUTS.check(self.length, f"There are {brief(self.length)} up to this size.")
-        if not self.length:
-            raise InvalidInput(f"No input of {quantity.name} is as small as this. Raise max_size.")
         optional = names[len(names) - quantity.optional :]
         shared = takewhile(lambda name: name in given or name not in optional, names[varying:arity])
         self.shared = tuple(_fixed(name, quantity.arguments[name], given) for name in shared)
-        self._quantity, self._most, self._symbols = quantity, most, symbols
+        self.most = most
         self._last = Batch(self.blocks[-1].columns(np.arange(1)), self.shared).inputs()[0]
         self._fixed = [name in parameters or i >= varying for i, name in enumerate(names)]
 
     def holds(self, arguments: Arguments) -> bool:
         """Whether an input of the quantity has this domain's size, shape and parameters."""
-        each = zip(self._quantity.kinds.values(), self._fixed, arguments, self._last, strict=False)
+        each = zip(self.kinds.values(), self._fixed, arguments, self._last, strict=False)
         return all(
             value == like if is_fixed else self._is_listed(kind, value, like)
             for kind, is_fixed, value, like in each
         )
 
     def _is_listed(self, kind: Kind, value: Any, like: Any) -> bool:
-        if (kind.size(value) or 0) > self._most:
+        if isinstance(kind, Declared) and not kind.holds(value):
             return False
-        if isinstance(kind, Sequence):
-            return all(x < kind.entries.low + self._symbols for x in value)
+        if not isinstance(kind, Integer) and (kind.size(value) or 0) > self.most:
+            return False
         return isinstance(kind, AnySequence) or np.shape(value) == np.shape(like)
+
+    def ranges(self) -> Iterator[str]:
+        """What each argument of a formula ranges over, in words."""
+        each = zip(self.kinds.items(), self._fixed, self._last, strict=False)
+        for (name, kind), is_fixed, like in each:
+            if is_fixed:
+                yield f"{name} = {brief(thawed(like))}"
+            elif isinstance(kind, Integer):
+                yield f"{name} from {kind.low:,} to {kind.high:,}"
+            elif isinstance(kind, Sequence):
+                low, high = kind.entries.low, kind.entries.high
+                yield f"{name} of up to {self.most:,} entries from {low} to {high}"
+            else:
+                shape = " by ".join(map(str, np.shape(like)))
+                yield f"{name} of {shape} counts with a sum of up to {self.most:,}"
 
     def batches(self, rows: int | None = None) -> Iterator[Batch]:
         """All inputs, at most so many at a time."""

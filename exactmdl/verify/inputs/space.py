@@ -13,7 +13,8 @@ from exactmdl.verify.inputs.kinds.numbers import nudged
 from exactmdl.verify.inputs.regions import Case, Source
 
 if TYPE_CHECKING:
-    from exactmdl.verify.quantities.quantity import Narrowing, Quantity
+    from exactmdl.verify.inputs.narrowing import Narrowing
+    from exactmdl.verify.quantities.quantity import Quantity
 
 # What a move or a measure raises on a value that it does not suit, such as an empty list.
 UNSUITED = IndexError, ValueError, ArithmeticError

@@ -13,19 +13,13 @@ from exactmdl.codes import HypothesisTest
 from exactmdl.complexity import Complexity
 from exactmdl.exact import LN2, CodeLength, InvalidInput, brief
 from exactmdl.exact.caching import cached_property
-from exactmdl.verify.inputs.arguments import Arguments, frozen, mapped, shown, thawed
+from exactmdl.verify.inputs.arguments import Arguments, frozen, leaves, mapped, shown, thawed
 from exactmdl.verify.inputs.drawing import SCALES, ordinary_region, other_regions
 from exactmdl.verify.inputs.kinds import Declared, Float, Kind
 from exactmdl.verify.inputs.kinds.numbers import MODERATE
+from exactmdl.verify.inputs.narrowing import EVERYWHERE, Narrowing
 from exactmdl.verify.inputs.regions import Region
-from exactmdl.verify.quantities.quantity import (
-    EVERYWHERE,
-    LENGTH_CONVENTIONS,
-    NEGATED,
-    Narrowing,
-    Quantity,
-    Variant,
-)
+from exactmdl.verify.quantities.quantity import LENGTH_CONVENTIONS, NEGATED, Quantity, Variant
 from exactmdl.verify.references import check_parameters, read_reference
 from exactmdl.verify.references.margins import margin_of
 from exactmdl.verify.references.reference import shown_terms
@@ -39,6 +33,7 @@ from exactmdl.verify.subjects.answers import read_answer
 IN_NATS = Variant("nats", "it is in nats, for a reference in bits", scale=LN2, unit="nats")
 IN_BITS = Variant("bits", "it is in bits, for a reference in nats", scale=1 / LN2, unit="bits")
 SAMPLE = 12  # The inputs on which a reference is studied.
+FEWEST = 4  # The different ordinary inputs that it must have a value for.
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -168,13 +163,22 @@ def _sized(kinds: Mapping[str, Declared], ordinary: Sequence[Arguments]) -> list
     return [name for name in names if name in largest or kinds[name].span > widest]
 
 
-def _no_value(values: Values, arguments: Arguments) -> InvalidInput:
+def _check_values(values: Values, drawn: Sequence[Arguments], sample: Sequence[Arguments]) -> None:
+    """It must have values for a `sample` of ordinary inputs, or a verdict would rest on nothing."""
+    refused = [arguments for arguments in drawn if values.or_none(arguments) is None]
+    slips = [arguments for arguments in refused if values.is_slip(arguments)]
+    is_scarce = len(set(sample)) < min(FEWEST, len(set(drawn)))
+    if not is_scarce and 2 * len(slips) <= len(drawn):
+        return
+    arguments = (slips or refused or drawn)[-1]
     reason, advice = values.why_not(arguments), "Check it, and the bounds of its arguments."
-    if reason.startswith("raised TypeError"):
+    if "CodeLength" in reason:
+        advice = "Take the .bits of a CodeLength to mix it with plain numbers."
+    elif slips and any(type(x) is float for x in leaves(arguments)):
         advice = f"It gets each float as a Fraction. {HOW_TO_BE_EXACT}"
-    return InvalidInput(
-        f"The reference has no value for any ordinary input. At {shown(arguments)} it"
-        f" {reason}. {advice}"
+    raise InvalidInput(
+        f"The reference has no value for {'most' if sample else 'any'} of the ordinary inputs."
+        f" At {shown(arguments)} it {reason}. {advice}"
     )
 
 
@@ -223,8 +227,8 @@ def formula(
     scale, drawn = _least_inputs(kinds, is_wanted)
     values = Values(read_reference(reference, names, drawn[:SAMPLE]), is_wanted)
     ordinary = ordinary_region(kinds, scale, lambda given: values.if_wanted(given) is not None)
-    if not (sample := _sample(ordinary)):
-        raise _no_value(values, drawn[-1])
+    sample = _sample(ordinary)
+    _check_values(values, drawn, sample)
     values.reference.learn(sample[-SAMPLE:])
     results, sized = list(map(values.or_none, sample)), _sized(declared, sample)
 

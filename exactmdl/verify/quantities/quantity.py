@@ -1,18 +1,17 @@
 """What can be checked: a reference, its inputs, and the ways in which others read it."""
 
-import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from itertools import chain
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, get_origin
+from typing import TYPE_CHECKING, Any, TypeAlias, get_origin
 
-from exactmdl.exact import LN2, InvalidInput, Number, Real, brief, read_choice, read_integer
+from exactmdl.exact import LN2, InvalidInput, Real, brief, read_choice, read_integer
 from exactmdl.exact.caching import cached_property
 from exactmdl.inputs import read_list
 from exactmdl.verify.inputs.arguments import Arguments, entry_count, thawed
 from exactmdl.verify.inputs.derived import DERIVED, derived_cases
-from exactmdl.verify.inputs.everyday import LARGEST_SIZE, has_everyday_parameters
 from exactmdl.verify.inputs.kinds import AnyInteger, Counts, Kind, Table, kind_of
+from exactmdl.verify.inputs.narrowing import EVERYWHERE, Narrowing
 from exactmdl.verify.inputs.regions import ORDINARY, Case, Region
 from exactmdl.verify.inputs.space import Space
 from exactmdl.verify.references.reference import refuse_floats
@@ -55,37 +54,6 @@ LENGTH_CONVENTIONS = (NATS, NEGATED)
 
 # The reference under some variants, or none.
 Reading: TypeAlias = tuple[Variant, ...]
-
-
-class Narrowing(NamedTuple):
-    """The caller's domain. An input that `keep` rejects is drawn again; a large one is dropped.
-
-    `arity` is the number of arguments that the function takes, if it does without some.
-    `format` is that of the floats which it takes.
-    """
-
-    keep: Callable[[Arguments], bool]
-    max_size: float
-    arity: int | None = None
-    format: str = "binary64"
-
-
-def read_narrowing(
-    where: Callable[..., bool] | None, max_size: Number | None, everyday: bool = False
-) -> Narrowing:
-    if where is not None and not callable(where):
-        raise InvalidInput(f"where is {brief(where)}, but it must be a function of the arguments.")
-
-    def keep(arguments: Arguments) -> bool:
-        if everyday and not has_everyday_parameters(arguments):
-            return False
-        return where is None or bool(where(*thawed(arguments)))
-
-    most = math.inf if max_size is None else read_integer(max_size, "max_size")
-    return Narrowing(keep, min(most, LARGEST_SIZE) if everyday else most)
-
-
-EVERYWHERE = read_narrowing(None, None)
 
 
 def total_size(first: Any, *rest: Any) -> int:
@@ -218,9 +186,11 @@ class Quantity:
         """Whether those counts are one list or one table."""
         return type(next(iter(self.kinds.values()))) in (Counts, Table)
 
+    # A `Formula` replaces the next seven. They serve the pipeline, and are not public.
+
     @property
     def size_text(self) -> str | None:
-        """Python for its size, where the kinds of its arguments give that."""
+        # Python for its size, where the kinds of its arguments give that.
         name, kind = next(iter(self.kinds.items()))
         if isinstance(kind, AnyInteger) and self.has_plain_size:
             return name
@@ -228,28 +198,28 @@ class Quantity:
 
     @property
     def digits(self) -> int | None:
-        """How many digits of its reference are taken to be right, or None if it is certified."""
+        # How many digits of its reference are taken to be right, or None if it is certified.
         return None
 
     @property
     def at_first_look(self) -> "Quantity":
-        """The same with only those terms that are cheap to find. Its envelope is never wider."""
+        # The same with only those terms that are cheap to find. Its envelope is never wider.
         return self
 
     def caveats(self) -> Iterator[str]:
-        """What a report must say of its reference."""
+        # What a report must say of its reference.
         return iter(())
 
     def narrowed(self, narrowing: Narrowing) -> Narrowing:
-        """The caller's domain, less the sizes that its reference is too slow for."""
+        # The caller's domain, less the sizes that its reference is too slow for.
         return narrowing
 
     def work(self, arguments: Arguments) -> float:
-        """What it costs to judge an answer to this input."""
+        # What it costs to judge an answer to this input.
         return self.cost(*arguments)
 
     def in_format(self, arguments: Arguments, format: str) -> Arguments:
-        """The input that stands for a drawn one, for a function of floats in this format."""
+        # The input that stands for a drawn one, for a function of floats in this format.
         return arguments
 
     @property

@@ -14,6 +14,7 @@ from exactmdl.exact.sympy_bridge import reader_of
 from exactmdl.verify.inputs.kinds.numbers import prints_exactly
 
 SMALL_POWER = 64  # A larger power of a fraction is left to Real, which does not multiply it out.
+_LENGTHS = "len({})", "len({}[0])"  # The symbols for the length of a list, and of a table's rows.
 
 # These work on fractions as they are, so that a run on stand-ins sees each step.
 _PLAIN: dict[type, Callable[..., Any]] = {
@@ -91,12 +92,23 @@ def _without_floats(expression: Any) -> Any:
 def read_expression(expression: Any, names: Sequence[str]) -> Any:
     """The expression, if its symbols are among these names."""
     symbols = (x for x in expression.free_symbols if isinstance(x, sympy.Symbol))
-    if unknown := sorted({x.name for x in symbols} - set(names)):
+    lengths = {text.format(name) for name in names for text in _LENGTHS}
+    if unknown := sorted({x.name for x in symbols} - set(names) - lengths):
         raise InvalidInput(
             f"The reference has the symbol {brief(unknown[0])}, but the arguments are"
-            f" {', '.join(names)}."
+            f" {', '.join(names)}. The length of a list x is Symbol('len(x)')."
         )
     return _without_floats(expression)
+
+
+def _lengths(values: Mapping[str, Any]) -> dict[str, int]:
+    lengths = {}
+    for name, value in values.items():
+        for text in _LENGTHS:
+            if isinstance(value, list):
+                lengths[text.format(name)] = len(value)
+                value = value[0] if value else None
+    return lengths
 
 
 def exact_function(expression: Any, names: Sequence[str]) -> Callable[..., Any]:
@@ -105,7 +117,12 @@ def exact_function(expression: Any, names: Sequence[str]) -> Callable[..., Any]:
     >>> exact_function(sympy.log(sympy.binomial(n, k), 2), ["n", "k"])(8, 1) == 3
     True
     """
-    return lambda *arguments: _value(expression, dict(zip(names, arguments, strict=True)))
+
+    def function(*arguments: Any) -> Any:
+        values = dict(zip(names, arguments, strict=True))
+        return _value(expression, values | _lengths(values))
+
+    return function
 
 
 def mpmath_function(expression: Any, names: Sequence[str]) -> Callable[..., Any]:

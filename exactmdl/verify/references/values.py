@@ -17,6 +17,7 @@ from exactmdl.verify.subjects.function import Late, alarm, described
 LONGEST_WAIT = 5  # seconds
 KEPT = 8192  # Enough for the inputs of one check. A sweep must not keep all.
 MPMATH_COST = 3  # How many times dearer a value is in mpmath.
+FLOAT_COST = 4  # For each float in a list. It is a long fraction, and is rehearsed.
 WATCHED = 6  # Watching makes a call several times slower.
 
 
@@ -55,7 +56,8 @@ class Values:
 
     def cost(self, arguments: Arguments) -> float:
         """The work that is expected of one value, which has a few logarithms for each entry."""
-        cost = 1 + entry_count(arguments) / 2
+        floats = sum(len(x) for x in arguments if type(x) is tuple and x and type(x[0]) is float)
+        cost = 1 + entry_count(arguments) / 2 + FLOAT_COST * floats
         return cost if self.reference.digits is None else MPMATH_COST * cost
 
     def climb(self, cases: Sequence[Case], max_size: float) -> None:
@@ -65,6 +67,10 @@ class Values:
         largest = [case.arguments for case in nlargest(WATCHED, within, lambda case: case.size)]
         self.reference.watch([given for given in largest if self.or_none(given) is not None])
         self.reach = reach
+
+    def is_slip(self, arguments: Arguments) -> bool:
+        """Whether it raised an error that marks a slip in code, and seldom the end of a domain."""
+        return isinstance(self._kept(arguments), TypeError | NameError | AttributeError)
 
     def why_not(self, arguments: Arguments) -> str:
         """What it did at an input that it has no value for."""

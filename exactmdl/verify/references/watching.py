@@ -7,6 +7,7 @@ import math
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from decimal import Decimal
 from types import FrameType
 from typing import Any
 
@@ -58,6 +59,8 @@ def is_users(frame: FrameType | None) -> bool:
 
 def _is_rounded(x: Any) -> bool:
     """Whether it looks like the result of an inexact step, as 0.5 and 1e-3 do not."""
+    if isinstance(x, Decimal):
+        return len(x.as_tuple().digits) > TYPED_DIGITS and x != x.to_integral_value()
     if not isinstance(x, float) or not math.isfinite(x):
         return False
     is_typed = float(f"{x:.{TYPED_DIGITS}g}") == x or rounded(x, SINGLE_BITS) == x
@@ -82,6 +85,8 @@ class Calls:
                 self.rounding = self.rounding or f"calls math.{callee.__name__}, which rounds"
         elif event == "call" and package_of(frame) in ARITHMETIC and is_users(frame.f_back):
             self.packages.add(package_of(frame))
+            if package_of(frame) == "sympy" and frame.f_code.co_name in ("evalf", "N"):
+                self.rounding = self.rounding or "calls sympy's evalf, which rounds"
             for given in frame.f_locals.values():
                 for x in filter(_is_rounded, given if type(given) in (list, tuple) else [given]):
                     self.rounding = self.rounding or f"computes the float {x}, which is rounded"

@@ -165,8 +165,10 @@ def left_out(report: Report, declined: int) -> Iterator[str]:
 def why_refused(report: Report, refused: Sequence[Case]) -> Iterator[str]:
     """A slip in a user's reference would otherwise pass for a gap in its domain."""
     if refused and isinstance(report.quantity, Formula):
-        arguments = refused[len(refused) // 2].arguments
-        reason = report.quantity.values.why_not(arguments)
+        values = report.quantity.values
+        slips = (case.arguments for case in refused if values.is_slip(case.arguments))
+        arguments = next(slips, refused[len(refused) // 2].arguments)
+        reason = values.why_not(arguments)
         yield f"At {shown(arguments)}, for one, the reference {reason}."
 
 

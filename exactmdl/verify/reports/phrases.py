@@ -33,6 +33,14 @@ CAUSES = {
     "squared condition": Phrase(
         "cancellation, in a method that squares the condition number of the data", _CENTRE
     ),
+    "near one": Phrase(
+        "cancellation: its small results have the errors of numbers near 1",
+        "Compute a small result directly, or with log1p or expm1, and not by way of 1.",
+    ),
+    "exponential": Phrase(
+        "{name}: it fails from where e to the power of its result leaves the range of floats",
+        "Stay in logarithms, and take out the largest term before you call exp.",
+    ),
     "empty input": Phrase("the empty input", "Give the empty input a case of its own."),
     "large integers": Phrase("integers that no double holds"),
     "rounded input": Phrase(

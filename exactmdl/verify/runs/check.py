@@ -15,10 +15,11 @@ from exactmdl.verify.errors.tolerance import read_tolerance
 from exactmdl.verify.inputs.arguments import Arguments
 from exactmdl.verify.inputs.derived import derived_cases
 from exactmdl.verify.inputs.far import far_ladders
+from exactmdl.verify.inputs.narrowing import read_narrowing
 from exactmdl.verify.inputs.regions import Case
 from exactmdl.verify.inputs.space import Space
 from exactmdl.verify.quantities import Kinds, QuantityLike, read_quantity
-from exactmdl.verify.quantities.quantity import Reading, read_narrowing
+from exactmdl.verify.quantities.quantity import Reading
 from exactmdl.verify.reports.report import Report
 from exactmdl.verify.runs.calling import arity_of, first_calls
 from exactmdl.verify.runs.pipeline import Run, form_of

@@ -20,10 +20,11 @@ from exactmdl.verify.errors.tally import Tally
 from exactmdl.verify.errors.tolerance import Tolerance, read_tolerance
 from exactmdl.verify.inputs.arguments import Arguments, shown, thawed
 from exactmdl.verify.inputs.enumeration import Batch, Enumeration, largest_size
+from exactmdl.verify.inputs.narrowing import read_narrowing
 from exactmdl.verify.inputs.regions import ORDINARY, Case
 from exactmdl.verify.quantities import Kinds, QuantityLike, read_quantity
 from exactmdl.verify.quantities.formulas import Formula
-from exactmdl.verify.quantities.quantity import Quantity, Reading, read_narrowing
+from exactmdl.verify.quantities.quantity import Quantity, Reading
 from exactmdl.verify.reports.extent import at_the_extremes, of_a_sweep
 from exactmdl.verify.reports.layout import Text
 from exactmdl.verify.reports.report import Report
@@ -180,7 +181,7 @@ def sweep(
     *,
     arguments: Kinds = None,
     max_size: Number | None = None,
-    symbols: Number = 2,
+    symbols: Number | None = None,
     vectorized: bool = False,
     rows: Number = 2,
     parameters: Mapping[str, Any] | None = None,
@@ -201,6 +202,7 @@ def sweep(
     With `arguments`, they are all combinations of those that are not fixed. If those are integers,
     their bounds are enough and `max_size` may be left out.
 
+    symbols      2 unless given, or all the entries that a `Sequence` was declared with
     parameters   the arguments that stay fixed, such as {"alpha": 0.5}
     vectorized   the function gets int64 arrays with one input a row, and returns an array
     progress     is called with the number of inputs done, and of all
@@ -220,7 +222,8 @@ def sweep(
     most = largest_size(quantity, fixed) if max_size is None else read_integer(max_size, "max_size")
     if vectorized and (not callable(function) or str in quantity.arguments.values()):
         raise InvalidInput("Only a Python function of numbers can be vectorized.")
-    shape = read_integer(symbols, "symbols", 1), read_integer(rows, "rows", 1)
+    width = None if symbols is None else read_integer(symbols, "symbols", 1)
+    shape = width, read_integer(rows, "rows", 1)
     with as_function(function, format) as call:
         domain = Enumeration(quantity, most, *shape, fixed, arity_of(call, quantity))
         job = _Sweep(call, quantity, domain, keep, vectorized, timeout)
@@ -261,13 +264,15 @@ def _report(
         report = diagnose(reading)
     tally = tallies[reading]
     untried = max(job.domain.length - tally.inputs - tally.refused, 1) if job.stopped else 0
-    return _of_domain(report, tally, untried, job.vectorized)
+    return _of_domain(report, tally, untried, job)
 
 
-def _of_domain(report: Report, tally: Tally, untried: int, vectorized: bool) -> SweepReport:
+def _of_domain(report: Report, tally: Tally, untried: int, job: _Sweep) -> SweepReport:
     """The report on the sample, with the totals of the whole domain before it."""
     told = [*of_a_sweep(report, tally, untried)]
-    rule = [BATCHED] if vectorized and report.cause == "state" else []
+    if isinstance(job.quantity, Formula):
+        told.insert(1, f"The domain has {', '.join(job.domain.ranges())}.")
+    rule = [BATCHED] if job.vectorized and report.cause == "state" else []
     text = Text(tuple(told))
     if not report:
         text = Text((*told, *report.text.lead, *rule), tuple(at_the_extremes(report)))

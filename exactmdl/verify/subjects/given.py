@@ -17,8 +17,9 @@ from exactmdl.exact import (
 )
 from exactmdl.inputs import read_list
 from exactmdl.verify.inputs.arguments import Arguments, frozen, shown
+from exactmdl.verify.inputs.narrowing import EVERYWHERE
 from exactmdl.verify.inputs.regions import ORDINARY, Case
-from exactmdl.verify.quantities.quantity import EVERYWHERE, Quantity, Reading
+from exactmdl.verify.quantities.quantity import Quantity, Reading
 from exactmdl.verify.references.watching import InexactReference
 from exactmdl.verify.subjects.answers import Answer, read_answer
 

@@ -55,7 +55,7 @@ class Counts(Declared):
         return mapped(lambda count: (count or 1) * factor, value)
 
     def abbreviations(self, name: str) -> dict[str, str]:
-        """The expressions that a report calls n and m."""
+        # The expressions that a report calls n and m.
         return {"n": f"sum({name})", "m": f"len({name})"}
 
     def axes(self, name: str) -> Iterator[Axis]:
@@ -114,7 +114,7 @@ class Counts(Declared):
         return refilled(value, [max(cell, 0) for cell in cells])
 
     def for_far(self, value: Any) -> Any:
-        """Zeros between the two ends are less work."""
+        # Zeros between the two ends are less work.
         cells = leaves(value)
         middle = slice(KEPT_AT_ENDS, -KEPT_AT_ENDS)
         cells[middle] = [0] * len(cells[middle])

@@ -148,7 +148,7 @@ class Float(AnyFloat, Declared):
         return self.low <= value <= self.high
 
     def draw(self, source: Source, shape: Shape) -> float:
-        """About `size` away from 0, or about 1/`size` from 0, from 1 or from a bound."""
+        # About `size` away from 0, or about 1/`size` from 0, from 1 or from a bound.
         share = source.integer(1, 2**DOUBLE_BITS) / 2**DOUBLE_BITS
         scale = max(shape.size, 1)
         large, small = share * scale, share / scale

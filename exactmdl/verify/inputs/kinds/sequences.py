@@ -12,6 +12,8 @@ from exactmdl.verify.inputs.kinds.numbers import Float, Integer
 from exactmdl.verify.inputs.regions import Source
 
 LEAST_FAR = 256  # A byte can name any of the first so many entries.
+LONGEST, LONGEST_REAL = 5000, 1100  # Exact arithmetic on floats is the slower.
+BYTES = Integer(0, 255)
 MOST_DRAWN = 250  # A longer sequence picks its entries from so many, which is far quicker.
 RARE = 5  # The entries of a lopsided sequence that may differ from the rest, among those.
 
@@ -82,21 +84,20 @@ class AnySequence(Kind):
 
 
 class Sequence(AnySequence, Declared):
-    """A list of up to 5,000 `entries`, which by default are the integers from 0 to 255.
+    """A list of `entries`, which by default are the integers from 0 to 255.
 
     >>> Sequence(Integer(0, 1)), Sequence(Float(-1, 1))
     (Sequence(Integer(0, 1)), Sequence(Float(-1.0, 1.0)))
     """
 
-    span = 5000
-
     def __init__(self, entries: Integer | Float | None = None) -> None:
-        self.entries = Integer(0, 255) if entries is None else entries
+        self.entries = BYTES if entries is None else entries
         if not isinstance(self.entries, Integer | Float):
             raise InvalidInput(
                 f"entries is {brief(entries)}, but it must be an Integer or a Float."
             )
         super().__init__(self.entries.annotation)
+        self.span = LONGEST if self.entry is int else LONGEST_REAL
         self.annotation = list[int] if self.entry is int else list[float]
 
     def __repr__(self) -> str:
