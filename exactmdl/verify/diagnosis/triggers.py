@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from exactmdl.verify.diagnosis.attacks import NEAR, column_of, covers, is_sharp
+from exactmdl.verify.diagnosis.attacks import NATURAL, NEAR, column_of, covers, is_sharp
 from exactmdl.verify.diagnosis.conditions import (
     ABOVE,
     AT_LEAST,
@@ -227,7 +227,9 @@ def _is_telling(
     if is_known:
         return left < passes
     # A fault may fade far inside its branch, as a slip in a series does, and leave many passes.
-    is_branch = len(chosen) == 1 and chosen[0].side > 0 and passes - left >= BRANCH_PASSES
+    [bound, *others] = chosen
+    is_deliberate = bound.side > 0 and (type(bound.value) is not int or bound.value > NATURAL)
+    is_branch = is_deliberate and not others and passes - left >= BRANCH_PASSES
     return (2 * left <= passes or is_branch) and failures >= LEAST_RATE * (failures + left)
 
 
