@@ -190,6 +190,13 @@ def test_a_slow_reference_is_spared_large_inputs_and_the_report_says_so(monkeypa
     assert f"too slow for sizes above {report.reach['n'][1]:,}" in report.explanation
 
 
+def test_a_value_too_large_to_have_an_ulp_is_left_out():
+    report = check(lambda z: 1.0, lambda z: exp(z), arguments={"z": Integer(0, 10**30)})
+    assert report.verdict == "wrong"
+    assert report.reach["z"][1] <= 10**6
+    assert report.refused
+
+
 def test_a_reference_that_hangs_is_interrupted(monkeypatch):
     def reference(n):
         while n > 500:

@@ -6,23 +6,33 @@ from functools import lru_cache
 from heapq import nlargest
 from typing import Any
 
-from exactmdl.exact import TooLarge
+from exactmdl.exact import TooLarge, exp
 from exactmdl.verify.inputs.arguments import Arguments, entry_count, frozen, leaves
 from exactmdl.verify.inputs.regions import Case
 from exactmdl.verify.references.reach import Reach, find_reach
 from exactmdl.verify.references.reference import NoNumber, Reference, doubles
 from exactmdl.verify.references.watching import InexactReference
+from exactmdl.verify.subjects.answers import read_answer
 from exactmdl.verify.subjects.function import Late, alarm, described
 
 LONGEST_WAIT = 5  # seconds
 KEPT = 8192  # Enough for the inputs of one check. A sweep must not keep all.
 MPMATH_COST = 3  # How many times dearer a value is in mpmath.
 FLOAT_COST = 4  # For each float in a list. It is a long fraction, and is rehearsed.
+LARGEST_LOGARITHM = 10**6  # of a value, whose ulp is built as a fraction
 WATCHED = 6  # Watching makes a call several times slower.
 
 
 def _bulk(arguments: Arguments) -> float:
     return entry_count(arguments) + max(map(abs, leaves(arguments)), default=0)
+
+
+def _check_range(result: Any) -> None:
+    """This also rounds the result, which is when an exact value does its work."""
+    if not all(map(math.isfinite, doubles(result))):
+        for x in read_answer(result).numbers:
+            if not x.is_infinite and abs(x) > exp(LARGEST_LOGARITHM):
+                raise TooLarge("its value is too large to measure an error against.")
 
 
 class Values:
@@ -39,7 +49,7 @@ class Values:
             try:
                 with alarm(LONGEST_WAIT):
                     result = self.reference.value(arguments)
-                    doubles(result)  # An exact value does its work when it is first rounded.
+                    _check_range(result)
                     return result
             except InexactReference:
                 raise
