@@ -10,6 +10,7 @@ from exactmdl.verify.diagnosis.causes import STRAY, Cause, by_row, none_left
 from exactmdl.verify.diagnosis.faults import Faults
 from exactmdl.verify.diagnosis.ranges import RANGES, SLACK, gave_out_on
 from exactmdl.verify.errors.envelope import Doubles, conditions_of, share
+from exactmdl.verify.errors.measuring import Errors
 from exactmdl.verify.inputs.arguments import entry_count
 from exactmdl.verify.inputs.kinds import Float, Integer, Sequence
 from exactmdl.verify.quantities.formulas import Formula
@@ -53,21 +54,19 @@ def sums_of_squares(faults: Faults) -> Cause | None:
     kinds = evidence.space.kinds
     if not any(isinstance(kind, Sequence) and isinstance(kind.entries, Float) for kind in kinds):
         return None
-    shares = by_row(
-        faults, lambda row: share(entry_count(evidence.inputs[row]), evidence.judge.epsilon)
-    )
+    entries = by_row(faults, lambda row: entry_count(evidence.inputs[row]))
     gave_out = gave_out_on(faults)
 
-    def squared(envelope: Doubles) -> Doubles:
-        bounds = envelope * np.maximum(envelope / shares(), 1)
-        return np.where(gave_out() & (bounds >= NOTHING_LEFT), np.inf, bounds)
+    def noise(errors: Errors) -> Doubles:
+        # The terms count one entry's effect, and each entry of a sum of squares has its own.
+        terms = errors.envelope / share(entries(), evidence.judge.epsilon)
+        bounds = errors.envelope * np.maximum(terms * entries(), 1)
+        bounds[gave_out() & (bounds >= NOTHING_LEFT)] = np.inf
+        return np.maximum(bounds, faults.noise(errors))
 
-    left = replace(
-        faults, noise=lambda errors: np.maximum(squared(errors.envelope), faults.noise(errors))
-    )
-    signs = np.sign(faults.finite().errors.signed[faults.finite().mask])
-    is_noise = len(set(signs.tolist())) == 2
-    return Cause("cancellation", "squared condition", left) if is_noise and not left else None
+    left, signed = replace(faults, noise=noise), faults.errors.signed[faults.finite().mask]
+    has_both_signs = (signed > 0).any() and (signed < 0).any()
+    return Cause("cancellation", "squared condition", left) if has_both_signs and not left else None
 
 
 def large_exponential(faults: Faults) -> Cause | None:
