@@ -163,7 +163,8 @@ def domain(
     where: str | None,
 ) -> dict[str, Any]:
     """The library's keyword arguments for `DOMAIN_OPTIONS`, and for --unit."""
-    if symbols is not None and type(next(iter(quantity.kinds.values()))) is not Counts:
+    first, kind = next(iter(quantity.kinds.items()))
+    if symbols is not None and first != "counts" and type(kind) is not Counts:
         raise InvalidInput(f"--symbols is for counts, not {quantity.signature}. See --where.")
     test = _where(where)
 

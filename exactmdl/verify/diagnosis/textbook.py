@@ -62,7 +62,8 @@ def sums_of_squares(faults: Faults) -> Cause | None:
         terms = errors.envelope / share(entries(), evidence.judge.epsilon)
         bounds = errors.envelope * np.maximum(terms * entries(), 1)
         bounds[gave_out() & (bounds >= NOTHING_LEFT)] = np.inf
-        return np.maximum(bounds, faults.noise(errors))
+        widened: Doubles = np.maximum(bounds, faults.noise(errors))
+        return widened
 
     left, signed = replace(faults, noise=noise), faults.errors.signed[faults.finite().mask]
     has_both_signs = (signed > 0).any() and (signed < 0).any()

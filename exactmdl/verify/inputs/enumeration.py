@@ -71,9 +71,8 @@ def _of_catalogue(
     """The values of its first argument, or of the pairs k ≤ n, and how many arguments that is."""
     (name, kind), *others = quantity.kinds.items()
     is_text = quantity.arguments[name] is str
-    if isinstance(kind, AnyInteger) and [(x, type(k)) for x, k in others[:1]] == [
-        ("k", AnyInteger)
-    ]:
+    has_k = any(x == "k" and isinstance(second, AnyInteger) for x, second in others[:1])
+    if isinstance(kind, AnyInteger) and has_k:
         return counted(2, most, lambda counts: (counts.sum(axis=1), counts[:, 0])), 2
     if name == "sequence" and not (is_text and symbols > len(LETTERS)):
         return sequences(most, symbols, LETTERS[0] if is_text else 0), 1
