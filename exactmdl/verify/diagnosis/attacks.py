@@ -98,7 +98,9 @@ def _can_be_left(faults: Faults, condition: Condition) -> bool:
 def _paths(faults: Faults, bound: Condition, start: Arguments) -> Iterator[tuple[Axis, Any]]:
     """The axes that can be set to take an input across the bound, each with an end to go to."""
     space = faults.evidence.space
-    for along in [bound.axis] if bound.axis in space.spans else space.spans:
+    # A bound on an axis that cannot be set, such as a ratio, is crossed by moving another.
+    movable = [bound.axis] if bound.axis in space.spans else list(space.spans)
+    for along in movable:
         for end in space.spans[along]:
             if not bound.holds(value_on(bound.axis, space.move(start, along, end))):
                 yield along, end

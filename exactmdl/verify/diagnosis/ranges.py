@@ -14,12 +14,13 @@ from exactmdl.verify.errors.envelope import Doubles, terms_of
 from exactmdl.verify.errors.measuring import Mask
 from exactmdl.verify.inputs.arguments import Arguments, leaves, transposed
 from exactmdl.verify.inputs.kinds import AnyInteger, Counts, Kind, Table
+from exactmdl.verify.inputs.kinds.numbers import DOUBLE_BITS
 from exactmdl.verify.quantities.quantity import scale_of
 
 # In bits: where the floats of a format begin to lose digits below, where they end, and above.
 RANGES = {"binary64": (1022, 1075, 1024), "binary32": (126, 150, 128)}
 SLACK = 8  # In bits: how far a number in the code may be from the one that is measured.
-WORDS, DOUBLE_BITS = (31, 32, 63, 64), 53
+WORDS = 31, 32, 63, 64
 FACTORIAL_ONSET = 0.9, 1.5  # n log n where n! or n^n overflows, as a share of the largest exponent.
 LIKELY = 0.5  # The share of the inputs past a limit that must fail.
 SCALE = 16  # An input that overflows must still do so when it is this many times as large.

@@ -167,12 +167,6 @@ def _matches(faults: Faults, judge: Judge, substitution: Substitution, rows: Seq
     return matched
 
 
-def _predicts_passes(faults: Faults, judge: Judge, substitution: Substitution) -> bool:
-    evidence = faults.evidence
-    passes = spread(evidence.cheapest(evidence.simplest(faults.right)), PASSES)
-    return not passes or _matches(faults, judge, substitution, passes) > 0
-
-
 def _values(
     judge: Judge, reading: Reading, substitution: Substitution, arguments: Arguments
 ) -> Iterator[list[float]]:
@@ -203,18 +197,19 @@ def find_substitution(
     # Most candidates fail at once, unless the first rows are the least ones, which fit by chance.
     sample = spread(rows[:300], ALL_ROWS)[::-1] + spread(rows, LARGE_ROWS)
     answers = {tuple(map(float, evidence.answers[row].values)) for row in sample}
-    passes = []
-    if own.tolerance.decisions:  # With so few answers to give, it must match the passes too.
-        passes = spread(evidence.cheapest(evidence.simplest(faults.errors.close)), ALL_ROWS)
+    passes: list[list[int]] = []  # Samples of them, each of which it must match too.
+    if own.tolerance.decisions:  # With so few answers to give, the faults alone say little.
+        passes.append(spread(evidence.cheapest(evidence.simplest(faults.errors.close)), ALL_ROWS))
     elif len(answers) < 3:
         return None  # Some edit or other gives a constant.
-    for candidate in candidates if rows else ():
+    if not rows:
+        return None
+    if on_passes_too:
+        passes.append(spread(evidence.cheapest(evidence.simplest(faults.right)), PASSES))
+    for candidate in candidates:
         judge = Judge(candidate.quantity, own.tolerance) if candidate.quantity else own
         if (matched := _matches(faults, judge, candidate, sample)) < LEAST_SHARE * len(sample):
             continue
-        if passes and not _matches(faults, judge, candidate, passes):
-            continue
-        if on_passes_too and not _predicts_passes(faults, judge, candidate):
-            continue
-        return candidate._replace(is_partial=matched < len(sample))
+        if all(_matches(faults, judge, candidate, some) for some in passes if some):
+            return candidate._replace(is_partial=matched < len(sample))
     return None

@@ -183,7 +183,7 @@ def _axes(faults: Faults) -> list[Axis]:
 
     is_plain = evidence.quantity.returns is float and not any(v.options for v in faults.reading)
     size, *others = evidence.space.axes
-    axes = [size, *others] if evidence.space.has_named_size else [*others, size]
+    axes = [size, *others] if evidence.quantity.has_named_size else [*others, size]
     if evidence.space.is_sized_by_floats:
         axes = others
     return [*axes, Axis("exact", exact)] if is_plain else axes

@@ -84,11 +84,6 @@ class Space:
         """Whether the size is only a float that was rounded up, which means nothing to a reader."""
         return all(isinstance(kind, kinds.Float) for kind in self.kinds)
 
-    @property
-    def has_named_size(self) -> bool:
-        """Whether a report may speak of the size. If it is that of several, theirs say more."""
-        return self.n.name.isidentifier() or self.n.name.startswith(("sum(", "len(", "abs("))
-
     def extend(self, arguments: Arguments) -> None:
         """Allow all that is no larger than this input, which has been answered."""
         for axis, most in self._limits.items():

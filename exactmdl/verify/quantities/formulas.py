@@ -55,6 +55,10 @@ class Formula(Quantity):
         return f"ceil({text})" if isinstance(self.declared[self.sized[0]], Float) else text
 
     @property
+    def has_named_size(self) -> bool:
+        return len(self.sized) == 1 and not isinstance(self.declared[self.sized[0]], Float)
+
+    @property
     def is_conditioned_by_data(self) -> bool:
         return False
 

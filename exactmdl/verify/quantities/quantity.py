@@ -186,7 +186,7 @@ class Quantity:
         """Whether those counts are one list or one table."""
         return type(next(iter(self.kinds.values()))) in (Counts, Table)
 
-    # A `Formula` replaces the next seven. They serve the pipeline, and are not public.
+    # A `Formula` replaces the next eight. They serve the pipeline, and are not public.
 
     @property
     def size_text(self) -> str | None:
@@ -195,6 +195,11 @@ class Quantity:
         if isinstance(kind, AnyInteger) and self.has_plain_size:
             return name
         return kind.abbreviations(name).get("n") if isinstance(kind, Counts) else None
+
+    @property
+    def has_named_size(self) -> bool:
+        # Whether a report may speak of the size. If it is that of several, theirs say more.
+        return True
 
     @property
     def digits(self) -> int | None:

@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
+import mpmath
 import sympy
 
 from exactmdl.exact import InvalidInput, Real, brief, total
@@ -127,8 +128,6 @@ def exact_function(expression: Any, names: Sequence[str]) -> Callable[..., Any]:
 
 def mpmath_function(expression: Any, names: Sequence[str]) -> Callable[..., Any]:
     """The same in mpmath, for an expression with a function that has no exact value here."""
-    import mpmath
-
     places = {name: sympy.Dummy() for name in names}
     renamed = expression.xreplace({x: places.get(str(x), x) for x in expression.free_symbols})
     function = sympy.lambdify(list(places.values()), renamed, "mpmath")

@@ -26,7 +26,9 @@ class NoNumber(InvalidInput):
 
 def refuse_floats(result: Any) -> None:
     """Only 0 and the infinities are sure not to have been rounded."""
-    for x in leaves(frozen([*result.values()] if isinstance(result, dict) else result)):
+    if isinstance(result, dict):
+        result = list(result.values())
+    for x in leaves(frozen(result)):
         if (is_float(x) or isinstance(x, Decimal)) and 0 < abs(x) < math.inf:
             raise InexactReference(f"returns floats, such as {brief(x)}, which are rounded")
 

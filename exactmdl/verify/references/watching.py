@@ -68,6 +68,15 @@ def _is_rounded(x: Any) -> bool:
     return not (is_typed or is_half)
 
 
+def _passed_to(frame: FrameType) -> Iterator[Any]:
+    """The arguments of a call that has just begun, with the entries of each list among them."""
+    for given in frame.f_locals.values():
+        if type(given) in (list, tuple):
+            yield from given
+        else:
+            yield given
+
+
 class Calls:
     """An observer of the calls that the user's own code makes.
 
@@ -87,6 +96,5 @@ class Calls:
             self.packages.add(package_of(frame))
             if package_of(frame) == "sympy" and frame.f_code.co_name in ("evalf", "N"):
                 self.rounding = self.rounding or "calls sympy's evalf, which rounds"
-            for given in frame.f_locals.values():
-                for x in filter(_is_rounded, given if type(given) in (list, tuple) else [given]):
-                    self.rounding = self.rounding or f"computes the float {x}, which is rounded"
+            for x in filter(_is_rounded, _passed_to(frame)):
+                self.rounding = self.rounding or f"computes the float {x}, which is rounded"

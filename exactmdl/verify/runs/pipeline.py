@@ -209,7 +209,7 @@ def _reach_of(evidence: Evidence, measured: Measured) -> dict[str, tuple[Any, An
         c for c, answer in zip(measured.cases, measured.answers, strict=True) if not answer.late
     ]
     for axis in (axis for axis in space.spans if axis.role == "extent"):
-        if axis is space.n and not space.has_named_size:
+        if axis is space.n and not evidence.quantity.has_named_size:
             continue
         values = [c.size if axis is space.n else value_on(axis, c.arguments) for c in cases]
         reach[axis.name] = min(values, default=0), max(values, default=0)

@@ -13,6 +13,8 @@ LARGEST_BOUND = 1e300  # Sizes and errors are handled as doubles.
 MODERATE = 1000  # A bound up to this is near enough to ordinary values to be approached by them.
 FINEST = 10**18  # A float comes as near as 1/FINEST to 0, or to a bound.
 SINGLE_BITS, DOUBLE_BITS = 24, 53
+SHORT_BITS = 6  # A float with so few bits is whole from 32 on, and often before.
+LARGE_WEIGHT = 4  # A large value is drawn so many times as often, as it is what a size asks for.
 LAST_HALF = 20  # Up to here, methods for special functions change at whole numbers and halves.
 
 
@@ -148,21 +150,26 @@ class Float(AnyFloat, Declared):
         return self.low <= value <= self.high
 
     def draw(self, source: Source, shape: Shape) -> float:
-        # About `size` away from 0, or about 1/`size` from 0, from 1 or from a bound.
         share = source.integer(1, 2**DOUBLE_BITS) / 2**DOUBLE_BITS
-        scale = max(shape.size, 1)
-        large, small = share * scale, share / scale
-        # Large values are listed more often, as they are what a size asks for.
-        magnitudes = [large] * 4 + [small] * (scale <= self.span)
-        magnitudes += [1 + source.choice([-1, 1]) * small] * (scale <= FINEST)
-        values = [sign * x for sign in (1, -1) for x in magnitudes if self.holds(sign * x)]
-        step = min(self.high - self.low, 1) * share / min(scale, FINEST)
-        near_bounds = [self.low + step, self.high - step]
-        values += [x for x in near_bounds if abs(x) <= MODERATE and scale <= FINEST]
-        exact = source.choice(values or [self.low + (self.high - self.low) * share])
+        anywhere = self.low + (self.high - self.low) * share
+        x = source.choice(self._at_scale(source, max(shape.size, 1), share) or [anywhere])
         # Code may treat whole numbers apart, and people type short decimals.
-        spellings = [exact, exact, rounded(exact, 6), float(f"{exact:.2g}")]
+        spellings = [x, x, rounded(x, SHORT_BITS), float(f"{x:.2g}")]
         return source.choice([*filter(self.holds, spellings)] or [self.low])
+
+    def _at_scale(self, source: Source, scale: int, share: float) -> list[float]:
+        """Values about `scale` away from 0, or about 1/`scale` from 0, from 1 or from a bound."""
+        small, side = share / scale, source.choice([-1, 1])
+        magnitudes = [share * scale] * LARGE_WEIGHT
+        if scale <= self.span:
+            magnitudes.append(small)
+        near_bounds = []
+        if scale <= FINEST:
+            magnitudes.append(1 + side * small)
+            step = min(self.high - self.low, 1) * share / scale
+            near_bounds = [x for x in (self.low + step, self.high - step) if abs(x) <= MODERATE]
+        signed = [sign * x for sign in (1, -1) for x in magnitudes]
+        return [*filter(self.holds, signed), *near_bounds]
 
     def ends(self) -> list[float]:
         return [*filter(self.holds, dict.fromkeys([self.low, self.high, 0.0, 1.0]))]
