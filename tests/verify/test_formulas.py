@@ -127,6 +127,14 @@ def test_the_size_is_the_greatest_argument():
     assert max(max(t.arguments) for t in check(max, quantity, max_size=777).trials) <= 777
 
 
+@pytest.mark.parametrize("second", [Counts(), Sequence()], ids=str)
+def test_max_size_limits_every_list(second):
+    arguments = {"first": Counts(), "second": second}
+    report = check(lambda a, b: 1, lambda a, b: 1, arguments=arguments, max_size=500)
+    size = len if isinstance(second, Sequence) else sum
+    assert 100 < max(size(trial.arguments[1]) for trial in report.trials) <= 500
+
+
 def test_where_may_leave_no_small_input():
     report = check(math.log, log, arguments={"n": Integer(0, 10**7)}, where=lambda n: n > 150_000)
     assert report.verdict == "correct"

@@ -15,7 +15,7 @@ from exactmdl.exact import LN2, CodeLength, InvalidInput, brief
 from exactmdl.exact.caching import cached_property
 from exactmdl.verify.inputs.arguments import Arguments, frozen, leaves, mapped, shown, thawed
 from exactmdl.verify.inputs.drawing import SCALES, ordinary_region, other_regions
-from exactmdl.verify.inputs.kinds import Declared, Float, Kind
+from exactmdl.verify.inputs.kinds import Declared, Float, Integer, Kind
 from exactmdl.verify.inputs.kinds.numbers import MODERATE
 from exactmdl.verify.inputs.narrowing import EVERYWHERE, Narrowing
 from exactmdl.verify.inputs.regions import Region
@@ -164,6 +164,8 @@ def _sized(kinds: Mapping[str, Declared], ordinary: Sequence[Arguments]) -> list
         named = dict(zip(kinds, arguments, strict=True))
         largest.add(max(names, key=lambda name: kinds[name].size(named[name]) or 0))
     widest = max(kinds[name].span for name in largest)
+    # Ordinary lists are all drawn at one size, so there a list is never seen to be the larger.
+    largest |= {name for name in names if not isinstance(kinds[name], Integer)}
     return [name for name in names if name in largest or kinds[name].span > widest]
 
 
