@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 from typing import Any, NamedTuple
 
 import click
@@ -19,9 +20,9 @@ from exactmdl.cli.output.selection import (
     winner,
 )
 from exactmdl.cli.reading import dates
-from exactmdl.cli.reading.files import Input
-from exactmdl.cli.reading.grid import FILE_OPTIONS, GRID_OPTIONS, read_grid
-from exactmdl.cli.reading.regression_data import Data, Told, read_data
+from exactmdl.cli.reading.files import Input, read_file
+from exactmdl.cli.reading.regression_data import Data, read_data
+from exactmdl.cli.reading.told import FILE_OPTIONS, Told, settled
 from exactmdl.exact import InvalidInput, Real, limits, read_choice
 
 CURVE_POINTS = 200
@@ -146,7 +147,6 @@ def curve_chart(data: Data, estimate: tuple[Fraction, ...], name: str, intercept
     show_default=True,
     help="Of the errors. 1 gives the paper's figures.",
 )
-@GRID_OPTIONS
 @FILE_OPTIONS
 @click.option(
     "--dates", type=click.Choice([*dates.ORDERS, "none"]), help="The order of day, month and year."
@@ -155,6 +155,12 @@ def curve_chart(data: Data, estimate: tuple[Fraction, ...], name: str, intercept
     "--reverse/--no-reverse",
     default=None,
     help="Whether to take the rows last to first. By default their dates tell.",
+)
+@click.option(
+    "--trim",
+    is_flag=True,
+    default=None,
+    help="Leave out the first and last rows that lack a value.",
 )
 @click.option(
     "--totals", type=click.Choice(["none", "row"]), help="Whether the last row is totals."
@@ -179,12 +185,12 @@ def command(
     """
     if (degree is not None) + (lags is not None) + subsets > 1:
         raise InvalidInput("Give only one of --degree, --lags and --subsets.")
-    told = Told(*(options.pop(name) for name in Told._fields))
-    if lags is not None and told.regressors:
+    if lags is not None and options["regressors"]:
         raise InvalidInput(
             "--lags predicts the response from its own past: leave out --regressors."
         )
-    data = read_data(read_grid(file, **options), told, series=lags is not None)
+    source = read_file(file, options.pop("encoding"), options.pop("sheet"))
+    data = settled(partial(read_data, source), Told(lags=lags, **options))
     how = {"order": order, "intercept": intercept, "start": start, "variance": variance}
     found = search(data, degree, lags, subsets, **how)
     complexity = found.complexity

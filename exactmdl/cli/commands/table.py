@@ -1,5 +1,6 @@
 """`exactmdl table`: the test of independence in a contingency table."""
 
+from functools import partial
 from typing import Any
 
 import click
@@ -9,10 +10,11 @@ from exactmdl.cli.options import reporting
 from exactmdl.cli.output.approximations import STIRLING_OPTIONS, approximations_table, wanted_order
 from exactmdl.cli.output.decision import decision
 from exactmdl.cli.output.report import Fact, Facts, Matrix, Report, Section
-from exactmdl.cli.reading.contingency import TOTALS, read_counts_table
-from exactmdl.cli.reading.counts import Counts, Told, joined
-from exactmdl.cli.reading.files import Input
-from exactmdl.cli.reading.grid import FILE_OPTIONS, GRID_OPTIONS, read_grid
+from exactmdl.cli.reading.contingency import read_counts_table
+from exactmdl.cli.reading.files import Input, read_file
+from exactmdl.cli.reading.tally import Counts, joined
+from exactmdl.cli.reading.told import FILE_OPTIONS, Told, settled
+from exactmdl.cli.reading.totals import TOTALS
 from exactmdl.exact import Real
 
 
@@ -55,7 +57,10 @@ def information(cells: list[list[int]]) -> Facts:
     help="Likewise for its columns. Each line is then one observation.",
 )
 @click.option(
-    "--count", "counts", metavar="NAME", help="The column that says how often a line was observed."
+    "--count",
+    "count_column",
+    metavar="NAME",
+    help="The column that says how often a line was observed.",
 )
 @click.option(
     "--missing",
@@ -69,11 +74,7 @@ def information(cells: list[list[int]]) -> Facts:
 )
 @click.option("--by", metavar="NAME", help="Add up the rows with the same label in this column.")
 @STIRLING_OPTIONS
-@GRID_OPTIONS
 @FILE_OPTIONS
-@click.option(
-    "--row-labels/--no-row-labels", default=None, help="Whether the first column holds labels."
-)
 @click.option("--totals", type=click.Choice(list(TOTALS)), help="Which totals the table has.")
 @reporting()
 def command(file: str, stirling: bool, stirling_order: int | None, **options: Any) -> Report:
@@ -82,8 +83,8 @@ def command(file: str, stirling: bool, stirling_order: int | None, **options: An
     FILE is a CSV file or a workbook; - is standard input. It holds the table, or one observation
     or one count a line. Its shape tells which, and the options settle it where that is in doubt.
     """
-    told = Told(*(options.pop(name) for name in Told._fields))
-    table, reading = read_counts_table(read_grid(file, **options), told)
+    source = read_file(file, options.pop("encoding"), options.pop("sheet"))
+    table, reading = settled(partial(read_counts_table, source), Told(**options))
     rows = [joined(label) or f"row {i + 1}" for i, label in enumerate(table.rows)]
     columns = [joined(label) or f"column {j + 1}" for j, label in enumerate(table.columns)]
     test = codes.independence_test(table.cells)

@@ -21,19 +21,19 @@ from exactmdl.cli.output.files import check_output
 from exactmdl.cli.output.progress import announce
 from exactmdl.cli.output.report import Fact, Report
 from exactmdl.cli.output.verify_report import comparison_report, report
-from exactmdl.cli.reading.files import Input
-from exactmdl.cli.reading.grid import FILE_OPTIONS, GRID_OPTIONS
+from exactmdl.cli.reading.files import Input, read_file
+from exactmdl.cli.reading.told import FILE_OPTIONS, Told
 from exactmdl.cli.reading.verify_results import read_results_file
 from exactmdl.exact import InvalidInput, brief
 from exactmdl.verify.files.baselines import MAX_BYTES
 
-LAYOUT = "delimiter", "decimal", "skip", "header", "encoding", "sheet"
+LAYOUT = "delimiter", "decimal", "skip", "header", "row_labels"
 TOLERANCE = "max_ulps", "rel_tol", "abs_tol", "format", "accept"
 NARROWING = "regions", "max_size", "everyday", "symbols", "where"
 DOMAIN = "conventions", "seed", *NARROWING
 # An option that would have no effect is refused.
 NEEDS = {
-    "results": LAYOUT,
+    "results": (*LAYOUT, "encoding", "sheet"),
     "sweep": ("vectorized", "rows", "parameters"),
     "baseline": ("slack",),
     "save_baseline": ("overwrite", "max_bytes"),
@@ -167,7 +167,6 @@ def check(subject: Any, quantity: verify.Quantity, options: dict[str, Any]) -> v
 )
 @SWEEP_OPTIONS
 @BASELINE_OPTIONS
-@GRID_OPTIONS
 @FILE_OPTIONS
 @reporting(plot="the error against the size of the input")
 def command(name: str, function: str | None, **options: Any) -> Report:
@@ -203,8 +202,9 @@ def command(name: str, function: str | None, **options: Any) -> Report:
     elif (subject := options["program"]) is not None:
         source = [Fact("program", "Program", subject)]
     else:
-        layout = {key: options[key] for key in LAYOUT}
-        file = read_results_file(options["results"], quantity, printed, **layout)
+        text = read_file(options["results"], options["encoding"], options["sheet"])
+        told = Told(**{key: options[key] for key in LAYOUT})
+        file = read_results_file(text, quantity, printed, told)
         subject, source = file.rows, file.facts
         options["conventions"] += file.conventions
     if saved is not None:

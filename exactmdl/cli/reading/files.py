@@ -6,7 +6,7 @@ from typing import NamedTuple
 import click
 
 from exactmdl.cli.output.report import Fact
-from exactmdl.cli.reading.workbook import is_workbook, sheet_as_csv
+from exactmdl.cli.reading.formats import WORKBOOK, check_not_binary
 from exactmdl.exact import InvalidInput, limits
 
 ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
@@ -99,7 +99,10 @@ def read_file(
 ) -> Text:
     """The text of a file. A sheet of a workbook is given as comma-separated text."""
     data, name = read_bytes(path), file_name(path)
-    if is_workbook(data):
+    check_not_binary(data, name, advice)
+    if data.startswith(WORKBOOK):
+        from exactmdl.cli.reading.workbook import sheet_as_csv
+
         text, sheet = sheet_as_csv(data, name, sheet)
         encoding = None
     elif sheet is not None:

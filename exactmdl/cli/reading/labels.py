@@ -1,156 +1,196 @@
-"""Telling the labels of a table from its counts, when a label may be a number such as a year."""
+"""Which columns of a file hold labels, and which hold its numbers."""
 
-from collections.abc import Sequence
-from itertools import takewhile
+import re
+from itertools import groupby
 
-from exactmdl.cli.reading.grid import Grid
-from exactmdl.cli.reading.numerals import is_number, is_text
-from exactmdl.cli.reading.shapes import (
+from exactmdl.cli.reading.layout import Column, Layout
+from exactmdl.cli.reading.lines import are_crossed, key_length, line_layouts
+from exactmdl.cli.reading.numerals import is_amount, is_number, is_text
+from exactmdl.cli.reading.patterns import (
     YEAR,
-    Cells,
-    are_distinct,
     are_evident_labels,
-    are_like_counts,
-    are_numbering,
-    are_patterned,
-    are_remarks,
     are_rising,
     are_serial,
-    are_words,
-    less_totals,
+    are_series,
+    are_years,
+    look_like_codes,
     steps,
     whole_numbers,
 )
+from exactmdl.cli.reading.told import Choice, Told
+from exactmdl.cli.reading.totals import counts_first
 from exactmdl.cli.reading.vocabulary import (
     heads_labels,
     heads_notes,
     heads_nothing,
     heads_numbering,
+    heads_variable,
 )
 from exactmdl.codes import is_total
+from exactmdl.exact import InvalidInput
 
-SAMPLE = 20  # Rows or columns of counts, to see how large they are.
-DOUBT = "its numbers may be labels or counts."
-
-
-def holds_remarks(grid: Grid, column: int) -> bool:
-    """Whether a column is headed as notes, or holds words that never repeat."""
-    if heads_notes(grid.rows[0].cells[column]):  # In French and German a note is a mark.
-        return not any(map(is_number, grid.cells(column)))
-    return are_remarks(grid.cells(column))
+SAMPLE_COLUMNS = 20  # Enough to see how large the counts are.
 
 
-def remark_columns(grid: Grid) -> list[int]:
-    """The columns of remarks at the end."""
-    last = range(len(grid.positions) - 1, 1, -1)
-    return sorted(takewhile(lambda j: holds_remarks(grid, j), last))
+def holds_remarks(column: Column) -> bool:
+    """Whether it is headed as notes, or holds words that never repeat as categories would."""
+    if heads_notes(column.name):  # In French and German a note is a mark.
+        return not any(map(is_number, column.levels))
+    wordy = (is_text(cell) and not re.search(r"\d", cell) for cell in column.cells)
+    return len(column.cells) > 1 and all(wordy) and column.is_distinct
 
 
-def has_row_numbers(grid: Grid) -> bool:
-    """Whether row numbers stand before labels, as R, pandas and databases write them."""
-    numbers = less_totals(grid.cells(0))
+def names_observations(layout: Layout, column: Column) -> bool | None:
+    """Whether a column of a regression only names or numbers the rows, or None in a doubt."""
+    name, cells, first = column.name, column.cells, column.index == 0
+    words = all(is_text(cell) and not is_amount(cell) for cell in cells)
+    quoted = first and not layout.header and layout.grid.marks_labels(layout.rows[0], 1)
+    if quoted or (first and (words or heads_nothing(name))):
+        return True
+    if holds_remarks(column):
+        return True
+    if heads_nothing(name):
+        return bool(whole_numbers(cells)) and column.is_distinct
+    counting = are_serial(cells) or (first and steps(cells) == {1} and not are_years(cells))
+    counting &= len(cells) > 2
+    if heads_numbering(name):
+        is_id = name.casefold() != "index" and is_number(cells[0])  # An index may be of prices.
+        return counting or (None if is_id and column.is_distinct else False)
+    # R heads row names X when it reads its own file back.
+    is_variable = heads_variable(name) and (name, first) != ("X", True)
+    return None if counting and not is_variable and (first or not name.isdigit()) else False
+
+
+def holds_labels(layout: Layout, columns: list[Column], at: int, told: Told) -> bool | None:
+    """Whether a column of a table holds labels, given that all before it do. None is a doubt."""
+    column, after = columns[at], columns[at + 1 :]
+    if column.is_words or not any(c.name for c in columns[: at + 1]):
+        return True
+    if layout.total and any(map(is_total, layout.total.cells[at:])):
+        return True
+    if at == 0 and (not any(map(is_number, column.cells)) or are_evident_labels(column.cells)):
+        return True
+    if at == 0 and (after[0].is_words or layout.grid.marks_labels(layout.rows[0], 1)):
+        return True
+    if at == 0 and any(map(is_text, column.cells)):
+        return None
+    if len(after) < 2:  # No table would remain.
+        return False
+    counted = counts_first([c.cells for c in columns[at:]]) if is_total(after[-1].name) else None
+    if counted is not None:
+        return not counted
+    headings = [c.name for c in after if not is_total(c.name)]
+    in_order = at > 0 or are_rising(column.cells) or heads_labels(column.name)
+    if is_text(column.name) and are_rising(headings) and in_order:  # As in a crosstab.
+        return True
+    counts = [cell for other in after[:SAMPLE_COLUMNS] for cell in other.cells]
+    codes = look_like_codes(column.cells, counts)
     return (
-        len(grid.positions) > 2
-        and are_words(grid.cells(1))
-        and are_distinct(numbers)
-        and (are_serial(numbers) or (bool(whole_numbers(numbers)) and are_distinct(grid.cells(1))))
+        first_holds_labels(column, codes)
+        if at == 0
+        else next_holds_labels(columns, at, codes, told)
     )
 
 
-def holds_labels(lines: Sequence[Cells], across: Cells, headed: bool = False) -> bool | None:
-    """Whether the first of these rows, or of these columns, holds labels. None is a doubt.
+def first_holds_labels(column: Column, codes: bool) -> bool | None:
+    """Of a first column of numbers that nothing around it explains."""
+    name, cells = column.name, column.cells
+    if is_text(name) and column.is_distinct:
+        known = heads_labels(name) or heads_numbering(name)
+        return (known and (codes or are_rising(cells))) or None
+    in_runs = len(list(groupby(cells))) == len(column.levels) <= len(cells) / 2
+    grouped = is_text(name) and in_runs and len(column.levels) > 1
+    return None if codes or grouped or heads_labels(name) else False
 
-    `across` is the table's other edge, less the corner. A column is `headed` if it has a name.
-    """
-    (corner, *edge), *others = lines
-    counts = [cell for line in others for cell in line[1:]]
-    if not any(map(is_number, edge)):
-        return any(map(is_text, edge)) or not is_number(corner)
-    if any(map(is_total, edge)):
+
+def next_holds_labels(columns: list[Column], at: int, codes: bool, told: Told) -> bool | None:
+    """Of a later one. It is `needed` if the labels before it do not tell the rows apart."""
+    first, column = columns[0], columns[at]
+    needed, years = not key_length(columns[:at]), all(map(YEAR.fullmatch, column.cells))
+    if heads_labels(column.name) and (needed or years):
         return True
-    if is_number(corner) and not headed:  # Nothing stands around these numbers.
-        bare = [corner, *edge]
-        if not all(map(is_number, bare)) or (len(across) > 1 and are_numbering(bare)):
-            return are_evident_labels(bare) or None
+    pooled = told.by and (told.row_labels or not are_crossed(columns[: at + 1]))
+    if needed and key_length(columns[:-2]) and not pooled:
+        return None
+    if told.row_labels:
         return False
-    if are_evident_labels(edge):
-        return True
-    worded = headed or not all(map(is_number, less_totals(across)))
-    if not corner or not worded:  # No count stands in the corner, so there are labels.
-        crosstab = are_rising(edge) and are_rising(less_totals(across))
-        return worded or crosstab or heads_labels(corner) or None
-    if len(across) < 2:  # With labels there would be no table.
-        return False
-    sums = whole_numbers([line[1] for line in lines]) if is_total(across[-1]) else []
-    if sums and sum(sums) == 2 * sums[-1]:  # The total counts this line in.
-        return False
-    plain = are_like_counts(edge, counts) if headed else not are_patterned(edge, counts)
-    if plain or (whole_numbers(edge) and not are_distinct(edge)):
-        return None if heads_labels(corner) else False
-    return heads_labels(corner) or (heads_numbering(corner) and steps(edge) == {1}) or None
+    numbered = (heads_nothing(first.name) or heads_numbering(first.name)) and are_serial(
+        first.cells
+    )
+    if at == 1 and numbered and column.is_distinct:  # Then this column is as good as the first.
+        return None if codes or not are_series([c.name for c in columns[1:]]) else False
+    return None if (years and is_text(column.name)) or heads_labels(column.name) else False
 
 
-def has_row_labels(grid: Grid, header: bool | None) -> bool:
-    top = grid.rows[0]
-    columns = [grid.cells(j, header=False) for j in range(len(top.cells))[:SAMPLE]]
-    headed = top.is_text if header is None else header
-    if (found := holds_labels(columns, top.cells[1:], headed)) is not None:
-        return found
-    for row in grid.rows[headed or is_text(top.cells[0]) :]:
-        if not is_number(row.cells[0]):
-            raise grid.not_a_number(row, 0, "If this column holds labels, pass --row-labels.")
-    raise grid.error(f"{DOUBT} Pass --row-labels or --no-row-labels.", column=0)
+def table_of(layout: Layout, columns: list[Column], size: int) -> Layout:
+    """The table with labels in so many of the first columns. Row numbers before words are none."""
+    labels = columns[:size]
+    if size > 1 and labels[1].is_words and whole_numbers(labels[0].cells) and labels[0].is_distinct:
+        labels = labels[1:] if labels[1].is_distinct or are_serial(labels[0].cells) else labels
+    return layout._replace(labels=labels, values=columns[size:])
 
 
-def has_header(grid: Grid, labels: int) -> bool:
-    """Whether the first row holds labels, given that the first `labels` columns do."""
-    top, corner = grid.rows[0], max(labels - 1, 0)
-    if top.is_text or (labels and not top.cells[corner]):
-        return True
-    rows = [row.cells[corner:] for row in grid.rows]
-    if (found := holds_labels(rows, grid.cells(corner))) is not None:
-        return found
-    for j, name in enumerate(top.cells[labels:], labels):
-        if not is_number(name):
-            raise grid.not_a_number(top, j, "If this row holds labels, pass --header.")
-    raise grid.error(f"{DOUBT} Pass --header or --no-header.", top)
+def choice_of(reading: Layout) -> Choice:
+    """The options that ask for a reading."""
+    rows, columns = reading.references(reading.labels), reading.references(reading.across)
+    if columns and reading.values:
+        (count,) = reading.references(reading.values)
+        return Choice("read one count a line", rows=rows, columns=columns, count_column=count)
+    if columns:
+        return Choice("read one observation a line", rows=rows, columns=columns)
+    if not rows:
+        return Choice("count the first column", row_labels=False)
+    if list(reading.labels) == reading.columns[:1]:
+        return Choice("take the first column alone for labels", row_labels=True)
+    return Choice("take those columns for labels", rows=rows)
 
 
-def continues_labels(grid: Grid, column: int, told: bool) -> bool:
-    """Whether a column holds labels as well, given that those before it do."""
-    cells, top = less_totals(grid.cells(column)), grid.rows[0]
-    if are_words(cells or [top.cells[column]]) or not any(top.cells[: column + 1]):
-        return True
-    if len(grid.positions) - column < 3:
-        return False
-    if not top.is_text:  # As in a crosstab, a word may stand before labels that are numbers.
-        return is_text(top.cells[column]) and are_rising(less_totals(top.cells[column + 1 :]))
-    needed = not are_distinct([tuple(row.cells[:column]) for row in grid.rows[1:]])
-    years, says_labels = all(map(YEAR.fullmatch, cells)), heads_labels(top.cells[column])
-    if says_labels and (needed or years):
-        return True
-    # What was taken for labels may only number the rows.
-    unnamed = heads_nothing(top.cells[0]) or heads_numbering(top.cells[0])
-    numbered = column == 1 and unnamed and are_serial(grid.cells(0))
-    graded = are_serial(cells) or (len(cells) > 2 and are_rising(cells))
-    if not told and (says_labels or years or (numbered and graded)):
-        advice = "Name all columns of labels with --rows, or pass --row-labels if it holds counts."
-        raise grid.error(f"{DOUBT} {advice}", column=column)
-    return False
+def named_layout(layout: Layout, told: Told) -> Layout:
+    """The layout that --rows, --columns and --count name."""
+    labels, across = layout.named(told.rows, "--rows"), layout.named(told.columns, "--columns")
+    values = [] if told.count_column is None else [layout.column(told.count_column, "--count")]
+    if len({*labels, *across, *values}) < len(labels + across + values):
+        raise InvalidInput("--rows, --columns and --count must name different columns.")
+    if not across:
+        first = layout.columns[0]
+        numbered = heads_nothing(first.name) or are_serial(first.cells)
+        start = 1 if numbered and any(label.index == 1 for label in labels) else 0
+        values = [column for column in layout.columns[start:] if column not in labels]
+    return layout._replace(labels=labels, across=across, values=values)
 
 
-def find_labels(grid: Grid, header: bool | None, row_labels: bool | None) -> tuple[bool, int]:
-    """Whether there is a header, and how many columns of labels stand on the left."""
-    size, told = len(grid.positions), row_labels is not None
-    if are_words(grid.cells(-1)) and not all(are_words(grid.cells(j)) for j in range(size)):
-        row = next(row for row in grid.rows[1:] if is_text(row.cells[-1]))
-        advice = "If this column holds labels, name it with --rows; or delete it."
-        raise grid.not_a_number(row, size - 1, advice)
-    if row_labels is None:
-        row_labels = (size > 1 and are_words(grid.cells(1))) or has_row_labels(grid, header)
-    labels = int(row_labels)
-    while 0 < labels < size and continues_labels(grid, labels, told):
-        labels += 1
-    if labels == size:
-        raise grid.error("no column holds counts.")
-    return has_header(grid, labels) if header is None else header, labels
+def find_labels(layout: Layout, told: Told) -> Layout:
+    """The layout of a file of counts, whose header and total have been found."""
+    if told.rows:
+        return named_layout(layout, told)
+    columns = list(layout.columns)
+    while len(columns) > 2 and holds_remarks(columns[-1]):
+        columns.pop()
+    if told.row_labels is False or len(columns) < 2:
+        return table_of(layout, columns, 0)
+    rivals: list[Layout] = []
+    for reading, verdict in line_layouts(layout, columns):
+        overruled = (told.row_labels or told.by) and not reading.across[0].is_words
+        if verdict and not rivals and (reading.values or not overruled):
+            return reading
+        if verdict is not False and not overruled:
+            rivals.append(reading)
+    size = 1 if told.row_labels else 0
+    while size < len(columns) and (verdict := holds_labels(layout, columns, size, told)):
+        size += 1
+    tables = [table_of(layout, columns, size)]
+    if verdict is None or (rivals and size == 0):
+        past_row_numbers = 2 if are_serial(columns[0].cells) else 0
+        sizes = sorted({size + 1, key_length(columns[:-2]), past_row_numbers})
+        tables[:0] = [table_of(layout, columns, more) for more in sizes if more > size]
+    choices = [choice_of(reading) for reading in rivals + tables]
+    if rivals:
+        line = "count" if rivals[0].values else "observation"
+        raise layout.grid.doubt(f"it may hold one {line} a line.", choices)
+    if verdict is None:
+        raise layout.grid.doubt("its numbers may be labels or counts.", choices, column=size)
+    (table,) = tables
+    if words := [column for column in table.values if column.is_words]:
+        choice = choice_of(table._replace(labels=[*table.labels, *words]))
+        raise layout.grid.not_a_number(layout.rows[0], words[0].index, [choice])
+    return table

@@ -1,223 +1,127 @@
-"""Where the table lies in a text: its delimiter, its first row and its last."""
+"""The part that each row and column of a grid plays."""
 
-import csv
-import io
 import re
-import string
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
-from typing import TYPE_CHECKING, TypeAlias
+from functools import cached_property
+from typing import NamedTuple
 
-from exactmdl.cli.reading.numerals import is_missing, is_number, is_text
-from exactmdl.cli.reading.vocabulary import is_note
-from exactmdl.codes import is_total
-from exactmdl.exact import InvalidInput, limits
+from exactmdl.cli.output.report import Fact
+from exactmdl.cli.output.text import listing
+from exactmdl.cli.reading.extent import Row
+from exactmdl.cli.reading.files import normal
+from exactmdl.cli.reading.grid import Grid
+from exactmdl.cli.reading.numerals import are_words
+from exactmdl.cli.reading.patterns import Cells
+from exactmdl.exact import brief
 
-if TYPE_CHECKING:
-    from _csv import Reader
-
-# In order of preference: a comma may be a decimal mark, and a space may be padding.
-DELIMITERS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
-SAMPLE_LINES, SAMPLE_WIDTH = 200, 5000
-RULE = re.compile(r"(?:[-=]{3,}|:-+:?|-+:|```\w*)?")
+MANY_LINES = 8  # In fewer, small counts repeat by chance.
 
 
-@dataclass(slots=True, eq=False)
-class Row:
-    """The cells of one row, stripped, and the line of the file on which it starts."""
+@dataclass(eq=False)
+class Column:
+    """A column's cells, less its heading and its total. Without a header, `heading` is None."""
 
-    line: int
-    cells: list[str]
-
-    @property
-    def filled(self) -> int:
-        return len(self.cells) - self.cells.count("")
+    index: int
+    heading: str | None
+    cells: Cells
 
     @property
-    def has_number(self) -> bool:
-        return any(map(is_number, self.cells))
+    def name(self) -> str:
+        return str(self.index + 1) if self.heading is None else self.heading
+
+    @cached_property
+    def levels(self) -> set[str]:
+        return set(self.cells)
 
     @property
-    def is_text(self) -> bool:
-        """Whether it can only be a header or a title."""
-        rest = self.cells[1:] or self.cells
-        return not self.has_number and not all(map(is_missing, rest))
+    def is_distinct(self) -> bool:
+        return len(self.levels) == len(self.cells)
+
+    @cached_property
+    def is_words(self) -> bool:
+        return are_words(self.cells)
+
+    @cached_property
+    def is_few(self) -> bool:
+        """Whether it takes as few values as categories do. Digits need only occur twice each."""
+        size, levels = len(self.cells), len(self.levels)
+        digits = all(re.fullmatch(r"\d(?:\.0)?", cell) for cell in self.levels)
+        return size >= MANY_LINES and 1 < levels <= size / (2 if digits else levels)
 
 
-Test: TypeAlias = Callable[[Row], bool]
+class Layout(NamedTuple):
+    """How a grid is read. `rows` lie below the header, and `total` is labelled as their total.
 
+    `labels` name a row, and `values` hold its numbers. In a file with one observation or one count
+    a line, `across` are the labels that name a column of the table.
+    """
 
-def records(text: str, delimiter: str) -> "Reader":
-    csv.field_size_limit(limits.FILE_BYTES.most)
-    return csv.reader(io.StringIO(text), delimiter=DELIMITERS[delimiter], skipinitialspace=True)
+    grid: Grid
+    header: bool
+    rows: list[Row]
+    total: Row | None
+    columns: list[Column]
+    labels: Sequence[Column] = ()
+    across: Sequence[Column] = ()
+    values: Sequence[Column] = ()
 
+    @classmethod
+    def of(cls, grid: Grid, header: bool, total: Row | None = None) -> "Layout":
+        """The layout in which no column plays a part yet."""
+        rows = grid.rows[1:] if header else grid.rows
+        if not rows:
+            raise grid.error("it has a header and no data.")
+        if total:
+            rows = [row for row in rows if row is not total]
+        first, *others = grid.rows[0].cells
+        headings = [first.removeprefix("# "), *others]
+        columns = [
+            Column(j, headings[j] if header else None, [row.cells[j] for row in rows])
+            for j in range(len(headings))
+        ]
+        return cls(grid, header, rows, total, columns)
 
-def split(text: str, delimiter: str, first_line: int = 1) -> Iterator[Row]:
-    """The rows that are not empty, less their trailing empty cells."""
-    # Text holds no NUL, so this last line is a row of its own unless a quotation swallowed it.
-    reader = records(text + "\n\0", delimiter)
-    line, strip = first_line, str.strip
-    for raw in reader:
-        cells = [*map(strip, raw)]
-        while cells and not cells[-1]:
-            cells.pop()
-        if cells and raw[0] != "\0":
-            yield Row(line, cells)
-        line = first_line + reader.line_num
+    def with_total(self) -> "Layout":
+        """The layout in which the total is a row like any other."""
+        if self.total is None:
+            return self
+        whole = Layout.of(self.grid, self.header)
+        labels, across, values = (
+            [whole.columns[column.index] for column in part]
+            for part in (self.labels, self.across, self.values)
+        )
+        return whole._replace(labels=labels, across=across, values=values)
 
+    def with_mark(self, columns: Sequence[Column], counts: bool = False) -> "Layout":
+        """The layout with the decimal mark that these columns use."""
+        indices = [column.index for column in columns]
+        return self._replace(grid=self.grid.with_mark(self.rows, indices, counts))
 
-def score(sample: str, delimiter: str) -> int:
-    """The digits that stand in numbers, in the best run of rows of equal length."""
-    best = total = length = 0
-    for cells in (row.cells for row in split(sample, delimiter)):
-        if delimiter == "space" and any(
-            cell.strip(",") != cell or set(cell) & set("\t;|") for cell in cells
-        ):
-            continue  # These spaces only pad another delimiter.
-        numbers = "".join(filter(is_number, cells))
-        digits = sum(map(numbers.count, string.digits))
-        total, length = digits + (total if len(cells) == length else 0), len(cells)
-        best = max(best, total if length > 1 else 0)
-    return best
+    def column(self, wanted: str, option: str) -> Column:
+        """The column so named or numbered. Case and spacing count only to tell names apart."""
+        wanted = normal(wanted)
+        words = wanted.casefold().split()
+        found = [c for c in self.columns if c.name == wanted]
+        found = found or [c for c in self.columns if c.name.casefold().split() == words]
+        if not found and not any(c.name.isdigit() for c in self.columns):
+            found = [c for c in self.columns if str(c.index + 1) == wanted]
+        if len(found) == 1:
+            return found[0]
+        problem = f"{len(found)} columns are" if found else "no column is"
+        names = listing(brief(column.name) for column in self.columns)
+        raise self.grid.error(f"{problem} named {brief(wanted)} ({option}). The names are {names}.")
 
+    def named(self, wanted: Sequence[str], option: str) -> list[Column]:
+        """The columns of names that are given one by one, or as a,b,c."""
+        names = [column.name for column in self.columns]
+        parts = ([text] if normal(text) in names else text.split(",") for text in wanted)
+        return [self.column(name, option) for part in parts for name in part]
 
-def even_rows(sample: str, delimiter: str) -> int:
-    """How many rows have the most usual number of cells: all that words can tell."""
-    sizes = Counter(len(row.cells) for row in split(sample, delimiter) if len(row.cells) > 1)
-    most = max(sizes.values(), default=0)
-    return min(most, 1) if delimiter == "space" else most  # Words have spaces between them anyway.
+    def references(self, columns: Sequence[Column]) -> list[str]:
+        """What an option can call these columns."""
+        names = [column.name for column in self.columns]
+        return [c.name if names.count(c.name) == 1 else str(c.index + 1) for c in columns]
 
-
-def is_rectangle(sample: str, delimiter: str) -> bool:
-    """Whether it cuts every line into as many cells as the first, which is all words."""
-    first, *rest = filter(None, records(sample, delimiter))
-    padding = any(cell.endswith((",", ";")) for cell in first)
-    even = {len(cells) for cells in rest} == {len(first)} != {1}
-    return even and not padding and Row(1, list(map(str.strip, first))).is_text
-
-
-def find_delimiter(text: str) -> str:
-    lines = islice(io.StringIO(text), SAMPLE_LINES)
-    sample = "".join(line[:SAMPLE_WIDTH] + "\n" for line in lines)
-    present = [name for name, mark in DELIMITERS.items() if mark in sample]
-    for name in present:
-        if name != "space" and (len(present) == 1 or is_rectangle(sample, name)):
-            return name
-    scores = {name: score(sample, name) for name in present}
-    if any(scores.values()):
-        return max(scores, key=scores.__getitem__)
-    return max(present, key=lambda name: even_rows(sample, name), default="comma")
-
-
-def is_comment(row: Row, delimiter: str) -> bool:
-    """Whether it is a # line, or a rule or fence of Markdown."""
-    first = row.cells[0]
-    if all(map(RULE.fullmatch, row.cells)):
-        return True
-    if delimiter == "space":
-        return set(first) == {"#"}
-    return first.startswith("#") and row.filled == 1 and not is_missing(first)
-
-
-def categories(rows: list[Row]) -> set[tuple[int, str]]:
-    """The words that recur in a column, with its index. No header, title or note holds one."""
-    cells = Counter(cell for row in rows[:SAMPLE_LINES] for cell in enumerate(row.cells))
-    return {cell for cell, times in cells.items() if times > 1 and is_text(cell[1])}
-
-
-def is_header(row: Row, last: Row) -> bool:
-    """Whether it is words, or labels with Total after them or a wide empty corner before them."""
-    cornered = not any(row.cells[:2]) and is_total(last.cells[0])
-    return row.is_text or is_total(row.cells[-1]) or cornered
-
-
-def is_title(rows: list[Row], i: int, usual: int, delimiter: str) -> bool:
-    """Whether a row above data is too short or too long to belong to the table."""
-    row = rows[i]
-    if is_number(row.cells[-1]):
-        return False
-    if row.filled == 1 and (len(row.cells) == 1 or usual > 2):
-        return not (i and rows[i - 1].filled >= usual > 2)  # Under a header, it lost its numbers.
-    return delimiter == "space" and not 0 <= usual - row.filled <= 1
-
-
-def find_start(rows: list[Row], usual: int, delimiter: str, observed: Test) -> int:
-    """The index of the header, or else of the first row of data. Titles stand above it."""
-    full = [i for i, row in enumerate(rows) if row.filled == usual or observed(row)]
-    if delimiter == "space":  # A title may have as many words as the table has columns.
-        full = [i for i in full if observed(rows[i]) or is_number(rows[i].cells[-1])] or full
-    start = full[0] if usual > 1 else 0
-    while start and (observed(rows[start]) or not is_header(rows[start], rows[-1])):
-        if is_title(rows, start - 1, usual, delimiter):
-            break
-        start -= 1
-    # If a title is as wide as the header, only an empty line sets it apart.
-    data = (i for i in range(start, len(rows)) if observed(rows[i]) or not rows[i].is_text)
-    headers = range(start + 1, next(data, start))
-    return max((i for i in headers if is_set_apart(rows, i)), default=start)
-
-
-def is_set_apart(rows: list[Row], i: int) -> bool:
-    return rows[i].line > rows[i - 1].line + 1
-
-
-def is_announced(row: Row) -> bool:
-    """Whether it starts as a note does, or is a sentence."""
-    words = " ".join(row.cells)
-    sentence = re.fullmatch(r"(?:\S+ ){2,}\S+[^\W\d]\)?\.", words)
-    return is_note(words) or words.startswith("*") or bool(sentence)
-
-
-def find_end(rows: list[Row], usual: int, delimiter: str, observed: Test) -> int:
-    """The index at which notes under the table begin. A row that lost its numbers is no note."""
-    end = len(rows)
-    for i in range(len(rows) - 1, 0, -1):
-        row = rows[i]
-        first, words = row.cells[0], " ".join(row.cells)
-        announced = is_announced(row)
-        prose = row.filled == 1 or (announced and row.filled != usual) or delimiter == "space"
-        prose |= row.is_text and any(cell.count(" ") > 1 for cell in row.cells)
-        data = observed(row) or is_number(first) or (row.filled == usual and row.has_number)
-        if data or not prose:
-            break
-        if announced or (is_set_apart(rows, i) and " " in words):
-            end = i
-    return end
-
-
-def commented_header(found: list[Row], first: Row, delimiter: str) -> list[Row]:
-    """The header in `# x y`, as numpy and gnuplot write it, if that stands above the first row."""
-    above = found[found.index(first) - 1]
-    header = Row(above.line, above.cells[1:])
-    marked = delimiter == "space" and above.line < first.line and above.cells[0] == "#"
-    fits = marked and header.filled == first.filled and header.is_text and not first.is_text
-    return [header] * fits
-
-
-def find_table(found: list[Row], delimiter: str, name: str, titles: bool) -> list[Row]:
-    """The rows less comments and notes, and less the titles if there may be any."""
-    rows = [
-        row for row in found if row.cells[0][:1] not in "#-=:`" or not is_comment(row, delimiter)
-    ]
-    if not rows:
-        raise InvalidInput(f"{name} holds no rows.")
-    known = categories(rows)
-
-    def observed(row: Row) -> bool:
-        return not known.isdisjoint(enumerate(row.cells))
-
-    sample = rows[:SAMPLE_LINES]
-    sizes = Counter(row.filled for row in sample if row.has_number or observed(row))
-    usual = max(sizes, key=lambda size: (sizes[size], size), default=sample[-1].filled)
-    start = find_start(sample, usual, delimiter, observed) if titles else 0
-    for row in rows[:start]:
-        if sum(map(is_number, row.cells)) >= max(2, row.filled - 1):
-            raise InvalidInput(
-                f"{name}, row {row.line}: numbers stand above the table that starts in row"
-                f" {rows[start].line}. Pass --skip {rows[start].line - 1} to leave them out."
-            )
-    rows = rows[start:]
-    header = commented_header(found, rows[0], delimiter)
-    return header + rows[: find_end(rows, usual, delimiter, observed)]
+    def header_fact(self) -> Fact:
+        return Fact("header", "Header", f"row {self.grid.rows[0].line}" if self.header else "none")

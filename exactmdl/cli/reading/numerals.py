@@ -21,7 +21,9 @@ TO_PLAIN = {
     "point": str.maketrans("−", "-", "," + GROUPING),
     "comma": str.maketrans("−,", "-.", "." + GROUPING),
 }
-MISSING = re.compile(r"(?i:n/?a|n\.a\.|nan|null|none|nil)|--|[-–—?.*]?|#[A-Z/0]+[!?]|#N/A")
+MISSING = re.compile(
+    r"(?i:n/?a|n\.a\.|nan|null|none|nil)|--|\*+|[-–—?.]?|#[A-Z/0]+[!?]|#N/A|#GETTING_DATA"
+)
 
 
 def is_number(text: str) -> bool:
@@ -41,6 +43,14 @@ def is_absent(label: str) -> bool:
 
 def is_text(text: str) -> bool:
     return not is_number(text) and not is_missing(text)
+
+
+def are_words(cells: Sequence[str]) -> bool:
+    """Whether some are text, and none is a number."""
+    if is_number(cells[0]):  # Spare a long column of numbers the search.
+        return False
+    levels = set(cells)
+    return not any(map(is_number, levels)) and any(map(is_text, levels))
 
 
 def is_amount(text: str) -> bool:

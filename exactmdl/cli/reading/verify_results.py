@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
+from functools import partial
 from typing import Any, NamedTuple
 
 from exactmdl.cli.output.report import Fact
-from exactmdl.cli.reading.files import read_file
-from exactmdl.cli.reading.grid import Grid, parse_grid
-from exactmdl.cli.reading.layout import DELIMITERS, SAMPLE_LINES, split
+from exactmdl.cli.reading.extent import DELIMITERS, head, split
+from exactmdl.cli.reading.files import Text
+from exactmdl.cli.reading.grid import Grid, read_grid
+from exactmdl.cli.reading.layout import Layout
 from exactmdl.cli.reading.numerals import is_number, plain
+from exactmdl.cli.reading.told import Choice, Told, settled
 from exactmdl.exact import ExactMDLError, InvalidInput, brief
 from exactmdl.verify import Printed, Quantity, read_argument, read_results
 
@@ -43,24 +45,31 @@ class ResultsFile(NamedTuple):
             raise
 
 
-def _from_grid(grid: Grid, header: bool, quantity: Quantity, printed: Printed) -> ResultsFile:
-    names = grid.names(header) if header else [*quantity.arguments, RESULT]
-    body, named = grid.rows[header:], [name.casefold() for name in names]
-    if not body or len(names) != len(grid.positions) or RESULT not in named:
-        raise grid.error(
-            f"it needs rows under the headings {', '.join(quantity.arguments)} and {RESULT}, or"
-            f" just those columns and --no-header. Its first row is {brief(grid.rows[0].cells)}."
+def _from_table(source: Text, quantity: Quantity, printed: Printed, told: Told) -> ResultsFile:
+    grid = read_grid(source, _with_heading(source, told))
+    layout = Layout.of(grid, header=told.header is not False)
+    body, expected = layout.rows, [*quantity.arguments, RESULT]
+    if not layout.header and len(layout.columns) == len(expected):
+        for column, name in zip(layout.columns, expected, strict=True):
+            column.heading = name
+    named = [column.name.casefold() for column in layout.columns]
+    if RESULT not in named:
+        problem = (
+            f"it needs the headings {', '.join(quantity.arguments)} and {RESULT}. Its first row is"
+            f" {brief(grid.rows[0].cells)}."
         )
+        choices = [] if grid.rows[0].is_text else [Choice("take them in that order", header=False)]
+        raise grid.doubt(problem, choices)
     required = len(quantity.arguments) - quantity.optional
     kinds = {
         name: kind
         for i, (name, kind) in enumerate(quantity.arguments.items())
         if i < required or name.casefold() in named
     }
-    columns = {name: grid.column(name, names) for name in (*kinds, RESULT)}
-    region = grid.column(REGION, names) if REGION in named else None
+    columns = {name: layout.column(name, "--results").index for name in (*kinds, RESULT)}
+    region = layout.column(REGION, "--results").index if REGION in named else None
     scalars = [columns[name] for name, kind in kinds.items() if kind in (int, float)]
-    grid = grid.settled(body, [columns[RESULT], *scalars])
+    grid = grid.with_mark(body, [columns[RESULT], *scalars])
     decimal, rows = grid.decimal or "point", []
 
     def respelled(number: str) -> str:
@@ -87,37 +96,25 @@ def _from_grid(grid: Grid, header: bool, quantity: Quantity, printed: Printed) -
     return ResultsFile(quantity, rows, (), grid.facts(), grid)
 
 
-def _heading(text: str, delimiter: str | None, skip: int | None) -> tuple[str | None, int | None]:
-    """The delimiter of the row with the heading `result`, and the number of lines above it.
+def _with_heading(source: Text, told: Told) -> Told:
+    """Tell the delimiter of the row with the heading `result`, and the number of lines above it.
 
     The cells below may all be lists, whose spaces and semicolons say nothing of the layout.
     """
     for mark in DELIMITERS:
-        if mark != "space" and delimiter in (None, mark):  # A title has spaces too.
-            for row in islice(split(text, mark), SAMPLE_LINES):
+        if mark != "space" and told.delimiter in (None, mark):  # A title has spaces too.
+            for row in split(head(source.text), mark):
                 named = RESULT in map(str.casefold, row.cells) and row.filled > 1
-                if named and row.line > (skip or 0):
-                    return mark, row.line - 1
-    return delimiter, skip
+                if named and row.line > (told.skip or 0):
+                    return told._replace(delimiter=mark, skip=row.line - 1)
+    return told
 
 
 def read_results_file(
-    path: str,
-    quantity: Quantity,
-    printed: Printed,
-    *,
-    header: bool | None,
-    delimiter: str | None,
-    decimal: str | None,
-    skip: int | None,
-    encoding: str | None,
-    sheet: str | None,
+    source: Text, quantity: Quantity, printed: Printed, told: Told
 ) -> ResultsFile:
     """Read JSON vectors, a delimited file or a workbook."""
-    source = read_file(path, encoding, sheet)
-    if source.text.lstrip().startswith(("{", "[")) and header is not False:
+    if source.text.lstrip().startswith(("{", "[")) and told.header is not False:
         results = read_results(source.text, quantity, printed, source.name)
         return ResultsFile(quantity, *results, source.facts())
-    delimiter, skip = _heading(source.text, "comma" if source.sheet else delimiter, skip)
-    grid = parse_grid(source.text, source.name, delimiter, decimal, skip)._replace(source=source)
-    return _from_grid(grid, header is not False, quantity, printed)
+    return settled(partial(_from_table, source, quantity, printed), told)

@@ -20,7 +20,7 @@ AVERAGES = (
 is_average = any_of(AVERAGES)
 is_summary = any_of(AVERAGES + r"|median|min|max|minimum|maximum|sd|std|stdev|variance|count")
 heads_labels = any_of(
-    r"age|code|dose|grade|group|id|level|year|jahr|année|año|anno|ano|jaar|år|rok|год|年"
+    r"age|code|dose|grade|group|id|level|row labels|year|jahr|année|año|anno|ano|jaar|år|rok|год|年"
 )
 heads_counts = any_of(r"n|counts?|freq|frequency|size|anzahl|häufigkeit|effectif|frecuencia")
 heads_shares = any_of(r"\D*%\D*|percent(?:age)?|pct|proportion|share|rate")

@@ -2,15 +2,22 @@
 
 import csv
 import io
+from typing import Any
+from xml.etree import ElementTree
+from zipfile import BadZipFile, ZipFile
+
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    SheetVisibleEnum,
+)
 
 from exactmdl.cli.output.text import listing
 from exactmdl.exact import InvalidInput, brief, limits
 
-SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # Of .xlsx and .ods, and of .xls.
-
-
-def is_workbook(data: bytes) -> bool:
-    return data.startswith(SIGNATURES)
+SHEET_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 
 
 def cell_text(value: object) -> str:
@@ -19,36 +26,75 @@ def cell_text(value: object) -> str:
     >>> cell_text(0.1), cell_text(12.0), cell_text(1e23)
     ('0.1', '12', '1e+23')
     """
-    return repr(value).removesuffix(".0") if isinstance(value, float) else str(value)
+    if isinstance(value, CellError):
+        return value.value
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0")
+    return str(value).replace("\n", " ")
+
+
+def uncomputed_cell(data: bytes, title: str) -> str | None:
+    """The first formula of an .xlsx sheet that has no stored value. calamine shows none of them."""
+    try:
+        archive = ZipFile(io.BytesIO(data))
+        book = ElementTree.fromstring(archive.read("xl/workbook.xml"))
+        links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+        ids = {sheet.get("name"): sheet.get(SHEET_ID) for sheet in book.iterfind(".//{*}sheet")}
+        targets = {link.get("Id"): link.attrib["Target"] for link in links}
+        sheet = archive.read("xl/" + targets[ids[title]].removeprefix("/xl/"))
+    except (BadZipFile, KeyError):  # Another kind of workbook.
+        return None
+    if b"</f>" not in sheet and b":f>" not in sheet:
+        return None
+    # XlsxWriter stores 0 for every formula, and asks whoever opens the file to compute them.
+    never_computed = book.find("{*}calcPr[@fullCalcOnLoad='1']") is not None
+    for cell in ElementTree.fromstring(sheet).iterfind(".//{*}c[{*}f]"):
+        value = cell.findtext("{*}v")
+        if (not value and cell.get("t") != "str") or (never_computed and value == "0"):
+            return cell.get("r", "?")
+    return None
+
+
+def holds_table(sheet: CalamineSheet) -> bool:
+    """A sheet of notes has one column, and no number."""
+    return sheet.width > 1 or any(type(value) in (int, float) for (value,) in sheet.to_python())
+
+
+def choose_sheet(data: bytes, name: str, wanted: str | None) -> CalamineSheet:
+    """The sheet that is wanted, or else the only visible one with data."""
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+        merged = b"opendocument" not in data[:100]  # The library knows of none in .ods.
+        titles = [wanted] if wanted in book.sheet_names else visible
+        sheets = [book.get_sheet_by_name(title, load_merged_cells=merged) for title in titles]
+    except CalamineError as error:
+        raise InvalidInput(f"{name} is no text, and no workbook that opens: {error}.") from None
+    filled = [sheet for sheet in sheets if sheet.height or uncomputed_cell(data, sheet.name)]
+    found = list(filter(holds_table, filled)) or filled
+    if not found:
+        where = "that sheet" if wanted in book.sheet_names else "a visible sheet"
+        raise InvalidInput(f"{name} holds no filled cell in {where}.")
+    if len(found) > 1 or wanted not in (None, found[0].name):
+        choice = listing(brief(sheet.name) for sheet in found)
+        raise InvalidInput(f"{name}: choose a sheet with --sheet. Those with data are {choice}.")
+    return found[0]
 
 
 def sheet_as_csv(data: bytes, name: str, wanted: str | None) -> tuple[str, str]:
-    """The text and the name of the sheet that is wanted, or of the only one with data."""
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        titles = [wanted] if wanted in book.sheet_names else book.sheet_names
-        merged = b"opendocument" not in data[:100]  # The library knows of none in .ods.
-        found = (book.get_sheet_by_name(title, load_merged_cells=merged) for title in titles)
-        sheets = [sheet for sheet in found if sheet.height]
-    except CalamineError as error:
-        raise InvalidInput(f"{name} is no text, and no workbook that opens: {error}.") from None
-    # A sheet of notes has one column, and no number.
-    tables = [s for s in sheets if s.width > 1 or any(type(v) is float for (v,) in s.to_python())]
-    sheets = tables or sheets
-    if not sheets:
-        raise InvalidInput(f"{name} holds no filled cell{' in that sheet' * bool(wanted)}.")
-    if len(sheets) > 1 or wanted not in (None, sheets[0].name):
-        choice = listing(brief(sheet.name) for sheet in sheets)
-        raise InvalidInput(f"{name}: choose a sheet with --sheet. Those with data are {choice}.")
-    (sheet,) = sheets
+    """The text of a sheet, with a line for each of its rows, and the sheet's name."""
+    sheet = choose_sheet(data, name, wanted)
     limits.CELLS.check(sheet.total_height * sheet.total_width, f"{name} reaches further.")
-    text = io.StringIO()
-    rows = sheet.to_python(skip_empty_area=False)  # So that a line is a row of the sheet.
+    if cell := uncomputed_cell(data, sheet.name):
+        raise InvalidInput(
+            f"{name}, cell {cell}: its formula has no stored value. Recalculate the workbook in a"
+            " spreadsheet program, and save it."
+        )
+    rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     for (top, j), (bottom, _) in sheet.merged_cell_ranges or []:
         for row in rows[top + 1 : bottom + 1]:  # A label that is merged downwards heads each row.
             if any(value != "" for value in row[j + 1 :]) and (j == 0 or type(rows[top][j]) is str):
                 row[j] = rows[top][j]
-    csv.writer(text).writerows([cell_text(v).replace("\n", " ") for v in row] for row in rows)
+    text = io.StringIO()
+    csv.writer(text).writerows(map(cell_text, row) for row in rows)
     return text.getvalue(), sheet.name

@@ -3,24 +3,26 @@
 import csv
 import io
 from contextlib import suppress
+from functools import partial
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exactmdl.cli.reading.contingency import read_counts_table
-from exactmdl.cli.reading.counts import Counts, Told, joined
-from exactmdl.cli.reading.grid import parse_grid
-from exactmdl.cli.reading.layout import DELIMITERS
+from exactmdl.cli.reading.extent import DELIMITERS
+from exactmdl.cli.reading.files import Text
+from exactmdl.cli.reading.tally import Counts, joined
+from exactmdl.cli.reading.told import Told, settled
 from exactmdl.exact import ExactMDLError, InvalidInput, TooLarge
 
 BERKELEY = [[1198, 1493], [557, 1278]]
 CLEAN = "sex,admitted,rejected\nmen,1198,1493\nwomen,557,1278\n"
 
 
-def read(text, delimiter=None, decimal=None, skip=None, **options):
-    grid = parse_grid(text, "t.csv", delimiter, decimal, skip)
-    rows, columns, cells = read_counts_table(grid, Told(**options))[0]
+def read(text, **options):
+    reader = partial(read_counts_table, Text("t.csv", text))
+    (rows, columns, cells), _ = settled(reader, Told(**options))
     return Counts(list(map(joined, rows)), list(map(joined, columns)), cells)
 
 

@@ -2,14 +2,16 @@
 
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from exactmdl.cli.reading.grid import parse_grid
+from exactmdl.cli.reading.files import Text
 from exactmdl.cli.reading.numerals import plain
-from exactmdl.cli.reading.regression_data import Told, read_data
+from exactmdl.cli.reading.regression_data import read_data
+from exactmdl.cli.reading.told import Told, settled
 from exactmdl.exact import ExactMDLError, InvalidInput
 from tests.cli.reading.test_contingency import PIECES
 
@@ -18,8 +20,8 @@ Y, X = [Fraction(1, 10), Fraction(-5, 2), 4, 7], [1200, 3, 5, 1]
 EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
 
 
-def read(text, delimiter=None, decimal=None, **options):
-    return read_data(parse_grid(text, "d.csv", delimiter, decimal), Told(**options))
+def read(text, **options):
+    return settled(partial(read_data, Text("d.csv", text)), Told(**options))
 
 
 @pytest.mark.parametrize(

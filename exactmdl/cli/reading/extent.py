@@ -1,0 +1,245 @@
+"""Where the table lies in a text: its delimiter, its first row and its last."""
+
+import csv
+import io
+import re
+import string
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeAlias
+
+from exactmdl.cli.reading.numerals import is_missing, is_number, is_text
+from exactmdl.cli.reading.vocabulary import is_note
+from exactmdl.codes import is_total
+from exactmdl.exact import limits
+
+if TYPE_CHECKING:
+    from _csv import Reader
+
+# In order of preference: a comma may be a decimal mark, and a space may be padding.
+DELIMITERS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
+SAMPLE_LINES, SAMPLE_WIDTH = 200, 5000
+RULE = re.compile(r"(?:[-=]{3,}|:-+:?|-+:|```\w*)?")
+
+
+@dataclass(slots=True, eq=False)
+class Row:
+    """The cells of one row, stripped, and the line of the file on which it starts."""
+
+    line: int
+    cells: list[str]
+
+    @property
+    def filled(self) -> int:
+        return len(self.cells) - self.cells.count("")
+
+    @property
+    def has_number(self) -> bool:
+        return any(map(is_number, self.cells))
+
+    @property
+    def is_text(self) -> bool:
+        """Whether it can only be a header or a title."""
+        rest = self.cells[1:] or self.cells
+        return not self.has_number and not all(map(is_missing, rest))
+
+    @property
+    def is_numbers(self) -> bool:
+        """Whether it holds numbers, with at most a label."""
+        return sum(map(is_number, self.cells)) >= max(2, self.filled - 1)
+
+
+Test: TypeAlias = Callable[[Row], bool]
+
+
+def records(text: str, delimiter: str) -> "Reader":
+    csv.field_size_limit(limits.FILE_BYTES.most)
+    return csv.reader(io.StringIO(text), delimiter=DELIMITERS[delimiter], skipinitialspace=True)
+
+
+def split(text: str, delimiter: str, first_line: int = 1) -> list[Row]:
+    """The rows that are not empty, less their trailing empty cells."""
+    # Text holds no NUL, so this last line is a row of its own unless a quotation swallowed it.
+    reader = records(text + "\n\0", delimiter)
+    rows, line, strip = [], first_line, str.strip
+    for raw in reader:
+        cells = [*map(strip, raw)]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells and raw[0] != "\0":
+            rows.append(Row(line, cells))
+        line = first_line + reader.line_num
+    return rows
+
+
+def score(sample: str, delimiter: str) -> int:
+    """The digits that stand in numbers, in the best run of two or more rows of equal length."""
+    best = total = length = 0
+    for cells in (row.cells for row in split(sample, delimiter)):
+        if delimiter == "space" and any(
+            cell.strip(",") != cell or set(cell) & set("\t;|") for cell in cells
+        ):
+            continue  # These spaces only pad another delimiter.
+        numbers = "".join(filter(is_number, cells))
+        digits = sum(map(numbers.count, string.digits))
+        if len(cells) == length:
+            total += digits
+            best = max(best, total if length > 1 else 0)
+        else:
+            total, length = digits, len(cells)
+    return best
+
+
+def even_rows(sample: str, delimiter: str) -> int:
+    """How many rows have the most usual number of cells: all that words can tell."""
+    sizes = Counter(len(row.cells) for row in split(sample, delimiter) if len(row.cells) > 1)
+    return max(sizes.values(), default=0)
+
+
+def is_rectangle(sample: str, delimiter: str) -> bool:
+    """Whether it cuts every line into as many cells as the first, which is all words."""
+    first, *rest = filter(None, records(sample, delimiter))
+    padding = any(cell.endswith((",", ";")) for cell in first)
+    even = {len(cells) for cells in rest} == {len(first)} != {1}
+    words = all(re.search(r"[^\W\d]|^\W*$", cell) and not is_number(cell) for cell in first)
+    return even and not padding and words
+
+
+def head(text: str) -> str:
+    """The start of each of the first lines, which is enough to see how a file is laid out."""
+    return "\n".join(line[:SAMPLE_WIDTH] for line in text.split("\n", SAMPLE_LINES)[:SAMPLE_LINES])
+
+
+def find_delimiter(text: str) -> str:
+    sample = head(text)
+    present = [name for name, mark in DELIMITERS.items() if mark in sample]
+    for name in present:
+        if name != "space" and (len(present) == 1 or is_rectangle(sample, name)):
+            return name
+    scores = {name: score(sample, name) for name in present}
+    if any(scores.values()):
+        return max(scores, key=scores.__getitem__)
+    # Words have spaces between them anyway, and so has the heading of a lone column.
+    even = {name: even_rows(sample, name) for name in present}
+    if "space" in even:
+        even["space"] = 1 if even["space"] > 1 or "\n" not in sample.strip() else -1
+    return max(["comma", *even], key=lambda name: even.get(name, 0))
+
+
+def is_comment(row: Row, delimiter: str) -> bool:
+    """Whether it is a # line, or a rule or fence of Markdown."""
+    first = row.cells[0]
+    if all(map(RULE.fullmatch, row.cells)):
+        return True
+    if delimiter == "space":
+        return set(first) == {"#"}
+    return first.startswith("#") and row.filled == 1 and not is_missing(first)
+
+
+def categories(rows: list[Row]) -> set[tuple[int, str]]:
+    """The words that recur in a column, with its index. No header, title or note holds one."""
+    cells = Counter(cell for row in rows[:SAMPLE_LINES] for cell in enumerate(row.cells))
+    return {cell for cell, times in cells.items() if times > 1 and is_text(cell[1])}
+
+
+def is_header(row: Row, last: Row) -> bool:
+    """Whether it is words, or labels with Total after them or a wide empty corner before them."""
+    cornered = not any(row.cells[:2]) and is_total(last.cells[0])
+    return row.is_text or is_total(row.cells[-1]) or cornered
+
+
+def is_title(rows: list[Row], i: int, usual: int, delimiter: str) -> bool:
+    """Whether a row above data is too short or too long to belong to the table."""
+    row = rows[i]
+    if is_number(row.cells[-1]):
+        return False
+    if row.filled == 1 and (len(row.cells) == 1 or usual > 2):
+        return not (i and rows[i - 1].filled >= usual > 2)  # Under a header, it lost its numbers.
+    return delimiter == "space" and not 0 <= usual - row.filled <= 1
+
+
+def is_caption(rows: list[Row], usual: int, observed: Test) -> bool:
+    """Whether a first row such as `Table 1` is a title, though it ends in a number as data do."""
+    if len(rows) < 3 or sum(map(is_number, rows[0].cells)) != 1 or observed(rows[0]):
+        return False
+    above_header = rows[1].is_text and rows[1].filled == usual and not observed(rows[1])
+    apart = is_set_apart(rows, 1) and rows[0].filled != usual
+    return is_text(rows[0].cells[0]) and (above_header or apart)
+
+
+def find_start(rows: list[Row], usual: int, delimiter: str, observed: Test) -> int:
+    """The index of the header, or else of the first row of data. Titles stand above it."""
+    full = [i for i, row in enumerate(rows) if row.filled == usual or observed(row)]
+    if delimiter == "space":  # A title may have as many words as the table has columns.
+        full = [i for i in full if observed(rows[i]) or is_number(rows[i].cells[-1])] or full
+    start = full[0] if usual > 1 else 0
+    while start and (observed(rows[start]) or not is_header(rows[start], rows[-1])):
+        if is_title(rows, start - 1, usual, delimiter):
+            break
+        start -= 1
+    # If a title is as wide as the header, only an empty line sets it apart.
+    data = (i for i in range(start, len(rows)) if observed(rows[i]) or not rows[i].is_text)
+    headers = range(start + 1, next(data, start))
+    return max((i for i in headers if is_set_apart(rows, i)), default=start)
+
+
+def is_set_apart(rows: list[Row], i: int) -> bool:
+    return rows[i].line > rows[i - 1].line + 1
+
+
+def is_announced(row: Row) -> bool:
+    """Whether it starts as a note does, or is a sentence."""
+    words = " ".join(row.cells)
+    sentence = re.fullmatch(r"(?:\S+ ){2,}\S+[^\W\d]\)?\.", words)
+    return is_note(words) or words.startswith("*") or bool(sentence)
+
+
+def find_end(rows: list[Row], usual: int, delimiter: str, observed: Test) -> int:
+    """The index at which notes under the table begin. A row that lost its numbers is no note."""
+    end = len(rows)
+    for i in range(len(rows) - 1, 0, -1):
+        row = rows[i]
+        first, words = row.cells[0], " ".join(row.cells)
+        announced = is_announced(row)
+        prose = row.filled == 1 or (announced and row.filled != usual) or delimiter == "space"
+        prose |= row.is_text and any(cell.count(" ") > 1 for cell in row.cells)
+        data = observed(row) or is_number(first) or (row.filled == usual and row.has_number)
+        if data or not prose:
+            break
+        if announced or (is_set_apart(rows, i) and " " in words):
+            end = i
+    return end
+
+
+def commented_header(found: list[Row], first: Row, delimiter: str) -> list[Row]:
+    """The header in `# x y`, as numpy and gnuplot write it, if that stands above the first row."""
+    above = found[found.index(first) - 1]
+    header = Row(above.line, above.cells[1:])
+    marked = delimiter == "space" and above.line < first.line and above.cells[0] == "#"
+    fits = marked and header.filled == first.filled and header.is_text and not first.is_text
+    return [header] * fits
+
+
+def find_table(found: list[Row], delimiter: str, titles: bool) -> list[Row]:
+    """The rows less comments and notes, and less the titles if there may be any."""
+    rows = [
+        row for row in found if row.cells[0][:1] not in "#-=:`" or not is_comment(row, delimiter)
+    ]
+    if not rows:
+        return []
+    known = categories(rows)
+
+    def observed(row: Row) -> bool:
+        return not known.isdisjoint(enumerate(row.cells))
+
+    sample = rows[:SAMPLE_LINES]
+    sizes = Counter(row.filled for row in sample if row.has_number or observed(row))
+    usual = max(sizes, key=lambda size: (sizes[size], size), default=sample[-1].filled)
+    start = 0
+    if titles:
+        start = 1 if delimiter == "space" and is_caption(sample, usual, observed) else 0
+        start += find_start(sample[start:], usual, delimiter, observed)
+    rows = rows[start:]
+    header = commented_header(found, rows[0], delimiter)
+    return header + rows[: find_end(rows, usual, delimiter, observed)]

@@ -1,0 +1,147 @@
+"""What the options say of a file, and which options to advise where a doubt remains."""
+
+from collections.abc import Callable, Sequence
+from shlex import quote
+from typing import Any, NamedTuple, TypeVar
+
+import click
+
+from exactmdl.cli.options import Whole, together
+from exactmdl.cli.reading.extent import DELIMITERS
+from exactmdl.cli.reading.files import ENCODING
+from exactmdl.cli.reading.numerals import MARKS
+from exactmdl.exact import ExactMDLError, InvalidInput
+
+T = TypeVar("T")
+MOST_CHOICES = 4  # Two questions of yes or no. More would make a message too long to read.
+
+FILE_OPTIONS = together(
+    click.option(
+        "--delimiter",
+        type=click.Choice(list(DELIMITERS)),
+        help="What separates cells. By default it is found from the file.",
+    ),
+    click.option("--decimal", type=click.Choice(list(MARKS)), help="The decimal mark."),
+    click.option("--skip", type=Whole(), help="The number of lines above the table."),
+    click.option(
+        "--header/--no-header", default=None, help="Whether the first row names the columns."
+    ),
+    click.option(
+        "--row-labels/--no-row-labels", default=None, help="Whether the first column holds labels."
+    ),
+    ENCODING,
+    click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
+)
+
+
+class Told(NamedTuple):
+    """The options, each under its own name. None leaves the matter to the file."""
+
+    delimiter: str | None = None
+    decimal: str | None = None
+    skip: int | None = None
+    header: bool | None = None
+    row_labels: bool | None = None
+    totals: str | None = None
+    # Of `table`:
+    rows: Sequence[str] = ()
+    columns: Sequence[str] = ()
+    count_column: str | None = None
+    by: str | None = None
+    missing: str | None = None
+    spellings: str | None = None
+    # Of `regression`:
+    response: str | None = None
+    regressors: Sequence[str] = ()
+    lags: int | None = None
+    dates: str | None = None
+    reverse: bool | None = None
+    trim: bool | None = None
+
+
+FLAGS = {"count_column": "--count", "response": "-y", "regressors": "-x"}
+
+
+class Choice:
+    """One way to settle a doubt: its options, and what they do."""
+
+    def __init__(self, purpose: str, **options: Any) -> None:
+        self.purpose, self.options = purpose, options
+
+    def then(self, other: "Choice") -> "Choice":
+        return Choice(f"{self.purpose} and {other.purpose}", **self.options | other.options)
+
+    def __str__(self) -> str:
+        """The advice, with its options as a shell takes them.
+
+        >>> print(Choice("see it", row_labels=False, rows=["a b", "c"]))
+        --no-row-labels --rows 'a b' --rows c to see it
+        """
+        words = []
+        for name, value in self.options.items():
+            flag = FLAGS.get(name, "--" + name.replace("_", "-"))
+            if isinstance(value, bool):
+                words.append(flag if value else flag.replace("--", "--no-"))
+            else:
+                values = value if isinstance(value, list) else [value]
+                words += [f"{flag} {quote(str(item))}" for item in values]
+        return f"{' '.join(words)} to {self.purpose}"
+
+
+class Doubt(InvalidInput):
+    """A file that can be read in several ways, or only on request. The likeliest is first."""
+
+    def __init__(self, problem: str, choices: Sequence[Choice]) -> None:
+        super().__init__(problem)
+        self.choices = choices
+
+
+class Unnamed(InvalidInput):
+    """The file has been read, but the user has yet to name a column."""
+
+
+def tried(
+    read: Callable[[Told], object], told: Told, doubt: Doubt
+) -> tuple[list[Choice], list[ExactMDLError]]:
+    """The choices under which the file reads, and the errors under the others.
+
+    A choice that leads to a further doubt is joined to each way of settling that one.
+    """
+    first_steps: list[Choice] = []
+    whole_ways: list[Choice] = []
+    errors: list[ExactMDLError] = []
+    for choice in doubt.choices:
+        chosen = told._replace(**choice.options)
+        overrules = any(old not in (None, (), new) for old, new in zip(told, chosen, strict=True))
+        if overrules or chosen == told:
+            continue
+        try:
+            read(chosen)
+            ways = [choice]
+        except Unnamed:
+            ways = [choice]
+        except Doubt as further:
+            onward, failures = tried(read, chosen, further)
+            ways = [choice.then(step) for step in onward]
+            errors += [] if ways else failures or [further]
+        except ExactMDLError as error:
+            ways = []
+            errors.append(error)
+        if ways:
+            first_steps.append(choice)
+            whole_ways += ways
+    return whole_ways if len(whole_ways) <= MOST_CHOICES else first_steps, errors
+
+
+def settled(read: Callable[[Told], T], told: Told) -> T:
+    """Read a file. A doubt is refused, with only such advice as has been tried on this file."""
+    try:
+        return read(told)
+    except Doubt as doubt:
+        choices, errors = tried(read, told, doubt)
+        if not choices:
+            raise errors[-1] if errors else doubt from None
+        message = f"{doubt} Pass {'; or '.join(map(str, choices))}."
+        if len(choices) == 1 and errors:
+            message += f" Otherwise: {errors[-1]}"
+        raise InvalidInput(message) from None
