@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from exactmdl.codes.long_sums import SUMS, long_sum
 from exactmdl.codes.shtarkov import nml_sum
 from exactmdl.codes.terms import Formula, Operation, Term, Value, Vector
 from exactmdl.codes.vectors import by_multiplicity
@@ -18,21 +19,24 @@ def length(formula: Formula) -> CodeLength:
 
 def real(formula: Formula) -> Real:
     """Return the formula's exact value."""
-    form: Form = {}  # The long terms go straight into the normal form.
+    form: Form = {}  # Sums over counts go straight into the normal form.
+    terms = formula.terms
     others: list[Real] = []
     logs: list[tuple[int, Value]] = []
-    for term in formula.terms:
-        parts = _without_repeats(*term) if len(term[2]) > _LONG else (term,)
-        for c, operation, x, a in parts:
-            if operation == "log_rising":
-                _add_log_rising(form, c, x, a)
-            elif operation == "x_log_x":
-                _list_x_log_x(logs, c, x)
-            elif operation == "x_log_y":
-                pairs = zip(x, a, strict=True)
-                others += (log(Real(y)) * Real(c * weight) for weight, y in pairs if weight)
-            else:
-                others.append(_single(operation, x, a) * Real(c))
+    for term in terms:
+        if len(term[2]) > _LONG:
+            terms, others = _shortened(terms)
+            break
+    for c, operation, x, a in terms:
+        if operation == "log_rising":
+            _add_log_rising(form, c, x, a)
+        elif operation == "x_log_x":
+            _list_x_log_x(logs, c, x)
+        elif operation == "x_log_y":
+            pairs = zip(x, a, strict=True)
+            others += (log(Real(y)) * Real(c * weight) for weight, y in pairs if weight)
+        else:
+            others.append(_single(operation, x, a) * Real(c))
     if logs:
         add_logs(form, logs)
     value = total([Real._of(form), *others]) if others else Real._of(form)
@@ -45,12 +49,24 @@ def _single(operation: Operation, x: Vector, a: Vector) -> Real:
     return log(nml_sum(*x, *a)) if operation == "log_nml_sum" else LN2 + LOG_PI + 1
 
 
-def _without_repeats(c: Value, operation: Operation, x: Vector, a: Vector) -> list[Term]:
-    """Return the same sum with each distinct x once, if all have the same parameter."""
-    if a and a.count(a[0]) < len(a):
-        return [(c, operation, x, a)]
-    groups = by_multiplicity(Counter(x))
-    return [(c * times, operation, values, a[: len(values)]) for times, values in groups]
+def _shortened(terms: list[Term]) -> tuple[list[Term], list[Real]]:
+    """Return the terms with each distinct x once, and apart from them the sums that stay long."""
+    short: list[Term] = []
+    alike: dict[tuple[Value, Operation, Value], list[Value]] = {}
+    for c, operation, x, a in terms:
+        if len(x) <= _LONG or (a and a.count(a[0]) < len(a)):
+            short.append((c, operation, x, a))
+        else:
+            alike.setdefault((c, operation, a[0] if a else 1), []).extend(x)
+    sums = []
+    for (c, operation, parameter), x in alike.items():
+        of_counts = operation in SUMS and parameter == 1 and set(map(type, x)) == {int}
+        if of_counts and (value := long_sum(operation, tuple(x))) is not None:
+            sums.append(value * Real(c))
+        else:
+            groups = by_multiplicity(Counter(x))
+            short += [(c * times, operation, xs, [parameter] * len(xs)) for times, xs in groups]
+    return short, sums
 
 
 def _add_log_rising(form: Form, c: Value, counts: Vector, shifts: Vector) -> None:

@@ -1,7 +1,6 @@
 """A file as a contingency table: counts, their labels, and no totals."""
 
 from collections import Counter
-from itertools import pairwise
 
 from exactmdl.cli.output.report import Fact
 from exactmdl.cli.output.text import counted, listing
@@ -11,12 +10,12 @@ from exactmdl.cli.reading.grid import read_grid
 from exactmdl.cli.reading.header import NO_HEADER, find_header
 from exactmdl.cli.reading.labels import choice_of, find_labels
 from exactmdl.cli.reading.layout import MANY_LINES, Layout
-from exactmdl.cli.reading.tally import Counts, joined, tallied
+from exactmdl.cli.reading.tally import Counts, Label, joined, tallied
 from exactmdl.cli.reading.told import Choice, Told
 from exactmdl.cli.reading.totals import ROW_CHOICES, check_total, without_margins
 from exactmdl.cli.reading.vocabulary import heads_shares, is_average
 from exactmdl.codes import is_total
-from exactmdl.exact import InvalidInput, brief, fraction_text
+from exactmdl.exact import InvalidInput, brief
 
 
 def is_stray(layout: Layout, line: Row) -> bool:
@@ -47,25 +46,28 @@ def from_lines(layout: Layout, told: Told) -> tuple[Counts, int]:
     return tallied(layout, counts, told)
 
 
-def fill_gaps(layout: Layout, checked: bool) -> None:
-    """Pivot tables leave cells empty: a label that goes on, a zero, or the total of totals.
+def row_labels(layout: Layout) -> list[Label]:
+    """The label of each row. A pivot table writes an outer label only where it changes."""
+    labels: list[Label] = []
+    for row in layout.rows:
+        label = tuple(row.cells[column.index] for column in layout.labels)
+        if len(label) > 1 and is_total(label) and row is not layout.rows[-1]:
+            raise layout.grid.error("this is a subtotal. Delete it.", row)
+        if labels and any(label[-1:]) and not is_total(label):
+            label = tuple(part or above for part, above in zip(label, labels[-1], strict=True))
+        labels.append(label)
+    return labels
 
-    A count is taken to be 0 only if it will be `checked` against a total.
-    """
-    *others, last = layout.rows
-    for j in (column.index for column in layout.labels[:-1]):
-        for above, row in pairwise(layout.rows):
-            labelled = row.cells[layout.labels[-1].index] and not is_total(tuple(row.cells))
-            if labelled and not row.cells[j]:
-                row.cells[j] = above.cells[j]
-    if not is_total(last.cells[0]):
-        return
-    for j in (column.index for column in layout.values):
-        if not last.cells[j]:
-            last.cells[j] = fraction_text(sum(layout.grid.whole(row, j) for row in others))
-        elif checked:
-            for row in others:
-                row.cells[j] = row.cells[j] or "0"
+
+def column_counts(layout: Layout, j: int, told: Told) -> list[int]:
+    """A pivot table leaves out a total of totals, and a zero. Its total must prove that zero."""
+    grid, (*others, last) = layout.grid, layout.rows
+    totalled = is_total(last.cells[0])
+    if totalled and not last.cells[j]:
+        counts = [grid.whole(row, j) for row in others]
+        return [*counts, sum(counts)]
+    checked = totalled and told.totals is None
+    return [0 if checked and not row.cells[j] else grid.whole(row, j) for row in layout.rows]
 
 
 def from_rows(layout: Layout, told: Told) -> Counts:
@@ -73,20 +75,20 @@ def from_rows(layout: Layout, told: Told) -> Counts:
     grid, rows = layout.grid, layout.rows
     if not layout.values:
         raise grid.error("no column holds counts.")
-    fill_gaps(layout, checked=told.totals is None)
-    labels = [tuple(row.cells[column.index] for column in layout.labels) for row in rows]
-    for row, label in zip(rows[:-1], labels, strict=False):
-        if len(label) > 1 and is_total(label):
-            raise grid.error("this is a subtotal. Delete it.", row)
-    cells = [[grid.whole(row, column.index) for column in layout.values] for row in rows]
-    table = Counts(labels, [(column.heading or "",) for column in layout.values], cells)
+    headings: list[Label] = [(column.heading or "",) for column in layout.values]
+    labels, counts = (
+        row_labels(layout),
+        [column_counts(layout, c.index, told) for c in layout.values],
+    )
+    table = Counts(headings, labels, counts).transposed()
     if told.by is None:
         return table
     pool = layout._replace(columns=list(layout.labels)).column(told.by, "--by")
+    part = layout.labels.index(pool)
     for row, label in zip(rows, labels, strict=True):
-        if not row.cells[pool.index] and not is_total(label):
+        if not label[part] and not is_total(label):
             raise grid.error("the label is missing.", row, pool.index)
-    return table.pooled(layout.labels.index(pool))
+    return table.pooled(part)
 
 
 def check_table(layout: Layout, table: Counts) -> None:

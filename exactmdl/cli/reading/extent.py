@@ -5,7 +5,7 @@ import io
 import re
 import string
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -28,7 +28,7 @@ class Row:
     """The cells of one row, stripped, and the line of the file on which it starts."""
 
     line: int
-    cells: list[str]
+    cells: tuple[str, ...]
 
     @property
     def filled(self) -> int:
@@ -53,24 +53,34 @@ class Row:
 Test: TypeAlias = Callable[[Row], bool]
 
 
-def records(text: str, delimiter: str) -> "Reader":
+def records(lines: Iterable[str], delimiter: str) -> "Reader":
     csv.field_size_limit(limits.FILE_BYTES.most)
-    return csv.reader(io.StringIO(text), delimiter=DELIMITERS[delimiter], skipinitialspace=True)
+    return csv.reader(lines, delimiter=DELIMITERS[delimiter], skipinitialspace=True)
+
+
+def parse(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, tuple[str, ...]]]:
+    """The index of each row's first line, and its cells less the empty ones at its end."""
+    reader, index = records(lines, delimiter), 0
+    for raw in reader:
+        cells = [*map(str.strip, raw)]
+        while cells and not cells[-1]:
+            cells.pop()
+        yield index, tuple(cells)
+        index = reader.line_num
 
 
 def split(text: str, delimiter: str, first_line: int = 1) -> list[Row]:
-    """The rows that are not empty, less their trailing empty cells."""
-    # Text holds no NUL, so this last line is a row of its own unless a quotation swallowed it.
-    reader = records(text + "\n\0", delimiter)
-    rows, line, strip = [], first_line, str.strip
-    for raw in reader:
-        cells = [*map(strip, raw)]
-        while cells and not cells[-1]:
-            cells.pop()
-        if cells and raw[0] != "\0":
-            rows.append(Row(line, cells))
-        line = first_line + reader.line_num
-    return rows
+    """The rows that are not empty. If a quotation is never closed, the last one ends in NUL."""
+    lines = list(io.StringIO(text + "\n\0"))
+    distinct = dict.fromkeys(lines)  # Most lines of a survey repeat, and are parsed only once.
+    parsed = [cells for _, cells in parse(distinct, delimiter)]
+    if len(parsed) == len(distinct):
+        cells_of = dict(zip(distinct, parsed, strict=True))
+        found: Iterable[tuple[int, tuple[str, ...]]] = enumerate(map(cells_of.__getitem__, lines))
+    else:  # A cell in quotation marks spans several lines.
+        found = parse(lines, delimiter)
+    rows = [Row(first_line + index, cells) for index, cells in found if cells]
+    return rows[:-1] if rows[-1].line == first_line + len(lines) - 1 else rows
 
 
 def score(sample: str, delimiter: str) -> int:
@@ -99,7 +109,7 @@ def even_rows(sample: str, delimiter: str) -> int:
 
 def is_rectangle(sample: str, delimiter: str) -> bool:
     """Whether it cuts every line into as many cells as the first, which is all words."""
-    first, *rest = filter(None, records(sample, delimiter))
+    first, *rest = filter(None, records(io.StringIO(sample), delimiter))
     padding = any(cell.endswith((",", ";")) for cell in first)
     even = {len(cells) for cells in rest} == {len(first)} != {1}
     words = all(re.search(r"[^\W\d]|^\W*$", cell) and not is_number(cell) for cell in first)

@@ -13,7 +13,6 @@ from exactmdl.cli.reading.formats import check_delimited
 from exactmdl.cli.reading.numerals import (
     MARKS,
     are_words,
-    evident_mark,
     is_number,
     plain,
     short_decimals,
@@ -86,29 +85,6 @@ class Grid(NamedTuple):
         needed = any(is_number(cell) and ("," in cell or " " in cell) for cell in labels)
         other = self.rows[:2][-1]
         return not needed and self.line(other).count('"') < 2 * other.filled
-
-    def with_mark(
-        self, rows: Sequence[Row], columns: Sequence[int], counts: bool = False
-    ) -> "Grid":
-        """The grid with the decimal mark that these cells use. 1,198 alone does not tell."""
-        marked = [row for row in rows if "." in (text := "".join(row.cells)) or "," in text]
-        decimal = self.decimal or evident_mark(row.cells[j] for row in marked for j in columns)
-        if decimal:
-            return self._replace(decimal=decimal)
-        # Spreadsheets that write 1.198 for a thousand separate cells with semicolons or tabs.
-        doubtful = ".," if self.delimiter in ("semicolon", "tab") else ","
-        for row in marked:
-            for j in columns:
-                cell = row.cells[j]
-                if not set(cell) & set(doubtful) or not is_number(cell):
-                    continue
-                # A count is whole, and a column of three decimals would have them in every cell.
-                bare = (r.cells[k].isdigit() for r in rows for k in columns)
-                if counts and (self.delimiter == "comma" or any(bare)):
-                    return self._replace(decimal="point" if "," in cell else "comma")
-                choices = [Choice(f"read {plain(cell, name)}", decimal=name) for name in MARKS]
-                raise self.doubt(f"{cell} may be read in two ways.", choices, row, j)
-        return self._replace(decimal="point")
 
     def not_a_number(self, row: Row, column: int, choices: Sequence[Choice] = ()) -> Doubt:
         cell = row.cells[column]
@@ -227,7 +203,7 @@ def squared(grid: Grid, told: Told) -> Grid:
         padded = mark != " " and head.endswith(mark) and head.count(mark) == following.count(mark)
         one_short = all(len(row.cells) == len(top.cells) + 1 for row in rows[1:])
         if not padded and one_short and lacks_corner(grid, told):
-            top.cells.insert(0, "")
+            top.cells = ("", *top.cells)
         elif not padded:
             problem = (
                 f"it has {size} cells, but row {top.line} has {len(top.cells)}. Fill in a missing"
@@ -240,8 +216,8 @@ def squared(grid: Grid, told: Told) -> Grid:
             raise grid.doubt(problem, choices, longest)
     if len(sizes) > 1:
         for row in rows:
-            row.cells.extend([""] * (size - len(row.cells)))
+            row.cells += ("",) * (size - len(row.cells))
     kept = [j for j in range(size) if any(row.cells[j] for row in rows)]
     if len(kept) < size:
-        rows = [Row(row.line, [row.cells[j] for j in kept]) for row in rows]
+        rows = [Row(row.line, tuple(row.cells[j] for j in kept)) for row in rows]
     return grid._replace(rows=rows, positions=[j + 1 for j in kept])

@@ -3,7 +3,7 @@
 from itertools import takewhile
 
 from exactmdl.cli.reading.grid import Grid
-from exactmdl.cli.reading.layout import MANY_LINES, Column, Layout
+from exactmdl.cli.reading.layout import MANY_LINES, Column, Layout, some_cells
 from exactmdl.cli.reading.numerals import is_missing, is_number, is_text
 from exactmdl.cli.reading.patterns import (
     Cells,
@@ -73,12 +73,12 @@ def numbers_are_headings(layout: Layout, counts: bool) -> bool | None:
         return None if names or (are_positions(edge) and floats) else False
     if len(layout.rows) < 2 or len(edge) < 2 or any(map(is_missing, edge)):
         return False  # No table would remain.
-    counted = counts_first([row.cells[len(corner) :] for row in grid.rows])
-    if layout.total and counted is not None:
+    counted = counts_first([r.cells[len(corner) :] for r in grid.rows]) if layout.total else None
+    if counted is not None:
         return not counted
     if corner and heads_labels(corner[-1].name):
         return are_rising(edge) or None
-    codes = look_like_codes(edge, [cell for column in numbered for cell in column.cells])
+    codes = look_like_codes(edge, some_cells(numbered))
     return None if codes or (corner and (are_rising(edge) or len(corner) > 1)) else False
 
 

@@ -3,7 +3,7 @@
 import re
 from itertools import groupby
 
-from exactmdl.cli.reading.layout import Column, Layout
+from exactmdl.cli.reading.layout import Column, Layout, some_cells
 from exactmdl.cli.reading.lines import are_crossed, key_length, line_layouts
 from exactmdl.cli.reading.numerals import is_amount, is_number, is_text
 from exactmdl.cli.reading.patterns import (
@@ -28,8 +28,6 @@ from exactmdl.cli.reading.vocabulary import (
 )
 from exactmdl.codes import is_total
 from exactmdl.exact import InvalidInput
-
-SAMPLE_COLUMNS = 20  # Enough to see how large the counts are.
 
 
 def holds_remarks(column: Column) -> bool:
@@ -83,8 +81,7 @@ def holds_labels(layout: Layout, columns: list[Column], at: int, told: Told) -> 
     in_order = at > 0 or are_rising(column.cells) or heads_labels(column.name)
     if is_text(column.name) and are_rising(headings) and in_order:  # As in a crosstab.
         return True
-    counts = [cell for other in after[:SAMPLE_COLUMNS] for cell in other.cells]
-    codes = look_like_codes(column.cells, counts)
+    codes = look_like_codes(column.cells, some_cells(after))
     return (
         first_holds_labels(column, codes)
         if at == 0

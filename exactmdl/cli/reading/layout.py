@@ -11,11 +11,13 @@ from exactmdl.cli.output.text import listing
 from exactmdl.cli.reading.extent import Row
 from exactmdl.cli.reading.files import normal
 from exactmdl.cli.reading.grid import Grid
-from exactmdl.cli.reading.numerals import are_words
+from exactmdl.cli.reading.numerals import MARKS, are_words, evident_mark, is_number, plain
 from exactmdl.cli.reading.patterns import Cells
+from exactmdl.cli.reading.told import Choice
 from exactmdl.exact import brief
 
 MANY_LINES = 8  # In fewer, small counts repeat by chance.
+SAMPLE = 20
 
 
 @dataclass(eq=False)
@@ -40,7 +42,7 @@ class Column:
 
     @cached_property
     def is_words(self) -> bool:
-        return are_words(self.cells)
+        return not is_number(self.cells[0]) and are_words(self.levels)
 
     @cached_property
     def is_few(self) -> bool:
@@ -48,6 +50,11 @@ class Column:
         size, levels = len(self.cells), len(self.levels)
         digits = all(re.fullmatch(r"\d(?:\.0)?", cell) for cell in self.levels)
         return size >= MANY_LINES and 1 < levels <= size / (2 if digits else levels)
+
+
+def some_cells(columns: Sequence[Column]) -> list[str]:
+    """Enough of their cells to see how large the counts are."""
+    return [cell for column in columns[:SAMPLE] for cell in column.cells[:SAMPLE]]
 
 
 class Layout(NamedTuple):
@@ -94,9 +101,23 @@ class Layout(NamedTuple):
         return whole._replace(labels=labels, across=across, values=values)
 
     def with_mark(self, columns: Sequence[Column], counts: bool = False) -> "Layout":
-        """The layout with the decimal mark that these columns use."""
-        indices = [column.index for column in columns]
-        return self._replace(grid=self.grid.with_mark(self.rows, indices, counts))
+        """The layout with the decimal mark that these columns use. 1,198 alone does not tell."""
+        grid = self.grid
+        marked = [c for c in columns if re.search("[.,]", "".join(c.cells))]
+        decimal = grid.decimal or evident_mark(cell for c in marked for cell in c.cells)
+        # Spreadsheets that write 1.198 for a thousand separate cells with semicolons or tabs.
+        mark = re.compile("[.,]" if grid.delimiter in ("semicolon", "tab") else ",")
+        unclear = ((c, x) for c in marked for x in c.cells if mark.search(x) and is_number(x))
+        if not decimal and (found := next(unclear, None)):
+            column, cell = found
+            # A count is whole, and a column of three decimals would have them in every cell.
+            bare = (cell.isdigit() for column in columns for cell in column.cells)
+            if not counts or not (grid.delimiter == "comma" or any(bare)):
+                choices = [Choice(f"read {plain(cell, name)}", decimal=name) for name in MARKS]
+                row = self.rows[column.cells.index(cell)]
+                raise grid.doubt(f"{cell} may be read in two ways.", choices, row, column.index)
+            decimal = "point" if "," in cell else "comma"
+        return self._replace(grid=grid._replace(decimal=decimal or "point"))
 
     def column(self, wanted: str, option: str) -> Column:
         """The column so named or numbered. Case and spacing count only to tell names apart."""

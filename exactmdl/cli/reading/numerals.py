@@ -1,7 +1,7 @@
 """Numbers as spreadsheets write them: 1198.5, 1,198.5, 1.198,5, 1 198,5 or 1'198.5."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from fractions import Fraction
 
 MARKS = {"point": ".", "comma": ","}
@@ -45,12 +45,9 @@ def is_text(text: str) -> bool:
     return not is_number(text) and not is_missing(text)
 
 
-def are_words(cells: Sequence[str]) -> bool:
+def are_words(cells: Collection[str]) -> bool:
     """Whether some are text, and none is a number."""
-    if is_number(cells[0]):  # Spare a long column of numbers the search.
-        return False
-    levels = set(cells)
-    return not any(map(is_number, levels)) and any(map(is_text, levels))
+    return not any(map(is_number, cells)) and any(map(is_text, cells))
 
 
 def is_amount(text: str) -> bool:

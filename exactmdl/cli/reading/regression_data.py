@@ -122,7 +122,7 @@ def read_data(source: Text, told: Told) -> Data:
     order = trimmed(layout, order, told)
     lines = {row.line for row in layout.rows}
     numeric = [column for column in layout.values if column not in dates.readings]
-    layout = layout._replace(rows=[layout.rows[i] for i in order]).with_mark(numeric)
+    layout = layout.with_mark(numeric)._replace(rows=[layout.rows[i] for i in order])
     numbers = {c.index: layout.grid.numbers(layout.rows, c.index) for c in numeric}
     if not told.totals:
         check_total(layout, numbers)

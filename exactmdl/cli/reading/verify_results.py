@@ -69,7 +69,7 @@ def _from_table(source: Text, quantity: Quantity, printed: Printed, told: Told) 
     columns = {name: layout.column(name, "--results").index for name in (*kinds, RESULT)}
     region = layout.column(REGION, "--results").index if REGION in named else None
     scalars = [columns[name] for name, kind in kinds.items() if kind in (int, float)]
-    grid = grid.with_mark(body, [columns[RESULT], *scalars])
+    grid = layout.with_mark([layout.columns[j] for j in (columns[RESULT], *scalars)]).grid
     decimal, rows = grid.decimal or "point", []
 
     def respelled(number: str) -> str:

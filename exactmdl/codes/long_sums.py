@@ -1,0 +1,58 @@
+"""A sum over thousands of counts as one atom, whose ball all formulas on those counts share.
+
+G², the mutual information, fNML and qNML of a table all hold Σ n ln n over its cells.
+"""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+from typing import TypeAlias
+from weakref import WeakValueDictionary
+
+from flint import arb
+
+from exactmdl.exact import Real, deferred, log_gamma_sum, log_sum
+from exactmdl.exact.forms import Opaque, single
+from exactmdl.exact.gamma import log_gamma_ball
+
+MANY_COUNTS = 2**10  # With fewer distinct ones, a sum takes a few milliseconds each time.
+Tally: TypeAlias = Counter[int]
+
+_in_use: WeakValueDictionary[tuple[str, tuple[int, ...]], Opaque] = WeakValueDictionary()
+
+
+def _x_log_x_ball(tally: Tally, precision: int) -> arb:
+    return sum((arb(n).log() * (n * times) for n, times in tally.items() if n), arb(0))
+
+
+def _x_log_x(tally: Tally) -> Real:
+    return log_sum({n: n * times for n, times in tally.items()})
+
+
+def _log_factorials_ball(tally: Tally, precision: int) -> arb:
+    return sum((log_gamma_ball(n + 1, 1, precision) * times for n, times in tally.items()), arb(0))
+
+
+def _log_factorials(tally: Tally) -> Real:
+    return log_gamma_sum((n + 1, times) for n, times in tally.items())
+
+
+SUMS: dict[str, tuple[Callable[[Tally, int], arb], Callable[[Tally], Real]]] = {
+    "x_log_x": (_x_log_x_ball, _x_log_x),
+    "log_rising": (_log_factorials_ball, _log_factorials),
+}
+
+
+def long_sum(operation: str, counts: tuple[int, ...]) -> Real | None:
+    """Return Σ n ln n or Σ ln n!, or None if few of the counts differ."""
+    key = operation, counts
+    if (atom := _in_use.get(key)) is None:
+        tally = Counter(counts)
+        if len(tally) < MANY_COUNTS:
+            return None
+        ball, exact = SUMS[operation]
+        size = max(tally).bit_length()
+        value = deferred(partial(ball, tally), partial(exact, tally), key=key, size=size)
+        ((_, atom, _),) = value._form
+        _in_use[key] = atom
+    return Real._of(single(atom))
