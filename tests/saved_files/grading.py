@@ -5,12 +5,16 @@ import json
 import re
 import shlex
 from contextlib import redirect_stderr, redirect_stdout
+from itertools import islice
 from unittest.mock import patch
 
 from exactmdl.cli import run
+from exactmdl.cli.reading.workbook import sheet_as_csv
+from tests.saved_files.writers import saved_measurements, saved_tables
 
 READ, ADVISED, REFUSED = "read", "advised", "refused"
 MISREAD, MISLED = "misread", "misled"
+BARE = "bare"  # Misread, or misled, in a file of nothing but numbers.
 
 
 def outcome(arguments, data):
@@ -19,7 +23,7 @@ def outcome(arguments, data):
     stdin = io.TextIOWrapper(io.BytesIO(data))
     with patch("sys.stdin", stdin), redirect_stdout(out), redirect_stderr(err):
         status = run([*arguments, "--json", "--digits", "5"])
-    return err.getvalue() if status else json.loads(out.getvalue())
+    return err.getvalue() if status == 2 else json.loads(out.getvalue())
 
 
 def advice(message):
@@ -69,3 +73,23 @@ def grade_measurements(name, data, frame):
         return [m["length"] for m in report["models"]] == [m["length"] for m in right["models"]]
 
     return grade(["regression", "-", *response], data, is_right)
+
+
+def is_bare(data):
+    """Whether a file has no word at all."""
+    text = sheet_as_csv(data, "", None)[0] if data.startswith(b"PK") else data.decode()
+    return not re.search("[a-z]", text)
+
+
+def with_bare(grade, data):
+    return BARE if grade in (MISREAD, MISLED) and is_bare(data) else grade
+
+
+def graded_tables(survey, every=1):
+    for name, data in islice(saved_tables(survey), 0, None, every):
+        yield name, data, with_bare(grade_table(data, survey.table), data)
+
+
+def graded_measurements(frame, every=1):
+    for name, data in islice(saved_measurements(frame), 0, None, every):
+        yield name, data, with_bare(grade_measurements(name, data, frame), data)

@@ -6,7 +6,6 @@ from exactmdl.cli.output.report import Fact
 from exactmdl.cli.output.text import counted, listing
 from exactmdl.cli.reading.extent import Row
 from exactmdl.cli.reading.files import Text
-from exactmdl.cli.reading.grid import read_grid
 from exactmdl.cli.reading.header import NO_HEADER, find_header
 from exactmdl.cli.reading.labels import choice_of, find_labels
 from exactmdl.cli.reading.layout import MANY_LINES, Layout
@@ -105,7 +104,8 @@ def check_table(layout: Layout, table: Counts) -> None:
 
 
 def layout_facts(layout: Layout, told: Told) -> list[Fact]:
-    rows, columns, values = ([c.name for c in part] for part in layout[-3:])
+    parts = layout.labels, layout.across, layout.values
+    rows, columns, values = ([column.name for column in part] for part in parts)
     if columns:
         return [
             Fact("labels", "Labels", f"one {'count' if values else 'observation'} a line"),
@@ -126,7 +126,7 @@ def read_counts_table(source: Text, told: Told) -> tuple[Counts, list[Fact]]:
     """The table, and the facts of how it was read."""
     if (told.columns and not told.rows) or (told.count_column is not None and not told.columns):
         raise InvalidInput("--columns needs --rows, and --count needs both.")
-    layout = find_labels(find_header(read_grid(source, told), told, counts=True), told)
+    layout = find_labels(find_header(source, told, counts=True), told)
     if layout.total and not (layout.across and is_stray(layout, layout.total)):
         layout = layout.with_total()  # It belongs to the margins of the table.
     layout = layout.with_mark(layout.values, counts=True)

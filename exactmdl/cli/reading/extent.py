@@ -83,10 +83,10 @@ def split(text: str, delimiter: str, first_line: int = 1) -> list[Row]:
     return rows[:-1] if rows[-1].line == first_line + len(lines) - 1 else rows
 
 
-def score(sample: str, delimiter: str) -> int:
+def digits_in_numbers(rows: list[Row], delimiter: str) -> int:
     """The digits that stand in numbers, in the best run of two or more rows of equal length."""
     best = total = length = 0
-    for cells in (row.cells for row in split(sample, delimiter)):
+    for cells in (row.cells for row in rows):
         if delimiter == "space" and any(
             cell.strip(",") != cell or set(cell) & set("\t;|") for cell in cells
         ):
@@ -99,12 +99,6 @@ def score(sample: str, delimiter: str) -> int:
         else:
             total, length = digits, len(cells)
     return best
-
-
-def even_rows(sample: str, delimiter: str) -> int:
-    """How many rows have the most usual number of cells: all that words can tell."""
-    sizes = Counter(len(row.cells) for row in split(sample, delimiter) if len(row.cells) > 1)
-    return max(sizes.values(), default=0)
 
 
 def is_rectangle(sample: str, delimiter: str) -> bool:
@@ -121,20 +115,21 @@ def head(text: str) -> str:
     return "\n".join(line[:SAMPLE_WIDTH] for line in text.split("\n", SAMPLE_LINES)[:SAMPLE_LINES])
 
 
+def evidence(sample: str, delimiter: str) -> tuple[bool, int, int]:
+    """What speaks for a delimiter: a rectangle, else numbers, else rows of one length."""
+    if delimiter != "space" and is_rectangle(sample, delimiter):
+        return True, 0, 0
+    rows = split(sample, delimiter)
+    even = max(Counter(len(r.cells) for r in rows if len(r.cells) > 1).values(), default=0)
+    if delimiter == "space":  # Words have spaces between them anyway, in a heading too.
+        even = 1 if even > 1 or len(rows) == 1 else -1
+    return False, digits_in_numbers(rows, delimiter), even
+
+
 def find_delimiter(text: str) -> str:
     sample = head(text)
-    present = [name for name, mark in DELIMITERS.items() if mark in sample]
-    for name in present:
-        if name != "space" and (len(present) == 1 or is_rectangle(sample, name)):
-            return name
-    scores = {name: score(sample, name) for name in present}
-    if any(scores.values()):
-        return max(scores, key=scores.__getitem__)
-    # Words have spaces between them anyway, and so has the heading of a lone column.
-    even = {name: even_rows(sample, name) for name in present}
-    if "space" in even:
-        even["space"] = 1 if even["space"] > 1 or "\n" not in sample.strip() else -1
-    return max(["comma", *even], key=lambda name: even.get(name, 0))
+    possible = [name for name, mark in DELIMITERS.items() if mark in sample or name == "comma"]
+    return max(possible, key=lambda name: evidence(sample, name)) if sample.strip() else "comma"
 
 
 def is_comment(row: Row, delimiter: str) -> bool:
@@ -153,7 +148,7 @@ def categories(rows: list[Row]) -> set[tuple[int, str]]:
     return {cell for cell, times in cells.items() if times > 1 and is_text(cell[1])}
 
 
-def is_header(row: Row, last: Row) -> bool:
+def tops_table(row: Row, last: Row) -> bool:
     """Whether it is words, or labels with Total after them or a wide empty corner before them."""
     cornered = not any(row.cells[:2]) and is_total(last.cells[0])
     return row.is_text or is_total(row.cells[-1]) or cornered
@@ -184,7 +179,7 @@ def find_start(rows: list[Row], usual: int, delimiter: str, observed: Test) -> i
     if delimiter == "space":  # A title may have as many words as the table has columns.
         full = [i for i in full if observed(rows[i]) or is_number(rows[i].cells[-1])] or full
     start = full[0] if usual > 1 else 0
-    while start and (observed(rows[start]) or not is_header(rows[start], rows[-1])):
+    while start and (observed(rows[start]) or not tops_table(rows[start], rows[-1])):
         if is_title(rows, start - 1, usual, delimiter):
             break
         start -= 1
@@ -228,7 +223,7 @@ def commented_header(found: list[Row], first: Row, delimiter: str) -> list[Row]:
     header = Row(above.line, above.cells[1:])
     marked = delimiter == "space" and above.line < first.line and above.cells[0] == "#"
     fits = marked and header.filled == first.filled and header.is_text and not first.is_text
-    return [header] * fits
+    return [header] if fits else []
 
 
 def find_table(found: list[Row], delimiter: str, titles: bool) -> list[Row]:

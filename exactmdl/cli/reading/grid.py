@@ -3,20 +3,21 @@
 import re
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import takewhile
 from typing import NamedTuple
 
 from exactmdl.cli.output.report import Fact
 from exactmdl.cli.output.text import below, listing
-from exactmdl.cli.reading.extent import DELIMITERS, Row, find_delimiter, find_table, split
-from exactmdl.cli.reading.files import Text
-from exactmdl.cli.reading.formats import check_delimited
-from exactmdl.cli.reading.numerals import (
-    MARKS,
-    are_words,
-    is_number,
-    plain,
-    short_decimals,
+from exactmdl.cli.reading.extent import (
+    DELIMITERS,
+    Row,
+    find_delimiter,
+    find_table,
+    is_comment,
+    split,
 )
+from exactmdl.cli.reading.files import Text
+from exactmdl.cli.reading.numerals import MARKS, are_words, is_number, plain, short_decimals
 from exactmdl.cli.reading.patterns import are_serial
 from exactmdl.cli.reading.told import Choice, Doubt, Told
 from exactmdl.exact import ExactMDLError, InvalidInput, brief, read_number
@@ -142,22 +143,20 @@ def read_grid(source: Text, told: Told) -> Grid:
     if told.skip is None and source.text[:4].lower() == "sep=":  # Excel's own declaration.
         above = 1
     text = below(source.text, above)
-    check_delimited(text, source.name)
     text = without_index_name(text, source.name, told)
     delimiter = "comma" if source.sheet else told.delimiter or find_delimiter(text)
     found = split(text, delimiter, above + 1)
     if found and found[-1].cells[-1].endswith("\0"):
-        raise InvalidInput(
-            f"{source.name}, row {found[-1].line}: a quotation mark is never closed."
-        )
+        place = f"{source.name}, row {found[-1].line}"
+        raise InvalidInput(f"{place}: a quotation mark is never closed.")
     rows = find_table(found, delimiter, titles=told.skip is None)
     if not rows:
         raise InvalidInput(f"{source.name} holds no rows.")
-    left_out = set(found) - set(rows) if len(rows) < len(found) else set()
-    skipped = [*range(1, above + 1), *sorted(row.line for row in left_out)]
+    left_out = {r.line for r in found} - {r.line for r in rows} if len(rows) < len(found) else ()
+    skipped = [*range(1, above + 1), *sorted(left_out)]
     grid = Grid(source, rows, delimiter, told.decimal, skipped, [])
-    for row in found[: found.index(rows[0]) if rows[0] in found else 0]:
-        if row.is_numbers:
+    for row in takewhile(lambda row: row.line < rows[0].line, found):
+        if row.is_numbers and not is_comment(row, delimiter):
             skip = Choice("leave out all that is above it", skip=rows[0].line - 1)
             problem = f"numbers stand above the table that starts in row {rows[0].line}."
             raise grid.doubt(problem, [skip], row)

@@ -2,7 +2,9 @@
 
 from itertools import takewhile
 
-from exactmdl.cli.reading.grid import Grid
+from exactmdl.cli.reading.files import Text
+from exactmdl.cli.reading.formats import check_delimited
+from exactmdl.cli.reading.grid import Grid, read_grid
 from exactmdl.cli.reading.layout import MANY_LINES, Column, Layout, some_cells
 from exactmdl.cli.reading.numerals import is_missing, is_number, is_text
 from exactmdl.cli.reading.patterns import (
@@ -47,6 +49,15 @@ def words_are_headings(columns: list[Column]) -> bool | None:
     return True
 
 
+def may_name_variables(columns: list[Column]) -> bool:
+    """Whether the first numbers of these columns of measurements are years, or count them."""
+    edge, first = [column.name for column in columns], [columns[0].name, *columns[0].cells]
+    if are_positions(edge) and all("." in cell for cell in some_cells(columns)):
+        return True  # pandas gives every float a decimal point.
+    goes_on = len(first) > 2 and len(steps(first)) == 1  # Such as x = 1, 2, 3.
+    return (are_serial(edge) or are_years(edge)) and not goes_on
+
+
 def numbers_are_headings(layout: Layout, counts: bool) -> bool | None:
     """Whether a row of numbers is a header. Words or empty cells may lead it, in the corner."""
     grid, columns = layout.grid, layout.columns
@@ -66,11 +77,7 @@ def numbers_are_headings(layout: Layout, counts: bool) -> bool | None:
     if any(map(heads_numbers, numbered)):
         return None
     if not counts:
-        first = [numbered[0].name, *numbered[0].cells] if numbered else []
-        goes_on = len(first) > 2 and len(steps(first)) == 1  # Such as x = 1, 2, 3.
-        floats = all("." in cell for column in numbered for cell in column.cells)
-        names = (are_serial(edge) or are_years(edge)) and not goes_on
-        return None if names or (are_positions(edge) and floats) else False
+        return None if numbered and may_name_variables(numbered) else False
     if len(layout.rows) < 2 or len(edge) < 2 or any(map(is_missing, edge)):
         return False  # No table would remain.
     counted = counts_first([r.cells[len(corner) :] for r in grid.rows]) if layout.total else None
@@ -91,10 +98,12 @@ def is_header(grid: Grid, told: Told, counts: bool) -> bool | None:
     layout = Layout.of(sample, True, find_total(sample.rows[1:], None))
     if top.is_text:
         return words_are_headings(layout.columns)
-    for column in filter(recurs, layout.columns):
-        coded = told.columns or (counts and all(c.is_few for c in layout.columns if recurs(c)))
-        if is_text(column.name) or (coded and all(top.cells) and not are_positions(top.cells)):
-            return False
+    again = list(filter(recurs, layout.columns))
+    if any(is_text(column.name) for column in again):
+        return False
+    coded = told.columns or (counts and all(column.is_few for column in again))
+    if again and coded and all(top.cells) and not are_positions(top.cells):
+        return False
     return numbers_are_headings(layout, counts)
 
 
@@ -112,9 +121,11 @@ def may_be_title(grid: Grid, told: Told, counts: bool) -> bool:
     return any(map(heads_numbers, columns)) or (counts and categories)
 
 
-def find_header(grid: Grid, told: Told, counts: bool) -> Layout:
-    """The grid's header and its total. Its numbers are `counts`, or else measurements."""
-    header = told.header
+def find_header(source: Text, told: Told, counts: bool) -> Layout:
+    """A file's rows, header and total. Its numbers are `counts`, or else measurements."""
+    if told.skip is None:
+        check_delimited(source.text, source.name)
+    grid, header = read_grid(source, told), told.header
     if header is not False and told.skip is None and may_be_title(grid, told, counts):
         top, second = grid.rows[:2]
         choices = [

@@ -4,7 +4,7 @@ import re
 from itertools import groupby
 
 from exactmdl.cli.reading.layout import Column, Layout, some_cells
-from exactmdl.cli.reading.lines import are_crossed, key_length, line_layouts
+from exactmdl.cli.reading.lines import are_crossed, key_length, line_layouts, may_be_labels
 from exactmdl.cli.reading.numerals import is_amount, is_number, is_text
 from exactmdl.cli.reading.patterns import (
     YEAR,
@@ -82,11 +82,9 @@ def holds_labels(layout: Layout, columns: list[Column], at: int, told: Told) -> 
     if is_text(column.name) and are_rising(headings) and in_order:  # As in a crosstab.
         return True
     codes = look_like_codes(column.cells, some_cells(after))
-    return (
-        first_holds_labels(column, codes)
-        if at == 0
-        else next_holds_labels(columns, at, codes, told)
-    )
+    if at == 0:
+        return first_holds_labels(column, codes)
+    return next_holds_labels(columns, at, codes, told)
 
 
 def first_holds_labels(column: Column, codes: bool) -> bool | None:
@@ -111,20 +109,20 @@ def next_holds_labels(columns: list[Column], at: int, codes: bool, told: Told) -
         return None
     if told.row_labels:
         return False
-    numbered = (heads_nothing(first.name) or heads_numbering(first.name)) and are_serial(
-        first.cells
-    )
+    numbered = are_serial(first.cells) and not may_be_labels(first)
     if at == 1 and numbered and column.is_distinct:  # Then this column is as good as the first.
         return None if codes or not are_series([c.name for c in columns[1:]]) else False
     return None if (years and is_text(column.name)) or heads_labels(column.name) else False
 
 
 def table_of(layout: Layout, columns: list[Column], size: int) -> Layout:
-    """The table with labels in so many of the first columns. Row numbers before words are none."""
-    labels = columns[:size]
-    if size > 1 and labels[1].is_words and whole_numbers(labels[0].cells) and labels[0].is_distinct:
-        labels = labels[1:] if labels[1].is_distinct or are_serial(labels[0].cells) else labels
-    return layout._replace(labels=labels, values=columns[size:])
+    """The table whose labels are so many of the first columns, and any later ones of words."""
+    labels = columns[:size] + [column for column in columns[size:] if column.is_words]
+    if size > 1 and labels[1].is_words:  # Numbers before words may only name the rows.
+        first, second = labels[:2]
+        named = first.is_distinct and second.is_distinct and whole_numbers(first.cells)
+        labels = labels[1:] if named or are_serial(first.cells) else labels
+    return layout._replace(labels=labels, values=[c for c in columns[size:] if not c.is_words])
 
 
 def choice_of(reading: Layout) -> Choice:
@@ -164,7 +162,7 @@ def find_labels(layout: Layout, told: Told) -> Layout:
     while len(columns) > 2 and holds_remarks(columns[-1]):
         columns.pop()
     if told.row_labels is False or len(columns) < 2:
-        return table_of(layout, columns, 0)
+        return layout._replace(values=columns)
     rivals: list[Layout] = []
     for reading, verdict in line_layouts(layout, columns):
         overruled = (told.row_labels or told.by) and not reading.across[0].is_words
@@ -186,8 +184,6 @@ def find_labels(layout: Layout, told: Told) -> Layout:
         raise layout.grid.doubt(f"it may hold one {line} a line.", choices)
     if verdict is None:
         raise layout.grid.doubt("its numbers may be labels or counts.", choices, column=size)
-    (table,) = tables
-    if words := [column for column in table.values if column.is_words]:
-        choice = choice_of(table._replace(labels=[*table.labels, *words]))
-        raise layout.grid.not_a_number(layout.rows[0], words[0].index, [choice])
-    return table
+    if words := [column for column in tables[0].labels if column.index >= size]:
+        raise layout.grid.not_a_number(layout.rows[0], words[0].index, choices)
+    return tables[0]

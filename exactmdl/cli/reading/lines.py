@@ -70,8 +70,8 @@ def holds_counts(count: Column, keys: list[Column], names: Column | None) -> boo
 
 
 def holds_categories(column: Column, names: Column | None) -> bool:
-    if column.is_words:
-        return not column.is_distinct
+    if column.is_words:  # A pivot table leaves a label out where it goes on.
+        return len(column.levels - {""}) < len(column.cells) - column.cells.count("")
     if len(column.cells) < MANY_LINES:
         return names is None and is_coded(column)
     if names and names.is_words and len(column.cells) < BESIDE_LABELS * len(column.levels):
@@ -92,7 +92,8 @@ def are_observed(categories: list[Column], rest: list[Column], names: Column | N
     if words == rest[: len(words)] and key_length(words):  # Words label the rows of a table.
         return None if words == rest or len(codes) > 1 else False
     if words:
-        return None if len(categories) > 1 or words == rest or len(rest) == 2 else False
+        enough = len(categories) > 1 or (categories and len(rest) == 2)
+        return None if enough or words == rest else False
     if len(rest) > 2:
         return None if len(codes) > 1 and (headed or len(rest) == 3) else False
     if names and names.is_words:

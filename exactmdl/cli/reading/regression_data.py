@@ -9,7 +9,6 @@ from exactmdl.cli.output.report import Fact
 from exactmdl.cli.output.text import listing
 from exactmdl.cli.reading.dates import days
 from exactmdl.cli.reading.files import Text
-from exactmdl.cli.reading.grid import read_grid
 from exactmdl.cli.reading.header import find_header
 from exactmdl.cli.reading.labels import names_observations
 from exactmdl.cli.reading.layout import Column, Layout
@@ -108,7 +107,7 @@ def trimmed(layout: Layout, order: list[int], told: Told) -> list[int]:
 
 def read_data(source: Text, told: Told) -> Data:
     """The response and the regressors, with their rows in the order of time."""
-    layout = find_header(read_grid(source, told), told, counts=False)
+    layout = find_header(source, told, counts=False)
     check_one_column(layout, told)
     if told.totals != "none":
         check_summaries(layout)

@@ -56,7 +56,7 @@ def _from_table(source: Text, quantity: Quantity, printed: Printed, told: Told) 
     if RESULT not in named:
         problem = (
             f"it needs the headings {', '.join(quantity.arguments)} and {RESULT}. Its first row is"
-            f" {brief(grid.rows[0].cells)}."
+            f" {brief(list(grid.rows[0].cells))}."
         )
         choices = [] if grid.rows[0].is_text else [Choice("take them in that order", header=False)]
         raise grid.doubt(problem, choices)

@@ -20,6 +20,10 @@ BERKELEY = [[1198, 1493], [557, 1278]]
 CLEAN = "sex,admitted,rejected\nmen,1198,1493\nwomen,557,1278\n"
 
 
+def lines(rows):
+    return "\n".join(",".join(map(str, row)) for row in rows)
+
+
 def read(text, **options):
     reader = partial(read_counts_table, Text("t.csv", text))
     (rows, columns, cells), _ = settled(reader, Told(**options))
@@ -38,6 +42,8 @@ def read(text, **options):
         "Admissions,,\n,,\n" + CLEAN,
         "Berkeley; graduate admissions\n,Decision,\n" + CLEAN,
         "Admissions at Berkeley\n" + CLEAN.replace(",", " "),
+        "Table 1\n" + CLEAN.replace(",", " "),
+        "Results of 1973\n\n" + CLEAN.replace(",", " "),
         "# made in 1973\n" + CLEAN.replace(",", " "),
         CLEAN + "Source: Bickel, 1975\n",
         CLEAN + "\nAll six departments\n",
@@ -179,13 +185,13 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(text, message, optio
         ("x,a,b,c\nm,?,1,2\nw,?,3,5", "row 2, column 2"),
         (",7,3\n4,5,6\n9,8,2", "row 1, column 1: the cell is empty"),
         ("1,\n3,4\n5,6", "row 1, column 2: the cell is empty"),
-        ("1,2\n3,4,9\n5,6,1", "row 1, column 3: the cell is empty"),
+        ("1,2\n3,4,9\n5,6,1", "row 2: it has 3 cells, but row 1 has 2"),
         ("1,2\nx,4\n5,6", "row 2, column 1"),
         ("d,s,a,b\nA,m,1,2\nA,w,3,4\nA,Total,4,6\nB,m,1,1", "row 4: this is a subtotal"),
         (CLEAN + "Total applicants,1755,2770", "is not the sum"),
-        (CLEAN + "%,39,61", "row 4.*holds no counts"),
-        (CLEAN + "Mean,878,1386", "row 4.*holds no counts"),
-        ("x,a,b,% a\nm,1,2,33\nw,3,4,43", "column 4.*holds no counts"),
+        (CLEAN + "%,39,61", "row '%' holds no counts"),
+        (CLEAN + "Mean,878,1386", "row 'Mean' holds no counts"),
+        ("x,a,b,% a\nm,1,2,33\nw,3,4,43", "column '% a' holds no counts"),
         ("x,a,b,c\nm,1,2,few\nw,3,4,few", "row 2, column 4.*--rows"),
         ("m;1.198;1.493\nw;2.557;1.278", "--decimal comma"),
         ("m\t1,198\t1,493\nw\t2,557\t1,278", "--decimal point"),
@@ -193,8 +199,8 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(text, message, optio
         ("yr,a,b\n2019,1,2\n2019,3,5\n2020,3,9", "--by"),
         ("rating,5,3,1\nm,5,7,1\nw,4,4,9", "--header"),
         ("x,a,b\nm\nw,3,4\no,5,7", "row 2, column 2"),
-        ("x,a,b\nm,,5\nw,3,4\nTotal,4,9", "'Total' is not the sum"),
-        ("d,s,a\nA,1,5\n,2,7\nB,1,4\n,2,9", "several rows|one count a line"),
+        ("x,a,b\nm,,5\nw,3,4\nTotal,4,9", "row 2, column 2.*the cell is empty"),
+        ("d,s,a\nA,1,5\n,2,7\nB,1,4\n,2,9", "row 3, column 1.*the label is missing"),
         ("a,b\n1,2", "1 row of counts"),
         ("a,b\nc,d", "no column holds counts"),
         ("", "no rows"),
@@ -218,14 +224,56 @@ def test_three_evenly_spaced_years_are_labels(text):
     assert read(text).cells == [[5, 1, 9], [3, 8, 2], [7, 4, 4]]
 
 
-@pytest.mark.parametrize("heading", ["index", "thumb", "id"])
-def test_numbers_with_no_pattern_are_counts(heading):
-    cells = [[12, 7, 9], [5, 14, 8], [9, 6, 15]]
-    text = f"{heading},middle,ring\n" + "\n".join(",".join(map(str, row)) for row in cells)
-    if heading == "id":  # The word raises a doubt, and selects nothing.
-        with pytest.raises(InvalidInput, match="--no-row-labels"):
+@pytest.mark.parametrize("heading", ["index", "thumb", "id", "clinic"])
+@pytest.mark.parametrize("first", [(12, 5, 9), (14, 7, 19), (14, 7, 22)])
+def test_distinct_numbers_under_a_heading_are_in_doubt(heading, first):
+    cells = [[a, *rest] for a, rest in zip(first, [[7, 9], [14, 8], [6, 15]], strict=True)]
+    text = f"{heading},middle,ring\n" + lines(cells)
+    with pytest.raises(InvalidInput, match=r"--row-labels.*--no-row-labels"):
+        read(text)
+    assert read(text, row_labels=False).cells == cells
+    assert read(text, row_labels=True).cells == [row[1:] for row in cells]
+
+
+@pytest.mark.parametrize("codes", [(0, 1), (1, 0), (18, 19), (10, 20), (2, 7, 30), (4, 6, 8)])
+def test_a_first_row_or_column_of_codes_is_in_doubt(codes):
+    cells = [row[: len(codes)] for row in ([41, 22, 29], [28, 23, 42], [38, 32, 47])]
+    across, down = lines([codes, *cells]), lines(zip(codes, *cells, strict=True))
+    for text, option in (across, "--header"), (down, "--row-labels"):
+        with pytest.raises(InvalidInput, match=option):
             read(text)
-    assert read(text, row_labels=False if heading == "id" else None).cells == cells
+    assert read(across, header=True).cells == cells
+    assert read(down, row_labels=True).transposed().cells == cells
+
+
+@pytest.mark.parametrize(
+    ("text", "cells"),
+    [
+        ('"2","7"\n30,31\n45,39', [[30, 31], [45, 39]]),
+        ('"14" 30 31\n"7" 45 39', [[30, 31], [45, 39]]),
+        ('"1,198"\t"1,493"\n557\t278\n31\t9', [[1198, 1493], [557, 278], [31, 9]]),
+        ('"14","7"\n"30","31"\n"45","39"', [[14, 7], [30, 31], [45, 39]]),
+        ("x,14,7\nm,30,31\nw,45,39\nAll,75,70", [[30, 31], [45, 39]]),
+        ("x,a,b,All\n14,30,31,61\n7,45,39,84", [[30, 31], [45, 39]]),
+        ("x,a,b,All\n14,30,31,75\n7,45,39,91", [[14, 30, 31], [7, 45, 39]]),
+    ],
+)
+def test_quotation_marks_and_totals_tell_labels_from_counts(text, cells):
+    assert read(text).cells == cells
+
+
+def test_a_table_that_pandas_printed():
+    assert read("b   3   4\na        \n4  41  22\n6  28  23") == (
+        ["4", "6"],
+        ["3", "4"],
+        [[41, 22], [28, 23]],
+    )
+
+
+def test_equal_lines_are_still_separate_rows():
+    text = 'd,s,a,b\nA,m,5,7\n,w,1,2\n"B",m,5,9\n,w,1,2'
+    for form, outer in (text, "B"), (text.replace("B", "B\nC"), "B\nC"):
+        assert read(form).rows == ["A / m", "A / w", f"{outer} / m", f"{outer} / w"]
 
 
 def test_a_category_of_zeros_is_kept():
@@ -237,7 +285,7 @@ def test_an_empty_cell_is_zero_where_a_total_proves_it():
 
 
 def test_a_row_that_only_happens_to_be_a_sum_can_be_counted():
-    assert read("1,2\n3,4\n4,6", totals="none").cells == [[1, 2], [3, 4], [4, 6]]
+    assert read("1,3\n3,4\n4,7", totals="none").cells == [[1, 3], [3, 4], [4, 7]]
 
 
 @pytest.mark.parametrize(

@@ -67,24 +67,29 @@ def test_saved_forms_give_the_clean_columns(text):
         ("s,y\na,1\nb,2\nMean,9", "no observation", {"totals": "row"}, [[1, 2]]),
         ("y;x\n1,200;3", "--decimal", {"decimal": "comma"}, [[Fraction(6, 5)], [3]]),
         ("y\n1,5\n2,5", "--delimiter", {"delimiter": "semicolon"}, [[1.5, 2.5]]),
-        ("y,x,sex\n1,2,m\n3,4,m", "--regressors", {"regressors": ["x"]}, [[1, 3], [2, 4]]),
+        ("y,x,sex\n1,2,m\n3,4,m", "Pass -x x to", {"regressors": ["x"]}, [[1, 3], [2, 4]]),
         ("0\n2.5\n3.0", "--header", {"header": True}, [[2.5, 3]]),
         ("1,5\n2,5", "--delimiter", {"delimiter": "semicolon"}, [[1.5, 2.5]]),
         ("s,y\na,1\nb,2\nMoyenne,1.5", "no observation", {"totals": "row"}, [[1, 2]]),
         (
             "Lfd,x,y\n1,5,2\n2,3,4\n3,9,7",
-            "pass -x x;",
+            "Pass -x x to",
             {"regressors": ["x"]},
             [[2, 4, 7], [5, 3, 9]],
         ),
         (
             "x,y,Lfd\n5,2,1\n3,4,2\n9,7,3",
-            "pass -x x;",
+            "Pass -x x to",
             {"regressors": ["x"]},
             [[2, 4, 7], [5, 3, 9]],
         ),
-        ("id,x,y\n7,5,2\n4,3,4", "pass -x x;", {"regressors": ["x"]}, [[2, 4], [5, 3]]),
-        ("X,x,y\n1,5,2\n2,3,4\n3,9,7", "-x x;", {"regressors": ["x"]}, [[2, 4, 7], [5, 3, 9]]),
+        ("id,x,y\n7,5,2\n4,3,4", "Pass -x x to", {"regressors": ["x"]}, [[2, 4], [5, 3]]),
+        (
+            "X,x,y\n1,5,2\n2,3,4\n3,9,7",
+            "Pass -x x to",
+            {"regressors": ["x"]},
+            [[2, 4, 7], [5, 3, 9]],
+        ),
         ("id,y\n1,2\n2,4\n3,9", "-x id", {"regressors": ["id"]}, [[2, 4, 9], [1, 2, 3]]),
         ("a,b\n1,2", "--response", {"response": "B"}, [[2], [1]]),
         ("2019,2020\n1,2", "--header", {"header": True, "response": "2020"}, [[2], [1]]),
@@ -116,6 +121,17 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(text, message, optio
 def test_a_faulty_file_is_refused_with_its_place(text, message):
     with pytest.raises(InvalidInput, match=message):
         read(text)
+
+
+def test_the_ends_of_a_series_are_trimmed_in_the_order_of_time():
+    text = "month,y\n2003-03,4\n2003-01,#N/A\n2003-05,\n2003-02,1\n2003-04,9"
+    assert read(text, trim=True, lags=1).columns == [[1, 4, 9]]
+
+
+@pytest.mark.parametrize("trim", [None, True])
+def test_a_gap_inside_a_series_is_never_closed(trim):
+    with pytest.raises(InvalidInput, match=r"row 4, column 2 \('y'\): 'NA' is not a number.$"):
+        read("t,y\n1,NA\n2,5\n3,NA\n4,7", trim=trim, lags=1)
 
 
 def test_without_a_header_columns_go_by_number():

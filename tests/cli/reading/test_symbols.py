@@ -87,6 +87,25 @@ def test_a_doubtful_file_gets_a_message(cli, data, message):
 
 
 @pytest.mark.parametrize(
+    ("data", "advice"),
+    [
+        (f"My plasmid\n{BASES}", "--skip 1"),
+        (f"A title\n>one\n{BASES}", "--format fasta"),
+        (f">one\nAA\n>two\n{BASES}", "--record two"),
+        (f">one\n{BASES}NN", "--ignore N"),
+        ("base\n" + "\n".join(BASES), "--format words --skip 1"),
+        (BASES.encode("utf-16-le"), "--encoding utf-16-le"),
+        ("AcaTTACAACAAT", "--format bases"),
+        (" ".join(BASES).replace("A", "0").replace("C", "1"), "--format words"),
+    ],
+)
+def test_the_advice_gives_every_symbol(cli, data, advice):
+    message = cli.error("sequence", "-", stdin=data)
+    assert all(word in message for word in advice.split() if word.startswith("--"))
+    assert result(cli, data, *advice.split())[1] == str(len(BASES))
+
+
+@pytest.mark.parametrize(
     ("options", "alphabet", "length"),
     [
         ([], [" ", "a", "b"], "5"),

@@ -86,7 +86,9 @@ def test_a_date_is_a_regressor_in_days(cli):
 def test_day_and_month_are_asked_for_only_where_it_matters(cli):
     text = "date,y\n01/01/2024,0\n01/02/2024,31\n01/03/2024,60\n"
     assert estimate(cli, text) == ["91/3"]
-    assert "--dates dmy or --dates mdy" in cli.error("regression", "-", "-x", "date", stdin=text)
+    assert "--dates mdy to end with 03 January" in cli.error(
+        "regression", "-", "-x", "date", stdin=text
+    )
     assert estimate(cli, text, "-x", "date", "--dates", "dmy") == ["0", "1"]
     assert estimate(cli, text, "-x", "date", "--dates", "mdy") == ["1/3", "30"]
 

@@ -1,10 +1,10 @@
 """One observation, or one count, a line: read rightly, or refused with advice that works."""
 
 import random
-import re
-import shlex
 
 import pytest
+
+from tests.saved_files.grading import advice
 
 TABLE = [[9, 8], [3, 12]]
 
@@ -88,15 +88,6 @@ def test_codes_are_observations_and_not_twenty_rows_of_counts(cli):
     assert len(cells(cli, text, "--no-row-labels")) == 20
 
 
-def advised(message):
-    """The options that follow the first "pass", and those in brackets after them."""
-    return shlex.split(re.sub(r"\(and | if that is a count\)", "", advice(message)))
-
-
-def advice(message):
-    return re.search(r"[Pp]ass (.*?)(?:;| if it| to | or |\.$)", message.strip())[1]
-
-
 @pytest.mark.parametrize(
     "text",
     [
@@ -119,7 +110,7 @@ def advice(message):
     ],
 )
 def test_following_the_advice_gives_the_table(cli, text):
-    assert cells(cli, text, *advised(cli.error("table", "-", stdin=text))) == TABLE
+    assert cells(cli, text, *advice(cli.error("table", "-", stdin=text))[0]) == TABLE
 
 
 def test_the_options_name_any_columns(cli):
