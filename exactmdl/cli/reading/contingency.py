@@ -124,8 +124,10 @@ def layout_facts(layout: Layout, told: Told) -> list[Fact]:
 
 def read_counts_table(source: Text, told: Told) -> tuple[Counts, list[Fact]]:
     """The table, and the facts of how it was read."""
-    if (told.columns and not told.rows) or (told.count_column is not None and not told.columns):
-        raise InvalidInput("--columns needs --rows, and --count needs both.")
+    if told.count_column is not None and not told.columns:
+        raise InvalidInput("--count needs both --rows and --columns.")
+    if told.columns and not told.rows:
+        raise InvalidInput("--columns needs --rows.")
     layout = find_labels(find_header(source, told, counts=True), told)
     if layout.total and not (layout.across and is_stray(layout, layout.total)):
         layout = layout.with_total()  # It belongs to the margins of the table.

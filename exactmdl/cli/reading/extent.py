@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 # In order of preference: a comma may be a decimal mark, and a space may be padding.
 DELIMITERS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
 SAMPLE_LINES, SAMPLE_WIDTH = 200, 5000
-RULE = re.compile(r"(?:[-=]{3,}|:-+:?|-+:|```\w*)?")
+RULE = re.compile(r"(?:[-=+]{3,}|:-+:?|-+:|```\w*)?")
 
 
 @dataclass(slots=True, eq=False)
@@ -151,7 +151,7 @@ def categories(rows: list[Row]) -> set[tuple[int, str]]:
 def tops_table(row: Row, last: Row) -> bool:
     """Whether it is words, or labels with Total after them or a wide empty corner before them."""
     cornered = not any(row.cells[:2]) and is_total(last.cells[0])
-    return row.is_text or is_total(row.cells[-1]) or cornered
+    return (row.is_text and row.filled > 1) or is_total(row.cells[-1]) or cornered
 
 
 def is_title(rows: list[Row], i: int, usual: int, delimiter: str) -> bool:

@@ -24,8 +24,8 @@ from exactmdl.exact import ExactMDLError, InvalidInput, brief, read_number
 
 SHORT_COUNT = 100  # Digits. Python refuses to read thousands of them.
 NO_CORNER = Choice("take the first row for the names of all columns but the first", header=True)
-# pandas prints a table with the name of its row labels on a line of its own, under the header.
-PRINTED = re.compile(r"(\S+(?: \S+)*|)(  .*)\n([^\s\d]\S*(?: \S+)*)( *)\n(?=\S.*  )")
+# pandas prints the name of the row labels on a padded line of its own, under the header.
+PRINTED = re.compile(r"\A(?:\S+(?: \S+)*|)(  .*)\n[^\s\d]\S*(?: [^\s\d]\S*)*   +\n(?=\S.*  )")
 
 
 def column_letters(position: int) -> str:
@@ -87,6 +87,11 @@ class Grid(NamedTuple):
         other = self.rows[:2][-1]
         return not needed and self.line(other).count('"') < 2 * other.filled
 
+    def without(self, rows: Sequence[Row]) -> "Grid":
+        lines = {row.line for row in rows}
+        kept = [row for row in self.rows if row.line not in lines]
+        return self._replace(rows=kept, skipped=sorted([*self.skipped, *lines]))
+
     def not_a_number(self, row: Row, column: int, choices: Sequence[Choice] = ()) -> Doubt:
         cell = row.cells[column]
         problem = f"{brief(cell)} is not a number" if cell else "the cell is empty"
@@ -142,8 +147,7 @@ def read_grid(source: Text, told: Told) -> Grid:
     above = min(told.skip or 0, source.text.count("\n") + 1)
     if told.skip is None and source.text[:4].lower() == "sep=":  # Excel's own declaration.
         above = 1
-    text = below(source.text, above)
-    text = without_index_name(text, source.name, told)
+    text = PRINTED.sub(r'""\1\n\n', below(source.text, above))  # That makes an empty corner.
     delimiter = "comma" if source.sheet else told.delimiter or find_delimiter(text)
     found = split(text, delimiter, above + 1)
     if found and found[-1].cells[-1].endswith("\0"):
@@ -163,18 +167,6 @@ def read_grid(source: Text, told: Told) -> Grid:
     return squared(grid, told)
 
 
-def without_index_name(text: str, name: str, told: Told) -> str:
-    """A table that pandas printed, with an empty corner in place of the names of its variables."""
-    printed = PRINTED.match(text)
-    if not printed or any(map(is_number, printed[3].split())):
-        return text
-    corner, headings, index_name, padding = printed.groups()
-    if len(corner + headings) != len(index_name + padding) and not told.header:
-        choice = Choice("take it for the name of the row labels", header=True)
-        raise Doubt(f"{name}: the row {brief(index_name)} has no numbers.", [choice])
-    return f'""{headings}\n\n{text[printed.end() :]}'
-
-
 def lacks_corner(grid: Grid, told: Told) -> bool:
     """Whether a first row that is one cell short lacks only a heading above the row names.
 
@@ -182,10 +174,8 @@ def lacks_corner(grid: Grid, told: Told) -> bool:
     """
     top, *body = grid.rows
     names = [row.cells[0] for row in body]
-    if len(set(names)) < len(names):
-        return False
     quoted = all(grid.line(row).startswith('"') for row in (top, body[0]))  # As R writes names.
-    if told.header or quoted:
+    if (told.header or quoted) and len(set(names)) == len(names):
         return True
     if grid.delimiter == "comma":
         return top.is_text and are_serial(names) and are_words([row.cells[1] for row in body])

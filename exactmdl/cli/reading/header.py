@@ -16,9 +16,11 @@ from exactmdl.cli.reading.patterns import (
     look_like_codes,
     steps,
 )
+from exactmdl.cli.reading.tally import MISSING_CHOICES
 from exactmdl.cli.reading.told import Choice, Told
 from exactmdl.cli.reading.totals import counts_first, find_total
 from exactmdl.cli.reading.vocabulary import heads_labels
+from exactmdl.codes import is_total
 
 HEADER = Choice("take the first row for a header", header=True)
 NO_HEADER = Choice("take the first row for data", header=False)
@@ -126,6 +128,17 @@ def find_header(source: Text, told: Told, counts: bool) -> Layout:
     if told.skip is None:
         check_delimited(source.text, source.name)
     grid, header = read_grid(source, told), told.header
+    if counts and len(grid.positions) > 2 and told.missing != "keep":
+        lone = [
+            r
+            for r in grid.rows[1:]
+            if r.cells[0] and not any(r.cells[1:]) and not is_total(r.cells)
+        ]
+        if lone and not told.missing:  # It may head a section, or name the row labels.
+            raise grid.doubt(
+                "the row holds nothing after its first cell.", MISSING_CHOICES, lone[0], 1
+            )
+        grid = grid.without(lone)
     if header is not False and told.skip is None and may_be_title(grid, told, counts):
         top, second = grid.rows[:2]
         choices = [

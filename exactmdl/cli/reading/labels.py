@@ -4,7 +4,13 @@ import re
 from itertools import groupby
 
 from exactmdl.cli.reading.layout import Column, Layout, some_cells
-from exactmdl.cli.reading.lines import are_crossed, key_length, line_layouts, may_be_labels
+from exactmdl.cli.reading.lines import (
+    are_crossed,
+    key_length,
+    line_layouts,
+    may_be_labels,
+    with_outer_labels,
+)
 from exactmdl.cli.reading.numerals import is_amount, is_number, is_text
 from exactmdl.cli.reading.patterns import (
     YEAR,
@@ -41,7 +47,7 @@ def holds_remarks(column: Column) -> bool:
 def names_observations(layout: Layout, column: Column) -> bool | None:
     """Whether a column of a regression only names or numbers the rows, or None in a doubt."""
     name, cells, first = column.name, column.cells, column.index == 0
-    words = all(is_text(cell) and not is_amount(cell) for cell in cells)
+    words = column.is_words and not any(map(is_amount, cells))
     quoted = first and not layout.header and layout.grid.marks_labels(layout.rows[0], 1)
     if quoted or (first and (words or heads_nothing(name))):
         return True
@@ -71,7 +77,7 @@ def holds_labels(layout: Layout, columns: list[Column], at: int, told: Told) -> 
     if at == 0 and (after[0].is_words or layout.grid.marks_labels(layout.rows[0], 1)):
         return True
     if at == 0 and any(map(is_text, column.cells)):
-        return None
+        return heads_labels(column.name) or None
     if len(after) < 2:  # No table would remain.
         return False
     counted = counts_first([c.cells for c in columns[at:]]) if is_total(after[-1].name) else None
@@ -117,12 +123,13 @@ def next_holds_labels(columns: list[Column], at: int, codes: bool, told: Told) -
 
 def table_of(layout: Layout, columns: list[Column], size: int) -> Layout:
     """The table whose labels are so many of the first columns, and any later ones of words."""
-    labels = columns[:size] + [column for column in columns[size:] if column.is_words]
+    later = [c for c in columns[size:] if c.is_words and any(map(str.isalpha, "".join(c.levels)))]
+    labels = columns[:size] + later
     if size > 1 and labels[1].is_words:  # Numbers before words may only name the rows.
         first, second = labels[:2]
         named = first.is_distinct and second.is_distinct and whole_numbers(first.cells)
         labels = labels[1:] if named or are_serial(first.cells) else labels
-    return layout._replace(labels=labels, values=[c for c in columns[size:] if not c.is_words])
+    return layout._replace(labels=labels, values=[c for c in columns[size:] if c not in later])
 
 
 def choice_of(reading: Layout) -> Choice:
@@ -156,6 +163,8 @@ def named_layout(layout: Layout, told: Told) -> Layout:
 
 def find_labels(layout: Layout, told: Told) -> Layout:
     """The layout of a file of counts, whose header and total have been found."""
+    if len(layout.columns) == 3:  # Two labels and a count.
+        layout = with_outer_labels(layout)
     if told.rows:
         return named_layout(layout, told)
     columns = list(layout.columns)
@@ -163,12 +172,14 @@ def find_labels(layout: Layout, told: Told) -> Layout:
         columns.pop()
     if told.row_labels is False or len(columns) < 2:
         return layout._replace(values=columns)
+    headings = [column.name for column in columns if not is_total(column.name)]
+    is_crosstab = is_text(headings[0]) and are_rising(headings[-2:]) if headings else False
     rivals: list[Layout] = []
     for reading, verdict in line_layouts(layout, columns):
         overruled = (told.row_labels or told.by) and not reading.across[0].is_words
         if verdict and not rivals and (reading.values or not overruled):
             return reading
-        if verdict is not False and not overruled:
+        if verdict is not False and not overruled and not is_crosstab:
             rivals.append(reading)
     size = 1 if told.row_labels else 0
     while size < len(columns) and (verdict := holds_labels(layout, columns, size, told)):
@@ -178,6 +189,11 @@ def find_labels(layout: Layout, told: Told) -> Layout:
         past_row_numbers = 2 if are_serial(columns[0].cells) else 0
         sizes = sorted({size + 1, key_length(columns[:-2]), past_row_numbers})
         tables[:0] = [table_of(layout, columns, more) for more in sizes if more > size]
+    elif named := [c for c in tables[0].values if heads_labels(c.name) and not told.row_labels]:
+        tables.insert(0, tables[0]._replace(labels=[*tables[0].labels, *named]))
+        size, verdict = named[0].index, None
+    if rivals:  # A table has its labels on the left.
+        tables = [t for t in tables if all(c.index <= len(t.labels) for c in t.labels)]
     choices = [choice_of(reading) for reading in rivals + tables]
     if rivals:
         line = "count" if rivals[0].values else "observation"

@@ -45,6 +45,19 @@ def is_coded(column: Column) -> bool:
     return not column.is_distinct and (column.is_words or are_numbering(list(column.levels)))
 
 
+def with_outer_labels(layout: Layout) -> Layout:
+    """Where each first label is written once, and heads all the second ones, fill it in."""
+    outer, inner = layout.columns[:2]
+    written = list(filter(None, outer.cells))
+    once = outer.is_words and len(set(written)) == len(written)
+    if not once or not 1 < len(written) < len(written) * len(inner.levels) == len(outer.cells):
+        return layout
+    filled = [label for label in written for _ in inner.levels]
+    columns = [Column(outer.index, outer.heading, filled), *layout.columns[1:]]
+    aligned = list(outer.cells[:: len(inner.levels)]) == written
+    return layout._replace(columns=columns) if aligned and key_length(columns[:2]) else layout
+
+
 def may_be_labels(names: Column | None) -> bool:
     if names is None or heads_numbering(names.name):
         return False
@@ -113,13 +126,17 @@ def line_layouts(layout: Layout, columns: list[Column]) -> Iterator[tuple[Layout
         keys = [column for column in rest if column is not count]
         reading = layout._replace(labels=keys[:-1], across=keys[-1:], values=[count])
         yield reading, holds_counts(count, keys, names)
+    for j, count in enumerate(rest[:-1]):  # Shares or means may follow the counts.
+        is_answer = any(column.name.casefold() == "y" for column in rest)  # As in y, n.
+        if heads_counts(count.name) and not is_answer and holds_counts(count, rest[:j], names):
+            yield layout._replace(labels=rest[: j - 1], across=[rest[j - 1]], values=[count]), None
     categories = [column for column in rest if holds_categories(column, names)]
     likeliest = sorted(rest, key=lambda column: (column not in categories, not column.is_words))
     left, top = sorted(likeliest[:2], key=rest.index)
     reading = layout._replace(labels=[left], across=[top])
     verdict = are_observed(categories, rest, names)
-    if verdict is None:
-        spare = [c for c in columns if c not in (left, top) and not are_serial(c.cells)]
-        for count in [column for column in spare if whole_numbers(column.cells)][-1:]:
-            yield reading._replace(values=[count]), None
+    spare = [c for c in columns if c not in (left, top) and not are_serial(c.cells)]
+    counts = [column for column in spare if not column.is_words]
+    if verdict is None and len(counts) == 1:
+        yield reading._replace(values=counts), None
     yield reading, verdict

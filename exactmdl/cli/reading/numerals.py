@@ -22,7 +22,7 @@ TO_PLAIN = {
     "comma": str.maketrans("−,", "-.", "." + GROUPING),
 }
 MISSING = re.compile(
-    r"(?i:n/?a|n\.a\.|nan|null|none|nil)|--|\*+|[-–—?.]?|#[A-Z/0]+[!?]|#N/A|#GETTING_DATA"
+    r"(?i:n/?a|n\.a\.|nan|null|none|nil)|--|\*+|\.+|[-–—?]?|#[A-Z/0]+[!?]|#N/A|#GETTING_DATA"
 )
 
 

@@ -94,7 +94,7 @@ def trimmed(layout: Layout, order: list[int], told: Told) -> list[int]:
     """The order less the rows at either end of time that lack a value. Other gaps are refused."""
     gaps: dict[int, Column] = {}
     for column in reversed(layout.values):
-        if missing := set(filter(is_missing, column.levels)):
+        if missing := {c for c in column.cells if not c[-1:].isdigit() and is_missing(c)}:
             gaps |= {i: column for i, cell in enumerate(column.cells) if cell in missing}
     complete = [place for place, i in enumerate(order) if i not in gaps]
     kept = order[complete[0] : complete[-1] + 1] if complete else order

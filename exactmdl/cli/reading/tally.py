@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from operator import itemgetter
 from typing import NamedTuple, TypeAlias, TypeVar
 from unicodedata import normalize
 
@@ -106,12 +105,12 @@ def tallied(layout: Layout, counts: Sequence[int] | None, told: Told) -> tuple[C
     Categories come in the order in which they first occur.
     """
     columns, size = [*layout.labels, *layout.across], len(layout.labels)
-    cells_of = itemgetter(*(column.index for column in columns))
-    seen = times = Counter(zip(*(column.cells for column in columns), strict=True))
+    labels = [column.cells for column in columns]
+    seen = times = Counter(zip(*labels, strict=True))
     if counts is not None:
         times = Counter()
-        for row, count in zip(layout.rows, counts, strict=True):
-            times[cells_of(row.cells)] += count
+        for line, count in zip(zip(*labels, strict=True), counts, strict=True):
+            times[line] += count
     names = [categories(layout, column, told) for column in columns]
     cells: Counter[tuple[Label, Label]] = Counter()
     unlabelled = 0

@@ -17,6 +17,7 @@ ORDER_CHOICES = (
     Choice("take the rows last to first", reverse=True),
     Choice("keep their order", reverse=False),
 )
+FIRST = {"dmy": "day", "mdy": "month", "ymd": "year"}
 DATE_CHOICES = Choice("read dates", dates="ymd"), Choice("read numbers", dates="none")
 
 
@@ -47,10 +48,7 @@ class Dates:
         readings = self.readings[column]
         result, *rivals = map(use, readings.values())
         if any(rival != result for rival in rivals):
-            choices = [
-                Choice(f"end with {dates[-1]:%d %B %Y}", dates=order)
-                for order, dates in readings.items()
-            ]
+            choices = [Choice(f"put the {FIRST[order]} first", dates=order) for order in readings]
             raise self.grid.doubt("day and month may be swapped.", choices, column=column.index)
         return result
 
@@ -73,7 +71,7 @@ def mostly_fall(values: Sequence[Any]) -> bool:
     return sum(a > b for a, b in pairwise(values)) > 2 * sum(a < b for a, b in pairwise(values))
 
 
-def may_run_backwards(cells: Sequence[str], first: bool) -> bool:
+def may_run_backwards(cells: Sequence[str], first: bool, series: bool) -> bool:
     """Whether they count down: as numbers, or as times in a form that is not read as a date."""
     numeric = all(map(is_number, cells))
     if numeric and not first:
@@ -86,10 +84,14 @@ def may_run_backwards(cells: Sequence[str], first: bool) -> bool:
         for c in cells
     ]
     years = [tuple(YEAR.findall(cell)) for cell in cells]
-    if all(years) and never_rise(years):
+    shuffled = series and len(set(years)) == len(years) and years != sorted(years)
+    if all(years) and (never_rise(years) or shuffled):
         return True
     if numeric:
         return mostly_fall(whole_numbers(cells) or [time[:1] for time in times])
+    times = list(filter(any, times))
+    if 2 * len(times) <= len(cells):  # They are names, of which a few start as months do.
+        return False
     return mostly_fall(times) or mostly_fall([time[::-1] for time in times])
 
 
@@ -104,7 +106,7 @@ def time_order(layout: Layout, dates: Dates, told: Told) -> tuple[list[int], Col
     if told.reverse is not None:
         return given[::-1] if told.reverse else given, None
     others = [column for column in layout.columns if column is not layout.values[0]]
-    years = (c for c in others if are_years(c.cells) and len(steps(c.cells)) == 1)
+    years = (c for c in others if are_years(c.cells) and len(steps(sorted(c.cells))) == 1)
     if clock := next(iter(dates.readings), None):
         order = dates.agreed(clock, lambda times: order_of(times, series))
     elif len(given) > 2 and (clock := next(years, None)):
@@ -114,8 +116,10 @@ def time_order(layout: Layout, dates: Dates, told: Told) -> tuple[list[int], Col
             first = column.index == 0
             labels = first and column not in layout.values and len(given) > 3
             timed = series or labels or are_years(column.cells)
-            if timed and may_run_backwards(column.cells, first):
-                problem = "it falls, as if time ran backwards."
+            if timed and may_run_backwards(column.cells, first, series):
+                problem = (
+                    "it falls, as if time ran backwards. Rows that run neither way must be sorted."
+                )
                 raise grid.doubt(problem, ORDER_CHOICES, column=column.index)
         return given, None
     if order is None:

@@ -69,6 +69,8 @@ class Choice:
         self.purpose, self.options = purpose, options
 
     def then(self, other: "Choice") -> "Choice":
+        if "row_labels" in self.options and "rows" in other.options:  # That names all the labels.
+            return other
         return Choice(f"{self.purpose} and {other.purpose}", **self.options | other.options)
 
     def __str__(self) -> str:
@@ -141,7 +143,7 @@ def settled(read: Callable[[Told], T], told: Told) -> T:
         choices, errors = tried(read, told, doubt)
         if not choices:
             raise errors[-1] if errors else doubt from None
-        message = f"{doubt} Pass {'; or '.join(map(str, choices))}."
+        message = f"{doubt} Pass {'; or '.join(dict.fromkeys(map(str, choices)))}."
         if len(choices) == 1 and errors:
             message += f" Otherwise: {errors[-1]}"
         raise InvalidInput(message) from None

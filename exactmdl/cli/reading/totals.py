@@ -3,11 +3,12 @@
 from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 
+from exactmdl.cli.reading.dates import date_readings
 from exactmdl.cli.reading.extent import Row
 from exactmdl.cli.reading.grid import Grid
 from exactmdl.cli.reading.layout import Layout
-from exactmdl.cli.reading.numerals import is_number
-from exactmdl.cli.reading.patterns import Cells, whole_numbers
+from exactmdl.cli.reading.numerals import is_number, is_text
+from exactmdl.cli.reading.patterns import Cells, are_years, whole_numbers
 from exactmdl.cli.reading.tally import Counts, joined
 from exactmdl.cli.reading.told import Choice
 from exactmdl.cli.reading.vocabulary import heads_shares, is_average, is_summary
@@ -39,19 +40,48 @@ def check_total(layout: Layout, columns: Mapping[int, Sequence[Fraction | int]])
             if is_number(total.cells[j]) and grid.number(total, j) != sum(values):
                 raise grid.doubt("the total is not the sum of the column.", ROW_CHOICES, total, j)
         return
-    telling = len(layout.rows) - 1 > FEW_TERMS and any(values[-1] for values in columns.values())
-    if telling and all(2 * values[-1] == sum(values) for values in columns.values()):
+    others = len(layout.rows) - 1
+    if others <= FEW_TERMS or not any(values[-1] for values in columns.values()):
+        return
+    is_sum = is_mean = True
+    for values in columns.values():
+        above = sum(values[:-1])
+        is_sum &= values[-1] == above
+        is_mean &= others * values[-1] == above
+        if not is_sum and not is_mean:
+            return
+    if is_sum:
         raise grid.doubt("it is the sum of the other rows, like a total.", ROW_CHOICES, last)
+    if sum(len(set(values)) > 1 for values in columns.values()) > 1:  # In one it may be chance.
+        raise grid.doubt("it is the mean of the other rows.", ROW_CHOICES, last)
 
 
 def check_summaries(layout: Layout) -> None:
-    """Refuse a row of means, or one of subtotals, among observations."""
-    first = layout.columns[0]
+    """Refuse a row of means or subtotals, and a last one that alone has no time or no name."""
+    first, last = layout.columns[0], layout.rows[-1]
     words = {w for w in first.levels if not is_number(w) and (is_summary(w) or is_total(w))}
-    if found := [row for row in layout.rows if row.cells[0] in words]:
-        is_only_total = found == layout.rows[-1:] and not layout.total
+    found = [row for row in layout.rows if row.cells[0] in words]
+    *above, cell = first.cells
+    if len(above) > FEW_TERMS and not found and not is_number(cell) and first.name != "y":
+        untimed = not date_readings([cell], None) and (
+            are_years(above) or date_readings(above, None)
+        )
+        found = [last] if untimed or (not cell and all(map(is_text, above))) else []
+    if found:
         problem = f"{brief(found[0].cells[0])} looks like no observation. If it is none, delete it."
-        raise layout.grid.doubt(problem, ROW_CHOICES if is_only_total else [KEEP], found[0])
+        choices = ROW_CHOICES if found == [last] and not layout.total else [KEEP]
+        raise layout.grid.doubt(problem, choices, found[0])
+
+
+def has_subtotals(rows: list[list[int]]) -> bool:
+    """Whether the rows fall into groups, each headed by its sum, as in a compact pivot table."""
+    groups, rest = 0, [0]
+    for row in rows:
+        if any(rest):
+            rest = [a - b for a, b in zip(rest, row, strict=True)]
+        else:
+            groups, rest = groups + 1, row
+    return not any(rest) and 1 < groups < len(rows) / 2
 
 
 def counts_first(lines: Sequence[Cells]) -> bool | None:
@@ -95,16 +125,21 @@ def evident_margins(grid: Grid, sides: Mapping[str, Counts]) -> dict[str, int]:
         except InvalidInput as error:
             doubts[side] = str(error).strip()
     keep = Choice("count it", totals=totals_option(found))
+    for side, table in sides.items():
+        names = [label[-1] for label in table.rows if label]
+        # Between Poor and Good, Average is a category.
+        for name in [*filter(heads_shares, names), *filter(is_average, names[-1:])]:
+            problem = f"the {side} {brief(name)} holds no counts, by its label. If so, delete it."
+            raise grid.doubt(problem, [] if doubts else [keep])
+    labelled = zip(sides["row"].rows, sides["row"].cells, strict=True)
+    if has_subtotals([counts for label, counts in labelled if not is_total(label)]):
+        problem = "some rows add up those below them. If they are subtotals, delete them."
+        raise grid.doubt(problem, [] if doubts else [keep])
     if doubts:
         problem = " ".join(doubts.values())
         drop = Choice("leave the totals out", totals=totals_option([*found, *doubts]))
-        raise grid.doubt(problem[0].lower() + problem[1:], [drop, keep])
-    for side, table in sides.items():
-        labels = [label[-1] for label in table.rows if label]
-        # Between Poor and Good, Average is a category.
-        for label in [*filter(heads_shares, labels), *filter(is_average, labels[-1:])]:
-            problem = f"the {side} {brief(label)} holds no counts, by its label. If so, delete it."
-            raise grid.doubt(problem, [keep])
+        several = any(sum(map(is_total, table.rows)) > 1 for table in sides.values())
+        raise grid.doubt(problem[0].lower() + problem[1:], [keep] if several else [drop, keep])
     return found
 
 

@@ -18,12 +18,15 @@ AVERAGES = (
     r"|среднее|平均值?"
 )
 is_average = any_of(AVERAGES)
-is_summary = any_of(AVERAGES + r"|median|min|max|minimum|maximum|sd|std|stdev|variance|count")
+SPREADS = r"sd|std|st(?:an)?d\w*\.? ?(?:dev|err)\w*|stdev|variance"
+is_summary = any_of(rf"{AVERAGES}|{SPREADS}|median|min|max|minimum|maximum|count")
 heads_labels = any_of(
     r"age|code|dose|grade|group|id|level|row labels|year|jahr|année|año|anno|ano|jaar|år|rok|год|年"
 )
 heads_counts = any_of(r"n|counts?|freq|frequency|size|anzahl|häufigkeit|effectif|frecuencia")
-heads_shares = any_of(r"\D*%\D*|percent(?:age)?|pct|proportion|share|rate")
+heads_shares = any_of(
+    r"\D*%\D*|(?:.*[ _.])?(?:percent(?:age)?|pct)(?:[ _.].*)?|proportion|share|rate|expected count"
+)
 heads_notes = any_of(r"notes?|remarks?|comments?")
 heads_nothing = any_of(r"|unnamed: \d+")  # pandas gives this name to an index that it reads back.
 heads_numbering = any_of(r"(?:.*[ _])?id|index|idx|no|nr|obs|rows?|row[ _.]?(?:names?|id)|#")

@@ -117,6 +117,8 @@ def test_saved_forms_give_the_clean_table(text):
             ["0", "1"],
         ),
         ("|x|a|b|\n|---|---:|---|\n|m|1198|1493|\n|w|557|1278|", ["m", "w"], ["a", "b"]),
+        ("grade,a,b\nK,1198,1493\n1,557,1278", ["K", "1"], ["a", "b"]),
+        ("dose a b\nDay 1 1198 1493\nDay 7 557 1278", ["Day / 1", "Day / 7"], ["a", "b"]),
         ("x,a,b\n1,1198,1493\n2+,557,1278", ["1", "2+"], ["a", "b"]),
         ("x,0,1+\nm,1198,1493\nw,557,1278", ["m", "w"], ["0", "1+"]),
         ("index,a,b\n0,1198,1493\n1,557,1278", ["0", "1"], ["a", "b"]),
@@ -200,7 +202,8 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(text, message, optio
         ("rating,5,3,1\nm,5,7,1\nw,4,4,9", "--header"),
         ("x,a,b\nm\nw,3,4\no,5,7", "row 2, column 2"),
         ("x,a,b\nm,,5\nw,3,4\nTotal,4,9", "row 2, column 2.*the cell is empty"),
-        ("d,s,a\nA,1,5\n,2,7\nB,1,4\n,2,9", "row 3, column 1.*the label is missing"),
+        ("g,a,b,pct_a\nm,1,2,33\nw,3,4,43", "column 'pct_a' holds no counts"),
+        ("g,a,b\nNorth,5,7\nLeeds,1,4\nYork,4,3\nSouth,2,6\nBath,2,6", "subtotals"),
         ("a,b\n1,2", "1 row of counts"),
         ("a,b\nc,d", "no column holds counts"),
         ("", "no rows"),
@@ -260,6 +263,11 @@ def test_a_first_row_or_column_of_codes_is_in_doubt(codes):
 )
 def test_quotation_marks_and_totals_tell_labels_from_counts(text, cells):
     assert read(text).cells == cells
+
+
+def test_a_crosstab_with_two_columns_of_labels_is_no_list_of_observations():
+    text = "sex,class,0,1\nF,1,18,12\nF,2,16,15\nM,1,16,17\nM,2,21,14"
+    assert read(text).cells == [[18, 12], [16, 15], [16, 17], [21, 14]]
 
 
 def test_a_table_that_pandas_printed():

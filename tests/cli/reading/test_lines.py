@@ -55,6 +55,7 @@ CODED_COUNTS = [(1, 1, 9), (1, 2, 8), (2, 1, 3), (2, 2, 12)]
         saved(["patient", "sex", "cured"], numbered(WORDS, "P{}")),
         saved(["sex", "cured", "patients"], COUNTS),
         saved([], COUNTS),
+        "sex,cured,n\nm,yes,9\n,no,8\nw,yes,3\n,no,12",
         saved(["sex", "cured", 0], COUNTS),
         saved(["dose", "Jahr der Impfung"], observations([10, 20], [2019, 2020])),
         saved(["n", "sex", "cured"], [(n, a, b) for a, b, n in COUNTS]),

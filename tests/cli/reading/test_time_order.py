@@ -77,6 +77,17 @@ def test_times_in_another_form_raise_a_doubt_without_lags_too(cli, times):
     assert cli.text("regression", "-", stdin=saved(times, range(5)))
 
 
+def test_shuffled_years_are_sorted_or_refused(cli):
+    rows = 2, 0, 4, 1, 3
+    assert estimate(cli, saved(range(2010, 2015), rows), "--lags", 1) == ["0", "2"]
+    uneven = saved([1950, 1960, 1975, 1980, 1999], rows)
+    assert "must be sorted" in cli.error("regression", "-", "--lags", 1, stdin=uneven)
+
+
+def test_names_are_no_times(cli):
+    assert estimate(cli, saved(["Di", "Al", "Mark", "Zoe", "Julia"])) == ["31/5"]
+
+
 def test_a_date_is_a_regressor_in_days(cli):
     text = "y,date\n1,2024-02-27\n5,2024-02-29\n7,2024-03-01\n8,2024-03-01 12:00\n"
     assert estimate(cli, text, "-x", "date") == ["1", "2"]
@@ -86,7 +97,7 @@ def test_a_date_is_a_regressor_in_days(cli):
 def test_day_and_month_are_asked_for_only_where_it_matters(cli):
     text = "date,y\n01/01/2024,0\n01/02/2024,31\n01/03/2024,60\n"
     assert estimate(cli, text) == ["91/3"]
-    assert "--dates mdy to end with 03 January" in cli.error(
+    assert "--dates mdy to put the month first" in cli.error(
         "regression", "-", "-x", "date", stdin=text
     )
     assert estimate(cli, text, "-x", "date", "--dates", "dmy") == ["0", "1"]

@@ -15,6 +15,7 @@ ASKED = "sex,cured\n" + SURVEY
 SURVEYED = [[4, 2], [1, 3]]
 
 # A command, a file, and what each of the choices gives in turn: a table, or a clean file.
+# None is a further question for the response, and ... stands for choices that are not followed.
 CASES = [
     (TABLE, "0,1\n41,38\n36,45", [[41, 38], [36, 45]], [[0, 1], [41, 38], [36, 45]]),
     (TABLE, "clinic,a,b\n14,9,21\n7,12,5", [[9, 21], [12, 5]], [[14, 9, 21], [7, 12, 5]]),
@@ -26,6 +27,18 @@ CASES = [
     ),
     (TABLE, "3\t4\n4\t41\t22\n6\t28\t23", [[41, 22], [28, 23]]),
     (TABLE, "b   3   4\na\n4  41  22\n6  28  23\n", [[41, 22], [28, 23]]),
+    (TABLE, "ok,0,1\nsex,,\n1,11,25\n2,30,12", [[11, 25], [30, 12]]),
+    (
+        TABLE,
+        "g,a,b\nMen,,\nold,9,8\nyoung,3,1\nAll,12,9",
+        [[9, 8], [3, 1]],
+        [[0, 0], [9, 8], [3, 1]],
+    ),
+    (TABLE, "g,a,b,Year\nm,9,8,2019\nw,3,1,2021", [[9, 8], [3, 1]], [[9, 8, 2019], [3, 1, 2021]]),
+    (TABLE, "g,h,n,pct\nm,a,9,53\nm,b,8,47\nw,a,3,75\nw,b,1,25", [[9, 8], [3, 1]], ...),
+    (TABLE, "g,a,b\nTotal knee,9,8\nTotal hip,3,1\nPartial,7,9", [[9, 8], [3, 1], [7, 9]]),
+    (REGRESSION, "x,y\n2,3\n5,4\n3,5\n10,8\n5,5", "x,y\n2,3\n5,4\n3,5\n10,8", ...),
+    (SERIES, "t,y\n2001,8\n2002,3\n2003,2\nChange,-6", "y\n8\n3\n2", "y\n8\n3\n2\n-6"),
     (TABLE, "Table 1\n41 22 7\n28 23 5", [[41, 22, 7], [28, 23, 5]]),
     (
         TABLE,
@@ -91,6 +104,8 @@ def test_each_choice_gives_what_it_says(case):
     command, text, *expected = case
     command = command if command is TABLE else [*command, "--fit", "largest"]
     offers = advice(outcome(command, text.encode()))
+    if expected[-1] is ...:
+        offers, expected = offers[:1], expected[:1]
     for options, right in zip(offers, expected, strict=True):
         report = outcome(command + options, text.encode())
         if right is None:
@@ -152,8 +167,11 @@ def test_two_doubts_are_settled_at_once():
     [
         ("--rows a --columns b --count n", "a,b,n\nyes,yes,n/a\nyes,no,1\nno,yes,2\nno,no,8"),
         ("", "g,a,b\nm,1,2\nw,3,4\ng,a,b\no,5,6"),
+        ("", "g,a,b\nm,9,8\nw,3,1\nTotal,12,9\nPercent,57,43"),
+        ("", "g,a,b,c\nm,9,8,<5\nw,3,1,*"),
+        ("", "g,a,b\nNorth,5,7\nLeeds,1,4\nYork,4,3\nSouth,2,6\nBath,2,6\nTotal,7,13"),
         ("", "g,a,b\nm,1,2\nw,few,many\no,5,6"),
     ],
 )
-def test_no_advice_is_given_that_would_lose_a_row(cli, options, text):
+def test_no_advice_is_given_where_none_would_work(cli, options, text):
     assert "--" not in cli.error("table", "-", *options.split(), stdin=text)
