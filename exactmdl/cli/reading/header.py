@@ -19,7 +19,7 @@ from exactmdl.cli.reading.patterns import (
 from exactmdl.cli.reading.tally import MISSING_CHOICES
 from exactmdl.cli.reading.told import Choice, Told
 from exactmdl.cli.reading.totals import counts_first, find_total
-from exactmdl.cli.reading.vocabulary import heads_labels
+from exactmdl.cli.reading.vocabulary import heads_labels, heads_pivot
 from exactmdl.codes import is_total
 
 HEADER = Choice("take the first row for a header", header=True)
@@ -115,7 +115,9 @@ def may_be_title(grid: Grid, told: Told, counts: bool) -> bool:
     if len(lower.rows) < 2 or not grid.rows[0].is_text:
         return False
     if not lower.rows[0].is_text:  # The title of a pivot table heads only its first columns.
-        return counts and not grid.rows[0].cells[-1] and is_header(lower, told, counts) is not False
+        top = grid.rows[0].cells
+        short = counts and not top[-1]
+        return short and (heads_pivot(top[0]) or is_header(lower, told, counts) is not False)
     columns = Layout.of(lower, True).columns
     if any(column.name in column.levels for column in columns):
         return False

@@ -161,9 +161,36 @@ def named_layout(layout: Layout, told: Told) -> Layout:
     return layout._replace(labels=labels, across=across, values=values)
 
 
+def table_layout(layout: Layout, columns: list[Column], told: Told, rivals: list[Layout]) -> Layout:
+    """The layout of a table, unless its labels are in doubt or it has rivals of another kind."""
+    grid, verdict = layout.grid, None
+    size = 1 if told.row_labels else 0
+    while size < len(columns) and (verdict := holds_labels(layout, columns, size, told)):
+        size += 1
+    table = table_of(layout, columns, size)
+    tables = []  # with more labels
+    if verdict is None or (rivals and size == 0):
+        past_row_numbers = 2 if are_serial(columns[0].cells) else 0
+        sizes = sorted({size + 1, key_length(columns[:-2]), past_row_numbers})
+        tables = [table_of(layout, columns, more) for more in sizes if more > size]
+    if rivals:
+        line = "count" if rivals[0].values else "observation"
+        on_left = [t for t in (*tables, table) if all(c.index <= len(t.labels) for c in t.labels)]
+        raise grid.doubt(f"it may hold one {line} a line.", list(map(choice_of, rivals + on_left)))
+    named = [column for column in table.values if heads_labels(column.name)]
+    if named and not tables and not told.row_labels:
+        tables, size = [table._replace(labels=[*table.labels, *named])], named[0].index
+    choices = list(map(choice_of, [*tables, table]))
+    if tables:
+        raise grid.doubt("its numbers may be labels or counts.", choices, column=size)
+    if words := [column for column in table.labels if column.index >= size]:
+        raise grid.not_a_number(layout.rows[0], words[0].index, choices)
+    return table
+
+
 def find_labels(layout: Layout, told: Told) -> Layout:
     """The layout of a file of counts, whose header and total have been found."""
-    if len(layout.columns) == 3:  # Two labels and a count.
+    if len(layout.columns) == 3:  # They may be two of labels and one of counts.
         layout = with_outer_labels(layout)
     if told.rows:
         return named_layout(layout, told)
@@ -172,8 +199,8 @@ def find_labels(layout: Layout, told: Told) -> Layout:
         columns.pop()
     if told.row_labels is False or len(columns) < 2:
         return layout._replace(values=columns)
-    headings = [column.name for column in columns if not is_total(column.name)]
-    is_crosstab = is_text(headings[0]) and are_rising(headings[-2:]) if headings else False
+    headings = [column.name for column in columns[1:] if not is_total(column.name)]
+    is_crosstab = is_text(columns[0].name) and are_rising(headings[-2:])
     rivals: list[Layout] = []
     for reading, verdict in line_layouts(layout, columns):
         overruled = (told.row_labels or told.by) and not reading.across[0].is_words
@@ -181,25 +208,4 @@ def find_labels(layout: Layout, told: Told) -> Layout:
             return reading
         if verdict is not False and not overruled and not is_crosstab:
             rivals.append(reading)
-    size = 1 if told.row_labels else 0
-    while size < len(columns) and (verdict := holds_labels(layout, columns, size, told)):
-        size += 1
-    tables = [table_of(layout, columns, size)]
-    if verdict is None or (rivals and size == 0):
-        past_row_numbers = 2 if are_serial(columns[0].cells) else 0
-        sizes = sorted({size + 1, key_length(columns[:-2]), past_row_numbers})
-        tables[:0] = [table_of(layout, columns, more) for more in sizes if more > size]
-    elif named := [c for c in tables[0].values if heads_labels(c.name) and not told.row_labels]:
-        tables.insert(0, tables[0]._replace(labels=[*tables[0].labels, *named]))
-        size, verdict = named[0].index, None
-    if rivals:  # A table has its labels on the left.
-        tables = [t for t in tables if all(c.index <= len(t.labels) for c in t.labels)]
-    choices = [choice_of(reading) for reading in rivals + tables]
-    if rivals:
-        line = "count" if rivals[0].values else "observation"
-        raise layout.grid.doubt(f"it may hold one {line} a line.", choices)
-    if verdict is None:
-        raise layout.grid.doubt("its numbers may be labels or counts.", choices, column=size)
-    if words := [column for column in tables[0].labels if column.index >= size]:
-        raise layout.grid.not_a_number(layout.rows[0], words[0].index, choices)
-    return tables[0]
+    return table_layout(layout, columns, told, rivals)

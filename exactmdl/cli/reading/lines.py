@@ -59,6 +59,7 @@ def with_outer_labels(layout: Layout) -> Layout:
 
 
 def may_be_labels(names: Column | None) -> bool:
+    """Whether the names may do more than number the lines."""
     if names is None or heads_numbering(names.name):
         return False
     return not (heads_nothing(names.name) and are_rising(names.cells))
@@ -83,6 +84,7 @@ def holds_counts(count: Column, keys: list[Column], names: Column | None) -> boo
 
 
 def holds_categories(column: Column, names: Column | None) -> bool:
+    """Whether its values repeat more than the counts of a table would."""
     if column.is_words:  # A pivot table leaves a label out where it goes on.
         return len(column.levels - {""}) < len(column.cells) - column.cells.count("")
     if len(column.cells) < MANY_LINES:
@@ -101,7 +103,7 @@ def are_observed(categories: list[Column], rest: list[Column], names: Column | N
             return (headed and 2 * combinations(rest) <= size and not may_be_labels(names)) or None
         counted = names and whole_numbers(names.cells) and steps(names.cells) != {1}
         return not (counted and may_be_labels(names)) or None
-    codes = [column for column in categories if column not in words]
+    codes = [column for column in categories if not column.is_words]
     if words == rest[: len(words)] and key_length(words):  # Words label the rows of a table.
         return None if words == rest or len(codes) > 1 else False
     if words:
@@ -126,13 +128,13 @@ def line_layouts(layout: Layout, columns: list[Column]) -> Iterator[tuple[Layout
         keys = [column for column in rest if column is not count]
         reading = layout._replace(labels=keys[:-1], across=keys[-1:], values=[count])
         yield reading, holds_counts(count, keys, names)
+    n_means_no = any(column.name.casefold() == "y" for column in rest)
     for j, count in enumerate(rest[:-1]):  # Shares or means may follow the counts.
-        is_answer = any(column.name.casefold() == "y" for column in rest)  # As in y, n.
-        if heads_counts(count.name) and not is_answer and holds_counts(count, rest[:j], names):
+        if heads_counts(count.name) and not n_means_no and holds_counts(count, rest[:j], names):
             yield layout._replace(labels=rest[: j - 1], across=[rest[j - 1]], values=[count]), None
     categories = [column for column in rest if holds_categories(column, names)]
-    likeliest = sorted(rest, key=lambda column: (column not in categories, not column.is_words))
-    left, top = sorted(likeliest[:2], key=rest.index)
+    likeliest = dict.fromkeys([*categories, *(c for c in rest if c.is_words), *rest])
+    left, top = sorted(list(likeliest)[:2], key=rest.index)
     reading = layout._replace(labels=[left], across=[top])
     verdict = are_observed(categories, rest, names)
     spare = [c for c in columns if c not in (left, top) and not are_serial(c.cells)]

@@ -62,11 +62,10 @@ def check_summaries(layout: Layout) -> None:
     words = {w for w in first.levels if not is_number(w) and (is_summary(w) or is_total(w))}
     found = [row for row in layout.rows if row.cells[0] in words]
     *above, cell = first.cells
-    if len(above) > FEW_TERMS and not found and not is_number(cell) and first.name != "y":
-        untimed = not date_readings([cell], None) and (
-            are_years(above) or date_readings(above, None)
-        )
-        found = [last] if untimed or (not cell and all(map(is_text, above))) else []
+    if len(above) > FEW_TERMS and not (found or is_number(cell) or date_readings([cell], None)):
+        are_times = are_years(above) or date_readings(above, None)
+        if are_times or (not cell and all(map(is_text, above))):
+            found = [last]
     if found:
         problem = f"{brief(found[0].cells[0])} looks like no observation. If it is none, delete it."
         choices = ROW_CHOICES if found == [last] and not layout.total else [KEEP]

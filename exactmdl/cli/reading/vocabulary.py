@@ -27,6 +27,7 @@ heads_counts = any_of(r"n|counts?|freq|frequency|size|anzahl|häufigkeit|effecti
 heads_shares = any_of(
     r"\D*%\D*|(?:.*[ _.])?(?:percent(?:age)?|pct)(?:[ _.].*)?|proportion|share|rate|expected count"
 )
+heads_pivot = any_of(r"(?:count|sum) of .+")
 heads_notes = any_of(r"notes?|remarks?|comments?")
 heads_nothing = any_of(r"|unnamed: \d+")  # pandas gives this name to an index that it reads back.
 heads_numbering = any_of(r"(?:.*[ _])?id|index|idx|no|nr|obs|rows?|row[ _.]?(?:names?|id)|#")

@@ -39,6 +39,7 @@ CASES = [
     (TABLE, "g,a,b\nTotal knee,9,8\nTotal hip,3,1\nPartial,7,9", [[9, 8], [3, 1], [7, 9]]),
     (REGRESSION, "x,y\n2,3\n5,4\n3,5\n10,8\n5,5", "x,y\n2,3\n5,4\n3,5\n10,8", ...),
     (SERIES, "t,y\n2001,8\n2002,3\n2003,2\nChange,-6", "y\n8\n3\n2", "y\n8\n3\n2\n-6"),
+    (TABLE, "Count of b,b,\na,14,7\nm,9,8\nw,3,1", [[9, 8], [3, 1]], [[14, 7], [9, 8], [3, 1]]),
     (TABLE, "Table 1\n41 22 7\n28 23 5", [[41, 22, 7], [28, 23, 5]]),
     (
         TABLE,
