@@ -11,33 +11,34 @@ from weakref import WeakValueDictionary
 
 from flint import arb
 
-from exactmdl.exact import Real, deferred, log_gamma_sum, log_sum
-from exactmdl.exact.forms import Opaque, single
+from exactmdl.exact import Real, log_gamma_sum, log_sum
+from exactmdl.exact.deferral import Abbreviation
+from exactmdl.exact.forms import ANY_SIGN, Form, single
 from exactmdl.exact.gamma import log_gamma_ball
 
 MANY_COUNTS = 2**10  # With fewer distinct ones, a sum takes a few milliseconds each time.
 Tally: TypeAlias = Counter[int]
 
-_in_use: WeakValueDictionary[tuple[str, tuple[int, ...]], Opaque] = WeakValueDictionary()
+_in_use: WeakValueDictionary[tuple[str, tuple[int, ...]], Abbreviation] = WeakValueDictionary()
 
 
 def _x_log_x_ball(tally: Tally, precision: int) -> arb:
     return sum((arb(n).log() * (n * times) for n, times in tally.items() if n), arb(0))
 
 
-def _x_log_x(tally: Tally) -> Real:
-    return log_sum({n: n * times for n, times in tally.items()})
+def _x_log_x(tally: Tally) -> Form:
+    return log_sum({n: n * times for n, times in tally.items()})._form
 
 
 def _log_factorials_ball(tally: Tally, precision: int) -> arb:
     return sum((log_gamma_ball(n + 1, 1, precision) * times for n, times in tally.items()), arb(0))
 
 
-def _log_factorials(tally: Tally) -> Real:
-    return log_gamma_sum((n + 1, times) for n, times in tally.items())
+def _log_factorials(tally: Tally) -> Form:
+    return log_gamma_sum((n + 1, times) for n, times in tally.items())._form
 
 
-SUMS: dict[str, tuple[Callable[[Tally, int], arb], Callable[[Tally], Real]]] = {
+SUMS: dict[str, tuple[Callable[[Tally, int], arb], Callable[[Tally], Form]]] = {
     "x_log_x": (_x_log_x_ball, _x_log_x),
     "log_rising": (_log_factorials_ball, _log_factorials),
 }
@@ -51,8 +52,14 @@ def long_sum(operation: str, counts: tuple[int, ...]) -> Real | None:
         if len(tally) < MANY_COUNTS:
             return None
         ball, exact = SUMS[operation]
-        size = max(tally).bit_length()
-        value = deferred(partial(ball, tally), partial(exact, tally), key=key, size=size)
-        ((_, atom, _),) = value._form
-        _in_use[key] = atom
+        atom = _in_use[key] = Abbreviation(
+            partial(ball, tally),
+            partial(exact, tally),
+            name="S",
+            key=key,
+            size=max(tally).bit_length(),
+            written_out=True,
+            span=None,
+            signs=ANY_SIGN,
+        )
     return Real._of(single(atom))

@@ -7,9 +7,9 @@ from typing import Any, TypeAlias
 from flint import arb, ctx
 
 from exactmdl.exact.errors import InvalidInput, TooLarge
-from exactmdl.exact.forms import Form, Key, Opaque, evaluate, rational, single
+from exactmdl.exact.forms import Form, Key, Opaque, add, evaluate, rational, single
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
-from exactmdl.exact.reduction import expand
+from exactmdl.exact.reduction import FULL_EFFORT, expand
 
 Span: TypeAlias = tuple[int, float]  # the terms first ≤ t < last of a series; last may be ∞
 
@@ -48,7 +48,7 @@ class Deferred(Opaque):
     def __reduce__(self) -> tuple[Any, ...]:
         seen = [(ball.mid().man_exp(), ball.rad().man_exp()) for ball in self._seen]
         given = self._ball, self.exact, self.name, self.key, self.size, self.written_out, self.span
-        return Deferred, (*given, self.signs), (seen, self._known)
+        return type(self), (*given, self.signs), (seen, self._known)
 
     def __setstate__(self, state: tuple[Iterable[Any], Form | None]) -> None:
         seen, self._known = state
@@ -92,6 +92,19 @@ class Deferred(Opaque):
 
     def expand(self, effort: int) -> Form:
         return single(self) if self.exact is None else expand(self.value(), effort)
+
+
+class Abbreviation(Deferred):
+    """A long sum whose terms are easy to list, kept whole so that many forms share its ball."""
+
+
+def write_out(form: Form) -> Form:
+    """Replace each abbreviation by its terms, so that equal terms of different sums cancel."""
+    sums = {key: c for key, c in form.items() if isinstance(key[1], Abbreviation)}
+    if not sums:
+        return form
+    rest = {key: c for key, c in form.items() if key not in sums}
+    return add([rest, expand(sums, FULL_EFFORT, insist=True)])
 
 
 def cancel_spans(form: Form) -> Form:

@@ -6,6 +6,7 @@ from typing import TypeVar
 from flint import arb, fmpq
 
 from exactmdl.exact import limits
+from exactmdl.exact.deferral import write_out
 from exactmdl.exact.errors import Undecided
 from exactmdl.exact.forms import Form, evaluate, evaluate_closely, possible_signs, rational, size
 from exactmdl.exact.identities import simplify
@@ -68,6 +69,8 @@ def settle(
     precision = max(bits + _GUARD_BITS, FIRST_PRECISION)
     enclose, longest, exhausted = evaluate, 0, False
     while (value := rational(form)) is None:
+        if precision > _CHEAP_BITS:
+            form = write_out(form)
         ball, answer = at_precision(precision, _attempt, enclose, form, from_ball)
         if answer is not None:
             return answer

@@ -5,8 +5,9 @@ import random
 from decimal import Decimal
 
 import mpmath
+import pytest
 
-from exactmdl import codes
+from exactmdl import TooLarge, codes
 from exactmdl.codes.long_sums import MANY_COUNTS
 
 generator = random.Random(0)
@@ -50,3 +51,19 @@ def test_the_probability_is_still_a_fraction():
     counts = list(range(MANY_COUNTS + 1))
     ratio = codes.laplace([*counts[:-1], MANY_COUNTS + 1]) - codes.laplace(counts)
     assert ratio.probability * (sum(counts) + len(counts)) == MANY_COUNTS + 1
+
+
+def test_equal_terms_cancel_before_any_ball_gets_long():
+    counts = list(range(MANY_COUNTS + 1))
+    step = codes.laplace([*counts[:-1], MANY_COUNTS + 1]).nats - codes.laplace(counts).nats
+    with mpmath.workdps(4100):
+        expected = mpmath.log(mpmath.mpf(sum(counts) + len(counts)) / (MANY_COUNTS + 1))
+        assert step.to_decimal(4000) == Decimal(mpmath.nstr(expected, 4000, strip_zeros=False))
+    factor = 3**10**5
+    assert codes.laplace(counts).nats * factor == codes.laplace(counts[::-1]).nats * factor
+
+
+def test_a_tie_between_huge_multiples_meets_the_limit():
+    one, other = (codes.laplace(cells).nats * 3**2_000_000 for cells in (CELLS, CELLS[::-1]))
+    with pytest.raises(TooLarge, match="terms of a value"):
+        assert one == other

@@ -338,7 +338,7 @@ def test_repeated_squaring_stays_lazy(x):
 
 
 def test_a_long_sum_times_a_long_integer_meets_the_limit():
-    long = mdl.laplace(range(2000)).nats
+    long = total(map(log_gamma, range(3, 2003)))
     for product in lambda: long * 3**10**6, lambda: long / Fraction(1, 1 << 10**7):
         with pytest.raises(TooLarge, match="terms of a value"):
             product()
