@@ -46,7 +46,7 @@ class ResultsFile(NamedTuple):
 
 
 def _from_table(source: Text, quantity: Quantity, printed: Printed, told: Told) -> ResultsFile:
-    grid = read_grid(source, _with_heading(source, told))
+    grid = read_grid(source, _with_heading(source, quantity, told))
     layout = Layout.of(grid, header=told.header is not False)
     body, expected = layout.rows, [*quantity.arguments, RESULT]
     if not layout.header and len(layout.columns) == len(expected):
@@ -96,18 +96,26 @@ def _from_table(source: Text, quantity: Quantity, printed: Printed, told: Told) 
     return ResultsFile(quantity, rows, (), grid.facts(), grid)
 
 
-def _with_heading(source: Text, told: Told) -> Told:
-    """Tell the delimiter of the row with the heading `result`, and the number of lines above it.
+def _with_heading(source: Text, quantity: Quantity, told: Told) -> Told:
+    """Tell the delimiter of the row of headings, and the number of lines above it.
 
     The cells below may all be lists, whose spaces and semicolons say nothing of the layout.
     """
+    arguments = {name.casefold() for name in quantity.arguments}
+    without_result = None
     for mark in DELIMITERS:
-        if mark != "space" and told.delimiter in (None, mark):  # A title has spaces too.
-            for row in split(head(source.text), mark):
-                named = RESULT in map(str.casefold, row.cells) and row.filled > 1
-                if named and row.line > (told.skip or 0):
-                    return told._replace(delimiter=mark, skip=row.line - 1)
-    return told
+        if mark == "space" or told.delimiter not in (None, mark):  # A title has spaces too.
+            continue
+        for row in split(head(source.text), mark):
+            if row.line <= (told.skip or 0):
+                continue
+            headings = {cell.casefold() for cell in row.cells if cell}
+            starting_here = told._replace(delimiter=mark, skip=row.line - 1)
+            if RESULT in headings and row.filled > 1:
+                return starting_here
+            if headings == arguments and told.header is not False:
+                without_result = without_result or starting_here
+    return without_result or told
 
 
 def read_results_file(

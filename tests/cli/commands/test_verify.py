@@ -309,6 +309,14 @@ def test_results_without_a_header_and_in_binary32(cli):
     )
 
 
+@pytest.mark.parametrize("text", ["counts\n3 7\n1 1\n8 9\n", "Run 4\n\nCounts\n3;7\n1;1\n8;9\n"])
+def test_inputs_alone_are_not_offered_as_inputs_and_results(cli, text):
+    status, _, err = cli("verify", "laplace", "--results", "-", stdin=text)
+    assert status == 2
+    assert "headings counts and result" in err
+    assert "--no-header" not in err
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
