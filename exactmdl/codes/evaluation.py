@@ -23,10 +23,8 @@ def real(formula: Formula) -> Real:
     terms = formula.terms
     others: list[Real] = []
     logs: list[tuple[int, Value]] = []
-    for term in terms:
-        if len(term[2]) > _LONG:
-            terms, others = _shortened(terms)
-            break
+    if any(len(x) > _LONG for _, _, x, _ in terms):
+        terms, others = _shortened(terms)
     for c, operation, x, a in terms:
         if operation == "log_rising":
             _add_log_rising(form, c, x, a)

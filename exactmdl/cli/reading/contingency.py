@@ -8,7 +8,7 @@ from exactmdl.cli.reading.extent import Row
 from exactmdl.cli.reading.files import Text
 from exactmdl.cli.reading.header import NO_HEADER, find_header
 from exactmdl.cli.reading.labels import choice_of, find_labels
-from exactmdl.cli.reading.layout import MANY_LINES, Layout
+from exactmdl.cli.reading.layout import MANY_LINES, Column, Layout
 from exactmdl.cli.reading.tally import Counts, Label, joined, tallied
 from exactmdl.cli.reading.told import Choice, Told
 from exactmdl.cli.reading.totals import ROW_CHOICES, check_total, without_margins
@@ -21,6 +21,11 @@ def is_stray(layout: Layout, line: Row) -> bool:
     """Whether a line shares no label with any other."""
     own = 0 if line is layout.total else 1
     return all(c.cells.count(line.cells[c.index]) == own for c in (*layout.labels, *layout.across))
+
+
+def pooling_column(layout: Layout, name: str) -> Column:
+    """The column that --by names, which must be one of the row labels."""
+    return layout._replace(columns=list(layout.labels)).column(name, "--by")
 
 
 def from_lines(layout: Layout, told: Told) -> tuple[Counts, int]:
@@ -75,14 +80,12 @@ def from_rows(layout: Layout, told: Told) -> Counts:
     if not layout.values:
         raise grid.error("no column holds counts.")
     headings: list[Label] = [(column.heading or "",) for column in layout.values]
-    labels, counts = (
-        row_labels(layout),
-        [column_counts(layout, c.index, told) for c in layout.values],
-    )
+    labels = row_labels(layout)
+    counts = [column_counts(layout, column.index, told) for column in layout.values]
     table = Counts(headings, labels, counts).transposed()
     if told.by is None:
         return table
-    pool = layout._replace(columns=list(layout.labels)).column(told.by, "--by")
+    pool = pooling_column(layout, told.by)
     part = layout.labels.index(pool)
     for row, label in zip(rows, labels, strict=True):
         if not label[part] and not is_total(label):
@@ -133,7 +136,7 @@ def read_counts_table(source: Text, told: Told) -> tuple[Counts, list[Fact]]:
         layout = layout.with_total()  # It belongs to the margins of the table.
     layout = layout.with_mark(layout.values, counts=True)
     if layout.across and told.by is not None:
-        pool = layout._replace(columns=list(layout.labels)).column(told.by, "--by")
+        pool = pooling_column(layout, told.by)
         layout = layout._replace(labels=[pool])
     table, unlabelled = from_lines(layout, told) if layout.across else (from_rows(layout, told), 0)
     totals = [f"row {layout.total.line}"] if layout.total else []

@@ -18,7 +18,7 @@ from exactmdl.cli.reading.extent import (
 )
 from exactmdl.cli.reading.files import Text
 from exactmdl.cli.reading.numerals import MARKS, are_words, is_number, plain, short_decimals
-from exactmdl.cli.reading.patterns import are_serial
+from exactmdl.cli.reading.patterns import are_distinct, are_serial
 from exactmdl.cli.reading.told import Choice, Doubt, Told
 from exactmdl.exact import ExactMDLError, InvalidInput, brief, read_number
 
@@ -175,7 +175,7 @@ def lacks_corner(grid: Grid, told: Told) -> bool:
     top, *body = grid.rows
     names = [row.cells[0] for row in body]
     quoted = all(grid.line(row).startswith('"') for row in (top, body[0]))  # As R writes names.
-    if (told.header or quoted) and len(set(names)) == len(names):
+    if (told.header or quoted) and are_distinct(names):
         return True
     if grid.delimiter == "comma":
         return top.is_text and are_serial(names) and are_words([row.cells[1] for row in body])

@@ -9,6 +9,7 @@ from math import prod
 
 from exactmdl.cli.reading.layout import MANY_LINES, Column, Layout
 from exactmdl.cli.reading.patterns import (
+    are_distinct,
     are_numbering,
     are_rising,
     are_serial,
@@ -49,7 +50,7 @@ def with_outer_labels(layout: Layout) -> Layout:
     """Where each first label is written once, and heads all the second ones, fill it in."""
     outer, inner = layout.columns[:2]
     written = list(filter(None, outer.cells))
-    once = outer.is_words and len(set(written)) == len(written)
+    once = outer.is_words and are_distinct(written)
     if not once or not 1 < len(written) < len(written) * len(inner.levels) == len(outer.cells):
         return layout
     filled = [label for label in written for _ in inner.levels]
@@ -124,7 +125,9 @@ def line_layouts(layout: Layout, columns: list[Column]) -> Iterator[tuple[Layout
     first, last = columns[0], columns[-1]
     names = first if len(columns) > 2 and first.is_distinct else None
     rest = [column for column in columns if column is not names]
-    for count in [last] if heads_counts(last.name) else [first, last]:
+    # The counts may stand at either edge, unless a heading says that they come last.
+    candidates = [last] if heads_counts(last.name) else [first, last]
+    for count in candidates:
         keys = [column for column in rest if column is not count]
         reading = layout._replace(labels=keys[:-1], across=keys[-1:], values=[count])
         yield reading, holds_counts(count, keys, names)

@@ -2,7 +2,7 @@
 
 import re
 import string
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from itertools import pairwise
 from statistics import median_high
 from typing import TypeAlias
@@ -29,6 +29,10 @@ def whole_numbers(cells: Cells) -> list[int]:
 
 def steps(cells: Cells) -> set[int]:
     return {b - a for a, b in pairwise(whole_numbers(cells))}
+
+
+def are_distinct(values: Sequence[Hashable]) -> bool:
+    return len(set(values)) == len(values)
 
 
 def are_rising(cells: Cells) -> bool:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from exactmdl.cli.reading.dates import FIELD, date_readings, month_number
 from exactmdl.cli.reading.layout import Column, Layout
 from exactmdl.cli.reading.numerals import is_number
-from exactmdl.cli.reading.patterns import YEAR, are_years, steps, whole_numbers
+from exactmdl.cli.reading.patterns import YEAR, are_distinct, are_years, steps, whole_numbers
 from exactmdl.cli.reading.told import Choice, Told
 from exactmdl.exact import brief
 
@@ -60,7 +60,7 @@ def never_rise(values: Sequence[Any]) -> bool:
 def order_of(times: Sequence[Any], series: bool) -> list[int] | None:
     """The rows from first to last, or None if a series has no such order."""
     rows = list(range(len(times)))
-    if series and len(set(times)) == len(times):
+    if series and are_distinct(times):
         return sorted(rows, key=times.__getitem__)
     if series:  # Rows of one date may run either way, or belong to several series.
         return rows if list(times) == sorted(times) else None
@@ -75,7 +75,7 @@ def may_run_backwards(cells: Sequence[str], first: bool, series: bool) -> bool:
     """Whether they count down: as numbers, or as times in a form that is not read as a date."""
     numeric = all(map(is_number, cells))
     if numeric and not first:
-        return never_rise(whole_numbers(cells)) and len(set(cells)) == len(cells)
+        return never_rise(whole_numbers(cells)) and are_distinct(cells)
     times = [
         [
             int(digits) if digits else month_number(word[:3])
@@ -84,7 +84,7 @@ def may_run_backwards(cells: Sequence[str], first: bool, series: bool) -> bool:
         for c in cells
     ]
     years = [tuple(YEAR.findall(cell)) for cell in cells]
-    shuffled = series and len(set(years)) == len(years) and years != sorted(years)
+    shuffled = series and are_distinct(years) and years != sorted(years)
     if all(years) and (never_rise(years) or shuffled):
         return True
     if numeric:

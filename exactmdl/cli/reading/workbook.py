@@ -55,8 +55,9 @@ def uncomputed_cell(data: bytes, title: str) -> str | None:
     return None
 
 
-def has_merged_cells(data: bytes) -> bool:
-    return b"opendocument" not in data[:100]  # The library knows of none in .ods.
+def reports_merged_cells(data: bytes) -> bool:
+    """Whether calamine can list the merged cells of this kind of workbook. For .ods it cannot."""
+    return b"opendocument" not in data[:100]
 
 
 def holds_table(sheet: CalamineSheet) -> bool:
@@ -69,7 +70,7 @@ def choose_sheet(data: bytes, name: str, wanted: str | None) -> CalamineSheet:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-        merged = has_merged_cells(data)
+        merged = reports_merged_cells(data)
         titles = [wanted] if wanted in book.sheet_names else visible
         sheets = [book.get_sheet_by_name(title, load_merged_cells=merged) for title in titles]
     except CalamineError as error:
@@ -95,7 +96,7 @@ def sheet_as_csv(data: bytes, name: str, wanted: str | None) -> tuple[str, str]:
             " spreadsheet program, and save it."
         )
     rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-    merged = sheet.merged_cell_ranges if has_merged_cells(data) else []
+    merged = sheet.merged_cell_ranges if reports_merged_cells(data) else []
     for (top, j), (bottom, _) in merged:
         for row in rows[top + 1 : bottom + 1]:  # A label that is merged downwards heads each row.
             if any(value != "" for value in row[j + 1 :]) and (j == 0 or type(rows[top][j]) is str):
