@@ -22,7 +22,7 @@ from exactmdl.cli.output.selection import (
 from exactmdl.cli.reading import dates
 from exactmdl.cli.reading.files import Input, read_file
 from exactmdl.cli.reading.regression_data import Data, read_data
-from exactmdl.cli.reading.told import FILE_OPTIONS, Told, settled
+from exactmdl.cli.reading.told import FILE_OPTIONS, ROW_LABELS, Told, settled
 from exactmdl.exact import InvalidInput, Real, limits, read_choice
 
 CURVE_POINTS = 200
@@ -148,6 +148,7 @@ def curve_chart(data: Data, estimate: tuple[Fraction, ...], name: str, intercept
     help="Of the errors. 1 gives the paper's figures.",
 )
 @FILE_OPTIONS
+@ROW_LABELS
 @click.option(
     "--dates", type=click.Choice([*dates.ORDERS, "none"]), help="The order of day, month and year."
 )

@@ -13,7 +13,7 @@ from exactmdl.cli.output.report import Fact, Facts, Matrix, Report, Section
 from exactmdl.cli.reading.contingency import read_counts_table
 from exactmdl.cli.reading.files import Input, read_file
 from exactmdl.cli.reading.tally import Counts, joined
-from exactmdl.cli.reading.told import FILE_OPTIONS, Told, settled
+from exactmdl.cli.reading.told import FILE_OPTIONS, ROW_LABELS, Told, settled
 from exactmdl.cli.reading.totals import TOTALS
 from exactmdl.exact import Real
 
@@ -75,6 +75,7 @@ def information(cells: list[list[int]]) -> Facts:
 @click.option("--by", metavar="NAME", help="Add up the rows with the same label in this column.")
 @STIRLING_OPTIONS
 @FILE_OPTIONS
+@ROW_LABELS
 @click.option("--totals", type=click.Choice(list(TOTALS)), help="Which totals the table has.")
 @reporting()
 def command(file: str, stirling: bool, stirling_order: int | None, **options: Any) -> Report:

@@ -27,7 +27,7 @@ from exactmdl.cli.reading.verify_results import read_results_file
 from exactmdl.exact import InvalidInput, brief
 from exactmdl.verify.files.baselines import MAX_BYTES
 
-LAYOUT = "delimiter", "decimal", "skip", "header", "row_labels"
+LAYOUT = "delimiter", "decimal", "skip", "header"
 TOLERANCE = "max_ulps", "rel_tol", "abs_tol", "format", "accept"
 NARROWING = "regions", "max_size", "everyday", "symbols", "where"
 DOMAIN = "conventions", "seed", *NARROWING

@@ -26,11 +26,11 @@ FILE_OPTIONS = together(
     click.option(
         "--header/--no-header", default=None, help="Whether the first row names the columns."
     ),
-    click.option(
-        "--row-labels/--no-row-labels", default=None, help="Whether the first column holds labels."
-    ),
     ENCODING,
     click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
+)
+ROW_LABELS = click.option(
+    "--row-labels/--no-row-labels", default=None, help="Whether the first column holds labels."
 )
 
 
