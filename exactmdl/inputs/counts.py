@@ -8,7 +8,7 @@ from flint import fmpq
 
 from exactmdl.exact import InvalidInput, Number, brief, limits, read_integer, read_number, to_fmpq
 from exactmdl.inputs.alphabets import AlphabetLike, read_alphabet
-from exactmdl.inputs.labels import in_order, labelled
+from exactmdl.inputs.labels import in_order, is_numbering, labelled
 from exactmdl.inputs.lists import is_pandas, read_list
 from exactmdl.inputs.totals import check_no_total
 
@@ -47,7 +47,7 @@ def unread_counts(
         )
     if not (counts := read_list(values, name)):
         raise InvalidInput(f"{name} is empty, but it needs at least one entry.")
-    if is_pandas(values):
+    if is_pandas(values) and not is_numbering(values.index):
         check_no_total(values.items(), name)
     return counts
 

@@ -25,12 +25,18 @@ def labelled(values: Any, name: str, alphabet: Alphabet = ()) -> dict[Any, Any] 
         return dict(values)
     if not is_pandas(values):
         return None
-    if is_numbering(values.index) and set(values.index).isdisjoint(alphabet):
+    if is_numbering(values.index) and not (alphabet and set(values.index) & set(alphabet)):
         return None
     entries = dict(zip(values.index, labelled_rows(values, name), strict=True))
     if len(entries) < len(values):
         raise InvalidInput(f"{name} has a label twice: {brief(list(values.index))}.")
     return entries
+
+
+def _is_numbered_as(values: Any, alphabet: Alphabet) -> bool:
+    """Tell a Series whose labels are both its positions and the symbols, and so need no match."""
+    is_series = is_pandas(values) and values.ndim == 1
+    return is_series and is_numbering(values.index) and alphabet == tuple(range(len(values)))
 
 
 def in_order(values: Any, alphabet: Alphabet, name: str, absent: Any = 0) -> list[Any]:
@@ -41,7 +47,7 @@ def in_order(values: Any, alphabet: Alphabet, name: str, absent: Any = 0) -> lis
     >>> in_order({"b": 7}, ("a", "b"), "counts"), in_order([3, 7], ("a", "b"), "counts")
     ([0, 7], [3, 7])
     """
-    if (entries := labelled(values, name, alphabet)) is None:
+    if _is_numbered_as(values, alphabet) or (entries := labelled(values, name, alphabet)) is None:
         if len(listed := read_list(values, name)) != len(alphabet):
             raise InvalidInput(
                 f"{name}={brief(listed)} must have one entry for each symbol of {brief(alphabet)}."

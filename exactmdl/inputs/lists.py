@@ -1,5 +1,6 @@
-"""Reading a collection by position. pandas is known by its interface and never imported."""
+"""Reading a collection by position. Neither numpy nor pandas is imported for that."""
 
+import sys
 from collections.abc import Iterable, Mapping, Set
 from itertools import islice
 from math import prod
@@ -25,6 +26,18 @@ def is_one_value(value: object) -> bool:
     return isinstance(value, str) or not isinstance(value, Iterable)
 
 
+def _holds_plain_numbers(values: Any) -> bool:
+    """Tell an ndarray or a Series whose entries mean the same as Python's ints and floats.
+
+    A subclass of ndarray may have a mask or a unit. A shorter float prints as another decimal.
+    """
+    numpy = sys.modules.get("numpy")  # Before it is loaded, no array can exist.
+    if numpy is None or not (type(values) is numpy.ndarray or is_pandas(values)):
+        return False
+    dtype = getattr(values, "dtype", None)
+    return isinstance(dtype, numpy.dtype) and (dtype.kind in "iu" or dtype == "float64")
+
+
 def read_list(
     values: Iterable[T], name: str, limit: limits.Limit = limits.ARRAY_ENTRIES
 ) -> list[T]:
@@ -39,12 +52,18 @@ def read_list(
     if type(values) is list or type(values) is tuple:
         return list(values)
     given: Any = values
+    # What is empty or too long is left to the checks below.
+    most = min(limit.most, limits.ARRAY_ENTRIES.most)
+    if _holds_plain_numbers(given) and given.ndim and 0 < given.size <= most:
+        numbers: list[T] = given.tolist()  # numpy's own scalars take 20 times as long to read.
+        return numbers
     if hasattr(given, "to_numpy") or hasattr(given, "__array_interface__"):
         holds_objects = getattr(getattr(given, "dtype", None), "kind", None) == "O"
         entries = 0 if holds_objects else prod(getattr(given, "shape", ()))
         limits.ARRAY_ENTRIES.check(entries, f"{name} has {entries:,}.")
     if is_frame(given):
-        return list(given.to_numpy(dtype=object))  # Each column keeps its own kind of number.
+        rows: list[T] = given.to_numpy(dtype=object).tolist()  # Each column keeps its own kind.
+        return rows
     if hasattr(given, "columns"):  # polars and Arrow iterate over columns, which would transpose.
         raise InvalidInput(f"{name} is a {type(given).__name__}. Pass its .to_pandas(), or rows.")
     if isinstance(values, str | bytes | bytearray | Set | Mapping) or not (
@@ -77,7 +96,7 @@ def read_columns(values: Any, name: str) -> list[list[Any]]:
     [[1, 2], [0, 1]]
     """
     if is_frame(values):
-        return [list(column) for _, column in values.items()]
+        return [column.tolist() for _, column in values.items()]
     columns = {f"{name}[{i}]": column for i, column in enumerate(read_list(as_rows(values), name))}
     check_same_rows(columns)
     return [read_list(column, its_name) for its_name, column in columns.items()]

@@ -18,10 +18,10 @@ Table: TypeAlias = tuple[tuple[int, ...], ...]
 def _unread_rows(table: Any, name: str) -> list[Any]:
     """Rows that have labels are put in one order, and totals are left out."""
     rows = list(table) if type(table) is list else read_list(as_rows(table), name)
-    if _PLAIN_ROWS.issuperset(map(type, rows)):
-        return rows
     if is_frame(table):
         return without_totals(rows, table.index, table.columns, name)
+    if _PLAIN_ROWS.issuperset(map(type, rows)):
+        return rows
     columns, rows = aligned_rows(rows, name)
     return without_totals(rows, (), columns, name) if columns else rows
 
