@@ -3,12 +3,10 @@
 It computes `definitions.code_interval`; tests/models/test_arithmetic_coding.py holds it to that.
 """
 
-from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from functools import cache, partial
-from itertools import accumulate, islice
-from typing import NamedTuple, TypeGuard
+from itertools import islice
+from typing import TypeGuard
 
 from flint import fmpq, fmpz
 
@@ -30,30 +28,14 @@ from exactmdl.models.ball_coding import (
     encode_in_balls,
     word_bits,
 )
-from exactmdl.models.finite import FiniteModel
 from exactmdl.models.histories import Encoded, encode
 from exactmdl.models.immutable import is_unchanged
-from exactmdl.models.protocol import Model, State, check_machine
+from exactmdl.models.partitions import Cell
+from exactmdl.models.protocol import Model, check_machine
 
 _ADVICE = "Code the sequence in shorter pieces. Its code length still works."
 _GUARD_BITS = 64
 _SHORT = 100  # Up to this many symbols, a mixture's exact rows are as fast as balls.
-
-
-class _Cell(NamedTuple):
-    """The part [low, low + width)/whole of [0, 1) that some symbols choose, and their number."""
-
-    low: fmpz
-    width: fmpz
-    whole: fmpz
-    symbols: int
-
-
-class _Partition(NamedTuple):
-    """A row as cells, with the upper end of each over their common denominator."""
-
-    cells: list[_Cell]
-    ends: list[fmpz]
 
 
 def code_interval(model: Model, sequence: Iterable[Symbol]) -> tuple[Fraction, Fraction]:
@@ -144,7 +126,7 @@ def _written(number: fmpz, bits: int) -> str:
     return format(int(number), "b").zfill(bits) if bits else ""
 
 
-def _word(cell: _Cell, prefix_free: bool) -> Word:
+def _word(cell: Cell, prefix_free: bool) -> Word:
     """⌈F 2ᴸ⌉ and L."""
     low, width, whole, _ = cell
     bits = whole.bit_length() - width.bit_length()
@@ -152,32 +134,20 @@ def _word(cell: _Cell, prefix_free: bool) -> Word:
     return ((low << bits) + whole - 1) // whole, bits
 
 
-def _opening(model: Model) -> tuple[_Cell, Callable[[State], _Partition]]:
-    """The cell of the empty sequence, and the partition in each state."""
-    mass, partition = model.checked_mass(), partial(_partition, model)
-    cell = _Cell(fmpz(0), fmpz(mass.numerator), fmpz(mass.denominator), 0)
-    has_few_states = isinstance(model, FiniteModel) and is_unchanged(model)
-    return cell, cache(partition) if has_few_states else partition
+def _empty_cell(model: Model) -> Cell:
+    """The cell of the empty sequence."""
+    mass = model.checked_mass()
+    return Cell(fmpz(0), fmpz(mass.numerator), fmpz(mass.denominator), 0)
 
 
-def _partition(model: Model, state: State) -> _Partition:
-    row, whole = model.checked_row(state), fmpz(1)
-    for p in row:
-        whole = whole.lcm(p.denominator)
-    widths = [whole // p.denominator * p.numerator for p in row]
-    ends = list(accumulate(widths))
-    cells = [_Cell(end - width, width, whole, 1) for end, width in zip(ends, widths, strict=True)]
-    return _Partition(cells, ends)
-
-
-def _cells(model: Model, x: Encoded) -> Iterator[_Cell]:
-    cell, partition = _opening(model)
+def _cells(model: Model, x: Encoded) -> Iterator[Cell]:
+    cell, partition_in = _empty_cell(model), model._partitions()
     state, read = model.start, 0
     for place in x.places:
         if not cell.width:
             break
         yield cell
-        cell, read = partition(state).cells[place], read + 1
+        cell, read = partition_in(state).cell(place), read + 1
         if cell.width:
             state = model.step(state, x.alphabet[place])
     if not cell.width:
@@ -188,7 +158,7 @@ def _cells(model: Model, x: Encoded) -> Iterator[_Cell]:
     yield cell
 
 
-def _nest(cells: Iterable[_Cell]) -> _Cell:
+def _nest(cells: Iterable[Cell]) -> Cell:
     """Put each of one or more cells inside the one before, joining parts of like size."""
     pending, parts, bits = iter(cells), [], 0
     while run := list(islice(pending, 32)):
@@ -198,7 +168,7 @@ def _nest(cells: Iterable[_Cell]) -> _Cell:
     return fold(lambda outer, inner: _join([outer, inner]), parts)
 
 
-def _join(cells: list[_Cell]) -> _Cell:
+def _join(cells: list[Cell]) -> Cell:
     low, width, whole, symbols = cells[0]
     for start, share, parts, more in cells[1:]:
         low, width, whole = low * parts + width * start, width * share, whole * parts
@@ -207,7 +177,7 @@ def _join(cells: list[_Cell]) -> _Cell:
     if whole.bit_length() > 64 * symbols:
         common = whole.gcd(width).gcd(low)
         low, width, whole = low // common, width // common, whole // common
-    return _Cell(low, width, whole, symbols)
+    return Cell(low, width, whole, symbols)
 
 
 class _Decoder:
@@ -218,7 +188,7 @@ class _Decoder:
     """
 
     def __init__(self, model: Model, length: int):
-        self.empty, self.partition = _opening(model)
+        self.empty, self.partition_in = _empty_cell(model), model._partitions()
         self.model, self.state, self.length = model, model.start, length
         self.places: list[int] = []
 
@@ -227,7 +197,7 @@ class _Decoder:
         cell = self.decode(fmpz(int(word or "0", 2)), len(word))
         return Decoded(self.places, None if cell is None else _word(cell, prefix_free))
 
-    def decode(self, point: fmpz, bits: int) -> _Cell | None:
+    def decode(self, point: fmpz, bits: int) -> Cell | None:
         """The cell that holds point/2^bits, unless there is none as wide as 2^−bits."""
         cell = self.empty
         while cell.width << bits >= cell.whole:
@@ -244,7 +214,7 @@ class _Decoder:
             cell = _nest([cell, inner])
         return None
 
-    def _some(self, low: fmpz, high: fmpz, bits: int) -> _Cell | None:
+    def _some(self, low: fmpz, high: fmpz, bits: int) -> Cell | None:
         """Read the symbols that all of [low, high)/2^bits agrees on, and return their cell."""
         cells, one = [], fmpz(1) << bits
         while len(self.places) < self.length:
@@ -264,13 +234,16 @@ class _Decoder:
             low, high = (low * whole - start) // width, -((start - high * whole) // width)
         return _nest(cells) if cells else None
 
-    def _one(self, low: fmpz, high: fmpz, one: fmpz) -> _Cell | None:
+    def _one(self, low: fmpz, high: fmpz, one: fmpz) -> Cell | None:
         """Read a symbol if its cell holds low/one and reaches up to high/one."""
-        cells, ends = self.partition(self.state)
-        whole = cells[0].whole
-        place = bisect_right(ends, low * whole // one)
-        if place == len(ends) or high * whole > ends[place] * one:
+        partition = self.partition_in(self.state)
+        point = low * partition.denominator // one
+        if point >= partition.covered:
+            return None
+        place = partition.place_of(point)
+        cell = partition.cell(place)
+        if high * cell.whole > (cell.low + cell.width) * one:
             return None
         self.places.append(place)
         self.state = self.model.step(self.state, self.model.alphabet[place])
-        return cells[place]
+        return cell

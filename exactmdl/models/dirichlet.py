@@ -1,7 +1,8 @@
 """The adaptive rules of Laplace and of Krichevsky and Trofimov."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
+from functools import partial
 from operator import add
 
 from exactmdl.codes import formulas
@@ -12,6 +13,7 @@ from exactmdl.inputs import AlphabetLike, Symbol
 from exactmdl.models.counting import CountingModel
 from exactmdl.models.finite import describe, row_text
 from exactmdl.models.histories import encode
+from exactmdl.models.partitions import CountPartition, Partition, common_denominator, cuts_of
 from exactmdl.models.protocol import Path, State, shortcut
 from exactmdl.models.rows import Row
 
@@ -34,10 +36,20 @@ class Dirichlet(CountingModel):
 
     def row(self, state: State) -> Row:
         above, below = self.alpha_sum.as_integer_ratio()
-        limits.MASS_BITS.check(8 * len(state) * below.bit_length(), "Code lengths still work.")
+        self._check_row_size()
         whole = sum(state) * below + above
         entries = zip(state, self._ratios, strict=True)
         return tuple([Fraction((n * q + p) * below, q * whole) for n, (p, q) in entries])
+
+    @shortcut
+    def _partitions(self) -> Callable[[State], Partition]:
+        self._check_row_size()
+        scale = common_denominator(self.alpha)
+        return partial(CountPartition, scale, cuts_of(self.alpha, scale))
+
+    def _check_row_size(self) -> None:
+        bits = self.alpha_sum.denominator.bit_length()
+        limits.MASS_BITS.check(8 * len(self.alphabet) * bits, "Code lengths still work.")
 
     @shortcut
     def probability(self, history: Iterable[Symbol]) -> Fraction:

@@ -1,7 +1,8 @@
 """Models with finitely many states: the table, Markov chains and i.i.d. symbols."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
+from functools import cache
 from itertools import product
 from typing import Any
 
@@ -17,6 +18,7 @@ from exactmdl.inputs import (
 )
 from exactmdl.models.histories import Encoded, encode
 from exactmdl.models.immutable import is_unchanged
+from exactmdl.models.partitions import Partition
 from exactmdl.models.powers import powers_of
 from exactmdl.models.protocol import BuiltInModel, Model, Path, State, shortcut
 from exactmdl.models.rows import Row, RowLike, leak_sign, list_rows, read_row
@@ -48,6 +50,10 @@ class FiniteModel(BuiltInModel):
     @shortcut
     def checked_row(self, state: State) -> Row:
         return self._table[state]
+
+    @shortcut
+    def _partitions(self) -> Callable[[State], Partition]:
+        return cache(super()._partitions())
 
     @shortcut
     def entry_range(self, horizon: int) -> tuple[Fraction, Fraction]:

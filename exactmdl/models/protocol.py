@@ -22,6 +22,7 @@ from exactmdl.exact import (
 from exactmdl.inputs import Alphabet, Symbol, read_alphabet
 from exactmdl.models.histories import Encoded, encode
 from exactmdl.models.immutable import Immutable, is_built_in, is_unchanged
+from exactmdl.models.partitions import Partition, RowPartition
 from exactmdl.models.powers import Powers, powers_of, times, value
 from exactmdl.models.rows import Row, RowLike, read_row, row_entries
 
@@ -166,6 +167,10 @@ class Model(Predictor):
 
         powers = powers_of(factors())
         return None if powers is None else Path(state, powers)
+
+    def _partitions(self) -> Callable[[State], Partition]:
+        """The partition of [0, 1) in each state, for one pass over a sequence."""
+        return lambda state: RowPartition(self.checked_row(state))
 
     def never_leaks(self) -> bool:
         """Whether every row is known to sum to 1."""

@@ -15,8 +15,10 @@ from exactmdl.models import (
     KT,
     Bernoulli,
     Deterministic,
+    Dirichlet,
     FunctionModel,
     Markov,
+    Model,
     arithmetic_coding,
 )
 from exactmdl.models.arithmetic_coding import arithmetic_decode, arithmetic_encode, code_interval
@@ -31,6 +33,7 @@ MEASURES = [
     Markov([[0, 1], ["1/4", "3/4"]]),
     Deterministic("01"),
     KT(3),
+    Dirichlet(["1/6", "5/4", 3], "abc"),
     ContextTree(2, 2),
     FunctionModel(lambda x: ["1/7", "6/7"] if sum(x) % 2 else ["1/2", "1/2"], 2),
 ]
@@ -161,7 +164,7 @@ def test_balls_accept_and_refuse_the_same_short_words(model, prefix_free, monkey
 def test_balls_alone_code_a_long_sequence_of_a_mixture(model, monkeypatch):
     x = tuple(random.Random(5).choices(model.alphabet, k=400))
     low, high = code_interval(model, x)
-    monkeypatch.delattr(arithmetic_coding, "_partition")
+    monkeypatch.delattr(Model, "_partitions")
     word = arithmetic_encode(model, x)
     assert 2 <= (high - low) * 2 ** len(word) < 4
     assert int(word, 2) == ceil(low * 2 ** len(word))
