@@ -143,6 +143,31 @@ def prepare_tree_coding(length, depth):
     return lambda: arithmetic_encode(ContextTree(depth, 2), x), in_rationals
 
 
+def prepare_byte_coding(length):
+    x = bytes(random.Random(length).choices(range(256), [1 / k for k in range(1, 257)], k=length))
+
+    def in_integers():
+        """Only each symbol's own cell is found. Cells join in runs, and then in a balanced tree."""
+        widths, sixteens, cells = [1] * 256, [16] * 16, []
+        for start in range(0, length, 24):
+            low, width, whole = 0, 1, 1
+            for t, a in enumerate(x[start : start + 24], start + 128):
+                below = sum(sixteens[: a >> 4]) + sum(widths[a & 240 : a])
+                low, width, whole = low * 2 * t + width * below, width * widths[a], whole * 2 * t
+                widths[a] += 2
+                sixteens[a >> 4] += 2
+            cells.append((fmpz(low), fmpz(width), fmpz(whole)))
+        while len(cells) > 1:
+            pairs = zip(cells[::2], cells[1::2], strict=False)
+            joined = [(a * f + b * d, b * e, c * f) for (a, b, c), (d, e, f) in pairs]
+            cells = joined + cells[2 * len(joined) :]
+        low, width, whole = cells[0]
+        size = ((whole - 1) // width).bit_length() + 1
+        return format(int(-(-(low << size) // whole)), f"0{size}b")
+
+    return lambda: arithmetic_encode(KT(256), x), in_integers
+
+
 ROWS = [
     Row("Bayes prediction, 100 coins, 10,000 bits", "fmpz powers", partial(prepare_bayes, 10**4)),
     Row(
@@ -160,5 +185,10 @@ ROWS = [
         "arithmetic code of a context tree, 10,000 bits",
         "dyadic fmpq",
         partial(prepare_tree_coding, 10**4, 8),
+    ),
+    Row(
+        "arithmetic code of KT(256), 3,000 bytes",
+        "a product tree in fmpz",
+        partial(prepare_byte_coding, 3000),
     ),
 ]

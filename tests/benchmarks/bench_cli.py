@@ -8,8 +8,10 @@ import tempfile
 from functools import cache, partial
 from pathlib import Path
 
+import exactmdl
 from tests.benchmarks.harness import Row
 
+CHECKOUT = Path(exactmdl.__file__).parents[1]  # Commands run there, to use the same library.
 FLINT = """
 import csv, sys
 from collections import Counter
@@ -65,7 +67,11 @@ def python(*arguments):
     """Run with compiled modules at hand, as they are after an install."""
     settings = os.environ | {"PYTHONPYCACHEPREFIX": folder().name, "PYTHONDONTWRITEBYTECODE": ""}
     subprocess.run(
-        [sys.executable, *arguments], stdout=subprocess.DEVNULL, env=settings, check=True
+        [sys.executable, *arguments],
+        stdout=subprocess.DEVNULL,
+        env=settings,
+        cwd=CHECKOUT,
+        check=True,
     )
 
 
@@ -100,7 +106,6 @@ def bases():
 
 compiled = set()
 ROWS = [
-    Row("command counts 3 7", "flint script", pair("counts", COUNTS, lambda: ["3", "7"])),
     Row("command table, 200 × 200", "flint script", pair("table", TABLE, table)),
     Row(
         "command table, 300,000 observations",
@@ -112,4 +117,7 @@ ROWS = [
         "numpy script in floats",
         pair("sequence", SEQUENCE, bases),
     ),
+]
+LATENCIES = [
+    Row("command counts 3 7", "flint script", pair("counts", COUNTS, lambda: ["3", "7"])),
 ]

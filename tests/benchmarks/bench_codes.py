@@ -3,6 +3,7 @@
 import math
 import random
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 import sympy
@@ -10,11 +11,13 @@ from flint import arb, ctx, fmpz
 from scipy.special import gammaln, xlogy
 
 import exactmdl as mdl
-from exactmdl import arrays, symbolic
+from exactmdl import arrays, codes, symbolic
 from exactmdl.models import KT
+from tests.benchmarks.balls import double
 from tests.benchmarks.harness import Row
 
 LN2 = math.log(2)
+CALLS = 10**4
 
 
 def laplace_in_arb(pairs):
@@ -43,6 +46,18 @@ def laplace_in_floats(counts):
     return (gammaln(a + b + 2) - gammaln(a + 1) - gammaln(b + 1)) / LN2
 
 
+def laplace_by_table(table, counts, size=2**14):
+    """In pieces that stay in the cache, and with no check on the indices."""
+    lengths, both, totals = np.empty(len(counts)), np.empty(size), np.empty(size, np.intp)
+    for start in range(0, len(counts), size):
+        a, b = counts[start : start + size].T.astype(np.intp, order="C")
+        out, n = lengths[start : start + size], len(a)
+        table[1:].take(np.add(a, b, out=totals[:n]), out=out, mode="wrap")
+        out -= table.take(a, out=both[:n], mode="wrap")
+        out -= table.take(b, out=both[:n], mode="wrap")
+    return lengths
+
+
 def g_in_floats(tables):
     a, b, c, d = tables.reshape(-1, 4).T
     added, taken = (a, b, c, d, a + b + c + d), (a + b, c + d, a + c, b + d)
@@ -55,7 +70,7 @@ def counts(*shape):
 
 def one_at_a_time(ours, script, *shape):
     def prepare():
-        inputs = counts(10**4, *shape).tolist()
+        inputs = counts(CALLS, *shape).tolist()
         return lambda: [ours(x) for x in inputs], lambda: script(inputs)
 
     return prepare
@@ -82,7 +97,32 @@ def all_pairs():
     def over(function):
         return lambda: sum(len(function(block)) for block in blocks)
 
-    return over(arrays.laplace), over(laplace_in_floats)
+    def by_table():
+        table = gammaln(np.arange(1, 10**4 + 3)) / LN2
+        return over(partial(laplace_by_table, table))()
+
+    return over(arrays.laplace), by_table
+
+
+def large_table():
+    table = np.random.default_rng(0).integers(1000, size=(1000, 1000))
+
+    def x_log_x(values, times):
+        return sum(k * x * arb(x).log() for x, k in zip(values, times, strict=True) if x)
+
+    @ctx.workprec(96)
+    def script():
+        times, rows = np.bincount(table.ravel()).tolist(), table.sum(axis=1)
+        margins, counts = np.unique([rows, table.sum(axis=0)], return_counts=True)
+        added = x_log_x(range(len(times)), times) + x_log_x([int(rows.sum())], [1])
+        return double(2 * (added - x_log_x(margins.tolist(), counts.tolist())))
+
+    def floats():
+        sums = table, table.sum(), table.sum(axis=0), table.sum(axis=1)
+        cells, n, columns, rows = (xlogy(x, x).sum() for x in sums)
+        return 2 * (cells + n - columns - rows)
+
+    return lambda: float(codes.g_statistic(table)), script, floats
 
 
 def probabilities(n, times):
@@ -116,19 +156,11 @@ def kt_redundancy(n=50):
 
 ROWS = [
     Row(
-        "`laplace` as a double, 10^4 calls",
-        "three Arb `lgamma` calls",
-        one_at_a_time(lambda x: float(mdl.laplace(x).bits), laplace_in_arb, 2),
-        1 / 1.5,
+        "`g_statistic` of a 1,000 × 1,000 ndarray",
+        "`bincount`, and an Arb logarithm for each distinct count",
+        large_table,
     ),
-    Row(
-        "`g_statistic` of 2 × 2 as a double, 10^4 calls",
-        "four Arb logarithms",
-        one_at_a_time(lambda x: float(mdl.g_statistic(x)), g_in_arb, 2, 2),
-        1 / 1.5,
-    ),
-    Row("`.probability`, n = 60, 10^4 calls", "flint's binomial", probabilities(60, 10**4)),
-    Row("`.probability`, n = 10^7", "the same", probabilities(10**7, 1)),
+    Row("`.probability`, n = 10^7", "flint's binomial", probabilities(10**7, 1)),
     Row(
         "`arrays.laplace`, 10^6 pairs below 10^6",
         "a loop over Arb",
@@ -143,8 +175,23 @@ ROWS = [
     ),
     Row(
         "`arrays.laplace`, all 5 × 10^7 pairs with n ≤ 10^4",
-        "scipy's `gammaln`, in floats",
+        "a numpy table of log-factorials, uncertified",
         all_pairs,
     ),
     Row("`symbolic.expected_redundancy` of KT, n = 50", "a sum of sympy `Poly`s", kt_redundancy),
+]
+LATENCIES = [
+    Row(
+        "`laplace` as a double",
+        "three Arb `lgamma` calls",
+        one_at_a_time(lambda x: float(mdl.laplace(x).bits), laplace_in_arb, 2),
+        calls=CALLS,
+    ),
+    Row(
+        "`g_statistic` of 2 × 2 as a double",
+        "four Arb logarithms",
+        one_at_a_time(lambda x: float(mdl.g_statistic(x)), g_in_arb, 2, 2),
+        calls=CALLS,
+    ),
+    Row("`.probability`, n = 60", "flint's binomial", probabilities(60, CALLS), calls=CALLS),
 ]

@@ -2,7 +2,6 @@
 
 from fractions import Fraction
 from functools import partial
-from math import isqrt
 from operator import mul
 
 import numpy as np
@@ -13,6 +12,7 @@ from scipy.stats import binom
 from exactmdl.exact.precision import at_precision
 from exactmdl.models import IID, KT, Bernoulli
 from exactmdl.prediction import ModelClass, example_15, expected_loss, expected_redundancy
+from tests.benchmarks.balls import window
 from tests.benchmarks.harness import Row
 
 
@@ -31,12 +31,6 @@ def prepare_static(size, horizon):
         return total
 
     return lambda: float(expected_loss(truth, models.predictor("static"), horizon)), binomial_tails
-
-
-def window(n, p, spread):
-    """The counts within √(spread · n) of np."""
-    reach = isqrt(spread * n) + 1
-    return range(max(int(n * p) - reach, 0), min(int(n * p) + reach, n) + 1)
 
 
 def prepare_bayes(horizon):

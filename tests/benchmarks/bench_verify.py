@@ -12,6 +12,8 @@ from exactmdl.exact import log_gamma
 from tests.benchmarks.harness import Row
 from tests.corpus.textbook import laplace
 
+CALLS = 10**4
+
 
 def worst_by_arb(results):
     """The worst error in ulps, with each log-gamma computed once."""
@@ -86,7 +88,7 @@ def own_formula():
 
 def recipe():
     rng = random.Random(11)
-    inputs = [[rng.randrange(10**6) for _ in range(rng.randint(2, 8))] for _ in range(10**4)]
+    inputs = [[rng.randrange(10**6) for _ in range(rng.randint(2, 8))] for _ in range(CALLS)]
     return (
         lambda: list(map(recipes.laplace, inputs)),
         lambda: [float(codes.laplace(counts).bits) for counts in inputs],
@@ -106,5 +108,5 @@ ROWS = [
         "a loop over Arb on the same inputs, worst error only",
         own_formula,
     ),
-    Row("`recipes.laplace`, 10^4 calls", "our exact value", recipe, 1),
 ]
+LATENCIES = [Row("`recipes.laplace`", "our exact value", recipe, calls=CALLS)]
