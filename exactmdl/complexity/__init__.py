@@ -17,6 +17,7 @@ from exactmdl.complexity.information import (
     useful_information,
 )
 from exactmdl.complexity.markov.orders import markov_complexity, markov_length
+from exactmdl.complexity.markov.predictive import predictive_model
 from exactmdl.complexity.measures import AbsoluteError, ErrorMeasure, SquaredError
 from exactmdl.complexity.regression.errors import ORDERS
 from exactmdl.complexity.regression.fitting import fitted_values, lags, least_squares, powers
@@ -59,6 +60,7 @@ __all__ = [
     "powers",
     "prediction_error_bound",
     "predictive_least_squares",
+    "predictive_model",
     "prior_information",
     "regression_complexity",
     "subset_complexity",

@@ -8,6 +8,7 @@ import sympy
 
 from exactmdl import definitions as d
 from exactmdl import exact, symbolic
+from exactmdl.complexity import predictive_model
 from exactmdl.exact import Real, Undecided
 from exactmdl.models import (
     IID,
@@ -59,6 +60,7 @@ MODELS = [
     Dirichlet([1, 2], 2),
     NML(6, 2),
     ContextTree(2, 2),
+    predictive_model(2, 1),
     Program(",+.]", 10),
     FunctionModel(lambda x: [F(1, 2 + sum(x)), HALF], 2),
     ProductFormula(lambda t: [F(1, t + 1), F(t, t + 1)], 2),

@@ -13,7 +13,7 @@ from exactmdl.exact import (
     read_integer,
     read_positive,
 )
-from exactmdl.models import AlphabetLike, Model, Symbol, read_alphabet
+from exactmdl.models import Alphabet, AlphabetLike, Model, Symbol, read_alphabet
 
 if TYPE_CHECKING:
     from exactmdl.complexity.markov.family import MarkovFamily
@@ -56,6 +56,11 @@ def _family(
 ) -> "MarkovFamily":
     from exactmdl.complexity.markov.family import MarkovFamily  # It loads numpy.
 
+    return MarkovFamily(sequence, *read_chains(alphabet, order, name))
+
+
+def read_chains(alphabet: AlphabetLike, order: int, name: str) -> tuple[Alphabet, int]:
+    """Read the alphabet of some chains, and their highest order, which has this name."""
     symbols, order = read_alphabet(alphabet), read_integer(order, name)
     if len(symbols) < 2:
         raise InvalidInput(
@@ -63,4 +68,4 @@ def _family(
             "List every symbol that could have occurred."
         )
     limits.MARKOV_ORDER.check(order, f"Lower {name}.")
-    return MarkovFamily(sequence, symbols, order)
+    return symbols, order

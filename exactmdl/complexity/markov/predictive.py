@@ -1,0 +1,161 @@
+"""Rissanen's predictive code (2.5) for Markov chains, as a state machine.
+
+It computes `definitions.predictive_choices` on `definitions.markov_steps`;
+tests/complexity/markov/test_predictive.py holds it to them.
+"""
+
+from bisect import bisect_left
+from collections.abc import Iterable
+from fractions import Fraction
+from math import comb
+from typing import NamedTuple, TypeAlias
+
+from exactmdl.complexity.markov.orders import markov_complexity, read_chains
+from exactmdl.exact import CodeLength
+from exactmdl.filters.fixed_point import ARRAY_PLACES, fixed_log
+from exactmdl.inputs import places
+from exactmdl.models import AlphabetLike, Row, Symbol
+from exactmdl.models.finite import describe
+from exactmdl.models.histories import encode
+from exactmdl.models.protocol import ParametricModel, shortcut
+
+_LONG = 100  # From this many symbols on, `markov_complexity` is faster than single steps.
+_STEP_ERROR = 2  # A step's cost is the difference of two `fixed_log`s, each off by less than 1.
+
+Counts: TypeAlias = tuple[int, ...]
+# Each context that has had a follower, with the counts of its followers. Contexts are sorted.
+Table: TypeAlias = tuple[tuple[int, Counts], ...]
+
+
+class _Past(NamedTuple):
+    """What the code knows of a history. `recent` and `tables` fix the rest, so histories merge.
+
+    A context is a number in base m, whose last digit is the place of the newest symbol. The
+    rivals are the uniform code, whose table stays empty, and then the orders 0, 1, ….
+    """
+
+    time: int
+    recent: int  # the context of the highest order
+    tables: tuple[Table, ...]  # for each rival
+    costs: tuple[int, ...]  # each rival's code length in fixed point, as a sum of its steps
+
+
+class PredictiveMarkov(ParametricModel):
+    """The row of the order whose past is shortest. `predictive_model` makes it."""
+
+    def __init__(self, alphabet: AlphabetLike, max_order: int) -> None:
+        self.alphabet, self.max_order = read_chains(alphabet, max_order, "max_order")
+        self._m, self._place = len(self.alphabet), places(self.alphabet)
+        self._orders = (None, *range(self.max_order + 1))
+        self._unseen = (0,) * self._m  # Laplace's rule is uniform on these counts.
+        self.start = _Past(0, 0, ((),) * len(self._orders), (0,) * len(self._orders))
+
+    def row(self, state: _Past) -> Row:
+        leader = self._leader(state)
+        counts = self._followers(state.tables[leader], self._context(state, leader))
+        whole = sum(counts) + self._m
+        return tuple([Fraction(count + 1, whole) for count in counts])
+
+    def step(self, state: _Past, symbol: Symbol) -> _Past:
+        place, tables, costs = self._place[symbol], list(state.tables), list(state.costs)
+        for rival, table in enumerate(state.tables):
+            context = self._context(state, rival)
+            counts = self._followers(table, context)
+            costs[rival] += fixed_log(sum(counts) + self._m, ARRAY_PLACES)
+            costs[rival] -= fixed_log(counts[place] + 1, ARRAY_PLACES)
+            if context is not None:
+                raised = *counts[:place], counts[place] + 1, *counts[place + 1 :]
+                tables[rival] = _with_counts(table, context, raised)
+        recent = (state.recent * self._m + place) % self._m**self.max_order
+        return _Past(state.time + 1, recent, tuple(tables), tuple(costs))
+
+    def _context(self, state: _Past, rival: int) -> int | None:
+        """None for the uniform code, and for an order that has no full context yet."""
+        order = self._orders[rival]
+        if order is None or state.time < order:
+            return None
+        contexts: int = self._m**order
+        return state.recent % contexts
+
+    def _followers(self, table: Table, context: int | None) -> Counts:
+        if context is None:
+            return self._unseen
+        found = table[slice(*_span(table, context))]
+        return found[0][1] if found else self._unseen
+
+    def _leader(self, state: _Past) -> int:
+        """The first rival whose past is shortest. Integers decide what the costs leave in doubt."""
+        error = _STEP_ERROR * state.time
+        reach = min(state.costs) + error  # The shortest true length is at most this.
+        close = [rival for rival, cost in enumerate(state.costs) if cost - error <= reach]
+        if len(close) == 1:
+            return close[0]
+        return min(close, key=lambda rival: self._odds(state.tables[rival], state.time))
+
+    def _odds(self, table: Table, time: int) -> int:
+        """1/P of a rival's past: (n + m − 1)!/((m − 1)! Π nₐ!) a context, and m a uniform step."""
+        odds, uniform_steps = 1, time
+        for _, counts in table:
+            top = self._m - 1
+            for count in counts:
+                top += count
+                odds *= comb(top, count)
+            uniform_steps -= sum(counts)
+        uniform_odds: int = self._m**uniform_steps
+        return odds * uniform_odds
+
+    @shortcut
+    def probability(self, history: Iterable[Symbol]) -> Fraction:
+        return self.code_length(history).probability
+
+    @shortcut
+    def code_length(self, history: Iterable[Symbol]) -> CodeLength:
+        symbols = encode(history, self.alphabet)
+        if len(symbols) < _LONG:
+            return super().code_length(symbols)
+        return markov_complexity(symbols, self.alphabet, self.max_order).predictive
+
+    @shortcut
+    def entry_range(self, horizon: int) -> tuple[Fraction, Fraction]:
+        # Every entry is (nₐ + 1)/(n + m), for some 0 ≤ nₐ ≤ n ≤ horizon.
+        return Fraction(1, horizon + self._m), Fraction(1)
+
+    @shortcut
+    def never_leaks(self) -> bool:
+        return True
+
+    @shortcut
+    def is_factorizable(self) -> bool:
+        return False  # After a run of one symbol, that symbol is the most likely.
+
+    def _parameters(self) -> tuple[object, ...]:
+        return PredictiveMarkov, self.alphabet, self.max_order
+
+    def __repr__(self) -> str:
+        plain = self.alphabet == tuple(range(self._m))
+        return describe(self, f"max_order={self.max_order}", *[f"alphabet={self._m}"] * plain)
+
+
+def _span(table: Table, context: int) -> tuple[int, int]:
+    """Where a context's entry starts and stops. The span is empty if it has none."""
+    return bisect_left(table, (context,)), bisect_left(table, (context + 1,))
+
+
+def _with_counts(table: Table, context: int, counts: Counts) -> Table:
+    start, stop = _span(table, context)
+    return *table[:start], (context, counts), *table[stop:]
+
+
+def predictive_model(alphabet: AlphabetLike, max_order: int) -> PredictiveMarkov:
+    """Return the predictive code (2.5) of `markov_complexity` as a `Model`.
+
+    ν(a|x) = (n_ca + 1)/(n_c + m), in the context c of the order that has coded x most briefly.
+    The uniform code competes too, and a tie goes to the fewest parameters.
+
+    >>> model = predictive_model("01", max_order=3)
+    >>> model.probability("0110110110110100")
+    Fraction(1, 24000)
+    >>> model.predict("011011011")
+    {'0': Fraction(3, 4), '1': Fraction(1, 4)}
+    """
+    return PredictiveMarkov(alphabet, max_order)
