@@ -34,6 +34,8 @@ class BallMachine(NamedTuple):
 class Mixture(Model):
     """A model whose exact rows are long fractions, and which can run in balls."""
 
+    _has_growing_rows = True
+
     @abstractmethod
     def _in_balls(self) -> BallMachine: ...
 

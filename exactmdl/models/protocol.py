@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import wraps
 from itertools import accumulate, chain
+from random import Random
 from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
 
 from exactmdl.exact import (
@@ -16,6 +17,7 @@ from exactmdl.exact import (
     code_length,
     limits,
     log_sum,
+    read_integer,
     read_parameter,
     read_probability,
 )
@@ -117,6 +119,7 @@ class Model(Predictor):
     """
 
     mass: Fraction = Fraction(1)
+    _has_growing_rows = False  # whether the digits of a row grow in proportion to the history
 
     def checked_row(self, state: State) -> Row:
         return read_row(self.row(state), self.alphabet, f"a row of {type(self).__name__}")
@@ -167,6 +170,41 @@ class Model(Predictor):
 
         powers = powers_of(factors())
         return None if powers is None else Path(state, powers)
+
+    def sample(self, n: int, seed: int) -> tuple[Symbol, ...]:
+        """Draw n symbols, so that the string x comes with probability exactly ν(x).
+
+        Each symbol is the cell that a uniform integer below its row's denominator falls in. The
+        integers come from `random.Random(seed)`. A model that loses mass is refused.
+
+        >>> from exactmdl.models import Markov
+        >>> "".join(Markov([["9/10", "1/10"], ["1/10", "9/10"]], alphabet="ab").sample(20, seed=1))
+        'abbbbbbbbbbbaaabaaaa'
+        """
+        n, generator = read_integer(n, "n"), Random(read_integer(seed, "seed"))
+        limits.SINGLE_STEPS.check(n, "Draw a shorter sample.")
+        check_machine(self, Model, type(self).__name__)
+        if (mass := self.checked_mass()) < 1:
+            raise InvalidInput(
+                f"Only a measure can be sampled, but {brief(self)} has the mass {brief(mass)}."
+            )
+        partition_in, state = self._partitions(), self.start
+        symbols: list[Symbol] = []
+        for _ in range(n):
+            partition = partition_in(state)
+            if partition.covered < partition.denominator:
+                total = Fraction(int(partition.covered), int(partition.denominator))
+                raise InvalidInput(
+                    f"Only a measure can be sampled, but after {len(symbols):,} symbols the row "
+                    f"of {brief(self)} sums to {brief(total)}."
+                )
+            if self._has_growing_rows:
+                work = n * partition.denominator.bit_length()
+                limits.MIXTURE_CODING.check(work, "It holds for samples too. Draw a shorter one.")
+            point = generator.randrange(int(partition.denominator))
+            symbols.append(self.alphabet[partition.place_of(point)])
+            state = self.step(state, symbols[-1])
+        return tuple(symbols)
 
     def _partitions(self) -> Callable[[State], Partition]:
         """The partition of [0, 1) in each state, for one pass over a sequence."""

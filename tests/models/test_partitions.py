@@ -22,7 +22,8 @@ def test_each_cell_holds_its_share_of_the_points(model):
         assert Fraction(len(owners), whole) == sum(row)
         for place, p in enumerate(row):
             assert Fraction(owners.count(place), whole) == p
-            assert partition.cell(place) == (sum(row[:place]) * whole, p * whole, whole, 1)
+            cell = tuple(map(int, partition.cell(place)))
+            assert cell == (sum(row[:place]) * whole, p * whole, whole, 1)
 
 
 @pytest.mark.parametrize(
