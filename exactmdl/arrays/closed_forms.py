@@ -10,9 +10,10 @@ from exactmdl import codes
 from exactmdl.arrays.columns import Columns
 from exactmdl.arrays.evaluation import by_cancellation, by_lookup, by_series
 from exactmdl.arrays.inputs import read_array, read_numbers, read_side_by_side
+from exactmdl.arrays.parameters import RowParameter, varies
 from exactmdl.arrays.settling import Job, Rows, doubles
 from exactmdl.codes import formulas
-from exactmdl.codes.kinds import ALPHA, kinds_of
+from exactmdl.codes.kinds import ALPHA, EXACT_READERS, kinds_of
 from exactmdl.codes.priors import counts_and_alpha, read_alpha, read_prior
 from exactmdl.codes.signatures import Form, example_call, function_for
 from exactmdl.codes.terms import Formula
@@ -51,7 +52,7 @@ def _read_alpha(alpha: Any, counts: Any, size: int) -> tuple[Any, ...]:
 
 
 class Call:
-    """A formula with its arguments. α and other parameters are the same for all rows."""
+    """A formula with its arguments. A parameter is the same for all rows, or lies beside each."""
 
     def __init__(self, form: Form, arguments: dict[str, Any], unit: str = "nats") -> None:
         self._form, self._exact = form, getattr(codes, form.__name__)
@@ -63,6 +64,12 @@ class Call:
         self._kind, self._passes = kinds[name], 1
         self._parameters = {name: x for name, x in arguments.items() if name not in data}
         self._is_paired = len(data) > 1
+        self._by_row: RowParameter | None = None
+        for its_name, x in self._parameters.items():
+            if varies(x, kinds[its_name]):
+                self._by_row = RowParameter(x, its_name, kinds[its_name])
+                self._rows, self._shape = self._read_beside(self._by_row, first, name)
+                return
         if any(is_pandas(x) and x.ndim == self._kind.axes for x in data.values()):
             only = tuple(data.values()) if self._is_paired else first  # Its labels matter.
             self._rows, self._shape = np.fromiter([only], object), ()
@@ -78,22 +85,39 @@ class Call:
             else:
                 self._parameters[name] = read_prior(x, name)
 
-    def _applied(self, function: Form, data: Any, part: str) -> Any:
+    def _read_beside(
+        self, parameter: RowParameter, data: Any, name: str
+    ) -> tuple[Rows, tuple[int, ...]]:
+        """The rows and the result's shape, where the parameter differs from row to row."""
+        kind = self._kind
+        parameter.check_labels(data, name)
+        if is_pandas(data) and data.ndim == kind.axes:  # One input, which may hold its totals.
+            data = kind.read(EXACT_READERS[kind.entry], data, name, None)
+        rows, shape = read_array(data, name, kind.axes)
+        return parameter.beside(rows.reshape(shape + rows.shape[1:]), name, kind.axes)
+
+    def _applied(self, function: Form, data: Any, parameters: dict[str, Any], part: str) -> Any:
         """The formula or the exact function on one input. Of a test it gives one part."""
-        result = function(*(data if self._is_paired else [data]), **self._parameters)
+        result = function(*(data if self._is_paired else [data]), **parameters)
         return getattr(result, part) if self._form in formulas.TESTS else result
 
     def job(self, part: str = "statistic") -> Job:
         """The work of the call, or of one part of a test."""
 
         def exactly(row: Any) -> Real:
-            value = self._applied(self._exact, row, part)
+            parameters = self._parameters
+            if by_row := self._by_row:
+                row, parameters = row[0], {by_row.name: by_row.exact(row[1])}
+            value = self._applied(self._exact, row, parameters, part)
             return value if isinstance(value, Real) else value.bits if self._bits else value.nats
 
         def stage(evaluate: Callable[[Formula, int], Ball]) -> Callable[[Rows], Ball]:
             def on(chunk: Rows) -> Ball:
+                parameters = self._parameters
+                if by_row := self._by_row:
+                    chunk, parameters = chunk[:, 0], {by_row.name: by_row.columns(chunk[:, 1])}
                 numbers, valid = read_numbers(chunk, self._kind.entry)
-                formula = self._applied(self._form, Columns.of_rows(numbers), part)
+                formula = self._applied(self._form, Columns.of_rows(numbers), parameters, part)
                 ball = evaluate(formula, len(chunk))
                 if valid is not True:  # The exact path then names the fault.
                     valid = valid.reshape(len(chunk), -1).all(axis=1)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exactmdl.arrays.columns import Columns, Numbers, rearranged, shape_of
-from exactmdl.arrays.operations import largest, summed, x_log_y
+from exactmdl.arrays.operations import OF_TWO_COLUMNS, largest, summed
 from exactmdl.codes.evaluation import real
 from exactmdl.codes.terms import Formula, Operation, Term, Value, Vector
 from exactmdl.exact import LN2
@@ -26,13 +26,13 @@ def _is_column(x: Value) -> bool:
 
 
 def _sorted_out(formula: Formula) -> tuple[dict[Shape, Stacks], list[Term]]:
-    """The columns of each shape of term, and the terms of a plain number or a varying factor."""
+    """The columns of each shape of term, and the terms of plain numbers or of two columns."""
     stacks: dict[Shape, Stacks] = defaultdict(list)
     others: list[Term] = []
     for term in formula.terms:
         c, f, xs, parameters = term
         a = parameters[0] if parameters else None
-        if _is_column(c) or not len(xs) or f == "x_log_y":
+        if _is_column(c) or not len(xs) or _is_column(a):
             others.append(term)
         elif isinstance(xs, Columns) and parameters.count(a) == len(parameters):
             stacks[c, f, a].append(xs.numbers)
@@ -89,8 +89,8 @@ def by_series(formula: Formula, in_bits: bool, quick: bool) -> Ball:
         _times(summed(f, _pieces(columns), a, quick), c) for (c, f, a), columns in stacks.items()
     ]
     for c, f, xs, a in others:
-        if f == "x_log_y":
-            parts.append(_times(x_log_y(_stacked(xs), _stacked(a)).sum(), c))
+        if a and _is_column(a[0]):
+            parts.append(_times(OF_TWO_COLUMNS[f](_stacked(xs), _stacked(a), quick).sum(), c))
         elif _is_column(c):
             parts.append(by_series(Formula([(1, f, xs, a)]), False, quick) * c)
         else:
@@ -113,8 +113,10 @@ def _tables(uses: tuple[tuple[Shape, int], ...], size: int, in_bits: bool) -> Lo
 def by_lookup(formula: Formula, in_bits: bool, rows: int) -> Ball | None:
     """Look each term up, if the columns hold counts so small that tables pay on this many rows."""
     stacks, others = _sorted_out(formula)
+    if not stacks:
+        return None
     # Past 2^19 entries, reading from memory costs more than the series.
-    most = min(max(2**17, rows), 2**19) // (len(stacks) or 1)  # entries in each table
+    most = min(max(2**17, rows), 2**19) // len(stacks)  # entries in each table
     if any(f == "log_nml_sum" for _, f, _ in stacks):
         most = min(most, rows)  # Each entry takes a step for every symbol.
     size = 1
@@ -125,7 +127,7 @@ def by_lookup(formula: Formula, in_bits: bool, rows: int) -> Ball | None:
     uses = tuple((shape, sum(map(len, columns))) for shape, columns in stacks.items())
     ball = _tables(uses, size, in_bits).sum(map(_pieces, stacks.values()))
     if others:
-        ball += by_series(Formula(others), in_bits, quick=False)
+        ball += by_series(Formula(others), in_bits, quick=True)
     return ball if formula.divisor is None else ball / formula.divisor
 
 

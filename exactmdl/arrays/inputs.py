@@ -38,7 +38,8 @@ def _check_size(shape: tuple[int, ...], name: str) -> None:
     limits.BULK_ENTRIES.check(entries, f"{name} has {entries:,}. Pass it in parts.")
 
 
-def _as_array(values: Any, name: str) -> Rows:
+def as_array(values: Any, name: str) -> Rows:
+    """Return an array that holds the same numbers, as objects if no kind of numpy's does."""
     if is_frame(values):
         check_no_total_column(values.columns, name)
     _check_size(getattr(values, "shape", ()), name)
@@ -67,7 +68,7 @@ def _as_array(values: Any, name: str) -> Rows:
 
 def read_array(values: Any, name: str, axes: int) -> tuple[Rows, tuple[int, ...]]:
     """Return the inputs, each of which fills the last `axes` axes, and the result's shape."""
-    return _as_rows(_as_array(values, name), name, axes)
+    return _as_rows(as_array(values, name), name, axes)
 
 
 def _as_rows(array: Rows, name: str, axes: int) -> tuple[Rows, tuple[int, ...]]:
@@ -81,7 +82,7 @@ def _as_rows(array: Rows, name: str, axes: int) -> tuple[Rows, tuple[int, ...]]:
 
 def read_side_by_side(named: dict[str, Any], axes: int) -> tuple[Rows, tuple[int, ...]]:
     """Return numbers such as n and k, or vectors such as p and q, broadcast side by side."""
-    names, arrays = " and ".join(named), [_as_array(x, name) for name, x in named.items()]
+    names, arrays = " and ".join(named), [as_array(x, name) for name, x in named.items()]
     check_same_rows(named)
     columns = {tuple(x.columns) if is_frame(x) else None for x in named.values() if is_pandas(x)}
     if len(columns) > 1:

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
-from flint import fmpq
+from flint import arb, fmpq
 from numpy.typing import NDArray
 
 from exactmdl.codes import shtarkov, terms
@@ -14,7 +14,7 @@ from exactmdl.codes.evaluation import real
 from exactmdl.exact import LN2, LOG_PI, log_gamma, to_fraction
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 from exactmdl.filters import logarithms, stirling
-from exactmdl.filters.balls import Ball, polynomial, table, where
+from exactmdl.filters.balls import Ball, in_doubles, polynomial, table, where
 
 # Below this size the series is no use, and values come from the exact path, once each.
 SMALL_FOR_NML = 1024
@@ -69,6 +69,41 @@ def log_rising(n: Ball, a: int | fmpq, quick: bool) -> Ball:
     return memo.or_else(n, lambda n: stirling.log_gamma_less_constant(n, a, quick) + constant)
 
 
+@lru_cache(maxsize=2**16)
+def _log_gamma_by_arb(high: float, low: float, radius: float) -> tuple[float, float, float]:
+    """The three parts of `_log_gamma` for one ball."""
+
+    def enclose() -> arb:
+        return Ball(high, low, radius).to_arb().lgamma() - (2 * arb.pi()).log() / 2
+
+    return in_doubles(at_precision(FIRST_PRECISION, enclose), FIRST_PRECISION)
+
+
+def _small_log_gamma(x: Ball) -> Ball:
+    """`_log_gamma` from Arb, once for each distinct midpoint, with the largest radius about it."""
+    midpoints, places = np.unique(x.high + 1j * x.low, return_inverse=True)
+    radii = np.zeros(len(midpoints))
+    np.maximum.at(radii, places, x.radius)
+    found = map(_log_gamma_by_arb, midpoints.real.tolist(), midpoints.imag.tolist(), radii.tolist())
+    return Ball(*np.array(list(found)).T)[places]
+
+
+def _log_gamma(x: Ball, quick: bool) -> Ball:
+    """ln Γ(x) − ½ ln 2π, for x > 0."""
+    # The series runs in n + a − ½. With a = ½ that is n itself, which so need not be whole.
+    half = fmpq(1, 2)
+    n = (x - half).normalized()
+    result = stirling.log_gamma_less_constant(n, half, quick)
+    if (small := n.high < stirling.LEAST).any():
+        result[small] = _small_log_gamma(x[small])
+    return result
+
+
+def log_rising_by_row(n: Ball, a: Ball, quick: bool) -> Ball:
+    """ln Γ(a + n) − ln Γ(a), where each n has an a of its own."""
+    return _log_gamma(a + n, quick) - _log_gamma(a, quick)
+
+
 def x_log_x(x: Ball, _: None, quick: bool) -> Ball:
     """x ln x. An exact 0 is replaced by 1, which has the same value."""
     if not x.high.min() > 0:
@@ -76,7 +111,7 @@ def x_log_x(x: Ball, _: None, quick: bool) -> Ball:
     return logarithms.x_log_x(x) if quick else x * logarithms.log(x)
 
 
-def x_log_y(x: Ball, y: Ball) -> Ball:
+def x_log_y(x: Ball, y: Ball, quick: bool) -> Ball:
     """x ln y. Where x is exactly 0, so is the result, and y is replaced by 1."""
     return x * logarithms.log(where(x.size() == 0, Ball(1.0), y))
 
@@ -116,6 +151,10 @@ OPERATIONS: dict[str, Callable[[Ball, Any, bool], Ball]] = {
     "x_log_x": x_log_x,
     "log": log,
     "log_nml_sum": log_nml_sum,
+}
+OF_TWO_COLUMNS: dict[str, Callable[[Ball, Ball, bool], Ball]] = {
+    "log_rising": log_rising_by_row,
+    "x_log_y": x_log_y,
 }
 
 

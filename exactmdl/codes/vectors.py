@@ -24,7 +24,8 @@ def total(values: Vector) -> Value:
 
 def total_prior(alpha: Vector) -> Value:
     """Σ α. The entries are mostly one fraction, which is slow to add."""
-    return alpha[0] * len(alpha) if alpha.count(alpha[0]) == len(alpha) else sum(alpha)
+    are_equal = not isinstance(alpha, Block) and alpha.count(alpha[0]) == len(alpha)
+    return alpha[0] * len(alpha) if are_equal else total(alpha)
 
 
 def each(f: Callable[[Value], Value], values: Vector) -> Vector:
