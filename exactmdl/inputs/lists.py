@@ -62,7 +62,9 @@ def read_list(
         entries = 0 if holds_objects else prod(getattr(given, "shape", ()))
         limits.ARRAY_ENTRIES.check(entries, f"{name} has {entries:,}.")
     if is_frame(given):
-        rows: list[T] = given.to_numpy(dtype=object).tolist()  # Each column keeps its own kind.
+        # Each column keeps its own kind of number. Objects do that, but are slower to list.
+        is_plain = len(set(given.dtypes)) == 1 and _holds_plain_numbers(given.iloc[:, 0])
+        rows: list[T] = given.to_numpy(dtype=None if is_plain else object).tolist()
         return rows
     if hasattr(given, "columns"):  # polars and Arrow iterate over columns, which would transpose.
         raise InvalidInput(f"{name} is a {type(given).__name__}. Pass its .to_pandas(), or rows.")
