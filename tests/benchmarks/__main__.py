@@ -37,7 +37,8 @@ def compared(ours, theirs):
     if {ours, theirs} & {None, math.inf}:
         return shown(ours), shown(theirs), ""
     ratio = theirs / ours
-    return shown(ours), shown(theirs), f"{ratio:,.{2 if ratio < 10 else 0}f}×"
+    form = "#.2g" if ratio < 1 else ".2f" if ratio < 10 else ",.0f"
+    return shown(ours), shown(theirs), f"{ratio:{form}}×"
 
 
 def line(*cells):

@@ -31,10 +31,10 @@ def time_with(checkout, module, row):
 def report(name, work):
     try:
         module = importlib.import_module(f"tests.benchmarks.{name}")
-    except ImportError as error:
-        print(f"{name}: {error}", file=sys.stderr)
-        print(json.dumps(None))
-        return
-    (row,) = (row for row in module.ROWS + getattr(module, "LATENCIES", []) if row.work == work)
-    random.seed(0)
-    print(json.dumps(measure(row, sides=1)[0]))
+        (row,) = (row for row in module.ROWS + getattr(module, "LATENCIES", []) if row.work == work)
+        random.seed(0)
+        (seconds,) = measure(row, sides=1)
+    except (ImportError, AttributeError) as error:
+        print(f"{work}: {error}", file=sys.stderr)
+        seconds = None
+    print(json.dumps(seconds))
