@@ -4,6 +4,7 @@ A filter settles in machine numbers what it safely can, and leaves the rest to e
 
     balls.py         ball arithmetic on arrays, in pairs of doubles
     scaled.py        such balls with an exponent of their own, for long products
+    arb_arrays.py    flint's balls behind the same methods, for more digits
     logarithms.py    ln x and x ln x on arrays, from one table
     stirling.py      ln Γ on arrays
     lookup.py        sums of table entries

@@ -20,6 +20,8 @@ from exactmdl.exact.float_mode import check_defaults, check_subnormals, two_to
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 
 Doubles: TypeAlias = NDArray[np.float64]
+Indices: TypeAlias = NDArray[np.intp]
+Mask: TypeAlias = NDArray[np.bool_]
 Part: TypeAlias = Any  # an array of doubles, or one double that stands for them all
 
 U = two_to(-53)
@@ -51,15 +53,20 @@ def two_sum(a: Part, b: Part) -> tuple[Part, Part]:
 
 
 def _halves(a: Part) -> tuple[Part, Part]:
-    scaled = a * _SPLITTER
-    high = scaled - (scaled - a)
+    high = a * _SPLITTER
+    high -= high - a
     return high, a - high
 
 
 def two_product(a: Part, b: Part) -> tuple[Part, Part]:
     """Return p = ab rounded, and the e with p + e = ab exactly."""
     p, (a1, a2), (b1, b2) = a * b, _halves(a), _halves(b)
-    return p, ((a1 * b1 - p) + a1 * b2 + a2 * b1) + a2 * b2
+    error = a1 * b1
+    error -= p
+    error += a1 * b2
+    error += a2 * b1
+    error += a2 * b2
+    return p, error
 
 
 class Ball:
@@ -98,19 +105,36 @@ class Ball:
         cut_off = unit if bits > _PAIR_BITS else 0.0
         return Ball(high * two_to(-half), low * unit, cut_off).normalized()
 
+    @staticmethod
+    def concatenated(balls: Sequence["Ball"]) -> "Ball":
+        """These arrays one after another, along the last axis."""
+        return Ball(*(np.concatenate(parts, axis=-1) for parts in zip(*balls, strict=True)))
+
     def to_arb(self) -> arb:
         """A single entry as a ball of flint's."""
         return arb(float(self.high), float(self.safe_radius())) + float(self.low)
+
+    def to_arbs(self) -> list[arb]:
+        """Each entry of a vector as a ball of flint's."""
+        return [Ball(*parts).to_arb() for parts in zip(*self, strict=True)]
 
     def safe_radius(self) -> Part:
         """The radius, with room for its own roundings."""
         return _RADIUS_SLACK * self.radius
 
     def __iter__(self) -> Any:
-        return iter(np.broadcast_arrays(self.high, self.low, self.radius))
+        high, low, radius = parts = self.high, self.low, self.radius
+        are_arrays = type(high) is type(low) is type(radius) is np.ndarray
+        if are_arrays and high.shape == low.shape == radius.shape:  # To broadcast them is slow.
+            return iter(parts)
+        return iter(np.broadcast_arrays(*parts))
 
     def __getitem__(self, index: Any) -> "Ball":
         return Ball(*(part[index] for part in self))
+
+    def take(self, places: Indices) -> "Ball":
+        """The entries at these places of the last axis."""
+        return Ball(*(part.take(places, axis=-1) for part in self))
 
     def __setitem__(self, index: Any, other: "Ball") -> None:
         self.high[index], self.low[index], self.radius[index] = other
@@ -137,6 +161,9 @@ class Ball:
 
     def __sub__(self, other: Any) -> "Ball":
         return self + -Ball.of(other)
+
+    def __rsub__(self, other: int) -> "Ball":
+        return -self + other
 
     def __mul__(self, other: Any) -> "Ball":
         if isinstance(other, int) and abs(other) in (1, 2):  # These factors round nothing.
@@ -173,6 +200,26 @@ class Ball:
         """A bound on |x|."""
         return abs(self.high) + abs(self.low) + self.radius
 
+    def is_finite(self) -> Mask:
+        finite: Mask = np.isfinite(self.size())
+        return finite
+
+    def is_zero(self) -> Mask:
+        """Where x is certainly 0."""
+        zero: Mask = self.size() == 0
+        return zero
+
+    def is_positive(self) -> Mask:
+        """Where x is certainly above 0. The slack of the radius also covers the low part."""
+        ball = self.normalized()
+        positive: Mask = ball.high > ball.safe_radius()
+        return positive
+
+    def is_below(self, bound: arb) -> Mask:
+        """Where |x| is certainly below a bound, which must be in the range of doubles."""
+        below: Mask = _RADIUS_SLACK * self.size() < float(bound.lower())
+        return below
+
     def normalized(self) -> "Ball":
         """The same ball with |low| ≤ U |high|."""
         return Ball(*two_sum(self.high, self.low), self.radius)
@@ -186,6 +233,31 @@ class Ball:
                 pairs[0] = pairs[0] + ball[-1]
             ball = pairs
         return ball[0]
+
+    def max(self) -> "Ball":
+        """`maximum` along the first axis."""
+        highs, lows, radii = self.normalized()
+        high = highs.max(axis=0)
+        return Ball(high, np.where(highs == high, lows, -np.inf).max(axis=0), radii.max(axis=0))
+
+    def run_sums(self, starts: Indices) -> "Ball":
+        """The sum of each run of a vector's entries, given the places at which the runs start.
+
+        Let σ be a power of 2 above twice the sum of a run's |high|. Adding σ and taking it off
+        again rounds each high part to a multiple of Uσ, and those add up exactly. What is left of
+        the n entries is added in doubles, so each is rounded at most n times.
+        """
+        highs, lows, radii = self
+        lengths = np.diff(starts, append=len(highs))
+        whole = np.add.reduceat(abs(highs), starts) + TINY
+        mantissa, _ = np.frexp(whole)
+        sigma = (2 * whole / mantissa).repeat(lengths)
+        coarse = (sigma + highs) - sigma
+        rests = (highs - coarse) + lows
+        high, low, size, radius = (
+            np.add.reduceat(part, starts) for part in (coarse, rests, abs(rests), radii)
+        )
+        return Ball(high, low, U * lengths * size + radius + TINY).normalized()
 
     def running_sums(self, first: "Ball") -> "Ball":
         """`first`, and then its sum with the first 1, 2, … entries."""

@@ -1,6 +1,6 @@
 """Arrays of balls with an exponent of their own, for products past the range of doubles."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from typing import Any, NamedTuple
 
@@ -10,9 +10,12 @@ from numpy.typing import NDArray
 
 from exactmdl.exact.float_mode import two_to
 from exactmdl.exact.refinement import magnitude
-from exactmdl.filters.balls import Ball, table
+from exactmdl.filters.balls import Ball, Indices, table
 
 ZERO_EXPONENT = -(2**29)  # that of 0. Sums of three fit 32 bits.
+# A factor within this many bits of 1 cannot underflow a midpoint, so only 0 has the midpoint 0.
+# A million such factors keep an exponent above that of 0.
+FACTOR_BITS = 400
 _BEHIND = 96  # A product this many bits behind the leader is only bounded.
 
 
@@ -31,15 +34,36 @@ class Scaled(NamedTuple):
     def at(self, index: Any) -> "Scaled":
         return Scaled(self.ball[index], self.exponent[index])
 
+    @staticmethod
+    def concatenated(arrays: Sequence["Scaled"]) -> "Scaled":
+        """These arrays one after another, along the last axis."""
+        balls, exponents = zip(*arrays, strict=True)
+        return Scaled(Ball.concatenated(balls), np.concatenate(exponents, axis=-1))
+
+    def take(self, places: Indices) -> "Scaled":
+        """The entries at these places of the last axis."""
+        return Scaled(self.ball.take(places), self.exponent.take(places, axis=-1))
+
     def times(self, other: "Scaled") -> "Scaled":
         return Scaled(self.ball * other.ball, self.exponent + other.exponent)
 
     def followed_by(self, other: "Scaled") -> "Scaled":
         """Both side by side, with the other's balls brought back between ½ and 1."""
-        _, bits = np.frexp(other.ball.high)
-        parts = zip(self.ball, shifted(other.ball.normalized(), -bits), strict=True)
-        exponent = np.maximum(other.exponent + bits, ZERO_EXPONENT)
-        return Scaled(Ball(*map(np.hstack, parts)), np.hstack([self.exponent, exponent]))
+        return Scaled.concatenated([self, other._rescaled()])
+
+    def updated(self, factors: Ball) -> "Scaled":
+        """The products with factors that are 0, or lie within `FACTOR_BITS` bits of 1."""
+        return Scaled(self.ball * factors, self.exponent)._rescaled()
+
+    def relative(self) -> Ball:
+        """Each column over one power of 2, which brings its largest entry near 1."""
+        return shifted(self.ball, self.exponent - self.exponent.max(axis=0))
+
+    def _rescaled(self) -> "Scaled":
+        ball = self.ball.normalized()
+        _, bits = np.frexp(ball.high)
+        exponent = np.where(ball.high == 0, ZERO_EXPONENT, self.exponent + bits)
+        return Scaled(shifted(ball, -bits), exponent)
 
 
 def shifted(ball: Ball, bits: NDArray[np.int32]) -> Ball:

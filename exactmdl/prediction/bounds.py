@@ -8,6 +8,8 @@ from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
+from flint import fmpq
+
 from exactmdl.exact import (
     InvalidInput,
     Number,
@@ -214,11 +216,10 @@ def large_errors(truth: Predictor, predictor: Predictor, horizon: Horizon, epsil
     return expected_loss(truth, predictor, horizon, loss=is_large)
 
 
-def _is_large(epsilon: Scalar, field: Field, p: Scalars, q: Scalars) -> int | None:
-    error, errors = field.number(epsilon), [abs(a - b) for a, b in zip(p, q, strict=True)]
-    if any(e > error for e in errors):
-        return 1
-    return 0 if all(e <= error for e in errors) else None
+def _is_large(epsilon: fmpq, field: Field, p: Scalars, q: Scalars) -> Scalar | None:
+    """It is 0 if no margin ε − |p − q| is below 0, and else 1."""
+    margins = [field.number(epsilon) - abs(a - b) for a, b in zip(p, q, strict=True)]
+    return field.choose([field.number(0), *margins], [fmpq(0)] + [fmpq(1)] * len(margins))
 
 
 def large_error_bounds(

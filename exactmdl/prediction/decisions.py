@@ -26,7 +26,7 @@ from exactmdl.prediction.classes.finite import ModelClass
 from exactmdl.prediction.expectation import Horizon, expected_loss, read_horizon
 from exactmdl.prediction.inequality import Bound, Cap
 from exactmdl.prediction.loss_table import LossTable, Table, risks
-from exactmdl.prediction.losses import EXACT, Extent, Field, Judge, Scalar, Scalars, Slope, StepLoss
+from exactmdl.prediction.losses import Extent, Field, Judge, Scalar, Scalars, Slope, StepLoss
 from exactmdl.prediction.rules import RULES
 
 
@@ -56,13 +56,11 @@ class _Acting(StepLoss):
         return self.table.step(state, symbol)
 
     def judge(self, p: Sequence[fmpq], state: State, field: Field) -> Judge:
-        # Of actions with the same losses only the first is ever taken, and balls cannot part them.
-        distinct = dict.fromkeys(self.columns(state))
-        columns = [list(map(to_fmpq, column)) for column in distinct]
+        columns = [list(map(to_fmpq, column)) for column in self.columns(state)]
         costs = risks(columns, p)
         best = min(costs) if self._regret else 0
         numbers = [list(map(field.number, column)) for column in columns]
-        return partial(_cost, field, numbers, [field.number(cost - best) for cost in costs])
+        return partial(_cost, field, numbers, [cost - best for cost in costs])
 
     def ceiling(self, extent: Extent | None) -> Fraction:
         low, high = self.table.low, self.table.high
@@ -76,11 +74,10 @@ class _Acting(StepLoss):
         return not self._regret and self.table.low < 0
 
 
-def _cost(field: Field, columns: Sequence[Scalars], costs: Scalars, q: Scalars) -> Scalar | None:
-    expected = risks(columns, q)
-    least = min(expected)
-    close = [y for y, risk in enumerate(expected) if not risk > least]
-    return costs[close[0]] if len(close) == 1 or field is EXACT else None
+def _cost(
+    field: Field, columns: Sequence[Scalars], costs: Sequence[fmpq], q: Scalars
+) -> Scalar | None:
+    return field.choose(risks(columns, q), costs)
 
 
 def decision_loss(

@@ -30,10 +30,10 @@ from exactmdl.exact import (
 )
 from exactmdl.models import Row, State, Symbol
 from exactmdl.models.function import check_callable
-from exactmdl.prediction.rules import Arithmetic
+from exactmdl.prediction.rules import Ordered
 
 
-class Scalar(Arithmetic, Protocol):
+class Scalar(Ordered, Protocol):
     """What a loss asks of a number: an integer, a ball, one of flint's rationals or a Real."""
 
     def __sub__(self, other: Any, /) -> Self: ...
@@ -58,10 +58,23 @@ class Field(NamedTuple):
     real: Callable[..., Scalar]  # from a number to what `sqrt` and `log` return
     sqrt: Callable[..., Scalar]
     log: Callable[..., Scalar]
+    # Given scores and as many outcomes, the outcome of the first least score. None if undecided.
+    choose: Callable[[Scalars, Sequence[fmpq]], Scalar | None]
 
 
-BALLS = Field(arb, arb, arb.sqrt, arb.log)
-EXACT = Field(fmpq, Real, sqrt, log)
+def _choose_in_balls(scores: Scalars, outcomes: Sequence[fmpq]) -> Scalar | None:
+    least = min(scores)
+    pairs = zip(scores, outcomes, strict=True)
+    first, *others = [outcome for score, outcome in pairs if not score > least]
+    return arb(first) if all(other == first for other in others) else None
+
+
+def _choose_exactly(scores: Scalars, outcomes: Sequence[fmpq]) -> Scalar:
+    return outcomes[scores.index(min(scores))]
+
+
+BALLS = Field(arb, arb, arb.sqrt, arb.log, _choose_in_balls)
+EXACT = Field(fmpq, Real, sqrt, log, _choose_exactly)
 
 
 class Extent(NamedTuple):

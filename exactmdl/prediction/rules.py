@@ -17,6 +17,11 @@ class Arithmetic(Protocol):
     def __radd__(self, other: int, /) -> Self: ...
     def __mul__(self, other: Any, /) -> Self: ...
     def __truediv__(self, other: Any, /) -> Any: ...
+
+
+class Ordered(Arithmetic, Protocol):
+    """A single such number, which can be the largest of several."""
+
     def __lt__(self, other: Any, /) -> Any: ...
 
 
@@ -110,9 +115,7 @@ def read_tie_rule(tie: TieRule) -> TieRule:
     return tie if callable(tie) else read_choice(tie, TIE_RULES, "tie")
 
 
-def break_tie(
-    tie: TieRule, ties: tuple[int, ...], weights: Sequence[Arithmetic], length: int
-) -> int:
+def break_tie(tie: TieRule, ties: tuple[int, ...], weights: Sequence[Ordered], length: int) -> int:
     """Return the index that a tie rule takes from the ascending `ties`.
 
     >>> [break_tie(tie, (0, 1, 2), [1, 2, 2], length=1) for tie in TIE_RULES]

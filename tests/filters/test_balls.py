@@ -193,3 +193,43 @@ def test_a_radius_that_was_rounded_down_certifies_no_wrong_double():
 def test_a_ball_of_flints_makes_up_for_a_radius_that_was_rounded_down():
     # Flint rounds a radius up to 30 bits, so this stands for 2^33 operations that each lost U.
     assert holds(Ball(1.0, 0.0, 1 - 2.0**-20).to_arb(), 2)
+
+
+RUNS = {
+    "the high parts round": Ball(np.array([1, 2.0**-60, 2.0**-130, 3, -(2.0**-70)])),
+    "the low parts round": Ball(
+        np.ones(5), np.array([2.0**-60, 2.0**-200, 0, 2.0**-60, 2.0**-130])
+    ),
+    "they cancel": Ball(np.array([1 / 3, 2.0**-80, -1 / 3, 1 / 7, 1 / 9])),
+    "they are wide": Ball(np.ones(5), 0.0, np.full(5, 0.25)),
+}
+
+
+@pytest.mark.parametrize("case", RUNS)
+def test_run_sums(case):
+    ball = RUNS[case]
+    entries = points(ball, 1)
+    assert misses(ball.run_sums(np.array([0, 3])), [sum(entries[:3]), sum(entries[3:])]) == []
+
+
+def test_a_long_run_rounds_many_times():
+    lows = np.array([1.0] + [2.0**-53] * 7)  # Each is lost as it is added to the first.
+    ball = Ball(np.zeros(8), lows)
+    assert misses(ball.run_sums(np.array([0])), [sum(points(ball))]) == []
+    many = numbers(5, -2, 2)
+    total = many.run_sums(np.array([0]))
+    assert misses(total, [sum(points(many))]) == []
+    assert total.radius < 2.0**-68
+
+
+def test_the_maximum_of_columns():
+    highs, lows = np.array([[1.0, 1, 1], [1, 2, 0]]), np.array([[1e-20, 0, 0], [-1e-20, 0, 0]])
+    ball = Ball(highs, lows, np.array([[0, 0, 0], [0, 0, 3.0]]))
+    assert misses(ball.max(), map(max, points(ball[0], 1), points(ball[1], 1))) == []
+
+
+def test_only_what_is_certain_is_positive_or_below_a_bound():
+    ball = Ball(np.array([1.0, 1, 1, 0]), np.array([0, -1.0, 0, 0]), np.array([0.5, 0, 1, 0]))
+    assert ball.is_positive().tolist() == [True, False, False, False]
+    assert ball.is_below(arb(2)).tolist()[2:] == [False, True]
+    assert ball.is_zero().tolist() == [False, False, False, True]

@@ -6,7 +6,7 @@ from operator import add
 
 import numpy as np
 import pytest
-from flint import fmpq
+from flint import arb, fmpq
 
 from exactmdl.filters import scaled
 from exactmdl.filters.balls import Ball, maximum
@@ -45,3 +45,10 @@ def test_products_far_behind_the_leader_still_count(monkeypatch, join, exact_joi
     found = Products(left, right).joined(join, np.array([[0]]), np.array([0]))
     products = [fmpq(1)] + [fmpq(1 + int(radius), 16)] * behind
     assert scaled_misses(found, [reduce(exact_join, products)]) == []
+
+
+def test_a_product_that_has_become_zero_does_not_set_the_scale():
+    masses = finely(Scaled.of, [arb(1), arb(2) ** -2000]).at(np.s_[:, None])
+    after = masses.updated(Ball(np.array([[0.0], [0.75]]))).relative()
+    assert misses(after, [fmpq(0), fmpq(3, 4)]) == []
+    assert (after.radius < 2.0**-90).all()

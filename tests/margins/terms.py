@@ -64,6 +64,13 @@ _TABLE = {
          "test_the_maximum"),
         ("maximum: the right radius", "np.maximum(a.radius, b.radius)", "a.radius",
          "test_the_maximum"),
+        ("columns: the radii", "radii.max(axis=0)", "0 * high", "test_the_maximum_of_columns"),
+        ("runs: the roundings", "U * lengths * size + ", "", "test_run_sums"),
+        ("runs: their number", "U * lengths * size", "U * size",
+         "test_a_long_run_rounds_many_times"),
+        ("runs: the radii", " + radius + TINY)", " + TINY)", "test_run_sums"),
+        ("positive: the radius", "ball.high > ball.safe_radius()", "ball.high > 0",
+         "test_only_what_is_certain_is_positive_or_below_a_bound"),
         ("pair: the low part", "U * abs(low) + math", "math", "test_a_rounded_pair"),
         ("pair: underflow", " + math.ulp(0.0)", "", "test_a_rounded_pair"),
         ("number: the rest", "_RADIUS_SLACK * float(rest) + ", "", "test_one_number_in_doubles"),
@@ -247,13 +254,19 @@ _TABLE = {
         ("ball: the rest above", "arb(high)", "arb(0)",
          "test_further_terms_enclose_the_remainder_however_few_they_are"),
     ],
-    ("prediction/engine/passes.py", "prediction/engine/test_dropped_mass.py"): [
+    ("prediction/engine/layers/walk.py", "prediction/engine/layers/test_walk.py"): [
+        ("the dropped nodes", "floor * (len(moves.starts) - len(kept))", "0",
+         "test_arrays_hold_the_loss_of_the_nodes_that_they_drop"),
+        ("the dropped counts", "chances, self.dropped =", "chances, _ =",
+         "test_arrays_hold_the_loss_of_the_nodes_that_they_drop"),
+    ],
+    ("prediction/engine/walk.py", "prediction/engine/test_dropped_mass.py"): [
         ("the dropped states", "self.dropped * self._ceiling", "arb(0)",
          "test_a_walk_holds_the_loss_of_the_states_that_it_drops"),
         ("the most that they lose", "self.dropped * self._ceiling", "self.dropped",
          "test_a_walk_holds_the_loss_of_the_states_that_it_drops"),
     ],
-    ("prediction/engine/walk.py", "prediction/engine/test_dropped_mass.py"): [
+    ("prediction/engine/node_walk.py", "prediction/engine/test_dropped_mass.py"): [
         ("a dropped state", "mass + self.dropped", "self.dropped",
          "test_a_walk_holds_the_loss_of_the_states_that_it_drops"),
         ("the dropped counts", "masses, self.dropped =", "masses, _ =",

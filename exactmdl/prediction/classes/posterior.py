@@ -4,14 +4,14 @@ The members run side by side as one product automaton, which drops each at its f
 computes `definitions.predict`, and tests/prediction/classes/test_finite.py holds it to that.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
 from itertools import compress
 from math import gcd, lcm
 from operator import mul
-from typing import Generic, NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from flint import fmpq, fmpz
 
@@ -21,17 +21,19 @@ from exactmdl.models import IID, Alphabet, Model, Row, State, Symbol
 from exactmdl.models.histories import Encoded
 from exactmdl.models.immutable import is_built_in
 from exactmdl.models.powers import Powers, in_proportion, times
-from exactmdl.models.protocol import hashable
+from exactmdl.models.protocol import Path, hashable
 from exactmdl.prediction.classes.contenders import CostTable, contenders
 from exactmdl.prediction.rules import (
     Arithmetic,
-    N,
+    Ordered,
     Rule,
     TieRule,
     break_tie,
     predicted_row,
     read_rule,
 )
+
+Mass = TypeVar("Mass", bound=Ordered)
 
 _MODELS_A_SYMBOL = 4
 
@@ -119,7 +121,7 @@ def coprime(masses: Sequence[int | fmpz]) -> tuple[int, ...]:
     return tuple([int(mass // divisor) for mass in masses])
 
 
-def advance(masses: Sequence[N], edge: Edge) -> list[N]:
+def advance(masses: Sequence[Mass], edge: Edge) -> list[Mass]:
     """The survivors' masses after an edge, times its denominator."""
     living = masses if edge.survives is None else compress(masses, edge.survives)
     return list(map(mul, living, edge.column))
@@ -133,7 +135,7 @@ def advance_reduced(masses: Sequence[int], edge: Edge) -> tuple[int, tuple[int, 
     return divisor, tuple(after if divisor == 1 else [mass // divisor for mass in after])
 
 
-class Posterior(Generic[N]):
+class Posterior(Generic[Mass]):
     """The `Evidence` of a finite class: its posterior, not normalised.
 
     `masses` are the living members' w ν(x), up to a common factor.
@@ -141,17 +143,17 @@ class Posterior(Generic[N]):
 
     __slots__ = ("_leader", "length", "living", "masses", "members")
 
-    def __init__(self, members: Members, length: int, living: Living, masses: Sequence[N]):
+    def __init__(self, members: Members, length: int, living: Living, masses: Sequence[Mass]):
         self.members = members
         self.length = length
         self.living = living
         self.masses = masses
         self._leader: int | None = None
 
-    def mixture(self) -> N | int:
+    def mixture(self) -> Mass | int:
         return sum(self.masses)
 
-    def two_part(self) -> N | int:
+    def two_part(self) -> Mass | int:
         return self.masses[self.leader()] if self.masses else 0
 
     def likelihood(self) -> Arithmetic:
@@ -196,7 +198,7 @@ class Posterior(Generic[N]):
         """The exact prediction. The masses must be integers."""
         return predicted_row(rule, self, self._after())
 
-    def _after(self) -> Iterator[tuple[fmpq, "Posterior[N]"]]:
+    def _after(self) -> Iterator[tuple[fmpq, "Posterior[Mass]"]]:
         for edge in self.members.edges(self.living):
             survivors = Living(edge.survivors, ())  # No rule asks for a row after xa.
             masses = advance(self.masses, edge)
@@ -217,20 +219,31 @@ def posterior_after(
 
     With `leaders` it holds only those who may be selected now or, with `ahead`, one step on.
     """
-    masses, states = {}, {}
     among: Iterable[int] = range(len(members.models))
     if leaders and not ahead and members.cost_table:
         among = members.cost_table.contenders(history.counts())
-    for i in among:
-        if path := members.models[i].follow(history):
-            masses[i], states[i] = times(path.powers, members.weights[i]), path.state
+    paths = {i: path for i in among if (path := members.models[i].follow(history))}
+    return posterior_of(members, len(history), paths, leaders=leaders, ahead=ahead)
+
+
+def posterior_of(
+    members: Members,
+    length: int,
+    paths: Mapping[int, Path],
+    *,
+    leaders: bool = False,
+    ahead: bool = False,
+) -> tuple[Posterior[fmpz], Powers]:
+    """The same, given where a history of this length has led the living members."""
+    masses = {i: times(path.powers, members.weights[i]) for i, path in paths.items()}
+    states = {i: path.state for i, path in paths.items()}
     kept = list(masses)
     if leaders and len(kept) > 1:
         rows = {i: members.models[i].checked_row(states[i]) for i in kept} if ahead else {}
         kept = contenders(masses, rows)
     integers, scale = in_proportion([masses[i] for i in kept])
     living = Living(tuple(kept), tuple([states[i] for i in kept]))
-    return Posterior(members, len(history), living, integers), scale
+    return Posterior(members, length, living, integers), scale
 
 
 def prediction(members: Members, history: Encoded, rule: str) -> dict[Symbol, Fraction]:

@@ -19,8 +19,8 @@ from numpy.typing import NDArray
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 from exactmdl.filters.lines import LONGEST_RUN, floors
 from exactmdl.prediction.classes.predictors import ClassPredictor
-from exactmdl.prediction.engine.problem import Problem, iid_members, tracker_for, widest
-from exactmdl.prediction.losses import BALLS
+from exactmdl.prediction.engine.counted import IIDLeaders
+from exactmdl.prediction.engine.problem import Problem, iid_members, widest
 
 
 class Score(NamedTuple):
@@ -38,9 +38,9 @@ class Score(NamedTuple):
 class Coins:
     """A class's distinct biases in order. A coin's rank is its place among them."""
 
-    def __init__(self, problem: Problem, horizon: int):
+    def __init__(self, problem: Problem):
         assert isinstance(problem.predictor, ClassPredictor)
-        self._tracker = tracker_for(problem.predictor, horizon, BALLS)
+        self._leaders = IIDLeaders(problem.predictor.members)
         members = iid_members(problem)
         # Of the coins with one bias, only the heaviest can lead.
         weights = dict(sorted((row[1], w) for w, row in members))
@@ -58,11 +58,11 @@ class Coins:
 
     def _selected(self, n: int, k: int) -> int:
         """The rank that is selected after k ones in n tosses, decided exactly."""
-        return self._ranks[self._tracker.after_counts([n - k, k]).selected()]
+        return self._ranks[self._leaders.after([n - k, k]).selected()]
 
     def ties(self, n: int, k: int) -> set[int]:
         """The ranks that lead together there."""
-        return {self._ranks[i] for i in self._tracker.after_counts([n - k, k]).ties()}
+        return {self._ranks[i] for i in self._leaders.after([n - k, k]).ties()}
 
     def _envelope(self, n: int) -> list[int] | None:
         """The ranks whose scores lead in turn as k grows. None where three meet, or nearly."""
@@ -172,7 +172,7 @@ def line_precision(problem: Problem, precision: int) -> int:
 def all_thresholds(problem: Problem, count: int) -> tuple[list[fmpq], NDArray[np.int64]]:
     """The biases by rank, and for each boundary a row of its first `count` thresholds."""
     precision = line_precision(problem, FIRST_PRECISION)
-    coins = at_precision(precision, Coins, problem, count)
+    coins = at_precision(precision, Coins, problem)
     boundaries = [Boundary(coins, rank) for rank in range(1, len(coins.biases))]
     rows = [at_precision(precision, boundary.between, 0, count) for boundary in boundaries]
     return coins.biases, np.array(rows, np.int64).reshape(-1, count)

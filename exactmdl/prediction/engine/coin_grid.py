@@ -8,8 +8,9 @@ rounding, to about 100 bits, and the general method takes over past that. It is
 """
 
 import math
+from functools import partial
 from operator import add
-from typing import Any
+from typing import cast
 
 import numpy as np
 from flint import arb, fmpq
@@ -18,7 +19,6 @@ from numpy.typing import NDArray
 from exactmdl.exact import limits, to_fmpq
 from exactmdl.exact.precision import FIRST_PRECISION
 from exactmdl.filters.balls import Ball, maximum
-from exactmdl.filters.logarithms import log
 from exactmdl.filters.scaled import (
     ZERO_EXPONENT,
     Products,
@@ -30,9 +30,10 @@ from exactmdl.filters.scaled import (
 from exactmdl.prediction.classes.predictors import ClassPredictor
 from exactmdl.prediction.engine.boundary import all_thresholds
 from exactmdl.prediction.engine.counts import give_or_take
+from exactmdl.prediction.engine.layers.arithmetic import IN_DOUBLES
 from exactmdl.prediction.engine.problem import Problem, iid_members, true_row, widest
 from exactmdl.prediction.engine.series import Horizon, Series
-from exactmdl.prediction.losses import Field, Scalar
+from exactmdl.prediction.losses import Scalar
 from exactmdl.prediction.rules import from_joints
 
 _NEGLIGIBLE = 2**76  # The counts that are left out add about 1/this to the whole sum.
@@ -40,9 +41,6 @@ _ROWS, _COLUMNS = 64, 180  # of a block, so that its arrays stay in the cache
 _ENTRIES = 10**7  # cells times coins, likewise for the memory
 _TABLE = 2 * 10**6  # tosses times coins, likewise
 _CELLS_A_VISIT = 300  # for one coin
-
-
-ARRAYS = Field(Ball.of, Ball.of, Ball.sqrt_from_zero, log)  # type: ignore[arg-type]
 
 
 def _depth(problem: Problem, size: int) -> int:
@@ -65,7 +63,7 @@ class Grid:
         assert isinstance(problem.predictor, ClassPredictor) and problem.ceiling is not None
         self.size, self._predictor = size, problem.predictor
         self._truth = true_row(problem.truth, problem.truth.start)
-        self._judge: Any = problem.loss.judge(self._truth, None, ARRAYS)
+        self._judge = partial(IN_DOUBLES.judge, problem.loss, self._truth)
         self._depth = _depth(problem, size)
         self._far = give_or_take(2 * arb(-self._depth).exp() * to_fmpq(problem.ceiling))
         members = iid_members(problem)
@@ -102,7 +100,7 @@ class Grid:
             shift = np.where(zeros < 0, ZERO_EXPONENT, mass.exponent + factorials.exponent[:, None])
             cells += shifted(mass.ball, shift) * self._losses(n, k)
         sums = Ball(*(part.T.copy() for part in cells)).sum() * factorials.ball
-        return [Ball(*parts).to_arb() + self._far for parts in zip(*sums, strict=True)]
+        return [step + self._far for step in sums.to_arbs()]
 
     def _losses(self, n: NDArray[np.int64], k: NDArray[np.int64]) -> Ball:
         """A row for each n and a column for each k, but for the last of each."""
@@ -110,9 +108,7 @@ class Grid:
         joint = method(np.maximum(n - k, 0), k)
         here, after = joint.at(np.s_[:-1, :-1]), [np.s_[1:, :-1], np.s_[1:, 1:]]
         balls = [shifted(x.ball, x.exponent - here.exponent) for x in map(joint.at, after)]
-        q: Any = from_joints(self._predictor.formula, here.ball, balls)  # type: ignore[arg-type]
-        losses: Ball = self._judge(q)
-        return losses
+        return cast(Ball, self._judge(from_joints(self._predictor.formula, here.ball, balls)))
 
     def _likelihood(self, zeros: NDArray[np.int64], ones: NDArray[np.int64]) -> Scaled:
         """νˣ(x) at these counts."""

@@ -13,9 +13,9 @@ from flint import arb, fmpq
 
 from exactmdl.exact import limits, to_fmpq
 from exactmdl.prediction.classes.predictors import ClassPredictor
+from exactmdl.prediction.engine.counted import IIDLeaders
 from exactmdl.prediction.engine.counts import Counts, give_or_take, multinomial
-from exactmdl.prediction.engine.problem import Problem, iid_members, tracker_for, true_row
-from exactmdl.prediction.losses import BALLS
+from exactmdl.prediction.engine.problem import Problem, iid_members, true_row
 
 
 def telescoped(problem: Problem, first: int, last: int, floor: arb) -> arb:
@@ -27,7 +27,7 @@ def _log_ratio(problem: Problem, n: int, floor: arb) -> arb:
     truth, members = true_row(problem.truth, problem.truth.start), iid_members(problem)
     masses, rest = multinomial(n, truth, floor)
     limits.VISITS.check(len(masses) * len(members) // 4, "Try a shorter horizon.")
-    ratio = _ratio(problem, n)
+    ratio = _ratio(problem)
     expectation = sum([ratio(counts).log() * mass for counts, mass in masses.items()], arb(0))
     # Both sides of the ratio lie between 1 and a weight times the least entry to the n-th power.
     least = min(p for row in (truth, *(row for _, row in members)) for p in row if p)
@@ -35,19 +35,19 @@ def _log_ratio(problem: Problem, n: int, floor: arb) -> arb:
     return expectation + give_or_take(rest * most)
 
 
-def _ratio(problem: Problem, n: int) -> Callable[[Counts], arb]:
+def _ratio(problem: Problem) -> Callable[[Counts], arb]:
     """f(x)/μ(x), in a unit that makes it exactly 1 where MDL selects the truth."""
     predictor = problem.predictor
     assert isinstance(predictor, ClassPredictor)
     truth, members = true_row(problem.truth, problem.truth.start), iid_members(problem)
     odds = [[arb(q / p if p else 1) for p, q in zip(truth, row, strict=True)] for _, row in members]
     if predictor.rule == "hybrid":
-        tracker = tracker_for(predictor, n, BALLS)
+        leaders = IIDLeaders(predictor.members)
         models = predictor.members.models
         rows = dict(zip(predictor.start.living.indices, odds, strict=True))
 
         def of_selected(counts: Counts) -> arb:
-            i = tracker.after_counts(counts).selected()
+            i = leaders.after(counts).selected()
             return prod(map(pow, rows[i], counts), start=arb(to_fmpq(models[i].mass)))
 
         return of_selected

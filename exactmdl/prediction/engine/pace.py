@@ -10,22 +10,46 @@ from collections.abc import Sequence
 # The power is taken to be known after this many visits, a second or two, or this many states.
 _TRIAL, _MANY = 400_000, 20_000
 
+# Work is counted in visits, each of a few microseconds. These take as long as so many:
+DETOUR = 20  # to form a row exactly, as balls could not judge it
+LAYER = 25  # to make a layer of arrays, however narrow
+
+
+def slowness(precision: int) -> int:
+    """How many times as long a visit takes at this precision."""
+    return 1 + precision // 512
+
 
 class Pace:
     """The cost of each step so far, in visits, and the states that were live after it."""
 
     def __init__(self) -> None:
         self.work = 0.0
-        self._costs, self._lives = [0.0], [1.0]
+        self.merged = False  # whether any histories did in the last step
+        self._costs, self._lives = [0.0], [1]
 
-    def record(self, cost: float, live: int) -> None:
+    @property
+    def steps(self) -> int:
+        return len(self._costs) - 1
+
+    @property
+    def live(self) -> int:
+        return self._lives[-1]
+
+    def record(self, cost: float, live: int, merged: bool) -> None:
         self.work += cost
+        self.merged = merged
         self._costs.append(cost)
         self._lives.append(live)
 
+    def least_until(self, goal: int) -> float:
+        """The work up to step `goal`, if no step costs more than the last."""
+        return self.work + (goal - self.steps) * self._costs[-1]
+
     def work_until(self, goal: int, most: int, will_drop: bool) -> float:
         """The work up to step `goal`, where `most` is its limit."""
-        t = len(self._costs) - 1
+        if (t := self.steps) >= goal:
+            return self.work
         burst = self._lives[t] > 1.25 * self._lives[t - 1]  # It soon ends, or fills the states.
         if self.work < _TRIAL:
             too_soon = burst or t < 16 or self.work < most / 10_000
@@ -35,7 +59,7 @@ class Pace:
 
     def live_before(self, goal: int) -> float:
         """The states that step `goal` will start from, at the slower of the two powers."""
-        t, live = len(self._lives) - 1, self._lives[-1]
+        t, live = self.steps, self.live
         if not 2 < t < goal or live < _MANY:
             return live
         return live * math.pow((goal - 1) / t, _power(self._lives) / 2)

@@ -1,4 +1,4 @@
-"""The engine's three passes: in balls, in search of an exact 0, and in exact values."""
+"""The two passes that visit one node at a time: in balls, and in exact values."""
 
 from functools import partial
 from math import comb, sqrt
@@ -6,75 +6,44 @@ from operator import add, mul
 
 from flint import arb, fmpq, fmpz
 
-from exactmdl.exact import INFINITY, Real, check_fraction_bits, fold, limits, to_fmpq, total
-from exactmdl.prediction.engine.counts import give_or_take
+from exactmdl.exact import INFINITY, Real, check_fraction_bits, fold, limits, total
+from exactmdl.prediction.engine.node_walk import Environment, NodeWalk, States, bits_of
+from exactmdl.prediction.engine.pace import DETOUR, slowness
 from exactmdl.prediction.engine.problem import Problem, true_row
 from exactmdl.prediction.engine.trackers import BYTES_A_VISIT, bytes_of
-from exactmdl.prediction.engine.walk import Environment, States, Walk, bits_of
 from exactmdl.prediction.losses import BALLS, EXACT, Judge, Scalar, Scalars
 
-# Of the 128 bits at which a double is first tried, what is left out may spoil this many.
-UNUSED_BITS = 64
 ROUNDED = "Rounded values still work."
-# A row that balls could not judge is formed exactly, which takes as long as this many visits.
-_DETOUR = 20
 # To build an exact state from its counts takes as long as this many visits to it.
 _FROM_COUNTS = 40
 
 
-class BallWalk(Walk):
-    """Enclosures at flint's current precision, which is `precision`.
+class BallWalk(NodeWalk):
+    """Enclosures at flint's current precision, which is `precision`."""
 
-    Under a bounded loss, unlikely states are dropped, and every later step is widened by their
-    probability times the bound. The threshold falls as `depth`, in bits, rises.
-    """
+    def __init__(self, problem: Problem, origin: int, end: int, precision: int, depth: int | None):
+        super().__init__(problem, BALLS, origin, end, depth)
+        self._precision, self._each = precision, 0
 
-    def __init__(self, problem: Problem, origin: int, end: int, precision: int, depth: int):
-        self._ceiling, threshold = arb(0), None
-        if problem.ceiling is not None:
-            self._ceiling = arb(to_fmpq(problem.ceiling))
-            threshold = arb(2) ** (UNUSED_BITS - depth) / end**2
-            threshold = threshold / self._ceiling if problem.ceiling > 1 else threshold
-        super().__init__(problem, BALLS, origin, end, threshold)
-        self._precision, self._totals, self._each = precision, [arb(0)], 0
-
-    @property
-    def _limit(self) -> limits.Limit:
-        return limits.VISITS
-
-    def _sum(self, first: int, last: int) -> Scalar:
-        return sum(self.steps[first:last], arb(0)) if first else self._totals[last]
-
-    def _expectation(self, masses: Scalars, losses: Scalars, goal: int) -> arb:
-        step: arb = sum(map(mul, masses, losses), give_or_take(self.dropped * self._ceiling))
-        self._totals.append(self._totals[-1] + step)
-        return step
+    def _expectation(self, masses: Scalars, losses: Scalars, goal: int) -> Scalar:
+        return sum(map(mul, masses, losses), self._lost())
 
     def _cost(self, masses: Scalars) -> float:
         if self._layer and (not self._each or len(self.steps) % 64 == 1):  # A state can grow.
             states, group = next(iter(self._layer.items()))
             self._each = self._tracker.cost(next(iter(group))) + bytes_of(states) // BYTES_A_VISIT
-        each = self._each * (1 + self._precision // 512)
-        return len(masses) * each + self._detours * _DETOUR
-
-    def _advice(self) -> str:
-        time = self.origin + len(self.steps)
-        return f"{self._live:,} are live at step {time:,}. Try a shorter horizon."
-
-
-class ZeroWalk(BallWalk):
-    """A step is 0 if no state has a loss, however unlikely it is, and else INFINITY."""
-
-    def __init__(self, problem: Problem, origin: int, end: int, precision: int):
-        super().__init__(problem._replace(ceiling=None), origin, end, precision, precision)
+        return len(masses) * self._each * slowness(self._precision) + self._detours * DETOUR
 
     def _new_environment(self, states: States) -> Environment:
         environment = super()._new_environment(states)
-        environment.judge = partial(_clear_of_zero, environment.judge)
+        if self._problem.seeks_zero:
+            environment.judge = partial(_clear_of_zero, environment.judge)
         return environment
 
-    def _is_infinite(self, losses: Scalars) -> bool:
-        return not all(loss is not INFINITY and loss == 0 for loss in losses)
+    def _has_infinite(self, losses: Scalars) -> bool:
+        if self._problem.seeks_zero:
+            return not all(loss is not INFINITY and loss == 0 for loss in losses)
+        return super()._has_infinite(losses)
 
 
 def _clear_of_zero(judge: Judge, row: Scalars) -> Scalar | None:
@@ -82,7 +51,7 @@ def _clear_of_zero(judge: Judge, row: Scalars) -> Scalar | None:
     return None if isinstance(loss, arb) and loss.contains(0) and not loss.is_zero() else loss
 
 
-class ExactWalk(Walk):
+class ExactWalk(NodeWalk):
     """Exact values: fmpq where they are rational, else Real. No state is dropped."""
 
     def __init__(self, problem: Problem, origin: int, end: int):
@@ -91,7 +60,7 @@ class ExactWalk(Walk):
             lists = comb(origin + len(row) - 1, origin)
             each = _FROM_COUNTS * _visits(origin * max(p.height_bits() for p in row))
             self._limit.check(min(lists, 2**62) * each, ROUNDED)
-        super().__init__(problem, EXACT, origin, end)
+        super().__init__(problem, EXACT, origin, end, depth=None)
         self._irrational = self._bits = self._stored = 0
         self._denominator = fmpz(1)
 

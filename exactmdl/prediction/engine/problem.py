@@ -1,29 +1,16 @@
 """Everything that defines the expected loss of each step."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from fractions import Fraction
 from typing import NamedTuple
 
 from flint import fmpq
 
 from exactmdl.exact import InvalidInput, brief, to_fmpq, to_fraction
-from exactmdl.models import IID, FiniteModel, Model, Predictor, State
+from exactmdl.models import IID, Model, Predictor, State
 from exactmdl.prediction.classes.predictors import ClassPredictor
-from exactmdl.prediction.engine.exponent_tracker import ExponentTracker
-from exactmdl.prediction.engine.trackers import ClassTracker, PlainTracker, Tracker
 from exactmdl.prediction.engine.transcript import Transcript
-from exactmdl.prediction.losses import BALLS, Field, Slope, StepLoss
-
-
-def tracker_for(predictor: Predictor, horizon: int, field: Field) -> Tracker:
-    """The fastest tracker that can follow the predictor."""
-    if not isinstance(predictor, ClassPredictor):
-        return PlainTracker(predictor)
-    models = predictor.members.models
-    finite = [model for model in models if isinstance(model, FiniteModel)]
-    if field is BALLS and len(finite) == len(models):
-        return ExponentTracker(predictor, finite, horizon)
-    return ClassTracker(predictor, field)
+from exactmdl.prediction.losses import Slope, StepLoss
 
 
 class Problem(NamedTuple):
@@ -36,7 +23,10 @@ class Problem(NamedTuple):
     slope: Slope
     transcript: Transcript
     key: Hashable  # Equal keys promise equal losses at every step.
-    tracker: Callable[[Predictor, int, Field], Tracker] = tracker_for
+    # If this is given, a step after it loses 1 if it brings the first change of the selected model.
+    switches_from: int | None = None
+    # If so, a pass in balls gives 0 for a step at which no state has a loss, and else INFINITY.
+    seeks_zero: bool = False
 
     def may_be_negative(self) -> bool:
         """Whether some step's loss may be below 0."""

@@ -13,12 +13,13 @@ from exactmdl.exact.caching import cached_property
 from exactmdl.exact.forms import ANY_SIGN, NEGATIVE, NOT_NEGATIVE
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 from exactmdl.prediction.classes.predictors import ClassPredictor
+from exactmdl.prediction.engine.ball_pass import BallPass
 from exactmdl.prediction.engine.counts import give_or_take
 from exactmdl.prediction.engine.log_ratios import telescoped
-from exactmdl.prediction.engine.passes import ROUNDED, UNUSED_BITS, BallWalk, ExactWalk, ZeroWalk
+from exactmdl.prediction.engine.passes import ROUNDED, ExactWalk
 from exactmdl.prediction.engine.problem import Problem, true_row
 from exactmdl.prediction.engine.tail import Tail, tail_of
-from exactmdl.prediction.engine.walk import Walk
+from exactmdl.prediction.engine.walk import UNUSED_BITS, Walk
 from exactmdl.prediction.losses import LOSSES, Scalar
 
 Horizon: TypeAlias = int | float  # a whole number, or math.inf
@@ -43,7 +44,7 @@ class Series:
         self.problem, self.horizon = problem, horizon
         self._reached = 0  # the last step of a sum from the start
         self._firsts: set[int] = set()  # where the sums so far began
-        self._walks: dict[Hashable, Walk] = {}
+        self._walks: dict[Hashable, Walk | BallPass] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.problem, self.horizon)  # Balls do not pickle.
@@ -82,6 +83,8 @@ class Series:
         ball = at_precision(FIRST_PRECISION, enclose, FIRST_PRECISION)
         if not isinstance(ball, arb):
             return INFINITY
+        if not first and last < inf and ball.mid().is_zero():
+            enclose = partial(self._enclose_unless_zero, int(last))
         exact = partial(self.exact, first, last)
         key, signs = self.problem.key, self._signs(first, last)
         return deferred(enclose, exact, "L", key, span=(first, last), signs=signs, first=ball)
@@ -138,6 +141,21 @@ class Series:
                 return ball
         return self._from_counts(first, int(last), precision)
 
+    def _enclose_unless_zero(self, last: int, precision: int) -> Any:
+        """`enclose` for a sum whose likely states have no loss. If none has, no ball shows that."""
+        with suppress(TooLarge):
+            if precision > FIRST_PRECISION and self._is_zero(0, last):
+                return arb(0)
+        return self.enclose(0, last, precision)
+
+    def _is_zero(self, first: int, last: int) -> bool:
+        """Whether no state has a loss in these steps, however unlikely it is."""
+        self.problem.transcript.stale = True
+        problem, end = self.problem._replace(seeks_zero=True), self._exact_end()
+        search = partial(BallPass, problem, 0, end, FIRST_PRECISION, depth=None)
+        found = at_precision(FIRST_PRECISION, self._walk, "zero", search, first, min(last, end))
+        return found is not INFINITY
+
     def _lies_in_rare_counts(self, first: int, last: Horizon) -> bool:
         """Whether this is a tiny KL loss of dynamic or hybrid MDL, and all counts can be listed.
 
@@ -185,10 +203,12 @@ class Series:
     def head(self, first: int, last: int, precision: int) -> Scalar:
         """The sum, for steps up to `end`. This is what a shortcut replaces."""
         limits.HORIZON.check(last, TOO_SLOW)
-        new = partial(BallWalk, self.problem, 0, self.end(precision), precision, precision)
+        new = partial(BallPass, self.problem, 0, self.end(precision), precision, precision)
         return self._walk(precision, new, first, last)
 
-    def _walk(self, name: Hashable, new: Callable[[], Walk], first: int, last: int) -> Scalar:
+    def _walk(
+        self, name: Hashable, new: Callable[[], Walk | BallPass], first: int, last: int
+    ) -> Scalar:
         # The walk is taken out while it runs: no other thread sees it, and a failure discards it.
         walk = self._walks.pop(name, None) or new()
         value = walk.between(first, last)
@@ -208,9 +228,9 @@ class Series:
                 return give_or_take(most)
 
         def attempt(bits: int, depth: int) -> tuple[Scalar, bool]:
-            walk = BallWalk(self.problem, first, last, bits, depth)
-            ball = walk.between(first, last)
-            return ball, walk.dropped > 0 if static else bits < _DEEPEST
+            trial = BallPass(self.problem, first, last, bits, depth)
+            ball = trial.between(first, last)
+            return ball, trial.walk.dropped > 0 if static else bits < _DEEPEST
 
         bits = depth = precision
         ball, may_improve = attempt(bits, depth)
@@ -222,22 +242,25 @@ class Series:
 
     def exact(self, first: int, last: Horizon) -> Scalar:
         """That sum in exact values. It is asked for only where balls cannot decide."""
-        end = self.end(FIRST_PRECISION) if self.tail and self.tail.vanishes() else self.horizon
-        if min(last, end) == inf:
+        if last == inf and not (self.tail and self.tail.vanishes()):
             raise TooLarge(f"An infinite sum has no exact value to give. {ROUNDED}")
+        end = self._exact_end()
         if first >= (last := int(min(last, end))):
             return 0
         self.problem.transcript.stale = True
         if self.few_counts(first):
             return ExactWalk(self.problem, first, last).between(first, last)
-        whole = self.problem, 0, int(min(end, limits.HORIZON.most))
         # A 0 needs no exact probability of any state, and those are what an exact pass pays for.
-        if at_precision(FIRST_PRECISION, self.enclose, first, last, FIRST_PRECISION).contains(0):
-            zeros = partial(ZeroWalk, *whole, FIRST_PRECISION)
-            found = at_precision(FIRST_PRECISION, self._walk, "zero", zeros, first, last)
-            if found is not INFINITY:
-                return 0
-        return self._walk("exact", partial(ExactWalk, *whole), first, last)
+        ball = at_precision(FIRST_PRECISION, self.enclose, first, last, FIRST_PRECISION)
+        if ball.contains(0) and self._is_zero(first, last):
+            return 0
+        return self._walk("exact", partial(ExactWalk, self.problem, 0, end), first, last)
+
+    def _exact_end(self) -> int:
+        """The last step that can have a loss, or that can be asked for."""
+        if self.tail and self.tail.vanishes():
+            return self.end(FIRST_PRECISION)
+        return int(min(self.horizon, limits.HORIZON.most))
 
 
 def _is_accurate(ball: Scalar, precision: int) -> bool:

@@ -115,7 +115,7 @@ class StaircaseSeries(Series):
         problem = self.problem
         truth = true_row(problem.truth, problem.truth.start)
         if precision not in self._staircases:
-            coins = Coins(problem, self.end(precision))
+            coins = Coins(problem)
             boundaries = [Boundary(coins, rank) for rank in range(1, len(coins.biases))]
             staircases = [Staircase(boundary, truth[1], precision) for boundary in boundaries]
             self._staircases[precision] = coins, staircases

@@ -20,7 +20,7 @@ from exactmdl.prediction.rules import predicted_row
 # Each tracker has its own kind of node, as each model has its own kind of state.
 Node: TypeAlias = Any
 
-BYTES_A_VISIT = 300  # To step a state of this size takes about as long as the fastest visit.
+BYTES_A_VISIT = 300  # To step a state of this size takes about as long as a visit.
 _CACHED_ENTRIES = 2048
 
 
@@ -84,7 +84,7 @@ class Tracker(ABC):
 
     @abstractmethod
     def cost(self, node: Node) -> int:
-        """About how long a visit to the node takes, in those of the fastest tracker."""
+        """About how long a visit to the node takes, in the unit of `Pace`."""
 
 
 def bytes_of(state: State, depth: int = 3) -> int:
@@ -194,3 +194,33 @@ class ClassTracker(Tracker):
     def cost(self, node: Node) -> int:
         each_symbol = 3 + len(node.masses) // 2
         return len(self.members.alphabet) * each_symbol + self.size(node) // BYTES_A_VISIT
+
+
+class FirstSwitch(Tracker):
+    """Its row marks the symbols that bring the first switch after a time. They lead to None."""
+
+    def __init__(self, inner: Tracker, first: int, size: int):
+        self._inner, self._first, self._size = inner, first, size
+        self.start, self.seen = inner.start, inner.seen
+        self._no_switch = Known([fmpq(0)] * size)
+
+    def expand(self, node: Node) -> tuple[Known, Children]:
+        if node is None:
+            return self._no_switch, [None] * self._size
+        _, after = self._inner.expand(node)
+        children = [after[a] for a in range(self._size)]
+        if node.length >= self._first:
+            selected = node.selected()
+            children = [child if child.selected() == selected else None for child in children]
+        if None not in children:
+            return self._no_switch, children
+        return Known([fmpq(int(child is None)) for child in children]), children
+
+    def after_counts(self, counts: Sequence[int]) -> Node:
+        return self._inner.after_counts(counts)
+
+    def size(self, node: Node) -> int:
+        return 0 if node is None else self._inner.size(node)
+
+    def cost(self, node: Node) -> int:
+        return 1 if node is None else self._inner.cost(node)

@@ -6,250 +6,108 @@ to that.
 
 from abc import ABC, abstractmethod
 from bisect import bisect_left
-from collections.abc import Sequence
-from functools import lru_cache
-from operator import itemgetter
-from typing import NamedTuple, TypeAlias
 
-from flint import arb, fmpq
+from flint import arb
 
-from exactmdl.exact import INFINITY, Real, ball_of, limits
-from exactmdl.exact.caching import cached_property
-from exactmdl.models import State
-from exactmdl.models.protocol import hashable
-from exactmdl.prediction.engine.counts import exact_mass, multinomial
+from exactmdl.exact import INFINITY, Real, ball_of, limits, to_fmpq
+from exactmdl.prediction.engine.counts import give_or_take
 from exactmdl.prediction.engine.pace import Pace
-from exactmdl.prediction.engine.problem import Problem, true_row
-from exactmdl.prediction.engine.trackers import Known, Node, bytes_of, cache_size
-from exactmdl.prediction.losses import BALLS, Field, Judge, Scalar, Scalars
+from exactmdl.prediction.engine.problem import Problem
+from exactmdl.prediction.losses import Scalar
 
-States: TypeAlias = tuple[State, State]  # of the truth and of the loss
-# The true probability of each class of histories of one length.
-Layer: TypeAlias = dict[States, dict[Node, Scalar]]
-
+# Of the 128 bits at which a double is first tried, what is left out may spoil this many.
+UNUSED_BITS = 64
 # While a user's code is involved, no state is dropped until this much work is done. Its answers
 # are then complete for all short horizons, and no later pass has a new question.
 _WORK_IN_FULL = 200_000
-# With this many live states and none merging, it pays to look ahead for a limit.
-_CROWD = 2048
-
-
-class Branch(NamedTuple):
-    """A symbol that the truth can give: its place, its probability, and the states after it."""
-
-    a: int
-    p: Scalar
-    after: States
-
-
-class Environment:
-    """A state of the truth and of the loss: what is shared by all nodes that meet it."""
-
-    def __init__(self, problem: Problem, field: Field, states: States):
-        self._problem, self._field = problem, field
-        self._state, self.loss_state = states
-        self.row = true_row(problem.truth, self._state)
-        self.judge: Judge = problem.loss.judge(self.row, self.loss_state, field)
-
-    @cached_property
-    def branches(self) -> list[Branch]:
-        truth, loss, branches = self._problem.truth, self._problem.loss, []
-        for a, (symbol, p) in enumerate(zip(truth.alphabet, self.row, strict=True)):
-            if p:
-                after = truth.step(self._state, symbol), loss.step(self.loss_state, symbol)
-                branches.append(Branch(a, self._field.number(p), hashable(after)))
-                if len(branches) == 64:
-                    limits.STATE_BYTES.check(len(self.row) * bytes_of(after), "Try fewer symbols.")
-        return branches
 
 
 class Walk(ABC):
-    """The expected loss of the steps after `origin` and up to `end`, as numbers of the field.
+    """The expected loss of the steps after `origin` and up to `end`.
 
-    An origin other than 0 needs a problem whose counts suffice.
+    An origin other than 0 needs a problem whose counts suffice. Under a bounded loss, unlikely
+    states are dropped, and every later step is widened by their probability times the bound. The
+    threshold for that falls as `depth`, in bits, rises. With no depth, every state is kept.
     """
 
-    def __init__(
-        self, problem: Problem, field: Field, origin: int, end: int, threshold: arb | None = None
-    ):
+    def __init__(self, problem: Problem, origin: int, end: int, depth: int | None):
         self.origin, self.end = origin, end
         self.steps: list[Scalar] = []
-        self._infinite: list[int] = []  # the places in `steps` that hold INFINITY
-        self._problem, self._field, self._threshold = problem, field, threshold
-        self._tracker = problem.tracker(problem.predictor, end, field)
+        self.pace = Pace()
         self.dropped = arb(0)  # a bound on the probability of the histories left out
-        self._layer = self._first_layer()
-        self._live = sum(map(len, self._layer.values()))
-        self._merged = False  # whether any histories did in the last step
-        self._detours = 0  # the rows of this step that balls could not judge
-        self._pace = Pace()
-        room = cache_size(len(problem.truth.alphabet))
-        self._environment = lru_cache(room)(self._new_environment)
-        self._known_loss = lru_cache(room)(self._loss_of_known)
-
-    def _first_layer(self) -> Layer:
-        truth, tracker = self._problem.truth, self._tracker
-        start = truth.start, self._problem.loss.start
-        if not self.origin:
-            return {start: {tracker.start: self._field.number(1)}}
-        row, floor = true_row(truth, truth.start), self._threshold or arb(0)
-        masses, self.dropped = multinomial(self.origin, row, floor)
-        group: dict[Node, Scalar] = {}
-        for counts, mass in masses.items():
-            node = tracker.after_counts(counts)
-            group[node] = mass if self._field is BALLS else exact_mass(counts, row)
-            if len(group) == len(masses) // 100:
-                self._check_room(len(masses), node, start, 1, group[node])
-        return {start: group}
+        self._problem = problem
+        self._infinite: list[int] = []  # the places in `steps` that hold INFINITY
+        self._totals: list[Scalar] = [arb(0)]  # of the first 0, 1, … steps
+        self._ceiling = arb(0)
+        self._threshold: arb | None = None
+        if depth is not None and problem.ceiling is not None:
+            self._ceiling = arb(to_fmpq(problem.ceiling))
+            self._threshold = arb(2) ** (UNUSED_BITS - depth) / end**2 / self._ceiling.max(1)
 
     def between(self, first: int, last: int) -> Scalar:
         """The expected loss of the steps first + 1, …, last, which may be INFINITY."""
-        first, last = first - self.origin, last - self.origin
-        infinite = self._infinite
-        while bisect_left(infinite, first) == bisect_left(infinite, last):
-            if len(self.steps) >= last:
-                return self._sum(first, last)
-            self._advance(last)
-        return INFINITY
+        while not self.knows(first, last):
+            self.advance(first, last)
+        if self._is_infinite(first, last):
+            return INFINITY
+        return self._sum(first - self.origin, last - self.origin)
 
-    def _advance(self, goal: int) -> None:
-        """Compute one more step, on the way to having `goal` of them."""
-        before, self._detours = self._live, 0
-        masses, losses = self._sweep()
-        if self._is_infinite(losses):
+    def knows(self, first: int, last: int) -> bool:
+        """Whether that sum needs no further step."""
+        return self.origin + len(self.steps) >= last or self._is_infinite(first, last)
+
+    def advance(self, first: int, last: int) -> None:
+        """Compute one or more steps towards that sum, and refuse it if the rest costs too much."""
+        self._step(last - self.origin)
+        if not self._is_infinite(first, last):
+            self._check_pace(last - self.origin)
+
+    @abstractmethod
+    def _step(self, goal: int) -> None:
+        """Record one or more steps and their costs, on the way to having `goal` of them."""
+
+    def _is_infinite(self, first: int, last: int) -> bool:
+        before = bisect_left(self._infinite, first - self.origin)
+        return before < bisect_left(self._infinite, last - self.origin)
+
+    def _record(self, step: Scalar) -> None:
+        if step is INFINITY:
             self._infinite.append(len(self.steps))
-            self.steps.append(INFINITY)
-            goal = len(self.steps)  # A sum that holds this step needs no more.
-        else:
-            self.steps.append(self._expectation(masses, losses, goal))
-        self._pace.record(self._cost(masses), self._live)
-        if len(self.steps) < 256 or not len(self.steps) % 64:  # Later, one step changes little.
-            self._check_pace(goal)
-        if before < _CROWD <= self._live and not self._merged:
-            self._look_ahead(goal)
+        self.steps.append(step)
+
+    def _lost(self) -> arb:
+        """What the histories that have been dropped may add to a step."""
+        return give_or_take(self.dropped * self._ceiling)
+
+    def _sum(self, first: int, last: int) -> Scalar:
+        """The sum of steps[first:last], which are finite."""
+        if first:
+            return sum(self.steps[first:last], arb(0))
+        for step in self.steps[len(self._totals) - 1 : last]:
+            self._totals.append(self._totals[-1] + step)
+        return self._totals[last]
+
+    def _current_threshold(self) -> arb | None:
+        in_full = self._problem.transcript.recordings and self.pace.work < _WORK_IN_FULL
+        return None if in_full else self._threshold
 
     def _check_pace(self, goal: int) -> None:
         will_drop = self._threshold is not None and self.dropped == 0
-        self._limit.check(self._pace.work_until(goal, self._limit.most, will_drop), self._advice())
+        self._limit.check(self.pace.work_until(goal, self._limit.most, will_drop), self._advice())
         # A user's states may stop growing at any time.
-        if self._merged and not self._problem.transcript.recordings:
-            limits.STATES.check(self._pace.live_before(goal), self._advice())
-
-    def _look_ahead(self, goal: int) -> None:
-        """Refuse now if the live states are set to multiply past their limit.
-
-        Each is followed along one symbol, while the branches are only counted. As soon as two
-        merge, or a branch would be dropped, nothing can be foretold.
-        """
-        sample = {(s, node): m for s, group in self._layer.items() for node, m in group.items()}
-        live = float(len(sample))
-        for t in range(len(self.steps) + 1, goal):
-            following, branching = {}, 0
-            for (states, node), mass in sample.items():
-                branches = self._environment(states).branches
-                a, p, after = min(branches, key=itemgetter(1))
-                following[after, self._tracker.expand(node)[1][a]] = mass * p
-                branching += len(branches)
-            self._tracker.seen.clear()
-            dropped = self._threshold is not None and min(following.values()) < self._threshold
-            if dropped or not branching > len(following) == len(sample):
-                return
-            live, sample = live * branching / len(sample), following
-            limits.STATES.check(live, f"No histories merge. A horizon of {self.origin + t} fits.")
-
-    def _is_infinite(self, losses: Scalars) -> bool:
-        return any(loss is INFINITY for loss in losses)
+        if self.pace.merged and not self._problem.transcript.recordings:
+            limits.STATES.check(self.pace.live_before(goal), self._advice())
 
     @property
-    @abstractmethod
     def _limit(self) -> limits.Limit:
         """The most work that a pass may do."""
+        return limits.VISITS
 
-    @abstractmethod
-    def _sum(self, first: int, last: int) -> Scalar:
-        """The sum of steps[first:last], which are finite."""
-
-    @abstractmethod
-    def _expectation(self, masses: Scalars, losses: Scalars, goal: int) -> Scalar: ...
-
-    @abstractmethod
-    def _cost(self, masses: Scalars) -> float:
-        """The work of the step that had these masses."""
-
-    @abstractmethod
-    def _advice(self) -> str: ...
-
-    def _sweep(self) -> tuple[Scalars, Scalars]:
-        """Replace the layer by the next one, and return its masses and their losses."""
-        tracker, known_loss, layer = self._tracker, self._known_loss, self._layer
-        in_full = self._problem.transcript.recordings and self._pace.work < _WORK_IN_FULL
-        threshold = None if in_full else self._threshold
-        expand, last = tracker.expand, self.origin + len(self.steps) + 1 == self.end
-        following: Layer = {}
-        masses, losses, live, merged = [], [], 0, False
-        while layer:  # Emptying it as we go keeps one layer in memory, not two.
-            states, group = layer.popitem()
-            environment = self._environment(states)
-            judge, branches = environment.judge, () if last else environment.branches
-            targets = [(a, p, following.setdefault(after, {})) for a, p, after in branches]
-            while group:
-                node, mass = group.popitem()
-                if threshold is not None and mass < threshold:
-                    self.dropped = mass + self.dropped  # type: ignore[assignment]
-                    continue
-                row, children = expand(node)
-                if isinstance(row, Known):
-                    loss = known_loss(environment, row)
-                elif (judged := judge(row)) is not None:
-                    loss = judged
-                else:
-                    loss = self._exact_loss(environment, tracker.exact_row(node))
-                    self._detours += 1
-                masses.append(mass)
-                losses.append(loss)
-                for a, p, target in targets:
-                    child = children[a]
-                    if (share := target.get(child)) is not None:
-                        target[child], merged = share + mass * p, True
-                    else:
-                        target[child] = mass * p
-                        live += 1
-                        if not live % 64:
-                            self._check_room(live, child, states, len(following), mass)
-                if last:
-                    tracker.seen.clear()
-        tracker.seen.clear()
-        self._layer = {states: group for states, group in following.items() if group}
-        self._live, self._merged = live, merged
-        return masses, losses
-
-    def _check_room(self, live: int, node: Node, states: State, groups: int, mass: Scalar) -> None:
-        advice = f"A horizon of {len(self.steps) + 1:,} fits." if not self.origin else ""
-        limits.STATES.check(live, advice)
-        each = 250 + bits_of(mass) // 8 + self._tracker.size(node)
-        nodes = max(live, len(self._tracker.seen))
-        limits.STATE_BYTES.check(nodes * each + groups * (300 + bytes_of(states)), advice)
-
-    def _new_environment(self, states: States) -> Environment:
-        return Environment(self._problem, self._field, states)
-
-    def _loss_of_known(self, environment: Environment, known: Known) -> Scalar:
-        if self._field is BALLS and known.row == environment.row:  # Balls would not show a 0.
-            return self._exact_loss(environment, known.row)
-        loss = environment.judge(list(map(self._field.number, known.row)))
-        return self._exact_loss(environment, known.row) if loss is None else loss
-
-    def _exact_loss(self, environment: Environment, row: Sequence[fmpq]) -> Scalar:
-        return as_ball(self._problem.loss.exact(environment.row, row, environment.loss_state))
+    def _advice(self) -> str:
+        time = self.origin + len(self.steps)
+        return f"{self.pace.live:,} are live at step {time:,}. Try a shorter horizon."
 
 
 def as_ball(loss: Scalar) -> Scalar:
     """An exact loss as INFINITY, or as a number that mixes with balls."""
     return ball_of(loss) if isinstance(loss, Real) and loss is not INFINITY else loss
-
-
-def bits_of(number: Scalar) -> int:
-    """The bits that a ball or a rational holds."""
-    if isinstance(number, fmpq):
-        return 2 * number.height_bits()
-    return number.bits() if isinstance(number, arb) else 0

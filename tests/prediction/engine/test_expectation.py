@@ -130,7 +130,7 @@ def test_members_that_die_at_different_times_still_merge(monkeypatch, rule):
 
 
 @pytest.mark.parametrize("rule", RULES)
-def test_exponents_and_scaled_integers_agree_on_markov_chains(rule):
+def test_arrays_and_scaled_integers_agree_on_markov_chains(rule):
     chains = [
         Markov([["9/10", "1/10"], [0, 1]]),
         Markov([["4/5", "1/5"], ["1/4", "3/4"]]),
@@ -305,8 +305,8 @@ def test_work_that_cannot_finish_is_refused_early():
 def test_work_that_keeps_growing_is_refused_long_before_the_limit(monkeypatch):
     monkeypatch.setattr(limits, "VISITS", limits.Limit("visits", 2_000_000))
     monkeypatch.setattr(pace, "_TRIAL", 20_000)
-    with pytest.raises(TooLarge, match=r"at step \d\d\d\. "):
-        expected_loss(Bernoulli("2/5"), KT(2), 6000, loss="absolute")
+    with pytest.raises(TooLarge, match=r"at step \d,\d\d\d\. "):
+        expected_loss(Bernoulli("2/5"), KT(2), 30_000, loss="absolute")
     with pytest.raises(TooLarge, match=r"1 are live at step \d,\d\d\d\. "):
         expected_loss(Bernoulli(1), FunctionModel(lambda x: [0, 1], 2), 50_000)
 
@@ -315,7 +315,7 @@ def test_states_that_keep_growing_are_refused_long_before_the_limit(monkeypatch)
     monkeypatch.setattr(limits, "STATES", limits.Limit("live states", 4000))
     monkeypatch.setattr(pace, "_MANY", 100)
     rule = ModelClass([IID(["1/2", "1/3", "1/6"]), IID(["1/5", "1/7", "23/35"])]).predictor("bayes")
-    with pytest.raises(TooLarge, match=r"live states.* \d\d\d are live"):
+    with pytest.raises(TooLarge, match=r"live states.* (1,)?\d\d\d are live"):
         expected_loss(IID(["1/3"] * 3), rule, 300)
 
 

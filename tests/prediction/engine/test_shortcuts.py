@@ -110,7 +110,7 @@ def test_a_boundary_parts_the_counts_as_the_definition_does(models):
     ]
 
     def thresholds():
-        coins = Coins(pose(Bernoulli("1/2"), models.predictor("static"), 8, LOSSES["square"]), 8)
+        coins = Coins(pose(Bernoulli("1/2"), models.predictor("static"), 8, LOSSES["square"]))
         boundaries = {b: Boundary(coins, rank) for rank, b in enumerate(coins.biases) if rank}
         return {b: boundary.between(0, 8) for b, boundary in boundaries.items()}
 

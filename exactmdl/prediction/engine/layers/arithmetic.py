@@ -1,0 +1,92 @@
+"""The two kinds of arrays of balls that a loss is computed in: pairs of doubles, and flint's."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial, reduce
+from typing import Any, NamedTuple, Protocol, Self, cast
+
+import numpy as np
+from flint import arb, fmpq
+
+from exactmdl.filters import arb_arrays, balls, logarithms
+from exactmdl.filters.arb_arrays import Arbs
+from exactmdl.filters.balls import Ball, Indices, Mask
+from exactmdl.filters.scaled import Scaled
+from exactmdl.prediction.losses import Field, Scalars, StepLoss
+
+
+class Balls(Protocol):
+    """What `Ball` and `Arbs` have in common. `sum` and `max` go along the first axis."""
+
+    def __add__(self, other: Any, /) -> Self: ...
+    def __radd__(self, other: int, /) -> Self: ...
+    def __sub__(self, other: Any, /) -> Self: ...
+    def __mul__(self, other: Any, /) -> Self: ...
+    def __truediv__(self, other: Any, /) -> Self: ...
+    def __abs__(self) -> Self: ...
+    def __getitem__(self, index: Any, /) -> Self: ...
+    def take(self, places: Indices) -> Self: ...
+    def concatenated(self, arrays: Sequence[Self], /) -> Self: ...
+    def sum(self) -> Self: ...
+    def max(self) -> Self: ...
+    def run_sums(self, starts: Indices) -> Self: ...
+    def is_finite(self) -> Mask: ...
+    def is_zero(self) -> Mask: ...
+    def is_positive(self) -> Mask: ...
+    def is_below(self, bound: arb) -> Mask: ...
+    def to_arbs(self) -> list[arb]: ...
+
+
+class Masses(Protocol):
+    """What `Scaled` and `Arbs` have in common: products of any number of probabilities."""
+
+    def at(self, index: Any, /) -> Self: ...
+    def take(self, places: Indices) -> Self: ...
+    def concatenated(self, arrays: Sequence[Self], /) -> Self: ...
+    def updated(self, factors: Any, /) -> Self: ...
+    def relative(self) -> Balls: ...
+
+
+class Arrays(NamedTuple):
+    """One kind of arrays: how to make them, and the functions that are no methods of theirs."""
+
+    of: Callable[[Sequence[int | fmpq | arb]], Balls]
+    masses: Callable[[Iterable[arb]], Masses]
+    maximum: Callable[..., Balls]
+    sqrt: Callable[..., Balls]
+    log: Callable[..., Balls]
+    cost: int  # the time of an operation on one entry, in those of the faster kind
+
+    def judge(self, loss: StepLoss, p: Sequence[fmpq | Balls], q: Sequence[Balls]) -> Balls:
+        """The loss at each entry. Where it is infinite or undecided, the ball is not finite."""
+        # A loss is written for single numbers, and runs unchanged on arrays.
+        functions: list[Any] = [partial(_number, self), _same, self.sqrt, self.log]
+        field = Field._make([*functions, partial(_choose, self)])
+        judge = loss.judge(cast(Sequence[fmpq], p), loss.start, field)
+        return cast(Balls, judge(cast(Scalars, q)))
+
+
+IN_DOUBLES = Arrays(
+    balls.table, Scaled.of, balls.maximum, Ball.sqrt_from_zero, logarithms.log, cost=1
+)
+IN_ARB = Arrays(Arbs.of, Arbs.of, arb_arrays.maximum, Arbs.sqrt, Arbs.log, cost=8)
+
+
+def _same(x: Balls) -> Balls:
+    return x
+
+
+def _number(arrays: Arrays, x: int | fmpq | Balls) -> Balls | int:
+    """0 stays an integer, as a loss leaves out the symbols that have no chance."""
+    if isinstance(x, int | fmpq):
+        return arrays.of([x]) if x else 0
+    return x
+
+
+def _choose(arrays: Arrays, scores: Sequence[Balls], outcomes: Sequence[fmpq]) -> Balls:
+    gains = [arrays.of([0]) - score for score in scores]
+    best = reduce(arrays.maximum, gains)
+    may_be_first = np.array([~(best - gain).is_positive() for gain in gains])
+    labels = np.array([outcomes.index(outcome) for outcome in outcomes])
+    label = labels[may_be_first.argmax(axis=0)]
+    is_undecided = (may_be_first & (labels[:, None] != label)).any(axis=0)
+    return arrays.of([*outcomes, arb.nan()]).take(np.where(is_undecided, len(outcomes), label))

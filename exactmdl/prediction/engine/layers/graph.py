@@ -1,0 +1,192 @@
+"""All histories of one length as arrays, with a column for each class of them that has merged."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cache, partial
+from math import prod
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from flint import arb
+from numpy.typing import NDArray
+
+from exactmdl.exact import to_fmpq
+from exactmdl.filters.balls import Indices, Mask
+from exactmdl.models import Dirichlet, Model, Row
+from exactmdl.prediction.engine.counts import Counts
+from exactmdl.prediction.engine.layers.arithmetic import Arrays, Balls, Masses
+from exactmdl.prediction.engine.layers.automaton import IMPOSSIBLE, Automaton
+from exactmdl.prediction.engine.layers.keys import WORD, Words, packing, runs
+
+Counters: TypeAlias = NDArray[np.unsignedinteger]  # a row for each counter of the automaton
+
+
+class Nodes(NamedTuple):
+    """Classes of histories. `counts` and `masses` are those of any one history of the class."""
+
+    length: Indices
+    state: Indices
+    keys: Words
+    counts: Counters
+    masses: Masses  # w ν(x), in a row for each member
+    chance: Balls  # the true probability of the whole class
+
+    @property
+    def size(self) -> int:
+        return len(self.state)
+
+    def take(self, places: Indices) -> "Nodes":
+        length, state = self.length.take(places), self.state.take(places)
+        keys, counts = self.keys.take(places, axis=1), self.counts.take(places, axis=1)
+        return Nodes(
+            length, state, keys, counts, self.masses.take(places), self.chance.take(places)
+        )
+
+    @staticmethod
+    def concatenated(layers: Sequence["Nodes"]) -> "Nodes":
+        *integers, masses, chances = zip(*layers, strict=True)
+        length, state, keys, counts = map(np.hstack, integers)
+        return Nodes(
+            length,
+            state,
+            keys,
+            counts,
+            masses[0].concatenated(masses),
+            chances[0].concatenated(chances),
+        )
+
+
+class Moves(NamedTuple):
+    """Each node with each symbol that it can be followed by. Those that merge stand in one run."""
+
+    source: Indices
+    edge: Indices
+    keys: Words  # of the target of each run
+    starts: Indices  # of the runs
+    flow: Balls  # the true probability of the source and the symbol
+
+
+class Rows:
+    """ν(a|x) of some models, as (nₐ + α)/(n + Σα). A finite model has nₐ = n = 0 and Σα = 1."""
+
+    def __init__(self, arrays: Arrays, models: Sequence[Model], entries: Sequence[Row]) -> None:
+        places: dict[Fraction, int] = {}
+        table = [[places.setdefault(entry, len(places)) for entry in column] for column in entries]
+        self._alphas = arrays.of(list(map(to_fmpq, places)))[np.array(table).T]
+        sums = [model.alpha_sum if isinstance(model, Dirichlet) else 1 for model in models]
+        self._sums = arrays.of([to_fmpq(Fraction(whole)) for whole in sums])[:, None]
+        self._learns = np.array([[isinstance(model, Dirichlet)] for model in models], np.int64)
+        self.are_fixed = not self._learns.any()
+        self._size = len(models[0].alphabet)
+
+    def at(self, edge: Indices, counts: Counters, length: Indices, node: Indices) -> Balls:
+        """A row for each model and a column for each of these nodes. One edge may serve all."""
+        alphas = self._alphas.take(edge)
+        if self.are_fixed:
+            return alphas
+        seen = counts[edge % self._size, node]
+        return (alphas + self._learns * seen) / (self._sums + self._learns * length[node])
+
+
+class LayerGraph:
+    """An automaton in arrays, for histories up to a horizon."""
+
+    def __init__(self, automaton: Automaton, arrays: Arrays, horizon: int) -> None:
+        self.automaton, self.arrays = automaton, arrays
+        self.truth = Rows(arrays, [automaton.truth], [(p,) for p in automaton.chances])
+        self.members = Rows(arrays, automaton.members.models, automaton.entries)
+        self.tally = _tally(automaton, horizon)
+        members = automaton.members
+        self.inverse_weights = arrays.of([1 / to_fmpq(weight) for weight in members.weights])
+        self._stride = WORD // len(automaton.states)  # between the keys of two states
+        self.packing = cache(partial(packing, automaton, horizon, self._stride // 2))
+        self._living = [state.living.indices for state in automaton.states]
+        self._words = max(len(self.packing(living)) for living in self._living)
+        self._targets = np.array(automaton.targets)
+        sources = np.arange(len(self._targets)) // automaton.size
+        self._increments = self._keys(self._targets, self.tally)
+        self._increments[-1] -= sources * self._stride
+        alive = np.array(list(map(len, self._living)))
+        self._kills = alive[self._targets] < alive[sources]
+        self._starts_alive = np.array([[model.mass > 0] for model in members.models])
+        self._dies_of = np.zeros((len(members.models), len(self.tally)), bool)
+        for column, counter in automaton.columns.items():
+            self._dies_of[:, counter] = [p == 0 for p in column]
+
+    def alive(self, counts: Counters) -> Mask:
+        """Whether ν(x) > 0, in a row for each member."""
+        alive: Mask = self._starts_alive & ~(self._dies_of @ (counts > 0))
+        return alive
+
+    def _keys(self, state: Indices, counts: Counters) -> Words:
+        """Nodes of one length merge if these are equal. The last word also tells the state."""
+        keys = np.zeros((self._words, len(state)), np.int64)
+        order, starts = runs(state[None])
+        for places in np.split(order, starts[1:]):
+            matrix = self.packing(self._living[state[places[0]]])
+            keys[: len(matrix), places] = matrix @ counts[:, places].astype(np.int64)
+        keys[-1] += state * self._stride
+        return keys
+
+    def first(self, chances: dict[Counts, arb]) -> Nodes:
+        """The nodes with these counts of symbols. Unless they are all 0, all models are i.i.d."""
+        automaton, members = self.automaton, self.automaton.members
+        symbols = np.array(list(chances)).T
+        state = np.zeros(len(chances), np.intp)
+        counts = np.zeros((len(self.tally), len(chances)), self.tally.dtype)
+        for a, occurs in enumerate(symbols):
+            # Whoever dies of a symbol does so at once, and any further ones then change no state.
+            for times in np.minimum(occurs, 1), np.maximum(occurs - 1, 0):
+                edge = state * automaton.size + a
+                counts += (self.tally[:, edge] * times).astype(counts.dtype)
+                state = np.where(times > 0, self._targets[edge], state)
+        rows = zip(*automaton.entries[: automaton.size], strict=True)
+        masses = []
+        for model, weight, row in zip(members.models, members.weights, rows, strict=True):
+            prior, balls = arb(to_fmpq(weight * model.mass)), [arb(to_fmpq(p)) for p in row]
+            masses += [prod(map(pow, balls, seen), start=prior) for seen in chances]
+        table = self.arrays.masses(masses).at(np.arange(len(masses)).reshape(-1, len(chances)))
+        chance = self.arrays.of(list(chances.values()))
+        return Nodes(symbols.sum(axis=0), state, self._keys(state, counts), counts, table, chance)
+
+    def moves(self, nodes: Nodes) -> Moves:
+        """All ways to go on from a layer."""
+        size = self.automaton.size
+        edges = nodes.state * size + np.arange(size)[:, None]
+        is_possible = self._targets.take(edges) != IMPOSSIBLE
+        source, edge = np.nonzero(is_possible)[1], edges[is_possible]
+        keys = nodes.keys.take(source, axis=1) + self._increments.take(edge, axis=1)
+        if (kills := self._kills.take(edge)).any():  # The dead must leave no trace in the key.
+            counts = nodes.counts[:, source[kills]] + self.tally[:, edge[kills]]
+            keys[:, kills] = self._keys(self._targets[edge[kills]], counts)
+        order, starts = runs(keys)
+        source, edge = source.take(order), edge.take(order)
+        flow = (
+            nodes.chance.take(source) * self.truth.at(edge, nodes.counts, nodes.length, source)[0]
+        )
+        return Moves(source, edge, keys.take(order[starts], axis=1), starts, flow)
+
+    def targets(self, nodes: Nodes, moves: Moves, chance: Balls, kept: Indices) -> Nodes:
+        """The nodes that some of the runs lead to, given the true probability of every run."""
+        first = moves.starts.take(kept)
+        source, edge = moves.source.take(first), moves.edge.take(first)
+        factors = self.members.at(edge, nodes.counts, nodes.length, source)
+        return Nodes(
+            nodes.length.take(source) + 1,
+            self._targets.take(edge),
+            moves.keys.take(kept, axis=1),
+            nodes.counts.take(source, axis=1) + self.tally.take(edge, axis=1),
+            nodes.masses.take(source).updated(factors),
+            chance.take(kept),
+        )
+
+
+def _tally(automaton: Automaton, horizon: int) -> Counters:
+    """What each edge adds to each counter."""
+    edges = np.arange(len(automaton.counters))
+    counters = automaton.symbol_counters + len(automaton.columns)
+    tally = np.zeros((counters, len(edges)), np.min_scalar_type(horizon + 1))
+    tally[automaton.counters, edges] = 1
+    if automaton.symbol_counters:
+        tally[edges % automaton.size, edges] = 1
+    return tally

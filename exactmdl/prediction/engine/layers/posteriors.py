@@ -1,0 +1,83 @@
+"""What a class knows at many nodes at once: the `Evidence` that its rules ask for, in arrays."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from exactmdl.exact.caching import cached_property
+from exactmdl.filters.balls import Indices, Mask
+from exactmdl.prediction.engine.layers.arithmetic import Balls
+from exactmdl.prediction.engine.layers.graph import Counters, LayerGraph, Nodes
+from exactmdl.prediction.engine.layers.keys import runs
+
+
+class Posteriors:
+    """`masses` has a row for each member and a column for each node, up to a factor a column."""
+
+    def __init__(self, graph: LayerGraph, masses: Balls, counts: Counters, length: Indices) -> None:
+        self._graph, self._masses, self._counts, self._length = graph, masses, counts, length
+        self._nodes = np.arange(len(length))
+
+    def mixture(self) -> Balls:
+        return self._masses.sum()
+
+    def two_part(self) -> Balls:
+        return self._masses.max()
+
+    def likelihood(self) -> Balls:
+        return self.two_part() * self._graph.inverse_weights.take(self.selected)
+
+    @cached_property
+    def selected(self) -> Indices:
+        """The index of the selected model at each node."""
+        may_lead = ~(self.two_part() - self._masses).is_positive()
+        selected: Indices = may_lead.argmax(axis=0)
+        (close,) = np.nonzero(may_lead.sum(axis=0) > 1)
+        if len(close):
+            contenders = may_lead[:, close] & self._graph.alive(self._counts[:, close])
+            order, starts = runs(np.packbits(contenders, axis=0))
+            for places in np.split(order, starts[1:]):
+                selected[close[places]] = self._exactly(contenders[:, places[0]], close[places])
+        return selected
+
+    def _exactly(self, contenders: Mask, nodes: Indices) -> Indices:
+        """The selections where the same members are close. Equal keys make one question."""
+        graph, among = self._graph, tuple(np.flatnonzero(contenders).tolist())
+        counts, length = self._counts[:, nodes], self._length[nodes]
+        order, starts = runs(np.vstack([graph.packing(among) @ counts.astype(np.int64), length]))
+        questions = zip(
+            counts.T[order[starts]].tolist(), length[order[starts]].tolist(), strict=True
+        )
+        answers = [graph.automaton.selected(among, *question) for question in questions]
+        selected = np.empty_like(nodes)
+        selected[order] = np.repeat(answers, np.diff(starts, append=len(order)))
+        return selected
+
+
+class StatePosteriors(Posteriors):
+    """The same at nodes that share one state of the automaton, and so have the same edges."""
+
+    def __init__(self, graph: LayerGraph, nodes: Nodes) -> None:
+        super().__init__(graph, nodes.masses.relative(), nodes.counts, nodes.length)
+        size = graph.automaton.size
+        self._edges = nodes.state[0] * size + np.arange(size)[:, None]
+
+    def true_row(self) -> list[Balls]:
+        """μ(·|x)."""
+        truth = self._graph.truth
+        return [truth.at(edge, self._counts, self._length, self._nodes)[0] for edge in self._edges]
+
+    def selected_row(self) -> Sequence[Balls]:
+        column = 0 if self._graph.members.are_fixed else self._nodes
+        return [self._entries(edge)[self.selected, column] for edge in self._edges]
+
+    def after_each_symbol(self) -> list[Posteriors]:
+        """The evidence after xa, on the scale of that at x."""
+        return list(map(self._after, self._edges))
+
+    def _after(self, edge: Indices) -> Posteriors:
+        counts = self._counts + self._graph.tally[:, edge]
+        return Posteriors(self._graph, self._masses * self._entries(edge), counts, self._length + 1)
+
+    def _entries(self, edge: Indices) -> Balls:
+        return self._graph.members.at(edge, self._counts, self._length, self._nodes)
