@@ -260,18 +260,32 @@ class Ball:
         return Ball(high, low, U * lengths * size + radius + TINY).normalized()
 
     def running_sums(self, first: "Ball") -> "Ball":
-        """`first`, and then its sum with the first 1, 2, … entries."""
-        high = np.append(first.high, self.high).cumsum()
-        steps = Ball(high[:-1]) + self  # The same additions again, now with what each one lost.
-        low = np.append(first.low, steps.low).cumsum()
-        radius = np.append(first.radius, steps.radius + U * abs(low[1:])).cumsum()
+        """`first`, and then its sum with the first 1, 2, … entries of the last axis."""
+        first_high, first_low, first_radius = first
+        high = _cumulative(first_high, self.high)
+        steps = Ball(high[..., :-1]) + self  # The same additions again, with what each one lost.
+        low = _cumulative(first_low, steps.low)
+        radius = _cumulative(first_radius, steps.radius + U * abs(low[..., 1:]))
         return Ball(high, low, radius)
+
+    def to_integers(self, bits: int) -> tuple[NDArray[np.int64], float]:
+        """Each x · 2^bits, which must be below 2^50, as an integer, and a bound on all errors.
+
+        Adding the two parts errs by less than 1/8, and rounding by 1/2. The bound may be ∞.
+        """
+        integers = np.rint(np.ldexp(self.high + self.low, bits)).astype(np.int64)
+        radius = np.where(self.is_finite(), self.safe_radius(), np.inf).max()
+        return integers, float(np.ceil(np.ldexp(radius, bits))) + 1
 
     def rounded(self) -> tuple[Doubles, NDArray[np.bool_]]:
         """The nearest double to each x, and where that is certain: both ends round to it."""
         reach = self.safe_radius() + 4 * U * abs(self.low)  # low ± reach is rounded too.
         upper = self.high + (self.low + reach)
         return upper, upper == self.high + (self.low - reach)
+
+
+def _cumulative(first: Doubles, terms: Doubles) -> Doubles:
+    return np.hstack([first, terms]).cumsum(axis=-1)
 
 
 def where(condition: NDArray[np.bool_], a: Ball, b: Ball) -> Ball:

@@ -233,3 +233,13 @@ def test_only_what_is_certain_is_positive_or_below_a_bound():
     assert ball.is_positive().tolist() == [True, False, False, False]
     assert ball.is_below(arb(2)).tolist()[2:] == [False, True]
     assert ball.is_zero().tolist() == [False, False, False, True]
+
+
+@pytest.mark.parametrize("radius", [0.0, 0.75])
+def test_balls_as_integers(radius):
+    ball = Ball(np.array([1 / 3, 100.7]), 1e-20, radius)
+    integers, error = ball.to_integers(4)
+    assert all(
+        abs(x * 16 - n) <= int(error)
+        for x, n in zip(points(ball, 1), integers.tolist(), strict=True)
+    )

@@ -8,12 +8,14 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, Self
 
-from flint import fmpq, fmpq_mat, fmpz_mat
+from flint import fmpq, fmpq_mat, fmpz_mat, nmod_mat
 
 from exactmdl.exact import limits, to_fmpq, to_fraction
 from exactmdl.exact.caching import cached_property
 
 Columns = tuple[int, ...]
+
+_PRIME = 2**61 - 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +41,39 @@ class Design:
     @cached_property
     def rows(self) -> list[tuple[int, ...]]:
         return list(zip(*(map(int, column) for column in self.table), strict=True))
+
+    def first_rows(self, count: int) -> list[tuple[int, ...]]:
+        """So many rows. The others are not made into Python's integers for them."""
+        if len(rows := self._longest_head[0]) < min(count, len(self)):
+            rows = self._longest_head[0] = self.part(slice(2 * count)).rows
+        return rows[:count]
+
+    @cached_property
+    def _longest_head(self) -> list[list[tuple[int, ...]]]:
+        return [[]]
+
+    def rows_for_full_rank(self, columns: Columns) -> int:
+        """How many first rows it takes to determine the coefficients of independent columns."""
+        known = self._full_ranks
+        if columns not in known:
+            count = max(len(columns), self.rows_for_full_rank(columns[:-1]))
+            while len(pivots := self._new_ranks(columns, count)) < len(columns):
+                count *= 2
+            known[columns] = pivots[-1] + 1
+        return known[columns]
+
+    @cached_property
+    def _full_ranks(self) -> dict[Columns, int]:
+        return {(): 0}
+
+    def _new_ranks(self, columns: Columns, count: int) -> Sequence[int]:
+        """Those of the first rows that raise the rank of these columns."""
+        rows = self.first_rows(count)
+        transposed = fmpz_mat([[row[column] for row in rows] for column in columns])
+        if len(rows) == len(columns) and nmod_mat(transposed, _PRIME).rank() == len(rows):
+            return range(len(rows))  # A rank is no less than its value modulo a prime.
+        reduced, _, rank = transposed.rref()
+        return [next(t for t, entry in enumerate(row) if entry) for row in reduced.tolist()[:rank]]
 
     def part(self, rows: slice) -> Self:
         """The design of these rows alone."""

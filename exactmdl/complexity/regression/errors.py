@@ -4,29 +4,31 @@ This computes `definitions.one_step_errors` and `definitions.squared_error` on t
 `definitions.independent` keeps; tests/complexity/regression/test_errors.py holds it to them.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from fractions import Fraction
 from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
-from flint import arb
-
 from exactmdl.complexity.regression.best_order import best_order
 from exactmdl.complexity.regression.design import Columns, Design
+from exactmdl.complexity.regression.heads import SMALLER, Heads, error_bytes, row_bytes, update_work
 from exactmdl.complexity.regression.recursive import Ratio, one_step_errors
 from exactmdl.complexity.regression.squares import Squares
-from exactmdl.exact import InvalidInput, Real, ball_of, deferred, limits
+from exactmdl.exact import InvalidInput, Real, limits
 from exactmdl.exact.caching import cached_property
-from exactmdl.exact.precision import FIRST_PRECISION
+from exactmdl.exact.float_mode import flushes_subnormals
 
 if TYPE_CHECKING:
-    from exactmdl.complexity.regression.screening import Tail
+    from exactmdl.complexity.regression.screening import Screen
 
 ORDERS = ("given", "greedy", "best")
-# From so many rows for every 25 columns, balls on arrays give a rounded S sooner than exact errors.
-_MANY_ROWS = 1000
-_SCREENING_GAIN = 4
-_SMALLER = "Use fewer rows, regressors or decimals."
+_WORTH_SCREENING = (
+    2_000_000  # Exact errors of less work than this are done before numpy has loaded.
+)
+_FEWEST_ROWS = 2  # for each coefficient. With fewer, most balls would be too wide.
+_WORK_AN_ENTRY = 2  # A step in balls takes as long as so many word operations.
+_BYTES_A_BALL = 40  # with its copy in the race
 
 
 class Coding(NamedTuple):
@@ -36,36 +38,97 @@ class Coding(NamedTuple):
     errors: Sequence[Ratio]
 
 
+class Choices(NamedTuple):
+    """The model that predicts each row in the predictive code, and the squares of its errors."""
+
+    leaders: list[int]
+    total: Real
+    squares: Callable[[], Iterator[Real]]
+
+
 class Errors:
     """Each model is a tuple of columns. Its errors are computed on first use, and kept."""
 
     def __init__(self, design: Design, models: Collection[Columns], order: str, start: int) -> None:
         self.design, self.order, self.start = design, order, start
-        self.squares = Squares(design)
+        self._squares = Squares(design)
         self._models = models
         self._last = max(max(model, default=0) for model in models)
         self._codings: dict[Columns, Coding] = {}
         self._totals: dict[Columns, Real] = {}
-        self._screened: dict[Columns, tuple[Real, Tail] | None] = {}
-        self._work = self._checked_work()
+        self._work = self._exact_work()
+        has_rows = len(design) >= _FEWEST_ROWS * max(map(len, models))
+        is_large = order == "given" and has_rows and self._work >= _WORTH_SCREENING
+        self._is_screened = is_large and not flushes_subnormals()
+        self._check_size()
 
     def coding(self, model: Columns) -> Coding:
-        columns = self._used[model]
-        if columns in self._codings:
-            return self._codings[columns]
-        limits.REGRESSION_WORK.check(self._work, _SMALLER)
-        if self.order == "greedy":
-            rows, (errors,) = self._greedy([columns])
-            self._codings[columns] = Coding(rows, errors)
-        elif self.order == "best":
-            self._record([columns], best_order(self.design, columns, self.start, self.squares))
-        else:
-            prefixes = self._one_pass(model, self._codings)
-            self._record(prefixes, range(self.start, len(self.design)))
+        """The exact errors."""
+        if (columns := self._used[model]) not in self._codings:
+            self._codings[columns] = self._new_coding(columns)
         return self._codings[columns]
 
-    def on_common_rows(self, models: Sequence[Columns]) -> Sequence[Sequence[Ratio]]:
-        """The errors of these models along the one order of their predictive code."""
+    def _new_coding(self, columns: Columns) -> Coding:
+        design, start = self.design, self.start
+        if self.order == "given":
+            errors = self._heads.until(columns, len(design))
+            return Coding(range(start, len(design)), errors[start:])
+        if self.order == "greedy":
+            order, (errors,) = self._greedy([columns])
+            return Coding(order, errors)
+        order = best_order(design, columns, start, self._squares)
+        rows = map(design.rows.__getitem__, chain(range(start), order))
+        return Coding(order, one_step_errors(rows, [columns])[0][start:])
+
+    def total(self, model: Columns) -> Real:
+        """S, the sum of the model's squared errors."""
+        if (columns := self._used[model]) not in self._totals:
+            if self._is_screened:
+                self._totals[columns] = self._screen.total(self._places[columns])
+            else:
+                self._totals[columns] = self._squares.total(self.coding(model).errors)
+        return self._totals[columns]
+
+    def squares(self, model: Columns) -> Iterator[Real]:
+        """The terms of S."""
+        if self._is_screened:
+            place = self._places[self._used[model]]
+            return self._screen.each([place] * (len(self.design) - self.start))
+        return self._each(self.coding(model).errors)
+
+    def least_residual(self, model: Columns) -> Real:
+        """The least sum of squared residuals on the rows that are charged."""
+        exact = partial(self._exact_residual, model)
+        if self._is_screened:
+            return self._screen.residual(self._places[self._used[model]], exact)
+        return Real(exact())
+
+    def _exact_residual(self, model: Columns) -> Fraction:
+        return self._charged.residual(model)
+
+    def choices(self, models: Sequence[Columns]) -> Choices:
+        """The predictive code on these models."""
+        from exactmdl.complexity.costs import leaders  # It loads numpy.
+
+        steps = len(self.design) - self.start
+        if self._is_screened:
+            from exactmdl.complexity.regression.screened_costs import ScreenedCosts
+
+            places = [self._places[self._used[model]] for model in models]
+            if (costs := ScreenedCosts(self._screen, places)).is_sharp:
+                rows = leaders(costs, len(models), steps).tolist()
+                chosen = [places[row] for row in rows]
+                return Choices(rows, self._screen.sum(chosen), partial(self._screen.each, chosen))
+            self._heads.check_all(
+                dict.fromkeys(map(self._used.__getitem__, models), len(self.design))
+            )
+        table = self._on_common_rows(models)
+        rows = leaders(self._squares.costs(table), len(models), steps).tolist()
+        errors = [table[row][time] for time, row in enumerate(rows)]
+        return Choices(rows, self._squares.total(errors), partial(self._each, errors))
+
+    def _on_common_rows(self, models: Sequence[Columns]) -> Sequence[Sequence[Ratio]]:
+        """The exact errors of these models along the one order of their predictive code."""
         if self.order == "best":
             raise InvalidInput(
                 'order="best" has no purely predictive code, as each model takes the rows in an '
@@ -75,13 +138,13 @@ class Errors:
             return [self.coding(model).errors for model in models]
         return self._greedy([self._used[model] for model in models])[1]
 
-    def total(self, model: Columns) -> Real:
-        """S, the sum of the model's squared errors."""
-        if (columns := self._used[model]) not in self._totals:
-            exact = partial(self._exact_total, model)
-            ball = partial(self._ball, model)
-            self._totals[columns] = deferred(ball, exact) if self._worth_screening else exact()
-        return self._totals[columns]
+    def _each(self, errors: Sequence[Ratio]) -> Iterator[Real]:
+        return (self._squares.total([error]) for error in errors)
+
+    def _greedy(self, models: Sequence[Columns]) -> tuple[list[int], Sequence[Sequence[Ratio]]]:
+        from exactmdl.complexity.regression.greedy_order import greedy_order  # It loads numpy.
+
+        return greedy_order(self.design, models, self.start, self._squares)
 
     @cached_property
     def _used(self) -> dict[Columns, Columns]:
@@ -89,87 +152,49 @@ class Errors:
         return {model: self.design.independent(model) for model in self._models}
 
     @cached_property
-    def _wanted(self) -> set[Columns]:
-        return set(self._used.values())
+    def _places(self) -> dict[Columns, int]:
+        return {columns: place for place, columns in enumerate(dict.fromkeys(self._used.values()))}
 
     @cached_property
-    def _worth_screening(self) -> bool:
-        # Different columns with one span have the same errors, which only the exact lists show.
-        spans_differ = all(self.design.basis.issuperset(columns) for columns in self._wanted)
-        return self._has_many_rows and spans_differ
+    def _charged(self) -> Design:
+        return self.design.part(slice(self.start, None)) if self.start else self.design
 
-    @property
-    def _has_many_rows(self) -> bool:
-        charged = len(self.design) - self.start
-        return self.order == "given" and charged >= _MANY_ROWS * (1 + self._last // 25)
+    @cached_property
+    def _heads(self) -> Heads:
+        is_one_pass = sum(self._last in model for model in self._models) == 1
+        is_affordable = is_one_pass and self._work <= limits.REGRESSION_WORK.most
+        return Heads(self.design, self._places, extended=is_affordable or not self._is_screened)
 
-    def _one_pass(self, model: Columns, done: Collection[Columns]) -> list[Columns]:
-        """The columns of this model, and of the others that one pass can serve, shortest first.
+    @cached_property
+    def _screen(self) -> "Screen":
+        from exactmdl.complexity.regression.screening import Screen  # It loads numpy.
 
-        A pass gives the errors of every prefix of its columns, so it is made a long one.
-        """
-        later = range(max(model, default=0) + 1, self._last + 1)
-        longest = self.design.independent((*model, *later))
-        prefixes = (longest[:k] for k in range(len(longest) + 1))
-        return [prefix for prefix in prefixes if prefix in self._wanted and prefix not in done]
+        return Screen(self._heads, list(self._places), self.start, self._squares)
 
-    def _record(self, prefixes: Sequence[Columns], order: Sequence[int]) -> None:
-        rows = map(self.design.rows.__getitem__, chain(range(self.start), order))
-        for prefix, errors in zip(prefixes, one_step_errors(rows, prefixes), strict=True):
-            self._codings[prefix] = Coding(order, errors[self.start :])
-
-    def _greedy(self, models: Sequence[Columns]) -> tuple[list[int], Sequence[Sequence[Ratio]]]:
-        from exactmdl.complexity.regression.greedy_order import greedy_order  # It loads numpy.
-
-        return greedy_order(self.design, models, self.start, self.squares)
-
-    def _exact_total(self, model: Columns) -> Real:
-        return self.squares.total(self.coding(model).errors)
-
-    def _ball(self, model: Columns, precision: int) -> arb:
-        """The first ball of S comes from the screen if it can, and finer ones from exact errors."""
-        columns = self._used[model]
-        if precision <= FIRST_PRECISION and columns not in self._codings:
-            if columns not in self._screened:
-                self._screen(self._one_pass(model, self._screened))
-            if (screened := self._screened[columns]) is not None:
-                head, tail = screened
-                unit = Real(self.design.scales[0] * 2 ** self.design.bits[0]) ** 2
-                return ball_of(head) + tail.squares.to_arb() * ball_of(unit)
-        return ball_of(self._exact_total(model))
-
-    def _screen(self, prefixes: Sequence[Columns]) -> None:
-        from exactmdl.complexity.regression.screening import screen  # It loads numpy.
-
-        tails = screen(self.design, prefixes, self.start)
-        first = max(tail.first for tail in tails)
-        if first > (self.start + len(self.design)) // 2:
-            self._screened.update(dict.fromkeys(prefixes))
-            return
-        heads = one_step_errors(self.design.part(slice(first)).rows, prefixes)
-        for prefix, head, tail in zip(prefixes, heads, tails, strict=True):
-            self._screened[prefix] = self.squares.total(head[self.start : tail.first]), tail
-
-    def _checked_work(self) -> float:
-        """The work of all exact errors. It is refused now unless a screen may spare it."""
+    def _exact_work(self) -> float:
+        """The word operations of all exact errors."""
         n, charged = len(self.design), len(self.design) - self.start
-        if self.order == "best":
-            limits.BEST_ORDER_ROWS.check(charged, "The greedy order still works.")
-        elif self.order == "greedy":
+        if self.order == "given":  # One pass serves all the prefixes of its columns.
+            passes = (model for model in self._models if self._last in model)
+            return n * sum(update_work(self.design, model) for model in passes)
+        updates = [update_work(self.design, model) for model in self._models]
+        if self.order == "greedy":
             limits.GREEDY_ORDER_ROWS.check(charged, "The given order still works.")
-        memory, work = n * (100.0 + 50 * len(self.design.table)), 0.0  # The rows themselves.
-        for columns in self._models:
-            words = self.design.words(columns)
-            memory += n * (16 * words + 200)
-            update = 100 + min(n, len(columns)) * len(columns) * (10 + words**1.5)
-            if self.order == "best":
-                work += self.start * update + 2**charged * (3 * update + 100 * charged)
-            elif self.order == "greedy":
-                work += n * update + charged**2
-            elif self._last in columns:  # One pass serves all the prefixes of these columns.
-                work += n * update
-        limits.ERROR_BYTES.check(memory, _SMALLER)
-        limits.REGRESSION_WORK.check(
-            work / _SCREENING_GAIN if self._has_many_rows else work, _SMALLER
-        )
-        return work
+            return sum(n * update + charged**2 for update in updates)
+        limits.BEST_ORDER_ROWS.check(charged, "The greedy order still works.")
+        each_set = (3 * update + 100 * charged for update in updates)
+        return float(self.start * sum(updates) + 2**charged * sum(each_set))
+
+    def _check_size(self) -> None:
+        """Refuse now what the first pass cannot do."""
+        design, models = self.design, self._models
+        if self._is_screened:
+            prefixes = {model[:k] for model in models for k in range(1, len(model) + 1)}
+            entries = sum((self._last - prefix[-1] + 3) ** 2 / 2 for prefix in prefixes)
+            work = len(design) * entries * _WORK_AN_ENTRY
+            each_row = _BYTES_A_BALL * (len(models) + 2 * self._last)
+        else:
+            work = self._work
+            each_row = row_bytes(design) + int(sum(error_bytes(design, m) for m in models))
+        limits.ERROR_BYTES.check(len(design) * each_row, SMALLER)
+        limits.REGRESSION_WORK.check(work, SMALLER)

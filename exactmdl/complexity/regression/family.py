@@ -8,7 +8,6 @@ from exactmdl.complexity.regression.design import Columns, Design
 from exactmdl.complexity.regression.errors import ORDERS, Errors
 from exactmdl.complexity.regression.gaussian_code import ErrorCode, GaussianCode
 from exactmdl.exact import CodeLength, InvalidInput, Number, Real, read_choice, read_integer
-from exactmdl.exact.caching import cached_property
 
 
 class LinearFamily(Engine[Key, tuple[Fraction, ...]]):
@@ -36,27 +35,21 @@ class LinearFamily(Engine[Key, tuple[Fraction, ...]]):
         return self.errors.total(self.models[key])
 
     def steps(self, key: Key) -> Iterator[CodeLength]:
-        return self._code.steps(self.errors.squares, self.errors.coding(self.models[key]).errors)
+        squares = self.errors.squares(self.models[key])
+        return self._code.steps(self.squared_error(key), self.observations, squares)
 
     def length(self, key: Key) -> CodeLength:
         return self._code.length(self.squared_error(key), self.observations)
 
-    def least_residual(self, key: Key) -> Fraction:
-        """The least sum of squared residuals on the rows that are charged."""
-        return self._charged.residual(self.models[key])
+    def least_residual(self, key: Key) -> Real:
+        return self.errors.least_residual(self.models[key])
 
     def maximum_likelihood(self, key: Key) -> CodeLength:
-        return self._code.length(Real(self.least_residual(key)), self.observations)
+        return self._code.length(self.least_residual(key), self.observations)
 
     def estimate(self, key: Key) -> tuple[Fraction, ...]:
         coefficients = self.design.least_squares(self.models[key])
         return tuple(coefficients.get(column, Fraction(0)) for column in self.models[key])
 
     def predictive_code(self, keys: Sequence[Key]) -> PredictiveCode:
-        errors = self.errors.on_common_rows([self.models[key] for key in keys])
-        return ErrorCode(self._code, self.errors.squares, errors)
-
-    @cached_property
-    def _charged(self) -> Design:
-        start = self.errors.start
-        return self.design.part(slice(start, None)) if start else self.design
+        return ErrorCode(self._code, self.errors.choices([self.models[key] for key in keys]))

@@ -1,10 +1,9 @@
 """Coding one-step errors as Gaussian, with a variance that is given or fitted."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from exactmdl.complexity.measures import SquaredError, length_of_squares
-from exactmdl.complexity.regression.recursive import Ratio
-from exactmdl.complexity.regression.squares import Squares
+from exactmdl.complexity.regression.errors import Choices
 from exactmdl.exact import INFINITY, CodeLength, InvalidInput, Number, Real, brief
 
 FITTED = "fitted"
@@ -27,10 +26,10 @@ class GaussianCode:
     def length(self, squares: Real, n: int) -> CodeLength:
         return self._part(squares, n, self._variance(squares, n))
 
-    def steps(self, squares: Squares, errors: Sequence[Ratio]) -> Iterator[CodeLength]:
-        """The terms of the length of these errors."""
-        variance = self._variance(squares.total(errors), len(errors))
-        return (self._part(squares.total([error]), 1, variance) for error in errors)
+    def steps(self, total: Real, n: int, squares: Iterable[Real]) -> Iterator[CodeLength]:
+        """The terms of that length, given those of S."""
+        variance = self._variance(total, n)
+        return (self._part(square, 1, variance) for square in squares)
 
     def _variance(self, squares: Real, n: int) -> Real:
         return squares / n if self.variance == FITTED else Real(self.variance)
@@ -46,17 +45,11 @@ class ErrorCode:
     Under a given or a fitted variance alike, the shortest past is that with the least S so far.
     """
 
-    def __init__(
-        self, code: GaussianCode, squares: Squares, errors: Sequence[Sequence[Ratio]]
-    ) -> None:
-        from exactmdl.complexity.costs import leaders
-
-        self._code, self._squares = code, squares
-        self.leaders = leaders(squares.costs(errors), len(errors), len(errors[0])).tolist()
-        self._errors = [errors[row][time] for time, row in enumerate(self.leaders)]
+    def __init__(self, code: GaussianCode, choices: Choices) -> None:
+        self._code, self._choices, self.leaders = code, choices, choices.leaders
 
     def length(self) -> CodeLength:
-        return self._code.length(self._squares.total(self._errors), len(self._errors))
+        return self._code.length(self._choices.total, len(self.leaders))
 
     def steps(self) -> Iterator[CodeLength]:
-        return self._code.steps(self._squares, self._errors)
+        return self._code.steps(self._choices.total, len(self.leaders), self._choices.squares())

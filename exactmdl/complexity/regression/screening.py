@@ -1,99 +1,128 @@
-"""The squared one-step errors of many rows at once, in ball arithmetic on arrays.
+"""Sums of squared errors from one first pass in balls, with exact errors only where those fail.
 
-Each entry of an array belongs to one row, and holds the Gram matrix of the rows before it.
-Gaussian elimination of the new row against that matrix leaves its error, after j steps that of
-the fit with j coefficients. The balls certify themselves: where the rows seen determine too few
-coefficients, or too poorly, they come out wide, and those rows are left to the exact recursion.
-
-This encloses `definitions.squared_error`; tests/complexity/regression/test_screening.py holds it
-to that.
+Balls are widest on the first rows, whose fits rest on little. So a sum takes the exact errors up to
+some row, and the balls after it. The finer the question, the later that row.
 """
 
-from collections.abc import Sequence
-from itertools import combinations, combinations_with_replacement
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from functools import partial
 
 import numpy as np
+from flint import arb
 
-from exactmdl.complexity.regression.design import Columns, Design
+from exactmdl.complexity.regression.design import Columns
+from exactmdl.complexity.regression.elimination import Tree
+from exactmdl.complexity.regression.heads import Heads
+from exactmdl.complexity.regression.recursive import Ratio
+from exactmdl.complexity.regression.squares import Squares
+from exactmdl.exact import Real, ball_of, deferred
+from exactmdl.exact.caching import cached_property
 from exactmdl.exact.float_mode import two_to
-from exactmdl.filters.balls import Ball
+from exactmdl.exact.precision import FIRST_PRECISION, at_precision
+from exactmdl.filters.balls import Ball, Indices, table
 
-_CHUNK = 1 << 12  # Rows taken at once: few enough to stay in the cache.
-_ENTRIES = 1 << 23  # The most entries in the Gram matrices of one chunk.
-_ACCURACY = two_to(-66)  # It settles all but one rounding to a double in some thousands.
-
-
-class Tail(NamedTuple):
-    """The squares of the rows from `first` on add up to `squares` times 4^bits of y."""
-
-    first: int
-    squares: Ball
+# Up to each precision, a row's ball serves if it has so many bits. The first tells most models
+# apart, the second settles all but one double in thousands, and the third 20 digits.
+_ACCURACIES = {FIRST_PRECISION: 30, 2 * FIRST_PRECISION: 66, 4 * FIRST_PRECISION: 80}
+_BLOCK = 200_000  # Squares that are looked at together, which bounds the memory.
 
 
-def screen(design: Design, prefixes: Sequence[Columns], start: int) -> list[Tail]:
-    """For each run of columns, as many last rows as balls settle. The last run holds them all."""
-    places, sizes, n = (*prefixes[-1], 0), list(map(len, prefixes)), len(design)
-    chunk = min(_CHUNK, _ENTRIES // len(places) ** 2)
-    pairs = list(combinations_with_replacement(range(len(places)), 2))[:-1]  # y·y is not needed.
-    totals = dict.fromkeys(pairs, Ball.of(0))
-    # An intercept absorbs any offset of the other columns, so remove one before it cancels digits.
-    centered = design.intercept and places[0] == 1
-    squares = [Ball(*np.empty((3, n))) for _ in sizes]
-    with np.errstate(all="ignore"):
-        *regressors, y = (_enclosed(design, p, centered and p != 1) for p in places)
-        columns, response = [*_decorrelated(regressors), y], _enclosed(design, 0, False)
-        for at in (slice(row, row + chunk) for row in range(0, n, chunk)):
-            row = [column[at] for column in columns]
-            gram = {}
-            for i, j in pairs:
-                sums = (row[i] * row[j]).running_sums(totals[i, j])
-                gram[i, j], totals[i, j] = sums[:-1], sums[-1]
-            errors = [response[at], *_eliminate(gram, row)]
-            for k, square in zip(sizes, squares, strict=True):
-                square[at] = errors[k] * errors[k]
-        return [_settled_tail(square, start) for square in squares]
+class Screen:
+    """`squares` has a row for each charged row of the design, and a column for each model."""
+
+    def __init__(self, heads: Heads, models: Sequence[Columns], start: int, sums: Squares) -> None:
+        self.heads, self.models, self.start, self._sums = heads, models, start, sums
+        design = heads.design
+        self._tree = Tree(design, models)
+        self._unit = Real(design.scales[0] * 2 ** design.bits[0]) ** 2
+        self.squares = self._tree.squared_errors()[start:]
+        self.times = np.arange(len(design) - start)
+        with np.errstate(all="ignore"):
+            blocks = [self.squares[:, places] for places in self.blocks(len(models))]
+            self._typical = min(map(_least_mean, blocks))
+            bits = _ACCURACIES[FIRST_PRECISION]
+            self._mend(np.concatenate([self._wide_rows(block, bits) for block in blocks]))
+            self.totals = Ball.concatenated([block.sum() for block in blocks])
+
+    def blocks(self, count: int) -> Iterator[slice]:
+        """So many models, a few at a time."""
+        size = _BLOCK // len(self.times) + 1
+        return (slice(first, first + size) for first in range(0, count, size))
+
+    def _wide_rows(self, squares: Ball, bits: int) -> Indices:
+        """For each column, the number of rows up to its last one that lacks this many bits."""
+        is_narrow = squares.radius <= two_to(-bits) * (squares.high + self._typical)
+        rows = np.arange(1, len(squares.high) + 1)[:, None]
+        wide_rows: Indices = np.where(is_narrow & squares.is_finite(), 0, rows).max(axis=0)
+        return wide_rows
+
+    def _mend(self, wide_rows: Indices) -> None:
+        """Replace so many first balls of each model by those of its exact errors."""
+        stops = {place: self.start + rows for place, rows in enumerate(wide_rows.tolist()) if rows}
+        self.heads.check_all({self.models[place]: stop for place, stop in stops.items()})
+        for place, stop in reversed(stops.items()):  # A pass also serves its shorter models.
+            errors = self.heads.until(self.models[place], stop)[self.start : stop]
+            self.squares[: len(errors), place] = at_precision(
+                FIRST_PRECISION, self._enclosed, errors
+            )
+
+    def _enclosed(self, errors: Sequence[Ratio]) -> Ball:
+        unit = 4 ** self.heads.design.bits[0]
+        return table([arb(p) * p / q / q / unit for p, q in errors])
+
+    def total(self, place: int) -> Real:
+        """S, the sum of one model's squared errors."""
+        return deferred(partial(self._total_ball, place), partial(self._exact_total, place))
+
+    def _total_ball(self, place: int, precision: int) -> arb:
+        if precision <= FIRST_PRECISION:
+            return self.totals[place].to_arb() * ball_of(self._unit)
+        return self._ball(np.full(len(self.times), place), self.times, precision)
+
+    def _exact_total(self, place: int) -> Real:
+        return self._exact(np.full(len(self.times), place), self.times)
+
+    def sum(self, places: Sequence[int], times: Sequence[int] | Indices | None = None) -> Real:
+        """The sum of one model's squared error at each of these rising times, or at all times."""
+        pairs = np.array(places), self.times if times is None else np.array(times)
+        return deferred(partial(self._ball, *pairs), partial(self._exact, *pairs))
+
+    def each(self, places: Sequence[int]) -> Iterator[Real]:
+        """The terms of that sum over all times."""
+        return (self.sum([place], [time]) for time, place in enumerate(places))
+
+    def _ball(self, places: Indices, times: Indices, precision: int) -> arb:
+        bits = next((bits for most, bits in _ACCURACIES.items() if precision <= most), None)
+        if bits is None:
+            return ball_of(self._exact(places, times))
+        with np.errstate(all="ignore"):
+            squares = self.squares[times, places]
+            (first,) = self._wide_rows(squares[:, None], bits)
+            tail = squares[first:].sum().to_arb() if first < len(times) else 0
+        return ball_of(self._exact(places[:first], times[:first])) + ball_of(self._unit) * tail
+
+    def _exact(self, places: Indices, times: Indices) -> Real:
+        pairs = list(zip(places.tolist(), (self.start + times).tolist(), strict=True))
+        last_rows = dict(pairs)
+        heads = {i: self.heads.until(self.models[i], row + 1) for i, row in last_rows.items()}
+        return self._sums.total(heads[place][row] for place, row in pairs)
+
+    def residual(self, place: int, exact: Callable[[], Fraction]) -> Real:
+        """The least sum of squared residuals on the charged rows, given how to find it exactly."""
+        return deferred(partial(self._residual_ball, place, exact), exact, name="RSS")
+
+    def _residual_ball(self, place: int, exact: Callable[[], Fraction], precision: int) -> arb:
+        if precision <= FIRST_PRECISION:
+            return self._residuals[place].to_arb() * ball_of(self._unit)
+        return ball_of(Real(exact()))
+
+    @cached_property
+    def _residuals(self) -> Ball:
+        return self._tree.residuals(self.start)
 
 
-def _decorrelated(columns: list[Ball]) -> list[Ball]:
-    """Gram–Schmidt with rough factors, as balls grow fast in an elimination on similar columns.
-
-    Taking any multiple of an earlier column from a later one changes no fit.
-    """
-    for i, j in combinations(range(len(columns)), 2):
-        a, b = columns[i].high, columns[j].high
-        aa, ab, bb = (a * a).sum(), (a * b).sum(), (b * b).sum()
-        if 10 * ab * ab > aa * bb:
-            columns[j] = (columns[j] - columns[i] * Ball(ab / aa)).normalized()
-    return columns
-
-
-def _eliminate(gram: dict[tuple[int, int], Ball], row: list[Ball]) -> list[Ball]:
-    """The errors on the row with 1, 2, … coefficients. The response comes last."""
-    k, errors = len(row) - 1, []
-    for pivot in range(k):
-        inverse = Ball.of(1) / gram[pivot, pivot]
-        for j in range(pivot + 1, k + 1):
-            factor = -gram[pivot, j] * inverse
-            row[j] += row[pivot] * factor
-            for i in range(pivot + 1, min(j + 1, k)):
-                gram[i, j] += gram[pivot, i] * factor
-        errors.append(row[-1])
-    return errors
-
-
-def _enclosed(design: Design, place: int, centered: bool) -> Ball:
-    """A column's integers, perhaps less the first. Over 2^bits, no product comes near overflow."""
-    column, bits = design.table[place], design.bits[place]
-    origin = column[0] if centered else 0
-    if isinstance(column, np.ndarray) or bits <= 53:
-        return Ball(np.asarray(column, float) * two_to(-bits), -origin * two_to(-bits)).normalized()
-    return Ball.of_fractions([entry - origin for entry in column], bits)
-
-
-def _settled_tail(squares: Ball, start: int) -> Tail:
-    n = len(squares.high)
-    typical = squares.high[(start + n) // 2 :].mean()
-    narrow = np.isfinite(squares.size()) & (squares.radius <= _ACCURACY * typical)
-    first = int(np.flatnonzero(~narrow).max(initial=start - 1)) + 1
-    return Tail(first, squares[first:].sum() if first < n else Ball(0.0))
+def _least_mean(squares: Ball) -> float:
+    """About the mean square of the best of these models. It only decides which rows are exact."""
+    least = np.fmax(squares.high + squares.low - squares.radius, 0)
+    return float(least.mean(axis=0).min())

@@ -45,14 +45,14 @@ class Squares:
     def costs(self, errors: Sequence[Sequence[Ratio]]) -> "LengthCosts":
         from exactmdl.complexity.costs import ListedCosts
 
-        return ListedCosts(errors, self.rounded, self.ERROR, self._cost, _sizes_differ)
+        return ListedCosts(errors, self.rounded, self.ERROR, self._cost, sizes_differ)
 
     def _cost(self, errors: Iterable[Ratio]) -> CodeLength:
         """S orders the models as their lengths do, under any variance."""
         return CodeLength(nats=self.total(errors))
 
 
-def _sizes_differ(a: Ratio, b: Ratio) -> bool:
+def sizes_differ(a: Ratio, b: Ratio) -> bool:
     return abs(a[0] * b[1]) != abs(b[0] * a[1])
 
 

@@ -1,0 +1,67 @@
+"""Exact one-step errors in the given order of the rows, for as many first rows as are asked for."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from exactmdl.complexity.regression.design import Columns, Design
+from exactmdl.complexity.regression.recursive import Ratio, one_step_errors
+from exactmdl.exact import limits
+
+SMALLER = "Use fewer rows, regressors or decimals."
+
+
+class Heads:
+    """Each model is a tuple of independent columns. Its errors are kept.
+
+    A pass gives the errors of every prefix of its columns. So if many models will be asked for, a
+    pass is `extended` by all later columns.
+    """
+
+    def __init__(self, design: Design, models: Collection[Columns], extended: bool) -> None:
+        self.design, self._models, self._extended = design, set(models), extended
+        self._last = max(max(model, default=0) for model in models)
+        self._errors: dict[Columns, Sequence[Ratio]] = {}
+        self._bytes = 0.0
+
+    def until(self, model: Columns, stop: int) -> Sequence[Ratio]:
+        """The model's errors on at least the rows before `stop`."""
+        if (known := len(self._errors.get(model, ()))) < stop:
+            # Each pass starts afresh, so doubling keeps many short questions from adding up.
+            self._record(model, min(max(stop, 2 * known), len(self.design)))
+        return self._errors[model]
+
+    def check_all(self, stops: Mapping[Columns, int]) -> None:
+        """Refuse now if these models' errors on so many rows are too much work."""
+        prefixes = {model[:-1]: stop for model, stop in stops.items()}
+        passes = {model: stop for model, stop in stops.items() if prefixes.get(model, 0) < stop}
+        work = sum(stop * update_work(self.design, model) for model, stop in passes.items())
+        limits.REGRESSION_WORK.check(work, SMALLER)
+        memory = sum(stop * error_bytes(self.design, model) for model, stop in stops.items())
+        limits.ERROR_BYTES.check(memory, SMALLER)
+
+    def _record(self, model: Columns, stop: int) -> None:
+        design = self.design
+        later = range(max(model, default=0) + 1, self._last + 1) if self._extended else ()
+        longest = design.independent((*model, *later))
+        prefixes = (longest[:k] for k in range(len(longest) + 1))
+        new = [p for p in prefixes if p in self._models and len(self._errors.get(p, ())) < stop]
+        limits.REGRESSION_WORK.check(stop * update_work(design, new[-1]), SMALLER)
+        added = sum((stop - len(self._errors.get(p, ()))) * error_bytes(design, p) for p in new)
+        limits.ERROR_BYTES.check(self._bytes + added + stop * row_bytes(design), SMALLER)
+        self._errors.update(zip(new, one_step_errors(design.first_rows(stop), new), strict=True))
+        self._bytes += added
+
+
+def update_work(design: Design, columns: Columns) -> float:
+    """The word operations that it takes to add one row to a fit."""
+    each_entry = 10 + design.words(columns) ** 1.5
+    return float(100 + min(len(design), len(columns)) * len(columns) * each_entry)
+
+
+def error_bytes(design: Design, columns: Columns) -> float:
+    """The size of one exact error."""
+    return 16 * design.words(columns) + 200
+
+
+def row_bytes(design: Design) -> int:
+    """The size of one row in Python's integers."""
+    return 100 + 50 * len(design.table)
