@@ -21,8 +21,9 @@ from exactmdl.exact import (
     to_fmpq,
 )
 from exactmdl.models import Model, Predictor
-from exactmdl.prediction.classes.finite import ModelClass, check_class
-from exactmdl.prediction.expectation import Horizon, check_truth, expected_loss, read_horizon
+from exactmdl.prediction.classes.countable import AnyClass, CountableClass, check_any_class
+from exactmdl.prediction.engine.posing import check_truth
+from exactmdl.prediction.expectation import Horizon, expected_loss, read_horizon
 from exactmdl.prediction.inequality import Bound, Cap
 from exactmdl.prediction.losses import LOSSES, Field, Formula, Scalar, Scalars
 from exactmdl.prediction.normalizers import normalizer_sum
@@ -48,50 +49,61 @@ class Prior(NamedTuple):
     """All that the bounds take from a class: w, the truth's weight, with ξ(ε) and ρ(ε)."""
 
     w: Fraction
-    xi: Fraction
+    xi: Real
     rho: Fraction
+    xi_name: str = "ξ(ε)"  # Where that is not known, 1 stands in for it, which is no less.
 
     @property
-    def spare(self) -> Fraction:
+    def spare(self) -> Real:
         """(ξ(ε) − ρ(ε))/w, which bounds what switching models can add to the rows."""
         return (self.xi - self.rho) / self.w
 
     def sharp(self, source: str, c: str) -> Cap:
         """B(c). For c ≥ 1 it is at most c (1/w − 1)."""
-        formula = f"ln(ρ(ε)/w) + {'' if c == '1' else c}(ξ(ε) − ρ(ε))/w"
+        formula = f"ln(ρ(ε)/w) + {'' if c == '1' else c}({self.xi_name} − ρ(ε))/w"
         return Cap(source, formula, log(self.rho / self.w) + Fraction(c) * self.spare, ours=True)
 
 
-def truth_weight(models: ModelClass, truth: Model) -> Fraction:
+def truth_weight(models: AnyClass, truth: Model) -> Fraction:
     """Return the w of the bounds. A truth that is listed more than once has its largest weight.
+
+    Of a countable class, only the first `budget` members are searched.
 
     >>> from exactmdl.prediction import example_8
     >>> truth_weight(*example_8(4))
     Fraction(1, 4)
     """
-    check_class(models)
-    weights = [w for model, w in zip(models.models, models.weights, strict=True) if model == truth]
-    if not weights:
+    check_any_class(models)
+    if isinstance(models, CountableClass):
+        check_truth(truth)
+        weight, searched = models._weight_of(truth), f"its first {models.budget:,} models"
+    else:
+        pairs = zip(models.models, models.weights, strict=True)
+        weight = max([w for model, w in pairs if model == truth], default=Fraction(0))
+        searched = "its models"
+    if not weight:
         raise InvalidInput(
-            f"The bounds need a truth in the class, and {brief(truth)} is not one of its models. "
+            f"The bounds need a truth in the class, and {brief(truth)} is not one of {searched}. "
             "expected_loss takes any truth."
         )
     check_truth(truth)
-    return max(weights)
+    return weight
 
 
-def read_prior(models: ModelClass, truth: Model) -> Prior:
+def read_prior(models: AnyClass, truth: Model) -> Prior:
     """The prior's constants."""
-    return Prior(truth_weight(models, truth), models.mixture(()), models.two_part(()))
+    w, rho = truth_weight(models, truth), models.two_part(())
+    xi = models._prior_mass() if isinstance(models, CountableClass) else Real(models.mixture(()))
+    return Prior(w, Real(1), rho, xi_name="1") if xi is None else Prior(w, xi, rho)
 
 
 def kl_caps(prior: Prior, rule: str) -> list[Cap]:
     """The bounds on a rule's KL loss at every horizon."""
-    w, xi, rho = prior
+    w, xi, rho, xi_name = prior
     if rule == "bayes":
         return [
             Cap("Theorem 1", "ln(1/w)", log(1 / w)),
-            Cap("Theorem 1", "ln(ξ(ε)/w)", log(xi / w), ours=True),
+            Cap("Theorem 1", f"ln({xi_name}/w)", log(xi / w), ours=True),
         ]
     if rule == "dynamic":
         return [
@@ -124,7 +136,7 @@ def loss_caps(prior: Prior, rule: str, loss: str) -> list[Cap]:
 
 
 def loss_bounds(
-    models: ModelClass,
+    models: AnyClass,
     truth: Model,
     horizon: Horizon,
     *,
@@ -144,7 +156,8 @@ def loss_bounds(
         static-normalized   32/w                        B(2) hellinger, B(2.06016) square
 
     KL loss has the bounds with a logarithm of the first two rows, and dynamic has ln(1/w) and B(0).
-    There is none for hybrid, for absolute loss, or for static KL.
+    There is none for hybrid, for absolute loss, or for static KL. The class may be countable. If
+    its tail falls too slowly to give ξ(ε), our bounds have 1 in its place.
 
     The horizon may be `math.inf` wherever `expected_loss` takes that. `left` is the loss if you
     have it already: a `loss_curve`'s total, or the loss of your own implementation of the rule.
@@ -163,7 +176,7 @@ def loss_bounds(
     return Bound.of(f"{loss} loss of {rule}", Real(left), caps)
 
 
-def normalizer_bounds(models: ModelClass, truth: Model, horizon: Horizon) -> tuple[Bound, ...]:
+def normalizer_bounds(models: AnyClass, truth: Model, horizon: Horizon) -> tuple[Bound, ...]:
     """Return Theorems 9 and 12, and the distance of dynamic from static MDL in Corollary 13.
 
     With u the sum of a predicted row: Σ E |ln u| ≤ 2/w and Σ E |1 − u| ≤ 2/w for dynamic,
@@ -180,7 +193,7 @@ def normalizer_bounds(models: ModelClass, truth: Model, horizon: Horizon) -> tup
     twelfth = [Cap("Theorem 12", "1/w", Real(1 / prior.w))]
     distance = [
         Cap("Corollary 13", "3/w", Real(3 / prior.w)),
-        Cap("Corollary 13", "(ξ(ε) − ρ(ε))/w", Real(prior.spare), ours=True),
+        Cap("Corollary 13", f"({prior.xi_name} − ρ(ε))/w", prior.spare, ours=True),
     ]
     return (
         *Bound.of("Σ|ln u| of dynamic", dynamic(kind="log"), ninth),
@@ -191,7 +204,7 @@ def normalizer_bounds(models: ModelClass, truth: Model, horizon: Horizon) -> tup
     )
 
 
-def all_bounds(models: ModelClass, truth: Model, horizon: Horizon) -> tuple[Bound, ...]:
+def all_bounds(models: AnyClass, truth: Model, horizon: Horizon) -> tuple[Bound, ...]:
     """Return `loss_bounds` for every rule and loss, and then `normalizer_bounds`.
 
     >>> from exactmdl.prediction import example_19
@@ -223,7 +236,7 @@ def _is_large(epsilon: fmpq, field: Field, p: Scalars, q: Scalars) -> Scalar | N
 
 
 def large_error_bounds(
-    models: ModelClass, truth: Model, horizon: Horizon, *, rule: str, epsilon: Number
+    models: AnyClass, truth: Model, horizon: Horizon, *, rule: str, epsilon: Number
 ) -> tuple[Bound, ...]:
     """Return `large_errors` against B/ε², for each bound B on the rule's square loss.
 

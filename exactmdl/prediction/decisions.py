@@ -22,7 +22,7 @@ from exactmdl.models import Model, Predictor, Row, State, Symbol
 from exactmdl.models.immutable import is_unchanged
 from exactmdl.models.protocol import check_machine
 from exactmdl.prediction.bounds import CONSTANTS, Prior, kl_caps, loss_caps, read_prior
-from exactmdl.prediction.classes.finite import ModelClass
+from exactmdl.prediction.classes.countable import AnyClass
 from exactmdl.prediction.expectation import Horizon, expected_loss, read_horizon
 from exactmdl.prediction.inequality import Bound, Cap
 from exactmdl.prediction.loss_table import LossTable, Table, risks
@@ -107,7 +107,7 @@ def regret(
 
 
 def regret_bounds(
-    models: ModelClass, truth: Model, horizon: Horizon, table: LossTable | Table, *, rule: str
+    models: AnyClass, truth: Model, horizon: Horizon, table: LossTable | Table, *, rule: str
 ) -> tuple[Bound, ...]:
     """Return every bound on a rule's regret. L is the truth's own loss, for losses in [0, 1].
 

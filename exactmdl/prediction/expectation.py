@@ -1,8 +1,6 @@
 """Expected losses as certified numbers: `definitions.expected_loss`, `definitions.redundancy`."""
 
-import os
-from collections.abc import Hashable, Iterator
-from fractions import Fraction
+from collections.abc import Iterator
 from itertools import count
 from math import inf
 from numbers import Real as AnyReal
@@ -18,16 +16,13 @@ from exactmdl.exact import (
     read_integer,
 )
 from exactmdl.models import Model, Predictor
-from exactmdl.models.protocol import check_machine
-from exactmdl.prediction.classes.countable import CountableClass
-from exactmdl.prediction.classes.finite import ModelClass
-from exactmdl.prediction.classes.predictors import ClassPredictor
-from exactmdl.prediction.engine.problem import Problem, true_row
+from exactmdl.prediction.classes.countable import CountablePredictor
+from exactmdl.prediction.engine.posing import pose
 from exactmdl.prediction.engine.series import Horizon as Horizon
 from exactmdl.prediction.engine.series import Series
 from exactmdl.prediction.engine.shortcuts import series_for
-from exactmdl.prediction.engine.transcript import Transcript
-from exactmdl.prediction.losses import Extent, LossLike, StepLoss, read_loss
+from exactmdl.prediction.engine.truncation import Countable, countable_series
+from exactmdl.prediction.losses import LossLike, read_loss
 
 
 class LossCurve:
@@ -93,51 +88,13 @@ def read_horizon(horizon: Number) -> Horizon:
     return steps
 
 
-def check_truth(truth: Predictor) -> None:
-    """Raise InvalidInput if the truth is plainly no measure. Later rows are checked when met."""
-    check_machine(truth, Predictor, "truth")
-    if isinstance(truth, Model) and truth.checked_mass() != 1:
-        raise InvalidInput(f"The truth must be a measure, but its mass is {brief(truth.mass)}.")
-    true_row(truth, truth.start)
-
-
-def check_parts(truth: Predictor, predictor: Predictor) -> None:
-    """Check the truth and the predictor, each alone and against the other."""
-    if isinstance(predictor, ModelClass | CountableClass):
-        raise InvalidInput('predictor is a class. Choose its rule: models.predictor("static").')
-    check_truth(truth)
-    check_machine(predictor, Predictor, "predictor")
-    if truth.alphabet != predictor.alphabet:
-        raise InvalidInput(
-            f"The truth has the alphabet {brief(truth.alphabet)}, "
-            f"but the predictor has {brief(predictor.alphabet)}."
-        )
-
-
-def pose(truth: Predictor, predictor: Predictor, horizon: Horizon, loss: StepLoss) -> Problem:
-    """Check the parts of an expectation, and fix them as they are now."""
-    check_parts(truth, predictor)
-    least, most = predictor.entry_range(int(min(horizon, limits.HORIZON.most)))
-    if isinstance(predictor, Model) and not predictor.checked_mass():
-        least = Fraction(0)
-    extent = None if most is None else Extent(len(truth.alphabet), least, most)
-    ceiling, slope = loss.ceiling(extent), None if extent is None else loss.slope(extent)
-    transcript = Transcript()
-    truth, predictor = transcript.predictor(truth), transcript.predictor(predictor)
-    loss = transcript.loss(loss)
-    key = os.urandom(16) if transcript.recordings else (*map(_identity, (truth, predictor)), loss)
-    return Problem(truth, predictor, loss, ceiling, slope, transcript, key)
-
-
-def _identity(predictor: Predictor) -> Hashable:
-    if isinstance(predictor, ClassPredictor):
-        return predictor.members, predictor.rule
-    return predictor
-
-
 def _series(truth: Predictor, predictor: Predictor, horizon: Number, loss: LossLike) -> Series:
-    steps = read_horizon(horizon)
-    return series_for(pose(truth, predictor, steps, read_loss(loss)), steps)
+    steps, step_loss = read_horizon(horizon), read_loss(loss)
+    problem = pose(truth, predictor, steps, step_loss)
+    if isinstance(predictor, CountablePredictor):
+        given = Countable(truth, predictor.models, predictor.rule, step_loss)
+        return countable_series(problem, steps, given)
+    return series_for(problem, steps)
 
 
 def loss_curve(
@@ -170,9 +127,9 @@ def expected_loss(
 
     `loss` may also be a `Loss` or a function of (p, q). The truth μ is any measure, and the
     predictor any Model or Predictor. `as_fraction()` gives a rational loss exactly. The horizon
-    may be `math.inf` for a class of finite models that holds the truth.
+    may be `math.inf` for a finite class of finite models that holds the truth.
 
-    >>> from exactmdl.models import Bernoulli
+    >>> from exactmdl import Bernoulli, ModelClass
     >>> coins = ModelClass([Bernoulli("1/3"), Bernoulli("3/4")], ["1/3", "2/3"])
     >>> expected_loss(Bernoulli("1/3"), coins.predictor("static"), 2).as_fraction()
     Fraction(25, 54)

@@ -8,7 +8,8 @@ from exactmdl.models import Model, Predictor, Symbol
 from exactmdl.models.powers import powers_of, value
 from exactmdl.models.protocol import check_machine, may_change
 from exactmdl.prediction.classes.predictors import ClassPredictor
-from exactmdl.prediction.expectation import Horizon, check_parts, expected_loss, read_horizon
+from exactmdl.prediction.engine.posing import check_parts
+from exactmdl.prediction.expectation import Horizon, expected_loss, read_horizon
 from exactmdl.prediction.losses import (
     Field,
     Formula,

@@ -1,13 +1,19 @@
 """Whether the selected model settles down (Sections 6 and 7 of Poland and Hutter)."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+
+from flint import fmpq
 
 from exactmdl.exact import InvalidInput, Real, brief, limits, read_integer
-from exactmdl.models import Predictor, Symbol
+from exactmdl.models import IID, Predictor, State, Symbol
+from exactmdl.models.function import extend
+from exactmdl.prediction.classes.countable import AnyClass, CountableClass, check_any_class
 from exactmdl.prediction.classes.finite import ModelClass, check_class
+from exactmdl.prediction.engine.posing import pose
 from exactmdl.prediction.engine.series import Series
-from exactmdl.prediction.expectation import pose
-from exactmdl.prediction.losses import Field, Formula, Scalar, Scalars
+from exactmdl.prediction.engine.truncation import Countable, countable_series
+from exactmdl.prediction.losses import Extent, Field, Formula, Judge, Scalar, Scalars, StepLoss
 
 
 def selections(models: ModelClass, history: Iterable[Symbol]) -> tuple[int, ...]:
@@ -21,7 +27,7 @@ def selections(models: ModelClass, history: Iterable[Symbol]) -> tuple[int, ...]
     return models.selections(history)
 
 
-def switch_probability(truth: Predictor, models: ModelClass, start: int, stop: int) -> Real:
+def switch_probability(truth: Predictor, models: AnyClass, start: int, stop: int) -> Real:
     """Return the probability that the selection is not the same after all of start..stop symbols.
 
     It is rational, and `as_fraction()` gives it exactly.
@@ -31,14 +37,49 @@ def switch_probability(truth: Predictor, models: ModelClass, start: int, stop: i
     >>> switch_probability(truth, models, 1, 3).as_fraction()
     Fraction(3, 4)
     """
-    check_class(models)
+    check_any_class(models)
     limits.HORIZON.check(stop := read_integer(stop, "stop"))
-    problem = pose(truth, models.predictor("static"), stop, Formula(_chance, 1))
+    chance = Formula(_chance, 1)
+    problem = pose(truth, models.predictor("static"), stop, chance)
     if (start := read_integer(start, "start")) > stop:
         raise InvalidInput(f"start is {brief(start)}, which is past stop={stop}.")
+    if isinstance(models, CountableClass):
+        size = len(models.alphabet)
+        idle = IID([Fraction(1, size)] * size, alphabet=models.alphabet)
+        by_history = pose(truth, idle, stop, _FirstSwitch(models, start))
+        given = Countable(truth, models, "static", chance, switches_from=start)
+        return countable_series(by_history, stop, given).between(start, stop)
     switches = problem._replace(switches_from=start, key=(problem.key, start))
     return Series(switches, stop).between(start, stop)
 
 
 def _chance(field: Field, p: Scalars, switches: Scalars) -> Scalar:
     return sum([chance * switch for chance, switch in zip(p, switches, strict=True)])
+
+
+class _FirstSwitch(StepLoss):
+    """The chance that the next symbol brings the span's first switch, whatever is predicted.
+
+    Its state is what a countable class needs of the history, and None after that switch.
+    """
+
+    start, asks = (), ("step",)
+
+    def __init__(self, models: CountableClass, first: int):
+        self._models, self._first = models, first
+
+    def step(self, state: State, symbol: Symbol) -> State:
+        if state is None:
+            return None
+        after, selected = self._models._summary(extend(state, symbol)), self._models.selected_index
+        switches = len(state) >= self._first and selected(state) != selected(after)
+        return None if switches else after
+
+    def judge(self, p: Sequence[fmpq], state: State, field: Field) -> Judge:
+        possible = [(a, x) for a, x in zip(self._models.alphabet, p, strict=True) if x]
+        switching = [x for a, x in possible if state is not None and self.step(state, a) is None]
+        chance = field.number(sum(switching, fmpq(0)))
+        return lambda q: chance
+
+    def ceiling(self, extent: Extent | None) -> Fraction:
+        return Fraction(1)

@@ -284,6 +284,12 @@ _TABLE = {
         ("the dropped counts", "masses, self.dropped =", "masses, _ =",
          "test_a_walk_holds_the_loss_of_the_states_that_it_drops"),
     ],
+    ("prediction/engine/truncation.py", "prediction/engine/test_truncation.py"): [
+        ("the later members", "ball + give_or_take(error)", "ball",
+         "test_a_ball_holds_the_members_that_are_left_out"),
+        ("the blur", "entry + blur", "entry",
+         "test_a_blurred_loss_holds_the_members_that_are_left_out"),
+    ],
     ("prediction/engine/counts.py", "prediction/engine/test_dropped_mass.py"): [
         ("binomial: the rest", "rest += floor * n", "rest += 0",
          "test_the_rest_of_a_binomial_bounds_the_counts_that_are_left_out"),

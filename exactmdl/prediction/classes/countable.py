@@ -6,8 +6,9 @@ It finds `definitions.selected`, and tests/prediction/classes/test_countable.py 
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import cache, partial
+from typing import TypeAlias
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from exactmdl.exact import (
     InvalidInput,
@@ -15,6 +16,7 @@ from exactmdl.exact import (
     Real,
     Undecided,
     brief,
+    deferred,
     limits,
     read_integer,
     read_number,
@@ -22,6 +24,7 @@ from exactmdl.exact import (
     to_fmpq,
     to_fraction,
 )
+from exactmdl.exact.precision import FIRST_PRECISION, at_precision, unlocked
 from exactmdl.models import Model, Predictor, Row, State, Symbol
 from exactmdl.models.function import check_callable, extend
 from exactmdl.models.histories import Encoded, encode
@@ -29,9 +32,11 @@ from exactmdl.models.immutable import Immutable, is_built_in
 from exactmdl.models.powers import Powers, times
 from exactmdl.prediction.classes.contenders import contenders
 from exactmdl.prediction.classes.enclosure import Enclosure
-from exactmdl.prediction.classes.enumeration import Enumeration
+from exactmdl.prediction.classes.enumeration import Enumeration, Member, stages
 from exactmdl.prediction.classes.finite import ModelClass
 from exactmdl.prediction.rules import TieRule, break_tie, read_rule, read_tie_rule
+
+_UNUSED_BITS = 40  # of a precision, in an infinite sum. At first that leaves 88.
 
 
 class CountableClass(Immutable):
@@ -97,8 +102,11 @@ class CountableClass(Immutable):
         return self._finalists(symbols, ahead=ahead, zero=True)[0].predict(symbols, rule)
 
     def predictor(self, rule: str) -> Predictor:
-        """An MDL rule as a `Predictor`, which is what `expected_loss` takes."""
-        return _CountablePredictor(self, rule)
+        """A rule as a `Predictor`, which is what `expected_loss` takes.
+
+        The Bayes rule has expected losses, but no exact rows: the method `bayes` encloses those.
+        """
+        return CountablePredictor(self, rule)
 
     def mixture(
         self, history: Iterable[Symbol], *, members: int = 64, tolerance: Number | None = None
@@ -131,6 +139,34 @@ class CountableClass(Immutable):
                 enclosures = (Enclosure(*map(to_fraction, pair)) for pair in ends)
                 return dict(zip(self.alphabet, enclosures, strict=True))
         raise self._undecided("the Bayes prediction to this tolerance")
+
+    def _truncations(self, most: int) -> Iterator[tuple[list[Member], fmpq]]:
+        """Ever more first members, up to so many, with a bound on the weight of all others."""
+        for new, tail in self._members.scan(1, most):
+            yield [self._members.seen[i] for i in range(new.stop)], tail
+
+    def _weight_of(self, model: Model) -> Fraction:
+        """The largest weight that the model has among the first `budget` members, or 0."""
+        weight = Fraction(0)
+        for new, tail in self._members.scan(1, self.budget):
+            members = map(self._members.seen.__getitem__, new)
+            weight = max([weight, *(member.weight for member in members if member.model == model)])
+            if tail <= to_fmpq(weight):
+                break
+        return weight
+
+    def _prior_mass(self) -> Real | None:
+        """ξ(ε) = Σ w ν(ε), unless the tail falls too slowly to give the digits of a double."""
+        enough = to_fmpq(self.two_part(())) * _tolerance_at(FIRST_PRECISION)
+        if all(self._members.promised(new.stop) > enough for new in stages(1, self.budget)):
+            return None
+        first = at_precision(FIRST_PRECISION, self._prior_ball, FIRST_PRECISION)
+        return deferred(self._prior_ball, name="xi", first=first)
+
+    def _prior_ball(self, precision: int) -> arb:
+        tolerance = to_fraction(_tolerance_at(precision))
+        low, high = unlocked(partial(self.mixture, (), members=1, tolerance=tolerance))
+        return arb(to_fmpq(low)).union(arb(to_fmpq(high)))
 
     def _finalists(
         self, history: Encoded, *, ahead: bool = False, zero: bool = False
@@ -207,11 +243,16 @@ class CountableClass(Immutable):
         return f"CountableClass([{brief(self._members.seen[0].model)}, ...], budget={self.budget})"
 
 
-class _CountablePredictor(Immutable, Predictor):
+AnyClass: TypeAlias = ModelClass | CountableClass
+
+
+class CountablePredictor(Immutable, Predictor):
+    """A rule of a countable class. Its state is the history, or what the class needs of it."""
+
     start = ()
 
     def __init__(self, models: CountableClass, rule: str):
-        _looks_ahead(rule)
+        read_rule(rule)
         self.models, self.rule, self.alphabet = models, rule, models.alphabet
 
     def row(self, state: State) -> Row:
@@ -244,6 +285,10 @@ def _looks_ahead(rule: str) -> bool:
     return read_rule(rule).joint is not None
 
 
+def _tolerance_at(precision: int) -> fmpq:
+    return fmpq(2) ** (_UNUSED_BITS - precision)
+
+
 def _read_tolerance(tolerance: Number | None) -> fmpq | None:
     if tolerance is None:
         return None
@@ -255,3 +300,11 @@ def _read_tolerance(tolerance: Number | None) -> fmpq | None:
 def _among(tie: TieRule, indices: list[int], ties: tuple[int, ...], length: int) -> int:
     """Let a tie function see the indices of the whole class."""
     return indices.index(break_tie(tie, tuple(indices[i] for i in ties), (), length))
+
+
+def check_any_class(models: object) -> None:
+    """Raise InvalidInput unless `models` is a finite or a countable class."""
+    if not isinstance(models, ModelClass | CountableClass):
+        raise InvalidInput(
+            f"models is {brief(models)}, but it must be a ModelClass or a CountableClass."
+        )

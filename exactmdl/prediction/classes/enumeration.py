@@ -15,7 +15,6 @@ from exactmdl.exact import (
     read_parameter,
     read_probability,
     to_fmpq,
-    to_fraction,
 )
 from exactmdl.models import Model
 from exactmdl.models.immutable import is_unchanged
@@ -55,15 +54,19 @@ class Enumeration:
             so_far = [self._read(i) for i in new][-1].weight_so_far
             if so_far >= room:  # Infinitely many positive weights are still to come.
                 raise InvalidInput(f"The first {new.stop:,} members weigh too much: {promise}.")
-            tail = to_fmpq(read_parameter(self._tail(new.stop), f"tail({new.stop})"))
-            if tail <= 0:
-                raise InvalidInput(
-                    f"tail({new.stop}) is {brief(to_fraction(tail))}, but infinitely many weights "
-                    "have a positive sum. For finitely many models, use ModelClass."
-                )
+            tail = self.promised(new.stop)
             if so_far + tail < room:
                 room, promise = so_far + tail, f"tail({new.stop}) must bound all later weights"
             yield new, room - so_far
+
+    def promised(self, k: int) -> fmpq:
+        """`tail(k)`, for which no member is read."""
+        if (tail := read_parameter(self._tail(k), f"tail({k})")) <= 0:
+            raise InvalidInput(
+                f"tail({k}) is {brief(tail)}, but infinitely many weights have a positive sum. "
+                "For finitely many models, use ModelClass."
+            )
+        return to_fmpq(tail)
 
     def _read(self, i: int) -> Member:
         model, weight = self._ask(i)

@@ -11,7 +11,7 @@ from operator import itemgetter
 from flint import fmpq, fmpz
 
 from exactmdl.exact import check_fraction_bits, limits, read_choice, read_integer, to_fmpq
-from exactmdl.models import Bernoulli, Symbol
+from exactmdl.models import Bernoulli, Model, Symbol
 from exactmdl.models.histories import Encoded
 from exactmdl.models.immutable import is_unchanged
 from exactmdl.prediction.classes.countable import CountableClass
@@ -55,6 +55,10 @@ class RationalBernoulli(CountableClass):
         )
         models, weights = zip(*[_weighted(*pair) for pair in finalists], strict=True)
         return ModelClass(models, weights, tie=self.tie), lambda i: _index(*finalists[i])
+
+    def _weight_of(self, model: Model) -> Fraction:
+        theta = model.checked_row(model.start)[-1]
+        return _weight(theta.denominator) if model == Bernoulli(theta) else Fraction(0)
 
     def _sums(self, history: Encoded, members: int) -> Iterator[tuple[list[fmpq], list[fmpq]]]:
         ones, n = history.counts()[1], len(history)

@@ -1,6 +1,7 @@
 """The engine behind every expectation: `definitions.expectations`, without listing the strings.
 
     problem.py     the truth, the predictor and the loss, fixed
+    posing.py      checking those, and fixing them
     transcript.py  a user's code, held to its first answers
     series.py      the sum over any steps, from passes in balls and in exact values
     tail.py        where a sum may end, and what the rest can add
@@ -15,4 +16,6 @@ The package `layers` holds a whole layer in arrays, for finite models and Dirich
 Under an i.i.d. truth, whose counts are in counts.py and counted.py, shortcuts.py may choose a
 faster `Series`: dirichlet.py, nml.py, telescoping.py, coin_grid.py, or staircase.py with its
 boundary.py.
+
+truncation.py, with dominance.py, reduces a countable class to its first members.
 """

@@ -106,8 +106,8 @@ class Series:
             return INFINITY
         raise InvalidInput(
             "The horizon is infinite, but no bound on the tail of this sum is known. That takes a "
-            "class of i.i.d., Markov or other small finite models, with the truth among them, and "
-            "a named loss. Give a finite horizon."
+            "finite class of i.i.d., Markov or other small finite models, with the truth among "
+            "them, and a named loss. Give a finite horizon."
         )
 
     def fix_all_steps(self) -> None:

@@ -14,8 +14,8 @@ from exactmdl.prediction import LOSSES, ModelClass
 from exactmdl.prediction.engine import coin_grid, counts, dirichlet, staircase
 from exactmdl.prediction.engine.log_ratios import telescoped
 from exactmdl.prediction.engine.passes import BallWalk
+from exactmdl.prediction.engine.posing import pose
 from exactmdl.prediction.engine.walk import UNUSED_BITS
-from exactmdl.prediction.expectation import pose
 from exactmdl.prediction.losses import Formula
 from tests.truth import ends, finely, holds
 

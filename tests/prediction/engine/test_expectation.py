@@ -30,7 +30,7 @@ from exactmdl.prediction import (
 )
 from exactmdl.prediction.engine import pace
 from exactmdl.prediction.engine.passes import BallWalk, ExactWalk
-from exactmdl.prediction.expectation import pose
+from exactmdl.prediction.engine.posing import pose
 from exactmdl.verify.strategies import measures, problems, rules
 
 COINS = ModelClass(map(Bernoulli, ["1/3", "1/2", "2/3", "9/10"]), ["1/4", "1/8", "1/4", "1/3"])

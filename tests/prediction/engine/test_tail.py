@@ -27,9 +27,9 @@ from exactmdl.prediction import (
     normalizer_sum,
 )
 from exactmdl.prediction.engine.passes import BallWalk
+from exactmdl.prediction.engine.posing import pose
 from exactmdl.prediction.engine.series import Series
 from exactmdl.prediction.engine.tail import tail_of
-from exactmdl.prediction.expectation import pose
 from exactmdl.verify.strategies import problems, rules
 from tests.truth import ends, finely, holds, rational
 

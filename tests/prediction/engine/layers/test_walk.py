@@ -26,8 +26,8 @@ from exactmdl.prediction.engine import ball_pass
 from exactmdl.prediction.engine.layers import walk as layers
 from exactmdl.prediction.engine.layers.automaton import automaton_of
 from exactmdl.prediction.engine.passes import ExactWalk
+from exactmdl.prediction.engine.posing import pose
 from exactmdl.prediction.engine.walk import UNUSED_BITS
-from exactmdl.prediction.expectation import pose
 from exactmdl.prediction.losses import Formula
 from exactmdl.prediction.stabilization import _chance
 from tests.truth import finely, holds

@@ -1,0 +1,50 @@
+"""How much of the truth's probability a member is sure to match: a c with w ν(x) ≥ c μ(x)."""
+
+from collections.abc import Sequence
+from functools import reduce
+from operator import eq
+
+from flint import arb
+
+from exactmdl.exact import limits, to_fmpq
+from exactmdl.exact.precision import unlocked
+from exactmdl.models import Model, Predictor, State
+from exactmdl.prediction.classes.enumeration import Member
+from exactmdl.prediction.engine.problem import true_row
+
+
+def dominance(truth: Predictor, members: Sequence[Member], horizon: int, known: arb) -> arb:
+    """A c for all strings up to the horizon, no less than the one that is known. It may be 0."""
+    for model, weight, _ in members:
+        if unlocked(eq, model, truth):
+            share = arb(1)
+        else:
+            least, _ = unlocked(model.entry_range, horizon)
+            share = arb(to_fmpq(least)) ** horizon
+            if share == 0 == known:
+                share = _least_ratio(truth, model, horizon)
+            share *= to_fmpq(unlocked(model.checked_mass))
+        known = known.max(share * to_fmpq(weight)).lower()
+    return known
+
+
+def _least_ratio(truth: Predictor, model: Model, horizon: int) -> arb:
+    """The least ν(x)/μ(x), without the mass of ν. It never rises with the length of x."""
+    layer: dict[tuple[State, State], arb] = {(truth.start, model.start): arb(1)}
+    visits = 0
+    for _ in range(horizon):
+        limits.EXACT_VISITS.check(visits := visits + len(layer), "Try a shorter horizon.")
+        before, layer = layer, {}
+        for (true_state, state), ratio in before.items():
+            rows = unlocked(true_row, truth, true_state), unlocked(model.checked_row, state)
+            for symbol, p, q in zip(truth.alphabet, *rows, strict=True):
+                if p and not q:
+                    return arb(0)
+                if p:
+                    after = (
+                        unlocked(truth.step, true_state, symbol),
+                        unlocked(model.step, state, symbol),
+                    )
+                    new = ratio * to_fmpq(q) / p
+                    layer[after] = new.min(layer.get(after, new))
+    return reduce(arb.min, layer.values())

@@ -1,0 +1,235 @@
+"""Losses, bounds and switches in a countable class, against sums over all strings."""
+
+import math
+import pickle
+from fractions import Fraction as F
+from itertools import product
+
+import mpmath
+import pytest
+
+from exactmdl import definitions as d
+from exactmdl.exact import InvalidInput, TooLarge, Undecided, ball_of, log
+from exactmdl.exact.precision import at_precision
+from exactmdl.models import IID, KT, Bernoulli, FunctionModel, Markov
+from exactmdl.prediction import (
+    LOSSES,
+    RULES,
+    CountableClass,
+    Loss,
+    LossTable,
+    ModelClass,
+    RationalBernoulli,
+    all_bounds,
+    expected_loss,
+    large_errors,
+    loss_bounds,
+    loss_curve,
+    regret,
+    regret_bounds,
+    switch_probability,
+    truth_weight,
+)
+from exactmdl.prediction.engine import truncation
+from tests.truth import holds
+
+
+def halving_tail(k):
+    return F(1, 2**k)
+
+
+def coin(i):
+    return Bernoulli(F(i + 1, i + 2)), F(1, 2 ** (i + 1))
+
+
+def slow_coin(i):
+    return Bernoulli(F(i + 1, i + 2)), F(1, (i + 1) * (i + 2))
+
+
+COINS = CountableClass(coin, halving_tail)
+SLOW = CountableClass(slow_coin, lambda k: F(1, k + 1))
+TRUTH = Bernoulli("2/3")
+STICKY = Markov([["9/10", "1/10"], ["1/5", "4/5"]])
+
+
+def mpf(q):
+    return mpmath.mpf(q.numerator) / q.denominator
+
+
+def strings(horizon):
+    return (x for n in range(horizon) for x in product((0, 1), repeat=n))
+
+
+def literal_bayes(truth, horizon, cost):
+    """The first 300 members leave out 2^−300, far below the digits that are compared."""
+    members = [(mpf(model.theta), mpf(weight)) for model, weight in map(coin, range(300))]
+    xi = {
+        (n, k): mpmath.fsum(w * theta**k * (1 - theta) ** (n - k) for theta, w in members)
+        for n in range(horizon + 1)
+        for k in range(n + 1)
+    }
+    total = 0
+    for x in strings(horizon):
+        q = [xi[len(x) + 1, sum(x) + a] / xi[len(x), sum(x)] for a in (0, 1)]
+        total += mpf(truth.probability(x)) * cost(list(map(mpf, truth.predict(x).values())), q)
+    return total
+
+
+@pytest.mark.parametrize("loss", LOSSES)
+@pytest.mark.parametrize("truth", [TRUTH, STICKY], ids=["a member", "no member"])
+def test_the_bayes_mixture_has_the_loss_of_its_infinite_sum(truth, loss):
+    value = expected_loss(truth, COINS.predictor("bayes"), 5, loss=loss)
+    with mpmath.workdps(80):
+        theirs = literal_bayes(truth, 5, lambda p, q: d.distance(loss, p, q, mpmath))
+        assert float(value) == float(theirs)
+        assert f"{value:.35g}" == mpmath.nstr(theirs, 35)
+
+
+def test_the_first_step_has_a_closed_form():
+    curve = loss_curve(TRUTH, COINS.predictor("bayes"), 100)
+    expected = 2 * (2 - 2 * log(2) - F(2, 3)) ** 2  # ξ(1) = 2 − 2 ln 2
+    assert f"{pickle.loads(pickle.dumps(curve.step(1))):.30f}" == f"{expected:.30f}"
+    with pytest.raises(TooLarge, match="no exact value"):
+        curve.step(1).as_fraction()
+
+
+def test_losses_that_jump_are_summed_too():
+    bayes, table = COINS.predictor("bayes"), [[0, "2/3"], ["1/3", 0]]
+    with mpmath.workdps(80):
+        errors = literal_bayes(STICKY, 5, lambda p, q: abs(p[1] - q[1]) > mpf(F(1, 7)))
+
+        def excess(p, q):
+            costs = [p[1] / 3, 2 * p[0] / 3]
+            return costs[q[1] > 2 * q[0]] - min(costs)
+
+        theirs = float(literal_bayes(STICKY, 5, excess))
+    assert float(large_errors(STICKY, bayes, 5, "1/7")) == float(errors)
+    assert float(regret(STICKY, bayes, 5, table)) == theirs
+    assert float(regret(STICKY, bayes, 5, LossTable(lambda history: table))) == theirs
+
+
+@pytest.mark.parametrize("rule", [rule for rule in RULES if rule != "bayes"])
+@pytest.mark.parametrize("models", [COINS, SLOW], ids=["fast tail", "slow tail"])
+def test_mdl_rules_have_the_loss_of_their_exact_rows(models, rule):
+    def cost(x):
+        return d.distance("square", list(TRUTH.probabilities), [*models.predict(x, rule).values()])
+
+    theirs = sum(TRUTH.probability(x) * cost(x) for x in strings(4))
+    value = expected_loss(TRUTH, models.predictor(rule), 4)
+    assert (float(value), value.as_fraction()) == (float(theirs), theirs)
+
+
+CUT_SHORT = [
+    *product(["bayes"], LOSSES),
+    ("dynamic", "kl"),
+    *product(["dynamic", "dynamic-normalized", "static"], ["square", "hellinger"]),
+]
+
+
+@pytest.mark.parametrize(("rule", "loss"), CUT_SHORT)
+def test_a_ball_holds_the_members_that_are_left_out(monkeypatch, rule, loss):
+    """The members after the first are alike, so the class predicts as a finite one does."""
+    first, rest = Bernoulli("1/2"), Bernoulli("1/100")
+    models = CountableClass(lambda i: (rest if i else first, F(1, 2 ** (i + 1))), halving_tail)
+    finite = ModelClass([first, rest], ["1/2", "1/2" if rule == "bayes" else "1/4"])
+    monkeypatch.setattr(truncation.TruncatedSeries, "_is_enough", lambda *_: True)
+    series = loss_curve(first, models.predictor(rule), 8, loss=loss)._series
+    low, high = expected_loss(first, finite.predictor(rule), 8, loss=loss).enclosure(100)
+    ball = at_precision(128, series.head, 0, 8, 128)
+    assert series._cuts[128].members == 1
+    assert holds(ball, low) and holds(ball, high)
+
+
+def test_a_blurred_loss_holds_the_members_that_are_left_out(monkeypatch):
+    first, rest = Bernoulli("1/2"), Bernoulli(1)
+    later = F(1, 10**4)
+    models = CountableClass(
+        lambda i: (rest, later / 2**i) if i else (first, F(1, 2)), lambda k: 2 * later / 2**k
+    )
+    monkeypatch.setattr(truncation.TruncatedSeries, "_is_enough", lambda *_: True)
+    # The later members alone tip the first prediction over the edge.
+    errors = large_errors(first, models.predictor("bayes"), 1, "1e-5")
+    assert holds(at_precision(128, ball_of, errors), 1)
+
+
+def test_a_long_horizon_is_reached():
+    for rule in "bayes", "static":
+        first_200 = ModelClass(*zip(*map(coin, range(200)), strict=True))
+        ours, theirs = (expected_loss(TRUTH, m.predictor(rule), 150) for m in (COINS, first_200))
+        assert float(ours) == float(theirs)
+
+
+def test_members_of_any_kind_bound_the_later_ones():
+    def member(i):
+        model, weight = coin(i)
+        return FunctionModel(model.row, 2, start=model.start, step=model.step), weight
+
+    ours, theirs = (CountableClass(m, halving_tail).predictor("bayes") for m in (member, coin))
+    assert float(expected_loss(STICKY, ours, 3)) == float(expected_loss(STICKY, theirs, 3))
+
+
+@pytest.mark.parametrize("models", [SLOW, RationalBernoulli()], ids=["1/k", "all rationals"])
+def test_a_slow_tail_is_refused_by_name(models):
+    with pytest.raises(Undecided, match="tail of the class falls too slowly"):
+        float(expected_loss(TRUTH, models.predictor("bayes"), 3))
+
+
+def test_a_slow_tail_still_settles_a_coarse_question():
+    paper, ours = loss_bounds(SLOW, TRUTH, 3, rule="bayes", loss="kl")
+    assert (paper.holds, ours.formula) == (True, "ln(1/w)")
+
+
+def test_what_cannot_be_bounded_is_refused():
+    bayes = COINS.predictor("bayes")
+    with pytest.raises(InvalidInput, match="finite horizon"):
+        expected_loss(TRUTH, bayes, math.inf)
+    with pytest.raises(InvalidInput, match="function of your own"):
+        expected_loss(TRUTH, bayes, 3, loss=Loss(lambda p, q: q[0], bound=1))
+    blind = CountableClass(lambda i: (Bernoulli(0), F(1, 2 ** (i + 1))), halving_tail, budget=20)
+    with pytest.raises(InvalidInput, match="find possible"):
+        expected_loss(TRUTH, blind.predictor("bayes"), 3)
+    with pytest.raises(InvalidInput, match="first 20 models"):
+        loss_bounds(blind, TRUTH, 3, rule="static")
+
+
+def test_a_tie_between_actions_is_not_guessed():
+    fair = CountableClass(lambda i: (KT(2), F(1, 2 ** (i + 1))), halving_tail)
+    with pytest.raises(Undecided, match="loss jumps"):
+        float(regret(TRUTH, fair.predictor("bayes"), 1, [[0, 1], [1, 0]]))
+
+
+@pytest.mark.parametrize("models", [COINS, RationalBernoulli()], ids=["halving", "all rationals"])
+def test_the_bounds_hold(models):
+    bounds = [*loss_bounds(models, TRUTH, 4, rule="static")]
+    bounds += regret_bounds(models, TRUTH, 4, [[0, 1], [1, 0]], rule="dynamic")
+    if models is COINS:
+        bounds += all_bounds(models, TRUTH, 3)
+        bounds += regret_bounds(models, Bernoulli("1/2"), 4, [[0, "2/3"], ["1/3", 0]], rule="bayes")
+    assert all(bound.holds and "<" not in repr(bound) for bound in bounds)
+
+
+def test_the_bounds_take_the_whole_prior():
+    def member(i):
+        return coin(max(i - 1, 0))[0], F(1, 3 ** (i + 1))  # The fair coin comes twice.
+
+    models = CountableClass(member, lambda k: F(1, 3**k))
+    paper, ours = loss_bounds(models, Bernoulli("1/2"), 2, rule="bayes", loss="kl")
+    assert paper.bound == log(3)
+    assert f"{ours.bound:.40f}" == f"{log(F(3, 2)):.40f}"
+
+
+def test_the_weight_of_a_rational_coin_needs_no_search():
+    assert truth_weight(RationalBernoulli(), IID(["999/1000", "1/1000"])) == F(1, 2**29)
+    with pytest.raises(InvalidInput, match="truth in the class"):
+        truth_weight(RationalBernoulli(), KT(2))
+
+
+@pytest.mark.parametrize("models", [COINS, SLOW, RationalBernoulli()], ids=repr)
+@pytest.mark.parametrize("start", [0, 2])
+def test_the_chance_of_a_switch(models, start):
+    def switches(x):
+        return len({models.selected_index(x[:t]) for t in range(start, 6)}) > 1
+
+    theirs = sum(STICKY.probability(x) for x in product((0, 1), repeat=5) if switches(x))
+    ours = switch_probability(STICKY, models, start, 5)
+    assert (float(ours), ours.as_fraction()) == (float(theirs), theirs)
