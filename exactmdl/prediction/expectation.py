@@ -16,12 +16,13 @@ from exactmdl.exact import (
     read_integer,
 )
 from exactmdl.models import Model, Predictor
+from exactmdl.models.immutable import is_unchanged
 from exactmdl.prediction.classes.countable import CountablePredictor
 from exactmdl.prediction.engine.posing import pose
 from exactmdl.prediction.engine.series import Horizon as Horizon
 from exactmdl.prediction.engine.series import Series
 from exactmdl.prediction.engine.shortcuts import series_for
-from exactmdl.prediction.engine.truncation import Countable, countable_series
+from exactmdl.prediction.engine.truncation import MixtureSeries
 from exactmdl.prediction.losses import LossLike, read_loss
 
 
@@ -91,9 +92,11 @@ def read_horizon(horizon: Number) -> Horizon:
 def _series(truth: Predictor, predictor: Predictor, horizon: Number, loss: LossLike) -> Series:
     steps, step_loss = read_horizon(horizon), read_loss(loss)
     problem = pose(truth, predictor, steps, step_loss)
-    if isinstance(predictor, CountablePredictor):
-        given = Countable(truth, predictor.models, predictor.rule, step_loss)
-        return countable_series(problem, steps, given)
+    if isinstance(predictor, CountablePredictor) and is_unchanged(models := predictor.models):
+        if predictor.rule == "bayes":
+            return MixtureSeries(problem, steps, truth, models)
+        if steps < inf and (finite := models._deciding(int(steps))):
+            problem = pose(truth, finite.predictor(predictor.rule), steps, step_loss)
     return series_for(problem, steps)
 
 

@@ -8,11 +8,11 @@ from flint import fmpq
 from exactmdl.exact import InvalidInput, Real, brief, limits, read_integer
 from exactmdl.models import IID, Predictor, State, Symbol
 from exactmdl.models.function import extend
+from exactmdl.models.immutable import is_unchanged
 from exactmdl.prediction.classes.countable import AnyClass, CountableClass, check_any_class
 from exactmdl.prediction.classes.finite import ModelClass, check_class
 from exactmdl.prediction.engine.posing import pose
 from exactmdl.prediction.engine.series import Series
-from exactmdl.prediction.engine.truncation import Countable, countable_series
 from exactmdl.prediction.losses import Extent, Field, Formula, Judge, Scalar, Scalars, StepLoss
 
 
@@ -39,17 +39,17 @@ def switch_probability(truth: Predictor, models: AnyClass, start: int, stop: int
     """
     check_any_class(models)
     limits.HORIZON.check(stop := read_integer(stop, "stop"))
-    chance = Formula(_chance, 1)
-    problem = pose(truth, models.predictor("static"), stop, chance)
+    problem = pose(truth, models.predictor("static"), stop, Formula(_chance, 1))
     if (start := read_integer(start, "start")) > stop:
         raise InvalidInput(f"start is {brief(start)}, which is past stop={stop}.")
     if isinstance(models, CountableClass):
+        if is_unchanged(models) and (finite := models._deciding(stop)):
+            return switch_probability(truth, finite, start, stop)
         size = len(models.alphabet)
         idle = IID([Fraction(1, size)] * size, alphabet=models.alphabet)
-        by_history = pose(truth, idle, stop, _FirstSwitch(models, start))
-        given = Countable(truth, models, "static", chance, switches_from=start)
-        return countable_series(by_history, stop, given).between(start, stop)
-    switches = problem._replace(switches_from=start, key=(problem.key, start))
+        switches = pose(truth, idle, stop, _FirstSwitch(models, start))
+    else:
+        switches = problem._replace(switches_from=start, key=(problem.key, start))
     return Series(switches, stop).between(start, stop)
 
 

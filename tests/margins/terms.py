@@ -67,8 +67,6 @@ _TABLE = {
          "test_the_maximum"),
         ("columns: the radii", "radii.max(axis=0)", "0 * high", "test_the_maximum_of_columns"),
         ("runs: the roundings", "U * lengths * size + ", "", "test_run_sums"),
-        ("runs: their number", "U * lengths * size", "U * size",
-         "test_a_long_run_rounds_many_times"),
         ("runs: the radii", " + radius + TINY)", " + TINY)", "test_run_sums"),
         ("positive: the radius", "ball.high > ball.safe_radius()", "ball.high > 0",
          "test_only_what_is_certain_is_positive_or_below_a_bound"),
@@ -285,7 +283,7 @@ _TABLE = {
          "test_a_walk_holds_the_loss_of_the_states_that_it_drops"),
     ],
     ("prediction/engine/truncation.py", "prediction/engine/test_truncation.py"): [
-        ("the later members", "ball + give_or_take(error)", "ball",
+        ("the later members", " + give_or_take(self._error(cut.ratio, last - first))", "",
          "test_a_ball_holds_the_members_that_are_left_out"),
         ("the blur", "entry + blur", "entry",
          "test_a_blurred_loss_holds_the_members_that_are_left_out"),

@@ -26,7 +26,6 @@ ORDERS = ("given", "greedy", "best")
 _WORTH_SCREENING = (
     2_000_000  # Exact errors of less work than this are done before numpy has loaded.
 )
-_FEWEST_ROWS = 2  # for each coefficient. With fewer, most balls would be too wide.
 _WORK_AN_ENTRY = 2  # A step in balls takes as long as so many word operations.
 _BYTES_A_BALL = 40  # with its copy in the race
 
@@ -57,8 +56,7 @@ class Errors:
         self._codings: dict[Columns, Coding] = {}
         self._totals: dict[Columns, Real] = {}
         self._work = self._exact_work()
-        has_rows = len(design) >= _FEWEST_ROWS * max(map(len, models))
-        is_large = order == "given" and has_rows and self._work >= _WORTH_SCREENING
+        is_large = order == "given" and self._work >= _WORTH_SCREENING
         self._is_screened = is_large and not flushes_subnormals()
         self._check_size()
 

@@ -32,10 +32,11 @@ from exactmdl.models.immutable import Immutable, is_built_in
 from exactmdl.models.powers import Powers, times
 from exactmdl.prediction.classes.contenders import contenders
 from exactmdl.prediction.classes.enclosure import Enclosure
-from exactmdl.prediction.classes.enumeration import Enumeration, Member, stages
+from exactmdl.prediction.classes.enumeration import Enumeration, stages
 from exactmdl.prediction.classes.finite import ModelClass
 from exactmdl.prediction.rules import TieRule, break_tie, read_rule, read_tie_rule
 
+_OPENING = 64  # A member with a floor under all its probabilities is sought among so many.
 _UNUSED_BITS = 40  # of a precision, in an infinite sum. At first that leaves 88.
 
 
@@ -140,10 +141,27 @@ class CountableClass(Immutable):
                 return dict(zip(self.alphabet, enclosures, strict=True))
         raise self._undecided("the Bayes prediction to this tolerance")
 
-    def _truncations(self, most: int) -> Iterator[tuple[list[Member], fmpq]]:
-        """Ever more first members, up to so many, with a bound on the weight of all others."""
-        for new, tail in self._members.scan(1, most):
-            yield [self._members.seen[i] for i in range(new.stop)], tail
+    def _first(self, count: int) -> ModelClass:
+        """So many first members, which must have been read."""
+        models, weights, _ = zip(*map(self._members.seen.__getitem__, range(count)), strict=True)
+        return ModelClass(models, weights, tie=self.tie)
+
+    def _deciding(self, length: int) -> ModelClass | None:
+        """First members among which MDL selects on all strings up to this length, if few enough do.
+
+        One of them must give every such string more mass than the tail has.
+        """
+        opening, _ = next(self._members.scan(min(_OPENING, self.budget), self.budget))
+        members = map(self._members.seen.__getitem__, opening)
+        floors = [
+            (w * model.checked_mass(), model.entry_range(length)[0]) for model, w, _ in members
+        ]
+        floor = at_precision(FIRST_PRECISION, _largest_floor, floors, length)
+        for new in stages(1, self.budget) if floor else ():
+            if self._members.promised(new.stop) < floor:
+                next(self._members.scan(new.stop, self.budget))
+                return self._first(new.stop)
+        return None
 
     def _weight_of(self, model: Model) -> Fraction:
         """The largest weight that the model has among the first `budget` members, or 0."""
@@ -283,6 +301,12 @@ def _looks_ahead(rule: str) -> bool:
             "The method `bayes` encloses it."
         )
     return read_rule(rule).joint is not None
+
+
+def _largest_floor(floors: list[tuple[Fraction, Fraction]], length: int) -> fmpq:
+    """A lower bound on the largest first · factor^length of these pairs."""
+    balls = (to_fmpq(first) * arb(to_fmpq(factor)) ** length for first, factor in floors)
+    return max(ball.lower() for ball in balls).fmpq()
 
 
 def _tolerance_at(precision: int) -> fmpq:

@@ -56,6 +56,9 @@ class RationalBernoulli(CountableClass):
         models, weights = zip(*[_weighted(*pair) for pair in finalists], strict=True)
         return ModelClass(models, weights, tie=self.tie), lambda i: _index(*finalists[i])
 
+    def _deciding(self, length: int) -> None:
+        return None  # The finalists of each history are far fewer.
+
     def _weight_of(self, model: Model) -> Fraction:
         theta = model.checked_row(model.start)[-1]
         return _weight(theta.denominator) if model == Bernoulli(theta) else Fraction(0)

@@ -17,5 +17,5 @@ Under an i.i.d. truth, whose counts are in counts.py and counted.py, shortcuts.p
 faster `Series`: dirichlet.py, nml.py, telescoping.py, coin_grid.py, or staircase.py with its
 boundary.py.
 
-truncation.py, with dominance.py, reduces a countable class to its first members.
+truncation.py, with dominance.py, sums the Bayes mixture of a countable class.
 """

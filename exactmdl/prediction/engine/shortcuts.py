@@ -20,8 +20,6 @@ _WORTH_ARRAYS = 50_000
 
 def series_for(problem: Problem, horizon: Horizon) -> Series:
     truth, predictor = problem.truth, problem.predictor
-    if problem.switches_from is not None:
-        return Series(problem, horizon)
     named = problem.loss in LOSSES.values()
     if isinstance(truth, IID) and isinstance(predictor, Dirichlet) and named:
         return DirichletSeries(problem, horizon)

@@ -1,16 +1,14 @@
-"""Expected losses in a countable class, from its first members and a bound on what the rest change.
+"""The Bayes mixture's loss in a countable class, from its first members and a bound on the rest.
 
 Let the later members weigh at most τ, and give x the mass T(x) together. Let one of the first have
 w ν(x) ≥ c μ(x) up to the horizon, and put R = T(x)/(c μ(x)). At each length, E R ≤ r = τ/c.
 
-1. Where R < 1, no later member is selected, so static MDL predicts as in the truncated class. The
-   rows of Bayes and of both dynamic rules are off by at most 2R in all. R ≥ 1 has a chance of at
-   most r, and then a bounded loss is off by at most twice its bound.
-2. Between rows that are d apart, the square loss differs by at most 2d, the absolute loss by d,
-   and the Hellinger loss by d + 2√d. Any other loss is evaluated on a ball of radius 2√r around
-   each entry, which holds the true row but for a chance of √r.
-3. The KL loss of Bayes or dynamic MDL telescopes to E ln f(x) at both ends, for f = ξ or ρ. The
-   later members raise that by at most E ln(1 + R) ≤ r.
+1. The later members have a posterior of at most R, so they move the row by at most 2R in all.
+2. Between rows that are d apart, the absolute loss differs by at most d, the square loss by 2d,
+   and the Hellinger loss by d + 2√d.
+3. The KL loss telescopes to E ln ξ(x) at both ends, which they raise by at most E ln(1 + R) ≤ r.
+4. Any other loss is evaluated on a ball of radius √r around each entry. That holds the true row
+   but for a chance of √r, and then the loss is off by at most twice its bound.
 
 tests/prediction/engine/test_truncation.py holds it to sums over all strings.
 """
@@ -26,10 +24,7 @@ from flint import arb, fmpq
 from exactmdl.exact import InvalidInput, TooLarge, Undecided, brief, to_fmpq
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision, unlocked
 from exactmdl.models import Predictor, State, Symbol
-from exactmdl.models.immutable import is_unchanged
 from exactmdl.prediction.classes.countable import CountableClass
-from exactmdl.prediction.classes.enumeration import Member
-from exactmdl.prediction.classes.finite import ModelClass
 from exactmdl.prediction.engine.counts import give_or_take
 from exactmdl.prediction.engine.dominance import dominance
 from exactmdl.prediction.engine.passes import ROUNDED
@@ -53,164 +48,118 @@ from exactmdl.prediction.losses import (
 _FIRST_MEMBERS = 1024  # The first ball takes no more, as a comparison may need few digits.
 _LEAST_GAIN = 2**8  # The rest of the budget is read only if it shrinks the tail by this factor.
 _SPARE_BITS = 8  # The later members get less of the error than the walk's dropped states.
-_TIE_PRECISION = 512  # A ball that is still wide here is taken to straddle a jump of the loss.
-
-
-class Countable(NamedTuple):
-    """A problem about a countable class, as it was given."""
-
-    truth: Predictor
-    models: CountableClass
-    rule: str
-    loss: StepLoss
-    switches_from: int | None = None
+_JUMP_PRECISION = 512  # A loss that jumps is refined no further.
 
 
 class Cut(NamedTuple):
-    """The first members, their series, and the bound r."""
+    """The series of so many first members, their bound r, and whether it met its precision."""
 
     members: int
     series: Series
     ratio: arb
+    is_enough: bool
 
 
-def countable_series(problem: Problem, horizon: Horizon, given: Countable) -> Series:
-    """By truncation where the bounds above apply, and else through the histories one by one."""
-    if horizon < inf and is_unchanged(given.models) and _is_covered(given, problem):
-        return TruncatedSeries(problem, horizon, given)
-    if given.rule == "bayes":
-        raise InvalidInput(
-            "The Bayes mixture of a countable class needs a finite horizon, and a loss that is no "
-            "function of your own, as such a function takes exact rows. A subclass must leave "
-            "the methods of CountableClass as they are."
-        )
-    return Series(problem, horizon)
+class MixtureSeries(Series):
+    """`truth` and `models` are those of the problem, as they were given."""
 
-
-def _is_covered(given: Countable, problem: Problem) -> bool:
-    if given.loss == LOSSES["kl"]:
-        return given.rule in ("bayes", "dynamic")
-    if problem.ceiling is None or given.rule == "hybrid":
-        return False
-    return given.rule.startswith("static") or not isinstance(given.loss, Loss)
-
-
-class TruncatedSeries(Series):
-    """Where truncation gives too few digits, an MDL rule goes through the histories one by one."""
-
-    def __init__(self, problem: Problem, horizon: Horizon, given: Countable):
+    def __init__(
+        self, problem: Problem, horizon: Horizon, truth: Predictor, models: CountableClass
+    ):
+        self._is_named = problem.loss in LOSSES.values()
+        is_bounded = self._is_named or problem.ceiling is not None
+        if horizon == inf or isinstance(problem.loss, Loss) or not is_bounded:
+            raise InvalidInput(
+                "The Bayes mixture of a countable class needs a finite horizon, and a loss that is "
+                "named or has a bound. It cannot be a function of your own, which takes exact rows."
+            )
         super().__init__(problem, horizon)
-        self._given, self._is_bayes = given, given.rule == "bayes"
-        self._cuts: dict[int, Cut | None] = {}
+        self._truth, self._models = truth, models
+        self._cuts: dict[int, Cut] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.problem, self.horizon, self._given)
+        return type(self), (self.problem, self.horizon, self._truth, self._models)
 
     def head(self, first: int, last: int, precision: int) -> Scalar:
         if precision not in self._cuts:
             self._cuts[precision] = self._cut(precision)
-        if (cut := self._cuts[precision]) is None:
-            return super().head(first, last, precision)
-        error = self._error(cut.ratio, last - first)
+        cut = self._cuts[precision]
         useful_bits = UNUSED_BITS - float(self._error(cut.ratio, 1).log_base(2))
         bits = max(int(min(precision, useful_bits)), FIRST_PRECISION)
         ball: arb = at_precision(bits, cut.series.enclose, first, last, bits)
-        if self._blurs and ball.rad() > arb(2) ** (UNUSED_BITS + _SPARE_BITS - precision):
-            if not self._is_bayes:
-                return super().head(first, last, precision)
-            if precision >= _TIE_PRECISION and self._is_enough(cut.ratio, precision):
-                raise Undecided(
-                    "The Bayes prediction lies at or very near a point where the loss jumps, such "
-                    "as a tie between two actions. An infinite sum cannot show on which side."
-                )
-        return ball + give_or_take(error)
+        if not self._is_named and cut.is_enough and precision >= _JUMP_PRECISION:
+            _check_settled(ball, precision)
+        return ball + give_or_take(self._error(cut.ratio, last - first))
 
     def exact(self, first: int, last: Horizon) -> Scalar:
-        if self._is_bayes:
-            raise TooLarge(f"An infinite mixture has no exact value to give. {ROUNDED}")
-        return super().exact(first, last)
+        raise TooLarge(f"An infinite mixture has no exact value to give. {ROUNDED}")
 
     def _is_zero(self, first: int, last: int) -> bool:
-        return not self._is_bayes and super()._is_zero(first, last)
-
-    @property
-    def _blurs(self) -> bool:
-        given = self._given
-        return not (given.rule.startswith("static") or given.loss in LOSSES.values())
+        return False  # No finite number of members shows that.
 
     def _error(self, r: arb, steps: int) -> arb:
         """How much the later members can change the loss of so many steps."""
-        loss = self._given.loss
+        loss, distance = self.problem.loss, 2 * r
         if loss == LOSSES["kl"]:
             return r
+        if loss == LOSSES["hellinger"]:
+            return steps * (distance + 2 * distance.sqrt())
+        if self._is_named:
+            return steps * 2 * distance
         assert self.problem.ceiling is not None
-        overtaken = 2 * arb(to_fmpq(self.problem.ceiling))
-        if self._given.rule.startswith("static"):
-            return steps * overtaken * r
-        if self._blurs:
-            return steps * overtaken * r.sqrt()
-        near = 2 * r + 2 * (2 * r).sqrt() if loss == LOSSES["hellinger"] else 4 * r
-        return steps * (near + overtaken * r)
+        return steps * 2 * r.sqrt() * to_fmpq(self.problem.ceiling)
 
-    def _is_enough(self, ratio: arb, precision: int) -> bool:
-        allowed = arb(2) ** (UNUSED_BITS - _SPARE_BITS - precision)
-        return bool(self._error(ratio, int(self.horizon)) < allowed)
-
-    def _cut(self, precision: int) -> Cut | None:
-        """As many members as this precision needs. The Bayes mixture makes do with fewer."""
-        given, horizon = self._given, int(self.horizon)
-        models, coarser = given.models, self._cuts.get(FIRST_PRECISION)
+    def _cut(self, precision: int) -> Cut:
+        """As many members as this precision needs, or else as many as it may have."""
+        models, horizon = self._models, int(self.horizon)
+        self._check_progress(precision)
         most = models.budget if precision > FIRST_PRECISION else min(models.budget, _FIRST_MEMBERS)
-        if coarser and self._is_bayes and not self._is_enough(coarser.ratio, FIRST_PRECISION):
-            self._check_progress(coarser)
-        stages, dominant, count = models._truncations(most), arb(0), 0
-        while stage := unlocked(next, stages, None):
-            members, tail = stage
-            dominant = dominance(given.truth, members[count:], horizon, known=dominant)
-            count, ratio = len(members), (tail / dominant).upper() if dominant > 0 else None
-            if ratio is not None and self._is_enough(ratio, precision):
-                break
-        if not (self._is_bayes or (ratio is not None and self._is_enough(ratio, precision))):
-            return None
-        if ratio is None:
+        allowed = arb(2) ** (UNUSED_BITS - _SPARE_BITS - precision)
+        stages, dominant, count, is_enough = models._members.scan(1, most), arb(0), 0, False
+        while not is_enough and (stage := unlocked(next, stages, None)):
+            new, tail = stage
+            members = [models._members.seen[i] for i in new]
+            dominant, count = dominance(self._truth, members, horizon, dominant), new.stop
+            is_enough = dominant > 0 and self._error(tail / dominant, horizon) < allowed
+        if not dominant > 0:
             raise InvalidInput(
-                f"None of the first {count:,} members is known to find possible all that the "
-                f"truth {brief(given.truth)} does, so the later ones cannot be bounded."
+                f"None of the first {count:,} members finds possible all that the truth "
+                f"{brief(self._truth)} does, so the later ones cannot be bounded."
             )
-        cut = Cut(count, unlocked(self._series_of, members, ratio), ratio)
-        if any(other.members >= count for other in self._short_cuts(precision)):
-            raise self._too_slow(cut)
-        return cut
+        ratio = (tail / dominant).upper()
+        series = unlocked(self._series_of, count, ratio.sqrt().upper().fmpq())
+        return Cut(count, series, ratio, is_enough)
 
-    def _short_cuts(self, precision: int) -> list[Cut]:
-        """The coarser cuts that had too few members for their own precision."""
-        coarser = [(bits, cut) for bits, cut in self._cuts.copy().items() if bits < precision]
-        return [cut for bits, cut in coarser if cut and not self._is_enough(cut.ratio, bits)]
+    def _check_progress(self, precision: int) -> None:
+        """Refuse if a coarser cut had too few members, and the budget would add little."""
+        members, budget = self._models._members, self._models.budget
+        for bits, cut in self._cuts.copy().items():
+            if bits < precision and not cut.is_enough:
+                now, at_best = (unlocked(members.promised, k) for k in (cut.members, budget))
+                if at_best * _LEAST_GAIN > now:
+                    error = float(self._error(cut.ratio, int(self.horizon)))
+                    raise Undecided(
+                        f"The tail of the class falls too slowly. Its first {cut.members:,} "
+                        f"members give the Bayes mixture's loss only to within {error:.2g}, which "
+                        "does not settle this. Ask for fewer digits, raise `budget`, or bound the "
+                        "tail more tightly."
+                    )
 
-    def _check_progress(self, cut: Cut) -> None:
-        models = self._given.models
-        now, at_best = (unlocked(models._members.promised, k) for k in (cut.members, models.budget))
-        if at_best * _LEAST_GAIN > now:
-            raise self._too_slow(cut)
+    def _series_of(self, count: int, radius: fmpq) -> Series:
+        loss, ceiling = self.problem.loss, self.problem.ceiling
+        if ceiling is not None and not self._is_named:
+            loss = Blurred(loss, radius, ceiling)
+        predictor = self._models._first(count).predictor("bayes")
+        return series_for(pose(self._truth, predictor, self.horizon, loss), self.horizon)
 
-    def _too_slow(self, cut: Cut) -> Undecided:
-        error = float(self._error(cut.ratio, int(self.horizon)))
-        return Undecided(
-            f"The tail of the class falls too slowly. Its first {cut.members:,} members give the "
-            f"Bayes mixture's loss only to within {error:.2g}, which does not settle this. Ask "
-            "for fewer digits, raise `budget`, or bound the tail more tightly."
+
+def _check_settled(ball: arb, precision: int) -> None:
+    if ball.contains(0) or ball.rad() > arb(2) ** (-precision // 2):
+        raise Undecided(
+            "Either this loss is 0, or a Bayes prediction lies where the loss jumps, as at a tie "
+            "between two actions. No finite part of the mixture can prove that, or tell it from a "
+            "near miss."
         )
-
-    def _series_of(self, members: Sequence[Member], ratio: arb) -> Series:
-        given, loss = self._given, self._given.loss
-        models, weights, _ = zip(*members, strict=True)
-        predictor = ModelClass(models, weights, tie=given.models.tie).predictor(given.rule)
-        if self._blurs:
-            assert self.problem.ceiling is not None
-            radius = at_precision(FIRST_PRECISION, lambda: 2 * ratio.sqrt().upper().fmpq())
-            loss = Blurred(self.problem.loss, radius, self.problem.ceiling)
-        problem = pose(given.truth, predictor, self.horizon, loss)
-        return series_for(problem._replace(switches_from=given.switches_from), self.horizon)
 
 
 class Blurred(StepLoss):

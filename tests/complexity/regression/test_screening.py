@@ -30,7 +30,6 @@ ROWS = {
 @pytest.fixture(autouse=True)
 def few_rows(monkeypatch):
     monkeypatch.setattr(errors, "_WORTH_SCREENING", 0)
-    monkeypatch.setattr(errors, "_FEWEST_ROWS", 0)
     monkeypatch.setattr(elimination, "_ENTRIES", 200)
     monkeypatch.setattr(screening, "_BLOCK", 100)
 

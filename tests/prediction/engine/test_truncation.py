@@ -30,8 +30,7 @@ from exactmdl.prediction import (
     switch_probability,
     truth_weight,
 )
-from exactmdl.prediction.engine import truncation
-from tests.truth import holds
+from tests.truth import finely, holds
 
 
 def halving_tail(k):
@@ -109,7 +108,9 @@ def test_losses_that_jump_are_summed_too():
 
 
 @pytest.mark.parametrize("rule", [rule for rule in RULES if rule != "bayes"])
-@pytest.mark.parametrize("models", [COINS, SLOW], ids=["fast tail", "slow tail"])
+@pytest.mark.parametrize(
+    "models", [COINS, SLOW, RationalBernoulli()], ids=["fast", "slow", "all rationals"]
+)
 def test_mdl_rules_have_the_loss_of_their_exact_rows(models, rule):
     def cost(x):
         return d.distance("square", list(TRUTH.probabilities), [*models.predict(x, rule).values()])
@@ -119,41 +120,33 @@ def test_mdl_rules_have_the_loss_of_their_exact_rows(models, rule):
     assert (float(value), value.as_fraction()) == (float(theirs), theirs)
 
 
-CUT_SHORT = [
-    *product(["bayes"], LOSSES),
-    ("dynamic", "kl"),
-    *product(["dynamic", "dynamic-normalized", "static"], ["square", "hellinger"]),
-]
-
-
-@pytest.mark.parametrize(("rule", "loss"), CUT_SHORT)
-def test_a_ball_holds_the_members_that_are_left_out(monkeypatch, rule, loss):
+@pytest.mark.parametrize("loss", LOSSES)
+def test_a_ball_holds_the_members_that_are_left_out(loss):
     """The members after the first are alike, so the class predicts as a finite one does."""
     first, rest = Bernoulli("1/2"), Bernoulli("1/100")
-    models = CountableClass(lambda i: (rest if i else first, F(1, 2 ** (i + 1))), halving_tail)
-    finite = ModelClass([first, rest], ["1/2", "1/2" if rule == "bayes" else "1/4"])
-    monkeypatch.setattr(truncation.TruncatedSeries, "_is_enough", lambda *_: True)
-    series = loss_curve(first, models.predictor(rule), 8, loss=loss)._series
-    low, high = expected_loss(first, finite.predictor(rule), 8, loss=loss).enclosure(100)
-    ball = at_precision(128, series.head, 0, 8, 128)
-    assert series._cuts[128].members == 1
-    assert holds(ball, low) and holds(ball, high)
+    models = CountableClass(
+        lambda i: (rest if i else first, F(1, 2 ** (i + 1))), halving_tail, budget=1
+    )
+    ours = expected_loss(first, models.predictor("bayes"), 8, loss=loss)
+    theirs = expected_loss(first, ModelClass([first, rest]).predictor("bayes"), 8, loss=loss)
+    assert holds(at_precision(128, ball_of, ours), finely(ball_of, theirs))
 
 
-def test_a_blurred_loss_holds_the_members_that_are_left_out(monkeypatch):
+def test_a_blurred_loss_holds_the_members_that_are_left_out():
     first, rest = Bernoulli("1/2"), Bernoulli(1)
     later = F(1, 10**4)
     models = CountableClass(
-        lambda i: (rest, later / 2**i) if i else (first, F(1, 2)), lambda k: 2 * later / 2**k
+        lambda i: (rest, later / 2**i) if i else (first, F(1, 2)),
+        lambda k: 2 * later / 2**k,
+        budget=1,
     )
-    monkeypatch.setattr(truncation.TruncatedSeries, "_is_enough", lambda *_: True)
     # The later members alone tip the first prediction over the edge.
     errors = large_errors(first, models.predictor("bayes"), 1, "1e-5")
     assert holds(at_precision(128, ball_of, errors), 1)
 
 
 def test_a_long_horizon_is_reached():
-    for rule in "bayes", "static":
+    for rule in "bayes", "static", "hybrid":
         first_200 = ModelClass(*zip(*map(coin, range(200)), strict=True))
         ours, theirs = (expected_loss(TRUTH, m.predictor(rule), 150) for m in (COINS, first_200))
         assert float(ours) == float(theirs)
@@ -186,7 +179,7 @@ def test_what_cannot_be_bounded_is_refused():
     with pytest.raises(InvalidInput, match="function of your own"):
         expected_loss(TRUTH, bayes, 3, loss=Loss(lambda p, q: q[0], bound=1))
     blind = CountableClass(lambda i: (Bernoulli(0), F(1, 2 ** (i + 1))), halving_tail, budget=20)
-    with pytest.raises(InvalidInput, match="find possible"):
+    with pytest.raises(InvalidInput, match="finds possible"):
         expected_loss(TRUTH, blind.predictor("bayes"), 3)
     with pytest.raises(InvalidInput, match="first 20 models"):
         loss_bounds(blind, TRUTH, 3, rule="static")
