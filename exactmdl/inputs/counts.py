@@ -67,7 +67,10 @@ def needs_no_reading(read: Callable[[Any, str], Any], values: Any) -> bool:
     """Whether this is a list of Python's counts. To read each takes longer than most formulas."""
     if read not in (read_count, read_weight) or type(values) not in (list, tuple):
         return False
-    return set(map(type, values)) == {int} and 0 <= min(values) and max(values) < _COUNT_BOUND
+    for value in values:
+        if type(value) is not int or not 0 <= value < _COUNT_BOUND:
+            return False
+    return bool(values)
 
 
 def read_counts(

@@ -10,7 +10,6 @@ from exactmdl.prediction.engine.walk import Walk
 from exactmdl.prediction.losses import Scalar
 
 _WORTH_ARRAYS = 10_000  # Fewer visits than this end before numpy has loaded.
-_LATE = 64  # From this origin on, exact masses are too long to start with.
 
 
 class BallPass:
@@ -18,7 +17,7 @@ class BallPass:
 
     def __init__(self, problem: Problem, origin: int, end: int, precision: int, depth: int | None):
         self._in_arrays = partial(_array_walk, problem, origin, end, precision, depth)
-        self._is_chosen = origin >= _LATE
+        self._is_chosen = origin > 0  # The exact masses after many symbols are long.
         walk = self._in_arrays() if self._is_chosen else None
         self.walk = walk or BallWalk(problem, origin, end, precision, depth)
 

@@ -223,4 +223,4 @@ class FirstSwitch(Tracker):
         return 0 if node is None else self._inner.size(node)
 
     def cost(self, node: Node) -> int:
-        return 1 if node is None else self._inner.cost(node)
+        return self._inner.cost(self.start if node is None else node)
