@@ -33,7 +33,10 @@ def _coefficients() -> tuple[list[float], list[Ball]]:
 
 
 def log_gamma_less_constant(n: Ball, a: int | fmpq, quick: bool) -> Ball:
-    """ln Γ(n + a) − ½ ln 2π for whole n ≥ LEAST and a > 0, to 68 bits if quick and else to 100."""
+    """ln Γ(n + a) − ½ ln 2π for n ≥ LEAST and a > 0, to 68 bits if quick and else to 100.
+
+    n must be whole unless a = ½.
+    """
     shift = a - fmpq(1, 2)
     if is_zero(n.low) and shift.q <= 2 and int(n.high.max()) + shift < _EXACT_HALVES:
         y = Ball(n.high + float(shift), 0.0, n.radius)

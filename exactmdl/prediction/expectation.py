@@ -95,7 +95,7 @@ def _series(truth: Predictor, predictor: Predictor, horizon: Number, loss: LossL
     if isinstance(predictor, CountablePredictor) and is_unchanged(models := predictor.models):
         if predictor.rule == "bayes":
             return MixtureSeries(problem, steps, truth, models)
-        if steps < inf and (finite := models._deciding(int(steps))):
+        if steps < inf and (finite := models._deciding(truth, int(steps))):
             problem = pose(truth, finite.predictor(predictor.rule), steps, step_loss)
     return series_for(problem, steps)
 

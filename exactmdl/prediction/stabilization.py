@@ -43,7 +43,7 @@ def switch_probability(truth: Predictor, models: AnyClass, start: int, stop: int
     if (start := read_integer(start, "start")) > stop:
         raise InvalidInput(f"start is {brief(start)}, which is past stop={stop}.")
     if isinstance(models, CountableClass):
-        if is_unchanged(models) and (finite := models._deciding(stop)):
+        if is_unchanged(models) and (finite := models._deciding(truth, stop)):
             return switch_probability(truth, finite, start, stop)
         size = len(models.alphabet)
         idle = IID([Fraction(1, size)] * size, alphabet=models.alphabet)

@@ -68,11 +68,9 @@ class Design:
 
     def _new_ranks(self, columns: Columns, count: int) -> Sequence[int]:
         """Those of the first rows that raise the rank of these columns."""
-        rows = self.first_rows(count)
-        transposed = fmpz_mat([[row[column] for row in rows] for column in columns])
-        if len(rows) == len(columns) and nmod_mat(transposed, _PRIME).rank() == len(rows):
-            return range(len(rows))  # A rank is no less than its value modulo a prime.
-        reduced, _, rank = transposed.rref()
+        if count == len(columns) and self._are_plainly_independent(columns, count):
+            return range(count)
+        reduced, _, rank = self._transposed(columns, count).rref()
         return [next(t for t, entry in enumerate(row) if entry) for row in reduced.tolist()[:rank]]
 
     def part(self, rows: slice) -> Self:
@@ -100,8 +98,18 @@ class Design:
     def basis(self) -> frozenset[int]:
         """The columns that do not depend on earlier ones."""
         # Columns that are independent on the first rows, as most are, are so on all the rows.
-        early = self.part(slice(4 * len(self.table)))._solve(self.columns)
-        return frozenset(early if len(early) == len(self.columns) else self._solve(self.columns))
+        leading = self.columns[: len(self)]
+        if self._are_plainly_independent(leading, 4 * len(self.table)):
+            return frozenset(leading)
+        return frozenset(self._solve(self.columns))
+
+    def _are_plainly_independent(self, columns: Columns, count: int) -> bool:
+        """Whether they are so on this many first rows, modulo a prime, which raises no rank."""
+        return bool(nmod_mat(self._transposed(columns, count), _PRIME).rank() == len(columns))
+
+    def _transposed(self, columns: Columns, count: int) -> fmpz_mat:
+        rows = self.first_rows(count)
+        return fmpz_mat([[row[column] for row in rows] for column in columns])
 
     def least_squares(self, columns: Columns) -> dict[int, Fraction]:
         """The coefficient of each column that does not depend on those before it."""

@@ -159,9 +159,11 @@ class Errors:
 
     @cached_property
     def _heads(self) -> Heads:
-        is_one_pass = sum(self._last in model for model in self._models) == 1
-        is_affordable = is_one_pass and self._work <= limits.REGRESSION_WORK.most
-        return Heads(self.design, self._places, extended=is_affordable or not self._is_screened)
+        if not self._is_screened:  # All will be asked for.
+            return Heads(self.design, self._places, growth=self._last)
+        # Nested models are often asked for one after another, and doubling then wastes little.
+        are_nested = sum(self._last in model for model in self._models) == 1
+        return Heads(self.design, self._places, growth=2 if are_nested else 1)
 
     @cached_property
     def _screen(self) -> "Screen":

@@ -12,12 +12,12 @@ SMALLER = "Use fewer rows, regressors or decimals."
 class Heads:
     """Each model is a tuple of independent columns. Its errors are kept.
 
-    A pass gives the errors of every prefix of its columns. So if many models will be asked for, a
-    pass is `extended` by all later columns.
+    A pass gives the errors of every prefix of its columns. So it takes in later columns too, up to
+    `growth` times as many as were asked for.
     """
 
-    def __init__(self, design: Design, models: Collection[Columns], extended: bool) -> None:
-        self.design, self._models, self._extended = design, set(models), extended
+    def __init__(self, design: Design, models: Collection[Columns], growth: int) -> None:
+        self.design, self._models, self._growth = design, set(models), growth
         self._last = max(max(model, default=0) for model in models)
         self._errors: dict[Columns, Sequence[Ratio]] = {}
         self._bytes = 0.0
@@ -40,11 +40,13 @@ class Heads:
 
     def _record(self, model: Columns, stop: int) -> None:
         design = self.design
-        later = range(max(model, default=0) + 1, self._last + 1) if self._extended else ()
-        longest = design.independent((*model, *later))
+        later = range(max(model, default=0) + 1, self._last + 1)
+        longest = design.independent((*model, *later)[: self._growth * len(model)])
+        if stop * update_work(design, longest) > limits.REGRESSION_WORK.most:
+            longest = model
+        limits.REGRESSION_WORK.check(stop * update_work(design, longest), SMALLER)
         prefixes = (longest[:k] for k in range(len(longest) + 1))
         new = [p for p in prefixes if p in self._models and len(self._errors.get(p, ())) < stop]
-        limits.REGRESSION_WORK.check(stop * update_work(design, new[-1]), SMALLER)
         added = sum((stop - len(self._errors.get(p, ()))) * error_bytes(design, p) for p in new)
         limits.ERROR_BYTES.check(self._bytes + added + stop * row_bytes(design), SMALLER)
         self._errors.update(zip(new, one_step_errors(design.first_rows(stop), new), strict=True))

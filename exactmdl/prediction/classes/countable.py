@@ -37,6 +37,8 @@ from exactmdl.prediction.classes.finite import ModelClass
 from exactmdl.prediction.rules import TieRule, break_tie, read_rule, read_tie_rule
 
 _OPENING = 64  # A member with a floor under all its probabilities is sought among so many.
+_LONGEST_TRIAL = 20  # symbols. A sum over single histories seldom gets further.
+_UNUSUAL = 8  # A sum may drop the histories of symbols that are this much rarer than the likeliest.
 _UNUSED_BITS = 40  # of a precision, in an infinite sum. At first that leaves 88.
 
 
@@ -146,10 +148,12 @@ class CountableClass(Immutable):
         models, weights, _ = zip(*map(self._members.seen.__getitem__, range(count)), strict=True)
         return ModelClass(models, weights, tie=self.tie)
 
-    def _deciding(self, length: int) -> ModelClass | None:
+    def _deciding(self, truth: Predictor, length: int) -> ModelClass | None:
         """First members among which MDL selects on all strings up to this length, if few enough do.
 
-        One of them must give every such string more mass than the tail has.
+        One of them must give every such string more mass than the tail has. Otherwise a sum has to
+        ask about each history, so a hard one is tried now, in order that too small a budget fails
+        early.
         """
         opening, _ = next(self._members.scan(min(_OPENING, self.budget), self.budget))
         members = map(self._members.seen.__getitem__, opening)
@@ -161,7 +165,16 @@ class CountableClass(Immutable):
             if self._members.promised(new.stop) < floor:
                 next(self._members.scan(new.stop, self.budget))
                 return self._first(new.stop)
+        self._try_hard_history(truth, min(length - 1, _LONGEST_TRIAL))
         return None
+
+    def _try_hard_history(self, truth: Predictor, length: int) -> None:
+        """Select along the symbols that keep ρ least, of those that the truth often gives."""
+        history: tuple[Symbol, ...] = ()
+        for _ in range(length):
+            row = truth.predict(history)
+            usual = [(*history, a) for a, p in row.items() if p * _UNUSUAL >= max(row.values())]
+            history = min(usual, key=self.two_part)
 
     def _weight_of(self, model: Model) -> Fraction:
         """The largest weight that the model has among the first `budget` members, or 0."""

@@ -11,7 +11,7 @@ from operator import itemgetter
 from flint import fmpq, fmpz
 
 from exactmdl.exact import check_fraction_bits, limits, read_choice, read_integer, to_fmpq
-from exactmdl.models import Bernoulli, Model, Symbol
+from exactmdl.models import Bernoulli, Model, Predictor, Symbol
 from exactmdl.models.histories import Encoded
 from exactmdl.models.immutable import is_unchanged
 from exactmdl.prediction.classes.countable import CountableClass
@@ -56,7 +56,7 @@ class RationalBernoulli(CountableClass):
         models, weights = zip(*[_weighted(*pair) for pair in finalists], strict=True)
         return ModelClass(models, weights, tie=self.tie), lambda i: _index(*finalists[i])
 
-    def _deciding(self, length: int) -> None:
+    def _deciding(self, truth: Predictor, length: int) -> None:
         return None  # The finalists of each history are far fewer.
 
     def _weight_of(self, model: Model) -> Fraction:

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from exactmdl.exact import TooLarge
 from exactmdl.prediction.engine.layers.automaton import automaton_of
 from exactmdl.prediction.engine.pace import LAYER
 from exactmdl.prediction.engine.passes import BallWalk
@@ -9,7 +10,7 @@ from exactmdl.prediction.engine.problem import Problem
 from exactmdl.prediction.engine.walk import Walk
 from exactmdl.prediction.losses import Scalar
 
-_WORTH_ARRAYS = 10_000  # Fewer visits than this end before numpy has loaded.
+_WORTH_ARRAYS = 3_000  # Fewer visits than this end before numpy has loaded.
 
 
 class BallPass:
@@ -24,18 +25,27 @@ class BallPass:
     def between(self, first: int, last: int) -> Scalar:
         """The expected loss of the steps first + 1, …, last, which may be INFINITY."""
         while not (self._is_chosen or self.walk.knows(first, last)):
-            self.walk.advance(first, last)
-            if self._is_outgrown():
-                self.walk, self._is_chosen = self._in_arrays() or self.walk, True
+            try:
+                self.walk.advance(first, last)
+            except TooLarge:
+                if not self._switch():
+                    raise
+            else:
+                if self._is_outgrown():
+                    self._switch()
         return self.walk.between(first, last)
 
     def _is_outgrown(self) -> bool:
         """Whether arrays would have made these steps sooner, and will repay their start."""
-        pace, steps = self.walk.pace, self.walk.end - self.walk.origin
-        return (
-            pace.work > 2 * LAYER * pace.steps
-            and pace.least_until(steps) > pace.work + _WORTH_ARRAYS
-        )
+        pace = self.walk.pace
+        rest = pace.least_until(self.walk.end) - pace.work
+        return pace.work > LAYER * pace.steps and rest > _WORTH_ARRAYS
+
+    def _switch(self) -> bool:
+        """Start again in arrays, and tell whether they can hold the problem."""
+        in_arrays, self._is_chosen = self._in_arrays(), True
+        self.walk = in_arrays or self.walk
+        return in_arrays is not None
 
 
 def _array_walk(

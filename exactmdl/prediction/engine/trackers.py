@@ -10,7 +10,7 @@ from typing import Any, Protocol, TypeAlias
 from flint import fmpq
 
 from exactmdl.exact import to_fmpq
-from exactmdl.models import Model, Predictor, Row, State
+from exactmdl.models import FiniteModel, Model, Predictor, Row, State
 from exactmdl.models.protocol import hashable
 from exactmdl.prediction.classes.posterior import Edge, Living, Posterior, advance, advance_reduced
 from exactmdl.prediction.classes.predictors import ClassPredictor
@@ -22,6 +22,9 @@ Node: TypeAlias = Any
 
 BYTES_A_VISIT = 300  # To step a state of this size takes about as long as a visit.
 _CACHED_ENTRIES = 2048
+_CACHED_SPEED = (
+    3  # A visit is so many times as fast if its edges are cached, as finite models' are.
+)
 
 
 def cache_size(row_length: int) -> int:
@@ -137,6 +140,8 @@ class ClassTracker(Tracker):
         self._number = field.number
         self._room = cache_size(len(predictor.alphabet))
         self._edges = lru_cache(self._room // len(self.members.models) + 1)(self.members.edges)
+        are_finite = all(isinstance(model, FiniteModel) for model in self.members.models)
+        self._speed = _CACHED_SPEED if are_finite else 1
         self._selected_rows: dict[Any, Known] = {}
 
     def expand(self, node: Node) -> tuple[Known | Scalars, Children]:
@@ -193,7 +198,10 @@ class ClassTracker(Tracker):
 
     def cost(self, node: Node) -> int:
         each_symbol = 3 + len(node.masses) // 2
-        return len(self.members.alphabet) * each_symbol + self.size(node) // BYTES_A_VISIT
+        return (
+            len(self.members.alphabet) * each_symbol // self._speed
+            + self.size(node) // BYTES_A_VISIT
+        )
 
 
 class FirstSwitch(Tracker):

@@ -179,7 +179,7 @@ def test_bad_input_is_named(call, message):
         lambda: subset_complexity([1], [[1] * 16]),
         lambda: subset_complexity(range(2000), [[1] * 15] * 2000),
         lambda: polynomial_complexity(Y, Y, 10**9),
-        lambda: polynomial_complexity(range(100), [1 / i for i in range(1, 101)], 99),
+        lambda: polynomial_complexity(range(100), [1 / i for i in range(1, 101)], 99).best,
         lambda: least_squares(range(160), powers([10**50 + i for i in range(160)], 150)),
         lambda: least_squares([Fraction(1, i) for i in range(1, 50_001)], range(50_000)),
     ],

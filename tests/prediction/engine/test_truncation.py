@@ -226,3 +226,9 @@ def test_the_chance_of_a_switch(models, start):
     theirs = sum(STICKY.probability(x) for x in product((0, 1), repeat=5) if switches(x))
     ours = switch_probability(STICKY, models, start, 5)
     assert (float(ours), ours.as_fraction()) == (float(theirs), theirs)
+
+
+def test_a_budget_that_cannot_select_fails_before_the_histories_are_listed():
+    models = CountableClass(slow_coin, lambda k: F(1, k + 1), budget=300)
+    with pytest.raises(Undecided, match="first 300 members"):
+        expected_loss(TRUTH, models.predictor("static"), 30)
