@@ -1,6 +1,7 @@
 """The race between models for the shortest past, on the balls of a screen."""
 
 from collections.abc import Sequence
+from math import inf
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +14,9 @@ from exactmdl.exact import CodeLength
 from exactmdl.filters.balls import Ball, Indices, Mask
 
 _BITS = 45  # of the largest rounded square. A block of the race then adds up within 64 bits.
-_MOST_ERROR = 2**20  # Rougher squares would leave much of the race to exact comparisons.
+# Unless a typical square is this many times the error, much of the race is left to comparisons of
+# long sums. That happens beside an outlier, and is slower than a race on exact errors.
+_SHARPNESS = 2**16
 
 
 class ScreenedCosts(LengthCosts):
@@ -27,14 +30,16 @@ class ScreenedCosts(LengthCosts):
         super().__init__()
         self._screen, self._places = screen, np.array(places)
         totals = screen.totals.take(self._places)
-        self._least_total = totals[totals.high.argmin()]
+        best = int(totals.high.argmin())
+        self._least_total = totals[best]
         with np.errstate(all="ignore"):
             blocks = list(screen.blocks(len(places)))
             largest = np.max([self._in_race(block)[0].size().max() for block in blocks])
             self._bits = _BITS - int(np.frexp(largest)[1])
             self._rows: list[NDArray[np.int64]] = []
             errors = list(map(self._add_rows, blocks))
-        self.is_sharp = all(error <= _MOST_ERROR for error in errors)
+        typical = int(np.median(self._rows[best]))
+        self.is_sharp = all(error < inf and error * _SHARPNESS <= typical for error in errors)
         self.error = int(max(errors)) if self.is_sharp else 0
 
     def _in_race(self, block: slice) -> tuple[Ball, Indices]:

@@ -36,6 +36,9 @@ class Screen:
         design = heads.design
         self._tree = Tree(design, models)
         self._unit = Real(design.scales[0] * 2 ** design.bits[0]) ** 2
+        # Sums over data that fit but for their rounding agree to about twice the data's bits, and
+        # such a near-tie must not be taken for a tie, which would build the whole fractions.
+        self._size = 4 * max(design.bits)
         self.squares = self._tree.squared_errors()[start:]
         self.times = np.arange(len(design) - start)
         with np.errstate(all="ignore"):
@@ -73,7 +76,9 @@ class Screen:
 
     def total(self, place: int) -> Real:
         """S, the sum of one model's squared errors."""
-        return deferred(partial(self._total_ball, place), partial(self._exact_total, place))
+        return deferred(
+            partial(self._total_ball, place), partial(self._exact_total, place), size=self._size
+        )
 
     def _total_ball(self, place: int, precision: int) -> arb:
         if precision <= FIRST_PRECISION:
@@ -86,7 +91,7 @@ class Screen:
     def sum(self, places: Sequence[int], times: Sequence[int] | Indices | None = None) -> Real:
         """The sum of one model's squared error at each of these rising times, or at all times."""
         pairs = np.array(places), self.times if times is None else np.array(times)
-        return deferred(partial(self._ball, *pairs), partial(self._exact, *pairs))
+        return deferred(partial(self._ball, *pairs), partial(self._exact, *pairs), size=self._size)
 
     def each(self, places: Sequence[int]) -> Iterator[Real]:
         """The terms of that sum over all times."""

@@ -6,6 +6,7 @@ It finds `definitions.selected`, and tests/prediction/classes/test_countable.py 
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import cache, partial
+from math import isqrt
 from typing import TypeAlias
 
 from flint import arb, fmpq
@@ -32,7 +33,7 @@ from exactmdl.models.immutable import Immutable, is_built_in
 from exactmdl.models.powers import Powers, times
 from exactmdl.prediction.classes.contenders import contenders
 from exactmdl.prediction.classes.enclosure import Enclosure
-from exactmdl.prediction.classes.enumeration import Enumeration, stages
+from exactmdl.prediction.classes.enumeration import Enumeration, Member, stages
 from exactmdl.prediction.classes.finite import ModelClass
 from exactmdl.prediction.rules import TieRule, break_tie, read_rule, read_tie_rule
 
@@ -143,33 +144,29 @@ class CountableClass(Immutable):
                 return dict(zip(self.alphabet, enclosures, strict=True))
         raise self._undecided("the Bayes prediction to this tolerance")
 
-    def _first(self, count: int) -> ModelClass:
-        """So many first members, which must have been read."""
-        models, weights, _ = zip(*map(self._members.seen.__getitem__, range(count)), strict=True)
-        return ModelClass(models, weights, tie=self.tie)
-
     def _deciding(self, truth: Predictor, length: int) -> ModelClass | None:
         """First members among which MDL selects on all strings up to this length, if few enough do.
 
         One of them must give every such string more mass than the tail has. Otherwise a sum has to
-        ask about each history, so a hard one is tried now, in order that too small a budget fails
-        early.
+        ask about each history. That is also the cheaper way if the truth has very few.
         """
-        opening, _ = next(self._members.scan(min(_OPENING, self.budget), self.budget))
-        members = map(self._members.seen.__getitem__, opening)
-        floors = [
-            (w * model.checked_mass(), model.entry_range(length)[0]) for model, w, _ in members
-        ]
-        floor = at_precision(FIRST_PRECISION, _largest_floor, floors, length)
-        for new in stages(1, self.budget) if floor else ():
-            if self._members.promised(new.stop) < floor:
-                next(self._members.scan(new.stop, self.budget))
-                return self._first(new.stop)
+        histories = _count_histories(truth, length, most=isqrt(self.budget) + 1)
+        most, floor = min(self.budget, histories**2), fmpq(0)
+        opening = self._members.scan(1, most)
+        for new in stages(1, most):
+            if new.start < _OPENING:
+                next(opening)
+                floor = max(floor, *(_floor(self._members.seen[i], length) for i in new))
+            if floor and self._members.promised(new.stop) < floor:
+                next(self._members.scan(new.stop, most))
+                members = map(self._members.seen.__getitem__, range(new.stop))
+                models, weights, _ = zip(*members, strict=True)
+                return ModelClass(models, weights, tie=self.tie)
         self._try_hard_history(truth, min(length - 1, _LONGEST_TRIAL))
         return None
 
     def _try_hard_history(self, truth: Predictor, length: int) -> None:
-        """Select along the symbols that keep ρ least, of those that the truth often gives."""
+        """Let too small a budget fail now: select along the usual symbols that keep ρ least."""
         history: tuple[Symbol, ...] = ()
         for _ in range(length):
             row = truth.predict(history)
@@ -316,10 +313,23 @@ def _looks_ahead(rule: str) -> bool:
     return read_rule(rule).joint is not None
 
 
-def _largest_floor(floors: list[tuple[Fraction, Fraction]], length: int) -> fmpq:
-    """A lower bound on the largest first · factor^length of these pairs."""
-    balls = (to_fmpq(first) * arb(to_fmpq(factor)) ** length for first, factor in floors)
-    return max(ball.lower() for ball in balls).fmpq()
+def _count_histories(truth: Predictor, length: int, most: int) -> int:
+    """How many histories the truth can give before its last symbol. It counts up to `most`."""
+    states = [truth.start]
+    for _ in range(length - 1):
+        rows = (zip(truth.alphabet, truth.checked_row(state), strict=True) for state in states)
+        pairs = zip(states, rows, strict=True)
+        states = [truth.step(state, a) for state, row in pairs for a, p in row if p]
+        if len(states) >= most:
+            break
+    return len(states)
+
+
+def _floor(member: Member, length: int) -> fmpq:
+    """A lower bound on a member's w ν(x), for all x up to this length."""
+    model, weight, _ = member
+    prior, least = to_fmpq(weight * model.checked_mass()), to_fmpq(model.entry_range(length)[0])
+    return at_precision(FIRST_PRECISION, lambda: (prior * arb(least) ** length).lower().fmpq())
 
 
 def _tolerance_at(precision: int) -> fmpq:

@@ -1,29 +1,36 @@
 """How much of the truth's probability a member is sure to match: a c with w ν(x) ≥ c μ(x)."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import reduce
-from operator import eq
+from typing import NamedTuple
 
 from flint import arb
 
 from exactmdl.exact import limits, to_fmpq
-from exactmdl.exact.precision import unlocked
 from exactmdl.models import Model, Predictor, State
-from exactmdl.prediction.classes.enumeration import Member
 from exactmdl.prediction.engine.problem import true_row
 
 
-def dominance(truth: Predictor, members: Sequence[Member], horizon: int, known: arb) -> arb:
+class FixedMember(NamedTuple):
+    """A model that can no longer change, its weight, and whether it was equal to the truth."""
+
+    model: Model
+    weight: Fraction
+    is_truth: bool
+
+
+def dominance(truth: Predictor, members: Sequence[FixedMember], horizon: int, known: arb) -> arb:
     """A c for all strings up to the horizon, no less than the one that is known. It may be 0."""
-    for model, weight, _ in members:
-        if unlocked(eq, model, truth):
+    for model, weight, is_truth in members:
+        if is_truth:
             share = arb(1)
         else:
-            least, _ = unlocked(model.entry_range, horizon)
+            least, _ = model.entry_range(horizon)
             share = arb(to_fmpq(least)) ** horizon
             if share == 0 == known:
                 share = _least_ratio(truth, model, horizon)
-            share *= to_fmpq(unlocked(model.checked_mass))
+            share *= to_fmpq(model.mass)
         known = known.max(share * to_fmpq(weight)).lower()
     return known
 
@@ -36,15 +43,12 @@ def _least_ratio(truth: Predictor, model: Model, horizon: int) -> arb:
         limits.EXACT_VISITS.check(visits := visits + len(layer), "Try a shorter horizon.")
         before, layer = layer, {}
         for (true_state, state), ratio in before.items():
-            rows = unlocked(true_row, truth, true_state), unlocked(model.checked_row, state)
+            rows = true_row(truth, true_state), model.checked_row(state)
             for symbol, p, q in zip(truth.alphabet, *rows, strict=True):
                 if p and not q:
                     return arb(0)
                 if p:
-                    after = (
-                        unlocked(truth.step, true_state, symbol),
-                        unlocked(model.step, state, symbol),
-                    )
+                    after = truth.step(true_state, symbol), model.step(state, symbol)
                     new = ratio * to_fmpq(q) / p
                     layer[after] = new.min(layer.get(after, new))
     return reduce(arb.min, layer.values())

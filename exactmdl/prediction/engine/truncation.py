@@ -25,8 +25,9 @@ from exactmdl.exact import InvalidInput, TooLarge, Undecided, brief, to_fmpq
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision, unlocked
 from exactmdl.models import Predictor, State, Symbol
 from exactmdl.prediction.classes.countable import CountableClass
+from exactmdl.prediction.classes.finite import ModelClass
 from exactmdl.prediction.engine.counts import give_or_take
-from exactmdl.prediction.engine.dominance import dominance
+from exactmdl.prediction.engine.dominance import FixedMember, dominance
 from exactmdl.prediction.engine.passes import ROUNDED
 from exactmdl.prediction.engine.posing import pose
 from exactmdl.prediction.engine.problem import Problem
@@ -45,10 +46,12 @@ from exactmdl.prediction.losses import (
     StepLoss,
 )
 
-_FIRST_MEMBERS = 1024  # The first ball takes no more, as a comparison may need few digits.
+_FIRST_MEMBERS = 1024  # The first ball stops about here, as a comparison may need few digits.
 _LEAST_GAIN = 2**8  # The rest of the budget is read only if it shrinks the tail by this factor.
 _SPARE_BITS = 8  # The later members get less of the error than the walk's dropped states.
-_JUMP_PRECISION = 512  # A loss that jumps is refined no further.
+# No infinite sum proves a tie, and each further bit takes more members. So refinement ends here,
+_MOST_PRECISION = 1024
+_JUMP_PRECISION = 512  # and here for a loss that jumps.
 
 
 class Cut(NamedTuple):
@@ -75,10 +78,12 @@ class MixtureSeries(Series):
             )
         super().__init__(problem, horizon)
         self._truth, self._models = truth, models
+        self._fixed: dict[int, FixedMember] = {}
         self._cuts: dict[int, Cut] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.problem, self.horizon, self._truth, self._models)
+        given = self.problem, self.horizon, self._truth, self._models
+        return type(self), given, {"_fixed": self._fixed}
 
     def head(self, first: int, last: int, precision: int) -> Scalar:
         if precision not in self._cuts:
@@ -113,25 +118,39 @@ class MixtureSeries(Series):
         """As many members as this precision needs, or else as many as it may have."""
         models, horizon = self._models, int(self.horizon)
         self._check_progress(precision)
-        most = models.budget if precision > FIRST_PRECISION else min(models.budget, _FIRST_MEMBERS)
+        most = models.budget if precision > FIRST_PRECISION else _FIRST_MEMBERS
         allowed = arb(2) ** (UNUSED_BITS - _SPARE_BITS - precision)
-        stages, dominant, count, is_enough = models._members.scan(1, most), arb(0), 0, False
-        while not is_enough and (stage := unlocked(next, stages, None)):
+        stages, dominant = models._members.scan(1, models.budget), arb(0)
+        while stage := unlocked(next, stages, None):
             new, tail = stage
-            members = [models._members.seen[i] for i in new]
-            dominant, count = dominance(self._truth, members, horizon, dominant), new.stop
-            is_enough = dominant > 0 and self._error(tail / dominant, horizon) < allowed
-        if not dominant > 0:
-            raise InvalidInput(
-                f"None of the first {count:,} members finds possible all that the truth "
-                f"{brief(self._truth)} does, so the later ones cannot be bounded."
-            )
-        ratio = (tail / dominant).upper()
-        series = unlocked(self._series_of, count, ratio.sqrt().upper().fmpq())
-        return Cut(count, series, ratio, is_enough)
+            members = [unlocked(self._member, i) for i in new]
+            dominant = dominance(self.problem.truth, members, horizon, dominant)
+            if dominant > 0:
+                ratio = (tail / dominant).upper()
+                is_enough = self._error(ratio, horizon) < allowed
+                if is_enough or new.stop >= min(most, models.budget):
+                    series = unlocked(self._series_of, new.stop, ratio.sqrt().upper().fmpq())
+                    return Cut(new.stop, series, ratio, is_enough)
+        raise InvalidInput(
+            f"None of the first {models.budget:,} members finds possible all that the truth "
+            f"{brief(self._truth)} does, so the later ones cannot be bounded."
+        )
+
+    def _member(self, i: int) -> FixedMember:
+        """A member that has been read, held from now on to the answers that it first gives."""
+        if i not in self._fixed:
+            model, weight, _ = self._models._members.seen[i]
+            fixed = self.problem.transcript.model(model)
+            self._fixed[i] = FixedMember(fixed, weight, is_truth=model == self._truth)
+        return self._fixed[i]
 
     def _check_progress(self, precision: int) -> None:
         """Refuse if a coarser cut had too few members, and the budget would add little."""
+        if precision > _MOST_PRECISION:
+            raise Undecided(
+                f"The loss of an infinite mixture is computed to {_MOST_PRECISION:,} bits at most, "
+                "and they do not settle this. No number of them could prove an exact tie."
+            )
         members, budget = self._models._members, self._models.budget
         for bits, cut in self._cuts.copy().items():
             if bits < precision and not cut.is_enough:
@@ -149,8 +168,9 @@ class MixtureSeries(Series):
         loss, ceiling = self.problem.loss, self.problem.ceiling
         if ceiling is not None and not self._is_named:
             loss = Blurred(loss, radius, ceiling)
-        predictor = self._models._first(count).predictor("bayes")
-        return series_for(pose(self._truth, predictor, self.horizon, loss), self.horizon)
+        models, weights, _ = zip(*map(self._member, range(count)), strict=True)
+        predictor = ModelClass(models, weights).predictor("bayes")
+        return series_for(pose(self.problem.truth, predictor, self.horizon, loss), self.horizon)
 
 
 def _check_settled(ball: arb, precision: int) -> None:

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from exactmdl import definitions
 from exactmdl.complexity import predictive_least_squares, regression_complexity, subset_complexity
 from exactmdl.complexity.regression import elimination, errors, heads, screened_costs, screening
+from exactmdl.complexity.regression import squares as exact_squares
 from exactmdl.complexity.regression.design import Design
 from exactmdl.complexity.regression.reading import read_design
 from exactmdl.exact import Real, TooLarge, limits, to_fmpq
@@ -100,6 +101,7 @@ def test_subsets_get_the_answers_of_the_exact_errors(rows, intercept, variance, 
 
 def test_coarse_squares_choose_the_same_models(monkeypatch):
     monkeypatch.setattr(screened_costs, "_BITS", 3)
+    monkeypatch.setattr(screened_costs, "_SHARPNESS", 0)
     rows = drawn(ROWS["small integers"], 1)
     check_predictive_code(regression_complexity(*split(rows)), rows)
 
@@ -151,3 +153,24 @@ def test_exact_errors_are_refused_where_only_balls_are_affordable(monkeypatch):
     assert len(c.errors(1)) == 500
     with pytest.raises(TooLarge, match="word operations"):
         c.errors(6)
+
+
+def test_data_that_fit_but_for_their_rounding_need_no_whole_fraction(monkeypatch):
+    u = np.random.default_rng(0).normal(size=(200, 4))
+    y = u[:, 0] + 0.3 * u[:, 1]
+    sums = [sum(e * e for e in regression_complexity(y, u).errors(k)) for k in (3, 4, 5)]
+    exact_sum = exact_squares.exact_sum
+
+    def only_short(terms):
+        assert len(terms) < 20
+        return exact_sum(terms)
+
+    monkeypatch.setattr(exact_squares, "exact_sum", only_short)
+    assert regression_complexity(y, u).best == 3 + sums.index(min(sums))
+
+
+def test_an_outlier_sends_the_race_to_exact_errors(monkeypatch):
+    rows = drawn(ROWS["doubles"], 2)
+    rows[-1] = (Fraction(10**12), *rows[-1][1:])
+    monkeypatch.setattr(screened_costs.ScreenedCosts, "rounded", None)
+    check_predictive_code(regression_complexity(*split(rows)), rows)

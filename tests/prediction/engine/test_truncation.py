@@ -30,6 +30,7 @@ from exactmdl.prediction import (
     switch_probability,
     truth_weight,
 )
+from exactmdl.prediction.engine import truncation
 from tests.truth import finely, holds
 
 
@@ -232,3 +233,46 @@ def test_a_budget_that_cannot_select_fails_before_the_histories_are_listed():
     models = CountableClass(slow_coin, lambda k: F(1, k + 1), budget=300)
     with pytest.raises(Undecided, match="first 300 members"):
         expected_loss(TRUTH, models.predictor("static"), 30)
+
+
+@pytest.mark.parametrize("changes", ["the truth", "a member"])
+def test_a_loss_keeps_the_value_that_it_had_at_the_call(changes):
+    bias = [F(1, 3)]
+    own = FunctionModel(lambda state: (1 - bias[0], bias[0]), 2, start=0, step=lambda s, a: 0)
+
+    def loss(model):
+        truth, first = (model, TRUTH) if changes == "the truth" else (TRUTH, model)
+        models = CountableClass(lambda i: coin(i) if i else (first, F(1, 2)), halving_tail)
+        return expected_loss(truth, models.predictor("bayes"), 3)
+
+    value = loss(own)
+    bias[0] += F(1, 10**30)
+    assert f"{value:.45f}" == f"{loss(Bernoulli('1/3')):.45f}"
+
+
+def test_members_are_read_only_as_far_as_they_are_needed():
+    def member(i):
+        assert i < 8
+        return coin(i)
+
+    models = CountableClass(member, halving_tail)
+    assert expected_loss(TRUTH, models.predictor("static"), 3) > 0
+    sure = CountableClass(lambda i: member(i) if i else (Bernoulli(1), F(1, 2)), halving_tail)
+    assert expected_loss(Bernoulli(1), sure.predictor("static"), 50) == 0
+
+
+def test_a_truth_late_in_the_class_is_found(monkeypatch):
+    monkeypatch.setattr(truncation, "_FIRST_MEMBERS", 4)
+    models = CountableClass(
+        lambda i: (TRUTH if i >= 9 else Bernoulli(0), F(1, 2 ** (i + 1))), halving_tail
+    )
+    finite = ModelClass([Bernoulli(0), TRUTH], ["511/512", "1/512"])
+    ours, theirs = (expected_loss(TRUTH, m.predictor("bayes"), 2) for m in (models, finite))
+    assert float(ours) == float(theirs)
+
+
+def test_a_bound_that_is_attained_is_undecided():
+    models = CountableClass(lambda i: (Bernoulli(min(i, 1)), F(1, 2 ** (i + 1))), halving_tail)
+    paper, _ = loss_bounds(models, Bernoulli(0), 1, rule="bayes", loss="kl")
+    with pytest.raises(Undecided, match="exact tie"):
+        _ = paper.holds

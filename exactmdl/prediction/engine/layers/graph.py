@@ -97,7 +97,8 @@ class LayerGraph:
         self.members = Rows(arrays, automaton.members.models, automaton.entries)
         self.tally = _tally(automaton, horizon)
         members = automaton.members
-        self.inverse_weights = arrays.of([1 / to_fmpq(weight) for weight in members.weights])
+        heaviest = max(members.weights)  # As a unit it keeps small weights in the range of doubles.
+        self.inverse_weights = arrays.of([to_fmpq(heaviest / w) for w in members.weights])
         self._stride = WORD // len(automaton.states)  # between the keys of two states
         self.packing = cache(partial(packing, automaton, horizon, self._stride // 2))
         self._living = [state.living.indices for state in automaton.states]
@@ -135,7 +136,8 @@ class LayerGraph:
         state = np.zeros(len(chances), np.intp)
         counts = np.zeros((len(self.tally), len(chances)), self.tally.dtype)
         for a, occurs in enumerate(symbols):
-            # Whoever dies of a symbol does so at once, and any further ones then change no state.
+            # Follow the history in which each symbol's occurrences stand together. Whoever dies of
+            # a symbol does so at its first, and all further ones then take one edge, a loop.
             for times in np.minimum(occurs, 1), np.maximum(occurs - 1, 0):
                 edge = state * automaton.size + a
                 counts += (self.tally[:, edge] * times).astype(counts.dtype)
