@@ -147,7 +147,9 @@ class ArrayWalk(Walk):
             losses = self._losses(nodes)
             in_doubt = self._in_doubt(losses)
             (costly,) = np.nonzero(~in_doubt & ~losses.is_zero())  # A sum of zeros stays exact.
-            terms = nodes.chance.take(costly) * losses.take(costly)
+            terms = nodes.chance * losses
+            if len(costly) < nodes.size:
+                terms = terms.take(costly)
             self._add_by_length(nodes.length[costly], terms)
             for place in np.flatnonzero(in_doubt).tolist():
                 self._judge_exactly(nodes.take(np.array([place])))
