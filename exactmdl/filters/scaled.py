@@ -13,9 +13,7 @@ from exactmdl.exact.refinement import magnitude
 from exactmdl.filters.balls import Ball, Indices, table
 
 ZERO_EXPONENT = -(2**29)  # that of 0. Sums of three fit 32 bits.
-# A factor within this many bits of 1 cannot underflow a midpoint, so only 0 has the midpoint 0.
-# A million such factors keep an exponent above that of 0.
-FACTOR_BITS = 400
+_FACTOR_BITS = 400  # A factor within this many bits of 1 cannot turn a midpoint into 0.
 _BEHIND = 96  # A product this many bits behind the leader is only bounded.
 
 
@@ -52,7 +50,7 @@ class Scaled(NamedTuple):
         return Scaled.concatenated([self, other._rescaled()])
 
     def updated(self, factors: Ball) -> "Scaled":
-        """The products with factors that are 0, or lie within `FACTOR_BITS` bits of 1."""
+        """The products with factors that are 0, or for which `stays_in_range` holds."""
         return Scaled(self.ball * factors, self.exponent)._rescaled()
 
     def relative(self) -> Ball:
@@ -64,6 +62,11 @@ class Scaled(NamedTuple):
         _, bits = np.frexp(ball.high)
         exponent = np.where(ball.high == 0, ZERO_EXPONENT, self.exponent + bits)
         return Scaled(shifted(ball, -bits), exponent)
+
+
+def stays_in_range(first_bits: int, factor_bits: int, count: int) -> bool:
+    """Whether `Scaled.updated` can take so many factors, given how many bits each is from 1."""
+    return factor_bits <= _FACTOR_BITS and first_bits + count * factor_bits < -ZERO_EXPONENT // 2
 
 
 def shifted(ball: Ball, bits: NDArray[np.int32]) -> Ball:

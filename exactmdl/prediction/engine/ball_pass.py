@@ -53,7 +53,9 @@ def _array_walk(
 ) -> Walk | None:
     if (automaton := automaton_of(problem)) is None:
         return None
-    from exactmdl.prediction.engine.layers.walk import ArrayWalk, SwitchWalk  # They load numpy.
+    # These load numpy.
+    from exactmdl.prediction.engine.layers.switches import SwitchWalk
+    from exactmdl.prediction.engine.layers.walk import ArrayWalk
 
     kind = ArrayWalk if problem.switches_from is None else SwitchWalk
     return kind(problem, automaton, origin, end, precision, depth)

@@ -6,4 +6,5 @@ graph.py       a layer of nodes, and the step to the next
 posteriors.py  what the six rules ask of a layer
 arithmetic.py  the two kinds of arrays: pairs of doubles, and flint's balls
 walk.py        the pass
+switches.py    the pass for the chance of a switch
 """

@@ -163,9 +163,8 @@ class LayerGraph:
             keys[:, kills] = self._keys(self._targets[edge[kills]], counts)
         order, starts = runs(keys)
         source, edge = source.take(order), edge.take(order)
-        flow = (
-            nodes.chance.take(source) * self.truth.at(edge, nodes.counts, nodes.length, source)[0]
-        )
+        p = self.truth.at(edge, nodes.counts, nodes.length, source)[0]
+        flow = nodes.chance.take(source) * p
         return Moves(source, edge, keys.take(order[starts], axis=1), starts, flow)
 
     def targets(self, nodes: Nodes, moves: Moves, chance: Balls, kept: Indices) -> Nodes:

@@ -5,6 +5,7 @@ exact values. test_arrays_enclose_the_exact_steps holds it to the exact pass.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
 from functools import cache
 from typing import cast
 
@@ -14,7 +15,7 @@ from flint import arb
 from exactmdl.exact import INFINITY, limits, to_fmpq
 from exactmdl.exact.float_mode import flushes_subnormals
 from exactmdl.filters.balls import Indices, Mask
-from exactmdl.filters.scaled import FACTOR_BITS
+from exactmdl.filters.scaled import stays_in_range
 from exactmdl.prediction.engine.counts import multinomial
 from exactmdl.prediction.engine.layers.arithmetic import IN_ARB, IN_DOUBLES, Arrays, Balls
 from exactmdl.prediction.engine.layers.automaton import Automaton
@@ -28,31 +29,35 @@ from exactmdl.prediction.losses import Scalar
 from exactmdl.prediction.rules import divided, from_joints, predicted_row
 
 # Pairs of doubles hold about 90 bits of a long sum, which is what this precision asks for.
-PAIR_PRECISION = 150
+_PAIR_PRECISION = 150
 _PAIR_DEPTH = 600  # They hold a true probability only down to about 2^−900.
 
 _CHUNK = 40_000  # Members times nodes that are judged at once: few enough to stay in the cache.
-_BATCH_A_STATE, _LARGEST_BATCH = 16_384, 65_536  # nodes. Each state is judged on its own.
+_BATCH_A_STATE = 16_384  # Nodes that repay numpy's calls, which are made anew for each state.
+_LARGEST_BATCH = 65_536  # More nodes than this only take memory.
 _LAYERS_A_BATCH = 256  # Narrow layers must not run far past the step that was asked for.
 
 _ENTRIES_A_VISIT = 400  # for pairs of doubles. A node has one for each member and symbol,
 _OWN_ENTRIES = 6  # and for each symbol as many again as this, for its probability and its loss.
-_BYTES_A_MOVE = 250
+_COPIES = 4  # of a layer are held while the next is made
+_BYTES_A_BALL, _BYTES_A_MOVE = 100, 250  # with those copies
 
 
-def arrays_for(automaton: Automaton, precision: int, depth: int | None) -> Arrays:
+def arrays_for(automaton: Automaton, end: int, precision: int, depth: int | None) -> Arrays:
     """Pairs of doubles, if they have the digits and the range."""
-    members = automaton.members
+    if precision > _PAIR_PRECISION or (depth or 0) > _PAIR_DEPTH or flushes_subnormals():
+        return IN_ARB
     numbers = {*automaton.chances, *(entry for column in automaton.entries for entry in column)}
-    # A Dirichlet rule's entry is the quotient of two numbers that are near its α.
-    largest = 2 ** (FACTOR_BITS // 4)
-    in_range = all(x * largest > 1 and x < largest for x in numbers if x)
-    priors = (
-        weight * model.mass for weight, model in zip(members.weights, members.models, strict=True)
-    )
-    in_range &= all(prior.denominator.bit_length() < limits.HORIZON.most for prior in priors)
-    is_enough = precision <= PAIR_PRECISION and (depth or 0) <= _PAIR_DEPTH
-    return IN_DOUBLES if in_range and is_enough and not flushes_subnormals() else IN_ARB
+    # A Dirichlet rule's entry is such a number over a sum of them and the length.
+    factor_bits = 2 * max(map(_bits_from_one, numbers)) + (automaton.size + end).bit_length()
+    weighted = zip(automaton.members.weights, automaton.members.models, strict=True)
+    prior_bits = max(_bits_from_one(weight * model.mass) for weight, model in weighted)
+    return IN_DOUBLES if stays_in_range(prior_bits, factor_bits, end) else IN_ARB
+
+
+def _bits_from_one(x: Fraction) -> int:
+    """A bound on |log₂ x|, for x > 0."""
+    return abs(x.numerator.bit_length() - x.denominator.bit_length()) + 1
 
 
 class ArrayWalk(Walk):
@@ -69,7 +74,7 @@ class ArrayWalk(Walk):
     ) -> None:
         super().__init__(problem, origin, end, depth)
         self._automaton, self._precision = automaton, precision
-        self._arrays = arrays_for(automaton, precision, depth)
+        self._arrays = arrays_for(automaton, end, precision, depth)
         self._graph = LayerGraph(automaton, self._arrays, self.end)
         chances = {(0,) * automaton.size: arb(1)}
         if self.origin:
@@ -103,14 +108,15 @@ class ArrayWalk(Walk):
 
     def _following(self, layer: Nodes) -> Nodes:
         """The next layer, without its unlikely nodes."""
-        if not layer.size:
-            return layer
-        self._check_room(layer.size, moves=layer.size * self._automaton.size)
-        moves = self._graph.moves(layer)
-        return self._targets(layer, moves, moves.flow.run_sums(moves.starts))[0]
+        return self._targets(layer, self._moves(layer))[0] if layer.size else layer
 
-    def _targets(self, layer: Nodes, moves: Moves, chance: Balls) -> tuple[Nodes, Indices]:
+    def _moves(self, layer: Nodes) -> Moves:
+        self._check_room(layer.size, moves=layer.size * self._automaton.size)
+        return self._graph.moves(layer)
+
+    def _targets(self, layer: Nodes, moves: Moves) -> tuple[Nodes, Indices]:
         """The nodes that are likely enough, and the run of moves that leads to each."""
+        chance = moves.flow.run_sums(moves.starts)
         kept = np.arange(len(moves.starts))
         if (threshold := self._current_threshold()) is not None:
             # However wide the layer is, all that it drops stays below the threshold.
@@ -129,15 +135,16 @@ class ArrayWalk(Walk):
     def _check_room(self, live: int, moves: int) -> None:
         advice = f"A horizon of {self.pace.steps:,} fits." if not self.origin else ""
         limits.STATES.check(live, advice)
-        ball = 100 if self._arrays is IN_DOUBLES else 200 + self._precision // 4
-        each = ball * (len(self._automaton.members.models) + 1) + 4 * self._graph.tally[:, 0].nbytes
+        balls = len(self._automaton.members.models) + 1
+        digits = 0 if self._arrays is IN_DOUBLES else _BYTES_A_BALL + self._precision // 4
+        each = balls * (_BYTES_A_BALL + digits) + _COPIES * self._graph.tally[:, 0].nbytes
         limits.STATE_BYTES.check(live * each + moves * _BYTES_A_MOVE, advice)
 
     def _chunks(self, nodes: Nodes) -> Iterator[Nodes]:
         """The nodes in parts, each of one state and in rising order of length."""
         size = _CHUNK // len(self._automaton.members.models) + 1
         order, starts = runs(nodes.state[None])
-        for places in np.split(order, starts[1:]) if nodes.size else ():
+        for places in filter(len, np.split(order, starts[1:])):
             for part in np.array_split(places, len(places) // size + 1):
                 yield nodes.take(part)
 
@@ -178,9 +185,8 @@ class ArrayWalk(Walk):
         here = StatePosteriors(graph, nodes)
         if self._automaton.has_few_rows:
             members, places = np.unique(here.selected, return_inverse=True)
-            return self._arrays.of([self._known_loss(state, i) for i in members.tolist()]).take(
-                places
-            )
+            losses = [self._known_loss(state, i) for i in members.tolist()]
+            return self._arrays.of(losses).take(places)
         if rule.joint is None:
             q: Sequence[Balls] = predicted_row(rule, here, ())
         else:
@@ -208,42 +214,3 @@ class ArrayWalk(Walk):
         p, loss = self._automaton.true_row(state, counts), self._problem.loss
         value = as_ball(loss.exact(p, q, loss.start))
         self._add(length, value if value is INFINITY else value * node.chance.to_arbs()[0])
-
-
-class SwitchWalk(ArrayWalk):
-    """A step is the probability that its symbol brings the first change of the selected model."""
-
-    _selected: Indices | None = None  # at the nodes of the layer, once that matters
-
-    def _step(self, goal: int) -> None:
-        assert self._problem.switches_from is not None
-        time, layer = self.origin + len(self.steps), self._layer
-        self._count(layer.size)
-        with np.errstate(all="ignore"):
-            if time < self._problem.switches_from:
-                self._layer = self._following(layer)
-            elif layer.size:
-                self._layer = self._without_switches(layer, time)
-        self._close_step(self._lost())
-
-    def _selections(self, layer: Nodes) -> Indices:
-        return Posteriors(self._graph, layer.masses.relative(), layer.counts, layer.length).selected
-
-    def _without_switches(self, layer: Nodes, time: int) -> Nodes:
-        """The next layer, less the histories whose selection changes. Those make the step."""
-        self._check_room(layer.size, moves=layer.size * self._automaton.size)
-        before = self._selections(layer) if self._selected is None else self._selected
-        moves = self._graph.moves(layer)
-        following, kept = self._targets(layer, moves, moves.flow.run_sums(moves.starts))
-        after = self._selections(following)
-        place = np.full(len(moves.starts), -1)
-        place[kept] = np.arange(len(kept))
-        target = place.repeat(np.diff(moves.starts, append=len(moves.edge)))
-        (arrives,) = np.nonzero(target >= 0)
-        stays = before[moves.source[arrives]] == after[target[arrives]]
-        switches, others = arrives[~stays], arrives[stays]
-        self._add_by_length(np.full(len(switches), time), moves.flow.take(switches))
-        reached, starts = np.unique(target[others], return_index=True)
-        self._selected = after[reached]
-        chance = moves.flow.take(others).run_sums(starts)
-        return following.take(reached)._replace(chance=chance)

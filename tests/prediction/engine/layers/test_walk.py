@@ -25,6 +25,7 @@ from exactmdl.prediction.decisions import _Acting
 from exactmdl.prediction.engine import ball_pass
 from exactmdl.prediction.engine.layers import walk as layers
 from exactmdl.prediction.engine.layers.automaton import automaton_of
+from exactmdl.prediction.engine.layers.switches import SwitchWalk
 from exactmdl.prediction.engine.passes import ExactWalk
 from exactmdl.prediction.engine.posing import pose
 from exactmdl.prediction.engine.walk import UNUSED_BITS
@@ -63,7 +64,7 @@ def random_problem(seed, orders=(None, 0, 0, 1, 1, 2)):
 
 
 def assert_encloses(problem, origin, end, precision, depth=None):
-    kind = layers.ArrayWalk if problem.switches_from is None else layers.SwitchWalk
+    kind = layers.ArrayWalk if problem.switches_from is None else SwitchWalk
 
     def steps():
         walk = kind(problem, automaton_of(problem), origin, end, precision, depth)
