@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exactmdl.exact import CodeLength, ball_of, total
-from exactmdl.filters.balls import Indices as Indices
+from exactmdl.filters.balls import Indices
 from exactmdl.filters.fixed_point import FINE_PLACES, fixed_point
 from exactmdl.filters.race import BLOCK, Race
 

@@ -18,6 +18,7 @@ from exactmdl.exact import (
 from exactmdl.models import Model, Predictor
 from exactmdl.models.immutable import is_unchanged
 from exactmdl.prediction.classes.countable import CountablePredictor
+from exactmdl.prediction.classes.deciding import deciding_class
 from exactmdl.prediction.engine.posing import pose
 from exactmdl.prediction.engine.series import Horizon as Horizon
 from exactmdl.prediction.engine.series import Series
@@ -92,11 +93,12 @@ def read_horizon(horizon: Number) -> Horizon:
 def _series(truth: Predictor, predictor: Predictor, horizon: Number, loss: LossLike) -> Series:
     steps, step_loss = read_horizon(horizon), read_loss(loss)
     problem = pose(truth, predictor, steps, step_loss)
-    if isinstance(predictor, CountablePredictor) and is_unchanged(models := predictor.models):
-        if predictor.rule == "bayes":
+    if isinstance(predictor, CountablePredictor):
+        models, rule = predictor.models, predictor.rule
+        if rule == "bayes" and is_unchanged(models):
             return MixtureSeries(problem, steps, truth, models)
-        if steps < inf and (finite := models._deciding(truth, int(steps))):
-            problem = pose(truth, finite.predictor(predictor.rule), steps, step_loss)
+        if steps < inf and (finite := deciding_class(models, truth, int(steps))):
+            problem = pose(truth, finite.predictor(rule), steps, step_loss)
     return series_for(problem, steps)
 
 

@@ -8,8 +8,8 @@ from flint import fmpq
 from exactmdl.exact import InvalidInput, Real, brief, limits, read_integer
 from exactmdl.models import IID, Predictor, State, Symbol
 from exactmdl.models.function import extend
-from exactmdl.models.immutable import is_unchanged
 from exactmdl.prediction.classes.countable import AnyClass, CountableClass, check_any_class
+from exactmdl.prediction.classes.deciding import deciding_class
 from exactmdl.prediction.classes.finite import ModelClass, check_class
 from exactmdl.prediction.engine.posing import pose
 from exactmdl.prediction.engine.series import Series
@@ -43,7 +43,7 @@ def switch_probability(truth: Predictor, models: AnyClass, start: int, stop: int
     if (start := read_integer(start, "start")) > stop:
         raise InvalidInput(f"start is {brief(start)}, which is past stop={stop}.")
     if isinstance(models, CountableClass):
-        if is_unchanged(models) and (finite := models._deciding(truth, stop)):
+        if finite := deciding_class(models, truth, stop):
             return switch_probability(truth, finite, start, stop)
         size = len(models.alphabet)
         idle = IID([Fraction(1, size)] * size, alphabet=models.alphabet)

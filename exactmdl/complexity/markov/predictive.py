@@ -22,9 +22,9 @@ from exactmdl.models.protocol import ParametricModel, shortcut
 _LONG = 100  # From this many symbols on, `markov_complexity` is faster than single steps.
 _STEP_ERROR = 2  # A step's cost is the difference of two `fixed_log`s, each off by less than 1.
 
-Counts: TypeAlias = tuple[int, ...]
+Followers: TypeAlias = tuple[int, ...]
 # Each context that has had a follower, with the counts of its followers. Contexts are sorted.
-Table: TypeAlias = tuple[tuple[int, Counts], ...]
+Contexts: TypeAlias = tuple[tuple[int, Followers], ...]
 
 
 class _Past(NamedTuple):
@@ -36,7 +36,7 @@ class _Past(NamedTuple):
 
     time: int
     recent: int  # the context of the highest order
-    tables: tuple[Table, ...]  # for each rival
+    tables: tuple[Contexts, ...]  # for each rival
     costs: tuple[int, ...]  # each rival's code length in fixed point, as a sum of its steps
 
 
@@ -77,7 +77,7 @@ class PredictiveMarkov(ParametricModel):
         contexts: int = self._m**order
         return state.recent % contexts
 
-    def _followers(self, table: Table, context: int | None) -> Counts:
+    def _followers(self, table: Contexts, context: int | None) -> Followers:
         if context is None:
             return self._unseen
         found = table[slice(*_span(table, context))]
@@ -92,7 +92,7 @@ class PredictiveMarkov(ParametricModel):
             return close[0]
         return min(close, key=lambda rival: self._odds(state.tables[rival], state.time))
 
-    def _odds(self, table: Table, time: int) -> int:
+    def _odds(self, table: Contexts, time: int) -> int:
         """1/P of a rival's past: (n + m − 1)!/((m − 1)! Π nₐ!) a context, and m a uniform step."""
         odds, uniform_steps = 1, time
         for _, counts in table:
@@ -136,12 +136,12 @@ class PredictiveMarkov(ParametricModel):
         return describe(self, f"max_order={self.max_order}", *[f"alphabet={self._m}"] * plain)
 
 
-def _span(table: Table, context: int) -> tuple[int, int]:
+def _span(table: Contexts, context: int) -> tuple[int, int]:
     """Where a context's entry starts and stops. The span is empty if it has none."""
     return bisect_left(table, (context,)), bisect_left(table, (context + 1,))
 
 
-def _with_counts(table: Table, context: int, counts: Counts) -> Table:
+def _with_counts(table: Contexts, context: int, counts: Followers) -> Contexts:
     start, stop = _span(table, context)
     return *table[:start], (context, counts), *table[stop:]
 

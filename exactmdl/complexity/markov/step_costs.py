@@ -14,10 +14,11 @@ from numpy.typing import NDArray
 
 from exactmdl.codes import evaluation
 from exactmdl.codes.terms import Formula, add, log_rising
-from exactmdl.complexity.costs import Indices, LengthCosts
+from exactmdl.complexity.costs import LengthCosts
 from exactmdl.complexity.markov.repeats import Recount
 from exactmdl.exact import CodeLength, code_length, exp, to_fmpq
 from exactmdl.exact.caching import cached_property
+from exactmdl.filters.balls import Indices
 from exactmdl.filters.logarithms import fixed_logs_up_to
 from exactmdl.models.grams import Integers
 

@@ -12,6 +12,7 @@ from flint import fmpq, fmpq_mat, fmpz_mat, nmod_mat
 
 from exactmdl.exact import limits, to_fmpq, to_fraction
 from exactmdl.exact.caching import cached_property
+from exactmdl.exact.matrices import pivots
 
 Columns = tuple[int, ...]
 
@@ -57,9 +58,9 @@ class Design:
         known = self._full_ranks
         if columns not in known:
             count = max(len(columns), self.rows_for_full_rank(columns[:-1]))
-            while len(pivots := self._new_ranks(columns, count)) < len(columns):
+            while len(raising := self._new_ranks(columns, count)) < len(columns):
                 count *= 2
-            known[columns] = pivots[-1] + 1
+            known[columns] = raising[-1] + 1
         return known[columns]
 
     @cached_property
@@ -71,7 +72,7 @@ class Design:
         if count == len(columns) and self._are_plainly_independent(columns, count):
             return range(count)
         reduced, _, rank = self._transposed(columns, count).rref()
-        return [next(t for t, entry in enumerate(row) if entry) for row in reduced.tolist()[:rank]]
+        return pivots(reduced, rank)
 
     def part(self, rows: slice) -> Self:
         """The design of these rows alone."""
@@ -150,6 +151,6 @@ class Design:
         normal = fmpz_mat([[self._gram[i][j] for j in (*columns, 0)] for i in columns])
         reduced, denominator, rank = normal.rref()
         return {
-            columns[next(j for j, entry in enumerate(row) if entry)]: fmpq(row[-1], denominator)
-            for row in reduced.tolist()[:rank]
+            columns[j]: fmpq(reduced[i, k], denominator)
+            for i, j in enumerate(pivots(reduced, rank))
         }

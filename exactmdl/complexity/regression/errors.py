@@ -23,9 +23,8 @@ if TYPE_CHECKING:
     from exactmdl.complexity.regression.screening import Screen
 
 ORDERS = ("given", "greedy", "best")
-_WORTH_SCREENING = (
-    2_000_000  # Exact errors of less work than this are done before numpy has loaded.
-)
+# Exact errors of less work than this are done before numpy has loaded.
+_WORTH_SCREENING = 2_000_000
 _WORK_AN_ENTRY = 2  # A step in balls takes as long as so many word operations.
 _BYTES_A_BALL = 40  # with its copy in the race
 

@@ -10,10 +10,10 @@ from operator import mul
 
 import numpy as np
 
-from exactmdl.complexity.costs import Indices
 from exactmdl.complexity.regression.design import Columns, Design
 from exactmdl.complexity.regression.recursive import Fit, Ratio
 from exactmdl.complexity.regression.squares import Squares
+from exactmdl.filters.balls import Indices
 from exactmdl.filters.dot_products import Points
 from exactmdl.filters.race import Race
 

@@ -6,7 +6,6 @@ It finds `definitions.selected`, and tests/prediction/classes/test_countable.py 
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import cache, partial
-from math import isqrt
 from typing import TypeAlias
 
 from flint import arb, fmpq
@@ -33,13 +32,10 @@ from exactmdl.models.immutable import Immutable, is_built_in
 from exactmdl.models.powers import Powers, times
 from exactmdl.prediction.classes.contenders import contenders
 from exactmdl.prediction.classes.enclosure import Enclosure
-from exactmdl.prediction.classes.enumeration import Enumeration, Member, stages
+from exactmdl.prediction.classes.enumeration import Enumeration, stages
 from exactmdl.prediction.classes.finite import ModelClass
 from exactmdl.prediction.rules import TieRule, break_tie, read_rule, read_tie_rule
 
-_OPENING = 64  # A member with a floor under all its probabilities is sought among so many.
-_LONGEST_TRIAL = 20  # symbols. A sum over single histories seldom gets further.
-_UNUSUAL = 8  # A sum may drop the histories of symbols that are this much rarer than the likeliest.
 _UNUSED_BITS = 40  # of a precision, in an infinite sum. At first that leaves 88.
 
 
@@ -58,6 +54,8 @@ class CountableClass(Immutable):
     >>> [f"{float(end):.12f}" for end in coins.bayes("111011101110")[1]]
     ['0.681639798113', '0.681639798113']
     """
+
+    _has_few_finalists = False  # whether it selects without reading the members in turn
 
     def __init__(
         self,
@@ -143,35 +141,6 @@ class CountableClass(Immutable):
                 enclosures = (Enclosure(*map(to_fraction, pair)) for pair in ends)
                 return dict(zip(self.alphabet, enclosures, strict=True))
         raise self._undecided("the Bayes prediction to this tolerance")
-
-    def _deciding(self, truth: Predictor, length: int) -> ModelClass | None:
-        """First members among which MDL selects on all strings up to this length, if few enough do.
-
-        One of them must give every such string more mass than the tail has. Otherwise a sum has to
-        ask about each history. That is also the cheaper way if the truth has very few.
-        """
-        histories = _count_histories(truth, length, most=isqrt(self.budget) + 1)
-        most, floor = min(self.budget, histories**2), fmpq(0)
-        opening = self._members.scan(1, most)
-        for new in stages(1, most):
-            if new.start < _OPENING:
-                next(opening)
-                floor = max(floor, *(_floor(self._members.seen[i], length) for i in new))
-            if floor and self._members.promised(new.stop) < floor:
-                next(self._members.scan(new.stop, most))
-                members = map(self._members.seen.__getitem__, range(new.stop))
-                models, weights, _ = zip(*members, strict=True)
-                return ModelClass(models, weights, tie=self.tie)
-        self._try_hard_history(truth, min(length - 1, _LONGEST_TRIAL))
-        return None
-
-    def _try_hard_history(self, truth: Predictor, length: int) -> None:
-        """Let too small a budget fail now: select along the usual symbols that keep ρ least."""
-        history: tuple[Symbol, ...] = ()
-        for _ in range(length):
-            row = truth.predict(history)
-            usual = [(*history, a) for a, p in row.items() if p * _UNUSUAL >= max(row.values())]
-            history = min(usual, key=self.two_part)
 
     def _weight_of(self, model: Model) -> Fraction:
         """The largest weight that the model has among the first `budget` members, or 0."""
@@ -311,25 +280,6 @@ def _looks_ahead(rule: str) -> bool:
             "The method `bayes` encloses it."
         )
     return read_rule(rule).joint is not None
-
-
-def _count_histories(truth: Predictor, length: int, most: int) -> int:
-    """How many histories the truth can give before its last symbol. It counts up to `most`."""
-    states = [truth.start]
-    for _ in range(length - 1):
-        rows = (zip(truth.alphabet, truth.checked_row(state), strict=True) for state in states)
-        pairs = zip(states, rows, strict=True)
-        states = [truth.step(state, a) for state, row in pairs for a, p in row if p]
-        if len(states) >= most:
-            break
-    return len(states)
-
-
-def _floor(member: Member, length: int) -> fmpq:
-    """A lower bound on a member's w ν(x), for all x up to this length."""
-    model, weight, _ = member
-    prior, least = to_fmpq(weight * model.checked_mass()), to_fmpq(model.entry_range(length)[0])
-    return at_precision(FIRST_PRECISION, lambda: (prior * arb(least) ** length).lower().fmpq())
 
 
 def _tolerance_at(precision: int) -> fmpq:

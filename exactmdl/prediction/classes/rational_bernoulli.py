@@ -11,7 +11,7 @@ from operator import itemgetter
 from flint import fmpq, fmpz
 
 from exactmdl.exact import check_fraction_bits, limits, read_choice, read_integer, to_fmpq
-from exactmdl.models import Bernoulli, Model, Predictor, Symbol
+from exactmdl.models import Bernoulli, Model, Symbol
 from exactmdl.models.histories import Encoded
 from exactmdl.models.immutable import is_unchanged
 from exactmdl.prediction.classes.countable import CountableClass
@@ -32,6 +32,8 @@ class RationalBernoulli(CountableClass):
     >>> coins.member(3)
     (Bernoulli(1/3), Fraction(1, 32))
     """
+
+    _has_few_finalists = True
 
     def __init__(self, *, budget: int = 10_000, tie: str = "weight"):
         super().__init__(_member, _tail, budget=budget, tie=read_choice(tie, TIE_RULES, "tie"))
@@ -55,9 +57,6 @@ class RationalBernoulli(CountableClass):
         )
         models, weights = zip(*[_weighted(*pair) for pair in finalists], strict=True)
         return ModelClass(models, weights, tie=self.tie), lambda i: _index(*finalists[i])
-
-    def _deciding(self, truth: Predictor, length: int) -> None:
-        return None  # The finalists of each history are far fewer.
 
     def _weight_of(self, model: Model) -> Fraction:
         theta = model.checked_row(model.start)[-1]

@@ -38,7 +38,7 @@ class BallPass:
     def _is_outgrown(self) -> bool:
         """Whether arrays would have made these steps sooner, and will repay their start."""
         pace = self.walk.pace
-        rest = pace.least_until(self.walk.end) - pace.work
+        rest = pace.steady_work(self.walk.end)
         return pace.work > LAYER * pace.steps and rest > _WORTH_ARRAYS
 
     def _switch(self) -> bool:

@@ -21,10 +21,14 @@ class IIDLeaders:
         weighted = zip(members.weights, members.models, strict=True)
         self._priors = [arb(to_fmpq(weight * model.mass)) for weight, model in weighted]
 
+    def masses(self, counts: Sequence[int]) -> list[arb]:
+        """w ν(x) of each member. If every count is 0, the members need not be i.i.d."""
+        pairs = zip(self._priors, self._balls, strict=True)
+        return [prod(map(pow, row, counts), start=prior) for prior, row in pairs]
+
     def after(self, counts: Sequence[int]) -> Posterior[fmpz]:
         """A posterior that holds all who lead."""
-        members, pairs = self._members, zip(self._priors, self._balls, strict=True)
-        masses = [prod(map(pow, row, counts), start=prior) for prior, row in pairs]
+        members, masses = self._members, self.masses(counts)
         top = max(masses)
         close = [i for i, mass in enumerate(masses) if not (mass < top or mass.is_zero())]
         if len(close) == 1:

@@ -42,9 +42,9 @@ class Pace:
         self._costs.append(cost)
         self._lives.append(live)
 
-    def least_until(self, goal: int) -> float:
-        """The work up to step `goal`, if no step costs more than the last."""
-        return self.work + (goal - self.steps) * self._costs[-1]
+    def steady_work(self, goal: int) -> float:
+        """The further work up to step `goal`, if each step costs as much as the last."""
+        return (goal - self.steps) * self._costs[-1]
 
     def work_until(self, goal: int, most: int, will_drop: bool) -> float:
         """The work up to step `goal`, where `most` is its limit."""

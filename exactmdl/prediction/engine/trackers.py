@@ -22,9 +22,8 @@ Node: TypeAlias = Any
 
 BYTES_A_VISIT = 300  # To step a state of this size takes about as long as a visit.
 _CACHED_ENTRIES = 2048
-_CACHED_SPEED = (
-    3  # A visit is so many times as fast if its edges are cached, as finite models' are.
-)
+# A visit is so many times as fast if its edges are cached, as finite models' are.
+_CACHED_SPEED = 3
 
 
 def cache_size(row_length: int) -> int:
@@ -198,10 +197,8 @@ class ClassTracker(Tracker):
 
     def cost(self, node: Node) -> int:
         each_symbol = 3 + len(node.masses) // 2
-        return (
-            len(self.members.alphabet) * each_symbol // self._speed
-            + self.size(node) // BYTES_A_VISIT
-        )
+        arithmetic = len(self.members.alphabet) * each_symbol // self._speed
+        return arithmetic + self.size(node) // BYTES_A_VISIT
 
 
 class FirstSwitch(Tracker):

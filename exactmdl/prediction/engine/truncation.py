@@ -3,7 +3,8 @@
 Let the later members weigh at most τ, and give x the mass T(x) together. Let one of the first have
 w ν(x) ≥ c μ(x) up to the horizon, and put R = T(x)/(c μ(x)). At each length, E R ≤ r = τ/c.
 
-1. The later members have a posterior of at most R, so they move the row by at most 2R in all.
+1. The later members have a posterior of at most R, so they move each entry of the row by at most R,
+   and all entries together by at most 2R.
 2. Between rows that are d apart, the absolute loss differs by at most d, the square loss by 2d,
    and the Hellinger loss by d + 2√d.
 3. The KL loss telescopes to E ln ξ(x) at both ends, which they raise by at most E ln(1 + R) ≤ r.

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from exactmdl.verify.errors.measuring import Mask
+from exactmdl.filters.balls import Mask
 from exactmdl.verify.inputs.kinds import Axis
 
 # Each relation is the Python that states it, of the axis x and a value v, with its test.

@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from exactmdl.filters.balls import Mask
 from exactmdl.verify.errors.envelope import Doubles
 from exactmdl.verify.errors.evidence import SEARCH, Evidence, spread
-from exactmdl.verify.errors.measuring import Errors, Mask
+from exactmdl.verify.errors.measuring import Errors
 from exactmdl.verify.inputs.arguments import Arguments, entry_count
 from exactmdl.verify.inputs.axes import value_on
 from exactmdl.verify.inputs.kinds import Axis

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from exactmdl.filters.balls import Mask
 from exactmdl.verify.diagnosis.faults import Faults
 from exactmdl.verify.diagnosis.terms import (
     Symbols,
@@ -26,7 +27,6 @@ from exactmdl.verify.diagnosis.terms import (
 from exactmdl.verify.diagnosis.triggers import Expected, Trigger
 from exactmdl.verify.errors.envelope import HUGE, Doubles
 from exactmdl.verify.errors.evidence import spread
-from exactmdl.verify.errors.measuring import Mask
 
 SAMPLE, ROUNDS, FRESH, MOST_SUBSETS, MOST_ROWS = 36, 5, 40, 24, 8000
 VISIBLE = 16  # An error must be this many times its noise to take part in a fit.

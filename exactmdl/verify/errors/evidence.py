@@ -6,8 +6,9 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from exactmdl.exact.caching import cached_property
+from exactmdl.filters.balls import Mask
 from exactmdl.verify.errors.envelope import HUGE
-from exactmdl.verify.errors.measuring import Errors, Judge, Mask
+from exactmdl.verify.errors.measuring import Errors, Judge
 from exactmdl.verify.inputs.arguments import Arguments, entry_count
 from exactmdl.verify.inputs.axes import value_on
 from exactmdl.verify.inputs.kinds import Axis

@@ -9,12 +9,11 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from exactmdl.exact import Real
 from exactmdl.exact.float_mode import LEAST_NORMAL
 from exactmdl.exact.rounding import FLOAT_FORMATS
-from exactmdl.filters.balls import Ball
+from exactmdl.filters.balls import Ball, Mask
 from exactmdl.verify.errors.enclosures import (
     ROUNDED,
     UNENCLOSED,
@@ -33,7 +32,6 @@ from exactmdl.verify.quantities.quantity import Quantity, Reading, scale_of
 from exactmdl.verify.references.watching import InexactReference
 from exactmdl.verify.subjects.answers import Answer, failure_of, read_answer
 
-Mask = NDArray[np.bool_]
 Row = Callable[[int], tuple[Arguments, Answer]]
 
 MOST_TIES = 100

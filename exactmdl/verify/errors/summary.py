@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exactmdl.verify.errors.measuring import Errors, Mask
+from exactmdl.filters.balls import Mask
+from exactmdl.verify.errors.measuring import Errors
 from exactmdl.verify.inputs.everyday import LARGEST_SIZE, has_everyday_parameters
 from exactmdl.verify.inputs.regions import Case
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from exactmdl.exact import Real
-from exactmdl.verify.errors.measuring import Mask
+from exactmdl.filters.balls import Mask
 from exactmdl.verify.errors.search import round_down
 from exactmdl.verify.errors.tally import Tally
 from exactmdl.verify.inputs.arguments import entry_count, shown

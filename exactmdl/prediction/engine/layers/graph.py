@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache, partial
-from math import prod
+from itertools import chain
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -13,10 +13,11 @@ from numpy.typing import NDArray
 from exactmdl.exact import to_fmpq
 from exactmdl.filters.balls import Indices, Mask
 from exactmdl.models import Dirichlet, Model, Row
+from exactmdl.prediction.engine.counted import IIDLeaders
 from exactmdl.prediction.engine.counts import Counts
 from exactmdl.prediction.engine.layers.arithmetic import Arrays, Balls, Masses
 from exactmdl.prediction.engine.layers.automaton import IMPOSSIBLE, Automaton
-from exactmdl.prediction.engine.layers.keys import WORD, Words, packing, runs
+from exactmdl.prediction.engine.layers.keys import WORD, Words, groups, packing, runs
 
 Counters: TypeAlias = NDArray[np.unsignedinteger]  # a row for each counter of the automaton
 
@@ -66,7 +67,7 @@ class Moves(NamedTuple):
     flow: Balls  # the true probability of the source and the symbol
 
 
-class Rows:
+class RowTable:
     """ν(a|x) of some models, as (nₐ + α)/(n + Σα). A finite model has nₐ = n = 0 and Σα = 1."""
 
     def __init__(self, arrays: Arrays, models: Sequence[Model], entries: Sequence[Row]) -> None:
@@ -93,8 +94,8 @@ class LayerGraph:
 
     def __init__(self, automaton: Automaton, arrays: Arrays, horizon: int) -> None:
         self.automaton, self.arrays = automaton, arrays
-        self.truth = Rows(arrays, [automaton.truth], [(p,) for p in automaton.chances])
-        self.members = Rows(arrays, automaton.members.models, automaton.entries)
+        self.truth = RowTable(arrays, [automaton.truth], [(p,) for p in automaton.chances])
+        self.members = RowTable(arrays, automaton.members.models, automaton.entries)
         self.tally = _tally(automaton, horizon)
         members = automaton.members
         heaviest = max(members.weights)  # As a unit it keeps small weights in the range of doubles.
@@ -122,8 +123,7 @@ class LayerGraph:
     def _keys(self, state: Indices, counts: Counters) -> Words:
         """Nodes of one length merge if these are equal. The last word also tells the state."""
         keys = np.zeros((self._words, len(state)), np.int64)
-        order, starts = runs(state[None])
-        for places in np.split(order, starts[1:]):
+        for places in groups(state[None]):
             matrix = self.packing(self._living[state[places[0]]])
             keys[: len(matrix), places] = matrix @ counts[:, places].astype(np.int64)
         keys[-1] += state * self._stride
@@ -142,12 +142,9 @@ class LayerGraph:
                 edge = state * automaton.size + a
                 counts += (self.tally[:, edge] * times).astype(counts.dtype)
                 state = np.where(times > 0, self._targets[edge], state)
-        rows = zip(*automaton.entries[: automaton.size], strict=True)
-        masses = []
-        for model, weight, row in zip(members.models, members.weights, rows, strict=True):
-            prior, balls = arb(to_fmpq(weight * model.mass)), [arb(to_fmpq(p)) for p in row]
-            masses += [prod(map(pow, balls, seen), start=prior) for seen in chances]
-        table = self.arrays.masses(masses).at(np.arange(len(masses)).reshape(-1, len(chances)))
+        masses = list(chain.from_iterable(map(IIDLeaders(members).masses, chances)))
+        by_member = np.arange(len(masses)).reshape(len(chances), -1).T
+        table = self.arrays.masses(masses).at(np.ascontiguousarray(by_member))
         chance = self.arrays.of(list(chances.values()))
         return Nodes(symbols.sum(axis=0), state, self._keys(state, counts), counts, table, chance)
 

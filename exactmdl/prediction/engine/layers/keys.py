@@ -14,6 +14,7 @@ import numpy as np
 from flint import fmpz_mat
 from numpy.typing import NDArray
 
+from exactmdl.exact.matrices import pivots
 from exactmdl.filters.balls import Indices
 from exactmdl.models import Row
 from exactmdl.models.powers import factored, powers_of
@@ -63,8 +64,7 @@ def _independent(exponents: Sequence[dict[Hashable, int]]) -> list[list[int]]:
         return []
     matrix = fmpz_mat([[added.get(name, 0) for name in names] for added in exponents])
     reduced, _, rank = matrix.rref()
-    pivots = [next(j for j, entry in enumerate(row) if entry) for row in reduced.tolist()[:rank]]
-    return [[int(matrix[i, j]) for i in range(len(exponents))] for j in pivots]
+    return [[int(matrix[i, j]) for i in range(len(exponents))] for j in pivots(reduced, rank)]
 
 
 def runs(keys: NDArray[np.integer]) -> tuple[Indices, Indices]:
@@ -74,3 +74,9 @@ def runs(keys: NDArray[np.integer]) -> tuple[Indices, Indices]:
     is_new = np.ones(len(order), bool)
     is_new[1:] = (in_order[:, 1:] != in_order[:, :-1]).any(axis=0)
     return order, np.flatnonzero(is_new)
+
+
+def groups(keys: NDArray[np.integer]) -> list[Indices]:
+    """For each distinct key, the rising places that have it."""
+    order, starts = runs(keys)
+    return np.split(order, starts[1:]) if len(order) else []

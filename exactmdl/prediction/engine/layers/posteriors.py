@@ -8,7 +8,7 @@ from exactmdl.exact.caching import cached_property
 from exactmdl.filters.balls import Indices, Mask
 from exactmdl.prediction.engine.layers.arithmetic import Balls
 from exactmdl.prediction.engine.layers.graph import Counters, LayerGraph, Nodes
-from exactmdl.prediction.engine.layers.keys import runs
+from exactmdl.prediction.engine.layers.keys import groups, runs
 
 
 class Posteriors:
@@ -22,6 +22,10 @@ class Posteriors:
         return self._masses.sum()
 
     def two_part(self) -> Balls:
+        return self._largest
+
+    @cached_property
+    def _largest(self) -> Balls:
         return self._masses.max()
 
     def likelihood(self) -> Balls:
@@ -35,8 +39,7 @@ class Posteriors:
         (close,) = np.nonzero(may_lead.sum(axis=0) > 1)
         if len(close):
             contenders = may_lead[:, close] & self._graph.alive(self._counts[:, close])
-            order, starts = runs(np.packbits(contenders, axis=0))
-            for places in np.split(order, starts[1:]):
+            for places in groups(np.packbits(contenders, axis=0)):
                 selected[close[places]] = self._exactly(contenders[:, places[0]], close[places])
         return selected
 
@@ -45,9 +48,8 @@ class Posteriors:
         graph, among = self._graph, tuple(np.flatnonzero(contenders).tolist())
         counts, length = self._counts[:, nodes], self._length[nodes]
         order, starts = runs(np.vstack([graph.packing(among) @ counts.astype(np.int64), length]))
-        questions = zip(
-            counts.T[order[starts]].tolist(), length[order[starts]].tolist(), strict=True
-        )
+        firsts = order[starts]
+        questions = zip(counts.T[firsts].tolist(), length[firsts].tolist(), strict=True)
         answers = [graph.automaton.selected(among, *question) for question in questions]
         selected = np.empty_like(nodes)
         selected[order] = np.repeat(answers, np.diff(starts, append=len(order)))

@@ -20,7 +20,7 @@ from exactmdl.prediction.engine.counts import multinomial
 from exactmdl.prediction.engine.layers.arithmetic import IN_ARB, IN_DOUBLES, Arrays, Balls
 from exactmdl.prediction.engine.layers.automaton import Automaton
 from exactmdl.prediction.engine.layers.graph import LayerGraph, Moves, Nodes
-from exactmdl.prediction.engine.layers.keys import runs
+from exactmdl.prediction.engine.layers.keys import groups
 from exactmdl.prediction.engine.layers.posteriors import Posteriors, StatePosteriors
 from exactmdl.prediction.engine.pace import DETOUR, LAYER, slowness
 from exactmdl.prediction.engine.problem import Problem
@@ -143,8 +143,7 @@ class ArrayWalk(Walk):
     def _chunks(self, nodes: Nodes) -> Iterator[Nodes]:
         """The nodes in parts, each of one state and in rising order of length."""
         size = _CHUNK // len(self._automaton.members.models) + 1
-        order, starts = runs(nodes.state[None])
-        for places in filter(len, np.split(order, starts[1:])):
+        for places in groups(nodes.state[None]):
             for part in np.array_split(places, len(places) // size + 1):
                 yield nodes.take(part)
 
