@@ -27,10 +27,10 @@ from types import ModuleType
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 String: TypeAlias = Sequence[Any]  # of symbols
-Row: TypeAlias = Sequence[Fraction]
-Table: TypeAlias = Sequence[Sequence[int]]
+Probabilities: TypeAlias = Sequence[Fraction]
+CrossTable: TypeAlias = Sequence[Sequence[int]]
 Semimeasure: TypeAlias = Callable[[String], Fraction]
-Value: TypeAlias = Any  # A number of whichever kind `maths` returns.
+MathsNumber: TypeAlias = Any  # A number of whichever kind `maths` returns.
 Key = TypeVar("Key")
 
 
@@ -44,12 +44,12 @@ def quotient(top: Fraction, bottom: Fraction) -> Fraction:
     return Fraction(top) / bottom if bottom else Fraction(0)
 
 
-def log2(x: Value, maths: ModuleType = math) -> Value:
+def log2(x: MathsNumber, maths: ModuleType = math) -> MathsNumber:
     """The logarithm to base 2."""
     return maths.log(x) / maths.log(2)
 
 
-def code_length(p: Fraction, maths: ModuleType = math) -> Value:
+def code_length(p: Fraction, maths: ModuleType = math) -> MathsNumber:
     """(8), (9): −log p bits, not rounded.
 
     >>> round(code_length(Fraction(1, 2**2000)))
@@ -91,7 +91,7 @@ def probability(steps: Iterable[Fraction]) -> Fraction:
     return math.prod(steps, start=Fraction(1))
 
 
-def log_star(n: int, maths: ModuleType = math) -> Value:
+def log_star(n: int, maths: ModuleType = math) -> MathsNumber:
     """log n + log log n + …, for as long as the terms are positive."""
     whole, term = 0, log2(n, maths)
     while term > 0:
@@ -99,17 +99,19 @@ def log_star(n: int, maths: ModuleType = math) -> Value:
     return whole
 
 
-def universal_length(n: int, c: Value, maths: ModuleType = math) -> Value:
+def universal_length(n: int, c: MathsNumber, maths: ModuleType = math) -> MathsNumber:
     """(2.3): L*(n) = log* n + log c, where c = Σₙ 2^(−log* n), which is about 2.865."""
     return log_star(n, maths) + log2(c, maths)
 
 
-def semi_predictive(lengths: Mapping[int, Value], c: Value, maths: ModuleType = math) -> Value:
+def semi_predictive(
+    lengths: Mapping[int, MathsNumber], c: MathsNumber, maths: ModuleType = math
+) -> MathsNumber:
     """(2.4): the least of L(x|k) + L*(k) over k ≥ 1, where lengths[k] is L(x|k) in bits."""
     return min(length + universal_length(k, c, maths) for k, length in lengths.items() if k)
 
 
-def predictive_choices(steps: Mapping[Key, Row]) -> list[tuple[Key, Fraction]]:
+def predictive_choices(steps: Mapping[Key, Probabilities]) -> list[tuple[Key, Fraction]]:
     """(2.5): at each step, the first k with the most probable past, and the step that it gives.
 
     The code length of the product of these steps is the predictive complexity.
@@ -123,7 +125,7 @@ def predictive_choices(steps: Mapping[Key, Row]) -> list[tuple[Key, Fraction]]:
     return chosen
 
 
-def greedy_order(items: Iterable[Any], cost: Callable[[list[Any], Any], Value]) -> list[Any]:
+def greedy_order(items: Iterable[Any], cost: Callable[[list[Any], Any], MathsNumber]) -> list[Any]:
     """(2.6): always take the unseen item of least cost(seen, item), and of those the smallest."""
     seen: list[Any] = []
     unseen = sorted(items)
@@ -148,23 +150,27 @@ def markov_likelihood(x: String, m: int, order: int | None) -> Fraction:
     return probability(map(maximum_likelihood, following.values())) / Fraction(m) ** start
 
 
-def nonpredictive(likelihoods: Mapping[int, Fraction], n: int, maths: ModuleType = math) -> Value:
+def nonpredictive(
+    likelihoods: Mapping[int, Fraction], n: int, maths: ModuleType = math
+) -> MathsNumber:
     """(2.7): the least of −log(maximum likelihood with k parameters) + (k/2) log n."""
     return min(code_length(p, maths) + k * log2(n, maths) / 2 for k, p in likelihoods.items())
 
 
-def entropy(row: Row, maths: ModuleType = math) -> Value:
+def entropy(row: Probabilities, maths: ModuleType = math) -> MathsNumber:
     """H = −Σ p log p bits."""
     return sum(p * code_length(p, maths) for p in row if p)
 
 
-def asymptotic_length(n0: int, n1: int, maths: ModuleType = math) -> Value:
+def asymptotic_length(n0: int, n1: int, maths: ModuleType = math) -> MathsNumber:
     """(2.8): nH(n0/n) + ½ log n. At fixed proportions, Laplace's length is this plus O(1)."""
     n = n0 + n1
     return n * entropy([Fraction(n0, n), Fraction(n1, n)], maths) + log2(n, maths) / 2
 
 
-def gaussian_length(errors: Row, variance: Fraction, maths: ModuleType = math) -> Value:
+def gaussian_length(
+    errors: Probabilities, variance: Fraction, maths: ModuleType = math
+) -> MathsNumber:
     """(2.9), (2.10): Σ (δ − ln K) nats, for the density K e^(−δ) with δ = error²/(2 variance)."""
     normalizer = (maths.log(2 * variance) + maths.log(maths.pi)) / 2  # −ln K
     return sum(Fraction(e * e) / (2 * variance) + normalizer for e in errors)
@@ -173,7 +179,7 @@ def gaussian_length(errors: Row, variance: Fraction, maths: ModuleType = math) -
 # Rissanen's Example 2: regression. An observation is the row (y, 1, u₁, u₂, …) --------------------
 
 
-def solve(matrix: Sequence[Row], right: Row) -> list[Fraction] | None:
+def solve(matrix: Sequence[Probabilities], right: Probabilities) -> list[Fraction] | None:
     """The a with matrix · a = right, by Gauss–Jordan elimination. None if it is singular."""
     rows = [[*map(Fraction, row), Fraction(b)] for row, b in zip(matrix, right, strict=True)]
     for j in range(len(rows)):
@@ -187,7 +193,7 @@ def solve(matrix: Sequence[Row], right: Row) -> list[Fraction] | None:
     return [row[-1] for row in rows]
 
 
-def fit(rows: Sequence[Row], k: int) -> list[Fraction]:
+def fit(rows: Sequence[Probabilities], k: int) -> list[Fraction]:
     """The least-squares coefficients: the first k, or as many of them as the rows determine."""
 
     def inner(a: int, b: int) -> Fraction:
@@ -199,7 +205,7 @@ def fit(rows: Sequence[Row], k: int) -> list[Fraction]:
     return fit(rows, k - 1) if coefficients is None else coefficients
 
 
-def independent(rows: Sequence[Row], k: int) -> list[Row]:
+def independent(rows: Sequence[Probabilities], k: int) -> list[Probabilities]:
     """The rows cut to y and to those of the first k columns that depend on no earlier ones."""
     kept = [0]
     for j in range(1, k + 1):
@@ -208,36 +214,36 @@ def independent(rows: Sequence[Row], k: int) -> list[Row]:
     return [[row[i] for i in kept] for row in rows]
 
 
-def error(coefficients: Row, row: Row) -> Fraction:
+def error(coefficients: Probabilities, row: Probabilities) -> Fraction:
     """(2.11): y less its prediction Σ aⱼ uⱼ."""
     return row[0] - sum(a * u for a, u in zip(coefficients, row[1:], strict=False))
 
 
-def one_step_errors(rows: Sequence[Row], k: int) -> list[Fraction]:
+def one_step_errors(rows: Sequence[Probabilities], k: int) -> list[Fraction]:
     """Example 2: each row's error under the fit on the rows before it."""
     return [error(fit(rows[:t], k), row) for t, row in enumerate(rows)]
 
 
-def squared_error(rows: Sequence[Row], k: int) -> Fraction:
+def squared_error(rows: Sequence[Probabilities], k: int) -> Fraction:
     """The predictive least-squares criterion. The library takes it on the `independent` columns."""
     return Fraction(sum(e * e for e in one_step_errors(rows, k)))
 
 
-def greedy_rows(rows: Sequence[Row], sizes: Sequence[int]) -> list[Row]:
+def greedy_rows(rows: Sequence[Probabilities], sizes: Sequence[int]) -> list[Probabilities]:
     """The rows in greedy order, when the k in `sizes` with the least past error picks the next."""
 
-    def cost(seen: list[Row], row: Row) -> Fraction:
+    def cost(seen: list[Probabilities], row: Probabilities) -> Fraction:
         return abs(error(fit(seen, min(sizes, key=partial(squared_error, seen))), row))
 
     return greedy_order(rows, cost)
 
 
-def best_squared_error(rows: Sequence[Row], k: int) -> Fraction:
+def best_squared_error(rows: Sequence[Probabilities], k: int) -> Fraction:
     """The least criterion over all orders, for which the greedy order stands in."""
     return min(squared_error(order, k) for order in permutations(rows))
 
 
-def innovations(x: Row, covariances: Row) -> list[tuple[Fraction, Fraction]]:
+def innovations(x: Probabilities, covariances: Probabilities) -> list[tuple[Fraction, Fraction]]:
     """Each value's error and its variance, given the past of a stationary Gaussian process.
 
     The process, such as an ARMA process, has mean 0 and these autocovariances at lags 0, 1, ….
@@ -264,7 +270,7 @@ def tail_probability(theta: Fraction, n: int, maths: ModuleType = math) -> Fract
 
 def redundancy(
     f: Semimeasure, g: Semimeasure, alphabet: String, n: int, maths: ModuleType = math
-) -> Value:
+) -> MathsNumber:
     """(3.2), (3.3), (3.5), (3.7): E log(f/g) under f, in bits.
 
     For almost every f of a family with k parameters, no g keeps it below (k/2) log n in the long
@@ -278,29 +284,35 @@ def kraft_sum(g: Semimeasure, alphabet: String, n: int) -> Fraction:
     return Fraction(sum(map(g, strings(alphabet, n))))
 
 
-def prediction_error_bound(k: int, n: int, epsilon: Fraction, maths: ModuleType = math) -> Value:
+def prediction_error_bound(
+    k: int, n: int, epsilon: Fraction, maths: ModuleType = math
+) -> MathsNumber:
     """(3.6), Theorem 2: 1 + (k − ε) ln n/n, a mean squared error over σ², with k = p + q."""
     return 1 + (k - epsilon) * maths.log(n) / n
 
 
-def neutral_length(x: Row, c: Value, maths: ModuleType = math) -> Value:
+def neutral_length(x: Probabilities, c: MathsNumber, maths: ModuleType = math) -> MathsNumber:
     """(4.1): −log q*(x) = Σ L*(⌈xₜ⌉), for positive numbers under the universal density."""
     return sum(universal_length(math.ceil(y), c, maths) for y in x)
 
 
-def useful_information(x: Row, complexity: Value, c: Value, maths: ModuleType = math) -> Value:
+def useful_information(
+    x: Probabilities, complexity: MathsNumber, c: MathsNumber, maths: ModuleType = math
+) -> MathsNumber:
     """(4.2): −log q*(x) − l(x)."""
     return neutral_length(x, c, maths) - complexity
 
 
-def prior_information(x: Row, guess: Value, k: int, c: Value, maths: ModuleType = math) -> Value:
+def prior_information(
+    x: Probabilities, guess: MathsNumber, k: int, c: MathsNumber, maths: ModuleType = math
+) -> MathsNumber:
     """(4.3): −log q*(x) − guess − L*(k), where guess = −log f₀(x) has k ≥ 1 parameters."""
     return neutral_length(x, c, maths) - guess - universal_length(k, c, maths)
 
 
 def likelihood_information(
-    complexity: Value, guess: Value, k: int, c: Value, maths: ModuleType = math
-) -> Value:
+    complexity: MathsNumber, guess: MathsNumber, k: int, c: MathsNumber, maths: ModuleType = math
+) -> MathsNumber:
     """(4.4): the useful less the prior information, −log f₀(x) − l(x) + L*(k)."""
     return guess - complexity + universal_length(k, c, maths)
 
@@ -317,23 +329,23 @@ def _from_counts(counts: Sequence[int], start: int) -> Fraction:
     return probability(dirichlet_steps(x, dict.fromkeys(range(len(counts)), Fraction(start))))
 
 
-def margins(table: Table) -> tuple[list[int], list[int]]:
+def margins(table: CrossTable) -> tuple[list[int], list[int]]:
     """The row sums and the column sums."""
     return [sum(row) for row in table], [sum(column) for column in zip(*table, strict=True)]
 
 
-def free_table(table: Table) -> Fraction:
+def free_table(table: CrossTable) -> Fraction:
     """(5.2), Example 4: P_F. Every cell starts at 1, and the next cell is predicted from them."""
     return _from_counts([count for row in table for count in row], 1)
 
 
-def independent_table(table: Table) -> Fraction:
+def independent_table(table: CrossTable) -> Fraction:
     """(5.3): P_I, corrected. From the same start, row and column are predicted by the margins."""
     rows, columns = margins(table)
     return _from_counts(rows, len(columns)) * _from_counts(columns, len(rows))
 
 
-def g_statistic(table: Table, maths: ModuleType = math) -> Value:
+def g_statistic(table: CrossTable, maths: ModuleType = math) -> MathsNumber:
     """(5.4): its sum G² = 2 Σ nᵢⱼ ln(nᵢⱼ n/(nᵢ. n.ⱼ))."""
     rows, columns = margins(table)
     cells = [(c, rows[i] * columns[j]) for i, row in enumerate(table) for j, c in enumerate(row)]
@@ -348,12 +360,12 @@ def leak(f: Semimeasure, alphabet: String, x: String) -> Fraction:
     return f(x) - sum(f((*x, a)) for a in alphabet)
 
 
-def factorized(rows: Callable[[int], Row]) -> Semimeasure:
+def factorized(rows: Callable[[int], Probabilities]) -> Semimeasure:
     """(27): ν(x) = Π νₜ(xₜ) on the symbols 0, 1, …, where rows(t) is νₜ for t = 1, 2, …."""
     return lambda x: probability(rows(t)[a] for t, a in enumerate(x, start=1))
 
 
-def iid(row: Row) -> Semimeasure:
+def iid(row: Probabilities) -> Semimeasure:
     """The model with one row at every step."""
     return factorized(lambda t: row)
 
@@ -377,7 +389,7 @@ class Class(NamedTuple):
     """Semimeasures ν with weights w > 0 that sum to at most 1, and a rule that breaks ties."""
 
     models: Sequence[Semimeasure]
-    weights: Row
+    weights: Probabilities
     alphabet: String
     tie: str | Callable[[tuple[int, ...], int], int] = "weight"
 
@@ -419,7 +431,7 @@ def conditional(f: Semimeasure, alphabet: String, x: String) -> list[Fraction]:
     return [quotient(f((*x, a)), f(x)) for a in alphabet]
 
 
-def normalized(row: Row) -> list[Fraction]:
+def normalized(row: Probabilities) -> list[Fraction]:
     """(13): a row divided by its sum."""
     return [quotient(q, Fraction(sum(row))) for q in row]
 
@@ -446,7 +458,7 @@ def selections(c: Class, x: String) -> list[int]:
     return [selected(c, x[:t]) for t in range(len(x) + 1)]
 
 
-def concentration(law: Sequence[tuple[Value, Fraction]], eta: Value) -> Fraction:
+def concentration(law: Sequence[tuple[MathsNumber, Fraction]], eta: MathsNumber) -> Fraction:
     """(28), (29): Q(U, η) = sup P(u ≤ U ≤ u + η), given each value of U with its probability."""
     return max(Fraction(sum(p for value, p in law if u <= value <= u + eta)) for u, _ in law)
 
@@ -471,18 +483,20 @@ def histories(mu: Semimeasure, alphabet: String, n: int) -> list[tuple[String, F
 
 
 def expectations(
-    mu: Semimeasure, alphabet: String, horizon: int, f: Callable[[String], Value]
-) -> list[Value]:
+    mu: Semimeasure, alphabet: String, horizon: int, f: Callable[[String], MathsNumber]
+) -> list[MathsNumber]:
     """(4): E f(x<ₜ) = Σ μ(x) f(x) over the strings of length t − 1, for t = 1, …, horizon."""
     return [sum(f(x) * mass for x, mass in histories(mu, alphabet, n)) for n in range(horizon)]
 
 
-def distance(loss: str, p: Row, q: Row, maths: ModuleType = math) -> Value:
+def distance(
+    loss: str, p: Probabilities, q: Probabilities, maths: ModuleType = math
+) -> MathsNumber:
     """(21), (23), (24), (25), (26), Lemma 6: the distance from the true row p to the row q.
 
     If Σ q ≤ 1, square and Hellinger distance are at most KL, and at most absolute distance.
     """
-    terms: dict[str, Callable[[Fraction, Fraction], Value]] = {
+    terms: dict[str, Callable[[Fraction, Fraction], MathsNumber]] = {
         "square": lambda a, b: (a - b) ** 2,
         "absolute": lambda a, b: abs(a - b),
         "hellinger": lambda a, b: (maths.sqrt(a) - maths.sqrt(b)) ** 2,
@@ -498,16 +512,18 @@ def expected_loss(
     horizon: int,
     loss: str = "square",
     maths: ModuleType = math,
-) -> Value:
+) -> MathsNumber:
     """(7): Σₜ E distance(μ(·|x<ₜ), the rule's row). Convergence in mean sum keeps it bounded."""
 
-    def step(x: String) -> Value:
+    def step(x: String) -> MathsNumber:
         return distance(loss, conditional(mu, c.alphabet, x), predict(c, rule, x), maths)
 
     return sum(expectations(mu, c.alphabet, horizon, step))
 
 
-def large_errors(c: Class, mu: Semimeasure, rule: str, horizon: int, epsilon: Fraction) -> Value:
+def large_errors(
+    c: Class, mu: Semimeasure, rule: str, horizon: int, epsilon: Fraction
+) -> MathsNumber:
     """(6): the expected number of steps at which some entry is off by more than ε."""
 
     def step(x: String) -> bool:
@@ -517,7 +533,7 @@ def large_errors(c: Class, mu: Semimeasure, rule: str, horizon: int, epsilon: Fr
     return sum(expectations(mu, c.alphabet, horizon, step))
 
 
-def normalizer_sum(c: Class, mu: Semimeasure, rule: str, horizon: int) -> Value:
+def normalizer_sum(c: Class, mu: Semimeasure, rule: str, horizon: int) -> MathsNumber:
     """Theorem 9, Theorem 12: Σₜ E |1 − u|. It is ≤ 2/w for dynamic and ≤ 1/w for static MDL."""
     return sum(expectations(mu, c.alphabet, horizon, lambda x: abs(1 - sum(predict(c, rule, x)))))
 
@@ -525,7 +541,7 @@ def normalizer_sum(c: Class, mu: Semimeasure, rule: str, horizon: int) -> Value:
 CONSTANTS = {"dynamic-normalized": 2, "dynamic": 8, "static": 21, "static-normalized": 32}
 
 
-def loss_bound(rule: str, w: Fraction, maths: ModuleType = math) -> Value:
+def loss_bound(rule: str, w: Fraction, maths: ModuleType = math) -> MathsNumber:
     """(5), Theorem 7, Corollary 10, Corollary 13, Corollary 14: ln(1/w) for Bayes, c/w for MDL.
 
     If the truth has weight w, this bounds square and Hellinger loss at every horizon. Theorem 1 is
@@ -534,23 +550,23 @@ def loss_bound(rule: str, w: Fraction, maths: ModuleType = math) -> Value:
     return maths.log(1 / w) if rule == "bayes" else CONSTANTS[rule] / w
 
 
-def risk(row: Row, table: Sequence[Row], y: int) -> Fraction:
+def risk(row: Probabilities, table: Sequence[Probabilities], y: int) -> Fraction:
     """Σₐ row[a] table[a][y], the expected loss of the action y."""
     return Fraction(sum(q * losses[y] for q, losses in zip(row, table, strict=True)))
 
 
-def action(row: Row, table: Sequence[Row]) -> int:
+def action(row: Probabilities, table: Sequence[Probabilities]) -> int:
     """Section 8.1: the first action with the least risk under a predicted row."""
     return min(range(len(table[0])), key=partial(risk, row, table))
 
 
 def decision_loss(
     mu: Semimeasure,
-    predicted: Callable[[String], Row],
+    predicted: Callable[[String], Probabilities],
     alphabet: String,
     horizon: int,
-    table: Sequence[Row],
-) -> Value:
+    table: Sequence[Probabilities],
+) -> MathsNumber:
     """L = Σₜ E risk of the action for the predicted row. Regret is L less the L of the truth."""
 
     def step(x: String) -> Fraction:
@@ -565,7 +581,7 @@ def worst_case(m: Fraction, p: Fraction) -> tuple[Fraction, Fraction]:
     return abs(p - m) / most, min(m, p) * (1 - max(m, p)) / most
 
 
-def regret_bound(h: Value, own: Value, maths: ModuleType = math) -> Value:
+def regret_bound(h: MathsNumber, own: MathsNumber, maths: ModuleType = math) -> MathsNumber:
     """(33), Lemma 24, Theorem 27: 2h + 2√(2hL), for Hellinger loss ≤ h and the truth's loss L."""
     return 2 * h + 2 * maths.sqrt(2 * h * own)
 

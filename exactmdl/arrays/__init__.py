@@ -16,7 +16,7 @@ from exactmdl.arrays.integers import (
     log_star,
     universal_length,
 )
-from exactmdl.arrays.settling import Enclosures, enclosures
+from exactmdl.arrays.rounding import Enclosures, enclosures
 from exactmdl.codes import formulas
 from exactmdl.exact import read_choice
 

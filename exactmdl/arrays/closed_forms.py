@@ -7,15 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exactmdl import codes
-from exactmdl.arrays.columns import Columns
+from exactmdl.arrays.columns import StackedColumns
 from exactmdl.arrays.evaluation import by_cancellation, by_lookup, by_series
 from exactmdl.arrays.inputs import read_array, read_numbers, read_side_by_side
 from exactmdl.arrays.parameters import RowParameter, varies
-from exactmdl.arrays.settling import Job, Rows, doubles
+from exactmdl.arrays.rounding import InputRows, Job, doubles
 from exactmdl.codes import formulas
 from exactmdl.codes.kinds import ALPHA, EXACT_READERS, kinds_of
 from exactmdl.codes.priors import counts_and_alpha, read_alpha, read_prior
-from exactmdl.codes.signatures import Form, example_call, function_for
+from exactmdl.codes.signatures import ClosedForm, example_call, function_for
 from exactmdl.codes.terms import Formula
 from exactmdl.exact import Real, read_choice
 from exactmdl.filters.balls import Ball, Doubles
@@ -54,7 +54,7 @@ def _read_alpha(alpha: Any, counts: Any, size: int) -> tuple[Any, ...]:
 class Call:
     """A formula with its arguments. A parameter is the same for all rows, or lies beside each."""
 
-    def __init__(self, form: Form, arguments: dict[str, Any], unit: str = "nats") -> None:
+    def __init__(self, form: ClosedForm, arguments: dict[str, Any], unit: str = "nats") -> None:
         self._form, self._exact = form, getattr(codes, form.__name__)
         self._bits = in_bits(unit) and form not in formulas.STATISTICS
         kinds = kinds_of(form)
@@ -87,7 +87,7 @@ class Call:
 
     def _read_beside(
         self, parameter: RowParameter, data: Any, name: str
-    ) -> tuple[Rows, tuple[int, ...]]:
+    ) -> tuple[InputRows, tuple[int, ...]]:
         """The rows and the result's shape, where the parameter differs from row to row."""
         kind = self._kind
         parameter.check_labels(data, name)
@@ -96,7 +96,9 @@ class Call:
         rows, shape = read_array(data, name, kind.axes)
         return parameter.beside(rows.reshape(shape + rows.shape[1:]), name, kind.axes)
 
-    def _applied(self, function: Form, data: Any, parameters: dict[str, Any], part: str) -> Any:
+    def _applied(
+        self, function: ClosedForm, data: Any, parameters: dict[str, Any], part: str
+    ) -> Any:
         """The formula or the exact function on one input. Of a test it gives one part."""
         result = function(*(data if self._is_paired else [data]), **parameters)
         return getattr(result, part) if self._form in formulas.TESTS else result
@@ -111,13 +113,15 @@ class Call:
             value = self._applied(self._exact, row, parameters, part)
             return value if isinstance(value, Real) else value.bits if self._bits else value.nats
 
-        def stage(evaluate: Callable[[Formula, int], Ball]) -> Callable[[Rows], Ball]:
-            def on(chunk: Rows) -> Ball:
+        def stage(evaluate: Callable[[Formula, int], Ball]) -> Callable[[InputRows], Ball]:
+            def on(chunk: InputRows) -> Ball:
                 parameters = self._parameters
                 if by_row := self._by_row:
                     chunk, parameters = chunk[:, 0], {by_row.name: by_row.columns(chunk[:, 1])}
                 numbers, valid = read_numbers(chunk, self._kind.entry)
-                formula = self._applied(self._form, Columns.of_rows(numbers), parameters, part)
+                formula = self._applied(
+                    self._form, StackedColumns.of_rows(numbers), parameters, part
+                )
                 ball = evaluate(formula, len(chunk))
                 if valid is not True:  # The exact path then names the fault.
                     valid = valid.reshape(len(chunk), -1).all(axis=1)
@@ -137,7 +141,7 @@ class Call:
         return Job(self._rows, self._shape, stages, exactly, self._passes)
 
 
-def _rounded(form: Form, arguments: dict[str, Any], unit: str = "nats") -> Any:
+def _rounded(form: ClosedForm, arguments: dict[str, Any], unit: str = "nats") -> Any:
     call = Call(form, arguments, unit)
     if form not in formulas.TESTS:
         return doubles(call.job())
@@ -146,7 +150,7 @@ def _rounded(form: Form, arguments: dict[str, Any], unit: str = "nats") -> Any:
     return HypothesisTests(null, alternative, statistic, ~np.signbit(statistic))
 
 
-def _function(form: Form) -> Callable[..., Any]:
+def _function(form: ClosedForm) -> Callable[..., Any]:
     call, has_unit = example_call(form), form not in formulas.STATISTICS
     example = (
         ">>> from exactmdl import arrays, codes\n"

@@ -6,13 +6,13 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from exactmdl.codes.vectors import Block
+from exactmdl.codes.vectors import StackedEntries
 from exactmdl.filters.balls import Ball
 
-Numbers: TypeAlias = NDArray[np.int64] | Ball  # Integers are used where their sums fit.
+ColumnNumbers: TypeAlias = NDArray[np.int64] | Ball  # Integers are used where their sums fit.
 
 
-def shape_of(numbers: Numbers) -> tuple[int, ...]:
+def shape_of(numbers: ColumnNumbers) -> tuple[int, ...]:
     """The shape of integers or of balls."""
     return np.shape(numbers.high if isinstance(numbers, Ball) else numbers)
 
@@ -22,16 +22,16 @@ def rearranged(f: Callable[..., Any], *numbers: Any) -> Any:
     return Ball(*map(f, *numbers)) if isinstance(numbers[0], Ball) else f(*numbers)
 
 
-class Columns(Block):
+class StackedColumns(StackedEntries):
     """A vector or matrix of columns. The last axis of `numbers` runs over the inputs."""
 
-    def __init__(self, numbers: Numbers) -> None:
+    def __init__(self, numbers: ColumnNumbers) -> None:
         self.numbers = numbers
 
     @staticmethod
-    def of_rows(rows: Numbers) -> "Columns":
+    def of_rows(rows: ColumnNumbers) -> "StackedColumns":
         """From an array whose first axis runs over the inputs."""
-        return Columns(rearranged(lambda x: np.moveaxis(x, 0, -1).copy(), rows))
+        return StackedColumns(rearranged(lambda x: np.moveaxis(x, 0, -1).copy(), rows))
 
     def __len__(self) -> int:
         return shape_of(self.numbers)[0]
@@ -45,11 +45,11 @@ class Columns(Block):
         return _entry(self.numbers.sum(axis))
 
     def flattened(self) -> Any:
-        return Columns(rearranged(lambda x: x.reshape(-1, x.shape[-1]), self.numbers))
+        return StackedColumns(rearranged(lambda x: x.reshape(-1, x.shape[-1]), self.numbers))
 
     def each(self, f: Callable[[Any], Any]) -> Any:
-        return Columns(f(self.numbers))
+        return StackedColumns(f(self.numbers))
 
 
-def _entry(numbers: Numbers) -> Any:
-    return Columns(numbers) if len(shape_of(numbers)) > 1 else numbers
+def _entry(numbers: ColumnNumbers) -> Any:
+    return StackedColumns(numbers) if len(shape_of(numbers)) > 1 else numbers

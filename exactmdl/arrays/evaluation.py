@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from exactmdl.arrays.columns import Columns, Numbers, rearranged, shape_of
+from exactmdl.arrays.columns import ColumnNumbers, StackedColumns, rearranged, shape_of
 from exactmdl.arrays.operations import OF_TWO_COLUMNS, largest, summed
 from exactmdl.codes.evaluation import real
 from exactmdl.codes.terms import Formula, Operation, Term, Value, Vector
@@ -17,7 +17,7 @@ from exactmdl.filters.lookup import Lookup
 
 BLOCK = 2**14  # entries that are worked on together, so that they stay in the processor's cache
 
-Shape: TypeAlias = tuple[Value, Operation, Value]  # c, f and a of the terms c · f(x; a)
+TermPattern: TypeAlias = tuple[Value, Operation, Value]  # c, f and a of the terms c · f(x; a)
 Stacks: TypeAlias = list[Any]  # Numbers with two axes: the x of several terms, and the rows
 
 
@@ -25,16 +25,16 @@ def _is_column(x: Value) -> bool:
     return isinstance(x, np.ndarray | Ball)
 
 
-def _sorted_out(formula: Formula) -> tuple[dict[Shape, Stacks], list[Term]]:
+def _sorted_out(formula: Formula) -> tuple[dict[TermPattern, Stacks], list[Term]]:
     """The columns of each shape of term, and the terms of plain numbers or of two columns."""
-    stacks: dict[Shape, Stacks] = defaultdict(list)
+    stacks: dict[TermPattern, Stacks] = defaultdict(list)
     others: list[Term] = []
     for term in formula.terms:
         c, f, xs, parameters = term
         a = parameters[0] if parameters else None
         if _is_column(c) or not len(xs) or _is_column(a):
             others.append(term)
-        elif isinstance(xs, Columns) and parameters.count(a) == len(parameters):
+        elif isinstance(xs, StackedColumns) and parameters.count(a) == len(parameters):
             stacks[c, f, a].append(xs.numbers)
         else:
             for x, a in zip(xs, parameters or [None] * len(xs), strict=True):
@@ -50,7 +50,7 @@ def _joined(stacks: Stacks) -> Any:
 
 
 def _stacked(columns: Vector) -> Ball:
-    if isinstance(columns, Columns):
+    if isinstance(columns, StackedColumns):
         return Ball.of(columns.numbers)
     return Ball.of(_joined([x[None] for x in columns]))
 
@@ -100,7 +100,7 @@ def by_series(formula: Formula, in_bits: bool, quick: bool) -> Ball:
 
 
 @lru_cache(maxsize=8)
-def _tables(uses: tuple[tuple[Shape, int], ...], size: int, in_bits: bool) -> Lookup:
+def _tables(uses: tuple[tuple[TermPattern, int], ...], size: int, in_bits: bool) -> Lookup:
     """Each shape of term at 0, …, size − 1, for a sum that uses it so many times."""
     blocks = np.split(np.arange(size), size // BLOCK or 1)
     tables = []
@@ -131,7 +131,7 @@ def by_lookup(formula: Formula, in_bits: bool, rows: int) -> Ball | None:
     return ball if formula.divisor is None else ball / formula.divisor
 
 
-def _known(x: Numbers) -> NDArray[Any]:
+def _known(x: ColumnNumbers) -> NDArray[Any]:
     """The numbers that are known exactly, and NaN, which equals nothing, for the others."""
     return np.where((x.low == 0) & (x.radius == 0), x.high, np.nan) if isinstance(x, Ball) else x
 

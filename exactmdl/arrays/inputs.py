@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from exactmdl.arrays.columns import Numbers
-from exactmdl.arrays.settling import Rows
+from exactmdl.arrays.columns import ColumnNumbers
+from exactmdl.arrays.rounding import InputRows
 from exactmdl.codes.kinds import Entry
 from exactmdl.exact import InvalidInput, limits
 from exactmdl.filters.balls import Ball
@@ -38,7 +38,7 @@ def _check_size(shape: tuple[int, ...], name: str) -> None:
     limits.BULK_ENTRIES.check(entries, f"{name} has {entries:,}. Pass it in parts.")
 
 
-def as_array(values: Any, name: str) -> Rows:
+def as_array(values: Any, name: str) -> InputRows:
     """Return an array that holds the same numbers, as objects if no kind of numpy's does."""
     if is_frame(values):
         check_no_total_column(values.columns, name)
@@ -66,12 +66,12 @@ def as_array(values: Any, name: str) -> Rows:
     return array if kept else np.asarray(values, dtype=object)
 
 
-def read_array(values: Any, name: str, axes: int) -> tuple[Rows, tuple[int, ...]]:
+def read_array(values: Any, name: str, axes: int) -> tuple[InputRows, tuple[int, ...]]:
     """Return the inputs, each of which fills the last `axes` axes, and the result's shape."""
     return _as_rows(as_array(values, name), name, axes)
 
 
-def _as_rows(array: Rows, name: str, axes: int) -> tuple[Rows, tuple[int, ...]]:
+def _as_rows(array: InputRows, name: str, axes: int) -> tuple[InputRows, tuple[int, ...]]:
     if array.ndim < axes:
         raise InvalidInput(f"{name} needs at least {axes} axes, but it has {array.ndim}.")
     shape, one = array.shape[: array.ndim - axes], array.shape[array.ndim - axes :]
@@ -80,7 +80,7 @@ def _as_rows(array: Rows, name: str, axes: int) -> tuple[Rows, tuple[int, ...]]:
     return array.reshape(int(np.prod(shape)), *one), shape
 
 
-def read_side_by_side(named: dict[str, Any], axes: int) -> tuple[Rows, tuple[int, ...]]:
+def read_side_by_side(named: dict[str, Any], axes: int) -> tuple[InputRows, tuple[int, ...]]:
     """Return numbers such as n and k, or vectors such as p and q, broadcast side by side."""
     names, arrays = " and ".join(named), [as_array(x, name) for name, x in named.items()]
     check_same_rows(named)
@@ -101,7 +101,7 @@ def read_side_by_side(named: dict[str, Any], axes: int) -> tuple[Rows, tuple[int
     return _as_rows(np.stack(np.broadcast_arrays(*arrays), axis=-1 - axes), names, 1 + axes)
 
 
-def read_whole(chunk: Rows) -> tuple[Rows, Any]:
+def read_whole(chunk: InputRows) -> tuple[InputRows, Any]:
     """Return the chunk as int64, and which entries were counts that fit. The others become 0."""
     if chunk.dtype.kind == "f":
         chunk = chunk.astype(np.float64, copy=False)
@@ -111,7 +111,7 @@ def read_whole(chunk: Rows) -> tuple[Rows, Any]:
     return (whole, True) if whole.min() >= 0 else (np.maximum(whole, 0), whole >= 0)
 
 
-def read_numbers(chunk: Rows, entry: Entry) -> tuple[Numbers, Any]:
+def read_numbers(chunk: InputRows, entry: Entry) -> tuple[ColumnNumbers, Any]:
     """Return the chunk as a formula takes it, and which of its entries are of this kind."""
     if entry == "real" and chunk.dtype.kind == "f":
         return Ball(chunk.astype(np.float64)), np.isfinite(chunk)

@@ -8,7 +8,7 @@ import numpy as np
 from exactmdl import codes
 from exactmdl.arrays.closed_forms import in_bits
 from exactmdl.arrays.inputs import read_array, read_whole
-from exactmdl.arrays.settling import Job, Rows, doubles
+from exactmdl.arrays.rounding import InputRows, Job, doubles
 from exactmdl.codes.constant import TOWERS
 from exactmdl.codes.integers import iterated_logs
 from exactmdl.exact import LN2, CodeLength, Number, Real
@@ -16,10 +16,10 @@ from exactmdl.filters import logarithms
 from exactmdl.filters.balls import Ball, Doubles, table
 
 
-def _job(n: Any, stage: Callable[[Rows], Ball], exact: Callable[[Any], Real]) -> Job:
+def _job(n: Any, stage: Callable[[InputRows], Ball], exact: Callable[[Any], Real]) -> Job:
     rows, shape = read_array(n, "n", 0)
 
-    def checked(chunk: Rows) -> Ball:
+    def checked(chunk: InputRows) -> Ball:
         whole, valid = read_whole(chunk)
         ball = stage(np.maximum(whole, 1))
         return Ball(ball.high, ball.low, np.where(valid & (whole > 0), ball.radius, np.inf))
@@ -27,7 +27,7 @@ def _job(n: Any, stage: Callable[[Rows], Ball], exact: Callable[[Any], Real]) ->
     return Job(rows, shape, [checked], exact)
 
 
-def _log_star(n: Rows) -> Ball:
+def _log_star(n: InputRows) -> Ball:
     towers, log2_e = TOWERS[:-1], Ball.of(1 / LN2)  # The last is no int64.
     iterates = iterated_logs(Ball.of(n), lambda x: logarithms.log(x) * log2_e, len(towers))
     positive = (

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from exactmdl.arrays.columns import Columns
+from exactmdl.arrays.columns import StackedColumns
 from exactmdl.arrays.inputs import as_array, read_side_by_side
-from exactmdl.arrays.settling import Rows
-from exactmdl.codes.kinds import Kind
+from exactmdl.arrays.rounding import InputRows
+from exactmdl.codes.kinds import ArgumentKind
 from exactmdl.codes.priors import read_prior
 from exactmdl.exact import InvalidInput
 from exactmdl.exact.caching import cached_property
@@ -20,7 +20,7 @@ from exactmdl.filters.balls import Ball, table
 from exactmdl.inputs import check_same_rows, is_numbering, is_pandas
 
 
-def varies(values: object, kind: Kind) -> bool:
+def varies(values: object, kind: ArgumentKind) -> bool:
     """Tell whether a parameter has more axes than one input takes."""
     axes = 0
     while axes <= kind.axes and isinstance(values, list | tuple | range) and values:
@@ -37,7 +37,7 @@ def _symbols(values: Any) -> tuple[object, ...] | None:
 class RowParameter:
     """The values of one parameter, and for each of its entries the index of its value."""
 
-    def __init__(self, values: Any, name: str, kind: Kind) -> None:
+    def __init__(self, values: Any, name: str, kind: ArgumentKind) -> None:
         self.name, self._given, self._axes = name, values, kind.axes
         is_text = type(values) is np.ndarray and values.dtype.kind == "U"
         array = values if is_text else as_array(values, name)
@@ -59,7 +59,7 @@ class RowParameter:
                 "Pass .to_numpy() to pair by position."
             )
 
-    def beside(self, data: Rows, name: str, axes: int) -> tuple[Rows, tuple[int, ...]]:
+    def beside(self, data: InputRows, name: str, axes: int) -> tuple[InputRows, tuple[int, ...]]:
         """Return each input with an index for each of its entries, and the result's shape."""
         leading = self._indices.shape[: self._indices.ndim - self._axes]
         one_input = data.shape[data.ndim - axes :]
@@ -78,10 +78,10 @@ class RowParameter:
         values = [self._values[int(index)] for index in np.ravel(indices)]
         return values if self._axes else values[0]
 
-    def columns(self, indices: Rows) -> Columns | Ball:
+    def columns(self, indices: InputRows) -> StackedColumns | Ball:
         """The parameter of many inputs, as a formula takes it."""
         indices = indices.reshape(len(indices), -1).astype(np.intp)
-        return Columns(self._balls[indices.T]) if self._axes else self._balls[indices[:, 0]]
+        return StackedColumns(self._balls[indices.T]) if self._axes else self._balls[indices[:, 0]]
 
     @cached_property
     def _balls(self) -> Ball:

@@ -9,19 +9,14 @@ from typing import NamedTuple, TypeAlias
 
 from flint import arb
 
-from exactmdl.asymptotics.monomials import (
-    ONE,
-    Coefficient,
-    Exponent,
-    Monomial,
-    Terms,
-    Variable,
-    is_small,
-)
+from exactmdl.asymptotics.monomials import ONE, Monomial, RealCoefficient, Terms, Variable, is_small
 from exactmdl.exact import Real, narrow_ball_of, to_fmpq
+from exactmdl.exact.polynomials import Exponent
 from exactmdl.exact.precision import FIRST_PRECISION
 
-Balls: TypeAlias = dict[Monomial, arb]  # a sum whose coefficients are only known to lie in balls
+BallTerms: TypeAlias = dict[
+    Monomial, arb
+]  # a sum whose coefficients are only known to lie in balls
 
 _UNBOUNDED = arb.pos_inf()
 
@@ -36,19 +31,19 @@ class Range(NamedTuple):
         return self.low <= n and (self.high is None or n <= self.high)
 
 
-def as_ball(c: Coefficient, precision: int = FIRST_PRECISION) -> arb:
+def as_ball(c: RealCoefficient, precision: int = FIRST_PRECISION) -> arb:
     return narrow_ball_of(c, precision // 2) if isinstance(c, Real) else arb(c)
 
 
-def in_balls(terms: Terms, precision: int = FIRST_PRECISION) -> Balls:
+def in_balls(terms: Terms, precision: int = FIRST_PRECISION) -> BallTerms:
     return {m: as_ball(c, precision) for m, c in terms.items()}
 
 
-def negated(balls: Balls) -> Balls:
+def negated(balls: BallTerms) -> BallTerms:
     return {m: -c for m, c in balls.items()}
 
 
-def divided(balls: Balls, divisor: Monomial) -> Balls:
+def divided(balls: BallTerms, divisor: Monomial) -> BallTerms:
     return {m / divisor: c for m, c in balls.items()}
 
 
@@ -66,7 +61,7 @@ class Box:
     def range_of(self, variable: Variable) -> Range:
         return self.own.get(variable, self.common)
 
-    def upper(self, balls: Balls) -> arb:
+    def upper(self, balls: BallTerms) -> arb:
         """An upper bound on the sum."""
         bound = arb(0)
         for m, c in balls.items():
@@ -74,11 +69,11 @@ class Box:
             bound += most * (self.peak(m) if most > 0 else self.trough(m))
         return bound.upper() if bound.is_finite() else _UNBOUNDED
 
-    def lower(self, balls: Balls) -> arb:
+    def lower(self, balls: BallTerms) -> arb:
         """A lower bound on the sum."""
         return (-self.upper(negated(balls))).lower()
 
-    def enclose(self, balls: Balls) -> arb:
+    def enclose(self, balls: BallTerms) -> arb:
         """A ball that holds the sum everywhere on the box."""
         return self.lower(balls).union(self.upper(balls))
 
@@ -149,7 +144,7 @@ class PositivityTest:
     It is if, once divided by one of its largest positive terms, it has a positive lower bound.
     """
 
-    def __init__(self, balls: Balls) -> None:
+    def __init__(self, balls: BallTerms) -> None:
         positive = [m for m, c in balls.items() if c > 0]
         largest = [m for m in positive if not any(is_small(m / other) for other in positive)]
         self._quotients = [divided(balls, m) for m in largest]

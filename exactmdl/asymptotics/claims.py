@@ -18,7 +18,7 @@ _POSITIVE_INTEGER = sympy.Symbol("n", integer=True, positive=True).assumptions0
 _SHORT_DENOMINATOR = 1000
 
 
-class Part(NamedTuple):
+class Inequality(NamedTuple):
     """One inequality of a claim: its gap is positive, or unless it is strict, 0."""
 
     gap: Gap
@@ -32,7 +32,7 @@ class Part(NamedTuple):
         return sign < 0 or (sign == 0 and self.is_strict)
 
 
-def read_parts(claim: Any) -> list[Part]:
+def read_parts(claim: Any) -> list[Inequality]:
     """The inequalities that together make the claim."""
     if isinstance(claim, bool | sympy.logic.boolalg.BooleanAtom):
         raise InvalidInput(
@@ -48,7 +48,7 @@ def read_parts(claim: Any) -> list[Part]:
             )
     refuse_floats(claim, "The claim")
     return [
-        Part(Gap.between(*sides), inequality)
+        Inequality(Gap.between(*sides), inequality)
         for inequality in inequalities
         for sides in _without_abs(inequality.gts, inequality.lts)
     ]

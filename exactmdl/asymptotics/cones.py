@@ -11,11 +11,11 @@ from collections import deque
 
 from flint import fmpq
 
-from exactmdl.asymptotics.boxes import Balls, Box, PositivityTest, Range
+from exactmdl.asymptotics.boxes import BallTerms, Box, PositivityTest, Range
 from exactmdl.asymptotics.covers import Cover, Settled
 from exactmdl.asymptotics.domains import HalfPlane, Line
 from exactmdl.asymptotics.obstacles import Unreachable
-from exactmdl.asymptotics.separation import Cone, Pair, R, X, on_cone
+from exactmdl.asymptotics.separation import Cone, IntegerPair, R, X, on_cone
 from exactmdl.asymptotics.wording import along
 from exactmdl.exact import InvalidInput, TooLarge
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
@@ -27,10 +27,10 @@ _FAR = 10, 10**3, 10**6, 10**30  # Where a cone stays open, a point is tried at 
 _CUTS = 3  # ways to cut a sum in two by its powers of x
 
 
-class _Test:
+class _SumTest:
     """A sum is positive if it passes whole, or if its higher powers of x and the rest both do."""
 
-    def __init__(self, balls: Balls) -> None:
+    def __init__(self, balls: BallTerms) -> None:
         degrees = sorted({m.powers.get((X, 0), 0) for m in balls}, reverse=True)
         self._ways = [[PositivityTest(balls)]]
         for cut in degrees[1 : 1 + _CUTS]:
@@ -43,7 +43,7 @@ class _Test:
         return any(all(test.passes(box) for test in way) for way in self._ways)
 
 
-class _Search:
+class _ConeSearch:
     """Once it has a counterexample, it goes on only to see that the claim is defined."""
 
     def __init__(self, cover: Cover) -> None:
@@ -99,7 +99,7 @@ class _Search:
     def _open_lines(self, settled: Settled) -> list[int]:
         """The x that are left once the gap is shown to be positive on boxes."""
         cone, ratios = settled.cone, Range(settled.cone.least_ratio)
-        test, lines = _Test(settled.expansion.balls(2 * FIRST_PRECISION)), set[int]()
+        test, lines = _SumTest(settled.expansion.balls(2 * FIRST_PRECISION)), set[int]()
         halves = Range(1, settled.start - 1), Range(settled.start)
         pending = deque((xs, ratios, 0) for xs in halves)
         is_used = False
@@ -140,7 +140,7 @@ def _misses(condition: HalfPlane, cone: Cone, xs: Range, rs: Range) -> bool:
     return x is not None and slope * x + condition.constant < 0
 
 
-def _corner(cone: Cone, x: int, r: int) -> Pair:
+def _corner(cone: Cone, x: int, r: int) -> IntegerPair:
     """The first point at this x whose ratio is at least r."""
     return cone.point(x, -((x * sum(cone.inward) - r * x) // sum(cone.edge)))
 
@@ -153,4 +153,4 @@ def _halves(within: Range, overlap: int) -> tuple[Range, Range]:
 
 def cover_by_cones(cover: Cover) -> None:
     """Decide an inequality in two symbols. It raises Undecided if it cannot finish."""
-    _Search(cover).run()
+    _ConeSearch(cover).run()

@@ -3,19 +3,19 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from exactmdl.asymptotics.claims import Part
+from exactmdl.asymptotics.claims import Inequality
 from exactmdl.asymptotics.domains import Domain, Line, Point
-from exactmdl.asymptotics.expansions import Expansion
+from exactmdl.asymptotics.expansions import AsymptoticExpansion
 from exactmdl.asymptotics.obstacles import Clock
 from exactmdl.asymptotics.separation import Cone
-from exactmdl.asymptotics.signs import Chart, chart
+from exactmdl.asymptotics.signs import SignChart, chart
 
 
 class Settled(NamedTuple):
     """A cone on which the gap is positive from x = `start` on, apart from some lines."""
 
     cone: Cone
-    expansion: Expansion
+    expansion: AsymptoticExpansion
     start: int
     in_logs: bool
 
@@ -23,10 +23,10 @@ class Settled(NamedTuple):
 class Cover:
     """With one symbol it is a single line. Unless there is an `obstacle`, it covers the domain."""
 
-    def __init__(self, part: Part, domain: Domain, clock: Clock) -> None:
+    def __init__(self, part: Inequality, domain: Domain, clock: Clock) -> None:
         self.part, self.domain, self.clock = part, domain, clock
         self.points: dict[tuple[int, ...], int] = {}  # the sign at each
-        self.lines: dict[Line, Chart] = {}
+        self.lines: dict[Line, SignChart] = {}
         self.cones: list[Settled] = []
         self.failures: list[Point] = []
         self.obstacle: str | None = None

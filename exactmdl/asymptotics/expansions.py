@@ -16,11 +16,11 @@ from typing import NamedTuple, TypeAlias
 
 from flint import arb, fmpq, fmpz
 
-from exactmdl.asymptotics.boxes import Balls, Box, Range, as_ball, in_balls
+from exactmdl.asymptotics.boxes import BallTerms, Box, Range, as_ball, in_balls
 from exactmdl.asymptotics.monomials import (
     ONE,
-    Coefficient,
     Monomial,
+    RealCoefficient,
     Terms,
     Variable,
     as_coefficient,
@@ -34,34 +34,38 @@ from exactmdl.asymptotics.obstacles import Cancelled, Clock, Unreachable
 from exactmdl.exact import Real, exp, log
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 
-Errors: TypeAlias = Iterable[tuple[Monomial, arb]]
+ErrorTerms: TypeAlias = Iterable[tuple[Monomial, arb]]
 
 _BITS_A_DOUBLING = 8  # A long start moves faster, so that any start is reached in few steps.
 SMALL = fmpq(3, 8)  # the largest |u| in a Taylor series, whose terms then fall at least by 3/5
 
 
-class Expansion(NamedTuple):
+class AsymptoticExpansion(NamedTuple):
     """The terms c·m, and the errors b·m′."""
 
     terms: Terms
-    errors: Balls
+    errors: BallTerms
 
-    def balls(self, precision: int = FIRST_PRECISION) -> Balls:
+    def balls(self, precision: int = FIRST_PRECISION) -> BallTerms:
         """One sum that holds both, with an error as the coefficient 0 ± b."""
         balls = in_balls(self.terms, precision)
         for m, bound in self.errors.items():
             balls[m] = balls.get(m, arb(0)) + arb(0, bound)
         return balls
 
-    def times(self, c: Coefficient, m: Monomial = ONE) -> "Expansion":
+    def times(self, c: RealCoefficient, m: Monomial = ONE) -> "AsymptoticExpansion":
         """Its product with one term, which is not 0."""
         terms = {m * other: as_coefficient(c * d) for other, d in self.terms.items()}
         size = as_ball(c).abs_upper() if self.errors else 0
-        return Expansion(terms, {m * other: (size * b).upper() for other, b in self.errors.items()})
+        return AsymptoticExpansion(
+            terms, {m * other: (size * b).upper() for other, b in self.errors.items()}
+        )
 
-    def as_error(self, factor: arb | int = 1) -> "Expansion":
+    def as_error(self, factor: arb | int = 1) -> "AsymptoticExpansion":
         """An expansion of anything that is at most `factor` times this in size."""
-        return Expansion({}, {m: (factor * c).abs_upper() for m, c in self.balls().items()})
+        return AsymptoticExpansion(
+            {}, {m: (factor * c).abs_upper() for m, c in self.balls().items()}
+        )
 
     def leading(self) -> Monomial | None:
         """The monomial beside which all other terms and all errors are small, if there is one."""
@@ -69,9 +73,9 @@ class Expansion(NamedTuple):
         return largest if largest in self.terms and largest not in self.errors else None
 
 
-def term(c: Coefficient | int, m: Monomial = ONE) -> Expansion:
+def term(c: RealCoefficient | int, m: Monomial = ONE) -> AsymptoticExpansion:
     """c·m, with no error."""
-    return Expansion(collected([(m, fmpq(c) if isinstance(c, int) else c)]), {})
+    return AsymptoticExpansion(collected([(m, fmpq(c) if isinstance(c, int) else c)]), {})
 
 
 class Expander:
@@ -108,44 +112,44 @@ class Expander:
 
     # Sums and products
 
-    def constant(self, value: Real) -> Expansion:
+    def constant(self, value: Real) -> AsymptoticExpansion:
         return term(value)
 
-    def exact(self, x: Expansion) -> Real | None:
+    def exact(self, x: AsymptoticExpansion) -> Real | None:
         """Its value, if it is a constant."""
         is_constant = not x.errors and x.terms.keys() <= {ONE}
         return Real(x.terms.get(ONE, 0)) if is_constant else None
 
-    def add(self, parts: Iterable[Expansion]) -> Expansion:
+    def add(self, parts: Iterable[AsymptoticExpansion]) -> AsymptoticExpansion:
         listed = list(parts)
         terms = collected(item for part in listed for item in part.terms.items())
         return self._tidied(terms, [item for part in listed for item in part.errors.items()])
 
-    def multiply(self, x: Expansion, y: Expansion) -> Expansion:
+    def multiply(self, x: AsymptoticExpansion, y: AsymptoticExpansion) -> AsymptoticExpansion:
         """(A + α)(B + β) = AB + Aβ + α(B + β). Only the largest terms of AB are kept."""
         self._clock.check()
         pairs = product(x.terms.items(), y.terms.items())
         terms = collected((m * other, c * d) for (m, c), (other, d) in pairs)
-        errors = _error_of_product(y.errors, Expansion(x.terms, {}))
+        errors = _error_of_product(y.errors, AsymptoticExpansion(x.terms, {}))
         errors += _error_of_product(x.errors, y)
         return self.shortened(terms, errors, 2 * self.order)
 
-    def shortened(self, terms: Terms, errors: Errors, kept: int) -> Expansion:
+    def shortened(self, terms: Terms, errors: ErrorTerms, kept: int) -> AsymptoticExpansion:
         """Keep so many of the largest terms, and count the others as errors."""
         ranked = sorted(terms, reverse=True)
         dropped = [(m, as_ball(terms[m]).abs_upper()) for m in ranked[kept:]]
         return self._tidied({m: terms[m] for m in ranked[:kept]}, [*errors, *dropped])
 
-    def _tidied(self, terms: Terms, errors: Errors) -> Expansion:
+    def _tidied(self, terms: Terms, errors: ErrorTerms) -> AsymptoticExpansion:
         """Let each error take in the errors and the terms that are small beside it."""
-        bounds: Balls = {}
+        bounds: BallTerms = {}
         for m, b in sorted(errors, key=lambda error: error[0], reverse=True):
             if m in bounds or not self._absorb(bounds, m, b):
                 bounds[m] = (bounds.get(m, arb(0)) + b).upper()
         kept = {m: c for m, c in terms.items() if not self._absorb(bounds, m, c)}
-        return Expansion(kept, bounds)
+        return AsymptoticExpansion(kept, bounds)
 
-    def _absorb(self, bounds: Balls, m: Monomial, c: Coefficient | arb) -> bool:
+    def _absorb(self, bounds: BallTerms, m: Monomial, c: RealCoefficient | arb) -> bool:
         """Add c·m to a larger error m′, if there is one, as m ≤ m′ times the peak of m/m′."""
         for larger, bound in bounds.items():
             if is_small(ratio := m / larger) and (peak := self.box.peak(ratio)).is_finite():
@@ -156,19 +160,23 @@ class Expander:
 
     # Functions
 
-    def factored(self, x: Expansion) -> tuple[Coefficient, Monomial, Expansion]:
+    def factored(
+        self, x: AsymptoticExpansion
+    ) -> tuple[RealCoefficient, Monomial, AsymptoticExpansion]:
         """Write x as c·m·(1 + u), with |u| ≤ SMALL on the box."""
         if (m := x.leading()) is None:
             if x.errors and dominant([*x.terms, *x.errors]) in x.errors:
                 raise Cancelled("all terms of a part of it cancel, up to the error")
             raise Unreachable("a part of it has no one largest term")
         c = x.terms[m]
-        rest = Expansion({other: d for other, d in x.terms.items() if other != m}, x.errors)
+        rest = AsymptoticExpansion(
+            {other: d for other, d in x.terms.items() if other != m}, x.errors
+        )
         u = rest.times(1 / c, ONE / m)
         self.require_small(u)
         return c, m, u
 
-    def require_small(self, u: Expansion) -> None:
+    def require_small(self, u: AsymptoticExpansion) -> None:
         balls = u.balls()
         self.require(
             lambda: self.box.lower(balls) >= -SMALL and self.box.upper(balls) <= SMALL,
@@ -176,11 +184,11 @@ class Expander:
             "the largest term of a part of it takes over too late",
         )
 
-    def sign(self, x: Expansion) -> int:
+    def sign(self, x: AsymptoticExpansion) -> int:
         """The sign that x has on the whole box."""
         return 1 if self.factored(x)[0] > 0 else -1
 
-    def log(self, x: Expansion) -> Expansion:
+    def log(self, x: AsymptoticExpansion) -> AsymptoticExpansion:
         """ln x = ln c + ln m + u − u²/2 + u³/3 − …."""
         c, m, u = self._positive(x)
         self.require(
@@ -191,9 +199,9 @@ class Expander:
         K = self.order
         coefficients = [fmpq(0), *(fmpq((-1) ** (k + 1), k) for k in range(1, K))]
         series = self.taylor(u, coefficients, lambda xi: (1 + xi) ** -K / K)
-        return self.add([term(log(c)), Expansion(m.log(), {}), series])
+        return self.add([term(log(c)), AsymptoticExpansion(m.log(), {}), series])
 
-    def power(self, x: Expansion, exponent: fmpq) -> Expansion:
+    def power(self, x: AsymptoticExpansion, exponent: fmpq) -> AsymptoticExpansion:
         """x^α = c^α m^α Σ C(α, k) u^k. Unless α is whole, x must be positive."""
         if exponent.q == 1 and 0 < exponent <= self.order:
             power = x
@@ -210,17 +218,19 @@ class Expander:
         series = self.taylor(u, binomials, lambda xi: (1 + xi) ** (exponent - self.order) * last)
         return series.times(as_coefficient(Real(c) ** exponent), m ** as_exponent(exponent))
 
-    def _positive(self, x: Expansion) -> tuple[Coefficient, Monomial, Expansion]:
+    def _positive(
+        self, x: AsymptoticExpansion
+    ) -> tuple[RealCoefficient, Monomial, AsymptoticExpansion]:
         c, m, u = self.factored(x)
         if c < 0:
             raise Unreachable("it takes a logarithm or a root of what ends up negative")
         return c, m, u
 
-    def exp(self, x: Expansion) -> Expansion:
+    def exp(self, x: AsymptoticExpansion) -> AsymptoticExpansion:
         """e^x = e^G e^c (1 + u + u²/2 + …), for x = G + c + u with growing G and small u."""
         if not all(map(is_small, x.errors)):
             raise Cancelled("an exponent is not known to within a small error")
-        u = Expansion({m: c for m, c in x.terms.items() if is_small(m)}, x.errors)
+        u = AsymptoticExpansion({m: c for m, c in x.terms.items() if is_small(m)}, x.errors)
         growing = {m: c for m, c in x.terms.items() if m != ONE and m not in u.terms}
         self.require_small(u)
         coefficients = [fmpq(1, fmpz(1).rising(k)) for k in range(self.order + 1)]
@@ -229,8 +239,11 @@ class Expander:
         return series.times(as_coefficient(exp(x.terms.get(ONE, 0))), exponential(growing))
 
     def taylor(
-        self, u: Expansion, coefficients: Sequence[Coefficient], next_at: Callable[[arb], arb]
-    ) -> Expansion:
+        self,
+        u: AsymptoticExpansion,
+        coefficients: Sequence[RealCoefficient],
+        next_at: Callable[[arb], arb],
+    ) -> AsymptoticExpansion:
         """g(u) = Σ a_k u^k + a_K(ξ) u^K, for the first K coefficients and a ξ between 0 and u.
 
         `next_at` gives a_K(ξ) = g^(K)(ξ)/K!, which must be monotone in ξ.
@@ -246,15 +259,15 @@ class Expander:
         return self.add([*parts, power.as_error(largest)] if largest != 0 else parts)
 
 
-def _error_of_product(errors: Balls, factor: Expansion) -> list[tuple[Monomial, arb]]:
+def _error_of_product(errors: BallTerms, factor: AsymptoticExpansion) -> list[tuple[Monomial, arb]]:
     sizes = factor.as_error().errors if errors else {}
     pairs = product(errors.items(), sizes.items())
     return [(m * other, (b * c).upper()) for (m, b), (other, c) in pairs]
 
 
 def shortened(
-    x: Expansion, terms: int, start: int, fixed: Mapping[Variable, Range] | None = None
-) -> Expansion:
+    x: AsymptoticExpansion, terms: int, start: int, fixed: Mapping[Variable, Range] | None = None
+) -> AsymptoticExpansion:
     """The same expansion with fewer terms, from a start that is no earlier than its own."""
     expander = Expander(terms, start, start, Clock(), fixed)
     return at_precision(FIRST_PRECISION, expander.shortened, x.terms, x.errors.items(), terms)

@@ -12,11 +12,19 @@ from flint import fmpq
 from exactmdl.asymptotics.boxes import Box, PositivityTest, Range, as_ball, negated
 from exactmdl.asymptotics.covers import Cover, Settled
 from exactmdl.asymptotics.domains import Domain, Point
-from exactmdl.asymptotics.expansions import Expansion, shortened
+from exactmdl.asymptotics.expansions import AsymptoticExpansion, shortened
 from exactmdl.asymptotics.monomials import Monomial, Terms
 from exactmdl.asymptotics.separation import R, X
-from exactmdl.asymptotics.signs import N, Segment, Tail
-from exactmdl.asymptotics.wording import Names, along, as_term, at, printable, rounded_up, whole
+from exactmdl.asymptotics.signs import N, Segment, TailExpansion
+from exactmdl.asymptotics.wording import (
+    VariableNames,
+    along,
+    as_term,
+    at,
+    printable,
+    rounded_up,
+    whole,
+)
 from exactmdl.exact import Real
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 from exactmdl.symbolic.arguments import Expression
@@ -31,15 +39,15 @@ _CONES_SHOWN = 2
 _TERMS_ON_A_CONE = 3
 
 
-class Style(NamedTuple):
+class Notation(NamedTuple):
     """How a formula is written, and what stands between two lines."""
 
     formula: Callable[[Expression], str]
     newline: str
 
 
-TEXT = Style(lambda formula: sympy.sstr(printable(formula), full_prec=False), "\n")
-MARKDOWN = Style(lambda formula: f"${sympy.latex(printable(formula))}$", "\n\n")
+TEXT = Notation(lambda formula: sympy.sstr(printable(formula), full_prec=False), "\n")
+MARKDOWN = Notation(lambda formula: f"${sympy.latex(printable(formula))}$", "\n\n")
 
 
 def told(
@@ -47,7 +55,7 @@ def told(
     covers: Sequence[Cover],
     counterexample: Point | None,
     equalities: Sequence[Point],
-    style: Style,
+    style: Notation,
 ) -> str:
     """The verdict, and the argument for each inequality."""
     where = _conditions(covers[0].domain, style)
@@ -66,7 +74,7 @@ def told(
     return style.newline.join(lines)
 
 
-def _conditions(domain: Domain, style: Style) -> str:
+def _conditions(domain: Domain, style: Notation) -> str:
     if len(domain.symbols) == 1:
         return f"all integers {_range(domain.whole_range(), *domain.symbols)}"
     given = (
@@ -93,7 +101,7 @@ def _listed(items: Sequence[str], most: int | None = _LISTED) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
 
 
-def _definition(cover: Cover, style: Style) -> str:
+def _definition(cover: Cover, style: Notation) -> str:
     larger, smaller = cover.part.gap.larger.source, cover.part.gap.smaller.source
     gap = style.formula(larger) + (f" - {_enclosed(smaller, style)}" if smaller != 0 else "")
     return f"The gap {gap} must {'be positive' if cover.part.is_strict else 'not be negative'}."
@@ -108,7 +116,7 @@ def _numbered(steps: Iterator[str]) -> list[str]:
     return [f"{i}. {step}" for i, step in enumerate(steps, 1)]
 
 
-def _in_one_symbol(cover: Cover, style: Style) -> list[str]:
+def _in_one_symbol(cover: Cover, style: Notation) -> list[str]:
     [n], [chart] = cover.domain.symbols, cover.lines.values()
     lines = [_definition(cover, style), *_numbered(_steps(cover, style))]
     if runs := [f"{_SIGNS[sign]} for {_range(within, n)}" for within, sign in chart.runs()]:
@@ -118,7 +126,7 @@ def _in_one_symbol(cover: Cover, style: Style) -> list[str]:
     return lines
 
 
-def _steps(cover: Cover, style: Style) -> Iterator[str]:
+def _steps(cover: Cover, style: Notation) -> Iterator[str]:
     [n], [chart] = cover.domain.symbols, cover.lines.values()
     segments, tail = chart.segments, chart.tail
     first = list(takewhile(lambda segment: segment.method == "points", segments))
@@ -152,7 +160,7 @@ class _Shown(NamedTuple):
     errors: dict[Monomial, Decimal]
 
 
-def _shortest(tail: Tail, run: Range, last: Segment) -> tuple[_Shown | None, int]:
+def _shortest(tail: TailExpansion, run: Range, last: Segment) -> tuple[_Shown | None, int]:
     """The fewest terms that settle the last run, as they are printed, and from where they do."""
     start = max(run.low, tail.start)
     for digits in range(_DIGITS, _MOST_DIGITS + 1):
@@ -164,7 +172,7 @@ def _shortest(tail: Tail, run: Range, last: Segment) -> tuple[_Shown | None, int
     return None, last.within.low
 
 
-def _shown(x: Expansion, digits: int) -> _Shown | None:
+def _shown(x: AsymptoticExpansion, digits: int) -> _Shown | None:
     """None if a bound is too far from 1 to be written, as e^(10^10) is."""
     if any(abs(bound.upper().man_exp()[1]) > _MOST_BITS for bound in x.errors.values()):
         return None
@@ -173,11 +181,11 @@ def _shown(x: Expansion, digits: int) -> _Shown | None:
 
 def _settles(shown: _Shown, sign: int, start: int) -> bool:
     errors = {m: as_ball(Real(b)).upper() for m, b in shown.errors.items()}
-    balls = Expansion(shown.terms, errors).balls()
+    balls = AsymptoticExpansion(shown.terms, errors).balls()
     return PositivityTest(balls if sign > 0 else negated(balls)).passes(Box(Range(start)))
 
 
-def _equation(shown: _Shown | None, names: Names, style: Style) -> str:
+def _equation(shown: _Shown | None, names: VariableNames, style: Notation) -> str:
     """Its terms in the order of their size, which sympy would not keep."""
     if shown is None:
         return "a sum of terms that is too long to show"
@@ -192,18 +200,18 @@ def _equation(shown: _Shown | None, names: Names, style: Style) -> str:
     return f"{value}, with an error of at most {style.formula(sympy.Add(*errors))}"
 
 
-def _enclosed(x: Expression, style: Style) -> str:
+def _enclosed(x: Expression, style: Notation) -> str:
     return f"({style.formula(x)})" if x.is_Add else style.formula(x)
 
 
-def _in_two_symbols(cover: Cover, style: Style) -> list[str]:
+def _in_two_symbols(cover: Cover, style: Notation) -> list[str]:
     lines = [_definition(cover, style), *_numbered(_steps_on_cones(cover, style))]
     if zero := [f"{along(line)} from ({at(line.point(n))}) on" for line, n in cover.identities()]:
         lines.append(f"The gap is 0 along {_listed(zero)}.")
     return lines
 
 
-def _steps_on_cones(cover: Cover, style: Style) -> Iterator[str]:
+def _steps_on_cones(cover: Cover, style: Notation) -> Iterator[str]:
     if lines := list(dict.fromkeys(map(along, cover.lines))):
         yield f"Along {_listed(lines)}, it is a gap in one symbol, and is decided as one."
     shown = cover.cones[:_CONES_SHOWN]
@@ -215,7 +223,7 @@ def _steps_on_cones(cover: Cover, style: Style) -> Iterator[str]:
         yield "With more terms, interval arithmetic shows that the gap is positive off those lines."
 
 
-def _on_cone(settled: Settled, domain: Domain, style: Style) -> str:
+def _on_cone(settled: Settled, domain: Domain, style: Notation) -> str:
     (a, b), cone, start = domain.symbols, settled.cone, settled.start
     (p, q), (s, t) = cone
     determinant = p * t - q * s  # which is ±1

@@ -1,7 +1,7 @@
 """A sympy expression as a formula that can be evaluated in several kinds of number.
 
 sympy only holds the tree. It evaluates nothing here, and decides no sign. Whatever is constant
-stays an exact Real, and the rest is left to a `Numbers`: expansions, balls or algebra.
+stays an exact Real, and the rest is left to a `NumberSystem`: expansions, balls or algebra.
 """
 
 import math
@@ -42,7 +42,7 @@ _SHORT_BINOMIAL = 12  # Up to this k, C(n, k) is taken as a polynomial in n.
 _MOST_SYMBOLS = 200  # of an NML sum, each of which costs a product
 
 
-class Numbers(Protocol[T]):
+class NumberSystem(Protocol[T]):
     """Numbers that vary over a range. A function raises Unreachable unless it is defined on all."""
 
     def constant(self, value: Real) -> T: ...
@@ -59,13 +59,13 @@ class Numbers(Protocol[T]):
 
 
 @dataclass(frozen=True, eq=False)
-class Node:
+class Subformula:
     """A part of a formula. `value` is given if it has no symbol."""
 
     source: Expression
-    parts: tuple["Node", ...] = ()
+    parts: tuple["Subformula", ...] = ()
     value: Real | None = None
-    gammas: tuple[tuple["Node", int], ...] = ()  # the z and e, if it is Π Γ(z)^e
+    gammas: tuple[tuple["Subformula", int], ...] = ()  # the z and e, if it is Π Γ(z)^e
 
     def is_a(self, *kinds: type) -> bool:
         return self.value is None and isinstance(self.source, kinds)
@@ -98,16 +98,16 @@ _GAMMAS: dict[type, Callable[..., tuple[list[Expression], list[Expression]]]] = 
 ORDERS = sympy.Lt, sympy.Le, sympy.Gt, sympy.Ge
 
 
-def compiled(expression: Expression, known: dict[Expression, Node]) -> Node:
+def compiled(expression: Expression, known: dict[Expression, Subformula]) -> Subformula:
     """Read an expression. Equal parts become one node, and constants are evaluated."""
     if expression not in known:
         parts = tuple(compiled(part, known) for part in _inner(expression))
         if not expression.is_Symbol and all(part.value is not None for part in parts):
-            value = Evaluation(NO_NUMBERS, {}).value(Node(expression, parts))
-            known[expression] = Node(expression, value=value)
+            value = Evaluation(NO_NUMBERS, {}).value(Subformula(expression, parts))
+            known[expression] = Subformula(expression, value=value)
         else:
             gammas = tuple((compiled(z, known), e) for z, e in gammas_of(expression))
-            known[expression] = Node(expression, parts, gammas=gammas)
+            known[expression] = Subformula(expression, parts, gammas=gammas)
     return known[expression]
 
 
@@ -145,18 +145,18 @@ def _case(whole: Expression, value: Expression, condition: Expression) -> list[E
 class Evaluation(Generic[T]):
     """Formulas at given values of their symbols."""
 
-    def __init__(self, numbers: Numbers[T], values: Mapping[sympy.Symbol, Real | T]) -> None:
+    def __init__(self, numbers: NumberSystem[T], values: Mapping[sympy.Symbol, Real | T]) -> None:
         self.numbers, self._values = numbers, values
-        self._known: dict[Node, Real | T] = {}
+        self._known: dict[Subformula, Real | T] = {}
 
-    def value(self, node: Node) -> Real | T:
+    def value(self, node: Subformula) -> Real | T:
         if node.value is not None:
             return node.value
         if node not in self._known:
             self._known[node] = self._compute(node)
         return self._known[node]
 
-    def log(self, node: Node) -> Real | T:
+    def log(self, node: Subformula) -> Real | T:
         """The logarithm of a node, by its factors where they are all positive.
 
         That keeps n! and nⁿ from being formed, only to have their logarithms taken.
@@ -215,11 +215,11 @@ class Evaluation(Generic[T]):
             raise Unreachable("it takes the gamma function of a number that is not positive")
         return log_gamma(z)
 
-    def _log_of_gammas(self, node: Node) -> Real | T:
+    def _log_of_gammas(self, node: Subformula) -> Real | T:
         logs = ((self._log_gamma(self.value(z)), Real(e)) for z, e in node.gammas)
         return self.add(self.multiply(*factors) for factors in logs)
 
-    def _compute(self, node: Node) -> Real | T:
+    def _compute(self, node: Subformula) -> Real | T:
         if node.is_a(sympy.Symbol):
             return self._values[node.source]
         if node.is_a(sympy.Piecewise):
@@ -232,7 +232,7 @@ class Evaluation(Generic[T]):
             return _on_constants(node.source, values)
         return self._on_varying(node, values)
 
-    def _chosen_case(self, node: Node) -> Real | T:
+    def _chosen_case(self, node: Subformula) -> Real | T:
         for i, (_, condition) in enumerate(node.source.args):
             value, larger, smaller = node.parts[3 * i : 3 * i + 3]
             sign = self._sign(self.subtract(self.value(larger), self.value(smaller)))
@@ -240,7 +240,7 @@ class Evaluation(Generic[T]):
                 return self.value(value)
         raise Undefined("no case applies")
 
-    def _on_varying(self, node: Node, values: list[Real | T]) -> Real | T:
+    def _on_varying(self, node: Subformula, values: list[Real | T]) -> Real | T:
         x, y = values[0], values[-1]
         if node.is_a(sympy.Add):
             return self.add(values)
@@ -271,7 +271,7 @@ class Evaluation(Generic[T]):
             return self._ceiling(x)
         return self._on_own_function(node, x, y)
 
-    def _on_own_function(self, node: Node, x: Real | T, y: Real | T) -> Real | T:
+    def _on_own_function(self, node: Subformula, x: Real | T, y: Real | T) -> Real | T:
         if node.is_a(functions.xlogx, functions.weighted_log):
             return y if isinstance(y, Real) and not y else self.multiply(y, self.log(node.parts[0]))
         if node.is_a(functions.quotient):
@@ -297,7 +297,7 @@ class Evaluation(Generic[T]):
             raise Undefined("it divides by zero")
         return self.multiply(x, 1 / y if isinstance(y, Real) else self.numbers.power(y, fmpq(-1)))
 
-    def _power(self, base: Node, x: Real | T, y: Real | T) -> Real | T:
+    def _power(self, base: Subformula, x: Real | T, y: Real | T) -> Real | T:
         if isinstance(x, Real):
             if x < 0:
                 raise Unreachable("a negative number has a varying exponent")
@@ -307,7 +307,7 @@ class Evaluation(Generic[T]):
             return self.numbers.power(x, exponent) if exponent else Real(1)
         return self._exp(self.multiply(y, self.log(base)))
 
-    def _binomial(self, node: Node, n: Real | T, k: Real | T) -> Real | T:
+    def _binomial(self, node: Subformula, n: Real | T, k: Real | T) -> Real | T:
         if isinstance(k, Real) and visible_rational(k) in range(_SHORT_BINOMIAL + 1):
             short = _count(k)
             factors = [self.add([n, Real(-j)]) for j in range(short)]
@@ -319,7 +319,7 @@ class Evaluation(Generic[T]):
         return self._exp(self._log_of_gammas(node))
 
 
-def _is_whole(node: Node) -> bool:
+def _is_whole(node: Subformula) -> bool:
     """Whether it is a whole number wherever the symbols are."""
     if node.value is not None:
         return bool(node.source.is_Integer)

@@ -7,7 +7,14 @@ from typing import NamedTuple, TypeVar
 import sympy
 
 from exactmdl.asymptotics.domains import Line, Point
-from exactmdl.asymptotics.formulas import NO_NUMBERS, Evaluation, Node, Numbers, compiled, gammas_of
+from exactmdl.asymptotics.formulas import (
+    NO_NUMBERS,
+    Evaluation,
+    NumberSystem,
+    Subformula,
+    compiled,
+    gammas_of,
+)
 from exactmdl.asymptotics.obstacles import Undefined
 from exactmdl.asymptotics.wording import at
 from exactmdl.exact import InvalidInput, Real
@@ -24,16 +31,16 @@ class Gap(NamedTuple):
     sides. They change no sign, but they too must be defined.
     """
 
-    larger: Node
-    smaller: Node
-    cancelled: tuple[Node, ...] = ()
+    larger: Subformula
+    smaller: Subformula
+    cancelled: tuple[Subformula, ...] = ()
     ahead: int = 0
     in_logs: bool = False
 
     @staticmethod
     def between(larger: Expression, smaller: Expression) -> "Gap":
         """Terms that both sides share are cancelled now, as their errors would not cancel later."""
-        known: dict[Expression, Node] = {}
+        known: dict[Expression, Subformula] = {}
         terms = [side.as_coefficients_dict() for side in (larger, smaller)]
         shared = [x for x, c in terms[0].items() if terms[1].get(x) == c and x.free_symbols]
         cancelled = sympy.Add(*(terms[0][x] * x for x in shared))
@@ -56,7 +63,7 @@ class Gap(NamedTuple):
             return []
         above.subtract(below)
         larger *= sympy.Mul(*(sympy.gamma(z, evaluate=False) ** e for z, e in above.items()))
-        known: dict[Expression, Node] = {}
+        known: dict[Expression, Subformula] = {}
         sides = compiled(larger, known), compiled(smaller, known)
         # The split holds where each z is positive, which is where ln Γ(z) is defined.
         checks = [compiled(sympy.loggamma(z, evaluate=False), known) for z in above]
@@ -67,12 +74,12 @@ class Gap(NamedTuple):
         one, zero = (compiled(sympy.Integer(k), {}) for k in (1, 0))
         return Gap(one, zero, (self.larger, self.smaller, *self.cancelled))
 
-    def evaluate(self, numbers: Numbers[T], values: Mapping[sympy.Symbol, Real | T]) -> T:
+    def evaluate(self, numbers: NumberSystem[T], values: Mapping[sympy.Symbol, Real | T]) -> T:
         """The gap in some kind of number."""
         value = self._value(numbers, values)
         return numbers.constant(value) if isinstance(value, Real) else value
 
-    def _value(self, numbers: Numbers[T], values: Mapping[sympy.Symbol, Real | T]) -> Real | T:
+    def _value(self, numbers: NumberSystem[T], values: Mapping[sympy.Symbol, Real | T]) -> Real | T:
         here = there = Evaluation(numbers, values)
         if self.ahead:
             later = {symbol: here.add([x, Real(self.ahead)]) for symbol, x in values.items()}
@@ -83,7 +90,7 @@ class Gap(NamedTuple):
             return here.subtract(there.log(self.larger), here.log(self.smaller))
         return here.subtract(there.value(self.larger), here.value(self.smaller))
 
-    def along(self, line: Line, numbers: Numbers[T], n: T) -> T:
+    def along(self, line: Line, numbers: NumberSystem[T], n: T) -> T:
         """The gap along a line, in some kind of number."""
         values: dict[sympy.Symbol, Real | T] = {}
         for symbol, origin, direction in zip(*line, strict=True):
@@ -125,7 +132,7 @@ def _split_off_gammas(side: Expression) -> tuple[Expression, Counter[Expression]
     return sympy.Mul(*rest), exponents
 
 
-def _is_exponential(node: Node) -> bool:
+def _is_exponential(node: Subformula) -> bool:
     """Whether it holds a gamma function or a varying exponent, outside any logarithm."""
     if node.gammas or node.is_a(sympy.exp):
         return True

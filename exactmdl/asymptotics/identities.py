@@ -20,7 +20,7 @@ from exactmdl.symbolic.arguments import Expression
 _LONGEST_SHIFT = 40  # between the arguments of two gammas that are joined
 
 
-class Algebra:
+class RationalFunctions:
     """The `Numbers` that are rational functions of n and of unknowns."""
 
     def __init__(self, start: int) -> None:

@@ -6,11 +6,11 @@ import sympy
 
 from exactmdl.asymptotics.claims import read_domain, read_expression
 from exactmdl.asymptotics.domains import Line
-from exactmdl.asymptotics.expansions import Expansion, shortened
+from exactmdl.asymptotics.expansions import AsymptoticExpansion, shortened
 from exactmdl.asymptotics.gaps import Gap
 from exactmdl.asymptotics.monomials import Terms, is_small
 from exactmdl.asymptotics.obstacles import Cancelled, Clock, OutOfTime, Unreachable
-from exactmdl.asymptotics.signs import ORDERS, START, N, Tail, expanded, is_identity
+from exactmdl.asymptotics.signs import ORDERS, START, N, TailExpansion, expanded, is_identity
 from exactmdl.asymptotics.wording import as_sum, rounded_up
 from exactmdl.exact import InvalidInput, Real, Undecided, limits, read_integer
 from exactmdl.symbolic.arguments import Expression
@@ -46,7 +46,7 @@ def expansion(expression: Expression, n: sympy.Symbol, terms: int = 1) -> Leadin
 
 def leading_terms(
     expression: Expression, axis: Line, terms: int, clock: Clock
-) -> tuple[Expansion, int]:
+) -> tuple[AsymptoticExpansion, int]:
     """An expansion with so many terms above its errors, or with all there are, and its start."""
     gap = Gap.between(expression, sympy.S.Zero)
     for order in ORDERS:
@@ -61,11 +61,11 @@ def leading_terms(
             return _with_a_fair_bound(tail, terms)
         rest = Gap.between(expression, as_sum(sure, {N: axis.symbols[0]}))
         if is_identity(tail._replace(gap=rest), axis):
-            return Expansion(sure, {}), tail.start
+            return AsymptoticExpansion(sure, {}), tail.start
     raise Cancelled("too few of its terms are larger than the error")
 
 
-def _with_a_fair_bound(tail: Tail, terms: int) -> tuple[Expansion, int]:
+def _with_a_fair_bound(tail: TailExpansion, terms: int) -> tuple[AsymptoticExpansion, int]:
     """Double the start while that more than halves the largest error."""
     start, found = tail.start, shortened(tail.expansion, terms, tail.start)
     while found.errors:

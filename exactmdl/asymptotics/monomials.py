@@ -20,12 +20,12 @@ from flint import fmpq
 
 from exactmdl.asymptotics.obstacles import Unreachable
 from exactmdl.exact import Real, to_fmpq, to_fraction, visible_rational
+from exactmdl.exact.polynomials import Exponent
 
 Variable: TypeAlias = str | tuple[int, int]  # a name, or the linear form p a + q b
-Level: TypeAlias = tuple[Variable, int]  # (n, d) stands for ℓ_d
-Exponent: TypeAlias = int | Fraction
-Coefficient: TypeAlias = fmpq | Real  # A rational is kept as one, which is ten times as fast.
-Terms: TypeAlias = dict["Monomial", Coefficient]  # a sum, with no coefficient 0
+IteratedLog: TypeAlias = tuple[Variable, int]  # (n, d) stands for ℓ_d
+RealCoefficient: TypeAlias = fmpq | Real  # A rational is kept as one, which is ten times as fast.
+Terms: TypeAlias = dict["Monomial", RealCoefficient]  # a sum, with no coefficient 0
 
 _DEEPEST = 6  # ℓ₅ is positive only from a number of 1,656,521 digits on.
 _LONGEST_DENOMINATOR = 10**100  # of a power. Only with a bound can an exponent be shown to be none.
@@ -34,7 +34,9 @@ _LONGEST_DENOMINATOR = 10**100  # of a power. Only with a bound can an exponent 
 class Monomial:
     """Π ℓ^e over `powers`, times e to the sum `growing`."""
 
-    def __init__(self, powers: Mapping[Level, Exponent], growing: Terms | None = None) -> None:
+    def __init__(
+        self, powers: Mapping[IteratedLog, Exponent], growing: Terms | None = None
+    ) -> None:
         self.powers = {level: e for level, e in powers.items() if e}
         if any(e.denominator > _LONGEST_DENOMINATOR for e in self.powers.values()):
             raise Unreachable("the denominator of an exponent is over 10^100")
@@ -84,7 +86,7 @@ class Monomial:
         return collected([*logs, *self.growing.items()])
 
 
-def _degrees(powers: Iterable[tuple[Level, Exponent]]) -> list[Exponent]:
+def _degrees(powers: Iterable[tuple[IteratedLog, Exponent]]) -> list[Exponent]:
     """The sum of the exponents at each depth."""
     degrees: list[Exponent] = [0] * (_DEEPEST + 1)
     for (_, depth), e in powers:
@@ -102,7 +104,7 @@ def level(variable: Variable, depth: int = 0) -> Monomial:
     return Monomial({(variable, depth): 1})
 
 
-def as_coefficient(x: Coefficient) -> Coefficient:
+def as_coefficient(x: RealCoefficient) -> RealCoefficient:
     """The same number, as a rational if it plainly is one."""
     rational = visible_rational(x) if isinstance(x, Real) else None
     return x if rational is None else rational
@@ -112,7 +114,7 @@ def as_exponent(x: fmpq) -> Exponent:
     return int(x.p) if x.q == 1 else to_fraction(x)
 
 
-def collected(terms: Iterable[tuple[Monomial, Coefficient]]) -> Terms:
+def collected(terms: Iterable[tuple[Monomial, RealCoefficient]]) -> Terms:
     """Add like terms, and drop those that are exactly 0."""
     sums: Terms = {}
     for m, c in terms:
@@ -122,7 +124,7 @@ def collected(terms: Iterable[tuple[Monomial, Coefficient]]) -> Terms:
 
 def exponential(growing: Terms) -> Monomial:
     """e to a sum of growing terms. A rational multiple of ℓ_(d+1) gives a power of ℓ_d."""
-    powers: dict[Level, Exponent] = {}
+    powers: dict[IteratedLog, Exponent] = {}
     rest: Terms = {}
     for m, c in growing.items():
         match list(m.powers.items()):
@@ -133,7 +135,7 @@ def exponential(growing: Terms) -> Monomial:
     return Monomial(powers, rest)
 
 
-def _as_power(c: Coefficient) -> Exponent | None:
+def _as_power(c: RealCoefficient) -> Exponent | None:
     """c as the exponent of a power, even if it is spelt ln 9/ln 3. None if it is proved not one."""
     if isinstance(c, fmpq):
         return as_exponent(c)
@@ -177,7 +179,7 @@ def dominant(monomials: Iterable[Monomial]) -> Monomial | None:
 
 def derivative(terms: Terms) -> Terms:
     """The derivative of a sum in one variable. That of ln ℓ_d is 1/(ℓ₀ ℓ₁ ⋯ ℓ_d)."""
-    found: list[tuple[Monomial, Coefficient]] = []
+    found: list[tuple[Monomial, RealCoefficient]] = []
     for m, c in terms.items():
         for (variable, depth), e in m.powers.items():
             inner = Monomial({(variable, d): -1 for d in range(depth + 1)})

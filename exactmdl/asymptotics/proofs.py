@@ -75,7 +75,7 @@ class Proof:
         """Draw the size of the gap between the sides on logarithmic axes, and return the Axes."""
         return plot_gaps(self._covers, ax)
 
-    def _told(self, style: explanation.Style) -> str:
+    def _told(self, style: explanation.Notation) -> str:
         return explanation.told(
             self._claim, self._covers, self.counterexample, self.equalities, style
         )

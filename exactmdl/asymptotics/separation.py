@@ -15,13 +15,12 @@ import sympy
 from flint import fmpq, fmpq_poly
 
 from exactmdl.asymptotics.boxes import Range
-from exactmdl.asymptotics.expansions import Expansion, term
+from exactmdl.asymptotics.expansions import AsymptoticExpansion, term
 from exactmdl.asymptotics.gaps import Gap
 from exactmdl.asymptotics.monomials import (
     ONE,
-    Coefficient,
-    Exponent,
     Monomial,
+    RealCoefficient,
     Terms,
     collected,
     exponential,
@@ -31,8 +30,9 @@ from exactmdl.asymptotics.monomials import (
 from exactmdl.asymptotics.obstacles import Clock, Unreachable
 from exactmdl.asymptotics.special import SpecialExpander
 from exactmdl.exact import Real, to_fmpq
+from exactmdl.exact.polynomials import Exponent
 
-Pair: TypeAlias = tuple[int, int]  # a point (a, b), or the form p a + q b
+IntegerPair: TypeAlias = tuple[int, int]  # a point (a, b), or the form p a + q b
 
 X, R = "x", "r"
 _ORDER = 8
@@ -44,11 +44,11 @@ _LATEST_START = 2**64
 class Cone(NamedTuple):
     """The points y · edge + x · inward, for whole y ≥ x ≥ 0. The two vectors span all points."""
 
-    edge: Pair
-    inward: Pair
+    edge: IntegerPair
+    inward: IntegerPair
 
     @property
-    def far_edge(self) -> Pair:
+    def far_edge(self) -> IntegerPair:
         return self.point(1, 1)
 
     @property
@@ -56,7 +56,7 @@ class Cone(NamedTuple):
         """r on the far edge."""
         return sum(self.far_edge)
 
-    def point(self, x: int, y: int) -> Pair:
+    def point(self, x: int, y: int) -> IntegerPair:
         (a, b), (c, d) = self
         return y * a + x * c, y * b + x * d
 
@@ -64,18 +64,18 @@ class Cone(NamedTuple):
         """The parts y ≥ 2x and y ≤ 2x. The second has the far edge as its own."""
         return Cone(self.edge, self.far_edge), Cone(self.far_edge, self.edge)
 
-    def sign(self, form: Pair) -> int:
+    def sign(self, form: IntegerPair) -> int:
         """The sign that a form has wherever x > 0, or 0 if it has none."""
         near, far = _applied(form, self.edge), _applied(form, self.far_edge)
         return 1 if near >= 0 < far else -1 if near <= 0 > far else 0
 
 
-def _applied(form: Pair, point: Pair) -> int:
+def _applied(form: IntegerPair, point: IntegerPair) -> int:
     return form[0] * point[0] + form[1] * point[1]
 
 
 class _TwoCounts(SpecialExpander):
-    def exp(self, x: Expansion) -> Expansion:
+    def exp(self, x: AsymptoticExpansion) -> AsymptoticExpansion:
         if exponential({m: c for m, c in x.terms.items() if m != ONE and not is_small(m)}).growing:
             raise Unreachable("in two symbols, exponentials compare only as factors of whole sides")
         return super().exp(x)
@@ -88,7 +88,7 @@ class _ByForms(_TwoCounts):
         super().__init__(_ORDER, _START, _LATEST_START, clock)
         self._cone, self.forms = cone, {(1, 0), (0, 1)}
 
-    def add(self, parts: Iterable[Expansion]) -> Expansion:
+    def add(self, parts: Iterable[AsymptoticExpansion]) -> AsymptoticExpansion:
         """The forms are not independent, as a/(a + b) + b/(a + b) = 1. So like terms are merged."""
         terms, errors = super().add(parts)
         alike: defaultdict[tuple[Monomial, Exponent], Terms] = defaultdict(dict)
@@ -100,7 +100,7 @@ class _ByForms(_TwoCounts):
             for (rest, _), group in alike.items()
             for m, c in self._merged(group).items()
         ]
-        return Expansion(collected(merged), errors)
+        return AsymptoticExpansion(collected(merged), errors)
 
     def _merged(self, group: Terms) -> Terms:
         """A homogeneous rational function as no term or as one, where that can be done."""
@@ -134,9 +134,9 @@ def _rational_part(m: Monomial) -> Monomial:
     return Monomial({key: math.floor(e) for key, e in m.powers.items() if key[1] == 0})
 
 
-def _in_powers_of_b(polynomial: Terms) -> dict[int, Coefficient]:
+def _in_powers_of_b(polynomial: Terms) -> dict[int, RealCoefficient]:
     """Multiply out a polynomial in the forms, at a = 1."""
-    sums: defaultdict[int, Coefficient] = defaultdict(fmpq)
+    sums: defaultdict[int, RealCoefficient] = defaultdict(fmpq)
     for m, c in polynomial.items():
         powers = (fmpq_poly(list(map(int, form))) ** int(e) for (form, _), e in m.powers.items())
         for k, d in enumerate(math.prod(powers, start=fmpq_poly([1])).coeffs()):
@@ -152,7 +152,7 @@ class _ByRatio(_TwoCounts):
         self._cone, self.of_level = cone, cache(self._of_level)
         self.of_power = cache(lambda key, e: self.power(self.of_level(*key), to_fmpq(e)))
 
-    def _of_level(self, form: Pair, depth: int) -> Expansion:
+    def _of_level(self, form: IntegerPair, depth: int) -> AsymptoticExpansion:
         """ℓ_depth of a form. The form itself is α r x + β x, as a + b = r x."""
         if depth:
             return self.log(self.of_level(form, depth - 1))
@@ -161,8 +161,8 @@ class _ByRatio(_TwoCounts):
         beta = _applied(form, inward) - alpha * sum(inward)
         return self.add([term(alpha, level(R) * level(X)), term(beta, level(X))])
 
-    def rewritten(self, by_forms: Expansion) -> Expansion:
-        def of(m: Monomial) -> Expansion:
+    def rewritten(self, by_forms: AsymptoticExpansion) -> AsymptoticExpansion:
+        def of(m: Monomial) -> AsymptoticExpansion:
             return reduce(
                 self.multiply, (self.of_power(*item) for item in m.powers.items()), term(1)
             )
@@ -174,7 +174,7 @@ class _ByRatio(_TwoCounts):
 
 def on_cone(
     gap: Gap, symbols: tuple[sympy.Symbol, ...], cone: Cone, clock: Clock
-) -> tuple[Expansion, int]:
+) -> tuple[AsymptoticExpansion, int]:
     """The gap's expansion in x and r, and the x from which it holds."""
     axes = dict(zip(symbols, [(1, 0), (0, 1)], strict=True))
     by_forms = _ByForms(cone, clock)

@@ -19,9 +19,9 @@ from sympy.polys.polyerrors import BasePolynomialError
 from exactmdl.asymptotics import taylor
 from exactmdl.asymptotics.boxes import Box, PositivityTest, Range, in_balls, negated
 from exactmdl.asymptotics.domains import Line
-from exactmdl.asymptotics.expansions import Expansion, term
+from exactmdl.asymptotics.expansions import AsymptoticExpansion, term
 from exactmdl.asymptotics.gaps import Gap
-from exactmdl.asymptotics.identities import Algebra
+from exactmdl.asymptotics.identities import RationalFunctions
 from exactmdl.asymptotics.monomials import ONE, derivative, level
 from exactmdl.asymptotics.obstacles import Cancelled, Clock, Unreachable, as_clause
 from exactmdl.asymptotics.special import SpecialExpander
@@ -30,7 +30,7 @@ from exactmdl.exact import InvalidInput, TooLarge, Undecided
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 from exactmdl.exact.refinement import sign_of_ball
 
-Method: TypeAlias = Literal["points", "intervals", "expansion", "identity"]
+ProofMethod: TypeAlias = Literal["points", "intervals", "expansion", "identity"]
 
 N = "n"
 START = 16  # Smaller n are decided one by one.
@@ -49,22 +49,22 @@ class Segment(NamedTuple):
 
     within: Range
     sign: int
-    method: Method
+    method: ProofMethod
 
 
-class Tail(NamedTuple):
+class TailExpansion(NamedTuple):
     """An expansion of a gap, which holds from `start` on. It is empty if the gap is 0 there."""
 
     gap: Gap
-    expansion: Expansion
+    expansion: AsymptoticExpansion
     start: int
 
 
-class Chart(NamedTuple):
+class SignChart(NamedTuple):
     """Segments that cover a range in order. If they end early, `obstacle` says why."""
 
     segments: list[Segment]
-    tail: Tail | None
+    tail: TailExpansion | None
     obstacle: str | None
 
     @property
@@ -78,7 +78,7 @@ class Chart(NamedTuple):
         return [(Range(run[0].within.low, run[-1].within.high), sign) for sign, run in groups]
 
 
-def expanded(gap: Gap, line: Line, order: int, start: int, clock: Clock) -> Tail:
+def expanded(gap: Gap, line: Line, order: int, start: int, clock: Clock) -> TailExpansion:
     """The gap's expansion along a line."""
     expander = SpecialExpander(order, start, max(start, LATEST_START), clock)
     try:
@@ -86,18 +86,18 @@ def expanded(gap: Gap, line: Line, order: int, start: int, clock: Clock) -> Tail
         expansion = at_precision(FIRST_PRECISION, gap.along, line, expander, n)
     except (InvalidInput, TooLarge) as error:  # The points will show if it is undefined.
         raise Unreachable(as_clause(error)) from None
-    return Tail(gap, expansion, expander.start_of(N))
+    return TailExpansion(gap, expansion, expander.start_of(N))
 
 
-def is_identity(tail: Tail, line: Line) -> bool:
+def is_identity(tail: TailExpansion, line: Line) -> bool:
     """True only if the gap is 0 from the start of its expansion on."""
-    algebra = Algebra(tail.start)
+    algebra = RationalFunctions(tail.start)
     with suppress(Undecided, TooLarge, InvalidInput, BasePolynomialError):
         return algebra.is_zero(tail.gap.along(line, algebra, algebra.n))
     return False
 
 
-def tail_of(gap: Gap, line: Line, start: int, clock: Clock) -> Tail:
+def tail_of(gap: Gap, line: Line, start: int, clock: Clock) -> TailExpansion:
     """An expansion that shows the sign of the gap in the end, or else Unreachable."""
     obstacles = []
     for form in gap.forms():
@@ -108,7 +108,7 @@ def tail_of(gap: Gap, line: Line, start: int, clock: Clock) -> Tail:
     raise obstacles[-1]
 
 
-def _deep_enough(gap: Gap, line: Line, start: int, clock: Clock) -> Tail:
+def _deep_enough(gap: Gap, line: Line, start: int, clock: Clock) -> TailExpansion:
     """Raise the order until the largest term stands clear of the error."""
     largest = None
     for order in ORDERS:
@@ -129,7 +129,7 @@ def _deep_enough(gap: Gap, line: Line, start: int, clock: Clock) -> Tail:
     raise Cancelled("no term of the gap's expansion is larger than its error")
 
 
-def _is_ruled_in_the_end(expansion: Expansion) -> bool:
+def _is_ruled_in_the_end(expansion: AsymptoticExpansion) -> bool:
     """Whether the largest term outweighs the error, even one of its own order as a floor leaves."""
     balls = at_precision(FIRST_PRECISION, expansion.balls)
     return bool(sign_of_ball(balls[max(balls)]))
@@ -138,20 +138,20 @@ def _is_ruled_in_the_end(expansion: Expansion) -> bool:
 class _TailInBalls:
     """What the search needs of an expansion, at one precision."""
 
-    def __init__(self, expansion: Expansion, precision: int) -> None:
+    def __init__(self, expansion: AsymptoticExpansion, precision: int) -> None:
         balls = expansion.balls(precision)
         self.tests = {1: PositivityTest(balls), -1: PositivityTest(negated(balls))}
         # Over its largest monomial the gap has the same sign, and varies far less.
         scaled = expansion.times(fmpq(1), ONE / max(balls))
         self.terms = in_balls(scaled.terms, precision)
-        self.errors = Expansion({}, scaled.errors).balls()
+        self.errors = AsymptoticExpansion({}, scaled.errors).balls()
         self.slope = in_balls(derivative(scaled.terms), precision)
 
 
-class _Search:
+class _LineSearch:
     """Charts one gap along one line."""
 
-    def __init__(self, gap: Gap, line: Line, tail: Tail | None, clock: Clock) -> None:
+    def __init__(self, gap: Gap, line: Line, tail: TailExpansion | None, clock: Clock) -> None:
         self._gap, self._line, self._tail, self._clock = gap, line, tail, clock
         self._in_balls: dict[int, _TailInBalls] = {}
 
@@ -232,7 +232,7 @@ def _precision(within: Range) -> int:
 
 
 def _by_slope(
-    within: Range, middle: int, value: arb, slope: arb, method: Method
+    within: Range, middle: int, value: arb, slope: arb, method: ProofMethod
 ) -> list[Range | Segment] | None:
     """Settle what the mean value theorem can: f(n) lies in value + slope · (n − middle)."""
     low, high = within
@@ -259,7 +259,7 @@ def _is_empty(part: Range | Segment) -> bool:
     return high is not None and high < low
 
 
-def chart(gap: Gap, line: Line, whole: Range, clock: Clock) -> Chart:
+def chart(gap: Gap, line: Line, whole: Range, clock: Clock) -> SignChart:
     """The signs of a gap along a line, as far as they can be decided."""
     segments: list[Segment] = []
     tail = obstacle = None
@@ -269,8 +269,8 @@ def chart(gap: Gap, line: Line, whole: Range, clock: Clock) -> Chart:
                 tail = tail_of(gap, line, max(whole.low, START), clock.half())
             except (Undecided, TooLarge) as error:  # There may still be a counterexample.
                 obstacle = as_clause(error)
-        segments.extend(_Search(gap, line, tail, clock).segments(whole))
+        segments.extend(_LineSearch(gap, line, tail, clock).segments(whole))
     except (Undecided, TooLarge) as error:
         obstacle = obstacle or as_clause(error)
     is_whole = bool(segments) and segments[-1].within.high == whole.high
-    return Chart(segments, tail, None if is_whole else obstacle)
+    return SignChart(segments, tail, None if is_whole else obstacle)

@@ -7,8 +7,8 @@ import sympy
 from flint import arb, arb_poly, arb_series, fmpq
 
 from exactmdl.asymptotics.boxes import as_ball
-from exactmdl.asymptotics.expansions import Expander, Expansion, term
-from exactmdl.asymptotics.monomials import ONE, Coefficient, as_coefficient, is_small
+from exactmdl.asymptotics.expansions import AsymptoticExpansion, Expander, term
+from exactmdl.asymptotics.monomials import ONE, RealCoefficient, as_coefficient, is_small
 from exactmdl.asymptotics.obstacles import Unreachable
 from exactmdl.codes import shtarkov
 from exactmdl.codes.rising import HALF_LOG_2PI
@@ -22,7 +22,7 @@ _NML_TRIED, _NML_MORE_TERMS, _NML_BITS = 256, 32, 512
 class SpecialExpander(Expander):
     """With these it has all that a formula may ask of its numbers."""
 
-    def log_gamma(self, z: Expansion) -> Expansion:
+    def log_gamma(self, z: AsymptoticExpansion) -> AsymptoticExpansion:
         """ln Γ(z) = (z − ½) ln z − z + ½ ln 2π + Σ c_k/z^(2k−1), for a z that grows.
 
         For every z > 0 the remainder is smaller than the first omitted term (DLMF 5.11(ii)).
@@ -39,7 +39,7 @@ class SpecialExpander(Expander):
             power = self.multiply(power, square)
         return self.add([*parts, power.as_error(arb(stirling_coefficient(omitted)))])
 
-    def _log_factorial_near_limit(self, z: Expansion) -> Expansion:
+    def _log_factorial_near_limit(self, z: AsymptoticExpansion) -> AsymptoticExpansion:
         """ln Γ(1 + z) for a z that tends to a limit c ≥ 0, by Taylor's series at 1 + c."""
         limit = z.terms.get(ONE, fmpq(0))
         u = self.add([z, term(-limit)])
@@ -47,7 +47,7 @@ class SpecialExpander(Expander):
             raise Unreachable("the argument of a gamma function neither grows nor has a limit")
         self.require_small(u)
         center, K = Real(limit) + 1, self.order
-        coefficients: list[Coefficient] = [log_gamma(center)]
+        coefficients: list[RealCoefficient] = [log_gamma(center)]
         written = sympy.sympify(center)
         for k in range(1, K):
             ball = partial(_derivative_of_log_gamma, center, k)
@@ -57,7 +57,7 @@ class SpecialExpander(Expander):
         # The K-th coefficient is ±ζ(K, x)/K, which is monotone in x.
         return self.taylor(u, coefficients, lambda xi: arb(K).zeta(ball_of(center) + xi) / K)
 
-    def nml_sum(self, n: Expansion, symbols: int) -> Expansion:
+    def nml_sum(self, n: AsymptoticExpansion, symbols: int) -> AsymptoticExpansion:
         """C(n, 2) = Σ c_k n^(1 − k/2) for a whole n, and C(n, m) from it."""
         terms = self.order + 2
         parts, power, step = [], n, self.power(n, fmpq(-1, 2))
@@ -71,9 +71,9 @@ class SpecialExpander(Expander):
             previous, current = current, self.add([current, added])
         return current
 
-    def floor(self, x: Expansion) -> Expansion:
+    def floor(self, x: AsymptoticExpansion) -> AsymptoticExpansion:
         """⌊x⌋ = x − ½ + θ/2."""
-        return self.add([x, Expansion({ONE: fmpq(-1, 2)}, {ONE: arb(fmpq(1, 2))})])
+        return self.add([x, AsymptoticExpansion({ONE: fmpq(-1, 2)}, {ONE: arb(fmpq(1, 2))})])
 
 
 def _derivative_of_log_gamma(center: Real, k: int, precision: int) -> arb:
@@ -81,7 +81,7 @@ def _derivative_of_log_gamma(center: Real, k: int, precision: int) -> arb:
 
 
 @cache
-def _nml_coefficients(terms: int) -> list[Coefficient]:
+def _nml_coefficients(terms: int) -> list[RealCoefficient]:
     """c_0 to c_(K−1), and then the bound that `codes/shtarkov.py` proves for the rest."""
     u = [fmpq(0), fmpq(1)]
     while len(u) < terms:

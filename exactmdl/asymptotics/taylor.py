@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 from flint import arb, arb_poly, arb_series, fmpq
 
 from exactmdl.asymptotics.boxes import Range
-from exactmdl.asymptotics.formulas import Numbers
+from exactmdl.asymptotics.formulas import NumberSystem
 from exactmdl.asymptotics.obstacles import Unreachable
 from exactmdl.exact import Real, ball_of
 from exactmdl.exact.precision import map_series
@@ -38,11 +38,11 @@ class _Scaled(NamedTuple):
     exponent: _Series | None = None
 
 
-Function: TypeAlias = Callable[[Numbers[_Scaled], _Scaled], _Scaled]
+ScaledFunction: TypeAlias = Callable[[NumberSystem[_Scaled], _Scaled], _Scaled]
 
 
 class _OnRange:
-    """The `Numbers` that are series of so many terms. `step` holds each n less the middle."""
+    """The `NumberSystem` that are series of so many terms. `step` holds each n less the middle."""
 
     def __init__(self, terms: int, step: arb) -> None:
         self._terms, self._step = terms, step
@@ -143,7 +143,7 @@ def _log_size(x: _Scaled) -> arb:
     return (size.log() + exponent).mid() if size > 0 else arb.neg_inf()
 
 
-class Enclosure(NamedTuple):
+class RangeBalls(NamedTuple):
     """Balls for a function that has the sign of f: on the range, at its middle, and its slope."""
 
     anywhere: arb
@@ -151,7 +151,7 @@ class Enclosure(NamedTuple):
     slope: arb
 
 
-def enclosure(f: Function, within: Range, middle: int) -> Enclosure:
+def enclosure(f: ScaledFunction, within: Range, middle: int) -> RangeBalls:
     """Enclose f on a range. It raises Unreachable unless f is defined on all of it."""
     try:
         return _enclosure(f, within, middle, _TERMS)
@@ -159,7 +159,7 @@ def enclosure(f: Function, within: Range, middle: int) -> Enclosure:
         return _enclosure(f, within, middle, 1)._replace(slope=arb.nan())
 
 
-def _enclosure(f: Function, within: Range, middle: int, terms: int) -> Enclosure:
+def _enclosure(f: ScaledFunction, within: Range, middle: int, terms: int) -> RangeBalls:
     assert within.high is not None
     step = arb(within.low - middle).union(arb(within.high - middle))
     numbers = _OnRange(terms, step)
@@ -171,4 +171,4 @@ def _enclosure(f: Function, within: Range, middle: int, terms: int) -> Enclosure
         lost = terms - anywhere.prec
         return arb_series([anywhere[0], at[0], anywhere[1]], prec=_TERMS + 1 - lost)
 
-    return Enclosure(*map_series(packed, [middle, 1], _TERMS + 1)[:3])
+    return RangeBalls(*map_series(packed, [middle, 1], _TERMS + 1)[:3])

@@ -6,13 +6,13 @@ from decimal import Decimal
 import sympy
 from flint import arb, fmpz
 
-from exactmdl.asymptotics.boxes import Balls
+from exactmdl.asymptotics.boxes import BallTerms
 from exactmdl.asymptotics.domains import Line, Point
-from exactmdl.asymptotics.monomials import Coefficient, Monomial, Terms, Variable
+from exactmdl.asymptotics.monomials import Monomial, RealCoefficient, Terms, Variable
 from exactmdl.exact import Real
 from exactmdl.symbolic.arguments import Expression
 
-Names = Mapping[Variable, Expression]
+VariableNames = Mapping[Variable, Expression]
 
 _LONGEST_WHOLE = 40  # digits
 _SHOWN_DIGITS = 8  # at each end of a longer number
@@ -50,11 +50,11 @@ def along(line: Line) -> str:
     return f"{form} = {printable(form.subs(line.point(0), simultaneous=True))}"
 
 
-def as_sum(terms: Terms, names: Names) -> Expression:
+def as_sum(terms: Terms, names: VariableNames) -> Expression:
     return sympy.Add(*(as_term(c, m, names) for m, c in terms.items()))
 
 
-def as_term(c: Coefficient, m: Monomial, names: Names) -> Expression:
+def as_term(c: RealCoefficient, m: Monomial, names: VariableNames) -> Expression:
     factors = [_tidy(sympy.sympify(Real(c)))]
     for (variable, depth), e in m.powers.items():
         level = names[variable]
@@ -72,7 +72,7 @@ def _tidy(constant: Expression) -> Expression:
     return constant
 
 
-def rounded_up(errors: Balls, digits: int) -> dict[Monomial, Decimal]:
+def rounded_up(errors: BallTerms, digits: int) -> dict[Monomial, Decimal]:
     """The bounds of some errors as short decimals."""
     return {m: _exactly(b).to_decimal(digits, "up") for m, b in errors.items()}
 

@@ -14,7 +14,7 @@ from exactmdl.cli.output.files import check_output
 from exactmdl.cli.output.plots import check_plot, draw
 from exactmdl.cli.output.progress import progress
 from exactmdl.cli.output.render import Style, as_json, as_text
-from exactmdl.cli.output.report import Report
+from exactmdl.cli.output.report import CommandReport
 from exactmdl.exact import brief, limits, read_integer
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -49,7 +49,7 @@ def together(*decorators: Decorator) -> Decorator:
     return lambda function: functools.reduce(lambda f, add: add(f), reversed(decorators), function)
 
 
-def show(report: Report, style: Style, json: bool = False) -> None:
+def show(report: CommandReport, style: Style, json: bool = False) -> None:
     """Print a report, all at once: an Undecided digit must not leave half of one behind."""
     room = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
     with progress("Rounding"):
@@ -80,7 +80,7 @@ def reporting(plot: str | None = None) -> Decorator:
     `plot` says what --plot draws; without it there is no such option.
     """
 
-    def decorate(function: Callable[..., Report]) -> Callable[..., None]:
+    def decorate(function: Callable[..., CommandReport]) -> Callable[..., None]:
         @functools.wraps(function)
         def callback(
             *, digits: int, unit: str, json: bool, plot: str | None = None, **arguments: object

@@ -12,14 +12,14 @@ from flint import fmpq
 from exactmdl.codes.kinds import (
     Alpha,
     Count,
-    Counts,
+    CountMatrix,
+    CountStrata,
+    CountVector,
     Parameter,
-    Rival,
+    RealVector,
+    RivalWeights,
     SeenCounts,
-    Strata,
-    Table,
     TwoCounts,
-    Values,
     Weights,
     WeightTable,
 )
@@ -98,19 +98,19 @@ def _rest(n: Value, k: Value) -> Value:
 
 
 @length
-def dirichlet(counts: Counts, alpha: Alpha) -> Formula:
+def dirichlet(counts: CountVector, alpha: Alpha) -> Formula:
     """−log[Π (α_a)_n_a / (Σα)_n], from the rule (n_a + α_a)/(t + Σα)."""
     return log_rising([total_prior(alpha)], [total(counts)]) - log_rising(alpha, counts)
 
 
 @length
-def laplace(counts: Counts) -> Formula:
+def laplace(counts: CountVector) -> Formula:
     """−log[(m−1)! Π n_a! / (n+m−1)!], from Laplace's rule."""
     return dirichlet(counts, [1] * len(counts))
 
 
 @length
-def kt(counts: Counts) -> Formula:
+def kt(counts: CountVector) -> Formula:
     """The length under Krichevsky and Trofimov's rule, where α = ½."""
     return dirichlet(counts, [HALF] * len(counts))
 
@@ -122,7 +122,7 @@ def maximum_likelihood(counts: SeenCounts) -> Formula:
 
 
 @length
-def nml(counts: Counts) -> Formula:
+def nml(counts: CountVector) -> Formula:
     """nH + log C(n, m), Shtarkov's normalised maximum likelihood."""
     return maximum_likelihood(counts) + log_nml_sum(total(counts), len(counts))
 
@@ -134,25 +134,25 @@ def entropy(weights: Weights) -> Formula:
 
 
 @length
-def dirichlet_regret(counts: Counts, alpha: Alpha) -> Formula:
+def dirichlet_regret(counts: CountVector, alpha: Alpha) -> Formula:
     """Dirichlet's length less nH: its excess over the best i.i.d. model in hindsight."""
     return dirichlet(counts, alpha) - maximum_likelihood(counts)
 
 
 @length
-def laplace_regret(counts: Counts) -> Formula:
+def laplace_regret(counts: CountVector) -> Formula:
     """Laplace's length less nH."""
     return laplace(counts) - maximum_likelihood(counts)
 
 
 @length
-def kt_regret(counts: Counts) -> Formula:
+def kt_regret(counts: CountVector) -> Formula:
     """Krichevsky and Trofimov's length less nH."""
     return kt(counts) - maximum_likelihood(counts)
 
 
 @length
-def kl_divergence(p: Weights, q: Rival) -> Formula:
+def kl_divergence(p: Weights, q: RivalWeights) -> Formula:
     """D(p‖q) = Σ p_a log(p_a/q_a), where each of p and q is divided by its sum."""
     cross_entropy = sum_x_log_y([total(p)], [_whole(q)]) - sum_x_log_y(p, q)
     return _per_weight(cross_entropy - maximum_likelihood(p), p)
@@ -182,13 +182,13 @@ def fair_coin_test(counts: TwoCounts) -> Hypotheses:
 
 
 @length
-def free_table(table: Table) -> Formula:
+def free_table(table: CountMatrix) -> Formula:
     """Laplace's rule on the rs cells (5.2)."""
     return laplace(cells(table))
 
 
 @length
-def independent_table(table: Table) -> Formula:
+def independent_table(table: CountMatrix) -> Formula:
     """Row and column, each predicted from the margins of a table of ones and more (5.3)."""
     rows, columns = margins(table)
     r, s = len(rows), len(columns)
@@ -196,20 +196,20 @@ def independent_table(table: Table) -> Formula:
 
 
 @test
-def independence_test(table: Table) -> Hypotheses:
+def independence_test(table: CountMatrix) -> Hypotheses:
     """Independence against the free model."""
     return Hypotheses(independent_table(table), free_table(table))
 
 
 @statistic
-def g_statistic(table: Table) -> Formula:
+def g_statistic(table: CountMatrix) -> Formula:
     """G² = 2 Σ n_ij ln(n n_ij / (n_i. n_.j))."""
     rows, columns = margins(table)
     return (sum_x_log_x([total(rows)], cells(table)) - sum_x_log_x(rows, columns)) * 2
 
 
 @statistic
-def conditional_g_statistic(tables: Strata) -> Formula:
+def conditional_g_statistic(tables: CountStrata) -> Formula:
     """The sum of G² over strata."""
     return add(map(g_statistic, tables))
 
@@ -230,26 +230,26 @@ def mutual_information(table: WeightTable) -> Formula:
 
 
 @length
-def k2(table: Table) -> Formula:
+def k2(table: CountMatrix) -> Formula:
     """Laplace's rule in each row."""
     return add(map(laplace, table))
 
 
 @length
-def bdeu(table: Table, sample_size: Parameter = 1) -> Formula:
+def bdeu(table: CountMatrix, sample_size: Parameter = 1) -> Formula:
     """Dirichlet's rule in each row, with the sample size spread evenly over all cells."""
     alpha = [sample_size / (len(table) * len(table[0]))] * len(table[0])
     return add(dirichlet(row, alpha) for row in table)
 
 
 @length
-def fnml(table: Table) -> Formula:
+def fnml(table: CountMatrix) -> Formula:
     """Factorised NML: the NML of each row."""
     return add(map(nml, table))
 
 
 @length
-def qnml(table: Table) -> Formula:
+def qnml(table: CountMatrix) -> Formula:
     """Quotient NML: the NML of the cells less that of the row sums."""
     return nml(cells(table)) - nml(margins(table)[0])
 
@@ -258,7 +258,7 @@ def qnml(table: Table) -> Formula:
 
 
 @length
-def gaussian_length(values: Values) -> Formula:
+def gaussian_length(values: RealVector) -> Formula:
     """(n/2) log(2πe σ̂²), with the mean and σ̂² = Σ (x − x̄)²/n fitted by maximum likelihood."""
     n, deviations = len(values), each(lambda x: x - values[0], values)  # Any origin will do.
     squares, drift = total(each(lambda d: d * d, deviations)), total(deviations)

@@ -28,7 +28,7 @@ Entry: TypeAlias = Literal["count", "weight", "real", "parameter"]
 Reader: TypeAlias = Callable[[Any, str], Value]
 
 
-class Kind(NamedTuple):
+class ArgumentKind(NamedTuple):
     """What an argument's entries are, how deep they are nested, and an example for docstrings.
 
     `listed` lists a vector's entries. Without it, a mapping needs the alphabet.
@@ -50,26 +50,30 @@ class Kind(NamedTuple):
         return read_strata(entry, value, name) if self.axes else entry(value, name)
 
 
-COUNTS, ALPHA = Kind("count", 1, [3, 7]), Kind("parameter", 1, 2)
-RIVAL = Kind("weight", 1, [0.5, 0.5], seen)
+COUNTS, ALPHA = ArgumentKind("count", 1, [3, 7]), ArgumentKind("parameter", 1, 2)
+RIVAL = ArgumentKind("weight", 1, [0.5, 0.5], seen)
 _TABLE = [[4, 0], [1, 3]]
 
-Count: TypeAlias = Annotated[Value, Kind("count", 0, 3)]
-Counts: TypeAlias = Annotated[Vector, COUNTS]  # A symbol that never occurs matters too.
-SeenCounts: TypeAlias = Annotated[Vector, Kind("count", 1, [3, 7], seen)]
-TwoCounts: TypeAlias = Annotated[Vector, Kind("count", 1, [3, 7], two_counts)]
-Weights: TypeAlias = Annotated[Vector, Kind("weight", 1, [0.25, 0.75], seen)]
-Rival: TypeAlias = Annotated[Vector, RIVAL]  # weights of the same symbols as the first argument
-Values: TypeAlias = Annotated[Vector, Kind("real", 1, [1, 2, 6], read_list)]
-Table: TypeAlias = Annotated[Matrix, Kind("count", 2, _TABLE)]
-WeightTable: TypeAlias = Annotated[Matrix, Kind("weight", 2, _TABLE)]
-Strata: TypeAlias = Annotated[Sequence[Matrix], Kind("count", 3, [_TABLE, [[1, 1], [2, 5]]])]
-Parameter: TypeAlias = Annotated[Value, Kind("parameter", 0, 2)]  # a positive number
+Count: TypeAlias = Annotated[Value, ArgumentKind("count", 0, 3)]
+CountVector: TypeAlias = Annotated[Vector, COUNTS]  # A symbol that never occurs matters too.
+SeenCounts: TypeAlias = Annotated[Vector, ArgumentKind("count", 1, [3, 7], seen)]
+TwoCounts: TypeAlias = Annotated[Vector, ArgumentKind("count", 1, [3, 7], two_counts)]
+Weights: TypeAlias = Annotated[Vector, ArgumentKind("weight", 1, [0.25, 0.75], seen)]
+RivalWeights: TypeAlias = Annotated[
+    Vector, RIVAL
+]  # weights of the same symbols as the first argument
+RealVector: TypeAlias = Annotated[Vector, ArgumentKind("real", 1, [1, 2, 6], read_list)]
+CountMatrix: TypeAlias = Annotated[Matrix, ArgumentKind("count", 2, _TABLE)]
+WeightTable: TypeAlias = Annotated[Matrix, ArgumentKind("weight", 2, _TABLE)]
+CountStrata: TypeAlias = Annotated[
+    Sequence[Matrix], ArgumentKind("count", 3, [_TABLE, [[1, 1], [2, 5]]])
+]
+Parameter: TypeAlias = Annotated[Value, ArgumentKind("parameter", 0, 2)]  # a positive number
 Alpha: TypeAlias = Annotated[Vector, ALPHA]  # one for all symbols of the counts, or one for each
 
 
 @cache
-def kinds_of(form: Callable[..., Any]) -> dict[str, Kind]:
+def kinds_of(form: Callable[..., Any]) -> dict[str, ArgumentKind]:
     """The kind of each argument of a formula, by name."""
     parameters = inspect.signature(form).parameters
     return {name: p.annotation.__metadata__[0] for name, p in parameters.items()}

@@ -17,28 +17,28 @@ from exactmdl.exact.forms import ANY_SIGN, Form, single
 from exactmdl.exact.gamma import log_gamma_ball
 
 MANY_COUNTS = 2**10  # With fewer distinct ones, a sum takes a few milliseconds each time.
-Tally: TypeAlias = Counter[int]
+Multiplicities: TypeAlias = Counter[int]
 
 _in_use: WeakValueDictionary[tuple[str, tuple[int, ...]], Abbreviation] = WeakValueDictionary()
 
 
-def _x_log_x_ball(tally: Tally, precision: int) -> arb:
+def _x_log_x_ball(tally: Multiplicities, precision: int) -> arb:
     return sum((arb(n).log() * (n * times) for n, times in tally.items() if n), arb(0))
 
 
-def _x_log_x(tally: Tally) -> Form:
+def _x_log_x(tally: Multiplicities) -> Form:
     return log_sum({n: n * times for n, times in tally.items()})._form
 
 
-def _log_factorials_ball(tally: Tally, precision: int) -> arb:
+def _log_factorials_ball(tally: Multiplicities, precision: int) -> arb:
     return sum((log_gamma_ball(n + 1, 1, precision) * times for n, times in tally.items()), arb(0))
 
 
-def _log_factorials(tally: Tally) -> Form:
+def _log_factorials(tally: Multiplicities) -> Form:
     return log_gamma_sum((n + 1, times) for n, times in tally.items())._form
 
 
-SUMS: dict[str, tuple[Callable[[Tally, int], arb], Callable[[Tally], Form]]] = {
+SUMS: dict[str, tuple[Callable[[Multiplicities, int], arb], Callable[[Multiplicities], Form]]] = {
     "x_log_x": (_x_log_x_ball, _x_log_x),
     "log_rising": (_log_factorials_ball, _log_factorials),
 }

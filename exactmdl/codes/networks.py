@@ -14,7 +14,7 @@ from exactmdl.codes.kinds import EXACT_READERS, exact_formula, read_arguments
 from exactmdl.codes.priors import check_priors
 from exactmdl.exact import CodeLength, InvalidInput, Number, brief, limits
 from exactmdl.inputs import (
-    Table,
+    CountTable,
     TableLike,
     in_order,
     is_frame,
@@ -89,7 +89,7 @@ def _positions(column: list[Any], states: list[Any], i: int) -> dict[Any, int]:
 
 def family_counts(
     columns: Iterable[Iterable[Hashable]], states: Iterable[Iterable[Hashable]]
-) -> Table:
+) -> CountTable:
     """Count n_jk from data: a column and a list of states for each parent, and last the variable.
 
     >>> family_counts([[0, 0, 1], ["a", "b", "b"]], [[0, 1], ["a", "b", "c"]])

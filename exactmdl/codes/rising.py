@@ -38,7 +38,7 @@ MOST_TAIL_TERMS = 48
 HALF_LOG_2PI = (LN2 + LOG_PI) / 2
 
 
-class Series(NamedTuple):
+class TruncatedSeries(NamedTuple):
     """The kept powers of 1/x. What they leave out lies between −below and above."""
 
     kept: Coefficients
@@ -62,7 +62,7 @@ def _shift_term(twice_shift: int, k: int) -> fmpq:
 
 
 @lru_cache(maxsize=256)
-def series(twice_shift: int, order: int) -> Series:
+def series(twice_shift: int, order: int) -> TruncatedSeries:
     """Return the series of ln (a)_x through x^−order, for a = twice_shift / 2."""
     kept = [
         sum(_factorial_terms(twice_shift, k), _shift_term(twice_shift, k))
@@ -74,7 +74,7 @@ def series(twice_shift: int, order: int) -> Series:
     below, above = [fmpq()] * (odd + 1), [fmpq()] * (odd + 1)
     for k, term in omitted:
         (above if term > 0 else below)[k] += abs(term)
-    return Series((fmpq(), *kept), tuple(below), tuple(above))
+    return TruncatedSeries((fmpq(), *kept), tuple(below), tuple(above))
 
 
 _Parts: TypeAlias = list[tuple[Coefficients, Mapping[int, int]]]

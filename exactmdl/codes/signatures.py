@@ -7,22 +7,26 @@ from typing import Any
 from exactmdl.codes import formulas
 from exactmdl.codes.kinds import COUNTS, kinds_of
 
-Form = Callable[..., Any]
+ClosedForm = Callable[..., Any]
 
 
-def example_call(form: Form) -> str:
+def example_call(form: ClosedForm) -> str:
     """Such as "dirichlet([3, 7], 2)"."""
     arguments = (repr(kind.example) for kind in kinds_of(form).values())
     return f"{form.__name__}({', '.join(arguments)})" + ".statistic" * (form in formulas.TESTS)
 
 
-def alphabet_option(form: Form) -> dict[str, Any]:
+def alphabet_option(form: ClosedForm) -> dict[str, Any]:
     """The keyword `alphabet`, for a formula whose counts may need it."""
     return {"alphabet": None} if COUNTS in kinds_of(form).values() else {}
 
 
 def function_for(
-    form: Form, evaluate: Callable[..., Any], options: dict[str, Any], module: str, example: str
+    form: ClosedForm,
+    evaluate: Callable[..., Any],
+    options: dict[str, Any],
+    module: str,
+    example: str,
 ) -> Callable[..., Any]:
     """A function that returns evaluate(form, arguments by name, **options)."""
     own = [p.replace(annotation=p.empty) for p in inspect.signature(form).parameters.values()]

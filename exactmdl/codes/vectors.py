@@ -9,7 +9,7 @@ Vector: TypeAlias = Sequence[Value]
 Matrix: TypeAlias = Sequence[Vector]
 
 
-class Block:
+class StackedEntries:
     """A vector or matrix that `arrays` holds in one piece, to spare a loop over its entries."""
 
     sum: Callable[[int], Any]  # along this axis
@@ -19,28 +19,32 @@ class Block:
 
 def total(values: Vector) -> Value:
     """Σ values."""
-    return values.sum(0) if isinstance(values, Block) else sum(values)
+    return values.sum(0) if isinstance(values, StackedEntries) else sum(values)
 
 
 def total_prior(alpha: Vector) -> Value:
     """Σ α. The entries are mostly one fraction, which is slow to add."""
-    are_equal = not isinstance(alpha, Block) and alpha.count(alpha[0]) == len(alpha)
+    are_equal = not isinstance(alpha, StackedEntries) and alpha.count(alpha[0]) == len(alpha)
     return alpha[0] * len(alpha) if are_equal else total(alpha)
 
 
 def each(f: Callable[[Value], Value], values: Vector) -> Vector:
     """f of each entry."""
-    return values.each(f) if isinstance(values, Block) else list(map(f, values))
+    return values.each(f) if isinstance(values, StackedEntries) else list(map(f, values))
 
 
 def cells(table: Matrix) -> Vector:
     """All entries, row by row."""
-    return table.flattened() if isinstance(table, Block) else [x for row in table for x in row]
+    return (
+        table.flattened()
+        if isinstance(table, StackedEntries)
+        else [x for row in table for x in row]
+    )
 
 
 def margins(table: Matrix) -> tuple[Vector, Vector]:
     """The row sums and the column sums."""
-    if isinstance(table, Block):
+    if isinstance(table, StackedEntries):
         return table.sum(1), table.sum(0)
     return list(map(sum, table)), list(map(sum, zip(*table, strict=True)))
 

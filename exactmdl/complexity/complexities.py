@@ -13,7 +13,14 @@ from typing import Generic, NamedTuple, Self
 
 from exactmdl.codes import universal_length
 from exactmdl.complexity.display import ReadOnlyDict, html_table
-from exactmdl.complexity.family import Engine, Estimate, Family, Key, PredictiveCode, enough_memory
+from exactmdl.complexity.family import (
+    Engine,
+    Estimate,
+    Family,
+    ModelKey,
+    PredictiveCode,
+    enough_memory,
+)
 from exactmdl.complexity.recorded_family import RecordedFamily
 from exactmdl.complexity.two_part import parameter_cost
 from exactmdl.exact import CodeLength, InvalidInput, brief, code_length, read_integer
@@ -22,15 +29,15 @@ from exactmdl.inputs import read_list
 from exactmdl.models.immutable import Immutable
 
 
-class Step(NamedTuple, Generic[Key]):
+class Step(NamedTuple, Generic[ModelKey]):
     """One observation in the predictive code: its position, the model used and its cost."""
 
     time: int
-    key: Key
+    key: ModelKey
     length: CodeLength
 
 
-class Complexity(Immutable, Generic[Key, Estimate]):
+class Complexity(Immutable, Generic[ModelKey, Estimate]):
     """The stochastic complexity of data under a `Family`, in its three forms.
 
     Each value is computed on first use. Ties go to the model with fewer parameters, and then to
@@ -44,11 +51,13 @@ class Complexity(Immutable, Generic[Key, Estimate]):
     (2, '18.6543')
     """
 
-    family: Family[Key, Estimate]
-    _engine: Engine[Key, Estimate]
-    _sizes: Mapping[Key, int]
+    family: Family[ModelKey, Estimate]
+    _engine: Engine[ModelKey, Estimate]
+    _sizes: Mapping[ModelKey, int]
 
-    def __init__(self, family: Family[Key, Estimate], keys: Iterable[Key] | None = None) -> None:
+    def __init__(
+        self, family: Family[ModelKey, Estimate], keys: Iterable[ModelKey] | None = None
+    ) -> None:
         if not isinstance(family, Family):
             raise InvalidInput(f"family={brief(family)} must be an instance of a Family subclass.")
         n = read_integer(family.observations, "observations")
@@ -76,7 +85,7 @@ class Complexity(Immutable, Generic[Key, Estimate]):
         rows = {key: (k, self.lengths[key]) for key, k in self._sizes.items()}
         return html_table(rows, self.ranking, self.ties, self.observations)
 
-    def among(self, keys: Iterable[Key]) -> Self:
+    def among(self, keys: Iterable[ModelKey]) -> Self:
         """The complexity of the same data when only these models may be used."""
         return type(self)(self._engine, keys)
 
@@ -86,33 +95,33 @@ class Complexity(Immutable, Generic[Key, Estimate]):
         return self._engine.observations
 
     @property
-    def parameters(self) -> Mapping[Key, int]:
+    def parameters(self) -> Mapping[ModelKey, int]:
         """k, the number of free parameters, by key and from the fewest up."""
         return self._sizes
 
     @cached_property
-    def lengths(self) -> Mapping[Key, CodeLength]:
+    def lengths(self) -> Mapping[ModelKey, CodeLength]:
         """L(x|k) of (2.2), without L*(k), by key."""
         return ReadOnlyDict((key, self._engine.length(key)) for key in self._sizes)
 
     @cached_property
-    def best(self) -> Key:
+    def best(self) -> ModelKey:
         """k̂, the key of the shortest length."""
         return _shortest(self.lengths)
 
     @cached_property
-    def ties(self) -> tuple[Key, ...]:
+    def ties(self) -> tuple[ModelKey, ...]:
         """Every key whose length is exactly the shortest, `best` first."""
         least = self.lengths[self.best]
         return tuple(key for key, length in self.lengths.items() if length == least)
 
     @cached_property
-    def ranking(self) -> tuple[Key, ...]:
+    def ranking(self) -> tuple[ModelKey, ...]:
         """Every key, from the shortest length to the longest."""
         return tuple(sorted(self.lengths, key=self.lengths.__getitem__))
 
     @cached_property
-    def best_by_size(self) -> Mapping[int, Key]:
+    def best_by_size(self) -> Mapping[int, ModelKey]:
         """For each number of parameters k, the key of the shortest length among its models."""
         groups = groupby(self._sizes, self._sizes.__getitem__)
         return ReadOnlyDict((k, min(keys, key=self.lengths.__getitem__)) for k, keys in groups)
@@ -122,11 +131,11 @@ class Complexity(Immutable, Generic[Key, Estimate]):
         """θ̂(n), the final estimate of the best model."""
         return self.estimate_at(self.best)
 
-    def estimate_at(self, key: Key) -> Estimate:
+    def estimate_at(self, key: ModelKey) -> Estimate:
         """The final estimate of any model."""
         return self._engine.estimate(self._known(key))
 
-    def steps(self, key: Key) -> Iterator[CodeLength]:
+    def steps(self, key: ModelKey) -> Iterator[CodeLength]:
         """The terms of L(x|k), one for each observation."""
         return iter(self._engine.steps(self._known(key)))
 
@@ -135,14 +144,14 @@ class Complexity(Immutable, Generic[Key, Estimate]):
         """l_P of (2.5): each step is coded by the model with the shortest past."""
         return self._predictive_code.length()
 
-    def trace(self) -> Iterator[Step[Key]]:
+    def trace(self) -> Iterator[Step[ModelKey]]:
         """The terms of the predictive complexity, each with the model that coded it."""
         code, keys = self._predictive_code, list(self._sizes)
         chosen = enumerate(zip(code.leaders, code.steps(), strict=True))
         return (Step(time, keys[leader], length) for time, (leader, length) in chosen)
 
     @cached_property
-    def semi_predictive_lengths(self) -> Mapping[Key, CodeLength]:
+    def semi_predictive_lengths(self) -> Mapping[ModelKey, CodeLength]:
         """L(x|k) + L*(k), for each key with k ≥ 1.
 
         Where m models share one k, naming one of them costs log m more, so that Kraft's
@@ -158,7 +167,7 @@ class Complexity(Immutable, Generic[Key, Estimate]):
         )
 
     @cached_property
-    def semi_predictive_key(self) -> Key:
+    def semi_predictive_key(self) -> ModelKey:
         """The key that the semi-predictive complexity chose."""
         if not self.semi_predictive_lengths:
             raise InvalidInput(
@@ -173,7 +182,7 @@ class Complexity(Immutable, Generic[Key, Estimate]):
         return self.semi_predictive_lengths[self.semi_predictive_key]
 
     @cached_property
-    def nonpredictive_lengths(self) -> Mapping[Key, CodeLength]:
+    def nonpredictive_lengths(self) -> Mapping[ModelKey, CodeLength]:
         """−log(maximum likelihood) + (k/2) log n, by key."""
         return ReadOnlyDict(
             (key, self._engine.maximum_likelihood(key) + parameter_cost(k, self.observations))
@@ -181,7 +190,7 @@ class Complexity(Immutable, Generic[Key, Estimate]):
         )
 
     @cached_property
-    def nonpredictive_key(self) -> Key:
+    def nonpredictive_key(self) -> ModelKey:
         """The key that the nonpredictive complexity chose."""
         return _shortest(self.nonpredictive_lengths)
 
@@ -190,7 +199,7 @@ class Complexity(Immutable, Generic[Key, Estimate]):
         """l_NP of (2.7): the least of −log(maximum likelihood) + (k/2) log n over k ≥ 0."""
         return self.nonpredictive_lengths[self.nonpredictive_key]
 
-    def _known(self, key: Key) -> Key:
+    def _known(self, key: ModelKey) -> ModelKey:
         return _known_key(key, self._sizes)
 
     @cached_property
@@ -199,11 +208,11 @@ class Complexity(Immutable, Generic[Key, Estimate]):
             return self._engine.predictive_code(list(self._sizes))
 
 
-def _shortest(lengths: Mapping[Key, CodeLength]) -> Key:
+def _shortest(lengths: Mapping[ModelKey, CodeLength]) -> ModelKey:
     return min(lengths, key=lengths.__getitem__)
 
 
-def _known_key(key: Key, sizes: Mapping[Key, int]) -> Key:
+def _known_key(key: ModelKey, sizes: Mapping[ModelKey, int]) -> ModelKey:
     with suppress(TypeError):  # A key that cannot be hashed.
         if key in sizes:
             return key

@@ -7,11 +7,11 @@ from typing import Generic, Protocol, SupportsIndex, TypeVar
 
 from exactmdl.exact import CodeLength, InvalidInput, TooLarge
 
-Key = TypeVar("Key", bound=Hashable)
+ModelKey = TypeVar("ModelKey", bound=Hashable)
 Estimate = TypeVar("Estimate")
 
 
-class Family(ABC, Generic[Key, Estimate]):
+class Family(ABC, Generic[ModelKey, Estimate]):
     """Models of several sizes, bound to one set of data. Subclass it to supply your own.
 
     Pass each model's number of free parameters, by key, and the number of observations. `steps`
@@ -34,23 +34,23 @@ class Family(ABC, Generic[Key, Estimate]):
     Fraction(3, 32)
     """
 
-    def __init__(self, parameters: Mapping[Key, int], observations: int) -> None:
+    def __init__(self, parameters: Mapping[ModelKey, int], observations: int) -> None:
         self.parameters = parameters
         self.observations = observations
 
     @abstractmethod
-    def steps(self, key: Key) -> Iterable[CodeLength]:
+    def steps(self, key: ModelKey) -> Iterable[CodeLength]:
         """The code length of each observation in turn, fitted on those before it alone."""
 
-    def maximum_likelihood(self, key: Key) -> CodeLength:
+    def maximum_likelihood(self, key: ModelKey) -> CodeLength:
         """The least of −log f(x) over the parameter values of this model."""
         raise self._missing("maximum_likelihood", "the nonpredictive complexity")
 
-    def estimate(self, key: Key) -> Estimate:
+    def estimate(self, key: ModelKey) -> Estimate:
         """The parameter values of this model, fitted on all the data."""
         raise self._missing("estimate", "the final estimate")
 
-    def length(self, key: Key) -> CodeLength:
+    def length(self, key: ModelKey) -> CodeLength:
         """L(x|k) of (2.2), the sum of the steps. Override it where there is a closed form."""
         return sum(self.steps(key), CodeLength(nats=0))
 
@@ -72,11 +72,11 @@ class PredictiveCode(Protocol):
         """Their sum."""
 
 
-class Engine(Family[Key, Estimate]):
+class Engine(Family[ModelKey, Estimate]):
     """One of the package's own families. Its answers never change, so they may be asked late."""
 
     @abstractmethod
-    def predictive_code(self, keys: Sequence[Key]) -> PredictiveCode:
+    def predictive_code(self, keys: Sequence[ModelKey]) -> PredictiveCode:
         """The predictive code on these models, of which the first wins a tie."""
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from copy import deepcopy
 from typing import TypeVar
 
-from exactmdl.complexity.family import Engine, Estimate, Family, Key, PredictiveCode
+from exactmdl.complexity.family import Engine, Estimate, Family, ModelKey, PredictiveCode
 from exactmdl.exact import CodeLength, InvalidInput, brief
 from exactmdl.inputs import Recording
 
@@ -15,11 +15,14 @@ T = TypeVar("T")
 _MANY_STEPS = 100_000
 
 
-class RecordedFamily(Engine[Key, Estimate]):
+class RecordedFamily(Engine[ModelKey, Estimate]):
     """A family as it stood when its complexity was asked for."""
 
     def __init__(
-        self, family: Family[Key, Estimate], parameters: Mapping[Key, int], observations: int
+        self,
+        family: Family[ModelKey, Estimate],
+        parameters: Mapping[ModelKey, int],
+        observations: int,
     ) -> None:
         super().__init__(parameters, observations)
         self._family = family
@@ -31,37 +34,37 @@ class RecordedFamily(Engine[Key, Estimate]):
         self._likelihoods = self._ask(self._checked_likelihood)
         self._estimates = self._ask(lambda key: _detached(family.estimate(key)))
 
-    def steps(self, key: Key) -> Iterator[CodeLength]:
+    def steps(self, key: ModelKey) -> Iterator[CodeLength]:
         return iter(self._steps(key))
 
-    def length(self, key: Key) -> CodeLength:
+    def length(self, key: ModelKey) -> CodeLength:
         return self._lengths(key)
 
-    def maximum_likelihood(self, key: Key) -> CodeLength:
+    def maximum_likelihood(self, key: ModelKey) -> CodeLength:
         return self._likelihoods(key)
 
-    def estimate(self, key: Key) -> Estimate:
+    def estimate(self, key: ModelKey) -> Estimate:
         return _detached(self._estimates(key))
 
-    def predictive_code(self, keys: Sequence[Key]) -> PredictiveCode:
+    def predictive_code(self, keys: Sequence[ModelKey]) -> PredictiveCode:
         from exactmdl.complexity.costs import LeadersCode, listed_lengths
 
         costs = listed_lengths([list(self.steps(key)) for key in keys])
         return LeadersCode(costs, len(keys), self.observations)
 
-    def _ask(self, method: Callable[[Key], T]) -> Recording[T]:
+    def _ask(self, method: Callable[[ModelKey], T]) -> Recording[T]:
         recording = Recording(method)
         for key in self.parameters:
             recording.ask_now(key)
         return recording
 
-    def _closed_form(self, key: Key) -> CodeLength:
+    def _closed_form(self, key: ModelKey) -> CodeLength:
         return self._checked(self._family.length(key), "length", key)
 
-    def _checked_likelihood(self, key: Key) -> CodeLength:
+    def _checked_likelihood(self, key: ModelKey) -> CodeLength:
         return self._checked(self._family.maximum_likelihood(key), "maximum_likelihood", key)
 
-    def _checked_steps(self, key: Key) -> list[CodeLength]:
+    def _checked_steps(self, key: ModelKey) -> list[CodeLength]:
         steps = [self._checked(step, "steps", key) for step in self._family.steps(key)]
         if len(steps) != self.observations:
             fault = f"{len(steps)} code lengths for {self.observations} observations"
@@ -73,7 +76,7 @@ class RecordedFamily(Engine[Key, Estimate]):
             return steps
         raise InvalidInput(f"{self._call('steps', key)} gave {fault}.")
 
-    def _checked(self, length: object, method: str, key: Key) -> CodeLength:
+    def _checked(self, length: object, method: str, key: ModelKey) -> CodeLength:
         if not isinstance(length, CodeLength):
             raise InvalidInput(
                 f"{self._call(method, key)} gave {brief(length)}, which is not a CodeLength. "
@@ -81,7 +84,7 @@ class RecordedFamily(Engine[Key, Estimate]):
             )
         return length
 
-    def _call(self, method: str, key: Key) -> str:
+    def _call(self, method: str, key: ModelKey) -> str:
         return f"{type(self._family).__name__}.{method}({brief(key)})"
 
 

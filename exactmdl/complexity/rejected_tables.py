@@ -19,13 +19,13 @@ from numpy.typing import NDArray
 from exactmdl.codes import formulas, independence_test
 from exactmdl.filters.logarithms import fixed_logs_up_to, sign_in_doubt
 from exactmdl.filters.race import BLOCK
-from exactmdl.models.grams import Integers
+from exactmdl.models.grams import IntegerArray
 
 
 class _Spreads(NamedTuple):
     """Each way to spread a total on some cells, as a column of counts, with its weight."""
 
-    counts: Integers
+    counts: IntegerArray
     weights: NDArray[Any]  # total!/Π count! · Π weight^count
 
 
@@ -35,7 +35,7 @@ _Known = dict[tuple[int, tuple[int, ...]], _Spreads]
 def rejected_weight(n: int, table: Sequence[Sequence[int]]) -> int:
     """Σ over the rejected tables of n!/Π n_ij! · Π weight^n_ij, for this table of weights."""
     *others, p, q = (weight for row in table for weight in row)
-    test, known = _Test(n, len(table), len(table[0])), _Known()
+    test, known = _IndependenceTest(n, len(table), len(table[0])), _Known()
     accepted, below = 0, np.array([0, 1], object)  # below[b] weighs the splits of t before b.
     at_once = 1 + BLOCK // comb(n + len(others) - 1, n)
     for least in range(0, n + 1, at_once):
@@ -77,7 +77,7 @@ def _binomial_terms(t: int, p: int, q: int) -> list[int]:
     return [term, *[term := term * ((t - b) * p) // ((b + 1) * q) for b in range(t)]]
 
 
-class _Test:
+class _IndependenceTest:
     """The independence test on many tables of n counts in r rows and s columns.
 
     D is a sum of 6n logarithms, taken in fixed point. Where its sign is in doubt, the exact test
@@ -88,23 +88,23 @@ class _Test:
         self._n, self._r, self._s = n, r, s
         self._log_factorials = np.append(0, fixed_logs_up_to(n + r * s).cumsum())
 
-    def accepted_splits(self, others: Integers) -> Integers:
+    def accepted_splits(self, others: IntegerArray) -> IntegerArray:
         """For each column of counts in the other cells, the start and stop of the accepted b."""
         blocks = (others[:, i : i + BLOCK] for i in range(0, others.shape[1], BLOCK))
         return np.hstack(list(map(self._runs, blocks)))
 
-    def _runs(self, others: Integers) -> Integers:
+    def _runs(self, others: IntegerArray) -> IntegerArray:
         t, s, logs = self._n - others.sum(axis=0), self._s, self._log_factorials
         left, right = (others[column::s].sum(axis=0) + self._r - 1 for column in (s - 2, s - 1))
         peak = left * (t + 1) // (left + right)  # D rises from b − 1 to b while b is at most this.
 
-        def varying(b: Integers) -> Any:
+        def varying(b: IntegerArray) -> Any:
             rest = t - b
             return logs.take(left + b) - logs.take(b) + logs.take(right + rest) - logs.take(rest)
 
         fixed = self._statistic([*others, peak, t - peak]) - varying(peak)
 
-        def accepts(b: Integers) -> NDArray[np.bool_]:
+        def accepts(b: IntegerArray) -> NDArray[np.bool_]:
             statistic = fixed + varying(b)
             accepted: NDArray[np.bool_] = statistic > 0
             for i in np.flatnonzero(sign_in_doubt(statistic, 6 * self._n)):
@@ -112,7 +112,7 @@ class _Test:
                 accepted[i] = independence_test(table).accepts_null
             return accepted
 
-        def edge(side: int, room: Integers) -> Any:
+        def edge(side: int, room: IntegerArray) -> Any:
             """The last accepted b on one side of the peak, by steps that halve."""
             gone = np.zeros_like(room)
             for power in reversed(range(int(room.max()).bit_length())):
@@ -122,7 +122,7 @@ class _Test:
 
         return np.where(accepts(peak), [edge(-1, peak), edge(1, t - peak) + 1], 0)
 
-    def _statistic(self, cells: Sequence[Integers]) -> Integers:
+    def _statistic(self, cells: Sequence[IntegerArray]) -> IntegerArray:
         table = [cells[i : i + self._s] for i in range(0, len(cells), self._s)]
         null, alternative = formulas.independence_test(table)
         statistic = np.zeros(len(cells[0]), np.int64)

@@ -50,7 +50,7 @@ def _times(left: Form, right: Form) -> Form:
     return bundled(multiply([(left, 1), (right, 1)]))
 
 
-class Arithmetic:
+class RealOperators:
     """The operators of Real.
 
     A value is a few forms whose lengths fall geometrically, as in a binary counter. So a sum of n
@@ -68,7 +68,7 @@ class Arithmetic:
             self._runs = (constant(value),)
         elif type(value) is float and value and math.isfinite(value):
             self._runs = (constant(fmpq(*value.as_integer_ratio())),)
-        elif isinstance(value, Arithmetic):
+        elif isinstance(value, RealOperators):
             self._runs, self._infinity, self._ball = value._runs, value._infinity, value._ball
         elif _is_expression(value) and not is_number(value):
             read = self._from_sympy(value)
@@ -80,7 +80,7 @@ class Arithmetic:
 
     @staticmethod
     @abstractmethod
-    def _from_sympy(expression: Any) -> "Arithmetic": ...
+    def _from_sympy(expression: Any) -> "RealOperators": ...
 
     @classmethod
     def _of(cls, form: Form, infinity: int = 0) -> Self:
@@ -217,7 +217,7 @@ class Arithmetic:
         return NotImplemented if x is None else x**self
 
     def _compare(self, other: Any, relation: Callable[[Any, Any], bool]) -> bool:
-        if not isinstance(other, Arithmetic):
+        if not isinstance(other, RealOperators):
             if is_nan(other):
                 return False
             # Left to itself, sympy would compare a constant by its structure, or by floats.

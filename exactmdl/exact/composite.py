@@ -41,7 +41,7 @@ class Composite(Opaque):
         """Compute `expand`."""
 
 
-class Function(Composite):
+class UnaryFunction(Composite):
     """A function of one form."""
 
     def __init__(self, argument: Form) -> None:

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 from flint import arb, ctx
 
 from exactmdl.exact.errors import InvalidInput, TooLarge
-from exactmdl.exact.forms import Form, Key, Opaque, add, evaluate, rational, single
+from exactmdl.exact.forms import Form, Opaque, TermKey, add, evaluate, rational, single
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 from exactmdl.exact.reduction import FULL_EFFORT, expand
 
@@ -109,7 +109,7 @@ def write_out(form: Form) -> Form:
 
 def cancel_spans(form: Form) -> Form:
     """Drop the partial sums of a series where together they count each of its terms 0 times."""
-    members: defaultdict[Hashable, set[Key]] = defaultdict(set)
+    members: defaultdict[Hashable, set[TermKey]] = defaultdict(set)
     steps: defaultdict[Hashable, dict[float, Any]] = defaultdict(lambda: defaultdict(int))
     for key, c in form.items():
         _, atom, power = key

@@ -16,8 +16,8 @@ from exactmdl.exact.gamma import log_gamma_ball
 from exactmdl.exact.rationals import check_fraction_bits, height
 
 Coefficient: TypeAlias = int | fmpq
-Key: TypeAlias = tuple[int, Any, int]
-Form: TypeAlias = dict[Key, Coefficient]
+TermKey: TypeAlias = tuple[int, Any, int]
+Form: TypeAlias = dict[TermKey, Coefficient]
 
 ONE = 0  # 1. ln 2 is this atom to the power 1.
 LOG = 1  # ln n for an odd n > 1
@@ -26,7 +26,7 @@ LOG_PI = 3  # ln π
 SQRT = 4  # √n for an n that is not a square
 OPAQUE = 5  # an Opaque
 
-UNIT: Key = (ONE, 1, 0)
+UNIT: TermKey = (ONE, 1, 0)
 ANY_SIGN = frozenset([-1, 0, 1])
 NOT_NEGATIVE, NEGATIVE = frozenset([0, 1]), frozenset([-1])
 
@@ -120,7 +120,7 @@ def evaluate_closely(form: Form) -> arb:
     return ball + evaluate(rest)
 
 
-def add_term(form: Form, key: Key, coefficient: Coefficient) -> None:
+def add_term(form: Form, key: TermKey, coefficient: Coefficient) -> None:
     """Add to a form that is still being built."""
     if key in form:
         coefficient = form.pop(key) + coefficient

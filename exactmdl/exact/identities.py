@@ -23,21 +23,21 @@ from exactmdl.exact.forms import (
     OPAQUE,
     SQRT,
     Form,
-    Key,
+    TermKey,
     add,
     constant,
     evaluate,
     rational,
     scale,
 )
-from exactmdl.exact.operations import Exp, Log, Product, Sqrt
+from exactmdl.exact.operations import Exp, Log, ProductOfForms, Sqrt
 from exactmdl.exact.polynomials import (
     BITS_PER_STEP,
     EMPTY,
-    Algebra,
     Exponent,
-    Monomial,
     Polynomial,
+    PolynomialArithmetic,
+    PowerProduct,
     Sum,
     monomial,
 )
@@ -60,7 +60,7 @@ class _Logarithm:
 
 @dataclass(frozen=True)
 class _Exponential:
-    of: Monomial
+    of: PowerProduct
 
 
 def simplify(form: Form, effort: int, *, insist: bool = False) -> Form:
@@ -76,7 +76,7 @@ def simplify(form: Form, effort: int, *, insist: bool = False) -> Form:
 
 def _rational_value(form: Form, steps: int) -> fmpq | None:
     # One atom alone has nothing to cancel against, unless it is a product.
-    kinds = Composite if len(form) > 1 else Product
+    kinds = Composite if len(form) > 1 else ProductOfForms
     if not any(isinstance(atom, kinds) for _, atom, _ in form):
         return rational(form)
     with suppress(TooLarge):
@@ -119,7 +119,7 @@ def _neighbours(gammas: set[tuple[int, int]]) -> dict[tuple[int, int], Form]:
     return written
 
 
-class _Writer(Algebra):
+class _Writer(PolynomialArithmetic):
     """Writes forms as polynomials, with all their integers over one coprime base."""
 
     def __init__(self, form: Form, steps: int) -> None:
@@ -157,7 +157,7 @@ class _Writer(Algebra):
         return monomial((kind, x))
 
     def _opaque(self, atom: Any) -> Polynomial:
-        if isinstance(atom, Product):
+        if isinstance(atom, ProductOfForms):
             powers = (self.power(self.write(dict(f)), e) for f, e in atom.exponents.items())
             return self.multiply(*powers)
         if isinstance(atom, Sqrt):
@@ -185,7 +185,7 @@ class _Writer(Algebra):
             powers.append(monomial(generator, exponent))
         return self.multiply(*powers)
 
-    def _root_orders(self, form: Form) -> dict[Key, int]:
+    def _root_orders(self, form: Form) -> dict[TermKey, int]:
         """Return, for each term that holds roots of sums, the power that removes them."""
         orders = {}
         for key in form:

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from flint import arb, fmpq, fmpz
 
-from exactmdl.exact.composite import Composite, Function, depth_of, log_ball_of, split_off_tiny
+from exactmdl.exact.composite import Composite, UnaryFunction, depth_of, log_ball_of, split_off_tiny
 from exactmdl.exact.forms import (
     GAMMA,
     LOG,
@@ -17,7 +17,7 @@ from exactmdl.exact.forms import (
     UNIT,
     Coefficient,
     Form,
-    Key,
+    TermKey,
     add,
     add_log,
     add_sqrt,
@@ -34,13 +34,13 @@ from exactmdl.exact.reduction import FULL_EFFORT, expand, reduce, refine
 from exactmdl.exact.roots import distribute, fits, is_algebraic, times_root
 from exactmdl.exact.telescoping import telescope
 
-Frozen: TypeAlias = frozenset[tuple[Key, Coefficient]]
+Frozen: TypeAlias = frozenset[tuple[TermKey, Coefficient]]
 
 _EAGER_BITS = 2**24  # the effort spent on a product as it is made
 _BUNDLE = 8  # factors of one depth that make one factor of the next
 
 
-class Product(Composite):
+class ProductOfForms(Composite):
     """Π factor^exponent, over forms that are not zero where the exponent is negative."""
 
     def __init__(self, exponents: dict[Frozen, int]) -> None:
@@ -48,7 +48,7 @@ class Product(Composite):
         super().__init__(frozenset(exponents.items()), [dict(factor) for factor in exponents])
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Product, (self.exponents,)
+        return ProductOfForms, (self.exponents,)
 
     def enclose(self) -> arb:
         ball = arb(1)
@@ -77,7 +77,7 @@ class Product(Composite):
         return multiply(((_factored(form, effort), e) for form, e in factors if e), effort)
 
 
-class Log(Function):
+class Log(UnaryFunction):
     """ln of a positive form."""
 
     def enclose(self) -> arb:
@@ -95,7 +95,7 @@ class Log(Function):
         return add(terms)
 
 
-class Sqrt(Function):
+class Sqrt(UnaryFunction):
     """The square root of a positive form."""
 
     def enclose(self) -> arb:
@@ -112,7 +112,7 @@ class Sqrt(Function):
         return expand(exponential(scale(logarithm(argument), fmpq(1, 2))), effort)
 
 
-class LogGamma(Function):
+class LogGamma(UnaryFunction):
     """ln Γ of a positive form that is not seen to be rational."""
 
     def enclose(self) -> arb:
@@ -125,7 +125,7 @@ class LogGamma(Function):
         return {(GAMMA, (int(x.p), int(x.q)), 0): 1}
 
 
-class Exp(Function):
+class Exp(UnaryFunction):
     """e to the power of a form. This is how a code length becomes a probability."""
 
     def enclose(self) -> arb:
@@ -182,7 +182,7 @@ def _factored(form: Form, effort: int) -> Form:
     return multiply([(head, 1), (add([constant(1), multiply([(tail, 1), (head, -1)])]), 1)])
 
 
-def _integer_in_log(key: Key) -> int:
+def _integer_in_log(key: TermKey) -> int:
     """Return n if the key stands for ln n, and else 0."""
     kind, n, power = key
     return 2 if (kind, power) == (ONE, 1) else n if (kind, power) == (LOG, 0) else 0
@@ -240,7 +240,7 @@ def multiply(factors: Iterable[tuple[Form, int]], effort: int = _EAGER_BITS) -> 
 def _product(exponents: dict[Frozen, int]) -> Form:
     if list(exponents.values()) == [1]:
         return dict(*exponents)
-    return single(Product(exponents)) if exponents else constant(1)
+    return single(ProductOfForms(exponents)) if exponents else constant(1)
 
 
 def bundled(form: Form) -> Form:
@@ -249,7 +249,7 @@ def bundled(form: Form) -> Form:
     A product then grows like a counter, and n factors taken one at a time cost n log n.
     """
     (_, atom, shift), coefficient = next(iter(form.items()), (UNIT, 0))
-    if len(form) > 1 or not isinstance(atom, Product) or len(atom.exponents) <= _BUNDLE:
+    if len(form) > 1 or not isinstance(atom, ProductOfForms) or len(atom.exponents) <= _BUNDLE:
         return form
     levels: defaultdict[int, list[Frozen]] = defaultdict(list)
     for operand, factor in zip(atom.operands, atom.exponents, strict=True):
@@ -258,7 +258,7 @@ def bundled(form: Form) -> Form:
     if len(members) < _BUNDLE:
         return form
     exponents = dict(atom.exponents)
-    bundle = frozenset(single(Product({f: exponents.pop(f) for f in members})).items())
+    bundle = frozenset(single(ProductOfForms({f: exponents.pop(f) for f in members})).items())
     exponents[bundle] = exponents.get(bundle, 0) + 1
     return scale(_product(exponents), coefficient, shift)
 
@@ -272,7 +272,7 @@ def _primitive(form: Form) -> tuple[fmpq, int, dict[Frozen, int]]:
     content = fmpq(form[leading])
     if kind == ONE and len(form) == 1:
         return content, shift, {}
-    if isinstance(atom, Product):
+    if isinstance(atom, ProductOfForms):
         return content, shift, atom.exponents
     return content, shift, {frozenset(scale(form, 1 / content, -shift).items()): 1}
 

@@ -17,10 +17,10 @@ from exactmdl.exact.errors import TooLarge
 from exactmdl.exact.rationals import height
 
 Exponent: TypeAlias = int | Fraction
-Monomial: TypeAlias = frozenset[tuple[Hashable, Exponent]]
-Polynomial: TypeAlias = dict[Monomial, fmpq]
+PowerProduct: TypeAlias = frozenset[tuple[Hashable, Exponent]]
+Polynomial: TypeAlias = dict[PowerProduct, fmpq]
 
-EMPTY: Monomial = frozenset()
+EMPTY: PowerProduct = frozenset()
 BITS_PER_STEP = 256  # Arithmetic on this many bits takes about as long as handling one generator.
 
 
@@ -28,7 +28,7 @@ BITS_PER_STEP = 256  # Arithmetic on this many bits takes about as long as handl
 class Sum:
     """A polynomial as a generator, under a root or in a denominator."""
 
-    terms: frozenset[tuple[Monomial, fmpq]]
+    terms: frozenset[tuple[PowerProduct, fmpq]]
 
 
 def monomial(generator: Hashable, exponent: Exponent = 1) -> Polynomial:
@@ -36,7 +36,7 @@ def monomial(generator: Hashable, exponent: Exponent = 1) -> Polynomial:
     return {frozenset([(generator, exponent)] if exponent else []): fmpq(1)}
 
 
-class Algebra:
+class PolynomialArithmetic:
     """Arithmetic on polynomials, which raises TooLarge once its steps are spent."""
 
     def __init__(self, steps: int) -> None:
@@ -104,7 +104,7 @@ class Algebra:
         return ratio if numerator == self.multiply(denominator, {EMPTY: ratio}) else None
 
 
-def _divisor(monomials: list[Monomial]) -> Polynomial | None:
+def _divisor(monomials: list[PowerProduct]) -> Polynomial | None:
     """Return a sum that stands in a denominator, as a generator."""
     for key in monomials:
         for generator, e in key:

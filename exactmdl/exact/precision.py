@@ -14,7 +14,7 @@ from flint import arb, arb_series, ctx
 from exactmdl.exact.errors import Undecided
 from exactmdl.exact.float_mode import check_rounding
 
-Arguments = TypeVarTuple("Arguments")
+Ts = TypeVarTuple("Ts")
 T = TypeVar("T")
 
 FIRST_PRECISION = 128  # Two words are enough for a double, or for 20 digits.
@@ -26,7 +26,7 @@ _holder: int | None = None  # the thread that has the lock
 _found = ctx.prec, ctx.cap  # the settings that this thread found
 
 
-def at_precision(bits: int, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+def at_precision(bits: int, work: Callable[[*Ts], T], *arguments: *Ts) -> T:
     """Return work(*arguments), with the caller's precision put back afterwards.
 
     An interrupt can strike at any call, so the clean-up makes none before the last.
@@ -53,7 +53,7 @@ def at_precision(bits: int, work: Callable[[*Arguments], T], *arguments: *Argume
             pass
 
 
-def unlocked(work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+def unlocked(work: Callable[[*Ts], T], *arguments: *Ts) -> T:
     """Return work(*arguments) with the lock free and the settings as we found them.
 
     A user's code is called through this, as it may wait for another thread that computes.

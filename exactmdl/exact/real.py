@@ -10,7 +10,7 @@ from typing import Any, overload
 from flint import arb, fmpq
 
 from exactmdl.exact import limits
-from exactmdl.exact.arithmetic import Arithmetic
+from exactmdl.exact.arithmetic import RealOperators
 from exactmdl.exact.errors import ExactMDLError, InvalidInput, TooLarge, Undecided
 from exactmdl.exact.formatting import format_form
 from exactmdl.exact.forms import constant, evaluate, rational, size, weight
@@ -47,7 +47,7 @@ def _exact_ends(lower: arb, upper: arb) -> tuple[fmpq, fmpq]:
     return lower.fmpq(), upper.fmpq()
 
 
-class Real(Arithmetic):
+class Real(RealOperators):
     """An exact real number or ±∞. Digits are correctly rounded and comparisons are exact.
 
     >>> from exactmdl.exact import log

@@ -28,7 +28,7 @@ from exactmdl.exact.forms import (
     single,
 )
 from exactmdl.exact.functions import INFINITY, exp, log_gamma, pi, sqrt, total
-from exactmdl.exact.operations import Exp, Log, LogGamma, Product, Sqrt
+from exactmdl.exact.operations import Exp, Log, LogGamma, ProductOfForms, Sqrt
 from exactmdl.exact.rationals import brief, fold
 from exactmdl.exact.real import Real
 from exactmdl.exact.rounding import Grid, round_to
@@ -153,7 +153,7 @@ def _atom(kind: int, argument: Any, seen: dict[Any, Any]) -> Any:
 
 
 def _opaque(atom: Any, seen: dict[Any, Any]) -> Any:
-    if isinstance(atom, Product):
+    if isinstance(atom, ProductOfForms):
         return _product([_power(to_sympy(dict(f), seen), e) for f, e in atom.exponents.items()])
     if isinstance(atom, Deferred):
         with suppress(TooLarge):

@@ -22,7 +22,7 @@ from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 Doubles: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.intp]
 Mask: TypeAlias = NDArray[np.bool_]
-Part: TypeAlias = Any  # an array of doubles, or one double that stands for them all
+DoublesLike: TypeAlias = Any  # an array of doubles, or one double that stands for them all
 
 U = two_to(-53)
 TINY = two_to(-900)
@@ -36,12 +36,12 @@ _PAIR_BITS = 104  # Two doubles hold an integer of this length.
 _PRECISIONS = FIRST_PRECISION, 256, 1024
 
 
-def is_zero(part: Part) -> bool:
+def is_zero(part: DoublesLike) -> bool:
     """Tell at no cost whether a part is the one 0 that stands for all entries."""
     return isinstance(part, float) and not part
 
 
-def two_sum(a: Part, b: Part) -> tuple[Part, Part]:
+def two_sum(a: DoublesLike, b: DoublesLike) -> tuple[DoublesLike, DoublesLike]:
     """Return s = a + b rounded, and the e with s + e = a + b exactly."""
     s = a + b
     from_b = s - a
@@ -52,13 +52,13 @@ def two_sum(a: Part, b: Part) -> tuple[Part, Part]:
     return s, error
 
 
-def _halves(a: Part) -> tuple[Part, Part]:
+def _halves(a: DoublesLike) -> tuple[DoublesLike, DoublesLike]:
     high = a * _SPLITTER
     high -= high - a
     return high, a - high
 
 
-def two_product(a: Part, b: Part) -> tuple[Part, Part]:
+def two_product(a: DoublesLike, b: DoublesLike) -> tuple[DoublesLike, DoublesLike]:
     """Return p = ab rounded, and the e with p + e = ab exactly."""
     p, (a1, a2), (b1, b2) = a * b, _halves(a), _halves(b)
     error = a1 * b1
@@ -80,7 +80,9 @@ class Ball:
     __slots__ = ("high", "low", "radius")
     __array_ufunc__ = None  # An array on the left then leaves the operation to the Ball.
 
-    def __init__(self, high: Part, low: Part = 0.0, radius: Part = 0.0) -> None:
+    def __init__(
+        self, high: DoublesLike, low: DoublesLike = 0.0, radius: DoublesLike = 0.0
+    ) -> None:
         check_defaults()
         self.high, self.low, self.radius = high, low, radius
 
@@ -118,7 +120,7 @@ class Ball:
         """Each entry of a vector as a ball of flint's."""
         return [Ball(*parts).to_arb() for parts in zip(*self, strict=True)]
 
-    def safe_radius(self) -> Part:
+    def safe_radius(self) -> DoublesLike:
         """The radius, with room for its own roundings."""
         return _RADIUS_SLACK * self.radius
 
@@ -196,7 +198,7 @@ class Ball:
         """√x for an x that is known not to be negative, though its ball may reach 0."""
         return where(self.size() < two_to(-250), Ball(0.0, 0.0, two_to(-124)), self.sqrt())
 
-    def size(self) -> Part:
+    def size(self) -> DoublesLike:
         """A bound on |x|."""
         return abs(self.high) + abs(self.low) + self.radius
 

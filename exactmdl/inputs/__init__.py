@@ -39,20 +39,20 @@ from exactmdl.inputs.observations import (
     read_values,
 )
 from exactmdl.inputs.recording import Question, Recording
-from exactmdl.inputs.tables import Table, TableLike, read_rows, read_strata, read_table
+from exactmdl.inputs.tables import CountTable, TableLike, read_rows, read_strata, read_table
 from exactmdl.inputs.time_order import check_time_order, read_sequence
 from exactmdl.inputs.totals import check_no_total, check_no_total_column, is_total, total_row
 
 __all__ = [
     "Alphabet",
     "AlphabetLike",
+    "CountTable",
     "CountsLike",
     "Plain",
     "Question",
     "Ratios",
     "Recording",
     "Symbol",
-    "Table",
     "TableLike",
     "aligned_rows",
     "as_ratios",

@@ -12,7 +12,7 @@ from exactmdl.inputs.totals import check_no_total, without_totals
 _PLAIN_ROWS = {list, tuple}
 T = TypeVar("T")
 TableLike: TypeAlias = Iterable[CountsLike]
-Table: TypeAlias = tuple[tuple[int, ...], ...]
+CountTable: TypeAlias = tuple[tuple[int, ...], ...]
 
 
 def _unread_rows(table: Any, name: str) -> list[Any]:
@@ -61,7 +61,7 @@ def read_strata(
     return list(filled.values())
 
 
-def read_table(table: TableLike) -> Table:
+def read_table(table: TableLike) -> CountTable:
     """Read r rows of s counts. A row or column of zeros is still a category.
 
     >>> read_table([[1, "2"], [0, 0]])

@@ -21,9 +21,9 @@ from exactmdl.exact import (
 )
 from exactmdl.inputs import Symbol
 from exactmdl.models.ball_coding import (
+    CodeWord,
     Decoded,
     Mixture,
-    Word,
     decode_in_balls,
     encode_in_balls,
     word_bits,
@@ -126,7 +126,7 @@ def _written(number: fmpz, bits: int) -> str:
     return format(int(number), "b").zfill(bits) if bits else ""
 
 
-def _word(cell: Cell, prefix_free: bool) -> Word:
+def _word(cell: Cell, prefix_free: bool) -> CodeWord:
     """⌈F 2ᴸ⌉ and L."""
     low, width, whole, _ = cell
     bits = whole.bit_length() - width.bit_length()

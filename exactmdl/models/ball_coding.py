@@ -19,7 +19,7 @@ from exactmdl.models.protocol import Model, State
 _GUARD_BITS = 128
 _FEW_PARTS = 25  # A mixture of more counts for more against the limit.
 
-Word: TypeAlias = tuple[fmpz, int]  # a code word as a number, and its length
+CodeWord: TypeAlias = tuple[fmpz, int]  # a code word as a number, and its length
 
 
 class BallMachine(NamedTuple):
@@ -82,7 +82,7 @@ class _Interval:
         self.narrow(place, low)
         return place
 
-    def word(self, prefix_free: bool) -> Word | None:
+    def word(self, prefix_free: bool) -> CodeWord | None:
         """⌈low · 2ᴸ⌉ and L."""
         bits = at_precision(FIRST_PRECISION, lambda: (-self.width.log_base(2)).ceil().unique_fmpz())
         if bits is None:
@@ -107,12 +107,12 @@ def word_bits(model: Mixture, x: Encoded) -> int | None:
     return bits
 
 
-def encode_in_balls(model: Mixture, x: Encoded, prefix_free: bool) -> Word | None:
+def encode_in_balls(model: Mixture, x: Encoded, prefix_free: bool) -> CodeWord | None:
     """The word of x."""
     if (bits := word_bits(model, x)) is None:
         return None
 
-    def run() -> Word | None:
+    def run() -> CodeWord | None:
         interval = _Interval(model, bits)
         for place in x.places:
             interval.narrow(place, interval.cut(place))
@@ -125,7 +125,7 @@ class Decoded(NamedTuple):
     """The places that a point leads to, and their word. That is None if they run out too soon."""
 
     places: list[int]
-    word: Word | None
+    word: CodeWord | None
 
 
 def decode_in_balls(model: Mixture, word: str, length: int, prefix_free: bool) -> Decoded | None:

@@ -11,13 +11,13 @@ from exactmdl.models.histories import Encoded
 
 # A node's nonzero counts, sorted; how many contexts in a row have these counts and are not at
 # full depth; and the positions of its children among the nodes before it.
-Shape = tuple[tuple[int, ...], int, tuple[int, ...]]
+Subtree = tuple[tuple[int, ...], int, tuple[int, ...]]
 
 
-def shapes(past: Encoded, depth: int) -> tuple[Shape, ...]:
+def shapes(past: Encoded, depth: int) -> tuple[Subtree, ...]:
     """The distinct subtrees, children first. The first `depth` symbols are only context."""
     bits = past.bits
-    seen: dict[Shape, int] = {}
+    seen: dict[Subtree, int] = {}
     # The branching nodes on the path to the latest context: depth, counts by symbol, children.
     path: list[tuple[int, dict[int, int], list[int]]] = [(-1, {}, [])]
     counts: dict[int, int] = {}
@@ -31,7 +31,7 @@ def shapes(past: Encoded, depth: int) -> tuple[Shape, ...]:
         # This context is complete. Close every node below the depth that it shares with the next.
         unshared = (differing.bit_length() + bits - 1) // bits
         shared = -1 if following < 0 else depth - unshared
-        shape: Shape = tuple(sorted(counts.values())), 0, ()
+        shape: Subtree = tuple(sorted(counts.values())), 0, ()
         while shared <= path[-1][0]:
             level, sums, children = path[-1]
             children.append(seen.setdefault(shape, len(seen)))
@@ -51,7 +51,7 @@ def shapes(past: Encoded, depth: int) -> tuple[Shape, ...]:
 class CountedTree(NamedTuple):
     """−ln P_w of the root, as a ball and exactly."""
 
-    shapes: tuple[Shape, ...]
+    shapes: tuple[Subtree, ...]
     size: int
     weight: Fraction
     alpha: Fraction

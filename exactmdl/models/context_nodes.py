@@ -11,7 +11,7 @@ from exactmdl.models.context_weighting import N, Weighting
 Event: TypeAlias = tuple[tuple[int, ...], int]
 
 
-class Node(Generic[N]):
+class ContextNode(Generic[N]):
     """One context. It never changes, and its counts and children fix its Pₑ and P_w."""
 
     __slots__ = ("_children", "_counts", "_estimate", "_hash", "_weighted", "_weighting")
@@ -20,18 +20,18 @@ class Node(Generic[N]):
         self,
         weighting: Weighting[N],
         counts: dict[int, int],
-        children: "dict[int, Node[N]]",
+        children: "dict[int, ContextNode[N]]",
         estimate: N,
     ):
         self._weighting: Weighting[N] = weighting
         self._counts = counts
-        self._children: dict[int, Node[N]] = children
+        self._children: dict[int, ContextNode[N]] = children
         self._estimate: N = estimate
         self._weighted: N = weighting.weighted(estimate, [c._weighted for c in children.values()])
         self._hash: int | None = None
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Node):
+        if not isinstance(other, ContextNode):
             return NotImplemented
         return self._counts == other._counts and self._children == other._children
 
@@ -44,17 +44,17 @@ class Node(Generic[N]):
         return f"Node(counts={self._counts})"
 
 
-def unseen(weighting: Weighting[N]) -> Node[N]:
+def unseen(weighting: Weighting[N]) -> ContextNode[N]:
     """A context that no symbol has followed yet."""
-    return Node(weighting, {}, {}, weighting.one)
+    return ContextNode(weighting, {}, {}, weighting.one)
 
 
-def weighted_probability(root: Node[N]) -> N:
+def weighted_probability(root: ContextNode[N]) -> N:
     """P_w."""
     return root._weighted
 
 
-def grown(node: Node[N], context: tuple[int, ...], symbol: int) -> Node[N]:
+def grown(node: ContextNode[N], context: tuple[int, ...], symbol: int) -> ContextNode[N]:
     """The node after one more symbol. `context` has a symbol for each level below the node."""
     weighting, counts, children = node._weighting, node._counts, node._children
     count = counts.get(symbol, 0)
@@ -62,7 +62,7 @@ def grown(node: Node[N], context: tuple[int, ...], symbol: int) -> Node[N]:
         child = children.get(context[-1]) or unseen(weighting)
         children = {**children, context[-1]: grown(child, context[:-1], symbol)}
     estimate = weighting.times_rule(node._estimate, count, sum(counts.values()))
-    return Node(weighting, {**counts, symbol: count + 1}, children, estimate)
+    return ContextNode(weighting, {**counts, symbol: count + 1}, children, estimate)
 
 
 def built(
@@ -70,7 +70,7 @@ def built(
     estimate: Callable[[tuple[int, ...]], fmpq],
     events: list[Event],
     height: int,
-) -> Node[fmpq]:
+) -> ContextNode[fmpq]:
     """The node after all these events at once. `height` levels lie below it."""
     counts: dict[int, int] = {}
     branches: dict[int, list[Event]] = {}
@@ -80,10 +80,10 @@ def built(
         if height:
             branches.setdefault(block[height - 1], []).append(event)
     children = {a: built(weighting, estimate, part, height - 1) for a, part in branches.items()}
-    return Node(weighting, counts, children, estimate(tuple(sorted(counts.values()))))
+    return ContextNode(weighting, counts, children, estimate(tuple(sorted(counts.values()))))
 
 
-def mass_before(node: Node[N], context: tuple[int, ...], symbol: int) -> N:
+def mass_before(node: ContextNode[N], context: tuple[int, ...], symbol: int) -> N:
     """Σ P_w after one more symbol, over those before this one. P_w is linear along the context."""
     weighting, counts = node._weighting, node._counts
     earlier = sum([count for a, count in counts.items() if a < symbol])
@@ -96,7 +96,7 @@ def mass_before(node: Node[N], context: tuple[int, ...], symbol: int) -> N:
     return weighting.weighted(estimate, factors)
 
 
-def predicted(root: Node[fmpq], context: tuple[int, ...]) -> list[fmpq]:
+def predicted(root: ContextNode[fmpq], context: tuple[int, ...]) -> list[fmpq]:
     """The next row: the rule of each present context, times the chance that the tree ends there."""
     weighting = root._weighting
     everyone, extra = fmpq(0), dict[int, fmpq]()
@@ -111,7 +111,9 @@ def predicted(root: Node[fmpq], context: tuple[int, ...]) -> list[fmpq]:
     return row
 
 
-def _leaves(node: Node[fmpq], context: tuple[int, ...]) -> Iterator[tuple[Node[fmpq], fmpq]]:
+def _leaves(
+    node: ContextNode[fmpq], context: tuple[int, ...]
+) -> Iterator[tuple[ContextNode[fmpq], fmpq]]:
     """The present contexts, each with the posterior probability that the tree ends there."""
     weighting = node._weighting
     left = fmpq(1)

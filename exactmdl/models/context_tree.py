@@ -24,7 +24,7 @@ from exactmdl.inputs import AlphabetLike, Symbol, places, read_alphabet
 from exactmdl.models.ball_coding import BallMachine, Mixture
 from exactmdl.models.context_counts import CountedTree, shapes
 from exactmdl.models.context_nodes import (
-    Node,
+    ContextNode,
     built,
     grown,
     mass_before,
@@ -136,11 +136,11 @@ class ContextTree(ParametricModel, Mixture):
         return describe(self, str(self.depth), *shown)
 
 
-def _mass(state: tuple[tuple[int, ...], Node[arb]]) -> arb:
+def _mass(state: tuple[tuple[int, ...], ContextNode[arb]]) -> arb:
     return weighted_probability(state[1])
 
 
-def _before(state: tuple[tuple[int, ...], Node[arb]], place: int) -> arb:
+def _before(state: tuple[tuple[int, ...], ContextNode[arb]], place: int) -> arb:
     context, root = state
     return mass_before(root, context, place)
 

@@ -22,10 +22,10 @@ from exactmdl.exact import (
 )
 from exactmdl.models import Model, Predictor
 from exactmdl.prediction.classes.countable import AnyClass, CountableClass, check_any_class
-from exactmdl.prediction.engine.posing import check_truth
+from exactmdl.prediction.engine.reading import check_truth
 from exactmdl.prediction.expectation import Horizon, expected_loss, read_horizon
 from exactmdl.prediction.inequality import Bound, Cap
-from exactmdl.prediction.losses import LOSSES, Field, Formula, Scalar, Scalars
+from exactmdl.prediction.losses import LOSSES, Field, FormulaLoss, Scalar, Scalars
 from exactmdl.prediction.normalizers import normalizer_sum
 from exactmdl.prediction.rules import RULES
 
@@ -225,7 +225,7 @@ def large_errors(truth: Predictor, predictor: Predictor, horizon: Horizon, epsil
     Fraction(2, 1)
     """
     size = read_positive(epsilon, "epsilon")
-    is_large = Formula(partial(_is_large, to_fmpq(size)), most=1, steepest=1 / size)
+    is_large = FormulaLoss(partial(_is_large, to_fmpq(size)), most=1, steepest=1 / size)
     return expected_loss(truth, predictor, horizon, loss=is_large)
 
 

@@ -25,12 +25,20 @@ from exactmdl.prediction.bounds import CONSTANTS, Prior, kl_caps, loss_caps, rea
 from exactmdl.prediction.classes.countable import AnyClass
 from exactmdl.prediction.expectation import Horizon, expected_loss, read_horizon
 from exactmdl.prediction.inequality import Bound, Cap
-from exactmdl.prediction.loss_table import LossTable, Table, risks
-from exactmdl.prediction.losses import Extent, Field, Judge, Scalar, Scalars, Slope, StepLoss
+from exactmdl.prediction.loss_table import LossTable, LossTableLike, risks
+from exactmdl.prediction.losses import (
+    Extent,
+    Field,
+    LossOfPrediction,
+    Scalar,
+    Scalars,
+    Slope,
+    StepLoss,
+)
 from exactmdl.prediction.rules import RULES
 
 
-def _read_loss_table(table: LossTable | Table) -> LossTable:
+def _read_loss_table(table: LossTable | LossTableLike) -> LossTable:
     return table if isinstance(table, LossTable) else LossTable(table)
 
 
@@ -41,7 +49,7 @@ def _varies(table: LossTable) -> bool:
 class _Acting(StepLoss):
     """The true expected loss of the predictor's action, or what it exceeds the best action's by."""
 
-    def __init__(self, table: LossTable | Table, truth: Predictor, regret: bool):
+    def __init__(self, table: LossTable | LossTableLike, truth: Predictor, regret: bool):
         check_machine(truth, Predictor, "truth")
         self.table, self._alphabet = _read_loss_table(table), truth.alphabet
         self.start, self._regret = self.table.start, regret
@@ -55,7 +63,7 @@ class _Acting(StepLoss):
     def step(self, state: State, symbol: Symbol) -> State:
         return self.table.step(state, symbol)
 
-    def judge(self, p: Sequence[fmpq], state: State, field: Field) -> Judge:
+    def judge(self, p: Sequence[fmpq], state: State, field: Field) -> LossOfPrediction:
         columns = [list(map(to_fmpq, column)) for column in self.columns(state)]
         costs = risks(columns, p)
         best = min(costs) if self._regret else 0
@@ -81,7 +89,7 @@ def _cost(
 
 
 def decision_loss(
-    truth: Predictor, predictor: Predictor, horizon: int, table: LossTable | Table
+    truth: Predictor, predictor: Predictor, horizon: int, table: LossTable | LossTableLike
 ) -> Real:
     """Return L = Σₜ E table[xₜ][yₜ], where yₜ is the best action for the predicted row.
 
@@ -95,7 +103,7 @@ def decision_loss(
 
 
 def regret(
-    truth: Predictor, predictor: Predictor, horizon: Horizon, table: LossTable | Table
+    truth: Predictor, predictor: Predictor, horizon: Horizon, table: LossTable | LossTableLike
 ) -> Real:
     """Return the predictor's `decision_loss` less that of acting on the truth itself.
 
@@ -107,7 +115,7 @@ def regret(
 
 
 def regret_bounds(
-    models: AnyClass, truth: Model, horizon: Horizon, table: LossTable | Table, *, rule: str
+    models: AnyClass, truth: Model, horizon: Horizon, table: LossTable | LossTableLike, *, rule: str
 ) -> tuple[Bound, ...]:
     """Return every bound on a rule's regret. L is the truth's own loss, for losses in [0, 1].
 

@@ -18,10 +18,10 @@ from exactmdl.exact import (
 from exactmdl.models import Model, Predictor
 from exactmdl.models.immutable import is_unchanged
 from exactmdl.prediction.classes.countable import CountablePredictor
-from exactmdl.prediction.classes.deciding import deciding_class
-from exactmdl.prediction.engine.posing import pose
+from exactmdl.prediction.classes.finite_reduction import deciding_class
+from exactmdl.prediction.engine.reading import pose
 from exactmdl.prediction.engine.series import Horizon as Horizon
-from exactmdl.prediction.engine.series import Series
+from exactmdl.prediction.engine.series import LossSeries
 from exactmdl.prediction.engine.shortcuts import series_for
 from exactmdl.prediction.engine.truncation import MixtureSeries
 from exactmdl.prediction.losses import LossLike, read_loss
@@ -39,7 +39,7 @@ class LossCurve:
     ([Fraction(0, 1), Fraction(1, 18), Fraction(1, 16)], Fraction(17, 144))
     """
 
-    def __init__(self, series: Series):
+    def __init__(self, series: LossSeries):
         self._series = series
 
     @property
@@ -90,7 +90,7 @@ def read_horizon(horizon: Number) -> Horizon:
     return steps
 
 
-def _series(truth: Predictor, predictor: Predictor, horizon: Number, loss: LossLike) -> Series:
+def _series(truth: Predictor, predictor: Predictor, horizon: Number, loss: LossLike) -> LossSeries:
     steps, step_loss = read_horizon(horizon), read_loss(loss)
     problem = pose(truth, predictor, steps, step_loss)
     if isinstance(predictor, CountablePredictor):

@@ -21,7 +21,7 @@ from exactmdl.models.function import check_callable, extend
 from exactmdl.models.immutable import Immutable
 from exactmdl.models.protocol import check_machine, hashable
 
-Table: TypeAlias = Iterable[Any]  # rows by symbol, each with losses by action
+LossTableLike: TypeAlias = Iterable[Any]  # rows by symbol, each with losses by action
 _NAME, _ROW = "The loss table", "A row of the loss table"
 
 
@@ -77,7 +77,7 @@ class LossTable(Immutable):
 
     def __init__(
         self,
-        table: Table | Callable[[State], Table],
+        table: LossTableLike | Callable[[State], LossTableLike],
         *,
         within: tuple[Number, Number] | None = None,
         start: State = (),

@@ -46,7 +46,7 @@ class Scalar(Ordered, Protocol):
 
 Scalars: TypeAlias = Sequence[Scalar]
 # The loss as a function of q. It may give INFINITY, or None if balls cannot decide.
-Judge: TypeAlias = Callable[[Scalars], Scalar | None]
+LossOfPrediction: TypeAlias = Callable[[Scalars], Scalar | None]
 # A proved c with |loss| ≤ c Σ|p − q|. It is inf if the loss is only known to be 0 at q = p.
 Slope: TypeAlias = Fraction | float | None
 
@@ -97,7 +97,7 @@ class StepLoss(ABC):
         return state
 
     @abstractmethod
-    def judge(self, p: Sequence[fmpq], state: State, field: Field) -> Judge:
+    def judge(self, p: Sequence[fmpq], state: State, field: Field) -> LossOfPrediction:
         """The loss as a function of q."""
 
     def exact(self, p: Sequence[fmpq], q: Sequence[fmpq], state: State = None) -> Scalar:
@@ -120,7 +120,7 @@ class StepLoss(ABC):
 
 
 @dataclass(frozen=True)
-class Formula(StepLoss):
+class FormulaLoss(StepLoss):
     """A loss that one expression gives, in balls and in exact values alike."""
 
     formula: Callable[[Field, Scalars, Scalars], Scalar | None]
@@ -128,7 +128,7 @@ class Formula(StepLoss):
     steepest: Slope | Callable[[Extent], Slope] = None
     negative_past_one: bool = False  # It is never negative while Σ q ≤ 1.
 
-    def judge(self, p: Sequence[fmpq], state: State, field: Field) -> Judge:
+    def judge(self, p: Sequence[fmpq], state: State, field: Field) -> LossOfPrediction:
         return partial(self.formula, field, list(map(field.number, p)))
 
     def ceiling(self, extent: Extent | None) -> Fraction | None:
@@ -173,7 +173,7 @@ class Loss(StepLoss):
             raise InvalidInput("The loss is −∞, but it must be finite or +∞.")
         return value
 
-    def judge(self, p: Sequence[fmpq], state: State, field: Field) -> Judge:
+    def judge(self, p: Sequence[fmpq], state: State, field: Field) -> LossOfPrediction:
         return partial(self._exact, tuple(map(to_fraction, p))) if field is EXACT else _undecided
 
     def _exact(self, p: Row, q: Sequence[Any]) -> Scalar:
@@ -244,10 +244,10 @@ def log_slope(extent: Extent) -> Slope:
 
 
 LOSSES = {
-    "square": Formula(_square, power_ceiling, _square_slope),
-    "absolute": Formula(_absolute, power_ceiling, 1),
-    "hellinger": Formula(_hellinger, power_ceiling, 1),  # (√p − √q)² ≤ |p − q|
-    "kl": Formula(_kl, log_ceiling, log_slope, negative_past_one=True),
+    "square": FormulaLoss(_square, power_ceiling, _square_slope),
+    "absolute": FormulaLoss(_absolute, power_ceiling, 1),
+    "hellinger": FormulaLoss(_hellinger, power_ceiling, 1),  # (√p − √q)² ≤ |p − q|
+    "kl": FormulaLoss(_kl, log_ceiling, log_slope, negative_past_one=True),
 }
 
 LossLike: TypeAlias = str | StepLoss | Callable[[Row, Row], Number]

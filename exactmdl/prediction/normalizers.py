@@ -8,11 +8,11 @@ from exactmdl.models import Model, Predictor, Symbol
 from exactmdl.models.powers import powers_of, value
 from exactmdl.models.protocol import check_machine, may_change
 from exactmdl.prediction.classes.predictors import ClassPredictor
-from exactmdl.prediction.engine.posing import check_parts
+from exactmdl.prediction.engine.reading import check_parts
 from exactmdl.prediction.expectation import Horizon, expected_loss, read_horizon
 from exactmdl.prediction.losses import (
     Field,
-    Formula,
+    FormulaLoss,
     Scalar,
     Scalars,
     log_ceiling,
@@ -38,9 +38,9 @@ def _leak(field: Field, p: Scalars, q: Scalars) -> Scalar:
 
 # |1 − Σq| ≤ Σ|p − q|, and |ln u| ≤ |1 − u|/min(1, u).
 _KINDS = {
-    "absolute": Formula(_absolute, power_ceiling, 1),
-    "log": Formula(_log, log_ceiling, log_slope),
-    "leak": Formula(_leak, power_ceiling, 1, negative_past_one=True),
+    "absolute": FormulaLoss(_absolute, power_ceiling, 1),
+    "log": FormulaLoss(_log, log_ceiling, log_slope),
+    "leak": FormulaLoss(_leak, power_ceiling, 1, negative_past_one=True),
 }
 
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Protocol, Self, TypeAlias, TypeVar
 from exactmdl.exact import InvalidInput, brief, read_choice
 
 
-class Arithmetic(Protocol):
+class SupportsArithmetic(Protocol):
     """What the rules ask of a number. Fractions, balls and sympy's expressions all have it."""
 
     def __add__(self, other: Any, /) -> Self: ...
@@ -19,30 +19,30 @@ class Arithmetic(Protocol):
     def __truediv__(self, other: Any, /) -> Any: ...
 
 
-class Ordered(Arithmetic, Protocol):
+class Ordered(SupportsArithmetic, Protocol):
     """A single such number, which can be the largest of several."""
 
     def __lt__(self, other: Any, /) -> Any: ...
 
 
-N = TypeVar("N", bound=Arithmetic)
-N_co = TypeVar("N_co", bound=Arithmetic, covariant=True)
+N = TypeVar("N", bound=SupportsArithmetic)
+N_co = TypeVar("N_co", bound=SupportsArithmetic, covariant=True)
 TieRule: TypeAlias = str | Callable[[tuple[int, ...], int], int]
 
 
-class Evidence(Protocol[N_co]):
+class JointMasses(Protocol[N_co]):
     """What a class knows after a history x. A rule asks only for what it needs.
 
     The first three may all be scaled by one positive factor.
     """
 
-    def mixture(self) -> Arithmetic:
+    def mixture(self) -> SupportsArithmetic:
         """ξ(x) = Σ w ν(x)."""
 
-    def two_part(self) -> Arithmetic:
+    def two_part(self) -> SupportsArithmetic:
         """ρ(x) = max w ν(x)."""
 
-    def likelihood(self) -> Arithmetic:
+    def likelihood(self) -> SupportsArithmetic:
         """νˣ(x), where νˣ is the model selected on x."""
 
     def selected_row(self) -> Sequence[N_co]:
@@ -52,19 +52,19 @@ class Evidence(Protocol[N_co]):
 class Rule(NamedTuple):
     """q(a) = joint(xa)/joint(x), or the selected model's row if `joint` is None."""
 
-    joint: Callable[[Evidence[Arithmetic]], Arithmetic] | None
+    joint: Callable[[JointMasses[SupportsArithmetic]], SupportsArithmetic] | None
     normalized: bool = False
 
 
-def _mixture(evidence: Evidence[Arithmetic]) -> Arithmetic:
+def _mixture(evidence: JointMasses[SupportsArithmetic]) -> SupportsArithmetic:
     return evidence.mixture()
 
 
-def _two_part(evidence: Evidence[Arithmetic]) -> Arithmetic:
+def _two_part(evidence: JointMasses[SupportsArithmetic]) -> SupportsArithmetic:
     return evidence.two_part()
 
 
-def _likelihood(evidence: Evidence[Arithmetic]) -> Arithmetic:
+def _likelihood(evidence: JointMasses[SupportsArithmetic]) -> SupportsArithmetic:
     return evidence.likelihood()
 
 
@@ -86,7 +86,7 @@ def read_rule(rule: str) -> Rule:
 
 
 def predicted_row(
-    rule: Rule, here: Evidence[N], after: Iterable[tuple[N, Evidence[N]]]
+    rule: Rule, here: JointMasses[N], after: Iterable[tuple[N, JointMasses[N]]]
 ) -> Sequence[N]:
     """Return a rule's prediction for each symbol. A quotient with denominator 0 is 0.
 
@@ -100,12 +100,12 @@ def predicted_row(
     return from_joints(rule, joint(here), [factor * joint(evidence) for factor, evidence in after])
 
 
-def from_joints(rule: Rule, before: Arithmetic, after: Sequence[N]) -> Sequence[N]:
+def from_joints(rule: Rule, before: SupportsArithmetic, after: Sequence[N]) -> Sequence[N]:
     """The last part of `predicted_row`, for a caller that holds joint(x) and each joint(xa)."""
     return divided(after, sum(after) if rule.normalized else before)
 
 
-def divided(row: Sequence[N], whole: Arithmetic) -> Sequence[N]:
+def divided(row: Sequence[N], whole: SupportsArithmetic) -> Sequence[N]:
     """row/whole. Wherever a rule's whole is 0, its row is zeros already."""
     return row if whole == 0 else [q / whole for q in row]
 

@@ -9,11 +9,19 @@ from exactmdl.exact import InvalidInput, Real, brief, limits, read_integer
 from exactmdl.models import IID, Predictor, State, Symbol
 from exactmdl.models.function import extend
 from exactmdl.prediction.classes.countable import AnyClass, CountableClass, check_any_class
-from exactmdl.prediction.classes.deciding import deciding_class
 from exactmdl.prediction.classes.finite import ModelClass, check_class
-from exactmdl.prediction.engine.posing import pose
-from exactmdl.prediction.engine.series import Series
-from exactmdl.prediction.losses import Extent, Field, Formula, Judge, Scalar, Scalars, StepLoss
+from exactmdl.prediction.classes.finite_reduction import deciding_class
+from exactmdl.prediction.engine.reading import pose
+from exactmdl.prediction.engine.series import LossSeries
+from exactmdl.prediction.losses import (
+    Extent,
+    Field,
+    FormulaLoss,
+    LossOfPrediction,
+    Scalar,
+    Scalars,
+    StepLoss,
+)
 
 
 def selections(models: ModelClass, history: Iterable[Symbol]) -> tuple[int, ...]:
@@ -39,7 +47,7 @@ def switch_probability(truth: Predictor, models: AnyClass, start: int, stop: int
     """
     check_any_class(models)
     limits.HORIZON.check(stop := read_integer(stop, "stop"))
-    problem = pose(truth, models.predictor("static"), stop, Formula(_chance, 1))
+    problem = pose(truth, models.predictor("static"), stop, FormulaLoss(_chance, 1))
     if (start := read_integer(start, "start")) > stop:
         raise InvalidInput(f"start is {brief(start)}, which is past stop={stop}.")
     if isinstance(models, CountableClass):
@@ -50,7 +58,7 @@ def switch_probability(truth: Predictor, models: AnyClass, start: int, stop: int
         switches = pose(truth, idle, stop, _FirstSwitch(models, start))
     else:
         switches = problem._replace(switches_from=start, key=(problem.key, start))
-    return Series(switches, stop).between(start, stop)
+    return LossSeries(switches, stop).between(start, stop)
 
 
 def _chance(field: Field, p: Scalars, switches: Scalars) -> Scalar:
@@ -75,7 +83,7 @@ class _FirstSwitch(StepLoss):
         switches = len(state) >= self._first and selected(state) != selected(after)
         return None if switches else after
 
-    def judge(self, p: Sequence[fmpq], state: State, field: Field) -> Judge:
+    def judge(self, p: Sequence[fmpq], state: State, field: Field) -> LossOfPrediction:
         possible = [(a, x) for a, x in zip(self._models.alphabet, p, strict=True) if x]
         switching = [x for a, x in possible if state is not None and self.step(state, a) is None]
         chance = field.number(sum(switching, fmpq(0)))

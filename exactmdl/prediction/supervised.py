@@ -37,7 +37,7 @@ from exactmdl.prediction.inequality import Bound
 from exactmdl.prediction.losses import LossLike
 from exactmdl.prediction.rules import TieRule, read_tie_rule
 
-Law = TypeVar("Law")  # the distribution of one outcome
+Distribution = TypeVar("Distribution")  # the distribution of one outcome
 Conditional: TypeAlias = Callable[[Any], Any]
 
 
@@ -67,7 +67,7 @@ class _Observed(Model):
         return None if powers is None else Path(len(history), powers)
 
 
-class SupervisedClass(Immutable, ABC, Generic[Law]):
+class SupervisedClass(Immutable, ABC, Generic[Distribution]):
     """What `ClassifierClass` and `DensityClass` share. A model is a function of the input.
 
     >>> issubclass(ClassifierClass, SupervisedClass), issubclass(DensityClass, SupervisedClass)
@@ -130,24 +130,24 @@ class SupervisedClass(Immutable, ABC, Generic[Law]):
         return loss_bounds(finite, true, horizon, rule=rule, loss=loss)
 
     @abstractmethod
-    def _read_law(self, law: Any, name: str) -> tuple[Law, bool]:
+    def _read_law(self, law: Any, name: str) -> tuple[Distribution, bool]:
         """What a model returned, and whether its total is 1."""
 
     @abstractmethod
     def _read_outcomes(self, outcomes: Iterable[Any]) -> Sequence[Any]: ...
 
     @abstractmethod
-    def _likelihoods(self, laws: list[Law], outcome: Any) -> list[Fraction]:
+    def _likelihoods(self, laws: list[Distribution], outcome: Any) -> list[Fraction]:
         """Numbers in [0, 1], in proportion to what each law gives the outcome."""
 
     @abstractmethod
-    def _rows(self, laws: list[Law]) -> list[Row]:
+    def _rows(self, laws: list[Distribution]) -> list[Row]:
         """The laws as distributions on one finite set."""
 
     @abstractmethod
     def _check_loss(self, loss: LossLike) -> None: ...
 
-    def _laws(self, value: Any, *truth: Conditional) -> list[Law]:
+    def _laws(self, value: Any, *truth: Conditional) -> list[Distribution]:
         laws = []
         for i, model in enumerate(self.models + truth):
             name = f"The value of models[{i}]" if i < len(self.models) else "The value of truth"

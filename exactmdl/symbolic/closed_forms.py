@@ -5,13 +5,13 @@ from typing import Any
 
 from exactmdl.codes import formulas
 from exactmdl.codes.kinds import read_arguments
-from exactmdl.codes.signatures import Form, alphabet_option, example_call, function_for
+from exactmdl.codes.signatures import ClosedForm, alphabet_option, example_call, function_for
 from exactmdl.inputs import AlphabetLike
 from exactmdl.symbolic import arguments
 from exactmdl.symbolic.lengths import SymbolicLength, SymbolicTest
 
 
-def _evaluate(form: Form, given: dict[str, Any], alphabet: AlphabetLike | None = None) -> Any:
+def _evaluate(form: ClosedForm, given: dict[str, Any], alphabet: AlphabetLike | None = None) -> Any:
     made = form(*read_arguments(form, list(given.values()), arguments.READERS, alphabet))
     if form in formulas.TESTS:
         return SymbolicTest(*map(SymbolicLength.of, made))
@@ -19,7 +19,7 @@ def _evaluate(form: Form, given: dict[str, Any], alphabet: AlphabetLike | None =
     return length.nats if form in formulas.STATISTICS else length
 
 
-def _function(form: Form) -> Callable[..., Any]:
+def _function(form: ClosedForm) -> Callable[..., Any]:
     call = example_call(form) + ".nats" * (form not in formulas.STATISTICS)
     example = (
         ">>> from exactmdl import Real, codes, symbolic\n"

@@ -27,13 +27,13 @@ from exactmdl.exact import (
 from exactmdl.models import Model, Predictor
 from exactmdl.models.powers import factored
 from exactmdl.models.protocol import check_machine, hashable
+from exactmdl.prediction.engine.counts import CountTuple
 from exactmdl.symbolic.arguments import Expression
 from exactmdl.symbolic.functions import xlogx
 from exactmdl.symbolic.prediction import read_row
 
-Counts: TypeAlias = tuple[int, ...]
 # A loss on one symbol, as terms (c, k, f) that stand for c · p^k · f.
-Terms: TypeAlias = list[tuple[int | Fraction, int, Expression]]
+LossTerms: TypeAlias = list[tuple[int | Fraction, int, Expression]]
 ONE = sympy.S.One
 _SHORT_DEGREE = 6  # Up to here a polynomial reads best multiplied out.
 # A term counts once more for so many bits in a predicted row, or in its polynomial's denominators.
@@ -43,20 +43,20 @@ _SHORTER = "Try a shorter horizon."
 _IMPOSSIBLE = object()  # the state of a model after a symbol to which it gave 0
 
 
-def _square(p: Expression, q: Fraction) -> Terms:
+def _square(p: Expression, q: Fraction) -> LossTerms:
     return [(1, 2, ONE), (-2 * q, 1, ONE), (q * q, 0, ONE)]
 
 
-def _absolute(p: Expression, q: Fraction) -> Terms:
+def _absolute(p: Expression, q: Fraction) -> LossTerms:
     return [(1, 0, abs(p - sympy.Rational(q)))]
 
 
-def _hellinger(p: Expression, q: Fraction) -> Terms:
+def _hellinger(p: Expression, q: Fraction) -> LossTerms:
     c, root = sympy.sqrt(sympy.Rational(q)).as_coeff_Mul()
     return [(1, 1, ONE), (q, 0, ONE), (-2 * Fraction(c), 0, root * sympy.sqrt(p))]
 
 
-def _kl(p: Expression, q: Fraction) -> Terms:
+def _kl(p: Expression, q: Fraction) -> LossTerms:
     if not q:
         return [(1, 1, sympy.oo)]
     primes = factored({q.numerator: 1, q.denominator: -1})
@@ -66,7 +66,7 @@ def _kl(p: Expression, q: Fraction) -> Terms:
 LOSSES = {"square": _square, "absolute": _absolute, "hellinger": _hellinger, "kl": _kl}
 
 
-def _histories(predictor: Predictor, horizon: int) -> Iterator[tuple[Counts, int, Any]]:
+def _histories(predictor: Predictor, horizon: int) -> Iterator[tuple[CountTuple, int, Any]]:
     """Yield counts, how many histories below the horizon have them and one state, and its row."""
     is_model, zeros = isinstance(predictor, Model), (Fraction(0),) * len(predictor.alphabet)
     possible = not isinstance(predictor, Model) or predictor.checked_mass()
@@ -77,7 +77,7 @@ def _histories(predictor: Predictor, horizon: int) -> Iterator[tuple[Counts, int
         step = len(live) * len(zeros) * (1 + longest // _BITS_A_TERM)
         limits.SYMBOLIC_TERMS.check(terms + step * (horizon - t), _SHORTER)
         terms += step
-        following: Counter[tuple[Counts, Any]] = Counter()
+        following: Counter[tuple[CountTuple, Any]] = Counter()
         for (counts, state), times in live.items():
             row = zeros if state is _IMPOSSIBLE else predictor.checked_row(state)
             longest = max(longest, *(q.denominator.bit_length() for q in row))
@@ -88,11 +88,11 @@ def _histories(predictor: Predictor, horizon: int) -> Iterator[tuple[Counts, int
         live = following
 
 
-def _raised(counts: Counts, a: int, k: int) -> Counts:
+def _raised(counts: CountTuple, a: int, k: int) -> CountTuple:
     return (*counts[:a], counts[a] + k, *counts[a + 1 :])
 
 
-def _size(terms: dict[Counts, Fraction]) -> int:
+def _size(terms: dict[CountTuple, Fraction]) -> int:
     """The terms that `_polynomial` will write. Their coefficients share all the denominators."""
     degrees, symbols = set(map(sum, terms)), len(next(iter(terms)))
     written = len(terms) if len(degrees) == 1 else comb(max(degrees) + symbols - 1, symbols - 1)
@@ -100,13 +100,13 @@ def _size(terms: dict[Counts, Fraction]) -> int:
     return _TERMS_A_FUNCTION + written * (1 + bits // _SHARED_BITS_A_TERM)
 
 
-def _polynomial(terms: dict[Counts, Fraction], p: tuple[Expression, ...]) -> Expression:
+def _polynomial(terms: dict[CountTuple, Fraction], p: tuple[Expression, ...]) -> Expression:
     """Σ c Π p^k, with all terms raised to one degree by factors Σ p = 1.
 
     Multiplied out, a long one would have huge terms of both signs, and floats would lose it all.
     """
     ring, degree = fmpq_mpoly_ctx.get(("p", len(p)), "lex"), max(map(sum, terms), default=0)
-    by_degree: dict[int, dict[Counts, fmpq]] = defaultdict(dict)
+    by_degree: dict[int, dict[CountTuple, fmpq]] = defaultdict(dict)
     for k, c in terms.items():
         by_degree[sum(k)][k] = to_fmpq(c)
     one, even = sum(ring.gens()), ring.from_dict({})
@@ -140,7 +140,7 @@ def expected_loss(
     if (whole := sympy.expand(sum(p))).is_number and whole != 1:
         raise InvalidInput(f"The truth's row must sum to 1, but the sum is {brief(whole)}.")
     terms_of = lru_cache(None)(LOSSES[read_choice(loss, LOSSES, "loss")])
-    polynomials: dict[Expression, dict[Counts, Any]] = defaultdict(Counter)
+    polynomials: dict[Expression, dict[CountTuple, Any]] = defaultdict(Counter)
     for counts, times, q in _histories(predictor, read_integer(horizon, "horizon")):
         for a, (p_a, q_a) in enumerate(zip(p, q, strict=True)):
             for c, k, function in terms_of(p_a, q_a):

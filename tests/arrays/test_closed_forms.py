@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from exactmdl import InvalidInput, Real, arrays, codes
-from exactmdl.arrays import settling
+from exactmdl.arrays import rounding
 from exactmdl.codes import formulas
 from exactmdl.codes.kinds import kinds_of
 from exactmdl.exact import TooLarge
@@ -61,8 +61,8 @@ def test_every_closed_form_is_correctly_rounded(form, draw):
 @pytest.fixture
 def left(monkeypatch):
     """The places of the rows that reach the exact path."""
-    places, exactly = [], settling._exactly
-    monkeypatch.setattr(settling, "_exactly", lambda *a: places.extend(a[1]) or exactly(*a))
+    places, exactly = [], rounding._exactly
+    monkeypatch.setattr(rounding, "_exactly", lambda *a: places.extend(a[1]) or exactly(*a))
     return places
 
 
@@ -71,7 +71,7 @@ def left(monkeypatch):
 def test_nearly_all_rows_are_settled_in_doubles(name, most, left):
     shape = (2000, 2, 2) if name in ("g_statistic", "bdeu") else (2000, 3)
     getattr(arrays, name)(np.random.default_rng(0).integers(1, most, shape))
-    assert len(left) < settling.FEW_ROWS
+    assert len(left) < rounding.FEW_ROWS
 
 
 @pytest.mark.parametrize(
@@ -178,8 +178,8 @@ def test_tests_give_each_length_and_an_exact_decision():
 
 
 def test_shapes_chunks_and_rounds(monkeypatch):
-    monkeypatch.setattr(settling, "BLOCK", 40)
-    monkeypatch.setattr(settling, "ROUND_ROWS", 130)
+    monkeypatch.setattr(rounding, "BLOCK", 40)
+    monkeypatch.setattr(rounding, "ROUND_ROWS", 130)
     data = DRAWS["any size"](np.random.default_rng(6), (300, 2))
     assert_right("kt", data)
     assert arrays.kt(data.reshape(3, 100, 2)).tolist() == arrays.kt(data).reshape(3, 100).tolist()

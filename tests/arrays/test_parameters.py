@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from exactmdl import InvalidInput, arrays, codes
-from exactmdl.arrays import settling
+from exactmdl.arrays import rounding
 from tests.arrays.test_closed_forms import DRAWS
 
 ROWS = 40
@@ -46,12 +46,12 @@ def test_a_sample_size_for_each_table(draw):
 
 @pytest.mark.parametrize("most", [10, 600, 10**9])
 def test_nearly_all_rows_are_settled_in_doubles(most, monkeypatch):
-    left, exactly = [], settling._exactly
-    monkeypatch.setattr(settling, "_exactly", lambda *a: left.extend(a[1]) or exactly(*a))
+    left, exactly = [], rounding._exactly
+    monkeypatch.setattr(rounding, "_exactly", lambda *a: left.extend(a[1]) or exactly(*a))
     rng = np.random.default_rng(2)
     counts, alpha = rng.integers(1, most, (1000, 3)), rng.integers(1, 40, (1000, 3)) / 8
     assert arrays.dirichlet(counts, alpha).tolist() == rounded(codes.dirichlet, counts, alpha)
-    assert len(left) < settling.FEW_ROWS
+    assert len(left) < rounding.FEW_ROWS
 
 
 def test_shapes_broadcast_and_one_axis_runs_over_the_symbols():

@@ -9,7 +9,7 @@ import exactmdl
 
 NEW_FORMS = '''
 @length
-def bic(counts: Counts) -> Formula:
+def bic(counts: CountVector) -> Formula:
     """nH + (m − 1)/2 log n."""
     return maximum_likelihood(counts) + log(total(counts)) * (HALF * (len(counts) - 1))
 

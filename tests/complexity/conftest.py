@@ -12,6 +12,6 @@ def precise():
 @pytest.fixture
 def short_blocks(monkeypatch):
     """Make short inputs cross many block boundaries."""
-    for module in "costs", "markov.census", "markov.repeats", "rejected_tables":
+    for module in "costs", "markov.gram_counts", "markov.repeats", "rejected_tables":
         monkeypatch.setattr(f"exactmdl.complexity.{module}.BLOCK", 7)
     monkeypatch.setattr("exactmdl.complexity.markov.repeats._KEPT", 2)

@@ -14,7 +14,7 @@ import sympy
 from exactmdl import InvalidInput, Real, codes, symbolic, verify
 from exactmdl.exact import exp, log, log2, log_gamma
 from exactmdl.verify import Counts, Float, Integer, check
-from exactmdl.verify.references import reach, values
+from exactmdl.verify.references import affordable_size, values
 from tests.verify import formulas
 from tests.verify.budgets import small_budgets  # noqa: F401
 from tests.verify.formulas import GRAPH, HYPERGEOMETRIC
@@ -179,7 +179,7 @@ def test_inputs_on_which_the_reference_raises_are_counted_and_never_asked():
 
 
 def test_a_slow_reference_is_spared_large_inputs_and_the_report_says_so(monkeypatch):
-    monkeypatch.setattr(reach, "SLOW", 0.005)
+    monkeypatch.setattr(affordable_size, "SLOW", 0.005)
     report = check(
         lambda n: math.lgamma(n + 1),
         lambda n: log(math.factorial(n)),

@@ -7,7 +7,7 @@ from exactmdl.cli.options import NumberCommand, reporting
 from exactmdl.cli.output.approximations import STIRLING_OPTIONS, approximations_table, wanted_order
 from exactmdl.cli.output.decision import decision
 from exactmdl.cli.output.render import short_probability
-from exactmdl.cli.output.report import Fact, Facts, Report, Section, Table
+from exactmdl.cli.output.report import CommandReport, Fact, Facts, ReportTable, Section
 from exactmdl.cli.output.text import clipped, listing
 from exactmdl.exact import InvalidInput, read_integer
 
@@ -19,7 +19,7 @@ from exactmdl.exact import InvalidInput, read_integer
 @reporting()
 def command(
     counts: tuple[str, ...], alpha: str | None, stirling: bool, stirling_order: int | None
-) -> Report:
+) -> CommandReport:
     """Code lengths of one sequence in which the symbols occur COUNTS times.
 
     Give one count for each symbol of the alphabet, zeros included. Two counts are also tested for
@@ -42,7 +42,7 @@ def command(
     ]
     columns = {"code": "Code", "length": "Length", "probability": "Probability"}
     rows = [(name, length, short_probability(length)) for name, length in lengths.items()]
-    sections: list[Section] = [Facts("input", facts), Table("codes", columns, rows)]
+    sections: list[Section] = [Facts("input", facts), ReportTable("codes", columns, rows)]
     conclusion = None
     if len(n) == 2:
         facts, conclusion = decision(
@@ -51,4 +51,4 @@ def command(
         sections.append(Facts("test", facts))
     if (order := wanted_order(stirling, stirling_order)) is not None:
         sections.append(approximations_table(codes.count_approximations(n, order)))
-    return Report(f"Counts {listing(map(clipped, counts))}", sections, conclusion)
+    return CommandReport(f"Counts {listing(map(clipped, counts))}", sections, conclusion)

@@ -6,7 +6,7 @@ import click
 
 from exactmdl import codes
 from exactmdl.cli.options import NumberCommand, Whole, reporting
-from exactmdl.cli.output.report import Fact, Facts, Report
+from exactmdl.cli.output.report import CommandReport, Fact, Facts
 from exactmdl.cli.output.text import clipped
 from exactmdl.exact import CodeLength, InvalidInput, limits, read_number
 
@@ -21,7 +21,7 @@ from exactmdl.exact import CodeLength, InvalidInput, limits, read_number
 )
 @click.option("--signed", is_flag=True, help="Code a decimal number, with one bit for its sign.")
 @reporting()
-def command(number: str, constant: str | None, decimals: int | None, signed: bool) -> Report:
+def command(number: str, constant: str | None, decimals: int | None, signed: bool) -> CommandReport:
     """Code lengths of a positive integer: Rissanen's log* and L*, and Elias's three codes.
 
     A NUMBER written with decimals, such as 275.233, is coded under the universal density q*.
@@ -41,7 +41,7 @@ def command(number: str, constant: str | None, decimals: int | None, signed: boo
             Fact("density", "Universal density q*", codes.universal_density(value, signed=signed)),
             Fact("length", "Code length", length),
         ]
-        return Report(f"The decimal number {clipped(number)}", [Facts("decimal", facts)])
+        return CommandReport(f"The decimal number {clipped(number)}", [Facts("decimal", facts)])
     if not value:
         raise InvalidInput("These codes start at 1. Code n + 1, or pass --decimals 0 to use q*.")
     n = value.numerator
@@ -57,4 +57,4 @@ def command(number: str, constant: str | None, decimals: int | None, signed: boo
         Fact("omega", "Elias omega", codes.elias_omega(n)),
     ]
     sections = [Facts("universal", rissanen), Facts("elias", elias)]
-    return Report(f"The integer {clipped(number)}", sections)
+    return CommandReport(f"The integer {clipped(number)}", sections)

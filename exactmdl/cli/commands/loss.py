@@ -12,16 +12,16 @@ from exactmdl.cli.output.render import in_unit, simplest
 from exactmdl.cli.output.report import (
     GREY,
     Chart,
+    CommandReport,
+    Curve,
     Fact,
     Facts,
-    Report,
+    ReportTable,
     Section,
-    Series,
     Stroke,
-    Table,
 )
 from exactmdl.cli.reading.class_file import load_class
-from exactmdl.cli.reading.files import Input, file_name
+from exactmdl.cli.reading.files import InputPath, file_name
 from exactmdl.exact import CodeLength, InvalidInput, Real, Undecided, read_choice, read_integer
 from exactmdl.models import Model
 from exactmdl.prediction import (
@@ -105,14 +105,14 @@ def charts(
         announce(f"Drawing {rule}")
         finite = [y for t in times if math.isfinite(y := height(curve.cumulative(t)))]
         name = rule if len(finite) == len(times) else f"{rule} (then infinite)"
-        losses.append(Series(name, times[: len(finite)], finite, "line", colour))
+        losses.append(Curve(name, times[: len(finite)], finite, "line", colour))
         if not bounds[rule] or max(finite) <= 0:  # A log axis could not show it.
             continue
         caps.append(losses[-1])
         for style, bound in zip(BOUND_STYLES, outermost(bounds[rule]), strict=True):
             if bound is not None:
-                caps.append(Series("", [times[0], times[-1]], [height(bound)] * 2, style, colour))
-    key = [Series(name, [], [], style, GREY) for style, name in BOUND_STYLES.items()]
+                caps.append(Curve("", [times[0], times[-1]], [height(bound)] * 2, style, colour))
+    key = [Curve(name, [], [], style, GREY) for style, name in BOUND_STYLES.items()]
     label = f"{loss} loss" + (f" ({unit})" if loss == "kl" else "")
     # The bounds on MDL are often far above its loss, and would flatten the curves.
     against = Chart("Against the bounds", "step", label, caps + key, log_y=True, log_x=long)
@@ -123,7 +123,7 @@ def charts(
 
 
 @click.command("loss")
-@click.argument("class_file", type=Input(), required=False)
+@click.argument("class_file", type=InputPath(), required=False)
 @click.option("--example", type=click.Choice(list(EXAMPLES)), help="An example of the paper.")
 @click.option("--size", type=Whole(1), help="N in the examples 8 and 15. Default: 4.")
 @click.option("--horizon", metavar="N", default="10", show_default=True, help="Steps, or inf.")
@@ -147,7 +147,7 @@ def command(
     loss: str,
     truth: str | None,
     tie: str | None,
-) -> Report:
+) -> CommandReport:
     """The expected loss of each prediction rule up to a horizon, beside its bounds.
 
     CLASS_FILE is a TOML file of models and weights; or name an --example of Poland and Hutter.
@@ -180,7 +180,7 @@ def command(
     ]
     sections: list[Section] = [
         Facts("input", facts),
-        Table(
+        ReportTable(
             "losses",
             {"rule": "Rule", "loss": "Expected loss", "bound": "The paper's bound", "ours": "Ours"},
             [
@@ -188,7 +188,7 @@ def command(
                 for rule, curve in curves.items()
             ],
         ),
-        Table(
+        ReportTable(
             "bounds",
             {
                 "rule": "Rule",
@@ -204,7 +204,7 @@ def command(
         ),
     ]
     results = {result for _, _, result in verdicts}
-    return Report(
+    return CommandReport(
         "Expected loss of prediction",
         sections,
         conclusion(results, weight is not None),

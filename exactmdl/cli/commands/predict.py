@@ -9,10 +9,19 @@ import click
 from exactmdl.cli.options import reporting
 from exactmdl.cli.output.progress import track
 from exactmdl.cli.output.render import simplest
-from exactmdl.cli.output.report import Chart, Exact, Fact, Facts, Report, Section, Series, Table
+from exactmdl.cli.output.report import (
+    Chart,
+    CommandReport,
+    Curve,
+    Exact,
+    Fact,
+    Facts,
+    ReportTable,
+    Section,
+)
 from exactmdl.cli.output.text import clipped, counted, listing
 from exactmdl.cli.reading.class_file import load_class
-from exactmdl.cli.reading.files import ENCODING, Input, read_file
+from exactmdl.cli.reading.files import ENCODING, InputPath, read_file
 from exactmdl.cli.reading.symbols import alphabet_facts, split_history
 from exactmdl.exact import InvalidInput, Real, code_length, limits
 from exactmdl.models import History, read_history
@@ -21,26 +30,31 @@ from exactmdl.prediction import RULES, ModelClass
 PLOTTED_SYMBOLS = 4
 
 
-class Step(NamedTuple):
+class PredictionStep(NamedTuple):
     """The model selected before a symbol, and each rule's prediction of it."""
 
     selected: str
     rows: list[list[Real | Fraction]]
 
 
-def steps(members: ModelClass, history: History, rules: Sequence[str]) -> list[Step]:
+def steps(members: ModelClass, history: History, rules: Sequence[str]) -> list[PredictionStep]:
     """One for each symbol of the history, and one for the symbol after it."""
     limits.TRACE_STEPS.check(len(history), "The prediction without --trace and --plot still works.")
     predictors = [members.predictor(rule) for rule in rules]  # They all have the same states.
     states, found = predictors[0].states(history), []
     for _, state in zip(track(range(len(history) + 1), "Tracing"), states, strict=True):
         rows = [list(map(simplest, predictor.row(state))) for predictor in predictors]
-        found.append(Step(str(members.names[predictors[0].selected_index(state)]), rows))
+        found.append(PredictionStep(str(members.names[predictors[0].selected_index(state)]), rows))
     return found
 
 
-def trace_table(trace: list[Step], history: History, rules: Sequence[str]) -> Table:
-    columns = {"step": "Step", "symbol": "Symbol", "selected": "Selected", **{r: r for r in rules}}
+def trace_table(trace: list[PredictionStep], history: History, rules: Sequence[str]) -> ReportTable:
+    columns = {
+        "step": "Step",
+        "symbol": "Symbol",
+        "selected": "Selected",
+        **{r: r for r in rules},
+    }
     rows = [
         [
             t + 1,
@@ -50,10 +64,12 @@ def trace_table(trace: list[Step], history: History, rules: Sequence[str]) -> Ta
         ]
         for t, (symbol, step) in enumerate(zip(history, trace[:-1], strict=True))
     ]
-    return Table("trace", columns, rows)
+    return ReportTable("trace", columns, rows)
 
 
-def trace_charts(trace: list[Step], history: History, rules: Sequence[str]) -> list[Chart]:
+def trace_charts(
+    trace: list[PredictionStep], history: History, rules: Sequence[str]
+) -> list[Chart]:
     times = range(1, len(trace) + 1)
     shown = [1] if len(history.alphabet) == 2 else range(len(history.alphabet))[:PLOTTED_SYMBOLS]
     return [
@@ -62,7 +78,7 @@ def trace_charts(trace: list[Step], history: History, rules: Sequence[str]) -> l
             "step",
             "probability",
             [
-                Series(rule, times, [float(step.rows[i][a]) for step in trace])
+                Curve(rule, times, [float(step.rows[i][a]) for step in trace])
                 for i, rule in enumerate(rules)
             ],
         )
@@ -70,7 +86,7 @@ def trace_charts(trace: list[Step], history: History, rules: Sequence[str]) -> l
     ]
 
 
-def models_table(members: ModelClass, history: History) -> Table:
+def models_table(members: ModelClass, history: History) -> ReportTable:
     columns = {"model": "Model", "weight": "Weight", "length": "Two-part code"}
     rows = [
         (str(name), simplest(weight), code_length(weight) + model.code_length(history), Real(share))
@@ -79,7 +95,7 @@ def models_table(members: ModelClass, history: History) -> Table:
         )
     ]
     selected = [members.selected_index(history)]
-    return Table("models", columns | {"posterior": "Posterior"}, rows, selected, "selected")
+    return ReportTable("models", columns | {"posterior": "Posterior"}, rows, selected, "selected")
 
 
 RULE_OPTION = click.option(
@@ -93,9 +109,9 @@ RULE_OPTION = click.option(
 
 
 @click.command("predict")
-@click.argument("class_file", type=Input())
+@click.argument("class_file", type=InputPath())
 @click.argument("history", required=False)
-@click.option("--history-file", type=Input(), help="Read the history from a file.")
+@click.option("--history-file", type=InputPath(), help="Read the history from a file.")
 @ENCODING
 @RULE_OPTION
 @click.option(
@@ -109,7 +125,7 @@ def command(
     encoding: str | None,
     rules: tuple[str, ...],
     trace: bool,
-) -> Report:
+) -> CommandReport:
     """Predict the symbol after HISTORY by Bayes's rule and by the five MDL rules.
 
     CLASS_FILE is a TOML file of models and weights. HISTORY is written as 0110 or as sun,rain,sun;
@@ -152,7 +168,7 @@ def command(
         *([] if traced is None else [trace_table(traced, x, rules)]),
         models_table(members, x),
         Facts("codes", codes),
-        Table("predictions", columns, predictions),
+        ReportTable("predictions", columns, predictions),
     ]
     selected = members.names[members.selected_index(x)]
     conclusion = f"MDL selects: {selected}."
@@ -161,7 +177,7 @@ def command(
     elif len(ties) > 1:
         others = listing(name for name in ties if name != selected)
         conclusion += f" It ties exactly with {others}, and the tie rule is '{members.tie}'."
-    return Report(
+    return CommandReport(
         f"Prediction with {counted(len(members.names), 'model')}",
         sections,
         conclusion,

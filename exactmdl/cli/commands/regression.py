@@ -9,9 +9,18 @@ import click
 
 from exactmdl import complexity as library
 from exactmdl.cli.options import Whole, reporting
-from exactmdl.cli.output.report import Chart, Exact, Fact, Facts, Report, Section, Series, Table
+from exactmdl.cli.output.report import (
+    Chart,
+    CommandReport,
+    Curve,
+    Exact,
+    Fact,
+    Facts,
+    ReportTable,
+    Section,
+)
 from exactmdl.cli.output.selection import (
-    Names,
+    ModelNames,
     complexities,
     lengths_chart,
     models_table,
@@ -20,9 +29,9 @@ from exactmdl.cli.output.selection import (
     winner,
 )
 from exactmdl.cli.reading import dates
-from exactmdl.cli.reading.files import Input, read_file
-from exactmdl.cli.reading.regression_data import Data, read_data
-from exactmdl.cli.reading.told import FILE_OPTIONS, ROW_LABELS, Told, settled
+from exactmdl.cli.reading.files import InputPath, read_file
+from exactmdl.cli.reading.layout_options import FILE_OPTIONS, ROW_LABELS, LayoutOptions, settled
+from exactmdl.cli.reading.regression_data import RegressionData, read_data
 from exactmdl.exact import InvalidInput, Real, limits, read_choice
 
 CURVE_POINTS = 200
@@ -38,7 +47,9 @@ class Search(NamedTuple):
     option: str | None = None
 
 
-def search(data: Data, degree: int | None, lags: int | None, subsets: bool, **how: Any) -> Search:
+def search(
+    data: RegressionData, degree: int | None, lags: int | None, subsets: bool, **how: Any
+) -> Search:
     (y, *columns), names, constant = data.columns, data.names[1:], int(how["intercept"])
     if lags is not None:
         return Search(
@@ -76,7 +87,7 @@ def search(data: Data, degree: int | None, lags: int | None, subsets: bool, **ho
     )
 
 
-def start_up_facts(start_up: library.StartUp | None, names: Names) -> tuple[Facts, str]:
+def start_up_facts(start_up: library.StartUp | None, names: ModelNames) -> tuple[Facts, str]:
     """Early fits rest on few rows, and their errors can outweigh all later ones."""
     if start_up is None:
         return Facts("start_up", []), ""
@@ -92,21 +103,23 @@ def floats(values: list[Fraction] | tuple[Fraction, ...]) -> list[float]:
     return [float(Real(value)) for value in values]
 
 
-def curve_chart(data: Data, estimate: tuple[Fraction, ...], name: str, intercept: bool) -> Chart:
+def curve_chart(
+    data: RegressionData, estimate: tuple[Fraction, ...], name: str, intercept: bool
+) -> Chart:
     y, u = data.columns
     low, high = min(u), max(u)
     grid = [low + (high - low) * i / CURVE_POINTS for i in range(CURVE_POINTS + 1)]
     rows = library.powers(grid, max(len(estimate) - intercept, 0))
     curve = library.fitted_values(estimate, rows, intercept=intercept)
     series = [
-        Series("data", floats(u), floats(y), "points"),
-        Series(name, floats(grid), floats(curve)),
+        Curve("data", floats(u), floats(y), "points"),
+        Curve(name, floats(grid), floats(curve)),
     ]
     return Chart("The fitted polynomial", (data.dated or data.names[1:])[0], data.names[0], series)
 
 
 @click.command("regression")
-@click.argument("file", type=Input())
+@click.argument("file", type=InputPath())
 @click.option("--response", "-y", metavar="NAME", help="The column to predict. Default: y.")
 @click.option(
     "--regressors",
@@ -178,7 +191,7 @@ def command(
     start: int,
     variance: str,
     **options: Any,
-) -> Report:
+) -> CommandReport:
     """Choose a linear regression by predictive least squares.
 
     FILE is a CSV or similar file with one observation a row; - is standard input. By default the
@@ -191,7 +204,7 @@ def command(
             "--lags predicts the response from its own past: leave out --regressors."
         )
     source = read_file(file, options.pop("encoding"), options.pop("sheet"))
-    data = settled(partial(read_data, source), Told(lags=lags, **options))
+    data = settled(partial(read_data, source), LayoutOptions(lags=lags, **options))
     how = {"order": order, "intercept": intercept, "start": start, "variance": variance}
     found = search(data, degree, lags, subsets, **how)
     complexity = found.complexity
@@ -219,7 +232,7 @@ def command(
         *(ranked_tables(complexity, names, models) if subsets else [models]),
         start_up,
         complexities(complexity, names, predictive=order != "best"),
-        Table(
+        ReportTable(
             "estimate",
             {"term": "Term", "coefficient": "Coefficient", "exact": "Exactly"},
             [(term, Real(a), Exact(a)) for term, a in zip(terms, estimate, strict=True)],
@@ -231,4 +244,6 @@ def command(
         return [(sizes_chart if subsets else lengths_chart)(complexity, names, unit), *curve]
 
     title = f"{found.subject} by predictive least squares"
-    return Report(title, sections, winner(complexity, names, found.option), charts, caveat=caveat)
+    return CommandReport(
+        title, sections, winner(complexity, names, found.option), charts, caveat=caveat
+    )

@@ -5,13 +5,13 @@ from collections.abc import Hashable, Sequence
 import click
 
 from exactmdl.cli.options import Whole, reporting
-from exactmdl.cli.output.report import Fact, Facts, Report, Section
+from exactmdl.cli.output.report import CommandReport, Fact, Facts, Section
 from exactmdl.cli.output.selection import complexities, lengths_chart, models_table, winner
-from exactmdl.cli.reading.files import ENCODING, Input, file_name
+from exactmdl.cli.reading.files import ENCODING, InputPath, file_name
 from exactmdl.cli.reading.symbols import (
     BASE_FORMATS,
     FORMATS,
-    Symbols,
+    SymbolSequence,
     alphabet_facts,
     named_symbols,
     read_symbols,
@@ -23,7 +23,7 @@ from exactmdl.exact import InvalidInput, brief, limits
 
 
 def find_alphabet(
-    symbols: Symbols, given: str | None, line_breaks: bool
+    symbols: SymbolSequence, given: str | None, line_breaks: bool
 ) -> tuple[Sequence[Hashable], str]:
     """The alphabet, and where it came from."""
     if given is not None:
@@ -47,7 +47,7 @@ def find_alphabet(
 
 
 @click.command("sequence")
-@click.argument("file", type=Input())
+@click.argument("file", type=InputPath())
 @click.option(
     "--max-order",
     type=Whole(0, limits.MARKOV_ORDER),
@@ -75,7 +75,7 @@ def command(
     skip: int,
     line_breaks: bool,
     encoding: str | None,
-) -> Report:
+) -> CommandReport:
     """Choose the order of a Markov chain by stochastic complexity.
 
     FILE holds the sequence; - is standard input. Each order uses Laplace's rule in every context.
@@ -93,7 +93,7 @@ def command(
         models_table(complexity, names),
         complexities(complexity, names),
     ]
-    return Report(
+    return CommandReport(
         "Markov order of a sequence",
         sections,
         winner(complexity, names, "--max-order"),

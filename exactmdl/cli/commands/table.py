@@ -9,16 +9,16 @@ from exactmdl import codes
 from exactmdl.cli.options import reporting
 from exactmdl.cli.output.approximations import STIRLING_OPTIONS, approximations_table, wanted_order
 from exactmdl.cli.output.decision import decision
-from exactmdl.cli.output.report import Fact, Facts, Matrix, Report, Section
+from exactmdl.cli.output.report import CommandReport, Fact, Facts, LabelledMatrix, Section
 from exactmdl.cli.reading.contingency import read_counts_table
-from exactmdl.cli.reading.files import Input, read_file
-from exactmdl.cli.reading.tally import Counts, joined
-from exactmdl.cli.reading.told import FILE_OPTIONS, ROW_LABELS, Told, settled
+from exactmdl.cli.reading.files import InputPath, read_file
+from exactmdl.cli.reading.layout_options import FILE_OPTIONS, ROW_LABELS, LayoutOptions, settled
+from exactmdl.cli.reading.tally import LabelledCounts, joined
 from exactmdl.cli.reading.totals import TOTALS
 from exactmdl.exact import Real
 
 
-def within_strata(table: Counts) -> Real | None:
+def within_strata(table: LabelledCounts) -> Real | None:
     """G² of the last column of labels and the columns of counts, given the other labels."""
     strata = table.strata()
     return codes.conditional_g_statistic(strata) if 1 < len(strata) < len(table.rows) else None
@@ -43,7 +43,7 @@ def information(cells: list[list[int]]) -> Facts:
 
 
 @click.command("table")
-@click.argument("file", type=Input())
+@click.argument("file", type=InputPath())
 @click.option(
     "--rows",
     metavar="NAMES",
@@ -78,14 +78,14 @@ def information(cells: list[list[int]]) -> Facts:
 @ROW_LABELS
 @click.option("--totals", type=click.Choice(list(TOTALS)), help="Which totals the table has.")
 @reporting()
-def command(file: str, stirling: bool, stirling_order: int | None, **options: Any) -> Report:
+def command(file: str, stirling: bool, stirling_order: int | None, **options: Any) -> CommandReport:
     """Test whether the rows and columns of a table of counts are independent.
 
     FILE is a CSV file or a workbook; - is standard input. It holds the table, or one observation
     or one count a line. Its shape tells which, and the options settle it where that is in doubt.
     """
     source = read_file(file, options.pop("encoding"), options.pop("sheet"))
-    table, reading = settled(partial(read_counts_table, source), Told(**options))
+    table, reading = settled(partial(read_counts_table, source), LayoutOptions(**options))
     rows = [joined(label) or f"row {i + 1}" for i, label in enumerate(table.rows)]
     columns = [joined(label) or f"column {j + 1}" for j, label in enumerate(table.columns)]
     test = codes.independence_test(table.cells)
@@ -98,11 +98,11 @@ def command(file: str, stirling: bool, stirling_order: int | None, **options: An
     ]
     sections: list[Section] = [
         Facts("input", reading),
-        Matrix("table", rows, columns, table.cells),
+        LabelledMatrix("table", rows, columns, table.cells),
         Facts("test", results),
         information(table.cells),
     ]
     if (order := wanted_order(stirling, stirling_order)) is not None:
         sections.append(approximations_table(codes.table_approximations(table.cells, order)))
     title = f"Independence in a {len(rows)} × {len(columns)} table"
-    return Report(title, sections, conclusion)
+    return CommandReport(title, sections, conclusion)

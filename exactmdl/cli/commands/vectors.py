@@ -16,17 +16,19 @@ from exactmdl.cli.options import UNIT, Whole, show
 from exactmdl.cli.output.files import check_output, write_file
 from exactmdl.cli.output.progress import progress
 from exactmdl.cli.output.render import Style
-from exactmdl.cli.output.report import Report, Table
+from exactmdl.cli.output.report import CommandReport, ReportTable
 from exactmdl.exact import InvalidInput, limits
 from exactmdl.verify import Quantity, all_quantities, type_name, vectors
 
 
-def catalogue() -> Report:
+def catalogue() -> CommandReport:
     rows = [[quantity.signature, quantity.summary] for quantity in all_quantities()]
-    return Report("Quantities", [Table("quantities", {"call": "Call", "gives": "Gives"}, rows)])
+    return CommandReport(
+        "Quantities", [ReportTable("quantities", {"call": "Call", "gives": "Gives"}, rows)]
+    )
 
 
-def description(quantity: Quantity) -> Report:
+def description(quantity: Quantity) -> CommandReport:
     tables = {
         ("Argument", "Type"): [[name, type_name(t)] for name, t in quantity.arguments.items()],
         ("Region", "Targets"): [[region.name, region.targets] for region in quantity.all_regions],
@@ -34,11 +36,11 @@ def description(quantity: Quantity) -> Report:
         ("Mistake", "Meaning"): [[v.name, v.meaning] for v in quantity.mistakes],
     }
     sections = [
-        Table(f"{first.lower()}s", {"name": first, second.lower(): second}, rows)
+        ReportTable(f"{first.lower()}s", {"name": first, second.lower(): second}, rows)
         for (first, second), rows in tables.items()
         if rows
     ]
-    return Report(f"{quantity.signature}: {quantity.summary}", sections)
+    return CommandReport(f"{quantity.signature}: {quantity.summary}", sections)
 
 
 @click.command("vectors")

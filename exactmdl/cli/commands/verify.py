@@ -19,10 +19,10 @@ from exactmdl.cli.commands.verify_options import (
 from exactmdl.cli.options import Whole, reporting, together
 from exactmdl.cli.output.files import check_output
 from exactmdl.cli.output.progress import announce
-from exactmdl.cli.output.report import Fact, Report
+from exactmdl.cli.output.report import CommandReport, Fact
 from exactmdl.cli.output.verify_report import comparison_report, report
-from exactmdl.cli.reading.files import Input, read_file
-from exactmdl.cli.reading.told import FILE_OPTIONS, Told
+from exactmdl.cli.reading.files import InputPath, read_file
+from exactmdl.cli.reading.layout_options import FILE_OPTIONS, LayoutOptions
 from exactmdl.cli.reading.verify_results import read_results_file
 from exactmdl.exact import InvalidInput, brief
 from exactmdl.verify.files.baselines import MAX_BYTES
@@ -93,7 +93,7 @@ BASELINE_OPTIONS = together(
     ),
     click.option("--overwrite", is_flag=True, help="Replace an earlier baseline."),
     click.option(
-        "--baseline", type=Input(), help="Fail only if less accurate than this file says."
+        "--baseline", type=InputPath(), help="Fail only if less accurate than this file says."
     ),
     click.option("--slack", metavar="X", default="1", help="Multiplies what --baseline allows."),
 )
@@ -154,7 +154,7 @@ def check(subject: Any, quantity: verify.Quantity, options: dict[str, Any]) -> v
 @click.argument("name", metavar="QUANTITY")
 @click.argument("function", metavar="[MODULE:FUNCTION]", required=False)
 @click.option("--program", metavar="COMMAND", help="A program that answers a line for each line.")
-@click.option("--results", type=Input(), help="Vectors, or a table of inputs, with a 'result'.")
+@click.option("--results", type=InputPath(), help="Vectors, or a table of inputs, with a 'result'.")
 @ARGUMENT_OPTION
 @TOLERANCE_OPTIONS
 @DOMAIN_OPTIONS
@@ -169,7 +169,7 @@ def check(subject: Any, quantity: verify.Quantity, options: dict[str, Any]) -> v
 @BASELINE_OPTIONS
 @FILE_OPTIONS
 @reporting(plot="the error against the size of the input")
-def command(name: str, function: str | None, **options: Any) -> Report:
+def command(name: str, function: str | None, **options: Any) -> CommandReport:
     """Judge an implementation: correct, convention, inaccurate or wrong, and why.
 
     The exit status is 0 if it is correct, and 1 if not. --unit nats declares that convention.
@@ -203,7 +203,7 @@ def command(name: str, function: str | None, **options: Any) -> Report:
         source = [Fact("program", "Program", subject)]
     else:
         text = read_file(options["results"], options["encoding"], options["sheet"])
-        told = Told(**{key: options[key] for key in LAYOUT})
+        told = LayoutOptions(**{key: options[key] for key in LAYOUT})
         file = read_results_file(text, quantity, printed, told)
         subject, source = file.rows, file.facts
         options["conventions"] += file.conventions

@@ -6,7 +6,7 @@ from itertools import groupby
 import click
 
 from exactmdl.cli.options import Whole, together
-from exactmdl.cli.output.report import Table, Value
+from exactmdl.cli.output.report import Printable, ReportTable
 from exactmdl.codes import Approximation
 from exactmdl.exact import limits
 
@@ -28,11 +28,16 @@ def wanted_order(stirling: bool, order: int | None) -> int | None:
     return DEFAULT_ORDER if stirling and order is None else order
 
 
-def approximations_table(approximations: Sequence[Approximation]) -> Table:
-    rows: list[list[Value]] = []
+def approximations_table(approximations: Sequence[Approximation]) -> ReportTable:
+    rows: list[list[Printable]] = []
     for quantity, group in groupby(approximations, key=lambda a: a.quantity):
         members = list(group)
         rows.append([f"{quantity}, exact", members[0].exact, None, None])
         rows += [[a.name, a.value, a.error, a.bound] for a in members]
-    columns = {"name": "Approximation", "value": "Value", "error": "Error", "bound": "Proved bound"}
-    return Table("approximations", columns, rows)
+    columns = {
+        "name": "Approximation",
+        "value": "Value",
+        "error": "Error",
+        "bound": "Proved bound",
+    }
+    return ReportTable("approximations", columns, rows)

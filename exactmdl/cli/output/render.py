@@ -11,7 +11,16 @@ from typing import NamedTuple, TypeVar
 
 import click
 
-from exactmdl.cli.output.report import Exact, Facts, Lines, Matrix, Report, Section, Table, Value
+from exactmdl.cli.output.report import (
+    CommandReport,
+    Exact,
+    Facts,
+    LabelledMatrix,
+    Lines,
+    Printable,
+    ReportTable,
+    Section,
+)
 from exactmdl.cli.output.text import printable, width
 from exactmdl.exact import CodeLength, Real, exp, fraction_text
 
@@ -64,7 +73,7 @@ def number_text(value: int | Fraction | Real | CodeLength, style: Style) -> str:
     return mantissa.rstrip(".") + e + exponent
 
 
-def json_value(value: Value, style: Style) -> object:
+def json_value(value: Printable, style: Style) -> object:
     if value is None or isinstance(value, str | bool):
         return value
     if isinstance(value, Sequence):
@@ -72,10 +81,10 @@ def json_value(value: Value, style: Style) -> object:
     return number_text(value.value if isinstance(value, Exact) else value, style)
 
 
-def json_section(section: Facts | Table | Matrix, style: Style) -> object:
+def json_section(section: Facts | ReportTable | LabelledMatrix, style: Style) -> object:
     if isinstance(section, Facts):
         return {fact.key: json_value(fact.value, style) for fact in section.facts if fact.key}
-    if isinstance(section, Matrix):
+    if isinstance(section, LabelledMatrix):
         return {key: json_value(getattr(section, key), style) for key in section._fields[1:]}
     return [
         {key: json_value(value, style) for key, value in zip(section.columns, row, strict=True)}
@@ -84,7 +93,7 @@ def json_section(section: Facts | Table | Matrix, style: Style) -> object:
     ]
 
 
-def as_json(report: Report, style: Style) -> str:
+def as_json(report: CommandReport, style: Style) -> str:
     """One JSON object, in which every number is a string."""
     import json
 
@@ -96,7 +105,7 @@ def as_json(report: Report, style: Style) -> str:
     return json.dumps(document | {"conclusion": report.conclusion}, indent=2)
 
 
-def cell_text(value: Value, style: Style) -> str:
+def cell_text(value: Printable, style: Style) -> str:
     if isinstance(value, Exact):
         value = value.value if is_short(value.value) else None
     if value is None:
@@ -121,14 +130,14 @@ def labelled(pairs: Sequence[tuple[str, str]]) -> Iterator[str]:
 
 
 def facts_lines(section: Facts, style: Style) -> Iterator[str]:
-    def text(value: Value) -> str:
+    def text(value: Printable) -> str:
         return cell_text(value, style) + (f" {style.unit}" if isinstance(value, CodeLength) else "")
 
     shown = [(printable(label), text(value)) for _, label, value in section.facts if label]
     return labelled([pair for pair in shown if pair[1]])
 
 
-def column_cells(heading: str, values: Sequence[Value], style: Style) -> list[str]:
+def column_cells(heading: str, values: Sequence[Printable], style: Style) -> list[str]:
     """A heading and its cells at one width. Numbers line up at their decimal point or slash."""
     if any(isinstance(value, CodeLength) for value in values):
         heading += f" ({style.unit})"
@@ -150,7 +159,7 @@ def column_cells(heading: str, values: Sequence[Value], style: Style) -> list[st
     return [padded(cell, size) for cell in [heading, *cells]]
 
 
-def table_lines(table: Table, style: Style, room: int | None) -> Iterator[str]:
+def table_lines(table: ReportTable, style: Style, room: int | None) -> Iterator[str]:
     columns = [
         column_cells(heading, [row[j] for row in table.rows], style)
         for j, heading in enumerate(table.columns.values())
@@ -181,15 +190,15 @@ def abridged(items: Sequence[T], most: int, gap: T) -> list[T]:
     return list(items) if len(items) <= most else [*items[: most - 3], gap, *items[-2:]]
 
 
-def matrix_table(matrix: Matrix) -> Table:
+def matrix_table(matrix: LabelledMatrix) -> ReportTable:
     """The matrix, or the edges of a large one: that is where a misread label or total would be."""
     headings = abridged(["", *matrix.columns], MATRIX_COLUMNS, "...")
-    rows: list[list[Value]] = [
+    rows: list[list[Printable]] = [
         abridged([label, *cells], MATRIX_COLUMNS, "...")
         for label, cells in zip(matrix.rows, matrix.cells, strict=True)
     ]
     rows = abridged(rows, MATRIX_ROWS, ["...", *[None] * (len(headings) - 1)])
-    return Table(matrix.key, {str(j): heading for j, heading in enumerate(headings)}, rows)
+    return ReportTable(matrix.key, {str(j): heading for j, heading in enumerate(headings)}, rows)
 
 
 def section_lines(section: Section, style: Style, room: int | None) -> Iterator[str]:
@@ -197,7 +206,7 @@ def section_lines(section: Section, style: Style, room: int | None) -> Iterator[
         return facts_lines(section, style)
     if isinstance(section, Lines):
         return map(printable, section.lines)
-    if isinstance(section, Matrix):
+    if isinstance(section, LabelledMatrix):
         section = matrix_table(section)
     elif (shown := section.shown) is not None:
         marked = [place for place, i in enumerate(shown) if i in section.marked]
@@ -205,7 +214,7 @@ def section_lines(section: Section, style: Style, room: int | None) -> Iterator[
     return table_lines(section, style, room) if section.rows else iter(())
 
 
-def as_text(report: Report, style: Style, room: int | None = None) -> str:
+def as_text(report: CommandReport, style: Style, room: int | None = None) -> str:
     """The report for a person. `room` is the terminal's width. No number is ever broken."""
     blocks = [click.style(printable(report.title), bold=True)]
     blocks += ["\n".join(section_lines(section, style, room)) for section in report.sections]

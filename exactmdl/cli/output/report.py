@@ -16,7 +16,9 @@ class Exact:
 
 # A str is only ever text. An int or Fraction is shown exactly, a Real is rounded to --digits, and
 # a CodeLength is first put in --unit. None is an empty cell.
-Value: TypeAlias = "str | int | Fraction | Exact | Real | CodeLength | Sequence[Value] | None"
+Printable: TypeAlias = (
+    "str | int | Fraction | Exact | Real | CodeLength | Sequence[Printable] | None"
+)
 
 
 class Fact(NamedTuple):
@@ -24,7 +26,7 @@ class Fact(NamedTuple):
 
     key: str | None
     label: str | None
-    value: Value
+    value: Printable
 
 
 class Facts(NamedTuple):
@@ -34,7 +36,7 @@ class Facts(NamedTuple):
     facts: Sequence[Fact]
 
 
-class Table(NamedTuple):
+class ReportTable(NamedTuple):
     """Rows under `columns`, which maps JSON keys to headings. In JSON, a list of objects.
 
     The rows whose indices are in `marked` are pointed out with the word `mark`, which in JSON is
@@ -44,19 +46,19 @@ class Table(NamedTuple):
 
     key: str | None
     columns: Mapping[str, str | None]
-    rows: Sequence[Sequence[Value]]
+    rows: Sequence[Sequence[Printable]]
     marked: Collection[int] = ()
     mark: str | None = None
     shown: Sequence[int] | None = None
 
 
-class Matrix(NamedTuple):
+class LabelledMatrix(NamedTuple):
     """Values with labels on both sides. In JSON, an object of `rows`, `columns` and `cells`."""
 
     key: str
     rows: Sequence[str]
     columns: Sequence[str]
-    cells: Sequence[Sequence[Value]]
+    cells: Sequence[Sequence[Printable]]
 
 
 class Lines(NamedTuple):
@@ -66,12 +68,12 @@ class Lines(NamedTuple):
     key: None = None
 
 
-Section: TypeAlias = Facts | Table | Matrix | Lines
+Section: TypeAlias = Facts | ReportTable | LabelledMatrix | Lines
 Stroke: TypeAlias = Literal["line", "dashed", "dotted", "points", "joined", "winner"]
 BLUE, RED, GREY = 0, 3, 7  # Among matplotlib's colours.
 
 
-class Series(NamedTuple):
+class Curve(NamedTuple):
     """Points to draw. Floats are fine here: they decide nothing."""
 
     label: str
@@ -87,13 +89,13 @@ class Chart(NamedTuple):
     title: str
     x_label: str
     y_label: str
-    series: Sequence[Series]
+    series: Sequence[Curve]
     ticks: Sequence[str] = ()
     log_y: bool = False
     log_x: bool = False
 
 
-class Report(NamedTuple):
+class CommandReport(NamedTuple):
     """A command's answer. `charts` takes the unit and is called only for --plot."""
 
     title: str

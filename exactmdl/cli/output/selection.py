@@ -6,17 +6,29 @@ from typing import Any
 
 from exactmdl.cli.output.progress import announce
 from exactmdl.cli.output.render import in_unit, short_probability
-from exactmdl.cli.output.report import BLUE, GREY, RED, Chart, Fact, Facts, Series, Table, Value
+from exactmdl.cli.output.report import (
+    BLUE,
+    GREY,
+    RED,
+    Chart,
+    Curve,
+    Fact,
+    Facts,
+    Printable,
+    ReportTable,
+)
 from exactmdl.cli.output.text import listing
 from exactmdl.complexity import Complexity
 
-Names = Mapping[Any, str]
+ModelNames = Mapping[Any, str]
 RANKED = 10
 
 
 def models_table(
-    complexity: Complexity[Any, Any], names: Names, errors: Mapping[Any, Value] | None = None
-) -> Table:
+    complexity: Complexity[Any, Any],
+    names: ModelNames,
+    errors: Mapping[Any, Printable] | None = None,
+) -> ReportTable:
     """Every model's lengths, with the shortest marked. `errors` are a regression's."""
     announce("Coding with each model")
     columns = {
@@ -43,10 +55,12 @@ def models_table(
     ]
     ties = set(complexity.ties)
     marked = {i for i, key in enumerate(complexity.lengths) if key in ties}
-    return Table("models", columns, rows, marked, "shortest")
+    return ReportTable("models", columns, rows, marked, "shortest")
 
 
-def ranked_tables(complexity: Complexity[Any, Any], names: Names, models: Table) -> list[Table]:
+def ranked_tables(
+    complexity: Complexity[Any, Any], names: ModelNames, models: ReportTable
+) -> list[ReportTable]:
     """For many models: the shortest few, and the shortest of each size."""
     place = {key: i for i, key in enumerate(complexity.lengths)}
     few = [place[key] for key in complexity.ranking[:RANKED]]
@@ -55,11 +69,13 @@ def ranked_tables(complexity: Complexity[Any, Any], names: Names, models: Table)
     columns = {"parameters": "k", "model": "The best of that size", "length": "Code length"}
     return [
         models._replace(columns={**models.columns, "model": heading}, shown=few),
-        Table("best_by_size", columns, sizes),
+        ReportTable("best_by_size", columns, sizes),
     ]
 
 
-def complexities(complexity: Complexity[Any, Any], names: Names, predictive: bool = True) -> Facts:
+def complexities(
+    complexity: Complexity[Any, Any], names: ModelNames, predictive: bool = True
+) -> Facts:
     announce("Computing the three complexities")
     return Facts(
         "complexity",
@@ -76,7 +92,7 @@ def complexities(complexity: Complexity[Any, Any], names: Names, predictive: boo
     )
 
 
-def winner(complexity: Complexity[Any, Any], names: Names, option: str | None = None) -> str:
+def winner(complexity: Complexity[Any, Any], names: ModelNames, option: str | None = None) -> str:
     """The conclusion. `option` is what would bring in larger models."""
     best, *others = (names[key] for key in complexity.ties)
     text = f"Shortest code: {best}" + (
@@ -96,30 +112,30 @@ def heights(complexity: Complexity[Any, Any], unit: str) -> dict[Any, float]:
 
 
 def chart(
-    complexity: Complexity[Any, Any], names: Names, unit: str, x: float, series: list[Series]
+    complexity: Complexity[Any, Any], names: ModelNames, unit: str, x: float, series: list[Curve]
 ) -> Chart:
     """The series of code lengths, with a ring around the shortest, which stands at x."""
     y = [value for s in series for value in s.y]
     exact = ", an exact fit (−∞)" * (float(complexity.lengths[complexity.best].bits) == -math.inf)
-    ring = Series(f"shortest: {names[complexity.best]}{exact}", [x], [min(y)], "winner", RED)
+    ring = Curve(f"shortest: {names[complexity.best]}{exact}", [x], [min(y)], "winner", RED)
     spread = 0 < 20 * min(y) < max(y)
     label = f"code length ({unit})"
     return Chart("Code length of each model", "", label, [*series, ring], log_y=spread)
 
 
-def lengths_chart(complexity: Complexity[Any, Any], names: Names, unit: str) -> Chart:
+def lengths_chart(complexity: Complexity[Any, Any], names: ModelNames, unit: str) -> Chart:
     y = heights(complexity, unit)
-    series = [Series("L(x|k)", range(len(y)), list(y.values()), "joined")]
+    series = [Curve("L(x|k)", range(len(y)), list(y.values()), "joined")]
     drawn = chart(complexity, names, unit, list(y).index(complexity.best), series)
     return drawn._replace(ticks=[names[key] for key in y])
 
 
-def sizes_chart(complexity: Complexity[Any, Any], names: Names, unit: str) -> Chart:
+def sizes_chart(complexity: Complexity[Any, Any], names: ModelNames, unit: str) -> Chart:
     """For many models: each above its number of parameters, and a line through the best."""
     y, k, best = heights(complexity, unit), complexity.parameters, complexity.best_by_size
     series = [
-        Series("each subset", [k[key] for key in y], list(y.values()), "points", GREY),
-        Series(
+        Curve("each subset", [k[key] for key in y], list(y.values()), "points", GREY),
+        Curve(
             "the best of its size", list(best), [y[key] for key in best.values()], "joined", BLUE
         ),
     ]

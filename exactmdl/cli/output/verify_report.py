@@ -5,7 +5,16 @@ import shlex
 from collections.abc import Sequence
 
 from exactmdl import verify
-from exactmdl.cli.output.report import Chart, Fact, Facts, Lines, Report, Series, Table, Value
+from exactmdl.cli.output.report import (
+    Chart,
+    CommandReport,
+    Curve,
+    Fact,
+    Facts,
+    Lines,
+    Printable,
+    ReportTable,
+)
 from exactmdl.exact import Real, brief
 from exactmdl.verify.reports.layout import HEADINGS, LEGEND, LONGEST_LINE, error_cells, wrapped
 
@@ -30,12 +39,12 @@ def charts(outcome: verify.Report) -> list[Chart]:
     for region in dict.fromkeys(trial.region for trial in outcome.trials):
         trials = [trial for trial in outcome.trials if trial.region == region]
         heights = [min(max(trial.ulps, LEAST_ULPS), ceiling) for trial in trials]
-        series.append(Series(region, [places[trial] for trial in trials], heights, "points"))
+        series.append(Curve(region, [places[trial] for trial in trials], heights, "points"))
     if unbounded := [x for trial, x in places.items() if trial.ulps == math.inf]:
-        series.append(Series("unbounded", unbounded, [ceiling] * len(unbounded), "winner"))
+        series.append(Curve("unbounded", unbounded, [ceiling] * len(unbounded), "winner"))
     if 0 < allowed < ceiling and not outcome.tolerance.decisions:
         span = [min(places.values()), max(places.values())]
-        series.append(Series(f"{allowed:g} ulps", span, [allowed] * 2, "dashed"))
+        series.append(Curve(f"{allowed:g} ulps", span, [allowed] * 2, "dashed"))
     title = f"{outcome.quantity.name}: {outcome.verdict}"
     y_label = f"Error in ulps ({LEAST_ULPS} stands for any less)"
     return [Chart(title, "Size of the input", y_label, series, log_x=True, log_y=True)]
@@ -65,9 +74,9 @@ def _counterexample(example: verify.Counterexample | None, as_input: bool) -> Fa
 
 def report(
     outcome: verify.Report, source: Sequence[Fact], advice: str | None, as_input: bool
-) -> Report:
+) -> CommandReport:
     """`source` says what was checked. `advice` is added where the check failed."""
-    rows: list[list[Value]] = [
+    rows: list[list[Printable]] = [
         [name, errors.inputs, errors.failed, errors.unbounded, *errors.figures()]
         for name, errors in outcome.regions.items()
     ]
@@ -100,14 +109,14 @@ def report(
     remarks = [advice] if advice and not outcome else []
     if outcome.verdict == "convention" and outcome.conventions:
         remarks.insert(0, f"Pass --convention {shlex.quote(', '.join(outcome.conventions))}.")
-    return Report(
+    return CommandReport(
         f"{outcome.quantity.signature}: {outcome.verdict}",
         [
             Lines(wrapped([*outcome.text.lead, *remarks])),
             Facts("check", summary),
             Lines(wrapped(outcome.text.details)),
-            Table("regions", dict.fromkeys(COLUMNS), rows, shown=()),
-            Table(None, dict(zip(COLUMNS, HEADINGS, strict=True)), shown),
+            ReportTable("regions", dict.fromkeys(COLUMNS), rows, shown=()),
+            ReportTable(None, dict(zip(COLUMNS, HEADINGS, strict=True)), shown),
             Lines([LEGEND]),
             _counterexample(outcome.counterexample, as_input),
         ],
@@ -119,7 +128,7 @@ def report(
 
 def comparison_report(
     baseline: verify.Baseline, comparison: verify.Comparison, source: Sequence[Fact]
-) -> Report:
+) -> CommandReport:
     """Today's errors beside a baseline's."""
     verdict = "no worse" if comparison else "worse"
     summary = [
@@ -131,16 +140,16 @@ def comparison_report(
         Fact("stored_worst_ulps", "Worst ulps then", f"{comparison.stored_worst_ulps:.3g}"),
         Fact("worst_ulps", "Worst ulps now", f"{comparison.worst_ulps:.3g}"),
     ]
-    rows: list[list[Value]] = [
+    rows: list[list[Printable]] = [
         [r.region, r.inputs, f"{r.stored_ulps:.3g}", f"{r.ulps:.3g}", r.counterexample.line]
         for r in comparison.regressions
     ]
     first = comparison.regressions[0].counterexample if rows else None
-    return Report(
+    return CommandReport(
         f"{baseline.quantity.signature}: {verdict} than its baseline",
         [
             Facts("check", summary),
-            Table("regressions", REGRESSION_COLUMNS, rows),
+            ReportTable("regressions", REGRESSION_COLUMNS, rows),
             _counterexample(first, as_input=True),
         ],
         failed=not comparison,

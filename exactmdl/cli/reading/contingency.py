@@ -4,20 +4,20 @@ from collections import Counter
 
 from exactmdl.cli.output.report import Fact
 from exactmdl.cli.output.text import counted, listing
-from exactmdl.cli.reading.extent import Row
-from exactmdl.cli.reading.files import Text
+from exactmdl.cli.reading.extent import FileRow
+from exactmdl.cli.reading.files import FileText
 from exactmdl.cli.reading.header import NO_HEADER, find_header
 from exactmdl.cli.reading.labels import choice_of, find_labels
 from exactmdl.cli.reading.layout import MANY_LINES, Column, Layout
-from exactmdl.cli.reading.tally import Counts, Label, joined, tallied
-from exactmdl.cli.reading.told import Choice, Told
+from exactmdl.cli.reading.layout_options import Choice, LayoutOptions
+from exactmdl.cli.reading.tally import Label, LabelledCounts, joined, tallied
 from exactmdl.cli.reading.totals import ROW_CHOICES, check_total, without_margins
 from exactmdl.cli.reading.vocabulary import heads_shares, is_average
 from exactmdl.codes import is_total
 from exactmdl.exact import InvalidInput, brief
 
 
-def is_stray(layout: Layout, line: Row) -> bool:
+def is_stray(layout: Layout, line: FileRow) -> bool:
     """Whether a line shares no label with any other."""
     own = 0 if line is layout.total else 1
     return all(c.cells.count(line.cells[c.index]) == own for c in (*layout.labels, *layout.across))
@@ -28,7 +28,7 @@ def pooling_column(layout: Layout, name: str) -> Column:
     return layout._replace(columns=list(layout.labels)).column(name, "--by")
 
 
-def from_lines(layout: Layout, told: Told) -> tuple[Counts, int]:
+def from_lines(layout: Layout, told: LayoutOptions) -> tuple[LabelledCounts, int]:
     """The table of a file with one observation, or one count, a line, as `tallied` gives it."""
     grid, last, counts = layout.grid, layout.total or layout.rows[-1], None
     first = layout.rows[0]
@@ -63,7 +63,7 @@ def row_labels(layout: Layout) -> list[Label]:
     return labels
 
 
-def column_counts(layout: Layout, j: int, told: Told) -> list[int]:
+def column_counts(layout: Layout, j: int, told: LayoutOptions) -> list[int]:
     """A pivot table leaves out a total of totals, and a zero. Its total must prove that zero."""
     grid, (*others, last) = layout.grid, layout.rows
     totalled = is_total(last.cells[0])
@@ -74,7 +74,7 @@ def column_counts(layout: Layout, j: int, told: Told) -> list[int]:
     return [0 if checked and not row.cells[j] else grid.whole(row, j) for row in layout.rows]
 
 
-def from_rows(layout: Layout, told: Told) -> Counts:
+def from_rows(layout: Layout, told: LayoutOptions) -> LabelledCounts:
     """The table of a file that is laid out as one."""
     grid, rows = layout.grid, layout.rows
     if not layout.values:
@@ -82,7 +82,7 @@ def from_rows(layout: Layout, told: Told) -> Counts:
     headings: list[Label] = [(column.heading or "",) for column in layout.values]
     labels = row_labels(layout)
     counts = [column_counts(layout, column.index, told) for column in layout.values]
-    table = Counts(headings, labels, counts).transposed()
+    table = LabelledCounts(headings, labels, counts).transposed()
     if told.by is None:
         return table
     pool = pooling_column(layout, told.by)
@@ -93,7 +93,7 @@ def from_rows(layout: Layout, told: Told) -> Counts:
     return table.pooled(part)
 
 
-def check_table(layout: Layout, table: Counts) -> None:
+def check_table(layout: Layout, table: LabelledCounts) -> None:
     """A table has two rows and two columns, and no label twice."""
     for side, labels in ("row", table.rows), ("column", table.columns):
         if len(labels) < 2:
@@ -106,7 +106,7 @@ def check_table(layout: Layout, table: Counts) -> None:
             raise layout.grid.doubt(problem, choices)
 
 
-def layout_facts(layout: Layout, told: Told) -> list[Fact]:
+def layout_facts(layout: Layout, told: LayoutOptions) -> list[Fact]:
     parts = layout.labels, layout.across, layout.values
     rows, columns, values = ([column.name for column in part] for part in parts)
     if columns:
@@ -125,7 +125,7 @@ def layout_facts(layout: Layout, told: Told) -> list[Fact]:
     return [Fact("labels", "Labels", ", ".join(places) or "none")]
 
 
-def read_counts_table(source: Text, told: Told) -> tuple[Counts, list[Fact]]:
+def read_counts_table(source: FileText, told: LayoutOptions) -> tuple[LabelledCounts, list[Fact]]:
     """The table, and the facts of how it was read."""
     if told.count_column is not None and not told.columns:
         raise InvalidInput("--count needs both --rows and --columns.")

@@ -24,7 +24,7 @@ RULE = re.compile(r"(?:[-=+]{3,}|:-+:?|-+:|```\w*)?")
 
 
 @dataclass(slots=True, eq=False)
-class Row:
+class FileRow:
     """The cells of one row, stripped, and the line of the file on which it starts."""
 
     line: int
@@ -50,7 +50,7 @@ class Row:
         return sum(map(is_number, self.cells)) >= max(2, self.filled - 1)
 
 
-Test: TypeAlias = Callable[[Row], bool]
+RowTest: TypeAlias = Callable[[FileRow], bool]
 
 
 def records(lines: Iterable[str], delimiter: str) -> "Reader":
@@ -69,7 +69,7 @@ def parse(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, tuple[str
         index = reader.line_num
 
 
-def split(text: str, delimiter: str, first_line: int = 1) -> list[Row]:
+def split(text: str, delimiter: str, first_line: int = 1) -> list[FileRow]:
     """The rows that are not empty. If a quotation is never closed, the last one ends in NUL."""
     lines = list(io.StringIO(text + "\n\0"))
     distinct = dict.fromkeys(lines)  # Most lines of a survey repeat, and are parsed only once.
@@ -79,11 +79,11 @@ def split(text: str, delimiter: str, first_line: int = 1) -> list[Row]:
         found: Iterable[tuple[int, tuple[str, ...]]] = enumerate(map(cells_of.__getitem__, lines))
     else:  # A cell in quotation marks spans several lines.
         found = parse(lines, delimiter)
-    rows = [Row(first_line + index, cells) for index, cells in found if cells]
+    rows = [FileRow(first_line + index, cells) for index, cells in found if cells]
     return rows[:-1] if rows[-1].line == first_line + len(lines) - 1 else rows
 
 
-def digits_in_numbers(rows: list[Row], delimiter: str) -> int:
+def digits_in_numbers(rows: list[FileRow], delimiter: str) -> int:
     """The digits that stand in numbers, in the best run of two or more rows of equal length."""
     best = total = length = 0
     for cells in (row.cells for row in rows):
@@ -132,7 +132,7 @@ def find_delimiter(text: str) -> str:
     return max(possible, key=lambda name: evidence(sample, name)) if sample.strip() else "comma"
 
 
-def is_comment(row: Row, delimiter: str) -> bool:
+def is_comment(row: FileRow, delimiter: str) -> bool:
     """Whether it is a # line, or a rule or fence of Markdown."""
     first = row.cells[0]
     if all(map(RULE.fullmatch, row.cells)):
@@ -142,19 +142,19 @@ def is_comment(row: Row, delimiter: str) -> bool:
     return first.startswith("#") and row.filled == 1 and not is_missing(first)
 
 
-def categories(rows: list[Row]) -> set[tuple[int, str]]:
+def categories(rows: list[FileRow]) -> set[tuple[int, str]]:
     """The words that recur in a column, with its index. No header, title or note holds one."""
     cells = Counter(cell for row in rows[:SAMPLE_LINES] for cell in enumerate(row.cells))
     return {cell for cell, times in cells.items() if times > 1 and is_text(cell[1])}
 
 
-def tops_table(row: Row, last: Row) -> bool:
+def tops_table(row: FileRow, last: FileRow) -> bool:
     """Whether it is words, or labels with Total after them or a wide empty corner before them."""
     cornered = not any(row.cells[:2]) and is_total(last.cells[0])
     return (row.is_text and row.filled > 1) or is_total(row.cells[-1]) or cornered
 
 
-def is_title(rows: list[Row], i: int, usual: int, delimiter: str) -> bool:
+def is_title(rows: list[FileRow], i: int, usual: int, delimiter: str) -> bool:
     """Whether a row above data is too short or too long to belong to the table."""
     row = rows[i]
     if is_number(row.cells[-1]):
@@ -164,7 +164,7 @@ def is_title(rows: list[Row], i: int, usual: int, delimiter: str) -> bool:
     return delimiter == "space" and not 0 <= usual - row.filled <= 1
 
 
-def is_caption(rows: list[Row], usual: int, observed: Test) -> bool:
+def is_caption(rows: list[FileRow], usual: int, observed: RowTest) -> bool:
     """Whether a first row such as `Table 1` is a title, though it ends in a number as data do."""
     if len(rows) < 3 or sum(map(is_number, rows[0].cells)) != 1 or observed(rows[0]):
         return False
@@ -173,7 +173,7 @@ def is_caption(rows: list[Row], usual: int, observed: Test) -> bool:
     return is_text(rows[0].cells[0]) and (above_header or apart)
 
 
-def find_start(rows: list[Row], usual: int, delimiter: str, observed: Test) -> int:
+def find_start(rows: list[FileRow], usual: int, delimiter: str, observed: RowTest) -> int:
     """The index of the header, or else of the first row of data. Titles stand above it."""
     full = [i for i, row in enumerate(rows) if row.filled == usual or observed(row)]
     if delimiter == "space":  # A title may have as many words as the table has columns.
@@ -189,18 +189,18 @@ def find_start(rows: list[Row], usual: int, delimiter: str, observed: Test) -> i
     return max((i for i in headers if is_set_apart(rows, i)), default=start)
 
 
-def is_set_apart(rows: list[Row], i: int) -> bool:
+def is_set_apart(rows: list[FileRow], i: int) -> bool:
     return rows[i].line > rows[i - 1].line + 1
 
 
-def is_announced(row: Row) -> bool:
+def is_announced(row: FileRow) -> bool:
     """Whether it starts as a note does, or is a sentence."""
     words = " ".join(row.cells)
     sentence = re.fullmatch(r"(?:\S+ ){2,}\S+[^\W\d]\)?\.", words)
     return is_note(words) or words.startswith("*") or bool(sentence)
 
 
-def find_end(rows: list[Row], usual: int, delimiter: str, observed: Test) -> int:
+def find_end(rows: list[FileRow], usual: int, delimiter: str, observed: RowTest) -> int:
     """The index at which notes under the table begin. A row that lost its numbers is no note."""
     end = len(rows)
     for i in range(len(rows) - 1, 0, -1):
@@ -217,16 +217,16 @@ def find_end(rows: list[Row], usual: int, delimiter: str, observed: Test) -> int
     return end
 
 
-def commented_header(found: list[Row], first: Row, delimiter: str) -> list[Row]:
+def commented_header(found: list[FileRow], first: FileRow, delimiter: str) -> list[FileRow]:
     """The header in `# x y`, as numpy and gnuplot write it, if that stands above the first row."""
     above = found[found.index(first) - 1]
-    header = Row(above.line, above.cells[1:])
+    header = FileRow(above.line, above.cells[1:])
     marked = delimiter == "space" and above.line < first.line and above.cells[0] == "#"
     fits = marked and header.filled == first.filled and header.is_text and not first.is_text
     return [header] if fits else []
 
 
-def find_table(found: list[Row], delimiter: str, titles: bool) -> list[Row]:
+def find_table(found: list[FileRow], delimiter: str, titles: bool) -> list[FileRow]:
     """The rows less comments and notes, and less the titles if there may be any."""
     rows = [
         row for row in found if row.cells[0][:1] not in "#-=:`" or not is_comment(row, delimiter)
@@ -235,7 +235,7 @@ def find_table(found: list[Row], delimiter: str, titles: bool) -> list[Row]:
         return []
     known = categories(rows)
 
-    def observed(row: Row) -> bool:
+    def observed(row: FileRow) -> bool:
         return not known.isdisjoint(enumerate(row.cells))
 
     sample = rows[:SAMPLE_LINES]

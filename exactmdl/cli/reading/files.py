@@ -16,7 +16,7 @@ ENCODING = click.option(
 )
 
 
-class Text(NamedTuple):
+class FileText(NamedTuple):
     """A file's text, and where it came from: an encoding, or a sheet of a workbook."""
 
     name: str
@@ -39,7 +39,7 @@ def inputs() -> list[str]:
     return found
 
 
-class Input(click.ParamType):  # type: ignore[type-arg,unused-ignore]
+class InputPath(click.ParamType):  # type: ignore[type-arg,unused-ignore]
     """The path of an input file. It is remembered, so that no output overwrites it."""
 
     name = "file"
@@ -96,7 +96,7 @@ def decoded(data: bytes, name: str, encoding: str | None, advice: str) -> tuple[
 
 def read_file(
     path: str, encoding: str | None = None, sheet: str | None = None, advice: str = ""
-) -> Text:
+) -> FileText:
     """The text of a file. A sheet of a workbook is given as comma-separated text."""
     data, name = read_bytes(path), file_name(path)
     check_not_binary(data, name, advice)
@@ -111,4 +111,4 @@ def read_file(
         text, encoding = decoded(data, name, encoding, advice)
     if "\0" in text:
         raise InvalidInput(f"{name} holds NUL bytes. If it is text, name its --encoding{advice}.")
-    return Text(name, normal(text.removeprefix("\ufeff")), encoding, sheet)
+    return FileText(name, normal(text.removeprefix("\ufeff")), encoding, sheet)

@@ -10,16 +10,16 @@ from exactmdl.cli.output.report import Fact
 from exactmdl.cli.output.text import below, listing
 from exactmdl.cli.reading.extent import (
     DELIMITERS,
-    Row,
+    FileRow,
     find_delimiter,
     find_table,
     is_comment,
     split,
 )
-from exactmdl.cli.reading.files import Text
+from exactmdl.cli.reading.files import FileText
+from exactmdl.cli.reading.layout_options import Choice, Doubt, LayoutOptions
 from exactmdl.cli.reading.numerals import MARKS, are_words, is_number, plain, short_decimals
 from exactmdl.cli.reading.patterns import are_distinct, are_serial
-from exactmdl.cli.reading.told import Choice, Doubt, Told
 from exactmdl.exact import ExactMDLError, InvalidInput, brief, read_number
 
 SHORT_COUNT = 100  # Digits. Python refuses to read thousands of them.
@@ -38,18 +38,18 @@ def column_letters(position: int) -> str:
     return (column_letters(before) if before else "") + chr(ord("A") + letter)
 
 
-class Grid(NamedTuple):
+class CellGrid(NamedTuple):
     """Rows of equal length, the header (if any) among them, and how they were found."""
 
-    source: Text
-    rows: list[Row]
+    source: FileText
+    rows: list[FileRow]
     delimiter: str
     decimal: str | None
     skipped: list[int]
     positions: list[int]  # Of each column in the file, from 1.
 
     def error(
-        self, message: str, row: Row | None = None, column: int | None = None
+        self, message: str, row: FileRow | None = None, column: int | None = None
     ) -> InvalidInput:
         place = [self.source.name, *([f"row {row.line}"] if row else [])]
         if column is not None:
@@ -66,16 +66,16 @@ class Grid(NamedTuple):
         self,
         message: str,
         choices: Sequence[Choice],
-        row: Row | None = None,
+        row: FileRow | None = None,
         column: int | None = None,
     ) -> Doubt:
         return Doubt(str(self.error(message, row, column)), choices)
 
-    def line(self, row: Row) -> str:
+    def line(self, row: FileRow) -> str:
         """The line of the file on which a row starts."""
         return below(self.source.text, row.line - 1).partition("\n")[0]
 
-    def marks_labels(self, row: Row, size: int) -> bool:
+    def marks_labels(self, row: FileRow, size: int) -> bool:
         """Whether just so many of a row's first cells stand in quotation marks, as R's labels do.
 
         The marks say nothing if a cell needs them, or if all cells of the file have them.
@@ -87,19 +87,19 @@ class Grid(NamedTuple):
         other = self.rows[:2][-1]
         return not needed and self.line(other).count('"') < 2 * other.filled
 
-    def without(self, rows: Sequence[Row]) -> "Grid":
+    def without(self, rows: Sequence[FileRow]) -> "CellGrid":
         lines = {row.line for row in rows}
         kept = [row for row in self.rows if row.line not in lines]
         return self._replace(rows=kept, skipped=sorted([*self.skipped, *lines]))
 
-    def not_a_number(self, row: Row, column: int, choices: Sequence[Choice] = ()) -> Doubt:
+    def not_a_number(self, row: FileRow, column: int, choices: Sequence[Choice] = ()) -> Doubt:
         cell = row.cells[column]
         problem = f"{brief(cell)} is not a number" if cell else "the cell is empty"
         if is_number(cell):
             problem += f" with the decimal {self.decimal} of this file"
         return self.doubt(f"{problem}.", choices, row, column)
 
-    def number(self, row: Row, column: int) -> Fraction:
+    def number(self, row: FileRow, column: int) -> Fraction:
         """One cell, exactly. The decimal mark must have been settled."""
         text = plain(row.cells[column], self.decimal or "point")
         if text is None:
@@ -109,12 +109,12 @@ class Grid(NamedTuple):
         except ExactMDLError as error:
             raise type(error)(str(self.error(str(error), row, column))) from None
 
-    def numbers(self, rows: Sequence[Row], column: int) -> list[Fraction]:
+    def numbers(self, rows: Sequence[FileRow], column: int) -> list[Fraction]:
         """A column's cells, exactly."""
         cells, mark = [row.cells[column] for row in rows], MARKS[self.decimal or "point"]
         return short_decimals(cells, mark) or [self.number(row, column) for row in rows]
 
-    def whole(self, row: Row, column: int) -> int:
+    def whole(self, row: FileRow, column: int) -> int:
         """One cell as a count."""
         cell = row.cells[column]
         if cell.isascii() and cell.isdigit() and len(cell) < SHORT_COUNT:
@@ -142,7 +142,7 @@ class Grid(NamedTuple):
         ]
 
 
-def read_grid(source: Text, told: Told) -> Grid:
+def read_grid(source: FileText, told: LayoutOptions) -> CellGrid:
     """The table in a text, less titles, notes, and empty rows and columns."""
     above = min(told.skip or 0, source.text.count("\n") + 1)
     if told.skip is None and source.text[:4].lower() == "sep=":  # Excel's own declaration.
@@ -158,7 +158,7 @@ def read_grid(source: Text, told: Told) -> Grid:
         raise InvalidInput(f"{source.name} holds no rows.")
     left_out = {r.line for r in found} - {r.line for r in rows} if len(rows) < len(found) else ()
     skipped = [*range(1, above + 1), *sorted(left_out)]
-    grid = Grid(source, rows, delimiter, told.decimal, skipped, [])
+    grid = CellGrid(source, rows, delimiter, told.decimal, skipped, [])
     for row in takewhile(lambda row: row.line < rows[0].line, found):
         if row.is_numbers and not is_comment(row, delimiter):
             skip = Choice("leave out all that is above it", skip=rows[0].line - 1)
@@ -167,7 +167,7 @@ def read_grid(source: Text, told: Told) -> Grid:
     return squared(grid, told)
 
 
-def lacks_corner(grid: Grid, told: Told) -> bool:
+def lacks_corner(grid: CellGrid, told: LayoutOptions) -> bool:
     """Whether a first row that is one cell short lacks only a heading above the row names.
 
     R and pandas print none. But the extra cell may also come from a number such as 1,198 or 2,5.
@@ -182,7 +182,7 @@ def lacks_corner(grid: Grid, told: Told) -> bool:
     return top.is_text and (are_serial(names) or are_words(names))
 
 
-def squared(grid: Grid, told: Told) -> Grid:
+def squared(grid: CellGrid, told: LayoutOptions) -> CellGrid:
     """Give all rows one length, and drop the empty columns."""
     rows, sizes = grid.rows, {len(row.cells) for row in grid.rows}
     top, size, mark = rows[0], max(sizes), DELIMITERS[grid.delimiter]
@@ -208,5 +208,5 @@ def squared(grid: Grid, told: Told) -> Grid:
             row.cells += ("",) * (size - len(row.cells))
     kept = [j for j in range(size) if any(row.cells[j] for row in rows)]
     if len(kept) < size:
-        rows = [Row(row.line, tuple(row.cells[j] for j in kept)) for row in rows]
+        rows = [FileRow(row.line, tuple(row.cells[j] for j in kept)) for row in rows]
     return grid._replace(rows=rows, positions=[j + 1 for j in kept])

@@ -2,10 +2,11 @@
 
 from itertools import takewhile
 
-from exactmdl.cli.reading.files import Text
+from exactmdl.cli.reading.files import FileText
 from exactmdl.cli.reading.formats import check_delimited
-from exactmdl.cli.reading.grid import Grid, read_grid
+from exactmdl.cli.reading.grid import CellGrid, read_grid
 from exactmdl.cli.reading.layout import MANY_LINES, Column, Layout, some_cells
+from exactmdl.cli.reading.layout_options import Choice, LayoutOptions
 from exactmdl.cli.reading.numerals import is_missing, is_number, is_text
 from exactmdl.cli.reading.patterns import (
     Cells,
@@ -17,7 +18,6 @@ from exactmdl.cli.reading.patterns import (
     steps,
 )
 from exactmdl.cli.reading.tally import MISSING_CHOICES
-from exactmdl.cli.reading.told import Choice, Told
 from exactmdl.cli.reading.totals import counts_first, find_total
 from exactmdl.cli.reading.vocabulary import heads_labels, heads_pivot
 from exactmdl.codes import is_total
@@ -91,7 +91,7 @@ def numbers_are_headings(layout: Layout, counts: bool) -> bool | None:
     return None if codes or (corner and (are_rising(edge) or len(corner) > 1)) else False
 
 
-def is_header(grid: Grid, told: Told, counts: bool) -> bool | None:
+def is_header(grid: CellGrid, told: LayoutOptions, counts: bool) -> bool | None:
     """Whether the first row is a header, or None in a doubt."""
     top = grid.rows[0]
     if len(grid.rows) == 1:
@@ -109,7 +109,7 @@ def is_header(grid: Grid, told: Told, counts: bool) -> bool | None:
     return numbers_are_headings(layout, counts)
 
 
-def may_be_title(grid: Grid, told: Told, counts: bool) -> bool:
+def may_be_title(grid: CellGrid, told: LayoutOptions, counts: bool) -> bool:
     """Whether a first row of words stands above what may be the true header."""
     lower = grid._replace(rows=grid.rows[1:SAMPLE_ROWS])
     if len(lower.rows) < 2 or not grid.rows[0].is_text:
@@ -125,7 +125,7 @@ def may_be_title(grid: Grid, told: Told, counts: bool) -> bool:
     return any(map(heads_numbers, columns)) or (counts and categories)
 
 
-def find_header(source: Text, told: Told, counts: bool) -> Layout:
+def find_header(source: FileText, told: LayoutOptions, counts: bool) -> Layout:
     """A file's rows, header and total. Its numbers are `counts`, or else measurements."""
     if told.skip is None:
         check_delimited(source.text, source.name)

@@ -4,6 +4,7 @@ import re
 from itertools import groupby
 
 from exactmdl.cli.reading.layout import Column, Layout, some_cells
+from exactmdl.cli.reading.layout_options import Choice, LayoutOptions
 from exactmdl.cli.reading.lines import (
     are_crossed,
     key_length,
@@ -23,7 +24,6 @@ from exactmdl.cli.reading.patterns import (
     steps,
     whole_numbers,
 )
-from exactmdl.cli.reading.told import Choice, Told
 from exactmdl.cli.reading.totals import counts_first
 from exactmdl.cli.reading.vocabulary import (
     heads_labels,
@@ -65,7 +65,9 @@ def names_observations(layout: Layout, column: Column) -> bool | None:
     return None if counting and not is_variable and (first or not name.isdigit()) else False
 
 
-def holds_labels(layout: Layout, columns: list[Column], at: int, told: Told) -> bool | None:
+def holds_labels(
+    layout: Layout, columns: list[Column], at: int, told: LayoutOptions
+) -> bool | None:
     """Whether a column of a table holds labels, given that all before it do. None is a doubt."""
     column, after = columns[at], columns[at + 1 :]
     if column.is_words or not any(c.name for c in columns[: at + 1]):
@@ -104,7 +106,9 @@ def first_holds_labels(column: Column, codes: bool) -> bool | None:
     return None if codes or grouped or heads_labels(name) else False
 
 
-def next_holds_labels(columns: list[Column], at: int, codes: bool, told: Told) -> bool | None:
+def next_holds_labels(
+    columns: list[Column], at: int, codes: bool, told: LayoutOptions
+) -> bool | None:
     """Of a later one. It is `needed` if the labels before it do not tell the rows apart."""
     first, column = columns[0], columns[at]
     needed, years = not key_length(columns[:at]), all(map(YEAR.fullmatch, column.cells))
@@ -147,7 +151,7 @@ def choice_of(reading: Layout) -> Choice:
     return Choice("take those columns for labels", rows=rows)
 
 
-def named_layout(layout: Layout, told: Told) -> Layout:
+def named_layout(layout: Layout, told: LayoutOptions) -> Layout:
     """The layout that --rows, --columns and --count name."""
     labels, across = layout.named(told.rows, "--rows"), layout.named(told.columns, "--columns")
     values = [] if told.count_column is None else [layout.column(told.count_column, "--count")]
@@ -161,7 +165,9 @@ def named_layout(layout: Layout, told: Told) -> Layout:
     return layout._replace(labels=labels, across=across, values=values)
 
 
-def table_layout(layout: Layout, columns: list[Column], told: Told, rivals: list[Layout]) -> Layout:
+def table_layout(
+    layout: Layout, columns: list[Column], told: LayoutOptions, rivals: list[Layout]
+) -> Layout:
     """The layout of a table, unless its labels are in doubt or it has rivals of another kind."""
     grid, verdict = layout.grid, None
     size = 1 if told.row_labels else 0
@@ -188,7 +194,7 @@ def table_layout(layout: Layout, columns: list[Column], told: Told, rivals: list
     return table
 
 
-def find_labels(layout: Layout, told: Told) -> Layout:
+def find_labels(layout: Layout, told: LayoutOptions) -> Layout:
     """The layout of a file of counts, whose header and total have been found."""
     if len(layout.columns) == 3:  # They may be two of labels and one of counts.
         layout = with_outer_labels(layout)

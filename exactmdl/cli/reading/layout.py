@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from exactmdl.cli.output.report import Fact
 from exactmdl.cli.output.text import listing
-from exactmdl.cli.reading.extent import Row
+from exactmdl.cli.reading.extent import FileRow
 from exactmdl.cli.reading.files import normal
-from exactmdl.cli.reading.grid import Grid
+from exactmdl.cli.reading.grid import CellGrid
+from exactmdl.cli.reading.layout_options import Choice
 from exactmdl.cli.reading.numerals import MARKS, are_words, evident_mark, is_number, plain
 from exactmdl.cli.reading.patterns import Cells
-from exactmdl.cli.reading.told import Choice
 from exactmdl.exact import brief
 
 MANY_LINES = 8  # In fewer, small counts repeat by chance.
@@ -64,17 +64,17 @@ class Layout(NamedTuple):
     a line, `across` are the labels that name a column of the table.
     """
 
-    grid: Grid
+    grid: CellGrid
     header: bool
-    rows: list[Row]
-    total: Row | None
+    rows: list[FileRow]
+    total: FileRow | None
     columns: list[Column]
     labels: Sequence[Column] = ()
     across: Sequence[Column] = ()
     values: Sequence[Column] = ()
 
     @classmethod
-    def of(cls, grid: Grid, header: bool, total: Row | None = None) -> "Layout":
+    def of(cls, grid: CellGrid, header: bool, total: FileRow | None = None) -> "Layout":
         """The layout in which no column plays a part yet."""
         rows = grid.rows[1:] if header else grid.rows
         if not rows:

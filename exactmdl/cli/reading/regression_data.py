@@ -8,13 +8,13 @@ from typing import NamedTuple
 from exactmdl.cli.output.report import Fact
 from exactmdl.cli.output.text import listing
 from exactmdl.cli.reading.dates import days
-from exactmdl.cli.reading.files import Text
+from exactmdl.cli.reading.files import FileText
 from exactmdl.cli.reading.header import find_header
 from exactmdl.cli.reading.labels import names_observations
 from exactmdl.cli.reading.layout import Column, Layout
+from exactmdl.cli.reading.layout_options import Choice, LayoutOptions, Unnamed
 from exactmdl.cli.reading.numerals import is_missing, is_number
 from exactmdl.cli.reading.time_order import Dates, time_order
-from exactmdl.cli.reading.told import Choice, Told, Unnamed
 from exactmdl.cli.reading.totals import check_summaries, check_total
 from exactmdl.cli.reading.vocabulary import heads_numbering
 from exactmdl.exact import brief
@@ -22,7 +22,7 @@ from exactmdl.exact import brief
 TRIM = Choice("leave out the first and last rows that lack a value", trim=True)
 
 
-class Data(NamedTuple):
+class RegressionData(NamedTuple):
     """The response, then each regressor: names, values, and how they were read."""
 
     names: list[str]
@@ -31,7 +31,7 @@ class Data(NamedTuple):
     dated: list[str]  # How each column of dates became numbers.
 
 
-def check_one_column(layout: Layout, told: Told) -> None:
+def check_one_column(layout: Layout, told: LayoutOptions) -> None:
     """In one column a missing value is an empty line, and decimal commas look like a second."""
     grid, rows, skipped = layout.grid, layout.rows, set(layout.grid.skipped)
     if len(layout.columns) == 1:
@@ -53,7 +53,7 @@ def choice_of(layout: Layout, regressors: Sequence[Column], purpose: str) -> Cho
     return Choice("fit no regressor", lags=0)
 
 
-def choose(layout: Layout, dates: Dates, told: Told) -> Layout:
+def choose(layout: Layout, dates: Dates, told: LayoutOptions) -> Layout:
     """The response and the regressors: by default, all but row numbers, labels, dates and notes."""
     grid, columns = layout.grid, layout.columns
     is_label = {c: dates.are_text(c) or names_observations(layout, c) for c in columns}
@@ -90,7 +90,7 @@ def choose(layout: Layout, dates: Dates, told: Told) -> Layout:
     return layout._replace(values=[y, *regressors])
 
 
-def trimmed(layout: Layout, order: list[int], told: Told) -> list[int]:
+def trimmed(layout: Layout, order: list[int], told: LayoutOptions) -> list[int]:
     """The order less the rows at either end of time that lack a value. Other gaps are refused."""
     gaps: dict[int, Column] = {}
     for column in reversed(layout.values):
@@ -105,7 +105,7 @@ def trimmed(layout: Layout, order: list[int], told: Told) -> list[int]:
     return kept
 
 
-def read_data(source: Text, told: Told) -> Data:
+def read_data(source: FileText, told: LayoutOptions) -> RegressionData:
     """The response and the regressors, with their rows in the order of time."""
     layout = find_header(source, told, counts=False)
     check_one_column(layout, told)
@@ -145,4 +145,6 @@ def read_data(source: Text, told: Told) -> Data:
         Fact("time_order", "Rows taken", None if order == sorted(order) else moved),
     ]
     names = [column.name for column in layout.values]
-    return Data(names, [numbers[column.index] for column in layout.values], facts, origins)
+    return RegressionData(
+        names, [numbers[column.index] for column in layout.values], facts, origins
+    )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from exactmdl.cli.output.report import Fact
 from exactmdl.cli.output.text import below, counted, listing
-from exactmdl.cli.reading.files import Text, file_name, normal, read_bytes, read_file
+from exactmdl.cli.reading.files import FileText, file_name, normal, read_bytes, read_file
 from exactmdl.cli.reading.records import RECORD_FORMATS, read_record
 from exactmdl.cli.reading.sequence_format import (
     SEPARATORS,
@@ -24,7 +24,7 @@ NUCLEOTIDE_CODES = set("ACGTUNRYSWKMBDHV")
 GAPS = set("*.-")
 
 
-class Symbols(NamedTuple):
+class SymbolSequence(NamedTuple):
     """A sequence, the format it was read in, and the facts of that reading."""
 
     sequence: str | bytes | list[str]
@@ -63,14 +63,14 @@ def read_symbols(
     record: str | None,
     skip: int,
     encoding: str | None,
-) -> Symbols:
+) -> SymbolSequence:
     """The sequence in a file. Line breaks are symbols only in bytes, or in text when asked for."""
     name, title = file_name(path), None
     sequence: str | bytes | list[str]
     if format == "bytes":
         if skip:
             raise InvalidInput("--skip counts lines, and --format bytes knows none.")
-        source, sequence, how = Text(name, ""), read_bytes(path), "bytes"
+        source, sequence, how = FileText(name, ""), read_bytes(path), "bytes"
     else:
         source = read_file(path, encoding, advice=", or pass --format bytes")
         if source.sheet and format is None:
@@ -96,7 +96,7 @@ def read_symbols(
         raise InvalidInput(f"--line-breaks is for text, but {name} was read as {how}.")
     facts = [*source.facts(), Fact("layout", "Read as", how)]
     facts += [Fact("skipped", "Lines skipped", skip or None), Fact("record", "Record", title)]
-    return Symbols(sequence, format, facts)
+    return SymbolSequence(sequence, format, facts)
 
 
 def named_symbols(given: str, format: str) -> list[str] | list[int]:
@@ -108,7 +108,7 @@ def named_symbols(given: str, format: str) -> list[str] | list[int]:
     return words(given) if listed else list(given)
 
 
-def without(symbols: Symbols, ignored: str) -> Symbols:
+def without(symbols: SymbolSequence, ignored: str) -> SymbolSequence:
     """The sequence less these symbols."""
     x, unwanted = symbols.sequence, named_symbols(ignored, symbols.format)
     if isinstance(x, str):
@@ -116,7 +116,7 @@ def without(symbols: Symbols, ignored: str) -> Symbols:
     else:
         kept = type(x)(symbol for symbol in x if symbol not in unwanted)  # type: ignore[misc]
     left_out = Fact("ignored", "Symbols left out", len(x) - len(kept))
-    return Symbols(kept, symbols.format, [*symbols.facts, left_out])
+    return SymbolSequence(kept, symbols.format, [*symbols.facts, left_out])
 
 
 def symbol_name(symbol: object) -> str:

@@ -6,8 +6,8 @@ from typing import NamedTuple, TypeAlias, TypeVar
 from unicodedata import normalize
 
 from exactmdl.cli.reading.layout import Column, Layout
+from exactmdl.cli.reading.layout_options import Choice, LayoutOptions
 from exactmdl.cli.reading.numerals import is_absent
-from exactmdl.cli.reading.told import Choice, Told
 from exactmdl.codes import is_total
 from exactmdl.exact import brief, limits
 
@@ -27,19 +27,21 @@ def less(items: list[T], index: int | None) -> list[T]:
     return items if index is None else items[:index] + items[index + 1 :]
 
 
-class Counts(NamedTuple):
+class LabelledCounts(NamedTuple):
     """A table of counts. A label has a part from each column of labels, and may have none."""
 
     rows: list[Label]
     columns: list[Label]
     cells: list[list[int]]
 
-    def transposed(self) -> "Counts":
-        return Counts(self.columns, self.rows, [list(c) for c in zip(*self.cells, strict=True)])
+    def transposed(self) -> "LabelledCounts":
+        return LabelledCounts(
+            self.columns, self.rows, [list(c) for c in zip(*self.cells, strict=True)]
+        )
 
-    def without(self, row: int | None, column: int | None) -> "Counts":
+    def without(self, row: int | None, column: int | None) -> "LabelledCounts":
         cells = [less(counts, column) for counts in less(self.cells, row)]
-        return Counts(less(self.rows, row), less(self.columns, column), cells)
+        return LabelledCounts(less(self.rows, row), less(self.columns, column), cells)
 
     def is_sum_of_others(self, i: int) -> bool:
         return all(2 * column[i] == sum(column) for column in zip(*self.cells, strict=True))
@@ -55,11 +57,11 @@ class Counts(NamedTuple):
         """The tables of the rows whose labels differ in their last part alone."""
         return list(self.grouped([label[:-1] for label in self.rows]).values())
 
-    def pooled(self, part: int) -> "Counts":
+    def pooled(self, part: int) -> "LabelledCounts":
         """The table in which rows are added up if this part of their labels is the same."""
         groups = self.grouped([row if is_total(row) else (row[part],) for row in self.rows])
         sums = [[sum(c) for c in zip(*group, strict=True)] for group in groups.values()]
-        return Counts(list(groups), self.columns, sums)
+        return LabelledCounts(list(groups), self.columns, sums)
 
 
 def joined(labels: Sequence[str]) -> str:
@@ -76,7 +78,7 @@ def gist(label: str) -> str:
     return " ".join(normalize("NFKC", label).casefold().split()).removesuffix(".0").rstrip(".")
 
 
-def categories(layout: Layout, column: Column, told: Told) -> dict[str, str | None]:
+def categories(layout: Layout, column: Column, told: LayoutOptions) -> dict[str, str | None]:
     """The category of each label in a column, or None to leave its lines out.
 
     Yes and yes are one answer, but Aa and aa are two genotypes, and NA may be North America. Only
@@ -99,7 +101,9 @@ def categories(layout: Layout, column: Column, told: Told) -> dict[str, str | No
     return found
 
 
-def tallied(layout: Layout, counts: Sequence[int] | None, told: Told) -> tuple[Counts, int]:
+def tallied(
+    layout: Layout, counts: Sequence[int] | None, told: LayoutOptions
+) -> tuple[LabelledCounts, int]:
     """The table of lines that are seen once each or `counts` times, and how many had no label.
 
     Categories come in the order in which they first occur.
@@ -126,4 +130,4 @@ def tallied(layout: Layout, counts: Sequence[int] | None, told: Told) -> tuple[C
     for label in left + top:
         if len(label) > 1 and is_total(label):
             raise layout.grid.error(f"{brief(joined(label))} is a subtotal. Delete it.")
-    return Counts(left, top, [[cells[r, c] for c in top] for r in left]), unlabelled
+    return LabelledCounts(left, top, [[cells[r, c] for c in top] for r in left]), unlabelled

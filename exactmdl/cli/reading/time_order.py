@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 
 from exactmdl.cli.reading.dates import FIELD, date_readings, month_number
 from exactmdl.cli.reading.layout import Column, Layout
+from exactmdl.cli.reading.layout_options import Choice, LayoutOptions
 from exactmdl.cli.reading.numerals import is_number
 from exactmdl.cli.reading.patterns import YEAR, are_distinct, are_years, steps, whole_numbers
-from exactmdl.cli.reading.told import Choice, Told
 from exactmdl.exact import brief
 
 T = TypeVar("T")
@@ -95,7 +95,9 @@ def may_run_backwards(cells: Sequence[str], first: bool, series: bool) -> bool:
     return mostly_fall(times) or mostly_fall([time[::-1] for time in times])
 
 
-def time_order(layout: Layout, dates: Dates, told: Told) -> tuple[list[int], Column | None]:
+def time_order(
+    layout: Layout, dates: Dates, told: LayoutOptions
+) -> tuple[list[int], Column | None]:
     """The indices of the rows from first to last, and the column that tells.
 
     Each row is predicted from those before it, so dates never run backwards, and years or labels

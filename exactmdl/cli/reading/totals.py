@@ -4,13 +4,13 @@ from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 
 from exactmdl.cli.reading.dates import date_readings
-from exactmdl.cli.reading.extent import Row
-from exactmdl.cli.reading.grid import Grid
+from exactmdl.cli.reading.extent import FileRow
+from exactmdl.cli.reading.grid import CellGrid
 from exactmdl.cli.reading.layout import Layout
+from exactmdl.cli.reading.layout_options import Choice
 from exactmdl.cli.reading.numerals import is_number, is_text
 from exactmdl.cli.reading.patterns import Cells, are_years, whole_numbers
-from exactmdl.cli.reading.tally import Counts, joined
-from exactmdl.cli.reading.told import Choice
+from exactmdl.cli.reading.tally import LabelledCounts, joined
 from exactmdl.cli.reading.vocabulary import heads_shares, is_average, is_summary
 from exactmdl.codes import is_total, total_row
 from exactmdl.exact import InvalidInput, brief
@@ -21,7 +21,7 @@ ROW_CHOICES = Choice("leave that row out", totals="row"), KEEP
 FEW_TERMS = 2  # A number is often the sum of so few others by chance.
 
 
-def find_total(rows: Sequence[Row], totals: str | None) -> Row | None:
+def find_total(rows: Sequence[FileRow], totals: str | None) -> FileRow | None:
     """The last or the first row, if it alone is labelled as a total, or if `totals` says so."""
     if len(rows) < 2 or (totals and "row" not in TOTALS[totals]):
         return None
@@ -92,7 +92,7 @@ def counts_first(lines: Sequence[Cells]) -> bool | None:
     return None if with_first == without_first else with_first
 
 
-def told_margin(table: Counts) -> int:
+def told_margin(table: LabelledCounts) -> int:
     """The row that `--totals` means: one so labelled, one that adds up, or else the last."""
     last = len(table.rows) - 1
     named = [i for i in range(last, -1, -1) if is_total(table.rows[i])]
@@ -100,7 +100,7 @@ def told_margin(table: Counts) -> int:
     return [*named, *sums, last][0]
 
 
-def evident_margin(table: Counts, side: str) -> int | None:
+def evident_margin(table: LabelledCounts, side: str) -> int | None:
     """The row that adds up the others, and is labelled so or alone has no label."""
     labels = [next(filter(is_total, label), joined(label)) for label in table.rows]
     if labels.count("") == 1 and len(labels) > FEW_TERMS and not is_total(tuple(labels)):
@@ -114,7 +114,7 @@ def totals_option(sides: Collection[str]) -> str:
     return next(name for name, named in TOTALS.items() if named == set(sides))
 
 
-def evident_margins(grid: Grid, sides: Mapping[str, Counts]) -> dict[str, int]:
+def evident_margins(grid: CellGrid, sides: Mapping[str, LabelledCounts]) -> dict[str, int]:
     """The row and the column of totals. One that may be totals or counts is a doubt."""
     found, doubts = {}, {}
     for side, table in sides.items():
@@ -142,7 +142,9 @@ def evident_margins(grid: Grid, sides: Mapping[str, Counts]) -> dict[str, int]:
     return found
 
 
-def without_margins(grid: Grid, table: Counts, totals: str | None) -> tuple[Counts, list[str]]:
+def without_margins(
+    grid: CellGrid, table: LabelledCounts, totals: str | None
+) -> tuple[LabelledCounts, list[str]]:
     """The table less its row and its column of totals, and the names of those."""
     sides = {"row": table, "column": table.transposed()}
     if totals is None:

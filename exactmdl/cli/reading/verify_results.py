@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from exactmdl.cli.output.report import Fact
 from exactmdl.cli.reading.extent import DELIMITERS, head, split
-from exactmdl.cli.reading.files import Text
-from exactmdl.cli.reading.grid import Grid, read_grid
+from exactmdl.cli.reading.files import FileText
+from exactmdl.cli.reading.grid import CellGrid, read_grid
 from exactmdl.cli.reading.layout import Layout
+from exactmdl.cli.reading.layout_options import Choice, LayoutOptions, settled
 from exactmdl.cli.reading.numerals import is_number, plain
-from exactmdl.cli.reading.told import Choice, Told, settled
 from exactmdl.exact import ExactMDLError, InvalidInput, brief
 from exactmdl.verify import Printed, Quantity, read_argument, read_results
 
@@ -25,7 +25,7 @@ class ResultsFile(NamedTuple):
     rows: list[tuple[Any, ...]]
     conventions: tuple[str, ...]
     facts: list[Fact]
-    grid: Grid | None = None
+    grid: CellGrid | None = None
 
     @contextmanager
     def locating_errors(self) -> Iterator[None]:
@@ -45,7 +45,9 @@ class ResultsFile(NamedTuple):
             raise
 
 
-def _from_table(source: Text, quantity: Quantity, printed: Printed, told: Told) -> ResultsFile:
+def _from_table(
+    source: FileText, quantity: Quantity, printed: Printed, told: LayoutOptions
+) -> ResultsFile:
     grid = read_grid(source, _with_heading(source, quantity, told))
     layout = Layout.of(grid, header=told.header is not False)
     body, expected = layout.rows, [*quantity.arguments, RESULT]
@@ -96,7 +98,7 @@ def _from_table(source: Text, quantity: Quantity, printed: Printed, told: Told) 
     return ResultsFile(quantity, rows, (), grid.facts(), grid)
 
 
-def _with_heading(source: Text, quantity: Quantity, told: Told) -> Told:
+def _with_heading(source: FileText, quantity: Quantity, told: LayoutOptions) -> LayoutOptions:
     """Tell the delimiter of the row of headings, and the number of lines above it.
 
     The cells below may all be lists, whose spaces and semicolons say nothing of the layout.
@@ -119,7 +121,7 @@ def _with_heading(source: Text, quantity: Quantity, told: Told) -> Told:
 
 
 def read_results_file(
-    source: Text, quantity: Quantity, printed: Printed, told: Told
+    source: FileText, quantity: Quantity, printed: Printed, told: LayoutOptions
 ) -> ResultsFile:
     """Read JSON vectors, a delimited file or a workbook."""
     if source.text.lstrip().startswith(("{", "[")) and told.header is not False:

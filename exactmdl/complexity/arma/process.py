@@ -11,7 +11,7 @@ from flint import arb, arb_mat, fmpq, fmpq_mat
 
 from exactmdl.complexity.arma.state_space import (
     Prediction,
-    Vector,
+    RationalVector,
     determinants,
     first_step,
     invertible_twin,
@@ -170,7 +170,7 @@ class ARMA:
     def _order(self) -> int:
         return max(len(self.ar), len(self.ma), 1)
 
-    def _vectors(self) -> tuple[Vector, Vector]:
+    def _vectors(self) -> tuple[RationalVector, RationalVector]:
         """The AR and MA coefficients, padded to one length."""
         r = self._order
         ar, ma = ([*map(to_fmpq, c), *[fmpq(0)] * (r - len(c))] for c in (self.ar, self.ma))
@@ -200,7 +200,7 @@ def _read_series(series: Iterable[Number]) -> Plain:
     return read_plain(series, "series")
 
 
-def _rationals(x: Plain) -> Vector:
+def _rationals(x: Plain) -> RationalVector:
     return list(map(fmpq, *as_ratios(x)))
 
 

@@ -17,11 +17,11 @@ from flint import arb, arb_poly, fmpq, fmpq_mat, fmpq_poly, fmpz
 
 from exactmdl.exact import fold
 
-Vector = list[fmpq]
+RationalVector = list[fmpq]
 Prediction = tuple[fmpz, fmpz, fmpz]  # A mean, a variance and their denominator.
 
 
-def is_stationary(ar: Vector) -> bool:
+def is_stationary(ar: RationalVector) -> bool:
     """The Schur–Cohn test: every partial autocorrelation lies strictly between −1 and 1."""
     while ar:
         *rest, last = ar
@@ -31,7 +31,7 @@ def is_stationary(ar: Vector) -> bool:
     return True
 
 
-def invertible_twin(ma: Vector) -> tuple[list[Any], arb]:
+def invertible_twin(ma: RationalVector) -> tuple[list[Any], arb]:
     """MA coefficients with no growing mode, and a factor of σ², that give the same covariances.
 
     Without it the shocks grow exponentially, and as many digits cancel. Write the MA polynomial as
@@ -57,18 +57,20 @@ def move(ar: list[Any], state: list[Any], scale: fmpz | int = 1) -> list[Any]:
     return [a * state[0] + later * scale for a, later in zip(ar, [*state[1:], 0], strict=True)]
 
 
-def _gain(ar: Vector, ma: list[Any]) -> list[Any]:
+def _gain(ar: RationalVector, ma: list[Any]) -> list[Any]:
     return [a + b for a, b in zip(ar, ma, strict=True)]
 
 
-def first_step(ar: Vector, ma: Vector) -> tuple[fmpq, Vector]:
+def first_step(ar: RationalVector, ma: RationalVector) -> tuple[fmpq, RationalVector]:
     """The variance of x_t, and its covariance with s_(t+1)."""
     g = _gain(ar, ma)
     top = _state_covariance(fmpq_mat, ar, g)[0]
     return top[0] + 1, [a + b for a, b in zip(move(ar, top), g, strict=True)]
 
 
-def kalman_filter(ar: Vector, ma: Vector, x: Iterable[fmpq]) -> Iterator[Prediction]:
+def kalman_filter(
+    ar: RationalVector, ma: RationalVector, x: Iterable[fmpq]
+) -> Iterator[Prediction]:
     """The mean and variance of each value given its past, and of the next, over one denominator.
 
     From a stationary start the state's covariance changes by a matrix of rank one at each step,
@@ -104,7 +106,7 @@ def kalman_filter(ar: Vector, ma: Vector, x: Iterable[fmpq]) -> Iterator[Predict
 
 
 def determinants(
-    matrix: Any, ar: Vector, ma: list[Any], mean: fmpq, x: list[Any]
+    matrix: Any, ar: RationalVector, ma: list[Any], mean: fmpq, x: list[Any]
 ) -> tuple[Any, Any]:
     """det Γ and det Γ · (x − μ)ᵀΓ⁻¹(x − μ) for the covariance Γ, in exact or ball matrices.
 
@@ -147,7 +149,7 @@ def determinants(
     return matrix([row[:r] for row in spread.tolist()[:r]]).det(), spread.det()
 
 
-def _state_covariance(matrix: Any, ar: Vector, g: list[Any]) -> list[list[Any]]:
+def _state_covariance(matrix: Any, ar: RationalVector, g: list[Any]) -> list[list[Any]]:
     """The Ω with Ω = F Ω Fᵀ + g gᵀ.
 
     Entry by entry, Ω[i, j] = Ω[i+1, j+1] + a_i a_j w_0 + a_i w_(j+1) + a_j w_(i+1) + g_i g_j,

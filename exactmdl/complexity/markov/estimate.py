@@ -6,17 +6,17 @@ from fractions import Fraction
 import numpy as np
 
 from exactmdl.complexity.family import enough_memory
-from exactmdl.complexity.markov.census import gram_counts
+from exactmdl.complexity.markov.gram_counts import gram_counts
 from exactmdl.exact import brief
 from exactmdl.exact.caching import cached_property
 from exactmdl.inputs import places
 from exactmdl.models import IID, Alphabet, Markov, Model, Row, State, Symbol
-from exactmdl.models.grams import Integers
+from exactmdl.models.grams import IntegerArray
 
 _TABLE_ENTRIES = 1 << 14  # An estimate with more entries than this computes its rows on demand.
 
 
-def fitted_chain(x: Integers, alphabet: Alphabet, order: int | None) -> Model:
+def fitted_chain(x: IntegerArray, alphabet: Alphabet, order: int | None) -> Model:
     """The chain of this order, or the uniform model for None."""
     m = len(alphabet)
     if not order:
@@ -34,7 +34,7 @@ class FittedMarkov(Model):
 
     start = ()
 
-    def __init__(self, x: Integers, alphabet: Alphabet, order: int) -> None:
+    def __init__(self, x: IntegerArray, alphabet: Alphabet, order: int) -> None:
         self.alphabet, self.order = alphabet, order
         self._x = x
         self._places = places(alphabet)
@@ -52,7 +52,7 @@ class FittedMarkov(Model):
         return (*state, symbol)[-self.order :]
 
     @cached_property
-    def _starts(self) -> Integers:
+    def _starts(self) -> IntegerArray:
         """The positions of the contexts that have a follower, in the contexts' order."""
         count = max(len(self._x) - self.order, 0)
         with enough_memory("sorting the contexts"):
@@ -62,7 +62,7 @@ class FittedMarkov(Model):
         return f"FittedMarkov(order={self.order}, alphabet={brief(self.alphabet)})"
 
 
-def _laplace_row(counts: Integers) -> Row:
+def _laplace_row(counts: IntegerArray) -> Row:
     whole, listed = int(counts.sum()) + len(counts), counts.tolist()
     shares = {count: Fraction(count + 1, whole) for count in set(listed)}
     return tuple(map(shares.__getitem__, listed))

@@ -13,8 +13,8 @@ from exactmdl.codes.terms import Formula, add, log, log_rising, x_log_x
 from exactmdl.codes.vectors import by_multiplicity
 from exactmdl.complexity.costs import LeadersCode
 from exactmdl.complexity.family import Engine, enough_memory
-from exactmdl.complexity.markov.census import Census, censuses
 from exactmdl.complexity.markov.estimate import fitted_chain
+from exactmdl.complexity.markov.gram_counts import GramCounts, censuses
 from exactmdl.complexity.markov.repeats import repeats
 from exactmdl.complexity.markov.step_costs import LaplaceCosts
 from exactmdl.exact import CodeLength, limits, to_fmpq
@@ -81,6 +81,6 @@ class MarkovFamily(Engine[int | None, Model]):
         return evaluation.length(uniform + totals - cells)
 
     @cached_property
-    def _censuses(self) -> list[Census]:
+    def _censuses(self) -> list[GramCounts]:
         with enough_memory("counting the contexts"):
             return censuses(self._x, self._m, self._longest)

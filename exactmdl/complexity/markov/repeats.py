@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from exactmdl.complexity.markov.census import (
+from exactmdl.complexity.markov.gram_counts import (
     check_memory,
     gram_counts,
     long_groups,
     table_length,
 )
 from exactmdl.filters.race import BLOCK
-from exactmdl.models.grams import Integers, count_on, gram_numbers
+from exactmdl.models.grams import IntegerArray, count_on, gram_numbers
 
 _KEPT = 32  # The blocks that one length keeps. Exact comparisons look back a little.
 
@@ -17,23 +17,23 @@ _KEPT = 32  # The blocks that one length keeps. Exact comparisons look back a li
 class Recount:
     """The repeats of one short length, as slices. They are counted when asked for, to save room."""
 
-    def __init__(self, x: Integers, symbols: int, g: int) -> None:
+    def __init__(self, x: IntegerArray, symbols: int, g: int) -> None:
         self._x, self._symbols, self._g = x, symbols, g
-        self._blocks: list[tuple[int, Integers] | None] = [None] * _KEPT
-        self._tables: list[tuple[int, Integers]] = []  # A time, and the counts before it.
+        self._blocks: list[tuple[int, IntegerArray] | None] = [None] * _KEPT
+        self._tables: list[tuple[int, IntegerArray]] = []  # A time, and the counts before it.
 
-    def __getitem__(self, times: slice) -> Integers:
+    def __getitem__(self, times: slice) -> IntegerArray:
         starts = range(times.start - times.start % BLOCK, times.stop, BLOCK)
         parts = [self._block(t)[max(times.start - t, 0) : times.stop - t] for t in starts]
         return np.concatenate([np.zeros(0, np.int32), *parts])
 
-    def _block(self, start: int) -> Integers:
+    def _block(self, start: int) -> IntegerArray:
         place = start // BLOCK % _KEPT
         if (kept := self._blocks[place]) is None or kept[0] != start:
             kept = self._blocks[place] = start, self._count(start, start + BLOCK)
         return kept[1]
 
-    def _count(self, start: int, stop: int) -> Integers:
+    def _count(self, start: int, stop: int) -> IntegerArray:
         try:  # A table is taken out while it changes, so no thread or interrupt can spoil it.
             time, seen = self._tables.pop()
         except IndexError:
@@ -48,15 +48,15 @@ class Recount:
         self._tables.append((stop, seen))
         return block
 
-    def _ending(self, start: int, stop: int) -> Integers:
+    def _ending(self, start: int, stop: int) -> IntegerArray:
         """The stretch that holds the grams x[t − g : t] for start ≤ t < stop."""
         return self._x[max(start - self._g, 0) : stop - 1]
 
 
-def repeats(x: Integers, symbols: int, longest: int) -> list[Recount | Integers]:
+def repeats(x: IntegerArray, symbols: int, longest: int) -> list[Recount | IntegerArray]:
     """r[g][t]: how often the last g symbols of x[:t] had occurred before, or 0 if t < g."""
     short = table_length(len(x), symbols, longest)
-    long: dict[int, Integers] = {}
+    long: dict[int, IntegerArray] = {}
     if short < longest:
         most = int(gram_counts(x, symbols, short).max())
         kind = np.min_scalar_type(most)

@@ -20,7 +20,7 @@ from exactmdl.exact import CodeLength, code_length, exp, to_fmpq
 from exactmdl.exact.caching import cached_property
 from exactmdl.filters.balls import Indices
 from exactmdl.filters.logarithms import fixed_logs_up_to
-from exactmdl.models.grams import Integers
+from exactmdl.models.grams import IntegerArray
 
 
 class LaplaceCosts(LengthCosts):
@@ -34,7 +34,7 @@ class LaplaceCosts(LengthCosts):
 
     def __init__(
         self,
-        repeats: Sequence[Recount | Integers],
+        repeats: Sequence[Recount | IntegerArray],
         steps: int,
         symbols: int,
         orders: Sequence[int | None],
@@ -42,9 +42,9 @@ class LaplaceCosts(LengthCosts):
         super().__init__()
         self._repeats, self._steps, self._symbols, self._orders = repeats, steps, symbols, orders
 
-    def rounded(self, row: int, start: int, stop: int) -> Integers:
+    def rounded(self, row: int, start: int, stop: int) -> IntegerArray:
         hits, visits = self._counts(row, start, stop)
-        costs: Integers = self._logs[self._symbols - 1 :].take(visits) - self._logs.take(hits)
+        costs: IntegerArray = self._logs[self._symbols - 1 :].take(visits) - self._logs.take(hits)
         return costs
 
     def differ(self, a: int, b: int, start: int, stop: int) -> NDArray[np.bool_]:
@@ -70,16 +70,16 @@ class LaplaceCosts(LengthCosts):
         return [-1 if ratio > one else int(ratio < one) for ratio in ratios]
 
     @cached_property
-    def _logs(self) -> Integers:
+    def _logs(self) -> IntegerArray:
         return fixed_logs_up_to(self._steps + self._symbols)
 
-    def _counts(self, row: int, start: int, stop: int) -> tuple[Integers, Integers]:
+    def _counts(self, row: int, start: int, stop: int) -> tuple[IntegerArray, IntegerArray]:
         """The hits and the visits of these steps."""
         if (order := self._orders[row]) is None or order >= self._steps:
             return (np.zeros(stop - start, np.uint8),) * 2
         return self._repeats[order + 1][start + 1 : stop + 1], self._repeats[order][start:stop]
 
-    def _odds(self, a: int, b: int, start: int, stop: int) -> tuple[Integers, Integers]:
+    def _odds(self, a: int, b: int, start: int, stop: int) -> tuple[IntegerArray, IntegerArray]:
         """Row a's probabilities over row b's. Each factor is below 2^31, so nothing overflows."""
         hits_a, visits_a, hits_b, visits_b = (
             counts.astype(np.int64) for row in (a, b) for counts in self._counts(row, start, stop)
@@ -87,7 +87,7 @@ class LaplaceCosts(LengthCosts):
         return (hits_a + 1) * (visits_b + self._symbols), (hits_b + 1) * (visits_a + self._symbols)
 
 
-def _log_product(counts: Integers, offset: int) -> Formula:
+def _log_product(counts: IntegerArray, offset: int) -> Formula:
     """Σ ln(count + offset). A run of consecutive counts that occur equally often is one factor."""
     values, times = np.unique(counts, return_counts=True)
     lasts = np.append(np.flatnonzero((np.diff(values) != 1) | (np.diff(times) != 0)), -1)

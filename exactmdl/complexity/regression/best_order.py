@@ -11,13 +11,13 @@ from functools import cache
 
 from flint import fmpq, fmpz_mat
 
-from exactmdl.complexity.regression.design import Columns, Design
+from exactmdl.complexity.regression.design import ColumnIndices, Design
 from exactmdl.complexity.regression.recursive import Fit, Ratio
 from exactmdl.complexity.regression.squares import Squares
 from exactmdl.filters.race import Race
 
 
-def best_order(design: Design, columns: Columns, start: int, squares: Squares) -> list[int]:
+def best_order(design: Design, columns: ColumnIndices, start: int, squares: Squares) -> list[int]:
     """The order of the rows from `start` on with the least S. Among equals, small rows lead."""
     indices, rows = design.sorted_rows(start)
     if not columns:  # Nothing is learned, so all orders tie.

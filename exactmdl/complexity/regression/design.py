@@ -14,7 +14,7 @@ from exactmdl.exact import limits, to_fmpq, to_fraction
 from exactmdl.exact.caching import cached_property
 from exactmdl.exact.matrices import pivots
 
-Columns = tuple[int, ...]
+ColumnIndices = tuple[int, ...]
 
 _PRIME = 2**61 - 1
 
@@ -35,7 +35,7 @@ class Design:
         return len(self.table[0])
 
     @property
-    def columns(self) -> Columns:
+    def columns(self) -> ColumnIndices:
         """The places of the intercept and the regressors."""
         return tuple(range(1, len(self.scales)))
 
@@ -53,7 +53,7 @@ class Design:
     def _longest_head(self) -> list[list[tuple[int, ...]]]:
         return [[]]
 
-    def rows_for_full_rank(self, columns: Columns) -> int:
+    def rows_for_full_rank(self, columns: ColumnIndices) -> int:
         """How many first rows it takes to determine the coefficients of independent columns."""
         known = self._full_ranks
         if columns not in known:
@@ -64,10 +64,10 @@ class Design:
         return known[columns]
 
     @cached_property
-    def _full_ranks(self) -> dict[Columns, int]:
+    def _full_ranks(self) -> dict[ColumnIndices, int]:
         return {(): 0}
 
-    def _new_ranks(self, columns: Columns, count: int) -> Sequence[int]:
+    def _new_ranks(self, columns: ColumnIndices, count: int) -> Sequence[int]:
         """Those of the first rows that raise the rank of these columns."""
         if count == len(columns) and self._are_plainly_independent(columns, count):
             return range(count)
@@ -83,12 +83,12 @@ class Design:
         indices = sorted(range(start, len(self)), key=self.rows.__getitem__)
         return indices, [self.rows[i] for i in indices]
 
-    def words(self, columns: Columns) -> float:
+    def words(self, columns: ColumnIndices) -> float:
         """Hadamard's bound, in 64-bit words, on a Gram determinant and on an error's numerator."""
         n = len(self)
         return (self.bits[0] + sum(2 * self.bits[c] + n.bit_length() for c in columns[:n])) / 64
 
-    def independent(self, columns: Columns) -> Columns:
+    def independent(self, columns: ColumnIndices) -> ColumnIndices:
         """These columns, less each one that depends on those before it on all the rows."""
         kept = tuple(column for column in columns if column in self.basis)
         if kept == columns or columns == self.columns[: len(columns)]:
@@ -104,28 +104,28 @@ class Design:
             return frozenset(leading)
         return frozenset(self._solve(self.columns))
 
-    def _are_plainly_independent(self, columns: Columns, count: int) -> bool:
+    def _are_plainly_independent(self, columns: ColumnIndices, count: int) -> bool:
         """Whether they are so on this many first rows, modulo a prime, which raises no rank."""
         return bool(nmod_mat(self._transposed(columns, count), _PRIME).rank() == len(columns))
 
-    def _transposed(self, columns: Columns, count: int) -> fmpz_mat:
+    def _transposed(self, columns: ColumnIndices, count: int) -> fmpz_mat:
         rows = self.first_rows(count)
         return fmpz_mat([[row[column] for row in rows] for column in columns])
 
-    def least_squares(self, columns: Columns) -> dict[int, Fraction]:
+    def least_squares(self, columns: ColumnIndices) -> dict[int, Fraction]:
         """The coefficient of each column that does not depend on those before it."""
         return {
             column: to_fraction(value) * self.scales[0] / self.scales[column]
             for column, value in self._solve(columns).items()
         }
 
-    def residual(self, columns: Columns) -> Fraction:
+    def residual(self, columns: ColumnIndices) -> Fraction:
         """The least sum of squared residuals."""
         y = self._gram[0]
         explained = sum((value * y[c] for c, value in self._solve(columns).items()), fmpq(0))
         return to_fraction(y[0] - explained) * self.scales[0] ** 2
 
-    def fitted(self, columns: Columns) -> tuple[Fraction, ...]:
+    def fitted(self, columns: ColumnIndices) -> tuple[Fraction, ...]:
         """The least-squares value of each row."""
         weights = fmpq_mat(len(self.scales), 1)
         for column, value in self._solve(columns).items():
@@ -143,7 +143,7 @@ class Design:
     def _gram(self) -> list[list[Any]]:
         return self.gram_matrix()
 
-    def _solve(self, columns: Columns) -> dict[int, fmpq]:
+    def _solve(self, columns: ColumnIndices) -> dict[int, fmpq]:
         """The normal equations. A row reduction's pivots are the independent columns."""
         k, words = len(columns), self.words(columns)
         work = (k**3 * words + k * words**1.5 + len(self) * k * words) / 3

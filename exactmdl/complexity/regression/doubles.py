@@ -6,15 +6,14 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from exactmdl.complexity.regression.design import Design
 from exactmdl.exact import limits
 from exactmdl.exact.float_mode import flushes_subnormals, two_to
 from exactmdl.filters import dot_products
+from exactmdl.filters.balls import Doubles
 from exactmdl.inputs import is_frame, is_pandas
 
-Doubles = NDArray[np.float64]
 _MACHINE_TYPES = {float, int, bool, np.float64, np.float32, np.int64, np.int32}
 _WIDEST = 256  # The bits in a column's integers. The work grows as their square.
 

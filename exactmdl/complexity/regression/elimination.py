@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exactmdl.complexity.regression.design import Columns, Design
+from exactmdl.complexity.regression.design import ColumnIndices, Design
 from exactmdl.exact.float_mode import two_to
 from exactmdl.filters.balls import EXACT_INTEGERS, Ball, Indices, where
 
@@ -27,7 +27,7 @@ _FEWEST_ROWS = 4  # that are taken at once, however many models there are
 _SIMILAR = 0.1  # Two columns are similar from this squared cosine on.
 
 
-class Level(NamedTuple):
+class EliminationStep(NamedTuple):
     """What one column does to the open models, which are those that a later column extends."""
 
     parents: Indices  # the open models that take it
@@ -39,7 +39,7 @@ class Level(NamedTuple):
 class Tree:
     """Models on independent columns of a design. All values are in units of 2^bits of y."""
 
-    def __init__(self, design: Design, models: Sequence[Columns]) -> None:
+    def __init__(self, design: Design, models: Sequence[ColumnIndices]) -> None:
         self._design, self._models = design, list(models)
         columns = sorted({column for model in models for column in model})
         self._levels = list(_levels(design, self._models, columns))
@@ -134,13 +134,17 @@ def _triangle(width: int) -> tuple[Indices, Indices]:
     return first[is_needed], second[is_needed]
 
 
-def _levels(design: Design, models: list[Columns], columns: list[int]) -> Iterator[Level]:
-    following: dict[Columns, set[int]] = defaultdict(set)  # the columns that extend each prefix
+def _levels(
+    design: Design, models: list[ColumnIndices], columns: list[int]
+) -> Iterator[EliminationStep]:
+    following: dict[ColumnIndices, set[int]] = defaultdict(
+        set
+    )  # the columns that extend each prefix
     for model in models:
         for k, column in enumerate(model):
             following[model[:k]].add(column)
     places = {model: place for place, model in enumerate(models)}
-    open_models: list[Columns] = [()]
+    open_models: list[ColumnIndices] = [()]
     for column in columns:
         parents = [i for i, model in enumerate(open_models) if column in following[model]]
         children = [(*open_models[i], column) for i in parents]
@@ -150,11 +154,13 @@ def _levels(design: Design, models: list[Columns], columns: list[int]) -> Iterat
         ]
         first_rows = list(map(design.rows_for_full_rank, children))
         asked = [places.get(child, -1) for child in children]
-        yield Level(*(np.array(part, np.intp) for part in (parents, first_rows, asked, still_open)))
+        yield EliminationStep(
+            *(np.array(part, np.intp) for part in (parents, first_rows, asked, still_open))
+        )
         open_models = [both[i] for i in still_open]
 
 
-def _conditioned(design: Design, models: list[Columns], columns: list[int]) -> Ball:
+def _conditioned(design: Design, models: list[ColumnIndices], columns: list[int]) -> Ball:
     """These columns and then y, each in a row, changed so that fewer digits cancel.
 
     A multiple of one column may be taken from a later one, if every model that has the later one

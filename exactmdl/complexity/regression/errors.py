@@ -11,8 +11,14 @@ from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from exactmdl.complexity.regression.best_order import best_order
-from exactmdl.complexity.regression.design import Columns, Design
-from exactmdl.complexity.regression.heads import SMALLER, Heads, error_bytes, row_bytes, update_work
+from exactmdl.complexity.regression.design import ColumnIndices, Design
+from exactmdl.complexity.regression.prefix_errors import (
+    SMALLER,
+    PrefixErrors,
+    error_bytes,
+    row_bytes,
+    update_work,
+)
 from exactmdl.complexity.regression.recursive import Ratio, one_step_errors
 from exactmdl.complexity.regression.squares import Squares
 from exactmdl.exact import InvalidInput, Real, limits
@@ -44,28 +50,30 @@ class Choices(NamedTuple):
     squares: Callable[[], Iterator[Real]]
 
 
-class Errors:
+class OneStepErrors:
     """Each model is a tuple of columns. Its errors are computed on first use, and kept."""
 
-    def __init__(self, design: Design, models: Collection[Columns], order: str, start: int) -> None:
+    def __init__(
+        self, design: Design, models: Collection[ColumnIndices], order: str, start: int
+    ) -> None:
         self.design, self.order, self.start = design, order, start
         self._squares = Squares(design)
         self._models = models
         self._last = max(max(model, default=0) for model in models)
-        self._codings: dict[Columns, Coding] = {}
-        self._totals: dict[Columns, Real] = {}
+        self._codings: dict[ColumnIndices, Coding] = {}
+        self._totals: dict[ColumnIndices, Real] = {}
         self._work = self._exact_work()
         is_large = order == "given" and self._work >= _WORTH_SCREENING
         self._is_screened = is_large and not flushes_subnormals()
         self._check_size()
 
-    def coding(self, model: Columns) -> Coding:
+    def coding(self, model: ColumnIndices) -> Coding:
         """The exact errors."""
         if (columns := self._used[model]) not in self._codings:
             self._codings[columns] = self._new_coding(columns)
         return self._codings[columns]
 
-    def _new_coding(self, columns: Columns) -> Coding:
+    def _new_coding(self, columns: ColumnIndices) -> Coding:
         design, start = self.design, self.start
         if self.order == "given":
             errors = self._heads.until(columns, len(design))
@@ -77,7 +85,7 @@ class Errors:
         rows = map(design.rows.__getitem__, chain(range(start), order))
         return Coding(order, one_step_errors(rows, [columns])[0][start:])
 
-    def total(self, model: Columns) -> Real:
+    def total(self, model: ColumnIndices) -> Real:
         """S, the sum of the model's squared errors."""
         if (columns := self._used[model]) not in self._totals:
             if self._is_screened:
@@ -86,24 +94,24 @@ class Errors:
                 self._totals[columns] = self._squares.total(self.coding(model).errors)
         return self._totals[columns]
 
-    def squares(self, model: Columns) -> Iterator[Real]:
+    def squares(self, model: ColumnIndices) -> Iterator[Real]:
         """The terms of S."""
         if self._is_screened:
             place = self._places[self._used[model]]
             return self._screen.each([place] * (len(self.design) - self.start))
         return self._each(self.coding(model).errors)
 
-    def least_residual(self, model: Columns) -> Real:
+    def least_residual(self, model: ColumnIndices) -> Real:
         """The least sum of squared residuals on the rows that are charged."""
         exact = partial(self._exact_residual, model)
         if self._is_screened:
             return self._screen.residual(self._places[self._used[model]], exact)
         return Real(exact())
 
-    def _exact_residual(self, model: Columns) -> Fraction:
+    def _exact_residual(self, model: ColumnIndices) -> Fraction:
         return self._charged.residual(model)
 
-    def choices(self, models: Sequence[Columns]) -> Choices:
+    def choices(self, models: Sequence[ColumnIndices]) -> Choices:
         """The predictive code on these models."""
         from exactmdl.complexity.costs import leaders  # It loads numpy.
 
@@ -124,7 +132,7 @@ class Errors:
         errors = [table[row][time] for time, row in enumerate(rows)]
         return Choices(rows, self._squares.total(errors), partial(self._each, errors))
 
-    def _on_common_rows(self, models: Sequence[Columns]) -> Sequence[Sequence[Ratio]]:
+    def _on_common_rows(self, models: Sequence[ColumnIndices]) -> Sequence[Sequence[Ratio]]:
         """The exact errors of these models along the one order of their predictive code."""
         if self.order == "best":
             raise InvalidInput(
@@ -138,18 +146,20 @@ class Errors:
     def _each(self, errors: Sequence[Ratio]) -> Iterator[Real]:
         return (self._squares.total([error]) for error in errors)
 
-    def _greedy(self, models: Sequence[Columns]) -> tuple[list[int], Sequence[Sequence[Ratio]]]:
+    def _greedy(
+        self, models: Sequence[ColumnIndices]
+    ) -> tuple[list[int], Sequence[Sequence[Ratio]]]:
         from exactmdl.complexity.regression.greedy_order import greedy_order  # It loads numpy.
 
         return greedy_order(self.design, models, self.start, self._squares)
 
     @cached_property
-    def _used(self) -> dict[Columns, Columns]:
+    def _used(self) -> dict[ColumnIndices, ColumnIndices]:
         """Each model's independent columns. A dependent one would stop the start-up at it."""
         return {model: self.design.independent(model) for model in self._models}
 
     @cached_property
-    def _places(self) -> dict[Columns, int]:
+    def _places(self) -> dict[ColumnIndices, int]:
         return {columns: place for place, columns in enumerate(dict.fromkeys(self._used.values()))}
 
     @cached_property
@@ -157,12 +167,12 @@ class Errors:
         return self.design.part(slice(self.start, None)) if self.start else self.design
 
     @cached_property
-    def _heads(self) -> Heads:
+    def _heads(self) -> PrefixErrors:
         if not self._is_screened:  # All will be asked for.
-            return Heads(self.design, self._places, growth=self._last)
+            return PrefixErrors(self.design, self._places, growth=self._last)
         # Nested models are often asked for one after another, and doubling then wastes little.
         are_nested = sum(self._last in model for model in self._models) == 1
-        return Heads(self.design, self._places, growth=2 if are_nested else 1)
+        return PrefixErrors(self.design, self._places, growth=2 if are_nested else 1)
 
     @cached_property
     def _screen(self) -> "Screen":

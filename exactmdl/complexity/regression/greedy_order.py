@@ -10,7 +10,7 @@ from operator import mul
 
 import numpy as np
 
-from exactmdl.complexity.regression.design import Columns, Design
+from exactmdl.complexity.regression.design import ColumnIndices, Design
 from exactmdl.complexity.regression.recursive import Fit, Ratio
 from exactmdl.complexity.regression.squares import Squares
 from exactmdl.filters.balls import Indices
@@ -19,7 +19,7 @@ from exactmdl.filters.race import Race
 
 
 def greedy_order(
-    design: Design, models: Sequence[Columns], start: int, squares: Squares
+    design: Design, models: Sequence[ColumnIndices], start: int, squares: Squares
 ) -> tuple[list[int], list[list[Ratio]]]:
     """An order of the rows from `start` on, and each model's errors along it.
 

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from flint import fmpq
 
 from exactmdl.complexity.complexities import Complexity
-from exactmdl.complexity.family import Key
-from exactmdl.complexity.regression.design import Columns
+from exactmdl.complexity.family import ModelKey
+from exactmdl.complexity.regression.design import ColumnIndices
 from exactmdl.complexity.regression.family import LinearFamily
 from exactmdl.exact import InvalidInput, Real, brief, log, to_fmpq, to_fraction
 from exactmdl.exact.caching import cached_property
@@ -22,7 +22,7 @@ class StartUp(NamedTuple):
     share: Real
 
 
-class RegressionComplexity(Complexity[Key, tuple[Fraction, ...]]):
+class RegressionComplexity(Complexity[ModelKey, tuple[Fraction, ...]]):
     """A `Complexity` whose estimates are least-squares coefficients, intercept first.
 
     With S the sum of squared one-step errors, L(x|k) = S/(2σ²) + (n/2) ln 2πσ² nats. A fitted
@@ -35,36 +35,38 @@ class RegressionComplexity(Complexity[Key, tuple[Fraction, ...]]):
     ([1, 2, 0, 3], True)
     """
 
-    _engine: LinearFamily[Key]
+    _engine: LinearFamily[ModelKey]
 
-    def __init__(self, family: LinearFamily[Key], keys: Iterable[Key] | None = None) -> None:
+    def __init__(
+        self, family: LinearFamily[ModelKey], keys: Iterable[ModelKey] | None = None
+    ) -> None:
         if not isinstance(family, LinearFamily):
             raise InvalidInput(f"family={brief(family)} is no regression. Use Complexity.")
         super().__init__(family, keys)
 
-    def errors(self, key: Key) -> tuple[Fraction, ...]:
+    def errors(self, key: ModelKey) -> tuple[Fraction, ...]:
         """The one-step errors, observed less predicted, of the rows charged, as they are coded."""
         scale = to_fmpq(self._engine.design.scales[0])
         errors = self._engine.errors.coding(self._columns(key)).errors
         return tuple(to_fraction(fmpq(*error) * scale) for error in errors)
 
-    def order(self, key: Key) -> tuple[int, ...]:
+    def order(self, key: ModelKey) -> tuple[int, ...]:
         """The indices of the rows charged, in the order in which this model codes them."""
         return tuple(self._engine.errors.coding(self._columns(key)).rows)
 
-    def squared_error(self, key: Key) -> Real:
+    def squared_error(self, key: ModelKey) -> Real:
         """S, the sum of the squared one-step errors."""
         return self._engine.squared_error(self._known(key))
 
-    def residual(self, key: Key) -> Fraction:
+    def residual(self, key: ModelKey) -> Fraction:
         """The sum of the squared residuals of the final estimate, on all the rows."""
         return self._engine.design.residual(self._columns(key))
 
-    def fitted(self, key: Key) -> tuple[Fraction, ...]:
+    def fitted(self, key: ModelKey) -> tuple[Fraction, ...]:
         """The value that the final estimate gives each row, in the order of the input."""
         return self._engine.design.fitted(self._columns(key))
 
-    def bic(self, key: Key) -> Real:
+    def bic(self, key: ModelKey) -> Real:
         """n ln(RSS/n) + k ln n, for the least RSS on the n rows charged. An exact fit gets −∞.
 
         It is twice the nonpredictive length with a fitted variance, in nats, less n ln 2πe.
@@ -95,5 +97,5 @@ class RegressionComplexity(Complexity[Key, tuple[Fraction, ...]]):
         key = later.best
         return StartUp(rows, key, 1 - later.squared_error(key) / self.squared_error(key))
 
-    def _columns(self, key: Key) -> Columns:
+    def _columns(self, key: ModelKey) -> ColumnIndices:
         return self._engine.models[self._known(key)]

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exactmdl.complexity.costs import LengthCosts
-from exactmdl.complexity.regression.design import Columns
+from exactmdl.complexity.regression.design import ColumnIndices
 from exactmdl.complexity.regression.screening import Screen
 from exactmdl.complexity.regression.squares import sizes_differ
 from exactmdl.exact import CodeLength
@@ -70,7 +70,7 @@ class ScreenedCosts(LengthCosts):
                 differs[row - screen.start - start] = sizes_differ(heads[0][row], heads[1][row])
         return differs
 
-    def _first_difference(self, a: Columns, b: Columns) -> int:
+    def _first_difference(self, a: ColumnIndices, b: ColumnIndices) -> int:
         """Before this row, the start-up rule leaves both models only the columns they share."""
         design = self._screen.heads.design
         shared = next((k for k, (i, j) in enumerate(zip(a, b, strict=False)) if i != j), None)

@@ -11,9 +11,9 @@ from functools import partial
 import numpy as np
 from flint import arb
 
-from exactmdl.complexity.regression.design import Columns
+from exactmdl.complexity.regression.design import ColumnIndices
 from exactmdl.complexity.regression.elimination import Tree
-from exactmdl.complexity.regression.heads import Heads
+from exactmdl.complexity.regression.prefix_errors import PrefixErrors
 from exactmdl.complexity.regression.recursive import Ratio
 from exactmdl.complexity.regression.squares import Squares
 from exactmdl.exact import Real, ball_of, deferred
@@ -31,7 +31,9 @@ _BLOCK = 200_000  # Squares that are looked at together, which bounds the memory
 class Screen:
     """`squares` has a row for each charged row of the design, and a column for each model."""
 
-    def __init__(self, heads: Heads, models: Sequence[Columns], start: int, sums: Squares) -> None:
+    def __init__(
+        self, heads: PrefixErrors, models: Sequence[ColumnIndices], start: int, sums: Squares
+    ) -> None:
         self.heads, self.models, self.start, self._sums = heads, models, start, sums
         design = heads.design
         self._tree = Tree(design, models)

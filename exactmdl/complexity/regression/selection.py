@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import combinations
 
-from exactmdl.complexity.regression.design import Columns, Design
+from exactmdl.complexity.regression.design import ColumnIndices, Design
 from exactmdl.complexity.regression.family import LinearFamily
 from exactmdl.complexity.regression.fitting import lagged, powers
 from exactmdl.complexity.regression.reading import Regressors, read_design
@@ -143,14 +143,14 @@ def subset_complexity(
     limits.SUBSET_REGRESSORS.check(
         len(optional), "regression_complexity still works on leading regressors."
     )
-    models: dict[tuple[int, ...] | None, Columns] = {None: ()}
+    models: dict[tuple[int, ...] | None, ColumnIndices] = {None: ()}
     for size in range(0 if always else 1, len(optional) + 1):
         for subset in combinations(range(len(optional)), size):
             models[subset] = (*always, *(optional[i] for i in subset))
     return RegressionComplexity(LinearFamily(design, models, order, start, variance))
 
 
-def _nested(design: Design) -> dict[int | None, Columns]:
+def _nested(design: Design) -> dict[int | None, ColumnIndices]:
     """Each run of leading columns, by the number of regressors in it."""
     return {None: (), **{k - design.intercept: design.columns[:k] for k in design.columns}}
 

@@ -28,7 +28,7 @@ class ClassFile(NamedTuple):
     truth: Model | None
 
 
-class Kind(NamedTuple):
+class ModelType(NamedTuple):
     """A type of model: how it is built, and from which keys."""
 
     build: Callable[..., Model]
@@ -44,14 +44,14 @@ def bernoulli(theta: str, alphabet: models.Alphabet) -> Model:
 
 
 KINDS = {
-    "bernoulli": Kind(bernoulli, ("theta",)),
-    "iid": Kind(models.IID, ("probabilities",), ("mass",)),
-    "markov": Kind(models.Markov, ("transitions",), ("initial", "mass")),
-    "product": Kind(models.Product, ("rows",), ("period", "mass")),
-    "deterministic": Kind(models.Deterministic, ("cycle",), ("prefix",)),
-    "laplace": Kind(models.Laplace),
-    "kt": Kind(models.KT),
-    "dirichlet": Kind(models.Dirichlet, ("alpha",)),
+    "bernoulli": ModelType(bernoulli, ("theta",)),
+    "iid": ModelType(models.IID, ("probabilities",), ("mass",)),
+    "markov": ModelType(models.Markov, ("transitions",), ("initial", "mass")),
+    "product": ModelType(models.Product, ("rows",), ("period", "mass")),
+    "deterministic": ModelType(models.Deterministic, ("cycle",), ("prefix",)),
+    "laplace": ModelType(models.Laplace),
+    "kt": ModelType(models.KT),
+    "dirichlet": ModelType(models.Dirichlet, ("alpha",)),
 }
 
 

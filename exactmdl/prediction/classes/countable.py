@@ -30,10 +30,10 @@ from exactmdl.models.function import check_callable, extend
 from exactmdl.models.histories import Encoded, encode
 from exactmdl.models.immutable import Immutable, is_built_in
 from exactmdl.models.powers import Powers, times
-from exactmdl.prediction.classes.contenders import contenders
 from exactmdl.prediction.classes.enclosure import Enclosure
-from exactmdl.prediction.classes.enumeration import Enumeration, stages
+from exactmdl.prediction.classes.enumeration import MemberEnumeration, stages
 from exactmdl.prediction.classes.finite import ModelClass
+from exactmdl.prediction.classes.pruning import contenders
 from exactmdl.prediction.rules import TieRule, break_tie, read_rule, read_tie_rule
 
 _UNUSED_BITS = 40  # of a precision, in an infinite sum. At first that leaves 88.
@@ -73,7 +73,7 @@ class CountableClass(Immutable):
         self.member, self.tail, self.bound, self.tie = member, tail, bound, read_tie_rule(tie)
         self.budget = read_integer(budget, "budget", minimum=1)
         limits.MEMBERS.check(self.budget)
-        self._members = Enumeration(member, tail)
+        self._members = MemberEnumeration(member, tail)
         self.alphabet = self._members.seen[0].model.alphabet
 
     def ties(self, history: Iterable[Symbol]) -> tuple[int, ...]:

@@ -37,7 +37,7 @@ def stages(first: int, budget: int) -> Iterator[range]:
         yield (new := range(new.stop, min(new.stop + new.stop // 4 + 1, budget)))
 
 
-class Enumeration:
+class MemberEnumeration:
     """The members seen so far. Each question asks for them again, and uses what it is given."""
 
     def __init__(

@@ -22,11 +22,11 @@ from exactmdl.models.histories import Encoded
 from exactmdl.models.immutable import is_built_in
 from exactmdl.models.powers import Powers, in_proportion, times
 from exactmdl.models.protocol import Path, hashable
-from exactmdl.prediction.classes.contenders import CostTable, contenders
+from exactmdl.prediction.classes.pruning import CostTable, contenders
 from exactmdl.prediction.rules import (
-    Arithmetic,
     Ordered,
     Rule,
+    SupportsArithmetic,
     TieRule,
     break_tie,
     predicted_row,
@@ -76,17 +76,17 @@ class Members:
         """ν(·|x) of each living member."""
         return [self.models[i].checked_row(state) for i, state in zip(*living, strict=True)]
 
-    def edge(self, living: Living, a: int) -> "Edge":
+    def edge(self, living: Living, a: int) -> "MassUpdate":
         """What the a-th symbol does."""
-        return Edge(self, living, self.rows(living), a)
+        return MassUpdate(self, living, self.rows(living), a)
 
-    def edges(self, living: Living) -> list["Edge"]:
+    def edges(self, living: Living) -> list["MassUpdate"]:
         """What each symbol does. It is not kept, as a user's model may change between calls."""
         rows = self.rows(living)
-        return [Edge(self, living, rows, a) for a in range(len(self.alphabet))]
+        return [MassUpdate(self, living, rows, a) for a in range(len(self.alphabet))]
 
 
-class Edge:
+class MassUpdate:
     """What the a-th symbol does: the survivors' masses are multiplied by column/denominator."""
 
     __slots__ = ("_source", "_target", "column", "denominator", "survives", "survivors")
@@ -121,13 +121,13 @@ def coprime(masses: Sequence[int | fmpz]) -> tuple[int, ...]:
     return tuple([int(mass // divisor) for mass in masses])
 
 
-def advance(masses: Sequence[Mass], edge: Edge) -> list[Mass]:
+def advance(masses: Sequence[Mass], edge: MassUpdate) -> list[Mass]:
     """The survivors' masses after an edge, times its denominator."""
     living = masses if edge.survives is None else compress(masses, edge.survives)
     return list(map(mul, living, edge.column))
 
 
-def advance_reduced(masses: Sequence[int], edge: Edge) -> tuple[int, tuple[int, ...]]:
+def advance_reduced(masses: Sequence[int], edge: MassUpdate) -> tuple[int, tuple[int, ...]]:
     """The same for coprime masses, as their greatest common divisor and the coprime rest."""
     after = advance(masses, edge)
     # If no member dies the divisor divides the column's lcm, and a small gcd takes linear time.
@@ -156,7 +156,7 @@ class Posterior(Generic[Mass]):
     def two_part(self) -> Mass | int:
         return self.masses[self.leader()] if self.masses else 0
 
-    def likelihood(self) -> Arithmetic:
+    def likelihood(self) -> SupportsArithmetic:
         return self.two_part() / to_fmpq(self.members.weights[self.selected()])
 
     def selected_row(self) -> Sequence[fmpq]:

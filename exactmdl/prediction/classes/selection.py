@@ -13,8 +13,8 @@ from exactmdl.filters.fixed_point import ARRAY_PLACES
 from exactmdl.filters.race import BLOCK, Array, Leaders, Race
 from exactmdl.models import State
 from exactmdl.models.histories import Encoded, encode
-from exactmdl.prediction.classes.contenders import COST_ERROR, cost
 from exactmdl.prediction.classes.posterior import Members, posterior_after
+from exactmdl.prediction.classes.pruning import COST_ERROR, cost
 from exactmdl.prediction.classes.step_costs import step_costs
 from exactmdl.prediction.rules import break_tie
 

@@ -17,7 +17,7 @@ from exactmdl.models import Dirichlet, Markov, Model
 from exactmdl.models.grams import count_on, gram_numbers
 from exactmdl.models.histories import Encoded
 from exactmdl.models.immutable import is_unchanged
-from exactmdl.prediction.classes.contenders import cost
+from exactmdl.prediction.classes.pruning import cost
 
 
 def step_costs(model: Model, history: Encoded, width: int) -> Iterator[NDArray[Any]]:

@@ -4,10 +4,10 @@ from functools import partial
 
 from exactmdl.exact import TooLarge
 from exactmdl.prediction.engine.layers.automaton import automaton_of
-from exactmdl.prediction.engine.pace import LAYER
 from exactmdl.prediction.engine.passes import BallWalk
 from exactmdl.prediction.engine.problem import Problem
 from exactmdl.prediction.engine.walk import Walk
+from exactmdl.prediction.engine.work_estimate import LAYER
 from exactmdl.prediction.losses import Scalar
 
 _WORTH_ARRAYS = 3_000  # Fewer visits than this end before numpy has loaded.

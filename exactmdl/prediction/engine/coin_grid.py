@@ -32,7 +32,7 @@ from exactmdl.prediction.engine.boundary import all_thresholds
 from exactmdl.prediction.engine.counts import give_or_take
 from exactmdl.prediction.engine.layers.arithmetic import IN_DOUBLES
 from exactmdl.prediction.engine.problem import Problem, iid_members, true_row, widest
-from exactmdl.prediction.engine.series import Horizon, Series
+from exactmdl.prediction.engine.series import Horizon, LossSeries
 from exactmdl.prediction.losses import Scalar
 from exactmdl.prediction.rules import from_joints
 
@@ -56,7 +56,7 @@ def _reach(n: int, p: fmpq, depth: int) -> int:
     return min(math.isqrt(depth * n // 2) + 1, bernstein)
 
 
-class Grid:
+class CoinGrid:
     """The tables for up to `size` tosses."""
 
     def __init__(self, problem: Problem, size: int):
@@ -120,10 +120,10 @@ class Grid:
         return self._masses.joined(add if self._predictor.rule == "bayes" else maximum, zeros, ones)
 
 
-class GridSeries(Series):
+class GridSeries(LossSeries):
     def __init__(self, problem: Problem, horizon: Horizon):
         super().__init__(problem, horizon)
-        self._grid: Grid | None = None
+        self._grid: CoinGrid | None = None
         self._sums = [(arb(0), arb(0))]  # each step, and the total up to it
 
     def _reaches(self, last: int) -> bool:
@@ -140,7 +140,7 @@ class GridSeries(Series):
         if precision > FIRST_PRECISION or (grows and not self._reaches(last)):
             return super().head(first, last, precision)
         if self._grid is None or grows:
-            self._grid = Grid(self.problem, min(2 * last, self.end(precision)))
+            self._grid = CoinGrid(self.problem, min(2 * last, self.end(precision)))
         while len(self._sums) <= last:
             with np.errstate(all="ignore"):  # What fails has an infinite radius.
                 for step in self._grid.steps(len(self._sums) - 1):

@@ -7,7 +7,7 @@ from flint import arb, fmpq, fmpz
 
 from exactmdl.exact import limits
 
-Counts: TypeAlias = tuple[int, ...]
+CountTuple: TypeAlias = tuple[int, ...]
 
 
 def give_or_take(bound: arb) -> arb:
@@ -53,9 +53,9 @@ def binomial_mean(n: int, p: fmpq, f: Callable[[int], arb], most: arb, precision
     return sum([f(k) * mass for k, mass in masses.items()], give_or_take(rest * most))
 
 
-def multinomial(n: int, row: Sequence[fmpq], floor: arb) -> tuple[dict[Counts, arb], arb]:
+def multinomial(n: int, row: Sequence[fmpq], floor: arb) -> tuple[dict[CountTuple, arb], arb]:
     """`binomial` for any alphabet: each count in turn is binomial, given those before it."""
-    masses: dict[Counts, arb] = {(): arb(1)}
+    masses: dict[CountTuple, arb] = {(): arb(1)}
     rest, left = arb(0), fmpq(1)
     for p in row:
         before, masses = masses, {}
@@ -69,7 +69,7 @@ def multinomial(n: int, row: Sequence[fmpq], floor: arb) -> tuple[dict[Counts, a
     return masses, rest
 
 
-def exact_mass(counts: Counts, row: Sequence[fmpq]) -> fmpq:
+def exact_mass(counts: CountTuple, row: Sequence[fmpq]) -> fmpq:
     """The multinomial probability of the counts, as a fraction."""
     mass, seen = fmpq(1), 0
     for count, p in zip(counts, row, strict=True):

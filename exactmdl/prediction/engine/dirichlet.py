@@ -21,15 +21,15 @@ from exactmdl.models import Bernoulli, Dirichlet
 from exactmdl.prediction.engine.counts import binomial_mean, give_or_take, x_log_x
 from exactmdl.prediction.engine.passes import ROUNDED
 from exactmdl.prediction.engine.problem import Problem, true_row
-from exactmdl.prediction.engine.series import Horizon, Series
-from exactmdl.prediction.losses import LOSSES, Field, Formula, Scalar, Scalars
+from exactmdl.prediction.engine.series import Horizon, LossSeries
+from exactmdl.prediction.losses import LOSSES, Field, FormulaLoss, Scalar, Scalars
 
 # From np = this times the precision, each two terms of Taylor's series gain at least 3 bits.
 _TAYLOR_FROM = 16
 _VISIT = 3  # the cost of one state of a binary rule
 
 
-class DirichletSeries(Series):
+class DirichletSeries(LossSeries):
     def __init__(self, problem: Problem, horizon: Horizon):
         assert isinstance(problem.predictor, Dirichlet)
         alphas = list(map(to_fmpq, problem.predictor.alpha))
@@ -92,15 +92,15 @@ class DirichletSeries(Series):
         return harmonic * variance + squares * (bias - variance * self._whole)
 
     @cached_property
-    def _parts(self) -> list[tuple[int, Series]]:
+    def _parts(self) -> list[tuple[int, LossSeries]]:
         """For each kind of symbol, the binary problem of that symbol against all the others."""
         loss = self.problem.loss
-        assert isinstance(loss, Formula)
-        one_term, parts = Formula(partial(_last_term, loss), loss.most), []
+        assert isinstance(loss, FormulaLoss)
+        one_term, parts = FormulaLoss(partial(_last_term, loss), loss.most), []
         for (p, alpha), times in self._symbols.items():
             rule = Dirichlet([to_fraction(self._whole - alpha), to_fraction(alpha)], 2)
             part = self.problem._replace(truth=Bernoulli(to_fraction(p)), predictor=rule)
-            parts.append((times, Series(part._replace(loss=one_term), self.horizon)))
+            parts.append((times, LossSeries(part._replace(loss=one_term), self.horizon)))
         return parts
 
 
@@ -134,5 +134,5 @@ def _log_gamma(alpha: fmpq, n: int) -> arb:
     return arb(alpha + n).lgamma()
 
 
-def _last_term(loss: Formula, field: Field, p: Scalars, q: Scalars) -> Scalar | None:
+def _last_term(loss: FormulaLoss, field: Field, p: Scalars, q: Scalars) -> Scalar | None:
     return loss.formula(field, p[1:], q[1:])

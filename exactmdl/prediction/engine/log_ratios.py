@@ -14,7 +14,7 @@ from flint import arb, fmpq
 from exactmdl.exact import limits, to_fmpq
 from exactmdl.prediction.classes.predictors import ClassPredictor
 from exactmdl.prediction.engine.counted import IIDLeaders
-from exactmdl.prediction.engine.counts import Counts, give_or_take, multinomial
+from exactmdl.prediction.engine.counts import CountTuple, give_or_take, multinomial
 from exactmdl.prediction.engine.problem import Problem, iid_members, true_row
 
 
@@ -35,7 +35,7 @@ def _log_ratio(problem: Problem, n: int, floor: arb) -> arb:
     return expectation + give_or_take(rest * most)
 
 
-def _ratio(problem: Problem) -> Callable[[Counts], arb]:
+def _ratio(problem: Problem) -> Callable[[CountTuple], arb]:
     """f(x)/μ(x), in a unit that makes it exactly 1 where MDL selects the truth."""
     predictor = problem.predictor
     assert isinstance(predictor, ClassPredictor)
@@ -46,7 +46,7 @@ def _ratio(problem: Problem) -> Callable[[Counts], arb]:
         models = predictor.members.models
         rows = dict(zip(predictor.start.living.indices, odds, strict=True))
 
-        def of_selected(counts: Counts) -> arb:
+        def of_selected(counts: CountTuple) -> arb:
             i = leaders.after(counts).selected()
             return prod(map(pow, rows[i], counts), start=arb(to_fmpq(models[i].mass)))
 
@@ -55,7 +55,7 @@ def _ratio(problem: Problem) -> Callable[[Counts], arb]:
     weights = [arb(w / unit) for w, _ in members]
     join = add if predictor.rule == "bayes" else arb.max
 
-    def of_all(counts: Counts) -> arb:
+    def of_all(counts: CountTuple) -> arb:
         pairs = zip(weights, odds, strict=True)
         return reduce(join, [prod(map(pow, row, counts), start=w) for w, row in pairs])
 

@@ -13,11 +13,11 @@ from exactmdl.exact import ball_of
 from exactmdl.models import NML
 from exactmdl.prediction.engine.counts import binomial_mean, x_log_x
 from exactmdl.prediction.engine.problem import true_row
-from exactmdl.prediction.engine.series import Series
+from exactmdl.prediction.engine.series import LossSeries
 from exactmdl.prediction.losses import Scalar
 
 
-class NMLSeries(Series):
+class NMLSeries(LossSeries):
     def head(self, first: int, last: int, precision: int) -> Scalar:
         truth, model = self.problem.truth, self.problem.predictor
         assert isinstance(model, NML)

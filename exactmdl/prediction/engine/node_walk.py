@@ -26,7 +26,7 @@ from exactmdl.prediction.engine.trackers import (
     cache_size,
 )
 from exactmdl.prediction.engine.walk import Walk, as_ball
-from exactmdl.prediction.losses import BALLS, Field, Judge, Scalar, Scalars
+from exactmdl.prediction.losses import BALLS, Field, LossOfPrediction, Scalar, Scalars
 
 States: TypeAlias = tuple[State, State]  # of the truth and of the loss
 # The true probability of each class of histories of one length.
@@ -51,7 +51,7 @@ class Environment:
         self._problem, self._field = problem, field
         self._state, self.loss_state = states
         self.row = true_row(problem.truth, self._state)
-        self.judge: Judge = problem.loss.judge(self.row, self.loss_state, field)
+        self.judge: LossOfPrediction = problem.loss.judge(self.row, self.loss_state, field)
 
     @cached_property
     def branches(self) -> list[Branch]:

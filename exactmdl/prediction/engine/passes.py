@@ -8,10 +8,10 @@ from flint import arb, fmpq, fmpz
 
 from exactmdl.exact import INFINITY, Real, check_fraction_bits, fold, limits, total
 from exactmdl.prediction.engine.node_walk import Environment, NodeWalk, States, bits_of
-from exactmdl.prediction.engine.pace import DETOUR, slowness
 from exactmdl.prediction.engine.problem import Problem, true_row
 from exactmdl.prediction.engine.trackers import BYTES_A_VISIT, bytes_of
-from exactmdl.prediction.losses import BALLS, EXACT, Judge, Scalar, Scalars
+from exactmdl.prediction.engine.work_estimate import DETOUR, slowness
+from exactmdl.prediction.losses import BALLS, EXACT, LossOfPrediction, Scalar, Scalars
 
 ROUNDED = "Rounded values still work."
 # To build an exact state from its counts takes as long as this many visits to it.
@@ -46,7 +46,7 @@ class BallWalk(NodeWalk):
         return super()._has_infinite(losses)
 
 
-def _clear_of_zero(judge: Judge, row: Scalars) -> Scalar | None:
+def _clear_of_zero(judge: LossOfPrediction, row: Scalars) -> Scalar | None:
     loss = judge(row)
     return None if isinstance(loss, arb) and loss.contains(0) and not loss.is_zero() else loss
 
@@ -97,7 +97,7 @@ class ExactWalk(NodeWalk):
         environment.judge = partial(self._metered, environment.judge)
         return environment
 
-    def _metered(self, judge: Judge, row: Scalars) -> Scalar | None:
+    def _metered(self, judge: LossOfPrediction, row: Scalars) -> Scalar | None:
         loss = judge(row)
         if isinstance(loss, Real):  # The zero test is quadratic in the number of long integers.
             self._irrational += 100 if max(map(bits_of, row)) > 120 else 1

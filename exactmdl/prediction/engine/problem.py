@@ -9,7 +9,7 @@ from flint import fmpq
 from exactmdl.exact import InvalidInput, brief, to_fmpq, to_fraction
 from exactmdl.models import IID, Model, Predictor, State
 from exactmdl.prediction.classes.predictors import ClassPredictor
-from exactmdl.prediction.engine.transcript import Transcript
+from exactmdl.prediction.engine.recording import Transcript
 from exactmdl.prediction.losses import Slope, StepLoss
 
 

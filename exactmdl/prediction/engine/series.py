@@ -18,7 +18,7 @@ from exactmdl.prediction.engine.counts import give_or_take
 from exactmdl.prediction.engine.log_ratios import telescoped
 from exactmdl.prediction.engine.passes import ROUNDED, ExactWalk
 from exactmdl.prediction.engine.problem import Problem, true_row
-from exactmdl.prediction.engine.tail import Tail, tail_of
+from exactmdl.prediction.engine.tail import TailBound, tail_of
 from exactmdl.prediction.engine.walk import UNUSED_BITS, Walk
 from exactmdl.prediction.losses import LOSSES, Scalar
 
@@ -37,7 +37,7 @@ _SHORT = 64
 _DEEPEST = 2048
 
 
-class Series:
+class LossSeries:
     """The general method. A subclass has a shortcut for problems of one kind."""
 
     def __init__(self, problem: Problem, horizon: Horizon):
@@ -50,7 +50,7 @@ class Series:
         return type(self), (self.problem, self.horizon)  # Balls do not pickle.
 
     @cached_property
-    def tail(self) -> Tail | None:
+    def tail(self) -> TailBound | None:
         if self.horizon <= _SHORT:
             return None
         return at_precision(FIRST_PRECISION, tail_of, self.problem, self.horizon)
@@ -102,7 +102,7 @@ class Series:
     def _unbounded(self) -> Real:
         """With no bound on its tail, an infinite sum is known only if an early step is infinite."""
         may_be_infinite = self.problem.ceiling is None and not self.problem.transcript.recordings
-        if may_be_infinite and Series(self.problem, NEAR).between(0, NEAR).is_infinite:
+        if may_be_infinite and LossSeries(self.problem, NEAR).between(0, NEAR).is_infinite:
             return INFINITY
         raise InvalidInput(
             "The horizon is infinite, but no bound on the tail of this sum is known. That takes a "

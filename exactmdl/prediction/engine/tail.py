@@ -33,18 +33,18 @@ from exactmdl.prediction.classes.predictors import ClassPredictor
 from exactmdl.prediction.engine.problem import Problem
 from exactmdl.prediction.losses import LOSSES, Extent, power_ceiling
 
-Pair: TypeAlias = tuple[State, State]
+StatePair: TypeAlias = tuple[State, State]
 
 
-class Edge(NamedTuple):
+class PairTransition(NamedTuple):
     """A symbol that both models allow: √(p ν), ν/p and the next pair of states."""
 
     root: arb
     ratio: arb
-    after: Pair
+    after: StatePair
 
 
-Graph: TypeAlias = dict[Pair, list[Edge]]
+Graph: TypeAlias = dict[StatePair, list[PairTransition]]
 
 _MOST_WORK = 3_000_000  # Σ L² over the members
 _LEAST_PERIOD = 12  # A chain's first step often tells nothing. Over this many, that matters little.
@@ -52,7 +52,7 @@ _LEAST_PERIOD = 12  # A chain's first step often tells nothing. Over this many, 
 _SOON = 1000  # A rival that falls behind for good only later is bounded as any other.
 
 
-class Rival(NamedTuple):
+class RivalBound(NamedTuple):
     """√(wⱼ/w), L and β.
 
     From each pair of states, νⱼ/μ can grow by some most in r ≤ L steps. `peaks[r]` holds the least
@@ -72,7 +72,7 @@ class Rival(NamedTuple):
         whole, part = (self.peaks[r][0] for r in (self.period, rest))
         return bool(self.odds**2 * whole**rounds * part > 1)
 
-    def once_behind(self) -> "Rival":
+    def once_behind(self) -> "RivalBound":
         """The same rival with β = 0, if it is soon behind for good."""
         *parts, whole = (largest for _, largest in self.peaks)
         lead = self.odds**2 * reduce(arb.max, parts)
@@ -80,15 +80,15 @@ class Rival(NamedTuple):
             return self
         for rounds in range(1, _SOON // self.period + 1):
             if (lead := lead * whole) < 1:
-                return Rival(self.odds, rounds * self.period, arb(0), [])
+                return RivalBound(self.odds, rounds * self.period, arb(0), [])
         return self
 
 
-class Tail(NamedTuple):
+class TailBound(NamedTuple):
     """The bound above. `whole` is the sum of all steps, where that has a closed form."""
 
     factor: arb
-    rivals: list[Rival]
+    rivals: list[RivalBound]
     whole: Real | None
 
     def after(self, n: int) -> arb:
@@ -120,7 +120,7 @@ def telescopes(problem: Problem) -> bool:
     return problem.loss == LOSSES["kl"] and rule in ("bayes", "dynamic")
 
 
-def tail_of(problem: Problem, horizon: float) -> Tail | None:
+def tail_of(problem: Problem, horizon: float) -> TailBound | None:
     """The bound, if the problem has one that is worth its cost for this horizon."""
     truth, predictor, slope = problem.truth, problem.predictor, problem.slope
     if slope is None or not isinstance(predictor, ClassPredictor):
@@ -149,7 +149,7 @@ def tail_of(problem: Problem, horizon: float) -> Tail | None:
     rivals = []
     for weight, period, rivalry in others:
         peaks = _peaks(rivalry, period) if leaders_decide else []
-        rival = Rival(arb(to_fmpq(weight / w)).sqrt(), period, _decay(rivalry, period), peaks)
+        rival = RivalBound(arb(to_fmpq(weight / w)).sqrt(), period, _decay(rivalry, period), peaks)
         rivals.append(rival.once_behind() if leaders_decide else rival)
     if not all(rival.decay < 1 for rival in rivals):
         return None
@@ -157,11 +157,11 @@ def tail_of(problem: Problem, horizon: float) -> Tail | None:
         # f(x)/μ(x) tends to the true members' part, and what is left is at most E ln(1 + R).
         join = sum if predictor.rule == "bayes" else max
         everyone = true_weights + [weight for weight, _, _ in others]
-        return Tail(arb(2), rivals, log(Fraction(join(everyone), join(true_weights))))
+        return TailBound(arb(2), rivals, log(Fraction(join(everyone), join(true_weights))))
     if slope == inf:
-        return tail if (tail := Tail(arb(1), rivals, None)).vanishes() else None
+        return tail if (tail := TailBound(arb(1), rivals, None)).vanishes() else None
     distance = power_ceiling(Extent(len(truth.alphabet), *predictor.entry_range(1)))
-    return Tail(arb(to_fmpq(Fraction(slope) * distance)), rivals, None)
+    return TailBound(arb(to_fmpq(Fraction(slope) * distance)), rivals, None)
 
 
 def _pairs(truth: FiniteModel, model: FiniteModel, room: float) -> Graph | None:
@@ -172,7 +172,7 @@ def _pairs(truth: FiniteModel, model: FiniteModel, room: float) -> Graph | None:
         if (pair := pending.pop()) not in graph:
             rows = zip(truth.alphabet, truth.row(pair[0]), model.row(pair[1]), strict=True)
             graph[pair] = [
-                Edge(
+                PairTransition(
                     arb(to_fmpq(p * q)).sqrt(),
                     arb(to_fmpq(q / p)),
                     (truth.step(pair[0], a), model.step(pair[1], a)),
@@ -207,7 +207,7 @@ def _decay(rivalry: Graph, steps: int) -> arb:
 
 
 def _peaks(rivalry: Graph, steps: int) -> list[tuple[arb, arb]]:
-    """`Rival.peaks`."""
+    """`RivalBound.peaks`."""
     most, peaks = dict.fromkeys(rivalry, arb(1)), [(arb(1), arb(1))]
     for _ in range(steps):
         most = {

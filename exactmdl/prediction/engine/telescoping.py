@@ -7,11 +7,11 @@ that.
 from flint import arb
 
 from exactmdl.prediction.engine.log_ratios import telescoped
-from exactmdl.prediction.engine.series import NEAR, Series
+from exactmdl.prediction.engine.series import NEAR, LossSeries
 from exactmdl.prediction.losses import Scalar
 
 
-class TelescopingSeries(Series):
+class TelescopingSeries(LossSeries):
     _walked = 0  # the last step that the general method has made
 
     def head(self, first: int, last: int, precision: int) -> Scalar:

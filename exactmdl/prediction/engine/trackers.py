@@ -12,7 +12,13 @@ from flint import fmpq
 from exactmdl.exact import to_fmpq
 from exactmdl.models import FiniteModel, Model, Predictor, Row, State
 from exactmdl.models.protocol import hashable
-from exactmdl.prediction.classes.posterior import Edge, Living, Posterior, advance, advance_reduced
+from exactmdl.prediction.classes.posterior import (
+    Living,
+    MassUpdate,
+    Posterior,
+    advance,
+    advance_reduced,
+)
 from exactmdl.prediction.classes.predictors import ClassPredictor
 from exactmdl.prediction.losses import Field, Scalar, Scalars
 from exactmdl.prediction.rules import predicted_row
@@ -151,7 +157,7 @@ class ClassTracker(Tracker):
         after = [(one / edge.denominator, self._evidence(node, edge)) for edge in edges]
         return predicted_row(self.rule, node, after), children
 
-    def _evidence(self, node: Node, edge: Edge) -> Posterior[Scalar]:
+    def _evidence(self, node: Node, edge: MassUpdate) -> Posterior[Scalar]:
         survivors = Living(edge.survivors, ())  # No rule asks for their states.
         return Posterior(self.members, node.length + 1, survivors, advance(node.masses, edge))
 

@@ -30,9 +30,9 @@ from exactmdl.prediction.classes.finite import ModelClass
 from exactmdl.prediction.engine.counts import give_or_take
 from exactmdl.prediction.engine.dominance import FixedMember, dominance
 from exactmdl.prediction.engine.passes import ROUNDED
-from exactmdl.prediction.engine.posing import pose
 from exactmdl.prediction.engine.problem import Problem
-from exactmdl.prediction.engine.series import Horizon, Series
+from exactmdl.prediction.engine.reading import pose
+from exactmdl.prediction.engine.series import Horizon, LossSeries
 from exactmdl.prediction.engine.shortcuts import series_for
 from exactmdl.prediction.engine.walk import UNUSED_BITS
 from exactmdl.prediction.losses import (
@@ -40,8 +40,8 @@ from exactmdl.prediction.losses import (
     LOSSES,
     Extent,
     Field,
-    Judge,
     Loss,
+    LossOfPrediction,
     Scalar,
     Scalars,
     StepLoss,
@@ -59,12 +59,12 @@ class Cut(NamedTuple):
     """The series of so many first members, their bound r, and whether it met its precision."""
 
     members: int
-    series: Series
+    series: LossSeries
     ratio: arb
     is_enough: bool
 
 
-class MixtureSeries(Series):
+class MixtureSeries(LossSeries):
     """`truth` and `models` are those of the problem, as they were given."""
 
     def __init__(
@@ -165,7 +165,7 @@ class MixtureSeries(Series):
                         "tail more tightly."
                     )
 
-    def _series_of(self, count: int, radius: fmpq) -> Series:
+    def _series_of(self, count: int, radius: fmpq) -> LossSeries:
         loss, ceiling = self.problem.loss, self.problem.ceiling
         if ceiling is not None and not self._is_named:
             loss = Blurred(loss, radius, ceiling)
@@ -194,7 +194,7 @@ class Blurred(StepLoss):
     def step(self, state: State, symbol: Symbol) -> State:
         return self._loss.step(state, symbol)
 
-    def judge(self, p: Sequence[fmpq], state: State, field: Field) -> Judge:
+    def judge(self, p: Sequence[fmpq], state: State, field: Field) -> LossOfPrediction:
         blur = give_or_take(arb(self._radius))
         return partial(_blurred, self._loss.judge(p, state, field), blur)
 
@@ -206,5 +206,5 @@ class Blurred(StepLoss):
         return self._ceiling
 
 
-def _blurred(judge: Judge, blur: arb, q: Scalars) -> Scalar | None:
+def _blurred(judge: LossOfPrediction, blur: arb, q: Scalars) -> Scalar | None:
     return judge([entry + blur for entry in q])

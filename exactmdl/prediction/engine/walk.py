@@ -11,8 +11,8 @@ from flint import arb
 
 from exactmdl.exact import INFINITY, Real, ball_of, limits, to_fmpq
 from exactmdl.prediction.engine.counts import give_or_take
-from exactmdl.prediction.engine.pace import Pace
 from exactmdl.prediction.engine.problem import Problem
+from exactmdl.prediction.engine.work_estimate import WorkEstimate
 from exactmdl.prediction.losses import Scalar
 
 # Of the 128 bits at which a double is first tried, what is left out may spoil this many.
@@ -33,7 +33,7 @@ class Walk(ABC):
     def __init__(self, problem: Problem, origin: int, end: int, depth: int | None):
         self.origin, self.end = origin, end
         self.steps: list[Scalar] = []
-        self.pace = Pace()
+        self.pace = WorkEstimate()
         self.dropped = arb(0)  # a bound on the probability of the histories left out
         self._problem = problem
         self._infinite: list[int] = []  # the places in `steps` that hold INFINITY

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from exactmdl.filters.balls import Doubles
 from exactmdl.verify.diagnosis.faults import Faults
-from exactmdl.verify.errors.envelope import Doubles
 
 STRAY = 3  # So few rows tell nothing against a cause, or for one.
 SMALL = 1e-5  # As a share of max(1, |exact|): an error that fewer digits can explain.

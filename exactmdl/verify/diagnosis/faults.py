@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from exactmdl.filters.balls import Mask
-from exactmdl.verify.errors.envelope import Doubles
+from exactmdl.filters.balls import Doubles, Mask
 from exactmdl.verify.errors.evidence import SEARCH, Evidence, spread
-from exactmdl.verify.errors.measuring import Errors
+from exactmdl.verify.errors.measuring import BatchErrors
 from exactmdl.verify.inputs.arguments import Arguments, entry_count
 from exactmdl.verify.inputs.axes import value_on
 from exactmdl.verify.inputs.kinds import Axis
@@ -17,7 +16,7 @@ from exactmdl.verify.inputs.kinds.numbers import plain
 from exactmdl.verify.inputs.space import Space
 from exactmdl.verify.quantities.quantity import Reading
 
-Noise = Callable[[Errors], Doubles]
+Noise = Callable[[BatchErrors], Doubles]
 
 GENERAL = 0.75  # A fault that this share of the ordinary inputs show is a general one.
 VISIBLE = 8  # An error that is so many times its noise is plain to see.
@@ -35,7 +34,7 @@ class Faults:
     excuses: tuple[Callable[[], Mask], ...] = ()
 
     @property
-    def errors(self) -> Errors:
+    def errors(self) -> BatchErrors:
         return self.evidence.errors(self.reading)
 
     @property

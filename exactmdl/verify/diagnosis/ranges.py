@@ -7,11 +7,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from exactmdl.filters.balls import Mask
+from exactmdl.filters.balls import Doubles, Mask
 from exactmdl.verify.diagnosis.causes import STRAY, Cause, by_row, none_left
 from exactmdl.verify.diagnosis.faults import Faults
 from exactmdl.verify.diagnosis.substitutions import find_substitution, rounded_inputs
-from exactmdl.verify.errors.envelope import Doubles, terms_of
+from exactmdl.verify.errors.envelope import terms_of
 from exactmdl.verify.inputs.arguments import Arguments, leaves, transposed
 from exactmdl.verify.inputs.kinds import AnyInteger, Counts, Kind, Table
 from exactmdl.verify.inputs.kinds.numbers import DOUBLE_BITS

@@ -11,12 +11,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from exactmdl.filters.balls import Mask
+from exactmdl.filters.balls import Doubles, Mask
 from exactmdl.verify.diagnosis.faults import Faults
 from exactmdl.verify.diagnosis.terms import (
-    Symbols,
-    Term,
-    Values,
+    NaturalTerm,
+    NumericInput,
+    SymbolicInput,
     exact,
     of_size,
     one,
@@ -25,7 +25,7 @@ from exactmdl.verify.diagnosis.terms import (
     value_of,
 )
 from exactmdl.verify.diagnosis.triggers import Expected, Trigger
-from exactmdl.verify.errors.envelope import HUGE, Doubles
+from exactmdl.verify.errors.envelope import HUGE
 from exactmdl.verify.errors.evidence import spread
 
 SAMPLE, ROUNDS, FRESH, MOST_SUBSETS, MOST_ROWS = 36, 5, 40, 24, 8000
@@ -35,7 +35,7 @@ OWN_ROUNDING = 2.0**-49  # That of the formula in doubles, as a share of its ter
 LUCK = 1e-4  # The chance that a coefficient is recognised though it is arbitrary, for each unit.
 
 # A coefficient is a fraction times one of these. Logarithms are natural, so bits need 1/ln 2.
-UNITS: list[Term] = [
+UNITS: list[NaturalTerm] = [
     one,
     lambda v: 1 / v.log(2),
     lambda v: v.log(2),
@@ -54,10 +54,10 @@ UNITS: list[Term] = [
 _UNIT_VALUES = [float(unit(math)) for unit in UNITS]
 
 
-class Part(NamedTuple):
+class ResidualTerm(NamedTuple):
     """(factor · unit + offset) · term. A factor that is a float was not recognised."""
 
-    term: Term
+    term: NaturalTerm
     factor: Fraction | float
     unit: int = 0
     offset: int = 0
@@ -70,7 +70,7 @@ class Part(NamedTuple):
 class Residual(NamedTuple):
     """`expected(rows)` is its value on those rows."""
 
-    parts: tuple[Part, ...]
+    parts: tuple[ResidualTerm, ...]
     expected: Expected
 
     @property
@@ -83,7 +83,7 @@ class Residual(NamedTuple):
         small = (part.term is not exact and abs(part.coefficient) < limit for part in self.parts)
         return self.is_recognised and all(small)
 
-    def expression(self, symbols: Symbols) -> Any:
+    def expression(self, symbols: SymbolicInput) -> Any:
         sympy = symbols.sympy
         total = 0
         for term, factor, unit, offset in self.parts:
@@ -114,14 +114,14 @@ def _fraction(x: float, doubt: float, luck: float) -> Fraction | None:
     return found * (1 if x > 0 else -1) if found.denominator**2 * doubt <= luck else None
 
 
-def _recognised(term: Term, coefficient: float, doubt: float) -> Part | None:
+def _recognised(term: NaturalTerm, coefficient: float, doubt: float) -> ResidualTerm | None:
     for unit, value in enumerate(_UNIT_VALUES):
         for offset in (0, -1) if term is exact else (0,):
             luck = LUCK * (100 if unit < 2 else 1)
             if factor := _fraction((coefficient - offset) / value, doubt / abs(value), luck):
-                return Part(term, factor, unit, offset)
+                return ResidualTerm(term, factor, unit, offset)
     is_constant = term in (one, exact, of_size) and doubt < 1e-4 * abs(coefficient)
-    return Part(term, coefficient) if is_constant else None
+    return ResidualTerm(term, coefficient) if is_constant else None
 
 
 def _unit_columns(matrix: Doubles) -> Doubles:
@@ -164,8 +164,8 @@ def fitting_subsets(matrix: Doubles, y: Doubles, size: int) -> list[list[int]]:
 
 
 def _solved(
-    terms: Sequence[Term], matrix: Doubles, y: Doubles, noise: Doubles
-) -> list[Part] | None:
+    terms: Sequence[NaturalTerm], matrix: Doubles, y: Doubles, noise: Doubles
+) -> list[ResidualTerm] | None:
     """The parts, if least squares meets every row within its noise and its figures are simple."""
     allowed = noise + SCREEN * abs(y)
     for _ in range(2):
@@ -188,8 +188,8 @@ def _solved(
 
 
 def _fitted(
-    terms: Sequence[Term], matrix: Doubles, y: Doubles, noise: Doubles, most: int
-) -> list[Part] | None:
+    terms: Sequence[NaturalTerm], matrix: Doubles, y: Doubles, noise: Doubles, most: int
+) -> list[ResidualTerm] | None:
     """The fewest and plainest terms that fit."""
     weights = 1 / (noise + SCREEN * abs(y))
     distinct = len(np.unique(np.nan_to_num(matrix), axis=0))
@@ -220,27 +220,27 @@ def find_residual(faults: Faults, trigger: Trigger | None = None) -> Residual | 
     searches = [(terms, 4), (terms + slipped_terms(quantity), 2)]
 
     @cache
-    def values(row: int) -> Values:
-        return Values(quantity, evidence.inputs[row], float(faults.errors.exact[row]))
+    def values(row: int) -> NumericInput:
+        return NumericInput(quantity, evidence.inputs[row], float(faults.errors.exact[row]))
 
     @cache
-    def value(term: Term, row: int) -> float:
+    def value(term: NaturalTerm, row: int) -> float:
         return value_of(term, values(row))
 
-    def matrix(chosen: Sequence[Term], rows: Sequence[int]) -> Doubles:
+    def matrix(chosen: Sequence[NaturalTerm], rows: Sequence[int]) -> Doubles:
         return np.array([[value(t, row) for t in chosen] for row in rows]).reshape(-1, len(chosen))
 
     def noise() -> Doubles:
         return faults.noise(faults.errors) + OWN_ROUNDING * faults.errors.gap
 
-    def summands(parts: Sequence[Part], rows: Sequence[int]) -> Doubles:
+    def summands(parts: Sequence[ResidualTerm], rows: Sequence[int]) -> Doubles:
         return matrix([part.term for part in parts], rows) * [part.coefficient for part in parts]
 
-    def expected(parts: Sequence[Part], rows: Sequence[int]) -> Doubles:
+    def expected(parts: Sequence[ResidualTerm], rows: Sequence[int]) -> Doubles:
         total: Doubles = summands(parts, rows).sum(axis=1)
         return total
 
-    def misfits(parts: Sequence[Part]) -> list[int]:
+    def misfits(parts: Sequence[ResidualTerm]) -> list[int]:
         rows = spread(finite.rows, MOST_ROWS)
         allowed = 2 * noise()[rows] + OWN_ROUNDING * abs(summands(parts, rows)).sum(axis=1)
         off = abs(expected(parts, rows) - faults.errors.signed[rows]) > allowed

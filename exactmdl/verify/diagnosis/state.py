@@ -18,7 +18,7 @@ FRESH_KEY = 6000  # Keys that are new are sought from here down.
 FEWEST_SOURCES = 8  # So many earlier answers must recur.
 
 
-class State(NamedTuple):
+class StateFault(NamedTuple):
     """The fault shows at `arguments`, in a call that follows one at `before` if that is given.
 
     `sign` names what was observed. `detail` is the memo's key, or what the arguments became.
@@ -31,16 +31,16 @@ class State(NamedTuple):
     detail: str | None = None
 
 
-def changed_argument(subject: Subject, evidence: Evidence) -> State | None:
+def changed_argument(subject: Subject, evidence: Evidence) -> StateFault | None:
     """A caller's own lists would not survive the call."""
     changed = [arguments for arguments in subject.changed if arguments in evidence.rows]
     if not changed:
         return None
     arguments = min(changed[:200], key=weight)
-    return State("changed argument", "changed", arguments, detail=subject.changed[arguments])
+    return StateFault("changed argument", "changed", arguments, detail=subject.changed[arguments])
 
 
-def changed_answer(subject: Subject, evidence: Evidence, reading: Reading) -> State | None:
+def changed_answer(subject: Subject, evidence: Evidence, reading: Reading) -> StateFault | None:
     """Ask again. Two answers may differ by rounding, as those of a parallel sum do."""
     rows = spread(evidence.ordinary, REPEATS) + spread(range(len(evidence.inputs)), REPEATS)
     errors = evidence.errors(reading)
@@ -55,12 +55,12 @@ def changed_answer(subject: Subject, evidence: Evidence, reading: Reading) -> St
             if errors.gap[row] < now.gap[0]:
                 evidence.replace(row, again)
             if subject.is_out_of_step():
-                return State("extra output", "out of step", arguments, arguments)
-            return State("state", "two answers", arguments, arguments)
+                return StateFault("extra output", "out of step", arguments, arguments)
+            return StateFault("state", "two answers", arguments, arguments)
     return None
 
 
-def _repeats_earlier(faults: Faults) -> State | None:
+def _repeats_earlier(faults: Faults) -> StateFault | None:
     """Every wrong answer is the right one to an earlier input."""
     evidence, mask = faults.evidence, faults.mask
     first: dict[tuple[float, ...], int] = {}
@@ -84,11 +84,11 @@ def _repeats_earlier(faults: Faults) -> State | None:
         evidence.inputs[r] for r in min(pairs, key=lambda p: weight(evidence.inputs[p[1]]))
     )
     if not shared:
-        return State("state", "earlier answer", after, before)
-    return State("state", "earlier answer by key", after, before, shared[0])
+        return StateFault("state", "earlier answer", after, before)
+    return StateFault("state", "earlier answer by key", after, before, shared[0])
 
 
-def _order_matters(faults: Faults, key: Axis) -> State | None:
+def _order_matters(faults: Faults, key: Axis) -> StateFault | None:
     """Of two inputs that share a new value of the key, the first is right and the second wrong."""
     evidence, space, mask = faults.evidence, faults.evidence.space, faults.mask
     column, first = evidence.column(key), dict[object, int]()
@@ -112,11 +112,11 @@ def _order_matters(faults: Faults, key: Axis) -> State | None:
         else:
             found.append((a, b))
         if len(found) == EXPERIMENTS:
-            return State("state", "order", b, a, key.name)
+            return StateFault("state", "order", b, a, key.name)
     return None
 
 
-def memo(faults: Faults) -> State | None:
+def memo(faults: Faults) -> StateFault | None:
     """A memo under too short a key."""
     if not faults.evidence.ask:
         return _repeats_earlier(faults)

@@ -18,7 +18,7 @@ from exactmdl.verify.inputs.space import UNSUITED
 from exactmdl.verify.quantities import all_quantities
 from exactmdl.verify.quantities.quantity import Quantity, Reading
 
-Edit = Callable[[Arguments], Arguments]
+InputEdit = Callable[[Arguments], Arguments]
 Arrangement = Callable[[list[float], list[float]], list[float]]
 
 ALL_ROWS, LARGE_ROWS, PASSES = 60, 8, 400
@@ -35,7 +35,7 @@ class Substitution(NamedTuple):
 
     cause: str
     edit: str
-    edits: Sequence[Edit]
+    edits: Sequence[InputEdit]
     quantity: Quantity | None = None
     arrange: Arrangement | None = None
     is_partial: bool = False
@@ -91,7 +91,7 @@ def other_questions(faults: Faults) -> Iterator[Substitution]:
             yield Substitution(cause, label, [partial(_alone, i, change)])
             if partners := space.partners(i):
                 yield Substitution(cause, label, [partial(_together, [i, *partners], change)])
-        edits: dict[str, Edit] = {}
+        edits: dict[str, InputEdit] = {}
         if i and quantity.arguments[x] is str:
             edits["the symbols seen"] = partial(_seen, i)
         if isinstance(kind, kinds.AnyFloat) and quantity.is_counted:
@@ -124,11 +124,11 @@ def _shares(kind: kinds.Kind, name: str) -> dict[str, Callable[[Any], int]]:
     return shares
 
 
-def _integers(change: Callable[[int], int]) -> Edit:
+def _integers(change: Callable[[int], int]) -> InputEdit:
     return partial(mapped, lambda x: change(x) if type(x) is int else x)
 
 
-def _nearby(bits: int) -> list[Edit]:
+def _nearby(bits: int) -> list[InputEdit]:
     """A logarithm of so many bits cannot tell an integer from these."""
     return [_integers(lambda x: x + (x >> bits)), _integers(lambda x: x - (x >> bits))]
 

@@ -13,7 +13,7 @@ from exactmdl.verify.inputs.arguments import Arguments, leaves, transposed
 from exactmdl.verify.inputs.axes import names_in, numbers_in
 from exactmdl.verify.quantities.quantity import Quantity
 
-Term: TypeAlias = Callable[[Any], Any]  # of `Values` or `Symbols`
+NaturalTerm: TypeAlias = Callable[[Any], Any]  # of `NumericInput` or `SymbolicInput`
 
 CELLS, ROWS, COLUMNS = "cells", "row_sums", "column_sums"
 MOST_PAIRS = 3  # of arguments that have terms together. More would make the fit slow.
@@ -23,7 +23,7 @@ def _is_table(quantity: Quantity) -> bool:
     return isinstance(next(iter(quantity.kinds.values())), kinds.Table)
 
 
-class Values:
+class NumericInput:
     """One input, as doubles. As in most code, a logarithm of 0 is left out."""
 
     pi, ceiling, floor, least = math.pi, math.ceil, math.floor, min
@@ -53,7 +53,7 @@ class Values:
     def loggamma(self, x: float) -> float:
         return math.lgamma(x) if x > 0 else 0.0
 
-    def sum(self, f: Term, over: str, low: int = 0, high: float = math.inf) -> float:
+    def sum(self, f: NaturalTerm, over: str, low: int = 0, high: float = math.inf) -> float:
         """Σ f(c) over the counts, or the row or column sums, that lie from low to high."""
         if over not in self._tallies:
             first = self.arguments[0]
@@ -62,7 +62,7 @@ class Values:
         return math.fsum(k * f(c) for c, k in self._tallies[over].items() if low <= c <= high)
 
 
-class Symbols:
+class SymbolicInput:
     """The same in symbols: n, m, exact, rows, and the arguments by their names."""
 
     def __init__(self, quantity: Quantity) -> None:
@@ -87,7 +87,7 @@ class Symbols:
     def count(self, i: int) -> Any:
         return self.sympy.IndexedBase(self.name)[self.m + i if i < 0 else i]
 
-    def sum(self, f: Term, over: str, low: int = 0, high: float = math.inf) -> Any:
+    def sum(self, f: NaturalTerm, over: str, low: int = 0, high: float = math.inf) -> Any:
         sympy = self.sympy
         i, j = sympy.symbols("i j", integer=True)
         rows, columns, base = (
@@ -119,8 +119,8 @@ def of_size(v: Any) -> Any:
     return v.n
 
 
-RECIPROCALS: list[Term] = [lambda v: 1 / v.n, lambda v: v.m / v.n]
-_OF_SIZE: list[Term] = [
+RECIPROCALS: list[NaturalTerm] = [lambda v: 1 / v.n, lambda v: v.m / v.n]
+_OF_SIZE: list[NaturalTerm] = [
     one,
     exact,
     lambda v: v.log(v.n),
@@ -148,7 +148,7 @@ _OF_SIZE: list[Term] = [
     lambda v: v.exact**HALF,
     lambda v: v.exact**2,
 ]
-_OF_SYMBOLS: list[Term] = [
+_OF_SYMBOLS: list[NaturalTerm] = [
     lambda v: v.m,
     lambda v: v.log(v.m),
     lambda v: v.m * v.log(v.n),
@@ -173,7 +173,7 @@ _OF_SYMBOLS: list[Term] = [
     lambda v: v.exact * v.m,
     lambda v: v.exact / v.log(v.m),
 ]
-_OF_LISTS: list[Term] = [
+_OF_LISTS: list[NaturalTerm] = [
     *(lambda v, i=i: v.loggamma(v.count(i) + 1) for i in (0, -1)),
     *(lambda v, i=i: v.loggamma(v.count(i) + HALF) for i in (0, -1)),
     *(lambda v, i=i: v.log(v.count(i) + 1) for i in (0, -1)),
@@ -184,7 +184,7 @@ _OF_LISTS: list[Term] = [
     lambda v: v.sum(lambda c: v.log(c - HALF), CELLS, 1),
     lambda v: v.sum(lambda c: v.loggamma(c + HALF), CELLS),
 ]
-_OF_TABLES: list[Term] = [
+_OF_TABLES: list[NaturalTerm] = [
     lambda v: v.rows,
     lambda v: v.rows * v.m,
     lambda v: v.rows * v.log(v.m),
@@ -203,7 +203,7 @@ _OF_TABLES: list[Term] = [
 ]
 
 
-def _sums(over: str) -> list[Term]:
+def _sums(over: str) -> list[NaturalTerm]:
     return [
         lambda v: v.sum(lambda c: 1, over, 0, 0),
         lambda v: v.sum(v.log, over, 1),
@@ -215,7 +215,7 @@ def _sums(over: str) -> list[Term]:
     ]
 
 
-def _pieces(low: int, high: float) -> list[Term]:
+def _pieces(low: int, high: float) -> list[NaturalTerm]:
     """Terms of only those counts that a trigger singles out."""
     return [
         lambda v: v.sum(lambda c: 1, CELLS, low, high),
@@ -227,7 +227,7 @@ def _pieces(low: int, high: float) -> list[Term]:
     ]
 
 
-def _of_argument(i: int, name: str, has_symbols: bool) -> Iterator[Term]:
+def _of_argument(i: int, name: str, has_symbols: bool) -> Iterator[NaturalTerm]:
     terms: list[Callable[[Any, Any], Any]] = [
         lambda v, x: x,
         lambda v, x: v.log(x),
@@ -253,7 +253,7 @@ def _of_argument(i: int, name: str, has_symbols: bool) -> Iterator[Term]:
     return (lambda v, term=term: term(v, v.argument(i, name)) for term in terms)
 
 
-def _of_pair(first: tuple[int, str], second: tuple[int, str]) -> Iterator[Term]:
+def _of_pair(first: tuple[int, str], second: tuple[int, str]) -> Iterator[NaturalTerm]:
     terms: list[Callable[[Any, Any, Any], Any]] = [
         lambda v, x, y: v.log(x + y),
         lambda v, x, y: v.loggamma(x + y),
@@ -263,7 +263,7 @@ def _of_pair(first: tuple[int, str], second: tuple[int, str]) -> Iterator[Term]:
     return (lambda v, f=f: f(v, v.argument(*first), v.argument(*second)) for f in terms)
 
 
-def _of_width(i: int, name: str) -> list[Term]:
+def _of_width(i: int, name: str) -> list[NaturalTerm]:
     """Terms in the number of columns of a data set, such as a penalty for each regressor."""
     return [
         lambda v: v.width(i, name),
@@ -272,7 +272,7 @@ def _of_width(i: int, name: str) -> list[Term]:
     ]
 
 
-def terms_for(quantity: Quantity, arity: int, counts: Iterable[int]) -> list[Term]:
+def terms_for(quantity: Quantity, arity: int, counts: Iterable[int]) -> list[NaturalTerm]:
     """The terms that suit a quantity, the plainest first. `counts` are those of a trigger."""
     has_symbols = quantity.is_counted or quantity.symbols is not None
     of_symbols = _OF_SYMBOLS if has_symbols else []
@@ -301,12 +301,14 @@ def _of_shifted_counts(name: str, over: str, a: int, c: Fraction, v: Any) -> Any
     return v.sum(lambda x: getattr(v, name)(a * x + c), over)
 
 
-def slipped_terms(quantity: Quantity) -> list[Term]:
+def slipped_terms(quantity: Quantity) -> list[NaturalTerm]:
     """Logarithms and log-gammas whose arguments have slipped. There are too many to fit three."""
     halves = [HALF * k for k in (0, 2, -2, 1, -1, 4, 3)]
     names, has_symbols = ("loggamma", "log"), quantity.is_counted or quantity.symbols is not None
     forms = product(names, (1, 0, 2), halves if has_symbols else halves[:1], halves)
-    terms: list[Term] = [partial(_of_linear_form, *form) for form in forms if form[1] or form[2]]
+    terms: list[NaturalTerm] = [
+        partial(_of_linear_form, *form) for form in forms if form[1] or form[2]
+    ]
     if quantity.is_counted:
         terms += [
             partial(_of_shifted_counts, f, CELLS, a, c)
@@ -315,7 +317,7 @@ def slipped_terms(quantity: Quantity) -> list[Term]:
     return terms
 
 
-def value_of(term: Term, values: Values) -> float:
+def value_of(term: NaturalTerm, values: NumericInput) -> float:
     """The term as a double, or NaN where it has none."""
     try:
         return float(term(values))

@@ -6,14 +6,15 @@ from itertools import permutations
 
 import numpy as np
 
+from exactmdl.filters.balls import Doubles
 from exactmdl.verify.diagnosis.causes import STRAY, Cause, by_row, none_left
 from exactmdl.verify.diagnosis.faults import Faults
 from exactmdl.verify.diagnosis.ranges import RANGES, SLACK, gave_out_on
-from exactmdl.verify.errors.envelope import Doubles, conditions_of, share
-from exactmdl.verify.errors.measuring import Errors
+from exactmdl.verify.errors.envelope import conditions_of, share
+from exactmdl.verify.errors.measuring import BatchErrors
 from exactmdl.verify.inputs.arguments import entry_count
 from exactmdl.verify.inputs.kinds import Float, Integer, Sequence
-from exactmdl.verify.quantities.formulas import Formula
+from exactmdl.verify.quantities.formulas import FormulaQuantity
 
 LATEST_ONSET = 1.5  # How far past a limit the first failing input that was drawn may lie.
 FINEST_STEP = 2.0**-8  # As a share of ε: no finer trace is left by a number near 1.
@@ -25,7 +26,7 @@ NOTHING_LEFT = 1  # With an error as large as this, a variance may come out nega
 def near_one(faults: Faults) -> Cause | None:
     """Small results have the errors of numbers near 1, as 1 − p and log(1 + x) do."""
     evidence, epsilon = faults.evidence, faults.evidence.judge.epsilon
-    if not isinstance(evidence.quantity, Formula):
+    if not isinstance(evidence.quantity, FormulaQuantity):
         return None
 
     def envelope_at_one(row: int) -> float:
@@ -57,7 +58,7 @@ def sums_of_squares(faults: Faults) -> Cause | None:
     entries = by_row(faults, lambda row: entry_count(evidence.inputs[row]))
     gave_out = gave_out_on(faults)
 
-    def noise(errors: Errors) -> Doubles:
+    def noise(errors: BatchErrors) -> Doubles:
         # The terms count one entry's effect, and each entry of a sum of squares has its own.
         terms = errors.envelope / share(entries(), evidence.judge.epsilon)
         bounds = errors.envelope * np.maximum(terms * entries(), 1)
@@ -73,7 +74,7 @@ def sums_of_squares(faults: Faults) -> Cause | None:
 def large_exponential(faults: Faults) -> Cause | None:
     """It fails from just where e to the power of its result leaves the range of floats."""
     evidence = faults.evidence
-    if not isinstance(evidence.quantity, Formula) or not faults.only(gave_out_on(faults)):
+    if not isinstance(evidence.quantity, FormulaQuantity) or not faults.only(gave_out_on(faults)):
         return None
 
     def bits() -> Doubles:

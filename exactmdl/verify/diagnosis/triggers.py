@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from exactmdl.verify.diagnosis.attacks import NATURAL, NEAR, column_of, covers, is_sharp
+from exactmdl.filters.balls import Doubles
 from exactmdl.verify.diagnosis.conditions import (
     ABOVE,
     AT_LEAST,
@@ -23,7 +23,8 @@ from exactmdl.verify.diagnosis.conditions import (
     conditions_on,
 )
 from exactmdl.verify.diagnosis.faults import VISIBLE, Faults, bisected
-from exactmdl.verify.errors.envelope import Doubles, as_double
+from exactmdl.verify.diagnosis.refutation import NATURAL, NEAR, column_of, covers, is_sharp
+from exactmdl.verify.errors.envelope import as_double
 from exactmdl.verify.errors.evidence import SEARCH, spread
 from exactmdl.verify.inputs.arguments import Arguments, entry_count
 from exactmdl.verify.inputs.kinds import Axis

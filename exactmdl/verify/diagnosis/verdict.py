@@ -7,23 +7,23 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
+from exactmdl.filters.balls import Doubles
 from exactmdl.verify.diagnosis import constants, precision, ranges, series, terms, textbook
 from exactmdl.verify.diagnosis.causes import SMALL, Cause
 from exactmdl.verify.diagnosis.faults import Faults
 from exactmdl.verify.diagnosis.matching import Matcher
 from exactmdl.verify.diagnosis.residuals import Residual, find_residual
 from exactmdl.verify.diagnosis.rounding import rounding_cause
-from exactmdl.verify.diagnosis.state import State, memo
+from exactmdl.verify.diagnosis.state import StateFault, memo
 from exactmdl.verify.diagnosis.substitutions import Substitution, find_substitution, other_questions
 from exactmdl.verify.diagnosis.triggers import Trigger, far_trigger, find_trigger, refine_trigger
 from exactmdl.verify.diagnosis.units import likely_readings
-from exactmdl.verify.errors.envelope import Doubles
 from exactmdl.verify.errors.evidence import Evidence
-from exactmdl.verify.errors.measuring import Errors
+from exactmdl.verify.errors.measuring import BatchErrors
 from exactmdl.verify.quantities.quantity import Reading, Variant
 
 Verdict: TypeAlias = Literal["correct", "convention", "inaccurate", "wrong"]
-Test: TypeAlias = Callable[[Faults], Cause | None]
+CauseTest: TypeAlias = Callable[[Faults], Cause | None]
 
 CAREFUL_ULPS = 8  # The noise of code that is careful but for its fault.
 ADDED_CONSTANT = "added constant"
@@ -48,7 +48,7 @@ class Diagnosis:
     trigger: Trigger | None = None
     residual: Residual | None = None
     substitution: Substitution | None = None
-    state: State | None = None
+    state: StateFault | None = None
 
     @property
     def reading(self) -> Reading:
@@ -77,7 +77,7 @@ class Diagnosis:
 
 
 @np.errstate(all="ignore")
-def diagnose(evidence: Evidence, declared: Reading, state: State | None = None) -> Diagnosis:
+def diagnose(evidence: Evidence, declared: Reading, state: StateFault | None = None) -> Diagnosis:
     """The first of these that holds:
 
     1. correct: the declared reading is met on every input.
@@ -111,7 +111,7 @@ def _known_mistake(matcher: Matcher, reading: Reading) -> Diagnosis | None:
     if not (mistaken := matcher.mistake(reading)):
         return None
 
-    def slight(errors: Errors) -> Doubles:
+    def slight(errors: BatchErrors) -> Doubles:
         return errors.envelope + SMALL * np.maximum(abs(errors.exact), 1)
 
     rest, own = Faults(matcher.evidence, mistaken), Faults(matcher.evidence, mistaken[:-1])
@@ -136,7 +136,7 @@ def _within_envelope(faults: Faults, declared: Reading) -> Diagnosis:
         if not other.errors.off.any():
             return Diagnosis("convention", other)
 
-    def careful(errors: Errors) -> Doubles:
+    def careful(errors: BatchErrors) -> Doubles:
         return CAREFUL_ULPS * evidence.judge.epsilon * abs(errors.exact)
 
     # A result of 0 is what cancellation leaves, though it follows the formula −exact.
@@ -167,7 +167,7 @@ def _in_any_unit(faults: Faults) -> Diagnosis:
     return best
 
 
-def _excused(faults: Faults, tests: Iterable[Test], found: list[Cause]) -> Faults:
+def _excused(faults: Faults, tests: Iterable[CauseTest], found: list[Cause]) -> Faults:
     """The faults that these causes leave. Those that hold are added to `found`."""
     for test in tests:
         if faults and (cause := test(faults)):
@@ -213,7 +213,7 @@ def _explained(everything: Faults) -> Diagnosis:
     return Diagnosis("inaccurate", everything, causes=tuple(causes), trigger=trigger)
 
 
-def _suits(test: Test, trigger: Trigger | None) -> bool:
+def _suits(test: CauseTest, trigger: Trigger | None) -> bool:
     """A trigger is a line in the code. Noise has none, and no series is for small inputs alone."""
     if not trigger:
         return True

@@ -7,16 +7,14 @@ quantity's condition number, or 1. This is a measured allowance, not a proved bo
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from exactmdl.exact import InvalidInput, Real, TooLarge
+from exactmdl.filters.balls import Doubles
 from exactmdl.verify.inputs.arguments import Arguments, entry_count
 from exactmdl.verify.quantities.quantity import Quantity
-
-Doubles: TypeAlias = NDArray[np.float64]
 
 ROUNDINGS = 16  # Those of a formula's own steps. Each entry adds half of one more, in a sum.
 HUGE = 1e300  # It stands for any value past the range of doubles.

@@ -8,7 +8,7 @@ import numpy as np
 from exactmdl.exact.caching import cached_property
 from exactmdl.filters.balls import Mask
 from exactmdl.verify.errors.envelope import HUGE
-from exactmdl.verify.errors.measuring import Errors, Judge
+from exactmdl.verify.errors.measuring import BatchErrors, Judge
 from exactmdl.verify.inputs.arguments import Arguments, entry_count
 from exactmdl.verify.inputs.axes import value_on
 from exactmdl.verify.inputs.kinds import Axis
@@ -46,7 +46,7 @@ class Evidence:
         self.source = Source.seeded(SEARCH)
         self._space, self._spent = space, 0.0
         self._sizes: list[float] = []
-        self._errors: dict[Reading, Errors] = {}
+        self._errors: dict[Reading, BatchErrors] = {}
         self._columns: dict[str, list[Any]] = {}
 
     @cached_property
@@ -64,7 +64,7 @@ class Evidence:
         rows = [row for row, case in enumerate(self.cases) if case.region == ORDINARY]
         return rows or self.simplest(np.ones(len(self.cases), bool))[:STAND_INS]
 
-    def errors(self, reading: Reading) -> Errors:
+    def errors(self, reading: Reading) -> BatchErrors:
         """The errors of all rows. Each row is measured once."""
         old = self._errors.get(reading)
         if old is None or len(old.ulps) < len(self.inputs):

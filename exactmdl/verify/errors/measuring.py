@@ -13,7 +13,7 @@ import numpy as np
 from exactmdl.exact import Real
 from exactmdl.exact.float_mode import LEAST_NORMAL
 from exactmdl.exact.rounding import FLOAT_FORMATS
-from exactmdl.filters.balls import Ball, Mask
+from exactmdl.filters.balls import Ball, Doubles, Mask
 from exactmdl.verify.errors.enclosures import (
     ROUNDED,
     UNENCLOSED,
@@ -24,15 +24,15 @@ from exactmdl.verify.errors.enclosures import (
     in_bulk,
     single_numbers,
 )
-from exactmdl.verify.errors.envelope import HUGE, Doubles, as_double, bulk_envelopes, envelopes
+from exactmdl.verify.errors.envelope import HUGE, as_double, bulk_envelopes, envelopes
 from exactmdl.verify.errors.tolerance import Tolerance
 from exactmdl.verify.inputs.arguments import Arguments, frozen
 from exactmdl.verify.inputs.regions import Case
 from exactmdl.verify.quantities.quantity import Quantity, Reading, scale_of
-from exactmdl.verify.references.watching import InexactReference
+from exactmdl.verify.references.float_detection import InexactReference
 from exactmdl.verify.subjects.answers import Answer, failure_of, read_answer
 
-Row = Callable[[int], tuple[Arguments, Answer]]
+AnswerAt = Callable[[int], tuple[Arguments, Answer]]
 
 MOST_TIES = 100
 
@@ -53,7 +53,7 @@ class Trial(NamedTuple):
     envelope: float = 0.0
 
 
-class Errors(NamedTuple):
+class BatchErrors(NamedTuple):
     """An entry for each input. In a list, `signed` and `exact` are those of the largest error.
 
     ulps, absolute   upper bounds on the error
@@ -100,11 +100,11 @@ class Errors(NamedTuple):
         """Where it is not within this much noise either."""
         return self.off & ~(self.gap <= noise)
 
-    def joined(self, other: "Errors") -> "Errors":
-        return Errors._make(map(np.concatenate, zip(self, other, strict=True)))
+    def joined(self, other: "BatchErrors") -> "BatchErrors":
+        return BatchErrors._make(map(np.concatenate, zip(self, other, strict=True)))
 
-    def of(self, rows: Mask | Sequence[int]) -> "Errors":
-        return Errors._make(column[rows] for column in self)
+    def of(self, rows: Mask | Sequence[int]) -> "BatchErrors":
+        return BatchErrors._make(column[rows] for column in self)
 
 
 class Judge:
@@ -147,7 +147,11 @@ class Judge:
         return [c for c in cases if (sure and c.size) or self.unscaled(c.arguments, reading)]
 
     def trials(
-        self, errors: Errors, reading: Reading, cases: Sequence[Case], answers: Sequence[Answer]
+        self,
+        errors: BatchErrors,
+        reading: Reading,
+        cases: Sequence[Case],
+        answers: Sequence[Answer],
     ) -> tuple[Trial, ...]:
         """The errors, one object for each input."""
         columns = errors.ulps, errors.absolute, errors.passed, errors.envelope
@@ -164,7 +168,7 @@ class Judge:
     @np.errstate(all="ignore")
     def errors(
         self, inputs: Sequence[Arguments], answers: Sequence[Answer], reading: Reading = ()
-    ) -> Errors:
+    ) -> BatchErrors:
         """The errors of these answers."""
         envelope = np.full(len(inputs), np.nan)
         if self.quantity.returns == list[float] and inputs:
@@ -194,7 +198,9 @@ class Judge:
         return self._with_envelope(errors, np.where(known, envelope, 0))
 
     @np.errstate(all="ignore")
-    def bulk_errors(self, columns: Sequence[Any], returned: Any, reading: Reading = ()) -> Errors:
+    def bulk_errors(
+        self, columns: Sequence[Any], returned: Any, reading: Reading = ()
+    ) -> BatchErrors:
         """The same, given an array for each argument, with one input a row."""
         returned = np.asarray(returned)
 
@@ -214,7 +220,7 @@ class Judge:
         envelope = bulk_envelopes(self.quantity, shared, errors.exact, self.epsilon)
         return self._with_envelope(errors, envelope)
 
-    def _with_envelope(self, errors: Errors, envelope: Doubles) -> Errors:
+    def _with_envelope(self, errors: BatchErrors, envelope: Doubles) -> BatchErrors:
         errors = errors._replace(passed=errors.close.copy(), envelope=envelope)
         if self.tolerance.rounding:
             errors.passed[errors.is_rounding] = True
@@ -226,7 +232,7 @@ class Judge:
 
     def _of_lists(
         self, inputs: Sequence[Arguments], answers: Sequence[Answer], reading: Reading
-    ) -> Errors:
+    ) -> BatchErrors:
         returned, exact, starts = list[Triple](), list[Triple](), [0]
         for arguments, answer in zip(inputs, answers, strict=True):
             values = self._enclosed(arguments, reading)
@@ -244,7 +250,7 @@ class Judge:
             close=np.logical_and.reduceat(each.close, firsts),
         )
 
-    def _compare(self, returned: Ball, exact: Ball) -> Errors:
+    def _compare(self, returned: Ball, exact: Ball) -> BatchErrors:
         """The errors of single numbers. `ulps` is NaN where they are in doubt."""
         tolerance, format = self.tolerance, FLOAT_FORMATS[self.tolerance.format]
         high, low = returned.high - exact.high, returned.low - exact.low
@@ -274,10 +280,12 @@ class Judge:
             settled = (close | far) & ~unsure & (upper < HUGE) & (size < 2.0**format.emax)
         ulps = np.where(settled, upper / ulp, np.nan)
         relative, no_envelope = upper / np.where(size == 0, 1, size), np.zeros(len(gap))
-        return Errors(ulps, upper, relative, close, close, signed, exact.high.copy(), no_envelope)
+        return BatchErrors(
+            ulps, upper, relative, close, close, signed, exact.high.copy(), no_envelope
+        )
 
     def _settle(
-        self, errors: Errors, i: int, arguments: Arguments, answer: Answer, reading: Reading
+        self, errors: BatchErrors, i: int, arguments: Arguments, answer: Answer, reading: Reading
     ) -> None:
         """Put the exact comparison in place i. A mistake that predicts a NaN fits any failure."""
         if self.unscaled(arguments, reading) is None:
@@ -294,7 +302,9 @@ class Judge:
         errors.signed[i], errors.exact[i] = signed, value
         errors.relative[i] = ulps if ulps in (0, math.inf) else abs(signed) / (abs(value) or 1)
 
-    def tighten(self, errors: Errors, row: Row, reading: Reading, known: float = 0) -> None:
+    def tighten(
+        self, errors: BatchErrors, row: AnswerAt, reading: Reading, known: float = 0
+    ) -> None:
         """Make exact each upper bound that may be the worst error and exceed a `known` one."""
         ulps = errors.ulps
         above = np.flatnonzero(ulps > known)

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-Array: TypeAlias = NDArray[Any]
+ErrorArray: TypeAlias = NDArray[Any]
 
 # How many times its level one error may be, and a region's errors on average. Harmless rewrites
 # of the textbook formulas were seen to reach 12 times the level.
@@ -20,12 +20,12 @@ STRAYS = 1 / 1000  # the share of the inputs that may just have been lucky befor
 ALL_BITS = 64.0  # what an unbounded error counts as losing
 
 
-def bits_lost(ulps: Array) -> Array:
+def bits_lost(ulps: ErrorArray) -> ErrorArray:
     """log₂ of each error. Below one ulp nothing is lost."""
     return np.clip(np.log2(np.maximum(ulps, 1)), 0, ALL_BITS)
 
 
-def levels(stored: Array, rounding: Array) -> Array:
+def levels(stored: ErrorArray, rounding: ErrorArray) -> ErrorArray:
     """For each input, the stored error to expect: its own, or what nine in ten neighbours keep to.
 
     `rounding` is the envelope in ulps. Neighbours have nearly the same envelope, and then size.
@@ -39,7 +39,7 @@ def levels(stored: Array, rounding: Array) -> Array:
     return np.maximum(np.maximum(stored, usual * rounding), 1)
 
 
-def is_improvement(stored: Array, now: Array) -> bool:
+def is_improvement(stored: ErrorArray, now: ErrorArray) -> bool:
     """Whether the worst error has at least halved, at little or no cost to the average."""
     answered = np.isfinite(now)
     before, after = bits_lost(stored), bits_lost(now)
@@ -48,8 +48,13 @@ def is_improvement(stored: Array, now: Array) -> bool:
 
 
 def allowances(
-    stored: Array, now: Array, rounding: Array, regions: Array, epsilon: float, slack: float
-) -> Array:
+    stored: ErrorArray,
+    now: ErrorArray,
+    rounding: ErrorArray,
+    regions: ErrorArray,
+    epsilon: float,
+    slack: float,
+) -> ErrorArray:
     """The error in ulps that each input may have now. The inputs come in order of size."""
     fragile = np.isinf(rounding)
     rounding = np.where(fragile, 2**ALL_BITS, np.maximum(rounding, 1))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from exactmdl.verify.errors.envelope import Doubles
+from exactmdl.filters.balls import Doubles
 from exactmdl.verify.errors.evidence import Evidence
 from exactmdl.verify.inputs.arguments import entry_count
 from exactmdl.verify.inputs.everyday import has_everyday_parameters

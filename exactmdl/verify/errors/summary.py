@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from exactmdl.filters.balls import Mask
-from exactmdl.verify.errors.measuring import Errors
+from exactmdl.verify.errors.measuring import BatchErrors
 from exactmdl.verify.inputs.everyday import LARGEST_SIZE, has_everyday_parameters
 from exactmdl.verify.inputs.regions import Case
 
@@ -40,14 +40,14 @@ class Everyday(NamedTuple):
     worst_relative: float
 
 
-def by_region(errors: Errors, cases: Sequence[Case]) -> dict[str, RegionError]:
+def by_region(errors: BatchErrors, cases: Sequence[Case]) -> dict[str, RegionError]:
     rows: dict[str, list[int]] = {}
     for row, case in enumerate(cases):
         rows.setdefault(case.region, []).append(row)
     return {name: _summary(errors.of(its)) for name, its in rows.items()}
 
 
-def _summary(errors: Errors) -> RegionError:
+def _summary(errors: BatchErrors) -> RegionError:
     finite = np.isfinite(errors.ulps)
     ulps, absolute = errors.ulps[finite], errors.absolute[finite]
     return RegionError(
@@ -67,6 +67,6 @@ def everyday_rows(cases: Sequence[Case], has_parameters: bool) -> Mask:
     return rows
 
 
-def everyday_errors(errors: Errors) -> Everyday:
+def everyday_errors(errors: BatchErrors) -> Everyday:
     worst = (float(column.max(initial=0)) for column in (errors.absolute, errors.relative))
     return Everyday(len(errors.ulps), int(errors.failed.sum()), *worst)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from exactmdl.verify.errors.measuring import Errors, Judge, Row
+from exactmdl.verify.errors.measuring import AnswerAt, BatchErrors, Judge
 from exactmdl.verify.errors.summary import RegionError
 from exactmdl.verify.inputs.arguments import Arguments
 from exactmdl.verify.quantities.quantity import Reading
@@ -25,7 +25,7 @@ class Tally:
         self.worst: Arguments | None = None
         self.last_failure: list[tuple[Arguments, Answer]] = []
 
-    def add(self, errors: Errors, row: Row) -> None:
+    def add(self, errors: BatchErrors, row: AnswerAt) -> None:
         """Count a batch. Rows that have no exact value are refused, and have no error."""
         ulps, absolute, failing = errors.ulps, errors.absolute, errors.failed
         notable: list[int] = []

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from exactmdl.exact import InvalidInput, brief
 from exactmdl.verify.files.stored import VECTORS, opened
 from exactmdl.verify.inputs.encoding import read_inputs
-from exactmdl.verify.quantities import Kinds, QuantityLike, read_quantity
+from exactmdl.verify.quantities import NamedKinds, QuantityLike, read_quantity
 from exactmdl.verify.subjects.printed import Printed
 
 
@@ -29,7 +29,7 @@ def read_results(
     printed: Printed | None = None,
     name: str = "The text",
     *,
-    arguments: Kinds = None,
+    arguments: NamedKinds = None,
 ) -> Results:
     """Read JSON vectors in which each case has a "result". `name` is for messages.
 

@@ -23,7 +23,7 @@ from exactmdl.verify.files.stored import VECTORS, dumps
 from exactmdl.verify.inputs.arguments import Arguments
 from exactmdl.verify.inputs.encoding import as_strings, as_text, input_line, type_name
 from exactmdl.verify.inputs.narrowing import read_narrowing
-from exactmdl.verify.quantities import Kinds, QuantityLike, read_quantity
+from exactmdl.verify.quantities import NamedKinds, QuantityLike, read_quantity
 from exactmdl.verify.quantities.quantity import Quantity, Reading, scale_of
 from exactmdl.verify.subjects.answers import read_answer
 
@@ -71,7 +71,7 @@ def vectors(
     quantity: QuantityLike,
     format: str = "json",
     *,
-    arguments: Kinds = None,
+    arguments: NamedKinds = None,
     seed: int = 0,
     digits: int = 40,
     conventions: str | Iterable[str] = (),

@@ -14,7 +14,7 @@ from exactmdl.verify.inputs.kinds import AnyInteger, Axis, Counts, Float, Intege
 if TYPE_CHECKING:
     from exactmdl.verify.quantities.quantity import Quantity
 
-Edit = Callable[[Arguments, int, Callable[[Any], Any]], Arguments]
+EntryEdit = Callable[[Arguments, int, Callable[[Any], Any]], Arguments]
 
 # What code tests of two numbers, when it chooses its method.
 _PAIRS: dict[str, Callable[[Any, Any], Any]] = {
@@ -30,14 +30,14 @@ _PAIRS: dict[str, Callable[[Any, Any], Any]] = {
 }
 
 
-class Names(NamedTuple):
+class AxisNames(NamedTuple):
     """What a report calls the size and the number of symbols."""
 
     n: str
     m: str
 
 
-def names_in(quantity: "Quantity") -> Names:
+def names_in(quantity: "Quantity") -> AxisNames:
     """They are n and m, unless arguments have those names, or the size is that of several."""
     (first, kind), taken = next(iter(quantity.kinds.items())), quantity.arguments
     spelled = kind.abbreviations(first) if isinstance(kind, Counts) else {}
@@ -45,7 +45,7 @@ def names_in(quantity: "Quantity") -> Names:
     is_plain = size in (None, spelled.get("n"), f"len({first})") or quantity.has_plain_size
     # Beside a second list of the user's, a letter would not say which one is meant.
     lists = [kind for kind in quantity.kinds.values() if isinstance(kind, Counts | Sequence)]
-    return Names(
+    return AxisNames(
         "n" if is_plain and "n" not in taken and len(lists) < 2 else size or "size",
         spelled.get("m", "symbols") if "m" in taken or len(lists) > 1 else "m",
     )
@@ -57,7 +57,7 @@ def numbers_in(quantity: "Quantity") -> list[tuple[int, str]]:
     return [(i, name) for i, (name, kind) in named if isinstance(kind, Integer | Float)]
 
 
-def axes_of(quantity: "Quantity", arity: int, size: Axis, edit: Edit) -> list[Axis]:
+def axes_of(quantity: "Quantity", arity: int, size: Axis, edit: EntryEdit) -> list[Axis]:
     """The axes of a quantity's first arguments, the plainest first. `edit` changes an argument."""
     names = names_in(quantity)
     named = {names.m: quantity.symbols} if quantity.symbols else {}
@@ -107,7 +107,9 @@ def _of(measure: Callable[[Any], Any], i: int, arguments: Arguments) -> Any:
     return measure(arguments[i])
 
 
-def _to(move: Callable[[Any, Any], Any], edit: Edit, i: int, arguments: Arguments, x: Any) -> Any:
+def _to(
+    move: Callable[[Any, Any], Any], edit: EntryEdit, i: int, arguments: Arguments, x: Any
+) -> Any:
     return edit(arguments, i, lambda value: move(value, x))
 
 

@@ -18,21 +18,21 @@ from exactmdl.verify.inputs.kinds import (
     Table,
 )
 
-Integers: TypeAlias = NDArray[np.int64]
+Int64Array: TypeAlias = NDArray[np.int64]
 
 LETTERS = "abcdefghijklmnopqrstuvwxyz"
 
 
-class Block(NamedTuple):
+class InputBlock(NamedTuple):
     """Inputs of one shape. `columns` gives those of any rising ranks below `length`."""
 
     length: int
     cells: int
-    columns: Callable[[Integers], tuple[NDArray[Any], ...]]
+    columns: Callable[[Int64Array], tuple[NDArray[Any], ...]]
 
 
 @lru_cache(maxsize=4)
-def _vectors_below(parts: int, most: int) -> list[Integers]:
+def _vectors_below(parts: int, most: int) -> list[Int64Array]:
     """Entry [i][s] tells how many vectors of i + 1 counts have a sum below s, for s ≤ most."""
     below = [np.arange(most + 1)]
     while len(below) < parts:
@@ -40,7 +40,7 @@ def _vectors_below(parts: int, most: int) -> list[Integers]:
     return below
 
 
-def counts_of_rank(ranks: Integers, parts: int, most: int) -> Integers:
+def counts_of_rank(ranks: Int64Array, parts: int, most: int) -> Int64Array:
     """Vectors are ordered by their sum, then by the sum of all counts but the last, and so on.
 
     >>> counts_of_rank(np.arange(6), 2, 2).tolist()
@@ -63,7 +63,7 @@ def counts_of_rank(ranks: Integers, parts: int, most: int) -> Integers:
     return counts.T
 
 
-def _words(ranks: Integers, length: int, symbols: int, first: int | str) -> tuple[NDArray[Any]]:
+def _words(ranks: Int64Array, length: int, symbols: int, first: int | str) -> tuple[NDArray[Any]]:
     """Lists of the integers from the `first` on, or texts if that is a letter."""
     digits = ranks[:, None] // symbols ** np.arange(length - 1, -1, -1) % symbols
     if isinstance(first, str):
@@ -71,27 +71,27 @@ def _words(ranks: Integers, length: int, symbols: int, first: int | str) -> tupl
     return (digits + first,)
 
 
-def _integers(low: int, high: int) -> list[Block]:
+def _integers(low: int, high: int) -> list[InputBlock]:
     if max(-low, high) >= 2**63:
         raise InvalidInput("A sweep takes integers below 2^63. Hold this one fixed, or use check.")
-    return [Block(max(high - low + 1, 0), 1, lambda ranks: (low + ranks,))]
+    return [InputBlock(max(high - low + 1, 0), 1, lambda ranks: (low + ranks,))]
 
 
-def counted(parts: int, most: int, arrange: Callable[[Integers], Any]) -> list[Block]:
+def counted(parts: int, most: int, arrange: Callable[[Int64Array], Any]) -> list[InputBlock]:
     limits.SWEEP_SYMBOLS.check(parts, "check still works.")
     limits.SWEEP_INPUTS.check(2 ** min(parts, most, 64))  # This bound is quick.
     length = math.comb(most + parts, parts)
-    return [Block(length, parts, lambda ranks: arrange(counts_of_rank(ranks, parts, most)))]
+    return [InputBlock(length, parts, lambda ranks: arrange(counts_of_rank(ranks, parts, most)))]
 
 
-def sequences(most: int, symbols: int, first: int | str) -> list[Block]:
+def sequences(most: int, symbols: int, first: int | str) -> list[InputBlock]:
     limits.SWEEP_SYMBOLS.check(symbols, "check still works.")
     limits.SWEEP_INPUTS.check(symbols ** min(most, 64))
     words = partial(_words, symbols=symbols, first=first)
-    return [Block(symbols**n, n + 1, partial(words, length=n)) for n in range(most + 1)]
+    return [InputBlock(symbols**n, n + 1, partial(words, length=n)) for n in range(most + 1)]
 
 
-def values_of(kind: Kind, most: int, symbols: int, rows: int) -> list[Block] | None:
+def values_of(kind: Kind, most: int, symbols: int, rows: int) -> list[InputBlock] | None:
     """All values of one argument, if they can be listed."""
     if isinstance(kind, Integer):
         return _integers(kind.low, kind.high)
@@ -106,15 +106,15 @@ def values_of(kind: Kind, most: int, symbols: int, rows: int) -> list[Block] | N
     return None
 
 
-def combined(blocks: tuple[Block, ...]) -> Block:
+def combined(blocks: tuple[InputBlock, ...]) -> InputBlock:
     """Every combination of one value from each. The last changes fastest."""
     lengths = [block.length for block in blocks]
 
-    def columns(ranks: Integers) -> tuple[NDArray[Any], ...]:
+    def columns(ranks: Int64Array) -> tuple[NDArray[Any], ...]:
         found = []
         for block, own in zip(blocks, np.unravel_index(ranks, lengths), strict=True):
             rising, places = np.unique(own, return_inverse=True)
             found += [column[places] for column in block.columns(rising)]
         return tuple(found)
 
-    return Block(math.prod(lengths), sum(block.cells for block in blocks), columns)
+    return InputBlock(math.prod(lengths), sum(block.cells for block in blocks), columns)

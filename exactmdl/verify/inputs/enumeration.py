@@ -12,7 +12,14 @@ from numpy.typing import NDArray
 
 from exactmdl.exact import InvalidInput, brief, limits, read_number
 from exactmdl.verify.inputs.arguments import Arguments, frozen, thawed
-from exactmdl.verify.inputs.blocks import LETTERS, Block, combined, counted, sequences, values_of
+from exactmdl.verify.inputs.blocks import (
+    LETTERS,
+    InputBlock,
+    combined,
+    counted,
+    sequences,
+    values_of,
+)
 from exactmdl.verify.inputs.encoding import read_argument
 from exactmdl.verify.inputs.kinds import (
     AnyInteger,
@@ -25,7 +32,7 @@ from exactmdl.verify.inputs.kinds import (
 )
 from exactmdl.verify.inputs.kinds.numbers import MODERATE
 from exactmdl.verify.inputs.kinds.sequences import BYTES
-from exactmdl.verify.quantities.formulas import Formula
+from exactmdl.verify.quantities.formulas import FormulaQuantity
 from exactmdl.verify.quantities.quantity import Quantity
 
 BATCH_CELLS = 2**15  # So that a batch's arrays stay in the processor's cache.
@@ -67,7 +74,7 @@ def _fixed(name: str, annotation: Any, given: Mapping[str, Any]) -> Any:
 
 def _of_catalogue(
     quantity: Quantity, most: int, symbols: int, rows: int
-) -> tuple[list[Block], int]:
+) -> tuple[list[InputBlock], int]:
     """The values of its first argument, or of the pairs k ≤ n, and how many arguments that is."""
     (name, kind), *others = quantity.kinds.items()
     is_text = quantity.arguments[name] is str
@@ -89,7 +96,7 @@ def _swept_kinds(
 ) -> dict[str, Kind]:
     """The kinds of a formula, cut down to a sweep's size and symbols. A parameter stays whole."""
     kinds = dict(quantity.kinds)
-    if not isinstance(quantity, Formula):
+    if not isinstance(quantity, FormulaQuantity):
         return kinds
     for name in kinds.keys() - fixed.keys():
         kind = kinds[name]
@@ -105,7 +112,7 @@ def _swept_kinds(
 
 def _of_formula(
     kinds: Mapping[str, Any], fixed: Mapping[str, Any], most: int, symbols: int, rows: int
-) -> tuple[list[Block], int]:
+) -> tuple[list[InputBlock], int]:
     """The same, where every argument varies that is not fixed."""
     names = list(kinds)
     varying = max((i + 1 for i, name in enumerate(names) if name not in fixed), default=1)
@@ -115,7 +122,7 @@ def _of_formula(
         blocks = None if name in fixed else values_of(kind, most, symbols, rows)
         if blocks is None:
             column = np.array([_fixed(name, kind.annotation, fixed)])
-            blocks = [Block(1, column.size, partial(lambda x, ranks: (x[ranks],), column))]
+            blocks = [InputBlock(1, column.size, partial(lambda x, ranks: (x[ranks],), column))]
         each.append(blocks)
     limits.SWEEP_INPUTS.check(math.prod(sum(block.length for block in own) for own in each))
     return [block for block in map(combined, product(*each)) if block.length], varying
@@ -132,7 +139,7 @@ def largest_size(quantity: Quantity, fixed: Mapping[str, Any]) -> int:
     return max(ends, default=0)
 
 
-class Enumeration:
+class InputEnumeration:
     """Integers, pairs k ≤ n, counts, tables of `rows` rows, or sequences."""
 
     def __init__(
@@ -149,7 +156,7 @@ class Enumeration:
             _swept_kinds(quantity, most, symbols, parameters),
         )
         symbols = symbols or USUAL_SYMBOLS
-        if isinstance(quantity, Formula):
+        if isinstance(quantity, FormulaQuantity):
             self.blocks, varying = _of_formula(self.kinds, parameters, most, symbols, rows)
             settable, given = names, {**parameters}
         else:

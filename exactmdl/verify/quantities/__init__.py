@@ -22,7 +22,7 @@ from exactmdl.verify.quantities.formulas import formula
 from exactmdl.verify.quantities.quantity import Quantity
 
 QuantityLike: TypeAlias = str | Quantity | Callable[..., Any] | Any  # The last is sympy's.
-Kinds: TypeAlias = Mapping[str, Declared] | None
+NamedKinds: TypeAlias = Mapping[str, Declared] | None
 
 _TABLE: dict[str, Quantity] = {}
 
@@ -74,7 +74,7 @@ def find(quantity: QuantityLike) -> Quantity:
 
 
 def read_quantity(
-    quantity: QuantityLike, arguments: Kinds, where: Callable[..., bool] | None = None
+    quantity: QuantityLike, arguments: NamedKinds, where: Callable[..., bool] | None = None
 ) -> Quantity:
     """One from the table, or with `arguments` that of the user's reference."""
     if arguments is None:

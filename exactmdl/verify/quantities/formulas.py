@@ -21,12 +21,12 @@ from exactmdl.verify.inputs.narrowing import EVERYWHERE, Narrowing
 from exactmdl.verify.inputs.regions import Region
 from exactmdl.verify.quantities.quantity import LENGTH_CONVENTIONS, NEGATED, Quantity, Variant
 from exactmdl.verify.references import check_parameters, read_reference
+from exactmdl.verify.references.float_detection import HOW_TO_BE_EXACT
 from exactmdl.verify.references.margins import margin_of
+from exactmdl.verify.references.neighbourhood import terms_around
 from exactmdl.verify.references.reference import shown_terms
-from exactmdl.verify.references.surroundings import terms_around
-from exactmdl.verify.references.terms import ALL_LOST, Terms
-from exactmdl.verify.references.values import KEPT, Values
-from exactmdl.verify.references.watching import HOW_TO_BE_EXACT
+from exactmdl.verify.references.terms import ALL_LOST, TermSizes
+from exactmdl.verify.references.values import KEPT, ReferenceValues
 from exactmdl.verify.subjects.answers import read_answer
 
 # A plain number has no unit that is known, so both changes of base are tried.
@@ -37,12 +37,12 @@ FEWEST = 4  # The different ordinary inputs that it must have a value for.
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Formula(Quantity):
+class FormulaQuantity(Quantity):
     """Its size is the greatest of those of the `sized` arguments."""
 
     declared: Mapping[str, Declared]
     sized: Sequence[str]
-    values: Values
+    values: ReferenceValues
 
     @cached_property
     def kinds(self) -> dict[str, Kind]:
@@ -77,9 +77,9 @@ class Formula(Quantity):
 
     @cached_property
     def at_first_look(self) -> Quantity:
-        def terms(arguments: Arguments) -> Terms:
+        def terms(arguments: Arguments) -> TermSizes:
             result = self.values.or_none(arguments)
-            return Terms() if result is None else shown_terms(result)
+            return TermSizes() if result is None else shown_terms(result)
 
         return replace(self, margin=None, **_envelope_fields(terms))
 
@@ -98,7 +98,7 @@ def _as_single(x: Any) -> Any:
     return float(np.float32(x)) if type(x) is float else x
 
 
-def _envelope_fields(find_terms: Callable[[Arguments], Terms]) -> dict[str, Any]:
+def _envelope_fields(find_terms: Callable[[Arguments], TermSizes]) -> dict[str, Any]:
     """The envelope is κ (|exact| + t), so relative terms are its κ."""
     kept = lru_cache(maxsize=KEPT)(find_terms)
 
@@ -169,7 +169,9 @@ def _sized(kinds: Mapping[str, Declared], ordinary: Sequence[Arguments]) -> list
     return [name for name in names if name in largest or kinds[name].span > widest]
 
 
-def _check_values(values: Values, drawn: Sequence[Arguments], sample: Sequence[Arguments]) -> None:
+def _check_values(
+    values: ReferenceValues, drawn: Sequence[Arguments], sample: Sequence[Arguments]
+) -> None:
     """It must have values for a `sample` of ordinary inputs, or a verdict would rest on nothing."""
     refused = [arguments for arguments in drawn if values.or_none(arguments) is None]
     slips = [arguments for arguments in refused if values.is_slip(arguments)]
@@ -231,7 +233,7 @@ def formula(
         return all(kind.holds(value) for kind, value in pairs) and is_wanted(frozen(arguments))
 
     scale, drawn = _least_inputs(kinds, is_wanted)
-    values = Values(read_reference(reference, names, drawn[:SAMPLE]), is_wanted)
+    values = ReferenceValues(read_reference(reference, names, drawn[:SAMPLE]), is_wanted)
     ordinary = ordinary_region(kinds, scale, lambda given: values.if_wanted(given) is not None)
     sample = _sample(ordinary)
     _check_values(values, drawn, sample)
@@ -243,7 +245,7 @@ def formula(
 
     find_terms = partial(terms_around, values)
     own_name = str(getattr(reference, "__name__", ""))
-    return Formula(
+    return FormulaQuantity(
         name or (own_name if own_name.isidentifier() else "formula"),
         values,
         {name: kind.annotation for name, kind in declared.items()},

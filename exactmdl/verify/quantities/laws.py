@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 from exactmdl.exact import LN2, Real, brief, exp, total
 from exactmdl.verify.inputs.arguments import Arguments, shown, thawed
 
-Numbers: TypeAlias = tuple[Real, ...]
+Reals: TypeAlias = tuple[Real, ...]
 
 
 class Probe(NamedTuple):
@@ -18,8 +18,8 @@ class Probe(NamedTuple):
     one under its conventions; `inputs` have been tried already.
     """
 
-    given: Callable[[Arguments], Numbers | None]
-    exact: Callable[[Arguments], Numbers]
+    given: Callable[[Arguments], Reals | None]
+    exact: Callable[[Arguments], Reals]
     inputs: Sequence[Arguments]
 
 
@@ -37,7 +37,7 @@ def _probability(nats: Real) -> Real:
 
 
 def _overflow(
-    lengths: Callable[[Arguments], Numbers | None], inputs: Iterable[Arguments], unit: Real = LN2
+    lengths: Callable[[Arguments], Reals | None], inputs: Iterable[Arguments], unit: Real = LN2
 ) -> int | None:
     """How many of the inputs it takes for Kraft's sum to pass 1, if it does."""
     kraft_sum = Real(0)

@@ -19,7 +19,7 @@ from exactmdl.verify.quantities.tables import (
     LARGE,
     LOPSIDED,
     WIDE,
-    Rows,
+    CountRows,
     full,
     of_table,
     sparse,
@@ -30,7 +30,7 @@ from exactmdl.verify.quantities.tables import (
 SAMPLE_SIZES = (1.0, 1.0, 10.0, 5.0, 0.5, 2.0)
 
 
-def _ordinary(source: Source, size: int) -> tuple[Rows]:
+def _ordinary(source: Source, size: int) -> tuple[CountRows]:
     return source.choice([full, sparse, unseen])(source, size)
 
 
@@ -65,30 +65,30 @@ REGIONS = (
 NML_REGIONS = [replace(r, sizes=[size for size in r.sizes if size <= 10**5]) for r in REGIONS]
 
 
-def _seen_rows(table: Rows) -> Rows:
+def _seen_rows(table: CountRows) -> CountRows:
     return [row for row in table if any(row)]
 
 
-def _seen_states(table: Rows) -> Rows:
+def _seen_states(table: CountRows) -> CountRows:
     return turned(_seen_rows(turned(table)))
 
 
-def _unseen_rows_scored(table: Rows) -> Real:
+def _unseen_rows_scored(table: CountRows) -> Real:
     return -sum(not any(row) for row in table) * log_gamma(len(table[0])) / LN2
 
 
-def _unseen_states_scored(table: Rows, sample_size: float = 1) -> Real:
+def _unseen_states_scored(table: CountRows, sample_size: float = 1) -> Real:
     cells = len(_seen_rows(table)) * sum(not any(column) for column in turned(table))
     return cells * log_gamma(Fraction(sample_size) / (len(table) * len(table[0]))) / LN2
 
 
-def _bdeu(table: Rows, sample_size: Any = 1) -> Any:
+def _bdeu(table: CountRows, sample_size: Any = 1) -> Any:
     return codes.bdeu(
         table, Fraction(sample_size) if isinstance(sample_size, float) else sample_size
     )
 
 
-def _one_regret(table: Rows) -> Real:
+def _one_regret(table: CountRows) -> Real:
     regret = log2(codes.nml_sum(sum(map(sum, table)), len(table[0])))
     return total(codes.maximum_likelihood(row).bits + regret for row in table)
 

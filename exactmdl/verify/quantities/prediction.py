@@ -16,49 +16,54 @@ from exactmdl.verify.inputs.regions import ORDINARY, Region, Source, ladder
 from exactmdl.verify.quantities.laws import never_negative, predictions_sum_to_one
 from exactmdl.verify.quantities.quantity import Quantity, Variant
 
-Row = list[Fraction]
-Input = tuple[list[Row], Row, list[int]]
+FractionList = list[Fraction]
+ClassInput = tuple[list[FractionList], FractionList, list[int]]
 
 ARGUMENTS = {"models": list[list[Fraction]], "weights": list[Fraction], "history": list[int]}
 HALVES = [Fraction(1, 2)] * 2
 
 
 def _class(
-    models: list[Row], weights: Row, tie: TieRule = "weight", equal_weights: bool = False
+    models: list[FractionList],
+    weights: FractionList,
+    tie: TieRule = "weight",
+    equal_weights: bool = False,
 ) -> ModelClass:
     shares = [Fraction(1, len(weights))] * len(weights) if equal_weights else weights
     return ModelClass([IID(row) for row in models], shares, tie=tie)
 
 
-def _select(models: list[Row], weights: Row, history: list[int], **options: Any) -> int:
+def _select(
+    models: list[FractionList], weights: FractionList, history: list[int], **options: Any
+) -> int:
     return _class(models, weights, **options).selected_index(history)
 
 
 def _predict(
-    models: list[Row], weights: Row, history: list[int], rule: str, **options: Any
+    models: list[FractionList], weights: FractionList, history: list[int], rule: str, **options: Any
 ) -> list[Fraction]:
     return list(_class(models, weights, **options).predict(history, rule).values())
 
 
-def _positive_row(source: Source, length: int, whole: int = 20) -> Row:
+def _positive_row(source: Source, length: int, whole: int = 20) -> FractionList:
     return [Fraction(part + 1, whole) for part in source.split(whole - length, length)]
 
 
-def _any(source: Source, n: int) -> Input:
+def _any(source: Source, n: int) -> ClassInput:
     symbols, count = source.choice([2, 2, 3]), source.integer(2, 4)
     models = [_positive_row(source, symbols) for _ in range(count)]
     bag = [a for a, p in enumerate(source.choice(models)) for _ in range(int(20 * p))]
     return models, _positive_row(source, count), [source.choice(bag) for _ in range(n)]
 
 
-def _has_no_tie(models: list[Row], weights: Row, history: list[int]) -> bool:
+def _has_no_tie(models: list[FractionList], weights: FractionList, history: list[int]) -> bool:
     """Now, and after any one more symbol, which the hybrid rule looks at."""
     members = _class(models, weights)
     histories = [history, *([*history, a] for a in members.alphabet)]
     return all(len(members.ties(x)) == 1 for x in histories)
 
 
-def _mirrored(source: Source, n: int) -> Input:
+def _mirrored(source: Source, n: int) -> ClassInput:
     """Two mirrored coins, whose weights make up for any surplus of ones."""
     p = Fraction(source.choice([1, 2, 3, 4]), 10)
     surplus = source.integer(0, 1)
@@ -70,20 +75,20 @@ def _mirrored(source: Source, n: int) -> Input:
     return list(models), list(weights), source.shuffled([0, 1] * (n // 2) + [1] * surplus)
 
 
-def _leaking(source: Source, n: int) -> Input:
+def _leaking(source: Source, n: int) -> ClassInput:
     models, weights, history = _any(source, n)
     shares = [Fraction(source.integer(5, 9), 10) for _ in models]
     rows = [[p * share for p in row] for row, share in zip(models, shares, strict=True)]
     return rows, [w / 2 for w in weights], history
 
 
-def _with_zeros(source: Source, n: int) -> Input:
+def _with_zeros(source: Source, n: int) -> ClassInput:
     models, weights, history = _any(source, n)
     models[0] = source.shuffled([Fraction(1), *[Fraction(0)] * (len(models[0]) - 1)])
     return models, weights, history
 
 
-def _plain_tie(source: Source, n: int) -> Input:
+def _plain_tie(source: Source, n: int) -> ClassInput:
     """Ties that no rounding breaks: a model twice, no history, or one symbol and two factors."""
     models, _, history = _any(source, n)
     p = Fraction(source.integer(1, 9), 20)
@@ -94,14 +99,14 @@ def _plain_tie(source: Source, n: int) -> Input:
     )
 
 
-def _near_tie(source: Source, digits: int) -> Input:
+def _near_tie(source: Source, digits: int) -> ClassInput:
     models, weights, history = _mirrored(source, source.integer(0, 10))
     lighter = source.integer(0, 1)
     weights = [w * (1 - Fraction(i == lighter, 10**digits)) for i, w in enumerate(weights)]
     return models, weights, history
 
 
-def _wide(source: Source, width: int) -> Input:
+def _wide(source: Source, width: int) -> ClassInput:
     """Many models or many symbols. The last of each matters."""
     count, symbols = source.choice([(width, 2), (width, 3), (3, width)])
     models = [_positive_row(source, symbols, 1000) for _ in range(count)]
@@ -109,7 +114,7 @@ def _wide(source: Source, width: int) -> Input:
     return models, _positive_row(source, count, 1000), source.shuffled(history)
 
 
-def _rare(source: Source, digits: int) -> Input:
+def _rare(source: Source, digits: int) -> ClassInput:
     """A tiny probability or weight, which the history or the other model makes up for."""
     p = Fraction(source.integer(1, 9), 10**digits)
     if source.integer(0, 1):

@@ -14,8 +14,8 @@ from exactmdl.verify.inputs.kinds import AnyInteger, Counts, Kind, Table, kind_o
 from exactmdl.verify.inputs.narrowing import EVERYWHERE, Narrowing
 from exactmdl.verify.inputs.regions import ORDINARY, Case, Region
 from exactmdl.verify.inputs.space import Space
+from exactmdl.verify.references.float_detection import InexactReference
 from exactmdl.verify.references.reference import refuse_floats
-from exactmdl.verify.references.watching import InexactReference
 
 if TYPE_CHECKING:
     from exactmdl.verify.quantities.laws import Law

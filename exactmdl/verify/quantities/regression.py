@@ -16,11 +16,11 @@ from exactmdl.verify.inputs.regions import ORDINARY, Region, Source, ladder
 from exactmdl.verify.quantities.laws import never_negative
 from exactmdl.verify.quantities.quantity import Quantity, Variant, length_size
 
-Rows = list[list[int]]
-Data = tuple[list[int], Rows]
+RegressorRows = list[list[int]]
+RegressionInput = tuple[list[int], RegressorRows]
 
 
-def _data(source: Source, rows: Rows) -> Data:
+def _data(source: Source, rows: RegressorRows) -> RegressionInput:
     """A response that depends on the rows, with noise."""
     slopes = source.integers(0, 3, len(rows[0]))
     lowest = [min(column) for column in zip(*rows, strict=True)]
@@ -28,7 +28,7 @@ def _data(source: Source, rows: Rows) -> Data:
     return [sum(a * (u - low) for a, u, low in t) + source.integer(0, 9) for t in trend], rows
 
 
-def _ordinary(source: Source, n: int) -> Data:
+def _ordinary(source: Source, n: int) -> RegressionInput:
     """The first rows lie near the corners of a simplex, so that start-up is well conditioned."""
     width = source.integer(1, min(3, n - 3))
     corners = [
@@ -38,22 +38,22 @@ def _ordinary(source: Source, n: int) -> Data:
     return _data(source, corners + [source.integers(0, 9, width) for _ in range(n - width - 1)])
 
 
-def _offset(source: Source, digits: int) -> Data:
+def _offset(source: Source, digits: int) -> RegressionInput:
     start = source.integer(10 ** (digits - 1), 10**digits)
     return _data(source, [[start + t] for t in range(source.integer(4, 8))])
 
 
-def _powers(source: Source, degree: int) -> Data:
+def _powers(source: Source, degree: int) -> RegressionInput:
     rows = [[u**p for p in range(1, degree + 1)] for u in range(1, degree + 6)]
     return source.integers(0, 20, len(rows)), rows
 
 
-def _collinear(source: Source, digits: int) -> Data:
+def _collinear(source: Source, digits: int) -> RegressionInput:
     values = source.integers(0, 10**digits, 8)
     return source.integers(0, 20, 8), [[u, u + source.integer(0, 2)] for u in values]
 
 
-def _timestamps(source: Source, start: int) -> Data:
+def _timestamps(source: Source, start: int) -> RegressionInput:
     """Seconds or milliseconds since 1970, in a regressor or in the response."""
     y, rows = _ordinary(source, source.integer(5, 9))
     if source.integer(0, 2):
@@ -62,21 +62,21 @@ def _timestamps(source: Source, start: int) -> Data:
     return [start + value for value in y], rows
 
 
-def _wide(source: Source, width: int) -> Data:
+def _wide(source: Source, width: int) -> RegressionInput:
     corners = [
         [8 * (i == j) + source.integer(0, 1) for j in range(width)] for i in range(-1, width)
     ]
     return _data(source, corners + [source.integers(0, 9, width) for _ in range(3)])
 
 
-def _signed(source: Source, n: int) -> Data:
+def _signed(source: Source, n: int) -> RegressionInput:
     """Values of both signs, or a response that the regressors give exactly."""
     y, rows = _ordinary(source, n)
     rows = [[u - 5 for u in row] for row in rows]
     return source.choice([[9 - value for value in y], [1 - sum(row) for row in rows]]), rows
 
 
-def _singular_start(source: Source, n: int) -> Data:
+def _singular_start(source: Source, n: int) -> RegressionInput:
     _, rows = _ordinary(source, n)
     return _data(source, rows[:1] * source.integer(1, 3) + rows)
 
@@ -134,7 +134,7 @@ def _shortest_solution(gram: fmpq_mat, moment: fmpq_mat) -> fmpq_mat:
     return gram * fmpq_mat([[to_fmpq(entry)] for entry in z])
 
 
-def _shortest_errors(y: list[int], rows: Rows, updated: bool) -> Iterator[Fraction]:
+def _shortest_errors(y: list[int], rows: RegressorRows, updated: bool) -> Iterator[Fraction]:
     """The errors of the shortest least-squares solution, before or after it sees each row."""
     k = len(rows[0])
     gram, moment = fmpq_mat(k, k), fmpq_mat(k, 1)
@@ -148,7 +148,7 @@ def _shortest_errors(y: list[int], rows: Rows, updated: bool) -> Iterator[Fracti
 
 def _squared_errors(
     y: list[int],
-    regressors: Rows,
+    regressors: RegressorRows,
     k: int,
     skipped: Callable[[int], int] = lambda k: 0,
     fit: str = "before",
@@ -162,7 +162,7 @@ def _squared_errors(
     return total(error**2 for error in errors[skipped(k) :])
 
 
-def _rank(rows: Rows) -> int:
+def _rank(rows: RegressorRows) -> int:
     return fmpq_mat([[x if type(x) is int else to_fmpq(x) for x in row] for row in rows]).rank()
 
 

@@ -17,7 +17,7 @@ from exactmdl.verify.quantities.hypotheses import hypothesis_quantity, last_acce
 from exactmdl.verify.quantities.laws import never_negative
 from exactmdl.verify.quantities.quantity import LENGTH_CONVENTIONS, Variant
 
-Rows = list[list[int]]
+CountRows = list[list[int]]
 
 LARGEST = 10**9
 
@@ -26,19 +26,19 @@ def shape(source: Source) -> tuple[int, int]:
     return source.choice([(2, 2), (2, 2), (2, 3), (3, 2), (3, 3), (4, 3)])
 
 
-def full(source: Source, size: int) -> tuple[Rows]:
+def full(source: Source, size: int) -> tuple[CountRows]:
     r, s = shape(source)
     return ([source.integers(1, max(2, 2 * size // (r * s)), s) for _ in range(r)],)
 
 
-def sparse(source: Source, size: int) -> tuple[Rows]:
+def sparse(source: Source, size: int) -> tuple[CountRows]:
     """Every row and column is seen, but some cell is not."""
     [rows] = full(source, size)
     source.choice(rows)[source.integer(0, 1)] = 0
     return (rows,)
 
 
-def unseen(source: Source, size: int) -> tuple[Rows]:
+def unseen(source: Source, size: int) -> tuple[CountRows]:
     """A row, a column or both are empty."""
     [rows] = full(source, size)
     column, row = source.choice([(True, False), (False, True), (True, True)])
@@ -48,41 +48,41 @@ def unseen(source: Source, size: int) -> tuple[Rows]:
     return (source.shuffled(rows + [[0] * len(rows[0])] * row),)
 
 
-def lopsided(source: Source, size: int) -> tuple[Rows]:
+def lopsided(source: Source, size: int) -> tuple[CountRows]:
     [rows] = full(source, 6)
     source.choice(rows)[source.integer(0, 1)] = size
     return (rows,)
 
 
-def _independent(source: Source, size: int) -> tuple[Rows]:
+def _independent(source: Source, size: int) -> tuple[CountRows]:
     r, s = shape(source)
     most = max(2, 2 * math.isqrt(size // (r * s)))
     left, top = (source.integers((most + 1) // 2, most, length) for length in (r, s))
     return ([[a * b for b in top] for a in left],)
 
 
-def _nearly_independent(source: Source, size: int) -> tuple[Rows]:
+def _nearly_independent(source: Source, size: int) -> tuple[CountRows]:
     [rows] = _independent(source, size)
     source.choice(rows)[0] += 1
     return (rows,)
 
 
-def _ordinary(source: Source, size: int) -> tuple[Rows]:
+def _ordinary(source: Source, size: int) -> tuple[CountRows]:
     return source.choice([full, full, sparse])(source, size)
 
 
-def _wide(source: Source, length: int) -> tuple[Rows]:
+def _wide(source: Source, length: int) -> tuple[CountRows]:
     r, s = source.choice([(length, 2), (2, length), (length, 3), (min(length, 12),) * 2])
     return ([source.integers(0, 4, s) for _ in range(r)],)
 
 
-def _closest(source: Source, size: int) -> tuple[Rows]:
+def _closest(source: Source, size: int) -> tuple[CountRows]:
     """No table with such margins is nearer to independence, as the determinant is 1."""
     a = size // 4
     return ([[a + 1, a], [a + 2, a + 1]],)
 
 
-def _near_threshold(source: Source, size: int) -> tuple[Rows]:
+def _near_threshold(source: Source, size: int) -> tuple[CountRows]:
     a, b = source.integers(size // 8 + 1, size // 4 + 1, 2)
     test = codes.independence_test
     d = last_accepted(lambda d: test([[a + d, a - d], [b, b]]), 0, a) + source.integer(0, 1)
@@ -154,7 +154,7 @@ def _of_one_shape(tables: Sequence[Sequence[Sequence[int]]]) -> bool:
 
 
 def _g(
-    table: Rows, yates: str | None = None, empty: Fraction | float | None = None
+    table: CountRows, yates: str | None = None, empty: Fraction | float | None = None
 ) -> Real | float:
     if isinstance(empty, float) and 0 in chain(*table):
         return empty
@@ -170,12 +170,12 @@ def _g(
     return codes.g_statistic([[cell * scale for cell in row] for row in rows]) / scale
 
 
-def _information(table: Rows, yates: str) -> Real | float:
+def _information(table: CountRows, yates: str) -> Real | float:
     """The mutual information is G² / 2n, in nats."""
     return _g(table, yates) / (2 * sum(chain(*table)) * LN2)
 
 
-def turned(table: Rows) -> Rows:
+def turned(table: CountRows) -> CountRows:
     return list(map(list, zip(*table, strict=True)))
 
 
@@ -187,7 +187,7 @@ def _stratified(region: Region) -> Region:
     """Up to four tables of one shape, some of them empty."""
     one_table: Any = region.draw
 
-    def draw(source: Source, size: int) -> tuple[list[Rows]]:
+    def draw(source: Source, size: int) -> tuple[list[CountRows]]:
         [first] = one_table(source, size)
         mirrored = [row[::-1] for row in source.shuffled(first)]
         others = [first, mirrored, [[0] * len(first[0])] * len(first)]
@@ -199,12 +199,12 @@ def _stratified(region: Region) -> Region:
     return replace(region, draw=draw, sizes=sizes, examples=[([t],) for (t,) in region.examples])
 
 
-def _pooled(tables: list[Rows]) -> Real:
+def _pooled(tables: list[CountRows]) -> Real:
     rows = zip(*tables, strict=True)
     return codes.g_statistic([list(map(sum, zip(*row, strict=True))) for row in rows])
 
 
-def _nan_on_empty(tables: list[Rows]) -> Real | float:
+def _nan_on_empty(tables: list[CountRows]) -> Real | float:
     is_full = all(any(chain(*table)) for table in tables)
     return codes.conditional_g_statistic(tables) if is_full else math.nan
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from exactmdl.exact import InvalidInput, brief
 from exactmdl.verify.inputs.arguments import Arguments
+from exactmdl.verify.references.float_detection import Calls, observed
 from exactmdl.verify.references.reference import Reference
-from exactmdl.verify.references.watching import Calls, observed
 
 
 def read_reference(given: Any, names: Sequence[str], sample: Sequence[Arguments]) -> Reference:

@@ -8,10 +8,10 @@ from types import FrameType
 from typing import Any
 
 from exactmdl.verify.inputs.arguments import Arguments
+from exactmdl.verify.references.float_detection import observed
+from exactmdl.verify.references.neighbourhood import terms_around
 from exactmdl.verify.references.reference import Reference, doubles
-from exactmdl.verify.references.surroundings import terms_around
-from exactmdl.verify.references.values import Values
-from exactmdl.verify.references.watching import observed
+from exactmdl.verify.references.values import ReferenceValues
 
 COMPARISONS = {"__lt__", "__le__", "__gt__", "__ge__"}
 
@@ -32,7 +32,7 @@ def _last_gap(function: Callable[..., Any], *arguments: Any) -> Any:
 
 def margin_of(reference: Reference, is_wanted: Callable[[Arguments], bool]) -> Callable[..., float]:
     """The function that gives that gap as a share of its terms."""
-    gaps = Values(type(reference)(partial(_last_gap, reference.function)), is_wanted)
+    gaps = ReferenceValues(type(reference)(partial(_last_gap, reference.function)), is_wanted)
 
     def margin(*arguments: Any) -> float:
         gap = gaps.or_none(arguments)

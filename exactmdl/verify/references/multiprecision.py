@@ -14,9 +14,9 @@ from mpmath import libmp
 
 from exactmdl.exact import INFINITY, LN2, InvalidInput, Real, Undecided, brief, exp, read_number
 from exactmdl.verify.inputs.arguments import Arguments, frozen, leaves, mapped, thawed
+from exactmdl.verify.references.float_detection import is_users, observed
 from exactmdl.verify.references.reference import NoNumber, Reference, doubles, refuse_floats
-from exactmdl.verify.references.terms import Terms, factorial_terms
-from exactmdl.verify.references.watching import is_users, observed
+from exactmdl.verify.references.terms import TermSizes, factorial_terms
 
 STANDING_BITS, STANDING_DIGITS = 170, 50
 GUARD_BITS = 40  # Beyond the standing ones, and the least by which a precision is raised.
@@ -141,13 +141,13 @@ class Multiprecision(Reference):
     def largest_factorial(self, arguments: Arguments) -> float:
         return self._steps(arguments).factorial
 
-    def terms_of_fractions(self, arguments: Arguments, result: Any) -> Terms:
-        return Terms()  # It has none.
+    def terms_of_fractions(self, arguments: Arguments, result: Any) -> TermSizes:
+        return TermSizes()  # It has none.
 
-    def terms(self, arguments: Arguments, result: Any) -> Terms:
+    def terms(self, arguments: Arguments, result: Any) -> TermSizes:
         value = doubles(result)
         shown, size = self.rehearsed(arguments, value), max(map(abs, value))
         hidden = factorial_terms(self.largest_factorial(arguments)) if self.hides_factorials else 0
         if self.is_product and 0 < size < math.inf:
-            return Terms(relative=max(shown / size, hidden))
-        return Terms(absolute=shown if self.is_product else max(shown, hidden))
+            return TermSizes(relative=max(shown / size, hidden))
+        return TermSizes(absolute=shown if self.is_product else max(shown, hidden))

@@ -10,9 +10,9 @@ from typing import Any
 from exactmdl.exact import InvalidInput, Real, brief
 from exactmdl.exact.reading import is_float
 from exactmdl.verify.inputs.arguments import Arguments, frozen, leaves, mapped, thawed
-from exactmdl.verify.references.stand_ins import Counting, rounding_to
-from exactmdl.verify.references.terms import Terms, factorial_terms, largest, terms_of_real
-from exactmdl.verify.references.watching import Calls, InexactReference, observed
+from exactmdl.verify.references.float_detection import Calls, InexactReference, observed
+from exactmdl.verify.references.terms import TermSizes, factorial_terms, largest, terms_of_real
+from exactmdl.verify.references.tracing import Counting, rounding_to
 from exactmdl.verify.subjects.answers import read_answer
 
 # A rounding error may be small by luck, but hardly at all of these precisions.
@@ -41,7 +41,7 @@ def doubles(result: Any) -> list[float]:
     return list(map(float, answer.values))
 
 
-def shown_terms(result: Any) -> Terms:
+def shown_terms(result: Any) -> TermSizes:
     """Those that can be read from the result alone."""
     return largest(terms_of_real(x) for x in read_answer(result).values if isinstance(x, Real))
 
@@ -100,19 +100,19 @@ class Reference:
             self.call(given)
         return float(max(counted, default=0))
 
-    def terms(self, arguments: Arguments, result: Any) -> Terms:
+    def terms(self, arguments: Arguments, result: Any) -> TermSizes:
         """Those that show in the result, and those of the log-gammas that floats would need."""
         found = [shown_terms(result)]
         if self.hides_factorials:
             hidden = factorial_terms(self.largest_factorial(arguments))
             is_product = isinstance(result, int | Fraction)
-            found.append(Terms(relative=hidden) if is_product else Terms(absolute=hidden))
+            found.append(TermSizes(relative=hidden) if is_product else TermSizes(absolute=hidden))
         return largest(found)
 
-    def terms_of_fractions(self, arguments: Arguments, result: Any) -> Terms:
+    def terms_of_fractions(self, arguments: Arguments, result: Any) -> TermSizes:
         """Those of its arithmetic on the floats, which is exact and so leaves no trace."""
         has_floats = any(type(x) is float for x in leaves(arguments))
-        return Terms(absolute=self.rehearsed(arguments, doubles(result)) if has_floats else 0)
+        return TermSizes(absolute=self.rehearsed(arguments, doubles(result)) if has_floats else 0)
 
     def rehearsed(self, arguments: Arguments, value: Sequence[float]) -> float:
         """The terms as they show in its own errors, when it is run with the bits of a float."""

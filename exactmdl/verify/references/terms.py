@@ -11,24 +11,24 @@ from typing import NamedTuple
 from flint import arb
 
 from exactmdl.exact import Real
-from exactmdl.exact.composite import Function
-from exactmdl.exact.forms import GAMMA, LOG, OPAQUE, Form, Key, Opaque, evaluate
-from exactmdl.exact.operations import Exp, Log, Product, Sqrt
+from exactmdl.exact.composite import UnaryFunction
+from exactmdl.exact.forms import GAMMA, LOG, OPAQUE, Form, Opaque, TermKey, evaluate
+from exactmdl.exact.operations import Exp, Log, ProductOfForms, Sqrt
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 from exactmdl.verify.inputs.kinds.numbers import LARGEST_BOUND
 
 ALL_LOST = 2**48  # A number whose terms are so many times its size has no digit left in doubles.
 
 
-class Terms(NamedTuple):
+class TermSizes(NamedTuple):
     """Their size is `absolute` + `relative` · |value|. A product's terms are relative to it."""
 
     absolute: float = 0.0
     relative: float = 0.0
 
 
-def largest(all_terms: Iterable[Terms]) -> Terms:
-    return Terms(*map(max, zip(Terms(), *all_terms, strict=True)))
+def largest(all_terms: Iterable[TermSizes]) -> TermSizes:
+    return TermSizes(*map(max, zip(TermSizes(), *all_terms, strict=True)))
 
 
 def factorial_terms(x: float) -> float:
@@ -36,7 +36,7 @@ def factorial_terms(x: float) -> float:
     return (x + 1) * (1 + abs(math.log(x + 1)))
 
 
-def terms_of_real(value: Real) -> Terms:
+def terms_of_real(value: Real) -> TermSizes:
     """Read from its normal form.
 
     >>> from exactmdl.exact import log
@@ -46,16 +46,16 @@ def terms_of_real(value: Real) -> Terms:
     return at_precision(FIRST_PRECISION, _of_form, value._form)
 
 
-def _of_form(form: Form) -> Terms:
+def _of_form(form: Form) -> TermSizes:
     atoms = [atom for _, atom, _ in form]
     is_product = len(atoms) == 1 and _is_product(atoms[0])
     if is_product or abs(evaluate(form)) > LARGEST_BOUND:  # Doubles could not hold its terms.
-        return Terms(relative=_double(_relative(form, {})))
-    return Terms(absolute=_double(_absolute(form, {})))
+        return TermSizes(relative=_double(_relative(form, {})))
+    return TermSizes(absolute=_double(_absolute(form, {})))
 
 
 def _is_product(atom: object) -> bool:
-    if isinstance(atom, Product):
+    if isinstance(atom, ProductOfForms):
         return any(_is_product(inner) for factor in atom.operands for _, inner, _ in factor)
     return isinstance(atom, Exp)
 
@@ -71,7 +71,7 @@ def _absolute(form: Form, seen: Seen) -> arb:
     return sum((_of_term(key, c, seen) for key, c in form.items()), arb())
 
 
-def _of_term(key: Key, coefficient: object, seen: Seen) -> arb:
+def _of_term(key: TermKey, coefficient: object, seen: Seen) -> arb:
     kind, atom, power = key
     weight = abs(arb(coefficient)) * arb.const_log2() ** power  # type: ignore[arg-type]
     if kind == LOG:  # The rounding of its argument adds 1.
@@ -89,7 +89,7 @@ def _of_term(key: Key, coefficient: object, seen: Seen) -> arb:
 def _of_atom(atom: Opaque, seen: Seen) -> arb:
     """The value, and the terms of each operand times the derivative with respect to it."""
     size = abs(atom.ball())
-    if isinstance(atom, Product):
+    if isinstance(atom, ProductOfForms):
         factors = zip(atom.operands, atom.exponents.values(), strict=True)
         return size * sum(abs(e) * _relative(f, seen, is_divisor=e < 0) for f, e in factors)
     if isinstance(atom, Exp):
@@ -98,7 +98,7 @@ def _of_atom(atom: Opaque, seen: Seen) -> arb:
         return size + _relative(atom.argument, seen, is_divisor=True)
     if isinstance(atom, Sqrt):
         return size * _relative(atom.argument, seen, is_divisor=True)
-    if isinstance(atom, Function):  # ln Γ
+    if isinstance(atom, UnaryFunction):  # ln Γ
         return size + abs(evaluate(atom.argument).digamma()) * _absolute(atom.argument, seen)
     return size
 

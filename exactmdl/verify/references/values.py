@@ -9,9 +9,9 @@ from typing import Any
 from exactmdl.exact import TooLarge, exp
 from exactmdl.verify.inputs.arguments import Arguments, entry_count, frozen, leaves
 from exactmdl.verify.inputs.regions import Case
-from exactmdl.verify.references.reach import Reach, find_reach
+from exactmdl.verify.references.affordable_size import Reach, find_reach
+from exactmdl.verify.references.float_detection import InexactReference
 from exactmdl.verify.references.reference import NoNumber, Reference, doubles
-from exactmdl.verify.references.watching import InexactReference
 from exactmdl.verify.subjects.answers import read_answer
 from exactmdl.verify.subjects.function import Late, alarm, described
 
@@ -35,7 +35,7 @@ def _check_range(result: Any) -> None:
                 raise TooLarge("its value is too large to measure an error against.")
 
 
-class Values:
+class ReferenceValues:
     """Once the reference has run out of time, it is asked for no input that is as large."""
 
     def __init__(self, reference: Reference, is_wanted: Callable[[Arguments], bool]) -> None:

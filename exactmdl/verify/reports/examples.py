@@ -10,7 +10,7 @@ from exactmdl.verify.diagnosis import Diagnosis
 from exactmdl.verify.diagnosis.faults import Faults
 from exactmdl.verify.inputs.arguments import Arguments
 from exactmdl.verify.inputs.shrinking import shrink, weight
-from exactmdl.verify.quantities.laws import Numbers, Probe
+from exactmdl.verify.quantities.laws import Probe, Reals
 from exactmdl.verify.quantities.quantity import Reading, scale_of
 from exactmdl.verify.reports.counterexample import Counterexample, counterexample, with_state
 from exactmdl.verify.subjects.answers import failure_of
@@ -25,10 +25,10 @@ def broken_laws(diagnosis: Diagnosis) -> tuple[str, ...]:
         return ()
     unscale: Real = 1 / scale_of(reading)
 
-    def exact(arguments: Arguments) -> Numbers:
+    def exact(arguments: Arguments) -> Reals:
         return evidence.judge.exact(arguments, reading).scaled(unscale).numbers
 
-    def given(arguments: Arguments) -> Numbers | None:
+    def given(arguments: Arguments) -> Reals | None:
         row = evidence.row_of(arguments[: len(evidence.space.kinds)], reading)
         if row is None or not evidence.judge.unscaled(arguments, reading):
             return None

@@ -12,7 +12,7 @@ from exactmdl.verify.errors.search import round_down
 from exactmdl.verify.errors.tally import Tally
 from exactmdl.verify.inputs.arguments import entry_count, shown
 from exactmdl.verify.inputs.regions import Case
-from exactmdl.verify.quantities.formulas import Formula
+from exactmdl.verify.quantities.formulas import FormulaQuantity
 from exactmdl.verify.reports.report import Report
 from exactmdl.verify.subjects.answers import failure_of
 
@@ -164,7 +164,7 @@ def left_out(report: Report, declined: int) -> Iterator[str]:
 
 def why_refused(report: Report, refused: Sequence[Case]) -> Iterator[str]:
     """A slip in a user's reference would otherwise pass for a gap in its domain."""
-    if refused and isinstance(report.quantity, Formula):
+    if refused and isinstance(report.quantity, FormulaQuantity):
         values = report.quantity.values
         slips = (case.arguments for case in refused if values.is_slip(case.arguments))
         arguments = next(slips, refused[len(refused) // 2].arguments)

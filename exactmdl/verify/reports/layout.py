@@ -15,7 +15,7 @@ HEADINGS = "Region", "Inputs", "Failed", "Unbounded", "Worst ulps", "Mean ulps",
 LEGEND = "A region is a kind of input. An ulp is one unit in the last place of a float."
 
 
-class Text(NamedTuple):
+class ReportText(NamedTuple):
     """The sentences of a report. The `lead` is what a reader can act on."""
 
     lead: tuple[str, ...] = ()
@@ -46,7 +46,7 @@ def printed_line(example: Counterexample) -> str:
 
 def as_text(
     title: str,
-    text: Text,
+    text: ReportText,
     regions: Mapping[str, RegionError],
     tolerance: Tolerance,
     example: Counterexample | None,

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 
 from exactmdl.exact.caching import cached_property
 from exactmdl.verify.diagnosis import Verdict
-from exactmdl.verify.errors.measuring import Errors, Judge, Trial
+from exactmdl.verify.errors.measuring import BatchErrors, Judge, Trial
 from exactmdl.verify.errors.summary import Everyday, RegionError, by_region
 from exactmdl.verify.errors.tolerance import Tolerance
 from exactmdl.verify.inputs.arguments import frozen, shown
 from exactmdl.verify.inputs.regions import Case
 from exactmdl.verify.quantities.quantity import Quantity, Reading
 from exactmdl.verify.reports.counterexample import Counterexample
-from exactmdl.verify.reports.layout import Text, as_text
+from exactmdl.verify.reports.layout import ReportText, as_text
 from exactmdl.verify.subjects.answers import Answer
 
 LONGEST_REPR = 160  # pytest cuts the middle out of a longer one.
@@ -23,7 +23,7 @@ class Measured(NamedTuple):
     """The rows behind a report. Each was answered, and compared with its exact value."""
 
     judge: Judge
-    errors: Errors
+    errors: BatchErrors
     reading: Reading
     cases: Sequence[Case]
     answers: Sequence[Answer]
@@ -66,7 +66,7 @@ class Report:
     refused: int = 0
     reach: Mapping[str, tuple[Any, Any]] = field(default_factory=dict)
     everyday: Everyday = Everyday(0, 0, 0.0, 0.0)  # noqa: RUF009
-    text: Text = Text()  # noqa: RUF009
+    text: ReportText = ReportText()  # noqa: RUF009
 
     @property
     def inputs(self) -> int:

@@ -18,7 +18,7 @@ from exactmdl.verify.files.stored import BASELINE, opened
 from exactmdl.verify.inputs.arguments import Arguments, shown
 from exactmdl.verify.inputs.encoding import read_inputs
 from exactmdl.verify.inputs.regions import Case
-from exactmdl.verify.quantities import Kinds, QuantityLike, read_quantity
+from exactmdl.verify.quantities import NamedKinds, QuantityLike, read_quantity
 from exactmdl.verify.reports.counterexample import Counterexample, counterexample
 from exactmdl.verify.subjects.answers import Answer
 from exactmdl.verify.subjects.function import TIMEOUT, Runner, name_of
@@ -70,7 +70,7 @@ class Baseline:
     """
 
     def __init__(
-        self, path: str | os.PathLike[str], quantity: QuantityLike, *, arguments: Kinds = None
+        self, path: str | os.PathLike[str], quantity: QuantityLike, *, arguments: NamedKinds = None
     ) -> None:
         quantity = read_quantity(quantity, arguments)
         try:
@@ -161,7 +161,7 @@ def assert_no_worse(
     quantity: QuantityLike,
     path: str | os.PathLike[str],
     *,
-    arguments: Kinds = None,
+    arguments: NamedKinds = None,
     where: Callable[..., bool] | None = None,
     slack: Number = 1,
     timeout: Number | None = TIMEOUT,

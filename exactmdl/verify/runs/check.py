@@ -18,14 +18,14 @@ from exactmdl.verify.inputs.far import far_ladders
 from exactmdl.verify.inputs.narrowing import read_narrowing
 from exactmdl.verify.inputs.regions import Case
 from exactmdl.verify.inputs.space import Space
-from exactmdl.verify.quantities import Kinds, QuantityLike, read_quantity
+from exactmdl.verify.quantities import NamedKinds, QuantityLike, read_quantity
 from exactmdl.verify.quantities.quantity import Reading
 from exactmdl.verify.reports.report import Report
 from exactmdl.verify.runs.calling import arity_of, first_calls
 from exactmdl.verify.runs.pipeline import Run, form_of
 from exactmdl.verify.subjects.function import TIMEOUT, Runner
 from exactmdl.verify.subjects.given import given_case, read_rows
-from exactmdl.verify.subjects.program import Command, Program
+from exactmdl.verify.subjects.program import Command, ExternalProgram
 from exactmdl.verify.subjects.subject import Subject
 
 
@@ -33,7 +33,7 @@ def check(
     function: Callable[..., Any],
     quantity: QuantityLike,
     *,
-    arguments: Kinds = None,
+    arguments: NamedKinds = None,
     max_ulps: Number = 4,
     seed: int = 0,
     conventions: str | Iterable[str] = (),
@@ -136,7 +136,7 @@ def check_results(
     results: Iterable[Sequence[Any]],
     quantity: QuantityLike,
     *,
-    arguments: Kinds = None,
+    arguments: NamedKinds = None,
     max_ulps: Number = 4,
     seed: int = 0,
     conventions: str | Iterable[str] = (),
@@ -177,7 +177,7 @@ def check_program(
     >>> check_program([sys.executable, "-c", script], "elias_gamma", max_size=100)
     Report(elias_gamma: correct, worst 0 ulps)
     """
-    program = Program(command, format)
+    program = ExternalProgram(command, format)
     with program.running():
         return check(program, quantity, format=format, **options)
 

@@ -15,7 +15,7 @@ from exactmdl import recipes
 from exactmdl.verify.diagnosis import Diagnosis, diagnose
 from exactmdl.verify.diagnosis.faults import Faults
 from exactmdl.verify.diagnosis.state import changed_answer, changed_argument
-from exactmdl.verify.diagnosis.terms import Symbols
+from exactmdl.verify.diagnosis.terms import SymbolicInput
 from exactmdl.verify.errors.evidence import Evidence
 from exactmdl.verify.errors.measuring import Judge
 from exactmdl.verify.errors.search import digits_kept, explore
@@ -29,7 +29,7 @@ from exactmdl.verify.quantities.quantity import Quantity, Reading
 from exactmdl.verify.reports import extent, wording
 from exactmdl.verify.reports.counterexample import counterexample
 from exactmdl.verify.reports.examples import broken_laws, shrunk_example
-from exactmdl.verify.reports.layout import Text
+from exactmdl.verify.reports.layout import ReportText
 from exactmdl.verify.reports.report import Measured, Report
 from exactmdl.verify.subjects.answers import Answer
 from exactmdl.verify.subjects.subject import Subject
@@ -146,7 +146,7 @@ class Run:
             untried=untried,
             tolerance=self.judge.tolerance,
             trigger=diagnosis.trigger and wording.trigger_text(diagnosis.trigger),
-            residual=diagnosis.residual and diagnosis.residual.expression(Symbols(quantity)),
+            residual=diagnosis.residual and diagnosis.residual.expression(SymbolicInput(quantity)),
             cause=cause,
             digits=digits,
             recipe=recipe,
@@ -181,7 +181,7 @@ class Run:
             *extremes,
             *(scope if report.verdict in ("correct", "convention") else ()),
         ]
-        text = Text(tuple(lead), (*extremes, *scope))
+        text = ReportText(tuple(lead), (*extremes, *scope))
         return replace(report, explanation=" ".join(told), text=text)
 
 

@@ -19,14 +19,14 @@ from exactmdl.verify.errors.summary import RegionError
 from exactmdl.verify.errors.tally import Tally
 from exactmdl.verify.errors.tolerance import Tolerance, read_tolerance
 from exactmdl.verify.inputs.arguments import Arguments, shown, thawed
-from exactmdl.verify.inputs.enumeration import Batch, Enumeration, largest_size
+from exactmdl.verify.inputs.enumeration import Batch, InputEnumeration, largest_size
 from exactmdl.verify.inputs.narrowing import read_narrowing
 from exactmdl.verify.inputs.regions import ORDINARY, Case
-from exactmdl.verify.quantities import Kinds, QuantityLike, read_quantity
-from exactmdl.verify.quantities.formulas import Formula
+from exactmdl.verify.quantities import NamedKinds, QuantityLike, read_quantity
+from exactmdl.verify.quantities.formulas import FormulaQuantity
 from exactmdl.verify.quantities.quantity import Quantity, Reading
 from exactmdl.verify.reports.extent import at_the_extremes, of_a_sweep
-from exactmdl.verify.reports.layout import Text
+from exactmdl.verify.reports.layout import ReportText
 from exactmdl.verify.reports.report import Report
 from exactmdl.verify.runs.calling import arity_of, first_calls
 from exactmdl.verify.runs.pipeline import Run
@@ -67,7 +67,7 @@ class SweepReport(Report):
 class _Sweep:
     function: Callable[..., Any]
     quantity: Quantity
-    domain: Enumeration
+    domain: InputEnumeration
     keep: Callable[[Arguments], bool] | None
     vectorized: bool
     timeout: Number | None
@@ -119,7 +119,9 @@ class _Sweep:
         if not self.allows(arguments):
             return False
         # An empty input with no value goes without saying. All that a formula refuses is counted.
-        is_empty = not self.quantity.size(*arguments) and not isinstance(self.quantity, Formula)
+        is_empty = not self.quantity.size(*arguments) and not isinstance(
+            self.quantity, FormulaQuantity
+        )
         return not is_empty or bool(judge.unscaled(arguments, reading))
 
     def _in_turn(self, batch: Batch, judge: Judge, tally: Tally) -> list[Answer]:
@@ -179,7 +181,7 @@ def sweep(
     function: Callable[..., Any] | Command,
     quantity: QuantityLike,
     *,
-    arguments: Kinds = None,
+    arguments: NamedKinds = None,
     max_size: Number | None = None,
     symbols: Number | None = None,
     vectorized: bool = False,
@@ -225,7 +227,7 @@ def sweep(
     width = None if symbols is None else read_integer(symbols, "symbols", 1)
     shape = width, read_integer(rows, "rows", 1)
     with as_function(function, format) as call:
-        domain = Enumeration(quantity, most, *shape, fixed, arity_of(call, quantity))
+        domain = InputEnumeration(quantity, most, *shape, fixed, arity_of(call, quantity))
         job = _Sweep(call, quantity, domain, keep, vectorized, timeout)
         return _report(job, declared, tolerance, progress or (lambda done, total: None))
 
@@ -270,12 +272,12 @@ def _report(
 def _of_domain(report: Report, tally: Tally, untried: int, job: _Sweep) -> SweepReport:
     """The report on the sample, with the totals of the whole domain before it."""
     told = [*of_a_sweep(report, tally, untried)]
-    if isinstance(job.quantity, Formula):
+    if isinstance(job.quantity, FormulaQuantity):
         told.insert(1, f"The domain has {', '.join(job.domain.ranges())}.")
     rule = [BATCHED] if job.vectorized and report.cause == "state" else []
-    text = Text(tuple(told))
+    text = ReportText(tuple(told))
     if not report:
-        text = Text((*told, *report.text.lead, *rule), tuple(at_the_extremes(report)))
+        text = ReportText((*told, *report.text.lead, *rule), tuple(at_the_extremes(report)))
         told += [report.explanation, *rule]
     values = {f.name: getattr(report, f.name) for f in fields(report)}
     values |= {"explanation": " ".join(told), "text": text}

@@ -20,7 +20,7 @@ from exactmdl.verify.inputs.arguments import Arguments, frozen, shown
 from exactmdl.verify.inputs.narrowing import EVERYWHERE
 from exactmdl.verify.inputs.regions import ORDINARY, Case
 from exactmdl.verify.quantities.quantity import Quantity, Reading
-from exactmdl.verify.references.watching import InexactReference
+from exactmdl.verify.references.float_detection import InexactReference
 from exactmdl.verify.subjects.answers import Answer, read_answer
 
 GIVEN = "given"  # The region of such inputs.

@@ -20,8 +20,8 @@ from exactmdl.verify.subjects.printed import Printed
 MOST_RESTARTS, MOST_FALSE_STARTS = 50, 2
 ENDING_SIGNALS = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")]
 
-Word: TypeAlias = str | os.PathLike[str]
-Command: TypeAlias = Word | Sequence[Word]
+CommandWord: TypeAlias = str | os.PathLike[str]
+Command: TypeAlias = CommandWord | Sequence[CommandWord]
 
 
 def _split(line: str) -> list[str]:
@@ -67,7 +67,7 @@ def _handled(
             signal.signal(number, old)
 
 
-class Program(Timed):
+class ExternalProgram(Timed):
     """Call it with a quantity's arguments. After a fault it is started afresh."""
 
     def __init__(self, command: Command, format: str) -> None:
@@ -159,5 +159,5 @@ def as_function(
     if callable(implementation):
         yield implementation
     else:
-        with (program := Program(implementation, format)).running():
+        with (program := ExternalProgram(implementation, format)).running():
             yield program

@@ -5,7 +5,7 @@ import click
 import pytest
 
 from exactmdl.cli.output.render import Style, as_json, as_text, number_text
-from exactmdl.cli.output.report import Exact, Fact, Facts, Report, Table
+from exactmdl.cli.output.report import CommandReport, Exact, Fact, Facts, ReportTable
 from exactmdl.exact import INFINITY, Real, code_length, log
 
 
@@ -32,12 +32,14 @@ def test_only_an_exact_value_loses_its_trailing_zeros(value, digits, text):
 
 
 def text(sections, digits=20, room=None):
-    return click.unstyle(as_text(Report("T", sections), Style(digits, "nats"), room))
+    return click.unstyle(as_text(CommandReport("T", sections), Style(digits, "nats"), room))
 
 
 @pytest.mark.parametrize("room", [None, 20, 80])
 def test_no_number_is_broken_at_any_width(room):
-    table = Table("t", {"a": "A", "b": "B"}, [[log(2), log(3)], [log(5), log(7)]], [1], "best")
+    table = ReportTable(
+        "t", {"a": "A", "b": "B"}, [[log(2), log(3)], [log(5), log(7)]], [1], "best"
+    )
     shown = text([table], 300, room)
     assert all(f"{log(n):#.300g}" in shown.split() for n in (2, 3, 5, 7))
     assert max(line.count(".") for line in shown.splitlines()) == (1 if room else 2)
@@ -45,14 +47,16 @@ def test_no_number_is_broken_at_any_width(room):
 
 
 def test_columns_line_up_beside_wide_characters():
-    table = Table("t", {"a": "Name", "b": "Value"}, [["日本語", Real("10.5")], ["é", Real("2.25")]])
+    table = ReportTable(
+        "t", {"a": "Name", "b": "Value"}, [["日本語", Real("10.5")], ["é", Real("2.25")]]
+    )
     assert text([table]).splitlines()[-2:] == ["日本語  10.5", "é        2.25"]
 
 
 def test_labels_stay_text():
     label = "[bold]$x$ =1+1\x1b[2J\n\u202e"
-    report = Report(
-        label, [Facts("f", [Fact("k", label, label)]), Table("t", {"k": label}, [[label]])]
+    report = CommandReport(
+        label, [Facts("f", [Fact("k", label, label)]), ReportTable("t", {"k": label}, [[label]])]
     )
     shown = as_text(report, Style(5, "bits"))
     assert shown.count(r"[bold]$x$ =1+1\x1b[2J\n\u202e") == 5
@@ -62,5 +66,5 @@ def test_labels_stay_text():
 def test_a_long_fraction_is_whole_in_json_and_absent_from_text():
     sections = [Facts("f", [Fact("p", "P", Exact(Fraction(1, 10**5000))), Fact("n", "N", 7)])]
     assert text(sections) == "T\n\nN  7"
-    document = json.loads(as_json(Report("T", sections), Style(5, "bits")))
+    document = json.loads(as_json(CommandReport("T", sections), Style(5, "bits")))
     assert document["f"] == {"p": "1/1" + "0" * 5000, "n": "7"}

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 from exactmdl.cli.reading.contingency import read_counts_table
 from exactmdl.cli.reading.extent import DELIMITERS
-from exactmdl.cli.reading.files import Text
-from exactmdl.cli.reading.tally import Counts, joined
-from exactmdl.cli.reading.told import Told, settled
+from exactmdl.cli.reading.files import FileText
+from exactmdl.cli.reading.layout_options import LayoutOptions, settled
+from exactmdl.cli.reading.tally import LabelledCounts, joined
 from exactmdl.exact import ExactMDLError, InvalidInput, TooLarge
 
 BERKELEY = [[1198, 1493], [557, 1278]]
@@ -25,9 +25,9 @@ def lines(rows):
 
 
 def read(text, **options):
-    reader = partial(read_counts_table, Text("t.csv", text))
-    (rows, columns, cells), _ = settled(reader, Told(**options))
-    return Counts(list(map(joined, rows)), list(map(joined, columns)), cells)
+    reader = partial(read_counts_table, FileText("t.csv", text))
+    (rows, columns, cells), _ = settled(reader, LayoutOptions(**options))
+    return LabelledCounts(list(map(joined, rows)), list(map(joined, columns)), cells)
 
 
 @pytest.mark.parametrize(

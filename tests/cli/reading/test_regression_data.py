@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from exactmdl.cli.reading.files import Text
+from exactmdl.cli.reading.files import FileText
+from exactmdl.cli.reading.layout_options import LayoutOptions, settled
 from exactmdl.cli.reading.numerals import plain
 from exactmdl.cli.reading.regression_data import read_data
-from exactmdl.cli.reading.told import Told, settled
 from exactmdl.exact import ExactMDLError, InvalidInput
 from tests.cli.reading.test_contingency import PIECES
 
@@ -21,7 +21,7 @@ EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
 
 
 def read(text, **options):
-    return settled(partial(read_data, Text("d.csv", text)), Told(**options))
+    return settled(partial(read_data, FileText("d.csv", text)), LayoutOptions(**options))
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from exactmdl import definitions
 from exactmdl.codes import laplace, universal_length
 from exactmdl.complexity import costs, markov_complexity, markov_length
-from exactmdl.complexity.markov import census, step_costs
+from exactmdl.complexity.markov import gram_counts, step_costs
 from exactmdl.complexity.markov.repeats import repeats
 from exactmdl.exact import InvalidInput, TooLarge, code_length, limits, log
 from exactmdl.filters.logarithms import fixed_logs_up_to
@@ -216,7 +216,7 @@ def test_long_contexts_are_sized_before_they_are_sorted(monkeypatch, value):
     x = bytes(1000)
     monkeypatch.setattr(limits, "CONTEXT_BYTES", limits.CONTEXT_BYTES._replace(most=50_000))
     assert getattr(markov_complexity(x, 2, 8), value)
-    monkeypatch.delattr(census, "group")
+    monkeypatch.delattr(gram_counts, "group")
     with pytest.raises(TooLarge, match="sorting long Markov contexts"):
         getattr(markov_complexity(x, 2, 9), value)
 

@@ -10,7 +10,13 @@ from hypothesis import strategies as st
 
 from exactmdl import definitions
 from exactmdl.complexity import predictive_least_squares, regression_complexity, subset_complexity
-from exactmdl.complexity.regression import elimination, errors, heads, screened_costs, screening
+from exactmdl.complexity.regression import (
+    elimination,
+    errors,
+    prefix_errors,
+    screened_costs,
+    screening,
+)
 from exactmdl.complexity.regression import squares as exact_squares
 from exactmdl.complexity.regression.design import Design
 from exactmdl.complexity.regression.reading import read_design
@@ -128,7 +134,7 @@ def test_rounded_values_need_no_exact_errors_but_the_first(monkeypatch):
     rng = np.random.default_rng(0)
     y, u = rng.normal(size=300), rng.normal(size=(300, 4))
     u[:20, 1] = 0
-    until = heads.Heads.until
+    until = prefix_errors.PrefixErrors.until
 
     def only_the_first(self, model, stop):
         assert stop < 30
@@ -137,7 +143,7 @@ def test_rounded_values_need_no_exact_errors_but_the_first(monkeypatch):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(errors, "_WORTH_SCREENING", math.inf)
         expected = answers(subset_complexity(y, u))
-    monkeypatch.setattr(heads.Heads, "until", only_the_first)
+    monkeypatch.setattr(prefix_errors.PrefixErrors, "until", only_the_first)
     monkeypatch.delattr(Design, "residual")
     c = subset_complexity(y, u)
     assert (c.ranking, c.nonpredictive_key) == (expected[0][0], expected[0][2])

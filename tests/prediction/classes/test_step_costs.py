@@ -6,7 +6,7 @@ import pytest
 from exactmdl.exact import log
 from exactmdl.models import IID, KT, Dirichlet, FunctionModel, Markov
 from exactmdl.models.histories import encode
-from exactmdl.prediction.classes.contenders import COST_ERROR
+from exactmdl.prediction.classes.pruning import COST_ERROR
 from exactmdl.prediction.classes.step_costs import step_costs
 
 TINY = Fraction(1, 10**400)

@@ -11,12 +11,12 @@ from exactmdl import exact
 from exactmdl.exact import ball_of
 from exactmdl.models import Bernoulli
 from exactmdl.prediction import LOSSES, ModelClass
-from exactmdl.prediction.engine import coin_grid, counts, dirichlet, staircase
+from exactmdl.prediction.engine import coin_grid, counts, dirichlet, static_coins
 from exactmdl.prediction.engine.log_ratios import telescoped
 from exactmdl.prediction.engine.passes import BallWalk
-from exactmdl.prediction.engine.posing import pose
+from exactmdl.prediction.engine.reading import pose
 from exactmdl.prediction.engine.walk import UNUSED_BITS
-from exactmdl.prediction.losses import Formula
+from exactmdl.prediction.losses import FormulaLoss
 from tests.truth import ends, finely, holds
 
 FAIR = Bernoulli("1/2")
@@ -44,7 +44,7 @@ def test_a_binomial_mean_holds_the_counts_that_are_left_out():
 @pytest.mark.parametrize("origin", [0, 20], ids=["from the start", "from the counts"])
 def test_a_walk_holds_the_loss_of_the_states_that_it_drops(origin):
     # Each step loses the bound, whatever is predicted.
-    loss = Formula(lambda field, p, q: 1000, 1000)
+    loss = FormulaLoss(lambda field, p, q: 1000, 1000)
     problem, end = pose(FAIR, COINS.predictor("bayes"), 30, loss), origin + 1 if origin else 30
     walk = finely(BallWalk, problem, origin, end, 400, UNUSED_BITS - 8)
     assert holds(finely(walk.between, origin, end), 1000 * (end - origin))
@@ -68,15 +68,15 @@ def test_the_grid_holds_the_counts_that_are_far_from_the_mean(monkeypatch, coin,
     step = d.distance(loss, FAIR.probabilities, member.probabilities, exact)
     truth = finely(ball_of, exact.Real(step))
     assert all(
-        holds(ball, truth) for ball in finely(finely(coin_grid.Grid, problem, 200).steps, 199)
+        holds(ball, truth) for ball in finely(finely(coin_grid.CoinGrid, problem, 200).steps, 199)
     )
 
 
 def test_a_staircase_holds_the_chances_that_are_all_but_sure(monkeypatch):
-    monkeypatch.setattr(staircase, "_UNUSED_BITS", 126)
+    monkeypatch.setattr(static_coins, "_UNUSED_BITS", 126)
     truth, n = Bernoulli("1/3"), 100
     problem = pose(truth, COINS.predictor("static"), n, LOSSES["square"])
-    ball = staircase.StaircaseSeries(problem, n).head(0, n, 128)
+    ball = static_coins.StaircaseSeries(problem, n).head(0, n, 128)
     # The other coin is selected where it is the likelier, and then loses 2 (3/4 − 1/3)².
     chances = (
         F(comb(t, k) * 2 ** (t - k), 3**t)

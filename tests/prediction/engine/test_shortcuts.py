@@ -27,7 +27,7 @@ from exactmdl.prediction import (
 from exactmdl.prediction.engine import dirichlet, shortcuts
 from exactmdl.prediction.engine.boundary import Boundary, Coins
 from exactmdl.prediction.engine.passes import BallWalk
-from exactmdl.prediction.engine.posing import pose
+from exactmdl.prediction.engine.reading import pose
 from exactmdl.verify.strategies import rows, rules
 
 losses = st.sampled_from(list(LOSSES))

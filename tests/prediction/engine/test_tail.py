@@ -27,8 +27,8 @@ from exactmdl.prediction import (
     normalizer_sum,
 )
 from exactmdl.prediction.engine.passes import BallWalk
-from exactmdl.prediction.engine.posing import pose
-from exactmdl.prediction.engine.series import Series
+from exactmdl.prediction.engine.reading import pose
+from exactmdl.prediction.engine.series import LossSeries
 from exactmdl.prediction.engine.tail import tail_of
 from exactmdl.verify.strategies import problems, rules
 from tests.truth import ends, finely, holds, rational
@@ -103,11 +103,11 @@ def test_the_tail_counts_every_step_of_a_period(monkeypatch):
 )
 def test_a_sum_that_ends_early_holds_its_later_steps(monkeypatch, loss, first):
     monkeypatch.setattr("exactmdl.prediction.engine.series._DEEPEST", 0)
-    monkeypatch.setattr(Series, "end", lambda self, precision: 10)
+    monkeypatch.setattr(LossSeries, "end", lambda self, precision: 10)
     truth, n = Bernoulli("0.1"), 80
     problem = pose(truth, ModelClass([truth, Bernoulli("0.9")]).predictor("bayes"), n, LOSSES[loss])
     walk = at_precision(800, BallWalk, problem._replace(ceiling=None), 0, n, 800, 800)
-    ball = finely(Series(problem, n).enclose, first, n, 40 if first else 400)
+    ball = finely(LossSeries(problem, n).enclose, first, n, 40 if first else 400)
     assert holds(ball, at_precision(800, walk.between, first, n))
 
 
@@ -243,7 +243,7 @@ def test_a_rival_that_falls_behind_for_good_leaves_an_exact_loss(weights, loss):
 def test_a_known_sign_is_the_true_one(problem):
     models, truth = problem
     for rule, loss in product(RULES, LOSSES):
-        series = Series(pose(truth, models.predictor(rule), 100, LOSSES[loss]), 100)
+        series = LossSeries(pose(truth, models.predictor(rule), 100, LOSSES[loss]), 100)
         value = exact.Real(
             d.expected_loss(d.Class.of(models), d.semimeasure(truth), rule, 3, loss, exact)
         )
@@ -251,5 +251,5 @@ def test_a_known_sign_is_the_true_one(problem):
 
 
 def test_the_rest_of_an_infinite_sum_leaves_out_its_first_steps():
-    series = Series(pose(THIRD, COINS.predictor("bayes"), inf, LOSSES["kl"]), inf)
+    series = LossSeries(pose(THIRD, COINS.predictor("bayes"), inf, LOSSES["kl"]), inf)
     assert series.between(0, 5) + series.between(5, inf) == log(3) > series.between(5, inf)

@@ -14,7 +14,7 @@ from exactmdl.filters.scaled import Scaled
 from exactmdl.prediction.losses import Field, Scalars, StepLoss
 
 
-class Balls(Protocol):
+class BallArray(Protocol):
     """What `Ball` and `Arbs` have in common. `sum` and `max` go along the first axis."""
 
     def __add__(self, other: Any, /) -> Self: ...
@@ -43,26 +43,28 @@ class Masses(Protocol):
     def take(self, places: Indices) -> Self: ...
     def concatenated(self, arrays: Sequence[Self], /) -> Self: ...
     def updated(self, factors: Any, /) -> Self: ...
-    def relative(self) -> Balls: ...
+    def relative(self) -> BallArray: ...
 
 
 class Arrays(NamedTuple):
     """One kind of arrays: how to make them, and the functions that are no methods of theirs."""
 
-    of: Callable[[Sequence[int | fmpq | arb]], Balls]
+    of: Callable[[Sequence[int | fmpq | arb]], BallArray]
     masses: Callable[[Iterable[arb]], Masses]
-    maximum: Callable[..., Balls]
-    sqrt: Callable[..., Balls]
-    log: Callable[..., Balls]
+    maximum: Callable[..., BallArray]
+    sqrt: Callable[..., BallArray]
+    log: Callable[..., BallArray]
     cost: int  # the time of an operation on one entry, in those of the faster kind
 
-    def judge(self, loss: StepLoss, p: Sequence[fmpq | Balls], q: Sequence[Balls]) -> Balls:
+    def judge(
+        self, loss: StepLoss, p: Sequence[fmpq | BallArray], q: Sequence[BallArray]
+    ) -> BallArray:
         """The loss at each entry. Where it is infinite or undecided, the ball is not finite."""
         # A loss is written for single numbers, and runs unchanged on arrays.
         functions: list[Any] = [partial(_number, self), _same, self.sqrt, self.log]
         field = Field._make([*functions, partial(_choose, self)])
         judge = loss.judge(cast(Sequence[fmpq], p), loss.start, field)
-        return cast(Balls, judge(cast(Scalars, q)))
+        return cast(BallArray, judge(cast(Scalars, q)))
 
 
 IN_DOUBLES = Arrays(
@@ -71,18 +73,18 @@ IN_DOUBLES = Arrays(
 IN_ARB = Arrays(Arbs.of, Arbs.of, arb_arrays.maximum, Arbs.sqrt, Arbs.log, cost=8)
 
 
-def _same(x: Balls) -> Balls:
+def _same(x: BallArray) -> BallArray:
     return x
 
 
-def _number(arrays: Arrays, x: int | fmpq | Balls) -> Balls | int:
+def _number(arrays: Arrays, x: int | fmpq | BallArray) -> BallArray | int:
     """0 stays an integer, as a loss leaves out the symbols that have no chance."""
     if isinstance(x, int | fmpq):
         return arrays.of([x]) if x else 0
     return x
 
 
-def _choose(arrays: Arrays, scores: Sequence[Balls], outcomes: Sequence[fmpq]) -> Balls:
+def _choose(arrays: Arrays, scores: Sequence[BallArray], outcomes: Sequence[fmpq]) -> BallArray:
     gains = [arrays.of([0]) - score for score in scores]
     best = reduce(arrays.maximum, gains)
     may_be_first = np.array([~(best - gain).is_positive() for gain in gains])

@@ -18,7 +18,7 @@ from exactmdl.models.protocol import Path
 from exactmdl.prediction.classes.posterior import Living, Members, posterior_of
 from exactmdl.prediction.classes.predictors import ClassPredictor
 from exactmdl.prediction.engine.problem import Problem, true_row
-from exactmdl.prediction.losses import Formula, Loss, StepLoss
+from exactmdl.prediction.losses import FormulaLoss, Loss, StepLoss
 from exactmdl.prediction.rules import RULES, Rule
 
 IMPOSSIBLE = -1  # the target of an edge that the truth never takes
@@ -141,7 +141,7 @@ def automaton_of(problem: Problem) -> Automaton | None:
 def _can_judge(automaton: Automaton, loss: StepLoss) -> bool:
     if loss.asks:  # A user's function takes exact rows, one pair at a time.
         return isinstance(loss, Loss) and automaton.has_few_rows
-    return isinstance(loss, Formula) or isinstance(automaton.truth, FiniteModel)
+    return isinstance(loss, FormulaLoss) or isinstance(automaton.truth, FiniteModel)
 
 
 def _entries(model: Model, state: State) -> Row:

@@ -14,8 +14,8 @@ from exactmdl.exact import to_fmpq
 from exactmdl.filters.balls import Indices, Mask
 from exactmdl.models import Dirichlet, Model, Row
 from exactmdl.prediction.engine.counted import IIDLeaders
-from exactmdl.prediction.engine.counts import Counts
-from exactmdl.prediction.engine.layers.arithmetic import Arrays, Balls, Masses
+from exactmdl.prediction.engine.counts import CountTuple
+from exactmdl.prediction.engine.layers.arithmetic import Arrays, BallArray, Masses
 from exactmdl.prediction.engine.layers.automaton import IMPOSSIBLE, Automaton
 from exactmdl.prediction.engine.layers.keys import WORD, Words, groups, packing, runs
 
@@ -30,7 +30,7 @@ class Nodes(NamedTuple):
     keys: Words
     counts: Counters
     masses: Masses  # w ν(x), in a row for each member
-    chance: Balls  # the true probability of the whole class
+    chance: BallArray  # the true probability of the whole class
 
     @property
     def size(self) -> int:
@@ -64,7 +64,7 @@ class Moves(NamedTuple):
     edge: Indices
     keys: Words  # of the target of each run
     starts: Indices  # of the runs
-    flow: Balls  # the true probability of the source and the symbol
+    flow: BallArray  # the true probability of the source and the symbol
 
 
 class RowTable:
@@ -80,7 +80,7 @@ class RowTable:
         self.are_fixed = not self._learns.any()
         self._size = len(models[0].alphabet)
 
-    def at(self, edge: Indices, counts: Counters, length: Indices, node: Indices) -> Balls:
+    def at(self, edge: Indices, counts: Counters, length: Indices, node: Indices) -> BallArray:
         """A row for each model and a column for each of these nodes. One edge may serve all."""
         alphas = self._alphas.take(edge)
         if self.are_fixed:
@@ -129,7 +129,7 @@ class LayerGraph:
         keys[-1] += state * self._stride
         return keys
 
-    def first(self, chances: dict[Counts, arb]) -> Nodes:
+    def first(self, chances: dict[CountTuple, arb]) -> Nodes:
         """The nodes with these counts of symbols. Unless they are all 0, all models are i.i.d."""
         automaton, members = self.automaton, self.automaton.members
         symbols = np.array(list(chances)).T
@@ -164,7 +164,7 @@ class LayerGraph:
         flow = nodes.chance.take(source) * p
         return Moves(source, edge, keys.take(order[starts], axis=1), starts, flow)
 
-    def targets(self, nodes: Nodes, moves: Moves, chance: Balls, kept: Indices) -> Nodes:
+    def targets(self, nodes: Nodes, moves: Moves, chance: BallArray, kept: Indices) -> Nodes:
         """The nodes that some of the runs lead to, given the true probability of every run."""
         first = moves.starts.take(kept)
         source, edge = moves.source.take(first), moves.edge.take(first)

@@ -6,7 +6,7 @@ import numpy as np
 
 from exactmdl.exact.caching import cached_property
 from exactmdl.filters.balls import Indices, Mask
-from exactmdl.prediction.engine.layers.arithmetic import Balls
+from exactmdl.prediction.engine.layers.arithmetic import BallArray
 from exactmdl.prediction.engine.layers.graph import Counters, LayerGraph, Nodes
 from exactmdl.prediction.engine.layers.keys import groups, runs
 
@@ -14,21 +14,23 @@ from exactmdl.prediction.engine.layers.keys import groups, runs
 class Posteriors:
     """`masses` has a row for each member and a column for each node, up to a factor a column."""
 
-    def __init__(self, graph: LayerGraph, masses: Balls, counts: Counters, length: Indices) -> None:
+    def __init__(
+        self, graph: LayerGraph, masses: BallArray, counts: Counters, length: Indices
+    ) -> None:
         self._graph, self._masses, self._counts, self._length = graph, masses, counts, length
         self._nodes = np.arange(len(length))
 
-    def mixture(self) -> Balls:
+    def mixture(self) -> BallArray:
         return self._masses.sum()
 
-    def two_part(self) -> Balls:
+    def two_part(self) -> BallArray:
         return self._largest
 
     @cached_property
-    def _largest(self) -> Balls:
+    def _largest(self) -> BallArray:
         return self._masses.max()
 
-    def likelihood(self) -> Balls:
+    def likelihood(self) -> BallArray:
         return self.two_part() * self._graph.inverse_weights.take(self.selected)
 
     @cached_property
@@ -64,12 +66,12 @@ class StatePosteriors(Posteriors):
         size = graph.automaton.size
         self._edges = nodes.state[0] * size + np.arange(size)[:, None]
 
-    def true_row(self) -> list[Balls]:
+    def true_row(self) -> list[BallArray]:
         """μ(·|x)."""
         truth = self._graph.truth
         return [truth.at(edge, self._counts, self._length, self._nodes)[0] for edge in self._edges]
 
-    def selected_row(self) -> Sequence[Balls]:
+    def selected_row(self) -> Sequence[BallArray]:
         column = 0 if self._graph.members.are_fixed else self._nodes
         return [self._entries(edge)[self.selected, column] for edge in self._edges]
 
@@ -81,5 +83,5 @@ class StatePosteriors(Posteriors):
         counts = self._counts + self._graph.tally[:, edge]
         return Posteriors(self._graph, self._masses * self._entries(edge), counts, self._length + 1)
 
-    def _entries(self, edge: Indices) -> Balls:
+    def _entries(self, edge: Indices) -> BallArray:
         return self._graph.members.at(edge, self._counts, self._length, self._nodes)

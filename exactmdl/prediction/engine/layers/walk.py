@@ -17,14 +17,14 @@ from exactmdl.exact.float_mode import flushes_subnormals
 from exactmdl.filters.balls import Indices, Mask
 from exactmdl.filters.scaled import stays_in_range
 from exactmdl.prediction.engine.counts import multinomial
-from exactmdl.prediction.engine.layers.arithmetic import IN_ARB, IN_DOUBLES, Arrays, Balls
+from exactmdl.prediction.engine.layers.arithmetic import IN_ARB, IN_DOUBLES, Arrays, BallArray
 from exactmdl.prediction.engine.layers.automaton import Automaton
 from exactmdl.prediction.engine.layers.graph import LayerGraph, Moves, Nodes
 from exactmdl.prediction.engine.layers.keys import groups
 from exactmdl.prediction.engine.layers.posteriors import Posteriors, StatePosteriors
-from exactmdl.prediction.engine.pace import DETOUR, LAYER, slowness
 from exactmdl.prediction.engine.problem import Problem
 from exactmdl.prediction.engine.walk import Walk, as_ball
+from exactmdl.prediction.engine.work_estimate import DETOUR, LAYER, slowness
 from exactmdl.prediction.losses import Scalar
 from exactmdl.prediction.rules import divided, from_joints, predicted_row
 
@@ -160,12 +160,12 @@ class ArrayWalk(Walk):
             for place in np.flatnonzero(in_doubt).tolist():
                 self._judge_exactly(nodes.take(np.array([place])))
 
-    def _in_doubt(self, losses: Balls) -> Mask:
+    def _in_doubt(self, losses: BallArray) -> Mask:
         if self._problem.seeks_zero:
             return ~(abs(losses).is_positive() | losses.is_zero())
         return ~losses.is_finite()
 
-    def _add_by_length(self, lengths: Indices, terms: Balls) -> None:
+    def _add_by_length(self, lengths: Indices, terms: BallArray) -> None:
         if len(lengths):
             (starts,) = np.nonzero(np.diff(lengths, prepend=-1))
             sums = terms.run_sums(starts).to_arbs()
@@ -178,7 +178,7 @@ class ArrayWalk(Walk):
         goes_on = is_finite and (part == 0 or not self._problem.seeks_zero)
         self._sums[length] = part + before if goes_on else INFINITY
 
-    def _losses(self, nodes: Nodes) -> Balls:
+    def _losses(self, nodes: Nodes) -> BallArray:
         """The loss at nodes of one state."""
         graph, state, rule = self._graph, int(nodes.state[0]), self._automaton.rule
         here = StatePosteriors(graph, nodes)
@@ -187,9 +187,9 @@ class ArrayWalk(Walk):
             losses = [self._known_loss(state, i) for i in members.tolist()]
             return self._arrays.of(losses).take(places)
         if rule.joint is None:
-            q: Sequence[Balls] = predicted_row(rule, here, ())
+            q: Sequence[BallArray] = predicted_row(rule, here, ())
         else:
-            joint = cast(Callable[[Posteriors], Balls], rule.joint)
+            joint = cast(Callable[[Posteriors], BallArray], rule.joint)
             q = from_joints(rule, joint(here), list(map(joint, here.after_each_symbol())))
         p = self._automaton.true_row(state, ()) if graph.truth.are_fixed else here.true_row()
         return self._arrays.judge(self._problem.loss, p, q)

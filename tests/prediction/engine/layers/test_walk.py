@@ -27,9 +27,9 @@ from exactmdl.prediction.engine.layers import walk as layers
 from exactmdl.prediction.engine.layers.automaton import automaton_of
 from exactmdl.prediction.engine.layers.switches import SwitchWalk
 from exactmdl.prediction.engine.passes import ExactWalk
-from exactmdl.prediction.engine.posing import pose
+from exactmdl.prediction.engine.reading import pose
 from exactmdl.prediction.engine.walk import UNUSED_BITS
-from exactmdl.prediction.losses import Formula
+from exactmdl.prediction.losses import FormulaLoss
 from exactmdl.prediction.stabilization import _chance
 from tests.truth import finely, holds
 
@@ -99,7 +99,7 @@ def test_arrays_enclose_the_exact_steps(rule, precision):
 def test_arrays_enclose_the_chance_of_a_switch(precision):
     for seed in range(30):
         truth, models, horizon, rng = random_problem(seed)
-        problem = pose(truth, models.predictor("static"), horizon, Formula(_chance, 1))
+        problem = pose(truth, models.predictor("static"), horizon, FormulaLoss(_chance, 1))
         assert_encloses(problem._replace(switches_from=rng.randrange(3)), 0, horizon, precision)
 
 
@@ -113,7 +113,7 @@ def test_a_walk_may_start_from_the_counts(rule):
 
 @pytest.mark.parametrize("origin", [0, 20], ids=["from the start", "from the counts"])
 def test_arrays_hold_the_loss_of_the_nodes_that_they_drop(origin):
-    loss = Formula(lambda field, p, q: sum(q) * 1000, 1000)  # Each step loses the bound.
+    loss = FormulaLoss(lambda field, p, q: sum(q) * 1000, 1000)  # Each step loses the bound.
     coins = ModelClass(map(Bernoulli, ["1/3", "3/4"]))
     problem = pose(Bernoulli("1/2"), coins.predictor("bayes"), 30, loss)
     end = origin + 1 if origin else 30

@@ -11,8 +11,8 @@ from exactmdl.prediction.classes.countable import CountableClass
 from exactmdl.prediction.classes.finite import ModelClass
 from exactmdl.prediction.classes.predictors import ClassPredictor
 from exactmdl.prediction.engine.problem import Problem, true_row
+from exactmdl.prediction.engine.recording import Transcript
 from exactmdl.prediction.engine.series import Horizon
-from exactmdl.prediction.engine.transcript import Transcript
 from exactmdl.prediction.losses import Extent, StepLoss
 
 

@@ -34,7 +34,7 @@ ROW_LABELS = click.option(
 )
 
 
-class Told(NamedTuple):
+class LayoutOptions(NamedTuple):
     """The options, each under its own name. None leaves the matter to the file."""
 
     delimiter: str | None = None
@@ -103,7 +103,7 @@ class Unnamed(InvalidInput):
 
 
 def tried(
-    read: Callable[[Told], object], told: Told, doubt: Doubt
+    read: Callable[[LayoutOptions], object], told: LayoutOptions, doubt: Doubt
 ) -> tuple[list[Choice], list[ExactMDLError]]:
     """The choices under which the file reads, and the errors under the others.
 
@@ -135,7 +135,7 @@ def tried(
     return whole_ways if len(whole_ways) <= MOST_CHOICES else first_steps, errors
 
 
-def settled(read: Callable[[Told], T], told: Told) -> T:
+def settled(read: Callable[[LayoutOptions], T], told: LayoutOptions) -> T:
     """Read a file. A doubt is refused, with only such advice as has been tried on this file."""
     try:
         return read(told)

@@ -12,7 +12,7 @@ from exactmdl.exact import InvalidInput, Real
 from exactmdl.exact.float_mode import check_defaults, two_to
 from exactmdl.filters.balls import Ball, Doubles, U, of_rounded_pair
 
-Rows = NDArray[Any]
+InputRows = NDArray[Any]
 
 FEW_ROWS = 32  # The exact path answers this many in the time that numpy takes to start.
 FEW_CELLS = 500  # or this many entries of wide rows
@@ -23,9 +23,9 @@ ROUND_ROWS = 2**20  # The rows that one stage leaves are gathered over this many
 class Job(NamedTuple):
     """One function on many inputs. `rows` has one input along each entry of its first axis."""
 
-    rows: Rows
+    rows: InputRows
     shape: tuple[int, ...]
-    stages: Sequence[Callable[[Rows], Ball]]
+    stages: Sequence[Callable[[InputRows], Ball]]
     exact: Callable[[Any], Real]
     passes: int = 1  # A stage passes over the rows once for each distinct α.
 

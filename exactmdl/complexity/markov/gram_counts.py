@@ -13,19 +13,19 @@ import numpy as np
 
 from exactmdl.exact import limits
 from exactmdl.filters.race import BLOCK
-from exactmdl.models.grams import Groups, Integers, cut_groups, gram_numbers, group
+from exactmdl.models.grams import Groups, IntegerArray, cut_groups, gram_numbers, group
 
 _TABLE = 1 << 20  # The most entries in a table of grams. A larger one would leave the cache.
 
 
-class Census(NamedTuple):
+class GramCounts(NamedTuple):
     """How many g-grams occur once, twice and so on, and how often the final one occurs."""
 
     grams_by_count: Counter[int]
     last_count: int
 
 
-def censuses(x: Integers, symbols: int, longest: int) -> list[Census]:
+def censuses(x: IntegerArray, symbols: int, longest: int) -> list[GramCounts]:
     """The census of each length from 0 to `longest`, which is at most len(x)."""
     n, short = len(x), table_length(len(x), symbols, longest)
     tallies: list[Counter[int]] = [Counter() for _ in range(longest + 1)]
@@ -45,10 +45,10 @@ def censuses(x: Integers, symbols: int, longest: int) -> list[Census]:
             lasts[g] = int(sizes[positions[firsts + sizes - 1] == n - g].max(initial=lasts[g]))
     for g, tally in enumerate(tallies):
         tally[1] = n - g + 1 - sum(count * grams for count, grams in tally.items())
-    return list(map(Census, tallies, lasts))
+    return list(map(GramCounts, tallies, lasts))
 
 
-def gram_counts(x: Integers, symbols: int, g: int) -> Integers:
+def gram_counts(x: IntegerArray, symbols: int, g: int) -> IntegerArray:
     """How often each g-gram occurs, by its number."""
     counts = np.zeros(symbols**g, np.int32)
     for start in range(0, len(x) - g + 1, BLOCK):
@@ -71,7 +71,7 @@ def table_length(n: int, symbols: int, longest: int) -> int:
 
 
 def long_groups(
-    x: Integers, symbols: int, short: int, longest: int
+    x: IntegerArray, symbols: int, short: int, longest: int
 ) -> Iterator[tuple[int, Groups]]:
     """Groups of each length g > short, among them every gram that occurs more than once."""
     whole = group(gram_numbers(x, symbols, short))
@@ -95,7 +95,7 @@ def long_groups(
             yield g + 1, groups
 
 
-def _tally(counts: Integers) -> Counter[int]:
+def _tally(counts: IntegerArray) -> Counter[int]:
     """How many of the counts take each value above 1."""
     values, times = np.unique(counts[counts > 1], return_counts=True)
     return Counter(dict(zip(values.tolist(), times.tolist(), strict=True)))

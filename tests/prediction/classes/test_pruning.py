@@ -8,14 +8,14 @@ import pytest
 from exactmdl.models import IID
 from exactmdl.models.powers import powers_of
 from exactmdl.prediction import ModelClass
-from exactmdl.prediction.classes import contenders
-from exactmdl.prediction.classes.contenders import CostTable
+from exactmdl.prediction.classes import pruning
+from exactmdl.prediction.classes.pruning import CostTable
 from tests.truth import worst_log
 
 
 @pytest.fixture(autouse=True)
 def worst_logarithms(monkeypatch):
-    monkeypatch.setattr(contenders, "fixed_log", worst_log)
+    monkeypatch.setattr(pruning, "fixed_log", worst_log)
 
 
 def nearly(p, rng, count=30):
@@ -34,7 +34,7 @@ def test_the_greatest_mass_contends(exponent):
     for _ in range(10):
         steps = nearly(Fraction(1, 5), rng)
         masses = dict(enumerate(powers_of([(p, exponent)]) for p in steps))
-        assert best(steps) in contenders.contenders(masses, {})
+        assert best(steps) in pruning.contenders(masses, {})
 
 
 def test_a_model_that_is_behind_contends_if_one_more_step_can_make_it_lead():
@@ -42,7 +42,7 @@ def test_a_model_that_is_behind_contends_if_one_more_step_can_make_it_lead():
     for k in range(2, 300):
         # The second mass is 1/k, but its next step is k times as likely.
         (p,), (q,) = nearly(Fraction(1, 1000), rng, 1), nearly(Fraction(k, 1000), rng, 1)
-        kept = contenders.contenders({0: {}, 1: {k: -1}}, {0: [p], 1: [q]})
+        kept = pruning.contenders({0: {}, 1: {k: -1}}, {0: [p], 1: [q]})
         assert best([p, q / k]) in kept
 
 

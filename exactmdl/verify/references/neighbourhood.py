@@ -10,8 +10,8 @@ from collections.abc import Iterator
 
 from exactmdl.verify.inputs.arguments import Arguments, leaves, put, refilled
 from exactmdl.verify.references.reference import doubles
-from exactmdl.verify.references.terms import ALL_LOST, Terms, largest
-from exactmdl.verify.references.values import Values
+from exactmdl.verify.references.terms import ALL_LOST, TermSizes, largest
+from exactmdl.verify.references.values import ReferenceValues
 
 FLOAT_STEP = 2.0**-24  # As a share of the float: small, but far above the rounding of the results.
 
@@ -39,11 +39,11 @@ def _change(x: float, y: float) -> float:
     return min(abs(x - y), by_ratio)
 
 
-def terms_around(values: Values, arguments: Arguments) -> Terms:
+def terms_around(values: ReferenceValues, arguments: Arguments) -> TermSizes:
     """The largest terms of the input and of its neighbours."""
     reference = values.reference
     if (result := values.or_none(arguments)) is None:
-        return Terms()
+        return TermSizes()
     value = doubles(result)
     found = [reference.terms(arguments, result), reference.terms_of_fractions(arguments, result)]
     for i, j in _extremes(arguments):
@@ -55,9 +55,9 @@ def terms_around(values: Values, arguments: Arguments) -> Terms:
             near = [] if other is None else doubles(other)
             if len(near) == len(value) and all(map(math.isfinite, near)):
                 slope = max(map(_change, value, near), default=0) / step
-                found += reference.terms(moved, other), Terms(absolute=slope * abs(entry))
+                found += reference.terms(moved, other), TermSizes(absolute=slope * abs(entry))
                 if not is_rounded:
                     break
             elif is_rounded:
-                found.append(Terms(absolute=math.inf))
+                found.append(TermSizes(absolute=math.inf))
     return largest(found)

@@ -20,7 +20,7 @@ def slowness(precision: int) -> int:
     return 1 + precision // 512
 
 
-class Pace:
+class WorkEstimate:
     """The cost of each step so far, in visits, and the states that were live after it."""
 
     def __init__(self) -> None:

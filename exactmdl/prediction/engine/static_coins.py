@@ -28,7 +28,7 @@ from exactmdl.filters.lines import LONGEST_RUN
 from exactmdl.prediction.engine.boundary import Boundary, Coins, Regime, line_precision
 from exactmdl.prediction.engine.counts import binomial_mass, give_or_take
 from exactmdl.prediction.engine.problem import Problem, true_row
-from exactmdl.prediction.engine.series import TOO_SLOW, Horizon, Series
+from exactmdl.prediction.engine.series import TOO_SLOW, Horizon, LossSeries
 from exactmdl.prediction.engine.walk import as_ball
 from exactmdl.prediction.losses import Scalar
 
@@ -40,7 +40,7 @@ _SPARED_BITS = 20
 _STEPS_A_VISIT = 15
 
 
-class Point(NamedTuple):
+class RecurrencePoint(NamedTuple):
     """n, T(n), and the sum of T below n."""
 
     n: int
@@ -53,7 +53,7 @@ class Staircase:
 
     def __init__(self, boundary: Boundary, p: fmpq, precision: int):
         self._boundary, self._p, self._precision = boundary, p, precision
-        self._points = [Point(0, arb(int(boundary.threshold(0) == 0)), arb(0))]
+        self._points = [RecurrencePoint(0, arb(int(boundary.threshold(0) == 0)), arb(0))]
 
     def total(self, n: int) -> arb:
         """T(0) + … + T(n − 1)."""
@@ -62,18 +62,20 @@ class Staircase:
             insort(self._points, point := self._climb(point, n), key=itemgetter(0))
         return point.total
 
-    def _climb(self, point: Point, stop: int) -> Point:
+    def _climb(self, point: RecurrencePoint, stop: int) -> RecurrencePoint:
         """Halve the steps until the staircase follows one line, and is far off or short."""
         boundary, p, (start, chance, total) = self._boundary, self._p, point
         low, high = boundary.threshold(start), boundary.threshold(stop)
         if high in (0, stop + 1):  # Then no count was ever on the other side.
-            return Point(stop, chance, total + chance * (stop - start))
+            return RecurrencePoint(stop, chance, total + chance * (stop - start))
         if stop == start + 1:
             lost = binomial_mass(stop, low, p) if high > low else 0
-            return Point(stop, chance + binomial_mass(start, low - 1, p) * p - lost, total + chance)
+            return RecurrencePoint(
+                stop, chance + binomial_mass(start, low - 1, p) * p - lost, total + chance
+            )
         if (regime := boundary.regime(start)) and regime == boundary.regime(stop):
             if (sure := self._all_but_sure((start, low), (stop, high))) is not None:
-                return Point(stop, sure, total + sure * (stop - start))
+                return RecurrencePoint(stop, sure, total + sure * (stop - start))
             if low and stop - start <= min(LONGEST_RUN, start + 64):
                 return self._recur(point, stop, regime)
         return self._climb(self._climb(point, (start + stop) // 2), stop)
@@ -86,7 +88,7 @@ class Staircase:
         negligible = bound < arb(2) ** (_UNUSED_BITS - self._precision)
         return int(below > 0) + give_or_take(bound) if negligible else None
 
-    def _recur(self, point: Point, stop: int, regime: Regime) -> Point:
+    def _recur(self, point: RecurrencePoint, stop: int, regime: Regime) -> RecurrencePoint:
         """Run the recurrence of f from this point to `stop`."""
         p, (start, chance, total) = self._p, point
         ones = self._boundary.thresholds(regime, start, stop) - 1
@@ -99,10 +101,10 @@ class Staircase:
         steps = zip(tops.tolist(), bottoms.tolist(), rises.tolist(), strict=True)
         gained, lost = recurrence_sums(first, last, steps, self._precision - _SPARED_BITS)
         change, excess = gained.once * p - lost.once, gained.twice * p - lost.twice
-        return Point(stop, chance + change, total + chance * (stop - start) + excess)
+        return RecurrencePoint(stop, chance + change, total + chance * (stop - start) + excess)
 
 
-class StaircaseSeries(Series):
+class StaircaseSeries(LossSeries):
     def __init__(self, problem: Problem, horizon: Horizon):
         super().__init__(problem, horizon)
         self._staircases: dict[int, tuple[Coins, list[Staircase]]] = {}
