@@ -8,7 +8,7 @@ TABLE = {
             ("Lagrange's remainder", "[*parts, power.as_error(largest)] if largest != 0 else", ""),
             ("the remainder at a negative u", "arb(0), self.box.lower(balls), ", "arb(0), "),
             ("the remainder at a positive u", ", self.box.upper(balls)", ""),
-            ("a product: the right error", "product(y.errors, E", "product({}, E"),
+            ("a product: the right error", "product(y.errors, A", "product({}, A"),
             ("a product: the left error", "_error_of_product(x.errors, y)", "[]"),
             ("a product: its small terms", "[*errors, *dropped]", "errors"),
             ("a term that an error takes in", "bound + size * peak", "bound"),

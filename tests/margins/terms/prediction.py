@@ -92,7 +92,7 @@ TABLE = {
          "test_the_tail_counts_every_step_of_a_period"),
         ("the later periods", "(n // L) / (1 - decay)", "(n // L)",
          "test_the_tail_bounds_the_loss_to_a_hard_rival"),
-        ("the bound on E ln(1 + R)", "Tail(arb(2),", "Tail(arb(0),",
+        ("the bound on E ln(1 + R)", "TailBound(arb(2),", "TailBound(arb(0),",
          "test_a_sum_that_ends_early_holds_its_later_steps"),
         ("the loss's slope", "Fraction(slope) * distance", "distance",
          "test_the_tail_bounds_the_loss_to_a_hard_rival"),
