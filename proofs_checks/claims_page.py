@@ -46,7 +46,19 @@ INTRODUCTION = """\
 
 This is the index to two papers. Search it for a number, such as (2.5) or Lemma 26. Its row gives
 the plain formula in [definitions.py](../exactmdl/definitions.py), the fast function that computes
-it, and the check in `proofs_checks/`.
+it, and the check in `proofs_checks/`. For Rissanen's (2.2), the first two are these:
+
+```python
+>>> from exactmdl import complexity, definitions
+>>> definitions.probability(definitions.markov_steps("0110", 2, order=1))
+Fraction(1, 24)
+>>> complexity.markov_length("0110", "01", order=1).probability
+Fraction(1, 24)
+
+```
+
+The statements use the notation of [Complexity](complexity.md) for the first paper, and that of
+[Prediction](prediction.md) and [Bounds](bounds.md) for the second.
 
 - J. Rissanen, "Stochastic Complexity and Modeling", *Annals of Statistics* 14(3), 1986.
 - J. Poland and M. Hutter, "Asymptotics of Discrete MDL for Online Prediction", *IEEE Transactions

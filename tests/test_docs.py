@@ -10,6 +10,7 @@ from docs import reference
 from exactmdl.exact import limits
 
 ROOT = Path(__file__).parent.parent
+MANUAL = [*(ROOT / "docs").glob("*.md"), *(ROOT / "docs" / "guides").glob("*.md")]
 
 
 def text(path):
@@ -46,7 +47,7 @@ def test_links_lead_to_files():
 
 def test_links_lead_to_headings():
     missing = []
-    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+    for page in [ROOT / "README.md", *MANUAL]:
         for target, anchor in re.findall(r"\]\(((?:[\w./-]+\.md)?)#([\w-]+)\)", text(page)):
             headings = re.findall(r"^#+ (.+)", text(page.parent / target if target else page), re.M)
             if anchor not in [
@@ -57,4 +58,5 @@ def test_links_lead_to_headings():
 
 
 def test_the_readme_lists_every_page():
-    assert [p.name for p in (ROOT / "docs").glob("*.md") if p.name not in text("README.md")] == []
+    pages = [page.relative_to(ROOT).as_posix() for page in MANUAL]
+    assert [page for page in pages if f"({page})" not in text("README.md")] == []
