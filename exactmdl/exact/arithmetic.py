@@ -6,7 +6,7 @@ import sys
 from abc import abstractmethod
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any, Self, SupportsFloat
+from typing import TYPE_CHECKING, Self, SupportsFloat, TypeAlias, TypeGuard
 
 from flint import arb, fmpq
 
@@ -20,10 +20,18 @@ from exactmdl.exact.reading import Number, is_nan, is_number, read_number
 from exactmdl.exact.reduction import FULL_EFFORT
 from exactmdl.exact.refinement import sign_of
 
-_SHORT_RUN = 32  # Forms this short are merged at once.
+if TYPE_CHECKING:
+    import sympy
+
+# `operator.lt` or one of its kin, as applied to two signs or to two balls that do not overlap
+OrderRelation: TypeAlias = Callable[[int | arb, int | arb], bool]
+
+# Forms of up to this many terms are merged at once. A larger number would copy more terms at each
+# addition, and a smaller one would keep even short sums in several parts.
+_SHORT_FORM = 32
 
 
-def _is_expression(value: object) -> bool:
+def _is_expression(value: object) -> "TypeGuard[sympy.Expr]":
     """Tell a sympy expression by its class's interface. That loads nothing and walks no tree."""
     return hasattr(type(value), "free_symbols") and hasattr(type(value), "is_number")
 
@@ -37,11 +45,14 @@ def _unrounded(base: float) -> float | Fraction:
     frame = sys._getframe().f_back
     while frame and frame.f_code is not Fraction.__pow__.__code__:  # pandas may stand in between.
         frame = frame.f_back
-    meant = frame.f_locals[frame.f_code.co_varnames[0]] if frame else base
-    return meant if float(meant) == base else base
+    if frame is None:
+        return base
+    fraction: Fraction = frame.f_locals[frame.f_code.co_varnames[0]]
+    return fraction if float(fraction) == base else base
 
 
 def _times(left: Form, right: Form) -> Form:
+    """Return the product. A rational times a power of ln 2 only scales the other form."""
     for form, other in (left, right), (right, left):
         if len(other) == 1:
             [((kind, _, power), factor)] = other.items()
@@ -53,53 +64,66 @@ def _times(left: Form, right: Form) -> Form:
 class RealOperators:
     """The operators of Real.
 
-    A value is a few forms whose lengths fall geometrically, as in a binary counter. So a sum of n
-    terms taken one at a time costs n log n, and is never deep.
+    A value is the sum of a few forms whose lengths fall geometrically, as in a binary counter. So a
+    sum of n terms taken one at a time costs n log n, and is never deep.
     """
 
-    __slots__ = ("_ball", "_infinity", "_runs")
+    __slots__ = ("_ball", "_infinity", "_summands")
     _ball: arb | None  # an enclosure, once one has been needed
     _infinity: int  # +1 or −1 for an infinite value, else 0
-    _runs: tuple[Form, ...]  # the forms, which add up to the value
+    _summands: tuple[Form, ...]  # the forms, which add up to the value
 
     def __init__(self, value: Number = 0) -> None:
-        self._runs, self._infinity, self._ball = ({},), 0, None
+        self._summands = ({},)
+        self._infinity = 0
+        self._ball = None
         if type(value) is int or type(value) is fmpq:
-            self._runs = (constant(value),)
+            self._summands = (constant(value),)
         elif type(value) is float and value and math.isfinite(value):
-            self._runs = (constant(fmpq(*value.as_integer_ratio())),)
+            self._summands = (constant(fmpq(*value.as_integer_ratio())),)
         elif isinstance(value, RealOperators):
-            self._runs, self._infinity, self._ball = value._runs, value._infinity, value._ball
+            self._summands = value._summands
+            self._infinity = value._infinity
+            self._ball = value._ball
         elif _is_expression(value) and not is_number(value):
             read = self._from_sympy(value)
-            self._runs, self._infinity = read._runs, read._infinity
+            self._summands = read._summands
+            self._infinity = read._infinity
         elif is_number(value) and not is_nan(value) and value in (math.inf, -math.inf):
             self._infinity = 1 if value == math.inf else -1
         else:
-            self._runs = (constant(to_fmpq(read_number(value))),)
+            self._summands = (constant(to_fmpq(read_number(value))),)
 
     @staticmethod
     @abstractmethod
-    def _from_sympy(expression: Any) -> "RealOperators": ...
+    def _from_sympy(expression: "sympy.Expr") -> "RealOperators": ...
+
+    @abstractmethod
+    def __float__(self) -> float: ...
 
     @classmethod
     def _of(cls, form: Form, infinity: int = 0) -> Self:
+        """Return the value of a form. An infinite value has the empty form."""
         self = object.__new__(cls)
-        self._runs, self._infinity, self._ball = (form,), infinity, None
+        self._summands = (form,)
+        self._infinity = infinity
+        self._ball = None
         return self
 
     @property
     def _form(self) -> Form:
-        runs = self._runs
-        if len(runs) > 1:
-            runs = self._runs = (add(runs),)
-        return runs[0]
+        """The value as one form. The summands are merged when it is first asked for."""
+        summands = self._summands
+        if len(summands) > 1:
+            summands = self._summands = (add(summands),)
+        return summands[0]
 
     def _over_ln2(self) -> Self:
         """Return self / ln 2, which turns nats into bits."""
         return self._of(scale(self._form, 1, -1), self._infinity)
 
-    def _operand(self, other: Any) -> Self | None:
+    def _operand(self, other: object) -> Self | None:
+        """Return the other operand as an exact value, or None if it is not a number."""
         if isinstance(other, type(self)):
             return other
         return type(self)(other) if type(other) is int or is_number(other) else None
@@ -110,7 +134,7 @@ class RealOperators:
             self._ball = at_precision(FIRST_PRECISION, evaluate, self._form)
         return self._ball
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return type(self)._of, (self._form, self._infinity)
 
     @property
@@ -141,20 +165,22 @@ class RealOperators:
             raise InvalidInput("∞ − ∞ has no value.")
         if self._infinity or y._infinity:
             return self if self._infinity else y
-        runs: list[Form] = []
-        for run in sorted(self._runs + y._runs, key=len, reverse=True):
-            while runs and len(runs[-1]) <= 2 * len(run) + _SHORT_RUN:
-                run = add([runs.pop(), run])
-            runs.append(run)
-        result = self._of(runs[0])
-        result._runs = tuple(runs)
+        summands: list[Form] = []
+        for form in sorted(self._summands + y._summands, key=len, reverse=True):
+            # Each summand must be more than twice as long as the next.
+            while summands and len(summands[-1]) <= 2 * len(form) + _SHORT_FORM:
+                form = add([summands.pop(), form])
+            summands.append(form)
+        result = self._of(summands[0])
+        result._summands = tuple(summands)
         return result
 
     __radd__ = __add__
 
     def __sub__(self, other: SupportsFloat) -> Self:
-        y: Any = self._operand(other)
-        return NotImplemented if y is None else self + -y
+        if (y := self._operand(other)) is None:
+            return NotImplemented
+        return self + -y
 
     def __rsub__(self, other: SupportsFloat) -> Self:
         return (-self).__add__(other)
@@ -163,7 +189,8 @@ class RealOperators:
         if (y := self._operand(other)) is None:
             return NotImplemented
         if self._infinity or y._infinity:
-            if not (sign := self.sign() * y.sign()):
+            sign = self.sign() * y.sign()
+            if sign == 0:
                 raise InvalidInput("0 · ∞ has no value.")
             return self._of({}, sign)
         if y is self:  # The square of a fraction needs no gcd.
@@ -178,12 +205,13 @@ class RealOperators:
         if self._infinity and y._infinity:
             raise InvalidInput("∞ / ∞ has no value.")
         divisor = rational(y._form)
-        reciprocal: Any = self._of(constant(1 / divisor)) if divisor else y**-1
+        reciprocal = self._of(constant(1 / divisor)) if divisor else y**-1
         return self.__mul__(reciprocal)
 
     def __rtruediv__(self, other: SupportsFloat) -> Self:
-        x: Any = self._operand(other)
-        return NotImplemented if x is None else x / self
+        if (x := self._operand(other)) is None:
+            return NotImplemented
+        return x / self
 
     def __pow__(self, exponent: SupportsFloat) -> Self:
         if (y := self._operand(exponent)) is None:
@@ -192,13 +220,15 @@ class RealOperators:
         if n is None or n.q != 1:
             if self.sign() >= 0:
                 return self._real_power(y)
+            # The exponent may yet be whole, as ln 27 / ln 3 is.
             n = None if y._infinity else rational(simplify(y._form, FULL_EFFORT))
             if n is None or n.q != 1:
                 raise InvalidInput("A negative number has only whole powers.")
         if n == 0:
             return self._of(constant(1))
         if self._infinity:
-            return self._of({}, self._infinity ** int(n.p % 2) if n > 0 else 0)
+            sign = self._infinity if n.p % 2 else 1
+            return self._of({}, sign) if n > 0 else self._of(constant(0))
         if n < 0 and not self:
             raise ZeroDivisionError("division by an exact zero")
         return self._of(multiply([(self._form, int(n.p))]))
@@ -207,16 +237,29 @@ class RealOperators:
         """Return e^(y ln x) for x ≥ 0, or its limit where x or y is at an end of its range."""
         if self and not self._infinity and not y._infinity:
             return self._of(exponential(_times(logarithm(self._form), y._form)))
-        growth = ((self > 1) - (self < 1)) * y.sign()  # the sign of y ln x
-        if growth > 0 and not self:
+        if self > 1:
+            sign_of_log = 1
+        elif self < 1:
+            sign_of_log = -1
+        else:
+            sign_of_log = 0
+        growth = sign_of_log * y.sign()  # the sign of y ln x
+        if growth == 0:
+            return type(self)(1)
+        if growth < 0:
+            return type(self)(0)
+        if not self:
             raise ZeroDivisionError("division by an exact zero")
-        return type(self)(math.inf if growth > 0 else 0 if growth < 0 else 1)
+        return type(self)(math.inf)
 
     def __rpow__(self, base: SupportsFloat) -> Self:
-        x: Any = self._operand(_unrounded(base) if isinstance(base, float) else base)
-        return NotImplemented if x is None else x**self
+        if isinstance(base, float):
+            base = _unrounded(base)
+        if (x := self._operand(base)) is None:
+            return NotImplemented
+        return x**self
 
-    def _compare(self, other: Any, relation: Callable[[Any, Any], bool]) -> bool:
+    def _compare(self, other: object, relation: OrderRelation) -> bool:
         if not isinstance(other, RealOperators):
             if is_nan(other):
                 return False

@@ -9,9 +9,10 @@ T = TypeVar("T")
 
 
 class cached_property(functools.cached_property[T]):
-    """Python 3.11 locks a property, for all instances, while one of them computes it.
+    """`functools.cached_property` without its lock.
 
-    A user's code would then run under that lock, and a forked child would find it taken.
+    Python 3.11 locks a property, for all instances, while one of them computes it. A user's code
+    would then run under that lock, and a forked child would find it taken.
     """
 
     def __init__(self, function: Callable[[Any], T]) -> None:

@@ -1,26 +1,30 @@
 """What all atoms that are computed from other forms have in common."""
 
 from abc import abstractmethod
-from typing import Any
+from collections.abc import Hashable
 
 from flint import arb
 
 from exactmdl.exact import limits
-from exactmdl.exact.forms import OPAQUE, UNIT, Form, Opaque, evaluate, size, weight
+from exactmdl.exact.forms import OPAQUE, UNIT, Form, Opaque, evaluate, size, term_count
+
+# A term is tiny if it is this many bits below the whole sum. Seeing it beside the rest would take
+# half of the spare precision that a question gets.
+_TINY_BITS = limits.SPARE_BITS // 2
 
 
 class Composite(Opaque):
     """An atom computed from other forms."""
 
-    _expanded: tuple[int, Form] | None = None  # the best expansion so far, after its effort
+    _expanded: tuple[int, Form] | None = None  # the greatest effort so far, and its expansion
 
-    def __init__(self, identity: frozenset[Any], operands: list[Form]) -> None:
+    def __init__(self, identity: frozenset[Hashable], operands: list[Form]) -> None:
         super().__init__(identity)
         self.operands = operands
         self.depth = 1 + max(map(depth_of, operands))
         limits.NESTING.check(self.depth, "Sums and plain products may have any length.")
         self.size = max(map(size, operands))
-        self.weight = 1 + sum(map(weight, operands))
+        self.term_count = 1 + sum(map(term_count, operands))
 
     def expand(self, effort: int) -> Form:
         # Atoms share operands, so without this a deep value would cost exponential time.
@@ -28,8 +32,11 @@ class Composite(Opaque):
             self._expanded = (effort, self.simplify(effort))
         return self._expanded[1]
 
-    def less_one(self) -> arb | None:
-        small = self.log_ball().expm1() if abs(self.ball() - 1) < 0.5 else arb.nan()
+    def minus_one(self) -> arb | None:
+        is_near_one = abs(self.ball() - 1) < 0.5
+        if not is_near_one:
+            return None
+        small = self.log_ball().expm1()
         return small if small.is_finite() else None
 
     def log_ball(self) -> arb:
@@ -38,7 +45,7 @@ class Composite(Opaque):
 
     @abstractmethod
     def simplify(self, effort: int) -> Form:
-        """Compute `expand`."""
+        """Compute the form that `expand` keeps and returns."""
 
 
 class UnaryFunction(Composite):
@@ -48,7 +55,7 @@ class UnaryFunction(Composite):
         self.argument = argument
         super().__init__(frozenset(argument.items()), [argument])
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return type(self), (self.argument,)
 
 
@@ -58,13 +65,14 @@ def depth_of(form: Form) -> int:
 
 
 def split_off_tiny(form: Form) -> tuple[Form, Form]:
-    """Split a sum into its head and the terms that a ball would lose beside it.
+    """Split a sum into its head and its tail, the terms that a ball would lose beside the head.
 
     Those terms are far too few to make up the sum, so if there are any, the head is not 0.
     """
-    tiny = abs(evaluate(form)) / 2 ** (limits.SPARE_BITS // 2)
+    tiny = abs(evaluate(form)) / 2**_TINY_BITS
     tail = {key: c for key, c in form.items() if abs(evaluate({key: c})) < tiny}
-    return {key: c for key, c in form.items() if key not in tail}, tail
+    head = {key: c for key, c in form.items() if key not in tail}
+    return head, tail
 
 
 def log_ball_of(form: Form) -> arb:

@@ -2,16 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
-from flint import arb, ctx
+from flint import arb, ctx, fmpz
 
 from exactmdl.exact.errors import InvalidInput, TooLarge
-from exactmdl.exact.forms import Form, Opaque, TermKey, add, evaluate, rational, single
+from exactmdl.exact.forms import Coefficient, Form, Opaque, TermKey, add, evaluate, rational, single
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 from exactmdl.exact.reduction import FULL_EFFORT, expand
 
 Span: TypeAlias = tuple[int, float]  # the terms first ≤ t < last of a series; last may be ∞
+_MantissaAndExponent: TypeAlias = tuple[fmpz, fmpz]
+_PickledBall: TypeAlias = tuple[_MantissaAndExponent, _MantissaAndExponent]  # midpoint and radius
+
+# The terms of a sum cannot be counted until it is built. This is far more than `Real.latex` writes
+# out, so that displaying a value does not build it.
+_PRESUMED_TERMS = 1000
 
 
 class Deferred(Opaque):
@@ -19,12 +25,12 @@ class Deferred(Opaque):
 
     Both callables may run a user's code, which may have changed since it last ran. So each result
     must meet all the earlier ones. Intervals that meet in pairs share a point, and every answer
-    ever given is true of that one point.
+    ever given is true of that one point. `functions.deferred` describes the arguments.
     """
 
-    _known: Form | None = None
-    _refusal: str | None = None
-    _seen: tuple[arb, ...] = ()
+    _known: Form | None = None  # what `exact` returned
+    _refusal: str | None = None  # the message of the TooLarge that `exact` raised
+    _seen: tuple[arb, ...] = ()  # every finite ball so far
 
     def __init__(
         self,
@@ -39,22 +45,29 @@ class Deferred(Opaque):
         first: arb | None = None,
     ) -> None:
         Opaque.__init__(self, (key, span))
-        self._ball, self.exact, self.name, self.key = ball, exact, name, key
-        self.size, self.written_out, self.span, self.signs = size, written_out, span, signs
-        self.weight = 1000 if exact and written_out else 1  # Unknown until it is built.
+        self._ball = ball
+        self.exact = exact
+        self.name = name
+        self.key = key
+        self.size = size
+        self.written_out = written_out
+        self.span = span
+        self.signs = signs
+        self.term_count = _PRESUMED_TERMS if exact and written_out else 1
         if first is not None:
             self._best = (FIRST_PRECISION, self._checked(first))
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         seen = [(ball.mid().man_exp(), ball.rad().man_exp()) for ball in self._seen]
         given = self._ball, self.exact, self.name, self.key, self.size, self.written_out, self.span
         return type(self), (*given, self.signs), (seen, self._known)
 
-    def __setstate__(self, state: tuple[Iterable[Any], Form | None]) -> None:
+    def __setstate__(self, state: tuple[Iterable[_PickledBall], Form | None]) -> None:
         seen, self._known = state
         self._seen = tuple(arb(middle, radius) for middle, radius in seen)
 
     def _checked(self, ball: arb) -> arb:
+        """Record the ball and return it, or raise InvalidInput if it misses an earlier one."""
         if ball.is_finite():
             if self._seen and not all(map(ball.overlaps, self._seen)):
                 raise InvalidInput(
@@ -110,13 +123,17 @@ def write_out(form: Form) -> Form:
 def cancel_spans(form: Form) -> Form:
     """Drop the partial sums of a series where together they count each of its terms 0 times."""
     members: defaultdict[Hashable, set[TermKey]] = defaultdict(set)
-    steps: defaultdict[Hashable, dict[float, Any]] = defaultdict(lambda: defaultdict(int))
+    steps: defaultdict[Hashable, dict[float, Coefficient]] = defaultdict(lambda: defaultdict(int))
     for key, c in form.items():
         _, atom, power = key
         if isinstance(atom, Deferred) and atom.span:
-            series, (first, last) = (atom.key, power), atom.span
+            series = atom.key, power
+            first, last = atom.span
             members[series].add(key)
             steps[series][first] += c  # The count rises where a span starts, and falls at its end.
             steps[series][last] -= c
-    cancelled = {key for s, keys in members.items() if not any(steps[s].values()) for key in keys}
+    cancelled: set[TermKey] = set()
+    for name, keys in members.items():
+        if not any(steps[name].values()):
+            cancelled |= keys
     return {key: c for key, c in form.items() if key not in cancelled}

@@ -11,7 +11,10 @@ from exactmdl.exact.errors import Undecided
 
 
 def two_to(exponent: int) -> float:
-    """2^exponent. In another mode `2.0**k` is inexact, and Python would store that in bytecode."""
+    """Return 2^exponent, exactly in any rounding mode.
+
+    In another mode than the default `2.0**k` is inexact, and Python would store that in bytecode.
+    """
     return math.ldexp(1.0, exponent)
 
 
@@ -22,8 +25,12 @@ _SMALL = two_to(-60)  # It is far below half an ulp of 1.
 def check_rounding() -> None:
     """Raise Undecided unless doubles round to nearest, as our error bounds and FLINT's assume."""
     if not 1.0 + _SMALL == 1.0 == 1.0 - _SMALL:
-        is_upward, is_downward = 1.0 + _SMALL > 1.0, -1.0 - _SMALL < -1.0
-        direction = "upward" if is_upward else "downward" if is_downward else "toward zero"
+        if 1.0 + _SMALL > 1.0:
+            direction = "upward"
+        elif -1.0 - _SMALL < -1.0:
+            direction = "downward"
+        else:
+            direction = "toward zero"
         raise Undecided(
             f"The processor's rounding mode is {direction}, and no digit can be certified under "
             "it. Put it back with fesetround(FE_TONEAREST)."
@@ -31,7 +38,7 @@ def check_rounding() -> None:
 
 
 def flushes_subnormals() -> bool:
-    """Whether numbers below the least normal double are written or read as 0."""
+    """Tell whether numbers below the least normal double are written or read as 0."""
     return LEAST_NORMAL / 2 * 2 != LEAST_NORMAL
 
 
@@ -46,6 +53,6 @@ def check_subnormals() -> None:
 
 
 def check_defaults() -> None:
-    """Raise Undecided unless both hold."""
+    """Raise Undecided unless doubles round to nearest and subnormal numbers are kept."""
     check_rounding()
     check_subnormals()

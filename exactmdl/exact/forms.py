@@ -1,7 +1,11 @@
 """The normal form of a Real: a rational combination of atoms, each times a power of ln 2.
 
-A form maps (kind, argument, power of ln 2) to a coefficient that is not zero. Once a form has been
-returned it is never changed, so forms are shared freely.
+An atom is a number such as ln 3 or √5, given by its kind and its argument. A form maps (kind,
+argument, power of ln 2) to a coefficient that is not zero. Once a form has been returned it is
+never changed, so forms are shared freely.
+
+A ball is flint's interval, a midpoint and a radius. An effort is the number of bits that a
+rewriting of a form may build.
 """
 
 from abc import ABC, abstractmethod
@@ -16,7 +20,7 @@ from exactmdl.exact.gamma import log_gamma_ball
 from exactmdl.exact.rationals import check_fraction_bits, height
 
 Coefficient: TypeAlias = int | fmpq
-TermKey: TypeAlias = tuple[int, Any, int]
+TermKey: TypeAlias = tuple[int, Any, int]  # The type of the argument depends on the kind.
 Form: TypeAlias = dict[TermKey, Coefficient]
 
 ONE = 0  # 1. ln 2 is this atom to the power 1.
@@ -28,21 +32,29 @@ OPAQUE = 5  # an Opaque
 
 UNIT: TermKey = (ONE, 1, 0)
 ANY_SIGN = frozenset([-1, 0, 1])
-NOT_NEGATIVE, NEGATIVE = frozenset([0, 1]), frozenset([-1])
+NOT_NEGATIVE = frozenset([0, 1])
+NEGATIVE = frozenset([-1])
+_POSITIVE = frozenset([1])
 
 _ZERO, _ONE = arb(0), arb(1)
-_WORD_BITS = 64
+_WORD_BITS = 64  # A factor of one word adds no more to a term than the memory that any term takes.
 _LONG_BITS = 2**12  # From here on flint multiplies faster than Python does.
+# A value has few powers of ln 2, and a question tries few precisions. The cache has room for
+# several questions, and is bounded because a ball may be long.
+_CACHED_POWERS = 64
 
 
 class Opaque(ABC):
-    """An atom known by its balls. Equal identities prove equal values; nothing else is assumed."""
+    """An atom of no other kind, such as ln ln 3, which is known by the balls that enclose it.
+
+    Equal identities prove equal values; nothing else is assumed.
+    """
 
     depth = 1  # of the opaque atoms nested in it
-    weight = 1  # the terms that it takes to write out
+    term_count = 1  # the terms that it takes to write out
     size = 0  # bits of the longest integer in it
     signs = ANY_SIGN  # those that the value may have
-    _best: tuple[int, arb] | None = None  # the finest ball so far, after its precision
+    _best: tuple[int, arb] | None = None  # the highest precision so far, and its ball
 
     def __init__(self, identity: Hashable) -> None:
         self._identity = (type(self), identity)
@@ -65,7 +77,7 @@ class Opaque(ABC):
             self._best = (ctx.prec, self.enclose())
         return self._best[1]
 
-    def less_one(self) -> arb | None:
+    def minus_one(self) -> arb | None:
         """Enclose value − 1 for a value near 1, if that can be done without cancellation."""
         return None
 
@@ -81,19 +93,20 @@ class Opaque(ABC):
         """
 
     @abstractmethod
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         """Pickle the operands alone: balls do not pickle, and hashes differ between processes."""
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=_CACHED_POWERS)
 def power_of_ln2(power: int, precision: int) -> arb:
-    """Enclose (ln 2)^power at the current precision."""
+    """Enclose (ln 2)^power at the current precision, which is passed as the cache's key."""
     return arb.const_log2() ** power
 
 
 def evaluate(form: Form) -> arb:
     """Enclose the value at the current precision."""
-    precision, ball = ctx.prec, _ZERO
+    precision = ctx.prec
+    ball = _ZERO
     for (kind, argument, power), c in form.items():
         if kind == LOG:
             term = arb(argument).log()
@@ -103,17 +116,22 @@ def evaluate(form: Form) -> arb:
             term = argument.ball()
         elif kind == SQRT:
             term = arb(argument).sqrt()
+        elif kind == ONE:
+            term = _ONE
         else:
-            term = _ONE if kind == ONE else arb.pi().log()
-        ball += (term * power_of_ln2(power, precision) if power else term) * c
+            term = arb.pi().log()
+        if power:
+            term = term * power_of_ln2(power, precision)
+        ball += term * c
     return ball
 
 
 def evaluate_closely(form: Form) -> arb:
     """Like `evaluate`, but take the 1 out of each atom near 1 exactly, as in e^ε − 1."""
-    rest, ball = dict(form), _ZERO
+    rest = dict(form)
+    ball = _ZERO
     for (kind, atom, power), c in form.items():
-        if kind == OPAQUE and (small := atom.less_one()) is not None:
+        if kind == OPAQUE and (small := atom.minus_one()) is not None:
             del rest[kind, atom, power]
             add_term(rest, (ONE, 1, power), c)
             ball += small * c * power_of_ln2(power, ctx.prec)
@@ -140,7 +158,7 @@ def add_logs(form: Form, terms: Iterable[tuple[int, Coefficient]], power: int = 
     of_two: Coefficient = 0
     for n, c in terms:
         if not n & 1:
-            twos = (n & -n).bit_length() - 1
+            twos = (n & -n).bit_length() - 1  # n & −n is the lowest bit that is set.
             n >>= twos
             of_two += c * twos
         if (LOG, n, power) in form:
@@ -174,12 +192,13 @@ def scale(form: Form, factor: Coefficient, shift: int = 0) -> Form:
     """Return form · factor · (ln 2)^shift. Every product passes here, so here sizes are checked."""
     if not factor:
         return {}
-    # A factor of one word adds no more to a term than the term's own upkeep.
-    if (bits := height(factor)) > _WORD_BITS:
+    bits = height(factor)
+    if bits > _WORD_BITS:
         heights = [height(c) + bits for c in form.values()]
         check_fraction_bits(max(heights, default=0))
         limits.FORM_BITS.check(sum(heights), "Round the long sum first, or take logarithms.")
-        factor = fmpq(factor) if bits > _LONG_BITS else factor
+        if bits > _LONG_BITS:
+            factor = fmpq(factor)
     result = {}
     for (kind, argument, power), c in form.items():
         result[kind, argument, power + shift] = c * factor
@@ -197,7 +216,7 @@ def single(atom: Opaque) -> Form:
 
 
 def rational(form: Form) -> fmpq | None:
-    """Return the value if the form is visibly rational."""
+    """Return the value if the form has no atom but 1, and else None. This does no algebra."""
     if len(form) > 1:
         return None
     if not form:
@@ -209,12 +228,18 @@ def possible_signs(form: Form) -> frozenset[int]:
     """Return the signs that the value may have, as far as those of its terms show them."""
     terms = []
     for (kind, atom, _), coefficient in form.items():
-        signs = atom.signs if kind == OPAQUE else ANY_SIGN if kind == GAMMA else [1]
+        if kind == OPAQUE:
+            signs = atom.signs
+        elif kind == GAMMA:
+            signs = ANY_SIGN
+        else:
+            signs = _POSITIVE
         terms.append({sign if coefficient > 0 else -sign for sign in signs})
     sides = frozenset().union(*terms) - {0}
     if len(sides) > 1:
         return ANY_SIGN
-    return sides | {0} if all(0 in signs for signs in terms) else sides
+    may_be_zero = all(0 in signs for signs in terms)
+    return sides | {0} if may_be_zero else sides
 
 
 def size(form: Form) -> int:
@@ -223,12 +248,14 @@ def size(form: Form) -> int:
     for (kind, argument, _), coefficient in form.items():
         if kind == OPAQUE:
             bits = argument.size
+        elif kind == GAMMA:
+            bits = max(argument).bit_length()
         else:
-            bits = (max(argument) if kind == GAMMA else argument).bit_length()
+            bits = argument.bit_length()
         longest = max(longest, bits, height(coefficient))
     return longest
 
 
-def weight(form: Form) -> int:
+def term_count(form: Form) -> int:
     """Return the number of terms that it takes to write the form out."""
-    return sum(atom.weight if kind == OPAQUE else 1 for kind, atom, _ in form)
+    return sum(atom.term_count if kind == OPAQUE else 1 for kind, atom, _ in form)

@@ -5,7 +5,6 @@ import os
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from fractions import Fraction
 from functools import partial
-from typing import Any
 
 from flint import arb, fmpq
 
@@ -26,9 +25,15 @@ LOG_PI = Real._of({(forms.LOG_PI, 1, 0): 1})
 pi = Real._of(exponential(LOG_PI._form))  # As e^(ln π), its powers merge and its logarithm cancels.
 
 
+_KEY_BYTES = 16  # Two random keys agree with a chance of 2^−128, even in different processes.
+_ROUNDING_GUARD_BITS = 8  # Rounding a rational to a ball then leaves all the bits asked for.
+
+
 def _not_negative(x: Number, function: str) -> tuple[Real, int]:
+    """Return x and its sign, or raise InvalidInput if x is negative."""
     value = Real(x)
-    if (sign := value.sign()) < 0:
+    sign = value.sign()
+    if sign < 0:
         raise InvalidInput(f"{value} is negative, so it has no real {function}.")
     return value, sign
 
@@ -76,8 +81,11 @@ def exp(x: Number) -> Real:
     return Real._of(exponential(value._form))
 
 
-def _listed(terms: Iterable[Number]) -> Iterable[Number]:
-    """Text, mappings and tables iterate too, but not over what their users would have added."""
+def _check_terms(terms: Iterable[Number]) -> None:
+    """Raise unless the terms are a flat collection within the limits.
+
+    Text, mappings and tables iterate too, but not over what their users would have added.
+    """
     is_flat = isinstance(terms, Iterable) and getattr(terms, "ndim", 1) == 1
     if not is_flat or isinstance(terms, str | bytes | bytearray | Mapping):
         raise InvalidInput(f"terms is {brief(terms)}, but it must be a list.")
@@ -85,7 +93,6 @@ def _listed(terms: Iterable[Number]) -> Iterable[Number]:
         limits.CELLS.check(len(terms[: limits.CELLS.most + 1]), f"terms is {brief(terms)}.")
     elif hasattr(terms, "shape"):
         limits.ARRAY_ENTRIES.check(terms.shape[0])
-    return terms
 
 
 def total(terms: Iterable[Number]) -> Real:
@@ -94,14 +101,15 @@ def total(terms: Iterable[Number]) -> Real:
     >>> total(log(n) for n in range(1, 6)) == log(120)
     True
     """
+    _check_terms(terms)
     finite: Form = {}
     infinite = Real(0)
-    for term in _listed(terms):
+    for term in terms:
         value = term if isinstance(term, Real) else Real(term)
         if value._infinity:
             infinite += value
-        for run in value._runs:
-            for key, c in run.items():
+        for summand in value._summands:
+            for key, c in summand.items():
                 add_term(finite, key, c)
     return infinite if infinite._infinity else Real._of(finite)
 
@@ -116,7 +124,8 @@ def log_sum(terms: Mapping[int, int | Fraction]) -> Real:
     for n, c in terms.items():
         if c:
             whole = n if type(n) is int and n > 0 else read_integer(n, "n", 1)
-            forms.add_log(form, whole, c if type(c) is int else to_fmpq(read_parameter(c, "c")))
+            coefficient = c if type(c) is int else to_fmpq(read_parameter(c, "c"))
+            forms.add_log(form, whole, coefficient)
     return Real._of(form)
 
 
@@ -128,8 +137,12 @@ def log_gamma_sum(terms: Iterable[tuple[int, int]], q: int = 1) -> Real:
     """
     form: Form = {}
     for p, c in terms:
-        if p > 2 * q or (p > 0 and p % q):  # Γ(1) = Γ(2) = 1
-            argument = (p, 1) if q == 1 else (p // (common := math.gcd(p, q)), q // common)
+        if p > 2 * q or (p > 0 and p % q):  # ln Γ(1) = ln Γ(2) = 0, so those are left out.
+            if q == 1:
+                argument = p, 1
+            else:
+                common = math.gcd(p, q)
+                argument = p // common, q // common
             add_term(form, (GAMMA, argument, 0), c)
         elif p < 1:
             raise InvalidInput(f"ln Γ takes a positive argument, not {brief(Fraction(p, q))}.")
@@ -152,7 +165,7 @@ def log_gamma(x: Number) -> Real:
     return log_gamma_sum([(value.numerator, 1)], value.denominator)
 
 
-def _finite_form(exact: Callable[[], Any]) -> Form:
+def _finite_form(exact: Callable[[], Number]) -> Form:
     value = Real(exact())
     value._require_finite("deferred form")
     return value._form
@@ -160,7 +173,7 @@ def _finite_form(exact: Callable[[], Any]) -> Form:
 
 def deferred(
     ball: Callable[[int], arb],
-    exact: Callable[[], Any] | None = None,
+    exact: Callable[[], Number] | None = None,
     name: str = "S",
     key: Hashable = None,
     size: int = 0,
@@ -187,7 +200,8 @@ def deferred(
     (0.3333333333333333, True)
     """
     known = None if exact is None else partial(_finite_form, exact)
-    key = os.urandom(16) if key is None else key
+    if key is None:
+        key = os.urandom(_KEY_BYTES)
     atom = Deferred(ball, known, name, key, size, written_out, span, signs, first)
     return Real._of(forms.single(atom))
 
@@ -208,7 +222,10 @@ def narrow_ball_of(x: Real, bits: int) -> arb:
     def if_narrow(ball: arb) -> arb | None:
         return ball if ball.rel_accuracy_bits() >= bits else None
 
-    return settle(x._form, bits, if_narrow, lambda value: at_precision(bits + 8, arb, value))
+    def from_rational(value: fmpq) -> arb:
+        return at_precision(bits + _ROUNDING_GUARD_BITS, arb, value)
+
+    return settle(x._form, bits, if_narrow, from_rational)
 
 
 def visible_rational(x: Real) -> fmpq | None:

@@ -7,7 +7,9 @@ from flint import arb, arb_poly, fmpq
 _HALF, _ONE = arb(0.5), arb(1)
 # flint's lgamma spends most of a short evaluation on choosing and bounding Stirling's terms. Up to
 # this precision, and for 2^8 ≤ z < 2^256, it is faster to keep them.
-_SHORT = 256
+_MOST_PRECISION = 256
+_LEAST_MAGNITUDE = 8  # A smaller z needs more terms, and in the end the series is too coarse.
+_MAGNITUDE_BOUND = 256  # One polynomial is kept for each magnitude, so their range must end.
 COMMON_COUNT = 2**14  # Counts below this recur, so their balls are kept.
 
 
@@ -22,8 +24,12 @@ def stirling_coefficient(k: int) -> fmpq:
 
 @cache
 def _stirling_tail(precision: int, magnitude: int) -> arb_poly:
-    """½ ln 2π + Σ c_k w^(2k−1), widened by the remainder for every z = 1/w ≥ 2^magnitude."""
-    coefficients, k = [(2 * arb.pi()).log() / 2], 1
+    """Return the polynomial ½ ln 2π + Σ c_k w^(2k−1).
+
+    Its constant term is widened by the remainder for every z = 1/w ≥ 2^magnitude.
+    """
+    coefficients = [(2 * arb.pi()).log() / 2]
+    k = 1
     while True:
         omitted = abs(stirling_coefficient(k)) / 2 ** (magnitude * (2 * k - 1))
         if omitted * 2**precision < 2**magnitude:
@@ -36,15 +42,17 @@ def _stirling_tail(precision: int, magnitude: int) -> arb_poly:
 def _enclose(p: int, q: int, precision: int) -> arb:
     z = arb(p) if q == 1 else arb(p) / q
     magnitude = (p // q).bit_length() - 1
-    if precision > _SHORT or not 8 <= magnitude < 256:
+    if precision > _MOST_PRECISION or not _LEAST_MAGNITUDE <= magnitude < _MAGNITUDE_BOUND:
         return z.lgamma()
     tail: arb = _stirling_tail(precision, magnitude)(_ONE / z)
     return (z - _HALF) * z.log() - z + tail
 
 
-_kept = lru_cache(maxsize=2 * COMMON_COUNT)(_enclose)
+_cached_enclose = lru_cache(maxsize=2 * COMMON_COUNT)(_enclose)  # room for integers and halves
 
 
 def log_gamma_ball(p: int, q: int, precision: int) -> arb:
     """Enclose ln Γ(p/q) for positive integers p and q, at the current precision."""
-    return (_kept if p < COMMON_COUNT and precision <= _SHORT else _enclose)(p, q, precision)
+    if p < COMMON_COUNT and precision <= _MOST_PRECISION:
+        return _cached_enclose(p, q, precision)
+    return _enclose(p, q, precision)

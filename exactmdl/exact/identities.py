@@ -9,7 +9,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain, product
-from typing import Any
 
 from flint import arb, fmpq
 
@@ -22,7 +21,9 @@ from exactmdl.exact.forms import (
     ONE,
     OPAQUE,
     SQRT,
+    Coefficient,
     Form,
+    Opaque,
     TermKey,
     add,
     constant,
@@ -50,16 +51,22 @@ from exactmdl.exact.telescoping import telescope
 _STEPS_PER_ROOT = 20
 _MOST_ROOTS = 3  # k nested roots have 2^k conjugates.
 _MOST_EXPONENT = 2**16  # A higher power, such as 2^−n for long data, is not multiplied out.
-_NEIGHBOUR_BITS = 2**12  # the effort spent on joining one gamma to the next
+# The effort spent on writing one gamma through the next lower one. More would put long integers
+# into the polynomials, and less would miss identities between gammas that lie further apart.
+_NEIGHBOUR_BITS = 2**12
 
 
 @dataclass(frozen=True)
 class _Logarithm:
+    """The generator ln x, for an integer or a polynomial x."""
+
     of: int | Sum
 
 
 @dataclass(frozen=True)
 class _Exponential:
+    """The generator e^m, for a monomial m."""
+
     of: PowerProduct
 
 
@@ -68,13 +75,18 @@ def simplify(form: Form, effort: int, *, insist: bool = False) -> Form:
     form = cancel_spans(form)
     steps = _STEPS_PER_ROOT * math.isqrt(effort)
     # An identity that holds whatever the atoms are is cheapest before they are written out.
-    if (value := _rational_value(form, steps)) is None:
-        given, form = form, reduce(form, effort, insist=insist)
-        value = None if form == given else _rational_value(form, steps)
-    return form if value is None else constant(value)
+    value = _rational_value(form, steps)
+    if value is not None:
+        return constant(value)
+    reduced = reduce(form, effort, insist=insist)
+    if reduced == form:
+        return reduced
+    value = _rational_value(reduced, steps)
+    return reduced if value is None else constant(value)
 
 
 def _rational_value(form: Form, steps: int) -> fmpq | None:
+    """Return the value if so many steps of polynomial arithmetic prove it rational."""
     # One atom alone has nothing to cancel against, unless it is a product.
     kinds = Composite if len(form) > 1 else ProductOfForms
     if not any(isinstance(atom, kinds) for _, atom, _ in form):
@@ -96,14 +108,15 @@ def _ball(form: Form) -> arb:
     return at_precision(FIRST_PRECISION, evaluate, form)
 
 
-def _atoms(form: Form, seen: set[Any]) -> Iterator[tuple[int, Any]]:
-    """Yield the atoms of the form and of all its operands."""
-    for kind, argument, _ in form:
-        yield kind, argument
-        if isinstance(argument, Composite) and argument not in seen:
-            seen.add(argument)
-            for operand in argument.operands:
-                yield from _atoms(operand, seen)
+def _nested_keys(form: Form, seen: set[Composite]) -> Iterator[TermKey]:
+    """Yield the keys of the form's terms, and those of all its operands."""
+    for key in form:
+        yield key
+        _, atom, _ = key
+        if isinstance(atom, Composite) and atom not in seen:
+            seen.add(atom)
+            for operand in atom.operands:
+                yield from _nested_keys(operand, seen)
 
 
 def _neighbours(gammas: set[tuple[int, int]]) -> dict[tuple[int, int], Form]:
@@ -124,7 +137,7 @@ class _Writer(PolynomialArithmetic):
 
     def __init__(self, form: Form, steps: int) -> None:
         super().__init__(steps)
-        atoms = set(_atoms(form, set()))
+        atoms = {key[:2] for key in _nested_keys(form, set())}
         gammas = {argument for kind, argument in atoms if kind == GAMMA}
         self.spend(len(gammas) ** 2)
         self._gammas = _neighbours(gammas)
@@ -132,20 +145,25 @@ class _Writer(PolynomialArithmetic):
         integers = {2} | {n for kind, n in atoms if kind in (LOG, SQRT)}
         self.spend(len(integers) * sum(1 + n.bit_length() // BITS_PER_STEP for n in integers))
         self._base = common_base(integers)
-        self._written: dict[tuple[int, Any], Polynomial] = {}
+        self._written: dict[tuple[int, Hashable], Polynomial] = {}
 
     def write(self, form: Form) -> Polynomial:
-        return self.add(
-            self.multiply(self._atom(kind, x), monomial(_Logarithm(2), power), {EMPTY: fmpq(c)})
-            for (kind, x, power), c in form.items()
-        )
+        """Return a polynomial with the value of the form."""
+        return self.add(self._write_term(key, c) for key, c in form.items())
 
-    def _atom(self, kind: int, x: Any) -> Polynomial:
+    def _write_term(self, key: TermKey, c: Coefficient) -> Polynomial:
+        _, _, power = key
+        return self.multiply(self._atom(key), monomial(_Logarithm(2), power), {EMPTY: fmpq(c)})
+
+    def _atom(self, key: TermKey) -> Polynomial:
+        """Write the atom of a term, without its power of ln 2. Each atom is written once."""
+        kind, x, _ = key
         if (kind, x) not in self._written:
-            self._written[kind, x] = self._opaque(x) if kind == OPAQUE else self._plain(kind, x)
+            self._written[kind, x] = self._opaque(x) if kind == OPAQUE else self._plain(key)
         return self._written[kind, x]
 
-    def _plain(self, kind: int, x: Any) -> Polynomial:
+    def _plain(self, key: TermKey) -> Polynomial:
+        kind, x, _ = key
         if kind == ONE:
             return {EMPTY: fmpq(1)}
         if kind == LOG:
@@ -156,7 +174,7 @@ class _Writer(PolynomialArithmetic):
             return self.write(self._gammas[x])
         return monomial((kind, x))
 
-    def _opaque(self, atom: Any) -> Polynomial:
+    def _opaque(self, atom: Opaque) -> Polynomial:
         if isinstance(atom, ProductOfForms):
             powers = (self.power(self.write(dict(f)), e) for f, e in atom.exponents.items())
             return self.multiply(*powers)
@@ -189,7 +207,7 @@ class _Writer(PolynomialArithmetic):
         """Return, for each term that holds roots of sums, the power that removes them."""
         orders = {}
         for key in form:
-            powers = chain(*self._atom(*key[:2]))
+            powers = chain.from_iterable(self._atom(key))
             order = math.lcm(*(e.denominator for x, e in powers if isinstance(x, Sum)))
             if order > 1:
                 orders[key] = order
@@ -211,8 +229,11 @@ class _Writer(PolynomialArithmetic):
         if max(orders.values(), default=1) <= 2:
             return False
         key = max(orders, key=orders.__getitem__)
-        root, rest = {key: -form[key]}, {k: c for k, c in form.items() if k != key}
-        left, right = (self.power(self.write(x), math.lcm(*orders.values())) for x in (root, rest))
+        root = {key: -form[key]}
+        rest = {other: c for other, c in form.items() if other != key}
+        k = math.lcm(*orders.values())
+        left = self.power(self.write(root), k)
+        right = self.power(self.write(rest), k)
         difference = self.add([left, self.multiply(right, {EMPTY: fmpq(-1)})])
         return _ball(root) * _ball(rest) > 0 and self.constant(difference) == 0
 

@@ -1,11 +1,11 @@
 """CodeLength: an amount of information, in no particular unit."""
 
 import operator
-from collections.abc import Callable
 from fractions import Fraction
 from math import inf
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, overload
 
+from exactmdl.exact.arithmetic import OrderRelation
 from exactmdl.exact.errors import InvalidInput
 from exactmdl.exact.functions import LN2, exp, log
 from exactmdl.exact.reading import Number, is_number, read_parameter, read_probability
@@ -15,15 +15,20 @@ from exactmdl.exact.short_products import short_probability
 _NO_UNIT = "A CodeLength is no number until it has a unit. Take .bits or .nats."
 
 
-def _nats(other: Any) -> Real | None:
-    """Only 0 and ±∞ are the same in every unit, so they alone stand for lengths."""
+def _nats(other: object) -> Real | None:
+    """Return an operand in nats, or None if it is not a length.
+
+    Only 0 and ±∞ are the same in every unit, so no other number stands for a length.
+    """
     if isinstance(other, CodeLength):
         return other._nats
-    unit_free = (isinstance(other, Real) or is_number(other)) and other in (0, inf, -inf)
-    return Real(other) if unit_free else None
+    if (isinstance(other, Real) or is_number(other)) and other in (0, inf, -inf):
+        return Real(other)
+    return None
 
 
-def _scalar(value: Any, name: str) -> Real | Fraction | None:
+def _scalar(value: object, name: str) -> Real | Fraction | None:
+    """Read a factor or a divisor exactly. Return None if it is not a number."""
     if isinstance(value, Real):
         return value
     return read_parameter(value, name) if is_number(value) else None
@@ -44,7 +49,8 @@ class CodeLength:
         if bits is None and nats is not None:
             self._nats = nats if type(nats) is Real else Real(nats)
         elif bits is not None and nats is None:
-            self._nats = (bits if type(bits) is Real else Real(bits)) * LN2
+            value = bits if type(bits) is Real else Real(bits)
+            self._nats = value * LN2
         else:
             raise InvalidInput("A CodeLength takes either bits or nats.")
 
@@ -96,7 +102,7 @@ class CodeLength:
     def __truediv__(self, divisor: "CodeLength") -> Real: ...
     @overload
     def __truediv__(self, divisor: int | Fraction | Real) -> "CodeLength": ...
-    def __truediv__(self, divisor: Any) -> "CodeLength | Real":
+    def __truediv__(self, divisor: object) -> "CodeLength | Real":
         """Divide by a number, or by a length: that ratio is the same in every unit.
 
         >>> code_length("1/9") / code_length("1/3")
@@ -109,7 +115,7 @@ class CodeLength:
             return NotImplemented
         return CodeLength(nats=self._nats / scalar)
 
-    def _compare(self, other: object, relation: Callable[[Real, Real], bool]) -> bool:
+    def _compare(self, other: object, relation: OrderRelation) -> bool:
         if (nats := _nats(other)) is not None:
             return self._nats._compare(nats, relation)
         if relation is not operator.eq and (isinstance(other, Real) or is_number(other)):
@@ -148,7 +154,7 @@ class CodeLength:
     def _repr_latex_(self) -> str:
         return rf"${self.bits.latex()} \text{{ bits}}$"
 
-    def __getstate__(self) -> Any:
+    def __getstate__(self) -> tuple[None, dict[str, Real]]:
         return None, {"_nats": self._nats}  # Pickle's oldest protocols need this spelled out.
 
 

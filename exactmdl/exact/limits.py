@@ -26,7 +26,8 @@ class Limit(NamedTuple):
 
 
 # A decision may use this many bits beyond those asked for, plus four for each bit of the longest
-# integer in the value. Past that it is Undecided.
+# integer in the value. Past that it is Undecided. More would part closer values, but every tie that
+# cannot be proved would take longer to give up on.
 SPARE_BITS = 8192
 
 # Numbers

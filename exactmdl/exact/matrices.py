@@ -4,7 +4,7 @@ from flint import fmpz_mat
 
 
 def pivots(reduced: fmpz_mat, rank: int) -> list[int]:
-    """The columns that do not depend on those before them, given what `rref` returned.
+    """Return the columns that do not depend on those before them, given what `rref` returned.
 
     >>> reduced, _, rank = fmpz_mat([[1, 2, 0], [2, 4, 1]]).rref()
     >>> pivots(reduced, rank)

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from flint import arb, fmpq, fmpz
 
@@ -14,7 +14,6 @@ from exactmdl.exact.forms import (
     ONE,
     OPAQUE,
     SQRT,
-    UNIT,
     Coefficient,
     Form,
     TermKey,
@@ -34,20 +33,24 @@ from exactmdl.exact.reduction import FULL_EFFORT, expand, reduce, refine
 from exactmdl.exact.roots import distribute, fits, is_algebraic, times_root
 from exactmdl.exact.telescoping import telescope
 
-Frozen: TypeAlias = frozenset[tuple[TermKey, Coefficient]]
+FrozenForm: TypeAlias = frozenset[tuple[TermKey, Coefficient]]  # a form's items, as a key
 
-_EAGER_BITS = 2**24  # the effort spent on a product as it is made
-_BUNDLE = 8  # factors of one depth that make one factor of the next
+# The effort spent on a product as it is made: numbers of up to 2 MB. A longer power stays unbuilt
+# until a tie needs it. More would build numbers that most questions never look at.
+_EAGER_BITS = 2**24
+# This many factors of one depth make one factor of the next. With more, each multiplication copies
+# more factors, and with fewer, a long product is nested more deeply.
+_BUNDLE = 8
 
 
 class ProductOfForms(Composite):
     """Π factor^exponent, over forms that are not zero where the exponent is negative."""
 
-    def __init__(self, exponents: dict[Frozen, int]) -> None:
+    def __init__(self, exponents: dict[FrozenForm, int]) -> None:
         self.exponents = exponents
         super().__init__(frozenset(exponents.items()), [dict(factor) for factor in exponents])
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return ProductOfForms, (self.exponents,)
 
     def enclose(self) -> arb:
@@ -141,33 +144,44 @@ class Exp(UnaryFunction):
         form = telescope(expand(self.argument, effort), effort)
         if _bits(form) > effort or any(e.denominator > 1 for e in form.values()):
             form = refine(form)
+        # A gamma whose argument is above 1 is one that the effort did not suffice to telescope.
         unbuilt = any(kind == GAMMA and x[0] > x[1] for kind, x, _ in form)
         if unbuilt or _bits(form) > effort:
             if effort >= FULL_EFFORT:  # No greater effort will follow.
                 check_fraction_bits(math.inf)
             return exponential(form)
-        # e ln n gives n^⌊e⌋ and perhaps √n, and a whole e ln x gives x^e. The rest stays.
-        powers, halves, factors = [], [], []
-        rest: Form = {}
-        for key, e in form.items():
-            whole = int(fmpq(e).floor())
-            if n := _integer_in_log(key):
-                powers.append((fmpz(n), whole))
-                if e.denominator == 2:
-                    halves.append(n)
-                else:
-                    add_term(rest, key, e - whole)
-            elif isinstance(key[1], Log) and key[2] == 0 and e == whole:
-                factors.append((key[1].argument, whole))
+        return _expanded_exponential(form)
+
+
+def _expanded_exponential(form: Form) -> Form:
+    """Return e^form, with the logarithms in the form turned into powers.
+
+    A term e ln n gives n^⌊e⌋ and perhaps √n, and a whole e ln x gives x^e. The rest stays.
+    """
+    integer_powers = []
+    under_root = []
+    factors = []
+    rest: Form = {}
+    for key, e in form.items():
+        _, atom, power = key
+        whole = int(fmpq(e).floor())
+        if n := _integer_in_log(key):
+            integer_powers.append((fmpz(n), whole))
+            if e.denominator == 2:
+                under_root.append(n)
             else:
-                rest[key] = e
-        top = product(n**e for n, e in powers if e > 0)
-        bottom = product(n**-e for n, e in powers if e < 0)
-        algebraic: Form = {}
-        add_sqrt(algebraic, product(halves), fmpq(top, bottom))
-        if not (rest or factors):
-            return algebraic
-        return multiply([(algebraic, 1), (exponential(rest), 1), *factors])
+                add_term(rest, key, e - whole)
+        elif isinstance(atom, Log) and power == 0 and e == whole:
+            factors.append((atom.argument, whole))
+        else:
+            rest[key] = e
+    top = product(n**e for n, e in integer_powers if e > 0)
+    bottom = product(n**-e for n, e in integer_powers if e < 0)
+    algebraic: Form = {}
+    add_sqrt(algebraic, product(under_root), fmpq(top, bottom))
+    if not (rest or factors):
+        return algebraic
+    return multiply([(algebraic, 1), (exponential(rest), 1), *factors])
 
 
 def _factored(form: Form, effort: int) -> Form:
@@ -179,13 +193,16 @@ def _factored(form: Form, effort: int) -> Form:
     head, tail = at_precision(FIRST_PRECISION, split_off_tiny, form)
     if not tail or rational(head) is not None:
         return form
-    return multiply([(head, 1), (add([constant(1), multiply([(tail, 1), (head, -1)])]), 1)])
+    ratio = multiply([(tail, 1), (head, -1)])
+    return multiply([(head, 1), (add([constant(1), ratio]), 1)])
 
 
 def _integer_in_log(key: TermKey) -> int:
     """Return n if the key stands for ln n, and else 0."""
     kind, n, power = key
-    return 2 if (kind, power) == (ONE, 1) else n if (kind, power) == (LOG, 0) else 0
+    if kind == ONE and power == 1:
+        return 2
+    return n if kind == LOG and power == 0 else 0
 
 
 def _bits(form: Form) -> int:
@@ -194,20 +211,23 @@ def _bits(form: Form) -> int:
     return sum((n - 1).bit_length() * int(abs(fmpq(e)).ceil()) for n, e in powers if n)
 
 
-def _lone_atom(form: Form) -> Any:
-    """Return the argument of the form's one atom, if the form is just that atom."""
-    (_, atom, power), coefficient = next(iter(form.items()), ((ONE, 1, 0), 0))
-    return atom if len(form) == 1 and power == 0 and coefficient == 1 else None
+def _lone_atom(form: Form) -> object:
+    """Return the argument of the form's one atom, if the form is just that atom, and else None."""
+    if len(form) != 1:
+        return None
+    [((_, atom, power), coefficient)] = form.items()
+    return atom if power == 0 and coefficient == 1 else None
 
 
 def multiply(factors: Iterable[tuple[Form, int]], effort: int = _EAGER_BITS) -> Form:
     """Return Π form^exponent. A form with a negative exponent must not be zero."""
     plain = constant(1)  # the part that has a normal form
-    exponents: defaultdict[Frozen, int] = defaultdict(int)
+    exponents: defaultdict[FrozenForm, int] = defaultdict(int)  # the factors that have none
 
     def power(c: Coefficient, exponent: int) -> fmpq:
         """Return c^exponent, or only its sign if the rest is too long and joins the factors."""
-        if abs(exponent) * (height(c) - 1) <= effort or abs(exponent) == 1 or effort >= FULL_EFFORT:
+        is_short = abs(exponent) * (height(c) - 1) <= effort
+        if is_short or abs(exponent) == 1 or effort >= FULL_EFFORT:
             return rational_power(c, exponent)
         size = exponential(scale(logarithm(constant(abs(fmpq(c)))), exponent))
         exponents[frozenset(size.items())] += 1
@@ -216,10 +236,12 @@ def multiply(factors: Iterable[tuple[Form, int]], effort: int = _EAGER_BITS) -> 
     for form, exponent in factors:
         if not form:
             return {}
-        if len(form) == 1 and is_algebraic(form):
+        if len(form) == 1 and is_algebraic(form):  # c √n (ln 2)^shift
             [((_, n, shift), c)] = form.items()
             pairs, odd = divmod(exponent, 2)
-            plain = scale(times_root(plain, n) if odd else plain, power(n, pairs))
+            if odd:
+                plain = times_root(plain, n)
+            plain = scale(plain, power(n, pairs))
             plain = scale(plain, power(c, exponent), shift * exponent)
         elif is_algebraic(form) and fits(plain, form, exponent, effort):
             for _ in range(exponent):
@@ -237,9 +259,11 @@ def multiply(factors: Iterable[tuple[Form, int]], effort: int = _EAGER_BITS) -> 
     return scale(_product({f: e for f, e in exponents.items() if e}), coefficient, shift)
 
 
-def _product(exponents: dict[Frozen, int]) -> Form:
+def _product(exponents: dict[FrozenForm, int]) -> Form:
+    """Return Π factor^exponent as a form, without multiplying anything out."""
     if list(exponents.values()) == [1]:
-        return dict(*exponents)
+        [factor] = exponents
+        return dict(factor)
     return single(ProductOfForms(exponents)) if exponents else constant(1)
 
 
@@ -248,27 +272,35 @@ def bundled(form: Form) -> Form:
 
     A product then grows like a counter, and n factors taken one at a time cost n log n.
     """
-    (_, atom, shift), coefficient = next(iter(form.items()), (UNIT, 0))
-    if len(form) > 1 or not isinstance(atom, ProductOfForms) or len(atom.exponents) <= _BUNDLE:
+    if len(form) != 1:
         return form
-    levels: defaultdict[int, list[Frozen]] = defaultdict(list)
+    [((_, atom, shift), coefficient)] = form.items()
+    if not isinstance(atom, ProductOfForms) or len(atom.exponents) <= _BUNDLE:
+        return form
+    levels: defaultdict[int, list[FrozenForm]] = defaultdict(list)
     for operand, factor in zip(atom.operands, atom.exponents, strict=True):
         levels[depth_of(operand)].append(factor)
     *members, _ = max(levels.values(), key=len)  # One stays outside, so that two factors remain.
     if len(members) < _BUNDLE:
         return form
     exponents = dict(atom.exponents)
-    bundle = frozenset(single(ProductOfForms({f: exponents.pop(f) for f in members})).items())
+    inner = ProductOfForms({factor: exponents.pop(factor) for factor in members})
+    bundle = frozenset(single(inner).items())
     exponents[bundle] = exponents.get(bundle, 0) + 1
     return scale(_product(exponents), coefficient, shift)
 
 
-def _primitive(form: Form) -> tuple[fmpq, int, dict[Frozen, int]]:
-    """Split form into coefficient · (ln 2)^shift · factors, so that its multiples share factors."""
+def _primitive(form: Form) -> tuple[fmpq, int, dict[FrozenForm, int]]:
+    """Split form into content · (ln 2)^shift · factors, so that its multiples share factors.
+
+    The content is the coefficient of the term with the least key. Opaque atoms have no order, so
+    one counts only where it stands alone.
+    """
     keys = list(form) if len(form) == 1 else [key for key in form if key[0] != OPAQUE]
     if not keys:
         return fmpq(1), 0, {frozenset(form.items()): 1}
-    kind, atom, shift = leading = min(keys)
+    leading = min(keys)
+    kind, atom, shift = leading
     content = fmpq(form[leading])
     if kind == ONE and len(form) == 1:
         return content, shift, {}
@@ -302,6 +334,7 @@ def square_root(form: Form) -> Form:
 
 def exponential(form: Form) -> Form:
     """Return e^form, left unexpanded."""
-    if isinstance(atom := _lone_atom(form), Log):
+    atom = _lone_atom(form)
+    if isinstance(atom, Log):
         return atom.argument
     return single(Exp(form)) if form else constant(1)

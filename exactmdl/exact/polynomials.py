@@ -43,6 +43,7 @@ class PolynomialArithmetic:
         self._steps = steps
 
     def spend(self, steps: int) -> None:
+        """Take steps from the budget, and raise TooLarge if it is overdrawn."""
         self._steps -= steps
         if self._steps < 0:
             raise TooLarge("The polynomial is too long to multiply out.")
@@ -63,6 +64,7 @@ class PolynomialArithmetic:
         return result
 
     def power(self, base: Polynomial, exponent: Exponent) -> Polynomial:
+        """Return base^exponent. A root or a reciprocal of a sum stays a power of one `Sum`."""
         if exponent.denominator == 1 and len(base) == 1:
             [(key, c)] = base.items()
             powers = [(generator, e * exponent) for generator, e in key]
@@ -90,13 +92,16 @@ class PolynomialArithmetic:
                 self.spend(whole)
                 sums += [dict(generator.terms)] * whole
                 exponents[generator] = e - whole
-        term = {frozenset(item for item in exponents.items() if item[1]): c}
+        term = {frozenset((generator, e) for generator, e in exponents.items() if e): c}
         return self.multiply(term, *sums) if sums else term
 
     def constant(self, numerator: Polynomial) -> fmpq | None:
         """Return the value if it is seen to be rational, once all denominators are cleared."""
         denominator = {EMPTY: fmpq(1)}
-        while numerator and (divisor := _divisor([*numerator, *denominator])):
+        while numerator:
+            divisor = _divisor([*numerator, *denominator])
+            if divisor is None:
+                break
             numerator = self.multiply(numerator, divisor)
             denominator = self.multiply(denominator, divisor)
         key, c = next(iter(denominator.items()))

@@ -19,6 +19,8 @@ T = TypeVar("T")
 
 FIRST_PRECISION = 128  # Two words are enough for a double, or for 20 digits.
 
+# A series is computed again if another thread cut it short. A passing change is outlasted by a few
+# tries, and a thread that keeps setting the cap must not hold us for ever.
 _SERIES_ATTEMPTS = 20
 
 _lock = threading.RLock()  # It is taken only once, but this kind knows its owner.
@@ -59,7 +61,8 @@ def unlocked(work: Callable[[*Ts], T], *arguments: *Ts) -> T:
     A user's code is called through this, as it may wait for another thread that computes.
     """
     global _holder
-    if _holder != (me := threading.get_ident()):
+    me = threading.get_ident()
+    if _holder != me:
         return work(*arguments)
     bits = ctx.prec
     try:
@@ -71,6 +74,7 @@ def unlocked(work: Callable[[*Ts], T], *arguments: *Ts) -> T:
 
 
 def _take_over(me: int, bits: int) -> None:
+    """Take the lock, note the settings that are to be put back, and set the precision."""
     global _holder, _found
     _lock.acquire()
     _found, _holder = (ctx.prec, ctx.cap), me
@@ -79,7 +83,7 @@ def _take_over(me: int, bits: int) -> None:
 
 
 def _after_fork() -> None:
-    """A child has none of the other threads, so their turn must end here."""
+    """Free the lock in a forked child, which has none of the other threads that may hold it."""
     global _lock, _holder
     if _holder != threading.get_ident():
         if _holder is not None:

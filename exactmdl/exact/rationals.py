@@ -16,11 +16,20 @@ from exactmdl.exact import limits
 T = TypeVar("T")
 
 BITS_PER_DIGIT = math.log2(10)
+# A size is cut to this before it becomes a float, which could overflow. It is past every limit.
+SIZE_CAP = 2**62
+
+# A message shows this much of a number or of a text, which keeps it to about a line.
+_BRIEF_BITS = 133  # enough for every integer of 40 digits
+_BRIEF_CHARACTERS = 60
 
 
 @numbers.Rational.register
 class _LowestTerms(NamedTuple):
-    """Fraction copies a Rational without a gcd, which takes seconds at a million digits."""
+    """A pair that passes for a Rational, so that Fraction copies it without taking a gcd.
+
+    That gcd takes seconds at a million digits.
+    """
 
     numerator: int
     denominator: int
@@ -52,11 +61,13 @@ def fold(combine: Callable[[T, T], T], items: Iterable[T]) -> T:
     """
     stack: list[T] = []
     for count, item in enumerate(items, 1):
-        while count % 2 == 0:
-            item, count = combine(stack.pop(), item), count // 2
+        while count % 2 == 0:  # Parts merge as the carries of a binary counter do.
+            item = combine(stack.pop(), item)
+            count //= 2
         stack.append(item)
     while len(stack) > 1:
-        stack[-2:] = [combine(*stack[-2:])]
+        last = stack.pop()
+        stack[-1] = combine(stack[-1], last)
     return stack[0]
 
 
@@ -69,6 +80,13 @@ def product(factors: Iterable[int | fmpz]) -> fmpz:
     return fold(operator.mul, map(fmpz, chain([1], factors)))
 
 
+def _compose(f: tuple[fmpz, fmpz, fmpz], g: tuple[fmpz, fmpz, fmpz]) -> tuple[fmpz, fmpz, fmpz]:
+    """Return the map x → f(g(x)), where a triple (a, b, c) stands for x → (ax + b)/c."""
+    a, b, c = f
+    d, e, h = g
+    return a * d, a * e + b * h, c * h
+
+
 def hypergeometric_sum(ratios: Iterable[tuple[int | fmpz, int | fmpz]]) -> tuple[fmpz, fmpz]:
     """Return 1 + r₀ + r₀r₁ + … for r = p/q, as a numerator and a denominator that are not reduced.
 
@@ -77,7 +95,7 @@ def hypergeometric_sum(ratios: Iterable[tuple[int | fmpz, int | fmpz]]) -> tuple
     """
     # Binary splitting: each triple is a step x → (ax + b)/c of Horner's rule, and steps compose.
     steps = ((fmpz(p), fmpz(q), fmpz(q)) for p, q in chain(ratios, [(0, 1)]))
-    _, b, c = fold(lambda f, g: (f[0] * g[0], f[0] * g[1] + f[1] * g[2], f[2] * g[2]), steps)
+    _, b, c = fold(_compose, steps)
     return b, c
 
 
@@ -88,7 +106,7 @@ def check_fraction_bits(bits: float, advice: str = "Rounded values still work.")
     Traceback (most recent call last):
     exactmdl.exact.errors.TooLarge: Too many digits in an exact fraction: the limit is ...
     """
-    limits.FRACTION_DIGITS.check(min(bits, 2**62) / BITS_PER_DIGIT, advice)
+    limits.FRACTION_DIGITS.check(min(bits, SIZE_CAP) / BITS_PER_DIGIT, advice)
 
 
 def height(q: int | fmpq) -> int:
@@ -115,10 +133,13 @@ def fraction_text(q: int | Fraction) -> str:
 
 
 class _Brief(reprlib.Repr):
+    """A repr that writes a Fraction as p/q, and gives only the length of a long integer."""
+
     def repr_int(self, x: int, level: int) -> str:
-        if x.bit_length() <= 133:
+        if x.bit_length() <= _BRIEF_BITS:
             return str(x)
-        return f"{'-' * (x < 0)}<about {round(x.bit_length() / BITS_PER_DIGIT):,} digits>"
+        sign = "-" if x < 0 else ""
+        return f"{sign}<about {round(x.bit_length() / BITS_PER_DIGIT):,} digits>"
 
     def repr_Fraction(self, x: Fraction, level: int) -> str:
         parts = (x.numerator,) if x.denominator == 1 else (x.numerator, x.denominator)
@@ -126,7 +147,7 @@ class _Brief(reprlib.Repr):
 
 
 _BRIEF = _Brief()
-_BRIEF.maxstring = _BRIEF.maxother = 60
+_BRIEF.maxstring = _BRIEF.maxother = _BRIEF_CHARACTERS
 
 
 def brief(value: object) -> str:

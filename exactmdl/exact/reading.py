@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Hashable
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any, SupportsFloat, TypeAlias, TypeVar
+from typing import Any, SupportsFloat, TypeAlias, TypeGuard, TypeVar
 
 from flint import fmpq, fmpz
 
@@ -25,23 +25,35 @@ _RATIO = re.compile(r"([+-]?)([0-9]+) */ *([0-9]+)")
 _DECIMAL = re.compile(r"([+-]?)(?=\.?[0-9])([0-9]*)(?:\.([0-9]*))?(?:[eE](?:\+|(-))?([0-9]+))?")
 
 
+# Numbers of this many digits go through flint. int() refuses text past a limit that a user may
+# lower to 640 digits, and Fraction's gcd takes quadratic time.
+_LONG_DIGITS = 600
+
+
 def _check_typed(digits: int, text: str, name: str) -> None:
+    """Raise TooLarge if a typed number has too many digits. Only then is the message built."""
     if digits > limits.TYPED_DIGITS.most:
         limits.TYPED_DIGITS.check(digits, f"{name} is {brief(text)}.")
 
 
 def _integer(digits: str) -> int:
-    return int(digits) if len(digits) < 600 else int(fmpz(digits))  # int() refuses long text.
+    return int(digits) if len(digits) < _LONG_DIGITS else int(fmpz(digits))
 
 
 def _parse(text: str, name: str) -> Fraction:
+    """Read a decimal such as 2.5e-3, or a ratio such as 1/3."""
     plain = text.strip().replace("−", "-")
     if match := _DECIMAL.fullmatch(plain):
-        sign, whole, decimals, minus, exponent = match.groups("")
+        sign, whole, decimals, exponent_sign, exponent = match.groups("")
         digits = whole + decimals
-        scale = _integer(minus + (exponent or "0")) - len(decimals)
-        _check_typed(max(len(digits) + max(scale, 0), -scale), text, name)
-        top, bottom = digits + "0" * scale, "1" + "0" * -scale
+        power = _integer(exponent_sign + exponent) if exponent else 0
+        scale = power - len(decimals)  # The value is digits · 10^scale.
+        if scale >= 0:
+            _check_typed(len(digits) + scale, text, name)
+            top, bottom = digits + "0" * scale, "1"
+        else:
+            _check_typed(max(len(digits), -scale), text, name)
+            top, bottom = digits, "1" + "0" * -scale
     elif match := _RATIO.fullmatch(plain):
         sign, top, bottom = match.groups()
         _check_typed(max(len(top), len(bottom)), text, name)
@@ -50,10 +62,10 @@ def _parse(text: str, name: str) -> Fraction:
     else:
         raise InvalidInput(f"{name} is {brief(text)}, not a number such as 3, 0.25, 1/3 or 1e18.")
     p, q = _integer(sign.strip("+") + top), _integer(bottom)
-    return Fraction(p, q) if len(bottom) < 600 else to_fraction(fmpq(p, q))
+    return Fraction(p, q) if len(bottom) < _LONG_DIGITS else to_fraction(fmpq(p, q))
 
 
-def is_number(value: object) -> bool:
+def is_number(value: object) -> TypeGuard[SupportsFloat]:
     """Tell whether value is a rational, a float or a Decimal, of any library.
 
     >>> is_number(fmpq(1, 3)), is_number("1/3")
@@ -64,7 +76,9 @@ def is_number(value: object) -> bool:
 
 def is_nan(value: object) -> bool:
     """Tell whether value is a NaN, of any library."""
-    return value.is_nan() if isinstance(value, Decimal) else is_number(value) and value != value
+    if isinstance(value, Decimal):  # A signalling NaN raises when it is compared.
+        return value.is_nan()
+    return is_number(value) and value != value
 
 
 def is_float(value: object) -> bool:
@@ -77,6 +91,7 @@ def is_float(value: object) -> bool:
 
 
 def _stored_value(value: Any, name: str) -> Fraction:
+    """Return the exact value of a finite float of any library."""
     # mpmath's π is a function of the precision, and its intervals are no points.
     if callable(value) or not (hasattr(value, "_mpf_") or hasattr(value, "as_integer_ratio")):
         raise InvalidInput(f"{name} is {brief(value)}, which has no exact stored value.")
@@ -86,7 +101,8 @@ def _stored_value(value: Any, name: str) -> Fraction:
             return Fraction(0)
         if mantissa:
             check_fraction_bits(abs(exponent), f"{name} is {brief(value)}.")
-            return to_fraction((-1) ** negative * int(mantissa) * fmpq(2) ** int(exponent))
+            signed = -int(mantissa) if negative else int(mantissa)
+            return to_fraction(signed * fmpq(2) ** int(exponent))
     elif value == value and abs(value) != float("inf"):
         if value == 0:  # It may be a subnormal number that the processor takes for 0.
             check_subnormals()

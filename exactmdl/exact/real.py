@@ -5,19 +5,20 @@ import math
 import operator
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any, overload
+from typing import TYPE_CHECKING, overload
 
 from flint import arb, fmpq
 
 from exactmdl.exact import limits
 from exactmdl.exact.arithmetic import RealOperators
 from exactmdl.exact.errors import ExactMDLError, InvalidInput, TooLarge, Undecided
-from exactmdl.exact.formatting import format_form
-from exactmdl.exact.forms import constant, evaluate, rational, size, weight
+from exactmdl.exact.formatting import DEFAULT_DIGITS, format_form
+from exactmdl.exact.forms import constant, evaluate, rational, size, term_count
 from exactmdl.exact.identities import simplify
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 from exactmdl.exact.rationals import (
     BITS_PER_DIGIT,
+    SIZE_CAP,
     check_fraction_bits,
     fraction_text,
     rational_power,
@@ -37,12 +38,28 @@ from exactmdl.exact.rounding import (
     round_to_float,
 )
 
-_MPMATH_ROUNDINGS = dict(zip("ncfdu", ROUNDINGS, strict=True))
-# The most terms, and bits in an integer, that latex() writes out.
-_LATEX_TERMS, _LATEX_BITS = 16, 256
+if TYPE_CHECKING:
+    import mpmath
+    import sympy
+
+_MPMATH_ROUNDINGS: dict[str, Rounding] = {
+    "n": "nearest",
+    "c": "up",
+    "f": "down",
+    "d": "toward-zero",
+    "u": "away",
+}
+_DEFAULT_FORMAT = f".{DEFAULT_DIGITS}g"
+# str() writes p/q up to this many bits in each. They then have up to 20 digits, which is about the
+# length of the rounded value.
+_STR_FRACTION_BITS = 64
+# The most terms, and bits in an integer, that latex() writes out. More is too wide to read.
+_LATEX_TERMS = 16
+_LATEX_BITS = 256
 
 
 def _exact_ends(lower: arb, upper: arb) -> tuple[fmpq, fmpq]:
+    """Return the ends of a ball as fractions, or raise TooLarge before building them."""
     check_fraction_bits(max(abs(magnitude(lower)), abs(magnitude(upper))))
     return lower.fmpq(), upper.fmpq()
 
@@ -66,6 +83,7 @@ class Real(RealOperators):
         return self.to_float() if double is None else double
 
     def _first_double(self) -> float | None:
+        """Return the nearest double if the first ball settles it, as it nearly always does."""
         return nearest_double(evaluate(self._form) if self._ball is None else self._ball)
 
     def to_float(self, format: str = "binary64", rounding: Rounding = "nearest") -> float:
@@ -125,13 +143,13 @@ class Real(RealOperators):
         True
         """
         bits = read_integer(bits, "bits")
-        limits.DIGITS.check(min(bits, 2**62) / BITS_PER_DIGIT)
+        limits.DIGITS.check(min(bits, SIZE_CAP) / BITS_PER_DIGIT)
         self._require_finite("enclosure")
 
         def enclose(relative: bool) -> tuple[fmpq, fmpq]:
             def from_ball(ball: arb) -> tuple[fmpq, fmpq] | None:
                 if not ball.contains(0):
-                    limits.DIGITS.check(min(magnitude(ball), 2**62) / BITS_PER_DIGIT)
+                    limits.DIGITS.check(min(magnitude(ball), SIZE_CAP) / BITS_PER_DIGIT)
                 lower, upper = ball.lower(), ball.upper()
                 width = (upper - lower) * (1 << bits)
                 narrow = width <= 1 and (not relative or width <= ball.abs_lower())
@@ -167,9 +185,13 @@ class Real(RealOperators):
         >>> Real("1/3").short_fraction(), (Real("1/3") ** 100).short_fraction()
         (Fraction(1, 3), None)
         """
-        limits.DIGITS.check(2 * (digits := read_integer(digits, "digits", 1)))
+        digits = read_integer(digits, "digits", 1)
+        limits.DIGITS.check(2 * digits)
+        if self._infinity:
+            return None
         most = 10**digits
 
+        # An answer is a list with the fraction or without one, as None asks for a finer ball.
         def from_ball(ball: arb) -> list[Fraction] | None:
             if abs(ball) > most or 0 < abs(ball) * most < 1:
                 return []
@@ -183,9 +205,9 @@ class Real(RealOperators):
         def from_rational(value: fmpq) -> list[Fraction]:
             return [to_fraction(value)] if max(abs(value.p), value.q) <= most else []
 
+        bits = 2 * most.bit_length()  # Two short fractions differ by at least 1/most².
         try:
-            bits = 2 * most.bit_length()
-            found = [] if self._infinity else settle(self._form, bits, from_ball, from_rational)
+            found = settle(self._form, bits, from_ball, from_rational)
         except (Undecided, TooLarge):
             return None
         return found[0] if found else None
@@ -218,7 +240,8 @@ class Real(RealOperators):
             return self._integer("nearest")
         if self._infinity:
             return self
-        limits.DIGITS.check(abs(ndigits := operator.index(ndigits)))
+        ndigits = operator.index(ndigits)
+        limits.DIGITS.check(abs(ndigits))
         rounded = round_to(self._form, Grid(10, least=-ndigits))
         return self._of(constant(rounded.signed * fmpq(10) ** rounded.exponent))
 
@@ -227,10 +250,10 @@ class Real(RealOperators):
 
     def __str__(self) -> str:
         value = rational(self._form)
-        if not self._infinity and value is not None and value.height_bits() <= 64:
+        if not self._infinity and value is not None and value.height_bits() <= _STR_FRACTION_BITS:
             return fraction_text(to_fraction(value))
         try:
-            return format(self, ".17g")
+            return format(self, _DEFAULT_FORMAT)
         except ExactMDLError as error:
             return f"<{type(error).__name__}>"
 
@@ -238,12 +261,12 @@ class Real(RealOperators):
         return f"Real({self})"
 
     @staticmethod
-    def _from_sympy(expression: Any) -> "Real":
+    def _from_sympy(expression: "sympy.Expr") -> "Real":
         from exactmdl.exact.sympy_bridge import from_sympy
 
         return from_sympy(expression)
 
-    def _sympy_(self) -> Any:
+    def _sympy_(self) -> "sympy.Expr":
         import sympy
 
         from exactmdl.exact.sympy_bridge import to_sympy
@@ -251,9 +274,10 @@ class Real(RealOperators):
         if self._infinity:
             return self._infinity * sympy.oo
         short = self.short_fraction()
-        return to_sympy(self._form if short is None else constant(to_fmpq(short)), {})
+        form = self._form if short is None else constant(to_fmpq(short))
+        return to_sympy(form, {})
 
-    def _mpmath_(self, precision: int, rounding: str) -> Any:
+    def _mpmath_(self, precision: int, rounding: str) -> "mpmath.mpf":
         """Round to odd, two bits further: mpmath rounds and compares that as it would x."""
         import mpmath
 
@@ -282,9 +306,10 @@ class Real(RealOperators):
 
         if self._infinity or self.short_fraction() is not None:
             return str(sympy.latex(self._sympy_()))
-        mantissa, _, exponent = format(self, ".17g").partition("e")
-        digits = mantissa + (rf" \times 10^{{{Decimal(exponent)}}}" if exponent else "")
-        if weight(self._form) > _LATEX_TERMS or size(self._form) > _LATEX_BITS:
+        digits, _, exponent = format(self, _DEFAULT_FORMAT).partition("e")
+        if exponent:
+            digits += rf" \times 10^{{{Decimal(exponent)}}}"
+        if term_count(self._form) > _LATEX_TERMS or size(self._form) > _LATEX_BITS:
             return rf"\approx {digits}"
         exact = sympy.latex(self._sympy_(), ln_notation=True)
         return str(exact).replace(r"\operatorname{loggamma}", r"\ln\Gamma") + rf" \approx {digits}"

@@ -29,7 +29,16 @@ from exactmdl.exact.telescoping import telescope
 # An effort counts the bits that a reduction may build. Numerators and denominators shrink when they
 # meet, so the most may exceed the limit on the result.
 FULL_EFFORT = int(3 * limits.FRACTION_DIGITS.most * BITS_PER_DIGIT)
+# The first 40 odd primes. Each tells about half of all unrelated square roots apart, and costs one
+# division of every integer under a root. They are also the exponents that `_root` tries.
 _ODD_PRIMES = [p for p in range(3, 180) if all(p % d for d in range(2, p))]
+# With more distinct coefficients than this, integers of one machine word are factored, which flint
+# does quickly. With few, taking the gcd of every pair is cheap and no factoring is needed.
+_MANY_COEFFICIENTS = 64
+_WORD = 2**64
+# Only an integer of up to this many bits is searched for every root, as each try takes longer with
+# its length. A root that is missed can leave a tie unproved, but never gives a wrong answer.
+_ROOT_SEARCH_BITS = 1024
 
 
 def reduce(form: Form, effort: int, *, insist: bool = False) -> Form:
@@ -45,7 +54,8 @@ def expand(form: Form, effort: int, *, insist: bool = False) -> Form:
         if kind == OPAQUE:
             try:
                 limits.FORM_BITS.check(built, "Rounded values still work.")
-                built += size(expanded := atom.expand(effort))
+                expanded = atom.expand(effort)
+                built += size(expanded)
                 parts.append(scale(expanded, coefficient, power))
             except TooLarge:
                 if insist:
@@ -63,6 +73,7 @@ def refine(form: Form) -> Form:
         if kind == LOG:
             logs[power].append((n, coefficient))
         elif kind == SQRT:
+            # √n is a rational multiple of an earlier √m if mn is a square.
             alike = roots[power, *_square_class(n)]
             base = next((m for m in alike if (fmpz(m) * n).is_square()), n)
             if base not in alike:
@@ -84,23 +95,30 @@ def _coprime_base(terms: list[tuple[int, Coefficient]]) -> list[tuple[fmpz, Coef
     for member, coefficient in terms:
         groups[coefficient].append(member)
     # The loop is quadratic in the number of integers. So those that share a coefficient are
-    # multiplied, and if many remain, machine words start the base as their primes.
+    # multiplied, and if many remain, the short ones are factored and their primes start the base.
+    factor_below = _WORD if len(groups) > _MANY_COEFFICIENTS else 0
     primes: defaultdict[int, Coefficient] = defaultdict(int)
     pending = []
-    word = 2**64 if len(groups) > 64 else 0
     for coefficient, members in groups.items():
-        pending.append((product(member for member in members if member >= word), coefficient))
-        for prime, times in (pair for x in members if x < word for pair in fmpz(x).factor()):
-            primes[int(prime)] += coefficient * times
+        unfactored = []
+        for member in members:
+            if member < factor_below:
+                for prime, times in fmpz(member).factor():
+                    primes[int(prime)] += coefficient * times
+            else:
+                unfactored.append(member)
+        pending.append((product(unfactored), coefficient))
     base = [(fmpz(prime), coefficient) for prime, coefficient in primes.items() if coefficient]
     while pending:
         n, c = pending.pop()
         if n == 1 or not c:
             continue
         for i, (m, d) in enumerate(base):
-            if (common := n.gcd(m)) != 1:
+            common = n.gcd(m)
+            if common != 1:
                 del base[i]
-                (n, in_n), (m, in_m) = remove(n, common), remove(m, common)
+                n, in_n = remove(n, common)
+                m, in_m = remove(m, common)
                 pending += [(n, c), (m, d), (common, in_n * c + in_m * d)]
                 break
         else:
@@ -122,7 +140,9 @@ def remove(n: fmpz | int, divisor: fmpz | int) -> tuple[fmpz, int]:
         return fmpz(n), 0
     n, pairs = remove(quotient, divisor * divisor)
     quotient, rest = divmod(fmpz(n), divisor)
-    return (n, 2 * pairs + 1) if rest else (quotient, 2 * pairs + 2)
+    if rest:
+        return n, 2 * pairs + 1
+    return quotient, 2 * pairs + 2
 
 
 def _root(n: fmpz, denominator: int) -> tuple[fmpz, int]:
@@ -130,16 +150,19 @@ def _root(n: fmpz, denominator: int) -> tuple[fmpz, int]:
 
     For a short n it tries small primes too, so that ln 9 / ln 3 is seen to be 2.
     """
+    candidates = [denominator]
+    if n.bit_length() <= _ROOT_SEARCH_BITS and n.is_perfect_power():
+        candidates += [2, *_ODD_PRIMES]
     exponent = 1
-    short_power = n.bit_length() <= 1024 and n.is_perfect_power()
-    for k in (denominator, 2, *_ODD_PRIMES) if short_power else (denominator,):
+    for k in candidates:
         while 1 < k < n.bit_length() and (root := n.root(k)) ** k == n:
-            n, exponent = root, exponent * k
+            n = root
+            exponent *= k
     return n, exponent
 
 
 def _square_class(n: int) -> list[int]:
-    """A signature shared by m and n whenever mn is a square, to spare most pairwise tests."""
+    """Return a signature that m and n share if mn is a square, to spare most pairwise tests."""
     signature = []
     for p in _ODD_PRIMES:
         unit, exponent = remove(fmpz(n), p)

@@ -93,7 +93,17 @@ def settle(
 
 def sign_of_ball(ball: arb) -> int | None:
     """Return the sign that every point of the ball has, if there is one."""
-    return 1 if ball > 0 else -1 if ball < 0 else 0 if ball.is_zero() else None
+    if ball > 0:
+        return 1
+    if ball < 0:
+        return -1
+    return 0 if ball.is_zero() else None
+
+
+def _sign_of_rational(value: fmpq) -> int:
+    if value > 0:
+        return 1
+    return -1 if value < 0 else 0
 
 
 def sign_of(form: Form, bits: int = 0) -> int:
@@ -105,7 +115,7 @@ def sign_of(form: Form, bits: int = 0) -> int:
         only, *others = possible_signs(form)
         return None if others else only
 
-    return settle(form, bits, from_ball, lambda value: (value > 0) - (value < 0))
+    return settle(form, bits, from_ball, _sign_of_rational)
 
 
 def magnitude(ball: arb) -> int:

@@ -5,13 +5,15 @@ from flint import fmpq, fmpz
 from exactmdl.exact import limits
 from exactmdl.exact.forms import ONE, SQRT, Form, add, add_sqrt, scale, size
 
-# Past these a power stays a power, and is multiplied out only if a tie depends on it.
-_MOST_POWER, _MOST_TERMS = 16, 10**5
+# Past these a power stays a power, and is multiplied out only if a tie depends on it. The terms
+# can grow exponentially with the power, so larger bounds would make one `**` slow.
+_MOST_POWER = 16
+_MOST_TERMS = 10**5
 _TERM_BITS = 2**12  # Making a term takes about as long as building this many bits.
 
 
 def is_algebraic(form: Form) -> bool:
-    """Tell whether the form is such a sum, with any powers of ln 2."""
+    """Tell whether the form is a sum of rationals and square roots, with any powers of ln 2."""
     return all(kind in (ONE, SQRT) for kind, _, _ in form)
 
 

@@ -8,7 +8,7 @@ from flint import arb, ctx, fmpq, fmpz
 from exactmdl.exact import limits
 from exactmdl.exact.float_mode import LEAST_NORMAL, check_subnormals
 from exactmdl.exact.forms import Form, add, constant, possible_signs
-from exactmdl.exact.rationals import BITS_PER_DIGIT
+from exactmdl.exact.rationals import BITS_PER_DIGIT, SIZE_CAP
 from exactmdl.exact.reading import read_choice
 from exactmdl.exact.refinement import MOST_BITS, NARROW_BITS, magnitude, settle, sign_of
 
@@ -61,6 +61,7 @@ def _length(m: fmpz, radix: int) -> int:
 
 
 def _leaves_zero(rounding: Rounding, negative: bool) -> bool:
+    """Tell whether a directed rounding moves a value of this sign away from zero."""
     return rounding in ("away", "down" if negative else "up")
 
 
@@ -78,9 +79,11 @@ def _round_scaled(m: fmpz, e: int, grid: Grid, rounding: Rounding) -> Rounded:
     unit = radix ** min(place - e, length + 1)
     m, rest = divmod(m, unit)
     if rounding == "nearest":
-        m += 2 * rest > unit or (2 * rest == unit and m % 2 == 1)
+        increases = 2 * rest > unit or (2 * rest == unit and m % 2 == 1)
     else:
-        m += rest != 0 and _leaves_zero(rounding, negative)
+        increases = rest != 0 and _leaves_zero(rounding, negative)
+    if increases:
+        m += 1
     if digits and _length(m, grid.radix) > digits:
         m, place = m // radix, place + 1
     return Rounded(negative, m, place)
@@ -93,14 +96,16 @@ def _round_rational(value: fmpq, grid: Grid, rounding: Rounding) -> Rounded:
     e = max(x for x in (grid.least, grid.digits and leading - grid.digits) if x is not None) - 2
     shift = fmpz(grid.radix) ** abs(e)
     m, rest = divmod(p, q * shift) if e > 0 else divmod(p * shift, q)
-    m = m * grid.radix + (rest != 0)
+    sticky_digit = 1 if rest else 0
+    m = m * grid.radix + sticky_digit
     return _round_scaled(-m if value < 0 else m, e - 1, grid, rounding)
 
 
 def _round_ends(ball: arb, grid: Grid, rounding: Rounding) -> tuple[Rounded, Rounded] | None:
+    """Round both ends of the ball. Return None if it is too wide for them to be written out."""
     if grid.digits is None and not ball.contains(0):
         limits.DIGITS.check(
-            min(magnitude(ball), 2**62) / BITS_PER_DIGIT, "The e format still works."
+            min(magnitude(ball), SIZE_CAP) / BITS_PER_DIGIT, "The e format still works."
         )
     elif grid.digits is None and ball.rad() > 1 << ctx.prec:
         return None
@@ -135,7 +140,7 @@ def _boundary(
 def round_to(form: Form, grid: Grid, rounding: Rounding = "nearest") -> Rounded:
     """Return the point of the grid that the exact value rounds to. Ties go to even."""
     places = grid.digits or max(-(grid.least or 0), 0)
-    bits = math.ceil(min(places, 2**62) * math.log2(grid.radix))
+    bits = math.ceil(min(places, SIZE_CAP) * math.log2(grid.radix))
     limits.DIGITS.check(places if grid.radix == 10 else bits / BITS_PER_DIGIT)
 
     def from_rational(value: fmpq) -> Rounded:
@@ -158,7 +163,9 @@ def round_to(form: Form, grid: Grid, rounding: Rounding = "nearest") -> Rounded:
             return None
         # No ball tells 1 + e^−10000 from 1, but the difference drops the 1 exactly.
         side = sign_of(add([form, constant(-boundary)]), bits)
-        return upper if side > 0 else lower if side < 0 else from_rational(boundary)
+        if side == 0:
+            return from_rational(boundary)
+        return upper if side > 0 else lower
 
     return settle(form, bits, from_ball, from_rational)
 

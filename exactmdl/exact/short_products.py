@@ -10,8 +10,10 @@ from functools import cache
 from exactmdl.exact.forms import GAMMA, LOG, ONE, Form
 
 # Past about these sizes, Python's quadratic gcd makes the general reduction the faster way.
-_MOST_ARGUMENT, _MOST_DENOMINATOR, _MOST_BITS = 1024, 16, 2**14
-_MOST = 2**_MOST_BITS
+_MOST_ARGUMENT = 1024
+_MOST_DENOMINATOR = 16
+_MOST_BITS = 2**14
+_MOST_PRODUCT = 2**_MOST_BITS
 
 
 @cache
@@ -43,11 +45,14 @@ def short_probability(nats: Form) -> Fraction | None:
             return None
         if c > 0:
             above, below = below, above
-        if (times := abs(c)) > 1:
+        times = abs(c)
+        if times > 1:
             if times * (above + below).bit_length() > _MOST_BITS:
                 return None
             above, below = above**times, below**times
         top, bottom = top * above, bottom * below
-        if top > _MOST or bottom > _MOST:
+        if top > _MOST_PRODUCT or bottom > _MOST_PRODUCT:
             return None
-    return None if left_over and any(left_over.values()) else Fraction(top, bottom)
+    if left_over and any(left_over.values()):
+        return None
+    return Fraction(top, bottom)

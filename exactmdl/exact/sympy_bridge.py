@@ -6,14 +6,16 @@ from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
 from itertools import count
-from typing import Any, ClassVar
+from typing import ClassVar
 from weakref import WeakValueDictionary
 
 import mpmath
 import sympy
 from flint import fmpz
+from sympy.printing.printer import Printer
 
 from exactmdl.exact import functions
+from exactmdl.exact.composite import UnaryFunction
 from exactmdl.exact.deferral import Deferred
 from exactmdl.exact.errors import InvalidInput, TooLarge
 from exactmdl.exact.forms import (
@@ -25,6 +27,8 @@ from exactmdl.exact.forms import (
     UNIT,
     Coefficient,
     Form,
+    Opaque,
+    TermKey,
     single,
 )
 from exactmdl.exact.functions import INFINITY, exp, log_gamma, pi, sqrt, total
@@ -34,22 +38,30 @@ from exactmdl.exact.real import Real
 from exactmdl.exact.rounding import Grid, round_to
 
 _PRINTABLE_BITS = 14_000  # Python refuses to print or parse an int of over 4,300 digits.
-_LARGEST_FLOAT_FACTORIAL = 170
+_LARGEST_FLOAT_FACTORIAL = 170  # 171! overflows a double.
+_NUMPY_INTEGER_BOUND = 2**63  # numpy's integers are below this.
+_EVALUATED_ROOT_BOUND = 2**64  # To evaluate √n, sympy factors n, which is slow for a long one.
+_LEAST_CODE_DIGITS = 20  # A constant in generated code has a few digits more than a double's 17.
 
 
 class Constant(sympy.AtomicExpr):  # type: ignore[misc]
-    """c, or a sum too long to write out. sympy gets its digits from our balls.
+    """A deferred value as a sympy atom: Rissanen's constant c, or a sum too long to write out.
+
+    sympy gets its digits from our balls.
 
     Equal atoms share one Constant, so that its serial number can stand for it in sympy's sorting.
     """
 
     is_number = is_real = is_finite = is_commutative = True
-    _live: ClassVar[WeakValueDictionary[Deferred, Any]] = WeakValueDictionary()
+    _live: ClassVar[WeakValueDictionary[Deferred, "Constant"]] = WeakValueDictionary()
     _serials = count()
+    atom: Deferred
+    serial: int
 
-    def __new__(cls, atom: Deferred) -> Any:
+    def __new__(cls, atom: Deferred) -> "Constant":
         self = super().__new__(cls)
-        self.atom, self.serial = atom, next(cls._serials)
+        self.atom = atom
+        self.serial = next(cls._serials)
         return cls._live.setdefault(atom, self)
 
     def __getnewargs__(self) -> tuple[Deferred]:
@@ -58,20 +70,20 @@ class Constant(sympy.AtomicExpr):  # type: ignore[misc]
     def _hashable_content(self) -> tuple[str, int]:
         return self.atom.name, self.serial
 
-    def _eval_evalf(self, prec: int) -> Any:
+    def _eval_evalf(self, prec: int) -> sympy.Float:
         rounded = round_to(single(self.atom), Grid(2, prec))
         value = mpmath.libmp.from_man_exp(int(rounded.signed), rounded.exponent)
         return sympy.Float(mpmath.mp.make_mpf(value), precision=prec)
 
-    def _sympystr(self, printer: Any) -> str:
+    def _sympystr(self, printer: Printer) -> str:
         # A printer serves one formula, in which the constants of one letter are C, C_2, C_3, ….
         name = self.atom.name
         namesakes = vars(printer).setdefault("_constants", {}).setdefault(name, {})
         number = namesakes.setdefault(self, len(namesakes) + 1)
         return str(printer._print(sympy.Symbol(name if number == 1 else f"{name}_{number}")))
 
-    def _pythoncode(self, printer: Any) -> str:
-        return str(printer._print(self.evalf(max(mpmath.mp.dps, 20))))
+    def _pythoncode(self, printer: Printer) -> str:
+        return str(printer._print(self.evalf(max(mpmath.mp.dps, _LEAST_CODE_DIGITS))))
 
     _latex = _sympystr
     _numpycode = _mpmathcode = _lambdacode = _pythoncode
@@ -83,10 +95,10 @@ class _Long:
     p: int
     q: int
 
-    def _sympystr(self, printer: Any) -> str:
+    def _sympystr(self, printer: Printer) -> str:
         return str(fmpz(self.p)) if self.q == 1 else f"{fmpz(self.p)}/{fmpz(self.q)}"
 
-    def _pythoncode(self, printer: Any) -> str:
+    def _pythoncode(self, printer: Printer) -> str:
         return hex(self.p) if self.q == 1 else f"({self.p:#x}/{self.q:#x})"
 
     _latex = _sympystr
@@ -110,49 +122,59 @@ class log(sympy.log):  # type: ignore[misc]
         return isinstance(other, sympy.log) and bool(self.args == other.args)
 
     @property
-    def func(self) -> Any:
+    def func(self) -> sympy.FunctionClass:
         return sympy.log
 
-    def _pythoncode(self, printer: Any) -> str:
+    def _pythoncode(self, printer: Printer) -> str:
         return repr(float(Real(self)))
 
     _numpycode = _pythoncode
 
 
-def _number(p: int, q: int = 1) -> Any:
+_FUNCTIONS = {Log: sympy.log, Sqrt: sympy.sqrt, Exp: sympy.exp, LogGamma: sympy.loggamma}
+
+
+def _number(p: int, q: int = 1) -> sympy.Rational:
+    """Return p/q, given in lowest terms, as a rational that prints however long it is."""
     if max(p.bit_length(), q.bit_length()) <= _PRINTABLE_BITS:
         return sympy.Rational.from_coprime_ints(p, q)
     return _LongInteger(p) if q == 1 else _LongFraction.from_coprime_ints(p, q)
 
 
-def _times(c: Coefficient, factor: Any) -> Any:
+def _times(c: Coefficient, factor: sympy.Expr) -> sympy.Expr:
     coefficient = _number(int(c.numerator), int(c.denominator))
     # sympy prints a leading coefficient by its own rules, so a long one goes last.
-    long = isinstance(coefficient, _Long)
-    return _product([factor, coefficient] if long else [coefficient, factor])
+    if isinstance(coefficient, _Long):
+        return _product([factor, coefficient])
+    return _product([coefficient, factor])
 
 
-def _atom(kind: int, argument: Any, seen: dict[Any, Any]) -> Any:
+def _atom(key: TermKey, seen: dict[Opaque, sympy.Expr]) -> sympy.Expr:
+    """Return the atom of a term, without its power of ln 2."""
+    kind, argument, _ = key
     if kind == ONE:
         return sympy.S.One
     if kind == LOG:
-        return (sympy.log if argument < 2**63 else log)(_number(argument), evaluate=False)
+        logarithm = sympy.log if argument < _NUMPY_INTEGER_BOUND else log
+        return logarithm(_number(argument), evaluate=False)
     if kind == GAMMA and argument[1] == 1:
         n = argument[0] - 1
-        factorial = sympy.factorial(_number(n), evaluate=False)
-        return (sympy.log if n <= _LARGEST_FLOAT_FACTORIAL else log)(factorial, evaluate=False)
+        logarithm = sympy.log if n <= _LARGEST_FLOAT_FACTORIAL else log
+        return logarithm(sympy.factorial(_number(n), evaluate=False), evaluate=False)
     if kind == GAMMA:
         return sympy.loggamma(_number(*argument), evaluate=False)
     if kind == LOG_PI:
         return sympy.log(sympy.pi)
     if kind == SQRT:
-        return sympy.sqrt(_number(argument), evaluate=argument < 2**64)  # Evaluating factors it.
+        return sympy.sqrt(_number(argument), evaluate=argument < _EVALUATED_ROOT_BOUND)
     if argument not in seen:
         seen[argument] = _opaque(argument, seen)
     return seen[argument]
 
 
-def _opaque(atom: Any, seen: dict[Any, Any]) -> Any:
+def _opaque(
+    atom: ProductOfForms | Deferred | UnaryFunction, seen: dict[Opaque, sympy.Expr]
+) -> sympy.Expr:
     if isinstance(atom, ProductOfForms):
         return _product([_power(to_sympy(dict(f), seen), e) for f, e in atom.exponents.items()])
     if isinstance(atom, Deferred):
@@ -162,23 +184,23 @@ def _opaque(atom: Any, seen: dict[Any, Any]) -> Any:
         return Constant(atom)
     if isinstance(atom, Exp) and all(key in ((LOG_PI, 1, 0), UNIT) for key in atom.argument):
         return sympy.exp(to_sympy(atom.argument, seen).doit()).expand()  # such as π, e or e√π
-    function = {Log: sympy.log, Sqrt: sympy.sqrt, Exp: sympy.exp, LogGamma: sympy.loggamma}
-    return function[type(atom)](to_sympy(atom.argument, seen), evaluate=False)
+    return _FUNCTIONS[type(atom)](to_sympy(atom.argument, seen), evaluate=False)
 
 
-def _power(base: Any, exponent: int) -> Any:
+def _power(base: sympy.Expr, exponent: int) -> sympy.Expr:
     return base if exponent == 1 else sympy.Pow(base, exponent, evaluate=False)
 
 
-def _product(factors: list[Any]) -> Any:
+def _product(factors: list[sympy.Expr]) -> sympy.Expr:
     return sympy.Mul(*(factor for factor in factors if factor is not sympy.S.One), evaluate=False)
 
 
-def to_sympy(form: Form, seen: dict[Any, Any]) -> Any:
+def to_sympy(form: Form, seen: dict[Opaque, sympy.Expr]) -> sympy.Expr:
     """Return the exact value, grouped by powers of ln 2. `seen` holds the atoms done so far."""
-    groups: dict[int, list[Any]] = {}
-    for (kind, argument, power), c in form.items():
-        groups.setdefault(power, []).append(_times(c, _atom(kind, argument, seen)))
+    groups: dict[int, list[sympy.Expr]] = {}
+    for key, c in form.items():
+        _, _, power = key
+        groups.setdefault(power, []).append(_times(c, _atom(key, seen)))
     parts = [
         _product([sympy.Add(*terms, evaluate=False), sympy.log(2) ** power])
         for power, terms in groups.items()
@@ -211,8 +233,11 @@ def _gamma(x: Real) -> Real:
 
 
 def _rising(x: Real, k: Real) -> Real:
-    if x <= 0 and x == math.floor(x) and k == (whole := math.floor(k)):  # Both gammas may be poles.
-        return (-1 if whole % 2 else 1) * _gamma(1 - x) * _reciprocal_gamma(1 - x - k)
+    """Return the rising factorial Γ(x + k)/Γ(x), by reflection where both gammas may be poles."""
+    is_pole = x <= 0 and x == math.floor(x)
+    if is_pole and k == math.floor(k):
+        sign = -1 if math.floor(k) % 2 else 1
+        return sign * _gamma(1 - x) * _reciprocal_gamma(1 - x - k)
     return _gamma(x + k) * _reciprocal_gamma(x)
 
 
@@ -259,16 +284,16 @@ def reader_of(kind: type) -> Callable[..., Real] | None:
     return next((_READERS[base] for base in kind.__mro__ if base in _READERS), None)
 
 
-def from_sympy(expression: Any) -> Real:
+def from_sympy(expression: sympy.Expr) -> Real:
     """Return the value of a closed constant, or name the part that has no exact real value here."""
     seen: dict[int, Real] = {}  # by identity: a deep expression shares its parts
 
-    def read(node: Any) -> Real:
+    def read(node: sympy.Basic) -> Real:
         if id(node) not in seen:
             seen[id(node)] = read_afresh(node)
         return seen[id(node)]
 
-    def read_afresh(node: Any) -> Real:
+    def read_afresh(node: sympy.Basic) -> Real:
         if isinstance(node, sympy.Rational):
             return Real(node)
         if isinstance(node, Constant):

@@ -1,4 +1,8 @@
-"""Turn sums of ln Γ into logarithms of integers, building no more digits than the ratio has."""
+"""Turn sums of ln Γ into logarithms of integers, building no more digits than the ratio has.
+
+Gammas whose arguments differ by an integer form a class. Since Γ(x + 1) = x Γ(x), the ratio of any
+two in a class is rational.
+"""
 
 import math
 from bisect import insort
@@ -14,6 +18,12 @@ from exactmdl.exact.forms import (
     add_term,
 )
 from exactmdl.exact.rationals import product
+
+# Every division of two gammas costs at least this many bits, so that the effort also bounds the
+# number of divisions and the loop must end.
+_LEAST_COST = 256
+_GCD_COST = 4  # A rising product of fractions counts fourfold, for the gcd that must follow.
+_WORD = 2**32  # bin_uiui takes machine words, which have 32 bits on Windows.
 
 
 def telescope(form: Form, effort: int) -> Form:
@@ -62,6 +72,7 @@ def _telescope_class(
             add_term(result, (GAMMA, (p, q), power), c)
             continue
         effort -= cost
+        # Of the coefficient c, use no more than cancels the lower gamma. The rest waits its turn.
         opposed = -members.get(lower, 0)
         used = opposed if lower != least and fmpq(opposed) / c < 1 else c
         steps = (p - lower) // q
@@ -83,17 +94,21 @@ def _telescope_class(
 
 
 def _cost(p: int, lower: int, q: int) -> int:
-    """Bound the bits built for Γ(p/q) / Γ(lower/q), with a floor so that the loop must end."""
+    """Return the effort that Γ(p/q) / Γ(lower/q) takes, which bounds the bits built for it."""
     steps = (p - lower) // q
-    if q > 1 or lower == 1:  # A rising product counts fourfold, for the gcd that must follow.
-        return 256 + steps * p.bit_length() * (4 if q > 1 else 1)
-    k = min(steps, lower - 1)
-    return 256 + min(p, k * (3 + (p // k).bit_length()))  # C(n, k) < (en/k)^k
+    if q > 1:
+        bits = _GCD_COST * steps * p.bit_length()
+    elif lower == 1:
+        bits = steps * p.bit_length()
+    else:
+        k = min(steps, lower - 1)
+        bits = min(p, k * (3 + (p // k).bit_length()))  # C(n, k) < (en/k)^k, and e < 2³.
+    return _LEAST_COST + bits
 
 
 def binomial(n: int, k: int) -> fmpz:
     """Return C(n, k), for an n of any size."""
     k = min(k, n - k)
-    if n < 2**32:  # bin_uiui takes machine words, which have 32 bits on Windows.
+    if n < _WORD:
         return fmpz.bin_uiui(n, k)
     return fmpz(n - k + 1).rising(k) // math.factorial(k)
