@@ -10,9 +10,9 @@ import numpy as np
 from flint import arb, fmpq
 from numpy.typing import NDArray
 
-from exactmdl.filters.balls import Indices, Mask
+from exactmdl.filters.balls import ArrayIndex, Indices, Mask
 
-Operand: TypeAlias = "Arbs | arb | int | NDArray[np.integer[Any]]"
+Operand: TypeAlias = "Arbs | arb | int | NDArray[np.integer]"
 
 _sqrt = np.frompyfunc(arb.sqrt, 1, 1)
 _log = np.frompyfunc(arb.log, 1, 1)
@@ -46,7 +46,7 @@ class Arbs:
     def to_arbs(self) -> list[arb]:
         return list(self.entries)
 
-    def __getitem__(self, index: Any) -> "Arbs":
+    def __getitem__(self, index: ArrayIndex) -> "Arbs":
         return Arbs(self.entries[index])
 
     def take(self, places: Indices) -> "Arbs":

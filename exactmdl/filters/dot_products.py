@@ -1,14 +1,14 @@
 """Dot products of long integers, through doubles."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from exactmdl.exact.float_mode import check_defaults, two_to
-from exactmdl.filters.balls import TINY, Doubles, U
+from exactmdl.filters.balls import TINY, Doubles, Indices, U
 
+_DOUBLE_BITS = 53  # A double holds every integer of this length.
 _CHUNK = 1024  # Rows taken at once: few enough to stay in the cache.
 _PIECE = 64  # Rows in one product. For more, BLAS starts threads that cost more than they save.
 
@@ -16,15 +16,17 @@ _PIECE = 64  # Rows in one product. For more, BLAS starts threads that cost more
 class Points:
     """Vectors of Python's integers, given as an array with a row for each coordinate."""
 
-    def __init__(self, coordinates: NDArray[Any]) -> None:
+    def __init__(self, coordinates: NDArray[np.object_]) -> None:
         check_defaults()
         self._bits = [largest.bit_length() for largest in np.abs(coordinates).max(axis=1)]
         units = np.array([[1 << bits] for bits in self._bits], object)
         self._floats = (coordinates / units).astype(float)
         self._magnitudes = np.abs(self._floats)
 
-    def nearest_to_plane(self, normal: Sequence[int], gone: Doubles) -> NDArray[np.intp]:
-        """The points that may have the least |normal · point|. `gone` is ∞ for those left out.
+    def nearest_to_plane(self, normal: Sequence[int], gone: Doubles) -> Indices:
+        """Return the places of the points that may have the least |normal · point|.
+
+        `gone` is ∞ for the points that are left out, and 0 for the others.
 
         A dot product of w terms with rounded inputs is off by less than (w + 3) U times the sum of
         their sizes. Doubling that covers the roundings of the comparison. No entry or weight is
@@ -40,27 +42,35 @@ class Points:
 
 
 def gram_matrix(columns: Sequence[Doubles], bits: int) -> list[list[int]]:
-    """The exact inner product of each pair of columns, which hold whole numbers below 2^bits.
+    """Return the exact inner product of each pair of columns of whole numbers below 2^bits.
 
     The integers are cut into limbs so short that BLAS never has to round: every partial sum of n
     products of two limbs is an integer below 2^53, in any order.
     """
     check_defaults()
     width, n = len(columns), len(columns[0])
-    limb_bits = (53 - n.bit_length()) // 2
+    limb_bits = (_DOUBLE_BITS - n.bit_length()) // 2
     shifts = range(0, max(bits, 1), limb_bits)[::-1]
-    sums = np.zeros((len(shifts) * width,) * 2)
-    for start in range(0, n, _CHUNK):
-        rest = np.array([column[start : start + _CHUNK] for column in columns])
-        limbs = np.empty((len(shifts), *rest.shape))
-        for limb, shift in zip(limbs, shifts, strict=True):
-            np.trunc(rest * two_to(-shift), out=limb)
-            rest -= limb * two_to(shift)
-        stacked = limbs.reshape(len(sums), -1)
-        for piece in (stacked[:, i : i + _PIECE] for i in range(0, stacked.shape[1], _PIECE)):
-            sums += piece @ piece.T
+    sums = _limb_products(columns, shifts)
     blocks = sums.astype(np.int64).reshape(len(shifts), width, len(shifts), width)
     gram = np.zeros((width, width), object)
     for a, b in np.ndindex(len(shifts), len(shifts)):
         gram += blocks[a, :, b].astype(object) << (shifts[a] + shifts[b])
     return list(gram.tolist())
+
+
+def _limb_products(columns: Sequence[Doubles], shifts: range) -> Doubles:
+    """Cut the columns at these falling bit positions, and return the Gram matrix of the limbs."""
+    limb_count = len(shifts) * len(columns)
+    sums = np.zeros((limb_count, limb_count))
+    for start in range(0, len(columns[0]), _CHUNK):
+        rest = np.array([column[start : start + _CHUNK] for column in columns])
+        limbs = np.empty((len(shifts), *rest.shape))
+        for limb, shift in zip(limbs, shifts, strict=True):
+            np.trunc(rest * two_to(-shift), out=limb)
+            rest -= limb * two_to(shift)
+        stacked = limbs.reshape(limb_count, -1)
+        for i in range(0, stacked.shape[1], _PIECE):
+            piece = stacked[:, i : i + _PIECE]
+            sums += piece @ piece.T
+    return sums

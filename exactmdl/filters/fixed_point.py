@@ -11,13 +11,21 @@ from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 from exactmdl.exact.refinement import MOST_BITS, magnitude
 
 # The binary places of a logarithm. Arrays use few, so that 2^15 of them add up within 64 bits.
-ARRAY_PLACES, FINE_PLACES = 40, 80
+ARRAY_PLACES = 40
+# Python's integers have no such bound. More places leave fewer near-ties to exact arithmetic, and
+# these still fit a ball at the first precision.
+FINE_PLACES = 80
 
-_KEPT_BITS = 2048  # A longer integer belongs to one whole probability, and will not recur.
+_CACHED_BITS = 2048  # A longer integer belongs to one whole probability, and will not recur.
+_CACHED_LOGS = 100_000  # With integers of that length, a full cache takes some tens of megabytes.
 
 
 def in_fixed_point(ball: arb, places: int) -> int | None:
-    """An integer less than 1 away from the value times 2^places, if the ball is narrow enough."""
+    """Return an integer less than 1 away from the value times 2^places.
+
+    The radius may take up half a unit, and the rounding takes the other half. Return None if the
+    ball is wider.
+    """
     if not (ball.is_finite() and ball.rad() < arb((1, -places - 1))):
         return None
     mantissa, exponent = map(int, ball.mid().man_exp())
@@ -27,25 +35,31 @@ def in_fixed_point(ball: arb, places: int) -> int | None:
 
 
 def fixed_point(enclose: Callable[[], arb], places: int) -> int:
-    """The same for a value that can be enclosed at any precision."""
+    """Return an integer less than 1 away from 2^places times the value that `enclose` gives.
+
+    `enclose` is called at rising precisions, until its ball is narrow enough.
+    """
     precision = FIRST_PRECISION
     while precision < 2 * MOST_BITS:
-        if (scaled := in_fixed_point(at_precision(precision, enclose), places)) is not None:
+        scaled = in_fixed_point(at_precision(precision, enclose), places)
+        if scaled is not None:
             return scaled
         precision *= 2
     raise Undecided("A ball stays wide at every precision. Is a thread setting flint.ctx.prec?")
 
 
 def fixed_log(n: int, places: int = FINE_PLACES) -> int:
-    """An integer less than 1 away from 2^places ln n."""
-    return (_kept_log if n.bit_length() < _KEPT_BITS else _log)(n, places)
+    """Return an integer less than 1 away from 2^places ln n."""
+    if n.bit_length() < _CACHED_BITS:
+        return _cached_log(n, places)
+    return _log(n, places)
 
 
 def _log(n: int, places: int) -> int:
     return fixed_point(lambda: arb(n).log(), places)
 
 
-_kept_log = lru_cache(maxsize=100_000)(_log)
+_cached_log = lru_cache(maxsize=_CACHED_LOGS)(_log)
 
 
 class Sums(NamedTuple):
@@ -65,7 +79,7 @@ def recurrence_sums(
     true term over its integer only grows from the first to the last.
     """
     fall = max(magnitude(first) - magnitude(last), 0)
-    f = unit = 1 << bits + fall
+    f = unit = 1 << (bits + fall)
     plain = marked = plain_twice = marked_twice = 0
     for top, bottom, mark in steps:
         plain_twice += plain

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from flint import arb, fmpq
@@ -10,11 +10,17 @@ from numpy.typing import NDArray
 
 from exactmdl.exact.float_mode import two_to
 from exactmdl.exact.refinement import magnitude
-from exactmdl.filters.balls import Ball, Indices, table
+from exactmdl.filters.balls import ArrayIndex, Ball, Indices, table
 
 ZERO_EXPONENT = -(2**29)  # that of 0. Sums of three fit 32 bits.
 _FACTOR_BITS = 400  # A factor within this many bits of 1 cannot turn a midpoint into 0.
-_BEHIND = 96  # A product this many bits behind the leader is only bounded.
+# A product this many bits below the largest is only bounded. That is near the 104 bits that a pair
+# of doubles holds, so to compute it would narrow the ball very little.
+_BEHIND = 96
+# A shift to the right stops here, far from underflow. A midpoint below 2^99 is then below 2^−301,
+# as its true value is, so the radius grows by twice that.
+_LONGEST_SHIFT = 400
+_SHIFT_ERROR = two_to(-300)
 
 
 class Scaled(NamedTuple):
@@ -25,39 +31,42 @@ class Scaled(NamedTuple):
 
     @staticmethod
     def of(values: Iterable[arb]) -> "Scaled":
+        """Enclose flint's balls, each scaled to a midpoint between ½ and 1."""
         pairs = [(x, ZERO_EXPONENT if x.is_zero() else magnitude(x)) for x in values]
         balls = table([x * arb((1, -exponent)) for x, exponent in pairs])
         return Scaled(balls, np.array([exponent for _, exponent in pairs], np.int32))
 
-    def at(self, index: Any) -> "Scaled":
+    def at(self, index: ArrayIndex) -> "Scaled":
+        """Index the numbers as an array. Brackets would index the tuple's two fields."""
         return Scaled(self.ball[index], self.exponent[index])
 
     @staticmethod
     def concatenated(arrays: Sequence["Scaled"]) -> "Scaled":
-        """These arrays one after another, along the last axis."""
+        """Join these arrays along the last axis."""
         balls, exponents = zip(*arrays, strict=True)
         return Scaled(Ball.concatenated(balls), np.concatenate(exponents, axis=-1))
 
     def take(self, places: Indices) -> "Scaled":
-        """The entries at these places of the last axis."""
+        """Return the entries at these places of the last axis."""
         return Scaled(self.ball.take(places), self.exponent.take(places, axis=-1))
 
     def times(self, other: "Scaled") -> "Scaled":
         return Scaled(self.ball * other.ball, self.exponent + other.exponent)
 
     def followed_by(self, other: "Scaled") -> "Scaled":
-        """Both side by side, with the other's balls brought back between ½ and 1."""
+        """Join both along the last axis, with the other's balls brought back between ½ and 1."""
         return Scaled.concatenated([self, other._rescaled()])
 
     def updated(self, factors: Ball) -> "Scaled":
-        """The products with factors that are 0, or for which `stays_in_range` holds."""
+        """Multiply by factors, each of which is 0 or one for which `stays_in_range` holds."""
         return Scaled(self.ball * factors, self.exponent)._rescaled()
 
     def relative(self) -> Ball:
-        """Each column over one power of 2, which brings its largest entry near 1."""
+        """Divide each column by the power of 2 that brings its largest entry near 1."""
         return shifted(self.ball, self.exponent - self.exponent.max(axis=0))
 
     def _rescaled(self) -> "Scaled":
+        """Return the same numbers, with each midpoint that is not 0 between ½ and 1."""
         ball = self.ball.normalized()
         _, bits = np.frexp(ball.high)
         exponent = np.where(ball.high == 0, ZERO_EXPONENT, self.exponent + bits)
@@ -65,27 +74,34 @@ class Scaled(NamedTuple):
 
 
 def stays_in_range(first_bits: int, factor_bits: int, count: int) -> bool:
-    """Whether `Scaled.updated` can take so many factors, given how many bits each is from 1."""
+    """Tell whether `Scaled.updated` can take so many factors.
+
+    The first value lies within 2^±first_bits, and each factor within 2^±factor_bits.
+    """
     return factor_bits <= _FACTOR_BITS and first_bits + count * factor_bits < -ZERO_EXPONENT // 2
 
 
 def shifted(ball: Ball, bits: NDArray[np.int32]) -> Ball:
-    """ball · 2^bits, for a midpoint below 2^99. Below 2^−400 it is bounded, not computed."""
-    factor = np.ldexp(1.0, np.maximum(bits, -400))
-    return Ball(ball.high * factor, ball.low * factor, ball.radius * factor + two_to(-300))
+    """Enclose ball · 2^bits, for a midpoint below 2^99. Below 2^−400 it is only bounded."""
+    factor = np.ldexp(1.0, np.maximum(bits, -_LONGEST_SHIFT))
+    return Ball(ball.high * factor, ball.low * factor, ball.radius * factor + _SHIFT_ERROR)
 
 
 def powers(firsts: list[fmpq], ratios: list[fmpq], count: int) -> Scaled:
-    """first · ratioⁱ for i < count, in a row for each pair. Each round doubles the rows' length."""
+    """Enclose first · ratioⁱ for i < count, in a row for each pair.
+
+    Each round doubles the length of the rows.
+    """
     known = Scaled.of(map(arb, firsts)).at(np.s_[:, None])
     while (length := known.exponent.shape[1]) < count:
         jumps = Scaled.of(arb(ratio) ** length for ratio in ratios).at(np.s_[:, None])
-        known = known.followed_by(known.at(np.s_[:, : count - length]).times(jumps))
+        later = known.at(np.s_[:, : count - length]).times(jumps)
+        known = known.followed_by(later)
     return known
 
 
 def running_products(factors: Ball) -> Scaled:
-    """1, f₁, f₁f₂, … Each round doubles the run of factors that an entry holds."""
+    """Enclose 1, f₁, f₁f₂, … Each round doubles the run of factors that an entry holds."""
     count = len(factors.high)
     known = Scaled.of([arb(1)]).followed_by(Scaled(factors, np.zeros(count, np.int32)))
     for run in (2**i for i in range(count.bit_length())):
@@ -104,7 +120,7 @@ class Products:
     def joined(
         self, join: Callable[[Ball, Ball], Ball], a: NDArray[np.int64], b: NDArray[np.int64]
     ) -> Scaled:
-        """Their sum or maximum over j, for a matrix of places a and a row of places b."""
+        """Enclose their sum or maximum over j, for a matrix of places a and a row of places b."""
         exponents = self.left.exponent.take(a, axis=1) + self.right.exponent[:, None, b]
         top = exponents.max(axis=0)
         exponents -= top
