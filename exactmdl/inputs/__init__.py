@@ -1,4 +1,8 @@
-"""The one door for collections: lists, numpy arrays, mappings, and pandas Series and DataFrames."""
+"""The readers of collections: lists, numpy arrays, mappings, and pandas Series and DataFrames.
+
+To read a value is to check it and convert it to an exact number. An entry is unread while it is
+still whatever the caller passed. Each reader takes a `name`, by which its errors call the argument.
+"""
 
 from exactmdl.inputs.alphabets import (
     Alphabet,

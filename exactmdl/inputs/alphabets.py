@@ -24,16 +24,17 @@ def read_alphabet(alphabet: AlphabetLike) -> Alphabet:
         distinct = len(set(symbols))
     except TypeError:
         raise InvalidInput(f"alphabet={brief(alphabet)} must hold hashable symbols.") from None
-    if not 0 < distinct == len(symbols):
+    if not symbols or distinct != len(symbols):
         raise InvalidInput(f"alphabet={brief(alphabet)} must list at least one symbol, each once.")
     return symbols
 
 
 def places(alphabet: Alphabet) -> dict[Symbol, int]:
-    """Where each symbol stands in the alphabet, and so in a row."""
+    """Map each symbol to its position in the alphabet, which is also its position in a row."""
     return {symbol: i for i, symbol in enumerate(alphabet)}
 
 
-def spellings(alphabet: Alphabet) -> dict[Any, Symbol]:
+def spellings(alphabet: Alphabet) -> dict[Hashable, Symbol]:
     """Map each symbol, and its text, to the symbol."""
-    return {str(symbol): symbol for symbol in alphabet} | {symbol: symbol for symbol in alphabet}
+    by_text: dict[Hashable, Symbol] = {str(symbol): symbol for symbol in alphabet}
+    return by_text | {symbol: symbol for symbol in alphabet}

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
+from itertools import chain
 from typing import Any, TypeAlias, TypeVar
 
 from flint import fmpq
@@ -20,14 +21,16 @@ _COUNT_BOUND = 10**limits.COUNT_DIGITS.most
 
 def read_count(value: Number, name: str) -> int:
     """Read one count."""
-    if (count := read_integer(value, name)) >= _COUNT_BOUND:
+    count = read_integer(value, name)
+    if count >= _COUNT_BOUND:
         limits.COUNT_DIGITS.check(float("inf"), f"{name} is {brief(count)}.")
     return count
 
 
 def read_weight(value: Number, name: str) -> int | fmpq:
     """Read a count or a probability. A float means its stored value."""
-    if (weight := read_number(value, name)).numerator < 0:
+    weight = read_number(value, name)
+    if weight.numerator < 0:
         raise InvalidInput(f"{name} is {brief(value)}, but no weight is negative.")
     return weight.numerator if weight.denominator == 1 else to_fmpq(weight)
 
@@ -35,7 +38,10 @@ def read_weight(value: Number, name: str) -> int | fmpq:
 def unread_counts(
     values: Any, name: str = "counts", alphabet: AlphabetLike | None = None
 ) -> list[Any]:
-    """Return an entry for each symbol. A mapping leaves out zeros, so it needs the alphabet."""
+    """Return an entry for each symbol, as it was given.
+
+    A mapping leaves out zeros, so it needs the alphabet.
+    """
     if alphabet is not None:
         return in_order(values, read_alphabet(alphabet), name)
     if isinstance(values, str):
@@ -45,7 +51,8 @@ def unread_counts(
             f"{name} is {brief(values)}, but it must be a list, unless `alphabet` names all "
             "symbols: those that never occur change the length too."
         )
-    if not (counts := read_list(values, name)):
+    counts = read_list(values, name)
+    if not counts:
         raise InvalidInput(f"{name} is empty, but it needs at least one entry.")
     if is_pandas(values) and not is_numbering(values.index):
         check_no_total(values.items(), name)
@@ -53,18 +60,22 @@ def unread_counts(
 
 
 def read_each(
-    read: Callable[[Any, str], T], values: Any, name: str, alphabet: AlphabetLike | None = None
+    read: Callable[[Number, str], T], values: Any, name: str, alphabet: AlphabetLike | None = None
 ) -> tuple[T, ...]:
     """Read an entry for each symbol."""
-    is_plain = alphabet is None and needs_no_reading(read, values)
-    entries = values if is_plain else unread_counts(values, name, alphabet)
-    if is_plain or needs_no_reading(read, entries):
+    if alphabet is None and needs_no_reading(read, values):
+        return tuple(values)
+    entries = unread_counts(values, name, alphabet)
+    if needs_no_reading(read, entries):
         return tuple(entries)
     return tuple(read(entry, f"{name}[{i}]") for i, entry in enumerate(entries))
 
 
-def needs_no_reading(read: Callable[[Any, str], Any], values: Any) -> bool:
-    """Whether this is a list of Python's counts. To read each takes longer than most formulas."""
+def needs_no_reading(read: Callable[[Number, str], object], values: Iterable[object]) -> bool:
+    """Tell a list of Python's integers that `read` would return as they are.
+
+    To read each of them takes longer than most formulas do.
+    """
     if read not in (read_count, read_weight) or type(values) not in (list, tuple):
         return False
     for value in values:
@@ -86,7 +97,10 @@ def read_counts(
 
 
 def seen(counts: CountsLike, name: str = "counts") -> Iterable[Number]:
-    """The entries of a mapping, for a form to which symbols that never occur add nothing."""
+    """Return a mapping's counts without their symbols, and any other collection as it is.
+
+    This serves a formula to which symbols that never occur add nothing, as it needs no alphabet.
+    """
     if not isinstance(counts, Mapping):
         return counts
     if not isinstance(counts, Counter):  # What a Counter holds was counted, whatever its name.
@@ -94,15 +108,16 @@ def seen(counts: CountsLike, name: str = "counts") -> Iterable[Number]:
     return counts.values()
 
 
-def two_counts(counts: CountsLike, name: str = "counts") -> list[Any]:
-    """The unread counts of a coin's sides. Labelled counts may leave one out."""
+def two_counts(counts: CountsLike, name: str = "counts") -> list[Number]:
+    """Return the unread counts of a coin's sides. Labelled counts may leave out those of 0."""
     entries = read_list(seen(counts, name), name)
-    short = len(entries) < 2 and labelled(counts, name) is not None
-    return [*entries, 0, 0][:2] if short else entries
+    if len(entries) < 2 and labelled(counts, name) is not None:
+        entries += [0] * (2 - len(entries))
+    return entries
 
 
-def paired(named: Mapping[str, Any]) -> list[list[Any]]:
-    """The unread entries of several collections, symbol by symbol. A missing label means 0.
+def paired(named: Mapping[str, CountsLike]) -> list[list[Number]]:
+    """Return the unread entries of several collections, symbol by symbol. A missing label means 0.
 
     A collection with no labels has the symbols 0, 1, … in turn.
 
@@ -112,5 +127,9 @@ def paired(named: Mapping[str, Any]) -> list[list[Any]]:
     entries = {name: unread_counts(seen(x, name), name) for name, x in named.items()}
     labels = {name: labelled(x, name) for name, x in named.items()}
     lengths = [len(entries[name]) for name in named if labels[name] is None]
-    symbols = range(lengths[0]) if lengths else {s: 0 for x in labels.values() for s in x or ()}
-    return [in_order(labels[name] or entries[name], tuple(symbols), name) for name in named]
+    if lengths:
+        symbols = tuple(range(lengths[0]))
+    else:
+        every_label = chain.from_iterable(filter(None, labels.values()))
+        symbols = tuple(dict.fromkeys(every_label))
+    return [in_order(labels[name] or entries[name], symbols, name) for name in named]

@@ -1,11 +1,13 @@
 """Reading a collection by its labels. A label is matched, or the input is refused."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TypeVar
 
 from exactmdl.exact import InvalidInput, brief
 from exactmdl.inputs.alphabets import Alphabet, spellings
 from exactmdl.inputs.lists import is_pandas, labelled_rows, read_list
+
+T = TypeVar("T")
 
 
 def is_numbering(index: Any) -> bool:
@@ -25,8 +27,10 @@ def labelled(values: Any, name: str, alphabet: Alphabet = ()) -> dict[Any, Any] 
         return dict(values)
     if not is_pandas(values):
         return None
-    if is_numbering(values.index) and not (alphabet and set(values.index) & set(alphabet)):
-        return None
+    if is_numbering(values.index):
+        named_symbols = set(values.index) & set(alphabet) if alphabet else set()
+        if not named_symbols:
+            return None
     entries = dict(zip(values.index, labelled_rows(values, name), strict=True))
     if len(entries) < len(values):
         raise InvalidInput(f"{name} has a label twice: {brief(list(values.index))}.")
@@ -39,7 +43,7 @@ def _is_numbered_as(values: Any, alphabet: Alphabet) -> bool:
     return is_series and is_numbering(values.index) and alphabet == tuple(range(len(values)))
 
 
-def in_order(values: Any, alphabet: Alphabet, name: str, absent: Any = 0) -> list[Any]:
+def in_order(values: Any, alphabet: Alphabet, name: str, absent: object = 0) -> list[Any]:
     """Return an unread entry for each symbol, by label if there are labels and else by position.
 
     A symbol that no label names gets `absent`, or is refused if that is None.
@@ -47,27 +51,32 @@ def in_order(values: Any, alphabet: Alphabet, name: str, absent: Any = 0) -> lis
     >>> in_order({"b": 7}, ("a", "b"), "counts"), in_order([3, 7], ("a", "b"), "counts")
     ([0, 7], [3, 7])
     """
-    if _is_numbered_as(values, alphabet) or (entries := labelled(values, name, alphabet)) is None:
-        if len(listed := read_list(values, name)) != len(alphabet):
+    entries = None if _is_numbered_as(values, alphabet) else labelled(values, name, alphabet)
+    if entries is None:
+        listed = read_list(values, name)
+        if len(listed) != len(alphabet):
             raise InvalidInput(
                 f"{name}={brief(listed)} must have one entry for each symbol of {brief(alphabet)}."
             )
         return listed
     known = spellings(alphabet)
-    if strangers := [label for label in entries if label not in known]:
+    unknown = [label for label in entries if label not in known]
+    if unknown:
         raise InvalidInput(
-            f"{name} has the label {brief(strangers[0])}, "
+            f"{name} has the label {brief(unknown[0])}, "
             f"which is not in the alphabet {brief(alphabet)}."
         )
     given = {known[label]: entry for label, entry in entries.items()}
     if len(given) < len(entries):
         raise InvalidInput(f"{name}={brief(entries)} names a symbol twice.")
-    if absent is None and (missing := [symbol for symbol in alphabet if symbol not in given]):
-        raise InvalidInput(f"{name} has no entry for the symbol {brief(missing[0])}.")
+    if absent is None:
+        for symbol in alphabet:
+            if symbol not in given:
+                raise InvalidInput(f"{name} has no entry for the symbol {brief(symbol)}.")
     return [given.get(symbol, absent) for symbol in alphabet]
 
 
-def read_unlabelled(values: Any, name: str, meaning: str) -> list[Any]:
+def read_unlabelled(values: Iterable[T], name: str, meaning: str) -> list[T]:
     """Read a list whose positions have a meaning that no label could be matched to."""
     if entries := labelled(values, name):
         raise InvalidInput(
@@ -77,14 +86,22 @@ def read_unlabelled(values: Any, name: str, meaning: str) -> list[Any]:
     return read_list(values, name)
 
 
+def _first_labels(rows: Sequence[object], name: str) -> Alphabet:
+    """Return the labels of the first row that has any, and else ()."""
+    for i, row in enumerate(rows):
+        if entries := labelled(row, f"{name}[{i}]"):
+            return tuple(entries)
+    return ()
+
+
 def aligned_rows(rows: list[Any], name: str) -> tuple[Alphabet, list[Any]]:
     """Return the first row's labels, if rows have any, and all rows in that order.
 
     >>> aligned_rows([{"a": 1, "b": 2}, {"b": 4, "a": 3}], "table")
     (('a', 'b'), [[1, 2], [3, 4]])
     """
-    named = (labelled(row, f"{name}[{i}]") for i, row in enumerate(rows))
-    if not (columns := tuple(next(filter(None, named), ()))):
+    columns = _first_labels(rows, name)
+    if not columns:
         return (), rows
     labels = [tuple(labelled(row, name, columns) or ()) for row in rows]
     if any(set(row) != set(columns) for row in labels):

@@ -26,7 +26,7 @@ def is_one_value(value: object) -> bool:
     return isinstance(value, str) or not isinstance(value, Iterable)
 
 
-def _holds_plain_numbers(values: Any) -> bool:
+def _holds_plain_numbers(values: object) -> bool:
     """Tell an ndarray or a Series whose entries mean the same as Python's ints and floats.
 
     A subclass of ndarray may have a mask or a unit. A shorter float prints as another decimal.
@@ -36,6 +36,13 @@ def _holds_plain_numbers(values: Any) -> bool:
         return False
     dtype = getattr(values, "dtype", None)
     return isinstance(dtype, numpy.dtype) and (dtype.kind in "iu" or dtype == "float64")
+
+
+def _check_array_size(array: object, name: str) -> None:
+    """Raise TooLarge if listing an array would make too many of Python's objects."""
+    holds_objects = getattr(getattr(array, "dtype", None), "kind", None) == "O"
+    entries = 0 if holds_objects else prod(getattr(array, "shape", ()))
+    limits.ARRAY_ENTRIES.check(entries, f"{name} has {entries:,}.")
 
 
 def read_list(
@@ -58,9 +65,7 @@ def read_list(
         numbers: list[T] = given.tolist()  # numpy's own scalars take 20 times as long to read.
         return numbers
     if hasattr(given, "to_numpy") or hasattr(given, "__array_interface__"):
-        holds_objects = getattr(getattr(given, "dtype", None), "kind", None) == "O"
-        entries = 0 if holds_objects else prod(getattr(given, "shape", ()))
-        limits.ARRAY_ENTRIES.check(entries, f"{name} has {entries:,}.")
+        _check_array_size(given, name)
     if is_frame(given):
         # Each column keeps its own kind of number. Objects do that, but are slower to list.
         is_plain = len(set(given.dtypes)) == 1 and _holds_plain_numbers(given.iloc[:, 0])
@@ -68,9 +73,8 @@ def read_list(
         return rows
     if hasattr(given, "columns"):  # polars and Arrow iterate over columns, which would transpose.
         raise InvalidInput(f"{name} is a {type(given).__name__}. Pass its .to_pandas(), or rows.")
-    if isinstance(values, str | bytes | bytearray | Set | Mapping) or not (
-        isinstance(values, Iterable) and getattr(values, "ndim", None) != 0
-    ):
+    is_iterable = isinstance(values, Iterable) and getattr(values, "ndim", None) != 0
+    if not is_iterable or isinstance(values, str | bytes | bytearray | Set | Mapping):
         raise InvalidInput(f"{name} is {brief(values)}, but it must be a list.")
     if isinstance(values, range):
         limits.CELLS.check(len(values[: limits.CELLS.most + 1]), f"{name} is {brief(values)}.")
@@ -80,7 +84,10 @@ def read_list(
 
 
 def as_rows(table: Any) -> Any:
-    """The matrices of numpy and sympy, which alone have .H, do not iterate over plain rows."""
+    """Return a matrix of numpy or sympy as nested lists, and anything else as it is.
+
+    Those matrices, which alone have .H, do not iterate over plain rows.
+    """
     return table.tolist() if hasattr(type(table), "H") else table
 
 
@@ -107,9 +114,12 @@ def read_columns(values: Any, name: str) -> list[list[Any]]:
 def check_same_rows(named: Mapping[str, object]) -> None:
     """Refuse pandas objects that are to be paired row by row, but label their rows differently."""
     indexes = [(name, getattr(x, "index")) for name, x in named.items() if is_pandas(x)]  # noqa: B009
-    for name, index in indexes[1:]:
-        if not index.equals(indexes[0][1]):
+    if not indexes:
+        return
+    (first_name, first_index), *others = indexes
+    for name, index in others:
+        if not index.equals(first_index):
             raise InvalidInput(
-                f"{indexes[0][0]} and {name} have different indexes, so their rows may not belong "
+                f"{first_name} and {name} have different indexes, so their rows may not belong "
                 "together. Align them, or pass .to_numpy() to pair them by position."
             )

@@ -5,20 +5,26 @@ from collections.abc import Iterable
 from fractions import Fraction
 from itertools import chain
 from operator import methodcaller
-from typing import Any
+from typing import Any, TypeAlias, TypeVar
 
 from exactmdl.exact import InvalidInput, Number, limits, read_number
 from exactmdl.exact.float_mode import flushes_subnormals
 from exactmdl.inputs.lists import read_list
 
-Plain = tuple[int | float | Fraction, ...]
-Ratios = tuple[list[int], list[int]]  # Numerators and denominators.
+T = TypeVar("T")
+Plain: TypeAlias = tuple[int | float | Fraction, ...]  # observations as Python's own numbers
+Ratios: TypeAlias = tuple[list[int], list[int]]  # numerators and denominators
 
 
-def list_observations(values: Iterable[Any], name: str) -> list[Any]:
-    """List them unread. An array is sized first, as a list of it can be 40 times as large."""
-    limits.OBSERVATIONS.check(math.prod(getattr(values, "shape", ())[:1]))
-    limits.OBSERVATIONS.check(len(listed := read_list(values, name, limits.OBSERVATIONS)))
+def list_observations(values: Iterable[T], name: str) -> list[T]:
+    """List observations as they were given, within the limit on their number.
+
+    An array is sized first, as a list of it can be 40 times as large.
+    """
+    shape = getattr(values, "shape", ())
+    limits.OBSERVATIONS.check(math.prod(shape[:1]))
+    listed = read_list(values, name, limits.OBSERVATIONS)
+    limits.OBSERVATIONS.check(len(listed))
     return listed
 
 
@@ -31,9 +37,9 @@ def read_values(values: Iterable[Number], name: str, place: str = "[{}]") -> lis
         return [read_number(value, name + place.format(i)) for i, value in enumerate(values)]
 
 
-def read_plain(values: Iterable[Any], name: str, place: str = "[{}]") -> Plain:
+def read_plain(values: Iterable[Number], name: str, place: str = "[{}]") -> Plain:
     """Read observations, but leave a list of rationals, or of finite floats, as it is."""
-    listed = list_observations(values, name)
+    listed: list[Any] = list_observations(values, name)
     kinds = set(map(type, listed))
     if kinds <= {int, Fraction}:
         return tuple(listed)
@@ -44,7 +50,7 @@ def read_plain(values: Iterable[Any], name: str, place: str = "[{}]") -> Plain:
 
 
 def as_ratios(values: Plain) -> Ratios:
-    """The numerators and the denominators."""
+    """Return the numerators and the denominators of the values."""
     pairs = map(methodcaller("as_integer_ratio"), values)
     parts = list(map(int, chain.from_iterable(pairs)))  # A Fraction can hold numpy's integers.
     return parts[::2], parts[1::2]

@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeAlias, TypeVar
 from exactmdl.exact.precision import unlocked
 
 T = TypeVar("T")
-Question: TypeAlias = tuple[Hashable, ...]
+Question: TypeAlias = tuple[Hashable, ...]  # the arguments of one call
 
 _UNASKED: Any = object()
 
@@ -28,7 +28,7 @@ class Recording(Generic[T]):
         return unlocked(self._ask, question) if answer is _UNASKED else answer
 
     def ask_now(self, *question: Hashable) -> None:
-        """Take the answer down. An error waits for a call that needs it."""
+        """Call the function and record its answer. An error is kept for a later call to raise."""
         try:
             self(*question)
         except Exception as error:

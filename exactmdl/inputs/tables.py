@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sized
 from typing import Any, TypeAlias, TypeVar
 
-from exactmdl.exact import InvalidInput, brief
+from exactmdl.exact import InvalidInput, Number, brief
 from exactmdl.inputs.counts import CountsLike, needs_no_reading, read_count, read_each
 from exactmdl.inputs.labels import aligned_rows, is_numbering, labelled
 from exactmdl.inputs.lists import as_rows, is_frame, read_list
@@ -16,7 +16,7 @@ CountTable: TypeAlias = tuple[tuple[int, ...], ...]
 
 
 def _unread_rows(table: Any, name: str) -> list[Any]:
-    """Rows that have labels are put in one order, and totals are left out."""
+    """Return a table's rows without its totals. Rows that have labels are put in one order."""
     rows = list(table) if type(table) is list else read_list(as_rows(table), name)
     if is_frame(table) and not all(map(is_numbering, table.axes)):
         return without_totals(rows, table.index, table.columns, name)
@@ -27,13 +27,15 @@ def _unread_rows(table: Any, name: str) -> list[Any]:
 
 
 def read_rows(
-    read: Callable[[Any, str], T], table: TableLike, name: str = "table"
+    read: Callable[[Number, str], T], table: TableLike, name: str = "table"
 ) -> tuple[tuple[T, ...], ...]:
     """Read r rows of s entries."""
     rows: list[tuple[T, ...]] = []
     for i, row in enumerate(_unread_rows(table, name)):
-        is_plain = needs_no_reading(read, row)
-        rows.append(tuple(row) if is_plain else read_each(read, row, f"{name}[{i}]"))
+        if needs_no_reading(read, row):
+            rows.append(tuple(row))
+        else:
+            rows.append(read_each(read, row, f"{name}[{i}]"))
         if len(rows[i]) != len(rows[0]):
             raise InvalidInput(
                 f"{name}[{i}] has {len(rows[i])} cells, but {name}[0] has {len(rows[0])}."
@@ -44,7 +46,7 @@ def read_rows(
 
 
 def read_strata(
-    read: Callable[[Any, str], Any],
+    read: Callable[[Number, str], Any],
     tables: Iterable[TableLike] | Mapping[Any, TableLike],
     name: str = "tables",
 ) -> list[tuple[tuple[Any, ...], ...]]:

@@ -3,12 +3,21 @@
 import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING
 
 from exactmdl.exact.errors import InvalidInput
 from exactmdl.exact.rationals import brief
-from exactmdl.exact.reading import read_number
+from exactmdl.exact.reading import Number, read_number
 
+if TYPE_CHECKING:
+    import sympy
+
+_LEAST_WITH_TOTAL = 3  # Of two entries, each is the sum of the others whenever they are equal.
+# A rounded total may be off by a hundredth of itself. The sum of all entries holds the total twice,
+# so that is one part in 200 of the sum.
+_ROUNDING_PARTS = 200
+
+# The words for a total, in English and then in other languages
 _TOTAL = re.compile(
     r"(?:.*[ _-]|sub|row|col)?totals?(?:[ _(].*)?|(?:row|col|column)?[ _]?sums?|all|overall"
     r"|margins?|σ|∑|(?:ins)?gesamt|gesamt(?:ergebnis|summe)|summ[ae]|zusammen|totale(?: \w+)?"
@@ -29,30 +38,36 @@ def is_total(label: object) -> bool:
     return isinstance(label, str) and bool(_TOTAL.fullmatch(label.casefold().strip(" :.*()")))
 
 
-def _read_cell(cell: Any, name: str) -> Any:
+def _read_cell(cell: "Number | sympy.Expr", name: str) -> "int | Fraction | sympy.Expr":
     """Read a cell so that sums are exact, which those of floats and of numpy's integers are not."""
     symbolic = getattr(cell, "free_symbols", None)
     return cell if type(cell) is int or symbolic else read_number(cell, f"A cell of {name}")
 
 
-def check_no_total(items: Iterable[tuple[Any, Any]], name: str) -> None:
+def check_no_total(items: Iterable[tuple[object, Number]], name: str) -> None:
     """Refuse labelled entries that came with their total, as a row of a table may.
 
     A total of fractions may have been rounded, so there a hundredth either way is still a total.
     """
     listed = list(items)
-    if len(listed) < 3 or not (named := [item for item in listed if is_total(item[0])]):
+    if len(listed) < _LEAST_WITH_TOTAL:
+        return
+    named = [(label, cell) for label, cell in listed if is_total(label)]
+    if not named:
         return
     cells = [_read_cell(cell, name) for _, cell in listed]
-    whole, exact = sum(cells), all(getattr(cell, "denominator", 1) == 1 for cell in cells)
+    whole = sum(cells)
+    may_be_rounded = any(getattr(cell, "denominator", 1) != 1 for cell in cells)
     totals = [(label, _read_cell(cell, name)) for label, cell in named]
     plain = whole - sum(cell for _, cell in totals)  # A stacked table has subtotals as well.
 
-    def is_nothing(excess: Any) -> bool:
-        return excess == 0 or (not exact and type(excess) is Fraction and 200 * abs(excess) < whole)
+    def is_negligible(excess: object) -> bool:
+        if excess == 0:
+            return True
+        return may_be_rounded and type(excess) is Fraction and _ROUNDING_PARTS * abs(excess) < whole
 
     for label, cell in totals:
-        if is_nothing(2 * cell - whole) or (plain and is_nothing(cell - plain)):
+        if is_negligible(2 * cell - whole) or (plain and is_negligible(cell - plain)):
             raise InvalidInput(
                 f"The entry {brief(label)} of {name} is the sum of the others. Drop it, or pass "
                 "a list to count it."
@@ -60,7 +75,7 @@ def check_no_total(items: Iterable[tuple[Any, Any]], name: str) -> None:
 
 
 def total_row(
-    rows: Sequence[Sequence[Any]], labels: Sequence[object], side: str = "row", advice: str = ""
+    rows: Sequence[Sequence[Number]], labels: Sequence[object], side: str = "row", advice: str = ""
 ) -> int | None:
     """Return the index of the row that both adds up the others and is labelled as a total.
 
@@ -88,7 +103,7 @@ def total_row(
         return named[0]
     for which, i in ("last", len(rows) - 1), ("first", 0):
         worded = isinstance(labels[i], str | tuple)
-        if len(rows) > 2 and worded and adds_up(i) and any(rows[i]):
+        if len(rows) >= _LEAST_WITH_TOTAL and worded and adds_up(i) and any(rows[i]):
             raise InvalidInput(
                 f"The {which} {side} is the sum of the others, like a total. {advice}"
             )
@@ -96,21 +111,27 @@ def total_row(
 
 
 def without_totals(
-    rows: list[Any], row_labels: Sequence[Any], column_labels: Sequence[Any], name: str
-) -> list[Any]:
-    """The unread rows of a labelled table, less its row and its column of totals."""
+    rows: list[Sequence[Number]],
+    row_labels: Sequence[object],
+    column_labels: Sequence[object],
+    name: str,
+) -> list[Sequence[Number]]:
+    """Return the unread rows of a labelled table, less its row and its column of totals."""
     advice = f"Drop it from {name}, or pass a plain array, such as .to_numpy(), to count it."
     for side, labels in ("row", row_labels), ("column", column_labels):
         worded = any(isinstance(label, str | tuple) for label in labels)
-        if rows and worded and (i := total_row(rows, list(labels), side, advice)) is not None:
-            del rows[i]
-        rows = list(zip(*rows, strict=True))
+        if rows and worded:
+            i = total_row(rows, list(labels), side, advice)
+            if i is not None:
+                del rows[i]
+        rows = list(zip(*rows, strict=True))  # Transposed twice, the table stands as it did.
     return rows
 
 
 def check_no_total_column(labels: Iterable[object], name: str) -> None:
     """Refuse a column that is named as a total, where the rows are too many to add up exactly."""
-    for label in filter(is_total, labels):
-        raise InvalidInput(
-            f"{name} has the column {brief(label)}. Drop it, or pass .to_numpy() to count it."
-        )
+    for label in labels:
+        if is_total(label):
+            raise InvalidInput(
+                f"{name} has the column {brief(label)}. Drop it, or pass .to_numpy() to count it."
+            )
