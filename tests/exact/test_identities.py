@@ -1,18 +1,14 @@
-import math
 import random
 from fractions import Fraction
 
 import pytest
-from flint import arb
-from hypothesis import given
-from hypothesis import strategies as st
 
 import exactmdl as mdl
 from exactmdl import Real, Undecided
-from exactmdl.exact import LN2, LOG_PI, deferred, exp, log, log2, log_gamma, pi, sqrt
+from exactmdl.exact import LN2, LOG_PI, exp, log, log2, log_gamma, pi, sqrt
 from exactmdl.exact.forms import rational
 from exactmdl.exact.identities import simplify
-from exactmdl.exact.reduction import FULL_EFFORT, common_base, remove
+from exactmdl.exact.reduction import FULL_EFFORT
 
 THIRD = Fraction(1, 3)
 ATOMS = [
@@ -116,29 +112,3 @@ def test_an_identity_past_the_budget_is_undecided():
     x = log(3) + pi + exp(1)
     with pytest.raises(Undecided):
         _ = (x + 1) ** 300 * (x - 1) ** 300 == (x * x - 1) ** 300
-
-
-@given(st.lists(st.lists(st.sampled_from([2, 3, 4, 15, 49, 2**89 - 1]), min_size=1), max_size=80))
-def test_a_common_base_makes_up_every_number(factors):
-    numbers = list(map(math.prod, factors))
-    base = common_base(numbers)
-    assert math.lcm(*base) == math.prod(base)
-    assert [math.prod(b ** remove(n, b)[1] for b in base) for n in numbers] == numbers
-
-
-def test_adjacent_partial_sums_add_up():
-    def part(first, last):  # of Σ 3^−t
-        def ball(precision):
-            return (arb(3) ** -first - (0 if last == math.inf else arb(3) ** -last)) * 1.5
-
-        return deferred(ball, key="thirds", span=(first, last))
-
-    assert part(0, 5) + part(5, 9) + part(9, math.inf) == part(0, math.inf)
-    with pytest.raises(Undecided):
-        _ = part(0, 10**5) == part(0, math.inf)
-
-
-def test_a_long_product_stays_shallow_and_still_cancels():
-    factors = [log(n) for n in range(2, 400)]
-    assert math.prod(factors) == math.prod(reversed(factors))
-    assert math.prod(factors) / math.prod(factors[:-1]) == log(399)

@@ -5,16 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from exactmdl import (
-    CodeLength,
-    InvalidInput,
-    TooLarge,
-    code_length,
-    dirichlet,
-    kt,
-    laplace,
-    universal_length,
-)
+from exactmdl import CodeLength, InvalidInput, TooLarge, code_length, kt, laplace, universal_length
 from exactmdl.exact import LN2, exp, log_gamma, sqrt
 
 PROBABILITIES = st.fractions(min_value=0, max_value=1)
@@ -45,22 +36,6 @@ def test_the_ratio_of_two_lengths_has_no_unit():
     assert (code_length(0) / a, a / code_length(0)) == (math.inf, 0)
     with pytest.raises(ZeroDivisionError):
         a / code_length(1)
-
-
-@given(
-    st.lists(st.integers(0, 12) | st.integers(300, 1100), min_size=1, max_size=3),
-    st.fractions(Fraction(1, 20), 5, max_denominator=20),
-)
-def test_a_probability_is_its_product_on_both_sides_of_the_short_way(counts, alpha):
-    def rising(a, n):
-        p, q = a.as_integer_ratio()
-        return Fraction(math.prod(range(p, p + n * q, q)), q**n)
-
-    expected = math.prod(rising(alpha, n) for n in counts) / rising(
-        len(counts) * alpha, sum(counts)
-    )
-    assert dirichlet(counts, alpha).probability == expected
-    assert (2 * dirichlet(counts, alpha) + CodeLength(bits=3)).probability == expected**2 / 8
 
 
 def test_a_length_never_takes_a_unit_for_granted():

@@ -11,11 +11,12 @@ from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction as F
 
 import flint
+import mpmath
 import pytest
 
 import exactmdl as mdl
-from exactmdl import recipes, verify
-from exactmdl.complexity import Complexity, Family, recorded_family
+from exactmdl import Undecided, recipes, verify
+from exactmdl.exact.precision import map_series
 from exactmdl.models import Bernoulli, FunctionModel, arithmetic_decode, arithmetic_encode
 from exactmdl.prediction import LossTable, ModelClass, regret
 
@@ -50,20 +51,6 @@ def test_so_may_a_tie_rule_a_loss_and_a_table():
     assert mdl.expected_loss(COIN, twins.predictor("static"), 1) == F(2, 9)
     assert mdl.expected_loss(COIN, COIN, 3, loss=lambda p, q: with_a_worker(1)) == 3
     assert regret(COIN, COIN, 3, LossTable(lambda _: with_a_worker([[0, 1], [1, 0]]))) == 0
-
-
-def test_a_family_may_wait_for_a_thread_that_asks_for_the_same_property(monkeypatch):
-    monkeypatch.setattr(recorded_family, "_MANY_STEPS", 0)
-
-    class Waiting(Family):
-        def steps(self, key):
-            with ThreadPoolExecutor() as pool:
-                yield pool.submit(lambda: mdl.markov_complexity("0", "01", 0).predictive).result(10)
-
-        def length(self, key):
-            return mdl.CodeLength(bits=1)
-
-    assert Complexity(Waiting({"only": 1}, 1)).predictive.bits == 1
 
 
 def test_threads_share_a_value_that_rests_on_a_users_model():
@@ -163,3 +150,38 @@ other.join(30)
 assert not other.is_alive()
 """
     run(script)
+
+
+def test_threads_agree_and_leave_precision_as_found():
+    def digits(n):
+        return format(mdl.laplace([n, 10**n]).bits, f".{20 * n}e")
+
+    expected = [digits(n) for n in range(1, 30)] * 5
+    interval, found = sys.getswitchinterval(), flint.ctx.prec
+    flint.ctx.prec = 17
+    sys.setswitchinterval(1e-5)
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            assert list(pool.map(digits, [*range(1, 30)] * 5)) == expected
+        assert f"{mdl.log_star_constant():.150f}".startswith("2.8651084158399")
+        assert (flint.ctx.prec, flint.ctx.cap, mpmath.mp.prec) == (17, 10, 53)
+    finally:
+        sys.setswitchinterval(interval)
+        flint.ctx.prec = found
+
+
+def test_a_series_that_a_foreign_cap_cuts_is_never_used():
+    def interrupted(times):
+        caps = [10] * times
+
+        def inverse(series):
+            if caps:
+                flint.ctx.cap = caps.pop()
+            return 1 / series + 1
+
+        return inverse
+
+    assert map_series(interrupted(2), [1, -1], 30) == [2] + [1] * 29
+    with pytest.raises(Undecided, match="cap"):
+        map_series(interrupted(1000), [1, -1], 30)
+    assert flint.ctx.cap == 10

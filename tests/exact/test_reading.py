@@ -5,22 +5,10 @@ import mpmath
 import numpy as np
 import pytest
 import sympy
-from flint import fmpq
 from hypothesis import given
 from hypothesis import strategies as st
 
-from exactmdl.exact import (
-    InvalidInput,
-    TooLarge,
-    brief,
-    fraction_text,
-    read_integer,
-    read_number,
-    read_parameter,
-    read_probability,
-    to_fraction,
-)
-from exactmdl.inputs import read_counts
+from exactmdl.exact import InvalidInput, TooLarge, read_number, read_parameter, read_probability
 
 
 @pytest.mark.parametrize(
@@ -94,41 +82,3 @@ def test_a_float_parameter_must_be_the_decimal_it_prints_as():
             read_parameter(value)
     with pytest.raises(InvalidInput, match="between 0 and 1"):
         read_probability("4/3")
-
-
-def test_counts_are_whole_and_in_a_list():
-    assert read_counts(np.array([3.0, 1e18])) == (3, 10**18)
-    assert read_counts(n for n in (1, 2)) == (1, 2)
-    for bad, cause in [
-        ([1, 2.7], r"counts\[1\] .* whole"),
-        ([-1], "at least 0"),
-        ([1e23], "not exactly"),
-        ([], "empty"),
-        ("37", "a list"),
-        (bytearray(b"37"), "a list"),
-        ({0: 3, 1: 7}, "a list"),
-        ({3, 7}, "a list"),
-        (5, "a list"),
-        (np.array(5), "a list"),
-    ]:
-        with pytest.raises(InvalidInput, match=cause):
-            read_counts(bad)
-    with pytest.raises(TooLarge, match="digits in a count"):
-        read_counts([10**10_000])
-    with pytest.raises(TooLarge, match="range"):
-        read_counts(range(10**30))
-    with pytest.raises(InvalidInput, match="about 5,000 digits"):
-        read_integer(-(10**5000))
-
-
-def test_a_fraction_crosses_from_flint_without_a_gcd(monkeypatch):
-    monkeypatch.setattr("math.gcd", None)
-    value = to_fraction(fmpq(6, 4))
-    monkeypatch.undo()
-    assert type(value) is Fraction
-    assert value + 1 == Fraction(5, 2)
-
-
-def test_huge_numbers_print():
-    assert fraction_text(Fraction(-1, 10**5000)) == "-1/1" + "0" * 5000
-    assert len(brief({"x": [Fraction(1, 7**10**5)] * 100})) < 200

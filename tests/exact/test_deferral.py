@@ -1,4 +1,5 @@
 import copy
+import math
 import pickle
 from fractions import Fraction
 
@@ -6,9 +7,9 @@ import flint
 import pytest
 from flint import arb
 
-from exactmdl import InvalidInput, Undecided
+from exactmdl import InvalidInput, TooLarge, Undecided
 from exactmdl.exact import ball_of, deferred, log, to_fmpq
-from exactmdl.exact.precision import FIRST_PRECISION, at_precision, map_series
+from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 
 
 class Changeable:
@@ -56,18 +57,32 @@ def test_a_value_is_held_to_its_exact_form():
         y.to_decimal(300)
 
 
-def test_a_series_that_a_foreign_cap_cuts_is_never_used():
-    def interrupted(times):
-        caps = [10] * times
+def test_a_deferred_sum_is_built_only_for_a_tie():
+    built = []
+    seventh = deferred(lambda _: flint.arb(1) / 7, lambda: built.append(1) or Fraction(1, 7))
+    assert (f"{seventh:.5f}", seventh < 1, built) == ("0.14286", True, [])
+    assert (seventh == Fraction(1, 7), seventh.as_fraction(), built) == (True, Fraction(1, 7), [1])
 
-        def inverse(series):
-            if caps:
-                flint.ctx.cap = caps.pop()
-            return 1 / series + 1
 
-        return inverse
+def test_a_deferred_sum_too_large_to_build():
+    def refuse():
+        raise TooLarge("too long")
 
-    assert map_series(interrupted(2), [1, -1], 30) == [2] + [1] * 29
-    with pytest.raises(Undecided, match="cap"):
-        map_series(interrupted(1000), [1, -1], 30)
-    assert flint.ctx.cap == 10
+    third = deferred(lambda _: flint.arb(1) / 3, refuse)
+    with pytest.raises(TooLarge, match="too long"):
+        third.as_fraction()
+    with pytest.raises(Undecided):
+        _ = third == Fraction(1, 3)
+    assert (float(third), third.short_fraction()) == (1 / 3, None)
+
+
+def test_adjacent_partial_sums_add_up():
+    def part(first, last):  # of Σ 3^−t
+        def ball(precision):
+            return (arb(3) ** -first - (0 if last == math.inf else arb(3) ** -last)) * 1.5
+
+        return deferred(ball, key="thirds", span=(first, last))
+
+    assert part(0, 5) + part(5, 9) + part(9, math.inf) == part(0, math.inf)
+    with pytest.raises(Undecided):
+        _ = part(0, 10**5) == part(0, math.inf)

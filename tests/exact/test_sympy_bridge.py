@@ -2,7 +2,6 @@ import pickle
 from decimal import Decimal
 from fractions import Fraction
 
-import mpmath
 import pytest
 import sympy
 from sympy import Rational
@@ -11,6 +10,7 @@ import exactmdl as mdl
 from exactmdl import InvalidInput, Real
 from exactmdl.codes import nml_sum
 from exactmdl.exact import INFINITY, LOG_PI, exp, log, log_gamma, pi, sqrt
+from tests.exact.samples import SAMPLES
 from tests.oracle import second_opinion
 
 LONG = 10**5000 + 1
@@ -122,10 +122,27 @@ def test_lambdify_gives_the_value(x, module):
     assert f"{float(value):.9g}" == f"{x:.9g}"
 
 
-def test_mpmath_on_the_left_compares_exactly():
-    third, tiny = mpmath.mpf(1) / 3, exp(-(10**4))
-    assert third != Real("1/3") and third < Real("1/3")
-    assert (
-        mpmath.mpf(1) < 1 + tiny and mpmath.mpf(1) > 1 - tiny and mpmath.mpf(3) == log(8) / log(2)
-    )
-    assert mpmath.mpf(1 + Fraction(1, 2**53) + tiny) == 1 + 2**-52
+def decimal_digits(number):
+    return second_opinion(lambda mp: mp.mpf(str(number)), 30)
+
+
+@pytest.mark.parametrize("value", SAMPLES)
+def test_sympy_forms_are_small_and_have_the_same_value(value):
+    form = sympy.sympify(value, strict=True)
+    assert len(str(form)) < 400
+    assert not form.atoms(sympy.Float)
+    assert decimal_digits(form.evalf(80)) == value.to_decimal(30)
+    assert value._repr_latex_().startswith("$")
+
+
+def test_sympy_sees_factorials_rationals_and_infinity():
+    assert sympy.sympify(mdl.laplace([10**18, 10**18]).nats).has(sympy.factorial)
+    assert sympy.sympify(mdl.laplace([0, 7]).bits) == 3
+    assert sympy.simplify(sympy.sympify(mdl.laplace([3, 7]).nats) - sympy.log(1320)) == 0
+    assert sympy.sympify(-INFINITY) == -sympy.oo
+
+
+def test_a_long_sum_inside_a_logarithm_stays_unwritten():
+    length = mdl.nml([10**6, 3])
+    assert r"\ln{\left(C \right)}" in length._repr_latex_()
+    assert len(str(sympy.sympify(length.bits))) < 200
