@@ -21,7 +21,6 @@ from exactmdl.exact.forms import (
     ONE,
     OPAQUE,
     SQRT,
-    Coefficient,
     Form,
     Opaque,
     TermKey,
@@ -149,11 +148,12 @@ class _Writer(PolynomialArithmetic):
 
     def write(self, form: Form) -> Polynomial:
         """Return a polynomial with the value of the form."""
-        return self.add(self._write_term(key, c) for key, c in form.items())
+        return self.add(self._terms(form))
 
-    def _write_term(self, key: TermKey, c: Coefficient) -> Polynomial:
-        _, _, power = key
-        return self.multiply(self._atom(key), monomial(_Logarithm(2), power), {EMPTY: fmpq(c)})
+    def _terms(self, form: Form) -> Iterator[Polynomial]:
+        for key, c in form.items():
+            _, _, power = key
+            yield self.multiply(self._atom(key), monomial(_Logarithm(2), power), {EMPTY: fmpq(c)})
 
     def _atom(self, key: TermKey) -> Polynomial:
         """Write the atom of a term, without its power of ln 2. Each atom is written once."""
