@@ -102,9 +102,9 @@ def _with_priors(
     alpha: AlphaLike,
     alphabet: AlphabetLike | None,
 ) -> CodeLength:
-    read, priors = read_arguments(form, (counts, alpha), EXACT_READERS, alphabet)
+    exact_counts, priors = read_arguments(form, (counts, alpha), EXACT_READERS, alphabet)
     check_priors(priors)
-    return length(form(read, priors))
+    return length(form(exact_counts, priors))
 
 
 def log_multinomial(counts: CountsLike) -> CodeLength:

@@ -1,4 +1,7 @@
-"""Elias's codes for the positive integers. Each length is written in ⌊log n⌋, for any kind of n."""
+"""Elias's codes for the positive integers.
+
+Each length is written in terms of ⌊log n⌋, so that `symbolic` can pass its own function for that.
+"""
 
 from collections.abc import Callable
 
@@ -11,22 +14,22 @@ FloorLog = Callable[[Value], Value]
 
 
 def floor_log(n: int) -> int:
-    """⌊log n⌋, and 0 at 0."""
+    """Return ⌊log₂ n⌋, and 0 at 0."""
     return max(n.bit_length() - 1, 0)
 
 
 def gamma_bits(n: Value, floor_log: FloorLog = floor_log) -> Value:
-    """n in binary, after a 0 for each digit but the first."""
+    """Count the bits of the gamma code: n in binary, after a 0 for each digit but the first."""
     return 2 * floor_log(n) + 1
 
 
 def delta_bits(n: Value, floor_log: FloorLog = floor_log) -> Value:
-    """The digits of n but the first, after the gamma code of how many it has."""
+    """Count the bits of the delta code: n's length in the gamma code, then its later digits."""
     return floor_log(n) + gamma_bits(floor_log(n) + 1, floor_log)
 
 
 def omega_bits(n: Value, floor_log: FloorLog = floor_log, min: Callable[..., Value] = min) -> Value:
-    """A group of k + 1 digits for each iterate k > 0 of ⌊log n⌋, and a 0."""
+    """Count the bits of the omega code: k + 1 for each iterate k > 0 of ⌊log n⌋, and a final 0."""
     return 1 + sum(k + min(k, 1) for k in iterated_logs(n, floor_log, len(TOWERS)))
 
 

@@ -1,4 +1,4 @@
-"""A formula on exact numbers, which are ints and flint's rationals, as a Real."""
+"""Evaluating a formula on exact numbers, which are ints and flint's rationals, as a Real."""
 
 from collections import Counter
 
@@ -9,7 +9,10 @@ from exactmdl.codes.vectors import by_multiplicity
 from exactmdl.exact import LN2, LOG_PI, CodeLength, Real, limits, log, total
 from exactmdl.exact.forms import GAMMA, Form, add_logs, add_term
 
-_LONG = 32  # More counts than this are worth a search for repeats.
+# A term with more counts than this is searched for repeats. On a few, the search saves too little.
+_LONG = 32
+# Each count stores a copy of its parameter. Past one word, their size is checked against a limit.
+_LONG_PARAMETER = 2**64
 
 
 def length(formula: Formula) -> CodeLength:
@@ -24,42 +27,50 @@ def real(formula: Formula) -> Real:
     others: list[Real] = []
     logs: list[tuple[int, Value]] = []
     if any(len(x) > _LONG for _, _, x, _ in terms):
-        terms, others = _shortened(terms)
+        terms, others = _merge_repeats(terms)
     for c, operation, x, a in terms:
         if operation == "log_rising":
             _add_log_rising(form, c, x, a)
         elif operation == "x_log_x":
-            _list_x_log_x(logs, c, x)
+            _append_x_log_x(logs, c, x)
         elif operation == "x_log_y":
             pairs = zip(x, a, strict=True)
             others += (log(Real(y)) * Real(c * weight) for weight, y in pairs if weight)
         else:
-            others.append(_single(operation, x, a) * Real(c))
+            others.append(_single_term(operation, x, a) * Real(c))
     if logs:
         add_logs(form, logs)
     value = total([Real._of(form), *others]) if others else Real._of(form)
     return value if formula.divisor is None else value / Real(formula.divisor)
 
 
-def _single(operation: Operation, x: Vector, a: Vector) -> Real:
+def _single_term(operation: Operation, x: Vector, a: Vector) -> Real:
+    """Evaluate an operation that is no sum over a vector."""
     if operation == "log":
         return log(Real(*x))
-    return log(nml_sum(*x, *a)) if operation == "log_nml_sum" else LN2 + LOG_PI + 1
+    if operation == "log_nml_sum":
+        return log(nml_sum(*x, *a))
+    return LN2 + LOG_PI + 1  # ln 2πe
 
 
-def _shortened(terms: list[Term]) -> tuple[list[Term], list[Real]]:
-    """Return the terms with each distinct x once, and apart from them the sums that stay long."""
+def _merge_repeats(terms: list[Term]) -> tuple[list[Term], list[Real]]:
+    """Rewrite the long terms so that each distinct x occurs once, with its multiplicity.
+
+    Return the terms, and apart from them the values of the sums that have too many distinct x.
+    """
     short: list[Term] = []
     alike: dict[tuple[Value, Operation, Value], list[Value]] = {}
     for c, operation, x, a in terms:
-        if len(x) <= _LONG or (a and a.count(a[0]) < len(a)):
+        if len(x) <= _LONG or (a and a.count(a[0]) < len(a)):  # Few x, or their parameters differ.
             short.append((c, operation, x, a))
         else:
-            alike.setdefault((c, operation, a[0] if a else 1), []).extend(x)
+            parameter = a[0] if a else 1
+            alike.setdefault((c, operation, parameter), []).extend(x)
     sums = []
     for (c, operation, parameter), x in alike.items():
-        of_counts = operation in SUMS and parameter == 1 and set(map(type, x)) == {int}
-        if of_counts and (value := long_sum(operation, tuple(x))) is not None:
+        is_sum_over_counts = operation in SUMS and parameter == 1 and set(map(type, x)) == {int}
+        value = long_sum(operation, tuple(x)) if is_sum_over_counts else None
+        if value is not None:
             sums.append(value * Real(c))
         else:
             groups = by_multiplicity(Counter(x))
@@ -68,13 +79,15 @@ def _shortened(terms: list[Term]) -> tuple[list[Term], list[Real]]:
 
 
 def _add_log_rising(form: Form, c: Value, counts: Vector, shifts: Vector) -> None:
+    """Add c Σ (ln Γ(a + n) − ln Γ(a)) to a normal form, for the counts n and the shifts a = p/q."""
     assert len(counts) == len(shifts)
-    last = None
+    a = None
     for i, n in enumerate(counts):
         if n:
-            if (a := shifts[i]) is not last:
-                last, p, q = a, int(a.numerator), int(a.denominator)
-                if p + q > 2**64:  # Each count makes a copy of this long parameter.
+            if shifts[i] is not a:  # They are mostly one object, which is then taken apart once.
+                a = shifts[i]
+                p, q = int(a.numerator), int(a.denominator)
+                if p + q > _LONG_PARAMETER:
                     limits.FORM_BITS.check((len(form) + len(counts)) * (p + q).bit_length())
             if q > 1 or p + n > 2:  # Γ(1) = Γ(2) = 1
                 add_term(form, (GAMMA, (p + q * n, q), 0), c)
@@ -82,7 +95,8 @@ def _add_log_rising(form: Form, c: Value, counts: Vector, shifts: Vector) -> Non
                 add_term(form, (GAMMA, (p, q), 0), -c)
 
 
-def _list_x_log_x(logs: list[tuple[int, Value]], c: Value, values: Vector) -> None:
+def _append_x_log_x(logs: list[tuple[int, Value]], c: Value, values: Vector) -> None:
+    """Append c Σ x ln x to `logs`, as pairs of an integer and the coefficient of its logarithm."""
     for x in values:
         if x and type(x) is int:
             logs.append((x, c * x))

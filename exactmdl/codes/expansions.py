@@ -16,15 +16,18 @@ from exactmdl.inputs import AlphabetLike, CountsLike, TableLike, read_counts, re
 
 def read_order(order: Number) -> int:
     """Read the last power of 1/n that is kept."""
-    limits.EXPANSION_ORDER.check(power := read_integer(order, "order"))
+    power = read_integer(order, "order")
+    limits.EXPANSION_ORDER.check(power)
     return power
 
 
-def _read_order(order: Number, printed: bool) -> int | Literal["printed"]:
-    if not (isinstance(order, str) and order.isalpha()):
+def _read_order_or_printed(order: Number, is_printed: bool) -> int | Literal["printed"]:
+    """Read an order, which may be "printed" if the paper prints this expansion."""
+    is_word = isinstance(order, str) and order.isalpha()
+    if not is_word:
         return read_order(order)
     read_choice(order, ["printed"], "order, if not a whole number,")
-    if not printed:
+    if not is_printed:
         raise InvalidInput(
             "order is 'printed', but the paper prints only (2.8) and (5.1), for two counts, "
             "and (5.4). Give a whole number."
@@ -33,7 +36,7 @@ def _read_order(order: Number, printed: bool) -> int | Literal["printed"]:
 
 
 def _groups(formula: Formula, *labels: str, width: int = 1) -> tuple[Group, ...]:
-    """The formula's rising factorials, with a label for the counts of each of its terms."""
+    """Return the formula's rising factorials, with a label for the counts of each of its terms."""
     groups = tuple(
         Group(label, tuple(counts), int(2 * shifts[0]), sign, width)
         for label, (sign, _, counts, shifts) in zip(labels, formula.terms, strict=True)
@@ -48,30 +51,36 @@ def _groups(formula: Formula, *labels: str, width: int = 1) -> tuple[Group, ...]
 
 def expand_factorial(n: Value, order: Number) -> Approximation:
     groups = _groups(terms.log_factorials([n]), "n")
-    return Approximation("Stirling", _read_order(order, printed=False), groups)
+    return Approximation("Stirling", _read_order_or_printed(order, is_printed=False), groups)
 
 
 def expand_laplace(counts: Vector, order: Number) -> Approximation:
     groups = _groups(formulas.laplace(counts), "n", "n_{0}")
-    return Approximation("Laplace", _read_order(order, len(counts) == 2), groups, "(2.8)", 1)
+    kept = _read_order_or_printed(order, is_printed=len(counts) == 2)
+    return Approximation("Laplace", kept, groups, _equation="(2.8)", _parameters=1)
 
 
 def expand_kt(counts: Vector, order: Number) -> Approximation:
     groups = _groups(formulas.kt(counts), "n", "n_{0}")
-    return Approximation("KT", _read_order(order, printed=False), groups)
+    return Approximation("KT", _read_order_or_printed(order, is_printed=False), groups)
 
 
 def expand_fair_coin(counts: Vector, order: Number) -> Approximation:
     groups = _groups(formulas.fair_coin_test(counts).alternative, "n", "n_{0}")
-    return Approximation("fair coin", _read_order(order, printed=True), groups, "(5.1)", 1, -1)
+    kept = _read_order_or_printed(order, is_printed=True)
+    return Approximation(
+        "fair coin", kept, groups, _equation="(5.1)", _parameters=1, _bits_per_symbol=-1
+    )
 
 
 def expand_independence(table: Matrix, order: Number) -> Approximation:
     r, s = len(table), len(table[0])
     statistic = formulas.independence_test(table).statistic
     groups = _groups(statistic, "n", "n_{1}_{2}", "n", "r_{0}", "n", "c_{0}", width=s)
-    kept = _read_order(order, printed=True)
-    return Approximation("independence", kept, groups, "(5.4)", (r - 1) * (s - 1))
+    kept = _read_order_or_printed(order, is_printed=True)
+    return Approximation(
+        "independence", kept, groups, _equation="(5.4)", _parameters=(r - 1) * (s - 1)
+    )
 
 
 def stirling(n: Number, order: Number = 0) -> Approximation:
@@ -168,14 +177,19 @@ def count_approximations(
     ['Laplace, (2.8) as printed', 'Laplace, order 0', 'KT, order 0',
      'fair coin, (5.1) as printed', 'fair coin, order 0']
     """
-    read, orders = read_counts(counts, "counts", alphabet), _orders(order)
-    coin = len(read) == 2
-    plan = (
-        (expand_laplace, orders if coin else orders[1:]),
-        (expand_kt, orders[1:]),
-        (expand_fair_coin, orders if coin else []),
-    )
-    return tuple(expand(read, k) for expand, ks in plan for k in ks if any(read))
+    exact_counts = read_counts(counts, "counts", alphabet)
+    orders = range(read_order(order) + 1)
+    if not any(exact_counts):
+        return ()
+    if len(exact_counts) == 2:
+        with_printed: list[Number] = ["printed", *orders]
+        laplace = [expand_laplace(exact_counts, k) for k in with_printed]
+        fair_coin = [expand_fair_coin(exact_counts, k) for k in with_printed]
+    else:
+        laplace = [expand_laplace(exact_counts, k) for k in orders]
+        fair_coin = []
+    kt = [expand_kt(exact_counts, k) for k in orders]
+    return (*laplace, *kt, *fair_coin)
 
 
 def table_approximations(table: TableLike, order: Number = 2) -> tuple[Approximation, ...]:
@@ -187,9 +201,8 @@ def table_approximations(table: TableLike, order: Number = 2) -> tuple[Approxima
     independence, order 0: off by 4.6e-04 bits
     independence, order 1: off by -1.5e-07 bits
     """
-    cells, orders = read_table(table), _orders(order)
-    return tuple(expand_independence(cells, k) for k in orders if any(map(any, cells)))
-
-
-def _orders(last: Number) -> list[Number]:
-    return ["printed", *range(read_order(last) + 1)]
+    rows = read_table(table)
+    orders: list[Number] = ["printed", *range(read_order(order) + 1)]
+    if not any(map(any, rows)):
+        return ()
+    return tuple(expand_independence(rows, k) for k in orders)

@@ -30,10 +30,11 @@ _ZERO = arb()
 
 
 def iterated_logs(x: T, log2: Callable[[T], T], terms: int) -> list[T]:
-    """Return log x, log log x, …, for any kind of number."""
+    """Return the first `terms` of log x, log log x, …, for any kind of number."""
     iterates = []
     for _ in range(terms):
-        iterates.append(x := log2(x))
+        x = log2(x)
+        iterates.append(x)
     return iterates
 
 

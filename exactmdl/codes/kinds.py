@@ -1,7 +1,7 @@
 """The kinds of argument that a formula may declare. Each evaluator reads its input by them."""
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import Annotated, Any, Literal, NamedTuple, TypeAlias, TypeVar
 
@@ -12,6 +12,7 @@ from exactmdl.codes.vectors import Matrix, Value, Vector
 from exactmdl.exact import Number, read_number, to_fmpq
 from exactmdl.inputs import (
     AlphabetLike,
+    CountsLike,
     paired,
     read_count,
     read_each,
@@ -25,32 +26,36 @@ from exactmdl.inputs import (
 
 T = TypeVar("T")
 Entry: TypeAlias = Literal["count", "weight", "real", "parameter"]
-Reader: TypeAlias = Callable[[Any, str], Value]
+Reader: TypeAlias = Callable[[Number, str], Value]  # It takes an entry, and its name for errors.
 
 
 class ArgumentKind(NamedTuple):
     """What an argument's entries are, how deep they are nested, and an example for docstrings.
 
-    `listed` lists a vector's entries. Without it, a mapping needs the alphabet.
+    `list_entries` turns a vector, which may be a mapping, into its entries. A kind without it needs
+    the alphabet to read a mapping, as the symbols that a mapping leaves out matter to it.
     """
 
     entry: Entry
     axes: int
-    example: Any
-    listed: Callable[[Any, str], Any] | None = None
+    example: object
+    list_entries: Callable[[CountsLike, str], Iterable[Number]] | None = None
 
     def read(self, entry: Reader, value: Any, name: str, alphabet: AlphabetLike | None) -> Any:
         """Read an argument of this kind, with a reader for its entries."""
-        if self.listed:
-            return read_each(entry, self.listed(value, name), name)
+        if self.list_entries:
+            return read_each(entry, self.list_entries(value, name), name)
         if self.axes == 1:
             return read_each(entry, value, name, alphabet)
         if self.axes == 2:
             return read_rows(entry, value, name)
-        return read_strata(entry, value, name) if self.axes else entry(value, name)
+        if self.axes == 0:
+            return entry(value, name)
+        return read_strata(entry, value, name)
 
 
-COUNTS, ALPHA = ArgumentKind("count", 1, [3, 7]), ArgumentKind("parameter", 1, 2)
+COUNTS = ArgumentKind("count", 1, [3, 7])
+ALPHA = ArgumentKind("parameter", 1, 2)
 RIVAL = ArgumentKind("weight", 1, [0.5, 0.5], seen)
 _TABLE = [[4, 0], [1, 3]]
 
@@ -59,9 +64,8 @@ CountVector: TypeAlias = Annotated[Vector, COUNTS]  # A symbol that never occurs
 SeenCounts: TypeAlias = Annotated[Vector, ArgumentKind("count", 1, [3, 7], seen)]
 TwoCounts: TypeAlias = Annotated[Vector, ArgumentKind("count", 1, [3, 7], two_counts)]
 Weights: TypeAlias = Annotated[Vector, ArgumentKind("weight", 1, [0.25, 0.75], seen)]
-RivalWeights: TypeAlias = Annotated[
-    Vector, RIVAL
-]  # weights of the same symbols as the first argument
+# The weights of a second distribution, on the same symbols as the first argument
+RivalWeights: TypeAlias = Annotated[Vector, RIVAL]
 RealVector: TypeAlias = Annotated[Vector, ArgumentKind("real", 1, [1, 2, 6], read_list)]
 CountMatrix: TypeAlias = Annotated[Matrix, ArgumentKind("count", 2, _TABLE)]
 WeightTable: TypeAlias = Annotated[Matrix, ArgumentKind("weight", 2, _TABLE)]
@@ -73,29 +77,29 @@ Alpha: TypeAlias = Annotated[Vector, ALPHA]  # one for all symbols of the counts
 
 
 @cache
-def kinds_of(form: Callable[..., Any]) -> dict[str, ArgumentKind]:
-    """The kind of each argument of a formula, by name."""
+def kinds_of(form: Callable[..., object]) -> dict[str, ArgumentKind]:
+    """Return the kind of each argument of a formula, by name."""
     parameters = inspect.signature(form).parameters
     return {name: p.annotation.__metadata__[0] for name, p in parameters.items()}
 
 
 def read_arguments(
-    form: Callable[..., Any],
+    form: Callable[..., object],
     given: Sequence[Any],
     readers: Mapping[Entry, Reader],
     alphabet: AlphabetLike | None = None,
 ) -> list[Any]:
     """Read a formula's arguments, with a reader for each kind of entry."""
     kinds = kinds_of(form)
-    if kinds.get("alpha") is ALPHA:  # Its labels and those of the counts must meet.
+    if kinds.get("alpha") is ALPHA:  # Its labels must be matched with those of the counts.
         unread, alpha, symbols = counts_and_alpha(given[0], given[1], alphabet)
         counts = read_each(readers["count"], unread, "counts")
         return [counts, read_alpha(alpha, symbols, readers["parameter"])]
     if RIVAL in kinds.values():
         given = paired(dict(zip(kinds, given, strict=True)))
-    arguments: list[Any] = []
-    for name, kind in kinds.items():
-        arguments.append(kind.read(readers[kind.entry], given[len(arguments)], name, alphabet))
+    arguments = []
+    for i, (name, kind) in enumerate(kinds.items()):
+        arguments.append(kind.read(readers[kind.entry], given[i], name, alphabet))
     return arguments
 
 
@@ -112,9 +116,12 @@ EXACT_READERS: dict[Entry, Reader] = {
 }
 
 
-def exact_formula(form: Callable[..., T], *given: Any, alphabet: AlphabetLike | None = None) -> T:
-    """The formula on these arguments, read as exact numbers."""
+def exact_formula(
+    form: Callable[..., T], *given: object, alphabet: AlphabetLike | None = None
+) -> T:
+    """Read the arguments as exact numbers, and return the formula on them."""
     if len(given) > 1:
         return form(*read_arguments(form, given, EXACT_READERS, alphabet))
-    [(name, kind)] = kinds_of(form).items()  # Most have one, and the loop would cost them a tenth.
+    # Most formulas have one argument, and the general reader would add a tenth to their time.
+    [(name, kind)] = kinds_of(form).items()
     return form(kind.read(EXACT_READERS[kind.entry], given[0], name, alphabet))

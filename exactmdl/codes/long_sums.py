@@ -1,6 +1,7 @@
-"""A sum over thousands of counts as one atom, whose ball all formulas on those counts share.
+"""A sum over thousands of counts as one term of a Real, which is expanded only to decide a tie.
 
-G², the mutual information, fNML and qNML of a table all hold Σ n ln n over its cells.
+All formulas on the same counts share that term, and so compute its ball once. G², the mutual
+information, fNML and qNML of a table all hold Σ n ln n over its cells.
 """
 
 from collections import Counter
@@ -38,6 +39,7 @@ def _log_factorials(tally: Multiplicities) -> Form:
     return log_gamma_sum((n + 1, times) for n, times in tally.items())._form
 
 
+# For each operation, the functions that give the sum's ball and its exact form
 SUMS: dict[str, tuple[Callable[[Multiplicities, int], arb], Callable[[Multiplicities], Form]]] = {
     "x_log_x": (_x_log_x_ball, _x_log_x),
     "log_rising": (_log_factorials_ball, _log_factorials),
@@ -45,9 +47,10 @@ SUMS: dict[str, tuple[Callable[[Multiplicities, int], arb], Callable[[Multiplici
 
 
 def long_sum(operation: str, counts: tuple[int, ...]) -> Real | None:
-    """Return Σ n ln n or Σ ln n!, or None if few of the counts differ."""
+    """Return Σ n ln n or Σ ln n!, or None if fewer than MANY_COUNTS of the counts are distinct."""
     key = operation, counts
-    if (atom := _in_use.get(key)) is None:
+    atom = _in_use.get(key)
+    if atom is None:
         tally = Counter(counts)
         if len(tally) < MANY_COUNTS:
             return None

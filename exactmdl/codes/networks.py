@@ -6,7 +6,6 @@ variable. Rows and columns that never occur belong in it. Packages report −len
 
 import math
 from collections.abc import Hashable, Iterable, Mapping
-from typing import Any
 
 from exactmdl.codes import formulas
 from exactmdl.codes.evaluation import length
@@ -63,9 +62,12 @@ def qnml(table: TableLike) -> CodeLength:
     return length(exact_formula(formulas.qnml, table))
 
 
-def _variables(columns: Any, states: Any) -> tuple[list[list[Any]], list[Any]]:
-    """The columns, and the states of each. States that have labels go to the columns so named."""
-    names = tuple(columns) if is_frame(columns) or isinstance(columns, Mapping) else None
+def _read_variables(
+    columns: Iterable[Iterable[Hashable]], states: Iterable[Iterable[Hashable]]
+) -> tuple[list[list[Hashable]], list[Iterable[Hashable]]]:
+    """Return the columns, and the states of each. Labelled states go to the columns so named."""
+    has_names = is_frame(columns) or isinstance(columns, Mapping)
+    names: tuple[object, ...] = tuple(columns) if has_names else ()
     data = read_columns(columns.values() if isinstance(columns, Mapping) else columns, "columns")
     variables = names or tuple(range(len(data)))
     if labelled(states, "states", variables) is None:
@@ -73,8 +75,8 @@ def _variables(columns: Any, states: Any) -> tuple[list[list[Any]], list[Any]]:
     return data, in_order(states, variables, "states", absent=None)
 
 
-def _positions(column: list[Any], states: list[Any], i: int) -> dict[Any, int]:
-    """The place of each state, if the column holds only those."""
+def _positions(column: list[Hashable], states: list[Hashable], i: int) -> dict[Hashable, int]:
+    """Return the index of each state. Refuse column i if it holds any other value."""
     try:
         position = places(tuple(states))
         unknown = [value for value in column if value not in position]
@@ -95,11 +97,13 @@ def family_counts(
     >>> family_counts([[0, 0, 1], ["a", "b", "b"]], [[0, 1], ["a", "b", "c"]])
     ((1, 1, 0), (0, 1, 0))
     """
-    data, listed = _variables(columns, states)
+    data, listed = _read_variables(columns, states)
     known = [read_list(names, "a list of states") for names in listed]
     if not data or len(data) != len(known) or not all(known):
         raise InvalidInput("Give one column, and one list of its states, for each variable.")
-    limits.CELLS.check(math.prod(map(len, known)))
+    cell_count = math.prod(map(len, known))
+    limits.CELLS.check(cell_count)
+    # A row's cell is the number whose digits, in a mixed radix, are the indices of its states.
     cell_of_row = [0] * len(data[0])
     for i, (column, names) in enumerate(zip(data, known, strict=True)):
         position = _positions(column, names, i)
@@ -108,7 +112,8 @@ def family_counts(
         cell_of_row = [
             j * len(names) + position[v] for j, v in zip(cell_of_row, column, strict=True)
         ]
-    cells, r = [0] * math.prod(map(len, known)), len(known[-1])
+    cells = [0] * cell_count
     for cell in cell_of_row:
         cells[cell] += 1
+    r = len(known[-1])
     return tuple(tuple(cells[start : start + r]) for start in range(0, len(cells), r))

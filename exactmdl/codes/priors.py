@@ -1,6 +1,6 @@
 """Reading Dirichlet's α, and matching it to the counts."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, TypeAlias, TypeVar
 
 from flint import fmpq
@@ -24,14 +24,16 @@ T = TypeVar("T")
 AlphaLike: TypeAlias = Number | CountsLike
 
 
-def _alphabet_of(counts: Any, alpha: Any) -> AlphabetLike | None:
-    """The alphabet in which counts meet α: its labels if both have some, and else 0, 1, …."""
-    if is_one_value(alpha):
-        return None
-    names, keys = labelled(alpha, "alpha"), labelled(counts, "counts")
-    if names is None:
-        return None if keys is None else len(alpha)
-    return len(counts) if keys is None else list(names)
+def _common_alphabet(counts: Collection[Number], alpha: Collection[Number]) -> AlphabetLike | None:
+    """Return the alphabet by which the counts are matched with α, or None if neither has labels.
+
+    It is α's labels if both have some. If only one has, they must be among 0, 1, ….
+    """
+    alpha_labels = labelled(alpha, "alpha")
+    count_labels = labelled(counts, "counts")
+    if alpha_labels is None:
+        return None if count_labels is None else len(alpha)
+    return len(counts) if count_labels is None else list(alpha_labels)
 
 
 def read_prior(value: Number, name: str) -> fmpq:
@@ -50,24 +52,31 @@ def read_alpha(
 
 
 def counts_and_alpha(
-    counts: Any, alpha: Any, alphabet: AlphabetLike | None
-) -> tuple[list[Any], Any, Alphabet]:
-    """Put counts in the order of an alphabet in which α can be read too."""
-    counts, alpha = _kept(counts, "counts"), alpha if is_one_value(alpha) else _kept(alpha, "alpha")
-    if alphabet is None and (alphabet := _alphabet_of(counts, alpha)) is None:
+    counts: CountsLike, alpha: AlphaLike, alphabet: AlphabetLike | None
+) -> tuple[list[Number], AlphaLike, Alphabet]:
+    """Return the counts in the order of an alphabet, α, and that alphabet. No entry is read yet."""
+    counts = _as_collection(counts, "counts")
+    if not is_one_value(alpha):
+        alpha = _as_collection(alpha, "alpha")
+        if alphabet is None:
+            alphabet = _common_alphabet(counts, alpha)
+    if alphabet is None:
         entries = unread_counts(counts)
         return entries, alpha, tuple(range(len(entries)))
     symbols = read_alphabet(alphabet)
     return in_order(counts, symbols, "counts"), alpha, symbols
 
 
-def _kept(values: Any, name: str) -> Any:
-    """A collection that can be read twice, which a generator cannot."""
-    return values if is_pandas(values) or isinstance(values, Mapping) else read_list(values, name)
+def _as_collection(values: Any, name: str) -> Collection[Number]:
+    """Return the values in a form that can be read twice, which a generator cannot. Labels stay."""
+    if is_pandas(values) or isinstance(values, Mapping):
+        with_labels: Collection[Number] = values
+        return with_labels
+    return read_list(values, name)
 
 
 def check_priors(priors: Iterable[fmpq], uses: int = 1) -> None:
-    """Refuse priors so long that the terms which each hold one would not fit in memory."""
+    """Refuse priors with so many digits that `uses` copies of them would not fit in memory."""
     limits.FORM_BITS.check(
         uses * sum(map(height, priors)), "A prior with fewer digits still works."
     )

@@ -23,10 +23,13 @@ from exactmdl.exact.reduction import remove
 
 
 def _density_length(y: Fraction, signed: bool) -> CodeLength:
+    """Return −log q*(y), with one more bit if y is signed."""
     signed = bool(read_choice(signed, (True, False), "signed"))
     if y < 0 and not signed:
         raise InvalidInput(f"y is {brief(y)}, which is negative. Ask for a sign bit to code it.")
-    return universal_length(max(math.ceil(abs(y)), 1)) + CodeLength(bits=int(signed))
+    cell = max(math.ceil(abs(y)), 1)
+    sign_bit = CodeLength(bits=1 if signed else 0)
+    return universal_length(cell) + sign_bit
 
 
 def universal_density(y: Number, *, signed: bool = False) -> Real:
@@ -53,16 +56,29 @@ def decimal_length(
     True
     """
     value = read_parameter(y, "y")
-    rest, twos = remove(value.denominator, 2)
-    rest, fives = remove(rest, 5)
-    if rest != 1:
-        raise InvalidInput(f"y is {brief(value)}, which has no last decimal.")
-    r = max(twos, fives)
+    needed = _decimals_needed(value)
     if decimals is not None:
-        needed, r = r, read_integer(decimals, "decimals")
+        r = read_integer(decimals, "decimals")
         limits.TYPED_DIGITS.check(r)
         if r < needed:
             raise InvalidInput(f"y is {brief(y)}, which needs {needed} decimals, not {r}.")
     elif isinstance(y, str | Decimal) and "/" not in str(y):
-        r = max(-int(Decimal(str(y).replace("−", "-")).as_tuple().exponent), 0)
+        r = _decimals_written(str(y))
+    else:
+        r = needed
     return CodeLength(nats=r * log(10)) + _density_length(value, signed)
+
+
+def _decimals_needed(y: Fraction) -> int:
+    """Return the fewest decimals that write y exactly. Refuse a y whose decimals never end."""
+    rest, twos = remove(y.denominator, 2)
+    rest, fives = remove(rest, 5)
+    if rest != 1:
+        raise InvalidInput(f"y is {brief(y)}, which has no last decimal.")
+    return max(twos, fives)
+
+
+def _decimals_written(text: str) -> int:
+    """Count the decimals of a number as it is written, with any zeros at its end."""
+    exponent = Decimal(text.replace("−", "-")).as_tuple().exponent
+    return max(-int(exponent), 0)

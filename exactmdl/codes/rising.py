@@ -34,8 +34,20 @@ from exactmdl.exact.gamma import stirling_coefficient
 from exactmdl.exact.precision import at_precision
 
 Coefficients: TypeAlias = tuple[fmpq, ...]  # of 1, 1/x, 1/x², …
-MOST_TAIL_TERMS = 48
 HALF_LOG_2PI = (LN2 + LOG_PI) / 2
+
+# A remainder is enclosed by further terms of the series if about so many reach the precision, and
+# else by subtracting the series from ln Γ. Many terms are slow; so is the subtraction at a long x.
+MOST_TAIL_TERMS = 48
+# Term k of Stirling's series is about k/(2πx) of the last, and 2π is worth about so many bits.
+_BITS_OF_2PI = 3
+# A sum of powers is added up as a fraction if its denominators have fewer bits than this in all.
+# A longer one is slow to add, so it is left to balls until a tie needs its exact value.
+_SHORT_FRACTION_BITS = 2**16
+# A few shifts and orders are in use at a time, each with a tail for each length of x and each
+# precision. The bounds only keep a long run from filling the memory.
+_CACHED_SERIES = 256
+_CACHED_TAILS = 1024
 
 
 class TruncatedSeries(NamedTuple):
@@ -47,37 +59,49 @@ class TruncatedSeries(NamedTuple):
 
 
 def _factorial_terms(twice_shift: int, k: int) -> list[fmpq]:
-    """The coefficients of x^−k in ln x!, or in ln (2x)! and −ln x!."""
+    """Return the coefficient of x^−k in ln x!, or if 2a is odd those in ln (2x)! and −ln x!."""
     c = stirling_coefficient((k + 1) // 2) if k % 2 else fmpq()
     return [c / 2**k, -c] if twice_shift % 2 else [c]
 
 
 def _shift_term(twice_shift: int, k: int) -> fmpq:
-    """The coefficient of x^−k in Σ ln(1 + j/x), where j runs from 1 or ½ up to a − 1."""
+    """Return the coefficient of x^−k in Σ ln(1 + j/x), where j runs from 1 or ½ up to a − 1."""
     if twice_shift <= 2:
         return fmpq()
-    faulhaber = fmpq_poly.bernoulli_poly(k + 1)
-    powers: fmpq = faulhaber(fmpq(twice_shift, 2)) - faulhaber(fmpq(2 - twice_shift % 2, 2))
-    return powers * (1 if k % 2 else -1) / (k * (k + 1))
+    # By Faulhaber's formula, Σ j^k is a difference of a Bernoulli polynomial, over k + 1.
+    bernoulli = fmpq_poly.bernoulli_poly(k + 1)
+    first_j = fmpq(1, 2) if twice_shift % 2 else fmpq(1)
+    difference: fmpq = bernoulli(fmpq(twice_shift, 2)) - bernoulli(first_j)
+    sign = 1 if k % 2 else -1
+    return difference * sign / (k * (k + 1))
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=_CACHED_SERIES)
 def series(twice_shift: int, order: int) -> TruncatedSeries:
     """Return the series of ln (a)_x through x^−order, for a = twice_shift / 2."""
     kept = [
         sum(_factorial_terms(twice_shift, k), _shift_term(twice_shift, k))
         for k in range(1, order + 1)
     ]
-    odd = order + 1 + order % 2
+    odd = order + 1 + order % 2  # the next odd power, as Stirling's series has no even ones
     omitted = [(odd, term) for term in _factorial_terms(twice_shift, odd)]
     omitted.append((order + 1, _shift_term(twice_shift, order + 1)))
     below, above = [fmpq()] * (odd + 1), [fmpq()] * (odd + 1)
     for k, term in omitted:
-        (above if term > 0 else below)[k] += abs(term)
+        if term > 0:
+            above[k] += term
+        else:
+            below[k] -= term
     return TruncatedSeries((fmpq(), *kept), tuple(below), tuple(above))
 
 
+# Polynomials p, each with a weight c for some counts x. They stand for Σ c p(1/x).
 _Parts: TypeAlias = list[tuple[Coefficients, Mapping[int, int]]]
+
+
+def _denominator_bits(parts: _Parts) -> int:
+    """Bound the bits of all powers of the counts in the denominator of the sum."""
+    return sum(len(p) * x.bit_length() for p, times in parts for x in times)
 
 
 def _ball(parts: _Parts, precision: int) -> arb:
@@ -90,7 +114,7 @@ def _ball(parts: _Parts, precision: int) -> arb:
 
 
 def _exact(parts: _Parts) -> fmpq:
-    check_fraction_bits(sum(len(p) * x.bit_length() for p, times in parts for x in times))
+    check_fraction_bits(_denominator_bits(parts))
     terms = [fmpq()]
     for coefficients, times in parts:
         polynomial = fmpq_poly(list(coefficients))
@@ -100,21 +124,24 @@ def _exact(parts: _Parts) -> fmpq:
 
 def _at_reciprocals(parts: _Parts) -> Real:
     """Return Σ c p(1/x) over each polynomial p and its items (x, c)."""
-    if sum(len(p) * x.bit_length() for p, times in parts for x in times) < 2**16:
+    if _denominator_bits(parts) < _SHORT_FRACTION_BITS:
         return Real(_exact(parts))
     return deferred(partial(_ball, parts), partial(_exact, parts))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=_CACHED_TAILS)
 def _tail(twice_shift: int, order: int, magnitude: int, precision: int) -> arb_poly | None:
     """Enclose the remainder at each x ≥ 2^magnitude by further terms, if few enough will do."""
-    gain = magnitude - (twice_shift + order + MOST_TAIL_TERMS).bit_length() + 3  # bits a term
-    if gain * (MOST_TAIL_TERMS - 2) < precision:
+    # This estimate only picks the number of terms. The bounds hold for any.
+    largest_k = twice_shift + order + MOST_TAIL_TERMS
+    bits_a_term = magnitude - largest_k.bit_length() + _BITS_OF_2PI
+    if bits_a_term * (MOST_TAIL_TERMS - 2) < precision:
         return None
-    # The estimate only picks the depth. The bounds hold at any.
-    kept, below, above = series(twice_shift, order + 2 - (-precision // gain))
+    further_terms = 2 + (precision + bits_a_term - 1) // bits_a_term
+    kept, below, above = series(twice_shift, order + further_terms)
     rest = [arb(-low).union(arb(high)) for low, high in zip(below, above, strict=True)]
-    return arb_poly([*[0] * (order + 1), *kept[order + 1 :], *rest[len(kept) :]])
+    zeros = [0] * (order + 1)
+    return arb_poly([*zeros, *kept[order + 1 :], *rest[len(kept) :]])
 
 
 def _difference(twice_shift: int, order: int, x: int) -> arb:
@@ -127,7 +154,10 @@ def _difference(twice_shift: int, order: int, x: int) -> arb:
 
 
 class RisingSum:
-    """Σ c ln (a)_x. `terms[2a][x]` is c. An empty count adds nothing, and equal terms cancel."""
+    """A sum Σ c ln (a)_x. An empty count adds nothing, and equal terms cancel.
+
+    `triples` lists its terms as (2a, x, c), and `terms[2a][x]` is c.
+    """
 
     def __init__(self, terms: Iterable[tuple[int, int, int]]) -> None:
         """Take triples (2a, x, c)."""
@@ -152,8 +182,10 @@ class RisingSum:
 
     def exact(self) -> Real:
         """Return the sum itself."""
-        pairs = (pair for a, x, c in self.triples for pair in ((2 * x + a, c), (a, -c)))
-        return log_gamma_sum(pairs, 2)
+        halves = []  # pairs of 2z and the coefficient of ln Γ(z)
+        for twice_shift, x, c in self.triples:
+            halves += [(2 * x + twice_shift, c), (twice_shift, -c)]
+        return log_gamma_sum(halves, 2)
 
     def entropy(self) -> Real:
         """Return Σ c (x ln x − x), the part that grows in proportion to the counts."""
@@ -190,9 +222,11 @@ class RisingSum:
     def _enclose(self, order: int, precision: int) -> arb:
         ball = arb()
         for a, x, c in self.triples:
-            if (tail := _tail(a, order, x.bit_length() - 1, precision)) is not None:
+            tail = _tail(a, order, x.bit_length() - 1, precision)
+            if tail is not None:
                 ball += tail(1 / arb(x)) * c
             else:
+                # ln Γ is larger than x, and the remainder may be as small as x^−(order + 2).
                 lost_bits = (order + 3) * x.bit_length()
                 ball += at_precision(precision + lost_bits, partial(_difference, a, order), x) * c
         return ball

@@ -17,7 +17,7 @@ geometric series of ratio 8/9. For w ≥ ⅔ the kept terms add at most 16 (3w/2
 
 import math
 from functools import lru_cache, partial
-from typing import Any
+from typing import Any, Protocol, Self, TypeVar
 
 from flint import arb, arb_poly, fmpq
 
@@ -33,16 +33,44 @@ from exactmdl.exact import (
 from exactmdl.exact.precision import at_precision
 from exactmdl.inputs import read_counts
 
+# The series is cached and serves all n, so it is chosen even if it costs this many more operations
+# than the plain sum. A larger allowance would slow the first call at a small n.
+_SERIES_ALLOWANCE = 2**10
+# The recurrence for u_k widens its balls. So each step gets a word more than its term needs, and k
+# bits on top. With too few, the ball of C would be wider than was asked for.
+_GUARD_BITS = 64
+# Up to this n, sympy gets C as a fraction, whose denominator n^n has at most 744 digits. Past it,
+# sympy gets a named constant, as the fraction would fill pages.
+_LARGEST_WRITTEN_OUT = 300
+# The caches get an entry for each length of n and each precision. A series takes far more memory
+# than its number of terms, so fewer are kept.
+_CACHED_TERM_COUNTS = 1024
+_CACHED_SERIES = 64
 
-def for_symbols(m: int, n: Any, binary: Any) -> Any:
-    """Return C(n, m) from C(n, 2), for m ≥ 2 and any kind of number."""
-    previous, current = 1, binary
+
+class FieldElement(Protocol):
+    """A number that the recurrences can run on, such as a rational, a ball or an expression."""
+
+    def __add__(self, other: Self, /) -> Self: ...
+    def __radd__(self, other: int, /) -> Self: ...
+    def __sub__(self, other: Self | int, /) -> Self: ...
+    def __mul__(self, other: Self | int, /) -> Self: ...
+    def __truediv__(self, other: int, /) -> Self: ...
+
+
+F = TypeVar("F", bound=FieldElement)
+
+
+def for_symbols(m: int, n: F, binary: F) -> F:
+    """Return C(n, m) from `binary`, which is C(n, 2), for m ≥ 2 and any kind of number."""
+    previous: F | int = 1
+    current = binary
     for k in range(1, m - 1):
         previous, current = current, current + n * previous / k
     return current
 
 
-def next_coefficient(u: list[Any]) -> Any:
+def next_coefficient(u: list[F]) -> F:
     """Return u_k from u_0, …, u_(k−1), for k ≥ 2. The equation gives u u′ = w (1 + u)."""
     k = len(u)
     pairs = sum(u[i] * u[k + 1 - i] for i in range(2, k // 2 + 1))
@@ -59,31 +87,34 @@ def with_moments(u: list[Any], root_half_pi: Any) -> list[Any]:
 
 
 def remainder_factor(terms: int) -> fmpq:
-    """Return 18 (3/2)^K, which stands for u_K in the bound on the remainder."""
+    """Return 18 (3/2)^K for K terms, which stands for u_K in the bound on the remainder."""
     return 18 * fmpq(3, 2) ** terms
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=_CACHED_TERM_COUNTS)
 def terms_needed(magnitude: int, bits: int) -> int | None:
     """Return a K that leaves about 2^−bits of C for n ≥ 2^magnitude, if there is one.
 
     This only picks K. The bound holds at any.
     """
-    k, lost = 2, math.log2(81) - magnitude / 2  # of the bound over √n
-    while lost > -bits:
+    k = 2
+    log_error = math.log2(81) - magnitude / 2  # log₂ of the bound over √n. 81 is 18 (3/2)² M_2.
+    while log_error > -bits:
         k += 1
-        if (step := math.log2(1.5) + (math.log2(k + 0.5) - magnitude) / 2) >= 0:
+        step = math.log2(1.5) + (math.log2(k + 0.5) - magnitude) / 2  # M_k ≈ √(k + ½) M_(k−1)
+        if step >= 0:  # The bound has begun to grow.
             return None
-        lost += step
+        log_error += step
     return k
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=_CACHED_SERIES)
 def series(terms: int, precision: int) -> arb_poly:
-    """C(n, 2)/n as a polynomial in 1/√n, whose last coefficient holds the remainder."""
+    """Return C(n, 2)/n as a polynomial in 1/√n, whose last coefficient holds the remainder."""
     u = [arb(0), arb(1)]
     for k in range(2, terms):  # A later term is smaller, so it needs fewer bits.
-        u.append(at_precision(precision * (terms - k) // terms + 64 + k, next_coefficient, u))
+        bits = precision * (terms - k) // terms + _GUARD_BITS + k
+        u.append(at_precision(bits, next_coefficient, u))
     u.append(arb(0, arb(remainder_factor(terms)).upper()))
     return arb_poly(with_moments(u, (arb.pi() / 2).sqrt()))
 
@@ -98,15 +129,14 @@ def _binary_by_terms(n: int, last: int) -> arb:
 
 
 def _ball(n: int, m: int, precision: int) -> arb:
-    last = min(n, math.isqrt(2 * n * precision) + 1)
+    last = min(n, math.isqrt(2 * n * precision) + 1)  # Term k of the plain sum is near e^(−k²/2n).
     terms = terms_needed(n.bit_length() - 1, precision)
     # The series costs K²/4 products, once for all n, and the plain sum three operations a term.
-    if terms is not None and terms**2 < 12 * last + 2**12:
+    if terms is not None and terms**2 / 4 < 3 * last + _SERIES_ALLOWANCE:
         binary = n * series(terms, precision)(arb(n).rsqrt())
     else:
         binary = _binary_by_terms(n, last)
-    ball: arb = for_symbols(m, arb(n), binary)
-    return ball
+    return for_symbols(m, arb(n), binary)
 
 
 def _exact(n: int, m: int) -> fmpq:
@@ -120,10 +150,16 @@ def nml_sum(n: Number, symbols: Number) -> Real:
     >>> nml_sum(2, 2).as_fraction(), f"{nml_sum(10**9, 1000):.6e}"
     (Fraction(5, 2), '1.384554e+3214')
     """
-    [n], m = read_counts([n], "n"), read_integer(symbols, "symbols", 1)
+    [n] = read_counts([n], "n")
+    m = read_integer(symbols, "symbols", 1)
     limits.CELLS.check(m)
     if n == 0 or m == 1:
         return Real(1)
     return deferred(
-        partial(_ball, n, m), partial(_exact, n, m), "C", ("NML", n, m), n.bit_length(), n <= 300
+        partial(_ball, n, m),
+        partial(_exact, n, m),
+        name="C",
+        key=("NML", n, m),
+        size=n.bit_length(),
+        written_out=n <= _LARGEST_WRITTEN_OUT,
     )

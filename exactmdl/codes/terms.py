@@ -42,7 +42,7 @@ class Formula:
         return Formula([(c * factor, f, x, a) for c, f, x, a in self.terms], self.divisor)
 
     def over(self, divisor: Value) -> "Formula":
-        """The sum divided by this."""
+        """Return the sum divided by `divisor`. Nothing can be added to the result."""
         assert self.divisor is None
         return Formula(self.terms, divisor)
 
@@ -87,7 +87,7 @@ def log(x: Value) -> Formula:
 
 
 def log_nml_sum(n: Value, m: int) -> Formula:
-    """ln C(n, m), for the normaliser of `shtarkov`."""
+    """ln C(n, m), the logarithm of NML's normaliser for n observations of m symbols."""
     return Formula([(1, "log_nml_sum", (n,), (m,))])
 
 

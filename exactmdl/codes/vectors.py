@@ -10,7 +10,7 @@ Matrix: TypeAlias = Sequence[Vector]
 
 
 class StackedEntries:
-    """A vector or matrix that `arrays` holds in one piece, to spare a loop over its entries."""
+    """A vector or matrix that `arrays` holds as one array, to spare a loop over its entries."""
 
     sum: Callable[[int], Any]  # along this axis
     flattened: Callable[[], Vector]
@@ -23,23 +23,21 @@ def total(values: Vector) -> Value:
 
 
 def total_prior(alpha: Vector) -> Value:
-    """Σ α. The entries are mostly one fraction, which is slow to add."""
+    """Return Σ α. Mostly all entries are one fraction, and then a product is faster than a sum."""
     are_equal = not isinstance(alpha, StackedEntries) and alpha.count(alpha[0]) == len(alpha)
     return alpha[0] * len(alpha) if are_equal else total(alpha)
 
 
 def each(f: Callable[[Value], Value], values: Vector) -> Vector:
-    """f of each entry."""
+    """Apply f to each entry."""
     return values.each(f) if isinstance(values, StackedEntries) else list(map(f, values))
 
 
 def cells(table: Matrix) -> Vector:
     """All entries, row by row."""
-    return (
-        table.flattened()
-        if isinstance(table, StackedEntries)
-        else [x for row in table for x in row]
-    )
+    if isinstance(table, StackedEntries):
+        return table.flattened()
+    return [x for row in table for x in row]
 
 
 def margins(table: Matrix) -> tuple[Vector, Vector]:
@@ -50,7 +48,10 @@ def margins(table: Matrix) -> tuple[Vector, Vector]:
 
 
 def by_multiplicity(tally: Mapping[Value, int]) -> Iterable[tuple[int, list[Value]]]:
-    """The values that occur once, twice and so on, so that a sum need take each only once."""
+    """Group values by how often they occur, as pairs of that number and the values.
+
+    A sum over them then needs to evaluate each distinct value only once.
+    """
     groups = defaultdict(list)
     for value, times in tally.items():
         if times:
