@@ -27,8 +27,8 @@ if TYPE_CHECKING:
     def __getattr__(name: str) -> Callable[..., Any]: ...
 
 
-def enclose(name: str, *arguments: Any, unit: str = "bits", **keywords: Any) -> Enclosures:
-    """Return the doubles of the function of this name, and the rest to a thousandth of an ulp.
+def enclose(name: str, *arguments: object, unit: str = "bits", **keywords: object) -> Enclosures:
+    """Return the named function's doubles, and what they leave out to a thousandth of an ulp.
 
     Of a test it encloses the statistic.
 
@@ -36,7 +36,8 @@ def enclose(name: str, *arguments: Any, unit: str = "bits", **keywords: Any) -> 
     >>> print(high, low)
     [10.36632221] [-2.28021333e-16]
     """
-    if read_choice(name, [*closed_forms.FUNCTIONS, *integers.JOBS], "name") in integers.JOBS:
+    read_choice(name, [*closed_forms.FUNCTIONS, *integers.JOBS], "name")
+    if name in integers.JOBS:
         return enclosures(integers.JOBS[name](*arguments, **keywords, unit=unit))
     form = getattr(formulas, name)
     call = inspect.signature(form).bind(*arguments, **keywords)

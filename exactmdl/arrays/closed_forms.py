@@ -1,23 +1,25 @@
 """Each formula of `codes.formulas` as a function of arrays."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
+from flint import fmpq
 from numpy.typing import NDArray
 
 from exactmdl import codes
 from exactmdl.arrays.columns import StackedColumns
 from exactmdl.arrays.evaluation import by_cancellation, by_lookup, by_series
-from exactmdl.arrays.inputs import read_array, read_numbers, read_side_by_side
+from exactmdl.arrays.inputs import ArrayInput, read_array, read_numbers, read_side_by_side
 from exactmdl.arrays.parameters import RowParameter, varies
 from exactmdl.arrays.rounding import InputRows, Job, doubles
 from exactmdl.codes import formulas
 from exactmdl.codes.kinds import ALPHA, EXACT_READERS, kinds_of
-from exactmdl.codes.priors import counts_and_alpha, read_alpha, read_prior
+from exactmdl.codes.priors import AlphaLike, counts_and_alpha, read_alpha, read_prior
 from exactmdl.codes.signatures import ClosedForm, example_call, function_for
 from exactmdl.codes.terms import Formula
-from exactmdl.exact import Real, read_choice
+from exactmdl.exact import CodeLength, Real, read_choice
 from exactmdl.filters.balls import Ball, Doubles
 from exactmdl.inputs import in_order, is_frame, is_numbering, is_one_value, is_pandas, read_alphabet
 
@@ -37,12 +39,12 @@ class HypothesisTests(NamedTuple):
 
 
 def in_bits(unit: str) -> bool:
-    """Read a unit."""
+    """Read a unit, and tell whether it is "bits" rather than "nats"."""
     return read_choice(unit, ("bits", "nats"), "unit") == "bits"
 
 
-def _read_alpha(alpha: Any, counts: Any, size: int) -> tuple[Any, ...]:
-    """α for each column. The labels of a DataFrame's columns meet it as those of a Series do."""
+def _read_alpha(alpha: AlphaLike, counts: Any, size: int) -> tuple[fmpq, ...]:
+    """Read α for each of `size` symbols. A DataFrame's columns are matched with α's labels."""
     if not is_frame(counts) or is_numbering(counts.columns) or is_one_value(alpha):
         return read_alpha(alpha, tuple(range(size)), read_prior)
     columns = read_alphabet(counts.columns)
@@ -52,109 +54,147 @@ def _read_alpha(alpha: Any, counts: Any, size: int) -> tuple[Any, ...]:
 
 
 class Call:
-    """A formula with its arguments. A parameter is the same for all rows, or lies beside each."""
+    """A formula with its arguments, which are read as rows: one row for each entry of the result.
 
-    def __init__(self, form: ClosedForm, arguments: dict[str, Any], unit: str = "nats") -> None:
-        self._form, self._exact = form, getattr(codes, form.__name__)
-        self._bits = in_bits(unit) and form not in formulas.STATISTICS
+    The arguments are data, such as counts, and parameters, such as α. A parameter is either the
+    same for all rows, or is a `RowParameter`, whose indices are stored in the rows beside the data.
+    """
+
+    def __init__(self, form: ClosedForm, arguments: Mapping[str, Any], unit: str = "nats") -> None:
+        self._form = form
+        self._exact_function = getattr(codes, form.__name__)
+        self._in_bits = in_bits(unit) and form not in formulas.STATISTICS
         kinds = kinds_of(form)
         data = {name: x for name, x in arguments.items() if kinds[name].entry != "parameter"}
-        self._shape: tuple[int, ...]
-        name, first = next(iter(data.items()))
-        self._kind, self._passes = kinds[name], 1
         self._parameters = {name: x for name, x in arguments.items() if name not in data}
-        self._is_paired = len(data) > 1
-        self._by_row: RowParameter | None = None
-        for its_name, x in self._parameters.items():
-            if varies(x, kinds[its_name]):
-                self._by_row = RowParameter(x, its_name, kinds[its_name])
-                self._rows, self._shape = self._read_beside(self._by_row, first, name)
-                return
-        if any(is_pandas(x) and x.ndim == self._kind.axes for x in data.values()):
-            only = tuple(data.values()) if self._is_paired else first  # Its labels matter.
-            self._rows, self._shape = np.fromiter([only], object), ()
-            return
-        if self._is_paired:
-            self._rows, self._shape = read_side_by_side(data, self._kind.axes)
+        self._kind = kinds[next(iter(data))]
+        self._is_paired = len(data) > 1  # as n and k are, or p and q
+        self._passes = 1
+        self._by_row = self._row_parameter()
+        if self._by_row is not None:
+            self._rows, self._shape = self._read_with_parameter(data, self._by_row)
+        elif any(map(self._is_one_labelled_input, data.values())):
+            self._rows, self._shape = self._as_one_row(data), ()
         else:
-            self._rows, self._shape = read_array(first, name, self._kind.axes)
+            self._rows, self._shape = self._read_data(data)
+            self._read_shared_parameters(data)
+
+    def _row_parameter(self) -> RowParameter | None:
+        """Return the parameter that differs from row to row, if there is one."""
+        kinds = kinds_of(self._form)
         for name, x in self._parameters.items():
-            if kinds[name] is ALPHA:
-                self._parameters[name] = alpha = _read_alpha(x, first, self._rows.shape[-1])
-                self._passes = len(set(map(id, alpha)))
+            if varies(x, kinds[name]):
+                return RowParameter(x, name, kinds[name])
+        return None
+
+    def _is_one_labelled_input(self, data: object) -> bool:
+        """Tell whether the data is a single pandas object, such as a Series of counts."""
+        return is_pandas(data) and getattr(data, "ndim", None) == self._kind.axes
+
+    def _as_one_row(self, data: Mapping[str, ArrayInput]) -> InputRows:
+        """Hold the data unread in a row of objects, so that the exact function sees its labels."""
+        given = tuple(data.values())
+        return np.fromiter([given if self._is_paired else given[0]], object)
+
+    def _read_data(self, data: Mapping[str, ArrayInput]) -> tuple[InputRows, tuple[int, ...]]:
+        """Return the rows and the result's shape."""
+        if self._is_paired:
+            return read_side_by_side(data, self._kind.axes)
+        [(name, values)] = data.items()
+        return read_array(values, name, self._kind.axes)
+
+    def _read_with_parameter(
+        self, data: Mapping[str, ArrayInput], parameter: RowParameter
+    ) -> tuple[InputRows, tuple[int, ...]]:
+        """Return the rows and the result's shape, where the parameter differs from row to row."""
+        kind = self._kind
+        name, values = next(iter(data.items()))
+        parameter.check_labels(values, name)
+        if self._is_one_labelled_input(values):  # It may hold its totals.
+            values = kind.read(EXACT_READERS[kind.entry], values, name, None)
+        rows, shape = read_array(values, name, kind.axes)
+        return parameter.beside(rows.reshape(shape + rows.shape[1:]), name, kind.axes)
+
+    def _read_shared_parameters(self, data: Mapping[str, ArrayInput]) -> None:
+        """Replace each parameter, which is the same for all rows, by its exact value."""
+        for name, x in self._parameters.items():
+            if kinds_of(self._form)[name] is ALPHA:
+                alpha = _read_alpha(x, next(iter(data.values())), self._rows.shape[-1])
+                self._parameters[name] = alpha
+                self._passes = len(set(map(id, alpha)))  # One α for all symbols is one object.
             else:
                 self._parameters[name] = read_prior(x, name)
 
-    def _read_beside(
-        self, parameter: RowParameter, data: Any, name: str
-    ) -> tuple[InputRows, tuple[int, ...]]:
-        """The rows and the result's shape, where the parameter differs from row to row."""
-        kind = self._kind
-        parameter.check_labels(data, name)
-        if is_pandas(data) and data.ndim == kind.axes:  # One input, which may hold its totals.
-            data = kind.read(EXACT_READERS[kind.entry], data, name, None)
-        rows, shape = read_array(data, name, kind.axes)
-        return parameter.beside(rows.reshape(shape + rows.shape[1:]), name, kind.axes)
-
-    def _applied(
-        self, function: ClosedForm, data: Any, parameters: dict[str, Any], part: str
+    def _apply(
+        self, function: Callable[..., Any], data: Any, parameters: Mapping[str, object], part: str
     ) -> Any:
-        """The formula or the exact function on one input. Of a test it gives one part."""
-        result = function(*(data if self._is_paired else [data]), **parameters)
+        """Call the formula, or the exact function of `codes`. Of a test, return one part."""
+        arguments = data if self._is_paired else [data]
+        result = function(*arguments, **parameters)
         return getattr(result, part) if self._form in formulas.TESTS else result
 
+    def _exact_value(self, part: str, row: Any) -> Real:
+        parameters = self._parameters
+        if self._by_row is not None:
+            row, indices = row
+            parameters = {self._by_row.name: self._by_row.exact(indices)}
+        value: Real | CodeLength = self._apply(self._exact_function, row, parameters, part)
+        if isinstance(value, Real):
+            return value
+        return value.bits if self._in_bits else value.nats
+
+    def _enclose(
+        self, part: str, evaluate: Callable[[Formula, int], Ball], chunk: InputRows
+    ) -> Ball:
+        """Enclose the value of each row. `evaluate` takes the formula and the number of rows."""
+        parameters = self._parameters
+        if self._by_row is not None:
+            chunk, indices = chunk[:, 0], chunk[:, 1]
+            parameters = {self._by_row.name: self._by_row.columns(indices)}
+        numbers, valid = read_numbers(chunk, self._kind.entry)
+        formula = self._apply(self._form, StackedColumns.of_rows(numbers), parameters, part)
+        ball = evaluate(formula, len(chunk))
+        if valid is not True:  # A bad row is left to the exact path, which names the fault.
+            valid_rows = valid.reshape(len(chunk), -1).all(axis=1)
+            ball.radius = np.where(valid_rows, ball.radius, np.inf)
+        return ball
+
     def job(self, part: str = "statistic") -> Job:
-        """The work of the call, or of one part of a test."""
-
-        def exactly(row: Any) -> Real:
-            parameters = self._parameters
-            if by_row := self._by_row:
-                row, parameters = row[0], {by_row.name: by_row.exact(row[1])}
-            value = self._applied(self._exact, row, parameters, part)
-            return value if isinstance(value, Real) else value.bits if self._bits else value.nats
-
-        def stage(evaluate: Callable[[Formula, int], Ball]) -> Callable[[InputRows], Ball]:
-            def on(chunk: InputRows) -> Ball:
-                parameters = self._parameters
-                if by_row := self._by_row:
-                    chunk, parameters = chunk[:, 0], {by_row.name: by_row.columns(chunk[:, 1])}
-                numbers, valid = read_numbers(chunk, self._kind.entry)
-                formula = self._applied(
-                    self._form, StackedColumns.of_rows(numbers), parameters, part
-                )
-                ball = evaluate(formula, len(chunk))
-                if valid is not True:  # The exact path then names the fault.
-                    valid = valid.reshape(len(chunk), -1).all(axis=1)
-                    ball.radius = np.where(valid, ball.radius, np.inf)
-                return ball
-
-            return on
+        """Return the job of computing the result, or one part of it if the formula is a test."""
 
         def quickly(formula: Formula, _: int) -> Ball:
-            found = by_lookup(formula, self._bits, len(self._rows))
-            return by_series(formula, self._bits, quick=True) if found is None else found
+            found = by_lookup(formula, self._in_bits, len(self._rows))
+            return by_series(formula, self._in_bits, quick=True) if found is None else found
 
         def carefully(formula: Formula, _: int) -> Ball:
-            return by_series(formula, self._bits, quick=False)
+            return by_series(formula, self._in_bits, quick=False)
 
-        stages = list(map(stage, [quickly, by_cancellation, carefully]))
-        return Job(self._rows, self._shape, stages, exactly, self._passes)
+        stages = [
+            partial(self._enclose, part, way) for way in (quickly, by_cancellation, carefully)
+        ]
+        return Job(self._rows, self._shape, stages, partial(self._exact_value, part), self._passes)
 
 
-def _rounded(form: ClosedForm, arguments: dict[str, Any], unit: str = "nats") -> Any:
+def _rounded(
+    form: ClosedForm, arguments: Mapping[str, object], unit: str = "nats"
+) -> Doubles | HypothesisTests:
     call = Call(form, arguments, unit)
     if form not in formulas.TESTS:
         return doubles(call.job())
-    null, alternative, statistic = (doubles(call.job(part)) for part in HypothesisTests._fields[:3])
+    null = doubles(call.job("null"))
+    alternative = doubles(call.job("alternative"))
+    statistic = doubles(call.job("statistic"))
     # A negative statistic that is too small for a double is still rounded to −0.
     return HypothesisTests(null, alternative, statistic, ~np.signbit(statistic))
 
 
-def _function(form: ClosedForm) -> Callable[..., Any]:
-    call, has_unit = example_call(form), form not in formulas.STATISTICS
+def _function(form: ClosedForm) -> Callable[..., Doubles | HypothesisTests]:
+    has_unit = form not in formulas.STATISTICS
+    call = example_call(form)
+    exact_call = f"{call}.bits" if has_unit else call
     example = (
         ">>> from exactmdl import arrays, codes\n"
-        f">>> float(arrays.{call}) == float(codes.{call}{'.bits' * has_unit})\nTrue\n"
+        f">>> float(arrays.{call}) == float(codes.{exact_call})\nTrue\n"
     )
     options = {"unit": "bits"} if has_unit else {}
     return function_for(form, _rounded, options, "exactmdl.arrays", example)

@@ -1,4 +1,7 @@
-"""Many inputs as one argument of a formula, each entry a column with a number for every input."""
+"""Many inputs as one argument of a formula.
+
+Where the formula expects one count, it gets a *column*: an array with that count of every input.
+"""
 
 from collections.abc import Callable
 from typing import Any, TypeAlias
@@ -13,11 +16,11 @@ ColumnNumbers: TypeAlias = NDArray[np.int64] | Ball  # Integers are used where t
 
 
 def shape_of(numbers: ColumnNumbers) -> tuple[int, ...]:
-    """The shape of integers or of balls."""
+    """Return the shape of an array of integers or of balls."""
     return np.shape(numbers.high if isinstance(numbers, Ball) else numbers)
 
 
-def rearranged(f: Callable[..., Any], *numbers: Any) -> Any:
+def rearranged(f: Callable[..., NDArray[np.generic]], *numbers: Any) -> Any:
     """Apply to integers or to balls a function that only moves entries about."""
     return Ball(*map(f, *numbers)) if isinstance(numbers[0], Ball) else f(*numbers)
 
@@ -30,16 +33,16 @@ class StackedColumns(StackedEntries):
 
     @staticmethod
     def of_rows(rows: ColumnNumbers) -> "StackedColumns":
-        """From an array whose first axis runs over the inputs."""
+        """Make the columns from an array whose first axis runs over the inputs."""
         return StackedColumns(rearranged(lambda x: np.moveaxis(x, 0, -1).copy(), rows))
 
     def __len__(self) -> int:
         return shape_of(self.numbers)[0]
 
-    def __getitem__(self, i: int) -> Any:
+    def __getitem__(self, i: int) -> "StackedColumns | ColumnNumbers":
         return _entry(self.numbers[i])
 
-    def sum(self, axis: int) -> Any:
+    def sum(self, axis: int) -> "StackedColumns | ColumnNumbers":
         if isinstance(self.numbers, Ball):
             return _entry(rearranged(lambda x: x.swapaxes(0, axis), self.numbers).sum())
         return _entry(self.numbers.sum(axis))
@@ -47,9 +50,10 @@ class StackedColumns(StackedEntries):
     def flattened(self) -> Any:
         return StackedColumns(rearranged(lambda x: x.reshape(-1, x.shape[-1]), self.numbers))
 
-    def each(self, f: Callable[[Any], Any]) -> Any:
+    def each(self, f: Callable[[ColumnNumbers], ColumnNumbers]) -> Any:
         return StackedColumns(f(self.numbers))
 
 
-def _entry(numbers: ColumnNumbers) -> Any:
+def _entry(numbers: ColumnNumbers) -> StackedColumns | ColumnNumbers:
+    """Return a single column as it is, and several as a vector or matrix."""
     return StackedColumns(numbers) if len(shape_of(numbers)) > 1 else numbers

@@ -1,13 +1,13 @@
 """The codes of positive integers, entry by entry."""
 
 from collections.abc import Callable
-from typing import Any
+from operator import attrgetter
 
 import numpy as np
 
 from exactmdl import codes
 from exactmdl.arrays.closed_forms import in_bits
-from exactmdl.arrays.inputs import read_array, read_whole
+from exactmdl.arrays.inputs import ArrayInput, read_array, read_whole
 from exactmdl.arrays.rounding import InputRows, Job, doubles
 from exactmdl.codes.constant import TOWERS
 from exactmdl.codes.integers import iterated_logs
@@ -15,8 +15,11 @@ from exactmdl.exact import LN2, CodeLength, Number, Real
 from exactmdl.filters import logarithms
 from exactmdl.filters.balls import Ball, Doubles, table
 
+_INT64_DIGITS = 63  # the most binary digits of a positive int64
 
-def _job(n: Any, stage: Callable[[InputRows], Ball], exact: Callable[[Any], Real]) -> Job:
+
+def _job(n: ArrayInput, stage: Callable[[InputRows], Ball], exact: Callable[[Number], Real]) -> Job:
+    """Make a job with one stage, which gets positive int64. Other entries take the exact path."""
     rows, shape = read_array(n, "n", 0)
 
     def checked(chunk: InputRows) -> Ball:
@@ -28,28 +31,31 @@ def _job(n: Any, stage: Callable[[InputRows], Ball], exact: Callable[[Any], Real
 
 
 def _log_star(n: InputRows) -> Ball:
-    towers, log2_e = TOWERS[:-1], Ball.of(1 / LN2)  # The last is no int64.
+    towers = TOWERS[:-1]  # The last is no int64.
+    log2_e = Ball.of(1 / LN2)
     iterates = iterated_logs(Ball.of(n), lambda x: logarithms.log(x) * log2_e, len(towers))
-    positive = (
-        Ball(*(np.where(n > tower, part, 0.0) for part in iterate))
-        for iterate, tower in zip(iterates, towers, strict=True)
-    )
-    return sum(positive, Ball.of(0))
+    total = Ball.of(0)
+    for iterate, tower in zip(iterates, towers, strict=True):
+        is_positive = n > tower
+        total += Ball(*(np.where(is_positive, part, 0.0) for part in iterate))
+    return total
 
 
 def _in_unit(unit: str) -> Callable[[CodeLength], Real]:
-    return (lambda length: length.bits) if in_bits(unit) else (lambda length: length.nats)
+    """Return the function that gives a length as a number in this unit."""
+    return attrgetter("bits" if in_bits(unit) else "nats")
 
 
-def log_star_job(n: Any, unit: str = "bits") -> Job:
-    """The work of `log_star`, which has no unit."""
+def log_star_job(n: ArrayInput, unit: str = "bits") -> Job:
+    """Return the job of `log_star`. It has no unit, and ignores the one that `enclose` passes."""
     return _job(n, _log_star, codes.log_star)
 
 
-def universal_job(n: Any, constant: Number | None = None, unit: str = "bits") -> Job:
-    """The work of `universal_length`."""
+def universal_job(n: ArrayInput, constant: Number | None = None, unit: str = "bits") -> Job:
+    """Return the job of `universal_length`."""
     number = _in_unit(unit)
-    bit, log_c = Ball.of(number(CodeLength(bits=1))), number(codes.universal_length(1, constant))
+    bit = Ball.of(number(CodeLength(bits=1)))
+    log_c = number(codes.universal_length(1, constant))
     return _job(
         n,
         lambda whole: _log_star(whole) * bit + log_c,
@@ -58,9 +64,10 @@ def universal_job(n: Any, constant: Number | None = None, unit: str = "bits") ->
 
 
 def _elias_job(code: Callable[[Number], CodeLength]) -> Callable[..., Job]:
-    def job(n: Any, unit: str = "bits") -> Job:
-        number, powers = _in_unit(unit), 1 << np.arange(63)
+    def job(n: ArrayInput, unit: str = "bits") -> Job:
+        number = _in_unit(unit)
         # Elias's lengths depend only on the number of binary digits.
+        powers = 1 << np.arange(_INT64_DIGITS)
         lengths = table([number(code(power)) for power in powers.tolist()])
         return _job(
             n,
@@ -80,7 +87,7 @@ JOBS: dict[str, Callable[..., Job]] = {
 }
 
 
-def log_star(n: Any) -> Doubles:
+def log_star(n: ArrayInput) -> Doubles:
     """log* n = log n + log log n + …, base 2, positive terms only.
 
     >>> log_star([1, 16])
@@ -89,7 +96,9 @@ def log_star(n: Any) -> Doubles:
     return doubles(log_star_job(n))
 
 
-def universal_length(n: Any, constant: Number | None = None, *, unit: str = "bits") -> Doubles:
+def universal_length(
+    n: ArrayInput, constant: Number | None = None, *, unit: str = "bits"
+) -> Doubles:
     """L*(n) = log* n + log c (2.3).
 
     >>> universal_length([1, 17]).round(6)
@@ -98,8 +107,8 @@ def universal_length(n: Any, constant: Number | None = None, *, unit: str = "bit
     return doubles(universal_job(n, constant, unit))
 
 
-def elias_gamma(n: Any, *, unit: str = "bits") -> Doubles:
-    """2⌊log n⌋ + 1 bits.
+def elias_gamma(n: ArrayInput, *, unit: str = "bits") -> Doubles:
+    """The length of Elias's gamma code, 2⌊log n⌋ + 1 bits.
 
     >>> elias_gamma([1, 17])
     array([1., 9.])
@@ -107,8 +116,8 @@ def elias_gamma(n: Any, *, unit: str = "bits") -> Doubles:
     return doubles(JOBS["elias_gamma"](n, unit))
 
 
-def elias_delta(n: Any, *, unit: str = "bits") -> Doubles:
-    """⌊log n⌋ bits, and the gamma code of ⌊log n⌋ + 1.
+def elias_delta(n: ArrayInput, *, unit: str = "bits") -> Doubles:
+    """The length of Elias's delta code: ⌊log n⌋ bits, and the gamma code of ⌊log n⌋ + 1.
 
     >>> elias_delta([1, 2**49 - 1])
     array([ 1., 59.])
@@ -116,8 +125,8 @@ def elias_delta(n: Any, *, unit: str = "bits") -> Doubles:
     return doubles(JOBS["elias_delta"](n, unit))
 
 
-def elias_omega(n: Any, *, unit: str = "bits") -> Doubles:
-    """n in binary after the omega code of ⌊log n⌋, and a 0.
+def elias_omega(n: ArrayInput, *, unit: str = "bits") -> Doubles:
+    """The length of Elias's omega code: n in binary after the code of ⌊log n⌋, and a 0.
 
     >>> elias_omega([1, 17])
     array([ 1., 11.])
