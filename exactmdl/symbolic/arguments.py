@@ -1,6 +1,6 @@
 """Reading arguments that may be sympy expressions. Text is a number, and is never sympified."""
 
-from collections.abc import Callable
+from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
 import sympy
@@ -8,6 +8,7 @@ import sympy
 from exactmdl.codes.kinds import EXACT_READERS, Entry, Reader
 from exactmdl.exact import (
     InvalidInput,
+    Number,
     Real,
     brief,
     read_integer,
@@ -16,17 +17,27 @@ from exactmdl.exact import (
     read_probability,
 )
 
-Expression: TypeAlias = Any
+Expression: TypeAlias = sympy.Expr
+SymbolicNumber: TypeAlias = Number | Expression
+SymbolicVector: TypeAlias = Iterable[SymbolicNumber] | Mapping[Any, SymbolicNumber]
 
 
-def _reader(number: Callable[[Any, str], Any], *assumptions: str) -> Reader:
-    """Read a number as the exact functions do, or an expression that may meet the assumptions."""
+def _refuse_floats(expression: Expression, given: object, name: str) -> None:
+    if expression.has(sympy.Float):
+        raise InvalidInput(f"{name} is {brief(given)}, which holds a float. Use a Rational.")
 
-    def read(value: Any, name: str) -> Expression:
-        if not (isinstance(value, sympy.Expr) and value.free_symbols) or value.is_Matrix:
-            return sympy.Rational(read_number(number(value, name)))
-        if value.has(sympy.Float):
-            raise InvalidInput(f"{name} is {brief(value)}, which holds a float. Use a Rational.")
+
+def _reader(read_exact: Reader, *assumptions: str) -> Reader:
+    """Make a reader of a number or an expression in symbols.
+
+    A number is read by `read_exact`. An expression is refused if sympy knows that it breaks one of
+    the assumptions, such as "integer".
+    """
+
+    def read(value: SymbolicNumber, name: str) -> Expression:
+        if not isinstance(value, sympy.Expr) or not value.free_symbols or value.is_Matrix:
+            return sympy.Rational(read_number(read_exact(value, name)))
+        _refuse_floats(value, value, name)
         for assumption in assumptions:
             if getattr(value, f"is_{assumption}") is False:
                 raise InvalidInput(f"{name} is {brief(value)}, but it must be {assumption}.")
@@ -47,10 +58,10 @@ READERS: dict[Entry, Reader] = {
 }
 
 
-def factor(value: Any, name: str) -> Expression:
+def factor(value: SymbolicNumber, name: str) -> Expression:
     """Read what a length is scaled by: an exact number, or an expression that holds no float."""
     if not isinstance(value, sympy.Expr | Real):
         return sympy.Rational(read_parameter(value, name))
-    if (expression := sympy.sympify(value, strict=True)).has(sympy.Float):
-        raise InvalidInput(f"{name} is {brief(value)}, which holds a float. Use a Rational.")
+    expression = sympy.sympify(value, strict=True)
+    _refuse_floats(expression, value, name)
     return expression

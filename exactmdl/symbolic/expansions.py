@@ -3,19 +3,21 @@
 A count that is a symbol is taken to be at least 1. Give an empty count as 0.
 """
 
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple
 
 import sympy
+from sympy.polys.rings import PolyElement
 
 from exactmdl.codes import Approximation, expansions, shtarkov
 from exactmdl.exact import Number, limits, read_integer, to_fraction
 from exactmdl.inputs import AlphabetLike, read_each, read_rows, two_counts
 from exactmdl.symbolic import arguments
-from exactmdl.symbolic.arguments import Expression, count
+from exactmdl.symbolic.arguments import Expression, SymbolicNumber, SymbolicVector, count
 
 
 class Expansion(NamedTuple):
-    """|exact − value| ≤ bound. Those of a code length are in nats.
+    """An expansion in symbols: |exact − value| ≤ bound. For a code length, both are in nats.
 
     >>> stirling(sympy.Symbol("n"), order=1).bound
     1/(360*n**3)
@@ -29,7 +31,7 @@ def _in_symbols(approximation: Approximation) -> Expansion:
     return Expansion(*approximation.expressions())
 
 
-def stirling(n: Any, order: Number = 0) -> Expansion:
+def stirling(n: SymbolicNumber, order: Number = 0) -> Expansion:
     """Expand ln n!.
 
     >>> stirling(sympy.Symbol("n"), order=1).value
@@ -39,7 +41,7 @@ def stirling(n: Any, order: Number = 0) -> Expansion:
 
 
 def laplace_expansion(
-    counts: Any, order: Number = 0, *, alphabet: AlphabetLike | None = None
+    counts: SymbolicVector, order: Number = 0, *, alphabet: AlphabetLike | None = None
 ) -> Expansion:
     """Expand `laplace`, as (2.8) does.
 
@@ -52,7 +54,7 @@ def laplace_expansion(
 
 
 def kt_expansion(
-    counts: Any, order: Number = 0, *, alphabet: AlphabetLike | None = None
+    counts: SymbolicVector, order: Number = 0, *, alphabet: AlphabetLike | None = None
 ) -> Expansion:
     """Expand `kt`.
 
@@ -62,7 +64,7 @@ def kt_expansion(
     return _in_symbols(expansions.expand_kt(read_each(count, counts, "counts", alphabet), order))
 
 
-def fair_coin_expansion(counts: Any, order: Number = 0) -> Expansion:
+def fair_coin_expansion(counts: SymbolicVector, order: Number = 0) -> Expansion:
     """Expand the statistic of `fair_coin_test`, as (5.1) does.
 
     >>> fair_coin_expansion([sympy.Symbol("n"), 0], "printed").value
@@ -73,7 +75,7 @@ def fair_coin_expansion(counts: Any, order: Number = 0) -> Expansion:
     )
 
 
-def independence_expansion(table: Any, order: Number = 0) -> Expansion:
+def independence_expansion(table: Iterable[SymbolicVector], order: Number = 0) -> Expansion:
     """Expand the statistic of `independence_test`, as (5.4) does.
 
     >>> t = sympy.Symbol("t", positive=True)
@@ -84,7 +86,7 @@ def independence_expansion(table: Any, order: Number = 0) -> Expansion:
     return _in_symbols(expansions.expand_independence(rows, order))
 
 
-def nml_sum_expansion(n: Any, symbols: Number, order: Number = 0) -> Expansion:
+def nml_sum_expansion(n: SymbolicNumber, symbols: Number, order: Number = 0) -> Expansion:
     """Expand the NML sum C(n, m) in powers of 1/√n, with `order` terms after the leading one.
 
     The bound holds for every n ≥ 1, and is of the order of the first omitted term.
@@ -93,31 +95,41 @@ def nml_sum_expansion(n: Any, symbols: Number, order: Number = 0) -> Expansion:
     >>> nml_sum_expansion(sympy.Symbol("n"), 2, order=2).value
     sqrt(2)*sqrt(pi)*sqrt(n)/2 + 2/3 + sqrt(2)*sqrt(pi)/(24*sqrt(n))
     """
-    n, m = arguments.size(n, "n"), read_integer(symbols, "symbols", 1)
-    limits.EXPANSION_ORDER.check(m // 2)
+    n = arguments.size(n, "n")
+    m = read_integer(symbols, "symbols", 1)
+    limits.EXPANSION_ORDER.check(m // 2)  # the degree in n of the recurrence from C(n, 2)
     kept = expansions.read_order(order) + 2  # The terms are numbered from u_0 = 0.
     if m == 1:
         return Expansion(sympy.S.One, sympy.S.Zero)
+    value, bound = _nml_polynomials(m, kept)
+    return Expansion(_in_roots_of(n, value, kept), _in_roots_of(n, bound, kept))
+
+
+def _nml_polynomials(m: int, kept: int) -> tuple[PolyElement, PolyElement]:
+    """Return the expansion of C(n, m) and its bound, from `kept` terms of the series of C(n, 2).
+
+    Both are polynomials in t = √n and root = √(π/2). They are multiplied by t^kept, so that no
+    power is negative.
+    """
     u = [sympy.S.Zero, sympy.S.One]
     while len(u) < kept:
         u.append(shtarkov.next_coefficient(u))
     u.append(sympy.Rational(to_fraction(shtarkov.remainder_factor(kept))))
-    # In the ring of polynomials in t = √n, after a shift that leaves no negative power.
     ring, t, root, binary = sympy.ring("t, root, binary", sympy.QQ)
     *terms, remainder = shtarkov.with_moments([ring(u_k) for u_k in u], root)
+    binary_series = sum(term * t ** (kept + 2 - k) for k, term in enumerate(terms))
+    # C(n, m) is linear in `binary`, which stands for C(n, 2), with coefficients ≥ 0.
     whole = shtarkov.for_symbols(m, t**2, binary)
-    factor = whole.diff(binary)  # C(n, m) is linear in C(n, 2), with coefficients ≥ 0.
-    series = whole.subs(binary, 0) * t**kept + factor * sum(
-        term * t ** (kept + 2 - k) for k, term in enumerate(terms)
-    )
-    last = kept + m - 1 - (kept - 2)  # The leading power is t^(m − 1).
-    shown = ring({powers: c for powers, c in series.terms() if powers[0] >= last})
+    slope = whole.diff(binary)
+    series = whole.subs(binary, 0) * t**kept + slope * binary_series
+    # The leading power is t^(kept + m − 1), and kept − 2 more are shown.
+    lowest_shown = m + 1
+    shown = ring({powers: c for powers, c in series.terms() if powers[0] >= lowest_shown})
     rest = ring({powers: abs(c) for powers, c in (series - shown).terms()})
+    return shown, rest + slope * remainder * t**2
 
-    def written(polynomial: Any) -> Expression:
-        expression = polynomial.as_expr(sympy.sqrt(n), sympy.sqrt(sympy.pi / 2), 0)
-        return sympy.Add(
-            *(term / sympy.sqrt(n) ** kept for term in sympy.Add.make_args(expression))
-        )
 
-    return Expansion(written(shown), written(rest + factor * remainder * t**2))
+def _in_roots_of(n: Expression, polynomial: PolyElement, kept: int) -> Expression:
+    """Put t = √n into a result of `_nml_polynomials`, and divide each term by t^kept."""
+    expression = polynomial.as_expr(sympy.sqrt(n), sympy.sqrt(sympy.pi / 2), 0)
+    return sympy.Add(*(term / sympy.sqrt(n) ** kept for term in sympy.Add.make_args(expression)))

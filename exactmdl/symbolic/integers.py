@@ -1,7 +1,5 @@
 """The codes of a positive integer that may be a symbol."""
 
-from typing import Any
-
 import sympy
 
 from exactmdl import codes
@@ -9,7 +7,7 @@ from exactmdl.codes import elias
 from exactmdl.codes.constant import TOWERS
 from exactmdl.codes.integers import iterated_logs
 from exactmdl.symbolic import arguments
-from exactmdl.symbolic.arguments import Expression, positive
+from exactmdl.symbolic.arguments import Expression, SymbolicNumber, positive
 from exactmdl.symbolic.functions import ceiling_log2, floor_log2
 from exactmdl.symbolic.lengths import Power, SymbolicLength
 
@@ -18,7 +16,7 @@ def _in_bits(bits: Expression) -> SymbolicLength:
     return SymbolicLength((Power.of(sympy.Integer(2), bits),))
 
 
-def log_star(n: Any) -> Expression:
+def log_star(n: SymbolicNumber) -> Expression:
     """log* n = log n + log log n + …, base 2, with a case for each number of positive terms.
 
     It holds for n ≤ 2^(2^65536).
@@ -28,30 +26,29 @@ def log_star(n: Any) -> Expression:
     7
     """
     n = arguments.size(n, "n")
-    iterates = iterated_logs(sympy.Dummy(), lambda x: sympy.log(x, 2), len(TOWERS))
-    [x] = iterates[0].free_symbols
+    x = sympy.Dummy()
+    iterates = iterated_logs(x, lambda y: sympy.log(y, 2), len(TOWERS))
     below_last = ceiling_log2(x) <= TOWERS[-2]  # The last tower has too many digits to print.
     conditions = [*(x <= tower for tower in TOWERS[:-1]), below_last, True]
     cases = [(sympy.Add(*iterates[:j]), condition) for j, condition in enumerate(conditions)]
     return sympy.Piecewise(*cases).subs(x, n)
 
 
-def universal_length(n: Any, constant: Any = None) -> SymbolicLength:
+def universal_length(n: SymbolicNumber, constant: SymbolicNumber | None = None) -> SymbolicLength:
     """L*(n) = log* n + log c (2.3).
 
     >>> n = sympy.Symbol("n")
     >>> universal_length(n).probability.subs(n, 2)
     1/(2*c)
     """
-    c = (
-        sympy.sympify(codes.log_star_constant())
-        if constant is None
-        else positive(constant, "constant")
-    )
+    if constant is None:
+        c = sympy.sympify(codes.log_star_constant())
+    else:
+        c = positive(constant, "constant")
     return _in_bits(log_star(n)) + SymbolicLength((Power.of(c, sympy.S.One),))
 
 
-def elias_gamma(n: Any) -> SymbolicLength:
+def elias_gamma(n: SymbolicNumber) -> SymbolicLength:
     """The length of Elias's gamma code.
 
     >>> elias_gamma(sympy.Symbol("n")).bits
@@ -60,7 +57,7 @@ def elias_gamma(n: Any) -> SymbolicLength:
     return _in_bits(elias.gamma_bits(arguments.size(n, "n"), floor_log2))
 
 
-def elias_delta(n: Any) -> SymbolicLength:
+def elias_delta(n: SymbolicNumber) -> SymbolicLength:
     """The length of Elias's delta code.
 
     >>> elias_delta(sympy.Symbol("n")).bits
@@ -69,7 +66,7 @@ def elias_delta(n: Any) -> SymbolicLength:
     return _in_bits(elias.delta_bits(arguments.size(n, "n"), floor_log2))
 
 
-def elias_omega(n: Any) -> SymbolicLength:
+def elias_omega(n: SymbolicNumber) -> SymbolicLength:
     """The length of Elias's omega code, for n ≤ 2^(2^65536).
 
     >>> n = sympy.Symbol("n")

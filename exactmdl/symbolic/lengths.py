@@ -2,20 +2,32 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import sympy
 from flint import fmpq
+from sympy.logic.boolalg import Boolean
 
 from exactmdl.codes.terms import Formula, Value
 from exactmdl.exact import Real, check_fraction_bits, to_fraction
 from exactmdl.symbolic import arguments
-from exactmdl.symbolic.arguments import Expression
-from exactmdl.symbolic.functions import gamma, ln, lngamma, nml_sum, unwrapping, weighted_log, xlogx
+from exactmdl.symbolic.arguments import Expression, SymbolicNumber
+from exactmdl.symbolic.functions import (
+    gamma,
+    ln,
+    lngamma,
+    nml_sum,
+    overflow_safe,
+    weighted_log,
+    xlogx,
+)
 
 
 class Power(NamedTuple):
-    """A term e ln b of a length. `log` is ln b, in a form that takes any numbers."""
+    """A term `exponent` · ln `base` of a length.
+
+    `log` is ln `base`, written so that zeros and huge numbers can be put into it.
+    """
 
     base: Expression
     exponent: Expression
@@ -23,11 +35,11 @@ class Power(NamedTuple):
 
     @staticmethod
     def of(base: Expression, exponent: Expression) -> "Power":
-        """For a base whose plain logarithm will do."""
+        """Make a term whose base is safe in sympy's own logarithm."""
         return Power(base, exponent, sympy.log(base))
 
     def times(self, factor: Expression) -> "Power":
-        """A multiple of this term."""
+        """Return this term times a factor."""
         return self._replace(exponent=self.exponent * factor)
 
 
@@ -36,6 +48,7 @@ def _expression(x: Value) -> Expression:
 
 
 def _powers(formula: Formula) -> Iterator[Power]:
+    """Yield the formula's terms, with one for each entry of a sum."""
     for coefficient, operation, values, parameters in formula.terms:
         c, xs = _expression(coefficient), list(map(_expression, values))
         if operation == "log_rising":
@@ -43,12 +56,11 @@ def _powers(formula: Formula) -> Iterator[Power]:
                 yield Power(gamma(a + n, a.is_Integer), c, lngamma(a + n))
                 yield Power(gamma(a, a.is_Integer), -c, lngamma(a))
         elif operation == "x_log_x":
-            # A number's power stays unbuilt until `probability` has checked its size.
-            yield from (
-                Power.of(x, c * x) if x.is_number else Power(x**x, c, xlogx(x))
-                for x in xs
-                if x != 0
-            )
+            for x in xs:
+                if not x.is_number:
+                    yield Power(x**x, c, xlogx(x))
+                elif x != 0:  # Its power stays unbuilt until `probability` has checked the size.
+                    yield Power.of(x, c * x)
         elif operation == "x_log_y":
             pairs = zip(xs, map(_expression, parameters), strict=True)
             yield from (Power(y**x, c, weighted_log(y, x)) for x, y in pairs if x != 0)
@@ -78,24 +90,23 @@ class SymbolicLength:
     @classmethod
     def of(cls, formula: Formula) -> "SymbolicLength":
         """Evaluate a formula on expressions."""
-        return cls(
-            tuple(_powers(formula)), _expression(1 if formula.divisor is None else formula.divisor)
-        )
+        divisor = 1 if formula.divisor is None else formula.divisor
+        return cls(tuple(_powers(formula)), _expression(divisor))
 
     @property
     def nats(self) -> Expression:
-        """−ln p."""
-        terms = (unwrapping(e) * log for _, e, log in self._powers)
-        return sympy.Add(*terms) / unwrapping(self._divisor)
+        """The length in nats, −ln p."""
+        terms = (overflow_safe(e) * log for _, e, log in self._powers)
+        return sympy.Add(*terms) / overflow_safe(self._divisor)
 
     @property
     def bits(self) -> Expression:
-        """−log₂ p."""
+        """The length in bits, −log₂ p."""
         return self.nats / sympy.log(2)
 
     @property
     def probability(self) -> Expression:
-        """p, as a product."""
+        """The probability p that has this length, as a product of powers."""
         factors = [(b, -e / self._divisor) for b, e, _ in self._powers]
         numbers = [(b, e) for b, e in factors if b.is_Rational and e.is_Rational]
         bits = sum(int(abs(e)) * (b.p * b.q - 1).bit_length() for b, e in numbers)
@@ -105,10 +116,12 @@ class SymbolicLength:
     def __add__(self, other: "SymbolicLength") -> "SymbolicLength":
         if not isinstance(other, SymbolicLength):
             return NotImplemented
-        parts = (self, other)
-        return SymbolicLength(
-            tuple(p.times(1 / unwrapping(x._divisor)) for x in parts for p in x._powers)
-        )
+        return SymbolicLength((*self._divided_powers(), *other._divided_powers()))
+
+    def _divided_powers(self) -> Iterator[Power]:
+        """Yield the terms, with the divisor taken into each."""
+        reciprocal = 1 / overflow_safe(self._divisor)
+        return (power.times(reciprocal) for power in self._powers)
 
     def __neg__(self) -> "SymbolicLength":
         return SymbolicLength(tuple(p.times(-1) for p in self._powers), self._divisor)
@@ -116,7 +129,7 @@ class SymbolicLength:
     def __sub__(self, other: "SymbolicLength") -> "SymbolicLength":
         return self + -other if isinstance(other, SymbolicLength) else NotImplemented
 
-    def __mul__(self, factor: Any) -> "SymbolicLength":
+    def __mul__(self, factor: SymbolicNumber) -> "SymbolicLength":
         if isinstance(factor, SymbolicLength):
             return NotImplemented
         scalar = arguments.factor(factor, "factor")
@@ -124,30 +137,33 @@ class SymbolicLength:
 
     __rmul__ = __mul__
 
-    def __truediv__(self, divisor: Any) -> "SymbolicLength | Expression":
+    def __truediv__(
+        self, divisor: "SymbolicLength | SymbolicNumber"
+    ) -> "SymbolicLength | Expression":
         if isinstance(divisor, SymbolicLength):
             return self.nats / divisor.nats
-        if (scalar := arguments.factor(divisor, "divisor")) == 0:
+        scalar = arguments.factor(divisor, "divisor")
+        if scalar == 0:
             raise ZeroDivisionError("division by an exact zero")
         return SymbolicLength(self._powers, self._divisor * scalar)
 
-    def _compare(self, other: object, relation: Callable[..., Expression]) -> Expression:
+    def _compare(self, other: object, relation: Callable[..., Boolean]) -> Boolean:
         if isinstance(other, SymbolicLength):
             return relation(self.nats, other.nats, evaluate=False)
         if other == 0:
             return relation(self.nats, sympy.S.Zero, evaluate=False)
         raise TypeError("A length is no number until it has a unit. Take .bits or .nats.")
 
-    def __lt__(self, other: "SymbolicLength") -> Expression:
+    def __lt__(self, other: "SymbolicLength") -> Boolean:
         return self._compare(other, sympy.Lt)
 
-    def __le__(self, other: "SymbolicLength") -> Expression:
+    def __le__(self, other: "SymbolicLength") -> Boolean:
         return self._compare(other, sympy.Le)
 
-    def __gt__(self, other: "SymbolicLength") -> Expression:
+    def __gt__(self, other: "SymbolicLength") -> Boolean:
         return self._compare(other, sympy.Gt)
 
-    def __ge__(self, other: "SymbolicLength") -> Expression:
+    def __ge__(self, other: "SymbolicLength") -> Boolean:
         return self._compare(other, sympy.Ge)
 
     def __repr__(self) -> str:
@@ -176,9 +192,10 @@ class SymbolicTest:
         return self.alternative - self.null
 
     @property
-    def accepts_null(self) -> Expression:
+    def accepts_null(self) -> Boolean:
         """D ≥ 0, as a comparison that is between rationals once the counts are numbers."""
-        if (nats := self.statistic.nats).is_number:
+        nats = self.statistic.nats
+        if nats.is_number:
             return sympy.sympify(Real(nats) >= 0)
         ratio = self.statistic.probability
         return sympy.Le(ratio, 1, evaluate=False)

@@ -6,11 +6,11 @@ the expectation has one polynomial for each of those functions.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache
 from math import comb
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import sympy
 from flint import fmpq, fmpq_mpoly_ctx
@@ -28,16 +28,21 @@ from exactmdl.models import Model, Predictor
 from exactmdl.models.powers import factored
 from exactmdl.models.protocol import check_machine, hashable
 from exactmdl.prediction.engine.counts import CountTuple
-from exactmdl.symbolic.arguments import Expression
+from exactmdl.symbolic.arguments import Expression, SymbolicVector
 from exactmdl.symbolic.functions import xlogx
 from exactmdl.symbolic.prediction import read_row
 
 # A loss on one symbol, as terms (c, k, f) that stand for c · p^k · f.
 LossTerms: TypeAlias = list[tuple[int | Fraction, int, Expression]]
+# A polynomial in the truth's row, as the coefficient of each tuple of exponents
+RowPolynomial: TypeAlias = dict[CountTuple, int | Fraction]
+
 ONE = sympy.S.One
 _SHORT_DEGREE = 6  # Up to here a polynomial reads best multiplied out.
-# A term counts once more for so many bits in a predicted row, or in its polynomial's denominators.
-_BITS_A_TERM, _SHARED_BITS_A_TERM = 256, 512
+# The limit on terms stands for time, and a term with long numbers takes longer. So it counts once
+# more for every so many bits. Larger values let slow cases pass, and smaller refuse fast ones.
+_BITS_A_TERM = 256  # in a denominator of the predictor's row
+_SHARED_BITS_A_TERM = 512  # in all the denominators of its polynomial
 _TERMS_A_FUNCTION = 20  # sympy takes as long over a new root or absolute value as over these.
 _SHORTER = "Try a shorter horizon."
 _IMPOSSIBLE = object()  # the state of a model after a symbol to which it gave 0
@@ -66,65 +71,82 @@ def _kl(p: Expression, q: Fraction) -> LossTerms:
 LOSSES = {"square": _square, "absolute": _absolute, "hellinger": _hellinger, "kl": _kl}
 
 
-def _histories(predictor: Predictor, horizon: int) -> Iterator[tuple[CountTuple, int, Any]]:
-    """Yield counts, how many histories below the horizon have them and one state, and its row."""
-    is_model, zeros = isinstance(predictor, Model), (Fraction(0),) * len(predictor.alphabet)
-    possible = not isinstance(predictor, Model) or predictor.checked_mass()
-    live = Counter({((0,) * len(zeros), predictor.start if possible else _IMPOSSIBLE): 1})
-    terms, longest = 0, 0
+def _histories(
+    predictor: Predictor, horizon: int
+) -> Iterator[tuple[CountTuple, int, Sequence[Fraction]]]:
+    """Group the histories that are shorter than the horizon by their counts and predictor's state.
+
+    For each group, yield the counts, the number of its histories and the predicted row.
+    """
+    is_model = isinstance(predictor, Model)
+    symbols = len(predictor.alphabet)
+    zeros = (Fraction(0),) * symbols
+    has_no_mass = isinstance(predictor, Model) and not predictor.checked_mass()
+    start = _IMPOSSIBLE if has_no_mass else predictor.start
+    groups = Counter({((0,) * symbols, start): 1})
+    terms = 0
+    longest_bits = 0
     for t in range(horizon):
         # Later steps have no fewer counts than this one, so most refusals come at once.
-        step = len(live) * len(zeros) * (1 + longest // _BITS_A_TERM)
-        limits.SYMBOLIC_TERMS.check(terms + step * (horizon - t), _SHORTER)
-        terms += step
-        following: Counter[tuple[CountTuple, Any]] = Counter()
-        for (counts, state), times in live.items():
+        terms_a_step = len(groups) * symbols * (1 + longest_bits // _BITS_A_TERM)
+        limits.SYMBOLIC_TERMS.check(terms + terms_a_step * (horizon - t), _SHORTER)
+        terms += terms_a_step
+        following: Counter[tuple[CountTuple, Hashable]] = Counter()
+        for (counts, state), times in groups.items():
             row = zeros if state is _IMPOSSIBLE else predictor.checked_row(state)
-            longest = max(longest, *(q.denominator.bit_length() for q in row))
+            longest_bits = max(longest_bits, *(q.denominator.bit_length() for q in row))
             yield counts, times, row
-            for a, symbol in enumerate(predictor.alphabet if t + 1 < horizon else ()):
+            if t + 1 == horizon:
+                continue
+            for a, symbol in enumerate(predictor.alphabet):
                 after = _IMPOSSIBLE if is_model and not row[a] else predictor.step(state, symbol)
                 following[_raised(counts, a, 1), hashable(after)] += times
-        live = following
+        groups = following
 
 
 def _raised(counts: CountTuple, a: int, k: int) -> CountTuple:
+    """Return the counts with k added to that of symbol a."""
     return (*counts[:a], counts[a] + k, *counts[a + 1 :])
 
 
-def _size(terms: dict[CountTuple, Fraction]) -> int:
-    """The terms that `_polynomial` will write. Their coefficients share all the denominators."""
-    degrees, symbols = set(map(sum, terms)), len(next(iter(terms)))
-    written = len(terms) if len(degrees) == 1 else comb(max(degrees) + symbols - 1, symbols - 1)
+def _size(terms: RowPolynomial) -> int:
+    """Count the terms that `_polynomial` will write, with long coefficients counting more."""
+    degrees = {sum(exponents) for exponents in terms}
+    if len(degrees) == 1:
+        written = len(terms)
+    else:  # Raising all terms to the highest degree may give every monomial of that degree.
+        symbols = len(next(iter(terms)))
+        written = comb(max(degrees) + symbols - 1, symbols - 1)
+    # Each coefficient that is written may have all the denominators as factors of its own.
     bits = sum(d.bit_length() for d in {c.denominator for c in terms.values()})
     return _TERMS_A_FUNCTION + written * (1 + bits // _SHARED_BITS_A_TERM)
 
 
-def _polynomial(terms: dict[CountTuple, Fraction], p: tuple[Expression, ...]) -> Expression:
-    """Σ c Π p^k, with all terms raised to one degree by factors Σ p = 1.
+def _polynomial(terms: RowPolynomial, p: tuple[Expression, ...]) -> Expression:
+    """Return Σ c Π p^k, with all terms raised to one degree by factors Σ p = 1.
 
     Multiplied out, a long one would have huge terms of both signs, and floats would lose it all.
     """
-    ring, degree = fmpq_mpoly_ctx.get(("p", len(p)), "lex"), max(map(sum, terms), default=0)
+    ring = fmpq_mpoly_ctx.get(("p", len(p)), "lex")
     by_degree: dict[int, dict[CountTuple, fmpq]] = defaultdict(dict)
     for k, c in terms.items():
         by_degree[sum(k)][k] = to_fmpq(c)
-    one, even = sum(ring.gens()), ring.from_dict({})
-    for d in range(min(by_degree, default=0), degree + 1):
-        even = even * one + ring.from_dict(by_degree[d])
-    whole = sympy.Add(
-        *(
-            sympy.Mul(
-                sympy.Rational.from_coprime_ints(int(c.p), int(c.q)), *map(pow, p, map(int, k))
-            )
-            for k, c in even.terms()
-        )
-    )
+    degree = max(by_degree, default=0)
+    sum_of_row = sum(ring.gens())
+    homogeneous = ring.from_dict({})
+    for d in range(min(by_degree, default=0), degree + 1):  # Horner's rule in Σ p
+        homogeneous = homogeneous * sum_of_row + ring.from_dict(by_degree[d])
+    monomials = []
+    for k, coefficient in homogeneous.terms():
+        rational = sympy.Rational.from_coprime_ints(int(coefficient.p), int(coefficient.q))
+        powers = (p_a ** int(k_a) for p_a, k_a in zip(p, k, strict=True))
+        monomials.append(sympy.Mul(rational, *powers))
+    whole = sympy.Add(*monomials)
     return whole.expand() if degree <= _SHORT_DEGREE else whole
 
 
 def expected_loss(
-    row: Any, predictor: Predictor, horizon: Number, *, loss: str = "square"
+    row: SymbolicVector, predictor: Predictor, horizon: Number, *, loss: str = "square"
 ) -> Expression:
     """Return Σₜ E loss(p, q) over t = 1, …, horizon, where the truth is i.i.d. with the row p.
 
@@ -137,10 +159,11 @@ def expected_loss(
     """
     check_machine(predictor, Predictor, "predictor")
     p = read_row(row, predictor.alphabet, "row")
-    if (whole := sympy.expand(sum(p))).is_number and whole != 1:
+    whole = sympy.expand(sum(p))
+    if whole.is_number and whole != 1:
         raise InvalidInput(f"The truth's row must sum to 1, but the sum is {brief(whole)}.")
-    terms_of = lru_cache(None)(LOSSES[read_choice(loss, LOSSES, "loss")])
-    polynomials: dict[Expression, dict[CountTuple, Any]] = defaultdict(Counter)
+    terms_of = cache(LOSSES[read_choice(loss, LOSSES, "loss")])
+    polynomials: dict[Expression, RowPolynomial] = defaultdict(lambda: defaultdict(int))
     for counts, times, q in _histories(predictor, read_integer(horizon, "horizon")):
         for a, (p_a, q_a) in enumerate(zip(p, q, strict=True)):
             for c, k, function in terms_of(p_a, q_a):
@@ -151,7 +174,7 @@ def expected_loss(
     return sympy.Piecewise((finite, sympy.Eq(chance_of_infinity, 0)), (sympy.oo, True))
 
 
-def expected_redundancy(row: Any, predictor: Predictor, horizon: Number) -> Expression:
+def expected_redundancy(row: SymbolicVector, predictor: Predictor, horizon: Number) -> Expression:
     """Return E ln μ(x)/ν(x) in nats, over strings x of this length, for an i.i.d. truth μ.
 
     >>> from exactmdl.models import KT

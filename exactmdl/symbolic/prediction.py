@@ -1,9 +1,10 @@
 """The six rules on a class of i.i.d. models whose rows and weights are expressions."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import sympy
+from sympy.logic.boolalg import Boolean
 
 from exactmdl.exact import InvalidInput, brief
 from exactmdl.inputs import Alphabet, AlphabetLike, Symbol, read_each
@@ -12,35 +13,56 @@ from exactmdl.models.rows import list_rows
 from exactmdl.prediction.classes.members import name_members
 from exactmdl.prediction.rules import read_rule
 from exactmdl.symbolic import arguments
-from exactmdl.symbolic.arguments import Expression
+from exactmdl.symbolic.arguments import Expression, SymbolicVector
 from exactmdl.symbolic.functions import quotient
 
 
 def _at_most_one(entries: tuple[Expression, ...], name: str) -> tuple[Expression, ...]:
-    if (whole := sympy.expand(sum(entries))).is_Rational and whole > 1:
+    """Return the entries, unless their sum is a number above 1."""
+    whole = sympy.expand(sum(entries))
+    if whole.is_Rational and whole > 1:
         raise InvalidInput(f"{name} must sum to at most 1, but the sum is {brief(whole)}.")
     return entries
 
 
-def read_row(row: Any, alphabet: Alphabet, name: str) -> tuple[Expression, ...]:
+def read_row(row: SymbolicVector, alphabet: Alphabet, name: str) -> tuple[Expression, ...]:
     """Read a probability for each symbol."""
     return _at_most_one(read_each(arguments.probability, row, name, alphabet), name)
 
 
+def _ranks_no_lower(
+    model: tuple[Expression, Expression], other: tuple[Expression, Expression]
+) -> Boolean:
+    """Return the condition that a model's score, and then its weight, is at least the other's."""
+    score, weight = model
+    other_score, other_weight = other
+    wins_ties = weight >= other_weight
+    if wins_ties is sympy.true:
+        return score >= other_score
+    return (score > other_score) | ((score >= other_score) & wins_ties)
+
+
 class _Evidence(NamedTuple):
-    """A class after a history with these counts."""
+    """A class of i.i.d. models after a history with these counts.
+
+    It offers what the rules of `prediction.rules` ask of a class, as expressions.
+    """
 
     rows: Sequence[Sequence[Expression]]
     weights: Sequence[Expression]
     counts: Sequence[int]
 
     def after(self, a: int) -> "_Evidence":
-        return self._replace(counts=[n + (b == a) for b, n in enumerate(self.counts)])
+        """Return the class after one more symbol, whose index is a."""
+        counts = list(self.counts)
+        counts[a] += 1
+        return self._replace(counts=counts)
 
     def likelihoods(self) -> list[Expression]:
         return [sympy.Mul(*map(pow, row, self.counts)) for row in self.rows]
 
     def scores(self) -> list[Expression]:
+        """Return w ν(x) for each model."""
         return [w * nu for w, nu in zip(self.weights, self.likelihoods(), strict=True)]
 
     def mixture(self) -> Expression:
@@ -51,17 +73,15 @@ class _Evidence(NamedTuple):
         return sympy.Max(*scores, evaluate=all(score.is_number for score in scores))
 
     def of_selected(self, values: Sequence[Expression]) -> Expression:
-        """The value of the model with the largest score, then weight, then the smallest index."""
+        """Of one value for each model, return that of the selected model, case by case.
+
+        It is the model with the largest score, then weight, then the smallest index.
+        """
         ranks = list(zip(self.scores(), self.weights, strict=True))
         # A model is selected if no earlier one is, and no later one beats it.
         conditions = [
-            sympy.And(
-                *(
-                    s >= t if (w >= v) is sympy.true else (s > t) | ((s >= t) & (w >= v))
-                    for t, v in ranks[i + 1 :]
-                )
-            )
-            for i, (s, w) in enumerate(ranks)
+            sympy.And(*(_ranks_no_lower(rank, later) for later in ranks[i + 1 :]))
+            for i, rank in enumerate(ranks)
         ]
         return sympy.Piecewise(*zip(values, conditions, strict=True))
 
@@ -79,8 +99,8 @@ class _Evidence(NamedTuple):
 
 
 def predict(
-    rows: Iterable[Any],
-    weights: Iterable[Any],
+    rows: Iterable[SymbolicVector] | Mapping[Any, SymbolicVector],
+    weights: SymbolicVector,
     history: Iterable[Symbol],
     rule: str,
     *,
@@ -103,10 +123,15 @@ def predict(
     here = _Evidence(models, prior, [x.count(a) for a in symbols])
     after = [here.after(a) for a in range(len(symbols))]
     if definition.joint is None:
-        numerators, whole = here.selected_row(), sympy.S.One
+        numerators = here.selected_row()
+        denominator = sympy.S.One
     else:
-        numerators, whole = list(map(definition.joint, after)), definition.joint(here)
-    whole = sum(numerators) if definition.normalized else whole
-    plain = here.is_possible() and not definition.normalized
-    row = [q / whole if plain else quotient(q, whole) for q in numerators]
+        numerators = [definition.joint(evidence) for evidence in after]
+        denominator = definition.joint(here)
+    if definition.normalized:
+        denominator = sum(numerators)
+    if here.is_possible() and not definition.normalized:  # The denominator cannot be 0.
+        row = [q / denominator for q in numerators]
+    else:
+        row = [quotient(q, denominator) for q in numerators]
     return dict(zip(symbols, row, strict=True))
