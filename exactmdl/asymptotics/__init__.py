@@ -1,6 +1,7 @@
 """Proofs for all n, best constants and thresholds, from one expansion with an explicit error.
 
-Read them in this order:
+The *gap* of an inequality is its larger side less its smaller one. To prove a claim is to find the
+sign of its gap at every point. Read the modules in this order:
 
     monomials.py   the scale of growth: n^p (ln n)^q ⋯, and their exponentials
     boxes.py       how large a sum of monomials can be on a range

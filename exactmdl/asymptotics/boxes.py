@@ -1,7 +1,8 @@
 """How large a sum of monomials can be while each variable stays in a range.
 
-A monomial is positive, so it is enough to know its peak and its trough. All numbers here are balls
-at flint's current precision. A bound that is not finite proves nothing.
+A *box* is a range for each variable. A monomial is positive, so it is enough to know its *peak* and
+its *trough*: an upper and a lower bound on the box. ℓ_d is the logarithm iterated d times. All
+numbers here are balls at flint's current precision. A bound that is not finite proves nothing.
 """
 
 from collections.abc import Mapping
@@ -14,9 +15,8 @@ from exactmdl.exact import Real, narrow_ball_of, to_fmpq
 from exactmdl.exact.polynomials import Exponent
 from exactmdl.exact.precision import FIRST_PRECISION
 
-BallTerms: TypeAlias = dict[
-    Monomial, arb
-]  # a sum whose coefficients are only known to lie in balls
+# A sum whose coefficients are only known to lie in balls
+BallTerms: TypeAlias = dict[Monomial, arb]
 
 _UNBOUNDED = arb.pos_inf()
 
@@ -32,6 +32,7 @@ class Range(NamedTuple):
 
 
 def as_ball(c: RealCoefficient, precision: int = FIRST_PRECISION) -> arb:
+    """Enclose a coefficient. At least half the precision is left, however much a Real cancels."""
     return narrow_ball_of(c, precision // 2) if isinstance(c, Real) else arb(c)
 
 
@@ -54,7 +55,8 @@ class Box:
     """
 
     def __init__(self, common: Range, own: Mapping[Variable, Range] | None = None) -> None:
-        self.common, self.own = common, own or {}
+        self.common = common
+        self.own = own or {}
         self._peaks: dict[Monomial, arb] = {}
         self._levels: dict[int, list[arb]] = {}
 
@@ -95,7 +97,7 @@ class Box:
         return self._peaks[m]
 
     def _peak_by_logarithm(self, m: Monomial) -> arb:
-        """ln m is its largest monomial times a factor that tends to a constant."""
+        """Bound m through ln m, which is its largest monomial times a factor that has a limit."""
         logarithm = m.log()
         if not all(self.is_positive(variable, depth + 1) for variable, depth in m.powers):
             return _UNBOUNDED
@@ -105,24 +107,31 @@ class Box:
         return bound.upper().exp() if bound.is_finite() else _UNBOUNDED
 
     def _peak_of_powers(self, exponents: dict[int, Exponent], within: Range) -> arb:
-        """Each ℓ_d rises, so each power peaks at an end. A monotone product peaks at one end."""
+        """Bound Π ℓ_d^e_d in one variable.
+
+        Each ℓ_d rises, so each power peaks at an end of the range. If the product is monotone, all
+        powers are taken at the end where its leading one peaks.
+        """
         leading = next(iter(exponents.values()))
         is_monotone = self._is_monotone(exponents, within.low)
         peak = arb(1)
         for depth, e in exponents.items():
             falls = (leading if is_monotone else e) < 0
-            if (end := within.low if falls else within.high) is None:
+            end = within.low if falls else within.high
+            if end is None:
                 return _UNBOUNDED
             peak *= self.level(end, depth) ** to_fmpq(e)
         return peak
 
     def _is_monotone(self, exponents: dict[int, Exponent], low: int) -> bool:
-        """Whether the first term rules the slope Σ e_d/(ℓ₀ ⋯ ℓ_d) of ln m, from `low` on."""
+        """Whether the first term of m′/m = Σ e_d/(ℓ₀ ⋯ ℓ_d) decides its sign, from `low` on."""
         first, leading = next(iter(exponents.items()))
-        against, divisor = arb(0), arb(1)
+        against = arb(0)  # the terms of the other sign, in units of the first one's denominator
+        divisor = arb(1)
         for depth in range(first + 1, max(exponents) + 1):
             divisor *= self.level(low, depth)
-            if (e := exponents.get(depth, 0)) * leading < 0:
+            e = exponents.get(depth, 0)
+            if e * leading < 0:
                 against += abs(to_fmpq(e)) / divisor
         return bool(against <= abs(to_fmpq(leading)))
 

@@ -1,13 +1,16 @@
 """Reading a claim and its conditions."""
 
 import math
+import sys
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import sympy
+from sympy.core.relational import Relational
+from sympy.logic.boolalg import Boolean, BooleanAtom
 
 from exactmdl.asymptotics.domains import Domain, HalfPlane
-from exactmdl.asymptotics.formulas import ORDERS
+from exactmdl.asymptotics.formulas import INEQUALITIES
 from exactmdl.asymptotics.gaps import Gap
 from exactmdl.asymptotics.wording import printable
 from exactmdl.exact import InvalidInput, brief, read_number
@@ -15,14 +18,16 @@ from exactmdl.symbolic.arguments import Expression
 
 # What a symbol may be assumed to be. All else would leave out some integers from 0 or 1 on.
 _POSITIVE_INTEGER = sympy.Symbol("n", integer=True, positive=True).assumptions0
+# A float that rounds a fraction with a denominator up to this, as 1/3 does, is taken to mean it in
+# the advice of an error. With a much larger one, a typed decimal could match some odd fraction.
 _SHORT_DENOMINATOR = 1000
 
 
 class Inequality(NamedTuple):
-    """One inequality of a claim: its gap is positive, or unless it is strict, 0."""
+    """One inequality of a claim. Its gap must be positive, or may be 0 too if it is not strict."""
 
     gap: Gap
-    source: Expression  # Where that has an absolute value, several parts share it.
+    source: Relational  # as it was given. One with an absolute value is split into several parts.
 
     @property
     def is_strict(self) -> bool:
@@ -32,16 +37,16 @@ class Inequality(NamedTuple):
         return sign < 0 or (sign == 0 and self.is_strict)
 
 
-def read_parts(claim: Any) -> list[Inequality]:
-    """The inequalities that together make the claim."""
-    if isinstance(claim, bool | sympy.logic.boolalg.BooleanAtom):
+def read_parts(claim: Boolean) -> list[Inequality]:
+    """Return the inequalities that together make the claim."""
+    if isinstance(claim, bool | BooleanAtom):
         raise InvalidInput(
             f"The claim is already {claim}: sympy or Python decided it, with no certificate. Use "
             "symbols with no assumptions, or write sympy.Ge(left, right, evaluate=False)."
         )
     inequalities = claim.args if isinstance(claim, sympy.And) else [claim]
     for inequality in inequalities:
-        if not isinstance(inequality, ORDERS):
+        if not isinstance(inequality, INEQUALITIES):
             raise InvalidInput(
                 f"{brief(inequality)} is not an inequality. A claim is one sympy inequality, or a "
                 "sympy.And of them."
@@ -55,19 +60,26 @@ def read_parts(claim: Any) -> list[Inequality]:
 
 
 def _without_abs(larger: Expression, smaller: Expression) -> list[tuple[Expression, Expression]]:
-    """g ≥ |f| is g ≥ f and g ≥ −f, which needs no sign of f. A rational factor may stand before."""
+    """Split an inequality into some that hold together with it, as pairs of their two sides.
+
+    g ≥ |f| is g ≥ f and g ≥ −f, which needs no sign of f. That works for each term c·|f|, with a
+    rational c, that lowers the gap.
+    """
     for sign, side in (1, larger), (-1, smaller):
-        for size, c in side.as_coefficients_dict().items():
-            if isinstance(size, sympy.Abs) and sign * c < 0:
-                rest, inner = side - c * size, c * size.args[0]
-                signed = rest + inner, rest - inner
-                pairs = [(x, smaller) if sign > 0 else (larger, x) for x in signed]
-                return [sides for pair in pairs for sides in _without_abs(*pair)]
+        for factor, c in side.as_coefficients_dict().items():
+            if isinstance(factor, sympy.Abs) and sign * c < 0:
+                rest = side - c * factor
+                inner = c * factor.args[0]
+                found = []
+                for new_side in rest + inner, rest - inner:
+                    sides = (new_side, smaller) if sign > 0 else (larger, new_side)
+                    found += _without_abs(*sides)
+                return found
     return [(larger, smaller)]
 
 
-def read_expression(expression: Any) -> Expression:
-    """Check an expression whose size is asked about."""
+def read_expression(expression: object) -> Expression:
+    """Return the expression if it is sympy's and holds no float, and else refuse it."""
     if not isinstance(expression, sympy.Expr):
         raise InvalidInput(
             f"{brief(expression)} is not a sympy expression. Of a symbolic length, take .bits or "
@@ -77,21 +89,28 @@ def read_expression(expression: Any) -> Expression:
     return expression
 
 
-def refuse_floats(given: Expression, name: str) -> None:
-    for number in sorted(given.atoms(sympy.Float)):
-        decimal = repr(float(number)) if number._prec <= 53 else str(number)
-        short = read_number(number).limit_denominator(_SHORT_DENOMINATOR)
-        meant = short if float(short) == float(number) else read_number(decimal)
-        parts = (meant.numerator,) if meant.denominator == 1 else meant.as_integer_ratio()
-        spelling = f"{'Rational' if len(parts) > 1 else 'Integer'}({', '.join(map(str, parts))})"
-        raise InvalidInput(
-            f"{name} holds the float {decimal}, which has been rounded. Write sympy.{spelling} if "
-            f'you mean exactly that, or sympy.Rational("{decimal}") for the decimal.'
-        )
+def refuse_floats(given: sympy.Basic, name: str) -> None:
+    """Refuse a formula that holds a float, and say how to write the number exactly."""
+    floats = sorted(given.atoms(sympy.Float))
+    if not floats:
+        return
+    number = floats[0]
+    is_double = number._prec <= sys.float_info.mant_dig
+    decimal = repr(float(number)) if is_double else str(number)
+    short = read_number(number).limit_denominator(_SHORT_DENOMINATOR)
+    meant = short if float(short) == float(number) else read_number(decimal)
+    if meant.denominator == 1:
+        spelling = f"Integer({meant.numerator})"
+    else:
+        spelling = f"Rational({meant.numerator}, {meant.denominator})"
+    raise InvalidInput(
+        f"{name} holds the float {decimal}, which has been rounded. Write sympy.{spelling} if "
+        f'you mean exactly that, or sympy.Rational("{decimal}") for the decimal.'
+    )
 
 
-def read_domain(subject: Expression, conditions: Sequence[Any]) -> Domain:
-    """The domain of a claim or an expression."""
+def read_domain(subject: sympy.Basic, conditions: Sequence[Boolean]) -> Domain:
+    """Return the domain of a claim or an expression, from its symbols and the conditions."""
     relations = list(_relations(conditions))
     found = subject.free_symbols.union(*(relation.free_symbols for relation in relations))
     symbols = tuple(sorted(found, key=sympy.default_sort_key))
@@ -99,18 +118,19 @@ def read_domain(subject: Expression, conditions: Sequence[Any]) -> Domain:
         raise InvalidInput(f"{brief(subject)} has no symbol. Real(...) certifies a constant.")
     if len({symbol.name for symbol in symbols}) < len(symbols):
         raise InvalidInput(f"Two different symbols among {symbols} have one name.")
-    floors = [
-        HalfPlane(tuple(int(s == symbol) for s in symbols), -_least(symbol)) for symbol in symbols
-    ]
+    lower_bounds = []
+    for symbol in symbols:
+        slopes = tuple(1 if other == symbol else 0 for other in symbols)
+        lower_bounds.append(HalfPlane(slopes, -_least(symbol)))
     given = [plane for relation in relations for plane in _half_planes(relation, symbols)]
-    return Domain(symbols, (*floors, *given))
+    return Domain(symbols, (*lower_bounds, *given))
 
 
-def _relations(conditions: Iterable[Any]) -> Iterator[Expression]:
+def _relations(conditions: Iterable[Boolean]) -> Iterator[Relational]:
     for condition in conditions:
         if isinstance(condition, sympy.And):
             yield from _relations(condition.args)
-        elif isinstance(condition, (*ORDERS, sympy.Eq)):
+        elif isinstance(condition, (*INEQUALITIES, sympy.Eq)):
             refuse_floats(condition, "A condition")
             yield condition
         elif condition is not sympy.true:  # as n ≥ 1 is for a positive integer
@@ -120,7 +140,10 @@ def _relations(conditions: Iterable[Any]) -> Iterator[Expression]:
 
 
 def _least(symbol: sympy.Symbol) -> int:
-    """sympy may have simplified the claim by a symbol's assumptions, so they narrow the domain."""
+    """Return 1 for a symbol that is assumed not to be 0, and else 0.
+
+    sympy may have simplified the claim by a symbol's assumptions, so they narrow the domain.
+    """
     assumed = symbol.assumptions0
     for name, value in assumed.items():
         if _POSITIVE_INTEGER.get(name) != value:
@@ -128,10 +151,11 @@ def _least(symbol: sympy.Symbol) -> int:
                 f"The symbol {symbol} is assumed to have {name}={value}, but a claim is about all "
                 "integers from 0 or 1 on. Use a plain symbol, and substitute 2*k for an even one."
             )
-    return int(assumed.get("zero") is False)
+    return 1 if assumed.get("zero") is False else 0
 
 
-def _half_planes(relation: Expression, symbols: Sequence[sympy.Symbol]) -> list[HalfPlane]:
+def _half_planes(relation: Relational, symbols: Sequence[sympy.Symbol]) -> list[HalfPlane]:
+    """Write a linear condition in integers: an inequality as one half-plane, an equation as two."""
     is_equation = isinstance(relation, sympy.Eq)
     larger, smaller = relation.args if is_equation else (relation.gts, relation.lts)
     polynomial = (larger - smaller).as_poly(*symbols)
@@ -141,7 +165,10 @@ def _half_planes(relation: Expression, symbols: Sequence[sympy.Symbol]) -> list[
             f"The condition {printable(relation)} is not linear with rational coefficients."
         )
     rationals = [polynomial.coeff_monomial(x) for x in (*symbols, 1)]
-    *slopes, constant = (int(c * math.lcm(*(r.q for r in rationals))) for c in rationals)
+    denominator = math.lcm(*(c.q for c in rationals))
+    *slopes, constant = (int(c * denominator) for c in rationals)
     if is_equation:
         return [HalfPlane(tuple(slopes), constant), HalfPlane(tuple(-s for s in slopes), -constant)]
-    return [HalfPlane(tuple(slopes), constant - isinstance(relation, sympy.Lt | sympy.Gt))]
+    if isinstance(relation, sympy.Lt | sympy.Gt):
+        constant -= 1  # On integers, > 0 is ≥ 1.
+    return [HalfPlane(tuple(slopes), constant)]

@@ -12,23 +12,32 @@ from collections import deque
 from flint import fmpq
 
 from exactmdl.asymptotics.boxes import BallTerms, Box, PositivityTest, Range
-from exactmdl.asymptotics.covers import Cover, Settled
+from exactmdl.asymptotics.covers import ConeExpansion, Cover
 from exactmdl.asymptotics.domains import HalfPlane, Line
 from exactmdl.asymptotics.obstacles import Unreachable
 from exactmdl.asymptotics.separation import Cone, IntegerPair, R, X, on_cone
-from exactmdl.asymptotics.wording import along
+from exactmdl.asymptotics.wording import format_line
 from exactmdl.exact import InvalidInput, TooLarge
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 
-_BOXES = 120  # for one cone, before it is cut in two
-_CONES = 200
-_LINES = 400  # A cone with no more lines than this in the domain needs no expansion.
-_FAR = 10, 10**3, 10**6, 10**30  # Where a cone stays open, a point is tried at each such x.
-_CUTS = 3  # ways to cut a sum in two by its powers of x
+# Larger values of these two budgets let a tighter claim be proved, and a hopeless one take longer.
+_BOXES = 120  # are tried on one cone, before it is cut in two.
+_CONES = 200  # are tried in all.
+# A cone that has no expansion is decided line by line, if the domain holds only x below this.
+# Each line is a whole proof in one symbol, so many more would not end within the time limit.
+_LINES = 400
+# Where a cone stays open, a counterexample is sought at each of these x. They span many sizes, as a
+# claim may fail only far out.
+_FAR = 10, 10**3, 10**6, 10**30
+_CUTS = 3  # A sum is cut below each of so many highest powers of x. Each cut slows every test.
+_BOX_PRECISION = 2 * FIRST_PRECISION  # for the test of a box, in which large terms may cancel
 
 
 class _SumTest:
-    """A sum is positive if it passes whole, or if its higher powers of x and the rest both do."""
+    """Tells on which boxes a sum in x and r is surely positive.
+
+    It is if it passes `PositivityTest` whole, or if its higher powers of x and the rest both do.
+    """
 
     def __init__(self, balls: BallTerms) -> None:
         degrees = sorted({m.powers.get((X, 0), 0) for m in balls}, reverse=True)
@@ -44,7 +53,7 @@ class _SumTest:
 
 
 class _ConeSearch:
-    """Once it has a counterexample, it goes on only to see that the claim is defined."""
+    """Covers the plane with cones. After a counterexample, it only looks for undefined points."""
 
     def __init__(self, cover: Cover) -> None:
         self._cover, self._domain = cover, cover.domain
@@ -54,27 +63,31 @@ class _ConeSearch:
         for _ in range(_CONES):
             if not pending:
                 return
-            if obstacle := self._cover_cone(cone := pending.popleft()):
+            cone = pending.popleft()
+            obstacle = self._cover_cone(cone)
+            if obstacle:
                 pending += cone.halves()
         if pending:
             raise Unreachable(obstacle or "the gap is too close to 0 in some direction")
 
     def _cover_line(self, cone: Cone, x: int) -> None:
-        line, cover = Line(self._domain.symbols, cone.point(x, x), cone.edge), self._cover
+        """Decide the gap on the line at distance x from the cone's edge."""
+        cover = self._cover
+        line = Line(self._domain.symbols, cone.point(x, x), cone.edge)
         if obstacle := cover.add_line(line):
-            cover.obstacle = cover.obstacle or f"along {along(line)}, {obstacle}"
+            cover.obstacle = cover.obstacle or f"along {format_line(line)}, {obstacle}"
             if cover.failures:
                 raise Unreachable(obstacle)
 
     def _cover_cone(self, cone: Cone) -> str | None:
-        """Settle a cone, or return the obstacle."""
+        """Decide the gap on a cone and return None, or else return what stood in the way."""
         self._cover_line(cone, 0)
         ratios = Range(cone.least_ratio)
         if self._is_outside(cone, Range(1), ratios):
             return None
         try:
-            settled = self._expanded(cone)
-            lines = at_precision(2 * FIRST_PRECISION, self._open_lines, settled)
+            expanded = self._expand(cone)
+            lines = at_precision(_BOX_PRECISION, self._open_lines, expanded)
         except Unreachable as obstacle:
             if not self._is_outside(cone, Range(_LINES), ratios):
                 for scale in _FAR:
@@ -85,44 +98,52 @@ class _ConeSearch:
             self._cover_line(cone, x)
         return None
 
-    def _expanded(self, cone: Cone) -> Settled:
+    def _expand(self, cone: Cone) -> ConeExpansion:
+        """Expand the first variant of the gap that has an expansion on the cone."""
         obstacles = []
-        for form in self._cover.part.gap.forms():
+        for gap in self._cover.part.gap.variants():
             try:
-                problem = form, self._domain.symbols, cone, self._cover.clock
-                found = at_precision(FIRST_PRECISION, on_cone, *problem)
-                return Settled(cone, *found, form.in_logs)
+                expansion, start = at_precision(
+                    FIRST_PRECISION, on_cone, gap, self._domain.symbols, cone, self._cover.clock
+                )
+                return ConeExpansion(cone, expansion, start, gap.in_logs)
             except (Unreachable, InvalidInput, TooLarge) as error:
                 obstacles.append(str(error))
         raise Unreachable(obstacles[0])
 
-    def _open_lines(self, settled: Settled) -> list[int]:
-        """The x that are left once the gap is shown to be positive on boxes."""
-        cone, ratios = settled.cone, Range(settled.cone.least_ratio)
-        test, lines = _SumTest(settled.expansion.balls(2 * FIRST_PRECISION)), set[int]()
-        halves = Range(1, settled.start - 1), Range(settled.start)
-        pending = deque((xs, ratios, 0) for xs in halves)
-        is_used = False
+    def _open_lines(self, expanded: ConeExpansion) -> list[int]:
+        """Show the gap to be positive on boxes, and return the x that are left to be lines."""
+        cone = expanded.cone
+        test = _SumTest(expanded.expansion.balls(_BOX_PRECISION))
+        ratios = Range(cone.least_ratio)
+        before_start, from_start = Range(1, expanded.start - 1), Range(expanded.start)
+        pending = deque([(before_start, ratios, 0), (from_start, ratios, 0)])
+        lines: set[int] = set()
+        is_expansion_used = False
         for _ in range(_BOXES):
             if not pending:
-                self._cover.cones += [settled] if is_used else []
+                if is_expansion_used:
+                    self._cover.cones.append(expanded)
                 return sorted(lines)
             self._cover.clock.check()
             xs, rs, depth = pending.popleft()
-            is_expanded = xs.low >= settled.start
             if self._is_outside(cone, xs, rs):
                 continue
-            if is_expanded and (self._cover.failures or test.passes(xs, rs)):
-                is_used = True
+            expansion_holds = xs.low >= expanded.start
+            # After a counterexample it is enough that the gap is defined, as an expansion shows.
+            if expansion_holds and (self._cover.failures or test.passes(xs, rs)):
+                is_expansion_used = True
                 continue
             if xs.low == xs.high:
                 lines.add(xs.low)
                 continue
             self._cover.add_point(_corner(cone, xs.low, rs.low))
-            if is_expanded and depth % 2 and (rs.high is None or rs.high > rs.low + 1):
-                pending += ((xs, half, depth + 1) for half in _halves(rs, overlap=0))
+            # x and r are split in turn. r is a fraction, so its halves share the cut.
+            can_split_r = rs.high is None or rs.high > rs.low + 1
+            if expansion_holds and depth % 2 == 1 and can_split_r:
+                pending += ((xs, half, depth + 1) for half in _halves(rs, step=0))
             else:
-                pending += ((half, rs, depth + 1) for half in _halves(xs, overlap=1))
+                pending += ((half, rs, depth + 1) for half in _halves(xs, step=1))
         raise Unreachable(f"the gap comes too close to 0 near the direction {cone.edge}")
 
     def _is_outside(self, cone: Cone, xs: Range, rs: Range) -> bool:
@@ -131,9 +152,10 @@ class _ConeSearch:
 
 def _misses(condition: HalfPlane, cone: Cone, xs: Range, rs: Range) -> bool:
     """Whether no point of a box meets a condition, which reads (α r + β) x + constant ≥ 0."""
-    alpha = fmpq(condition.rise(cone.edge), sum(cone.edge))
-    beta = condition.rise(cone.inward) - alpha * sum(cone.inward)
-    if (r := rs.high if alpha > 0 else rs.low) is None:
+    alpha = fmpq(condition.dot(cone.edge), sum(cone.edge))
+    beta = condition.dot(cone.inward) - alpha * sum(cone.inward)
+    r = rs.high if alpha > 0 else rs.low  # The left side is largest at this r, and at the x below.
+    if r is None:
         return False
     slope = alpha * r + beta
     x = xs.high if slope > 0 else xs.low
@@ -141,14 +163,19 @@ def _misses(condition: HalfPlane, cone: Cone, xs: Range, rs: Range) -> bool:
 
 
 def _corner(cone: Cone, x: int, r: int) -> IntegerPair:
-    """The first point at this x whose ratio is at least r."""
-    return cone.point(x, -((x * sum(cone.inward) - r * x) // sum(cone.edge)))
+    """Return the first point at this x whose ratio is at least r."""
+    y = fmpq(r * x - x * sum(cone.inward), sum(cone.edge)).ceil()
+    return cone.point(x, int(y))
 
 
-def _halves(within: Range, overlap: int) -> tuple[Range, Range]:
+def _halves(within: Range, step: int) -> tuple[Range, Range]:
+    """Split a range at its geometric mean, or at low² if it is endless.
+
+    The upper half starts `step` past the end of the lower one.
+    """
     low, high = within
-    cut = low * low if high is None else max(math.isqrt(low * high), low + 1 - overlap)
-    return Range(low, cut), Range(cut + overlap, high)
+    cut = low * low if high is None else max(math.isqrt(low * high), low + 1 - step)
+    return Range(low, cut), Range(cut + step, high)
 
 
 def cover_by_cones(cover: Cover) -> None:

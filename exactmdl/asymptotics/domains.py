@@ -33,7 +33,8 @@ class HalfPlane(NamedTuple):
     slopes: tuple[int, ...]
     constant: int
 
-    def rise(self, direction: Sequence[int]) -> int:
+    def dot(self, direction: Sequence[int]) -> int:
+        """Return the dot product of the slopes with a point or a direction."""
         return sum(slope * step for slope, step in zip(self.slopes, direction, strict=True))
 
 
@@ -47,10 +48,9 @@ class Domain(NamedTuple):
         """The n ≥ first at which a line lies in the domain, if there are any."""
         lows, highs = [first], []
         for condition in self.conditions:
-            rise, room = (
-                condition.rise(line.direction),
-                condition.rise(line.origin) + condition.constant,
-            )
+            # Along the line, the condition reads rise · n + room ≥ 0.
+            rise = condition.dot(line.direction)
+            room = condition.dot(line.origin) + condition.constant
             if rise > 0:
                 lows.append(-(room // rise))
             elif rise < 0:
@@ -61,8 +61,9 @@ class Domain(NamedTuple):
         return Range(low, high) if high is None or low <= high else None
 
     def whole_range(self) -> Range:
-        """With one symbol, its range."""
-        if not (within := self.range_on(self.axis)):
+        """Return the range of the only symbol, and refuse an empty one."""
+        within = self.range_on(self.axis)
+        if within is None:
             raise InvalidInput("No integer from 0 on meets the conditions.")
         return within
 
@@ -71,11 +72,12 @@ class Domain(NamedTuple):
 
     def strictest(self) -> list[HalfPlane]:
         """The conditions, less those that a parallel one implies."""
+        # Of those with the same slopes, the one with the least constant comes last, and stays.
         by_slopes = {c.slopes: c for c in sorted(self.conditions, reverse=True)}
         return list(by_slopes.values())
 
     def holds(self, values: Sequence[int]) -> bool:
-        return all(c.rise(values) + c.constant >= 0 for c in self.conditions)
+        return all(c.dot(values) + c.constant >= 0 for c in self.conditions)
 
     @property
     def axis(self) -> Line:

@@ -10,11 +10,12 @@ the start of the box up until u is small, and uses Taylor's series with Lagrange
 expansion also shows that f is defined on the whole box.
 """
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import product
 from typing import NamedTuple, TypeAlias
 
-from flint import arb, fmpq, fmpz
+from flint import arb, fmpq
 
 from exactmdl.asymptotics.boxes import BallTerms, Box, Range, as_ball, in_balls
 from exactmdl.asymptotics.monomials import (
@@ -36,7 +37,9 @@ from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 
 ErrorTerms: TypeAlias = Iterable[tuple[Monomial, arb]]
 
-_BITS_A_DOUBLING = 8  # A long start moves faster, so that any start is reached in few steps.
+# A start that is too early grows by half, and doubles once more for every so many of its bits. So
+# any start is reached in few steps, and is passed by about an eighth of its digits at most.
+_BITS_A_DOUBLING = 8
 SMALL = fmpq(3, 8)  # the largest |u| in a Taylor series, whose terms then fall at least by 3/5
 
 
@@ -93,8 +96,11 @@ class Expander:
         clock: Clock,
         fixed: Mapping[Variable, Range] | None = None,
     ) -> None:
-        self.order, self.box = order, Box(Range(start), fixed)
-        self._latest, self._clock, self._fixed = latest, clock, set(fixed or ())
+        self.order = order
+        self.box = Box(Range(start), fixed)
+        self._latest = latest
+        self._clock = clock
+        self._fixed = set(fixed or ())
 
     def start_of(self, variable: Variable) -> int:
         return self.box.range_of(variable).low
@@ -104,9 +110,11 @@ class Expander:
         variables = {variable for m in concerned for variable in m.variables()} - self._fixed
         while not holds():
             starts = {variable: self.start_of(variable) for variable in variables}
-            if (least := min(starts.values(), default=self._latest)) >= self._latest:
+            least = min(starts.values(), default=self._latest)
+            if least >= self._latest:
                 raise Unreachable(why)
-            later = Range(least + least // 2 << least.bit_length() // _BITS_A_DOUBLING)
+            doublings = least.bit_length() // _BITS_A_DOUBLING
+            later = Range((least + least // 2) << doublings)
             moved = {variable: later for variable, start in starts.items() if start < later.low}
             self.box = Box(self.box.common, {**self.box.own, **moved})
 
@@ -116,7 +124,7 @@ class Expander:
         return term(value)
 
     def exact(self, x: AsymptoticExpansion) -> Real | None:
-        """Its value, if it is a constant."""
+        """Return the value of x if it is a constant, and else None."""
         is_constant = not x.errors and x.terms.keys() <= {ONE}
         return Real(x.terms.get(ONE, 0)) if is_constant else None
 
@@ -141,7 +149,7 @@ class Expander:
         return self._tidied({m: terms[m] for m in ranked[:kept]}, [*errors, *dropped])
 
     def _tidied(self, terms: Terms, errors: ErrorTerms) -> AsymptoticExpansion:
-        """Let each error take in the errors and the terms that are small beside it."""
+        """Make an expansion in which each error has absorbed the smaller errors and terms."""
         bounds: BallTerms = {}
         for m, b in sorted(errors, key=lambda error: error[0], reverse=True):
             if m in bounds or not self._absorb(bounds, m, b):
@@ -150,9 +158,16 @@ class Expander:
         return AsymptoticExpansion(kept, bounds)
 
     def _absorb(self, bounds: BallTerms, m: Monomial, c: RealCoefficient | arb) -> bool:
-        """Add c·m to a larger error m′, if there is one, as m ≤ m′ times the peak of m/m′."""
+        """Add c·m to the bound of a larger error m′, and tell whether there was one.
+
+        That is sound as m ≤ m′ times the peak of m/m′.
+        """
         for larger, bound in bounds.items():
-            if is_small(ratio := m / larger) and (peak := self.box.peak(ratio)).is_finite():
+            ratio = m / larger
+            if not is_small(ratio):
+                continue
+            peak = self.box.peak(ratio)
+            if peak.is_finite():
                 size = c if isinstance(c, arb) else as_ball(c).abs_upper()
                 bounds[larger] = (bound + size * peak).upper()
                 return True
@@ -164,7 +179,8 @@ class Expander:
         self, x: AsymptoticExpansion
     ) -> tuple[RealCoefficient, Monomial, AsymptoticExpansion]:
         """Write x as c·m·(1 + u), with |u| ≤ SMALL on the box."""
-        if (m := x.leading()) is None:
+        m = x.leading()
+        if m is None:
             if x.errors and dominant([*x.terms, *x.errors]) in x.errors:
                 raise Cancelled("all terms of a part of it cancel, up to the error")
             raise Unreachable("a part of it has no one largest term")
@@ -177,6 +193,7 @@ class Expander:
         return c, m, u
 
     def require_small(self, u: AsymptoticExpansion) -> None:
+        """Move up the start until |u| ≤ SMALL on the box."""
         balls = u.balls()
         self.require(
             lambda: self.box.lower(balls) >= -SMALL and self.box.upper(balls) <= SMALL,
@@ -190,7 +207,7 @@ class Expander:
 
     def log(self, x: AsymptoticExpansion) -> AsymptoticExpansion:
         """ln x = ln c + ln m + u − u²/2 + u³/3 − …."""
-        c, m, u = self._positive(x)
+        c, m, u = self._factored_positive(x)
         self.require(
             lambda: all(self.box.is_positive(variable, d + 1) for variable, d in m.powers),
             [m],
@@ -208,7 +225,7 @@ class Expander:
             for _ in range(int(exponent.p) - 1):
                 power = self.multiply(power, x)
             return power
-        c, m, u = self.factored(x) if exponent.q == 1 else self._positive(x)
+        c, m, u = self.factored(x) if exponent.q == 1 else self._factored_positive(x)
         if abs(exponent) > self.order:  # The series then falls only where αu is small.
             self.require_small(u.times(exponent / self.order))
         binomials = [fmpq(1)]
@@ -218,7 +235,7 @@ class Expander:
         series = self.taylor(u, binomials, lambda xi: (1 + xi) ** (exponent - self.order) * last)
         return series.times(as_coefficient(Real(c) ** exponent), m ** as_exponent(exponent))
 
-    def _positive(
+    def _factored_positive(
         self, x: AsymptoticExpansion
     ) -> tuple[RealCoefficient, Monomial, AsymptoticExpansion]:
         c, m, u = self.factored(x)
@@ -233,7 +250,7 @@ class Expander:
         u = AsymptoticExpansion({m: c for m, c in x.terms.items() if is_small(m)}, x.errors)
         growing = {m: c for m, c in x.terms.items() if m != ONE and m not in u.terms}
         self.require_small(u)
-        coefficients = [fmpq(1, fmpz(1).rising(k)) for k in range(self.order + 1)]
+        coefficients = [fmpq(1, math.factorial(k)) for k in range(self.order + 1)]
         last = coefficients.pop()
         series = self.taylor(u, coefficients, lambda xi: xi.exp() * last)
         return series.times(as_coefficient(exp(x.terms.get(ONE, 0))), exponential(growing))
@@ -248,7 +265,8 @@ class Expander:
 
         `next_at` gives a_K(ξ) = g^(K)(ξ)/K!, which must be monotone in ξ.
         """
-        parts, power = [], term(1)
+        parts = []
+        power = term(1)
         for a in coefficients:
             if a:
                 parts.append(power.times(a))
@@ -260,6 +278,7 @@ class Expander:
 
 
 def _error_of_product(errors: BallTerms, factor: AsymptoticExpansion) -> list[tuple[Monomial, arb]]:
+    """Return the errors times a bound on the size of the factor, term by term."""
     sizes = factor.as_error().errors if errors else {}
     pairs = product(errors.items(), sizes.items())
     return [(m * other, (b * c).upper()) for (m, b), (other, c) in pairs]

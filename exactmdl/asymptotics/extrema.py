@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import sympy
+from sympy.logic.boolalg import Boolean
 
 from exactmdl.asymptotics.boxes import Range
 from exactmdl.asymptotics.claims import read_domain, read_expression
@@ -12,7 +13,7 @@ from exactmdl.asymptotics.leading_terms import leading_terms
 from exactmdl.asymptotics.monomials import ONE, is_small
 from exactmdl.asymptotics.obstacles import Clock, OutOfTime, Unreachable
 from exactmdl.asymptotics.signs import chart
-from exactmdl.asymptotics.wording import at
+from exactmdl.asymptotics.wording import format_point
 from exactmdl.exact import INFINITY, InvalidInput, Real, Undecided
 from exactmdl.symbolic.arguments import Expression
 
@@ -24,7 +25,7 @@ class Extremum(NamedTuple):
     at: Point | None
 
 
-def supremum(expression: Expression, *conditions: Expression) -> Extremum:
+def supremum(expression: Expression, *conditions: Boolean) -> Extremum:
     """Return the least c with expression ≤ c at every integer n ≥ 0 that meets the conditions.
 
     >>> n = sympy.Symbol("n")
@@ -34,7 +35,7 @@ def supremum(expression: Expression, *conditions: Expression) -> Extremum:
     return _extremum(expression, conditions, side=1)
 
 
-def infimum(expression: Expression, *conditions: Expression) -> Extremum:
+def infimum(expression: Expression, *conditions: Boolean) -> Extremum:
     """Return the largest c with expression ≥ c at every integer n ≥ 0 that meets the conditions.
 
     >>> n = sympy.Symbol("n")
@@ -44,34 +45,48 @@ def infimum(expression: Expression, *conditions: Expression) -> Extremum:
     return _extremum(expression, conditions, side=-1)
 
 
-def _extremum(expression: Expression, conditions: tuple[Expression, ...], side: int) -> Extremum:
-    clock, domain = Clock(), read_domain(read_expression(expression), conditions)
+def _extremum(expression: Expression, conditions: tuple[Boolean, ...], side: int) -> Extremum:
+    """Return the supremum if `side` is 1, and the infimum if it is −1."""
+    clock = Clock()
+    domain = read_domain(read_expression(expression), conditions)
     if len(domain.symbols) > 1:
         raise InvalidInput(f"A best constant needs one symbol, but there are {domain.symbols}.")
-    axis, (low, high) = domain.axis, domain.whole_range()
+    axis = domain.axis
+    whole = domain.whole_range()
     f = Gap.between(expression, sympy.S.Zero)
-    ends: list[int | None] = [low]  # of the runs that move toward the side
-    if low != high:
-        steps = chart(Gap(f.larger, f.larger, ahead=1), axis, Range(low, high and high - 1), clock)
-        if steps.obstacle:
-            reached = at(axis.point(low if steps.end is None else steps.end + 1))
-            raise Undecided(
-                f"The expression is out of reach: {steps.obstacle}. It was followed to {reached}."
-            )
-        lasts = (run.high for run, sign in steps.runs() if sign == side)
-        ends += (None if last is None else last + 1 for last in lasts)
-    candidates = [
-        Extremum(_limit(expression, axis, clock), None)
-        if n is None
-        else Extremum(f.at(axis.point(n)), axis.point(n))
-        for n in ends
-    ]
+    candidates = []
+    for n in [whole.low, *_turning_points(f, axis, whole, side, clock)]:
+        if n is None:
+            candidates.append(Extremum(_limit(expression, axis, clock), None))
+        else:
+            candidates.append(Extremum(f.at(axis.point(n)), axis.point(n)))
     return max(candidates, key=lambda candidate: side * candidate.value)
+
+
+def _turning_points(f: Gap, axis: Line, whole: Range, side: int, clock: Clock) -> list[int | None]:
+    """Return each n at which side · f stops rising. None stands for a rise that never stops."""
+    low, high = whole
+    if low == high:
+        return []
+    difference = Gap(f.larger, f.larger, ahead=1)  # f(n + 1) − f(n)
+    steps = chart(difference, axis, Range(low, None if high is None else high - 1), clock)
+    if steps.obstacle:
+        reached = format_point(axis.point(low if steps.end is None else steps.end + 1))
+        raise Undecided(
+            f"The expression is out of reach: {steps.obstacle}. It was followed to {reached}."
+        )
+    rises = (run for run, sign in steps.runs() if sign == side)
+    return [None if run.high is None else run.high + 1 for run in rises]
 
 
 def _limit(expression: Expression, axis: Line, clock: Clock) -> Real:
     try:
-        [(m, c)] = leading_terms(expression, axis, 1, clock)[0].terms.items()
+        leading, _ = leading_terms(expression, axis, 1, clock)
     except (Unreachable, OutOfTime) as obstacle:
         raise Undecided(f"The limit of the expression is not known, as {obstacle}.") from None
-    return Real(c) if m == ONE else Real(0) if is_small(m) else INFINITY * Real(c).sign()
+    [(m, c)] = leading.terms.items()
+    if m == ONE:
+        return Real(c)
+    if is_small(m):
+        return Real(0)
+    return INFINITY * Real(c).sign()

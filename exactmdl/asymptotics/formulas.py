@@ -13,6 +13,7 @@ from typing import Any, Generic, Protocol, TypeVar
 
 import sympy
 from flint import fmpq
+from sympy.logic.boolalg import Boolean
 
 from exactmdl import codes
 from exactmdl.asymptotics.obstacles import Undefined, Unreachable
@@ -36,14 +37,22 @@ from exactmdl.symbolic.arguments import Expression
 
 T = TypeVar("T")
 
-NO_NUMBERS: Any = None  # Where every symbol has an exact value, none are needed.
+NO_NUMBERS: Any = None  # the `NumberSystem` where all symbols have exact values, so none is used
 
-_SHORT_BINOMIAL = 12  # Up to this k, C(n, k) is taken as a polynomial in n.
-_MOST_SYMBOLS = 200  # of an NML sum, each of which costs a product
+# Up to this k, C(n, k) is taken as a polynomial in n, which is exact and holds at every n. A larger
+# k would take too many products, and goes through gamma functions.
+_SHORT_BINOMIAL = 12
+# An NML sum is expanded up to this many symbols. Each costs a slow product of expansions.
+_MOST_SYMBOLS = 200
+_PARTS_OF_A_CASE = 3  # as `_case` gives them
 
 
 class NumberSystem(Protocol[T]):
-    """Numbers that vary over a range. A function raises Unreachable unless it is defined on all."""
+    """An arithmetic of numbers that vary over a range, such as expansions or balls.
+
+    An operation raises Unreachable unless it is defined on the whole range, and `sign` unless the
+    sign is the same on all of it. `exact` gives the value of a constant, and else None.
+    """
 
     def constant(self, value: Real) -> T: ...
     def exact(self, x: T) -> Real | None: ...
@@ -68,6 +77,7 @@ class Subformula:
     gammas: tuple[tuple["Subformula", int], ...] = ()  # the z and e, if it is Π Γ(z)^e
 
     def is_a(self, *kinds: type) -> bool:
+        """Tell whether it has a symbol, and is an expression of one of these sympy classes."""
         return self.value is None and isinstance(self.source, kinds)
 
 
@@ -76,7 +86,7 @@ def _count(x: Real) -> int:
 
 
 # The functions of `exactmdl.symbolic`, on exact numbers
-_OWN: dict[type, Callable[..., Real]] = {
+_OWN_FUNCTIONS: dict[type, Callable[..., Real]] = {
     functions.xlogx: lambda x: x * log(x) if x else x,
     functions.weighted_log: lambda y, x: x * log(y) if x else x,
     functions.ln: log,
@@ -85,7 +95,7 @@ _OWN: dict[type, Callable[..., Real]] = {
     functions.ceiling_log2: lambda x: Real(functions.ceiling_log(x)),
     functions.nml_sum: lambda n, m: codes.nml_sum(_count(n), _count(m)),
 }
-# The arguments of the gamma functions above the line, and those below it
+# The arguments of the gamma functions in the numerator, and of those in the denominator
 _GAMMAS: dict[type, Callable[..., tuple[list[Expression], list[Expression]]]] = {
     sympy.gamma: lambda z: ([z], []),
     sympy.factorial: lambda n: ([n + 1], []),
@@ -95,13 +105,16 @@ _GAMMAS: dict[type, Callable[..., tuple[list[Expression], list[Expression]]]] = 
     sympy.beta: lambda a, b=None: ([a, a], [2 * a]) if b is None else ([a, b], [a + b]),
     sympy.catalan: lambda n: ([2 * n + 1], [n + 1, n + 2]),
 }
-ORDERS = sympy.Lt, sympy.Le, sympy.Gt, sympy.Ge
+INEQUALITIES = sympy.Lt, sympy.Le, sympy.Gt, sympy.Ge
 
 
 def compiled(expression: Expression, known: dict[Expression, Subformula]) -> Subformula:
-    """Read an expression. Equal parts become one node, and constants are evaluated."""
+    """Read an expression as a tree. Constants are evaluated, and equal parts become one node.
+
+    `known` holds the nodes that have been read so far.
+    """
     if expression not in known:
-        parts = tuple(compiled(part, known) for part in _inner(expression))
+        parts = tuple(compiled(part, known) for part in _parts_of(expression))
         if not expression.is_Symbol and all(part.value is not None for part in parts):
             value = Evaluation(NO_NUMBERS, {}).value(Subformula(expression, parts))
             known[expression] = Subformula(expression, value=value)
@@ -111,13 +124,15 @@ def compiled(expression: Expression, known: dict[Expression, Subformula]) -> Sub
     return known[expression]
 
 
-def _inner(expression: Expression) -> Sequence[Expression]:
+def _parts_of(expression: Expression) -> Sequence[Expression]:
+    """Return the arguments of an expression, and refuse a function that is not known here."""
     if isinstance(expression, sympy.Piecewise):
         return [part for case in expression.args for part in _case(expression, *case.args)]
-    is_plain = expression.is_Atom and not expression.is_NumberSymbol
-    if not (is_plain or type(expression) in _OWN or reader_of(type(expression))):
+    is_symbol_or_number = expression.is_Atom and not expression.is_NumberSymbol
+    kind = type(expression)
+    if not (is_symbol_or_number or kind in _OWN_FUNCTIONS or reader_of(kind)):
         raise Undecided(
-            f"No n was checked, as {type(expression).__name__} is not known here. A claim may "
+            f"No n was checked, as {kind.__name__} is not known here. A claim may "
             "hold π, e, powers, log, exp, Abs, Max, Min, floor, factorials, binomials, gammas, "
             "and the functions of exactmdl.symbolic."
         )
@@ -125,7 +140,7 @@ def _inner(expression: Expression) -> Sequence[Expression]:
 
 
 def gammas_of(expression: Expression) -> list[tuple[Expression, int]]:
-    """The z and e, if it is a function that equals Π Γ(z)^e wherever each z is positive."""
+    """Return the pairs (z, e) of a function that is Π Γ(z)^e wherever each z > 0, or else []."""
     for kind, arguments in _GAMMAS.items():
         if kind in type(expression).__mro__:
             above, below = arguments(*expression.args)
@@ -133,17 +148,20 @@ def gammas_of(expression: Expression) -> list[tuple[Expression, int]]:
     return []
 
 
-def _case(whole: Expression, value: Expression, condition: Expression) -> list[Expression]:
-    """A case as its value, and two sides such that it applies where the first is the larger."""
+def _case(whole: Expression, value: Expression, condition: Boolean) -> list[Expression]:
+    """Return a case of a Piecewise as its value, and its condition's larger and smaller side."""
     if condition is sympy.true:
         return [value, sympy.S.One, sympy.S.Zero]
-    if not isinstance(condition, ORDERS):
+    if not isinstance(condition, INEQUALITIES):
         raise InvalidInput(f"Each case of {printable(whole)} must be set by one inequality.")
     return [value, condition.gts, condition.lts]
 
 
 class Evaluation(Generic[T]):
-    """Formulas at given values of their symbols."""
+    """Evaluates formulas at given values of their symbols, each node once.
+
+    A result is a Real if it is constant, and else a number of the `NumberSystem`.
+    """
 
     def __init__(self, numbers: NumberSystem[T], values: Mapping[sympy.Symbol, Real | T]) -> None:
         self.numbers, self._values = numbers, values
@@ -175,7 +193,8 @@ class Evaluation(Generic[T]):
     def add(self, parts: Iterable[Real | T]) -> Real | T:
         listed = list(parts)
         constant = total(part for part in listed if isinstance(part, Real))
-        if not (varying := [part for part in listed if not isinstance(part, Real)]):
+        varying = [part for part in listed if not isinstance(part, Real)]
+        if not varying:
             return constant
         return self._exact_if_constant(self.numbers.add([*varying, self._lifted(constant)]))
 
@@ -185,15 +204,17 @@ class Evaluation(Generic[T]):
     def multiply(self, x: Real | T, y: Real | T) -> Real | T:
         if isinstance(x, Real) and isinstance(y, Real):
             return x * y
-        if any(isinstance(factor, Real) and not factor for factor in (x, y)):
+        if _is_exact_zero(x) or _is_exact_zero(y):
             return Real(0)
         return self._exact_if_constant(self.numbers.multiply(self._lifted(x), self._lifted(y)))
 
     def _lifted(self, x: Real | T) -> T:
+        """Return x as a number of the system, even if it is a constant."""
         return self.numbers.constant(x) if isinstance(x, Real) else x
 
     def _exact_if_constant(self, x: T) -> Real | T:
-        return x if (constant := self.numbers.exact(x)) is None else constant
+        constant = self.numbers.exact(x)
+        return x if constant is None else constant
 
     def _sign(self, x: Real | T) -> int:
         return x.sign() if isinstance(x, Real) else self.numbers.sign(x)
@@ -216,8 +237,9 @@ class Evaluation(Generic[T]):
         return log_gamma(z)
 
     def _log_of_gammas(self, node: Subformula) -> Real | T:
-        logs = ((self._log_gamma(self.value(z)), Real(e)) for z, e in node.gammas)
-        return self.add(self.multiply(*factors) for factors in logs)
+        return self.add(
+            self.multiply(self._log_gamma(self.value(z)), Real(e)) for z, e in node.gammas
+        )
 
     def _compute(self, node: Subformula) -> Real | T:
         if node.is_a(sympy.Symbol):
@@ -234,13 +256,15 @@ class Evaluation(Generic[T]):
 
     def _chosen_case(self, node: Subformula) -> Real | T:
         for i, (_, condition) in enumerate(node.source.args):
-            value, larger, smaller = node.parts[3 * i : 3 * i + 3]
+            first = _PARTS_OF_A_CASE * i
+            value, larger, smaller = node.parts[first : first + _PARTS_OF_A_CASE]
             sign = self._sign(self.subtract(self.value(larger), self.value(smaller)))
             if sign > 0 or (sign == 0 and isinstance(condition, sympy.Le | sympy.Ge)):
                 return self.value(value)
         raise Undefined("no case applies")
 
     def _on_varying(self, node: Subformula, values: list[Real | T]) -> Real | T:
+        """Apply the node's function to the values of its parts, of which some are not constant."""
         x, y = values[0], values[-1]
         if node.is_a(sympy.Add):
             return self.add(values)
@@ -263,23 +287,33 @@ class Evaluation(Generic[T]):
         if node.is_a(sympy.Abs):
             return self.multiply(Real(self._sign(x)), x)
         if node.is_a(sympy.Max, sympy.Min):
-            side = 1 if node.is_a(sympy.Max) else -1
-            return reduce(lambda a, b: a if self._sign(self.subtract(a, b)) == side else b, values)
+            return self._extreme(values, side=1 if node.is_a(sympy.Max) else -1)
         if node.is_a(sympy.floor):
             return self._floor(x)
         if node.is_a(sympy.ceiling):
             return self._ceiling(x)
         return self._on_own_function(node, x, y)
 
+    def _extreme(self, values: list[Real | T], side: int) -> Real | T:
+        """Return the largest value if `side` is 1, and the least if it is −1."""
+        best, *others = values
+        for other in others:
+            if self._sign(self.subtract(best, other)) != side:
+                best = other
+        return best
+
     def _on_own_function(self, node: Subformula, x: Real | T, y: Real | T) -> Real | T:
+        """Apply a function of `exactmdl.symbolic` to its first argument x and its last y."""
         if node.is_a(functions.xlogx, functions.weighted_log):
-            return y if isinstance(y, Real) and not y else self.multiply(y, self.log(node.parts[0]))
+            return y if _is_exact_zero(y) else self.multiply(y, self.log(node.parts[0]))
         if node.is_a(functions.quotient):
-            return y if isinstance(y, Real) and not y else self._divide(x, y)
+            return y if _is_exact_zero(y) else self._divide(x, y)
         if node.is_a(functions.floor_log2) and _is_whole(node.parts[0]):
             return self._floor(self.multiply(1 / LN2, self._log(x)))
-        if node.is_a(functions.ceiling_log2) and self._sign(log_x := self._log(x)) > 0:
-            return self._ceiling(self.multiply(1 / LN2, log_x))
+        if node.is_a(functions.ceiling_log2):
+            log_x = self._log(x)
+            if self._sign(log_x) > 0:
+                return self._ceiling(self.multiply(1 / LN2, log_x))
         if node.is_a(functions.nml_sum) and _is_whole(node.parts[0]) and isinstance(y, Real):
             symbols = _count(y)
             if 1 < symbols <= _MOST_SYMBOLS:
@@ -293,18 +327,22 @@ class Evaluation(Generic[T]):
         return self.multiply(Real(-1), self._floor(self.multiply(Real(-1), x)))
 
     def _divide(self, x: Real | T, y: Real | T) -> Real | T:
-        if isinstance(y, Real) and not y:
+        if _is_exact_zero(y):
             raise Undefined("it divides by zero")
-        return self.multiply(x, 1 / y if isinstance(y, Real) else self.numbers.power(y, fmpq(-1)))
+        reciprocal = 1 / y if isinstance(y, Real) else self.numbers.power(y, fmpq(-1))
+        return self.multiply(x, reciprocal)
 
     def _power(self, base: Subformula, x: Real | T, y: Real | T) -> Real | T:
+        """Return x^y, where x is the value of the node `base`."""
         if isinstance(x, Real):
             if x < 0:
                 raise Unreachable("a negative number has a varying exponent")
             if not x and self._sign(y) > 0:
                 return x
-        elif isinstance(y, Real) and (exponent := visible_rational(y)) is not None:
-            return self.numbers.power(x, exponent) if exponent else Real(1)
+        elif isinstance(y, Real):
+            exponent = visible_rational(y)
+            if exponent is not None:
+                return self.numbers.power(x, exponent) if exponent else Real(1)
         return self._exp(self.multiply(y, self.log(base)))
 
     def _binomial(self, node: Subformula, n: Real | T, k: Real | T) -> Real | T:
@@ -313,10 +351,17 @@ class Evaluation(Generic[T]):
             factors = [self.add([n, Real(-j)]) for j in range(short)]
             return reduce(self.multiply, [*factors, 1 / Real(math.factorial(short))])
         if all(map(_is_whole, node.parts)):
-            half_past = (self._sign(self.add([z, Real("1/2")])) for z in (n, self.subtract(n, k)))
-            if tuple(half_past) == (1, -1):  # 0 ≤ n < k
+            # C(n, k) is 0 for 0 ≤ n < k. A whole z is tested as z + ½, which cannot be 0.
+            n_sign, rest_sign = (
+                self._sign(self.add([z, Real("1/2")])) for z in (n, self.subtract(n, k))
+            )
+            if n_sign > 0 and rest_sign < 0:
                 return Real(0)
         return self._exp(self._log_of_gammas(node))
+
+
+def _is_exact_zero(x: object) -> bool:
+    return isinstance(x, Real) and not x
 
 
 def _is_whole(node: Subformula) -> bool:
@@ -331,8 +376,9 @@ def _is_whole(node: Subformula) -> bool:
     return node.is_a(sympy.Symbol, sympy.floor, sympy.ceiling, functions.floor_log2)
 
 
-def _on_constants(source: Expression, values: list[Any]) -> Real:
-    function = _OWN.get(type(source)) or reader_of(type(source))
+def _on_constants(source: Expression, values: Sequence[object]) -> Real:
+    """Apply the function of `source` to values that are all Reals."""
+    function = _OWN_FUNCTIONS.get(type(source)) or reader_of(type(source))
     try:
         value = function(*values) if function and not source.is_Atom else Real(source)
     except (InvalidInput, ZeroDivisionError):

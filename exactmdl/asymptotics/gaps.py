@@ -16,7 +16,7 @@ from exactmdl.asymptotics.formulas import (
     gammas_of,
 )
 from exactmdl.asymptotics.obstacles import Undefined
-from exactmdl.asymptotics.wording import at
+from exactmdl.asymptotics.wording import format_point
 from exactmdl.exact import InvalidInput, Real
 from exactmdl.symbolic import functions
 from exactmdl.symbolic.arguments import Expression
@@ -25,10 +25,12 @@ T = TypeVar("T")
 
 
 class Gap(NamedTuple):
-    """larger − smaller, or in logarithms ln larger − ln smaller, which has the same sign.
+    """The difference larger − smaller between the two sides of an inequality.
 
-    The larger side is taken `ahead` steps further on. `cancelled` are terms that stood on both
-    sides. They change no sign, but they too must be defined.
+    With `in_logs` it is ln larger − ln smaller, which has the same sign.
+
+    The larger side is evaluated at n + `ahead`, which serves for f(n + 1) − f(n). `cancelled` are
+    terms that stood on both sides. They change no sign, but they too must be defined.
     """
 
     larger: Subformula
@@ -39,27 +41,33 @@ class Gap(NamedTuple):
 
     @staticmethod
     def between(larger: Expression, smaller: Expression) -> "Gap":
-        """Terms that both sides share are cancelled now, as their errors would not cancel later."""
+        """Make a gap. Terms that both sides share are cancelled, as their errors would not be."""
         known: dict[Expression, Subformula] = {}
-        terms = [side.as_coefficients_dict() for side in (larger, smaller)]
-        shared = [x for x, c in terms[0].items() if terms[1].get(x) == c and x.free_symbols]
-        cancelled = sympy.Add(*(terms[0][x] * x for x in shared))
+        larger_terms = larger.as_coefficients_dict()
+        smaller_terms = smaller.as_coefficients_dict()
+        shared = [
+            x for x, c in larger_terms.items() if smaller_terms.get(x) == c and x.free_symbols
+        ]
+        cancelled = sympy.Add(*(larger_terms[x] * x for x in shared))
         if shared:
             larger, smaller = larger - cancelled, smaller - cancelled
         sides = compiled(larger, known), compiled(smaller, known)
         return Gap(*sides, tuple(compiled(x, known) for x in shared))
 
-    def forms(self) -> list["Gap"]:
-        """The ways to write it, best first. Sides that grow or fall fast compare in logarithms."""
+    def variants(self) -> list["Gap"]:
+        """Return ways to write the gap, best first. Exponential sides compare in logarithms."""
         if _is_exponential(self.larger) or _is_exponential(self.smaller):
             return [*self._without_shared_gammas(), self._replace(in_logs=True), self]
         return [self]
 
     def _without_shared_gammas(self) -> list["Gap"]:
-        """The form in logarithms with any Γ(z) cancelled, as the k! in C(n, k) ≤ nᵏ/k! is."""
+        """Return the gap in logarithms with each Γ(z) of both sides cancelled, if there is any.
+
+        An example is the k! in C(n, k) ≤ nᵏ/k!.
+        """
         larger, above = _split_off_gammas(self.larger.source)
         smaller, below = _split_off_gammas(self.smaller.source)
-        if self.ahead or not above.keys() & below.keys():
+        if self.ahead or above.keys().isdisjoint(below):
             return []
         above.subtract(below)
         larger *= sympy.Mul(*(sympy.gamma(z, evaluate=False) ** e for z, e in above.items()))
@@ -75,7 +83,7 @@ class Gap(NamedTuple):
         return Gap(one, zero, (self.larger, self.smaller, *self.cancelled))
 
     def evaluate(self, numbers: NumberSystem[T], values: Mapping[sympy.Symbol, Real | T]) -> T:
-        """The gap in some kind of number."""
+        """Return the gap at these values of its symbols, as a number of the system."""
         value = self._value(numbers, values)
         return numbers.constant(value) if isinstance(value, Real) else value
 
@@ -91,7 +99,7 @@ class Gap(NamedTuple):
         return here.subtract(there.value(self.larger), here.value(self.smaller))
 
     def along(self, line: Line, numbers: NumberSystem[T], n: T) -> T:
-        """The gap along a line, in some kind of number."""
+        """Return the gap at step n of a line, as a number of the system."""
         values: dict[sympy.Symbol, Real | T] = {}
         for symbol, origin, direction in zip(*line, strict=True):
             values[symbol] = Real(origin)
@@ -109,7 +117,7 @@ class Gap(NamedTuple):
                 for step in 0, self.ahead:
                     self._replace(ahead=0).at({symbol: n + step for symbol, n in point.items()})
             raise InvalidInput(
-                f"At {at(point)}, {error}. Leave that out with a condition."
+                f"At {format_point(point)}, {error}. Leave that out with a condition."
             ) from None
         assert isinstance(value, Real)
         return value
@@ -120,7 +128,8 @@ class Gap(NamedTuple):
 
 def _split_off_gammas(side: Expression) -> tuple[Expression, Counter[Expression]]:
     """Write a product as the rest times Π Γ(z)^e, and return the rest and the e of each z."""
-    rest, exponents = [], Counter[Expression]()
+    rest = []
+    exponents: Counter[Expression] = Counter()
     for factor in sympy.Mul.make_args(side):
         base, power = factor.as_base_exp()
         gammas = gammas_of(base) if power.is_Integer else []

@@ -17,27 +17,31 @@ from exactmdl.codes import shtarkov
 from exactmdl.exact import LN2, LOG_PI, Real, exp, log, to_fraction, total
 from exactmdl.symbolic.arguments import Expression
 
-_LONGEST_SHIFT = 40  # between the arguments of two gammas that are joined
+# ln Γ(z + j) is written in ln Γ(z) up to this j. That takes j logarithms, and their product must
+# stay short enough to be multiplied out.
+_LONGEST_SHIFT = 40
 
 
 class RationalFunctions:
-    """The `Numbers` that are rational functions of n and of unknowns."""
+    """The `NumberSystem` of rational functions of n and of unknowns, for n from `start` on."""
 
     def __init__(self, start: int) -> None:
-        self.n, self._start = sympy.Dummy("n"), start
+        self.n = sympy.Dummy("n")
+        self._start = start
         self._unknowns: dict[Hashable, Expression] = {}
         self._exponents: dict[Expression, Expression] = {}  # of the unknowns e^x
         self._logged: dict[Expression, Expression] = {}  # the positive p of the unknowns ln p
-        self._gammas: list[Expression] = []
+        self._gammas: list[Expression] = []  # the z of the unknowns ln Γ(z)
 
     def is_zero(self, x: Expression) -> bool:
-        """True only if x is 0."""
-        numerator = multiplied_out(sympy.together(x).as_numer_denom()[0])
+        """Tell whether x is 0 whatever the unknowns are. False does not show that x is not 0."""
+        numerator, _ = sympy.together(x).as_numer_denom()
+        numerator = multiplied_out(numerator)
         coefficients = defaultdict(list)
         for term in sympy.Add.make_args(numerator):
             constant, varying = term.as_independent(*numerator.free_symbols, as_Add=False)
             coefficients[varying].append(Real(constant))
-        return not any(map(total, coefficients.values()))
+        return all(not total(constants) for constants in coefficients.values())
 
     def _unknown(self, *name: Hashable) -> Expression:
         return self._unknowns.setdefault(name, sympy.Dummy())
@@ -88,17 +92,18 @@ class RationalFunctions:
         if polynomial is None or not (polynomial.domain.is_ZZ or polynomial.domain.is_QQ):
             return False
         coefficients = polynomial.shift(self._start).all_coeffs()
-        return bool(min(coefficients) >= 0 < coefficients[-1])
+        at_start = coefficients[-1]
+        return bool(min(coefficients) >= 0 and at_start > 0)
 
     def exp(self, x: Expression) -> Expression:
-        """A factor for each term of x."""
+        """Return e^x as a product, with a factor for each term of x."""
         factors = []
         for term in sympy.Add.make_args(multiplied_out(x)):
             times, rest = term.as_coeff_Mul()
             if not term.free_symbols:
                 factors.append(self.constant(exp(Real(term))))
             elif rest in self._logged and times.q == 1 and is_short(self._logged[rest], times.p):
-                factors.append(self._logged[rest] ** times)
+                factors.append(self._logged[rest] ** times)  # e^(k ln p) = p^k
             else:
                 unknown = self._unknown("exp", rest / times.q)
                 self._exponents[unknown] = rest / times.q
@@ -106,13 +111,18 @@ class RationalFunctions:
         return sympy.Mul(*factors)
 
     def log_gamma(self, z: Expression) -> Expression:
-        """By Γ(z + 1) = z Γ(z), and for half-integers by Legendre's duplication formula."""
+        """Write ln Γ(z) in an earlier unknown where possible, and else make it a new one.
+
+        That uses Γ(z + 1) = z Γ(z), and for half-integers Legendre's duplication formula.
+        """
         z = multiplied_out(z)
-        if z.as_coeff_Add()[0].q == 2:
+        constant_term, _ = z.as_coeff_Add()
+        if constant_term.q == 2:
             twos = (1 - 2 * z) * self.constant(LN2) + self.constant(LOG_PI / 2)
             return twos + self.log_gamma(2 * z) - self.log_gamma(z + sympy.S.Half)
         for known in self._gammas:
-            if (shift := z - known).is_Integer and abs(shift) <= _LONGEST_SHIFT:
+            shift = z - known
+            if shift.is_Integer and abs(shift) <= _LONGEST_SHIFT:
                 lower = known if shift > 0 else z
                 rising = sympy.Add(*(self.log(lower + j) for j in range(abs(shift))))
                 return self._unknown("log_gamma", known) + sympy.sign(shift) * rising

@@ -15,7 +15,7 @@ from exactmdl.asymptotics.wording import as_sum, rounded_up
 from exactmdl.exact import InvalidInput, Real, Undecided, limits, read_integer
 from exactmdl.symbolic.arguments import Expression
 
-_DIGITS = 2  # of each number in a bound
+_DIGITS = 2  # of each number in a bound. Rounding up to so few adds a tenth to it at most.
 
 
 class LeadingTerms(NamedTuple):
@@ -33,7 +33,8 @@ def expansion(expression: Expression, n: sympy.Symbol, terms: int = 1) -> Leadin
     >>> expansion(n * sympy.log(1 + 1 / n), n, terms=2)
     LeadingTerms(value=1 - 1/(2*n), bound=7/(20*n**2), valid_from=16)
     """
-    limits.EXPANSION_ORDER.check(terms := read_integer(terms, "terms", 1))
+    terms = read_integer(terms, "terms", 1)
+    limits.EXPANSION_ORDER.check(terms)
     if not isinstance(n, sympy.Symbol) or read_expression(expression).free_symbols != {n}:
         raise InvalidInput("n must be a sympy Symbol, and the only one in the expression.")
     try:
@@ -56,20 +57,27 @@ def leading_terms(
             continue
         found, errors = tail.expansion
         sure = {m: c for m, c in found.items() if all(is_small(e / m) for e in errors)}
-        # A term to spare makes the bound one of the true order.
-        if len(sure) > terms or not errors or (len(sure) == terms and order == ORDERS[-1]):
-            return _with_a_fair_bound(tail, terms)
+        # With a term to spare, the bound has the order of the true error.
+        has_spare_term = len(sure) > terms
+        is_last_chance = len(sure) == terms and order == ORDERS[-1]
+        if has_spare_term or not errors or is_last_chance:
+            return _with_a_tight_bound(tail, terms)
         rest = Gap.between(expression, as_sum(sure, {N: axis.symbols[0]}))
         if is_identity(tail._replace(gap=rest), axis):
             return AsymptoticExpansion(sure, {}), tail.start
     raise Cancelled("too few of its terms are larger than the error")
 
 
-def _with_a_fair_bound(tail: TailExpansion, terms: int) -> tuple[AsymptoticExpansion, int]:
-    """Double the start while that more than halves the largest error."""
-    start, found = tail.start, shortened(tail.expansion, terms, tail.start)
+def _with_a_tight_bound(tail: TailExpansion, terms: int) -> tuple[AsymptoticExpansion, int]:
+    """Cut an expansion to so many terms, and return it with its start.
+
+    The start is doubled for as long as that more than halves the largest error.
+    """
+    start = tail.start
+    found = shortened(tail.expansion, terms, start)
     while found.errors:
-        later, m = shortened(tail.expansion, terms, 2 * start), max(found.errors)
+        later = shortened(tail.expansion, terms, 2 * start)
+        m = max(found.errors)
         if not 2 * later.errors[m] < found.errors[m]:
             break
         start, found = 2 * start, later

@@ -28,7 +28,11 @@ RealCoefficient: TypeAlias = fmpq | Real  # A rational is kept as one, which is 
 Terms: TypeAlias = dict["Monomial", RealCoefficient]  # a sum, with no coefficient 0
 
 _DEEPEST = 6  # ℓ₅ is positive only from a number of 1,656,521 digits on.
-_LONGEST_DENOMINATOR = 10**100  # of a power. Only with a bound can an exponent be shown to be none.
+# Only if the denominators of powers are bounded can a number be proved not to be such a power. The
+# test takes twice the digits of this bound, so a far larger one would be slow.
+_LONGEST_DENOMINATOR = 10**100
+# A proof meets the same monomials again and again. The bound keeps a long run from filling memory.
+_CACHED_MONOMIALS = 2**16
 
 
 class Monomial:
@@ -37,7 +41,7 @@ class Monomial:
     def __init__(
         self, powers: Mapping[IteratedLog, Exponent], growing: Terms | None = None
     ) -> None:
-        self.powers = {level: e for level, e in powers.items() if e}
+        self.powers = {key: e for key, e in powers.items() if e}
         if any(e.denominator > _LONGEST_DENOMINATOR for e in self.powers.values()):
             raise Unreachable("the denominator of an exponent is over 10^100")
         self.growing = growing or {}
@@ -105,7 +109,7 @@ def level(variable: Variable, depth: int = 0) -> Monomial:
 
 
 def as_coefficient(x: RealCoefficient) -> RealCoefficient:
-    """The same number, as a rational if it plainly is one."""
+    """Return the same number, as flint's rational if its formula shows it to be rational."""
     rational = visible_rational(x) if isinstance(x, Real) else None
     return x if rational is None else rational
 
@@ -127,16 +131,25 @@ def exponential(growing: Terms) -> Monomial:
     powers: dict[IteratedLog, Exponent] = {}
     rest: Terms = {}
     for m, c in growing.items():
-        match list(m.powers.items()):
-            case [((variable, depth), 1)] if depth and not m.growing and (e := _as_power(c)):
-                powers[variable, depth - 1] = e
-            case _:
-                rest[m] = c
+        e = _as_power(c) if _is_logarithm(m) else None
+        if e:
+            [(variable, depth)] = m.powers
+            powers[variable, depth - 1] = e
+        else:
+            rest[m] = c
     return Monomial(powers, rest)
 
 
+def _is_logarithm(m: Monomial) -> bool:
+    """Whether the monomial is just one ℓ_d, with d ≥ 1."""
+    if m.growing or len(m.powers) != 1:
+        return False
+    [((_, depth), e)] = m.powers.items()
+    return depth > 0 and e == 1
+
+
 def _as_power(c: RealCoefficient) -> Exponent | None:
-    """c as the exponent of a power, even if it is spelt ln 9/ln 3. None if it is proved not one."""
+    """Return c as a rational exponent, even if it is spelt ln 9/ln 3, or None if it is not one."""
     if isinstance(c, fmpq):
         return as_exponent(c)
     # Two such exponents differ by at least 2/scale, so only the nearest can equal c.
@@ -145,7 +158,7 @@ def _as_power(c: RealCoefficient) -> Exponent | None:
     return as_exponent(to_fmpq(nearest)) if c == nearest else None
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=_CACHED_MONOMIALS)
 def _product(left: Monomial, right: Monomial, exponent: Exponent) -> Monomial:
     """left · right^exponent."""
     if left.growing or right.growing:
@@ -158,14 +171,14 @@ def _product(left: Monomial, right: Monomial, exponent: Exponent) -> Monomial:
     return Monomial(powers)
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=_CACHED_MONOMIALS)
 def is_small(m: Monomial) -> bool:
     """Whether it tends to 0 as the variables grow, and stays bounded as any one of them does."""
     if m.growing:
         logarithm = m.log()
         return bool(logarithm[max(logarithm)] < 0)
     leading = [next(iter(exponents.values())) for exponents in m.by_variable().values()]
-    return bool(leading) and max(leading) < 0
+    return len(leading) > 0 and max(leading) < 0
 
 
 def dominant(monomials: Iterable[Monomial]) -> Monomial | None:

@@ -22,7 +22,7 @@ class Undefined(InvalidInput):
 
 
 def as_clause(error: Exception) -> str:
-    """Its message, as a part of a longer sentence."""
+    """Return an error's message without its full stop, to be part of a longer sentence."""
     return str(error).rstrip(".")
 
 
@@ -37,5 +37,5 @@ class Clock:
             raise OutOfTime(f"the search would pass its limit of {limits.PROOF_SECONDS.most} s")
 
     def half(self) -> "Clock":
-        """A clock for one step, which leaves as much time for the others."""
+        """Return a clock with half the time that is left, so that one step cannot use it all."""
         return Clock((time.monotonic() + self._end) / 2)

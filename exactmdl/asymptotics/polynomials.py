@@ -10,6 +10,7 @@ from sympy.core.exprtools import decompose_power
 from exactmdl.asymptotics.obstacles import Unreachable
 from exactmdl.symbolic.arguments import Expression
 
+# Larger values of these let algebra prove more identities, and overrun the time limit further.
 _SHORT = 200  # the most terms, and the highest degree, of a power that is formed
 _FACTORED_DEGREE = 48  # At a degree of 1,000, factoring can take many minutes.
 _MOST_TERMS = 5000  # of anything that is multiplied out
@@ -28,15 +29,19 @@ def _size(x: Expression) -> _Size:
         return _Size(1, 0, frozenset())
     if x.is_Add or x.is_Mul:
         counts, degrees, sets = zip(*map(_size, x.args), strict=True)
-        terms = sum(counts) if x.is_Add else math.prod(counts)
-        degree = max(degrees) if x.is_Add else sum(degrees)
+        if x.is_Add:
+            terms, degree = sum(counts), max(degrees)
+        else:
+            terms, degree = math.prod(counts), sum(degrees)
         unknowns = frozenset().union(*sets)
-        return _Size(min(terms, math.comb(degree + len(unknowns), degree)), degree, unknowns)
+        monomials = math.comb(degree + len(unknowns), degree)  # all that there are up to the degree
+        return _Size(min(terms, monomials), degree, unknowns)
     base, exponent = decompose_power(x)
     return _Size(1, 1, frozenset([x])) if exponent == 1 else _power(_size(base), abs(exponent))
 
 
 def _power(size: _Size, exponent: int) -> _Size:
+    """Bound the size of a power. Any base with too many terms counts as just over the limit."""
     terms = math.comb(min(size.terms, _MOST_TERMS + 1) + exponent - 1, exponent)
     return _Size(max(terms, size.terms), size.degree * exponent, size.unknowns)
 
@@ -54,9 +59,13 @@ def multiplied_out(x: Expression) -> Expression:
 
 
 def factors_of(polynomial: Expression) -> Iterator[tuple[Expression, int]]:
-    """Factors with their exponents. A long one is left whole."""
+    """Yield the factors of a polynomial with their exponents. A long one is left whole."""
     for factor in sympy.Mul.make_args(polynomial):
-        base, exponent = factor.args if factor.is_Pow and factor.exp.is_Integer else (factor, 1)
-        is_quick = is_short(base) and _size(base).degree <= _FACTORED_DEGREE
-        content, found = sympy.factor_list(base) if is_quick else (base, [])
-        yield from ((f, times * exponent) for f, times in [(content, 1), *found])
+        is_whole_power = factor.is_Pow and factor.exp.is_Integer
+        base, exponent = factor.args if is_whole_power else (factor, 1)
+        if is_short(base) and _size(base).degree <= _FACTORED_DEGREE:
+            content, found = sympy.factor_list(base)
+            yield content, exponent
+            yield from ((f, times * exponent) for f, times in found)
+        else:
+            yield base, exponent

@@ -16,11 +16,17 @@ from exactmdl.exact import Real, ball_of, deferred, log_gamma, pi, sqrt
 from exactmdl.exact.gamma import stirling_coefficient
 from exactmdl.exact.precision import at_precision, map_series
 
-_NML_TRIED, _NML_MORE_TERMS, _NML_BITS = 256, 32, 512
+# The error of the series of C(n, 2) is computed at each n below this, which takes a moment once.
+_NML_TRIED = 256
+# From there on it is bounded by so many more terms. The loose bound on the rest then gains
+# a factor 1/√n ≤ 1/16 for each of them.
+_NML_MORE_TERMS = 32
+# That error is what is left when K terms cancel, which at n = 255 loses about 4K bits.
+_NML_BITS = 512
 
 
 class SpecialExpander(Expander):
-    """With these it has all that a formula may ask of its numbers."""
+    """An `Expander` that also has ln Γ, the NML sum and floors, and so is a `NumberSystem`."""
 
     def log_gamma(self, z: AsymptoticExpansion) -> AsymptoticExpansion:
         """ln Γ(z) = (z − ½) ln z − z + ½ ln 2π + Σ c_k/z^(2k−1), for a z that grows.
@@ -28,7 +34,8 @@ class SpecialExpander(Expander):
         For every z > 0 the remainder is smaller than the first omitted term (DLMF 5.11(ii)).
         """
         log_z = self.log(z)  # This shows that z > 0.
-        if not is_small(ONE / self.factored(z)[1]):
+        _, largest, _ = self.factored(z)
+        if not is_small(ONE / largest):  # z does not grow, so use Γ(z) = Γ(1 + z)/z.
             return self.add([self._log_factorial_near_limit(z), log_z.times(fmpq(-1))])
         leading = self.multiply(self.add([z, term(fmpq(-1, 2))]), log_z)
         parts = [leading, z.times(fmpq(-1)), term(HALF_LOG_2PI)]
@@ -46,7 +53,8 @@ class SpecialExpander(Expander):
         if not all(map(is_small, [*u.terms, *u.errors])):
             raise Unreachable("the argument of a gamma function neither grows nor has a limit")
         self.require_small(u)
-        center, K = Real(limit) + 1, self.order
+        center = Real(limit) + 1
+        K = self.order
         coefficients: list[RealCoefficient] = [log_gamma(center)]
         written = sympy.sympify(center)
         for k in range(1, K):
@@ -60,11 +68,14 @@ class SpecialExpander(Expander):
     def nml_sum(self, n: AsymptoticExpansion, symbols: int) -> AsymptoticExpansion:
         """C(n, 2) = Σ c_k n^(1 − k/2) for a whole n, and C(n, m) from it."""
         terms = self.order + 2
-        parts, power, step = [], n, self.power(n, fmpq(-1, 2))
+        step = self.power(n, fmpq(-1, 2))
+        parts = []
+        power = n
         for c in _nml_coefficients(terms)[1:-1]:
             power = self.multiply(power, step)
             parts.append(power.times(as_coefficient(Real(c))))
         error = self.multiply(power, step).as_error(at_precision(_NML_BITS, _nml_error, terms))
+        # The recurrence of `shtarkov`, from C(n, 1) = 1 and C(n, 2)
         previous, current = term(1), self.add([*parts, error])
         for k in range(1, symbols - 1):
             added = self.multiply(n, previous).times(fmpq(1, k))
@@ -96,7 +107,8 @@ def _nml_error(terms: int) -> arb:
     The proved bound is loose. So small n are tried one by one, and the others get more terms.
     """
     *longer, rest = (as_ball(c, _NML_BITS) for c in _nml_coefficients(terms + _NML_MORE_TERMS))
-    series, later = arb_poly(longer[:terms]), arb_poly([*map(abs, longer[terms:]), rest])
+    series = arb_poly(longer[:terms])
+    later = arb_poly([*map(abs, longer[terms:]), rest])
     bounds = [later(arb(_NML_TRIED).rsqrt())]
     for n in range(1, _NML_TRIED):
         step = arb(n).rsqrt()
