@@ -9,7 +9,7 @@ import pytest
 
 from exactmdl import InvalidInput, arrays, codes
 from exactmdl.arrays import rounding
-from tests.arrays.test_closed_forms import DRAWS
+from tests.arrays.samples import DRAWS
 
 ROWS = 40
 VALUES = ["1/3", "0.1", 0.5, 1, 255, "256.5", Fraction(1025, 3), "1e-30", "1e17", "1e-400", 10**400]

@@ -11,6 +11,7 @@ HALF = Rational(1, 2)
 STIRLING_ERROR = loggamma(n + 1) - log(sqrt(2 * pi * n) * (n / E) ** n)
 GOSPER = sqrt((2 * n + Rational(1, 3)) * pi) * (n / E) ** n
 WALLIS = binomial(2 * n, n) / 4**n
+NML_EXCESS = symbolic.nml_sum(n, 2) - sqrt(pi * n / 2)
 SCALED_BINOMIAL = binomial(a + b, a) * a**a * b**b / (a + b) ** (a + b)
 
 

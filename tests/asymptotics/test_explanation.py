@@ -1,12 +1,10 @@
 """What a result shows."""
 
-import math
-
 import pytest
 import sympy
 from sympy import factorial, log
 
-from exactmdl import InvalidInput, prove
+from exactmdl import prove
 from tests.asymptotics.classics import GOSPER, ONE_SYMBOL, TWO_SYMBOLS, a, b, n
 
 
@@ -37,14 +35,6 @@ def test_a_constant_with_no_closed_form_is_named():
     assert "is -polygamma(0, 1)/n," in str(prove(sympy.gamma(1 / n) <= n, n >= 1))
 
 
-def test_numbers_that_python_refuses_to_print():
-    result = prove(n < 10**5000)
-    assert str(result).startswith("False at n = 10^5000: n < (10^5000)")
-    assert "10^5000" in result._repr_markdown_()
-    with pytest.raises(InvalidInput, match="no finite real value"):
-        prove(log(n / sympy.Integer(3) ** 10_000) < n)
-
-
 @pytest.mark.parametrize(
     "gap",
     [
@@ -60,28 +50,3 @@ def test_an_expansion_that_cannot_be_shown_is_left_out(gap):
 def test_a_notebook_gets_formulas_unless_a_name_could_be_markup():
     assert r"$\frac{1}{144 n^{2}}$" in prove(factorial(n) > GOSPER, n >= 1)._repr_markdown_()
     assert prove(sympy.Symbol("$<b>") + 1 > 0)._repr_markdown_() is None
-
-
-@pytest.fixture
-def ax():
-    return pytest.importorskip("matplotlib.figure").Figure().add_subplot()
-
-
-def test_the_plot_has_the_slope_of_the_first_term(ax):
-    [curve] = prove(factorial(n) > GOSPER, n >= 1).plot(ax).lines
-    x, y = curve.get_xydata()[-1]
-    assert (ax.get_xscale(), ax.get_yscale()) == ("log", "log")
-    assert (round(x), round(1 / (y * x * x))) == (10**6, 144)
-
-
-def test_a_plot_past_the_range_of_floats_shows_exponents(ax):
-    prove(ONE_SYMBOL["KT with 0.4999"].claim, n >= 1).plot(ax)
-    points = ax.lines[1].get_xydata()
-    assert int(min(x for x, y in points if not math.isnan(y))) == 524
-    assert ax.get_xlabel() == "log10(n)"
-
-
-def test_a_plot_takes_any_name_and_two_symbols(ax):
-    odd = sympy.Symbol(r"$\nonsense{$")
-    prove(log(odd + b + 1) <= odd + b).plot(ax).figure.draw_without_rendering()
-    assert len(ax.lines) > 1

@@ -1,16 +1,13 @@
-"""Best constants and first terms, against published and derived values."""
+"""Best constants, against published and derived values."""
 
 import pytest
 import sympy
-from sympy import E, Rational, binomial, factorial, log, pi, sqrt
+from sympy import E, Rational, factorial, log, pi, sqrt
 
-from exactmdl import InvalidInput, Real, Undecided, codes, symbolic
-from exactmdl.asymptotics import expansion, infimum, special, supremum
+from exactmdl import InvalidInput, Real, Undecided
+from exactmdl.asymptotics import infimum, supremum
 from exactmdl.exact import INFINITY
-from exactmdl.exact.precision import at_precision
-from tests.asymptotics.classics import GOSPER, STIRLING_ERROR, WALLIS, a, n, ramanujan
-
-NML_EXCESS = symbolic.nml_sum(n, 2) - sqrt(pi * n / 2)
+from tests.asymptotics.classics import NML_EXCESS, WALLIS, a, n
 
 
 @pytest.mark.parametrize(
@@ -45,39 +42,3 @@ def test_a_best_constant_refuses_what_a_proof_does():
             supremum(expression)
     with pytest.raises(Undecided, match="followed to n = "):
         supremum((-1) ** n / (n + 1))
-
-
-@pytest.mark.parametrize(
-    ("expression", "terms", "value"),
-    [
-        (log(factorial(n) / GOSPER), 1, 1 / (144 * n**2)),
-        (log(ramanujan(Rational(1, 30)) / factorial(n)), 1, 11 / (11520 * n**4)),
-        (STIRLING_ERROR, 3, 1 / (12 * n) - 1 / (360 * n**3) + 1 / (1260 * n**5)),
-        (NML_EXCESS, 3, Rational(2, 3) + sqrt(2 * pi) / (24 * sqrt(n)) - 4 / (135 * n)),
-        (binomial(2 * n, n) / 4**n, 2, 1 / sqrt(pi) / sqrt(n) * (1 - 1 / (8 * n))),
-        (log(log(n + 1)), 2, log(log(n)) + 1 / (n * log(n))),
-    ],
-)
-def test_first_terms(expression, terms, value):
-    found = expansion(expression, n, terms)
-    assert sympy.expand(found.value - value) == 0
-    for k in found.valid_from, 1000:
-        error = Real(expression.subs(n, k)) - Real(value.subs(n, k))
-        assert abs(error) <= Real(found.bound.subs(n, k)) < 3 * abs(error)
-
-
-def test_an_expression_with_fewer_terms_has_no_error():
-    assert expansion(n**2 + n, n, 5)[:2] == (n**2 + n, 0)
-    assert expansion(log(n * (n + 1)) - log(n + 1), n, 2)[:2] == (log(n), 0)
-    with pytest.raises(InvalidInput, match="the only one"):
-        expansion(n + a, n)
-
-
-@pytest.mark.parametrize("terms", [4, 10])
-def test_the_error_of_the_nml_series(terms):
-    bound = Real(float(at_precision(512, special._nml_error, terms))) * Real("1.000001")
-    *coefficients, _ = special._nml_coefficients(terms)
-    for k in 1, 2, 7, 255, 256, 1000, 10**6:
-        step = 1 / Real(k) ** Real("1/2")
-        series = sum(Real(c) * step**j for j, c in enumerate(coefficients))
-        assert abs(codes.nml_sum(k, 2) / k - series) <= bound * step**terms

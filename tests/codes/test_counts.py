@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from exactmdl import CodeLength, InvalidInput, code_length, dirichlet, kt, laplace
+from exactmdl import CodeLength, InvalidInput, code_length, codes, dirichlet, kt, laplace
 from exactmdl.codes import log_binomial, maximum_likelihood
 from exactmdl.exact import log
 from tests.oracle import second_opinion
@@ -107,3 +107,9 @@ def test_a_long_probability():
 def test_bad_parameters(call, cause):
     with pytest.raises(InvalidInput, match=cause):
         call()
+
+
+@given(st.lists(st.integers(0, 30), min_size=1, max_size=5))
+def test_the_multinomial_coefficient(counts):
+    ways = math.factorial(sum(counts)) // math.prod(map(math.factorial, counts))
+    assert codes.log_multinomial(counts).probability == Fraction(1, ways)

@@ -1,8 +1,6 @@
-"""The entropies, the NML scores and the Gaussian length, against their definitions in mpmath."""
+"""The entropies and the Gaussian length, against their definitions in mpmath."""
 
 import math
-from fractions import Fraction
-from itertools import product
 
 import pytest
 from hypothesis import given
@@ -48,29 +46,6 @@ def test_a_float_weight_means_its_stored_value(weights):
 def test_weights_are_divided_by_their_sum():
     assert codes.entropy(["1/6", "1/3", "0.5"]) == codes.entropy([1, 2, 3])
     assert codes.entropy([7, 0]) == 0
-
-
-def shtarkov(n, m):
-    strings = product(range(m), repeat=n)
-    return sum(math.prod(Fraction(x.count(a), n) for a in x) for x in strings)
-
-
-def nml(counts):
-    n = sum(counts)
-    return math.prod(Fraction(c, n) ** c for c in counts if c) / Fraction(shtarkov(n, len(counts)))
-
-
-@pytest.mark.parametrize("table", [[[2, 1], [0, 0]], [[1, 0, 2], [0, 1, 1]], [[3], [1]]])
-def test_the_nml_scores(table):
-    cells = [cell for row in table for cell in row]
-    assert codes.fnml(table).probability == math.prod(map(nml, table))
-    assert codes.qnml(table).probability == nml(cells) / nml(list(map(sum, table)))
-
-
-@given(st.lists(st.integers(0, 30), min_size=1, max_size=5))
-def test_the_multinomial_coefficient(counts):
-    ways = math.factorial(sum(counts)) // math.prod(map(math.factorial, counts))
-    assert codes.log_multinomial(counts).probability == Fraction(1, ways)
 
 
 @pytest.mark.parametrize("values", [[1, 2], [0.1, -3.5, 2.25], [1.7e9 + k / 64 for k in range(9)]])

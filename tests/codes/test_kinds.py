@@ -1,53 +1,51 @@
-"""One formula gives three evaluators."""
+"""Each kind of argument reads labelled counts in its own way."""
 
-import shutil
-import subprocess
-import sys
-from pathlib import Path
+from collections import Counter
+from fractions import Fraction
 
-import exactmdl
+import pandas as pd
+import pytest
 
-NEW_FORMS = '''
-@length
-def bic(counts: CountVector) -> Formula:
-    """nH + (m − 1)/2 log n."""
-    return maximum_likelihood(counts) + log(total(counts)) * (HALF * (len(counts) - 1))
+from exactmdl import InvalidInput, codes
 
 
-@statistic
-def indices(n: Count, k: Count, price: Parameter = 1) -> Formula:
-    """(k log(n + 1) + 3 log 3) times a price."""
-    return log(n + 1) * k + sum_x_log_x([3, k]) * price
+@pytest.mark.parametrize("code", [codes.laplace, codes.kt, codes.nml])
+def test_a_counter_needs_its_alphabet(code):
+    assert code(Counter("abb"), alphabet="abc") == code([1, 2, 0])
+    assert code(pd.Series([2, 2, 0]).value_counts(), alphabet=4) == code([1, 0, 2, 0])
+    with pytest.raises(InvalidInput, match="alphabet"):
+        code(Counter("abb"))
+    with pytest.raises(InvalidInput, match="label 'd'"):
+        code(Counter("abd"), alphabet="abc")
+    with pytest.raises(InvalidInput, match="one entry for each"):
+        code([1, 2], alphabet="abc")
 
 
-'''
-USE = """
-import numpy as np, sympy
-from exactmdl import Real, arrays, codes, symbolic
-from exactmdl.codes import evaluation, formulas, kinds
-from exactmdl.exact import log
+@pytest.mark.parametrize("code", [codes.maximum_likelihood, codes.entropy, codes.log_multinomial])
+def test_a_counter_is_enough_where_absent_symbols_add_nothing(code):
+    assert code(Counter({5: 1, 9: 3})) == code([1, 0, 3]) == code(iter([3, 1]))
 
-codes.bic = lambda x, **given: evaluation.length(kinds.exact_formula(formulas.bic, x, **given))
-codes.indices = lambda n, k, price: evaluation.real(
-    kinds.exact_formula(formulas.indices, n, k, price)
+
+def test_a_coin_may_show_one_side_only():
+    for counts in Counter("hhh"), pd.Series(list("hhh")).value_counts():
+        assert codes.fair_coin_test(counts).alternative.probability == Fraction(1, 4)
+    with pytest.raises(InvalidInput, match="two counts"):
+        codes.fair_coin_test([3])
+
+
+@pytest.mark.parametrize(
+    "weights",
+    [
+        pd.Series({"a": 0.1, "b": 0.2, "Total": 0.3}),
+        pd.Series({"a": "1", "b": "2", "All": "3"}),
+        pd.Series({"a": 100, "b": 100, "All": 200}, dtype="uint8"),
+        {"a": 1, "b": 2, "Total": 3},
+    ],
 )
-
-a, b = sympy.symbols("a b")
-bic, indices = 4 * log(2) + log(4), 2 * log(8) + (3 * log(3) + 2 * log(2)) / 3
-assert codes.bic({"x": 2, "y": 2}, alphabet="xyz").nats == bic
-assert Real(symbolic.bic([a, b, 2]).nats.subs({a: 0, b: 2})) == bic
-assert codes.indices(7, 2, "1/3") == indices
-assert Real(symbolic.indices(a, b, "1/3").subs({a: 7, b: 2})) == indices
-for most in 50, 10**9, 2**63 - 1:
-    rows = np.random.default_rng(0).integers(1, most, (40, 2))
-    assert arrays.bic(rows).tolist() == [float(codes.bic(row).bits) for row in rows]
-    assert arrays.indices(*rows.T, 2).tolist() == [float(codes.indices(*row, 2)) for row in rows]
-"""
+def test_a_total_beside_weights_is_refused(weights):
+    with pytest.raises(InvalidInput, match="sum of the others"):
+        codes.entropy(weights)
 
 
-def test_one_formula_serves_all_three_evaluators(tmp_path):
-    copy = shutil.copytree(Path(exactmdl.__file__).parent, tmp_path / "exactmdl")
-    path = copy / "codes" / "formulas.py"
-    source = path.read_text(encoding="utf-8")
-    path.write_text(source.replace("\nALL", f"\n{NEW_FORMS}ALL"), encoding="utf-8")
-    subprocess.run([sys.executable, "-c", USE], cwd=tmp_path, check=True)
+def test_a_counted_word_is_no_total():
+    assert codes.entropy(Counter(["all", "all", "of", "it"])).bits == 1.5

@@ -2,7 +2,7 @@
 
 # fmt: off
 TABLE = {
-    ("asymptotics/expansions.py", "asymptotics/test_remainders.py"): [
+    ("asymptotics/expansions.py", "asymptotics/test_expansions.py"): [
         (name, text, replacement, "test_short_expansions_hold_the_value")
         for name, text, replacement in [
             ("Lagrange's remainder", "[*parts, power.as_error(largest)] if largest != 0 else", ""),
@@ -14,7 +14,7 @@ TABLE = {
             ("a term that an error takes in", "bound + size * peak", "bound"),
         ]
     ],
-    ("asymptotics/special.py", "asymptotics/test_remainders.py"): [
+    ("asymptotics/special.py", "asymptotics/test_expansions.py"): [
         (name, text, replacement, "test_short_expansions_hold_the_value")
         for name, text, replacement in [
             ("Stirling's remainder", ", power.as_error(arb(stirling_coefficient(omitted)))", ""),
@@ -22,11 +22,11 @@ TABLE = {
             ("a floor", "{ONE: arb(fmpq(1, 2))}", "{}"),
         ]
     ],
-    ("asymptotics/boxes.py", "asymptotics/test_remainders.py"): [
+    ("asymptotics/boxes.py", "asymptotics/test_boxes.py"): [
         ("a peak inside a range", "(leading if is_monotone else e) < 0", "leading < 0",
          "test_a_monomial_may_peak_inside_a_range"),
     ],
-    ("asymptotics/taylor.py", "asymptotics/test_remainders.py"): [
+    ("asymptotics/taylor.py", "asymptotics/test_taylor.py"): [
         (name, text, replacement, "test_a_series_on_a_range_holds_the_values")
         for name, text, replacement in [
             ("the last coefficient", "x.anywhere[last]])", "arb(0)])"),

@@ -2,7 +2,7 @@
 
 # fmt: off
 TABLE = {
-    ("codes/constant.py", "codes/test_integers.py"): [
+    ("codes/constant.py", "codes/test_constant.py"): [
         ("the Euler–Maclaurin remainder", " + arb(0, 2 * omitted.abs_upper())", "",
          "test_euler_maclaurin_holds_a_sum_however_early_it_is_cut"),
     ],
