@@ -2,7 +2,7 @@
 
 The word has L bits, so the interval's ends matter only to about 2^−L. Where a ball cannot decide,
 the functions here return None and the exact coder takes over. So the words are the same:
-tests/models/test_arithmetic_coding.py compares them.
+tests/models/test_ball_coding.py compares them.
 """
 
 from abc import abstractmethod
@@ -16,8 +16,17 @@ from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 from exactmdl.models.histories import Encoded
 from exactmdl.models.protocol import Model, State
 
+# The precision beyond the word's length, which absorbs the rounding of all the steps. With fewer
+# bits, the balls would more often fail to decide.
 _GUARD_BITS = 128
-_FEW_PARTS = 25  # A mixture of more counts for more against the limit.
+# A step takes longer the more masses it changes. From this many on, a mixture counts against the
+# limit in proportion to their number.
+_FEW_PARTS = 25
+# The length of a word is needed only to within a bit, so a coarse enclosure is enough.
+_LENGTH_ACCURACY_BITS = 32
+# Any amount of other data may follow a word, so the decoder's precision is at most this many bits a
+# symbol. A word that is really longer goes to the exact decoder.
+_MOST_BITS_PER_SYMBOL = 32
 
 CodeWord: TypeAlias = tuple[fmpz, int]  # a code word as a number, and its length
 
@@ -37,7 +46,8 @@ class Mixture(Model):
     _has_growing_rows = True
 
     @abstractmethod
-    def _in_balls(self) -> BallMachine: ...
+    def _in_balls(self) -> BallMachine:
+        """Return the same model in balls."""
 
     @abstractmethod
     def _parts(self) -> int:
@@ -48,7 +58,8 @@ class _Interval:
     """[low, low + width), narrowed one symbol at a time, with ends known to about 2^−bits."""
 
     def __init__(self, model: Mixture, bits: int):
-        self._machine, self._bits = model._in_balls(), bits + _GUARD_BITS
+        self._machine = model._in_balls()
+        self._bits = bits + _GUARD_BITS
         self.low = arb(0)
         self._enter(self._machine.start)
 
@@ -65,15 +76,21 @@ class _Interval:
         return self.low + at_precision(self.precision, self._machine.before, self._state, place)
 
     def narrow(self, place: int, cut: arb) -> None:
+        """Narrow to the cell of a symbol, which begins at `cut`."""
         self.low = cut
         self._enter(at_precision(self.precision, self._machine.step, self._state, place))
 
     def narrow_to(self, point: arb, size: int) -> int | None:
-        """Narrow to the last of `size` cells that begins at or below the point, and return it."""
-        place, stop, low = 0, size, self.low
+        """Narrow to the last of `size` cells that begins at or below the point.
+
+        Return its place, or None if the balls cannot tell which cell that is.
+        """
+        place, stop = 0, size
+        low = self.low
         while place + 1 < stop:
             middle = (place + stop) // 2
-            if (cut := self.cut(middle)) <= point:
+            cut = self.cut(middle)
+            if cut <= point:
                 place, low = middle, cut
             elif cut > point:
                 stop = middle
@@ -83,11 +100,11 @@ class _Interval:
         return place
 
     def word(self, prefix_free: bool) -> CodeWord | None:
-        """⌈low · 2ᴸ⌉ and L."""
+        """Return ⌈low · 2ᴸ⌉ and L, or None if the balls leave either in doubt."""
         bits = at_precision(FIRST_PRECISION, lambda: (-self.width.log_base(2)).ceil().unique_fmpz())
         if bits is None:
             return None
-        length = int(bits) + bool(prefix_free)
+        length = int(bits) + 1 if prefix_free else int(bits)
         point = (self.low * (fmpz(1) << length)).ceil().unique_fmpz()
         return None if point is None else (point, length)
 
@@ -97,19 +114,21 @@ def _check_size(model: Mixture, symbols: int, bits: int) -> None:
     limits.MIXTURE_CODING.check(work, "Code shorter pieces. The code length still works.")
 
 
-def word_bits(model: Mixture, x: Encoded) -> int | None:
-    """A bound on the length of the word, or None if ν(x) = 0. Past the limit it raises TooLarge."""
+def checked_word_length(model: Mixture, x: Encoded) -> int | None:
+    """Return a bound on the word's length, or None if ν(x) = 0. Raise TooLarge past the limit."""
     needed = model.code_length(x).bits
     if needed.is_infinite:
         return None
-    bits = int(needed.enclosure(32)[1]) + 2
+    _, upper = needed.enclosure(_LENGTH_ACCURACY_BITS)
+    bits = int(upper) + 2  # One bit rounds up, and one makes the word prefix-free.
     _check_size(model, len(x), bits)
     return bits
 
 
 def encode_in_balls(model: Mixture, x: Encoded, prefix_free: bool) -> CodeWord | None:
-    """The word of x."""
-    if (bits := word_bits(model, x)) is None:
+    """Return the code word of x, or None if ν(x) = 0 or the balls cannot decide."""
+    bits = checked_word_length(model, x)
+    if bits is None:
         return None
 
     def run() -> CodeWord | None:
@@ -122,28 +141,33 @@ def encode_in_balls(model: Mixture, x: Encoded, prefix_free: bool) -> CodeWord |
 
 
 class Decoded(NamedTuple):
-    """The places that a point leads to, and their word. That is None if they run out too soon."""
+    """The decoded symbols, as places in the alphabet, and their code word.
+
+    The word is None if the bits do not lead to as many symbols as were asked for.
+    """
 
     places: list[int]
     word: CodeWord | None
 
 
 def decode_in_balls(model: Mixture, word: str, length: int, prefix_free: bool) -> Decoded | None:
-    """Follow the point that the word spells through `length` symbols."""
-    bits = min(len(word), 32 * length)  # Any amount of other data may follow the word.
+    """Decode `length` symbols from the word. Return None if the balls cannot decide."""
+    bits = min(len(word), _MOST_BITS_PER_SYMBOL * length)
     _check_size(model, length, bits)
 
     def run() -> Decoded | None:
-        interval, places = _Interval(model, bits), list[int]()
+        interval = _Interval(model, bits)
+        places: list[int] = []
         point = arb((fmpz(int(word or "0", 2)), -len(word)))
         narrowest = arb((1, -len(word)))
         while not interval.width < narrowest:
             if len(places) == length:
                 found = interval.word(prefix_free)
                 return None if found is None else Decoded(places, found)
-            if interval.precision < _GUARD_BITS - 1:
+            if interval.precision < _GUARD_BITS - 1:  # The word is longer than `bits`.
                 return None
-            if (place := interval.narrow_to(point, len(model.alphabet))) is None:
+            place = interval.narrow_to(point, len(model.alphabet))
+            if place is None:
                 return None
             places.append(place)
         return Decoded(places, None)

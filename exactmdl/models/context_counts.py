@@ -1,4 +1,7 @@
-"""The context tree of a whole sequence, with its chains collapsed and equal subtrees shared."""
+"""The context tree of a whole sequence, with its chains collapsed and equal subtrees shared.
+
+A *chain* is a run of contexts of which each is the only child of the one before.
+"""
 
 from fractions import Fraction
 from typing import NamedTuple
@@ -13,45 +16,52 @@ from exactmdl.models.histories import Encoded
 # full depth; and the positions of its children among the nodes before it.
 Subtree = tuple[tuple[int, ...], int, tuple[int, ...]]
 
+_EMPTY_TREE: Subtree = (), 0, ()
+_NO_KEY = -1  # It follows the last key, and differs from every key in its context.
 
-def shapes(past: Encoded, depth: int) -> tuple[Subtree, ...]:
-    """The distinct subtrees, children first. The first `depth` symbols are only context."""
+
+def distinct_subtrees(past: Encoded, depth: int) -> tuple[Subtree, ...]:
+    """Return the distinct subtrees, children first. The first `depth` symbols are only context.
+
+    Sorted by key, the contexts come in the order of a depth-first walk through the tree.
+    """
     bits = past.bits
-    seen: dict[Subtree, int] = {}
+    positions: dict[Subtree, int] = {}
     # The branching nodes on the path to the latest context: depth, counts by symbol, children.
     path: list[tuple[int, dict[int, int], list[int]]] = [(-1, {}, [])]
     counts: dict[int, int] = {}
     tallies = past.tallies(depth)
     keys = sorted(tallies)
-    for key, following in zip(keys, [*keys[1:], -1], strict=False):
+    for key, next_key in zip(keys, [*keys[1:], _NO_KEY], strict=False):
         counts[key % (1 << bits)] = tallies[key]
-        differing = (key ^ following) >> bits
-        if not differing:
+        differing_bits = (key ^ next_key) >> bits
+        if not differing_bits:  # The next key has the same context.
             continue
         # This context is complete. Close every node below the depth that it shares with the next.
-        unshared = (differing.bit_length() + bits - 1) // bits
-        shared = -1 if following < 0 else depth - unshared
-        shape: Subtree = tuple(sorted(counts.values())), 0, ()
-        while shared <= path[-1][0]:
+        unshared_levels = (differing_bits.bit_length() + bits - 1) // bits
+        shared_depth = -1 if next_key == _NO_KEY else depth - unshared_levels
+        subtree: Subtree = tuple(sorted(counts.values())), 0, ()
+        while shared_depth <= path[-1][0]:
             level, sums, children = path[-1]
-            children.append(seen.setdefault(shape, len(seen)))
+            children.append(positions.setdefault(subtree, len(positions)))
             for symbol, count in counts.items():
                 sums[symbol] = sums.get(symbol, 0) + count
-            if level == shared:
+            if level == shared_depth:
                 break
-            counts = path.pop()[1]
-            chain = level - max(shared, path[-1][0])
-            shape = tuple(sorted(sums.values())), chain, tuple(sorted(children))
-        else:
-            path.append((shared, counts, [seen.setdefault(shape, len(seen))]))
+            path.pop()
+            counts = sums
+            chain = level - max(shared_depth, path[-1][0])
+            subtree = tuple(sorted(sums.values())), chain, tuple(sorted(children))
+        else:  # No node branches at the shared depth yet, so open one.
+            path.append((shared_depth, counts, [positions.setdefault(subtree, len(positions))]))
         counts = {}
-    return tuple(seen) or (((), 0, ()),)
+    return tuple(positions) if positions else (_EMPTY_TREE,)
 
 
 class CountedTree(NamedTuple):
     """−ln P_w of the root, as a ball and exactly."""
 
-    shapes: tuple[Subtree, ...]
+    subtrees: tuple[Subtree, ...]
     size: int
     weight: Fraction
     alpha: Fraction
@@ -63,9 +73,11 @@ class CountedTree(NamedTuple):
         return -log(to_fraction(self._root(fmpq(1))))
 
     def _root(self, one: N) -> N:
+        """Return P_w of the root, as the kind of number that `one` is."""
         weighting = Weighting(self.size, self.weight, self.alpha, one)
-        estimate, values = weighting.estimator(), list[N]()
-        for counts, chain, children in self.shapes:
+        estimate = weighting.estimator()
+        values: list[N] = []
+        for counts, chain, children in self.subtrees:
             below = [values[i] for i in children]
             values.append(weighting.weighted(estimate(counts), below, chain))
         return values[-1]

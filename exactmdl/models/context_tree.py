@@ -22,18 +22,18 @@ from exactmdl.exact import (
 )
 from exactmdl.inputs import AlphabetLike, Symbol, places, read_alphabet
 from exactmdl.models.ball_coding import BallMachine, Mixture
-from exactmdl.models.context_counts import CountedTree, shapes
+from exactmdl.models.context_counts import CountedTree, distinct_subtrees
 from exactmdl.models.context_nodes import (
     ContextNode,
-    built,
-    grown,
+    empty_node,
+    from_events,
     mass_before,
-    predicted,
-    unseen,
+    next_row,
     weighted_probability,
+    with_symbol,
 )
 from exactmdl.models.context_weighting import Weighting
-from exactmdl.models.finite import describe
+from exactmdl.models.finite import describe, is_numbered
 from exactmdl.models.histories import Encoded, encode
 from exactmdl.models.protocol import ParametricModel, Path, State, shortcut
 from exactmdl.models.rows import Row
@@ -79,11 +79,12 @@ class ContextTree(ParametricModel, Mixture):
         self._past = encode(self.context, self.alphabet)
         self._place = places(self.alphabet)
         self._weighting = Weighting(len(self.alphabet), self.weight, self.alpha, fmpq(1))
-        self.start = tuple(self._past.places), unseen(self._weighting)
+        # A state is the present context, as places in the alphabet, and the root of the tree.
+        self.start = tuple(self._past.places), empty_node(self._weighting)
 
     def row(self, state: State) -> Row:
         context, root = state
-        return tuple(map(to_fraction, predicted(root, context)))
+        return tuple(map(to_fraction, next_row(root, context)))
 
     def step(self, state: State, symbol: Symbol) -> State:
         return _step(state, self._place[symbol])
@@ -93,20 +94,22 @@ class ContextTree(ParametricModel, Mixture):
 
     def _in_balls(self) -> BallMachine:
         weighting = Weighting(len(self.alphabet), self.weight, self.alpha, arb(1))
-        return BallMachine((self.start[0], unseen(weighting)), _mass, _before, _step)
+        return BallMachine((self.start[0], empty_node(weighting)), _mass, _before, _step)
 
     @shortcut
     def follow(self, history: Encoded) -> Path:
+        # The tree's symbols are places, so the past is read over the alphabet 0, 1, ….
         past = Encoded((self._past + history).places, tuple(self._place.values()))
         events = list(past.blocks(self.depth + 1).items())
         limits.TREE_NODES.check(len(events) * (self.depth + 1) // 2, "The code length still works.")
-        root = built(self._weighting, self._weighting.estimator(), events, self.depth)
-        return Path.of((past.symbols(len(history)), root), to_fraction(weighted_probability(root)))
+        root = from_events(self._weighting, self._weighting.estimator(), events, self.depth)
+        context = past.symbols(len(history))
+        return Path.of((context, root), to_fraction(weighted_probability(root)))
 
     @shortcut
     def code_length(self, history: Iterable[Symbol]) -> CodeLength:
         symbols = encode(history, self.alphabet, "sequence")
-        nodes = shapes(self._past + symbols, self.depth)
+        nodes = distinct_subtrees(self._past + symbols, self.depth)
         if len(nodes) == 1 or self.weight == 1:  # Every tree gives the root's own estimate.
             return dirichlet(symbols.counts(), self.alpha)
         tree = CountedTree(nodes, len(self.alphabet), self.weight, self.alpha)
@@ -128,12 +131,17 @@ class ContextTree(ParametricModel, Mixture):
         return ContextTree, self.alphabet, self.context, self.weight, self.alpha
 
     def __repr__(self) -> str:
-        size = len(self.alphabet)
-        shown = [f"alphabet={size}"] * (self.alphabet == tuple(range(size)))
-        shown += [f"context={brief(self.context)}"] * any(self.start[0])
-        shown += [f"weight={brief(self.weight)}"] * (self.weight != _HALF)
-        shown += [f"alpha={brief(self.alpha)}"] * (self.alpha != _HALF)
-        return describe(self, str(self.depth), *shown)
+        shown = [str(self.depth)]
+        if is_numbered(self.alphabet):
+            shown.append(f"alphabet={len(self.alphabet)}")
+        context_places, _ = self.start
+        if any(context_places):
+            shown.append(f"context={brief(self.context)}")
+        if self.weight != _HALF:
+            shown.append(f"weight={brief(self.weight)}")
+        if self.alpha != _HALF:
+            shown.append(f"alpha={brief(self.alpha)}")
+        return describe(self, *shown)
 
 
 def _mass(state: tuple[tuple[int, ...], ContextNode[arb]]) -> arb:
@@ -147,7 +155,7 @@ def _before(state: tuple[tuple[int, ...], ContextNode[arb]], place: int) -> arb:
 
 def _step(state: State, place: int) -> State:
     context, root = state
-    return (*context, place)[1:], grown(root, context, place)
+    return (*context, place)[1:], with_symbol(root, context, place)
 
 
 def ctw(

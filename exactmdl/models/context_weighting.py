@@ -16,34 +16,40 @@ N = TypeVar("N", fmpq, arb)
 
 
 class Weighting(Generic[N]):
-    """Pₑ and P_w of one context, for k = `size` symbols. `one` sets the kind of number.
+    """Pₑ and P_w of one context, as `ContextTree` defines them, for k = `size` symbols.
 
-    It keeps what it computes, so in balls it serves one precision, or one that falls.
+    `one` sets the kind of number. Some results are kept, so in balls an instance may be used only
+    while the precision does not rise.
     """
 
     def __init__(self, size: int, weight: Fraction, alpha: Fraction, one: N):
-        self.size, self.weight, self.alpha = size, to_fmpq(weight), to_fmpq(alpha)
+        self.size = size
+        self.weight, self.alpha = to_fmpq(weight), to_fmpq(alpha)
         self.one: N = one
         self._ratio = alpha.as_integer_ratio()
         self._shares: dict[int, tuple[N, N]] = {}
 
     def times_rule(self, value: N, count: int, seen: int, symbols: int = 1) -> N:
-        """value · (nₐ + α)/(n + kα), as one more a changes Pₑ; or the sum over some symbols."""
+        """Return value · (nₐ + α)/(n + kα), where nₐ = `count` and n = `seen`.
+
+        That is how one more symbol a changes Pₑ. If `count` is the total of several `symbols`, the
+        result is the sum over them.
+        """
         p, q = self._ratio  # A long ball meets two short integers in linear time.
         return value * (count * q + symbols * p) / (seen * q + self.size * p)
 
     def estimator(self) -> Callable[[tuple[int, ...]], N]:
-        """Pₑ as a function of the nonzero counts."""
+        """Return a cached function that gives Pₑ from a context's nonzero counts."""
         rising = cache(self._rising)
 
         @cache
         def estimate(counts: tuple[int, ...]) -> N:
             # Priors are in units of α, and the symbols that never occurred count as one.
-            priors = [*[1] * len(counts), self.size - len(counts)]
+            priors = [1] * len(counts) + [self.size - len(counts)]
             value = self.one
             for sign, _, lengths, starts in formulas.dirichlet([*counts, 0], priors).terms:
                 factor = prod(map(rising, starts, lengths), start=self.one)
-                value = value / factor if sign > 0 else value * factor
+                value = value / factor if sign > 0 else value * factor  # The terms are of −ln Pₑ.
             return value
 
         return estimate

@@ -11,11 +11,15 @@ from exactmdl.codes.priors import AlphaLike, read_alpha
 from exactmdl.exact import CodeLength, fold, limits, read_positive, to_fmpq, to_fraction
 from exactmdl.inputs import AlphabetLike, Symbol
 from exactmdl.models.counting import CountingModel
-from exactmdl.models.finite import describe, row_text
+from exactmdl.models.finite import describe, is_numbered, row_text
 from exactmdl.models.histories import encode
 from exactmdl.models.partitions import CountPartition, Partition, common_denominator, cuts_of
 from exactmdl.models.protocol import Path, State, shortcut
 from exactmdl.models.rows import Row
+
+# A row's bits count this many times against the limit on masses. It is a judgement: each entry
+# has two long integers and takes a gcd, so a row is dearer than a list of masses of its size.
+_ROW_COST_FACTOR = 8
 
 
 class Dirichlet(CountingModel):
@@ -35,11 +39,11 @@ class Dirichlet(CountingModel):
         self.alpha_sum = to_fraction(fold(add, map(to_fmpq, self.alpha)))
 
     def row(self, state: State) -> Row:
-        above, below = self.alpha_sum.as_integer_ratio()
         self._check_row_size()
-        whole = sum(state) * below + above
+        sum_numerator, sum_denominator = self.alpha_sum.as_integer_ratio()
+        whole = sum(state) * sum_denominator + sum_numerator  # n + Σα, times that denominator
         entries = zip(state, self._ratios, strict=True)
-        return tuple([Fraction((n * q + p) * below, q * whole) for n, (p, q) in entries])
+        return tuple([Fraction((n * q + p) * sum_denominator, q * whole) for n, (p, q) in entries])
 
     @shortcut
     def _partitions(self) -> Callable[[State], Partition]:
@@ -48,8 +52,8 @@ class Dirichlet(CountingModel):
         return partial(CountPartition, scale, cuts_of(self.alpha, scale))
 
     def _check_row_size(self) -> None:
-        bits = self.alpha_sum.denominator.bit_length()
-        limits.MASS_BITS.check(8 * len(self.alphabet) * bits, "Code lengths still work.")
+        row_bits = len(self.alphabet) * self.alpha_sum.denominator.bit_length()
+        limits.MASS_BITS.check(_ROW_COST_FACTOR * row_bits, "Code lengths still work.")
 
     @shortcut
     def probability(self, history: Iterable[Symbol]) -> Fraction:
@@ -89,11 +93,12 @@ class Dirichlet(CountingModel):
         return Dirichlet, self.alphabet, self.alpha
 
     def __repr__(self) -> str:
-        named = type(self) is not Dirichlet
-        plain = self.alphabet == tuple(range(len(self.alphabet)))
-        return describe(
-            self, *[row_text(self.alpha)] * (not named), *[str(len(self.alpha))] * plain
-        )
+        shown = []
+        if type(self) is Dirichlet:  # The name of a subclass stands for its α.
+            shown.append(row_text(self.alpha))
+        if is_numbered(self.alphabet):
+            shown.append(str(len(self.alpha)))
+        return describe(self, *shown)
 
 
 class Laplace(Dirichlet):

@@ -1,10 +1,10 @@
 """Models with finitely many states: the table, Markov chains and i.i.d. symbols."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
 from itertools import product
-from typing import Any
+from typing import Any, TypeVar
 
 from exactmdl.exact import InvalidInput, Number, brief, read_probability
 from exactmdl.inputs import (
@@ -22,6 +22,12 @@ from exactmdl.models.partitions import Partition
 from exactmdl.models.powers import powers_of
 from exactmdl.models.protocol import BuiltInModel, Model, Path, State, shortcut
 from exactmdl.models.rows import Row, RowLike, leak_sign, list_rows, read_row
+
+T = TypeVar("T")
+
+# A repr should fit on one line.
+_SHOWN_ENTRIES = 6  # of a row: enough for a die
+_SHOWN_TRANSITIONS = 4  # rows of a chain: enough for order 2 on bits
 
 
 class FiniteModel(BuiltInModel):
@@ -71,7 +77,8 @@ class FiniteModel(BuiltInModel):
     @shortcut
     def is_factorizable(self) -> bool:
         # At each time, all states that have positive probability must give one row.
-        states, seen = frozenset([self.start]), set()
+        states = frozenset([self.start])
+        seen = set()
         while states not in seen:
             seen.add(states)
             if len({self._table[state] for state in states}) > 1:
@@ -84,6 +91,7 @@ class FiniteModel(BuiltInModel):
         return self.is_factorizable()
 
     def _moves(self, state: State) -> list[tuple[Symbol, State]]:
+        """Return each symbol of positive probability in this state, with the state after it."""
         row = zip(self.alphabet, self._table[state], strict=True)
         return [(symbol, self.step(state, symbol)) for symbol, p in row if p]
 
@@ -112,16 +120,29 @@ class FiniteModel(BuiltInModel):
 
 def describe(model: Model, *arguments: str) -> str:
     """A repr with the given arguments, then the alphabet and mass where they are unusual."""
-    if model.alphabet != tuple(range(len(model.alphabet))):
+    if not is_numbered(model.alphabet):
         arguments += (f"alphabet={brief(model.alphabet)}",)
     if model.mass != 1:
         arguments += (f"mass={brief(model.mass)}",)
     return f"{type(model).__name__}({', '.join(arguments)})"
 
 
+def is_numbered(alphabet: Alphabet) -> bool:
+    """Tell whether the symbols are 0, 1, …, so that their number describes them."""
+    return alphabet == tuple(range(len(alphabet)))
+
+
+def list_text(items: Sequence[T], text_of: Callable[[T], str], most: int) -> str:
+    """Write the first `most` items as a list, with dots if there are more."""
+    shown = [text_of(item) for item in items[:most]]
+    if len(items) > most:
+        shown.append("...")
+    return f"[{', '.join(shown)}]"
+
+
 def row_text(row: Row) -> str:
-    """The first few entries of a row."""
-    return f"[{', '.join([*map(brief, row[:6]), *['...'] * (len(row) > 6)])}]"
+    """Write the first few entries of a row."""
+    return list_text(row, brief, _SHOWN_ENTRIES)
 
 
 class Markov(FiniteModel):
@@ -149,19 +170,17 @@ class Markov(FiniteModel):
     ):
         keys = list(labelled(transitions, "transitions") or ())
         given = transitions.values() if isinstance(transitions, Mapping) else transitions
-        symbols, rows = list_rows(given, alphabet, "transitions", _mentioned(keys))
+        symbols, rows = list_rows(given, alphabet, "transitions", _possible_symbols(keys))
         if not keys and is_pandas(transitions) and set(range(len(rows))) == set(symbols):
             keys = list(range(len(rows)))  # pandas' own numbering names the symbols.
         if keys:
-            contexts = [_context(key, symbols) for key in keys]
+            contexts = [_read_context(key, symbols) for key in keys]
         else:
-            contexts = [()]
-            while len(contexts) < len(rows) and len(symbols) > 1:
-                contexts = [(*context, symbol) for context in contexts for symbol in symbols]
+            contexts = _contexts_in_order(symbols, len(rows))
         self.order = max(map(len, contexts))
         table = dict(zip(contexts, rows, strict=False))
-        full = sum(len(context) == self.order for context in table)
-        if len(table) != len(rows) or full != len(symbols) ** self.order:
+        full_contexts = [context for context in table if len(context) == self.order]
+        if len(table) != len(rows) or len(full_contexts) != len(symbols) ** self.order:
             raise InvalidInput(
                 f"transitions must give one row to each of the {len(symbols)}^{self.order} "
                 f"contexts of order {self.order}, but it has {len(rows)} rows."
@@ -171,11 +190,13 @@ class Markov(FiniteModel):
         super().__init__(symbols, dict.fromkeys(short, first) | table, mass, "transitions")
 
     def step(self, state: State, symbol: Symbol) -> State:
-        return (*state, symbol)[len(state) == self.order :]
+        longer = (*state, symbol)
+        return longer[1:] if len(state) == self.order else longer
 
     @shortcut
     def follow(self, history: Encoded) -> Path | None:
         place = places(self.alphabet)
+        # A block is a context and its next symbol. The first symbols have shorter contexts.
         opening = [(history.symbols(0, t + 1), 1) for t in range(min(self.order, len(history)))]
         blocks = [*opening, *history.blocks(self.order + 1).items()]
         factors = [(self._table[block[:-1]][place[block[-1]]], n) for block, n in blocks]
@@ -185,27 +206,38 @@ class Markov(FiniteModel):
 
     def __repr__(self) -> str:
         rows = [self._table[context] for context in product(self.alphabet, repeat=self.order)]
-        shown = f"[{', '.join(map(row_text, rows))}]" if len(rows) <= 4 else f"order={self.order}"
-        opening = {row for context, row in self._table.items() if len(context) < self.order}
-        if opening <= {_uniform(self.alphabet)}:
+        if len(rows) <= _SHOWN_TRANSITIONS:
+            shown = list_text(rows, row_text, _SHOWN_TRANSITIONS)
+        else:
+            shown = f"order={self.order}"
+        initial_rows = {row for context, row in self._table.items() if len(context) < self.order}
+        if initial_rows <= {_uniform(self.alphabet)}:
             return describe(self, shown)
-        return describe(
-            self, shown, f"initial={row_text(*opening) if len(opening) == 1 else '...'}"
-        )
+        initial = row_text(*initial_rows) if len(initial_rows) == 1 else "..."
+        return describe(self, shown, f"initial={initial}")
 
 
 def _uniform(alphabet: Alphabet) -> Row:
     return (Fraction(1, len(alphabet)),) * len(alphabet)
 
 
-def _mentioned(keys: list[Any]) -> list[Any]:
-    """Whatever in these contexts may be a symbol: each as a whole, and then their parts."""
+def _possible_symbols(keys: list[Hashable]) -> list[Hashable]:
+    """Return whatever in these contexts may be a symbol: each as a whole, and then their parts."""
     return keys + [part for key in keys if isinstance(key, str | tuple) for part in key]
 
 
-def _context(key: Any, alphabet: Alphabet) -> tuple[Symbol, ...]:
-    single = key in alphabet or not isinstance(key, Iterable)
-    return tuple(encode([key] if single else key, alphabet, "A context of transitions"))
+def _read_context(key: Hashable, alphabet: Alphabet) -> tuple[Symbol, ...]:
+    """Read a key of `transitions`, which is one symbol or a sequence of them."""
+    symbols = [key] if key in alphabet or not isinstance(key, Iterable) else key
+    return tuple(encode(symbols, alphabet, "A context of transitions"))
+
+
+def _contexts_in_order(alphabet: Alphabet, rows: int) -> list[tuple[Symbol, ...]]:
+    """List, in lexicographic order, the contexts of the least length that has one for each row."""
+    contexts: list[tuple[Symbol, ...]] = [()]
+    while len(contexts) < rows and len(alphabet) > 1:
+        contexts = [(*context, symbol) for context in contexts for symbol in alphabet]
+    return contexts
 
 
 class IID(Markov):
@@ -250,7 +282,8 @@ class Bernoulli(IID):
 
     def __init__(self, theta: Number):
         theta = read_probability(theta, "theta")
-        self.alphabet, self._table = (0, 1), {(): (1 - theta, theta)}
+        self.alphabet = (0, 1)
+        self._table = {(): (1 - theta, theta)}
 
     @property
     def theta(self) -> Fraction:

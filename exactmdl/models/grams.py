@@ -1,4 +1,7 @@
-"""The g-grams of a long sequence as numbers, and how often each had occurred before."""
+"""The g-grams of a long sequence as numbers, and how often each had occurred before.
+
+A g-gram is a run of g consecutive symbols.
+"""
 
 from typing import Any, NamedTuple
 
@@ -9,17 +12,22 @@ IntegerArray = NDArray[np.integer[Any]]
 
 
 def gram_numbers(x: IntegerArray, symbols: int, g: int) -> IntegerArray:
-    """The g-gram at each position, as a number in base `symbols`. It is made from its halves."""
+    """Return the g-gram at each position, as a number in base `symbols`.
+
+    A gram of even length is made from its halves, and one of odd length by adding a symbol.
+    """
+    if g == 1:
+        return x
     count = max(len(x) - g + 1, 0)
-    if g <= 1 or not count:
-        return x if g == 1 else np.zeros(count, np.uint8)
-    last = 1 if g % 2 else g // 2
-    heads = gram_numbers(x, symbols, g - last)
-    tails = x if g % 2 else heads
-    names: IntegerArray = heads[:count].astype(np.min_scalar_type(symbols**g - 1))
-    names *= symbols**last
-    names += tails[g - last :]
-    return names
+    if g == 0 or count == 0:
+        return np.zeros(count, np.uint8)
+    suffix_length = 1 if g % 2 else g // 2
+    prefixes = gram_numbers(x, symbols, g - suffix_length)
+    suffixes = x if g % 2 else prefixes
+    numbers: IntegerArray = prefixes[:count].astype(np.min_scalar_type(symbols**g - 1))
+    numbers *= symbols**suffix_length
+    numbers += suffixes[g - suffix_length :]
+    return numbers
 
 
 class Groups(NamedTuple):
@@ -34,12 +42,12 @@ class Groups(NamedTuple):
         return np.arange(len(self.positions)) - np.repeat(self.firsts - before, self.sizes)
 
 
-def group(names: IntegerArray) -> Groups:
+def group(numbers: IntegerArray) -> Groups:
     """The positions of these numbers, each below 2^31, in groups of equal ones."""
-    shift = len(names).bit_length()
-    # Sorting name and position as one integer is many times faster than a stable argsort.
-    packed = np.left_shift(names, shift, dtype=np.int64)
-    packed |= np.arange(len(names), dtype=np.int32)
+    shift = len(numbers).bit_length()
+    # Sorting number and position as one integer is many times faster than a stable argsort.
+    packed = np.left_shift(numbers, shift, dtype=np.int64)
+    packed |= np.arange(len(numbers), dtype=np.int32)
     packed.sort()
     positions = packed & ((1 << shift) - 1)
     packed >>= shift
@@ -52,10 +60,14 @@ def cut_groups(positions: IntegerArray, changes: NDArray[np.bool_]) -> Groups:
     return Groups(positions, bounds[:-1], bounds[1:] - bounds[:-1])
 
 
-def count_on(names: IntegerArray, seen: IntegerArray) -> IntegerArray:
-    """How often each of these numbers had occurred before. They are added to the counts `seen`."""
-    groups, earlier = group(names), np.empty(len(names), seen.dtype)
-    distinct = names[groups.positions[groups.firsts]]
+def count_on(numbers: IntegerArray, seen: IntegerArray) -> IntegerArray:
+    """Return how often each of these numbers had occurred before, and add them to `seen`.
+
+    `seen` holds the count of each number in the earlier parts of the sequence.
+    """
+    groups = group(numbers)
+    distinct = numbers[groups.positions[groups.firsts]]
+    earlier = np.empty(len(numbers), seen.dtype)
     earlier[groups.positions] = groups.ranks(seen[distinct])
     seen[distinct] += groups.sizes
     return earlier

@@ -1,9 +1,11 @@
-"""Built-in models, classes and results never change, so what rests on one does not.
+"""Built-in models, classes and results never change, so values derived from them stay valid.
 
 A user's subclass may do as it likes. This module alone decides whether it has changed anything.
 """
 
+# The attributes in which an instance of a user's subclass records what was done to it.
 _FIRST_VALUES = "_first_values"
+_REBOUND = "_rebound"
 
 
 def is_built_in(instance: object) -> bool:
@@ -16,7 +18,10 @@ def _is_ours(kind: type) -> bool:
 
 
 class Immutable:
-    """Refuses to rebind or delete an attribute of a built-in object. A subclass notes each one."""
+    """Refuses to rebind or delete an attribute of a built-in object.
+
+    A user's subclass may do both. That is recorded, so that `is_unchanged` can tell.
+    """
 
     def __setattr__(self, name: str, value: object) -> None:
         if name in vars(self) or hasattr(type(self), name):  # This computes no property.
@@ -33,7 +38,7 @@ class Immutable:
         if is_built_in(self):
             kind = type(self).__name__
             raise AttributeError(f"The {name} of a {kind} cannot change. Build a new {kind}.")
-        vars(self)["_rebound"] = True
+        vars(self)[_REBOUND] = True
 
 
 def is_unchanged(instance: object) -> bool:
@@ -50,7 +55,9 @@ def is_unchanged(instance: object) -> bool:
     ours = [kind for kind in kinds if _is_ours(kind)]
     names = {name for kind in ours for name in vars(kind) if not name.startswith(("__", "_abc_"))}
     names -= getattr(ours[0], "__abstractmethods__", frozenset())
-    owners = (next(k for k in kinds if name in vars(k)) for name in (*names, "__setattr__"))
+    names.add("__setattr__")  # Another one could hide a change.
+    # The owner of a name is the class whose definition of it the instance uses.
+    owners = (next(kind for kind in kinds if name in vars(kind)) for name in names)
     return all(map(_is_ours, owners))
 
 
@@ -58,4 +65,4 @@ def _is_rebound(instance: Immutable) -> bool:
     """Whether an attribute was set again. A frozen dataclass does so behind `__setattr__`."""
     now = vars(instance)
     firsts = now.get(_FIRST_VALUES, {}).items()
-    return "_rebound" in now or any(now.get(name) is not first for name, first in firsts)
+    return _REBOUND in now or any(now.get(name) is not first for name, first in firsts)

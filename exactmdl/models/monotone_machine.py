@@ -29,8 +29,13 @@ from exactmdl.models.rows import Row
 
 INSTRUCTIONS = {"]": "00", ".": "01", "+": "100", ",": "101", "~": "110", "[": "111"}
 
-# The proof that a run stays silent treats all counter values from this one up as alike.
+_CHANGE_OF_NESTING = {"[": 1, "]": -1}
+
+# A run is *silent* if no data can make it print again. The proof of that treats all counter values
+# from this one up as alike. A larger value proves more runs silent, but has more cases to visit.
 _MANY = 3
+# Silent runs are dropped once in so many steps, as the search for them costs more than a step.
+_STEPS_BETWEEN_PRUNINGS = 16
 _STEPS_A_MOVE = 20_000  # A run keeps all its data, so after this many steps a move costs double.
 
 Configuration: TypeAlias = tuple[int, int, int]  # the next instruction, a and b
@@ -40,7 +45,7 @@ Runs: TypeAlias = dict[Configuration, tuple[fmpq, int]]
 
 
 class Trace(NamedTuple):
-    """The runs that printed a history, and those that ran out of steps on the way to it."""
+    """The runs that printed a history, and the *late* ones, which ran out of steps on the way."""
 
     runs: Runs
     late: Runs
@@ -92,7 +97,8 @@ class Program(ParametricModel):
     start = frozenset([((0, 0, 0), Fraction(1))])
 
     def __init__(self, text: str, steps: int):
-        self.text, self._partner = text, _partners(text)
+        self.text = text
+        self._partner = _partners(text)
         self.steps = read_integer(steps, "steps", minimum=1)
         self.code = "".join([INSTRUCTIONS[instruction] for instruction in text])
         self._silent: dict[Configuration, bool] = {}
@@ -111,24 +117,31 @@ class Program(ParametricModel):
                 return (at + 1, a + bit, b), None
             case "~":
                 return (at + 1, b, a), None
-        return (at + 1, a - 1, b) if a else (self._partner[at] + 1, 0, b), None
+        # The instruction is "[".
+        if a:
+            return (at + 1, a - 1, b), None
+        return (self._partner[at] + 1, 0, b), None
 
     def _print(self, runs: Runs, symbol: Symbol, budget: Budget) -> tuple[Runs, Runs]:
-        """The runs that print this symbol next, and the late ones."""
+        """Go on to the next output. Return the runs that print this symbol, and the late ones."""
         printed: Runs = {}
+        never_prints = "." not in self.text
         for step in range(1, self.steps + 1):
             budget.spend(len(runs) * (1 + step // _STEPS_A_MOVE))
             waiting: Runs = {}
             for configuration, (mass, data) in runs.items():
                 if self.text[configuration[0]] == ",":
                     for bit in (0, 1):
-                        _merge(waiting, self.move(configuration, bit)[0], mass / 2, 2 * data + bit)
+                        after, _ = self.move(configuration, bit)
+                        _merge(waiting, after, mass / 2, 2 * data + bit)
                 else:
                     after, output = self.move(configuration, 0)
-                    if output is None or output == symbol:
-                        _merge(waiting if output is None else printed, after, mass, data)
+                    if output is None:
+                        _merge(waiting, after, mass, data)
+                    elif output == symbol:
+                        _merge(printed, after, mass, data)
             runs = waiting
-            if step % 16 == 0 or step == self.steps or "." not in self.text:
+            if step % _STEPS_BETWEEN_PRUNINGS == 0 or step == self.steps or never_prints:
                 runs = {c: run for c, run in runs.items() if not self._is_silent(c)}
             if not runs:
                 break
@@ -136,23 +149,27 @@ class Program(ParametricModel):
 
     def _is_silent(self, configuration: Configuration) -> bool:
         """True only if no data can make the machine print again."""
+        if "." not in self.text:
+            return True
         first = _capped(configuration)
-        if "." in self.text and first not in self._silent:
+        if first not in self._silent:
             pending, seen = [first], {first}
             while pending and self.text[pending[-1][0]] != ".":
                 at, a, b = pending.pop()
-                # After a subtraction, "many" may be one less or still many.
-                starts = [(at, a, b), (at, a + (a == _MANY), b)]
+                starts = [(at, a, b)]
+                if a == _MANY:  # After a subtraction, "many" may be one less or still many.
+                    starts.append((at, a + 1, b))
                 found = {_capped(self.move(c, bit)[0]) for c in starts for bit in (0, 1)}
                 pending += found - seen
                 seen |= found
             self._silent[first] = not pending
-        return self._silent.get(first, True)
+        return self._silent[first]
 
     def _after(self, state: State, symbol: Symbol) -> Runs:
-        return self._print({c: (to_fmpq(mass), 1) for c, mass in state}, symbol, Budget.current())[
-            0
-        ]
+        """Return the runs from this state that print this symbol next."""
+        runs = {configuration: (to_fmpq(mass), 1) for configuration, mass in state}
+        printed, _ = self._print(runs, symbol, Budget.current())
+        return printed
 
     def row(self, state: State) -> Row:
         return tuple(to_fraction(total_mass(self._after(state, a))) for a in self.alphabet)
@@ -195,15 +212,18 @@ def programs(max_length: int, steps: int) -> list[Program]:
     """
     max_length = read_integer(max_length, "max_length", minimum=2)
     limits.PROGRAM_BITS.check(max_length)
+    closing_bits = len(INSTRUCTIONS["]"])
 
     def endings(room: int, unclosed: int) -> Iterator[str]:
+        """Yield each text of at most `room` bits that ends when it has closed so many brackets."""
         if not unclosed:
             yield ""
             return
         for instruction, code in INSTRUCTIONS.items():
-            left, still = room - len(code), unclosed + (instruction == "[") - (instruction == "]")
-            if left >= 2 * still:
-                yield from (instruction + rest for rest in endings(left, still))
+            room_left = room - len(code)
+            still_unclosed = unclosed + _CHANGE_OF_NESTING.get(instruction, 0)
+            if room_left >= closing_bits * still_unclosed:
+                yield from (instruction + rest for rest in endings(room_left, still_unclosed))
 
     found = [Program(text, steps) for text in endings(max_length, 1)]
     return sorted(found, key=lambda program: len(program.code))
@@ -221,22 +241,38 @@ def run_machine(bits: str, steps: int) -> str:
     """
     steps = read_integer(steps, "steps")
     limits.MACHINE_MOVES.check(steps)
-    named = {code: instruction for instruction, code in INSTRUCTIONS.items()}
-    data, text, code, unclosed = iter(read_bits(bits, "bits")), [], "", 1
-    while unclosed and (bit := next(data, "")):
-        if (code := code + bit) in named:
-            text.append(named[code])
-            code, unclosed = "", unclosed + (text[-1] == "[") - (text[-1] == "]")
-    if unclosed:
+    unread = iter(read_bits(bits, "bits"))
+    text = _read_program(unread)
+    if text is None:
         return ""
-    program, configuration, output = Program("".join(text), 1), (0, 0, 0), []
+    program = Program(text, 1)
+    configuration = (0, 0, 0)
+    output = []
     for _ in range(steps):
-        if not (bit := next(data, "") if text[configuration[0]] == "," else "0"):
+        bit = next(unread, None) if text[configuration[0]] == "," else "0"
+        if bit is None:
             break
         configuration, printed = program.move(configuration, int(bit))
         if printed is not None:
             output.append(str(printed))
     return "".join(output)
+
+
+def _read_program(bits: Iterator[str]) -> str | None:
+    """Take a program from the start of the bits. Return its text, or None if they end first."""
+    by_code = {code: instruction for instruction, code in INSTRUCTIONS.items()}
+    instructions = []
+    code = ""
+    unclosed = 1
+    for bit in bits:
+        code += bit
+        if code in by_code:
+            instructions.append(by_code[code])
+            unclosed += _CHANGE_OF_NESTING.get(by_code[code], 0)
+            if not unclosed:
+                return "".join(instructions)
+            code = ""
+    return None
 
 
 def total_mass(runs: Runs) -> fmpq:
@@ -266,6 +302,7 @@ def _partners(text: str) -> dict[int, int]:
 
 
 def _merge(runs: Runs, configuration: Configuration, mass: fmpq, data: int) -> None:
+    """Add a run to these runs. Those that are in the same configuration become one."""
     if configuration in runs:
         other_mass, other_data = runs[configuration]
         mass, data = mass + other_mass, min(data, other_data)
@@ -278,5 +315,6 @@ def _capped(configuration: Configuration) -> Configuration:
 
 
 def _conditional(runs: Runs) -> State:
+    """Return the model's state: each configuration, with its share of the runs' probability."""
     whole = total_mass(runs)
     return frozenset([(c, to_fraction(mass / whole)) for c, (mass, _) in runs.items()])

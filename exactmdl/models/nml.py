@@ -15,10 +15,17 @@ from exactmdl.codes import nml
 from exactmdl.exact import CodeLength, limits, read_integer, to_fraction
 from exactmdl.inputs import AlphabetLike, Symbol
 from exactmdl.models.counting import CountingModel
-from exactmdl.models.finite import describe
+from exactmdl.models.finite import describe, is_numbered
 from exactmdl.models.histories import encode
 from exactmdl.models.protocol import Path, State, shortcut
 from exactmdl.models.rows import Row
+
+_ABOVE_E = 3  # the least integer above Euler's number
+# Results are kept, as a row asks again for what the row before it computed. The sizes of the caches
+# only trade memory for time. A sum is one long integer, but a table holds `length` of them.
+_KEPT_SUMS = 4096
+_KEPT_POWER_TABLES = 2
+_KEPT_BINOMIAL_TABLES = 4
 
 
 class NML(CountingModel):
@@ -38,11 +45,13 @@ class NML(CountingModel):
     def row(self, state: State) -> Row:
         if sum(state) >= self.length:
             return (Fraction(0),) * len(state)
-        whole, seen = self._completions(state), dict(zip(state, self.alphabet, strict=True))
-        entries = {  # Symbols with equal counts have equal entries.
-            count: to_fraction(fmpq(self._completions(NML.step(self, state, symbol)), whole))
-            for count, symbol in seen.items()
-        }
+        whole = self._completions(state)
+        # Symbols with equal counts have equal entries, so one of them stands for all.
+        symbol_by_count = dict(zip(state, self.alphabet, strict=True))
+        entries = {}
+        for count, symbol in symbol_by_count.items():
+            after = NML.step(self, state, symbol)
+            entries[count] = to_fraction(fmpq(self._completions(after), whole))
         return tuple(map(entries.__getitem__, state))
 
     def path_to(self, counts: tuple[int, ...]) -> Path | None:
@@ -54,8 +63,9 @@ class NML(CountingModel):
     @shortcut
     def code_length(self, history: Iterable[Symbol]) -> CodeLength:
         symbols = encode(history, self.alphabet)
-        whole = len(symbols) == self.length
-        return nml(symbols.counts()) if whole else super().code_length(symbols)
+        if len(symbols) == self.length:
+            return nml(symbols.counts())
+        return super().code_length(symbols)
 
     def _completions(self, counts: tuple[int, ...]) -> fmpz:
         limits.NML_WORK.check(
@@ -66,9 +76,10 @@ class NML(CountingModel):
 
     @shortcut
     def entry_range(self, horizon: int) -> tuple[Fraction, Fraction]:
+        if horizon > self.length:
+            return Fraction(0), Fraction(1)
         # One more of any symbol multiplies Π nₐ^nₐ by at least 1, and by less than e·n.
-        least = Fraction(1, 3 * self.length * len(self.alphabet) or 1)
-        return least if horizon <= self.length else Fraction(0), Fraction(1)
+        return Fraction(1, max(_ABOVE_E * self.length * len(self.alphabet), 1)), Fraction(1)
 
     @shortcut
     def is_factorizable(self) -> bool:
@@ -78,17 +89,20 @@ class NML(CountingModel):
         return NML, self.alphabet, self.length
 
     def __repr__(self) -> str:
-        plain = self.alphabet == tuple(range(len(self.alphabet)))
-        return describe(self, str(self.length), *[f"alphabet={len(self.alphabet)}"] * plain)
+        shown = [str(self.length)]
+        if is_numbered(self.alphabet):
+            shown.append(f"alphabet={len(self.alphabet)}")
+        return describe(self, *shown)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=_KEPT_SUMS)
 def _completions(counts: tuple[int, ...], length: int) -> fmpz:
     """Σ Π nₐ^nₐ over the strings of this length whose beginning has these counts.
 
     With r symbols to come, that is r! [zʳ] Πₐ Σⱼ (cₐ + j)^(cₐ + j) zʲ/j!.
     """
-    left, powers = length - sum(counts), _self_powers(length)
+    left = length - sum(counts)
+    powers = _self_powers(length)
     *others, last = [powers[count : count + left + 1] for count in counts]
     if not others:
         return last[-1]
@@ -104,11 +118,12 @@ def _convolved(f: list[fmpz], g: list[fmpz]) -> list[fmpz]:
     return [both[m] // (scale * scales[0]) for m, scale in enumerate(scales)]
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=_KEPT_POWER_TABLES)
 def _self_powers(most: int) -> list[fmpz]:
     return [fmpz(n) ** n for n in range(most + 1)]
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=_KEPT_BINOMIAL_TABLES)
 def _binomials(n: int) -> list[fmpz]:
+    """Return C(n, 0), …, C(n, n)."""
     return list(accumulate(range(n), lambda c, j: c * (n - j) // (j + 1), initial=fmpz(1)))

@@ -12,7 +12,7 @@ from exactmdl.models.rows import Row
 
 
 class Cell(NamedTuple):
-    """The part [low, low + width)/whole of [0, 1) that some symbols choose, and their number."""
+    """The part [low, low + width)/whole of [0, 1) that belongs to a run of `symbols` symbols."""
 
     low: fmpz
     width: fmpz

@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 
 from exactmdl.exact import InvalidInput, Number, brief, read_integer
-from exactmdl.inputs import AlphabetLike, Symbol, check_time_order, read_alphabet
-from exactmdl.models.finite import FiniteModel, describe, row_text
+from exactmdl.inputs import Alphabet, AlphabetLike, Symbol, check_time_order, read_alphabet
+from exactmdl.models.finite import FiniteModel, describe, list_text, row_text
 from exactmdl.models.function import FunctionModel
 from exactmdl.models.histories import encode
 from exactmdl.models.protocol import State, shortcut
 from exactmdl.models.rows import Row, RowLike, list_rows
+
+_SHOWN_ROWS = 3  # A repr shows this many, so that it fits on a line.
 
 
 class Product(FiniteModel):
@@ -47,9 +49,10 @@ class Product(FiniteModel):
         return state + 1 if state + 1 in self._table else len(self._table) - self.period
 
     def __repr__(self) -> str:
-        rows = [*map(row_text, self.rows[:3]), *["..."] * (len(self.rows) > 3)]
-        period = [f"period={self.period}"] * (self.period > 1)
-        return describe(self, f"[{', '.join(rows)}]", *period)
+        shown = [list_text(self.rows, row_text, _SHOWN_ROWS)]
+        if self.period > 1:
+            shown.append(f"period={self.period}")
+        return describe(self, *shown)
 
 
 class Deterministic(Product):
@@ -68,13 +71,19 @@ class Deterministic(Product):
         self.cycle = tuple(encode(cycle, symbols, "cycle"))
         if not self.cycle:
             raise InvalidInput("cycle is empty. Give the symbols that repeat for ever.")
-        certain = {a: tuple(Fraction(a == b) for b in symbols) for a in {*self.prefix, *self.cycle}}
+        certain = {a: _certain_row(a, symbols) for a in {*self.prefix, *self.cycle}}
         rows = [certain[symbol] for symbol in self.prefix + self.cycle]
         super().__init__(rows, period=len(self.cycle), alphabet=symbols)
 
     def __repr__(self) -> str:
-        prefix = [f"prefix={brief(self.prefix)}"] * bool(self.prefix)
-        return describe(self, brief(self.cycle), *prefix)
+        shown = [brief(self.cycle)]
+        if self.prefix:
+            shown.append(f"prefix={brief(self.prefix)}")
+        return describe(self, *shown)
+
+
+def _certain_row(symbol: Symbol, alphabet: Alphabet) -> Row:
+    return tuple(Fraction(1 if symbol == other else 0) for other in alphabet)
 
 
 class ProductFormula(FunctionModel):

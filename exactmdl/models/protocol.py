@@ -77,7 +77,8 @@ class Predictor(ABC):
 
     def states(self, history: Iterable[Symbol]) -> Iterator[State]:
         """The state before each symbol of the history, and then the state after the last."""
-        limits.SINGLE_STEPS.check(len(symbols := encode(history, self.alphabet)))
+        symbols = encode(history, self.alphabet)
+        limits.SINGLE_STEPS.check(len(symbols))
         return accumulate(chain([self.start], symbols), self.step)
 
     def rows_along(self, history: Iterable[Symbol]) -> Iterator[Row]:
@@ -151,9 +152,12 @@ class Model(Predictor):
         return self._rows_while_possible(encode(history, self.alphabet))
 
     def _rows_while_possible(self, symbols: Encoded) -> Iterator[Row]:
-        rows, possible = super().rows_along(symbols), self.checked_mass() > 0
+        """Yield the rows along the symbols, and rows of zeros once their probability is 0."""
+        rows = super().rows_along(symbols)
+        possible = self.checked_mass() > 0
         for t in range(len(symbols) + 1):
-            yield (row := next(rows) if possible else (Fraction(0),) * len(self.alphabet))
+            row = next(rows) if possible else (Fraction(0),) * len(self.alphabet)
+            yield row
             possible = t < len(symbols) and row[symbols.places[t]] > 0
 
     def follow(self, history: Encoded) -> Path | None:
@@ -181,14 +185,16 @@ class Model(Predictor):
         >>> "".join(Markov([["9/10", "1/10"], ["1/10", "9/10"]], alphabet="ab").sample(20, seed=1))
         'abbbbbbbbbbbaaabaaaa'
         """
-        n, generator = read_integer(n, "n"), Random(read_integer(seed, "seed"))
+        n = read_integer(n, "n")
+        generator = Random(read_integer(seed, "seed"))
         limits.SINGLE_STEPS.check(n, "Draw a shorter sample.")
         check_machine(self, Model, type(self).__name__)
         if (mass := self.checked_mass()) < 1:
             raise InvalidInput(
                 f"Only a measure can be sampled, but {brief(self)} has the mass {brief(mass)}."
             )
-        partition_in, state = self._partitions(), self.start
+        partition_in = self._partitions()
+        state = self.start
         symbols: list[Symbol] = []
         for _ in range(n):
             partition = partition_in(state)
@@ -225,7 +231,7 @@ class Model(Predictor):
         raise Undecided(f"No lower bound is known on the rows of this {type(self).__name__}.")
 
 
-Method = TypeVar("Method", bound=Callable[..., Any])
+Method = TypeVar("Method", bound=Callable[..., object])
 
 
 def shortcut(method: Method) -> Method:
@@ -235,7 +241,7 @@ def shortcut(method: Method) -> Method:
     """
 
     @wraps(method)
-    def guarded(self: Predictor, *arguments: Any, **keywords: Any) -> Any:
+    def guarded(self: Predictor, *arguments: object, **keywords: object) -> object:
         if is_unchanged(self):
             return method(self, *arguments, **keywords)
         general = getattr(Model if isinstance(self, Model) else Predictor, method.__name__)
@@ -286,7 +292,8 @@ def check_machine(machine: Any, kind: type, name: str) -> None:
     if not issubclass(type(machine), kind):
         raise InvalidInput(f"{name}={brief(machine)} must be a {kind.__name__}.")
     try:
-        alphabet, _ = machine.alphabet, hash(machine.start)
+        alphabet = machine.alphabet
+        hash(machine.start)
     except (AttributeError, TypeError):
         raise InvalidInput(f"{name} must have an `alphabet` and a hashable `start`.") from None
     if read_alphabet(alphabet) != alphabet:
