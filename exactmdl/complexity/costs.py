@@ -1,7 +1,10 @@
 """Tables of code lengths, and the model with the shortest past at each step: the k̂(t) of (2.5).
 
-This computes `definitions.predictive_choices`; tests/complexity/test_complexities.py holds it to
-that.
+A table has a row for each model and a column for each step. A row's *past* is the sum of its
+entries so far, and the *leader* is the first row whose past is shortest. `filters.race` finds it
+from rounded entries, and asks the table for an exact comparison where those leave it in doubt.
+
+This computes `definitions.predictive_choices`; tests/complexity/test_costs.py holds it to that.
 """
 
 import operator
@@ -9,7 +12,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import takewhile
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,23 +21,30 @@ from exactmdl.exact import CodeLength, ball_of, total
 from exactmdl.filters.balls import Indices
 from exactmdl.filters.fixed_point import FINE_PLACES, fixed_point
 from exactmdl.filters.race import BLOCK, Race
+from exactmdl.models.grams import IntegerArray
 
 Item = TypeVar("Item")
 
 _ZERO = CodeLength(nats=0)
-_STEPS_A_COMPARISON = 64  # To compare two code lengths costs as much as to follow so many steps.
+# To compare two code lengths costs as much as so many steps of `running_signs`.
+_STEPS_A_COMPARISON = 64
+# The predictive code is added up in so many blocks of steps at a time. More give the sum fewer
+# terms, but take more memory.
+_BLOCKS_A_SUM = 8
 
 
 class LengthCosts(ABC):
-    """The `Costs` of a race between models, smallest first, whose entries are code lengths."""
+    """A table of code lengths for `Race`. The rows are models, from the fewest parameters up."""
 
-    error: int
+    error: int  # No rounded entry is further than this from the truth.
 
     def __init__(self) -> None:
+        # For each pair of rows, the time of their last comparison and their difference then.
         self._gaps: dict[tuple[int, int], tuple[int, CodeLength]] = {}
 
     @abstractmethod
-    def rounded(self, row: int, start: int, stop: int) -> NDArray[Any]: ...
+    def rounded(self, row: int, start: int, stop: int) -> NDArray[np.int64] | NDArray[np.object_]:
+        """These entries in fixed point. They end early if the next one is infinite."""
 
     @abstractmethod
     def differ(self, a: int, b: int, start: int, stop: int) -> NDArray[np.bool_]:
@@ -48,21 +58,27 @@ class LengthCosts(ABC):
     def total(self, row: int, times: Indices) -> CodeLength:
         """The sum of a row's entries at one or more times."""
 
-    def follow(self, a: int, b: int, gap: CodeLength, times: Indices) -> list[int] | None:
-        """The sign of a − b at `gap` and after each of these steps, if that is quick."""
+    def running_signs(self, a: int, b: int, gap: CodeLength, times: Indices) -> list[int] | None:
+        """Return the sign of row a's past less row b's: at `gap`, and after each of these steps.
+
+        Return None if the table has no quick way to find them.
+        """
         return None
 
-    def compare(self, a: int, b: int, times: Indices) -> NDArray[Any]:
+    def compare(self, a: int, b: int, times: Indices) -> NDArray[np.int64]:
+        """Return the exact sign of row a's past less row b's, at each of these rising times."""
         # Ties can last for millions of steps, and only a step where the rows differ ends one.
         changes = times[0] + np.flatnonzero(self.differ(a, b, times[0], times[-1]))
-        passed = np.searchsorted(changes, times)
-        fresh = np.diff(passed, prepend=-1) > 0
-        if fresh.sum() > 2 + len(changes) // _STEPS_A_COMPARISON:  # So can near-ties.
-            gap = self._gap(a, b, int(times[0]))
-            if followed := self.follow(a, b, gap, changes):
-                return np.array(followed)[passed]
-        signs = np.array([self._gap(a, b, time).nats.sign() for time in times[fresh].tolist()])
-        return np.asarray(signs[fresh.cumsum() - 1])
+        changes_before = np.searchsorted(changes, times)
+        is_new = np.diff(changes_before, prepend=-1) > 0
+        # Near-ties can last too. Running through the changes then beats a comparison at each time.
+        cost_of_running = 2 + len(changes) // _STEPS_A_COMPARISON
+        if is_new.sum() > cost_of_running:
+            running = self.running_signs(a, b, self._gap(a, b, int(times[0])), changes)
+            if running is not None:
+                return np.array(running)[changes_before]
+        signs = np.array([self._gap(a, b, time).nats.sign() for time in times[is_new].tolist()])
+        return np.asarray(signs[is_new.cumsum() - 1])
 
     def _gap(self, a: int, b: int, time: int) -> CodeLength:
         """Row a less row b on a prefix, carried on from the last time they were compared."""
@@ -92,7 +108,7 @@ class ListedCosts(LengthCosts, Generic[Item]):
         self._rows, self._round, self.error = rows, round_item, error
         self._add, self._differ = add_items, items_differ
 
-    def rounded(self, row: int, start: int, stop: int) -> NDArray[Any]:
+    def rounded(self, row: int, start: int, stop: int) -> NDArray[np.object_]:
         entries = map(self._round, self._rows[row][start:stop])
         return np.array(list(takewhile(lambda entry: entry is not None, entries)), object)
 
@@ -108,6 +124,7 @@ class ListedCosts(LengthCosts, Generic[Item]):
 
 
 def listed_lengths(rows: Sequence[Sequence[CodeLength]]) -> LengthCosts:
+    """Make a table from each model's steps. A rounded step is off by at most one unit."""
     return ListedCosts(rows, _in_fixed_point, 1, _total, operator.ne)
 
 
@@ -120,9 +137,10 @@ def _in_fixed_point(length: CodeLength) -> int | None:
     return None if nats.is_infinite else fixed_point(partial(ball_of, nats), FINE_PLACES)
 
 
-def leaders(costs: LengthCosts, rows: int, steps: int) -> NDArray[Any]:
+def leaders(costs: LengthCosts, rows: int, steps: int) -> IntegerArray:
     """For each step, the first row whose past is shortest."""
-    found, race = np.zeros(steps, np.min_scalar_type(rows)), Race(dict.fromkeys(range(rows), 0))
+    found = np.zeros(steps, np.min_scalar_type(rows))
+    race = Race(dict.fromkeys(range(rows), 0))
     for start in range(0, steps - 1, BLOCK):
         stop = min(start + BLOCK, steps - 1)
         found[start + 1 : stop + 1] = race.run(costs, stop).first()
@@ -141,8 +159,9 @@ class LeadersCode:
 
     def length(self) -> CodeLength:
         parts = []
-        for start in range(0, len(self.leaders), 8 * BLOCK):
-            block = self.leaders[start : start + 8 * BLOCK]
+        size = _BLOCKS_A_SUM * BLOCK
+        for start in range(0, len(self.leaders), size):
+            block = self.leaders[start : start + size]
             for row in np.flatnonzero(np.bincount(block)).tolist():
                 parts.append(self._costs.total(row, start + np.flatnonzero(block == row)))
         return _total(parts)

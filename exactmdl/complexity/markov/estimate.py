@@ -13,16 +13,18 @@ from exactmdl.inputs import places
 from exactmdl.models import IID, Alphabet, Markov, Model, Row, State, Symbol
 from exactmdl.models.grams import IntegerArray
 
-_TABLE_ENTRIES = 1 << 14  # An estimate with more entries than this computes its rows on demand.
+# An estimate with more entries than this computes its rows on demand. A table would read and check
+# every entry as a Fraction at once.
+_TABLE_ENTRIES = 1 << 14
 
 
 def fitted_chain(x: IntegerArray, alphabet: Alphabet, order: int | None) -> Model:
     """The chain of this order, or the uniform model for None."""
     m = len(alphabet)
-    if not order:
-        return IID(
-            _laplace_row(gram_counts(x[:0] if order is None else x, m, 1)), alphabet=alphabet
-        )
+    if order is None:
+        return IID((Fraction(1, m),) * m, alphabet=alphabet)
+    if order == 0:
+        return IID(_laplace_row(gram_counts(x, m, 1)), alphabet=alphabet)
     if m ** (order + 1) > _TABLE_ENTRIES:
         return FittedMarkov(x, alphabet, order)
     table = gram_counts(x, m, order + 1).reshape(-1, m)
@@ -40,12 +42,14 @@ class FittedMarkov(Model):
         self._places = places(alphabet)
 
     def row(self, state: State) -> Row:
+        def context_at(start: int) -> list[int]:
+            found: list[int] = self._x[start : start + self.order].tolist()
+            return found
+
         context = [self._places[symbol] for symbol in state]
-        first, last = (
-            search(self._starts, context, key=lambda i: self._x[i : i + self.order].tolist())
-            for search in (bisect_left, bisect_right)
-        )
-        followers = self._x[self._starts[first:last] + self.order]
+        first = bisect_left(self._starts, context, key=context_at)
+        stop = bisect_right(self._starts, context, key=context_at)
+        followers = self._x[self._starts[first:stop] + self.order]
         return _laplace_row(np.bincount(followers, minlength=len(self.alphabet)))
 
     def step(self, state: State, symbol: Symbol) -> State:
@@ -63,6 +67,8 @@ class FittedMarkov(Model):
 
 
 def _laplace_row(counts: IntegerArray) -> Row:
-    whole, listed = int(counts.sum()) + len(counts), counts.tolist()
+    """Return (nₐ + 1)/(n + m) for each symbol. Equal counts share one Fraction."""
+    whole = int(counts.sum()) + len(counts)
+    listed = counts.tolist()
     shares = {count: Fraction(count + 1, whole) for count in set(listed)}
     return tuple(map(shares.__getitem__, listed))

@@ -1,7 +1,7 @@
 """Markov chains of every order on one sequence, each with Laplace's rule in every context.
 
 This computes the product of `definitions.markov_steps`, and `definitions.markov_likelihood`;
-tests/complexity/markov/test_orders.py holds it to them.
+tests/complexity/markov/test_family.py holds it to them.
 """
 
 from collections import Counter
@@ -14,7 +14,7 @@ from exactmdl.codes.vectors import by_multiplicity
 from exactmdl.complexity.costs import LeadersCode
 from exactmdl.complexity.family import Engine, enough_memory
 from exactmdl.complexity.markov.estimate import fitted_chain
-from exactmdl.complexity.markov.gram_counts import GramCounts, censuses
+from exactmdl.complexity.markov.gram_counts import GramCounts, counts_of_counts
 from exactmdl.complexity.markov.repeats import repeats
 from exactmdl.complexity.markov.step_costs import LaplaceCosts
 from exactmdl.exact import CodeLength, limits, to_fmpq
@@ -22,7 +22,9 @@ from exactmdl.exact.caching import cached_property
 from exactmdl.models import Alphabet, Model, Symbol
 from exactmdl.models.histories import encode
 
-_Term = Callable[[list[int], int], Formula]  # A sum over counts that each cover so many cells.
+# A sum with a term for each of some counts. The second argument is the number of cells that each
+# count covers: m for a context, and 1 for a context with its next symbol.
+_Term = Callable[[list[int], int], Formula]
 
 
 class MarkovFamily(Engine[int | None, Model]):
@@ -34,7 +36,7 @@ class MarkovFamily(Engine[int | None, Model]):
         sizes: dict[int | None, int] = {None: 0}
         sizes.update((order, self._m**order * (self._m - 1)) for order in range(max_order + 1))
         super().__init__(sizes, len(self._x))
-        self._longest = min(max_order + 1, len(self._x))
+        self._longest = min(max_order + 1, len(self._x))  # of the grams that are counted
         limits.CONTEXT_SYMBOLS.check(len(self._x) * self._longest, "Lower max_order.")
 
     def steps(self, key: int | None) -> Iterator[CodeLength]:
@@ -69,18 +71,21 @@ class MarkovFamily(Engine[int | None, Model]):
         """
         if order is None or order >= self.observations:
             return evaluation.length(log(self._m) * self.observations)
-        shorter, longer = self._censuses[order : order + 2]
+        shorter, longer = self._counts_of_counts[order : order + 2]
         contexts = Counter(shorter.grams_by_count)
         # The gram that ends the sequence is the context of no symbol.
         contexts.update({shorter.last_count: -1, shorter.last_count - 1: 1})
-        totals, cells = (
-            add(term(counts, size) * times for times, counts in by_multiplicity(tally))
-            for tally, size in ((contexts, self._m), (longer.grams_by_count, 1))
-        )
+        totals = _sum_over(contexts, term, self._m)
+        cells = _sum_over(longer.grams_by_count, term, 1)
         uniform = log_rising([self._m], [1]) * order  # ln m, in the terms that round fastest
         return evaluation.length(uniform + totals - cells)
 
     @cached_property
-    def _censuses(self) -> list[GramCounts]:
+    def _counts_of_counts(self) -> list[GramCounts]:
         with enough_memory("counting the contexts"):
-            return censuses(self._x, self._m, self._longest)
+            return counts_of_counts(self._x, self._m, self._longest)
+
+
+def _sum_over(grams_by_count: Counter[int], term: _Term, cells: int) -> Formula:
+    """Add up the term of each count, as often as there are grams with that count."""
+    return add(term(counts, cells) * times for times, counts in by_multiplicity(grams_by_count))

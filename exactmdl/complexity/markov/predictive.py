@@ -15,7 +15,7 @@ from exactmdl.exact import CodeLength
 from exactmdl.filters.fixed_point import ARRAY_PLACES, fixed_log
 from exactmdl.inputs import places
 from exactmdl.models import AlphabetLike, Row, Symbol
-from exactmdl.models.finite import describe
+from exactmdl.models.finite import describe, is_numbered
 from exactmdl.models.histories import encode
 from exactmdl.models.protocol import ParametricModel, shortcut
 
@@ -31,7 +31,7 @@ class _Past(NamedTuple):
     """What the code knows of a history. `recent` and `tables` fix the rest, so histories merge.
 
     A context is a number in base m, whose last digit is the place of the newest symbol. The
-    rivals are the uniform code, whose table stays empty, and then the orders 0, 1, ….
+    *rivals* are the uniform code, whose table stays empty, and then the orders 0, 1, ….
     """
 
     time: int
@@ -48,7 +48,8 @@ class PredictiveMarkov(ParametricModel):
         self._m, self._place = len(self.alphabet), places(self.alphabet)
         self._orders = (None, *range(self.max_order + 1))
         self._unseen = (0,) * self._m  # Laplace's rule is uniform on these counts.
-        self.start = _Past(0, 0, ((),) * len(self._orders), (0,) * len(self._orders))
+        rivals = len(self._orders)
+        self.start = _Past(time=0, recent=0, tables=((),) * rivals, costs=(0,) * rivals)
 
     def row(self, state: _Past) -> Row:
         leader = self._leader(state)
@@ -57,7 +58,8 @@ class PredictiveMarkov(ParametricModel):
         return tuple([Fraction(count + 1, whole) for count in counts])
 
     def step(self, state: _Past, symbol: Symbol) -> _Past:
-        place, tables, costs = self._place[symbol], list(state.tables), list(state.costs)
+        place = self._place[symbol]
+        tables, costs = list(state.tables), list(state.costs)
         for rival, table in enumerate(state.tables):
             context = self._context(state, rival)
             counts = self._followers(table, context)
@@ -80,8 +82,8 @@ class PredictiveMarkov(ParametricModel):
     def _followers(self, table: Contexts, context: int | None) -> Followers:
         if context is None:
             return self._unseen
-        found = table[slice(*_span(table, context))]
-        return found[0][1] if found else self._unseen
+        start, stop = _span(table, context)
+        return table[start][1] if start < stop else self._unseen
 
     def _leader(self, state: _Past) -> int:
         """The first rival whose past is shortest. Integers decide what the costs leave in doubt."""
@@ -90,19 +92,23 @@ class PredictiveMarkov(ParametricModel):
         close = [rival for rival, cost in enumerate(state.costs) if cost - error <= reach]
         if len(close) == 1:
             return close[0]
-        return min(close, key=lambda rival: self._odds(state.tables[rival], state.time))
+        return min(close, key=lambda rival: self._inverse_probability(state, rival))
 
-    def _odds(self, table: Contexts, time: int) -> int:
-        """1/P of a rival's past: (n + m − 1)!/((m − 1)! Π nₐ!) a context, and m a uniform step."""
-        odds, uniform_steps = 1, time
-        for _, counts in table:
+    def _inverse_probability(self, state: _Past, rival: int) -> int:
+        """Return 1/P of a rival's past, which is an integer.
+
+        Each context gives the factor (n + m − 1)!/((m − 1)! Π nₐ!), and each uniform step gives m.
+        """
+        inverse = 1
+        uniform_steps = state.time
+        for _, counts in state.tables[rival]:
             top = self._m - 1
             for count in counts:
                 top += count
-                odds *= comb(top, count)
+                inverse *= comb(top, count)
             uniform_steps -= sum(counts)
-        uniform_odds: int = self._m**uniform_steps
-        return odds * uniform_odds
+        of_uniform_steps: int = self._m**uniform_steps
+        return inverse * of_uniform_steps
 
     @shortcut
     def probability(self, history: Iterable[Symbol]) -> Fraction:
@@ -132,8 +138,10 @@ class PredictiveMarkov(ParametricModel):
         return PredictiveMarkov, self.alphabet, self.max_order
 
     def __repr__(self) -> str:
-        plain = self.alphabet == tuple(range(self._m))
-        return describe(self, f"max_order={self.max_order}", *[f"alphabet={self._m}"] * plain)
+        shown = [f"max_order={self.max_order}"]
+        if is_numbered(self.alphabet):
+            shown.append(f"alphabet={self._m}")
+        return describe(self, *shown)
 
 
 def _span(table: Contexts, context: int) -> tuple[int, int]:

@@ -14,8 +14,8 @@ from exactmdl.models.grams import IntegerArray, count_on, gram_numbers
 _KEPT = 32  # The blocks that one length keeps. Exact comparisons look back a little.
 
 
-class Recount:
-    """The repeats of one short length, as slices. They are counted when asked for, to save room."""
+class RepeatsOnDemand:
+    """The row of `repeats` for one short length. To save room, slices are counted on demand."""
 
     def __init__(self, x: IntegerArray, symbols: int, g: int) -> None:
         self._x, self._symbols, self._g = x, symbols, g
@@ -29,22 +29,27 @@ class Recount:
 
     def _block(self, start: int) -> IntegerArray:
         place = start // BLOCK % _KEPT
-        if (kept := self._blocks[place]) is None or kept[0] != start:
-            kept = self._blocks[place] = start, self._count(start, start + BLOCK)
-        return kept[1]
+        kept = self._blocks[place]
+        if kept is not None and kept[0] == start:
+            return kept[1]
+        block = self._count(start, start + BLOCK)
+        self._blocks[place] = start, block
+        return block
 
     def _count(self, start: int, stop: int) -> IntegerArray:
         try:  # A table is taken out while it changes, so no thread or interrupt can spoil it.
             time, seen = self._tables.pop()
         except IndexError:
             time, seen = 0, np.zeros(self._symbols**self._g, np.int32)
+        # Move the table of counts from its own time to `start`.
         if time < start:
             seen += gram_counts(self._ending(time, start), self._symbols, self._g)
         elif time > start:
             seen -= gram_counts(self._ending(start, time), self._symbols, self._g)
         block = np.zeros(min(stop, len(self._x) + 1) - start, np.int32)
-        if len(names := gram_numbers(self._ending(start, stop), self._symbols, self._g)):
-            block[-len(names) :] = count_on(names, seen)
+        numbers = gram_numbers(self._ending(start, stop), self._symbols, self._g)
+        if len(numbers):
+            block[-len(numbers) :] = count_on(numbers, seen)
         self._tables.append((stop, seen))
         return block
 
@@ -53,7 +58,7 @@ class Recount:
         return self._x[max(start - self._g, 0) : stop - 1]
 
 
-def repeats(x: IntegerArray, symbols: int, longest: int) -> list[Recount | IntegerArray]:
+def repeats(x: IntegerArray, symbols: int, longest: int) -> list[RepeatsOnDemand | IntegerArray]:
     """r[g][t]: how often the last g symbols of x[:t] had occurred before, or 0 if t < g."""
     short = table_length(len(x), symbols, longest)
     long: dict[int, IntegerArray] = {}
@@ -64,4 +69,4 @@ def repeats(x: IntegerArray, symbols: int, longest: int) -> list[Recount | Integ
         long = {g: np.zeros(len(x) + 1, kind) for g in range(short + 1, longest + 1)}
         for g, groups in long_groups(x, symbols, short, longest):
             long[g][g:][groups.positions] = groups.ranks()
-    return [*(Recount(x, symbols, g) for g in range(short + 1)), *long.values()]
+    return [*(RepeatsOnDemand(x, symbols, g) for g in range(short + 1)), *long.values()]
