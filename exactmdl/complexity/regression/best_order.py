@@ -2,8 +2,10 @@
 
 A fit depends only on the set of rows seen, so the least cost of the remaining rows is a function
 of that set. A first pass over all 2^n sets, in rounded integers, finds the moves that may be
-best. A second follows only those, exactly. This computes `definitions.best_squared_error`;
-tests/complexity/regression/test_errors.py holds it to that.
+best. A second follows only those, exactly. A set is an integer, whose bit i stands for row i.
+
+This computes `definitions.best_squared_error`; tests/complexity/regression/test_best_order.py holds
+it to that.
 """
 
 from collections.abc import Iterator
@@ -32,9 +34,10 @@ def best_order(design: Design, columns: ColumnIndices, start: int, squares: Squa
             return fmpq(0), 0
         return min((fmpq(*error) ** 2 + finish(seen | 1 << i)[0], i) for i, error in moves[seen])
 
-    order, seen = [], 0
+    order = []
+    seen = 0
     while seen != everything:
-        i = finish(seen)[1]
+        _, i = finish(seen)
         order.append(indices[i])
         seen |= 1 << i
     finish.cache_clear()
@@ -51,10 +54,12 @@ def _promising_moves(
     def fits(fit: Fit, seen: int, i: int) -> Iterator[tuple[int, Fit]]:
         """Every set that agrees with `seen` from row i up, each after all its supersets."""
         for below in reversed(range(i)):
-            yield from fits(fit.add(rows[below])[0], seen | 1 << below, below)
+            larger, _ = fit.add(rows[below])
+            yield from fits(larger, seen | 1 << below, below)
         yield seen, fit
 
-    moves, rest = {}, [0] * (1 << n)
+    moves = {}
+    rest = [0] * (1 << n)  # for each set, the least rounded cost of the other rows
     for seen, fit in fits(first, 0, n):
         h = fit.hyperplane()
         residuals = (fmpz_mat([h]) * data).entries()

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, Self
 
-from flint import fmpq, fmpq_mat, fmpz_mat, nmod_mat
+from flint import fmpq, fmpq_mat, fmpz, fmpz_mat, nmod_mat
 
 from exactmdl.exact import limits, to_fmpq, to_fraction
 from exactmdl.exact.caching import cached_property
@@ -16,7 +16,18 @@ from exactmdl.exact.matrices import pivots
 
 ColumnIndices = tuple[int, ...]
 
-_PRIME = 2**61 - 1
+WORD_BITS = 64  # Work is counted in operations on machine words.
+# A product of two integers of w words counts as w^1.5 operations, which is near the cost of the
+# methods of Karatsuba and Toom.
+PRODUCT_EXPONENT = 1.5
+# The count of operations in `_solve` is rough, and is divided by this before it meets the limit. It
+# is a judgement: a smaller value refuses quick fits, and a larger one admits very slow ones.
+_SOLVING_DISCOUNT = 3
+
+_PRIME = 2**61 - 1  # It fits a word, and is so large that it hardly ever divides a determinant.
+# The quick test of independence takes this many first rows for each column. With fewer, it would
+# more often miss a column that is constant at first, and all rows would be needed.
+_TEST_ROWS_PER_COLUMN = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +37,7 @@ class Design:
     Without an intercept the column of ones is left out.
     """
 
-    table: Sequence[Any]
+    table: Sequence[Any]  # Each column is a list of integers, or an array in a `DoubleDesign`.
     scales: Sequence[Fraction]
     bits: Sequence[int]  # Each column's entries are below 2^bits in size.
     intercept: bool
@@ -39,18 +50,26 @@ class Design:
         """The places of the intercept and the regressors."""
         return tuple(range(1, len(self.scales)))
 
+    @property
+    def regressor_columns(self) -> ColumnIndices:
+        """The places of the regressors alone."""
+        return self.columns[1:] if self.intercept else self.columns
+
     @cached_property
     def rows(self) -> list[tuple[int, ...]]:
         return list(zip(*(map(int, column) for column in self.table), strict=True))
 
     def first_rows(self, count: int) -> list[tuple[int, ...]]:
-        """So many rows. The others are not made into Python's integers for them."""
-        if len(rows := self._longest_head[0]) < min(count, len(self)):
-            rows = self._longest_head[0] = self.part(slice(2 * count)).rows
+        """Return the first `count` rows, without converting all rows to Python's integers."""
+        [rows] = self._converted_rows
+        if len(rows) < min(count, len(self)):
+            rows = self.part(slice(2 * count)).rows  # Doubling keeps many calls from adding up.
+            self._converted_rows[0] = rows
         return rows[:count]
 
     @cached_property
-    def _longest_head(self) -> list[list[tuple[int, ...]]]:
+    def _converted_rows(self) -> list[list[tuple[int, ...]]]:
+        """The rows converted so far. They are a list's one item, since a design is frozen."""
         return [[]]
 
     def rows_for_full_rank(self, columns: ColumnIndices) -> int:
@@ -58,8 +77,10 @@ class Design:
         known = self._full_ranks
         if columns not in known:
             count = max(len(columns), self.rows_for_full_rank(columns[:-1]))
-            while len(raising := self._new_ranks(columns, count)) < len(columns):
+            raising = self._rows_that_raise_rank(columns, count)
+            while len(raising) < len(columns):
                 count *= 2
+                raising = self._rows_that_raise_rank(columns, count)
             known[columns] = raising[-1] + 1
         return known[columns]
 
@@ -67,9 +88,9 @@ class Design:
     def _full_ranks(self) -> dict[ColumnIndices, int]:
         return {(): 0}
 
-    def _new_ranks(self, columns: ColumnIndices, count: int) -> Sequence[int]:
+    def _rows_that_raise_rank(self, columns: ColumnIndices, count: int) -> Sequence[int]:
         """Those of the first rows that raise the rank of these columns."""
-        if count == len(columns) and self._are_plainly_independent(columns, count):
+        if count == len(columns) and self._are_independent_modulo_prime(columns, count):
             return range(count)
         reduced, _, rank = self._transposed(columns, count).rref()
         return pivots(reduced, rank)
@@ -86,7 +107,8 @@ class Design:
     def words(self, columns: ColumnIndices) -> float:
         """Hadamard's bound, in 64-bit words, on a Gram determinant and on an error's numerator."""
         n = len(self)
-        return (self.bits[0] + sum(2 * self.bits[c] + n.bit_length() for c in columns[:n])) / 64
+        determinant_bits = sum(2 * self.bits[c] + n.bit_length() for c in columns[:n])
+        return (self.bits[0] + determinant_bits) / WORD_BITS
 
     def independent(self, columns: ColumnIndices) -> ColumnIndices:
         """These columns, less each one that depends on those before it on all the rows."""
@@ -100,12 +122,15 @@ class Design:
         """The columns that do not depend on earlier ones."""
         # Columns that are independent on the first rows, as most are, are so on all the rows.
         leading = self.columns[: len(self)]
-        if self._are_plainly_independent(leading, 4 * len(self.table)):
+        if self._are_independent_modulo_prime(leading, _TEST_ROWS_PER_COLUMN * len(self.table)):
             return frozenset(leading)
         return frozenset(self._solve(self.columns))
 
-    def _are_plainly_independent(self, columns: ColumnIndices, count: int) -> bool:
-        """Whether they are so on this many first rows, modulo a prime, which raises no rank."""
+    def _are_independent_modulo_prime(self, columns: ColumnIndices, count: int) -> bool:
+        """Test these columns on the first `count` rows, modulo a prime.
+
+        Reducing modulo a prime raises no rank, so True proves them independent.
+        """
         return bool(nmod_mat(self._transposed(columns, count), _PRIME).rank() == len(columns))
 
     def _transposed(self, columns: ColumnIndices, count: int) -> fmpz_mat:
@@ -134,20 +159,21 @@ class Design:
         sums = (fmpz_mat(self.rows) * numerators).entries()
         return tuple(to_fraction(fmpq(value, denominator)) for value in sums)
 
-    def gram_matrix(self) -> list[list[Any]]:
+    def gram_matrix(self) -> Sequence[Sequence[int | fmpz]]:
         """The inner product of each pair of columns."""
         data = fmpz_mat(list(self.table))
         return (data * data.transpose()).tolist()
 
     @cached_property
-    def _gram(self) -> list[list[Any]]:
+    def _gram(self) -> Sequence[Sequence[int | fmpz]]:
         return self.gram_matrix()
 
     def _solve(self, columns: ColumnIndices) -> dict[int, fmpq]:
-        """The normal equations. A row reduction's pivots are the independent columns."""
-        k, words = len(columns), self.words(columns)
-        work = (k**3 * words + k * words**1.5 + len(self) * k * words) / 3
-        limits.REGRESSION_WORK.check(work, "Use fewer regressors or decimals.")
+        """Solve the normal equations. A row reduction's pivots are the independent columns."""
+        k = len(columns)
+        words = self.words(columns)
+        work = k**3 * words + k * words**PRODUCT_EXPONENT + len(self) * k * words
+        limits.REGRESSION_WORK.check(work / _SOLVING_DISCOUNT, "Use fewer regressors or decimals.")
         normal = fmpz_mat([[self._gram[i][j] for j in (*columns, 0)] for i in columns])
         reduced, denominator, rank = normal.rref()
         return {

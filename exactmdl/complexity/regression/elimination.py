@@ -7,7 +7,7 @@ elimination of one column, and all that add the same column do so together.
 
 The balls certify themselves. Where the rows seen determine the coefficients too poorly, they come
 out wide or not finite. This encloses `definitions.one_step_errors`;
-tests/complexity/regression/test_screening.py holds it to that.
+tests/complexity/regression/test_elimination.py holds it to that.
 """
 
 from collections import defaultdict
@@ -24,7 +24,9 @@ from exactmdl.filters.balls import EXACT_INTEGERS, Ball, Indices, where
 
 _ENTRIES = 60_000  # of the matrices that are taken at once: few enough to stay in the cache
 _FEWEST_ROWS = 4  # that are taken at once, however many models there are
-_SIMILAR = 0.1  # Two columns are similar from this squared cosine on.
+# Two columns are similar from this squared cosine on. Below it, taking one from the other would
+# shorten the other by about a twentieth at most, which is not worth a pass over the rows.
+_SIMILAR = 0.1
 
 
 class EliminationStep(NamedTuple):
@@ -46,6 +48,7 @@ class Tree:
         self._response = _enclosed(design, 0, centered=False)
         with np.errstate(all="ignore"):
             self._data = _conditioned(design, self._models, columns)
+        # A matrix has the columns, y and the border. These are the two indices of each entry.
         self._first, second = _triangle(len(columns) + 2)
         self._is_border = (second > len(columns))[:, None]
         self._second = np.minimum(second, len(columns))  # The border stands in the place of y.
@@ -53,7 +56,7 @@ class Tree:
     def squared_errors(self) -> Ball:
         """A row for each row of the design, and a column for each model."""
         n = len(self._design)
-        squares = Ball(*np.empty((3, n, len(self._models))))
+        squares = _empty_balls(n, len(self._models))
         before = Ball(np.zeros((len(self._first), 1)))
         with np.errstate(all="ignore"):  # What fails is not finite.
             for rows in self._chunks(0):
@@ -70,30 +73,35 @@ class Tree:
 
         It is what the elimination leaves if the border is the Gram matrix's own last column.
         """
-        residuals, whole = Ball(*np.empty((3, 1, len(self._models)))), np.array([0])
+        residuals = _empty_balls(1, len(self._models))
         with np.errstate(all="ignore"):
             gram = Ball(np.zeros((len(self._first), 1)))
             for rows in self._chunks(start):
                 gram = self._products(rows).running_sums(gram)[:, -1:].normalized()
-            squares = (self._response[start:] * self._response[start:]).run_sums(whole)
+            y = self._response[start:]
+            squares = (y * y).run_sums(np.array([0]))  # One run holds all the rows.
             for places, found in self._eliminated(gram, squares, np.array([[len(self._design)]])):
                 residuals[:, places] = found
         return residuals[0]
 
     def _chunks(self, start: int) -> list[slice]:
-        depths = range(len(self._levels) + 2, 2, -1)
-        pairs = zip(depths, self._levels, strict=True)
-        widest = max([len(level.parents) * depth**2 // 2 for depth, level in pairs], default=1)
-        size = max(_ENTRIES // widest, _FEWEST_ROWS)
+        """Cut the rows from `start` on into runs whose matrices have about `_ENTRIES` entries."""
+        widths = range(len(self._levels) + 2, 2, -1)
+        levels = zip(widths, self._levels, strict=True)
+        entries_a_row = max(
+            [len(level.parents) * width**2 // 2 for width, level in levels], default=1
+        )
+        size = max(_ENTRIES // entries_a_row, _FEWEST_ROWS)
         return [slice(row, row + size) for row in range(start, len(self._design), size)]
 
     def _products(self, rows: slice) -> Ball:
+        """Return what each of these rows adds to each entry of the Gram matrix."""
         return self._data[self._first, rows] * self._data[self._second, rows]
 
     def _eliminated(
         self, bordered: Ball, y: Ball, times: Indices
     ) -> Iterator[tuple[Indices, Ball]]:
-        """The places of some models with their errors, until all have had their turn.
+        """Eliminate one column after another, and yield the finished models' places and errors.
 
         The matrices have three axes: the upper triangle row by row, the times, the open models.
         """
@@ -114,12 +122,18 @@ class Tree:
             errors = _among_both(errors, own, level.still_open)
 
 
+def _empty_balls(rows: int, columns: int) -> Ball:
+    high, low, radius = np.empty((3, rows, columns))
+    return Ball(high, low, radius)
+
+
 def _among(ball: Ball, places: Indices) -> Ball:
     """The models at these rising places."""
     return ball if len(places) == ball.high.shape[-1] else ball.take(places)
 
 
 def _among_both(old: Ball, new: Ball, places: Indices) -> Ball:
+    """The models at these rising places, where the new ones are numbered after the old."""
     count = old.high.shape[-1]
     later = _among(new, places[places >= count] - count)
     earlier = places[places < count]
@@ -137,9 +151,9 @@ def _triangle(width: int) -> tuple[Indices, Indices]:
 def _levels(
     design: Design, models: list[ColumnIndices], columns: list[int]
 ) -> Iterator[EliminationStep]:
-    following: dict[ColumnIndices, set[int]] = defaultdict(
-        set
-    )  # the columns that extend each prefix
+    """Plan the elimination of each of these columns in turn."""
+    # For each prefix of a model, the columns that extend it.
+    following: dict[ColumnIndices, set[int]] = defaultdict(set)
     for model in models:
         for k, column in enumerate(model):
             following[model[:k]].add(column)
@@ -152,10 +166,11 @@ def _levels(
         still_open = [
             i for i, model in enumerate(both) if max(following[model], default=0) > column
         ]
-        first_rows = list(map(design.rows_for_full_rank, children))
-        asked = [places.get(child, -1) for child in children]
         yield EliminationStep(
-            *(np.array(part, np.intp) for part in (parents, first_rows, asked, still_open))
+            parents=np.array(parents, np.intp),
+            first_rows=np.array([design.rows_for_full_rank(child) for child in children], np.intp),
+            places=np.array([places.get(child, -1) for child in children], np.intp),
+            still_open=np.array(still_open, np.intp),
         )
         open_models = [both[i] for i in still_open]
 
@@ -167,6 +182,7 @@ def _conditioned(design: Design, models: list[ColumnIndices], columns: list[int]
     has both. That changes no fit. Balls grow fast in an elimination on similar columns, so this is
     Gram–Schmidt with rough factors. An intercept first takes any offset out, exactly.
     """
+    # For each column, those that are in every model that has it. Column 1 is the intercept.
     beside = dict.fromkeys(columns, frozenset(columns))
     for model in models:
         for column in model:

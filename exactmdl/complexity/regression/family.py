@@ -24,9 +24,8 @@ class LinearFamily(Engine[ModelKey, tuple[Fraction, ...]]):
         order, start = read_choice(order, ORDERS, "order"), read_integer(start, "start")
         if start >= len(design):
             raise InvalidInput(f"start leaves none of the {len(design)} rows to code. Lower it.")
-        super().__init__(
-            {key: len(columns) for key, columns in models.items()}, len(design) - start
-        )
+        sizes = {key: len(columns) for key, columns in models.items()}
+        super().__init__(sizes, len(design) - start)
         self.design, self.models = design, models
         self._code = GaussianCode(variance)
         self.errors = OneStepErrors(design, list(models.values()), order, start)

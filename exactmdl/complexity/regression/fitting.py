@@ -36,10 +36,12 @@ def least_squares(
     """
     design = read_design(y, regressors, intercept)
     coefficients = design.least_squares(design.columns)
-    if dependent := [column for column in design.columns if column not in coefficients]:
+    dependent = [column for column in design.columns if column not in coefficients]
+    if dependent:
+        the_intercept_and = "the intercept and " if design.intercept else ""
         raise InvalidInput(
-            f"Column {dependent[0] - 1 - design.intercept} of regressors, counting from 0, is a "
-            f"linear function of {'the intercept and ' * design.intercept}the columns before it, "
+            f"Column {design.regressor_columns.index(dependent[0])} of regressors, counting from "
+            f"0, is a linear function of {the_intercept_and}the columns before it, "
             "so the coefficients are not unique. Drop it or add rows. regression_complexity "
             "accepts such data."
         )
@@ -60,23 +62,28 @@ def fitted_values(
     count, columns = read_regressors(regressors)
     if not count:
         return ()
-    if len(values) > intercept + len(columns):
+    slopes = values[1:] if intercept else values
+    if len(slopes) > len(columns):
+        the_intercept_and = "the intercept and " if intercept else ""
         raise InvalidInput(
             f"coefficients has {len(values)} values, but there are only "
-            f"{'the intercept and ' * intercept}{len(columns)} regressors."
+            f"{the_intercept_and}{len(columns)} regressors."
         )
-    sums = [values.pop(0) if intercept and values else fmpq(0)] * count
-    for j, a in enumerate(values):
+    constant = values[0] if intercept and values else fmpq(0)
+    sums = [constant] * count
+    for j, a in enumerate(slopes):
         sums = [s + a * fmpq(p, q) for s, p, q in zip(sums, *read_column(columns, j), strict=True)]
     return tuple(map(to_fraction, sums))
 
 
-def _check_labels(coefficients: Any, regressors: Any, intercept: bool) -> None:
+def _check_labels(coefficients: object, regressors: Any, intercept: bool) -> None:
     """Coefficients with labels must name the leading columns of a DataFrame, in order."""
-    names = list(labelled(coefficients, "coefficients") or ())[intercept:]
+    labels = list(labelled(coefficients, "coefficients") or ())
+    names = labels[1:] if intercept else labels
     if names and not (is_frame(regressors) and names == list(regressors.columns[: len(names)])):
+        after_the_intercept = " after the intercept" if intercept else ""
         raise InvalidInput(
-            f"coefficients has the labels {brief(names)}{' after the intercept' * intercept}, "
+            f"coefficients has the labels {brief(names)}{after_the_intercept}, "
             "which are not the leading columns of regressors. Select those columns, or pass its "
             ".to_numpy() to pair them by position."
         )

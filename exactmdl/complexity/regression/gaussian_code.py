@@ -24,19 +24,21 @@ class GaussianCode:
         self.variance = variance
 
     def length(self, squares: Real, n: int) -> CodeLength:
-        return self._part(squares, n, self._variance(squares, n))
+        return self._length_under(squares, n, self._variance(squares, n))
 
     def steps(self, total: Real, n: int, squares: Iterable[Real]) -> Iterator[CodeLength]:
         """The terms of that length, given those of S."""
         variance = self._variance(total, n)
-        return (self._part(square, 1, variance) for square in squares)
+        return (self._length_under(square, 1, variance) for square in squares)
 
     def _variance(self, squares: Real, n: int) -> Real:
         return squares / n if self.variance == FITTED else Real(self.variance)
 
     @staticmethod
-    def _part(squares: Real, n: int, variance: Real) -> CodeLength:
-        return length_of_squares(squares, n, variance) if variance else CodeLength(nats=-INFINITY)
+    def _length_under(squares: Real, n: int, variance: Real) -> CodeLength:
+        if not variance:
+            return CodeLength(nats=-INFINITY)
+        return length_of_squares(squares, n, variance)
 
 
 class ErrorCode:
@@ -46,7 +48,8 @@ class ErrorCode:
     """
 
     def __init__(self, code: GaussianCode, choices: Choices) -> None:
-        self._code, self._choices, self.leaders = code, choices, choices.leaders
+        self._code, self._choices = code, choices
+        self.leaders = choices.leaders
 
     def length(self) -> CodeLength:
         return self._code.length(self._choices.total, len(self.leaders))

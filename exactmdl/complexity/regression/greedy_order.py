@@ -1,7 +1,7 @@
 """The greedy order of an unordered list, (2.6).
 
-This computes `definitions.greedy_rows`; tests/complexity/regression/test_errors.py holds it to
-that.
+This computes `definitions.greedy_rows`; tests/complexity/regression/test_greedy_order.py holds it
+to that.
 """
 
 from collections import defaultdict, deque
@@ -17,6 +17,10 @@ from exactmdl.filters.balls import Indices
 from exactmdl.filters.dot_products import Points
 from exactmdl.filters.race import Race
 
+# The floats are made afresh from the present fit once this many exact errors for each point were
+# needed. Making them costs more than an exact error a point, so doing it sooner would not pay.
+_EXACT_ERRORS_BEFORE_REBASE = 8
+
 
 def greedy_order(
     design: Design, models: Sequence[ColumnIndices], start: int, squares: Squares
@@ -28,14 +32,16 @@ def greedy_order(
     indices, rows = design.sorted_rows(start)
     fits = [Fit.on(columns, design.rows[:start]) for columns in models]
     errors: list[list[Ratio]] = [[] for _ in models]
-    costs, race = squares.costs(errors), Race(dict.fromkeys(range(len(models)), 0))
+    costs = squares.costs(errors)  # It reads these lists as they grow.
+    race = Race(dict.fromkeys(range(len(models)), 0))
     unseen: dict[int, _Unseen] = {}
     taken: list[int] = []
     leader = 0
     for time in range(1, len(rows) + 1):
         if leader not in unseen:
             unseen[leader] = _Unseen(rows, fits[leader].places)
-        taken.append(unseen[leader].cheapest(list(map(int, fits[leader].hyperplane())), taken))
+        hyperplane = list(map(int, fits[leader].hyperplane()))
+        taken.append(unseen[leader].cheapest(hyperplane, taken))
         for i, fit in enumerate(fits):
             fits[i], made = fit.add(rows[taken[-1]])
             errors[i].append(made[-1])
@@ -54,34 +60,38 @@ class _Unseen:
     """
 
     def __init__(self, rows: Sequence[tuple[int, ...]], places: Sequence[int]) -> None:
-        at: defaultdict[tuple[int, ...], deque[int]] = defaultdict(deque)
+        rows_at: defaultdict[tuple[int, ...], deque[int]] = defaultdict(deque)
         for i, row in enumerate(rows):
-            at[tuple(map(row.__getitem__, places))].append(i)
-        self._queues = list(at.values())
+            rows_at[tuple(map(row.__getitem__, places))].append(i)
+        self._queues = list(rows_at.values())
         self._point_of = {i: point for point, queue in enumerate(self._queues) for i in queue}
         self._firsts = np.array([queue[0] for queue in self._queues])
-        self._gone, self._removed = np.zeros(len(at)), 0
-        self._points = np.array(list(at), object)
+        self._gone = np.zeros(len(rows_at))  # ∞ for each point that has no row left
+        self._removed = 0  # how many of the rows taken have left their queues
+        self._points = np.array(list(rows_at), object)
         has_intercept = (self._points[:, -1] == 1).all()
-        self._center = self._points[len(at) // 2, 1:-1] * int(has_intercept)
+        middle = self._points[len(rows_at) // 2, 1:-1]
+        self._center = middle if has_intercept else np.zeros_like(middle)
         self._rebase([1] + [0] * (len(places) - 1))
 
     def cheapest(self, h: list[int], taken: Sequence[int]) -> int:
         """The first row with the least |h·row|, of those not taken."""
         self._remove(taken)
-        if self._exact_work > 8 * len(self._points):
+        if self._exact_work > _EXACT_ERRORS_BEFORE_REBASE * len(self._points):
             self._rebase(h)
-        close = self._close(h)
-        first, exact = self._firsts[close].argmin(), np.array(h, object)
-        if len(close) == 1 or not self._points[close[first]] @ exact:
-            return int(self._firsts[close[first]])
-        self._exact_work += len(close)
-        sizes = np.abs(self._points[close] @ exact)
-        return int(self._firsts[close[sizes == sizes.min()]].min())
+        candidates = self._candidates(h)
+        earliest = candidates[self._firsts[candidates].argmin()]
+        exact = np.array(h, object)
+        if len(candidates) == 1 or self._points[earliest] @ exact == 0:  # No row beats an error 0.
+            return int(self._firsts[earliest])
+        self._exact_work += len(candidates)
+        sizes = np.abs(self._points[candidates] @ exact)
+        return int(self._firsts[candidates[sizes == sizes.min()]].min())
 
     def _remove(self, taken: Sequence[int]) -> None:
         for i in taken[self._removed :]:
-            queue = self._queues[point := self._point_of[i]]
+            point = self._point_of[i]
+            queue = self._queues[point]
             queue.remove(i)
             if queue:
                 self._firsts[point] = queue[0]
@@ -90,15 +100,18 @@ class _Unseen:
         self._removed = len(taken)
 
     def _rebase(self, h: list[int]) -> None:
+        """Make the floats afresh, with the errors under the hyperplane h in the place of y."""
         columns = self._points.T.copy()
         columns[0] = self._points @ np.array(h, object)
         columns[1:-1] -= self._center[:, None]
-        self._base, self._exact_work = h, 0
+        self._base = h
+        self._exact_work = 0
         self._filter = Points(columns)
 
-    def _close(self, h: list[int]) -> Indices:
+    def _candidates(self, h: list[int]) -> Indices:
         """The points that rounding cannot rule out."""
         base = self._base
+        # This is a multiple of h, written in the coordinates that `_rebase` chose.
         change = [h[0], *(a * base[0] - h[0] * b for a, b in zip(h[1:], base[1:], strict=True))]
         change[-1] += sum(map(mul, change[1:-1], self._center))
         return self._filter.nearest_to_plane(change, self._gone)

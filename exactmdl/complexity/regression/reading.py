@@ -3,10 +3,9 @@
 import math
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from typing import Any
 
 from exactmdl.complexity.denominators import common_denominator
-from exactmdl.complexity.regression.design import Design
+from exactmdl.complexity.regression.design import WORD_BITS, Design
 from exactmdl.exact import InvalidInput, Number, limits, read_choice
 from exactmdl.inputs import (
     Ratios,
@@ -36,12 +35,13 @@ def read_design(
     if not response:
         raise InvalidInput("y is empty: a regression needs at least one observation.")
     is_array = is_pandas(regressors) or hasattr(regressors, "__array_interface__")
-    rows: Any = regressors if is_array else list_observations(as_rows(regressors), "regressors")
+    rows = regressors if is_array else list_observations(as_rows(regressors), "regressors")
     if len(response) >= _MANY_ROWS:
         from exactmdl.complexity.regression.doubles import double_design
 
-        if (design := double_design(response, rows, intercept)) is not None:
-            check_shape(len(design), len(design.columns) - intercept)
+        design = double_design(response, rows, intercept)
+        if design is not None:
+            check_shape(len(design), len(design.regressor_columns))
             return design
     count, columns = read_regressors(rows)
     if count != len(response):
@@ -49,12 +49,20 @@ def read_design(
             f"y has {len(response)} values but {name} has {count} rows. "
             "Give one row for each observation, an empty one if there is no regressor."
         )
-    width = 1 + intercept + len(columns)
-    scaled = [_scaled(as_ratios(read_plain(response, "y")), width)]
-    scaled += [([1] * count, Fraction(1))] * intercept
-    scaled += [_scaled(read_column(columns, j), width) for j in range(len(columns))]
-    table, scales = zip(*scaled, strict=True)
-    return Design(table, scales, [max(map(abs, c)).bit_length() for c in table], intercept)
+    return _integer_design(response, columns, intercept)
+
+
+def _integer_design(
+    response: Sequence[Number], columns: Sequence[Sequence[Number]], intercept: bool
+) -> Design:
+    """Read the numbers one by one, and write each column as integers times a scale."""
+    ones = [([1] * len(response), Fraction(1))] if intercept else []
+    width = 1 + len(ones) + len(columns)
+    y = _scaled(as_ratios(read_plain(response, "y")), width)
+    regressors = [_scaled(read_column(columns, j), width) for j in range(len(columns))]
+    table, scales = zip(y, *ones, *regressors, strict=True)
+    bits = [max(map(abs, column)).bit_length() for column in table]
+    return Design(table, scales, bits, intercept)
 
 
 def read_intercept(intercept: bool) -> bool:
@@ -62,12 +70,13 @@ def read_intercept(intercept: bool) -> bool:
     return bool(read_choice(intercept, (True, False), "intercept"))
 
 
-def read_regressors(regressors: Any) -> tuple[int, Sequence[Sequence[Number]]]:
+def read_regressors(regressors: Regressors) -> tuple[int, Sequence[Sequence[Number]]]:
     """The number of rows, and the columns still unread. A flat list is a single regressor."""
-    if len(shape := getattr(regressors, "shape", ())) == 2:
+    shape: tuple[int, ...] = getattr(regressors, "shape", ())
+    if len(shape) == 2:
         check_shape(*shape)
     if is_frame(regressors):
-        return len(regressors), read_columns(regressors, "regressors")
+        return shape[0], read_columns(regressors, "regressors")
     given = list_observations(as_rows(regressors), "regressors")
     if all(map(is_one_value, given)):
         return len(given), [read_values(given, "regressors")]
@@ -101,10 +110,12 @@ def _scaled(column: Ratios, width: int) -> tuple[list[int], Fraction]:
     largest = max(map(int.bit_length, numerators))
 
     def check(bits: int) -> None:
-        advice, bits = "Round the data to fewer digits, or use fewer rows.", max(bits, largest)
+        advice = "Round the data to fewer digits, or use fewer rows."
+        bits = max(bits, largest)
         limits.DESIGN_DIGITS.check(len(numerators) * width * bits * math.log10(2), advice)
-        limits.REGRESSION_WORK.check(len(numerators) * (bits / 64) ** 2, advice)
+        limits.REGRESSION_WORK.check(len(numerators) * (bits / WORD_BITS) ** 2, advice)
 
-    common, factor = common_denominator(denominators, check), math.gcd(*numerators) or 1
+    common = common_denominator(denominators, check)
+    factor = max(math.gcd(*numerators), 1)  # A column of zeros has the gcd 0.
     integers = [p // factor * (common // q) for p, q in zip(*column, strict=True)]
     return integers, Fraction(factor, common)

@@ -87,7 +87,8 @@ class RegressionComplexity(Complexity[ModelKey, tuple[Fraction, ...]]):
         can outweigh all later ones. The start-up rows are the first 2k, for the largest k. It is
         None too if they are over half of the rows, or if the order is not the given one.
         """
-        errors, rows = self._engine.errors, 2 * max(self.parameters.values())
+        errors = self._engine.errors
+        rows = 2 * max(self.parameters.values())
         if errors.order != "given" or not errors.start < rows <= len(errors.design) / 2:
             return None
         models = {key: self._columns(key) for key in self.parameters}

@@ -1,4 +1,4 @@
-"""The race between models for the shortest past, on the balls of a screen."""
+"""A table of costs for finding the model with the shortest past, from the balls of a `Screen`."""
 
 from collections.abc import Sequence
 from math import inf
@@ -28,28 +28,34 @@ class ScreenedCosts(LengthCosts):
 
     def __init__(self, screen: Screen, places: Sequence[int]) -> None:
         super().__init__()
-        self._screen, self._places = screen, np.array(places)
+        self._screen = screen
+        self._places = np.array(places)
         totals = screen.totals.take(self._places)
         best = int(totals.high.argmin())
         self._least_total = totals[best]
         with np.errstate(all="ignore"):
             blocks = list(screen.blocks(len(places)))
-            largest = np.max([self._in_race(block)[0].size().max() for block in blocks])
-            self._bits = _BITS - int(np.frexp(largest)[1])
+            largest = np.max([self._until_ruled_out(block)[0].size().max() for block in blocks])
+            _, exponent = np.frexp(largest)
+            self._bits = _BITS - int(exponent)
             self._rows: list[NDArray[np.int64]] = []
-            errors = list(map(self._add_rows, blocks))
+            errors = [self._add_rows(block) for block in blocks]
         typical = int(np.median(self._rows[best]))
-        self.is_sharp = all(error < inf and error * _SHARPNESS <= typical for error in errors)
-        self.error = int(max(errors)) if self.is_sharp else 0
+        self.is_accurate = all(error < inf and error * _SHARPNESS <= typical for error in errors)
+        self.error = int(max(errors)) if self.is_accurate else 0
 
-    def _in_race(self, block: slice) -> tuple[Ball, Indices]:
-        """Some models' squares, with zeros from where each is out, and the number before that."""
+    def _until_ruled_out(self, block: slice) -> tuple[Ball, Indices]:
+        """Return some models' squares, with zeros from where each can never lead again.
+
+        Also return, for each model, the number of squares before those zeros.
+        """
         squares = self._screen.squares.take(self._places[block])
         is_out = np.logical_or.accumulate((squares - self._least_total).is_positive(), axis=0)
         return Ball(*(np.where(is_out, 0, part) for part in squares)), (~is_out).sum(axis=0)
 
     def _add_rows(self, block: slice) -> float:
-        squares, lengths = self._in_race(block)
+        """Round some models' squares, add them to the table, and return a bound on their errors."""
+        squares, lengths = self._until_ruled_out(block)
         integers, error = squares.to_integers(self._bits)
         self._rows += [row[:length] for row, length in zip(integers.T.copy(), lengths, strict=True)]
         return error
@@ -58,24 +64,33 @@ class ScreenedCosts(LengthCosts):
         return self._rows[row][start:stop]
 
     def differ(self, a: int, b: int, start: int, stop: int) -> Mask:
-        screen, differs = self._screen, np.zeros(stop - start, bool)
-        models = [screen.models[place] for place in self._places[[a, b]]]
+        screen = self._screen
+        places = self._places[[a, b]]
+        models = [screen.models[place] for place in places]
+        differs = np.zeros(stop - start, bool)
         first = max(self._first_difference(*models) - screen.start, start)
-        if first < stop:
-            ours, theirs = (screen.squares[first:stop, place] for place in self._places[[a, b]])
-            differs[first - start :] = is_clear = abs(ours - theirs).is_positive()
-            rows = (screen.start + first + np.flatnonzero(~is_clear)).tolist()
-            heads = [screen.heads.until(model, rows[-1] + 1) for model in models if rows]
+        if first >= stop:
+            return differs
+        ours, theirs = (screen.squares[first:stop, place] for place in places)
+        balls_differ = abs(ours - theirs).is_positive()
+        differs[first - start :] = balls_differ
+        # Where the balls overlap, the exact errors decide.
+        rows = (screen.start + first + np.flatnonzero(~balls_differ)).tolist()
+        if rows:
+            errors_a, errors_b = (
+                screen.prefix_errors.until(model, rows[-1] + 1) for model in models
+            )
             for row in rows:
-                differs[row - screen.start - start] = sizes_differ(heads[0][row], heads[1][row])
+                differs[row - screen.start - start] = sizes_differ(errors_a[row], errors_b[row])
         return differs
 
     def _first_difference(self, a: ColumnIndices, b: ColumnIndices) -> int:
         """Before this row, the start-up rule leaves both models only the columns they share."""
-        design = self._screen.heads.design
-        shared = next((k for k, (i, j) in enumerate(zip(a, b, strict=False)) if i != j), None)
-        k = min(len(a), len(b)) if shared is None else shared
-        longer = [model[: k + 1] for model in (a, b) if len(model) > k]
+        design = self._screen.prefix_errors.design
+        shared = 0
+        while shared < min(len(a), len(b)) and a[shared] == b[shared]:
+            shared += 1
+        longer = [model[: shared + 1] for model in (a, b) if len(model) > shared]
         return min(map(design.rows_for_full_rank, longer), default=len(design))
 
     def step(self, row: int, time: int) -> CodeLength:

@@ -36,12 +36,13 @@ def predictive_least_squares(
     Fraction(13399, 1058)
     """
     _check_dates(y, regressors, order, start)
-    design, k = read_design(y, regressors, intercept), read_integer(k, "k")
+    design = read_design(y, regressors, intercept)
+    k = read_integer(k, "k")
     if k > len(design.columns):
+        the_intercept_and = "the intercept and " if design.intercept else ""
         raise InvalidInput(
             f"k must be at most {len(design.columns)}: it counts "
-            f"{'the intercept and ' * design.intercept}the "
-            f"{len(design.columns) - design.intercept} regressors."
+            f"{the_intercept_and}the {len(design.regressor_columns)} regressors."
         )
     return LinearFamily(design, {k: design.columns[:k]}, order, start).squared_error(k)
 
@@ -139,12 +140,14 @@ def subset_complexity(
     """
     _check_dates(y, regressors, order, start)
     design = read_design(y, regressors, intercept)
-    always, optional = design.columns[: design.intercept], design.columns[design.intercept :]
+    always = design.columns[:1] if design.intercept else ()
+    optional = design.regressor_columns
     limits.SUBSET_REGRESSORS.check(
         len(optional), "regression_complexity still works on leading regressors."
     )
     models: dict[tuple[int, ...] | None, ColumnIndices] = {None: ()}
-    for size in range(0 if always else 1, len(optional) + 1):
+    smallest = 0 if design.intercept else 1  # Without an intercept, None is the empty subset.
+    for size in range(smallest, len(optional) + 1):
         for subset in combinations(range(len(optional)), size):
             models[subset] = (*always, *(optional[i] for i in subset))
     return RegressionComplexity(LinearFamily(design, models, order, start, variance))
@@ -152,7 +155,11 @@ def subset_complexity(
 
 def _nested(design: Design) -> dict[int | None, ColumnIndices]:
     """Each run of leading columns, by the number of regressors in it."""
-    return {None: (), **{k - design.intercept: design.columns[:k] for k in design.columns}}
+    models: dict[int | None, ColumnIndices] = {None: ()}
+    for k in range(1, len(design.columns) + 1):
+        regressors = k - 1 if design.intercept else k
+        models[regressors] = design.columns[:k]
+    return models
 
 
 def _check_dates(y: object, regressors: object, order: str, start: int) -> None:

@@ -15,22 +15,26 @@ if TYPE_CHECKING:
     from exactmdl.complexity.costs import LengthCosts
 
 _SHORT = 4096  # A sum of up to this many bits is cheaper to build than to defer.
+# The binary places of a rounded square, beside those for the regressors: one machine word. Fewer
+# would leave more steps to the exact comparison.
+_SPARE_PLACES = 64
 
 
 class Squares:
     """Sums the squares of the errors of a design, which are in units of its response's scale."""
 
-    ERROR = 1  # of `rounded`
+    ERROR = 1  # `rounded` is off by less than this.
 
     def __init__(self, design: Design) -> None:
         self._unit = Real(design.scales[0] ** 2)
         # A fit can be as close as its regressors are fine. Coarser rounding would still be right,
         # but would leave every step of such data to the exact comparison.
-        self._places = 64 + 2 * max(design.bits[1:], default=0)
+        self._places = _SPARE_PLACES + 2 * max(design.bits[1:], default=0)
         # Collinear regressors repeat whole lists of errors. One Real for both proves the tie.
         self._sums: dict[tuple[Ratio, ...], Real] = {}
 
     def total(self, errors: Iterable[Ratio]) -> Real:
+        """Return the sum of the squares of these errors, in the unit of the data."""
         terms = tuple(error for error in errors if error[0])
         if len(terms) < _SHORT and _bits(terms) < _SHORT:
             return Real(_exact(terms)) * self._unit
@@ -43,6 +47,7 @@ class Squares:
         return int((numerator * numerator << self._places) // (denominator * denominator))
 
     def costs(self, errors: Sequence[Sequence[Ratio]]) -> "LengthCosts":
+        """Make a table of squared errors, with a row for each model's list of errors."""
         from exactmdl.complexity.costs import ListedCosts
 
         return ListedCosts(errors, self.rounded, self.ERROR, self._cost, sizes_differ)
@@ -53,6 +58,7 @@ class Squares:
 
 
 def sizes_differ(a: Ratio, b: Ratio) -> bool:
+    """Tell whether |a| ≠ |b|."""
     return abs(a[0] * b[1]) != abs(b[0] * a[1])
 
 
