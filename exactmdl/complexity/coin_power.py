@@ -1,7 +1,7 @@
 """The exact size and power of the fair-coin test (Example 3).
 
-This computes the sum over `definitions.fair_coin_ratio` < 1; tests/complexity/test_power.py holds
-it to that.
+This computes the sum over `definitions.fair_coin_ratio` < 1; tests/complexity/test_coin_power.py
+holds it to that.
 """
 
 from bisect import bisect_left
@@ -32,16 +32,14 @@ def fair_coin_power(n: Number, theta: Number) -> Real:
     >>> fair_coin_power(10, "3/4").as_fraction()
     Fraction(68945, 131072)
     """
-    n, p = read_integer(n, "n"), to_fmpq(read_probability(theta, "theta"))
+    n = read_integer(n, "n")
+    p = to_fmpq(read_probability(theta, "theta"))
     limits.POWER_TOSSES.check(n)
-    # D grows with C(n, ones), so the null stands from some count `least` up to n − least.
-    # Hoeffding's C(n, n/2 − d) ≤ 2^n exp(−2d²/n) shows that it falls where 2d² > n ln(n + 1).
-    far = max(n // 2 - isqrt(n * n.bit_length() // 2), 0)
-    least = bisect_left(
-        range(n // 2), True, far, key=lambda k: fair_coin_test([k, n - k]).accepts_null
-    )
-    if p in (0, 1) or least == 0:
-        return Real(int(least > 0))
+    least = _least_accepted(n)
+    if least == 0:  # Every count is accepted.
+        return Real(0)
+    if p in (0, 1):  # The count is 0 or n, and both are rejected.
+        return Real(1)
     p = min(p, 1 - p)
     ball, exact = partial(_accepted_ball, n, least, p), partial(_accepted, n, least, p)
     return 1 - deferred(ball, exact, name="P", key=("fair coin accepted", n, p))
@@ -56,11 +54,26 @@ def fair_coin_size(n: Number) -> Real:
     return fair_coin_power(n, Fraction(1, 2))
 
 
+def _least_accepted(n: int) -> int:
+    """Return the least count of ones in n tosses at which the test accepts a fair coin.
+
+    The statistic D grows with C(n, ones), so the test accepts from that count up to n less it.
+    Hoeffding's C(n, n/2 − d) ≤ 2^n exp(−2d²/n) shows that it rejects where 2d² > n ln(n + 1).
+    """
+
+    def accepts(ones: int) -> bool:
+        return fair_coin_test([ones, n - ones]).accepts_null
+
+    lower_bound = max(n // 2 - isqrt(n * n.bit_length() // 2), 0)
+    return bisect_left(range(n // 2), True, lower_bound, key=accepts)
+
+
 def _accepted_ball(n: int, least: int, p: fmpq, precision: int) -> arb:
     """Σ C(n, k) p^k (1 − p)^(n−k) for k from least to n − least."""
     ways = ball_of(log_binomial(n, least).nats)
     first = (ways + least * arb(p).log() + (n - least) * arb(1 - p).log()).exp()
-    odds, rest = arb(p / (1 - p)), arb(1)
+    odds = arb(p / (1 - p))
+    rest = arb(1)  # the sum over its first term, by Horner's rule
     for k in reversed(range(least, n - least)):
         rest = rest * odds * (n - k) / (k + 1) + 1
     return first * rest

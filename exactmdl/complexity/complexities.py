@@ -74,7 +74,8 @@ class Complexity(Immutable, Generic[ModelKey, Estimate]):
             raise InvalidInput("There is no model to choose from: give at least one key.")
         sizes = [(key, read_integer(k, f"parameters[{brief(key)}]")) for key, k in chosen.items()]
         by_size = ReadOnlyDict(sorted(sizes, key=lambda item: item[1]))
-        self.family, self._sizes = family, by_size
+        self.family = family
+        self._sizes = by_size
         self._engine = family if isinstance(family, Engine) else RecordedFamily(family, by_size, n)
 
     def __repr__(self) -> str:
@@ -146,7 +147,8 @@ class Complexity(Immutable, Generic[ModelKey, Estimate]):
 
     def trace(self) -> Iterator[Step[ModelKey]]:
         """The terms of the predictive complexity, each with the model that coded it."""
-        code, keys = self._predictive_code, list(self._sizes)
+        code = self._predictive_code
+        keys = list(self._sizes)
         chosen = enumerate(zip(code.leaders, code.steps(), strict=True))
         return (Step(time, keys[leader], length) for time, (leader, length) in chosen)
 

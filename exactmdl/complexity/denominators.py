@@ -10,13 +10,13 @@ from exactmdl.exact import check_fraction_bits, fold
 
 
 def exact_sum(terms: Sequence[fmpq]) -> fmpq:
-    """The sum, unless its denominator could be past the limit."""
+    """Return the sum, or raise TooLarge if its denominator could be past the limit."""
     check_fraction_bits(sum(q.bit_length() for q in {term.q for term in terms}))
     return fold(operator.add, [fmpq(0), *terms])
 
 
 def common_denominator(denominators: Iterable[int], check: Callable[[int], None]) -> int:
-    """The least one. `check` sees its bits as it grows, and raises if they are too many."""
+    """Return the least common multiple. `check` is given its bits as it grows, and may raise."""
     common = 1
     for denominator in set(denominators):
         check(max(common, denominator).bit_length())

@@ -2,24 +2,24 @@
 
 from collections.abc import Mapping, Sequence
 from html import escape
-from typing import Any, NoReturn, TypeVar
+from typing import NoReturn, Self, TypeVar
 
 from exactmdl.exact import CodeLength, brief
 
 K = TypeVar("K")
 V = TypeVar("V")
-_SHOWN = 20  # A longer table shows only its shortest models.
+_SHOWN = 20  # So many rows fit on a screen. A longer table shows only its shortest models.
 
 
 class ReadOnlyDict(dict[K, V]):
     """A dict that cannot be changed. pandas would take any other mapping for a list of its keys."""
 
-    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
+    def _refuse(self, *_: object, **__: object) -> NoReturn:
         raise TypeError("A result is immutable. dict() gives a copy that can be changed.")
 
     __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[type[Self], tuple[dict[K, V]]]:
         return type(self), (dict(self),)
 
 
@@ -27,7 +27,8 @@ def html_table(
     models: Mapping[K, tuple[int, CodeLength]], ranking: Sequence[K], ties: Sequence[K], n: int
 ) -> str:
     """Each model's key, k and length, with the shortest in bold."""
-    caption, keys = f"Code lengths of {n:,} observations", list(models)
+    caption = f"Code lengths of {n:,} observations"
+    keys = list(models)
     if len(keys) > _SHOWN:
         caption += f": the {_SHOWN} shortest of {len(keys):,} models"
         keys = list(ranking[:_SHOWN])

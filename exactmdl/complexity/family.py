@@ -16,8 +16,8 @@ class Family(ABC, Generic[ModelKey, Estimate]):
 
     Pass each model's number of free parameters, by key, and the number of observations. `steps`
     is all that the predictive and semi-predictive complexities need. The nonpredictive one also
-    needs `maximum_likelihood`, and the final estimate needs `estimate`. A `Complexity` takes
-    down their answers when it is made, so a later change to the family does not reach it.
+    needs `maximum_likelihood`, and the final estimate needs `estimate`. A `Complexity` records
+    their answers when it is made, so a later change to the family does not reach it.
 
     >>> from fractions import Fraction
     >>> from exactmdl.complexity import Complexity
@@ -73,7 +73,7 @@ class PredictiveCode(Protocol):
 
 
 class Engine(Family[ModelKey, Estimate]):
-    """One of the package's own families. Its answers never change, so they may be asked late."""
+    """One of the package's own families. Its answers never change, so they need no recording."""
 
     @abstractmethod
     def predictive_code(self, keys: Sequence[ModelKey]) -> PredictiveCode:

@@ -30,10 +30,11 @@ def hypothesis_test(null: Hypothesis, alternative: Hypothesis) -> HypothesisTest
             f"null codes {null.observations} observations and alternative "
             f"{alternative.observations}, but a test needs the same data on both sides."
         )
-    return HypothesisTest(_charge(null, "null"), _charge(alternative, "alternative"))
+    return HypothesisTest(_length_under(null, "null"), _length_under(alternative, "alternative"))
 
 
-def _charge(hypothesis: Hypothesis, name: str) -> CodeLength:
+def _length_under(hypothesis: Hypothesis, name: str) -> CodeLength:
+    """Return the length that a hypothesis gives the data, with the cost of naming its model."""
     if isinstance(hypothesis, CodeLength):
         return hypothesis
     if not isinstance(hypothesis, Complexity):

@@ -52,11 +52,10 @@ def neutral_length(
                 f"x[{i}] is {brief(value)}, which has more than {places} decimals. "
                 'A float means its stored value, so write a decimal as text, such as "0.1".'
             )
+    # The cell of x is ⌈|x|⌉. Every cell costs what the first does, and log* of its number more.
     cells = Counter(-(-abs(value.numerator) // value.denominator) for value in values)
-    # Every cell costs what the first does, and log* of its number more.
-    return decimal_length(1, places, signed=signed) * len(values) + CodeLength(
-        bits=_log_stars(cells)
-    )
+    in_first_cell = decimal_length(1, places, signed=signed) * len(values)
+    return in_first_cell + CodeLength(bits=_log_stars(cells))
 
 
 def _log_stars(cells: Counter[int]) -> Real:

@@ -60,7 +60,8 @@ class ErrorMeasure(ABC):
 
     def total_length(self, summed_error: Number, n: int) -> CodeLength:
         """The length of n errors whose squares, or sizes, add up to `summed_error`."""
-        if (summed := Real(summed_error)) < 0:
+        summed = Real(summed_error)
+        if summed < 0:
             raise InvalidInput(f"summed_error is {summed}, but it must not be negative.")
         return self._length(summed, read_integer(n, "n"))
 
@@ -69,7 +70,8 @@ class ErrorMeasure(ABC):
 
         The width is 2^−r for r binary places, and 10^−r for r decimals.
         """
-        center, half = abs(read_number(error, "error")), read_positive(width, "width") / 2
+        center = abs(read_number(error, "error"))
+        half = read_positive(width, "width") / 2
         return CodeLength(nats=self._cell_nats(center - half, center + half))
 
     def probability(self, error: Number, width: Number) -> Real:
@@ -113,6 +115,7 @@ def length_of_squares(squares: Real, n: int, variance: Real) -> CodeLength:
 
 
 def _gaussian_cell(low: Fraction, high: Fraction, precision: int) -> arb:
+    """Return −ln((erf b − erf a)/2), for the cell whose ends have a|a| = low and b² = high."""
     # Each branch subtracts the small quantities, so neither a wide cell nor a far one loses digits.
     if low >= 1:  # erfc √z = e^−z U(½, ½, z)/√π, and e^−z alone can be too small for a ball.
         near, far = (arb(to_fmpq(z)).hypgeom_u(0.5, 0.5) for z in (low, high))
@@ -121,7 +124,8 @@ def _gaussian_cell(low: Fraction, high: Fraction, precision: int) -> arb:
     a, b = (arb(to_fmpq(abs(square))).sqrt() for square in (low, high))
     if low <= -1:
         return -(-(a.erfc() + b.erfc()) / 2).log1p()
-    return -((b.erf() - a.erf() if low > 0 else b.erf() + a.erf()) / 2).log()
+    twice_the_mass = b.erf() - a.erf() if low > 0 else b.erf() + a.erf()
+    return -(twice_the_mass / 2).log()
 
 
 @dataclass(frozen=True, init=False, repr=False)

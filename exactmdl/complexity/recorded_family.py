@@ -1,4 +1,4 @@
-"""The answers of a user's family, taken down at once so that no later change can reach them."""
+"""The answers of a user's family, recorded at once so that no later change can reach them."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -13,6 +13,9 @@ T = TypeVar("T")
 # Past this many steps in all, a family with a closed form is not asked for its steps until they
 # are needed. That spares the seconds that the closed form was written to save.
 _MANY_STEPS = 100_000
+# Postponed steps are compared with the closed form to this many bits. A smaller change would pass,
+# but a proof of equality could take far longer than the steps themselves.
+_COMPARED_BITS = 256
 
 
 class RecordedFamily(Engine[ModelKey, Estimate]):
@@ -26,13 +29,15 @@ class RecordedFamily(Engine[ModelKey, Estimate]):
     ) -> None:
         super().__init__(parameters, observations)
         self._family = family
-        closed_form = getattr(family.length, "__func__", None) is not Family.length
-        self._postponed = closed_form and observations * len(parameters) > _MANY_STEPS
-        ask_steps = Recording if self._postponed else self._ask
-        self._steps = ask_steps(self._checked_steps)
-        self._lengths = self._ask(self._closed_form if closed_form else super().length)
-        self._likelihoods = self._ask(self._checked_likelihood)
-        self._estimates = self._ask(lambda key: _detached(family.estimate(key)))
+        has_closed_form = getattr(family.length, "__func__", None) is not Family.length
+        self._postponed = has_closed_form and observations * len(parameters) > _MANY_STEPS
+        if self._postponed:
+            self._steps = Recording(self._checked_steps)
+        else:
+            self._steps = self._record(self._checked_steps)
+        self._lengths = self._record(self._closed_form if has_closed_form else super().length)
+        self._likelihoods = self._record(self._checked_likelihood)
+        self._estimates = self._record(lambda key: _copied(family.estimate(key)))
 
     def steps(self, key: ModelKey) -> Iterator[CodeLength]:
         return iter(self._steps(key))
@@ -44,7 +49,7 @@ class RecordedFamily(Engine[ModelKey, Estimate]):
         return self._likelihoods(key)
 
     def estimate(self, key: ModelKey) -> Estimate:
-        return _detached(self._estimates(key))
+        return _copied(self._estimates(key))
 
     def predictive_code(self, keys: Sequence[ModelKey]) -> PredictiveCode:
         from exactmdl.complexity.costs import LeadersCode, listed_lengths
@@ -52,7 +57,8 @@ class RecordedFamily(Engine[ModelKey, Estimate]):
         costs = listed_lengths([list(self.steps(key)) for key in keys])
         return LeadersCode(costs, len(keys), self.observations)
 
-    def _ask(self, method: Callable[[ModelKey], T]) -> Recording[T]:
+    def _record(self, method: Callable[[ModelKey], T]) -> Recording[T]:
+        """Call a method on every key, and keep each answer or error until it is asked for."""
         recording = Recording(method)
         for key in self.parameters:
             recording.ask_now(key)
@@ -93,11 +99,12 @@ def _differ(steps: Iterable[CodeLength], length: CodeLength) -> bool:
     whole = sum(steps, CodeLength(nats=0))
     if whole.nats.is_infinite or length.nats.is_infinite:
         return whole != length
-    (low, high), (other_low, other_high) = (x.nats.enclosure(256) for x in (whole, length))
+    low, high = whole.nats.enclosure(_COMPARED_BITS)
+    other_low, other_high = length.nats.enclosure(_COMPARED_BITS)
     return high < other_low or other_high < low
 
 
-def _detached(estimate: T) -> T:
+def _copied(estimate: T) -> T:
     """A copy of an estimate, which may be the family's own list or array."""
     with suppress(Exception):  # An estimate can be anything, and not everything can be copied.
         return deepcopy(estimate)

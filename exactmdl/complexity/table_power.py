@@ -12,6 +12,15 @@ from exactmdl.complexity.denominators import common_denominator
 from exactmdl.exact import InvalidInput, Number, Real, brief, limits, read_integer, read_probability
 from exactmdl.inputs import read_columns, read_list
 
+# With this many counts, even the 2 × 2 tables are past the limit. So they are counted for no larger
+# n, which keeps the binomial coefficient short.
+_HOPELESS_COUNTS = 10**4
+# A table counts once against the limit while its weight has about this many bits, and beyond that
+# with the square of its length. It is a judgement of where long products come to dominate.
+_SHORT_WEIGHT_BITS = 2**12
+# An allowance, for each count, for the multinomial coefficient in a weight: log₂ of 16 cells.
+_COEFFICIENT_BITS = 4
+
 
 def independence_power(n: Number, cells: Iterable[Iterable[Number]]) -> Real:
     """The probability that `independence_test` rejects, on n draws from these cell probabilities.
@@ -23,16 +32,15 @@ def independence_power(n: Number, cells: Iterable[Iterable[Number]]) -> Real:
     """
     n = read_integer(n, "n")
     lines = read_columns(cells, "cells")  # Rows or columns alike, as the test is symmetric.
-    rows = [_read_shares(line, f"cells[{i}]") for i, line in enumerate(lines)]
-    _require_whole([p for row in rows for p in row], "cells")
+    rows = [_read_probabilities(line, f"cells[{i}]") for i, line in enumerate(lines)]
+    _check_sum([p for row in rows for p in row], "cells")
     if len({len(row) for row in rows}) > 1:
         raise InvalidInput(f"cells is {brief(rows)}, but its rows must be equally long.")
     r, s = len(rows), len(rows[0])
     if min(r, s) == 1 or n <= 1:  # The two models give each table the same probability.
         return Real(0)
-    unit = common_denominator(
-        (p.denominator for p in chain(*rows)), partial(_check_tables, n, r * s)
-    )
+    denominators = (p.denominator for p in chain(*rows))
+    unit = common_denominator(denominators, partial(_check_tables, n, r * s))
     weights = [[int(p * unit) for p in row] for row in rows]
 
     from exactmdl.complexity.rejected_tables import rejected_weight  # It loads numpy.
@@ -49,27 +57,31 @@ def independence_size(n: Number, rows: Iterable[Number], columns: Iterable[Numbe
     '0.157514'
     """
     n = read_integer(n, "n")
-    down, across = _read_shares(rows, "rows"), _read_shares(columns, "columns")
-    _require_whole(down, "rows")
-    _require_whole(across, "columns")
+    down, across = _read_probabilities(rows, "rows"), _read_probabilities(columns, "columns")
+    _check_sum(down, "rows")
+    _check_sum(across, "columns")
     if min(len(down), len(across)) > 1:
         _check_tables(n, len(down) * len(across))
     return independence_power(n, [[p * q for q in across] for p in down])
 
 
 def _check_tables(n: int, cells: int, unit_bits: int = 0) -> None:
-    """A table's weight has n·unit_bits bits. Long ones take longer to multiply, and count more."""
+    """Raise TooLarge if the sum over all tables is too much work.
+
+    A table's weight has n·unit_bits bits. Long ones take longer to multiply, and count more.
+    """
     advice = "Use a smaller n or table, or probabilities with fewer digits."
     limits.POWER_CELLS.check(cells * max(n, cells), advice)
-    # The last two cells count as one. With 10^4 counts, any table is past the limit.
-    tables = comb(min(n, 10**4) + cells - 2, cells - 2)
-    limits.POWER_CELLS.check(cells * tables * max(1, n * (unit_bits + 4) >> 12) ** 2, advice)
+    tables = comb(min(n, _HOPELESS_COUNTS) + cells - 2, cells - 2)  # The last two count as one.
+    weight_bits = n * (unit_bits + _COEFFICIENT_BITS)
+    cost_of_each = max(1, weight_bits // _SHORT_WEIGHT_BITS) ** 2
+    limits.POWER_CELLS.check(cells * tables * cost_of_each, advice)
 
 
-def _read_shares(values: Iterable[Number], name: str) -> list[Fraction]:
+def _read_probabilities(values: Iterable[Number], name: str) -> list[Fraction]:
     return [read_probability(p, f"{name}[{i}]") for i, p in enumerate(read_list(values, name))]
 
 
-def _require_whole(shares: Sequence[Fraction], name: str) -> None:
-    if sum(shares) != 1:
-        raise InvalidInput(f"{name} must sum to 1, but the sum is {brief(sum(shares))}.")
+def _check_sum(probabilities: Sequence[Fraction], name: str) -> None:
+    if sum(probabilities) != 1:
+        raise InvalidInput(f"{name} must sum to 1, but the sum is {brief(sum(probabilities))}.")

@@ -14,7 +14,7 @@ from exactmdl.complexity.arma.state_space import (
     RationalVector,
     determinants,
     first_step,
-    invertible_twin,
+    invertible_equivalent,
     is_stationary,
     kalman_filter,
     move,
@@ -40,6 +40,10 @@ from exactmdl.exact import (
 from exactmdl.inputs import Plain, as_ratios, check_time_order, read_plain, read_unlabelled
 
 _SHORTER = "Use fewer coefficients, or fewer digits in them."
+_WORD_BITS = 64  # Even the shortest value counts as one machine word against the limit.
+# A longer state makes each value dearer. So a value counts once at order 1, and once more for each
+# so many further orders. It is a judgement.
+_ORDERS_PER_EXTRA_VALUE = 4
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -75,7 +79,8 @@ class ARMA:
             variance=read_positive(variance, "variance"),
             mean=read_parameter(mean, "mean"),
         )
-        limits.ARMA_BITS.check(self._order**3 * _growth(self.ar + self.ma), _SHORTER)
+        # The stationary covariance solves a linear system of this order.
+        limits.ARMA_BITS.check(self._order**3 * _bits_per_step(self.ar + self.ma), _SHORTER)
         if not is_stationary([to_fmpq(a) for a in self.ar]):
             raise InvalidInput(
                 f"ar is {brief(list(self.ar))}, which is not stationary: the polynomial "
@@ -92,7 +97,7 @@ class ARMA:
     def autocovariances(self, n: Number) -> tuple[Fraction, ...]:
         """The covariances of x_t and x_(t+h), for h = 0, …, n − 1."""
         n = read_integer(n, "n")
-        self._check_values(n, n * _growth(self.ar), "Ask for fewer lags.")
+        self._check_values(n, n * _bits_per_step(self.ar), "Ask for fewer lags.")
         ar, ma = self._vectors()
         covariance, ahead = first_step(ar, ma)
         found = []
@@ -103,8 +108,9 @@ class ARMA:
 
     def error_variances(self, n: Number) -> tuple[Fraction, ...]:
         """The variances of the first n one-step errors."""
-        n, scale = read_integer(n, "n"), to_fmpq(self.variance)
-        self._check_values(n, n * _growth(self.ma), "Ask for fewer values.")
+        n = read_integer(n, "n")
+        scale = to_fmpq(self.variance)
+        self._check_values(n, n * _bits_per_step(self.ma), "Ask for fewer values.")
         steps = islice(kalman_filter(*self._vectors(), repeat(fmpq(0))), n)
         return tuple(to_fraction(fmpq(v, denominator) * scale) for _, v, denominator in steps)
 
@@ -121,29 +127,33 @@ class ARMA:
         x = _read_series(series)
         limits.ARMA_WORK.check(len(x) * (self._order + 1) ** 3, "Use fewer of either.")
         ball, exact = partial(self._ball, x), partial(self._exact, x)
-        size = _growth(self.ar + self.ma)
+        size = _bits_per_step(self.ar + self.ma)
         varying = deferred(ball, exact, name="A", key=("ARMA", self, x), size=size)
         return CodeLength(nats=varying) + SquaredError(self.variance).normalizer * len(x)
 
     def _ball(self, x: Plain, precision: int) -> arb:
+        """Return the code length less n/2 · ln 2πσ², in nats."""
         ar, ma = self._vectors()
-        twin, factor = invertible_twin(ma)
+        invertible_ma, factor = invertible_equivalent(ma)
         values = list(x) if x and isinstance(x[0], float) else _rationals(x)  # Arb reads floats.
-        determinant, bordered = determinants(arb_mat, ar, twin, to_fmpq(self.mean), values)
+        determinant, bordered = determinants(arb_mat, ar, invertible_ma, to_fmpq(self.mean), values)
         squares = bordered / determinant / factor / to_fmpq(self.variance)
         nats: arb = (determinant.log() + len(x) * factor.log() + squares) / 2
         return nats
 
     def _exact(self, x: Plain) -> Real:
+        """Return exactly what `_ball` encloses."""
         mean, values = to_fmpq(self.mean), _rationals(x)
         denominators = sum(q.bit_length() for q in {value.q for value in [mean, *values]})
-        check_fraction_bits(2 * (len(x) * _growth(self.ma) + denominators))
+        check_fraction_bits(2 * (len(x) * _bits_per_step(self.ma) + denominators))
         determinant, bordered = determinants(fmpq_mat, *self._vectors(), mean, values)
         return (log(determinant) + Real(bordered / determinant) / self.variance) / 2
 
     def _filter(self, series: Iterable[Number]) -> Iterator[Prediction]:
+        """Run the Kalman filter on the series less its mean, if the values stay short enough."""
         numerators, denominators = as_ratios(_read_series(series))
-        n, growth = len(numerators), _growth(self.ma)
+        n = len(numerators)
+        growth = _bits_per_step(self.ma)
         longest = max(map(int.bit_length, numerators), default=0)
 
         def check(bits: int) -> None:
@@ -157,10 +167,14 @@ class ARMA:
         centered = (value - mean for value in map(fmpq, numerators, denominators))
         return kalman_filter(*self._vectors(), centered)
 
-    def _check_values(self, n: int, last_bits: int, advice: str) -> None:
-        """Allow n values that gain so many bits. Those with a long state count more."""
-        first_bits = 64 + _growth(self.ar + self.ma) * (self._order if any(self.ma) else 1)
-        limits.ARMA_BITS.check(n * (first_bits + last_bits) * (self._order + 3) // 4, advice)
+    def _check_values(self, n: int, gained_bits: int, advice: str) -> None:
+        """Raise TooLarge if n exact values are too long, when the last has gained these bits."""
+        first_bits = _bits_per_step(self.ar + self.ma)
+        if any(self.ma):
+            first_bits *= self._order
+        bits = n * (_WORD_BITS + first_bits + gained_bits)
+        for_the_state = bits * (self._order - 1) // _ORDERS_PER_EXTRA_VALUE
+        limits.ARMA_BITS.check(bits + for_the_state, advice)
 
     def _uncentered(self, steps: Iterable[Prediction]) -> Iterator[Fraction]:
         mean = to_fmpq(self.mean)
@@ -172,9 +186,7 @@ class ARMA:
 
     def _vectors(self) -> tuple[RationalVector, RationalVector]:
         """The AR and MA coefficients, padded to one length."""
-        r = self._order
-        ar, ma = ([*map(to_fmpq, c), *[fmpq(0)] * (r - len(c))] for c in (self.ar, self.ma))
-        return ar, ma
+        return _padded(self.ar, self._order), _padded(self.ma, self._order)
 
 
 def prediction_error_bound(
@@ -195,6 +207,10 @@ def prediction_error_bound(
     return (1 + log(n) * (slope / n)) * read_positive(variance, "variance")
 
 
+def _padded(coefficients: Sequence[Fraction], length: int) -> RationalVector:
+    return [to_fmpq(c) for c in coefficients] + [fmpq(0)] * (length - len(coefficients))
+
+
 def _read_series(series: Iterable[Number]) -> Plain:
     check_time_order(series, "series")
     return read_plain(series, "series")
@@ -210,11 +226,11 @@ def _read_coefficients(values: Iterable[Number], name: str) -> tuple[Fraction, .
     return tuple(read_parameter(value, f"{name}[{i}]") for i, value in enumerate(listed))
 
 
-def _growth(coefficients: Sequence[Fraction]) -> int:
+def _bits_per_step(coefficients: Sequence[Fraction]) -> int:
     """About how many bits a value gains at each step of a recursion with these coefficients."""
     if not any(coefficients):
         return 0
-    r = len(coefficients) // 2
+    r = len(coefficients) // 2  # The order is at least this, as they may be both AR and MA.
     common = common_denominator(
         (c.denominator for c in coefficients),
         lambda bits: limits.ARMA_BITS.check(r**3 * bits, _SHORTER),

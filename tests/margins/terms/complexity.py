@@ -11,7 +11,7 @@ TABLE = {
          "test_choices_stand_when_logarithms_are_rounded_to_whole_nats"),
     ],
     ("complexity/rejected_tables.py", "complexity/test_power.py"): [
-        ("6n logarithms", "6 * self._n", "1",
+        ("6n logarithms", "_LOGS_PER_COUNT * self._n", "1",
          "test_the_power_stands_when_logarithms_have_few_places"),
     ],
     ("complexity/regression/squares.py", "complexity/regression/test_squares.py"): [
