@@ -3,6 +3,7 @@
 from collections import Counter
 from fractions import Fraction
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -74,3 +75,10 @@ def test_other_rows_are_read_by_label():
 def test_rows_whose_dates_run_backwards_are_refused():
     with pytest.raises(InvalidInput, match="do not run forwards"):
         Product(FRAME.set_axis(pd.to_datetime(["2021", "2020"])))
+
+
+def test_fractions_of_numpy_integers_do_not_overflow():
+    nearly_one = Fraction(np.int64(2**62), np.int64(2**62 + 1))
+    with pytest.raises(InvalidInput, match="sum to at most 1"):
+        IID([nearly_one, nearly_one])
+    assert IID([nearly_one, 0]).probability("000") == Fraction(2**62, 2**62 + 1) ** 3

@@ -46,3 +46,12 @@ def check_predictive_code(c, rows, start=0):
     assert [step.key for step in c.trace()] == keys
     chosen = sum(errors[k][t] ** 2 for t, k in enumerate(keys))
     assert (c.predictive - c.lengths[0]).nats == Fraction(chosen - sum(e * e for e in errors[0]), 2)
+
+
+@st.composite
+def problems(draw, most=8):
+    """Rows, whether the first column is an intercept, and how many rows are not charged."""
+    rows, intercept = draw(tables(most)), draw(st.booleans())
+    if not intercept and draw(st.booleans()):
+        rows = [(y, *u) for y, _, *u in rows]
+    return rows, intercept, draw(st.just(0) | st.integers(0, len(rows) - 1))

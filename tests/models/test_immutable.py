@@ -35,6 +35,7 @@ from exactmdl.models.immutable import is_unchanged
 from exactmdl.models.protocol import BuiltInModel
 from exactmdl.prediction import (
     RULES,
+    ClassifierClass,
     CountableClass,
     LossTable,
     ModelClass,
@@ -273,3 +274,29 @@ def test_a_changed_table_acts_on_its_own_columns():
             return super().columns(state, alphabet)[::-1]
 
     assert Reversed([[0, 1], [0, 1]]).action(Bernoulli("1/3"), "") == 1
+
+
+@pytest.mark.parametrize(
+    "built",
+    [
+        Bernoulli("1/3"),
+        Markov([[1, 0], [0, 1]]),
+        Deterministic("01"),
+        FunctionModel(lambda x: [1, 0], 2),
+        KT(2),
+        NML(3, 2),
+        ContextTree(2, 2),
+        Program(".]", 5),
+        ModelClass([KT(2)]).bayes_model(),
+        ModelClass([KT(2)]),
+        RationalBernoulli(),
+        ClassifierClass([lambda u: [1, 0]], alphabet=2),
+    ],
+    ids=repr,
+)
+def test_no_attribute_of_a_built_in_model_or_class_can_change(built):
+    for name in [name for name in dir(built) if not name.startswith("_")]:
+        with pytest.raises(AttributeError):
+            setattr(built, name, 0)
+        with pytest.raises(AttributeError):
+            delattr(built, name)

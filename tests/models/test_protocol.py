@@ -4,10 +4,12 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from exactmdl import definitions
 from exactmdl.complexity import predictive_model
-from exactmdl.exact import InvalidInput, TooLarge
+from exactmdl.exact import InvalidInput, TooLarge, code_length
 from exactmdl.models import (
     IID,
     KT,
@@ -25,6 +27,9 @@ from exactmdl.models import (
     protocol,
 )
 from exactmdl.prediction import ModelClass
+from exactmdl.verify import strategies
+
+HALF = Fraction(1, 2)
 
 
 class Parity(Model):
@@ -130,3 +135,37 @@ def test_what_would_take_hours_is_refused_at_once():
         KT(2).sample(10**7 + 1, 0)
     with pytest.raises(TooLarge, match="mixture"):
         ContextTree(2, 2).sample(10**7, 0)
+
+
+@given(model=strategies.semimeasures(3), x=st.lists(st.integers(0, 2), max_size=7))
+def test_probability_is_the_product_of_the_rows(model, x):
+    nu = definitions.semimeasure(model)
+    assert model.probability(x) == nu(x)
+    assert model.code_length(x) == code_length(nu(x))
+    assert list(model.predict(x).values()) == definitions.conditional(nu, model.alphabet, x)
+    along = [definitions.conditional(nu, model.alphabet, x[:t]) for t in range(len(x) + 1)]
+    assert list(map(list, model.rows_along(x))) == along
+
+
+def test_no_row_is_asked_for_after_an_impossible_symbol():
+    model = FunctionModel(lambda x: [1 / Fraction(1 - sum(x)), 0], 2)
+    assert model.probability("0100") == 0
+    assert model.predict("01") == {0: 0, 1: 0}
+
+
+def test_a_code_length_needs_no_fraction():
+    tiny = Bernoulli(Fraction(1, 2**100_000))
+    assert tiny.code_length("1" * 10_000).bits == 10**9
+    with pytest.raises(TooLarge):
+        tiny.probability("1" * 10_000)
+
+
+def test_a_subclass_is_a_users_code():
+    class Counted(Bernoulli):
+        calls = 0
+
+    model = Counted(HALF)
+    model.calls += 1
+    assert model.runs_user_code()
+    assert not Bernoulli(HALF).runs_user_code()
+    assert ModelClass([KT(2)], tie=lambda ties, length: 0).predictor("static").runs_user_code()
