@@ -101,6 +101,7 @@ class ContextTree(ParametricModel, Mixture):
         # The tree's symbols are places, so the past is read over the alphabet 0, 1, ….
         past = Encoded((self._past + history).places, tuple(self._place.values()))
         events = list(past.blocks(self.depth + 1).items())
+        # An event has a node on each level. The upper ones are shared, so half of them are counted.
         limits.TREE_NODES.check(len(events) * (self.depth + 1) // 2, "The code length still works.")
         root = from_events(self._weighting, self._weighting.estimator(), events, self.depth)
         context = past.symbols(len(history))

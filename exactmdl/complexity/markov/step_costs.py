@@ -23,8 +23,8 @@ from exactmdl.filters.balls import Indices
 from exactmdl.filters.logarithms import fixed_logs_up_to
 from exactmdl.models.grams import IntegerArray
 
-# `running_signs` starts only from a ratio of at most this many digits. A longer one is not seen to
-# telescope, and would make every step slow.
+# `running_signs` starts only from a ratio of at most this many digits. Every step multiplies that
+# ratio, so a long one would make all of them slow.
 _SHORT_RATIO_DIGITS = 100
 
 

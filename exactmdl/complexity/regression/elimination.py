@@ -23,7 +23,8 @@ from exactmdl.exact.float_mode import two_to
 from exactmdl.filters.balls import EXACT_INTEGERS, Ball, Indices, where
 
 _ENTRIES = 60_000  # of the matrices that are taken at once: few enough to stay in the cache
-_FEWEST_ROWS = 4  # that are taken at once, however many models there are
+# So many rows are taken at once however many models there are, as they share numpy's overhead.
+_FEWEST_ROWS = 4
 # Two columns are similar from this squared cosine on. Below it, taking one from the other would
 # shorten the other by about a twentieth at most, which is not worth a pass over the rows.
 _SIMILAR = 0.1

@@ -18,7 +18,8 @@ from exactmdl.filters.dot_products import Points
 from exactmdl.filters.race import Race
 
 # The floats are made afresh from the present fit once this many exact errors for each point were
-# needed. Making them costs more than an exact error a point, so doing it sooner would not pay.
+# needed. It is a judgement: making them takes an exact error for each point too, so a smaller value
+# spends the time on that, and a larger one on floats that rule out few points.
 _EXACT_ERRORS_BEFORE_REBASE = 8
 
 
