@@ -46,7 +46,7 @@ def _varies(table: LossTable) -> bool:
     return table.varies or not is_unchanged(table)
 
 
-class _Acting(StepLoss):
+class _ActionLoss(StepLoss):
     """The true expected loss of the predictor's action, or what it exceeds the best action's by."""
 
     def __init__(self, table: LossTable | LossTableLike, truth: Predictor, regret: bool):
@@ -54,7 +54,7 @@ class _Acting(StepLoss):
         self.table, self._alphabet = _read_loss_table(table), truth.alphabet
         self.start, self._regret = self.table.start, regret
         # The engine keeps the answers of a user's function, so that it cannot change later.
-        self.asks = ("step", "columns") if _varies(self.table) else ()
+        self.user_methods = ("step", "columns") if _varies(self.table) else ()
         self._fixed = () if _varies(self.table) else self.table.columns(self.start, self._alphabet)
 
     def columns(self, state: State) -> tuple[Row, ...]:
@@ -63,7 +63,7 @@ class _Acting(StepLoss):
     def step(self, state: State, symbol: Symbol) -> State:
         return self.table.step(state, symbol)
 
-    def judge(self, p: Sequence[fmpq], state: State, field: Field) -> LossOfPrediction:
+    def for_true_row(self, p: Sequence[fmpq], state: State, field: Field) -> LossOfPrediction:
         columns = [list(map(to_fmpq, column)) for column in self.columns(state)]
         costs = risks(columns, p)
         best = min(costs) if self._regret else 0
@@ -99,7 +99,7 @@ def decision_loss(
     >>> decision_loss(Bernoulli("3/4"), Laplace(2), 2, [[0, 1], [1, 0]]).as_fraction()
     Fraction(9, 8)
     """
-    return expected_loss(truth, predictor, horizon, loss=_Acting(table, truth, regret=False))
+    return expected_loss(truth, predictor, horizon, loss=_ActionLoss(table, truth, regret=False))
 
 
 def regret(
@@ -111,7 +111,7 @@ def regret(
     >>> regret(Bernoulli("3/4"), Laplace(2), 2, [[0, 1], [1, 0]]).as_fraction()
     Fraction(5, 8)
     """
-    return expected_loss(truth, predictor, horizon, loss=_Acting(table, truth, regret=True))
+    return expected_loss(truth, predictor, horizon, loss=_ActionLoss(table, truth, regret=True))
 
 
 def regret_bounds(

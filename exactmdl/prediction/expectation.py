@@ -18,8 +18,8 @@ from exactmdl.exact import (
 from exactmdl.models import Model, Predictor
 from exactmdl.models.immutable import is_unchanged
 from exactmdl.prediction.classes.countable import CountablePredictor
-from exactmdl.prediction.classes.finite_reduction import deciding_class
-from exactmdl.prediction.engine.reading import pose
+from exactmdl.prediction.classes.finite_reduction import reduce_to_finite
+from exactmdl.prediction.engine.reading import read_problem
 from exactmdl.prediction.engine.series import Horizon as Horizon
 from exactmdl.prediction.engine.series import LossSeries
 from exactmdl.prediction.engine.shortcuts import series_for
@@ -92,13 +92,13 @@ def read_horizon(horizon: Number) -> Horizon:
 
 def _series(truth: Predictor, predictor: Predictor, horizon: Number, loss: LossLike) -> LossSeries:
     steps, step_loss = read_horizon(horizon), read_loss(loss)
-    problem = pose(truth, predictor, steps, step_loss)
+    problem = read_problem(truth, predictor, steps, step_loss)
     if isinstance(predictor, CountablePredictor):
         models, rule = predictor.models, predictor.rule
         if rule == "bayes" and is_unchanged(models):
             return MixtureSeries(problem, steps, truth, models)
-        if steps < inf and (finite := deciding_class(models, truth, int(steps))):
-            problem = pose(truth, finite.predictor(rule), steps, step_loss)
+        if steps < inf and (finite := reduce_to_finite(models, truth, int(steps))):
+            problem = read_problem(truth, finite.predictor(rule), steps, step_loss)
     return series_for(problem, steps)
 
 

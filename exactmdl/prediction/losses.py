@@ -90,19 +90,19 @@ class StepLoss(ABC):
 
     start: State = None
     # The methods that run a user's code. The engine asks each question once, and keeps the answer.
-    asks: tuple[str, ...] = ()
+    user_methods: tuple[str, ...] = ()
 
     def step(self, state: State, symbol: Symbol) -> State:
         """The state after one more symbol."""
         return state
 
     @abstractmethod
-    def judge(self, p: Sequence[fmpq], state: State, field: Field) -> LossOfPrediction:
+    def for_true_row(self, p: Sequence[fmpq], state: State, field: Field) -> LossOfPrediction:
         """The loss as a function of q."""
 
     def exact(self, p: Sequence[fmpq], q: Sequence[fmpq], state: State = None) -> Scalar:
         """The loss of an exact row, which is always decided."""
-        loss = self.judge(p, state, EXACT)(q)
+        loss = self.for_true_row(p, state, EXACT)(q)
         assert loss is not None
         return loss
 
@@ -128,7 +128,7 @@ class FormulaLoss(StepLoss):
     steepest: Slope | Callable[[Extent], Slope] = None
     negative_past_one: bool = False  # It is never negative while Σ q ≤ 1.
 
-    def judge(self, p: Sequence[fmpq], state: State, field: Field) -> LossOfPrediction:
+    def for_true_row(self, p: Sequence[fmpq], state: State, field: Field) -> LossOfPrediction:
         return partial(self.formula, field, list(map(field.number, p)))
 
     def ceiling(self, extent: Extent | None) -> Fraction | None:
@@ -156,7 +156,7 @@ class Loss(StepLoss):
     Fraction(1, 36)
     """
 
-    asks = ("value",)
+    user_methods = ("value",)
 
     def __init__(self, function: Callable[[Row, Row], Number], *, bound: Number | None = None):
         check_callable(function, "function")
@@ -173,7 +173,7 @@ class Loss(StepLoss):
             raise InvalidInput("The loss is −∞, but it must be finite or +∞.")
         return value
 
-    def judge(self, p: Sequence[fmpq], state: State, field: Field) -> LossOfPrediction:
+    def for_true_row(self, p: Sequence[fmpq], state: State, field: Field) -> LossOfPrediction:
         return partial(self._exact, tuple(map(to_fraction, p))) if field is EXACT else _undecided
 
     def _exact(self, p: Row, q: Sequence[Any]) -> Scalar:

@@ -10,8 +10,8 @@ from exactmdl.models import IID, Predictor, State, Symbol
 from exactmdl.models.function import extend
 from exactmdl.prediction.classes.countable import AnyClass, CountableClass, check_any_class
 from exactmdl.prediction.classes.finite import ModelClass, check_class
-from exactmdl.prediction.classes.finite_reduction import deciding_class
-from exactmdl.prediction.engine.reading import pose
+from exactmdl.prediction.classes.finite_reduction import reduce_to_finite
+from exactmdl.prediction.engine.reading import read_problem
 from exactmdl.prediction.engine.series import LossSeries
 from exactmdl.prediction.losses import (
     Extent,
@@ -47,15 +47,15 @@ def switch_probability(truth: Predictor, models: AnyClass, start: int, stop: int
     """
     check_any_class(models)
     limits.HORIZON.check(stop := read_integer(stop, "stop"))
-    problem = pose(truth, models.predictor("static"), stop, FormulaLoss(_chance, 1))
+    problem = read_problem(truth, models.predictor("static"), stop, FormulaLoss(_chance, 1))
     if (start := read_integer(start, "start")) > stop:
         raise InvalidInput(f"start is {brief(start)}, which is past stop={stop}.")
     if isinstance(models, CountableClass):
-        if finite := deciding_class(models, truth, stop):
+        if finite := reduce_to_finite(models, truth, stop):
             return switch_probability(truth, finite, start, stop)
         size = len(models.alphabet)
         idle = IID([Fraction(1, size)] * size, alphabet=models.alphabet)
-        switches = pose(truth, idle, stop, _FirstSwitch(models, start))
+        switches = read_problem(truth, idle, stop, _FirstSwitch(models, start))
     else:
         switches = problem._replace(switches_from=start, key=(problem.key, start))
     return LossSeries(switches, stop).between(start, stop)
@@ -71,7 +71,7 @@ class _FirstSwitch(StepLoss):
     Its state is what a countable class needs of the history, and None after that switch.
     """
 
-    start, asks = (), ("step",)
+    start, user_methods = (), ("step",)
 
     def __init__(self, models: CountableClass, first: int):
         self._models, self._first = models, first
@@ -83,7 +83,7 @@ class _FirstSwitch(StepLoss):
         switches = len(state) >= self._first and selected(state) != selected(after)
         return None if switches else after
 
-    def judge(self, p: Sequence[fmpq], state: State, field: Field) -> LossOfPrediction:
+    def for_true_row(self, p: Sequence[fmpq], state: State, field: Field) -> LossOfPrediction:
         possible = [(a, x) for a, x in zip(self._models.alphabet, p, strict=True) if x]
         switching = [x for a, x in possible if state is not None and self.step(state, a) is None]
         chance = field.number(sum(switching, fmpq(0)))

@@ -33,7 +33,7 @@ from exactmdl.models.powers import Powers, times
 from exactmdl.prediction.classes.enclosure import Enclosure
 from exactmdl.prediction.classes.enumeration import MemberEnumeration, stages
 from exactmdl.prediction.classes.finite import ModelClass
-from exactmdl.prediction.classes.pruning import contenders
+from exactmdl.prediction.classes.pruning import candidates
 from exactmdl.prediction.rules import TieRule, break_tie, read_rule, read_tie_rule
 
 _UNUSED_BITS = 40  # of a precision, in an infinite sum. At first that leaves 88.
@@ -55,7 +55,7 @@ class CountableClass(Immutable):
     ['0.681639798113', '0.681639798113']
     """
 
-    _has_few_finalists = False  # whether it selects without reading the members in turn
+    _selects_directly = False  # whether it selects without reading the members in turn
 
     def __init__(
         self,
@@ -79,29 +79,29 @@ class CountableClass(Immutable):
     def ties(self, history: Iterable[Symbol]) -> tuple[int, ...]:
         """The index of every model that maximises w ν(x)."""
         symbols = encode(history, self.alphabet)
-        finite, index = self._finalists(symbols)
+        finite, index = self._candidates(symbols)
         return tuple(map(index, finite.ties(symbols)))
 
     def selected_index(self, history: Iterable[Symbol]) -> int:
         """The one among `ties` that the tie rule takes."""
         symbols = encode(history, self.alphabet)
-        finite, index = self._finalists(symbols)
+        finite, index = self._candidates(symbols)
         return index(finite.selected_index(symbols))
 
     def select(self, history: Iterable[Symbol]) -> Model:
         """νˣ, the model that MDL selects after the history."""
         symbols = encode(history, self.alphabet)
-        return self._finalists(symbols)[0].select(symbols)
+        return self._candidates(symbols)[0].select(symbols)
 
     def two_part(self, history: Iterable[Symbol]) -> Fraction:
         """ρ(x) = max w ν(x)."""
         symbols = encode(history, self.alphabet)
-        return self._finalists(symbols, zero=True)[0].two_part(symbols)
+        return self._candidates(symbols, zero=True)[0].two_part(symbols)
 
     def predict(self, history: Iterable[Symbol], rule: str) -> dict[Symbol, Fraction]:
         """The exact prediction of an MDL rule, as in `ModelClass.predict`."""
         symbols, ahead = encode(history, self.alphabet), _looks_ahead(rule)
-        return self._finalists(symbols, ahead=ahead, zero=True)[0].predict(symbols, rule)
+        return self._candidates(symbols, ahead=ahead, zero=True)[0].predict(symbols, rule)
 
     def predictor(self, rule: str) -> Predictor:
         """A rule as a `Predictor`, which is what `expected_loss` takes.
@@ -165,7 +165,7 @@ class CountableClass(Immutable):
         low, high = unlocked(partial(self.mixture, (), members=1, tolerance=tolerance))
         return arb(to_fmpq(low)).union(arb(to_fmpq(high)))
 
-    def _finalists(
+    def _candidates(
         self, history: Encoded, *, ahead: bool = False, zero: bool = False
     ) -> tuple[ModelClass, Callable[[int], int]]:
         """A finite class with every maximiser of w ν(x), and the index here of each of its models.
@@ -183,7 +183,7 @@ class CountableClass(Immutable):
                 if path := model.follow(history):
                     products[i] = times(path.powers, weight)
                     rows[i] = model.checked_row(path.state) if ahead else ()
-            products = {i: products[i] for i in contenders(products, rows)}
+            products = {i: products[i] for i in candidates(products, rows)}
             rows = {i: rows[i] for i in products}
             indices = list(products) or [0]
             best = list(map(max, zip(*map(masses, indices), strict=True)))

@@ -88,17 +88,17 @@ class ModelClass(Immutable):
 
     def mixture(self, history: Iterable[Symbol]) -> Fraction:
         """ξ(x) = Σ w ν(x)."""
-        posterior, scale = self._weigh(history, everyone=True)
+        posterior, scale = self._posterior_after(history, everyone=True)
         return value(scale, posterior.mixture())
 
     def two_part(self, history: Iterable[Symbol]) -> Fraction:
         """ρ(x) = max w ν(x), whose code length is that of the best two-part code."""
-        posterior, scale = self._weigh(history)
+        posterior, scale = self._posterior_after(history)
         return value(scale, posterior.two_part())
 
     def posterior(self, history: Iterable[Symbol]) -> tuple[Fraction, ...]:
         """w ν(x)/ξ(x) for each model, and zeros if ξ(x) = 0."""
-        posterior, _ = self._weigh(history, everyone=True)
+        posterior, _ = self._posterior_after(history, everyone=True)
         shares, mixture = [Fraction(0)] * len(self.models), posterior.mixture()
         for i, mass in zip(posterior.living.indices, posterior.masses, strict=True):
             shares[i] = to_fraction(fmpq(mass, mixture))
@@ -106,11 +106,11 @@ class ModelClass(Immutable):
 
     def ties(self, history: Iterable[Symbol]) -> tuple[int, ...]:
         """The index of every model that maximises w ν(x)."""
-        return self._weigh(history)[0].ties()
+        return self._posterior_after(history)[0].ties()
 
     def selected_index(self, history: Iterable[Symbol]) -> int:
         """The one among `ties` that the tie rule takes."""
-        return self._weigh(history)[0].selected()
+        return self._posterior_after(history)[0].selected()
 
     def select(self, history: Iterable[Symbol]) -> Model:
         """νˣ, the model that MDL selects after the history."""
@@ -142,7 +142,7 @@ class ModelClass(Immutable):
         """ξ as a `Model`, which has a code length and can be arithmetic-coded."""
         return BayesMixture(self._members, self)
 
-    def _weigh(
+    def _posterior_after(
         self, history: Iterable[Symbol], *, everyone: bool = False
     ) -> tuple[Posterior[fmpz], Powers]:
         return posterior_after(self._members, encode(history, self.alphabet), leaders=not everyone)

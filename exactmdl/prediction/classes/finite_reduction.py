@@ -21,9 +21,9 @@ _LONGEST_TRIAL = 20  # symbols. A sum over single histories seldom gets further.
 _UNUSUAL = 8  # A sum may drop the histories of symbols that are this much rarer than the likeliest.
 
 
-def deciding_class(models: CountableClass, truth: Predictor, length: int) -> ModelClass | None:
+def reduce_to_finite(models: CountableClass, truth: Predictor, length: int) -> ModelClass | None:
     """That finite class, or None if a sum has to ask about each history, or is quicker that way."""
-    if models._has_few_finalists or not is_unchanged(models):
+    if models._selects_directly or not is_unchanged(models):
         return None
     members = models._members
     histories = _count_histories(truth, length, most=isqrt(models.budget) + 1)

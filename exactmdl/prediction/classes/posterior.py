@@ -22,7 +22,7 @@ from exactmdl.models.histories import Encoded
 from exactmdl.models.immutable import is_built_in
 from exactmdl.models.powers import Powers, in_proportion, times
 from exactmdl.models.protocol import Path, hashable
-from exactmdl.prediction.classes.pruning import CostTable, contenders
+from exactmdl.prediction.classes.pruning import CostTable, candidates
 from exactmdl.prediction.rules import (
     Ordered,
     Rule,
@@ -221,7 +221,7 @@ def posterior_after(
     """
     among: Iterable[int] = range(len(members.models))
     if leaders and not ahead and members.cost_table:
-        among = members.cost_table.contenders(history.counts())
+        among = members.cost_table.candidates(history.counts())
     paths = {i: path for i in among if (path := members.models[i].follow(history))}
     return posterior_of(members, len(history), paths, leaders=leaders, ahead=ahead)
 
@@ -240,7 +240,7 @@ def posterior_of(
     kept = list(masses)
     if leaders and len(kept) > 1:
         rows = {i: members.models[i].checked_row(states[i]) for i in kept} if ahead else {}
-        kept = contenders(masses, rows)
+        kept = candidates(masses, rows)
     integers, scale = in_proportion([masses[i] for i in kept])
     living = Living(tuple(kept), tuple([states[i] for i in kept]))
     return Posterior(members, length, living, integers), scale

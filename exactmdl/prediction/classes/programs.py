@@ -54,10 +54,10 @@ class ProgramClass(ModelClass):
         return super().predict(history, rule)
 
     @Budget.shared()
-    def _weigh(
+    def _posterior_after(
         self, history: Iterable[Symbol], *, everyone: bool = False
     ) -> tuple[Posterior[fmpz], Powers]:
-        return super()._weigh(history, everyone=everyone)
+        return super()._posterior_after(history, everyone=everyone)
 
     def selections(self, history: Iterable[Symbol]) -> tuple[int, ...]:
         symbols = read_history(history, self.alphabet)

@@ -17,7 +17,7 @@ def cost(p: Fraction, places: int = FINE_PLACES) -> int:
     return fixed_log(p.denominator, places) - fixed_log(p.numerator, places)
 
 
-def contenders(masses: Mapping[int, Powers], rows: Mapping[int, Row]) -> list[int]:
+def candidates(masses: Mapping[int, Powers], rows: Mapping[int, Row]) -> list[int]:
     """The models, by index, that are not proved to miss the maximum of w ν(x).
 
     Given their `rows` ν(·|x), it adds those that may reach the maximum of w ν(xa) for some a.
@@ -33,7 +33,7 @@ def contenders(masses: Mapping[int, Powers], rows: Mapping[int, Row]) -> list[in
 
 
 class CostTable:
-    """`contenders` for i.i.d. models, whose lengths are one table of costs times the counts."""
+    """`candidates` for i.i.d. models, whose lengths are one table of costs times the counts."""
 
     def __init__(self, models: Sequence[IID], weights: Sequence[Fraction]):
         masses = [w * model.mass for w, model in zip(weights, models, strict=True)]
@@ -41,7 +41,7 @@ class CostTable:
         columns = zip(*[model.probabilities for model in models], strict=True)
         self._columns = [{i: cost(p) for i, p in enumerate(column) if p} for column in columns]
 
-    def contenders(self, counts: Sequence[int]) -> list[int]:
+    def candidates(self, counts: Sequence[int]) -> list[int]:
         """The models that are not proved to miss a positive maximum of w ν(x)."""
         lengths = self._priors
         for count, costs in zip(counts, self._columns, strict=True):

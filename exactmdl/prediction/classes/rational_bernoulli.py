@@ -33,12 +33,12 @@ class RationalBernoulli(CountableClass):
     (Bernoulli(1/3), Fraction(1, 32))
     """
 
-    _has_few_finalists = True
+    _selects_directly = True
 
     def __init__(self, *, budget: int = 10_000, tie: str = "weight"):
         super().__init__(_member, _tail, budget=budget, tie=read_choice(tie, TIE_RULES, "tie"))
 
-    def _finalists(
+    def _candidates(
         self, history: Encoded, *, ahead: bool = False, zero: bool = False
     ) -> tuple[ModelClass, Callable[[int], int]]:
         # The likelihood falls strictly on both sides of the frequency. So among the parameters
@@ -47,7 +47,7 @@ class RationalBernoulli(CountableClass):
         ones, n = history.counts()[1], len(history)
         frequencies = [Fraction(ones, n) if n else Fraction(1, 2)]
         frequencies += [Fraction(ones + a, n + 1) for a in self.alphabet if ahead]
-        finalists = sorted(
+        candidates = sorted(
             {
                 pair
                 for frequency in frequencies
@@ -55,8 +55,8 @@ class RationalBernoulli(CountableClass):
                 for pair in _neighbours(frequency, (1 << bits) - 1)
             }
         )
-        models, weights = zip(*[_weighted(*pair) for pair in finalists], strict=True)
-        return ModelClass(models, weights, tie=self.tie), lambda i: _index(*finalists[i])
+        models, weights = zip(*[_weighted(*pair) for pair in candidates], strict=True)
+        return ModelClass(models, weights, tie=self.tie), lambda i: _index(*candidates[i])
 
     def _weight_of(self, model: Model) -> Fraction:
         theta = model.checked_row(model.start)[-1]

@@ -2,7 +2,7 @@
 
     problem.py     the truth, the predictor and the loss, fixed
     posing.py      checking those, and fixing them
-    transcript.py  a user's code, held to its first answers
+    recording.py  a user's code, held to its first answers
     series.py      the sum over any steps, from passes in balls and in exact values
     tail.py        where a sum may end, and what the rest can add
     log_ratios.py  a KL loss that telescopes

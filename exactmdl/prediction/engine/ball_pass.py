@@ -7,7 +7,7 @@ from exactmdl.prediction.engine.layers.automaton import automaton_of
 from exactmdl.prediction.engine.passes import BallWalk
 from exactmdl.prediction.engine.problem import Problem
 from exactmdl.prediction.engine.walk import Walk
-from exactmdl.prediction.engine.work_estimate import LAYER
+from exactmdl.prediction.engine.work_estimate import LAYER_VISITS
 from exactmdl.prediction.losses import Scalar
 
 _WORTH_ARRAYS = 3_000  # Fewer visits than this end before numpy has loaded.
@@ -37,9 +37,9 @@ class BallPass:
 
     def _is_outgrown(self) -> bool:
         """Whether arrays would have made these steps sooner, and will repay their start."""
-        pace = self.walk.pace
-        rest = pace.steady_work(self.walk.end)
-        return pace.work > LAYER * pace.steps and rest > _WORTH_ARRAYS
+        estimate = self.walk.estimate
+        rest = estimate.steady_work(self.walk.end)
+        return estimate.work > LAYER_VISITS * estimate.steps and rest > _WORTH_ARRAYS
 
     def _switch(self) -> bool:
         """Start again in arrays, and tell whether they can hold the problem."""

@@ -20,7 +20,7 @@ from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 from exactmdl.filters.lines import LONGEST_RUN, floors
 from exactmdl.prediction.classes.predictors import ClassPredictor
 from exactmdl.prediction.engine.counted import IIDLeaders
-from exactmdl.prediction.engine.problem import Problem, iid_members, widest
+from exactmdl.prediction.engine.problem import Problem, iid_members, longest_number_bits
 
 
 class Score(NamedTuple):
@@ -166,7 +166,7 @@ class Boundary:
 
 def line_precision(problem: Problem, precision: int) -> int:
     """Close coins cancel in the line between them, by up to the length of their fractions."""
-    return precision + 64 + 2 * widest(problem)
+    return precision + 64 + 2 * longest_number_bits(problem)
 
 
 def all_thresholds(problem: Problem, count: int) -> tuple[list[fmpq], NDArray[np.int64]]:

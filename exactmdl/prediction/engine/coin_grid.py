@@ -31,7 +31,7 @@ from exactmdl.prediction.classes.predictors import ClassPredictor
 from exactmdl.prediction.engine.boundary import all_thresholds
 from exactmdl.prediction.engine.counts import give_or_take
 from exactmdl.prediction.engine.layers.arithmetic import IN_DOUBLES
-from exactmdl.prediction.engine.problem import Problem, iid_members, true_row, widest
+from exactmdl.prediction.engine.problem import Problem, iid_members, longest_number_bits, true_row
 from exactmdl.prediction.engine.series import Horizon, LossSeries
 from exactmdl.prediction.losses import Scalar
 from exactmdl.prediction.rules import from_joints
@@ -63,7 +63,7 @@ class CoinGrid:
         assert isinstance(problem.predictor, ClassPredictor) and problem.ceiling is not None
         self.size, self._predictor = size, problem.predictor
         self._truth = true_row(problem.truth, problem.truth.start)
-        self._judge = partial(IN_DOUBLES.judge, problem.loss, self._truth)
+        self._loss_of = partial(IN_DOUBLES.losses, problem.loss, self._truth)
         self._depth = _depth(problem, size)
         self._far = give_or_take(2 * arb(-self._depth).exp() * to_fmpq(problem.ceiling))
         members = iid_members(problem)
@@ -108,7 +108,7 @@ class CoinGrid:
         joint = method(np.maximum(n - k, 0), k)
         here, after = joint.at(np.s_[:-1, :-1]), [np.s_[1:, :-1], np.s_[1:, 1:]]
         balls = [shifted(x.ball, x.exponent - here.exponent) for x in map(joint.at, after)]
-        return cast(Ball, self._judge(from_joints(self._predictor.formula, here.ball, balls)))
+        return cast(Ball, self._loss_of(from_joints(self._predictor.formula, here.ball, balls)))
 
     def _likelihood(self, zeros: NDArray[np.int64], ones: NDArray[np.int64]) -> Scaled:
         """νˣ(x) at these counts."""
@@ -132,7 +132,7 @@ class GridSeries(LossSeries):
         _, p = true_row(self.problem.truth, self.problem.truth.start)
         cells = last * min(last / 2, 4 * _reach(last, p, _depth(self.problem, last)) / 3)
         work = cells * (coins + 8) / _CELLS_A_VISIT
-        bits = 2 * (2 * last + _COLUMNS) * (widest(self.problem) + 20)
+        bits = 2 * (2 * last + _COLUMNS) * (longest_number_bits(self.problem) + 20)
         return bool(work <= limits.VISITS.most) and coins * last <= _TABLE and bits < -ZERO_EXPONENT
 
     def head(self, first: int, last: int, precision: int) -> Scalar:

@@ -18,9 +18,9 @@ from exactmdl.prediction.engine.problem import Problem, true_row
 from exactmdl.prediction.engine.trackers import (
     ClassTracker,
     FirstSwitch,
-    Known,
     Node,
     PlainTracker,
+    SharedRow,
     Tracker,
     bytes_of,
     cache_size,
@@ -51,7 +51,7 @@ class Environment:
         self._problem, self._field = problem, field
         self._state, self.loss_state = states
         self.row = true_row(problem.truth, self._state)
-        self.judge: LossOfPrediction = problem.loss.judge(self.row, self.loss_state, field)
+        self.loss_of: LossOfPrediction = problem.loss.for_true_row(self.row, self.loss_state, field)
 
     @cached_property
     def branches(self) -> list[Branch]:
@@ -73,7 +73,7 @@ class NodeWalk(Walk):
         self._field = field
         self._tracker = _tracker_for(problem, field)
         self._layer = self._first_layer()
-        self._detours = 0  # the rows of this step that balls could not judge
+        self._exact_rows = 0  # the rows of this step that balls could not judge
         self._became_crowded = False
         room = cache_size(len(problem.truth.alphabet))
         self._environment = lru_cache(room)(self._new_environment)
@@ -95,19 +95,19 @@ class NodeWalk(Walk):
         return {start: group}
 
     def _step(self, goal: int) -> None:
-        self._detours = 0
+        self._exact_rows = 0
         masses, losses, live, merged = self._sweep()
         if self._has_infinite(losses):
             self._record(INFINITY)
         else:
             self._record(self._expectation(masses, losses, goal))
-        self._became_crowded = self.pace.live < _CROWD <= live
-        self.pace.record(self._cost(masses), live, merged)
+        self._became_crowded = self.estimate.live < _CROWD <= live
+        self.estimate.record(self._cost(masses), live, merged)
 
-    def _check_pace(self, goal: int) -> None:
+    def _check_work(self, goal: int) -> None:
         if len(self.steps) < 256 or not len(self.steps) % 64:  # Later, one step changes little.
-            super()._check_pace(goal)
-        if self._became_crowded and not self.pace.merged:
+            super()._check_work(goal)
+        if self._became_crowded and not self.estimate.merged:
             self._look_ahead(goal)
 
     def _look_ahead(self, goal: int) -> None:
@@ -155,7 +155,7 @@ class NodeWalk(Walk):
         while layer:  # Emptying it as we go keeps one layer in memory, not two.
             states, group = layer.popitem()
             environment = self._environment(states)
-            judge, branches = environment.judge, () if last else environment.branches
+            loss_of, branches = environment.loss_of, () if last else environment.branches
             targets = [(a, p, following.setdefault(after, {})) for a, p, after in branches]
             while group:
                 node, mass = group.popitem()
@@ -163,13 +163,13 @@ class NodeWalk(Walk):
                     self.dropped = mass + self.dropped  # type: ignore[assignment]
                     continue
                 row, children = expand(node)
-                if isinstance(row, Known):
+                if isinstance(row, SharedRow):
                     loss = known_loss(environment, row)
-                elif (judged := judge(row)) is not None:
+                elif (judged := loss_of(row)) is not None:
                     loss = judged
                 else:
                     loss = self._exact_loss(environment, tracker.exact_row(node))
-                    self._detours += 1
+                    self._exact_rows += 1
                 masses.append(mass)
                 losses.append(loss)
                 for a, p, target in targets:
@@ -197,10 +197,10 @@ class NodeWalk(Walk):
     def _new_environment(self, states: States) -> Environment:
         return Environment(self._problem, self._field, states)
 
-    def _loss_of_known(self, environment: Environment, known: Known) -> Scalar:
+    def _loss_of_known(self, environment: Environment, known: SharedRow) -> Scalar:
         if self._field is BALLS and known.row == environment.row:  # Balls would not show a 0.
             return self._exact_loss(environment, known.row)
-        loss = environment.judge(list(map(self._field.number, known.row)))
+        loss = environment.loss_of(list(map(self._field.number, known.row)))
         return self._exact_loss(environment, known.row) if loss is None else loss
 
     def _exact_loss(self, environment: Environment, row: Sequence[fmpq]) -> Scalar:

@@ -10,7 +10,7 @@ from exactmdl.exact import INFINITY, Real, check_fraction_bits, fold, limits, to
 from exactmdl.prediction.engine.node_walk import Environment, NodeWalk, States, bits_of
 from exactmdl.prediction.engine.problem import Problem, true_row
 from exactmdl.prediction.engine.trackers import BYTES_A_VISIT, bytes_of
-from exactmdl.prediction.engine.work_estimate import DETOUR, slowness
+from exactmdl.prediction.engine.work_estimate import EXACT_ROW_VISITS, slowness
 from exactmdl.prediction.losses import BALLS, EXACT, LossOfPrediction, Scalar, Scalars
 
 ROUNDED = "Rounded values still work."
@@ -32,12 +32,15 @@ class BallWalk(NodeWalk):
         if self._layer and (not self._each or len(self.steps) % 64 == 1):  # A state can grow.
             states, group = next(iter(self._layer.items()))
             self._each = self._tracker.cost(next(iter(group))) + bytes_of(states) // BYTES_A_VISIT
-        return len(masses) * self._each * slowness(self._precision) + self._detours * DETOUR
+        return (
+            len(masses) * self._each * slowness(self._precision)
+            + self._exact_rows * EXACT_ROW_VISITS
+        )
 
     def _new_environment(self, states: States) -> Environment:
         environment = super()._new_environment(states)
         if self._problem.seeks_zero:
-            environment.judge = partial(_clear_of_zero, environment.judge)
+            environment.loss_of = partial(_clear_of_zero, environment.loss_of)
         return environment
 
     def _has_infinite(self, losses: Scalars) -> bool:
@@ -46,8 +49,8 @@ class BallWalk(NodeWalk):
         return super()._has_infinite(losses)
 
 
-def _clear_of_zero(judge: LossOfPrediction, row: Scalars) -> Scalar | None:
-    loss = judge(row)
+def _clear_of_zero(loss_of: LossOfPrediction, row: Scalars) -> Scalar | None:
+    loss = loss_of(row)
     return None if isinstance(loss, arb) and loss.contains(0) and not loss.is_zero() else loss
 
 
@@ -94,11 +97,11 @@ class ExactWalk(NodeWalk):
 
     def _new_environment(self, states: States) -> Environment:
         environment = super()._new_environment(states)
-        environment.judge = partial(self._metered, environment.judge)
+        environment.loss_of = partial(self._metered, environment.loss_of)
         return environment
 
-    def _metered(self, judge: LossOfPrediction, row: Scalars) -> Scalar | None:
-        loss = judge(row)
+    def _metered(self, loss_of: LossOfPrediction, row: Scalars) -> Scalar | None:
+        loss = loss_of(row)
         if isinstance(loss, Real):  # The zero test is quadratic in the number of long integers.
             self._irrational += 100 if max(map(bits_of, row)) > 120 else 1
             limits.EXACT_TERMS.check(self._irrational, ROUNDED)

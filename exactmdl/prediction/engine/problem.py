@@ -9,19 +9,19 @@ from flint import fmpq
 from exactmdl.exact import InvalidInput, brief, to_fmpq, to_fraction
 from exactmdl.models import IID, Model, Predictor, State
 from exactmdl.prediction.classes.predictors import ClassPredictor
-from exactmdl.prediction.engine.recording import Transcript
+from exactmdl.prediction.engine.recording import Recorder
 from exactmdl.prediction.losses import Slope, StepLoss
 
 
 class Problem(NamedTuple):
-    """None of its parts can change: whatever is a user's goes through the transcript."""
+    """None of its parts can change: whatever is a user's goes through the recorder."""
 
     truth: Predictor
     predictor: Predictor
     loss: StepLoss
     ceiling: Fraction | None  # a proved bound on |loss|
     slope: Slope
-    transcript: Transcript
+    recorder: Recorder
     key: Hashable  # Equal keys promise equal losses at every step.
     # If this is given, a step after it loses 1 if it brings the first change of the selected model.
     switches_from: int | None = None
@@ -68,7 +68,7 @@ def iid_members(problem: Problem) -> list[tuple[fmpq, list[fmpq]]]:
     ]
 
 
-def widest(problem: Problem) -> int:
+def longest_number_bits(problem: Problem) -> int:
     """The bits of the longest number in the truth and in `iid_members`."""
     numbers = [x for weight, row in iid_members(problem) for x in (weight, *row)]
     return max(x.height_bits() for x in [*numbers, *true_row(problem.truth, problem.truth.start)])

@@ -11,7 +11,7 @@ from exactmdl.prediction.classes.countable import CountableClass
 from exactmdl.prediction.classes.finite import ModelClass
 from exactmdl.prediction.classes.predictors import ClassPredictor
 from exactmdl.prediction.engine.problem import Problem, true_row
-from exactmdl.prediction.engine.recording import Transcript
+from exactmdl.prediction.engine.recording import Recorder
 from exactmdl.prediction.engine.series import Horizon
 from exactmdl.prediction.losses import Extent, StepLoss
 
@@ -37,7 +37,9 @@ def check_parts(truth: Predictor, predictor: Predictor) -> None:
         )
 
 
-def pose(truth: Predictor, predictor: Predictor, horizon: Horizon, loss: StepLoss) -> Problem:
+def read_problem(
+    truth: Predictor, predictor: Predictor, horizon: Horizon, loss: StepLoss
+) -> Problem:
     """Check the parts of an expectation, and fix them as they are now."""
     check_parts(truth, predictor)
     least, most = predictor.entry_range(int(min(horizon, limits.HORIZON.most)))
@@ -45,11 +47,11 @@ def pose(truth: Predictor, predictor: Predictor, horizon: Horizon, loss: StepLos
         least = Fraction(0)
     extent = None if most is None else Extent(len(truth.alphabet), least, most)
     ceiling, slope = loss.ceiling(extent), None if extent is None else loss.slope(extent)
-    transcript = Transcript()
-    truth, predictor = transcript.predictor(truth), transcript.predictor(predictor)
-    loss = transcript.loss(loss)
-    key = os.urandom(16) if transcript.recordings else (*map(_identity, (truth, predictor)), loss)
-    return Problem(truth, predictor, loss, ceiling, slope, transcript, key)
+    recorder = Recorder()
+    truth, predictor = recorder.predictor(truth), recorder.predictor(predictor)
+    loss = recorder.loss(loss)
+    key = os.urandom(16) if recorder.recordings else (*map(_identity, (truth, predictor)), loss)
+    return Problem(truth, predictor, loss, ceiling, slope, recorder, key)
 
 
 def _identity(predictor: Predictor) -> Hashable:

@@ -22,23 +22,23 @@ from exactmdl.prediction.losses import StepLoss
 
 # Past this many bytes, further answers are not kept. They are then held to the first ones through
 # the results alone: `deferred` refuses any value that leaves an earlier enclosure.
-ROOM = 400_000_000
+MOST_RECORDED_BYTES = 400_000_000
 _BYTES_AN_ENTRY = 100
 _FEW_STATES = 256
 _SAMPLE = 16  # One entry in so many is measured.
 
 
-class Transcript:
+class Recorder:
     """All that a user's code has answered for one result."""
 
     def __init__(self) -> None:
-        self.recordings: list[_Entry] = []
-        self.room = ROOM
+        self.recordings: list[_RecordedFunction] = []
+        self.room = MOST_RECORDED_BYTES
         self.stale = False  # whether the user has had control since the answers were last checked
         self.refusal = ""  # why the first pass was cut short, if it was
 
-    def record(self, function: Callable[..., Any], name: str) -> "_Entry":
-        self.recordings.append(recording := _Entry(self, function, name))
+    def record(self, function: Callable[..., Any], name: str) -> "_RecordedFunction":
+        self.recordings.append(recording := _RecordedFunction(self, function, name))
         return recording
 
     def recheck(self) -> None:
@@ -68,31 +68,31 @@ class Transcript:
 
     def loss(self, given: StepLoss) -> StepLoss:
         """The same loss, now unable to change."""
-        if not given.asks:
+        if not given.user_methods:
             return given
         original, recorded = copy(given), copy(given)
-        for method in given.asks:
+        for method in given.user_methods:
             setattr(recorded, method, self.record(getattr(original, method), "The loss"))
         return recorded
 
 
-class _Entry(Recording[Any]):
-    """One function of a user's in a transcript."""
+class _RecordedFunction(Recording[Any]):
+    """One function of a user's in a recorder."""
 
-    def __init__(self, transcript: Transcript, function: Callable[..., Any], name: str):
+    def __init__(self, recorder: Recorder, function: Callable[..., Any], name: str):
         super().__init__(function)
-        self._transcript, self._name = transcript, name
+        self._recorder, self._name = recorder, name
 
     def _ask(self, question: Question) -> Any:
-        transcript = self._transcript
-        if transcript.stale:
-            transcript.recheck()
-        if transcript.room <= 0:
+        recorder = self._recorder
+        if recorder.stale:
+            recorder.recheck()
+        if recorder.room <= 0:
             return self.function(*question)
         is_measured = not len(self.answers) % _SAMPLE
         answer = super()._ask(question)
         if is_measured:
-            transcript.room -= _SAMPLE * (_BYTES_AN_ENTRY + bytes_of((question, answer)))
+            recorder.room -= _SAMPLE * (_BYTES_AN_ENTRY + bytes_of((question, answer)))
         return answer
 
     def recheck(self) -> None:
@@ -112,12 +112,12 @@ class _Entry(Recording[Any]):
 
 
 class RecordedPredictor(Predictor):
-    """A user's predictor, behind a transcript."""
+    """A user's predictor, behind a recorder."""
 
-    def __init__(self, given: Predictor, transcript: Transcript):
+    def __init__(self, given: Predictor, recorder: Recorder):
         self.alphabet, self.start, self._given = given.alphabet, given.start, given
-        self._row = transcript.record(given.checked_row, f"The row of {type(given).__name__}")
-        self._step = transcript.record(given.step, f"The step of {type(given).__name__}")
+        self._row = recorder.record(given.checked_row, f"The row of {type(given).__name__}")
+        self._step = recorder.record(given.step, f"The step of {type(given).__name__}")
 
     def row(self, state: State) -> Row:
         row: Row = self._row(state)
@@ -135,8 +135,8 @@ class RecordedPredictor(Predictor):
 class RecordedModel(RecordedPredictor, Model):
     """A user's model, likewise."""
 
-    def __init__(self, given: Model, transcript: Transcript):
-        super().__init__(given, transcript)
+    def __init__(self, given: Model, recorder: Recorder):
+        super().__init__(given, recorder)
         self.mass: Fraction = given.checked_mass()
 
 

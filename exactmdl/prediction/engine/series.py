@@ -27,14 +27,14 @@ Horizon: TypeAlias = int | float  # a whole number, or math.inf
 TOO_SLOW = "This sum converges too slowly. Try a shorter horizon."
 
 # A step this close to those already made is walked to. One further on is found from its counts.
-NEAR = 8
+NEAR_STEPS = 8
 # A count has about √(_SPREAD · n) likely values.
 _SPREAD = 150
 _MOST_COUNTS = 200_000
 # Up to this horizon, the walk costs less than a bound on its tail would save.
 _SHORT = 64
 # A tiny step is tried at up to this precision, which reaches below the smallest double.
-_DEEPEST = 2048
+_FINEST_PRECISION = 2048
 
 
 class LossSeries:
@@ -65,7 +65,7 @@ class LossSeries:
 
     def few_counts(self, n: int) -> bool:
         """Whether to list the counts of n symbols. On many symbols, the walk may merge far more."""
-        if n <= NEAR or not self._counts_suffice:
+        if n <= NEAR_STEPS or not self._counts_suffice:
             return False
         free = self._free_counts
         return bool(min(comb(n + free, free), isqrt(_SPREAD * n) ** free) <= _MOST_COUNTS)
@@ -101,8 +101,11 @@ class LossSeries:
 
     def _unbounded(self) -> Real:
         """With no bound on its tail, an infinite sum is known only if an early step is infinite."""
-        may_be_infinite = self.problem.ceiling is None and not self.problem.transcript.recordings
-        if may_be_infinite and LossSeries(self.problem, NEAR).between(0, NEAR).is_infinite:
+        may_be_infinite = self.problem.ceiling is None and not self.problem.recorder.recordings
+        if (
+            may_be_infinite
+            and LossSeries(self.problem, NEAR_STEPS).between(0, NEAR_STEPS).is_infinite
+        ):
             return INFINITY
         raise InvalidInput(
             "The horizon is infinite, but no bound on the tail of this sum is known. That takes a "
@@ -114,17 +117,17 @@ class LossSeries:
         """Ask a user's code now for all that the steps need, and refuse an unbounded sum."""
         if self.horizon == inf and self.tail is None:
             self._unbounded()
-        if self.problem.transcript.recordings:
+        if self.problem.recorder.recordings:
             end = at_precision(FIRST_PRECISION, self.end, FIRST_PRECISION)
             try:
                 for first in (0, end - 1) if end else ():  # A sum stops at an infinite step.
                     at_precision(FIRST_PRECISION, self._reach, first, end, FIRST_PRECISION)
             except TooLarge as refusal:  # The steps that were reached can still be had.
-                self.problem.transcript.refusal = str(refusal)
+                self.problem.recorder.refusal = str(refusal)
 
     def enclose(self, first: int, last: Horizon, precision: int) -> Any:
         """That sum as a ball or INFINITY, at flint's current precision, which is `precision`."""
-        self.problem.transcript.stale = True
+        self.problem.recorder.stale = True
         self._firsts.add(first)
         if precision > FIRST_PRECISION and self._lies_in_rare_counts(first, last):
             return telescoped(self.problem, first, int(last), floor=arb(0))
@@ -132,10 +135,10 @@ class LossSeries:
         may_be_tiny = not self.tail.vanishes() if self.tail else has_counts
         if not (first and may_be_tiny):
             return self._from_start(first, last, precision)
-        # To start from the counts costs about NEAR steps of the walk, which serves many sums.
-        if not has_counts or len(self._firsts) * NEAR > first:
-            return self._sharpened(first, last, precision)
-        if precision == FIRST_PRECISION and first <= self._reached + NEAR:
+        # To start from the counts costs about NEAR_STEPS steps of the walk, which serves many sums.
+        if not has_counts or len(self._firsts) * NEAR_STEPS > first:
+            return self._refined(first, last, precision)
+        if precision == FIRST_PRECISION and first <= self._reached + NEAR_STEPS:
             ball = self._from_start(first, last, precision)
             if _is_accurate(ball, precision):
                 return ball
@@ -150,7 +153,7 @@ class LossSeries:
 
     def _is_zero(self, first: int, last: int) -> bool:
         """Whether no state has a loss in these steps, however unlikely it is."""
-        self.problem.transcript.stale = True
+        self.problem.recorder.stale = True
         problem, end = self.problem._replace(seeks_zero=True), self._exact_end()
         search = partial(BallPass, problem, 0, end, FIRST_PRECISION, depth=None)
         found = at_precision(FIRST_PRECISION, self._walk, "zero", search, first, min(last, end))
@@ -171,11 +174,11 @@ class LossSeries:
         ball = at_precision(FIRST_PRECISION, self.enclose, first, last, FIRST_PRECISION)
         return bool(ball.contains(0))
 
-    def _sharpened(self, first: int, last: Horizon, precision: int) -> Scalar:
+    def _refined(self, first: int, last: Horizon, precision: int) -> Scalar:
         """A narrow ball around 0 would pass for a tie, and bring on an exact pass. So go finer."""
         ball, bits = self._from_start(first, last, precision), precision
         with suppress(TooLarge):
-            while bits < _DEEPEST and not _is_accurate(ball, precision):
+            while bits < _FINEST_PRECISION and not _is_accurate(ball, precision):
                 bits *= 2
                 ball = at_precision(bits, self._from_start, first, last, bits)
         return ball
@@ -224,13 +227,13 @@ class LossSeries:
         static = isinstance(predictor, ClassPredictor) and not predictor.formula.joint
         if self.tail and not static:
             most = self.tail.after(first)
-            if most < arb(2) ** -max(precision, _DEEPEST):
+            if most < arb(2) ** -max(precision, _FINEST_PRECISION):
                 return give_or_take(most)
 
         def attempt(bits: int, depth: int) -> tuple[Scalar, bool]:
             trial = BallPass(self.problem, first, last, bits, depth)
             ball = trial.between(first, last)
-            return ball, trial.walk.dropped > 0 if static else bits < _DEEPEST
+            return ball, trial.walk.dropped > 0 if static else bits < _FINEST_PRECISION
 
         bits = depth = precision
         ball, may_improve = attempt(bits, depth)
@@ -247,7 +250,7 @@ class LossSeries:
         end = self._exact_end()
         if first >= (last := int(min(last, end))):
             return 0
-        self.problem.transcript.stale = True
+        self.problem.recorder.stale = True
         if self.few_counts(first):
             return ExactWalk(self.problem, first, last).between(first, last)
         # A 0 needs no exact probability of any state, and those are what an exact pass pays for.

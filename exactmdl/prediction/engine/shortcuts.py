@@ -25,7 +25,7 @@ def series_for(problem: Problem, horizon: Horizon) -> LossSeries:
         return DirichletSeries(problem, horizon)
     if isinstance(truth, IID) and isinstance(predictor, NML) and problem.loss == LOSSES["kl"]:
         return NMLSeries(problem, horizon)
-    if problem.transcript.recordings or not problem.counts_suffice():
+    if problem.recorder.recordings or not problem.counts_suffice():
         return LossSeries(problem, horizon)
     assert isinstance(predictor, ClassPredictor)
     p, rows = true_row(truth, truth.start), [row for _, row in iid_members(problem)]
@@ -43,9 +43,9 @@ def series_for(problem: Problem, horizon: Horizon) -> LossSeries:
     else:
         fits = boundaries or predictor.formula.joint is not None
     if fits and not predictor.formula.joint:
-        from exactmdl.prediction.engine.static_coins import StaircaseSeries
+        from exactmdl.prediction.engine.static_coins import StaticCoinSeries
 
-        return StaircaseSeries(problem, horizon)
+        return StaticCoinSeries(problem, horizon)
     if fits and named:
         from exactmdl.prediction.engine.coin_grid import GridSeries
 

@@ -48,7 +48,7 @@ class RecurrencePoint(NamedTuple):
     total: arb
 
 
-class Staircase:
+class UpperTailSums:
     """The sums of T for one boundary between coins, at one precision."""
 
     def __init__(self, boundary: Boundary, p: fmpq, precision: int):
@@ -59,10 +59,10 @@ class Staircase:
         """T(0) + … + T(n − 1)."""
         point = self._points[bisect_right(self._points, n, key=itemgetter(0)) - 1]
         if point.n < n:
-            insort(self._points, point := self._climb(point, n), key=itemgetter(0))
+            insort(self._points, point := self._advance(point, n), key=itemgetter(0))
         return point.total
 
-    def _climb(self, point: RecurrencePoint, stop: int) -> RecurrencePoint:
+    def _advance(self, point: RecurrencePoint, stop: int) -> RecurrencePoint:
         """Halve the steps until the staircase follows one line, and is far off or short."""
         boundary, p, (start, chance, total) = self._boundary, self._p, point
         low, high = boundary.threshold(start), boundary.threshold(stop)
@@ -78,7 +78,7 @@ class Staircase:
                 return RecurrencePoint(stop, sure, total + sure * (stop - start))
             if low and stop - start <= min(LONGEST_RUN, start + 64):
                 return self._recur(point, stop, regime)
-        return self._climb(self._climb(point, (start + stop) // 2), stop)
+        return self._advance(self._advance(point, (start + stop) // 2), stop)
 
     def _all_but_sure(self, *ends: tuple[int, int]) -> arb | None:
         """T, if it is nearly 0 or 1 throughout. Hoeffding: P(ones − np ≥ d) ≤ exp(−2d²/n)."""
@@ -104,10 +104,10 @@ class Staircase:
         return RecurrencePoint(stop, chance + change, total + chance * (stop - start) + excess)
 
 
-class StaircaseSeries(LossSeries):
+class StaticCoinSeries(LossSeries):
     def __init__(self, problem: Problem, horizon: Horizon):
         super().__init__(problem, horizon)
-        self._staircases: dict[int, tuple[Coins, list[Staircase]]] = {}
+        self._staircases: dict[int, tuple[Coins, list[UpperTailSums]]] = {}
 
     def head(self, first: int, last: int, precision: int) -> Scalar:
         working = line_precision(self.problem, precision)
@@ -119,7 +119,7 @@ class StaircaseSeries(LossSeries):
         if precision not in self._staircases:
             coins = Coins(problem)
             boundaries = [Boundary(coins, rank) for rank in range(1, len(coins.biases))]
-            staircases = [Staircase(boundary, truth[1], precision) for boundary in boundaries]
+            staircases = [UpperTailSums(boundary, truth[1], precision) for boundary in boundaries]
             self._staircases[precision] = coins, staircases
         coins, staircases = self._staircases[precision]
         steps = sum(min(last, steps) for steps in _steps_in_doubt(coins, truth[1], precision))

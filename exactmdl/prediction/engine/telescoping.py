@@ -7,7 +7,7 @@ that.
 from flint import arb
 
 from exactmdl.prediction.engine.log_ratios import telescoped
-from exactmdl.prediction.engine.series import NEAR, LossSeries
+from exactmdl.prediction.engine.series import NEAR_STEPS, LossSeries
 from exactmdl.prediction.losses import Scalar
 
 
@@ -15,7 +15,7 @@ class TelescopingSeries(LossSeries):
     _walked = 0  # the last step that the general method has made
 
     def head(self, first: int, last: int, precision: int) -> Scalar:
-        if last <= self._walked + NEAR or not self.few_counts(last):
+        if last <= self._walked + NEAR_STEPS or not self.few_counts(last):
             self._walked = max(self._walked, last)
             return super().head(first, last, precision)
         return telescoped(self.problem, first, last, floor=arb(2) ** -precision)

@@ -37,7 +37,7 @@ def cache_size(row_length: int) -> int:
     return max(_CACHED_ENTRIES // row_length, 1)
 
 
-class Known:
+class SharedRow:
     """An exact row that many nodes may share, so that its loss is computed once."""
 
     __slots__ = ("row",)
@@ -75,7 +75,7 @@ class Tracker(ABC):
         self.seen: dict[Any, Node] = {}
 
     @abstractmethod
-    def expand(self, node: Node) -> tuple[Known | Scalars, Children]:
+    def expand(self, node: Node) -> tuple[SharedRow | Scalars, Children]:
         """The predicted row, and the node after each symbol."""
 
     def exact_row(self, node: Node) -> Sequence[fmpq]:
@@ -116,15 +116,15 @@ class PlainTracker(Tracker):
         self.start = _IMPOSSIBLE if dead else predictor.start
         self._cached = lru_cache(cache_size(len(predictor.alphabet)))(self._expand)
 
-    def expand(self, node: Node) -> tuple[Known, Children]:
+    def expand(self, node: Node) -> tuple[SharedRow, Children]:
         return self._cached(node)
 
-    def _expand(self, state: State) -> tuple[Known, Children]:
+    def _expand(self, state: State) -> tuple[SharedRow, Children]:
         if state is _IMPOSSIBLE:
             size = len(self._predictor.alphabet)
-            return Known([fmpq(0)] * size), [state] * size
+            return SharedRow([fmpq(0)] * size), [state] * size
         row = self._predictor.checked_row(state)
-        return Known(list(map(to_fmpq, row))), OnDemand(partial(self._child, state, row))
+        return SharedRow(list(map(to_fmpq, row))), OnDemand(partial(self._child, state, row))
 
     def _child(self, state: State, row: Row, a: int) -> State:
         if self._is_model and not row[a]:
@@ -147,9 +147,9 @@ class ClassTracker(Tracker):
         self._edges = lru_cache(self._room // len(self.members.models) + 1)(self.members.edges)
         are_finite = all(isinstance(model, FiniteModel) for model in self.members.models)
         self._speed = _CACHED_SPEED if are_finite else 1
-        self._selected_rows: dict[Any, Known] = {}
+        self._selected_rows: dict[Any, SharedRow] = {}
 
-    def expand(self, node: Node) -> tuple[Known | Scalars, Children]:
+    def expand(self, node: Node) -> tuple[SharedRow | Scalars, Children]:
         children = OnDemand(partial(self._reduced_child, node))
         if not self.rule.joint:
             return self.selected_row(node), children
@@ -181,7 +181,7 @@ class ClassTracker(Tracker):
         reduced = tuple(mass // divisor for mass in masses)
         return Posterior(self.members, node.length + length, edge.target, reduced)
 
-    def selected_row(self, node: Node) -> Known:
+    def selected_row(self, node: Node) -> SharedRow:
         """A static rule's prediction, which depends on the selected model's state alone."""
         selected = None
         if node.masses:
@@ -191,7 +191,7 @@ class ClassTracker(Tracker):
         if known is None:
             if len(self._selected_rows) >= self._room:
                 self._selected_rows.clear()
-            known = self._selected_rows[selected] = Known(predicted_row(self.rule, node, ()))
+            known = self._selected_rows[selected] = SharedRow(predicted_row(self.rule, node, ()))
         return known
 
     def exact_row(self, node: Node) -> Sequence[fmpq]:
@@ -213,9 +213,9 @@ class FirstSwitch(Tracker):
     def __init__(self, inner: Tracker, first: int, size: int):
         self._inner, self._first, self._size = inner, first, size
         self.start, self.seen = inner.start, inner.seen
-        self._no_switch = Known([fmpq(0)] * size)
+        self._no_switch = SharedRow([fmpq(0)] * size)
 
-    def expand(self, node: Node) -> tuple[Known, Children]:
+    def expand(self, node: Node) -> tuple[SharedRow, Children]:
         if node is None:
             return self._no_switch, [None] * self._size
         _, after = self._inner.expand(node)
@@ -225,7 +225,7 @@ class FirstSwitch(Tracker):
             children = [child if child.selected() == selected else None for child in children]
         if None not in children:
             return self._no_switch, children
-        return Known([fmpq(int(child is None)) for child in children]), children
+        return SharedRow([fmpq(int(child is None)) for child in children]), children
 
     def after_counts(self, counts: Sequence[int]) -> Node:
         return self._inner.after_counts(counts)

@@ -31,7 +31,7 @@ from exactmdl.prediction.engine.counts import give_or_take
 from exactmdl.prediction.engine.dominance import FixedMember, dominance
 from exactmdl.prediction.engine.passes import ROUNDED
 from exactmdl.prediction.engine.problem import Problem
-from exactmdl.prediction.engine.reading import pose
+from exactmdl.prediction.engine.reading import read_problem
 from exactmdl.prediction.engine.series import Horizon, LossSeries
 from exactmdl.prediction.engine.shortcuts import series_for
 from exactmdl.prediction.engine.walk import UNUSED_BITS
@@ -55,7 +55,7 @@ _MOST_PRECISION = 1024
 _JUMP_PRECISION = 512  # and here for a loss that jumps.
 
 
-class Cut(NamedTuple):
+class Truncation(NamedTuple):
     """The series of so many first members, their bound r, and whether it met its precision."""
 
     members: int
@@ -80,7 +80,7 @@ class MixtureSeries(LossSeries):
         super().__init__(problem, horizon)
         self._truth, self._models = truth, models
         self._fixed: dict[int, FixedMember] = {}
-        self._cuts: dict[int, Cut] = {}
+        self._cuts: dict[int, Truncation] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         given = self.problem, self.horizon, self._truth, self._models
@@ -115,7 +115,7 @@ class MixtureSeries(LossSeries):
         assert self.problem.ceiling is not None
         return steps * 2 * r.sqrt() * to_fmpq(self.problem.ceiling)
 
-    def _cut(self, precision: int) -> Cut:
+    def _cut(self, precision: int) -> Truncation:
         """As many members as this precision needs, or else as many as it may have."""
         models, horizon = self._models, int(self.horizon)
         self._check_progress(precision)
@@ -131,7 +131,7 @@ class MixtureSeries(LossSeries):
                 is_enough = self._error(ratio, horizon) < allowed
                 if is_enough or new.stop >= min(most, models.budget):
                     series = unlocked(self._series_of, new.stop, ratio.sqrt().upper().fmpq())
-                    return Cut(new.stop, series, ratio, is_enough)
+                    return Truncation(new.stop, series, ratio, is_enough)
         raise InvalidInput(
             f"None of the first {models.budget:,} members finds possible all that the truth "
             f"{brief(self._truth)} does, so the later ones cannot be bounded."
@@ -141,7 +141,7 @@ class MixtureSeries(LossSeries):
         """A member that has been read, held from now on to the answers that it first gives."""
         if i not in self._fixed:
             model, weight, _ = self._models._members.seen[i]
-            fixed = self.problem.transcript.model(model)
+            fixed = self.problem.recorder.model(model)
             self._fixed[i] = FixedMember(fixed, weight, is_truth=model == self._truth)
         return self._fixed[i]
 
@@ -168,10 +168,12 @@ class MixtureSeries(LossSeries):
     def _series_of(self, count: int, radius: fmpq) -> LossSeries:
         loss, ceiling = self.problem.loss, self.problem.ceiling
         if ceiling is not None and not self._is_named:
-            loss = Blurred(loss, radius, ceiling)
+            loss = WidenedLoss(loss, radius, ceiling)
         models, weights, _ = zip(*map(self._member, range(count)), strict=True)
         predictor = ModelClass(models, weights).predictor("bayes")
-        return series_for(pose(self.problem.truth, predictor, self.horizon, loss), self.horizon)
+        return series_for(
+            read_problem(self.problem.truth, predictor, self.horizon, loss), self.horizon
+        )
 
 
 def _check_settled(ball: arb, precision: int) -> None:
@@ -183,28 +185,28 @@ def _check_settled(ball: arb, precision: int) -> None:
         )
 
 
-class Blurred(StepLoss):
+class WidenedLoss(StepLoss):
     """A ball around the loss of every row whose entries are within a radius of the predicted."""
 
     def __init__(self, loss: StepLoss, radius: fmpq, ceiling: Fraction):
         self._loss, self._radius, self._ceiling = loss, radius, ceiling
         self.start = loss.start
-        self.asks = ("step",) if loss.asks else ()
+        self.user_methods = ("step",) if loss.user_methods else ()
 
     def step(self, state: State, symbol: Symbol) -> State:
         return self._loss.step(state, symbol)
 
-    def judge(self, p: Sequence[fmpq], state: State, field: Field) -> LossOfPrediction:
+    def for_true_row(self, p: Sequence[fmpq], state: State, field: Field) -> LossOfPrediction:
         blur = give_or_take(arb(self._radius))
-        return partial(_blurred, self._loss.judge(p, state, field), blur)
+        return partial(_blurred, self._loss.for_true_row(p, state, field), blur)
 
     def exact(self, p: Sequence[fmpq], q: Sequence[fmpq], state: State = None) -> Scalar:
-        loss = self.judge(p, state, BALLS)(list(map(arb, q)))
+        loss = self.for_true_row(p, state, BALLS)(list(map(arb, q)))
         return give_or_take(arb(to_fmpq(self._ceiling))) if loss is None else loss
 
     def ceiling(self, extent: Extent | None) -> Fraction:
         return self._ceiling
 
 
-def _blurred(judge: LossOfPrediction, blur: arb, q: Scalars) -> Scalar | None:
-    return judge([entry + blur for entry in q])
+def _blurred(loss_of: LossOfPrediction, blur: arb, q: Scalars) -> Scalar | None:
+    return loss_of([entry + blur for entry in q])

@@ -33,7 +33,7 @@ class Walk(ABC):
     def __init__(self, problem: Problem, origin: int, end: int, depth: int | None):
         self.origin, self.end = origin, end
         self.steps: list[Scalar] = []
-        self.pace = WorkEstimate()
+        self.estimate = WorkEstimate()
         self.dropped = arb(0)  # a bound on the probability of the histories left out
         self._problem = problem
         self._infinite: list[int] = []  # the places in `steps` that hold INFINITY
@@ -60,7 +60,7 @@ class Walk(ABC):
         """Compute one or more steps towards that sum, and refuse it if the rest costs too much."""
         self._step(last - self.origin)
         if not self._is_infinite(first, last):
-            self._check_pace(last - self.origin)
+            self._check_work(last - self.origin)
 
     @abstractmethod
     def _step(self, goal: int) -> None:
@@ -88,15 +88,17 @@ class Walk(ABC):
         return self._totals[last]
 
     def _current_threshold(self) -> arb | None:
-        in_full = self._problem.transcript.recordings and self.pace.work < _WORK_IN_FULL
+        in_full = self._problem.recorder.recordings and self.estimate.work < _WORK_IN_FULL
         return None if in_full else self._threshold
 
-    def _check_pace(self, goal: int) -> None:
+    def _check_work(self, goal: int) -> None:
         will_drop = self._threshold is not None and self.dropped == 0
-        self._limit.check(self.pace.work_until(goal, self._limit.most, will_drop), self._advice())
+        self._limit.check(
+            self.estimate.work_until(goal, self._limit.most, will_drop), self._advice()
+        )
         # A user's states may stop growing at any time.
-        if self.pace.merged and not self._problem.transcript.recordings:
-            limits.STATES.check(self.pace.live_before(goal), self._advice())
+        if self.estimate.merged and not self._problem.recorder.recordings:
+            limits.STATES.check(self.estimate.live_before(goal), self._advice())
 
     @property
     def _limit(self) -> limits.Limit:
@@ -105,7 +107,7 @@ class Walk(ABC):
 
     def _advice(self) -> str:
         time = self.origin + len(self.steps)
-        return f"{self.pace.live:,} are live at step {time:,}. Try a shorter horizon."
+        return f"{self.estimate.live:,} are live at step {time:,}. Try a shorter horizon."
 
 
 def as_ball(loss: Scalar) -> Scalar:

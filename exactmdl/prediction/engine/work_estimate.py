@@ -8,11 +8,11 @@ import math
 from collections.abc import Sequence
 
 # The power is taken to be known after this many visits, a second or two, or this many states.
-_TRIAL, _MANY = 400_000, 20_000
+_TRIAL_VISITS, _TRIAL_STATES = 400_000, 20_000
 
 # Work is counted in visits, each of a few microseconds. These take as long as so many:
-DETOUR = 20  # to form a row exactly, as balls could not judge it
-LAYER = 25  # to make a layer of arrays, however narrow
+EXACT_ROW_VISITS = 20  # to form a row exactly, as balls could not judge it
+LAYER_VISITS = 25  # to make a layer of arrays, however narrow
 
 
 def slowness(precision: int) -> int:
@@ -51,7 +51,7 @@ class WorkEstimate:
         if (t := self.steps) >= goal:
             return self.work
         burst = self._lives[t] > 1.25 * self._lives[t - 1]  # It soon ends, or fills the states.
-        if self.work < _TRIAL:
+        if self.work < _TRIAL_VISITS:
             too_soon = burst or t < 16 or self.work < most / 10_000
             return self.work if too_soon else self.work * goal / t
         power = 1 if burst or t < 16 else 1 + _power(self._costs) / (2 if will_drop else 1)
@@ -60,7 +60,7 @@ class WorkEstimate:
     def live_before(self, goal: int) -> float:
         """The states that step `goal` will start from, at the slower of the two powers."""
         t, live = self.steps, self.live
-        if not 2 < t < goal or live < _MANY:
+        if not 2 < t < goal or live < _TRIAL_STATES:
             return live
         return live * math.pow((goal - 1) / t, _power(self._lives) / 2)
 

@@ -34,7 +34,7 @@ def test_the_greatest_mass_contends(exponent):
     for _ in range(10):
         steps = nearly(Fraction(1, 5), rng)
         masses = dict(enumerate(powers_of([(p, exponent)]) for p in steps))
-        assert best(steps) in pruning.contenders(masses, {})
+        assert best(steps) in pruning.candidates(masses, {})
 
 
 def test_a_model_that_is_behind_contends_if_one_more_step_can_make_it_lead():
@@ -42,7 +42,7 @@ def test_a_model_that_is_behind_contends_if_one_more_step_can_make_it_lead():
     for k in range(2, 300):
         # The second mass is 1/k, but its next step is k times as likely.
         (p,), (q,) = nearly(Fraction(1, 1000), rng, 1), nearly(Fraction(k, 1000), rng, 1)
-        kept = pruning.contenders({0: {}, 1: {k: -1}}, {0: [p], 1: [q]})
+        kept = pruning.candidates({0: {}, 1: {k: -1}}, {0: [p], 1: [q]})
         assert best([p, q / k]) in kept
 
 
@@ -53,7 +53,7 @@ def test_the_best_of_a_table_contends(count):
         weights, steps = nearly(Fraction(1, 31), rng), nearly(Fraction(1, 5), rng)
         table = CostTable([IID([p, 1 - p]) for p in steps], weights)
         masses = [w * p**count for w, p in zip(weights, steps, strict=True)]
-        assert best(masses) in table.contenders([count, 0])
+        assert best(masses) in table.candidates([count, 0])
 
 
 @pytest.mark.parametrize("length", [1, 20])

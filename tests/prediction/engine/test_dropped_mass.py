@@ -14,7 +14,7 @@ from exactmdl.prediction import LOSSES, ModelClass
 from exactmdl.prediction.engine import coin_grid, counts, dirichlet, static_coins
 from exactmdl.prediction.engine.log_ratios import telescoped
 from exactmdl.prediction.engine.passes import BallWalk
-from exactmdl.prediction.engine.reading import pose
+from exactmdl.prediction.engine.reading import read_problem
 from exactmdl.prediction.engine.walk import UNUSED_BITS
 from exactmdl.prediction.losses import FormulaLoss
 from tests.truth import ends, finely, holds
@@ -45,7 +45,10 @@ def test_a_binomial_mean_holds_the_counts_that_are_left_out():
 def test_a_walk_holds_the_loss_of_the_states_that_it_drops(origin):
     # Each step loses the bound, whatever is predicted.
     loss = FormulaLoss(lambda field, p, q: 1000, 1000)
-    problem, end = pose(FAIR, COINS.predictor("bayes"), 30, loss), origin + 1 if origin else 30
+    problem, end = (
+        read_problem(FAIR, COINS.predictor("bayes"), 30, loss),
+        origin + 1 if origin else 30,
+    )
     walk = finely(BallWalk, problem, origin, end, 400, UNUSED_BITS - 8)
     assert holds(finely(walk.between, origin, end), 1000 * (end - origin))
 
@@ -55,7 +58,7 @@ def test_a_walk_holds_the_loss_of_the_states_that_it_drops(origin):
 )
 def test_a_telescoped_loss_holds_the_counts_that_are_left_out(coin, weight):
     n, member = 20, Bernoulli(coin)
-    problem = pose(FAIR, ModelClass([member], [weight]).predictor("bayes"), n, LOSSES["kl"])
+    problem = read_problem(FAIR, ModelClass([member], [weight]).predictor("bayes"), n, LOSSES["kl"])
     step = d.distance("kl", FAIR.probabilities, member.probabilities, exact)
     assert holds(finely(telescoped, problem, 0, n, arb(2) ** -12), finely(ball_of, n * step))
 
@@ -64,7 +67,7 @@ def test_a_telescoped_loss_holds_the_counts_that_are_left_out(coin, weight):
 def test_the_grid_holds_the_counts_that_are_far_from_the_mean(monkeypatch, coin, loss):
     monkeypatch.setattr(coin_grid, "_depth", lambda problem, size: 2)
     member = Bernoulli(coin)
-    problem = pose(FAIR, ModelClass([member]).predictor("bayes"), 200, LOSSES[loss])
+    problem = read_problem(FAIR, ModelClass([member]).predictor("bayes"), 200, LOSSES[loss])
     step = d.distance(loss, FAIR.probabilities, member.probabilities, exact)
     truth = finely(ball_of, exact.Real(step))
     assert all(
@@ -75,8 +78,8 @@ def test_the_grid_holds_the_counts_that_are_far_from_the_mean(monkeypatch, coin,
 def test_a_staircase_holds_the_chances_that_are_all_but_sure(monkeypatch):
     monkeypatch.setattr(static_coins, "_UNUSED_BITS", 126)
     truth, n = Bernoulli("1/3"), 100
-    problem = pose(truth, COINS.predictor("static"), n, LOSSES["square"])
-    ball = static_coins.StaircaseSeries(problem, n).head(0, n, 128)
+    problem = read_problem(truth, COINS.predictor("static"), n, LOSSES["square"])
+    ball = static_coins.StaticCoinSeries(problem, n).head(0, n, 128)
     # The other coin is selected where it is the likelier, and then loses 2 (3/4 − 1/3)².
     chances = (
         F(comb(t, k) * 2 ** (t - k), 3**t)

@@ -30,7 +30,7 @@ from exactmdl.prediction import (
 )
 from exactmdl.prediction.engine import work_estimate
 from exactmdl.prediction.engine.passes import BallWalk, ExactWalk
-from exactmdl.prediction.engine.reading import pose
+from exactmdl.prediction.engine.reading import read_problem
 from exactmdl.verify.strategies import measures, problems, rules
 
 COINS = ModelClass(map(Bernoulli, ["1/3", "1/2", "2/3", "9/10"]), ["1/4", "1/8", "1/4", "1/3"])
@@ -82,10 +82,10 @@ def test_the_truth_may_lie_outside_the_class_and_any_model_may_predict(problem, 
 def test_balls_enclose_the_exact_steps_however_much_is_dropped(problem, rule):
     models, truth = problem
     horizon = 2 * short_horizon(truth)
-    posed = pose(truth, models.predictor(rule), horizon, LOSSES["square"])
+    stated = read_problem(truth, models.predictor(rule), horizon, LOSSES["square"])
 
     def coarse(depth):  # At this depth, even likely states are dropped.
-        balls, exact = BallWalk(posed, 0, horizon, 200, depth), ExactWalk(posed, 0, horizon)
+        balls, exact = BallWalk(stated, 0, horizon, 200, depth), ExactWalk(stated, 0, horizon)
         pairs = ((balls.between(t, t + 1), exact.between(t, t + 1)) for t in range(horizon))
         return all(abs(ball.mid().fmpq() - q) <= ball.rad().fmpq() for ball, q in pairs)
 
@@ -304,7 +304,7 @@ def test_work_that_cannot_finish_is_refused_early():
 
 def test_work_that_keeps_growing_is_refused_long_before_the_limit(monkeypatch):
     monkeypatch.setattr(limits, "VISITS", limits.Limit("visits", 2_000_000))
-    monkeypatch.setattr(work_estimate, "_TRIAL", 20_000)
+    monkeypatch.setattr(work_estimate, "_TRIAL_VISITS", 20_000)
     with pytest.raises(TooLarge, match=r"at step \d,\d\d\d\. "):
         expected_loss(Bernoulli("2/5"), KT(2), 30_000, loss="absolute")
     with pytest.raises(TooLarge, match=r"1 are live at step \d,\d\d\d\. "):
@@ -313,7 +313,7 @@ def test_work_that_keeps_growing_is_refused_long_before_the_limit(monkeypatch):
 
 def test_states_that_keep_growing_are_refused_long_before_the_limit(monkeypatch):
     monkeypatch.setattr(limits, "STATES", limits.Limit("live states", 4000))
-    monkeypatch.setattr(work_estimate, "_MANY", 100)
+    monkeypatch.setattr(work_estimate, "_TRIAL_STATES", 100)
     rule = ModelClass([IID(["1/2", "1/3", "1/6"]), IID(["1/5", "1/7", "23/35"])]).predictor("bayes")
     with pytest.raises(TooLarge, match=r"live states.* (1,)?\d\d\d are live"):
         expected_loss(IID(["1/3"] * 3), rule, 300)

@@ -172,7 +172,7 @@ def test_states_that_equal_only_themselves_are_no_change(monkeypatch):
 
 
 def test_past_the_room_for_answers_a_change_still_raises(monkeypatch):
-    monkeypatch.setattr(recording, "ROOM", 0)
+    monkeypatch.setattr(recording, "MOST_RECORDED_BYTES", 0)
     value = expected_loss(FAIR, coin := Coin(F(1, 4)), 5)
     coin.p = F(4, 5)
     with pytest.raises(InvalidInput, match="must not change"):

@@ -27,7 +27,7 @@ from exactmdl.prediction import (
 from exactmdl.prediction.engine import dirichlet, shortcuts
 from exactmdl.prediction.engine.boundary import Boundary, Coins
 from exactmdl.prediction.engine.passes import BallWalk
-from exactmdl.prediction.engine.reading import pose
+from exactmdl.prediction.engine.reading import read_problem
 from exactmdl.verify.strategies import rows, rules
 
 losses = st.sampled_from(list(LOSSES))
@@ -53,7 +53,7 @@ def iid_classes(draw):
 
 
 def check_against_the_walk(truth, predictor, horizon, loss, spans):
-    problem = pose(truth, predictor, horizon, LOSSES[loss])
+    problem = read_problem(truth, predictor, horizon, LOSSES[loss])
     walk = at_precision(400, BallWalk, problem, 0, horizon, 400, 400)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(shortcuts, "_WORTH_ARRAYS", 0)
@@ -110,7 +110,9 @@ def test_a_boundary_parts_the_counts_as_the_definition_does(models):
     ]
 
     def thresholds():
-        coins = Coins(pose(Bernoulli("1/2"), models.predictor("static"), 8, LOSSES["square"]))
+        coins = Coins(
+            read_problem(Bernoulli("1/2"), models.predictor("static"), 8, LOSSES["square"])
+        )
         boundaries = {b: Boundary(coins, rank) for rank, b in enumerate(coins.biases) if rank}
         return {b: boundary.between(0, 8) for b, boundary in boundaries.items()}
 

@@ -27,7 +27,7 @@ from exactmdl.prediction import (
     normalizer_sum,
 )
 from exactmdl.prediction.engine.passes import BallWalk
-from exactmdl.prediction.engine.reading import pose
+from exactmdl.prediction.engine.reading import read_problem
 from exactmdl.prediction.engine.series import LossSeries
 from exactmdl.prediction.engine.tail import tail_of
 from exactmdl.verify.strategies import problems, rules
@@ -40,7 +40,9 @@ COINS, THIRD = ModelClass([Bernoulli("1/3"), Bernoulli("3/4")], ["1/3", "2/3"]),
 def test_the_tail_bounds_every_later_step(problem, rule, loss):
     models, truth = problem
     with patch("exactmdl.prediction.engine.tail._LEAST_PERIOD", 1):  # So that six steps show it.
-        tail = at_precision(128, tail_of, pose(truth, models.predictor(rule), 6, LOSSES[loss]), inf)
+        tail = at_precision(
+            128, tail_of, read_problem(truth, models.predictor(rule), 6, LOSSES[loss]), inf
+        )
     if tail and not (loss == "kl" and tail.vanishes() and tail.whole is None):
         parts = d.Class.of(models), d.semimeasure(truth), rule
         totals = [d.expected_loss(*parts, n, loss, exact) for n in range(6)]
@@ -51,7 +53,7 @@ def test_the_tail_bounds_every_later_step(problem, rule, loss):
 
 @pytest.mark.parametrize("rule", RULES)
 def test_the_tail_is_tight_enough_to_fail_if_it_were_wrong(rule):
-    problem = pose(THIRD, COINS.predictor(rule), 64, LOSSES["absolute"])
+    problem = read_problem(THIRD, COINS.predictor(rule), 64, LOSSES["absolute"])
     bound = float(at_precision(128, tail_of, problem, inf).after(60))
     curve = loss_curve(THIRD, COINS.predictor(rule), 64, loss="absolute")
     assert bound / 1000 < curve.total - curve.cumulative(60) < bound
@@ -83,7 +85,7 @@ def test_the_tail_bounds_the_loss_to_a_hard_rival(case):
     *biases, odds, loss = RIVALS[case]
     truth, rival = coins = list(map(Bernoulli, biases))
     models = ModelClass(coins, [F(1, 1 + odds), F(odds, 1 + odds)])
-    tail = finely(tail_of, pose(truth, models.predictor("static"), inf, LOSSES[loss]), inf)
+    tail = finely(tail_of, read_problem(truth, models.predictor("static"), inf, LOSSES[loss]), inf)
     assert ends(static_loss(truth, rival, odds, loss, 80))[1] <= ends(finely(tail.after, 0))[1]
 
 
@@ -92,7 +94,7 @@ def test_the_tail_counts_every_step_of_a_period(monkeypatch):
     coins = list(map(Bernoulli, ["0.45", "0.55"]))
     chains = [Markov([coin.probabilities] * 2, coin.probabilities) for coin in coins]
     predictor = ModelClass(chains, ["1/3", "2/3"]).predictor("static")
-    tail = finely(tail_of, pose(chains[0], predictor, inf, LOSSES["absolute"]), inf)
+    tail = finely(tail_of, read_problem(chains[0], predictor, inf, LOSSES["absolute"]), inf)
     assert ends(static_loss(*coins, 2, "absolute", 80))[1] <= ends(finely(tail.after, 0))[1]
 
 
@@ -102,10 +104,12 @@ def test_the_tail_counts_every_step_of_a_period(monkeypatch):
     ids=["after the head", "short of the whole", "a late step"],
 )
 def test_a_sum_that_ends_early_holds_its_later_steps(monkeypatch, loss, first):
-    monkeypatch.setattr("exactmdl.prediction.engine.series._DEEPEST", 0)
+    monkeypatch.setattr("exactmdl.prediction.engine.series._FINEST_PRECISION", 0)
     monkeypatch.setattr(LossSeries, "end", lambda self, precision: 10)
     truth, n = Bernoulli("0.1"), 80
-    problem = pose(truth, ModelClass([truth, Bernoulli("0.9")]).predictor("bayes"), n, LOSSES[loss])
+    problem = read_problem(
+        truth, ModelClass([truth, Bernoulli("0.9")]).predictor("bayes"), n, LOSSES[loss]
+    )
     walk = at_precision(800, BallWalk, problem._replace(ceiling=None), 0, n, 800, 800)
     ball = finely(LossSeries(problem, n).enclose, first, n, 40 if first else 400)
     assert holds(ball, at_precision(800, walk.between, first, n))
@@ -243,7 +247,7 @@ def test_a_rival_that_falls_behind_for_good_leaves_an_exact_loss(weights, loss):
 def test_a_known_sign_is_the_true_one(problem):
     models, truth = problem
     for rule, loss in product(RULES, LOSSES):
-        series = LossSeries(pose(truth, models.predictor(rule), 100, LOSSES[loss]), 100)
+        series = LossSeries(read_problem(truth, models.predictor(rule), 100, LOSSES[loss]), 100)
         value = exact.Real(
             d.expected_loss(d.Class.of(models), d.semimeasure(truth), rule, 3, loss, exact)
         )
@@ -251,5 +255,5 @@ def test_a_known_sign_is_the_true_one(problem):
 
 
 def test_the_rest_of_an_infinite_sum_leaves_out_its_first_steps():
-    series = LossSeries(pose(THIRD, COINS.predictor("bayes"), inf, LOSSES["kl"]), inf)
+    series = LossSeries(read_problem(THIRD, COINS.predictor("bayes"), inf, LOSSES["kl"]), inf)
     assert series.between(0, 5) + series.between(5, inf) == log(3) > series.between(5, inf)

@@ -56,15 +56,15 @@ class Arrays(NamedTuple):
     log: Callable[..., BallArray]
     cost: int  # the time of an operation on one entry, in those of the faster kind
 
-    def judge(
+    def losses(
         self, loss: StepLoss, p: Sequence[fmpq | BallArray], q: Sequence[BallArray]
     ) -> BallArray:
         """The loss at each entry. Where it is infinite or undecided, the ball is not finite."""
         # A loss is written for single numbers, and runs unchanged on arrays.
         functions: list[Any] = [partial(_number, self), _same, self.sqrt, self.log]
         field = Field._make([*functions, partial(_choose, self)])
-        judge = loss.judge(cast(Sequence[fmpq], p), loss.start, field)
-        return cast(BallArray, judge(cast(Scalars, q)))
+        loss_of = loss.for_true_row(cast(Sequence[fmpq], p), loss.start, field)
+        return cast(BallArray, loss_of(cast(Scalars, q)))
 
 
 IN_DOUBLES = Arrays(

@@ -135,11 +135,11 @@ def automaton_of(problem: Problem) -> Automaton | None:
     if not all(isinstance(model, FiniteModel | Dirichlet) for model in members.models):
         return None
     automaton = Automaton(truth, members, rule)
-    return automaton if _can_judge(automaton, problem.loss) and automaton.explore() else None
+    return automaton if _suits_arrays(automaton, problem.loss) and automaton.explore() else None
 
 
-def _can_judge(automaton: Automaton, loss: StepLoss) -> bool:
-    if loss.asks:  # A user's function takes exact rows, one pair at a time.
+def _suits_arrays(automaton: Automaton, loss: StepLoss) -> bool:
+    if loss.user_methods:  # A user's function takes exact rows, one pair at a time.
         return isinstance(loss, Loss) and automaton.has_few_rows
     return isinstance(loss, FormulaLoss) or isinstance(automaton.truth, FiniteModel)
 

@@ -40,14 +40,14 @@ class Posteriors:
         selected: Indices = may_lead.argmax(axis=0)
         (close,) = np.nonzero(may_lead.sum(axis=0) > 1)
         if len(close):
-            contenders = may_lead[:, close] & self._graph.alive(self._counts[:, close])
-            for places in groups(np.packbits(contenders, axis=0)):
-                selected[close[places]] = self._exactly(contenders[:, places[0]], close[places])
+            candidates = may_lead[:, close] & self._graph.alive(self._counts[:, close])
+            for places in groups(np.packbits(candidates, axis=0)):
+                selected[close[places]] = self._exactly(candidates[:, places[0]], close[places])
         return selected
 
-    def _exactly(self, contenders: Mask, nodes: Indices) -> Indices:
+    def _exactly(self, candidates: Mask, nodes: Indices) -> Indices:
         """The selections where the same members are close. Equal keys make one question."""
-        graph, among = self._graph, tuple(np.flatnonzero(contenders).tolist())
+        graph, among = self._graph, tuple(np.flatnonzero(candidates).tolist())
         counts, length = self._counts[:, nodes], self._length[nodes]
         order, starts = runs(np.vstack([graph.packing(among) @ counts.astype(np.int64), length]))
         firsts = order[starts]

@@ -24,7 +24,7 @@ from exactmdl.prediction.engine.layers.keys import groups
 from exactmdl.prediction.engine.layers.posteriors import Posteriors, StatePosteriors
 from exactmdl.prediction.engine.problem import Problem
 from exactmdl.prediction.engine.walk import Walk, as_ball
-from exactmdl.prediction.engine.work_estimate import DETOUR, LAYER, slowness
+from exactmdl.prediction.engine.work_estimate import EXACT_ROW_VISITS, LAYER_VISITS, slowness
 from exactmdl.prediction.losses import Scalar
 from exactmdl.prediction.rules import divided, from_joints, predicted_row
 
@@ -98,7 +98,7 @@ class ArrayWalk(Walk):
                 room -= self._layer.size
                 if room < self._layer.size:
                     break
-            self._judge(Nodes.concatenated(layers))
+            self._add_losses(Nodes.concatenated(layers))
         for error in lost:
             self._close_step(error)
 
@@ -130,10 +130,10 @@ class ArrayWalk(Walk):
         automaton = self._automaton
         entries = live * automaton.size * (len(automaton.members.models) + _OWN_ENTRIES)
         visits = entries * self._arrays.cost * slowness(self._precision) / _ENTRIES_A_VISIT
-        self.pace.record(LAYER + visits, live, merged=True)
+        self.estimate.record(LAYER_VISITS + visits, live, merged=True)
 
     def _check_room(self, live: int, moves: int) -> None:
-        advice = f"A horizon of {self.pace.steps:,} fits." if not self.origin else ""
+        advice = f"A horizon of {self.estimate.steps:,} fits." if not self.origin else ""
         limits.STATES.check(live, advice)
         balls = len(self._automaton.members.models) + 1
         digits = 0 if self._arrays is IN_DOUBLES else _BYTES_A_BALL + self._precision // 4
@@ -147,7 +147,7 @@ class ArrayWalk(Walk):
             for part in np.array_split(places, len(places) // size + 1):
                 yield nodes.take(part)
 
-    def _judge(self, batch: Nodes) -> None:
+    def _add_losses(self, batch: Nodes) -> None:
         """Add the expected loss at these nodes to the sum of each length."""
         for nodes in self._chunks(batch):
             losses = self._losses(nodes)
@@ -158,7 +158,7 @@ class ArrayWalk(Walk):
                 terms = terms.take(costly)
             self._add_by_length(nodes.length[costly], terms)
             for place in np.flatnonzero(in_doubt).tolist():
-                self._judge_exactly(nodes.take(np.array([place])))
+                self._add_exact_loss(nodes.take(np.array([place])))
 
     def _in_doubt(self, losses: BallArray) -> Mask:
         if self._problem.seeks_zero:
@@ -192,7 +192,7 @@ class ArrayWalk(Walk):
             joint = cast(Callable[[Posteriors], BallArray], rule.joint)
             q = from_joints(rule, joint(here), list(map(joint, here.after_each_symbol())))
         p = self._automaton.true_row(state, ()) if graph.truth.are_fixed else here.true_row()
-        return self._arrays.judge(self._problem.loss, p, q)
+        return self._arrays.losses(self._problem.loss, p, q)
 
     def _loss_of_member(self, state: int, i: int) -> arb:
         """The loss of a static rule that selects a finite model. Balls would not show a 0."""
@@ -203,12 +203,12 @@ class ArrayWalk(Walk):
         value = as_ball(loss.exact(automaton.true_row(state, ()), q, loss.start))
         return arb.nan() if value is INFINITY else arb(value)  # type: ignore[arg-type]
 
-    def _judge_exactly(self, node: Nodes) -> None:
+    def _add_exact_loss(self, node: Nodes) -> None:
         state, counts, length = int(node.state[0]), node.counts[:, 0].tolist(), int(node.length[0])
         if self._sums.get(length) is INFINITY:
             return
-        self.pace.work += DETOUR
-        self._limit.check(self.pace.work, self._advice())
+        self.estimate.work += EXACT_ROW_VISITS
+        self._limit.check(self.estimate.work, self._advice())
         q = self._automaton.predicted_row(state, counts, length)
         p, loss = self._automaton.true_row(state, counts), self._problem.loss
         value = as_ball(loss.exact(p, q, loss.start))

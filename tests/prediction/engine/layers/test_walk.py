@@ -21,13 +21,13 @@ from exactmdl.prediction import (
     regret,
     switch_probability,
 )
-from exactmdl.prediction.decisions import _Acting
+from exactmdl.prediction.decisions import _ActionLoss
 from exactmdl.prediction.engine import ball_pass
 from exactmdl.prediction.engine.layers import walk as layers
 from exactmdl.prediction.engine.layers.automaton import automaton_of
 from exactmdl.prediction.engine.layers.switches import SwitchWalk
 from exactmdl.prediction.engine.passes import ExactWalk
-from exactmdl.prediction.engine.reading import pose
+from exactmdl.prediction.engine.reading import read_problem
 from exactmdl.prediction.engine.walk import UNUSED_BITS
 from exactmdl.prediction.losses import FormulaLoss
 from exactmdl.prediction.stabilization import _chance
@@ -90,8 +90,8 @@ def test_arrays_enclose_the_exact_steps(rule, precision):
         losses = list(LOSSES.values())
         if not isinstance(truth, Dirichlet):
             table = [[F(rng.randrange(3), 2) for _ in range(3)] for _ in truth.alphabet]
-            losses.append(_Acting(table, truth, regret=True))
-        problem = pose(truth, models.predictor(rule), horizon, rng.choice(losses))
+            losses.append(_ActionLoss(table, truth, regret=True))
+        problem = read_problem(truth, models.predictor(rule), horizon, rng.choice(losses))
         assert_encloses(problem, 0, horizon, precision)
 
 
@@ -99,7 +99,7 @@ def test_arrays_enclose_the_exact_steps(rule, precision):
 def test_arrays_enclose_the_chance_of_a_switch(precision):
     for seed in range(30):
         truth, models, horizon, rng = random_problem(seed)
-        problem = pose(truth, models.predictor("static"), horizon, FormulaLoss(_chance, 1))
+        problem = read_problem(truth, models.predictor("static"), horizon, FormulaLoss(_chance, 1))
         assert_encloses(problem._replace(switches_from=rng.randrange(3)), 0, horizon, precision)
 
 
@@ -107,7 +107,7 @@ def test_arrays_enclose_the_chance_of_a_switch(precision):
 def test_a_walk_may_start_from_the_counts(rule):
     for seed in range(8):
         truth, models, _, rng = random_problem(f"{rule} {seed}", orders=[0])
-        problem = pose(truth, models.predictor(rule), 8, LOSSES["square"])
+        problem = read_problem(truth, models.predictor(rule), 8, LOSSES["square"])
         assert_encloses(problem, rng.randint(1, 5), 8, rng.choice([128, 200]))
 
 
@@ -115,7 +115,7 @@ def test_a_walk_may_start_from_the_counts(rule):
 def test_arrays_hold_the_loss_of_the_nodes_that_they_drop(origin):
     loss = FormulaLoss(lambda field, p, q: sum(q) * 1000, 1000)  # Each step loses the bound.
     coins = ModelClass(map(Bernoulli, ["1/3", "3/4"]))
-    problem = pose(Bernoulli("1/2"), coins.predictor("bayes"), 30, loss)
+    problem = read_problem(Bernoulli("1/2"), coins.predictor("bayes"), 30, loss)
     end = origin + 1 if origin else 30
     depth = UNUSED_BITS - (8 if origin else 18)
     walk = finely(layers.ArrayWalk, problem, automaton_of(problem), origin, end, 400, depth)
