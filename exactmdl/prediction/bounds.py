@@ -46,7 +46,7 @@ SHARP = {
 
 
 class Prior(NamedTuple):
-    """All that the bounds take from a class: w, the truth's weight, with ξ(ε) and ρ(ε)."""
+    """The constants that the bounds take from a class: the truth's weight w, ξ(ε) and ρ(ε)."""
 
     w: Fraction
     xi: Real
@@ -54,14 +54,15 @@ class Prior(NamedTuple):
     xi_name: str = "ξ(ε)"  # Where that is not known, 1 stands in for it, which is no less.
 
     @property
-    def spare(self) -> Real:
+    def excess(self) -> Real:
         """(ξ(ε) − ρ(ε))/w, which bounds what switching models can add to the rows."""
         return (self.xi - self.rho) / self.w
 
     def sharp(self, source: str, c: str) -> Cap:
-        """B(c). For c ≥ 1 it is at most c (1/w − 1)."""
-        formula = f"ln(ρ(ε)/w) + {'' if c == '1' else c}({self.xi_name} − ρ(ε))/w"
-        return Cap(source, formula, log(self.rho / self.w) + Fraction(c) * self.spare, ours=True)
+        """Return our bound B(c). For c ≥ 1 it is at most c (1/w − 1)."""
+        coefficient = "" if c == "1" else c
+        formula = f"ln(ρ(ε)/w) + {coefficient}({self.xi_name} − ρ(ε))/w"
+        return Cap(source, formula, log(self.rho / self.w) + Fraction(c) * self.excess, ours=True)
 
 
 def truth_weight(models: AnyClass, truth: Model) -> Fraction:
@@ -76,7 +77,8 @@ def truth_weight(models: AnyClass, truth: Model) -> Fraction:
     check_any_class(models)
     if isinstance(models, CountableClass):
         check_truth(truth)
-        weight, searched = models._weight_of(truth), f"its first {models.budget:,} models"
+        weight = models._weight_of(truth)
+        searched = f"its first {models.budget:,} models"
     else:
         pairs = zip(models.models, models.weights, strict=True)
         weight = max([w for model, w in pairs if model == truth], default=Fraction(0))
@@ -91,14 +93,17 @@ def truth_weight(models: AnyClass, truth: Model) -> Fraction:
 
 
 def read_prior(models: AnyClass, truth: Model) -> Prior:
-    """The prior's constants."""
-    w, rho = truth_weight(models, truth), models.two_part(())
+    """Return w, ξ(ε) and ρ(ε) for a class and a truth that is in it."""
+    w = truth_weight(models, truth)
+    rho = models.two_part(())
     xi = models._prior_mass() if isinstance(models, CountableClass) else Real(models.mixture(()))
-    return Prior(w, Real(1), rho, xi_name="1") if xi is None else Prior(w, xi, rho)
+    if xi is None:
+        return Prior(w, Real(1), rho, xi_name="1")
+    return Prior(w, xi, rho)
 
 
 def kl_caps(prior: Prior, rule: str) -> list[Cap]:
-    """The bounds on a rule's KL loss at every horizon."""
+    """Return the upper bounds on a rule's KL loss, which hold at every horizon."""
     w, xi, rho, xi_name = prior
     if rule == "bayes":
         return [
@@ -119,18 +124,19 @@ def kl_caps(prior: Prior, rule: str) -> list[Cap]:
 
 
 def loss_caps(prior: Prior, rule: str, loss: str) -> list[Cap]:
-    """The bounds on a rule's loss at every horizon, the paper's first."""
+    """Return the upper bounds on a rule's loss at every horizon, the paper's first."""
     read_choice(rule, RULES, "rule")
-    if read_choice(loss, LOSSES, "loss") == "kl":
+    read_choice(loss, LOSSES, "loss")
+    if loss == "kl":
         return kl_caps(prior, rule)
     if loss == "absolute":
         return []
     if rule not in CONSTANTS:  # Square and Hellinger loss are at most KL (Lemma 6).
         return kl_caps(prior, rule)
-    c, first = CONSTANTS[rule]
+    c, square_source = CONSTANTS[rule]
     if rule == "dynamic-normalized":
         return [Cap("Corollary 14", f"{c}/w", Real(c / prior.w)), *kl_caps(prior, rule)]
-    source = first if loss == "square" else "Corollary 14"
+    source = square_source if loss == "square" else "Corollary 14"
     sharp = SHARP[rule.removesuffix("-normalized")][loss]
     return [Cap(source, f"{c}/w", Real(c / prior.w)), prior.sharp(source, sharp)]
 
@@ -189,16 +195,16 @@ def normalizer_bounds(models: AnyClass, truth: Model, horizon: Horizon) -> tuple
     prior = read_prior(models, truth)
     dynamic = partial(normalizer_sum, truth, models.predictor("dynamic"), horizon)
     static = normalizer_sum(truth, models.predictor("static"), horizon, kind="leak")
-    ninth = [Cap("Theorem 9", "2/w", Real(2 / prior.w))]
-    twelfth = [Cap("Theorem 12", "1/w", Real(1 / prior.w))]
+    theorem_9 = [Cap("Theorem 9", "2/w", Real(2 / prior.w))]
+    theorem_12 = [Cap("Theorem 12", "1/w", Real(1 / prior.w))]
     distance = [
         Cap("Corollary 13", "3/w", Real(3 / prior.w)),
-        Cap("Corollary 13", f"({prior.xi_name} − ρ(ε))/w", prior.spare, ours=True),
+        Cap("Corollary 13", f"({prior.xi_name} − ρ(ε))/w", prior.excess, ours=True),
     ]
     return (
-        *Bound.of("Σ|ln u| of dynamic", dynamic(kind="log"), ninth),
-        *Bound.of("Σ|1 − u| of dynamic", dynamic(kind="absolute"), ninth),
-        *Bound.of("Σ(1 − u) of static", static, twelfth),
+        *Bound.of("Σ|ln u| of dynamic", dynamic(kind="log"), theorem_9),
+        *Bound.of("Σ|1 − u| of dynamic", dynamic(kind="absolute"), theorem_9),
+        *Bound.of("Σ(1 − u) of static", static, theorem_12),
         # No static entry exceeds the dynamic one (equation 12), so the row sums give the distance.
         *Bound.of("Σ|dynamic − static|", static - dynamic(kind="leak"), distance),
     )
@@ -211,9 +217,11 @@ def all_bounds(models: AnyClass, truth: Model, horizon: Horizon) -> tuple[Bound,
     >>> all(bound.holds for bound in all_bounds(*example_19(), 8))
     True
     """
-    of = partial(loss_bounds, models, truth, horizon)
-    losses = (bound for rule in RULES for loss in LOSSES for bound in of(rule=rule, loss=loss))
-    return *losses, *normalizer_bounds(models, truth, horizon)
+    bounds: list[Bound] = []
+    for rule in RULES:
+        for loss in LOSSES:
+            bounds += loss_bounds(models, truth, horizon, rule=rule, loss=loss)
+    return *bounds, *normalizer_bounds(models, truth, horizon)
 
 
 def large_errors(truth: Predictor, predictor: Predictor, horizon: Horizon, epsilon: Number) -> Real:
@@ -230,7 +238,7 @@ def large_errors(truth: Predictor, predictor: Predictor, horizon: Horizon, epsil
 
 
 def _is_large(epsilon: fmpq, field: Field, p: Scalars, q: Scalars) -> Scalar | None:
-    """It is 0 if no margin ε − |p − q| is below 0, and else 1."""
+    """Return 1 if some margin ε − |p − q| is below 0, and else 0."""
     margins = [field.number(epsilon) - abs(a - b) for a, b in zip(p, q, strict=True)]
     return field.choose([field.number(0), *margins], [fmpq(0)] + [fmpq(1)] * len(margins))
 
@@ -244,7 +252,8 @@ def large_error_bounds(
     >>> large_error_bounds(*example_8(4), 10, rule="static", epsilon="1/2")[0]
     Bound(Corollary 13: errors of static above 1/2 = 3 ≤ 336 = (21/w)/ε²)
     """
-    size, horizon = read_positive(epsilon, "epsilon"), read_horizon(horizon)
+    size = read_positive(epsilon, "epsilon")
+    horizon = read_horizon(horizon)
     caps = [
         cap._replace(formula=f"({cap.formula})/ε²", value=cap.value / size**2)
         for cap in loss_caps(read_prior(models, truth), rule, "square")

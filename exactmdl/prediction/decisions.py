@@ -1,9 +1,9 @@
 """Acting on predictions under any bounded loss (Section 8.1 of Poland and Hutter).
 
-It computes `definitions.decision_loss`, and the check `test_decision_loss` holds it to that.
+It computes `definitions.decision_loss`, and `test_decision_loss` compares the two.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from fractions import Fraction
 from functools import partial
 from math import inf
@@ -43,22 +43,30 @@ def _read_loss_table(table: LossTable | LossTableLike) -> LossTable:
 
 
 def _varies(table: LossTable) -> bool:
+    """Tell whether the losses may depend on the history, as those of a user's subclass may."""
     return table.varies or not is_unchanged(table)
 
 
 class _ActionLoss(StepLoss):
-    """The true expected loss of the predictor's action, or what it exceeds the best action's by."""
+    """The true expected loss of the predictor's action. With `regret`, less the best action's."""
 
     def __init__(self, table: LossTable | LossTableLike, truth: Predictor, regret: bool):
         check_machine(truth, Predictor, "truth")
-        self.table, self._alphabet = _read_loss_table(table), truth.alphabet
-        self.start, self._regret = self.table.start, regret
-        # The engine keeps the answers of a user's function, so that it cannot change later.
-        self.user_methods = ("step", "columns") if _varies(self.table) else ()
-        self._fixed = () if _varies(self.table) else self.table.columns(self.start, self._alphabet)
+        self.table = _read_loss_table(table)
+        self.start = self.table.start
+        self._alphabet = truth.alphabet
+        self._regret = regret
+        self._fixed_columns: tuple[Row, ...] | None = None
+        if _varies(self.table):
+            # The engine keeps the answers of a user's function, so that it cannot change later.
+            self.user_methods = ("step", "columns")
+        else:
+            self._fixed_columns = self.table.columns(self.start, self._alphabet)
 
     def columns(self, state: State) -> tuple[Row, ...]:
-        return self._fixed or self.table.columns(state, self._alphabet)
+        if self._fixed_columns is not None:
+            return self._fixed_columns
+        return self.table.columns(state, self._alphabet)
 
     def step(self, state: State, symbol: Symbol) -> State:
         return self.table.step(state, symbol)
@@ -85,6 +93,7 @@ class _ActionLoss(StepLoss):
 def _cost(
     field: Field, columns: Sequence[Scalars], costs: Sequence[fmpq], q: Scalars
 ) -> Scalar | None:
+    """Return the true cost of the action that is best under the predicted row q."""
     return field.choose(risks(columns, q), costs)
 
 
@@ -132,7 +141,8 @@ def regret_bounds(
     """
     prior = read_prior(models, truth)
     table = _read_loss_table(table)
-    horizon, span = read_horizon(horizon), table.high - table.low
+    horizon = read_horizon(horizon)
+    span = table.high - table.low
     if read_choice(rule, RULES, "rule") == "hybrid":
         return ()
     if horizon == inf and _varies(table):
@@ -147,32 +157,48 @@ def regret_bounds(
 
 
 def _own_loss_for_ever(truth: Model, table: LossTable) -> Real:
-    """The truth's loss above the table's floor. By states it solves L = cost + P L, or is ∞.
+    """Return the truth's own loss over all time, counting each step's loss from `table.low`.
 
-    The truth has few states, or else its regret over all time was refused.
+    As a vector by state it solves L = cost + P L, or it is ∞. The truth has few states, or else
+    its regret over all time was refused.
     """
     columns = table.columns(table.start, truth.alphabet)
+    states, transitions = _markov_chain(truth)
+    cost = {s: min(risks(columns, truth.checked_row(s))) - table.low for s in states}
+    can_lose = _ancestors({s for s in states if cost[s]}, transitions)
+    unknowns = [s for s in states if s in can_lose]  # If there are any, the start is the first.
+    if not unknowns:
+        return Real(0)
+    system = -fmpq_mat(
+        [[to_fmpq(transitions.get((s, t), Fraction(0))) for t in unknowns] for s in unknowns]
+    )
+    for i in range(len(unknowns)):  # That makes I − P.
+        system[i, i] += 1
+    if not system.det():  # The truth can stay among those states for ever.
+        return INFINITY
+    return Real(system.solve(fmpq_mat([[to_fmpq(cost[s])] for s in unknowns]))[0, 0])
+
+
+def _markov_chain(truth: Model) -> tuple[list[State], dict[tuple[State, State], Fraction]]:
+    """Return the states that the truth can reach, and the probability of each transition."""
     states = [truth.start]
-    moves: dict[tuple[State, State], Fraction] = {}
+    transitions: dict[tuple[State, State], Fraction] = {}
     for state in states:  # The list grows as states are found.
         for symbol, p in zip(truth.alphabet, truth.checked_row(state), strict=True):
             if p:
                 after = truth.step(state, symbol)
-                moves[state, after] = moves.get((state, after), 0) + p
+                transitions[state, after] = transitions.get((state, after), 0) + p
                 if after not in states:
                     states.append(after)
-    cost = {s: min(risks(columns, truth.checked_row(s))) - table.low for s in states}
-    costly = {s for s in states if cost[s]}  # and then every state that can lead to one
-    while more := {s for s, after in moves if after in costly} - costly:
-        costly |= more
-    if not (live := [s for s in states if s in costly]):
-        return Real(0)
-    system = fmpq_mat(
-        [[to_fmpq(Fraction((s == t) - moves.get((s, t), 0))) for t in live] for s in live]
-    )
-    if not system.det():  # The truth can stay among those states for ever.
-        return INFINITY
-    return Real(system.solve(fmpq_mat([[to_fmpq(cost[s])] for s in live]))[0, 0])
+    return states, transitions
+
+
+def _ancestors(targets: set[State], transitions: Collection[tuple[State, State]]) -> set[State]:
+    """Return the targets, and every state from which one can be reached."""
+    found = set(targets)
+    while more := {state for state, after in transitions if after in found} - found:
+        found |= more
+    return found
 
 
 # Scaling a row does not change its action, so each of these acts as a rule with better bounds.
@@ -180,6 +206,8 @@ _ACTS_AS = {"dynamic": "dynamic-normalized", "static-normalized": "static"}
 
 
 def _regret_caps(prior: Prior, rule: str, own: Real) -> list[Cap]:
+    """Return the upper bounds on regret for losses in [0, 1], where the truth's own is `own`."""
+
     def times_own(bound: Real) -> Real:
         return own * bound if bound else bound  # A bound of 0 leaves no regret, even if L is ∞.
 
@@ -187,18 +215,20 @@ def _regret_caps(prior: Prior, rule: str, own: Real) -> list[Cap]:
         value = 2 * cap.value + 2 * sqrt(2 * times_own(cap.value))
         return Cap("Theorem 27", f"2h + 2√(2hL) for h = {cap.formula}", value, ours)
 
-    caps, twin = [], _ACTS_AS.get(rule, rule)
+    acts_as = _ACTS_AS.get(rule, rule)
+    is_replaced = acts_as != rule
+    caps = []
     if rule in CONSTANTS:
         caps.append(through_hellinger(loss_caps(prior, rule, "hellinger")[0], ours=False))
-    if twin != rule:
-        caps.append(through_hellinger(loss_caps(prior, twin, "hellinger")[0], ours=True))
-    if twin == "static":  # For the other rules, our bound on KL gives more.
-        caps.append(through_hellinger(loss_caps(prior, twin, "hellinger")[-1], ours=True))
+    if is_replaced:
+        caps.append(through_hellinger(loss_caps(prior, acts_as, "hellinger")[0], ours=True))
+    if acts_as == "static":  # For the other rules, our bound on KL gives more.
+        caps.append(through_hellinger(loss_caps(prior, acts_as, "hellinger")[-1], ours=True))
     # docs/bounds.md derives these two.
-    for _, formula, d, sharper in kl_caps(prior, twin):
-        if sharper:
+    for _, formula, d, ours in kl_caps(prior, acts_as):
+        if ours:
             form, value = "D + √(D² + 4DL)", d + sqrt(d * d + 4 * times_own(d))
         else:
             form, value = "2D + 2√(DL)", 2 * d + 2 * sqrt(times_own(d))
-        caps.append(Cap("Lemma 24", f"{form} for D = {formula}", value, sharper or twin != rule))
+        caps.append(Cap("Lemma 24", f"{form} for D = {formula}", value, ours or is_replaced))
     return caps

@@ -41,7 +41,8 @@ class StepDensity:
         heights = read_unlabelled(heights, "heights", "the cells")
         points = [read_parameter(edge, "An edge") for edge in read_list(edges, "edges")]
         values = [read_parameter(height, "A height") for height in heights]
-        if len(values) != max(len(points) - 1, 0) or any(a >= b for a, b in pairwise(points)):
+        cells = list(pairwise(points))
+        if len(values) != len(cells) or any(a >= b for a, b in cells):
             raise InvalidInput(
                 f"edges={brief(points)} must increase, with one of heights={brief(values)} "
                 "between each two."
@@ -51,6 +52,7 @@ class StepDensity:
         sides = zip(points, pairwise([_ZERO, *values, _ZERO]), strict=False)
         jumps = [(point, right) for point, (left, right) in sides if left != right]
         self._edges = tuple([point for point, _ in jumps])
+        # The value before the first edge, and then the value from each edge on.
         self._levels = (_ZERO, *[right for _, right in jumps])
 
     @classmethod
@@ -68,12 +70,12 @@ class StepDensity:
 
     @property
     def heights(self) -> tuple[Fraction, ...]:
-        """Its value between each two edges."""
+        """The function's value between each two neighbouring edges."""
         return self._levels[1:-1]
 
     @property
     def integral(self) -> Fraction:
-        """∫ f."""
+        """The integral of the function over the real line."""
         steps = zip(self.heights, pairwise(self._edges), strict=True)
         return sum([height * (b - a) for height, (a, b) in steps], _ZERO)
 
@@ -93,7 +95,7 @@ class StepDensity:
 
 
 def common_cells(densities: Sequence[StepDensity]) -> tuple[list[Fraction], list[Row]]:
-    """The coarsest grid on whose cells all are constant, and each one's integrals over them."""
+    """Return the coarsest grid on whose cells all are constant, and their integrals by cell."""
     grid = sorted({edge for f in densities for edge in f.edges})
     cells = [(a, b - a) for a, b in pairwise(grid)]
     return grid, [tuple([f(a) * width for a, width in cells]) for f in densities]

@@ -36,6 +36,13 @@ class Example(NamedTuple):
     truth: Model
 
 
+def read_example_size(n: int) -> int:
+    """Return the size `n` of an example, checked against its limit."""
+    size = read_integer(n, "n", minimum=1)
+    limits.EXAMPLE_SIZE.check(size)
+    return size
+
+
 def example_8(n: int = 4, *, tie: TieRule = "weight") -> Example:
     """n sequences of weight 1/n: 1ⁱ000... for i < n − 1, and last the truth 111...
 
@@ -46,9 +53,10 @@ def example_8(n: int = 4, *, tie: TieRule = "weight") -> Example:
     >>> expected_loss(truth, models.predictor("dynamic-normalized"), 20).as_fraction()
     Fraction(7, 2)
     """
-    limits.EXAMPLE_SIZE.check(n := read_integer(n, "n", minimum=1))
-    models = [*(Deterministic("0", prefix="1" * i) for i in range(n - 1)), Deterministic("1")]
-    return Example(ModelClass(models, [Fraction(1, n)] * n, tie=tie), models[-1])
+    n = read_example_size(n)
+    rivals = [Deterministic("0", prefix="1" * i) for i in range(n - 1)]
+    truth = Deterministic("1")
+    return Example(ModelClass([*rivals, truth], [Fraction(1, n)] * n, tie=tie), truth)
 
 
 def example_15(n: int = 4, *, tie: TieRule = "weight") -> Example:
@@ -59,9 +67,10 @@ def example_15(n: int = 4, *, tie: TieRule = "weight") -> Example:
     >>> example_15(2).models
     ModelClass([Bernoulli(1/2), Bernoulli(3/4), Bernoulli(5/8)], [1/3, 1/3, 1/3])
     """
-    limits.EXAMPLE_SIZE.check(n := read_integer(n, "n", minimum=1))
-    models = [Bernoulli(_HALF), *(Bernoulli(_HALF + _HALF ** (k + 1)) for k in range(1, n + 1))]
-    return Example(ModelClass(models, [Fraction(1, n + 1)] * (n + 1), tie=tie), models[0])
+    n = read_example_size(n)
+    truth = Bernoulli(_HALF)
+    rivals = [Bernoulli(_HALF + _HALF ** (k + 1)) for k in range(1, n + 1)]
+    return Example(ModelClass([truth, *rivals], [Fraction(1, n + 1)] * (n + 1), tie=tie), truth)
 
 
 def example_17(*, tie: TieRule = "alternate") -> Example:
@@ -97,6 +106,7 @@ def nu_18(t: int) -> Row:
 
 
 def _bit(p: Fraction) -> Row:
+    """Return the row that gives a 1 the probability p."""
     return 1 - p, p
 
 
@@ -143,11 +153,16 @@ class Martingale(BuiltInModel):
     start = (0, 4)
 
     def row(self, state: State) -> Row:
-        return _bit(Fraction(self.step(state, 1)[1], 4 * state[1]))
+        # ν(1|x) = f(x1)/(2 f(x)), and the next state counts f in units that are half as large.
+        _, f = state
+        _, f_after_one = self.step(state, 1)
+        return _bit(Fraction(f_after_one, 4 * f))
 
     def step(self, state: State, symbol: Symbol) -> State:
         length, scaled = state
-        f, three_quarters = 2 * scaled, 6 << length  # in the units of the next state
+        # Both are in the units of the next state.
+        f = 2 * scaled
+        three_quarters = 6 << length
         if f > three_quarters:  # A 0 takes f one unit below ¾.
             f = 2 * f - (three_quarters - 1) if symbol else three_quarters - 1
         elif 2 * f > three_quarters:  # A 1 takes it one unit above. A smaller f is dead.
@@ -190,8 +205,11 @@ def dead_mass(length: int) -> Fraction:
     >>> dead_mass(3), dead_mass(9)
     (Fraction(1, 8), Fraction(23, 128))
     """
-    limits.DEAD_LENGTH.check(length := read_integer(length, "length"))
-    nu, living, dead = Martingale(), Counter[State]([Martingale.start]), 0
+    length = read_integer(length, "length")
+    limits.DEAD_LENGTH.check(length)
+    nu = Martingale()
+    living = Counter[State]([nu.start])  # how many strings that are not dead lead to each state
+    dead = 0
     for _ in range(length):
         level = Counter[State]()
         for (state, strings), symbol in product(living.items(), nu.alphabet):

@@ -62,13 +62,15 @@ class LossCurve:
         return self._series.between(0, self._read_time(t, minimum=0))
 
     def _read_time(self, t: int, minimum: int) -> int:
-        if (t := read_integer(t, "t", minimum)) > self.horizon:
+        t = read_integer(t, "t", minimum)
+        if t > self.horizon:
             raise InvalidInput(f"t is {brief(t)}, which is past the horizon {self.horizon}.")
         limits.HORIZON.check(t)
         return t
 
     def __iter__(self) -> Iterator[Real]:
-        return map(self.step, count(1) if self.horizon == inf else range(1, len(self) + 1))
+        times = count(1) if self.horizon == inf else range(1, len(self) + 1)
+        return map(self.step, times)
 
     def __len__(self) -> int:
         if self.horizon == inf:
@@ -83,21 +85,25 @@ class LossCurve:
 
 
 def read_horizon(horizon: Number) -> Horizon:
-    """A number of steps, or `math.inf`."""
+    """Return a checked number of steps, or `math.inf`."""
     if isinstance(horizon, AnyReal | Real) and horizon == inf:
         return inf
-    limits.HORIZON.check(steps := read_integer(horizon, "horizon"))
+    steps = read_integer(horizon, "horizon")
+    limits.HORIZON.check(steps)
     return steps
 
 
 def _series(truth: Predictor, predictor: Predictor, horizon: Number, loss: LossLike) -> LossSeries:
-    steps, step_loss = read_horizon(horizon), read_loss(loss)
+    """Check the arguments, and return the series of losses. A countable class is made finite."""
+    steps = read_horizon(horizon)
+    step_loss = read_loss(loss)
     problem = read_problem(truth, predictor, steps, step_loss)
     if isinstance(predictor, CountablePredictor):
         models, rule = predictor.models, predictor.rule
         if rule == "bayes" and is_unchanged(models):
             return MixtureSeries(problem, steps, truth, models)
-        if steps < inf and (finite := reduce_to_finite(models, truth, int(steps))):
+        finite = reduce_to_finite(models, truth, int(steps)) if steps < inf else None
+        if finite is not None:
             problem = read_problem(truth, finite.predictor(rule), steps, step_loss)
     return series_for(problem, steps)
 
@@ -154,4 +160,5 @@ def expected_redundancy(truth: Predictor, predictor: Predictor, horizon: Horizon
     True
     """
     divergence = CodeLength(nats=expected_loss(truth, predictor, horizon, loss="kl"))
-    return divergence + code_length(predictor.checked_mass() if isinstance(predictor, Model) else 1)
+    mass = predictor.checked_mass() if isinstance(predictor, Model) else 1
+    return divergence + code_length(mass)

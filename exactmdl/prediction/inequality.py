@@ -8,7 +8,7 @@ from exactmdl.exact import ExactMDLError, Real
 
 
 class Cap(NamedTuple):
-    """The right side of a theorem. `ours` marks one that the paper does not state."""
+    """An upper bound, the right side of a theorem. `ours` marks one that is not in the paper."""
 
     source: str
     formula: str
@@ -37,7 +37,7 @@ class Bound:
 
     @classmethod
     def of(cls, quantity: str, left: Real, caps: list[Cap]) -> tuple["Bound", ...]:
-        """One quantity against each of its caps."""
+        """Return the inequality between one quantity and each of its upper bounds."""
         return tuple(cls(c.source, quantity, left, c.formula, c.value, c.ours) for c in caps)
 
     @property
@@ -56,7 +56,7 @@ class Bound:
         return self.left == self.bound
 
     def _statement(self) -> tuple[str, str]:
-        """Whose claim it is, and the claim. Showing it decides nothing, as that can be dear."""
+        """Return the source and the inequality as text. It is not decided, as that can be slow."""
         source = f"ours, after {self.source}" if self.ours else self.source
         left, bound = _shown(self.left), _shown(self.bound)
         return source, f"{self.quantity} = {left} ≤ {bound} = {self.formula}"

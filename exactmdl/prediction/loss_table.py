@@ -1,6 +1,6 @@
 """What each action costs when each symbol occurs."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from fractions import Fraction
 from functools import reduce
 from operator import mul
@@ -20,32 +20,36 @@ from exactmdl.models import Alphabet, Predictor, Row, State, Symbol, read_histor
 from exactmdl.models.function import check_callable, extend
 from exactmdl.models.immutable import Immutable
 from exactmdl.models.protocol import check_machine, hashable
+from exactmdl.prediction.rules import N
 
-LossTableLike: TypeAlias = Iterable[Any]  # rows by symbol, each with losses by action
-_NAME, _ROW = "The loss table", "A row of the loss table"
+LossTableLike: TypeAlias = Iterable[object]  # rows by symbol, each with losses by action
+_NAME = "The loss table"
 
 
 class _Grid(NamedTuple):
     """A copy of a table. `places` numbers its rows, under their labels if they had any."""
 
-    places: Any
-    actions: tuple[Any, ...]
+    places: Iterable[object]  # a range, a mapping or a Series
+    actions: tuple[Hashable, ...]
     rows: tuple[Row, ...]
 
 
 def _read_table(table: Any) -> _Grid:
+    """Copy a table of nested lists or mappings, or one of numpy, sympy or pandas."""
     entries = None if is_pandas(table) else labelled(table, _NAME)
     rows = read_list(as_rows(table) if entries is None else entries.values(), _NAME)
-    places: Any = range(len(rows))
+    numbering = range(len(rows))
     if is_pandas(table):  # A Series, as only the alphabet tells whether 0, 1, … are labels.
-        places = table.index.to_series().to_frame("label").assign(place=places)["place"]
+        places = table.index.to_series().to_frame("label").assign(place=numbering)["place"]
     elif entries is not None:
-        places = dict(zip(entries, places, strict=True))
+        places = dict(zip(entries, numbering, strict=True))
+    else:
+        places = numbering
     if is_frame(table):
         actions = tuple(table.columns)
     else:
         named, rows = aligned_rows(rows, "the loss table")
-        rows = [read_list(row, _ROW) for row in rows]
+        rows = [read_list(row, "A row of the loss table") for row in rows]
         actions = named or tuple(range(max(map(len, rows), default=0)))
     if not actions or set(map(len, rows)) != {len(actions)}:
         raise InvalidInput(
@@ -85,7 +89,8 @@ class LossTable(Immutable):
     ):
         check_callable(step, "step")
         self._table = table if callable(table) else _read_table(table)
-        self.start, self._step = hashable(start), step
+        self.start = hashable(start)
+        self._step = step
         if within is None:
             losses = [] if callable(self._table) else [x for row in self._table.rows for x in row]
             within = min([Fraction(0), *losses]), max([Fraction(1), *losses])
@@ -123,6 +128,7 @@ class LossTable(Immutable):
         return self._checked(state).actions[expected.index(min(expected))]
 
     def _checked(self, state: State) -> _Grid:
+        """Return the table in this state. Raise InvalidInput if a loss lies outside the range."""
         table = _read_table(self._table(state)) if callable(self._table) else self._table
         for loss in min(map(min, table.rows)), max(map(max, table.rows)):
             if not self.low <= loss <= self.high:
@@ -145,6 +151,6 @@ def _columns(table: _Grid, alphabet: Alphabet) -> tuple[Row, ...]:
     return tuple(zip(*(table.rows[place] for place in places), strict=True))
 
 
-def risks(columns: Sequence[Sequence[Any]], row: Sequence[Any]) -> list[Any]:
-    """Each action's expected loss under a row."""
+def risks(columns: Sequence[Sequence[N]], row: Sequence[N]) -> list[N]:
+    """Return each action's expected loss under a row of probabilities."""
     return [sum(map(mul, row, column)) for column in columns]

@@ -34,7 +34,7 @@ from exactmdl.prediction.rules import Ordered
 
 
 class Scalar(Ordered, Protocol):
-    """What a loss asks of a number: an integer, a ball, one of flint's rationals or a Real."""
+    """What a loss needs of a number: an integer, a ball, one of flint's rationals or a Real."""
 
     def __sub__(self, other: Any, /) -> Self: ...
     def __rsub__(self, other: int, /) -> Self: ...
@@ -63,6 +63,7 @@ class Field(NamedTuple):
 
 
 def _choose_in_balls(scores: Scalars, outcomes: Sequence[fmpq]) -> Scalar | None:
+    """Return the outcome that all scores which may be least agree on, or None if they differ."""
     least = min(scores)
     pairs = zip(scores, outcomes, strict=True)
     first, *others = [outcome for score, outcome in pairs if not score > least]
@@ -86,10 +87,10 @@ class Extent(NamedTuple):
 
 
 class StepLoss(ABC):
-    """What the engine asks of a loss. Like a model, it may keep a state along the history."""
+    """The loss of one step, as the engine uses it. Like a model, it may keep a state."""
 
     start: State = None
-    # The methods that run a user's code. The engine asks each question once, and keeps the answer.
+    # The methods that run a user's code. The engine records what they return.
     user_methods: tuple[str, ...] = ()
 
     def step(self, state: State, symbol: Symbol) -> State:
@@ -98,10 +99,10 @@ class StepLoss(ABC):
 
     @abstractmethod
     def for_true_row(self, p: Sequence[fmpq], state: State, field: Field) -> LossOfPrediction:
-        """The loss as a function of q."""
+        """Return the loss as a function of the predicted row q, where the true row is p."""
 
     def exact(self, p: Sequence[fmpq], q: Sequence[fmpq], state: State = None) -> Scalar:
-        """The loss of an exact row, which is always decided."""
+        """Return the loss of an exact row, which is always decided."""
         loss = self.for_true_row(p, state, EXACT)(q)
         assert loss is not None
         return loss
@@ -111,7 +112,7 @@ class StepLoss(ABC):
         """A proved bound on |loss|, if there is one. Only then are unlikely states left out."""
 
     def slope(self, extent: Extent) -> Slope:
-        """How fast the loss can grow as q leaves p. Only with it can a sum end early."""
+        """A proved bound on how fast the loss grows as q leaves p. A sum needs it to end early."""
         return None
 
     def may_be_negative(self, rows_may_exceed_one: bool) -> bool:
@@ -124,8 +125,8 @@ class FormulaLoss(StepLoss):
     """A loss that one expression gives, in balls and in exact values alike."""
 
     formula: Callable[[Field, Scalars, Scalars], Scalar | None]
-    most: int | Callable[[Extent], Fraction | None]
-    steepest: Slope | Callable[[Extent], Slope] = None
+    most: int | Callable[[Extent], Fraction | None]  # gives `ceiling`
+    steepest: Slope | Callable[[Extent], Slope] = None  # gives `slope`
     negative_past_one: bool = False  # It is never negative while Σ q ≤ 1.
 
     def for_true_row(self, p: Sequence[fmpq], state: State, field: Field) -> LossOfPrediction:
@@ -174,7 +175,9 @@ class Loss(StepLoss):
         return value
 
     def for_true_row(self, p: Sequence[fmpq], state: State, field: Field) -> LossOfPrediction:
-        return partial(self._exact, tuple(map(to_fraction, p))) if field is EXACT else _undecided
+        if field is not EXACT:  # A user's function takes no balls.
+            return _undecided
+        return partial(self._exact, tuple(map(to_fraction, p)))
 
     def _exact(self, p: Row, q: Sequence[Any]) -> Scalar:
         value = self.value(p, tuple(map(to_fraction, q)))
@@ -224,14 +227,17 @@ def _kl(field: Field, p: Scalars, q: Scalars) -> Scalar:
 
 
 def power_ceiling(extent: Extent) -> Fraction:
-    """A bound on Σ p + Σ q and on Σ p² + Σ q², so on every loss here that takes no logarithm."""
+    """Bound Σ p + Σ q and Σ p² + Σ q², and so every loss here that takes no logarithm."""
     return 1 + extent.size * max(extent.most, extent.most**2)
 
 
 def log_ceiling(extent: Extent) -> Fraction | None:
-    """A bound on |ln x| for least ≤ x ≤ size · most. By Jensen's inequality it bounds |KL|."""
+    """Bound |ln x| for least ≤ x ≤ size · most. By Jensen's inequality that bounds |KL|."""
     size, least, most = extent
-    return Fraction(ceil(max(1 / least, size * most)).bit_length()) if least else None
+    if not least:
+        return None
+    largest = ceil(max(1 / least, size * most))
+    return Fraction(largest.bit_length())
 
 
 def _square_slope(extent: Extent) -> Slope:
@@ -254,7 +260,7 @@ LossLike: TypeAlias = str | StepLoss | Callable[[Row, Row], Number]
 
 
 def read_loss(loss: LossLike) -> StepLoss:
-    """A loss given by its name, as an object, or as a plain function of the two rows."""
+    """Read a loss that is given by its name, as an object, or as a function of the two rows."""
     if isinstance(loss, StepLoss):
         return loss
     return Loss(loss) if callable(loss) else LOSSES[read_choice(loss, LOSSES, "loss")]

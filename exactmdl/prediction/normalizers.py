@@ -56,7 +56,8 @@ def normalizer_sum(
     >>> normalizer_sum(truth, models.predictor("dynamic"), 10, kind="leak").as_fraction()
     Fraction(-3, 1)
     """
-    loss, horizon = _KINDS[read_choice(kind, _KINDS, "kind")], read_horizon(horizon)
+    loss = _KINDS[read_choice(kind, _KINDS, "kind")]
+    horizon = read_horizon(horizon)
     check_parts(truth, predictor)
     if _rows_sum_to_one(truth, predictor):
         return Real(0)
@@ -64,7 +65,10 @@ def normalizer_sum(
 
 
 def _rows_sum_to_one(truth: Predictor, predictor: Predictor) -> bool:
-    """Whether that is proved. Balls cannot show that a sum is 0, and an exact pass is slow."""
+    """Tell whether every predicted row that the truth can reach is proved to sum to 1.
+
+    It is worth proving, as balls cannot show that a sum is 0, and an exact pass is slow.
+    """
     if may_change(truth) or may_change(predictor):
         return False  # A subclass inherits promises that its own rows may break.
     if not (isinstance(truth, Model) and truth.never_leaks()):
@@ -82,10 +86,13 @@ def _rows_sum_to_one(truth: Predictor, predictor: Predictor) -> bool:
 
 
 def _always_lives(model: Model, truth: Model) -> bool:
-    """Whether the model is known to find possible all that the truth does."""
-    return model == truth or bool(
-        model.checked_mass() and model.entry_range(limits.HORIZON.most)[0]
-    )
+    """Tell whether the model is known to find possible all that the truth does."""
+    if model == truth:
+        return True
+    if not model.checked_mass():
+        return False
+    least, _ = model.entry_range(limits.HORIZON.most)
+    return least > 0
 
 
 def normalizer(predictor: Predictor, history: Iterable[Symbol]) -> Fraction:

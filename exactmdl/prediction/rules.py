@@ -1,7 +1,7 @@
 """The six prediction rules and the tie rules, for any class and any kind of number.
 
 They are `definitions.predict` and `definitions.selected`, in terms of what a class can tell
-quickly. tests/prediction/classes/test_finite.py holds them to those.
+quickly. tests/prediction/classes/test_finite.py compares them with those.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -11,7 +11,7 @@ from exactmdl.exact import InvalidInput, brief, read_choice
 
 
 class SupportsArithmetic(Protocol):
-    """What the rules ask of a number. Fractions, balls and sympy's expressions all have it."""
+    """What the rules need of a number. Fractions, balls and sympy's expressions all have it."""
 
     def __add__(self, other: Any, /) -> Self: ...
     def __radd__(self, other: int, /) -> Self: ...
@@ -22,7 +22,7 @@ class SupportsArithmetic(Protocol):
 class Ordered(SupportsArithmetic, Protocol):
     """A single such number, which can be the largest of several."""
 
-    def __lt__(self, other: Any, /) -> Any: ...
+    def __lt__(self, other: Any, /) -> bool: ...
 
 
 N = TypeVar("N", bound=SupportsArithmetic)
@@ -81,7 +81,7 @@ TIE_RULES = ("weight", "index", "alternate")
 
 
 def read_rule(rule: str) -> Rule:
-    """The rule of this name."""
+    """Return the rule of this name."""
     return RULES[read_choice(rule, RULES, "rule")]
 
 
@@ -90,8 +90,8 @@ def predicted_row(
 ) -> Sequence[N]:
     """Return a rule's prediction for each symbol. A quotient with denominator 0 is 0.
 
-    `after` gives, for each symbol a, a factor and the evidence after xa. The factor brings that
-    evidence to the scale of `here`, so it is 1 if neither is scaled. Static rules never read it.
+    `after` gives, for each symbol a, a factor and the masses after xa. The factor brings those
+    masses to the scale of `here`, so it is 1 if neither is scaled. Static rules never read it.
     """
     joint = rule.joint
     if joint is None:
@@ -101,17 +101,17 @@ def predicted_row(
 
 
 def from_joints(rule: Rule, before: SupportsArithmetic, after: Sequence[N]) -> Sequence[N]:
-    """The last part of `predicted_row`, for a caller that holds joint(x) and each joint(xa)."""
+    """Return the row of a rule that is not static, from joint(x) and each joint(xa)."""
     return divided(after, sum(after) if rule.normalized else before)
 
 
 def divided(row: Sequence[N], whole: SupportsArithmetic) -> Sequence[N]:
-    """row/whole. Wherever a rule's whole is 0, its row is zeros already."""
+    """Divide each entry by `whole`. Wherever a rule's whole is 0, its row is zeros already."""
     return row if whole == 0 else [q / whole for q in row]
 
 
 def read_tie_rule(tie: TieRule) -> TieRule:
-    """A tie rule's name, checked, or a function of the tied indices and the history's length."""
+    """Check a tie rule: a name, or a function of the tied indices and the history's length."""
     return tie if callable(tie) else read_choice(tie, TIE_RULES, "tie")
 
 
@@ -125,9 +125,9 @@ def break_tie(tie: TieRule, ties: tuple[int, ...], weights: Sequence[Ordered], l
         return ties[0]
     if tie == "weight":
         return max(ties, key=weights.__getitem__)
-    if not callable(tie):
+    if not callable(tie):  # It is "alternate".
         return ties[-1] if length % 2 else ties[0]
     chosen = tie(ties, length)
     if chosen not in ties:
         raise InvalidInput(f"The tie rule returned {brief(chosen)}, not one of {brief(ties)}.")
-    return ties[ties.index(chosen)]
+    return ties[ties.index(chosen)]  # `chosen` may be an equal number of another type.

@@ -46,22 +46,25 @@ def switch_probability(truth: Predictor, models: AnyClass, start: int, stop: int
     Fraction(3, 4)
     """
     check_any_class(models)
-    limits.HORIZON.check(stop := read_integer(stop, "stop"))
+    stop = read_integer(stop, "stop")
+    limits.HORIZON.check(stop)
     problem = read_problem(truth, models.predictor("static"), stop, FormulaLoss(_chance, 1))
-    if (start := read_integer(start, "start")) > stop:
+    start = read_integer(start, "start")
+    if start > stop:
         raise InvalidInput(f"start is {brief(start)}, which is past stop={stop}.")
     if isinstance(models, CountableClass):
         if finite := reduce_to_finite(models, truth, stop):
             return switch_probability(truth, finite, start, stop)
         size = len(models.alphabet)
-        idle = IID([Fraction(1, size)] * size, alphabet=models.alphabet)
-        switches = read_problem(truth, idle, stop, _FirstSwitch(models, start))
+        ignored = IID([Fraction(1, size)] * size, alphabet=models.alphabet)
+        switches = read_problem(truth, ignored, stop, _FirstSwitch(models, start))
     else:
         switches = problem._replace(switches_from=start, key=(problem.key, start))
     return LossSeries(switches, stop).between(start, stop)
 
 
 def _chance(field: Field, p: Scalars, switches: Scalars) -> Scalar:
+    """Return the true probability of the symbols that `switches` marks with a 1."""
     return sum([chance * switch for chance, switch in zip(p, switches, strict=True)])
 
 
@@ -71,7 +74,8 @@ class _FirstSwitch(StepLoss):
     Its state is what a countable class needs of the history, and None after that switch.
     """
 
-    start, user_methods = (), ("step",)
+    start = ()
+    user_methods = ("step",)
 
     def __init__(self, models: CountableClass, first: int):
         self._models, self._first = models, first
@@ -79,14 +83,18 @@ class _FirstSwitch(StepLoss):
     def step(self, state: State, symbol: Symbol) -> State:
         if state is None:
             return None
-        after, selected = self._models._summary(extend(state, symbol)), self._models.selected_index
+        after = self._models._summary(extend(state, symbol))
+        selected = self._models.selected_index
         switches = len(state) >= self._first and selected(state) != selected(after)
         return None if switches else after
 
     def for_true_row(self, p: Sequence[fmpq], state: State, field: Field) -> LossOfPrediction:
-        possible = [(a, x) for a, x in zip(self._models.alphabet, p, strict=True) if x]
-        switching = [x for a, x in possible if state is not None and self.step(state, a) is None]
-        chance = field.number(sum(switching, fmpq(0)))
+        switching = fmpq(0)
+        if state is not None:
+            for symbol, probability in zip(self._models.alphabet, p, strict=True):
+                if probability and self.step(state, symbol) is None:
+                    switching += probability
+        chance = field.number(switching)
         return lambda q: chance
 
     def ceiling(self, extent: Extent | None) -> Fraction:

@@ -1,7 +1,7 @@
 """Classification and regression: models that are given an input before each outcome.
 
 Once the inputs are fixed, each model is a product measure, so everything is left to `ModelClass`.
-tests/prediction/test_supervised.py holds the result to `definitions.predict`.
+tests/prediction/test_supervised.py compares the result with `definitions.predict`.
 """
 
 from abc import ABC, abstractmethod
@@ -27,10 +27,10 @@ from exactmdl.models.histories import Encoded, encode
 from exactmdl.models.immutable import Immutable
 from exactmdl.models.powers import powers_of
 from exactmdl.models.protocol import Path
-from exactmdl.models.rows import leak_sign
+from exactmdl.models.rows import RowLike, leak_sign
 from exactmdl.prediction.bounds import loss_bounds
 from exactmdl.prediction.classes.finite import ModelClass
-from exactmdl.prediction.classes.members import WeightsLike, read_members
+from exactmdl.prediction.classes.members import MemberName, WeightsLike, read_members
 from exactmdl.prediction.densities import StepDensity, check_density, common_cells
 from exactmdl.prediction.expectation import LossCurve, loss_curve
 from exactmdl.prediction.inequality import Bound
@@ -38,11 +38,15 @@ from exactmdl.prediction.losses import LossLike
 from exactmdl.prediction.rules import TieRule, read_tie_rule
 
 Distribution = TypeVar("Distribution")  # the distribution of one outcome
+# A model: a function from an input, of a type that the user chooses, to such a distribution.
 Conditional: TypeAlias = Callable[[Any], Any]
 
 
 class _Observed(Model):
-    """A model's likelihoods as the probabilities of so many 0s, then its row for a new input."""
+    """A model on fixed data, as a model on the string 00...0 with one 0 for each observation.
+
+    Each 0 has the likelihood of its observation. After them comes `last`, the row for a new input.
+    """
 
     start = 0
 
@@ -67,6 +71,15 @@ class _Observed(Model):
         return None if powers is None else Path(len(history), powers)
 
 
+def _product_measure(rows: list[Row]) -> Product:
+    """Return the measure with these rows at its steps. Short rows are padded with zeros."""
+    if not rows:
+        return Product([[1]])
+    size = max(map(len, rows))
+    zeros = (Fraction(0),) * size
+    return Product([(row + zeros)[:size] for row in rows])
+
+
 class SupervisedClass(Immutable, ABC, Generic[Distribution]):
     """What `ClassifierClass` and `DensityClass` share. A model is a function of the input.
 
@@ -76,7 +89,7 @@ class SupervisedClass(Immutable, ABC, Generic[Distribution]):
 
     def __init__(
         self,
-        models: Iterable[Conditional] | Mapping[Any, Conditional],
+        models: Iterable[Conditional] | Mapping[MemberName, Conditional],
         weights: WeightsLike = None,
         *,
         tie: TieRule = "weight",
@@ -86,36 +99,38 @@ class SupervisedClass(Immutable, ABC, Generic[Distribution]):
             check_callable(model, f"models[{i}]")
         self.tie = read_tie_rule(tie)
 
-    def select(self, inputs: Iterable[Any], outcomes: Iterable[Any]) -> Conditional:
+    def select(self, inputs: Iterable[object], outcomes: Iterable[object]) -> Conditional:
         """The model that maximises w ∏ₜ ν(outcomeₜ | inputₜ)."""
         finite, history = self._after(inputs, outcomes)
         return self.models[finite.selected_index(history)]
 
-    def ties(self, inputs: Iterable[Any], outcomes: Iterable[Any]) -> tuple[int, ...]:
-        """The index of every model that reaches that maximum."""
+    def ties(self, inputs: Iterable[object], outcomes: Iterable[object]) -> tuple[int, ...]:
+        """The index of every model that maximises w ∏ₜ ν(outcomeₜ | inputₜ)."""
         finite, history = self._after(inputs, outcomes)
         return finite.ties(history)
 
-    def posterior(self, inputs: Iterable[Any], outcomes: Iterable[Any]) -> tuple[Fraction, ...]:
+    def posterior(
+        self, inputs: Iterable[object], outcomes: Iterable[object]
+    ) -> tuple[Fraction, ...]:
         """Each model's share of the mixture, and zeros if no model finds the data possible."""
         finite, history = self._after(inputs, outcomes)
         return finite.posterior(history)
 
     def loss_curve(
-        self, truth: Conditional, inputs: Iterable[Any], *, rule: str, loss: LossLike
+        self, truth: Conditional, inputs: Iterable[object], *, rule: str, loss: LossLike
     ) -> LossCurve:
         """The expected loss at each input, when `truth`, a member or not, draws the outcomes."""
         finite, true, horizon = self._given(truth, inputs, loss)
         return loss_curve(true, finite.predictor(rule), horizon, loss=loss)
 
     def expected_loss(
-        self, truth: Conditional, inputs: Iterable[Any], *, rule: str, loss: LossLike
+        self, truth: Conditional, inputs: Iterable[object], *, rule: str, loss: LossLike
     ) -> Real:
         """The total of `loss_curve`."""
         return self.loss_curve(truth, inputs, rule=rule, loss=loss).total
 
     def loss_bounds(
-        self, truth: Conditional, inputs: Iterable[Any], *, rule: str, loss: str
+        self, truth: Conditional, inputs: Iterable[object], *, rule: str, loss: str
     ) -> tuple[Bound, ...]:
         """Corollaries 28 and 29: the bounds of `prediction.loss_bounds`, on these inputs.
 
@@ -131,28 +146,32 @@ class SupervisedClass(Immutable, ABC, Generic[Distribution]):
 
     @abstractmethod
     def _read_law(self, law: Any, name: str) -> tuple[Distribution, bool]:
-        """What a model returned, and whether its total is 1."""
+        """Read what a model returned, and tell whether its total probability is 1."""
 
     @abstractmethod
-    def _read_outcomes(self, outcomes: Iterable[Any]) -> Sequence[Any]: ...
+    def _read_outcomes(self, outcomes: Iterable[Any]) -> Sequence[object]:
+        """Read the outcomes into the form that `_likelihoods` takes."""
 
     @abstractmethod
     def _likelihoods(self, laws: list[Distribution], outcome: Any) -> list[Fraction]:
-        """Numbers in [0, 1], in proportion to what each law gives the outcome."""
+        """Return numbers in [0, 1], in proportion to what each law gives the outcome."""
 
     @abstractmethod
     def _rows(self, laws: list[Distribution]) -> list[Row]:
-        """The laws as distributions on one finite set."""
+        """Return the laws as distributions on one finite set."""
 
     @abstractmethod
-    def _check_loss(self, loss: LossLike) -> None: ...
+    def _check_loss(self, loss: LossLike) -> None:
+        """Raise InvalidInput if the loss has no meaning for this kind of outcome."""
 
-    def _laws(self, value: Any, *truth: Conditional) -> list[Distribution]:
+    def _laws(self, value: object, *truth: Conditional) -> list[Distribution]:
+        """Return each model's distribution at one input, and last the truth's if it is given."""
         laws = []
         for i, model in enumerate(self.models + truth):
             name = f"The value of models[{i}]" if i < len(self.models) else "The value of truth"
             try:
-                law, is_whole = self._read_law(given := model(value), name)
+                given = model(value)
+                law, is_whole = self._read_law(given, name)
             except InvalidInput as error:
                 raise InvalidInput(f"At the input {brief(value)}: {error}") from None
             if not is_whole:
@@ -164,39 +183,40 @@ class SupervisedClass(Immutable, ABC, Generic[Distribution]):
         return laws
 
     def _after(
-        self, inputs: Iterable[Any], outcomes: Iterable[Any], rows: list[Row] | None = None
+        self, inputs: Iterable[object], outcomes: Iterable[object], rows: list[Row] | None = None
     ) -> tuple[ModelClass, bytes]:
-        """A class and a history with the data's likelihoods, after which `rows` come next."""
+        """Return a finite class and a history on which its models have the data's likelihoods.
+
+        After that history the models predict `rows`.
+        """
         check_same_rows({"inputs": inputs, "outcomes": outcomes})
-        values, seen = labelled_rows(inputs, "inputs"), self._read_outcomes(outcomes)
+        values = labelled_rows(inputs, "inputs")
+        seen = self._read_outcomes(outcomes)
         if len(values) != len(seen):
             raise InvalidInput(f"There are {len(values):,} inputs, but {len(seen):,} outcomes.")
         steps = [self._likelihoods(self._laws(u), y) for u, y in zip(values, seen, strict=True)]
-        models = [
-            _Observed([step[i] for step in steps], rows[i] if rows else (Fraction(1),))
-            for i in range(len(self.models))
-        ]
-        return ModelClass(models, self.weights, tie=self.tie), bytes(len(steps))
+        if not rows:  # Nothing will be predicted, so one symbol is enough.
+            rows = [(Fraction(1),)] * len(self.models)
+        models = [_Observed([step[i] for step in steps], row) for i, row in enumerate(rows)]
+        zeros = bytes(len(steps))
+        return ModelClass(models, self.weights, tie=self.tie), zeros
 
     def _predict(
-        self, inputs: Iterable[Any], outcomes: Iterable[Any], rows: list[Row], rule: str
+        self, inputs: Iterable[object], outcomes: Iterable[object], rows: list[Row], rule: str
     ) -> list[Fraction]:
         finite, history = self._after(inputs, outcomes, rows)
         return list(finite.predict(history, rule).values())
 
     def _given(
-        self, truth: Conditional, inputs: Iterable[Any], loss: LossLike
+        self, truth: Conditional, inputs: Iterable[object], loss: LossLike
     ) -> tuple[ModelClass, Model, int]:
-        """The class and the truth as product measures on these inputs, and their number."""
+        """Return the class and the truth as product measures on these inputs, and the horizon."""
         check_callable(truth, "truth")
         self._check_loss(loss)
         check_time_order(inputs, "inputs")
         steps = [self._rows(self._laws(u, truth)) for u in labelled_rows(inputs, "inputs")]
-        size = max([len(rows[0]) for rows in steps], default=1)
-        zeros = (Fraction(0),) * size
         *models, true = (
-            Product([(rows[i] + zeros)[:size] for rows in steps] or [[1]])
-            for i in range(len(self.models) + 1)
+            _product_measure([rows[i] for rows in steps]) for i in range(len(self.models) + 1)
         )
         return ModelClass(models, self.weights, tie=self.tie), true, len(steps)
 
@@ -217,7 +237,7 @@ class ClassifierClass(SupervisedClass[Row]):
 
     def __init__(
         self,
-        models: Iterable[Conditional] | Mapping[Any, Conditional],
+        models: Iterable[Conditional] | Mapping[MemberName, Conditional],
         weights: WeightsLike = None,
         alphabet: AlphabetLike | None = None,
         *,
@@ -229,17 +249,17 @@ class ClassifierClass(SupervisedClass[Row]):
         self.alphabet = read_alphabet(alphabet)
 
     def predict(
-        self, inputs: Iterable[Any], outcomes: Iterable[Symbol], new: Any, rule: str
+        self, inputs: Iterable[object], outcomes: Iterable[Symbol], new: object, rule: str
     ) -> dict[Symbol, Fraction]:
         """What a rule of `ModelClass.predict` gives each label at the input `new`."""
         row = self._predict(inputs, outcomes, self._laws(new), rule)
         return dict(zip(self.alphabet, row, strict=True))
 
-    def _read_law(self, law: Any, name: str) -> tuple[Row, bool]:
+    def _read_law(self, law: RowLike, name: str) -> tuple[Row, bool]:
         row = read_row(law, self.alphabet, name)
         return row, not leak_sign(row)
 
-    def _read_outcomes(self, outcomes: Iterable[Any]) -> Sequence[int]:
+    def _read_outcomes(self, outcomes: Iterable[Symbol]) -> Sequence[int]:
         # The order of the examples changes no likelihood, so a Series may have its dates in any.
         listed = read_list(outcomes, "outcomes") if is_pandas(outcomes) else outcomes
         return encode(listed, self.alphabet, "outcomes").places
@@ -266,18 +286,18 @@ class DensityClass(SupervisedClass[StepDensity]):
     """
 
     def predict(
-        self, inputs: Iterable[Any], outcomes: Iterable[Number], new: Any, rule: str
+        self, inputs: Iterable[object], outcomes: Iterable[Number], new: object, rule: str
     ) -> StepDensity:
         """What a rule of `ModelClass.predict` gives at the input `new`, as a density."""
         grid, rows = common_cells(self._laws(new))
         cells = zip(self._predict(inputs, outcomes, rows, rule), pairwise(grid), strict=True)
         return StepDensity(grid, [mass / (b - a) for mass, (a, b) in cells])
 
-    def _read_law(self, law: Any, name: str) -> tuple[StepDensity, bool]:
+    def _read_law(self, law: object, name: str) -> tuple[StepDensity, bool]:
         density = check_density(law, name)
         return density, density.integral == 1
 
-    def _read_outcomes(self, outcomes: Iterable[Any]) -> Sequence[Fraction]:
+    def _read_outcomes(self, outcomes: Iterable[Number]) -> Sequence[Fraction]:
         listed = read_list(outcomes, "outcomes")
         return [read_number(y, f"outcomes[{t}]") for t, y in enumerate(listed)]
 

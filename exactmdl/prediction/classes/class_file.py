@@ -2,7 +2,7 @@
 
 import os
 import tomllib
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
 
 from exactmdl import models
@@ -55,7 +55,8 @@ KINDS = {
 }
 
 
-def check_keys(table: dict[str, Any], known: Collection[str]) -> None:
+def check_keys(table: Mapping[str, object], known: Collection[str]) -> None:
+    """Raise InvalidInput for an unknown key, or for a value other than numbers and text."""
     for key, value in table.items():
         if key not in known:
             raise InvalidInput(f"{brief(key)} is not a key here. The keys are {', '.join(known)}.")
@@ -64,13 +65,16 @@ def check_keys(table: dict[str, Any], known: Collection[str]) -> None:
 
 
 def is_plain(value: object) -> bool:
-    """Whether it is free of dates, and of true and false, which Python would take for 1 and 0."""
-    if isinstance(value, list | dict):
-        return all(map(is_plain, value.values() if isinstance(value, dict) else value))
+    """Tell whether a value is free of dates, and of booleans, which would pass for 1 and 0."""
+    if isinstance(value, dict):
+        return all(map(is_plain, value.values()))
+    if isinstance(value, list):
+        return all(map(is_plain, value))
     return type(value) in (str, int)
 
 
-def read_model(table: Any, alphabet: models.Alphabet, extra: tuple[str, ...]) -> Model:
+def read_model(table: object, alphabet: models.Alphabet, extra: tuple[str, ...]) -> Model:
+    """Build the model that a TOML table describes. The table may also have the `extra` keys."""
     if not isinstance(table, dict) or "type" not in table:
         raise InvalidInput(f"it needs a type, one of: {', '.join(KINDS)}.")
     kind = KINDS[read_choice(str(table["type"]).lower(), KINDS, "type")]
@@ -83,8 +87,12 @@ def read_model(table: Any, alphabet: models.Alphabet, extra: tuple[str, ...]) ->
 
 
 def build(document: dict[str, Any], place: list[str]) -> ClassFile:
-    """`place` is kept up to date for the message of an error."""
-    if (version := document.get("version", VERSION)) not in (VERSION, str(VERSION)):
+    """Build the class that a parsed file describes.
+
+    `place` holds the file's name and then the part being read, for the message of an error.
+    """
+    version = document.get("version", VERSION)
+    if version not in (VERSION, str(VERSION)):
         raise InvalidInput(f"version is {brief(version)}, but only version {VERSION} can be read.")
     check_keys(document, TOP_KEYS)
     alphabet = models.read_alphabet(document.get("alphabet", 2))
@@ -136,13 +144,13 @@ def parse_class(text: str, name: str = "The class") -> ClassFile:
 
 
 def parse_toml(text: str) -> dict[str, Any]:
+    """Parse TOML, and keep each decimal as text so that it can be read exactly."""
     try:
         return tomllib.loads(text, parse_float=lambda digits: digits.replace("_", ""))
     except ValueError as error:
+        reason = str(error).partition("; use")[0]  # Python's advice on long integers is cut off.
         advice = 'Write decimals as 0.5, and fractions and long numbers in quotes, as "1/3".'
-        raise InvalidInput(
-            f"not valid TOML: {str(error).partition('; use')[0]}. {advice}"
-        ) from None
+        raise InvalidInput(f"not valid TOML: {reason}. {advice}") from None
 
 
 def read_class(path: str | os.PathLike[str]) -> ClassFile:

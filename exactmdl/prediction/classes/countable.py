@@ -1,6 +1,6 @@
 """A countably infinite class of models, known through a bound on its tail.
 
-It finds `definitions.selected`, and tests/prediction/classes/test_countable.py holds it to that.
+It finds `definitions.selected`, and tests/prediction/classes/test_countable.py compares the two.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -36,7 +36,14 @@ from exactmdl.prediction.classes.finite import ModelClass
 from exactmdl.prediction.classes.pruning import candidates
 from exactmdl.prediction.rules import TieRule, break_tie, read_rule, read_tie_rule
 
-_UNUSED_BITS = 40  # of a precision, in an infinite sum. At first that leaves 88.
+# An infinite sum is cut off this many bits short of the working precision. At the first precision
+# that leaves 88, well above a double's 53, and each further bit would take more members.
+_UNUSED_BITS = 40
+# The members that a question may read before it gives up. A larger default would settle more
+# questions under a slow tail, and take longer to refuse the others.
+DEFAULT_BUDGET = 10_000
+# The members that an enclosure starts from. If the weights halve, the rest weigh 2^−64.
+_DEFAULT_MEMBERS = 64
 
 
 class CountableClass(Immutable):
@@ -55,7 +62,7 @@ class CountableClass(Immutable):
     ['0.681639798113', '0.681639798113']
     """
 
-    _selects_directly = False  # whether it selects without reading the members in turn
+    _selects_directly = False  # whether `_candidates` does without reading the members in turn
 
     def __init__(
         self,
@@ -63,14 +70,15 @@ class CountableClass(Immutable):
         tail: Callable[[int], Number],
         *,
         bound: Callable[[int, tuple[Symbol, ...]], Number] | None = None,
-        budget: int = 10_000,
+        budget: int = DEFAULT_BUDGET,
         tie: TieRule = "weight",
     ):
         check_callable(member, "member")
         check_callable(tail, "tail")
         if bound is not None:
             check_callable(bound, "bound")
-        self.member, self.tail, self.bound, self.tie = member, tail, bound, read_tie_rule(tie)
+        self.member, self.tail, self.bound = member, tail, bound
+        self.tie = read_tie_rule(tie)
         self.budget = read_integer(budget, "budget", minimum=1)
         limits.MEMBERS.check(self.budget)
         self._members = MemberEnumeration(member, tail)
@@ -91,17 +99,20 @@ class CountableClass(Immutable):
     def select(self, history: Iterable[Symbol]) -> Model:
         """νˣ, the model that MDL selects after the history."""
         symbols = encode(history, self.alphabet)
-        return self._candidates(symbols)[0].select(symbols)
+        finite, _ = self._candidates(symbols)
+        return finite.select(symbols)
 
     def two_part(self, history: Iterable[Symbol]) -> Fraction:
         """ρ(x) = max w ν(x)."""
         symbols = encode(history, self.alphabet)
-        return self._candidates(symbols, zero=True)[0].two_part(symbols)
+        finite, _ = self._candidates(symbols, allow_zero=True)
+        return finite.two_part(symbols)
 
     def predict(self, history: Iterable[Symbol], rule: str) -> dict[Symbol, Fraction]:
         """The exact prediction of an MDL rule, as in `ModelClass.predict`."""
-        symbols, ahead = encode(history, self.alphabet), _looks_ahead(rule)
-        return self._candidates(symbols, ahead=ahead, zero=True)[0].predict(symbols, rule)
+        symbols = encode(history, self.alphabet)
+        finite, _ = self._candidates(symbols, ahead=_looks_ahead(rule), allow_zero=True)
+        return finite.predict(symbols, rule)
 
     def predictor(self, rule: str) -> Predictor:
         """A rule as a `Predictor`, which is what `expected_loss` takes.
@@ -111,30 +122,40 @@ class CountableClass(Immutable):
         return CountablePredictor(self, rule)
 
     def mixture(
-        self, history: Iterable[Symbol], *, members: int = 64, tolerance: Number | None = None
+        self,
+        history: Iterable[Symbol],
+        *,
+        members: int = _DEFAULT_MEMBERS,
+        tolerance: Number | None = None,
     ) -> Enclosure:
         """Enclose ξ(x) = Σ w ν(x): the sum over the first `members`, and that plus the tail.
 
         Given a tolerance, it goes on until high − low ≤ tolerance · low.
         """
-        symbols, width = encode(history, self.alphabet), _read_tolerance(tolerance)
+        symbols = encode(history, self.alphabet)
+        width = _read_tolerance(tolerance)
         for (head, *_), (rest, *_) in self._sums(symbols, members):
             if width is None or rest <= width * head:
                 return Enclosure(to_fraction(head), to_fraction(head + rest))
         raise self._undecided("the mixture to this tolerance")
 
     def bayes(
-        self, history: Iterable[Symbol], *, members: int = 64, tolerance: Number | None = None
+        self,
+        history: Iterable[Symbol],
+        *,
+        members: int = _DEFAULT_MEMBERS,
+        tolerance: Number | None = None,
     ) -> dict[Symbol, Enclosure]:
         """Enclose ξ(xa)/ξ(x) for each symbol a, from the first `members` and the tail.
 
         Given a tolerance, it goes on until high − low ≤ tolerance for every symbol.
         """
-        symbols, width = encode(history, self.alphabet), _read_tolerance(tolerance)
+        symbols = encode(history, self.alphabet)
+        width = _read_tolerance(tolerance)
         for (head, *heads), (rest, *rests) in self._sums(symbols, members):
             # The tail adds at least as much to ξ(x) as to ξ(xa).
             ends = [
-                (part and part / (head + rest), (part + more) and (part + more) / (head + more))
+                (_quotient(part, head + rest), _quotient(part + more, head + more))
                 for part, more in zip(heads, rests, strict=True)
             ]
             if width is None or all(high - low <= width for low, high in ends):
@@ -143,17 +164,19 @@ class CountableClass(Immutable):
         raise self._undecided("the Bayes prediction to this tolerance")
 
     def _weight_of(self, model: Model) -> Fraction:
-        """The largest weight that the model has among the first `budget` members, or 0."""
+        """Return the largest weight that the model has among the first `budget` members, or 0."""
         weight = Fraction(0)
         for new, tail in self._members.scan(1, self.budget):
-            members = map(self._members.seen.__getitem__, new)
-            weight = max([weight, *(member.weight for member in members if member.model == model)])
+            for i in new:
+                member = self._members.seen[i]
+                if member.model == model:
+                    weight = max(weight, member.weight)
             if tail <= to_fmpq(weight):
                 break
         return weight
 
     def _prior_mass(self) -> Real | None:
-        """ξ(ε) = Σ w ν(ε), unless the tail falls too slowly to give the digits of a double."""
+        """Return ξ(ε) = Σ w ν(ε), or None if the tail falls too slowly for a double's digits."""
         enough = to_fmpq(self.two_part(())) * _tolerance_at(FIRST_PRECISION)
         if all(self._members.promised(new.stop) > enough for new in stages(1, self.budget)):
             return None
@@ -166,16 +189,19 @@ class CountableClass(Immutable):
         return arb(to_fmpq(low)).union(arb(to_fmpq(high)))
 
     def _candidates(
-        self, history: Encoded, *, ahead: bool = False, zero: bool = False
+        self, history: Encoded, *, ahead: bool = False, allow_zero: bool = False
     ) -> tuple[ModelClass, Callable[[int], int]]:
-        """A finite class with every maximiser of w ν(x), and the index here of each of its models.
+        """Return a finite class with every maximiser of w ν(x), and a map of its indices to ours.
 
-        With `ahead` it also holds those of each xa. With `zero` the maximum may be 0.
+        With `ahead` it also holds the maximisers at each xa. Without `allow_zero`, a maximum of 0
+        raises InvalidInput.
         """
-        x = () if self.bound is None else tuple(history)
-        endings = [(), *((a,) for a in self.alphabet if ahead)]
+        x = () if self.bound is None else tuple(history)  # Only `bound` reads it.
+        endings: list[tuple[Symbol, ...]] = [()]
+        if ahead:
+            endings += [(a,) for a in self.alphabet]
         masses = cache(partial(self._masses, history=history, ahead=ahead))
-        products: dict[int, Powers] = {}
+        products: dict[int, Powers] = {}  # w ν(x) of the candidates so far
         rows: dict[int, Row] = {}
         for new, tail in self._members.scan(1, self.budget):
             for i in new:
@@ -185,26 +211,34 @@ class CountableClass(Immutable):
                     rows[i] = model.checked_row(path.state) if ahead else ()
             products = {i: products[i] for i in candidates(products, rows)}
             rows = {i: rows[i] for i in products}
-            indices = list(products) or [0]
-            best = list(map(max, zip(*map(masses, indices), strict=True)))
-            if all(map(partial(self._is_beaten, new.stop, tail, x), endings, best)):
-                if not best[0] and not zero:
+            indices = list(products) if products else [0]  # A class cannot be empty.
+            by_ending = zip(*map(masses, indices), strict=True)
+            best = [max(column) for column in by_ending]
+            is_unbeatable = partial(self._is_unbeatable, new.stop, tail, x)
+            if all(map(is_unbeatable, endings, best)):
+                if not best[0] and not allow_zero:
                     raise InvalidInput(
                         f"Every model gives history={brief(history)} probability 0, "
                         "so infinitely many tie and none is selected."
                     )
-                models, weights, _ = zip(*[self._members.seen[i] for i in indices], strict=True)
-                tie = partial(_among, self.tie, indices) if callable(self.tie) else self.tie
-                return ModelClass(models, weights, tie=tie), indices.__getitem__
+                return self._restricted_to(indices), indices.__getitem__
         unmet = "" if all(best) else " None of them finds the history, or a next symbol, possible."
         raise self._undecided("which model is best", unmet)
 
-    def _is_beaten(
+    def _restricted_to(self, indices: list[int]) -> ModelClass:
+        """Return the finite class of these members, which have been read."""
+        models, weights, _ = zip(*[self._members.seen[i] for i in indices], strict=True)
+        tie = partial(_among, self.tie, indices) if callable(self.tie) else self.tie
+        return ModelClass(models, weights, tie=tie)
+
+    def _is_unbeatable(
         self, k: int, tail: fmpq, x: tuple[Symbol, ...], ending: tuple[Symbol, ...], best: fmpq
     ) -> bool:
-        """Whether no member from k on can reach `best` on x + ending, other than with 0."""
-        if best > tail or self.bound is None:
-            return best > tail
+        """Tell whether each member from k on has a mass below `best`, or 0, on x + ending."""
+        if best > tail:
+            return True
+        if self.bound is None:
+            return False
         given = self.bound(k, x + ending)
         bound = given if isinstance(given, Real) else read_parameter(given, f"bound({k}, x)")
         if bound < 0:
@@ -212,7 +246,10 @@ class CountableClass(Immutable):
         return bound < to_fraction(best) or bound == 0
 
     def _sums(self, history: Encoded, members: int) -> Iterator[tuple[list[fmpq], list[fmpq]]]:
-        """For ever more members: their Σ w ν at x and at each xa, and bounds on the others'."""
+        """Yield Σ w ν over ever more first members, and bounds on that sum over the later ones.
+
+        Each list holds the value at x, and then the value at each xa.
+        """
         heads = [fmpq(0)] * (1 + len(self.alphabet))
         for new, tail in self._members.scan(members, self.budget):
             for i in new:
@@ -220,14 +257,14 @@ class CountableClass(Immutable):
             yield heads, [tail] * len(heads)
 
     def _masses(self, i: int, history: Encoded, ahead: bool) -> list[fmpq]:
-        """wᵢ νᵢ(x), and with `ahead` also each wᵢ νᵢ(xa)."""
+        """Return wᵢ νᵢ(x), and with `ahead` also each wᵢ νᵢ(xa)."""
         model, weight, _ = self._members.seen[i]
         mass = to_fmpq(weight) * to_fmpq(model.probability(history))
         row = model.predict(history).values() if ahead else ()
         return [mass, *[mass * to_fmpq(p) for p in row]]
 
     def _summary(self, history: tuple[Symbol, ...]) -> tuple[Symbol, ...]:
-        """A history after which the class predicts as it does after this one."""
+        """Return a history after which the class predicts as it does after this one."""
         return history
 
     def _undecided(self, question: str, remark: str = "") -> Undecided:
@@ -282,6 +319,11 @@ def _looks_ahead(rule: str) -> bool:
     return read_rule(rule).joint is not None
 
 
+def _quotient(part: fmpq, whole: fmpq) -> fmpq:
+    """Return part/whole, where 0/0 is 0."""
+    return part / whole if part else part
+
+
 def _tolerance_at(precision: int) -> fmpq:
     return fmpq(2) ** (_UNUSED_BITS - precision)
 
@@ -289,14 +331,16 @@ def _tolerance_at(precision: int) -> fmpq:
 def _read_tolerance(tolerance: Number | None) -> fmpq | None:
     if tolerance is None:
         return None
-    if (width := read_number(tolerance, "tolerance")) <= 0:
+    width = read_number(tolerance, "tolerance")
+    if width <= 0:
         raise InvalidInput(f"tolerance is {brief(width)}, but it must be positive.")
     return to_fmpq(width)
 
 
 def _among(tie: TieRule, indices: list[int], ties: tuple[int, ...], length: int) -> int:
-    """Let a tie function see the indices of the whole class."""
-    return indices.index(break_tie(tie, tuple(indices[i] for i in ties), (), length))
+    """Break a tie among the members at `indices`. `tie` sees their indices in the whole class."""
+    chosen = break_tie(tie, tuple(indices[i] for i in ties), (), length)
+    return indices.index(chosen)
 
 
 def check_any_class(models: object) -> None:

@@ -5,6 +5,10 @@ from typing import Literal, NamedTuple
 
 from exactmdl.exact import Real, brief
 
+# An end prints as a fraction only while that is about as short as its rounded decimal.
+_LEAST_LONG_DENOMINATOR = 10**12
+_SHOWN_DIGITS = 10  # With many more, both ends would not fit on a line.
+
 
 class Enclosure(NamedTuple):
     """Two Fractions with low ≤ the true value ≤ high. Long ones print rounded outwards.
@@ -23,4 +27,6 @@ class Enclosure(NamedTuple):
 
 
 def _shown(end: Fraction, rounding: Literal["down", "up"]) -> str:
-    return brief(end) if end.denominator < 10**12 else f"{Real(end).to_decimal(10, rounding):g}"
+    if end.denominator < _LEAST_LONG_DENOMINATOR:
+        return brief(end)
+    return f"{Real(end).to_decimal(_SHOWN_DIGITS, rounding):g}"

@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Iterable, Mapping
 from fractions import Fraction
-from typing import Any
 
 from flint import fmpq, fmpz
 
@@ -12,11 +11,13 @@ from exactmdl.models.histories import encode
 from exactmdl.models.immutable import Immutable, is_unchanged
 from exactmdl.models.powers import Powers, value
 from exactmdl.models.protocol import check_machine
-from exactmdl.prediction.classes.members import WeightsLike, read_members
+from exactmdl.prediction.classes.members import MemberName, WeightsLike, read_members
 from exactmdl.prediction.classes.posterior import Members, Posterior, posterior_after, prediction
 from exactmdl.prediction.classes.predictors import BayesMixture
 from exactmdl.prediction.classes.predictors import ClassPredictor as ClassPredictor
 from exactmdl.prediction.rules import TieRule, read_tie_rule
+
+_MOST_LISTED = 4  # The repr of a larger class would run far past a line, so it gives only the size.
 
 
 class ModelClass(Immutable):
@@ -38,7 +39,7 @@ class ModelClass(Immutable):
 
     def __init__(
         self,
-        models: Iterable[Model] | Mapping[Any, Model],
+        models: Iterable[Model] | Mapping[MemberName, Model],
         weights: WeightsLike = None,
         *,
         tie: TieRule = "weight",
@@ -68,12 +69,12 @@ class ModelClass(Immutable):
 
     @property
     def names(self) -> tuple[Hashable, ...]:
-        """Their labels if they came with any, and else 0, 1, ..."""
+        """The models' labels if they came with any, and else 0, 1, ..."""
         return self._names
 
     @property
     def weights(self) -> tuple[Fraction, ...]:
-        """Their weights."""
+        """The models' weights."""
         return self._members.weights
 
     @property
@@ -99,18 +100,21 @@ class ModelClass(Immutable):
     def posterior(self, history: Iterable[Symbol]) -> tuple[Fraction, ...]:
         """w ν(x)/ξ(x) for each model, and zeros if ξ(x) = 0."""
         posterior, _ = self._posterior_after(history, everyone=True)
-        shares, mixture = [Fraction(0)] * len(self.models), posterior.mixture()
+        mixture = posterior.mixture()
+        shares = [Fraction(0)] * len(self.models)
         for i, mass in zip(posterior.living.indices, posterior.masses, strict=True):
             shares[i] = to_fraction(fmpq(mass, mixture))
         return tuple(shares)
 
     def ties(self, history: Iterable[Symbol]) -> tuple[int, ...]:
         """The index of every model that maximises w ν(x)."""
-        return self._posterior_after(history)[0].ties()
+        posterior, _ = self._posterior_after(history)
+        return posterior.ties()
 
     def selected_index(self, history: Iterable[Symbol]) -> int:
         """The one among `ties` that the tie rule takes."""
-        return self._posterior_after(history)[0].selected()
+        posterior, _ = self._posterior_after(history)
+        return posterior.selected()
 
     def select(self, history: Iterable[Symbol]) -> Model:
         """νˣ, the model that MDL selects after the history."""
@@ -145,10 +149,11 @@ class ModelClass(Immutable):
     def _posterior_after(
         self, history: Iterable[Symbol], *, everyone: bool = False
     ) -> tuple[Posterior[fmpz], Powers]:
+        """Return the posterior and its scale. It holds only possible leaders, unless `everyone`."""
         return posterior_after(self._members, encode(history, self.alphabet), leaders=not everyone)
 
     def __repr__(self) -> str:
-        if len(self.models) > 4:
+        if len(self.models) > _MOST_LISTED:
             return f"ModelClass({len(self.models)} models)"
         tie = "" if self.tie == "weight" else f", tie={self.tie!r}"
         return f"ModelClass({list(self.models)}, [{', '.join(map(brief, self.weights))}]{tie})"

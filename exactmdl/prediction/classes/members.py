@@ -9,24 +9,25 @@ from exactmdl.exact import InvalidInput, Number, brief, read_probability
 from exactmdl.inputs import in_order, labelled, labelled_rows, read_list
 
 T = TypeVar("T")
+MemberName = TypeVar("MemberName", bound=Hashable)  # the keys of a mapping of models
 WeightsLike: TypeAlias = Iterable[Number] | Mapping[Any, Number] | None
 
 
 def name_members(
     models: Iterable[T] | Mapping[Any, T], weights: WeightsLike, name: str = "models"
-) -> tuple[tuple[Hashable, ...], tuple[T, ...], list[Any]]:
-    """The names, and the unread models and weights in step. A model's default name is its index."""
+) -> tuple[tuple[Hashable, ...], tuple[T, ...], list[Number]]:
+    """Return the names, the models and their weights, unchecked. The default name is the index."""
     named = labelled(models, name)
     if named is None:
         named = dict(enumerate(labelled_rows(models, name)))
     names, listed = tuple(named), tuple(named.values())
-    return names, listed, _in_step(weights, names, listed)
+    return names, listed, _matched_weights(weights, names, listed)
 
 
 def read_members(
     models: Iterable[T] | Mapping[Any, T], weights: WeightsLike
 ) -> tuple[tuple[Hashable, ...], tuple[T, ...], tuple[Fraction, ...]]:
-    """The names, the unchecked models and their weights."""
+    """Return the names, the unchecked models and their checked weights."""
     names, listed, given = name_members(models, weights)
     shares = tuple(read_probability(w, "weight") for w in given)
     if not 0 < len(listed) == len(shares):
@@ -46,8 +47,10 @@ def read_members(
     return names, listed, shares
 
 
-def _in_step(weights: WeightsLike, names: tuple[Any, ...], models: tuple[Any, ...]) -> list[Any]:
-    """The unread weights in the models' order. Their labels are the names, or the models."""
+def _matched_weights(
+    weights: WeightsLike, names: tuple[Hashable, ...], models: tuple[object, ...]
+) -> list[Number]:
+    """Put the weights in the models' order. Their labels may be the names, or the models."""
     if weights is None:
         return [Fraction(1, len(models)) for _ in models]
     entries = labelled(weights, "weights", names)

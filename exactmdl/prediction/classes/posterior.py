@@ -1,7 +1,8 @@
 """The state of a finite class: its living members' states, and their masses up to a factor.
 
-The members run side by side as one product automaton, which drops each at its first 0. This
-computes `definitions.predict`, and tests/prediction/classes/test_finite.py holds it to that.
+A member is *living* while ν(x) > 0, and a *leader* if it maximises w ν(x). The members run side by
+side as one product automaton, which drops each at its first 0. This computes `definitions.predict`,
+and tests/prediction/classes/test_finite.py compares the two.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -35,6 +36,8 @@ from exactmdl.prediction.rules import (
 
 Mass = TypeVar("Mass", bound=Ordered)
 
+# A table of costs takes a logarithm for each model and symbol. It is built only for a class with
+# more than this many models for each symbol, as a smaller one is quick to follow model by model.
 _MODELS_A_SYMBOL = 4
 
 
@@ -59,15 +62,20 @@ class Members:
 
     @cached_property
     def cost_table(self) -> CostTable | None:
-        """It pays where there are many i.i.d. models, each with a short row."""
+        """A table for pruning, if there are many models and all are i.i.d. with a short row."""
         iid = [model for model in self.models if isinstance(model, IID) and is_built_in(model)]
-        pays = len(iid) == len(self.models) > _MODELS_A_SYMBOL * len(self.alphabet)
-        return CostTable(iid, self.weights) if pays else None
+        are_many = len(iid) > _MODELS_A_SYMBOL * len(self.alphabet)
+        if are_many and len(iid) == len(self.models):
+            return CostTable(iid, self.weights)
+        return None
 
     def start(self) -> tuple[Living, tuple[int, ...]]:
-        """Those living at the empty history, and their masses as coprime integers."""
-        weighted = enumerate(zip(self.weights, self.models, strict=True))
-        masses = {i: mass for i, (w, model) in weighted if (mass := w * model.checked_mass())}
+        """Return the members living at the empty history, and their masses as coprime integers."""
+        masses = {}
+        for i, model in enumerate(self.models):
+            mass = self.weights[i] * model.checked_mass()
+            if mass:
+                masses[i] = mass
         unit = lcm(*[mass.denominator for mass in masses.values()])
         living = Living(tuple(masses), tuple([self.models[i].start for i in masses]))
         return living, coprime([m.numerator * (unit // m.denominator) for m in masses.values()])
@@ -77,17 +85,17 @@ class Members:
         return [self.models[i].checked_row(state) for i, state in zip(*living, strict=True)]
 
     def edge(self, living: Living, a: int) -> "MassUpdate":
-        """What the a-th symbol does."""
+        """Return the update that the a-th symbol makes."""
         return MassUpdate(self, living, self.rows(living), a)
 
     def edges(self, living: Living) -> list["MassUpdate"]:
-        """What each symbol does. It is not kept, as a user's model may change between calls."""
+        """Return each symbol's update. They are not cached, as a user's model may change."""
         rows = self.rows(living)
         return [MassUpdate(self, living, rows, a) for a in range(len(self.alphabet))]
 
 
 class MassUpdate:
-    """What the a-th symbol does: the survivors' masses are multiplied by column/denominator."""
+    """The effect of the a-th symbol: the survivors' masses are multiplied by column/denominator."""
 
     __slots__ = ("_source", "_target", "column", "denominator", "survives", "survivors")
 
@@ -95,7 +103,7 @@ class MassUpdate:
         ratios = [row[a].as_integer_ratio() for row in rows]
         self.survives: list[bool] | None = None  # None if all do
         self.survivors, states = living
-        if (0, 1) in ratios:
+        if (0, 1) in ratios:  # Some member gives the symbol probability 0.
             self.survives = [ratio != (0, 1) for ratio in ratios]
             self.survivors = tuple(compress(living.indices, self.survives))
             states = tuple(compress(states, self.survives))
@@ -116,27 +124,30 @@ class MassUpdate:
 
 
 def coprime(masses: Sequence[int | fmpz]) -> tuple[int, ...]:
-    """The masses over their greatest common divisor."""
+    """Divide the masses by their greatest common divisor."""
     divisor = reduce(fmpz.gcd, masses, fmpz(0))
     return tuple([int(mass // divisor) for mass in masses])
 
 
 def advance(masses: Sequence[Mass], edge: MassUpdate) -> list[Mass]:
-    """The survivors' masses after an edge, times its denominator."""
+    """Return the survivors' masses after an edge, times its denominator."""
     living = masses if edge.survives is None else compress(masses, edge.survives)
     return list(map(mul, living, edge.column))
 
 
-def advance_reduced(masses: Sequence[int], edge: MassUpdate) -> tuple[int, tuple[int, ...]]:
-    """The same for coprime masses, as their greatest common divisor and the coprime rest."""
+def advance_reduced(masses: Sequence[int], edge: MassUpdate) -> tuple[int, ...]:
+    """Return the survivors' masses after an edge as coprime integers, from coprime `masses`."""
     after = advance(masses, edge)
     # If no member dies the divisor divides the column's lcm, and a small gcd takes linear time.
-    divisor = gcd(lcm(*edge.column) if edge.survives is None else 0, *after)
-    return divisor, tuple(after if divisor == 1 else [mass // divisor for mass in after])
+    multiple = lcm(*edge.column) if edge.survives is None else 0
+    divisor = gcd(multiple, *after)
+    if divisor == 1:
+        return tuple(after)
+    return tuple([mass // divisor for mass in after])
 
 
 class Posterior(Generic[Mass]):
-    """The `Evidence` of a finite class: its posterior, not normalised.
+    """The `JointMasses` of a finite class: its posterior, not normalised.
 
     `masses` are the living members' w ν(x), up to a common factor.
     """
@@ -178,7 +189,8 @@ class Posterior(Generic[Mass]):
                 self._leader = leaders[0]
             else:
                 indices = self.living.indices
-                self._leader = indices.index(self._break(tuple([indices[i] for i in leaders])))
+                ties = tuple([indices[i] for i in leaders])
+                self._leader = indices.index(self._break(ties))
         return self._leader
 
     def ties(self) -> tuple[int, ...]:
@@ -195,10 +207,11 @@ class Posterior(Generic[Mass]):
         return break_tie(self.members.tie, ties, self.members.weights, self.length)
 
     def row(self, rule: Rule) -> Sequence[fmpq]:
-        """The exact prediction. The masses must be integers."""
+        """Return the rule's exact prediction. The masses must be integers."""
         return predicted_row(rule, self, self._after())
 
     def _after(self) -> Iterator[tuple[fmpq, "Posterior[Mass]"]]:
+        """Yield the posterior after each symbol, with the factor that brings it to this scale."""
         for edge in self.members.edges(self.living):
             survivors = Living(edge.survivors, ())  # No rule asks for a row after xa.
             masses = advance(self.masses, edge)
@@ -215,9 +228,10 @@ def posterior_after(
     leaders: bool = False,
     ahead: bool = False,
 ) -> tuple[Posterior[fmpz], Powers]:
-    """The evidence of the members, and the factor that turns its masses into w ν(x).
+    """Return the posterior after a history, and the factor that turns its masses into w ν(x).
 
-    With `leaders` it holds only those who may be selected now or, with `ahead`, one step on.
+    With `leaders` it holds only the members that may be selected there or, with `ahead`, one step
+    on.
     """
     among: Iterable[int] = range(len(members.models))
     if leaders and not ahead and members.cost_table:
@@ -234,7 +248,7 @@ def posterior_of(
     leaders: bool = False,
     ahead: bool = False,
 ) -> tuple[Posterior[fmpz], Powers]:
-    """The same, given where a history of this length has led the living members."""
+    """Return what `posterior_after` does, given the living members' paths along the history."""
     masses = {i: times(path.powers, members.weights[i]) for i, path in paths.items()}
     states = {i: path.state for i, path in paths.items()}
     kept = list(masses)
@@ -247,7 +261,7 @@ def posterior_of(
 
 
 def prediction(members: Members, history: Encoded, rule: str) -> dict[Symbol, Fraction]:
-    """What a rule gives each symbol after a history."""
+    """Return what a rule predicts for each symbol after a history."""
     formula = read_rule(rule)
     posterior, _ = posterior_after(
         members, history, leaders=rule != "bayes", ahead=formula.joint is not None

@@ -77,7 +77,7 @@ class ClassPredictor(Immutable, Predictor):
 
     def step(self, state: State, symbol: Symbol) -> State:
         edge = self.members.edge(state.living, self.alphabet.index(symbol))
-        return ClassState(state.length + 1, edge.target, advance_reduced(state.masses, edge)[1])
+        return ClassState(state.length + 1, edge.target, advance_reduced(state.masses, edge))
 
     @shortcut
     def predict(self, history: Iterable[Symbol]) -> dict[Symbol, Fraction]:
@@ -97,7 +97,9 @@ class ClassPredictor(Immutable, Predictor):
         if self.rule == "hybrid":  # It is dynamic times a quotient of two weights.
             spread = max(weights) / min(weights)
             return least / spread, spread
-        return least / (len(self.alphabet) if self.formula.normalized else 1), Fraction(1)
+        if self.formula.normalized:  # The row is divided by its sum, which is at most its length.
+            least /= len(self.alphabet)
+        return least, Fraction(1)
 
     def __repr__(self) -> str:
         return f"{self.model_class!r}.predictor({self.rule!r})"
@@ -141,8 +143,10 @@ class BayesMixture(ClassPredictor, Mixture):
         weighted = zip(self.members.weights, self.members.models, strict=True)
         lengths = [code_length(w) + model.code_length(symbols) for w, model in weighted]
         finite = [length for length in lengths if not length.nats.is_infinite]
-        if len(finite) < 2:
-            return finite[0] if finite else code_length(0)
+        if not finite:
+            return code_length(0)
+        if len(finite) == 1:
+            return finite[0]
         return CodeLength(nats=deferred(partial(_ball, finite), partial(_exact, finite), "Bayes"))
 
     def _parts(self) -> int:
@@ -150,7 +154,8 @@ class BayesMixture(ClassPredictor, Mixture):
 
     def _in_balls(self) -> BallMachine:
         def mass(state: _InBalls) -> arb:
-            return sum(state[1], arb(0))
+            _, masses = state
+            return sum(masses, arb(0))
 
         def before(state: _InBalls, place: int) -> arb:
             living, masses = state
@@ -190,9 +195,11 @@ class BayesMixture(ClassPredictor, Mixture):
 
 
 def _ball(lengths: list[CodeLength], precision: int) -> arb:
+    """Enclose −ln Σ e^−length."""
     return -sum([(-ball_of(length.nats)).exp() for length in lengths], arb(0)).log()
 
 
 def _exact(lengths: list[CodeLength]) -> Real:
+    """Return −ln Σ e^−length, through the exact probabilities."""
     whole: fmpq = fold(add, [to_fmpq(length.probability) for length in lengths])
     return -log(to_fraction(whole))

@@ -77,12 +77,14 @@ class ProgramClass(ModelClass):
         symbols = read_history(history, self.alphabet)
         if not symbols:
             return Enclosure(Fraction(1), Fraction(1))
-        found, refuted = fmpq(0), fmpq(0)
+        found = fmpq(0)  # the probability of the inputs that are seen to print x
+        refuted = fmpq(0)  # and of those that are seen not to
         for program in self._programs:
             runs, late = trace(program, symbols)
-            mass, share = total_mass(runs), 1 << len(program.code)
-            found += mass / share
-            refuted += (1 - mass - total_mass(late)) / share
+            mass = total_mass(runs)
+            inverse_weight = 1 << len(program.code)
+            found += mass / inverse_weight
+            refuted += (1 - mass - total_mass(late)) / inverse_weight
         return Enclosure(to_fraction(found), to_fraction(1 - refuted))
 
     @Budget.shared()
@@ -94,13 +96,16 @@ class ProgramClass(ModelClass):
         """
         symbols = read_history(history, self.alphabet)
         copy = Program(",.]", 1).code + "".join(map(str, symbols))
-        witness, low = copy if symbols else "", self._longest + 1
+        witness = copy if symbols else ""
+        low = self._longest + 1
         for program in self._programs:
             if len(program.code) >= len(witness):
                 break
             runs, late = trace(program, symbols)
-            witness = min([witness, *_shortest_input(program, runs)], key=len)
-            low = min([low, *map(len, _shortest_input(program, late))])
+            if runs:
+                witness = min(witness, _shortest_input(program, runs), key=len)
+            if late:
+                low = min(low, len(_shortest_input(program, late)))
         return ComplexityBounds(min(low, len(witness)), len(witness), witness)
 
     def __repr__(self) -> str:
@@ -108,6 +113,7 @@ class ProgramClass(ModelClass):
         return f"ProgramClass({self._longest}, steps={brief(self._programs[0].steps)}{tie})"
 
 
-def _shortest_input(program: Program, runs: Runs) -> list[str]:
-    """The shortest input among some runs, if there are any."""
-    return [program.code + bin(min(data for _, data in runs.values()))[3:]] if runs else []
+def _shortest_input(program: Program, runs: Runs) -> str:
+    """Return the shortest input among one or more runs: the program's code, and then its data."""
+    shortest = min(data for _, data in runs.values())
+    return program.code + bin(shortest).removeprefix("0b1")  # The data follow a leading 1.

@@ -1,4 +1,7 @@
-"""Ruling models out by a race of their code lengths, before their masses are formed."""
+"""Ruling models out by their rounded code lengths, before their exact masses are formed.
+
+The *candidates* are the models that the rounding error leaves a chance of maximising w ν(x).
+"""
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
@@ -13,16 +16,22 @@ COST_ERROR = 2  # A cost is the difference of two logarithms, each off by less t
 
 
 def cost(p: Fraction, places: int = FINE_PLACES) -> int:
-    """−ln p in fixed point, for p > 0."""
+    """Return −ln p in fixed point, for p > 0."""
     return fixed_log(p.denominator, places) - fixed_log(p.numerator, places)
 
 
+def _length(mass: Powers) -> int:
+    """Return −ln of a product of powers, in fixed point."""
+    return -sum(map(mul, mass.values(), map(fixed_log, mass.keys())))
+
+
 def candidates(masses: Mapping[int, Powers], rows: Mapping[int, Row]) -> list[int]:
-    """The models, by index, that are not proved to miss the maximum of w ν(x).
+    """Return the indices of the models that are not proved to miss the maximum of w ν(x).
 
     Given their `rows` ν(·|x), it adds those that may reach the maximum of w ν(xa) for some a.
     """
-    lengths = {i: -sum(map(mul, m.values(), map(fixed_log, m))) for i, m in masses.items()}
+    lengths = {i: _length(mass) for i, mass in masses.items()}
+    # Each logarithm is off by less than 1, and enters a length as many times as its exponent.
     logarithms = max([sum(map(abs, mass.values())) for mass in masses.values()], default=0)
     race = Race(lengths, error=logarithms)
     kept = set(race.contenders())
@@ -42,7 +51,7 @@ class CostTable:
         self._columns = [{i: cost(p) for i, p in enumerate(column) if p} for column in columns]
 
     def candidates(self, counts: Sequence[int]) -> list[int]:
-        """The models that are not proved to miss a positive maximum of w ν(x)."""
+        """Return the models that are not proved to miss a positive maximum of w ν(x)."""
         lengths = self._priors
         for count, costs in zip(counts, self._columns, strict=True):
             if count:

@@ -14,10 +14,17 @@ from exactmdl.exact import check_fraction_bits, limits, read_choice, read_intege
 from exactmdl.models import Bernoulli, Model, Symbol
 from exactmdl.models.histories import Encoded
 from exactmdl.models.immutable import is_unchanged
-from exactmdl.prediction.classes.countable import CountableClass
+from exactmdl.prediction.classes.countable import DEFAULT_BUDGET, CountableClass
 from exactmdl.prediction.classes.enumeration import stages
 from exactmdl.prediction.classes.finite import ModelClass
 from exactmdl.prediction.rules import TIE_RULES
+
+_LOG2_OF_3 = 1.6  # rounded up
+
+# The sizes of the caches change only speed and memory.
+_CACHED_MODELS = 1024  # Neighbouring histories share most of their candidates.
+_CACHED_COUNTS = 1 << 16  # `_count` asks for the same quotients again and again.
+_CACHED_DENOMINATORS = 4  # Members are read in order, and each list may be long.
 
 
 class RationalBernoulli(CountableClass):
@@ -35,26 +42,24 @@ class RationalBernoulli(CountableClass):
 
     _selects_directly = True
 
-    def __init__(self, *, budget: int = 10_000, tie: str = "weight"):
+    def __init__(self, *, budget: int = DEFAULT_BUDGET, tie: str = "weight"):
         super().__init__(_member, _tail, budget=budget, tie=read_choice(tie, TIE_RULES, "tie"))
 
     def _candidates(
-        self, history: Encoded, *, ahead: bool = False, zero: bool = False
+        self, history: Encoded, *, ahead: bool = False, allow_zero: bool = False
     ) -> tuple[ModelClass, Callable[[int], int]]:
         # The likelihood falls strictly on both sides of the frequency. So among the parameters
         # of one weight, only the nearest on each side can win. Past the frequency's own weight,
         # the largest weight in the tail times the maximum likelihood is less than its score.
         ones, n = history.counts()[1], len(history)
         frequencies = [Fraction(ones, n) if n else Fraction(1, 2)]
-        frequencies += [Fraction(ones + a, n + 1) for a in self.alphabet if ahead]
-        candidates = sorted(
-            {
-                pair
-                for frequency in frequencies
-                for bits in range(1, frequency.denominator.bit_length() + 1)
-                for pair in _neighbours(frequency, (1 << bits) - 1)
-            }
-        )
+        if ahead:
+            frequencies += [Fraction(ones + a, n + 1) for a in self.alphabet]
+        nearest: set[tuple[int, int]] = set()
+        for frequency in frequencies:
+            for bits in range(1, frequency.denominator.bit_length() + 1):
+                nearest.update(_neighbours(frequency, (1 << bits) - 1))
+        candidates = sorted(nearest)
         models, weights = zip(*[_weighted(*pair) for pair in candidates], strict=True)
         return ModelClass(models, weights, tie=self.tie), lambda i: _index(*candidates[i])
 
@@ -64,19 +69,20 @@ class RationalBernoulli(CountableClass):
 
     def _sums(self, history: Encoded, members: int) -> Iterator[tuple[list[fmpq], list[fmpq]]]:
         ones, n = history.counts()[1], len(history)
-        zeros, heads = n - ones, [fmpq(0)] * 3
+        zeros = n - ones
+        with_zero = with_one = fmpq(0)  # Σ w ν(x0) and Σ w ν(x1) over the members so far
         for new in stages(members, self.budget):
             last, _ = _parameter(new.stop)
             # The denominator is a power of lcm(1, ..., last), which is below 3^last.
-            check_fraction_bits(1.6 * last * (n + 1), "Fewer members still work.")
+            check_fraction_bits(_LOG2_OF_3 * last * (n + 1), "Fewer members still work.")
             for q, group in groupby(map(_parameter, new), itemgetter(0)):
                 terms = [(p, fmpz(p) ** ones * fmpz(q - p) ** zeros) for _, p in group]
                 unit = to_fmpq(_weight(q)) / fmpz(q) ** (n + 1)
-                heads[1] += unit * sum([(q - p) * term for p, term in terms])
-                heads[2] += unit * sum([p * term for p, term in terms])
-            heads[0] = heads[1] + heads[2]
+                with_zero += unit * sum([(q - p) * term for p, term in terms])
+                with_one += unit * sum([p * term for p, term in terms])
+            heads = [with_zero + with_one, with_zero, with_one]
             counts = (zeros, ones), (zeros + 1, ones), (zeros, ones + 1)
-            yield heads[:], [_rest(new.stop, *pair) for pair in counts]
+            yield heads, [_rest(new.stop, *pair) for pair in counts]
 
     def _summary(self, history: tuple[Symbol, ...]) -> tuple[Symbol, ...]:
         return tuple(sorted(history)) if is_unchanged(self) else history
@@ -87,10 +93,11 @@ class RationalBernoulli(CountableClass):
 
 
 def _weight(q: int) -> Fraction:
+    """Return 2^−(3b − 1), the weight of a parameter whose denominator q has b bits."""
     return Fraction(2, 8 ** q.bit_length())
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=_CACHED_MODELS)
 def _weighted(q: int, p: int) -> tuple[Bernoulli, Fraction]:
     return Bernoulli(Fraction(p, q)), _weight(q)
 
@@ -100,25 +107,34 @@ def _member(i: int) -> tuple[Bernoulli, Fraction]:
 
 
 def _tail(k: int) -> Fraction:
-    """At least Σ q w(q) from member k's denominator on: past 1, q has fewer than q numerators."""
+    """Bound the weight of the members from k on by Σ q w(q), from member k's denominator on.
+
+    That holds because a denominator q > 1 has fewer than q numerators.
+    """
     q, _ = _parameter(k)
-    top = 1 << q.bit_length()
-    return _weight(q) * sum(range(q, top)) + Fraction(3, 4 * top) if q > 1 else Fraction(1)
+    if q == 1:
+        return Fraction(1)
+    top = 1 << q.bit_length()  # the first denominator with more bits
+    # The denominators of b bits add less than ¾ · 2^−b, so those from `top` on less than ¾/top.
+    return _weight(q) * sum(range(q, top)) + Fraction(3, 4 * top)
 
 
 def _rest(k: int, zeros: int, ones: int) -> fmpq:
-    """A bound on Σ w ν(x) over the members from k on."""
-    n, (q, _) = zeros + ones, _parameter(k)
-    top, tail = 1 << q.bit_length(), to_fmpq(_tail(k))
+    """Bound Σ w ν(x) over the members from k on, for an x with these counts."""
+    n = zeros + ones
+    q, _ = _parameter(k)
+    top = 1 << q.bit_length()
+    tail = to_fmpq(_tail(k))
+    # The maximum and the integral of the likelihood f over [0, 1].
     peak = fmpq(fmpz(zeros) ** zeros * fmpz(ones) ** ones, fmpz(n) ** n)
     area = fmpq(1, (n + 1) * fmpz.bin_uiui(n, ones))
     # A function with one peak has Σ f(p/q) ≤ q ∫ f + max f, summed over p = 0, ..., q.
-    one_each = to_fmpq(_weight(q) * (top - q) + Fraction(1, 3 * top**2))
+    one_each = to_fmpq(_weight(q) * (top - q) + Fraction(1, 3 * top**2))  # Σ w(q), from q on
     return min(tail * peak, tail * area + one_each * peak)
 
 
 def _neighbours(target: Fraction, most: int) -> list[tuple[int, int]]:
-    """(q, p) for the nearest fraction on each side of the target with q ≤ most."""
+    """Return (q, p) for the nearest fraction on each side of the target with q ≤ most."""
     p, q = target.limit_denominator(most).as_integer_ratio()
     if target.denominator <= most:
         return [(q, p)]
@@ -128,10 +144,11 @@ def _neighbours(target: Fraction, most: int) -> list[tuple[int, int]]:
     return [(q, p), (s, (side + p * s) // q)]
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=_CACHED_COUNTS)
 def _count(q: int) -> int:
     """How many fractions in (0, 1] have a denominator of at most q in lowest terms."""
-    count, divisor = q * (q + 1) // 2, 2
+    count = q * (q + 1) // 2  # all pairs with 1 ≤ numerator ≤ denominator ≤ q
+    divisor = 2
     while divisor <= q:  # Take off the pairs with each common divisor, equal quotients together.
         following = q // (q // divisor) + 1
         count -= (following - divisor) * _count(q // divisor)
@@ -139,19 +156,22 @@ def _count(q: int) -> int:
     return count
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=_CACHED_DENOMINATORS)
 def _numerators(q: int) -> list[int]:
     return [p for p in range(1, q + 1) if gcd(p, q) == 1]
 
 
 def _index(q: int, p: int) -> int:
-    return _count(q - 1) + sum(gcd(r, q) == 1 for r in range(1, p + 1))
+    """Return the index of the member Bernoulli(p/q)."""
+    return _count(q - 1) + sum(1 for r in range(1, p + 1) if gcd(r, q) == 1)
 
 
 def _parameter(i: int) -> tuple[int, int]:
-    """(q, p) of the member with this index."""
-    if not (i := read_integer(i, "i")):
+    """Return (q, p) for the member with this index, which is Bernoulli(p/q)."""
+    i = read_integer(i, "i")
+    if i == 0:
         return 1, 0
     limits.MEMBER_INDEX.check(i)
+    # `_count(q)` is about 3q²/π², which exceeds q²/4, so q is at most about 2√i.
     q = bisect_left(range(2 * isqrt(i) + 3), i, key=_count)
     return q, _numerators(q)[i - _count(q - 1) - 1]

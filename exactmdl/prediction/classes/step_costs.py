@@ -1,12 +1,12 @@
 """A model's costs −ln ν(xₜ|x<ₜ) along one history, in fixed point, each within `COST_ERROR`.
 
-tests/prediction/classes/test_step_costs.py holds them to the exact rows.
+tests/prediction/classes/test_step_costs.py compares them with the exact rows.
 """
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import chain, islice, product
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,9 +19,13 @@ from exactmdl.models.histories import Encoded
 from exactmdl.models.immutable import is_unchanged
 from exactmdl.prediction.classes.pruning import cost
 
+StepCostArray: TypeAlias = NDArray[np.int64 | np.object_]  # of objects if 64 bits are too few
 
-def step_costs(model: Model, history: Encoded, width: int) -> Iterator[NDArray[Any]]:
-    """The costs, `width` at a time. They end before the first step of probability 0."""
+_INT64_LIMIT = 2**63
+
+
+def step_costs(model: Model, history: Encoded, width: int) -> Iterator[StepCostArray]:
+    """Yield the costs, `width` at a time. They end before the first step of probability 0."""
     symbols = len(history.alphabet)
     # A model's table is worth converting if the history is longer than it.
     if is_unchanged(model) and symbols <= len(history):
@@ -33,9 +37,9 @@ def step_costs(model: Model, history: Encoded, width: int) -> Iterator[NDArray[A
     return (_costs(islice(steps, width)) for _ in range(0, len(history), width))
 
 
-def _costs(probabilities: Iterable[Fraction]) -> NDArray[Any]:
+def _costs(probabilities: Iterable[Fraction]) -> StepCostArray:
     costs = [cost(p, ARRAY_PLACES) for p in probabilities]
-    return np.array(costs, np.int64 if max(costs, default=0) < 2**63 else object)
+    return np.array(costs, np.int64 if max(costs, default=0) < _INT64_LIMIT else object)
 
 
 def _exact_steps(model: Model, history: Encoded) -> Iterator[Fraction]:
@@ -47,12 +51,17 @@ def _exact_steps(model: Model, history: Encoded) -> Iterator[Fraction]:
         state = model.step(state, history.alphabet[place])
 
 
-def _of_chain(model: Markov, history: Encoded, width: int) -> Iterator[NDArray[Any]]:
-    # The table holds the steps that have no full context yet, and then an entry for each gram.
-    places, order = history.to_array(), model.order
+def _of_chain(model: Markov, history: Encoded, width: int) -> Iterator[StepCostArray]:
+    """Yield a Markov chain's costs from a table.
+
+    It holds the steps that have no full context yet, and then each context with each next symbol.
+    """
+    places = history.to_array()
+    order = model.order
     opening = [model.row(history.symbols(0, t))[a] for t, a in enumerate(history.places[:order])]
     steps = list(chain(opening, *map(model.row, product(model.alphabet, repeat=order))))
-    table, impossible = _costs(p or Fraction(1) for p in steps), np.array([not p for p in steps])
+    impossible = np.array([not p for p in steps])
+    table = _costs(p if p else Fraction(1) for p in steps)  # An impossible entry is never read.
     for t in range(0, len(places), width):
         grams = gram_numbers(places[max(t - order, 0) : t + width], len(model.alphabet), order + 1)
         early = np.arange(t, min(t + width, len(opening)))
@@ -65,10 +74,14 @@ def _suits_doubles(alpha: Fraction) -> bool:
     return Fraction(1, SHIFT_RANGE) < alpha < SHIFT_RANGE
 
 
-def _of_dirichlet(model: Dirichlet, history: Encoded, width: int) -> Iterator[NDArray[Any]]:
-    alpha, whole = np.array([float(a) for a in model.alpha]), float(model.alpha_sum)
-    places, counts = history.to_array(), np.zeros(len(alpha), np.int64)
+def _of_dirichlet(model: Dirichlet, history: Encoded, width: int) -> Iterator[StepCostArray]:
+    """Yield a Dirichlet rule's costs −ln((nₐ + αₐ)/(n + Σα))."""
+    alpha = np.array([float(a) for a in model.alpha])
+    whole = float(model.alpha_sum)
+    places = history.to_array()
+    counts = np.zeros(len(alpha), np.int64)
     for t in range(0, len(places), width):
         chunk = places[t : t + width]
-        earlier, times = count_on(chunk, counts), np.arange(t, t + len(chunk))
+        earlier = count_on(chunk, counts)
+        times = np.arange(t, t + len(chunk))
         yield -fixed_log_quotients(earlier, alpha[chunk], times, whole)

@@ -10,7 +10,7 @@ from exactmdl.prediction.engine.walk import Walk
 from exactmdl.prediction.engine.work_estimate import LAYER_VISITS
 from exactmdl.prediction.losses import Scalar
 
-_WORTH_ARRAYS = 3_000  # Fewer visits than this end before numpy has loaded.
+_WORTH_ARRAYS = 3_000  # Fewer visits than this end before numpy would have loaded.
 
 
 class BallPass:
@@ -18,13 +18,14 @@ class BallPass:
 
     def __init__(self, problem: Problem, origin: int, end: int, precision: int, depth: int | None):
         self._in_arrays = partial(_array_walk, problem, origin, end, precision, depth)
-        self._is_chosen = origin > 0  # The exact masses after many symbols are long.
-        walk = self._in_arrays() if self._is_chosen else None
-        self.walk = walk or BallWalk(problem, origin, end, precision, depth)
+        # A late origin is tried in arrays at once, as exact masses after many symbols are long.
+        self._has_tried_arrays = origin > 0
+        walk = self._in_arrays() if self._has_tried_arrays else None
+        self.walk = BallWalk(problem, origin, end, precision, depth) if walk is None else walk
 
     def between(self, first: int, last: int) -> Scalar:
         """The expected loss of the steps first + 1, …, last, which may be INFINITY."""
-        while not (self._is_chosen or self.walk.knows(first, last)):
+        while not (self._has_tried_arrays or self.walk.knows(first, last)):
             try:
                 self.walk.advance(first, last)
             except TooLarge:
@@ -43,15 +44,20 @@ class BallPass:
 
     def _switch(self) -> bool:
         """Start again in arrays, and tell whether they can hold the problem."""
-        in_arrays, self._is_chosen = self._in_arrays(), True
-        self.walk = in_arrays or self.walk
-        return in_arrays is not None
+        in_arrays = self._in_arrays()
+        self._has_tried_arrays = True
+        if in_arrays is None:
+            return False
+        self.walk = in_arrays
+        return True
 
 
 def _array_walk(
     problem: Problem, origin: int, end: int, precision: int, depth: int | None
 ) -> Walk | None:
-    if (automaton := automaton_of(problem)) is None:
+    """Return a walk in arrays, or None if they cannot hold the problem."""
+    automaton = automaton_of(problem)
+    if automaton is None:
         return None
     # These load numpy.
     from exactmdl.prediction.engine.layers.switches import SwitchWalk

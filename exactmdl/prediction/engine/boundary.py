@@ -5,7 +5,7 @@ is convex. If the same two coins meet on the boundary at two values of n, then t
 between those values is their straight line. The coins of bias 0 and 1 live on one string each,
 and only move the boundary's ends.
 
-test_a_boundary_parts_the_counts_as_the_definition_does holds it to `definitions.selected`.
+test_a_boundary_parts_the_counts_as_the_definition_does compares it with `definitions.selected`.
 """
 
 from bisect import bisect_left
@@ -22,6 +22,14 @@ from exactmdl.prediction.classes.predictors import ClassPredictor
 from exactmdl.prediction.engine.counted import IIDLeaders
 from exactmdl.prediction.engine.problem import Problem, iid_members, longest_number_bits
 
+# The sizes of the caches change only speed and memory. All boundaries of a class ask `Coins` about
+# the same n, and a halved span asks its own boundary for the same two ends again.
+_CACHED_BY_CLASS = 1024
+_CACHED_BY_BOUNDARY = 64
+# The line between two coins is taken at n up to a million, and then in fixed point. These further
+# bits cover that. Too few would raise Undecided, and never give a wrong threshold.
+_LINE_GUARD_BITS = 64
+
 
 class Score(NamedTuple):
     """ln w, ln(1 − θ) and the log odds of one coin."""
@@ -31,7 +39,7 @@ class Score(NamedTuple):
     odds: arb
 
     def meets(self, other: "Score", n: int) -> arb:
-        """The k at which the two are equal."""
+        """Return the k, as a real number, at which the two scores are equal after n tosses."""
         return (self.prior - other.prior + n * (self.zero - other.zero)) / (other.odds - self.odds)
 
 
@@ -53,15 +61,15 @@ class Coins:
             for rank, (bias, w) in enumerate(weights.items())
             if 0 < bias < 1
         }
-        self.selected = lru_cache(1024)(self._selected)
-        self.envelope = lru_cache(1024)(self._envelope)
+        self.selected = lru_cache(_CACHED_BY_CLASS)(self._selected)
+        self.envelope = lru_cache(_CACHED_BY_CLASS)(self._envelope)
 
     def _selected(self, n: int, k: int) -> int:
         """The rank that is selected after k ones in n tosses, decided exactly."""
         return self._ranks[self._leaders.after([n - k, k]).selected()]
 
     def ties(self, n: int, k: int) -> set[int]:
-        """The ranks that lead together there."""
+        """The ranks that lead together after k ones in n tosses."""
         return {self._ranks[i] for i in self._leaders.after([n - k, k]).ties()}
 
     def _envelope(self, n: int) -> list[int] | None:
@@ -91,12 +99,12 @@ class Regime(NamedTuple):
 
 
 class Boundary:
-    """Between the coins below a rank and the rest."""
+    """The boundary between the counts that select a coin below a rank, and all other counts."""
 
     def __init__(self, coins: Coins, rank: int):
         self._coins, self._rank = coins, rank
         self._spans: dict[Regime, tuple[int, int]] = {}  # the first and last n seen in each
-        self.threshold = lru_cache(64)(self._threshold)
+        self.threshold = lru_cache(_CACHED_BY_BOUNDARY)(self._threshold)
 
     def _is_above(self, n: int, k: int) -> bool:
         return self._coins.selected(n, k) >= self._rank
@@ -108,15 +116,18 @@ class Boundary:
         return bisect_left(range(n + 1), True, key=lambda k: self._is_above(n, k))
 
     def regime(self, n: int) -> Regime | None:
-        """None where three coins meet, or nearly."""
+        """Return the regime after n tosses, or None where three coins meet, or nearly."""
         for known, (first, last) in self._spans.items():
             if first <= n <= last:
                 return known
-        coins, top = self._coins, len(self._coins.biases) - 1
-        if (leaders := coins.envelope(n)) is None:
+        coins = self._coins
+        leaders = coins.envelope(n)
+        if leaders is None:
             return None
         i = bisect_left(leaders, self._rank)
-        lower, upper = leaders[i - 1] if i else None, leaders[i] if i < len(leaders) else None
+        lower = leaders[i - 1] if i else None
+        upper = leaders[i] if i < len(leaders) else None
+        top = len(coins.biases) - 1
         zero_leads = coins.biases[0] == 0 and coins.selected(n, 0) == 0
         one_leads = coins.biases[top] == 1 and coins.selected(n, n) == top
         regime = Regime(lower, upper, zero_leads, one_leads)
@@ -129,21 +140,27 @@ class Boundary:
         regime = self.regime(start)
         if regime and regime == self.regime(stop - 1) and stop - start <= LONGEST_RUN:
             return list(self.thresholds(regime, start, stop - 1).tolist())
-        if (middle := (start + stop) // 2) == start:
+        middle = (start + stop) // 2
+        if middle == start:
             return [self.threshold(start)]
         return self.between(start, middle) + self.between(middle, stop)
 
     def thresholds(self, regime: Regime, start: int, stop: int) -> NDArray[np.int64]:
         """`threshold` for n = start, …, stop, which are all in this regime."""
         n = np.arange(start, stop + 1)
-        if regime.lower is None or regime.upper is None:
-            k = np.zeros_like(n) if regime.lower is None else n + 1
+        if regime.lower is None:
+            k = np.zeros_like(n)
+        elif regime.upper is None:
+            k = n + 1
         else:
             k = self._along_line(regime.lower, regime.upper, n)
-        clipped: NDArray[np.int64] = np.clip(k, int(regime.zero_leads), n + 1 - regime.one_leads)
+        least = 1 if regime.zero_leads else 0
+        most = n if regime.one_leads else n + 1
+        clipped: NDArray[np.int64] = np.clip(k, least, most)
         return clipped
 
     def _along_line(self, lower: int, upper: int, n: NDArray[np.int64]) -> NDArray[np.int64]:
+        """Return, for each n, the fewest ones at which the upper coin beats the lower."""
         start, stop = int(n[0]), int(n[-1])
         meeting = partial(self._coins.scores[lower].meets, self._coins.scores[upper])
         crossing = meeting(start)
@@ -156,8 +173,8 @@ class Boundary:
         points = np.column_stack([n[doubts], k[doubts]])
         # Evenly spaced points through two exact ties of this pair are all such ties, and a tie
         # rule of ours looks at most at the parity of n.
-        in_step = len(points) > 2 and not np.diff(points, 2, axis=0).any()
-        if in_step and all(self._coins.ties(*x) == {lower, upper} for x in points[:2].tolist()):
+        are_even = len(points) > 2 and not np.diff(points, 2, axis=0).any()
+        if are_even and all(self._coins.ties(*x) == {lower, upper} for x in points[:2].tolist()):
             points = points[:2]
         below = np.array([not self._is_above(*point) for point in points.tolist()], np.int64)
         k[doubts] += np.resize(below, len(doubts))
@@ -165,8 +182,8 @@ class Boundary:
 
 
 def line_precision(problem: Problem, precision: int) -> int:
-    """Close coins cancel in the line between them, by up to the length of their fractions."""
-    return precision + 64 + 2 * longest_number_bits(problem)
+    """Return the precision for lines. Close coins cancel in theirs, by up to their own length."""
+    return precision + _LINE_GUARD_BITS + 2 * longest_number_bits(problem)
 
 
 def all_thresholds(problem: Problem, count: int) -> tuple[list[fmpq], NDArray[np.int64]]:

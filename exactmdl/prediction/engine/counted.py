@@ -12,7 +12,7 @@ from exactmdl.prediction.classes.posterior import Living, Members, Posterior, po
 
 
 class IIDLeaders:
-    """Balls at flint's current precision rule models out, and exact masses part the others."""
+    """Finds the models that maximise w ν(x), by balls at flint's precision and then exactly."""
 
     def __init__(self, members: Members) -> None:
         self._members = members
@@ -27,14 +27,15 @@ class IIDLeaders:
         return [prod(map(pow, row, counts), start=prior) for prior, row in pairs]
 
     def after(self, counts: Sequence[int]) -> Posterior[fmpz]:
-        """A posterior that holds all who lead."""
-        members, masses = self._members, self.masses(counts)
+        """Return a posterior that holds every model which maximises w ν(x) at these counts."""
+        masses = self.masses(counts)
         top = max(masses)
         close = [i for i, mass in enumerate(masses) if not (mass < top or mass.is_zero())]
-        if len(close) == 1:
-            return Posterior(members, sum(counts), Living(tuple(close), ((),)), [fmpz(1)])
+        if len(close) == 1:  # A sole leader needs no exact mass.
+            return Posterior(self._members, sum(counts), Living(tuple(close), ((),)), [fmpz(1)])
         paths = {i: self._path(i, counts) for i in close}
-        return posterior_of(members, sum(counts), paths)[0]
+        posterior, _ = posterior_of(self._members, sum(counts), paths)
+        return posterior
 
     def _path(self, i: int, counts: Sequence[int]) -> Path:
         model = self._members.models[i]

@@ -9,6 +9,8 @@ from exactmdl.exact import limits
 
 CountTuple: TypeAlias = tuple[int, ...]
 
+_BYTES_A_COUNT = 8  # A tuple holds one pointer for each.
+
 
 def give_or_take(bound: arb) -> arb:
     """The ball of all numbers from −bound to bound."""
@@ -32,8 +34,11 @@ def binomial(n: int, p: fmpq, floor: arb) -> tuple[dict[int, arb], arb]:
     """The mass of each possible count down to `floor`, and a bound on the rest together."""
     if p in (0, 1):
         return {n if p else 0: arb(1)}, arb(0)
-    mode, ones, zeros = int(((n + 1) * p).floor()), int(p.p), int(p.q - p.p)
-    masses, rest = {mode: binomial_mass(n, mode, p)}, arb(0)
+    mode = int(((n + 1) * p).floor())
+    ones, zeros = int(p.p), int(p.q - p.p)  # The odds p/(1 − p) are ones/zeros.
+    masses = {mode: binomial_mass(n, mode, p)}
+    rest = arb(0)
+    # Away from the mode: each count, and its mass over the one before as top and bottom.
     upwards = ((k, (n - k + 1) * ones, k * zeros) for k in range(mode + 1, n + 1))
     downwards = ((k, (k + 1) * zeros, (n - k) * ones) for k in reversed(range(mode)))
     for side in upwards, downwards:
@@ -56,22 +61,27 @@ def binomial_mean(n: int, p: fmpq, f: Callable[[int], arb], most: arb, precision
 def multinomial(n: int, row: Sequence[fmpq], floor: arb) -> tuple[dict[CountTuple, arb], arb]:
     """`binomial` for any alphabet: each count in turn is binomial, given those before it."""
     masses: dict[CountTuple, arb] = {(): arb(1)}
-    rest, left = arb(0), fmpq(1)
+    rest = arb(0)
+    left = fmpq(1)  # the probability of this symbol and the later ones
     for p in row:
+        conditional = p / left if p else p
         before, masses = masses, {}
         for counts, mass in before.items():
-            shares, lost = binomial(n - sum(counts), p and p / left, floor / mass)
+            shares, lost = binomial(n - sum(counts), conditional, floor / mass)
             masses.update({(*counts, k): mass * share for k, share in shares.items()})
             rest += mass * lost
             limits.STATES.check(len(masses), "Try a shorter horizon.")
-            limits.STATE_BYTES.check(len(masses) * 8 * len(row), "Try a shorter horizon.")
+            limits.STATE_BYTES.check(
+                len(masses) * _BYTES_A_COUNT * len(row), "Try a shorter horizon."
+            )
         left -= p
     return masses, rest
 
 
 def exact_mass(counts: CountTuple, row: Sequence[fmpq]) -> fmpq:
     """The multinomial probability of the counts, as a fraction."""
-    mass, seen = fmpq(1), 0
+    mass = fmpq(1)
+    seen = 0
     for count, p in zip(counts, row, strict=True):
         seen += count
         mass *= fmpz.bin_uiui(seen, count) * p**count

@@ -3,14 +3,13 @@
 After n symbols the rule gives a the chance (N + αₐ)/(n + A), where A = Σα and the count N of a is
 binomial. Each named loss is a sum over the symbols, so no step needs the joint law of the counts.
 It computes `definitions.expectations` of `definitions.distance`, and
-test_a_dirichlet_rule_splits_by_symbol holds it to them.
+test_a_dirichlet_rule_splits_by_symbol compares it with them.
 """
 
 from collections import Counter
 from functools import lru_cache, partial
 from math import ceil, log2, sqrt
 from operator import add, mul
-from typing import Any
 
 from flint import arb, arb_series, fmpq
 
@@ -26,10 +25,16 @@ from exactmdl.prediction.losses import LOSSES, Field, FormulaLoss, Scalar, Scala
 
 # From np = this times the precision, each two terms of Taylor's series gain at least 3 bits.
 _TAYLOR_FROM = 16
-_VISIT = 3  # the cost of one state of a binary rule
+# The other constants estimate the work, and decide only when it is refused.
+_VISITS_A_STATE = 3  # of a binary rule
+_LIVE_DEVIATIONS = 12  # A walk keeps about this many standard deviations of a count, on average.
+_TERMS_A_BIT = 10  # A symbol's mean takes about this many terms for each bit of precision.
+_BITS_A_VISIT = 8  # Each so many bits of A make an exact step of square loss one visit longer.
 
 
 class DirichletSeries(LossSeries):
+    """The series of a named loss. KL and square loss have closed forms, and the others walk."""
+
     def __init__(self, problem: Problem, horizon: Horizon):
         assert isinstance(problem.predictor, Dirichlet)
         alphas = list(map(to_fmpq, problem.predictor.alpha))
@@ -48,8 +53,8 @@ class DirichletSeries(LossSeries):
             return self._square(first, last)
         if self._symbols.total() <= 2:
             return super().head(first, last, precision)
-        live = sum(1 + 12 * sqrt(last * float(p * (1 - p))) for p, _ in self._symbols)
-        limits.VISITS.check(_VISIT * last * live, "Try a shorter horizon.")
+        live = sum(1 + _LIVE_DEVIATIONS * sqrt(last * float(p * (1 - p))) for p, _ in self._symbols)
+        limits.VISITS.check(_VISITS_A_STATE * last * live, "Try a shorter horizon.")
         return sum([part.head(first, last, precision) * times for times, part in self._parts])
 
     def exact(self, first: int, last: Horizon) -> Scalar:
@@ -58,18 +63,20 @@ class DirichletSeries(LossSeries):
             steps = (
                 (n * variance + bias) / (n + self._whole) ** 2 for n in range(first, int(last))
             )
-            limits.EXACT_VISITS.check((last - first) * (1 + self._whole.height_bits() / 8), ROUNDED)
+            visits_each = 1 + self._whole.height_bits() / _BITS_A_VISIT
+            limits.EXACT_VISITS.check((last - first) * visits_each, ROUNDED)
             return fold(add, steps)
         if self._symbols.total() <= 2:
             return super().exact(first, last)
         live = sum(last / 2 if 0 < p < 1 else 1 for p, _ in self._symbols)
         limits.EXACT_VISITS.check(last * live, ROUNDED)
-        values: list[tuple[int, Any]] = [(n, part.exact(first, last)) for n, part in self._parts]
+        values = [(times, part.exact(first, last)) for times, part in self._parts]
         return total(times * Real(value) for times, value in values)
 
     def _compute_redundancy(self, n: int, precision: int) -> arb:
         """n steps of KL loss: E ln μ(x) + ln Γ(A + n)/Γ(A) − Σ E ln Γ(α + N)/Γ(α)."""
-        limits.VISITS.check(len(self._symbols) * min(n, 10 * precision), "Try fewer symbols.")
+        terms = min(n, _TERMS_A_BIT * precision)
+        limits.VISITS.check(len(self._symbols) * terms, "Try fewer symbols.")
         if not n:
             return arb(0)
         value = _log_gamma(self._whole, n) - _log_gamma(self._whole, 0)
@@ -82,13 +89,15 @@ class DirichletSeries(LossSeries):
         """V and B, where the step after n symbols has the square loss (nV + B)/(n + A)²."""
         symbols, whole = self._symbols.items(), self._whole
         variance = sum((times * p * (1 - p) for (p, _), times in symbols), fmpq(0))
-        return variance, sum((times * (a - whole * p) ** 2 for (p, a), times in symbols), fmpq(0))
+        bias = sum((times * (a - whole * p) ** 2 for (p, a), times in symbols), fmpq(0))
+        return variance, bias
 
     def _square(self, first: int, last: int) -> arb:
-        """Those steps, summed by the digamma and Hurwitz zeta functions."""
-        (variance, bias), two = self._moments, arb(2)
+        """Sum the square loss of these steps by the digamma and Hurwitz zeta functions."""
+        variance, bias = self._moments
         start, stop = arb(self._whole + first), arb(self._whole + last)
-        harmonic, squares = stop.digamma() - start.digamma(), two.zeta(start) - two.zeta(stop)
+        harmonic = stop.digamma() - start.digamma()  # Σ 1/(n + A)
+        squares = arb(2).zeta(start) - arb(2).zeta(stop)  # Σ 1/(n + A)²
         return harmonic * variance + squares * (bias - variance * self._whole)
 
     @cached_property
@@ -96,7 +105,8 @@ class DirichletSeries(LossSeries):
         """For each kind of symbol, the binary problem of that symbol against all the others."""
         loss = self.problem.loss
         assert isinstance(loss, FormulaLoss)
-        one_term, parts = FormulaLoss(partial(_last_term, loss), loss.most), []
+        one_term = FormulaLoss(partial(_last_term, loss), loss.most)
+        parts = []
         for (p, alpha), times in self._symbols.items():
             rule = Dirichlet([to_fraction(self._whole - alpha), to_fraction(alpha)], 2)
             part = self.problem._replace(truth=Bernoulli(to_fraction(p)), predictor=rule)
@@ -111,7 +121,8 @@ def _mean_log_rising(alpha: fmpq, n: int, p: fmpq, precision: int) -> arb:
     N ≥ np/2, its terms from the K-th on add at most ζ(K, α + np/2) (N − np)^K. A smaller N has a
     chance below e^(−np/8), by Chernoff's bound.
     """
-    at_zero, mean = _log_gamma(alpha, 0), n * p
+    at_zero = _log_gamma(alpha, 0)
+    mean = n * p
     most = abs(at_zero) + n * (abs(arb(alpha).log()) + abs(arb(alpha + n).log()))  # ≥ |ln Γ|
     if mean < _TAYLOR_FROM * precision:
         return binomial_mean(n, p, partial(_log_gamma, alpha), most, precision) - at_zero

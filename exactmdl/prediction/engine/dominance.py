@@ -21,14 +21,14 @@ class FixedMember(NamedTuple):
 
 
 def dominance(truth: Predictor, members: Sequence[FixedMember], horizon: int, known: arb) -> arb:
-    """A c for all strings up to the horizon, no less than the one that is known. It may be 0."""
+    """Return a c for all strings up to the horizon, no less than the `known` one. It may be 0."""
     for model, weight, is_truth in members:
         if is_truth:
             share = arb(1)
         else:
             least, _ = model.entry_range(horizon)
             share = arb(to_fmpq(least)) ** horizon
-            if share == 0 == known:
+            if share == 0 and known == 0:  # Only then is a search of the states worth its cost.
                 share = _least_ratio(truth, model, horizon)
             share *= to_fmpq(model.mass)
         known = known.max(share * to_fmpq(weight)).lower()
@@ -40,7 +40,8 @@ def _least_ratio(truth: Predictor, model: Model, horizon: int) -> arb:
     layer: dict[tuple[State, State], arb] = {(truth.start, model.start): arb(1)}
     visits = 0
     for _ in range(horizon):
-        limits.EXACT_VISITS.check(visits := visits + len(layer), "Try a shorter horizon.")
+        visits += len(layer)
+        limits.EXACT_VISITS.check(visits, "Try a shorter horizon.")
         before, layer = layer, {}
         for (true_state, state), ratio in before.items():
             rows = true_row(truth, true_state), model.checked_row(state)

@@ -17,6 +17,8 @@ from exactmdl.prediction.engine.counted import IIDLeaders
 from exactmdl.prediction.engine.counts import CountTuple, give_or_take, multinomial
 from exactmdl.prediction.engine.problem import Problem, iid_members, true_row
 
+_MASSES_A_VISIT = 4  # One member's mass at one count is a few products, far less than a visit.
+
 
 def telescoped(problem: Problem, first: int, last: int, floor: arb) -> arb:
     """The loss of the steps first + 1, …, last. Counts rarer than `floor` are only bounded."""
@@ -24,13 +26,16 @@ def telescoped(problem: Problem, first: int, last: int, floor: arb) -> arb:
 
 
 def _log_ratio(problem: Problem, n: int, floor: arb) -> arb:
-    truth, members = true_row(problem.truth, problem.truth.start), iid_members(problem)
+    """Enclose E ln(f(x)/μ(x)) over the strings of length n, in the unit of `_ratio`."""
+    truth = true_row(problem.truth, problem.truth.start)
+    members = iid_members(problem)
     masses, rest = multinomial(n, truth, floor)
-    limits.VISITS.check(len(masses) * len(members) // 4, "Try a shorter horizon.")
+    limits.VISITS.check(len(masses) * len(members) // _MASSES_A_VISIT, "Try a shorter horizon.")
     ratio = _ratio(problem)
     expectation = sum([ratio(counts).log() * mass for counts, mass in masses.items()], arb(0))
     # Both sides of the ratio lie between 1 and a weight times the least entry to the n-th power.
-    least = min(p for row in (truth, *(row for _, row in members)) for p in row if p)
+    rows = [truth] + [row for _, row in members]
+    least = min(p for row in rows for p in row if p)
     most = -n * arb(least).log() - arb(min(w for w, _ in members)).log()
     return expectation + give_or_take(rest * most)
 
@@ -39,7 +44,8 @@ def _ratio(problem: Problem) -> Callable[[CountTuple], arb]:
     """f(x)/μ(x), in a unit that makes it exactly 1 where MDL selects the truth."""
     predictor = problem.predictor
     assert isinstance(predictor, ClassPredictor)
-    truth, members = true_row(problem.truth, problem.truth.start), iid_members(problem)
+    truth = true_row(problem.truth, problem.truth.start)
+    members = iid_members(problem)
     odds = [[arb(q / p if p else 1) for p, q in zip(truth, row, strict=True)] for _, row in members]
     if predictor.rule == "hybrid":
         leaders = IIDLeaders(predictor.members)

@@ -1,7 +1,7 @@
 """The redundancy of NML at its own length under an i.i.d. truth, one symbol at a time.
 
 Its code length is ln C + n ln n − Σ N ln N, and each count N is binomial. It is
-`definitions.redundancy`, and test_nml_needs_no_rows_at_its_own_length holds it to that.
+`definitions.redundancy`, and test_nml_needs_no_rows_at_its_own_length compares the two.
 """
 
 from collections import Counter
@@ -18,10 +18,13 @@ from exactmdl.prediction.losses import Scalar
 
 
 class NMLSeries(LossSeries):
+    """The KL loss of NML. Only the sum of all steps up to its own length has a shortcut."""
+
     def head(self, first: int, last: int, precision: int) -> Scalar:
         truth, model = self.problem.truth, self.problem.predictor
         assert isinstance(model, NML)
-        if (first, last) != (0, n := model.length):
+        n = model.length
+        if (first, last) != (0, n):
             return super().head(first, last, precision)
         value: arb = ball_of(nml_sum(n, len(model.alphabet))).log() + x_log_x(n)
         for p, times in Counter(true_row(truth, truth.start)).items():

@@ -1,10 +1,10 @@
 """A walk that visits one node at a time, for any truth, predictor and loss, in any field."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import lru_cache
 from operator import itemgetter
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from flint import arb, fmpq
 
@@ -18,7 +18,6 @@ from exactmdl.prediction.engine.problem import Problem, true_row
 from exactmdl.prediction.engine.trackers import (
     ClassTracker,
     FirstSwitch,
-    Node,
     PlainTracker,
     SharedRow,
     Tracker,
@@ -30,10 +29,21 @@ from exactmdl.prediction.losses import BALLS, Field, LossOfPrediction, Scalar, S
 
 States: TypeAlias = tuple[State, State]  # of the truth and of the loss
 # The true probability of each class of histories of one length.
-Layer: TypeAlias = dict[States, dict[Node, Scalar]]
+Layer: TypeAlias = dict[States, dict[Hashable, Scalar]]
 
 # With this many live states and none merging, it pays to look ahead for a limit.
-_CROWD = 2048
+# Fewer often merge later, and more would make looking ahead slow.
+_LOOK_AHEAD_FROM = 2048
+# Memory and work are checked once in this many nodes, branches or steps, as a check takes longer
+# than a visit.
+CHECK_INTERVAL = 64
+# The work is checked at each of this many first steps. Later, one step changes the estimate little.
+_EARLY_STEPS = 256
+# A layer that is built from counts is measured after 1/this of it, when a refusal is still quick.
+_SAMPLE_DIVISOR = 100
+# About what a node's entry with its mass, and a group's dictionary, take beyond their contents.
+_BYTES_A_NODE = 250
+_BYTES_A_GROUP = 300
 
 
 class Branch(NamedTuple):
@@ -55,12 +65,13 @@ class Environment:
 
     @cached_property
     def branches(self) -> list[Branch]:
-        truth, loss, branches = self._problem.truth, self._problem.loss, []
+        truth, loss = self._problem.truth, self._problem.loss
+        branches = []
         for a, (symbol, p) in enumerate(zip(truth.alphabet, self.row, strict=True)):
             if p:
                 after = truth.step(self._state, symbol), loss.step(self.loss_state, symbol)
                 branches.append(Branch(a, self._field.number(p), hashable(after)))
-                if len(branches) == 64:
+                if len(branches) == CHECK_INTERVAL:
                     limits.STATE_BYTES.check(len(self.row) * bytes_of(after), "Try fewer symbols.")
         return branches
 
@@ -73,24 +84,24 @@ class NodeWalk(Walk):
         self._field = field
         self._tracker = _tracker_for(problem, field)
         self._layer = self._first_layer()
-        self._exact_rows = 0  # the rows of this step that balls could not judge
-        self._became_crowded = False
+        self._exact_rows = 0  # the rows of this step that balls could not decide
+        self._became_wide = False
         room = cache_size(len(problem.truth.alphabet))
         self._environment = lru_cache(room)(self._new_environment)
-        self._known_loss = lru_cache(room)(self._loss_of_known)
+        self._shared_loss = lru_cache(room)(self._loss_of_shared)
 
     def _first_layer(self) -> Layer:
         truth, tracker = self._problem.truth, self._tracker
         start = truth.start, self._problem.loss.start
         if not self.origin:
             return {start: {tracker.start: self._field.number(1)}}
-        row, floor = true_row(truth, truth.start), self._threshold or arb(0)
-        masses, self.dropped = multinomial(self.origin, row, floor)
-        group: dict[Node, Scalar] = {}
+        row = true_row(truth, truth.start)
+        masses, self.dropped = multinomial(self.origin, row, self._floor())
+        group: dict[Hashable, Scalar] = {}
         for counts, mass in masses.items():
             node = tracker.after_counts(counts)
             group[node] = mass if self._field is BALLS else exact_mass(counts, row)
-            if len(group) == len(masses) // 100:
+            if len(group) == len(masses) // _SAMPLE_DIVISOR:
                 self._check_room(len(masses), node, start, 1, group[node])
         return {start: group}
 
@@ -101,42 +112,48 @@ class NodeWalk(Walk):
             self._record(INFINITY)
         else:
             self._record(self._expectation(masses, losses, goal))
-        self._became_crowded = self.estimate.live < _CROWD <= live
+        self._became_wide = self.estimate.live < _LOOK_AHEAD_FROM <= live
         self.estimate.record(self._cost(masses), live, merged)
 
     def _check_work(self, goal: int) -> None:
-        if len(self.steps) < 256 or not len(self.steps) % 64:  # Later, one step changes little.
+        if len(self.steps) < _EARLY_STEPS or len(self.steps) % CHECK_INTERVAL == 0:
             super()._check_work(goal)
-        if self._became_crowded and not self.estimate.merged:
+        if self._became_wide and not self.estimate.merged:
             self._look_ahead(goal)
 
     def _look_ahead(self, goal: int) -> None:
         """Refuse now if the live states are set to multiply past their limit.
 
-        Each is followed along one symbol, while the branches are only counted. As soon as two
+        Each follows its rarest symbol, while the branches are only counted. As soon as two
         merge, or a branch would be dropped, nothing can be foretold.
         """
         sample = {(s, node): m for s, group in self._layer.items() for node, m in group.items()}
         live = float(len(sample))
         for t in range(len(self.steps) + 1, goal):
-            following, branching = {}, 0
+            following = {}
+            branching = 0
             for (states, node), mass in sample.items():
                 branches = self._environment(states).branches
                 a, p, after = min(branches, key=itemgetter(1))
-                following[after, self._tracker.expand(node)[1][a]] = mass * p
+                _, children = self._tracker.expand(node)
+                following[after, children[a]] = mass * p
                 branching += len(branches)
             self._tracker.seen.clear()
             dropped = self._threshold is not None and min(following.values()) < self._threshold
-            if dropped or not branching > len(following) == len(sample):
+            merged = len(following) < len(sample)
+            multiplies = branching > len(sample)
+            if dropped or merged or not multiplies:
                 return
-            live, sample = live * branching / len(sample), following
+            live = live * branching / len(sample)
+            sample = following
             limits.STATES.check(live, f"No histories merge. A horizon of {self.origin + t} fits.")
 
     def _has_infinite(self, losses: Scalars) -> bool:
         return any(loss is INFINITY for loss in losses)
 
     @abstractmethod
-    def _expectation(self, masses: Scalars, losses: Scalars, goal: int) -> Scalar: ...
+    def _expectation(self, masses: Scalars, losses: Scalars, goal: int) -> Scalar:
+        """Return the expected loss of one step, from its nodes' masses and finite losses."""
 
     @abstractmethod
     def _cost(self, masses: Scalars) -> float:
@@ -147,15 +164,20 @@ class NodeWalk(Walk):
 
         Return its masses and their losses, the size of the next, and whether any nodes merged.
         """
-        tracker, known_loss, layer = self._tracker, self._known_loss, self._layer
+        # The inner loop runs once for every node, so it reads local names.
+        tracker, shared_loss, layer = self._tracker, self._shared_loss, self._layer
+        expand = tracker.expand
         threshold = self._current_threshold()
-        expand, last = tracker.expand, self.origin + len(self.steps) + 1 == self.end
+        is_last = self.origin + len(self.steps) + 1 == self.end
         following: Layer = {}
-        masses, losses, live, merged = [], [], 0, False
+        masses, losses = [], []
+        live = 0
+        merged = False
         while layer:  # Emptying it as we go keeps one layer in memory, not two.
             states, group = layer.popitem()
             environment = self._environment(states)
-            loss_of, branches = environment.loss_of, () if last else environment.branches
+            loss_of = environment.loss_of
+            branches = () if is_last else environment.branches
             targets = [(a, p, following.setdefault(after, {})) for a, p, after in branches]
             while group:
                 node, mass = group.popitem()
@@ -164,9 +186,9 @@ class NodeWalk(Walk):
                     continue
                 row, children = expand(node)
                 if isinstance(row, SharedRow):
-                    loss = known_loss(environment, row)
-                elif (judged := loss_of(row)) is not None:
-                    loss = judged
+                    loss = shared_loss(environment, row)
+                elif (decided := loss_of(row)) is not None:
+                    loss = decided
                 else:
                     loss = self._exact_loss(environment, tracker.exact_row(node))
                     self._exact_rows += 1
@@ -175,39 +197,44 @@ class NodeWalk(Walk):
                 for a, p, target in targets:
                     child = children[a]
                     if (share := target.get(child)) is not None:
-                        target[child], merged = share + mass * p, True
+                        target[child] = share + mass * p
+                        merged = True
                     else:
                         target[child] = mass * p
                         live += 1
-                        if not live % 64:
+                        if not live % CHECK_INTERVAL:
                             self._check_room(live, child, states, len(following), mass)
-                if last:
+                if is_last:
                     tracker.seen.clear()
         tracker.seen.clear()
         self._layer = {states: group for states, group in following.items() if group}
         return masses, losses, live, merged
 
-    def _check_room(self, live: int, node: Node, states: State, groups: int, mass: Scalar) -> None:
+    def _check_room(
+        self, live: int, node: Hashable, states: States, groups: int, mass: Scalar
+    ) -> None:
+        """Refuse too many live nodes, or too much memory if all are the size of this one."""
         advice = f"A horizon of {len(self.steps) + 1:,} fits." if not self.origin else ""
         limits.STATES.check(live, advice)
-        each = 250 + bits_of(mass) // 8 + self._tracker.size(node)
+        node_bytes = _BYTES_A_NODE + bits_of(mass) // 8 + self._tracker.size(node)
+        group_bytes = _BYTES_A_GROUP + bytes_of(states)
         nodes = max(live, len(self._tracker.seen))
-        limits.STATE_BYTES.check(nodes * each + groups * (300 + bytes_of(states)), advice)
+        limits.STATE_BYTES.check(nodes * node_bytes + groups * group_bytes, advice)
 
     def _new_environment(self, states: States) -> Environment:
         return Environment(self._problem, self._field, states)
 
-    def _loss_of_known(self, environment: Environment, known: SharedRow) -> Scalar:
-        if self._field is BALLS and known.row == environment.row:  # Balls would not show a 0.
-            return self._exact_loss(environment, known.row)
-        loss = environment.loss_of(list(map(self._field.number, known.row)))
-        return self._exact_loss(environment, known.row) if loss is None else loss
+    def _loss_of_shared(self, environment: Environment, shared: SharedRow) -> Scalar:
+        if self._field is BALLS and shared.row == environment.row:  # Balls would not show a 0.
+            return self._exact_loss(environment, shared.row)
+        loss = environment.loss_of(list(map(self._field.number, shared.row)))
+        return self._exact_loss(environment, shared.row) if loss is None else loss
 
     def _exact_loss(self, environment: Environment, row: Sequence[fmpq]) -> Scalar:
         return as_ball(self._problem.loss.exact(environment.row, row, environment.loss_state))
 
 
-def _tracker_for(problem: Problem, field: Field) -> Tracker:
+def _tracker_for(problem: Problem, field: Field) -> Tracker[Any]:
     predictor = problem.predictor
     if not isinstance(predictor, ClassPredictor):
         return PlainTracker(predictor)

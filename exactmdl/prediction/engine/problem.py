@@ -14,7 +14,7 @@ from exactmdl.prediction.losses import Slope, StepLoss
 
 
 class Problem(NamedTuple):
-    """None of its parts can change: whatever is a user's goes through the recorder."""
+    """A truth, a predictor and a loss that cannot change: a user's code goes through `recorder`."""
 
     truth: Predictor
     predictor: Predictor
@@ -69,6 +69,7 @@ def iid_members(problem: Problem) -> list[tuple[fmpq, list[fmpq]]]:
 
 
 def longest_number_bits(problem: Problem) -> int:
-    """The bits of the longest number in the truth and in `iid_members`."""
+    """Return the bits of the longest integer in the truth's row and in `iid_members`."""
     numbers = [x for weight, row in iid_members(problem) for x in (weight, *row)]
-    return max(x.height_bits() for x in [*numbers, *true_row(problem.truth, problem.truth.start)])
+    numbers += true_row(problem.truth, problem.truth.start)
+    return max(x.height_bits() for x in numbers)

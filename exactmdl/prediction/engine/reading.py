@@ -15,6 +15,8 @@ from exactmdl.prediction.engine.recording import Recorder
 from exactmdl.prediction.engine.series import Horizon
 from exactmdl.prediction.losses import Extent, StepLoss
 
+_RANDOM_KEY_BYTES = 16  # as in a UUID, so that no two problems get one key, even across processes
+
 
 def check_truth(truth: Predictor) -> None:
     """Raise InvalidInput if the truth is plainly no measure. Later rows are checked when met."""
@@ -46,15 +48,21 @@ def read_problem(
     if isinstance(predictor, Model) and not predictor.checked_mass():
         least = Fraction(0)
     extent = None if most is None else Extent(len(truth.alphabet), least, most)
-    ceiling, slope = loss.ceiling(extent), None if extent is None else loss.slope(extent)
+    ceiling = loss.ceiling(extent)
+    slope = None if extent is None else loss.slope(extent)
     recorder = Recorder()
     truth, predictor = recorder.predictor(truth), recorder.predictor(predictor)
     loss = recorder.loss(loss)
-    key = os.urandom(16) if recorder.recordings else (*map(_identity, (truth, predictor)), loss)
+    key: Hashable
+    if recorder.recordings:  # The same code of a user's may answer otherwise at another call.
+        key = os.urandom(_RANDOM_KEY_BYTES)
+    else:
+        key = _identity(truth), _identity(predictor), loss
     return Problem(truth, predictor, loss, ceiling, slope, recorder, key)
 
 
 def _identity(predictor: Predictor) -> Hashable:
+    """Return a value that is equal only for predictors that predict alike."""
     if isinstance(predictor, ClassPredictor):
         return predictor.members, predictor.rule
     return predictor

@@ -1,14 +1,15 @@
-"""Holds a user's models, tie rule and loss to the answers that they first gave.
+"""Records what a user's models, tie rule and loss return, so that a result cannot change.
 
 A Real is evaluated again whenever more digits are wanted, and by then a closure or an attribute
-may have changed. So each question is asked once, and later passes read the answer here. A pass
-with a new question first asks all the old ones again, and raises if any answer differs.
+may have changed. So each *question*, a tuple of arguments, is asked once, and later passes read the
+answer here. A pass with a new question first asks all the old ones again, and raises if any answer
+differs.
 """
 
 from collections.abc import Callable
 from copy import copy
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeVar
 
 from exactmdl.exact import InvalidInput, TooLarge, brief
 from exactmdl.inputs import Question, Recording
@@ -20,25 +21,31 @@ from exactmdl.prediction.classes.predictors import ClassPredictor
 from exactmdl.prediction.engine.trackers import bytes_of
 from exactmdl.prediction.losses import StepLoss
 
-# Past this many bytes, further answers are not kept. They are then held to the first ones through
-# the results alone: `deferred` refuses any value that leaves an earlier enclosure.
+T = TypeVar("T")
+
+# Past this many bytes, a third of what the live states may take, further answers are not kept. A
+# change then shows in the results alone: `deferred` refuses a value that leaves an earlier ball.
 MOST_RECORDED_BYTES = 400_000_000
-_BYTES_AN_ENTRY = 100
+_BYTES_AN_ENTRY = 100  # about what a dictionary takes for an entry, beyond its key and value
+_SAMPLE = 16  # One entry in so many is measured, as measuring all would slow every call.
+# A user's finite model is copied if it has at most this many states, or no more than its own table.
+# A subclass may have infinitely many, so the search must end somewhere.
 _FEW_STATES = 256
-_SAMPLE = 16  # One entry in so many is measured.
 
 
 class Recorder:
     """All that a user's code has answered for one result."""
 
     def __init__(self) -> None:
-        self.recordings: list[_RecordedFunction] = []
+        self.recordings: list[_RecordedFunction[Any]] = []
         self.room = MOST_RECORDED_BYTES
         self.stale = False  # whether the user has had control since the answers were last checked
         self.refusal = ""  # why the first pass was cut short, if it was
 
-    def record(self, function: Callable[..., Any], name: str) -> "_RecordedFunction":
-        self.recordings.append(recording := _RecordedFunction(self, function, name))
+    def record(self, function: Callable[..., T], name: str) -> "_RecordedFunction[T]":
+        """Return the function with its answers recorded. Messages call it `name`."""
+        recording = _RecordedFunction(self, function, name)
+        self.recordings.append(recording)
         return recording
 
     def recheck(self) -> None:
@@ -50,24 +57,28 @@ class Recorder:
         self.stale = False
 
     def predictor(self, given: Predictor) -> Predictor:
-        """The same predictor, now unable to change. Past this point, every type is one of ours."""
+        """Return the predictor, made unable to change. From here on, every type is one of ours."""
         if not may_change(given):
             return given
-        if not (isinstance(given, ClassPredictor) and is_built_in(given)):
-            return self.model(given) if isinstance(given, Model) else RecordedPredictor(given, self)
-        models, weights, tie = given.members.models, given.members.weights, given.members.tie
-        tie = self.record(tie, "The tie rule") if callable(tie) else tie
-        members = Members(tuple(map(self.model, models)), weights, tie)
-        return ClassPredictor(members, given.rule, given.model_class)
+        if isinstance(given, ClassPredictor) and is_built_in(given):
+            return ClassPredictor(self._members(given.members), given.rule, given.model_class)
+        if isinstance(given, Model):
+            return self.model(given)
+        return RecordedPredictor(given, self)
+
+    def _members(self, given: Members) -> Members:
+        tie = self.record(given.tie, "The tie rule") if callable(given.tie) else given.tie
+        return Members(tuple(map(self.model, given.models)), given.weights, tie)
 
     def model(self, given: Model) -> Model:
+        """Return the model, made unable to change."""
         if not may_change(given):
             return given
         copied = _tabulated(given) if isinstance(given, FiniteModel) else None
-        return copied or RecordedModel(given, self)
+        return RecordedModel(given, self) if copied is None else copied
 
     def loss(self, given: StepLoss) -> StepLoss:
-        """The same loss, now unable to change."""
+        """Return the loss, made unable to change."""
         if not given.user_methods:
             return given
         original, recorded = copy(given), copy(given)
@@ -76,20 +87,20 @@ class Recorder:
         return recorded
 
 
-class _RecordedFunction(Recording[Any]):
-    """One function of a user's in a recorder."""
+class _RecordedFunction(Recording[T]):
+    """One function of a user's, with the answers that it has given."""
 
-    def __init__(self, recorder: Recorder, function: Callable[..., Any], name: str):
+    def __init__(self, recorder: Recorder, function: Callable[..., T], name: str):
         super().__init__(function)
         self._recorder, self._name = recorder, name
 
-    def _ask(self, question: Question) -> Any:
+    def _ask(self, question: Question) -> T:
         recorder = self._recorder
         if recorder.stale:
             recorder.recheck()
         if recorder.room <= 0:
             return self.function(*question)
-        is_measured = not len(self.answers) % _SAMPLE
+        is_measured = len(self.answers) % _SAMPLE == 0
         answer = super()._ask(question)
         if is_measured:
             recorder.room -= _SAMPLE * (_BYTES_AN_ENTRY + bytes_of((question, answer)))
@@ -105,14 +116,14 @@ class _RecordedFunction(Recording[Any]):
                     "reads, while the value is in use."
                 )
 
-    def _is_new_each_time(self, question: Question, now: Any) -> bool:
+    def _is_new_each_time(self, question: Question, now: T) -> bool:
         """A `step` may return an object that equals only itself, and then proves nothing."""
         is_step = getattr(self.function, "__name__", None) == "step"
         return is_step and now != self.function(*question)
 
 
 class RecordedPredictor(Predictor):
-    """A user's predictor, behind a recorder."""
+    """A user's predictor, whose rows and steps are recorded."""
 
     def __init__(self, given: Predictor, recorder: Recorder):
         self.alphabet, self.start, self._given = given.alphabet, given.start, given
@@ -120,8 +131,7 @@ class RecordedPredictor(Predictor):
         self._step = recorder.record(given.step, f"The step of {type(given).__name__}")
 
     def row(self, state: State) -> Row:
-        row: Row = self._row(state)
-        return row
+        return self._row(state)
 
     checked_row = row
 
@@ -133,7 +143,7 @@ class RecordedPredictor(Predictor):
 
 
 class RecordedModel(RecordedPredictor, Model):
-    """A user's model, likewise."""
+    """A user's model, whose mass, rows and steps are recorded."""
 
     def __init__(self, given: Model, recorder: Recorder):
         super().__init__(given, recorder)
@@ -155,16 +165,21 @@ class Tabulated(FiniteModel):
 
 
 def _tabulated(given: FiniteModel) -> Tabulated | None:
-    """Ask all questions at once, unless a subclass has given the model many more states."""
+    """Copy all rows and steps, or return None if a subclass has given it many more states."""
     most = max(len(getattr(given, "_table", ())), _FEW_STATES)
-    table, steps, pending = dict[State, Row](), dict[Question, State](), [given.start]
+    table: dict[State, Row] = {}
+    steps: dict[Question, State] = {}
+    pending = [given.start]
     while pending:
-        if (state := pending.pop()) not in table:
-            if len(table) == most:
-                return None
-            table[state] = given.checked_row(state)
-            for symbol, p in zip(given.alphabet, table[state], strict=True):
-                if p:
-                    pending.append(after := hashable(given.step(state, symbol)))
-                    steps[state, symbol] = after
+        state = pending.pop()
+        if state in table:
+            continue
+        if len(table) == most:
+            return None
+        table[state] = given.checked_row(state)
+        for symbol, p in zip(given.alphabet, table[state], strict=True):
+            if p:
+                after = hashable(given.step(state, symbol))
+                steps[state, symbol] = after
+                pending.append(after)
     return Tabulated(given, table, steps)

@@ -17,7 +17,7 @@ So a loss with a slope c leaves at most c C Σⱼ √(wⱼ/w) L β^⌊n/L⌋/(1 
 
 A rival that is behind on every string from step N on adds nothing more to the loss of static MDL,
 or to the KL loss of dynamic MDL. It then counts with L = N and β = 0.
-test_the_tail_bounds_every_later_step holds that to `definitions.expected_loss`.
+test_the_tail_bounds_every_later_step compares that with `definitions.expected_loss`.
 """
 
 from fractions import Fraction
@@ -46,17 +46,37 @@ class PairTransition(NamedTuple):
 
 Graph: TypeAlias = dict[StatePair, list[PairTransition]]
 
-_MOST_WORK = 3_000_000  # Σ L² over the members
+# Finding β takes about L² operations on balls. Past this Σ L² over the members, no bound is sought.
+_MOST_WORK = 3_000_000
 _LEAST_PERIOD = 12  # A chain's first step often tells nothing. Over this many, that matters little.
+# A rival that falls behind for good only after more steps than this is bounded as any other. The
+# limit ends the search, and keeps the walk up to that step short.
+_SOON = 1000
 
-_SOON = 1000  # A rival that falls behind for good only later is bounded as any other.
+
+class _Rival(NamedTuple):
+    """A member that may predict otherwise than the truth: w ν(ε), L, and its `_rivalry`."""
+
+    weight: Fraction
+    period: int
+    rivalry: Graph
+
+
+class _Comparison(NamedTuple):
+    """How the living members of a class stand to the truth."""
+
+    true_weights: list[Fraction]  # w ν(ε) of those that always predict as the truth does
+    rivals: list[_Rival]
+    # Whether a member may come to predict as the truth does, with a ν(x) that is not μ(x). For a
+    # member that does so from the start, that matters only to hybrid MDL.
+    settles: bool
 
 
 class RivalBound(NamedTuple):
-    """√(wⱼ/w), L and β.
+    """What the bound needs of one rival: `odds` is √(wⱼ/w), `period` is L, and `decay` is β.
 
-    From each pair of states, νⱼ/μ can grow by some most in r ≤ L steps. `peaks[r]` holds the least
-    and the largest of those.
+    From each pair of states, νⱼ/μ can grow by some largest factor in r ≤ L steps. `peaks[r]` holds
+    the least and the largest of those factors.
     """
 
     odds: arb
@@ -73,13 +93,14 @@ class RivalBound(NamedTuple):
         return bool(self.odds**2 * whole**rounds * part > 1)
 
     def once_behind(self) -> "RivalBound":
-        """The same rival with β = 0, if it is soon behind for good."""
+        """Return the rival with β = 0 if it is soon behind for good, and else unchanged."""
         *parts, whole = (largest for _, largest in self.peaks)
-        lead = self.odds**2 * reduce(arb.max, parts)
         if not whole <= 1:
             return self
+        lead = self.odds**2 * reduce(arb.max, parts)
         for rounds in range(1, _SOON // self.period + 1):
-            if (lead := lead * whole) < 1:
+            lead *= whole
+            if lead < 1:
                 return RivalBound(self.odds, rounds * self.period, arb(0), [])
         return self
 
@@ -121,77 +142,106 @@ def telescopes(problem: Problem) -> bool:
 
 
 def tail_of(problem: Problem, horizon: float) -> TailBound | None:
-    """The bound, if the problem has one that is worth its cost for this horizon."""
+    """Return the bound, if the problem has one that is worth its cost for this horizon."""
     truth, predictor, slope = problem.truth, problem.predictor, problem.slope
     if slope is None or not isinstance(predictor, ClassPredictor):
         return None
     if not (isinstance(truth, FiniteModel) and truth.never_leaks()):
         return None
-    true_weights, others, settles, room = [], [], False, min(horizon**2, _MOST_WORK)
-    for model, weight in zip(predictor.members.models, predictor.members.weights, strict=True):
-        if not isinstance(model, FiniteModel) or (graph := _pairs(truth, model, room)) is None:
-            return None
-        room -= len(graph) ** 2
-        rivalry = _rivalry(graph, truth, model)
-        if model.mass and rivalry:
-            period = max(len(graph), _LEAST_PERIOD) if len(graph) > 1 else 1
-            others.append((weight * model.mass, period, rivalry))
-            settles |= len(rivalry) < len(graph)
-        elif model.mass:
-            true_weights.append(weight * model.mass)
-            settles |= predictor.rule == "hybrid" and model.mass < 1
+    comparison = _compare(truth, predictor, room=min(horizon**2, _MOST_WORK))
+    if comparison is None:
+        return None
+    true_weights, others, settles = comparison
     # Hybrid MDL can swing for ever between members that predict alike, as in Example 17.
     if not true_weights or (settles and predictor.rule == "hybrid"):
         return None
-    w = max(true_weights)
-    is_dynamic_kl = telescopes(problem) and predictor.rule == "dynamic" and not settles
+    has_closed_form = telescopes(problem) and not settles
+    is_dynamic_kl = has_closed_form and predictor.rule == "dynamic"
     leaders_decide = is_dynamic_kl or predictor.formula.joint is None
-    rivals = []
-    for weight, period, rivalry in others:
-        peaks = _peaks(rivalry, period) if leaders_decide else []
-        rival = RivalBound(arb(to_fmpq(weight / w)).sqrt(), period, _decay(rivalry, period), peaks)
-        rivals.append(rival.once_behind() if leaders_decide else rival)
+    w = max(true_weights)
+    rivals = [_rival_bound(rival, w, leaders_decide) for rival in others]
     if not all(rival.decay < 1 for rival in rivals):
         return None
-    if telescopes(problem) and not settles:
+    if has_closed_form:
         # f(x)/μ(x) tends to the true members' part, and what is left is at most E ln(1 + R).
         join = sum if predictor.rule == "bayes" else max
-        everyone = true_weights + [weight for weight, _, _ in others]
+        everyone = true_weights + [rival.weight for rival in others]
         return TailBound(arb(2), rivals, log(Fraction(join(everyone), join(true_weights))))
-    if slope == inf:
-        return tail if (tail := TailBound(arb(1), rivals, None)).vanishes() else None
+    if slope == inf:  # Only a loss of 0 can be proved, once no rival is left.
+        tail = TailBound(arb(1), rivals, None)
+        return tail if tail.vanishes() else None
     distance = power_ceiling(Extent(len(truth.alphabet), *predictor.entry_range(1)))
     return TailBound(arb(to_fmpq(Fraction(slope) * distance)), rivals, None)
 
 
+def _compare(truth: FiniteModel, predictor: ClassPredictor, room: float) -> _Comparison | None:
+    """Compare each member with the truth. Return None if one is not finite, or Σ L² > room."""
+    true_weights = []
+    rivals = []
+    settles = False
+    for model, weight in zip(predictor.members.models, predictor.members.weights, strict=True):
+        if not isinstance(model, FiniteModel):
+            return None
+        graph = _pairs(truth, model, room)
+        if graph is None:
+            return None
+        room -= len(graph) ** 2
+        if not model.mass:
+            continue
+        rivalry = _rivalry(graph, truth, model)
+        if rivalry:
+            period = max(len(graph), _LEAST_PERIOD) if len(graph) > 1 else 1
+            rivals.append(_Rival(weight * model.mass, period, rivalry))
+            if len(rivalry) < len(graph):
+                settles = True
+        else:
+            true_weights.append(weight * model.mass)
+            if predictor.rule == "hybrid" and model.mass < 1:
+                settles = True
+    return _Comparison(true_weights, rivals, settles)
+
+
+def _rival_bound(rival: _Rival, w: Fraction, leaders_decide: bool) -> RivalBound:
+    """Bound one rival. With `leaders_decide`, it adds no loss while it is behind the truth."""
+    odds = arb(to_fmpq(rival.weight / w)).sqrt()
+    decay = _decay(rival.rivalry, rival.period)
+    if not leaders_decide:
+        return RivalBound(odds, rival.period, decay, [])
+    return RivalBound(odds, rival.period, decay, _peaks(rival.rivalry, rival.period)).once_behind()
+
+
 def _pairs(truth: FiniteModel, model: FiniteModel, room: float) -> Graph | None:
-    """The pairs of states that strings possible for both can reach, unless L² passes `room`."""
+    """Return the pairs of states that strings possible for both can reach, or None if L² > room."""
     graph: Graph = {}
     pending = [(truth.start, model.start)]
     while pending:
-        if (pair := pending.pop()) not in graph:
-            rows = zip(truth.alphabet, truth.row(pair[0]), model.row(pair[1]), strict=True)
-            graph[pair] = [
-                PairTransition(
-                    arb(to_fmpq(p * q)).sqrt(),
-                    arb(to_fmpq(q / p)),
-                    (truth.step(pair[0], a), model.step(pair[1], a)),
-                )
-                for a, p, q in rows
-                if p and q
-            ]
-            pending += [edge.after for edge in graph[pair]]
-            if len(graph) ** 2 > room:
-                return None
+        pair = pending.pop()
+        if pair in graph:
+            continue
+        graph[pair] = _transitions(truth, model, pair)
+        pending += [edge.after for edge in graph[pair]]
+        if len(graph) ** 2 > room:
+            return None
     return graph
+
+
+def _transitions(truth: FiniteModel, model: FiniteModel, pair: StatePair) -> list[PairTransition]:
+    true_state, state = pair
+    edges = []
+    for symbol, p, q in zip(truth.alphabet, truth.row(true_state), model.row(state), strict=True):
+        if p and q:
+            after = truth.step(true_state, symbol), model.step(state, symbol)
+            edges.append(PairTransition(arb(to_fmpq(p * q)).sqrt(), arb(to_fmpq(q / p)), after))
+    return edges
 
 
 def _rivalry(graph: Graph, truth: FiniteModel, model: FiniteModel) -> Graph:
     """The part of the graph from which two different rows can be reached."""
     found = {pair for pair in graph if truth.row(pair[0]) != model.row(pair[1])}
-    for pair in list(reversed(graph)) * len(graph):
-        if pair not in found and any(edge.after in found for edge in graph[pair]):
-            found.add(pair)
+    for _ in range(len(graph)):  # No shortest path is longer.
+        for pair in reversed(graph):
+            if pair not in found and any(edge.after in found for edge in graph[pair]):
+                found.add(pair)
     return {pair: [edge for edge in graph[pair] if edge.after in found] for pair in found}
 
 
@@ -207,8 +257,9 @@ def _decay(rivalry: Graph, steps: int) -> arb:
 
 
 def _peaks(rivalry: Graph, steps: int) -> list[tuple[arb, arb]]:
-    """`RivalBound.peaks`."""
-    most, peaks = dict.fromkeys(rivalry, arb(1)), [(arb(1), arb(1))]
+    """Return `RivalBound.peaks`: the least and largest peak of νⱼ/μ after 0, 1, …, steps."""
+    most = dict.fromkeys(rivalry, arb(1))
+    peaks = [(arb(1), arb(1))]
     for _ in range(steps):
         most = {
             pair: reduce(arb.max, [edge.ratio * most[edge.after] for edge in edges], arb(0))

@@ -1,7 +1,6 @@
 """The KL loss of Bayes or dynamic MDL on i.i.d. models, from the counts at the last step.
 
-It is `definitions.expected_loss`, and test_a_shortcut_agrees_with_the_general_engine holds it to
-that.
+It is `definitions.expected_loss`, and test_a_shortcut_agrees_with_the_general_engine checks that.
 """
 
 from flint import arb
@@ -12,6 +11,8 @@ from exactmdl.prediction.losses import Scalar
 
 
 class TelescopingSeries(LossSeries):
+    """The series that walks to nearby steps, and takes the sum up to a far one from its counts."""
+
     _walked = 0  # the last step that the general method has made
 
     def head(self, first: int, last: int, precision: int) -> Scalar:

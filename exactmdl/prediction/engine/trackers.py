@@ -1,11 +1,11 @@
 """A predictor as the engine sees it: nodes that are equal if they predict equally from now on."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache, partial
 from math import gcd
 from sys import getsizeof
-from typing import Any, Protocol, TypeAlias
+from typing import Generic, Protocol, TypeVar
 
 from flint import fmpq
 
@@ -20,16 +20,24 @@ from exactmdl.prediction.classes.posterior import (
     advance_reduced,
 )
 from exactmdl.prediction.classes.predictors import ClassPredictor
-from exactmdl.prediction.losses import Field, Scalar, Scalars
+from exactmdl.prediction.losses import Field, Scalars
 from exactmdl.prediction.rules import predicted_row
 
 # Each tracker has its own kind of node, as each model has its own kind of state.
-Node: TypeAlias = Any
+Node = TypeVar("Node")
+Node_co = TypeVar("Node_co", covariant=True)
 
-BYTES_A_VISIT = 300  # To step a state of this size takes about as long as a visit.
+# The entries of all cached rows together. More would hold on to many large states.
 _CACHED_ENTRIES = 2048
+
+# The other constants estimate time and memory, and no value rests on them.
+BYTES_A_VISIT = 300  # To step a state of this size takes about as long as a visit.
 # A visit is so many times as fast if its edges are cached, as finite models' are.
 _CACHED_SPEED = 3
+_VISITS_A_SYMBOL = 3  # at a node of a class, besides half a visit for each living member
+_BYTES_A_POSTERIOR = 300  # about what one takes besides its states and its masses
+_SHARED_INTEGERS = 256  # CPython keeps one object for each integer below this.
+_MEASURED_DEPTH = 3  # Containers within a state are opened this deep, so measuring stays quick.
 
 
 def cache_size(row_length: int) -> int:
@@ -46,10 +54,10 @@ class SharedRow:
         self.row = row
 
 
-class Children(Protocol):
+class Children(Protocol[Node_co]):
     """The node after each symbol, by the symbol's place in the alphabet."""
 
-    def __getitem__(self, a: int, /) -> Node: ...
+    def __getitem__(self, a: int, /) -> Node_co: ...
 
 
 class OnDemand(dict[int, Node]):
@@ -65,17 +73,17 @@ class OnDemand(dict[int, Node]):
         return child
 
 
-class Tracker(ABC):
+class Tracker(ABC, Generic[Node]):
     """Steps one predictor through the histories of one length after another."""
 
     start: Node
 
     def __init__(self) -> None:
         # The nodes of the next length, where a tracker shares them. The engine empties it.
-        self.seen: dict[Any, Node] = {}
+        self.seen: dict[Hashable, Posterior[int]] = {}
 
     @abstractmethod
-    def expand(self, node: Node) -> tuple[SharedRow | Scalars, Children]:
+    def expand(self, node: Node) -> tuple[SharedRow | Scalars, Children[Node]]:
         """The predicted row, and the node after each symbol."""
 
     def exact_row(self, node: Node) -> Sequence[fmpq]:
@@ -92,34 +100,37 @@ class Tracker(ABC):
 
     @abstractmethod
     def cost(self, node: Node) -> int:
-        """About how long a visit to the node takes, in the unit of `Pace`."""
+        """About how long a visit to the node takes, in the unit of `WorkEstimate`."""
 
 
-def bytes_of(state: State, depth: int = 3) -> int:
+def bytes_of(state: object, depth: int = _MEASURED_DEPTH) -> int:
     """About how many bytes a state takes. Small integers are shared and cost nothing."""
-    if type(state) is int and 0 <= state < 256:
+    if type(state) is int and 0 <= state < _SHARED_INTEGERS:
         return 0
-    nested = depth and isinstance(state, tuple | list | frozenset)
-    return getsizeof(state) + (sum(bytes_of(part, depth - 1) for part in state) if nested else 0)
+    size = getsizeof(state)
+    if depth and isinstance(state, tuple | list | frozenset):
+        size += sum(bytes_of(part, depth - 1) for part in state)
+    return size
 
 
-_IMPOSSIBLE = object()
+_IMPOSSIBLE = object()  # the node after a history to which a model gives probability 0
 
 
-class PlainTracker(Tracker):
+class PlainTracker(Tracker[State]):
     """Any predictor, by its own states. A model predicts zeros after what it calls impossible."""
 
     def __init__(self, predictor: Predictor):
         super().__init__()
-        self._predictor, self._is_model = predictor, isinstance(predictor, Model)
+        self._predictor = predictor
+        self._is_model = isinstance(predictor, Model)
         dead = isinstance(predictor, Model) and not predictor.checked_mass()
         self.start = _IMPOSSIBLE if dead else predictor.start
         self._cached = lru_cache(cache_size(len(predictor.alphabet)))(self._expand)
 
-    def expand(self, node: Node) -> tuple[SharedRow, Children]:
+    def expand(self, node: State) -> tuple[SharedRow, Children[State]]:
         return self._cached(node)
 
-    def _expand(self, state: State) -> tuple[SharedRow, Children]:
+    def _expand(self, state: State) -> tuple[SharedRow, Children[State]]:
         if state is _IMPOSSIBLE:
             size = len(self._predictor.alphabet)
             return SharedRow([fmpq(0)] * size), [state] * size
@@ -131,12 +142,12 @@ class PlainTracker(Tracker):
             return _IMPOSSIBLE
         return hashable(self._predictor.step(state, self._predictor.alphabet[a]))
 
-    def cost(self, node: Node) -> int:
+    def cost(self, node: State) -> int:
         return 1 + len(self._predictor.alphabet) + self.size(node) // BYTES_A_VISIT
 
 
-class ClassTracker(Tracker):
-    """A class's rule, keyed by the members' states and their masses as coprime integers."""
+class ClassTracker(Tracker[Posterior[int]]):
+    """A class's rule. Its nodes are posteriors, with masses that are coprime integers."""
 
     def __init__(self, predictor: ClassPredictor, field: Field):
         super().__init__()
@@ -147,33 +158,38 @@ class ClassTracker(Tracker):
         self._edges = lru_cache(self._room // len(self.members.models) + 1)(self.members.edges)
         are_finite = all(isinstance(model, FiniteModel) for model in self.members.models)
         self._speed = _CACHED_SPEED if are_finite else 1
-        self._selected_rows: dict[Any, SharedRow] = {}
+        self._selected_rows: dict[Hashable, SharedRow] = {}
 
-    def expand(self, node: Node) -> tuple[SharedRow | Scalars, Children]:
+    def expand(self, node: Posterior[int]) -> tuple[SharedRow | Scalars, Children[Posterior[int]]]:
         children = OnDemand(partial(self._reduced_child, node))
         if not self.rule.joint:
             return self.selected_row(node), children
-        one, edges = self._number(1), self._edges(node.living)
-        after = [(one / edge.denominator, self._evidence(node, edge)) for edge in edges]
+        one = self._number(1)
+        edges = self._edges(node.living)
+        after = [(one / edge.denominator, self._unreduced_child(node, edge)) for edge in edges]
         return predicted_row(self.rule, node, after), children
 
-    def _evidence(self, node: Node, edge: MassUpdate) -> Posterior[Scalar]:
+    def _unreduced_child(self, node: Posterior[int], edge: MassUpdate) -> Posterior[int]:
+        """Return the masses after an edge, on the scale of `node` times the edge's denominator."""
         survivors = Living(edge.survivors, ())  # No rule asks for their states.
         return Posterior(self.members, node.length + 1, survivors, advance(node.masses, edge))
 
-    def _reduced_child(self, node: Node, a: int) -> Node:
+    def _reduced_child(self, node: Posterior[int], a: int) -> Posterior[int]:
+        """Return the node after the a-th symbol. Equal ones are one object, so that they merge."""
         edge = self._edges(node.living)[a]
-        key = edge.target, advance_reduced(node.masses, edge)[1]
+        key = edge.target, advance_reduced(node.masses, edge)
         return self.seen.setdefault(key, Posterior(self.members, node.length + 1, *key))
 
-    def after_counts(self, counts: Sequence[int]) -> Node:
+    def after_counts(self, counts: Sequence[int]) -> Posterior[int]:
         node = self.start
         for a, count in enumerate(counts):
-            node = self._after_run(node, a, count) if count else node
+            if count:
+                node = self._after_run(node, a, count)
         self.seen.clear()
         return node
 
-    def _after_run(self, node: Node, a: int, length: int) -> Node:
+    def _after_run(self, node: Posterior[int], a: int, length: int) -> Posterior[int]:
+        """Return the node after `length` repeats of the a-th symbol."""
         edge = self._edges(node.living)[a]
         once = advance(node.masses, edge)
         masses = [mass * p ** (length - 1) for mass, p in zip(once, edge.column, strict=True)]
@@ -181,57 +197,65 @@ class ClassTracker(Tracker):
         reduced = tuple(mass // divisor for mass in masses)
         return Posterior(self.members, node.length + length, edge.target, reduced)
 
-    def selected_row(self, node: Node) -> SharedRow:
+    def selected_row(self, node: Posterior[int]) -> SharedRow:
         """A static rule's prediction, which depends on the selected model's state alone."""
         selected = None
         if node.masses:
-            leader, (indices, states) = node.leader(), node.living
+            leader = node.leader()
+            indices, states = node.living
             selected = indices[leader], states[leader]
-        known = self._selected_rows.get(selected)
-        if known is None:
+        shared = self._selected_rows.get(selected)
+        if shared is None:
             if len(self._selected_rows) >= self._room:
                 self._selected_rows.clear()
-            known = self._selected_rows[selected] = SharedRow(predicted_row(self.rule, node, ()))
-        return known
+            shared = SharedRow(predicted_row(self.rule, node, ()))
+            self._selected_rows[selected] = shared
+        return shared
 
-    def exact_row(self, node: Node) -> Sequence[fmpq]:
-        row: Sequence[fmpq] = node.row(self.rule)
-        return row
+    def exact_row(self, node: Posterior[int]) -> Sequence[fmpq]:
+        return node.row(self.rule)
 
-    def size(self, node: Node) -> int:
-        return 300 + bytes_of(node.living.states) + bytes_of(node.masses)
+    def size(self, node: Posterior[int]) -> int:
+        return _BYTES_A_POSTERIOR + bytes_of(node.living.states) + bytes_of(node.masses)
 
-    def cost(self, node: Node) -> int:
-        each_symbol = 3 + len(node.masses) // 2
+    def cost(self, node: Posterior[int]) -> int:
+        each_symbol = _VISITS_A_SYMBOL + len(node.masses) // 2
         arithmetic = len(self.members.alphabet) * each_symbol // self._speed
         return arithmetic + self.size(node) // BYTES_A_VISIT
 
 
-class FirstSwitch(Tracker):
-    """Its row marks the symbols that bring the first switch after a time. They lead to None."""
+class FirstSwitch(Tracker[Posterior[int] | None]):
+    """Follows a class until its selected model first changes, at a length past `first`.
 
-    def __init__(self, inner: Tracker, first: int, size: int):
+    Its row is no prediction: it has a 1 for each symbol that brings that switch, and else a 0.
+    The node after the switch is None.
+    """
+
+    def __init__(self, inner: ClassTracker, first: int, size: int):
         self._inner, self._first, self._size = inner, first, size
         self.start, self.seen = inner.start, inner.seen
         self._no_switch = SharedRow([fmpq(0)] * size)
 
-    def expand(self, node: Node) -> tuple[SharedRow, Children]:
+    def expand(
+        self, node: Posterior[int] | None
+    ) -> tuple[SharedRow, Children[Posterior[int] | None]]:
         if node is None:
             return self._no_switch, [None] * self._size
         _, after = self._inner.expand(node)
         children = [after[a] for a in range(self._size)]
-        if node.length >= self._first:
-            selected = node.selected()
-            children = [child if child.selected() == selected else None for child in children]
-        if None not in children:
+        if node.length < self._first:
             return self._no_switch, children
-        return SharedRow([fmpq(int(child is None)) for child in children]), children
+        selected = node.selected()
+        kept = [child if child.selected() == selected else None for child in children]
+        if None not in kept:
+            return self._no_switch, kept
+        return SharedRow([fmpq(1 if child is None else 0) for child in kept]), kept
 
-    def after_counts(self, counts: Sequence[int]) -> Node:
+    def after_counts(self, counts: Sequence[int]) -> Posterior[int]:
         return self._inner.after_counts(counts)
 
-    def size(self, node: Node) -> int:
+    def size(self, node: Posterior[int] | None) -> int:
         return 0 if node is None else self._inner.size(node)
 
-    def cost(self, node: Node) -> int:
-        return self._inner.cost(self.start if node is None else node)
+    def cost(self, node: Posterior[int] | None) -> int:
+        return self._inner.cost(self._inner.start if node is None else node)

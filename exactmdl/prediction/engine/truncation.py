@@ -11,14 +11,14 @@ w ν(x) ≥ c μ(x) up to the horizon, and put R = T(x)/(c μ(x)). At each lengt
 4. Any other loss is evaluated on a ball of radius √r around each entry. That holds the true row
    but for a chance of √r, and then the loss is off by at most twice its bound.
 
-tests/prediction/engine/test_truncation.py holds it to sums over all strings.
+tests/prediction/engine/test_truncation.py compares it with sums over all strings.
 """
 
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
 from math import inf
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from flint import arb, fmpq
 
@@ -50,9 +50,10 @@ from exactmdl.prediction.losses import (
 _FIRST_MEMBERS = 1024  # The first ball stops about here, as a comparison may need few digits.
 _LEAST_GAIN = 2**8  # The rest of the budget is read only if it shrinks the tail by this factor.
 _SPARE_BITS = 8  # The later members get less of the error than the walk's dropped states.
-# No infinite sum proves a tie, and each further bit takes more members. So refinement ends here,
+# No infinite sum proves a tie, and each further bit takes more members. So refinement ends here.
 _MOST_PRECISION = 1024
-_JUMP_PRECISION = 512  # and here for a loss that jumps.
+# A loss that jumps is given up one doubling sooner, as no precision settles a row on the jump.
+_JUMP_PRECISION = 512
 
 
 class Truncation(NamedTuple):
@@ -65,7 +66,7 @@ class Truncation(NamedTuple):
 
 
 class MixtureSeries(LossSeries):
-    """`truth` and `models` are those of the problem, as they were given."""
+    """The loss of a countable class's Bayes rule. `truth` and `models` are as they were given."""
 
     def __init__(
         self, problem: Problem, horizon: Horizon, truth: Predictor, models: CountableClass
@@ -82,7 +83,7 @@ class MixtureSeries(LossSeries):
         self._fixed: dict[int, FixedMember] = {}
         self._cuts: dict[int, Truncation] = {}
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         given = self.problem, self.horizon, self._truth, self._models
         return type(self), given, {"_fixed": self._fixed}
 
@@ -105,7 +106,8 @@ class MixtureSeries(LossSeries):
 
     def _error(self, r: arb, steps: int) -> arb:
         """How much the later members can change the loss of so many steps."""
-        loss, distance = self.problem.loss, 2 * r
+        loss = self.problem.loss
+        distance = 2 * r
         if loss == LOSSES["kl"]:
             return r
         if loss == LOSSES["hellinger"]:
@@ -116,12 +118,15 @@ class MixtureSeries(LossSeries):
         return steps * 2 * r.sqrt() * to_fmpq(self.problem.ceiling)
 
     def _cut(self, precision: int) -> Truncation:
-        """As many members as this precision needs, or else as many as it may have."""
-        models, horizon = self._models, int(self.horizon)
+        """Cut the class after as many members as this precision needs, or as it may have."""
+        models = self._models
+        horizon = int(self.horizon)
         self._check_progress(precision)
         most = models.budget if precision > FIRST_PRECISION else _FIRST_MEMBERS
         allowed = arb(2) ** (UNUSED_BITS - _SPARE_BITS - precision)
-        stages, dominant = models._members.scan(1, models.budget), arb(0)
+        stages = models._members.scan(1, models.budget)
+        dominant = arb(0)  # c
+        # Reading a stage runs the user's code, which must not hold flint's lock.
         while stage := unlocked(next, stages, None):
             new, tail = stage
             members = [unlocked(self._member, i) for i in new]
@@ -138,7 +143,7 @@ class MixtureSeries(LossSeries):
         )
 
     def _member(self, i: int) -> FixedMember:
-        """A member that has been read, held from now on to the answers that it first gives."""
+        """Return a member that has been read, with its answers recorded from here on."""
         if i not in self._fixed:
             model, weight, _ = self._models._members.seen[i]
             fixed = self.problem.recorder.model(model)
@@ -166,6 +171,7 @@ class MixtureSeries(LossSeries):
                     )
 
     def _series_of(self, count: int, radius: fmpq) -> LossSeries:
+        """Return the series of the first `count` members. A loss with no name is widened."""
         loss, ceiling = self.problem.loss, self.problem.ceiling
         if ceiling is not None and not self._is_named:
             loss = WidenedLoss(loss, radius, ceiling)
@@ -177,6 +183,7 @@ class MixtureSeries(LossSeries):
 
 
 def _check_settled(ball: arb, precision: int) -> None:
+    """Raise Undecided if a ball of high precision still holds 0, or has under half its bits."""
     if ball.contains(0) or ball.rad() > arb(2) ** (-precision // 2):
         raise Undecided(
             "Either this loss is 0, or a Bayes prediction lies where the loss jumps, as at a tie "
@@ -197,8 +204,8 @@ class WidenedLoss(StepLoss):
         return self._loss.step(state, symbol)
 
     def for_true_row(self, p: Sequence[fmpq], state: State, field: Field) -> LossOfPrediction:
-        blur = give_or_take(arb(self._radius))
-        return partial(_blurred, self._loss.for_true_row(p, state, field), blur)
+        error = give_or_take(arb(self._radius))
+        return partial(_widened, self._loss.for_true_row(p, state, field), error)
 
     def exact(self, p: Sequence[fmpq], q: Sequence[fmpq], state: State = None) -> Scalar:
         loss = self.for_true_row(p, state, BALLS)(list(map(arb, q)))
@@ -208,5 +215,5 @@ class WidenedLoss(StepLoss):
         return self._ceiling
 
 
-def _blurred(loss_of: LossOfPrediction, blur: arb, q: Scalars) -> Scalar | None:
-    return loss_of([entry + blur for entry in q])
+def _widened(loss_of: LossOfPrediction, error: arb, q: Scalars) -> Scalar | None:
+    return loss_of([entry + error for entry in q])

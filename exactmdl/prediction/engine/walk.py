@@ -1,7 +1,7 @@
 """One pass: expected losses step by step, over histories merged wherever their states agree.
 
-It computes `definitions.expectations`, and test_every_step_is_the_sum_over_all_strings holds it
-to that.
+It computes `definitions.expectations`, and test_every_step_is_the_sum_over_all_strings compares the
+two.
 """
 
 from abc import ABC, abstractmethod
@@ -16,9 +16,11 @@ from exactmdl.prediction.engine.work_estimate import WorkEstimate
 from exactmdl.prediction.losses import Scalar
 
 # Of the 128 bits at which a double is first tried, what is left out may spoil this many.
+# The other 64 seldom fail to round a double. With fewer unused bits, more states would be kept.
 UNUSED_BITS = 64
 # While a user's code is involved, no state is dropped until this much work is done. Its answers
-# are then complete for all short horizons, and no later pass has a new question.
+# are then complete for all short horizons, and no later pass has a new question. It is
+# a small share of `limits.VISITS`, so that a long horizon is not refused for it.
 _WORK_IN_FULL = 200_000
 
 
@@ -87,15 +89,21 @@ class Walk(ABC):
             self._totals.append(self._totals[-1] + step)
         return self._totals[last]
 
+    def _floor(self) -> arb:
+        """Return the probability below which a count is left out of the first layer."""
+        return arb(0) if self._threshold is None else self._threshold
+
     def _current_threshold(self) -> arb | None:
-        in_full = self._problem.recorder.recordings and self.estimate.work < _WORK_IN_FULL
-        return None if in_full else self._threshold
+        """Return the probability below which this step drops a state, or None if it drops none."""
+        if self._problem.recorder.recordings and self.estimate.work < _WORK_IN_FULL:
+            return None
+        return self._threshold
 
     def _check_work(self, goal: int) -> None:
+        """Refuse if the steps up to `goal` are set to pass the limit on work or on live states."""
         will_drop = self._threshold is not None and self.dropped == 0
-        self._limit.check(
-            self.estimate.work_until(goal, self._limit.most, will_drop), self._advice()
-        )
+        work = self.estimate.work_until(goal, self._limit.most, will_drop)
+        self._limit.check(work, self._advice())
         # A user's states may stop growing at any time.
         if self.estimate.merged and not self._problem.recorder.recordings:
             limits.STATES.check(self.estimate.live_before(goal), self._advice())
@@ -111,5 +119,5 @@ class Walk(ABC):
 
 
 def as_ball(loss: Scalar) -> Scalar:
-    """An exact loss as INFINITY, or as a number that mixes with balls."""
+    """Return an exact loss as a number that mixes with balls, or as INFINITY."""
     return ball_of(loss) if isinstance(loss, Real) and loss is not INFINITY else loss

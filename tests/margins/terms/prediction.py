@@ -42,7 +42,7 @@ TABLE = {
     ("prediction/engine/truncation.py", "prediction/engine/test_truncation.py"): [
         ("the later members", " + give_or_take(self._error(cut.ratio, last - first))", "",
          "test_a_ball_holds_the_members_that_are_left_out"),
-        ("the blur", "entry + blur", "entry",
+        ("the widening", "entry + error", "entry",
          "test_a_blurred_loss_holds_the_members_that_are_left_out"),
     ],
     ("prediction/engine/counts.py", "prediction/engine/test_dropped_mass.py"): [

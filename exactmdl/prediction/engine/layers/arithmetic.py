@@ -17,11 +17,11 @@ from exactmdl.prediction.losses import Field, Scalars, StepLoss
 class BallArray(Protocol):
     """What `Ball` and `Arbs` have in common. `sum` and `max` go along the first axis."""
 
-    def __add__(self, other: Any, /) -> Self: ...
+    def __add__(self, other: Self | Indices, /) -> Self: ...
     def __radd__(self, other: int, /) -> Self: ...
-    def __sub__(self, other: Any, /) -> Self: ...
-    def __mul__(self, other: Any, /) -> Self: ...
-    def __truediv__(self, other: Any, /) -> Self: ...
+    def __sub__(self, other: Self, /) -> Self: ...
+    def __mul__(self, other: Self, /) -> Self: ...
+    def __truediv__(self, other: Self, /) -> Self: ...
     def __abs__(self) -> Self: ...
     def __getitem__(self, index: Any, /) -> Self: ...
     def take(self, places: Indices) -> Self: ...
@@ -39,7 +39,7 @@ class BallArray(Protocol):
 class Masses(Protocol):
     """What `Scaled` and `Arbs` have in common: products of any number of probabilities."""
 
-    def at(self, index: Any, /) -> Self: ...
+    def at(self, index: Indices, /) -> Self: ...
     def take(self, places: Indices) -> Self: ...
     def concatenated(self, arrays: Sequence[Self], /) -> Self: ...
     def updated(self, factors: Any, /) -> Self: ...
@@ -61,8 +61,9 @@ class Arrays(NamedTuple):
     ) -> BallArray:
         """The loss at each entry. Where it is infinite or undecided, the ball is not finite."""
         # A loss is written for single numbers, and runs unchanged on arrays.
-        functions: list[Any] = [partial(_number, self), _same, self.sqrt, self.log]
-        field = Field._make([*functions, partial(_choose, self)])
+        field = Field._make(
+            [partial(_number, self), _same, self.sqrt, self.log, partial(_choose, self)]
+        )
         loss_of = loss.for_true_row(cast(Sequence[fmpq], p), loss.start, field)
         return cast(BallArray, loss_of(cast(Scalars, q)))
 
@@ -70,6 +71,7 @@ class Arrays(NamedTuple):
 IN_DOUBLES = Arrays(
     balls.table, Scaled.of, balls.maximum, Ball.sqrt_from_zero, logarithms.log, cost=1
 )
+# flint works on one entry at a time. Its cost is an estimate, which decides only a refusal.
 IN_ARB = Arrays(Arbs.of, Arbs.of, arb_arrays.maximum, Arbs.sqrt, Arbs.log, cost=8)
 
 
@@ -78,16 +80,18 @@ def _same(x: BallArray) -> BallArray:
 
 
 def _number(arrays: Arrays, x: int | fmpq | BallArray) -> BallArray | int:
-    """0 stays an integer, as a loss leaves out the symbols that have no chance."""
+    """Return x as an array, but 0 as an integer, so that a loss can skip an impossible symbol."""
     if isinstance(x, int | fmpq):
         return arrays.of([x]) if x else 0
     return x
 
 
 def _choose(arrays: Arrays, scores: Sequence[BallArray], outcomes: Sequence[fmpq]) -> BallArray:
+    """Return the outcome of the first least score at each entry, or NaN where it is undecided."""
     gains = [arrays.of([0]) - score for score in scores]
     best = reduce(arrays.maximum, gains)
     may_be_first = np.array([~(best - gain).is_positive() for gain in gains])
+    # Equal outcomes get one label, as a doubt between them does not matter.
     labels = np.array([outcomes.index(outcome) for outcome in outcomes])
     label = labels[may_be_first.argmax(axis=0)]
     is_undecided = (may_be_first & (labels[:, None] != label)).any(axis=0)

@@ -25,7 +25,7 @@ IMPOSSIBLE = -1  # the target of an edge that the truth never takes
 
 # Up to so many edges times members, an automaton is built in about a second.
 _MOST_ENTRIES = 200_000
-# Every node of a walk holds each counter.
+# Every node of a walk holds each counter, so with more of them a layer would take too much memory.
 _MOST_COLUMNS = 1024
 
 
@@ -46,7 +46,8 @@ class Automaton:
     def __init__(self, truth: Model, members: Members, rule: Rule) -> None:
         self.truth, self.members, self.rule = truth, members, rule
         self.size = len(truth.alphabet)
-        self.states = [Joint(truth.start, members.start()[0])]
+        living, _ = members.start()
+        self.states = [Joint(truth.start, living)]
         self._numbers = {self.states[0]: 0}
         self.targets: list[int] = []
         self.chances: list[Fraction] = []
@@ -83,7 +84,9 @@ class Automaton:
         self.targets.append(self._target(source, symbol, entries) if chance else IMPOSSIBLE)
 
     def _target(self, source: Joint, symbol: Symbol, entries: Row) -> int:
-        models, living = self.members.models, zip(*source.living, strict=True)
+        """Return the number of the state after a symbol, and add that state if it is new."""
+        models = self.members.models
+        living = zip(*source.living, strict=True)
         after = {i: _step(models[i], state, symbol) for i, state in living if entries[i]}
         survivors = Living(tuple(after), tuple(after.values()))
         target = Joint(_step(self.truth, source.truth, symbol), survivors)
@@ -109,7 +112,8 @@ class Automaton:
     def selected(self, among: Sequence[int], counts: Sequence[int], length: int) -> int:
         """The selected model, given living members among which are all that lead."""
         paths = {i: self._path(i, None, counts) for i in among}
-        return posterior_of(self.members, length, paths, leaders=True)[0].selected()
+        posterior, _ = posterior_of(self.members, length, paths, leaders=True)
+        return posterior.selected()
 
     def _path(self, i: int, state: State, counts: Sequence[int]) -> Path:
         model = self.members.models[i]
@@ -135,10 +139,14 @@ def automaton_of(problem: Problem) -> Automaton | None:
     if not all(isinstance(model, FiniteModel | Dirichlet) for model in members.models):
         return None
     automaton = Automaton(truth, members, rule)
-    return automaton if _suits_arrays(automaton, problem.loss) and automaton.explore() else None
+    if not _suits_arrays(automaton, problem.loss):
+        return None
+    is_small = automaton.explore()
+    return automaton if is_small else None
 
 
 def _suits_arrays(automaton: Automaton, loss: StepLoss) -> bool:
+    """Tell whether the loss can be computed for many nodes of this automaton at once."""
     if loss.user_methods:  # A user's function takes exact rows, one pair at a time.
         return isinstance(loss, Loss) and automaton.has_few_rows
     return isinstance(loss, FormulaLoss) or isinstance(automaton.truth, FiniteModel)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache, partial
-from itertools import chain
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -73,9 +72,11 @@ class RowTable:
     def __init__(self, arrays: Arrays, models: Sequence[Model], entries: Sequence[Row]) -> None:
         places: dict[Fraction, int] = {}
         table = [[places.setdefault(entry, len(places)) for entry in column] for column in entries]
-        self._alphas = arrays.of(list(map(to_fmpq, places)))[np.array(table).T]
+        distinct = arrays.of(list(map(to_fmpq, places)))  # Each is converted only once.
+        self._alphas = distinct[np.array(table).T]
         sums = [model.alpha_sum if isinstance(model, Dirichlet) else 1 for model in models]
         self._sums = arrays.of([to_fmpq(Fraction(whole)) for whole in sums])[:, None]
+        # 1 for a Dirichlet rule, and 0 for a finite model, which takes no notice of the counts.
         self._learns = np.array([[isinstance(model, Dirichlet)] for model in models], np.int64)
         self.are_fixed = not self._learns.any()
         self._size = len(models[0].alphabet)
@@ -106,22 +107,27 @@ class LayerGraph:
         self._words = max(len(self.packing(living)) for living in self._living)
         self._targets = np.array(automaton.targets)
         sources = np.arange(len(self._targets)) // automaton.size
+        # What each edge adds to a key, if no member dies on it.
         self._increments = self._keys(self._targets, self.tally)
         self._increments[-1] -= sources * self._stride
         alive = np.array(list(map(len, self._living)))
+        # Whether some member dies on each edge.
         self._kills = alive[self._targets] < alive[sources]
         self._starts_alive = np.array([[model.mass > 0] for model in members.models])
+        # Whether each member gives probability 0 to the edges of each counter.
         self._dies_of = np.zeros((len(members.models), len(self.tally)), bool)
         for column, counter in automaton.columns.items():
             self._dies_of[:, counter] = [p == 0 for p in column]
 
     def alive(self, counts: Counters) -> Mask:
         """Whether ν(x) > 0, in a row for each member."""
-        alive: Mask = self._starts_alive & ~(self._dies_of @ (counts > 0))
+        has_occurred = counts > 0
+        has_died = self._dies_of @ has_occurred
+        alive: Mask = self._starts_alive & ~has_died
         return alive
 
     def _keys(self, state: Indices, counts: Counters) -> Words:
-        """Nodes of one length merge if these are equal. The last word also tells the state."""
+        """Return the keys on which nodes of one length merge. The last word tells the state too."""
         keys = np.zeros((self._words, len(state)), np.int64)
         for places in groups(state[None]):
             matrix = self.packing(self._living[state[places[0]]])
@@ -142,7 +148,8 @@ class LayerGraph:
                 edge = state * automaton.size + a
                 counts += (self.tally[:, edge] * times).astype(counts.dtype)
                 state = np.where(times > 0, self._targets[edge], state)
-        masses = list(chain.from_iterable(map(IIDLeaders(members).masses, chances)))
+        leaders = IIDLeaders(members)
+        masses = [mass for counted in chances for mass in leaders.masses(counted)]
         by_member = np.arange(len(masses)).reshape(len(chances), -1).T
         table = self.arrays.masses(masses).at(np.ascontiguousarray(by_member))
         chance = self.arrays.of(list(chances.values()))
@@ -153,9 +160,11 @@ class LayerGraph:
         size = self.automaton.size
         edges = nodes.state * size + np.arange(size)[:, None]
         is_possible = self._targets.take(edges) != IMPOSSIBLE
-        source, edge = np.nonzero(is_possible)[1], edges[is_possible]
+        _, source = np.nonzero(is_possible)
+        edge = edges[is_possible]
         keys = nodes.keys.take(source, axis=1) + self._increments.take(edge, axis=1)
-        if (kills := self._kills.take(edge)).any():  # The dead must leave no trace in the key.
+        kills = self._kills.take(edge)
+        if kills.any():  # The dead must leave no trace in the key.
             counts = nodes.counts[:, source[kills]] + self.tally[:, edge[kills]]
             keys[:, kills] = self._keys(self._targets[edge[kills]], counts)
         order, starts = runs(keys)

@@ -26,17 +26,19 @@ WORD = 2**62  # so many values fit a word, with room for their signs
 
 
 def packing(automaton: Automaton, horizon: int, capacity: int, members: Sequence[int]) -> Words:
-    """The matrix for histories of one length, up to the horizon, that these members all survive.
+    """Return the matrix that turns counters into keys, for histories that `members` all survive.
 
-    The last word of a key is below `capacity` in size.
+    The histories have one length, up to the horizon. A key's last word is below `capacity` in size.
     """
     by_symbol: list[dict[Hashable, int]] = [{a: 1} for a in range(automaton.symbol_counters)]
     exponents = [*by_symbol, *(_exponents(automaton, members, c) for c in automaton.columns)]
-    words, unit = [np.zeros(len(exponents), np.int64)], 1
+    words = [np.zeros(len(exponents), np.int64)]
+    unit = 1  # the place value of the next digit in the last word
     for digit in _independent(exponents):
         values = horizon * (max(*digit, 0) - min(*digit, 0)) + 1
         if unit * values > capacity:
-            words, unit = [*words, np.zeros_like(words[0])], 1
+            words.append(np.zeros_like(words[0]))
+            unit = 1
         words[-1] += unit * np.array(digit)
         unit *= values
     if unit > capacity:  # One digit fills this word, and the last must leave room for a state.
@@ -53,8 +55,14 @@ def _exponents(automaton: Automaton, members: Sequence[int], column: Row) -> dic
         return {}
     is_absolute = any(automaton.is_adaptive[i] for i in members)
     common = Fraction(1) if is_absolute else column[members[0]]
-    quotients = {i: factored(powers_of([(column[i], 1), (common, -1)]) or {}) for i in members}
-    return {(i, prime): k for i, powers in quotients.items() for prime, k in powers.items() if k}
+    exponents: dict[Hashable, int] = {}
+    for i in members:
+        quotient = powers_of([(column[i], 1), (common, -1)])
+        assert quotient is not None  # No entry is 0.
+        for prime, exponent in factored(quotient).items():
+            if exponent:
+                exponents[i, prime] = exponent
+    return exponents
 
 
 def _independent(exponents: Sequence[dict[Hashable, int]]) -> list[list[int]]:

@@ -1,4 +1,4 @@
-"""What a class knows at many nodes at once: the `Evidence` that its rules ask for, in arrays."""
+"""What a class knows at many nodes at once: the `JointMasses` of its rules, in arrays."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,10 @@ from exactmdl.prediction.engine.layers.keys import groups, runs
 
 
 class Posteriors:
-    """`masses` has a row for each member and a column for each node, up to a factor a column."""
+    """The posteriors at many nodes.
+
+    `masses` has a row for each member and a column for each node. Each column has its own scale.
+    """
 
     def __init__(
         self, graph: LayerGraph, masses: BallArray, counts: Counters, length: Indices
@@ -46,10 +49,12 @@ class Posteriors:
         return selected
 
     def _exactly(self, candidates: Mask, nodes: Indices) -> Indices:
-        """The selections where the same members are close. Equal keys make one question."""
-        graph, among = self._graph, tuple(np.flatnonzero(candidates).tolist())
+        """Select exactly at nodes that have the same candidates, once for each distinct key."""
+        graph = self._graph
+        among = tuple(np.flatnonzero(candidates).tolist())
         counts, length = self._counts[:, nodes], self._length[nodes]
-        order, starts = runs(np.vstack([graph.packing(among) @ counts.astype(np.int64), length]))
+        keys = graph.packing(among) @ counts.astype(np.int64)
+        order, starts = runs(np.vstack([keys, length]))
         firsts = order[starts]
         questions = zip(counts.T[firsts].tolist(), length[firsts].tolist(), strict=True)
         answers = [graph.automaton.selected(among, *question) for question in questions]
@@ -59,7 +64,7 @@ class Posteriors:
 
 
 class StatePosteriors(Posteriors):
-    """The same at nodes that share one state of the automaton, and so have the same edges."""
+    """The posteriors at nodes that share one state of the automaton, and so have the same edges."""
 
     def __init__(self, graph: LayerGraph, nodes: Nodes) -> None:
         super().__init__(graph, nodes.masses.relative(), nodes.counts, nodes.length)
@@ -76,7 +81,7 @@ class StatePosteriors(Posteriors):
         return [self._entries(edge)[self.selected, column] for edge in self._edges]
 
     def after_each_symbol(self) -> list[Posteriors]:
-        """The evidence after xa, on the scale of that at x."""
+        """Return the posteriors after each xa, on the scale of those at x."""
         return list(map(self._after, self._edges))
 
     def _after(self, edge: Indices) -> Posteriors:

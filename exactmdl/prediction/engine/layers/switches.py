@@ -15,7 +15,8 @@ class SwitchWalk(ArrayWalk):
 
     def _step(self, goal: int) -> None:
         assert self._problem.switches_from is not None
-        time, layer = self.origin + len(self.steps), self._layer
+        time = self.origin + len(self.steps)
+        layer = self._layer
         self._count(layer.size)
         with np.errstate(all="ignore"):
             if time < self._problem.switches_from:

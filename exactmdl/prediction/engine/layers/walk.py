@@ -1,7 +1,7 @@
 """The pass in balls, a whole layer at a time, for classes of finite models and Dirichlet rules.
 
-Layers are made one by one, and judged in batches. A node that balls cannot judge is judged in
-exact values. test_arrays_enclose_the_exact_steps holds it to the exact pass.
+Layers are made one by one, and their losses are computed in batches. A loss that balls cannot
+decide is computed exactly. test_arrays_enclose_the_exact_steps compares it with the exact pass.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -32,20 +32,24 @@ from exactmdl.prediction.rules import divided, from_joints, predicted_row
 _PAIR_PRECISION = 150
 _PAIR_DEPTH = 600  # They hold a true probability only down to about 2^−900.
 
-_CHUNK = 40_000  # Members times nodes that are judged at once: few enough to stay in the cache.
+_CHUNK = 40_000  # Members times nodes in one operation: few enough to stay in the cache.
 _BATCH_A_STATE = 16_384  # Nodes that repay numpy's calls, which are made anew for each state.
 _LARGEST_BATCH = 65_536  # More nodes than this only take memory.
 _LAYERS_A_BATCH = 256  # Narrow layers must not run far past the step that was asked for.
 
-_ENTRIES_A_VISIT = 400  # for pairs of doubles. A node has one for each member and symbol,
-_OWN_ENTRIES = 6  # and for each symbol as many again as this, for its probability and its loss.
-_COPIES = 4  # of a layer are held while the next is made
-_BYTES_A_BALL, _BYTES_A_MOVE = 100, 250  # with those copies
+# These estimate time and memory, and decide only when a pass is refused.
+_ENTRIES_A_VISIT = 400  # in pairs of doubles. A node has an entry for each member and symbol.
+_OWN_ENTRIES = 6  # A node's probability and loss cost as much as this many more members.
+_COPIES = 4  # So many copies of a layer are held while the next is made.
+_BYTES_A_BALL = 100  # with those copies
+_BYTES_A_MOVE = 250  # likewise
+_PRECISION_A_BYTE = 4  # Each so many bits of precision add a byte to flint's ball and its copy.
 
 
 def arrays_for(automaton: Automaton, end: int, precision: int, depth: int | None) -> Arrays:
-    """Pairs of doubles, if they have the digits and the range."""
-    if precision > _PAIR_PRECISION or (depth or 0) > _PAIR_DEPTH or flushes_subnormals():
+    """Choose pairs of doubles if they have the digits and the range, and else flint's balls."""
+    is_deep = depth is not None and depth > _PAIR_DEPTH
+    if precision > _PAIR_PRECISION or is_deep or flushes_subnormals():
         return IN_ARB
     numbers = {*automaton.chances, *(entry for column in automaton.entries for entry in column)}
     # A Dirichlet rule's entry is such a number over a sum of them and the length.
@@ -79,7 +83,7 @@ class ArrayWalk(Walk):
         chances = {(0,) * automaton.size: arb(1)}
         if self.origin:
             row = automaton.true_row(0, ())
-            chances, self.dropped = multinomial(self.origin, row, self._threshold or arb(0))
+            chances, self.dropped = multinomial(self.origin, row, self._floor())
         self._check_room(len(chances), moves=0)
         self._layer = self._graph.first(chances)
         self._sums: dict[int, Scalar] = {}  # by length, the loss found so far in this batch
@@ -87,7 +91,8 @@ class ArrayWalk(Walk):
 
     def _step(self, goal: int) -> None:
         room = min(_BATCH_A_STATE * len(self._automaton.states), _LARGEST_BATCH)
-        layers, lost = [], []
+        layers = []
+        lost = []  # for each layer, what the nodes dropped before it may add
         with np.errstate(all="ignore"):  # What fails is not finite.
             for time in range(len(self.steps), self.end - self.origin)[:_LAYERS_A_BATCH]:
                 if time:
@@ -96,19 +101,23 @@ class ArrayWalk(Walk):
                 lost.append(self._lost())
                 self._count(self._layer.size)
                 room -= self._layer.size
-                if room < self._layer.size:
+                if room < self._layer.size:  # Another layer of this size would not fit.
                     break
             self._add_losses(Nodes.concatenated(layers))
         for error in lost:
             self._close_step(error)
 
     def _close_step(self, error: arb) -> None:
+        """Record the next step: the loss found at its length, widened by `error`."""
         step = self._sums.pop(self.origin + len(self.steps), 0)
         self._record(step if step is INFINITY else step + error)
 
     def _following(self, layer: Nodes) -> Nodes:
         """The next layer, without its unlikely nodes."""
-        return self._targets(layer, self._moves(layer))[0] if layer.size else layer
+        if not layer.size:
+            return layer
+        following, _ = self._targets(layer, self._moves(layer))
+        return following
 
     def _moves(self, layer: Nodes) -> Moves:
         self._check_room(layer.size, moves=layer.size * self._automaton.size)
@@ -127,6 +136,7 @@ class ArrayWalk(Walk):
         return self._graph.targets(layer, moves, chance, kept), kept
 
     def _count(self, live: int) -> None:
+        """Record the work of a layer with this many nodes."""
         automaton = self._automaton
         entries = live * automaton.size * (len(automaton.members.models) + _OWN_ENTRIES)
         visits = entries * self._arrays.cost * slowness(self._precision) / _ENTRIES_A_VISIT
@@ -136,7 +146,11 @@ class ArrayWalk(Walk):
         advice = f"A horizon of {self.estimate.steps:,} fits." if not self.origin else ""
         limits.STATES.check(live, advice)
         balls = len(self._automaton.members.models) + 1
-        digits = 0 if self._arrays is IN_DOUBLES else _BYTES_A_BALL + self._precision // 4
+        digits = (
+            0
+            if self._arrays is IN_DOUBLES
+            else _BYTES_A_BALL + self._precision // _PRECISION_A_BYTE
+        )
         each = balls * (_BYTES_A_BALL + digits) + _COPIES * self._graph.tally[:, 0].nbytes
         limits.STATE_BYTES.check(live * each + moves * _BYTES_A_MOVE, advice)
 
@@ -166,6 +180,7 @@ class ArrayWalk(Walk):
         return ~losses.is_finite()
 
     def _add_by_length(self, lengths: Indices, terms: BallArray) -> None:
+        """Add each term to the sum of its length. The lengths must be in rising order."""
         if len(lengths):
             (starts,) = np.nonzero(np.diff(lengths, prepend=-1))
             sums = terms.run_sums(starts).to_arbs()
@@ -175,12 +190,16 @@ class ArrayWalk(Walk):
     def _add(self, length: int, part: Scalar) -> None:
         before = self._sums.get(length, 0)
         is_finite = before is not INFINITY and part is not INFINITY
-        goes_on = is_finite and (part == 0 or not self._problem.seeks_zero)
-        self._sums[length] = part + before if goes_on else INFINITY
+        # A search for 0 reports any other loss as INFINITY.
+        if is_finite and (part == 0 or not self._problem.seeks_zero):
+            self._sums[length] = part + before
+        else:
+            self._sums[length] = INFINITY
 
     def _losses(self, nodes: Nodes) -> BallArray:
         """The loss at nodes of one state."""
-        graph, state, rule = self._graph, int(nodes.state[0]), self._automaton.rule
+        graph, rule = self._graph, self._automaton.rule
+        state = int(nodes.state[0])
         here = StatePosteriors(graph, nodes)
         if self._automaton.has_few_rows:
             members, places = np.unique(here.selected, return_inverse=True)
@@ -204,12 +223,16 @@ class ArrayWalk(Walk):
         return arb.nan() if value is INFINITY else arb(value)  # type: ignore[arg-type]
 
     def _add_exact_loss(self, node: Nodes) -> None:
-        state, counts, length = int(node.state[0]), node.counts[:, 0].tolist(), int(node.length[0])
+        """Add the expected loss at one node, from its exact rows."""
+        state = int(node.state[0])
+        counts = node.counts[:, 0].tolist()
+        length = int(node.length[0])
         if self._sums.get(length) is INFINITY:
             return
         self.estimate.work += EXACT_ROW_VISITS
         self._limit.check(self.estimate.work, self._advice())
         q = self._automaton.predicted_row(state, counts, length)
-        p, loss = self._automaton.true_row(state, counts), self._problem.loss
+        p = self._automaton.true_row(state, counts)
+        loss = self._problem.loss
         value = as_ball(loss.exact(p, q, loss.start))
         self._add(length, value if value is INFINITY else value * node.chance.to_arbs()[0])
