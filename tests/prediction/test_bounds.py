@@ -1,4 +1,5 @@
 from fractions import Fraction
+from fractions import Fraction as F
 from math import inf
 
 import pytest
@@ -6,11 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from exactmdl import definitions as d
-from exactmdl.exact import InvalidInput, Real, log
-from exactmdl.models import IID, Bernoulli
+from exactmdl.exact import InvalidInput, log
+from exactmdl.models import IID, KT, Bernoulli
 from exactmdl.prediction import (
-    Bound,
+    CountableClass,
     ModelClass,
+    RationalBernoulli,
     all_bounds,
     example_8,
     example_15,
@@ -18,8 +20,11 @@ from exactmdl.prediction import (
     large_errors,
     loss_bounds,
     normalizer_bounds,
+    regret_bounds,
+    truth_weight,
 )
 from exactmdl.verify.strategies import problems, rules
+from tests.prediction.countable_coins import COINS, TRUTH, coin
 
 
 @given(example=problems())
@@ -92,15 +97,6 @@ def test_a_known_loss_is_not_computed_again():
     assert paper.left == Fraction(31, 5) and paper.holds and not ours.holds
 
 
-def test_a_notebook_shows_the_inequality_and_no_markup_of_its_texts():
-    html = Bound("<i>", "a & b", Real(1), "ln 3", log(3), ours=True)._repr_html_()
-    assert html == "<p><b>ours, after &lt;i&gt;:</b> a &amp; b = 1 ≤ 1.09861 = ln 3</p>"
-
-
-def test_a_false_inequality_is_reported():
-    assert not Bound("None", "one", Real(1), "ln 2", log(2), ours=True).holds
-
-
 @given(example=problems())
 def test_the_distance_of_dynamic_from_static(example):
     models, truth = example
@@ -150,3 +146,29 @@ def test_a_truth_that_is_listed_twice_has_its_larger_weight():
     coin = Bernoulli("1/3")
     models = ModelClass([coin, Bernoulli(1), IID(["2/3", "1/3"])], ["1/8", "1/2", "1/4"])
     assert loss_bounds(models, coin, 1, rule="static")[0].bound == 21 * 4
+
+
+@pytest.mark.parametrize("models", [COINS, RationalBernoulli()], ids=["halving", "all rationals"])
+def test_the_bounds_hold(models):
+    bounds = [*loss_bounds(models, TRUTH, 4, rule="static")]
+    bounds += regret_bounds(models, TRUTH, 4, [[0, 1], [1, 0]], rule="dynamic")
+    if models is COINS:
+        bounds += all_bounds(models, TRUTH, 3)
+        bounds += regret_bounds(models, Bernoulli("1/2"), 4, [[0, "2/3"], ["1/3", 0]], rule="bayes")
+    assert all(bound.holds and "<" not in repr(bound) for bound in bounds)
+
+
+def test_the_bounds_take_the_whole_prior():
+    def member(i):
+        return coin(max(i - 1, 0))[0], F(1, 3 ** (i + 1))  # The fair coin comes twice.
+
+    models = CountableClass(member, lambda k: F(1, 3**k))
+    paper, ours = loss_bounds(models, Bernoulli("1/2"), 2, rule="bayes", loss="kl")
+    assert paper.bound == log(3)
+    assert f"{ours.bound:.40f}" == f"{log(F(3, 2)):.40f}"
+
+
+def test_the_weight_of_a_rational_coin_needs_no_search():
+    assert truth_weight(RationalBernoulli(), IID(["999/1000", "1/1000"])) == F(1, 2**29)
+    with pytest.raises(InvalidInput, match="truth in the class"):
+        truth_weight(RationalBernoulli(), KT(2))

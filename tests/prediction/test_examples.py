@@ -17,7 +17,7 @@ from exactmdl.prediction import (
     expected_loss,
     selections,
 )
-from tests.prediction.test_cases import CASES, build_class
+from tests.prediction.cases import CASES, build_class
 
 
 @pytest.mark.parametrize(

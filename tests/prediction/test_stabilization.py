@@ -1,5 +1,6 @@
 from fractions import Fraction
 from functools import cache
+from itertools import product
 from math import comb
 
 import pytest
@@ -9,8 +10,15 @@ from hypothesis import strategies as st
 from exactmdl import definitions as d
 from exactmdl.exact import InvalidInput
 from exactmdl.models import Bernoulli
-from exactmdl.prediction import ModelClass, example_19, selections, switch_probability
+from exactmdl.prediction import (
+    ModelClass,
+    RationalBernoulli,
+    example_19,
+    selections,
+    switch_probability,
+)
 from exactmdl.verify.strategies import histories, problems
+from tests.prediction.countable_coins import COINS, SLOW, STICKY
 
 
 @given(problem=problems(), data=st.data())
@@ -67,3 +75,14 @@ def test_example_19_keeps_switching():
     assert switch_probability(truth, models, 60, 100) > Fraction(3, 4)
     with pytest.raises(InvalidInput, match="start"):
         switch_probability(truth, models, 5, 4)
+
+
+@pytest.mark.parametrize("models", [COINS, SLOW, RationalBernoulli()], ids=repr)
+@pytest.mark.parametrize("start", [0, 2])
+def test_the_chance_of_a_switch(models, start):
+    def switches(x):
+        return len({models.selected_index(x[:t]) for t in range(start, 6)}) > 1
+
+    theirs = sum(STICKY.probability(x) for x in product((0, 1), repeat=5) if switches(x))
+    ours = switch_probability(STICKY, models, start, 5)
+    assert (float(ours), ours.as_fraction()) == (float(theirs), theirs)

@@ -27,13 +27,13 @@ TABLE = {
         ("the dropped counts", "chances, self.dropped =", "chances, _ =",
          "test_arrays_hold_the_loss_of_the_nodes_that_they_drop"),
     ],
-    ("prediction/engine/walk.py", "prediction/engine/test_dropped_mass.py"): [
+    ("prediction/engine/walk.py", "prediction/engine/test_walk.py"): [
         ("the dropped states", "self.dropped * self._ceiling", "arb(0)",
          "test_a_walk_holds_the_loss_of_the_states_that_it_drops"),
         ("the most that they lose", "self.dropped * self._ceiling", "self.dropped",
          "test_a_walk_holds_the_loss_of_the_states_that_it_drops"),
     ],
-    ("prediction/engine/node_walk.py", "prediction/engine/test_dropped_mass.py"): [
+    ("prediction/engine/node_walk.py", "prediction/engine/test_walk.py"): [
         ("a dropped state", "mass + self.dropped", "self.dropped",
          "test_a_walk_holds_the_loss_of_the_states_that_it_drops"),
         ("the dropped counts", "masses, self.dropped =", "masses, _ =",
@@ -45,7 +45,7 @@ TABLE = {
         ("the widening", "entry + error", "entry",
          "test_a_blurred_loss_holds_the_members_that_are_left_out"),
     ],
-    ("prediction/engine/counts.py", "prediction/engine/test_dropped_mass.py"): [
+    ("prediction/engine/counts.py", "prediction/engine/test_counts.py"): [
         ("binomial: the rest", "rest += floor * n", "rest += 0",
          "test_the_rest_of_a_binomial_bounds_the_counts_that_are_left_out"),
         ("binomial: their number", "rest += floor * n", "rest += floor",
@@ -57,7 +57,7 @@ TABLE = {
         ("multinomial: the rest", "rest += mass * lost", "rest += 0",
          "test_the_rest_of_a_multinomial_bounds_the_counts_that_are_left_out"),
     ],
-    ("prediction/engine/log_ratios.py", "prediction/engine/test_dropped_mass.py"): [
+    ("prediction/engine/log_ratios.py", "prediction/engine/test_log_ratios.py"): [
         ("the rare counts", " + give_or_take(rest * most)", "",
          "test_a_telescoped_loss_holds_the_counts_that_are_left_out"),
         ("the least entry", "-n * arb(least).log() ", "",
@@ -65,17 +65,17 @@ TABLE = {
         ("the least weight", " - arb(min(w for w, _ in members)).log()", "",
          "test_a_telescoped_loss_holds_the_counts_that_are_left_out"),
     ],
-    ("prediction/engine/coin_grid.py", "prediction/engine/test_dropped_mass.py"): [
+    ("prediction/engine/coin_grid.py", "prediction/engine/test_coin_grid.py"): [
         ("the far counts", " + self._far", "",
          "test_the_grid_holds_the_counts_that_are_far_from_the_mean"),
         ("the most that they lose", " * to_fmpq(problem.ceiling)", "",
          "test_the_grid_holds_the_counts_that_are_far_from_the_mean"),
     ],
-    ("prediction/engine/static_coins.py", "prediction/engine/test_dropped_mass.py"): [
+    ("prediction/engine/static_coins.py", "prediction/engine/test_static_coins.py"): [
         ("Hoeffding's bound", "give_or_take(bound)", "arb(0)",
          "test_a_staircase_holds_the_chances_that_are_all_but_sure"),
     ],
-    ("prediction/engine/dirichlet.py", "prediction/engine/test_dropped_mass.py"): [
+    ("prediction/engine/dirichlet.py", "prediction/engine/test_dirichlet.py"): [
         ("Taylor's rest", "arb(K).zeta(arb(alpha + mean / 2)) * last_moment", "arb(0)",
          "test_a_mean_of_log_gammas_holds_at_a_few_bits"),
         ("Chernoff's bound", "arb(-mean / 8).exp() * (most + polynomial)", "0",
@@ -92,14 +92,16 @@ TABLE = {
          "test_the_tail_counts_every_step_of_a_period"),
         ("the later periods", "(n // L) / (1 - decay)", "(n // L)",
          "test_the_tail_bounds_the_loss_to_a_hard_rival"),
-        ("the bound on E ln(1 + R)", "TailBound(arb(2),", "TailBound(arb(0),",
-         "test_a_sum_that_ends_early_holds_its_later_steps"),
         ("the loss's slope", "Fraction(slope) * distance", "distance",
          "test_the_tail_bounds_the_loss_to_a_hard_rival"),
         ("the distance of two rows", "Fraction(slope) * distance", "Fraction(slope)",
          "test_the_tail_bounds_the_loss_to_a_hard_rival"),
     ],
-    ("prediction/engine/series.py", "prediction/engine/test_tail.py"): [
+    ("prediction/engine/tail.py", "prediction/engine/test_series.py"): [
+        ("the bound on E ln(1 + R)", "TailBound(arb(2),", "TailBound(arb(0),",
+         "test_a_sum_that_ends_early_holds_its_later_steps"),
+    ],
+    ("prediction/engine/series.py", "prediction/engine/test_series.py"): [
         ("the tail after the head", "else head + rest", "else head",
          "test_a_sum_that_ends_early_holds_its_later_steps"),
         ("the tail of the whole", " + give_or_take(self.tail.after(int(last)))", "",

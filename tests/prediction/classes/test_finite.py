@@ -8,9 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from exactmdl import definitions
-from exactmdl.exact import InvalidInput, limits
-from exactmdl.models import IID, KT, Bernoulli, Dirichlet, FunctionModel, Laplace, Markov, Model
-from exactmdl.models.counting import CountingModel
+from exactmdl.exact import InvalidInput
+from exactmdl.models import IID, KT, Bernoulli, FunctionModel, Markov, Model
 from exactmdl.prediction import RULES, ModelClass
 from exactmdl.verify import strategies
 
@@ -45,41 +44,11 @@ def test_long_histories_follow_the_definitions():
     check_against_the_definitions(models, (0,) * 310)
 
 
-def test_a_model_far_behind_can_still_win_the_next_symbol():
-    models = ModelClass([Bernoulli(Fraction(1, 2**400)), Bernoulli("1/2")], ["1/2", "1/2"])
-    x = (0,) * 350
-    assert list(models.predict(x, "dynamic").values()) == definitions.predict(
-        definitions.Class.of(models), "dynamic", x
-    )
-    assert models.selected_index(x) == 0 != models.selected_index((*x, 1))
-
-
-def test_a_leader_with_a_zero_still_rules_out_those_behind(monkeypatch):
-    monkeypatch.setattr(limits, "MASS_BITS", limits.Limit("bits", 10))
-    models = ModelClass([IID(["1/3", "2/3", 0]), IID(["1/7", "1/2", 0])], [0.5, 0.5])
-    row = models.predict([0] * 1000, "dynamic")
-    assert row == {0: Fraction(1, 3), 1: Fraction(2, 3), 2: 0}
-
-
-def test_masses_that_balls_cannot_part_are_compared_exactly():
-    third, gap = Fraction(1, 3), Fraction(1, 10**60)
-    models = ModelClass([Bernoulli(third + k * gap) for k in (-1, 0, 1)], ["1/3"] * 3)
-    assert [models.ties("001" * 200 + end) for end in ("0", "", "1")] == [(0,), (1,), (2,)]
-
-
 def test_mirror_coins_tie_on_every_balanced_string():
     models = ModelClass([Bernoulli("0.3"), Bernoulli("0.7")], [0.5, 0.5])
     assert {models.ties(x) for x in set(permutations("00001111"))} == {(0, 1)}
     assert models.ties("01" * 50_000) == (0, 1)
     assert models.ties("01" * 50_000 + "1") == (1,)
-
-
-def test_a_tie_rule_may_be_a_function():
-    coins = [Bernoulli("1/2")] * 3
-    models = ModelClass(coins, ["1/3"] * 3, tie=lambda ties, length: ties[length % 3])
-    assert [models.selected_index("0" * n) for n in range(4)] == [0, 1, 2, 0]
-    with pytest.raises(InvalidInput, match="tie rule returned 7"):
-        ModelClass(coins, ["1/3"] * 3, tie=lambda ties, length: 7).select("")
 
 
 def test_predictions_are_keyed_by_symbol_in_alphabet_order():
@@ -123,13 +92,6 @@ def test_a_bad_class_fails_when_built(models, weights, message):
         ModelClass(models, weights)
 
 
-def test_unknown_rules_are_refused():
-    with pytest.raises(InvalidInput, match="alternate"):
-        ModelClass([Bernoulli(0)], [1], tie="last")
-    with pytest.raises(InvalidInput, match="dynamic-normalized"):
-        ModelClass([Bernoulli(0)], [1]).predictor("dynamic_norm")
-
-
 def test_a_predictor_pickles():
     predictor = ModelClass([Bernoulli("1/3"), KT(2)], [0.5, 0.5]).predictor("hybrid")
     row = predictor.predict("0111")
@@ -145,11 +107,6 @@ def test_a_table_of_logarithms_finds_every_tie_among_many_coins(rows, x):
     check_against_the_definitions(models, tuple(x))
 
 
-def test_a_table_of_logarithms_keeps_what_it_cannot_part():
-    coins = [Bernoulli(Fraction(1, 3) + Fraction(k, 10**13)) for k in range(-10, 11)]
-    assert ModelClass(coins).ties("001" * 1000) == (10,)
-
-
 def test_a_class_holds_no_stale_row_of_a_model_that_changed():
     row = ["1/4", "3/4"]
     models = ModelClass([FunctionModel(lambda x: row, 2), Bernoulli("1/2")])
@@ -159,18 +116,3 @@ def test_a_class_holds_no_stale_row_of_a_model_that_changed():
     row.reverse()
     check_against_the_definitions(models, (1,))
     assert predictor.row(predictor.start)[1] == Fraction(3, 8)
-
-
-@pytest.mark.parametrize("rule", RULES)
-def test_a_prediction_builds_no_state_after_the_history(rule, monkeypatch):
-    monkeypatch.setattr(CountingModel, "step", None)
-    row = ModelClass([KT(2000), Laplace(2000)]).predict([1, 2, 3], rule)
-    assert row[1] > row[0] == row[1999] > 0
-    if rule == "static":
-        assert row[0] == Fraction(1, 2003)
-
-
-def test_many_adaptive_rules_mix_exactly_on_a_long_history():
-    rules = [Dirichlet(Fraction(k, 3), 2) for k in range(1, 6)]
-    x = "0" * 9000 + "1" * 11_000
-    assert ModelClass(rules).mixture(x) == sum(rule.probability(x) for rule in rules) / 5

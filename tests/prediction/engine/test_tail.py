@@ -1,9 +1,8 @@
 from fractions import Fraction as F
-from itertools import islice, product
+from itertools import islice
 from math import comb, inf
 from unittest.mock import patch
 
-import mpmath
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -20,20 +19,16 @@ from exactmdl.prediction import (
     example_8,
     example_15,
     example_17,
-    example_static_kl,
     expected_loss,
     expected_redundancy,
     loss_curve,
     normalizer_sum,
 )
-from exactmdl.prediction.engine.passes import BallWalk
 from exactmdl.prediction.engine.reading import read_problem
-from exactmdl.prediction.engine.series import LossSeries
 from exactmdl.prediction.engine.tail import tail_of
 from exactmdl.verify.strategies import problems, rules
-from tests.truth import ends, finely, holds, rational
-
-COINS, THIRD = ModelClass([Bernoulli("1/3"), Bernoulli("3/4")], ["1/3", "2/3"]), Bernoulli("1/3")
+from tests.prediction.engine.rivals import COINS, THIRD
+from tests.truth import ends, finely, rational
 
 
 @given(problem=problems(2, finite=True), rule=rules(), loss=st.sampled_from(list(LOSSES)))
@@ -98,23 +93,6 @@ def test_the_tail_counts_every_step_of_a_period(monkeypatch):
     assert ends(static_loss(*coins, 2, "absolute", 80))[1] <= ends(finely(tail.after, 0))[1]
 
 
-@pytest.mark.parametrize(
-    ("loss", "first"),
-    [("square", 0), ("kl", 0), ("square", 79)],
-    ids=["after the head", "short of the whole", "a late step"],
-)
-def test_a_sum_that_ends_early_holds_its_later_steps(monkeypatch, loss, first):
-    monkeypatch.setattr("exactmdl.prediction.engine.series._FINEST_PRECISION", 0)
-    monkeypatch.setattr(LossSeries, "end", lambda self, precision: 10)
-    truth, n = Bernoulli("0.1"), 80
-    problem = read_problem(
-        truth, ModelClass([truth, Bernoulli("0.9")]).predictor("bayes"), n, LOSSES[loss]
-    )
-    walk = at_precision(800, BallWalk, problem._replace(ceiling=None), 0, n, 800, 800)
-    ball = finely(LossSeries(problem, n).enclose, first, n, 40 if first else 400)
-    assert holds(ball, at_precision(800, walk.between, first, n))
-
-
 @pytest.mark.parametrize("rule", RULES)
 def test_an_infinite_horizon_is_the_limit(rule):
     models = ModelClass(map(Bernoulli, ["0.05", "0.9", 1]))
@@ -148,13 +126,6 @@ def test_a_sum_that_ends_is_exact():
     assert normalizer_sum(truth, models.predictor("dynamic"), inf).as_fraction() == 7
     models, truth = example_17()
     assert expected_loss(truth, models.predictor("bayes"), inf).as_fraction() == F(1, 18)
-
-
-def test_an_infinite_step_makes_an_infinite_sum():
-    models, truth = example_static_kl()
-    curve = loss_curve(truth, models.predictor("static"), inf, loss="kl")
-    assert curve.total.is_infinite
-    assert curve.step(1) == 0
 
 
 def test_an_endless_curve_has_steps_and_no_length():
@@ -202,58 +173,9 @@ def test_an_infinite_sum_that_converges_slowly_is_refused():
             expected_loss(models[0], ModelClass(models).predictor("bayes"), inf)
 
 
-EVEN = ModelClass(map(Bernoulli, ["1/3", "3/4"]))
-
-
-@pytest.mark.parametrize(
-    "models",
-    [
-        EVEN,
-        ModelClass([IID(["0.1", "0.2", "0.7"]), IID(["0.7", "0.1", "0.2"])], ["3/4", "1/4"]),
-        ModelClass([Markov([["0.1", "0.9"], ["0.6", "0.4"]]), Markov([["0.9", "0.1"]] * 2)]),
-    ],
-)
-def test_a_tiny_negative_loss_rounds_to_minus_zero(models):
-    loss = expected_loss(models.models[0], models.predictor("dynamic"), 10**5, loss="kl")
-    assert (repr(float(loss)), f"{loss:.6f}", loss < 0) == ("-0.0", "-0.000000", True)
-    assert (loss.to_float(rounding="down"), (-loss).to_float(rounding="up")) == (-5e-324, 5e-324)
-
-
-@pytest.mark.parametrize("rule", ["dynamic", "hybrid"])
-def test_a_tiny_loss_of_coins_has_all_its_digits(rule):
-    n = 4000
-    with mpmath.workdps(60):
-        masses = [mpmath.mpf(comb(n, k) << n - k) / 3**n for k in range(n + 1)]
-        logs = [k * mpmath.log(2.25) + (n - k) * mpmath.log(0.375) for k in range(n + 1)]
-        theirs = -mpmath.fsum(mass * max(x, 0) for mass, x in zip(masses, logs, strict=True))
-    loss = expected_loss(THIRD, EVEN.predictor(rule), n, loss="kl")
-    assert f"{loss:.30e}" == f"{exact.Real(theirs):.30e}"
-
-
-@pytest.mark.parametrize("rule", ["bayes", "dynamic", "dynamic-normalized", "hybrid"])
-def test_a_step_too_small_for_any_ball_rounds_to_zero(rule):
-    assert repr(float(loss_curve(THIRD, COINS.predictor(rule), 10**6).step(10**6))) == "0.0"
-
-
 @pytest.mark.parametrize(
     ("weights", "loss"), [(["1/2", "1/2"], 0), (["1/9", "8/9"], F(2)), (["1/8", "7/8"], F(3, 2))]
 )
 def test_a_rival_that_falls_behind_for_good_leaves_an_exact_loss(weights, loss):
     models = ModelClass([Bernoulli(0), Bernoulli("1/2")], weights)
     assert expected_loss(Bernoulli(0), models.predictor("static"), inf) == loss
-
-
-@given(problem=problems(2, finite=True))
-def test_a_known_sign_is_the_true_one(problem):
-    models, truth = problem
-    for rule, loss in product(RULES, LOSSES):
-        series = LossSeries(read_problem(truth, models.predictor(rule), 100, LOSSES[loss]), 100)
-        value = exact.Real(
-            d.expected_loss(d.Class.of(models), d.semimeasure(truth), rule, 3, loss, exact)
-        )
-        assert value.is_infinite or value.sign() in series._signs(0, 3)
-
-
-def test_the_rest_of_an_infinite_sum_leaves_out_its_first_steps():
-    series = LossSeries(read_problem(THIRD, COINS.predictor("bayes"), inf, LOSSES["kl"]), inf)
-    assert series.between(0, 5) + series.between(5, inf) == log(3) > series.between(5, inf)

@@ -3,7 +3,6 @@
 import math
 import pickle
 from fractions import Fraction as F
-from itertools import product
 
 import mpmath
 import pytest
@@ -11,53 +10,27 @@ import pytest
 from exactmdl import definitions as d
 from exactmdl.exact import InvalidInput, TooLarge, Undecided, ball_of, log
 from exactmdl.exact.precision import at_precision
-from exactmdl.models import IID, KT, Bernoulli, FunctionModel, Markov
+from exactmdl.models import KT, Bernoulli, FunctionModel
 from exactmdl.prediction import (
     LOSSES,
-    RULES,
     CountableClass,
     Loss,
     LossTable,
     ModelClass,
     RationalBernoulli,
-    all_bounds,
     expected_loss,
     large_errors,
     loss_bounds,
     loss_curve,
     regret,
-    regret_bounds,
-    switch_probability,
-    truth_weight,
 )
 from exactmdl.prediction.engine import truncation
+from tests.prediction.countable_coins import COINS, SLOW, STICKY, TRUTH, coin, halving_tail, strings
 from tests.truth import finely, holds
-
-
-def halving_tail(k):
-    return F(1, 2**k)
-
-
-def coin(i):
-    return Bernoulli(F(i + 1, i + 2)), F(1, 2 ** (i + 1))
-
-
-def slow_coin(i):
-    return Bernoulli(F(i + 1, i + 2)), F(1, (i + 1) * (i + 2))
-
-
-COINS = CountableClass(coin, halving_tail)
-SLOW = CountableClass(slow_coin, lambda k: F(1, k + 1))
-TRUTH = Bernoulli("2/3")
-STICKY = Markov([["9/10", "1/10"], ["1/5", "4/5"]])
 
 
 def mpf(q):
     return mpmath.mpf(q.numerator) / q.denominator
-
-
-def strings(horizon):
-    return (x for n in range(horizon) for x in product((0, 1), repeat=n))
 
 
 def literal_bayes(truth, horizon, cost):
@@ -106,19 +79,6 @@ def test_losses_that_jump_are_summed_too():
     assert float(large_errors(STICKY, bayes, 5, "1/7")) == float(errors)
     assert float(regret(STICKY, bayes, 5, table)) == theirs
     assert float(regret(STICKY, bayes, 5, LossTable(lambda history: table))) == theirs
-
-
-@pytest.mark.parametrize("rule", [rule for rule in RULES if rule != "bayes"])
-@pytest.mark.parametrize(
-    "models", [COINS, SLOW, RationalBernoulli()], ids=["fast", "slow", "all rationals"]
-)
-def test_mdl_rules_have_the_loss_of_their_exact_rows(models, rule):
-    def cost(x):
-        return d.distance("square", list(TRUTH.probabilities), [*models.predict(x, rule).values()])
-
-    theirs = sum(TRUTH.probability(x) * cost(x) for x in strings(4))
-    value = expected_loss(TRUTH, models.predictor(rule), 4)
-    assert (float(value), value.as_fraction()) == (float(theirs), theirs)
 
 
 @pytest.mark.parametrize("loss", LOSSES)
@@ -192,49 +152,6 @@ def test_a_tie_between_actions_is_not_guessed():
         float(regret(TRUTH, fair.predictor("bayes"), 1, [[0, 1], [1, 0]]))
 
 
-@pytest.mark.parametrize("models", [COINS, RationalBernoulli()], ids=["halving", "all rationals"])
-def test_the_bounds_hold(models):
-    bounds = [*loss_bounds(models, TRUTH, 4, rule="static")]
-    bounds += regret_bounds(models, TRUTH, 4, [[0, 1], [1, 0]], rule="dynamic")
-    if models is COINS:
-        bounds += all_bounds(models, TRUTH, 3)
-        bounds += regret_bounds(models, Bernoulli("1/2"), 4, [[0, "2/3"], ["1/3", 0]], rule="bayes")
-    assert all(bound.holds and "<" not in repr(bound) for bound in bounds)
-
-
-def test_the_bounds_take_the_whole_prior():
-    def member(i):
-        return coin(max(i - 1, 0))[0], F(1, 3 ** (i + 1))  # The fair coin comes twice.
-
-    models = CountableClass(member, lambda k: F(1, 3**k))
-    paper, ours = loss_bounds(models, Bernoulli("1/2"), 2, rule="bayes", loss="kl")
-    assert paper.bound == log(3)
-    assert f"{ours.bound:.40f}" == f"{log(F(3, 2)):.40f}"
-
-
-def test_the_weight_of_a_rational_coin_needs_no_search():
-    assert truth_weight(RationalBernoulli(), IID(["999/1000", "1/1000"])) == F(1, 2**29)
-    with pytest.raises(InvalidInput, match="truth in the class"):
-        truth_weight(RationalBernoulli(), KT(2))
-
-
-@pytest.mark.parametrize("models", [COINS, SLOW, RationalBernoulli()], ids=repr)
-@pytest.mark.parametrize("start", [0, 2])
-def test_the_chance_of_a_switch(models, start):
-    def switches(x):
-        return len({models.selected_index(x[:t]) for t in range(start, 6)}) > 1
-
-    theirs = sum(STICKY.probability(x) for x in product((0, 1), repeat=5) if switches(x))
-    ours = switch_probability(STICKY, models, start, 5)
-    assert (float(ours), ours.as_fraction()) == (float(theirs), theirs)
-
-
-def test_a_budget_that_cannot_select_fails_before_the_histories_are_listed():
-    models = CountableClass(slow_coin, lambda k: F(1, k + 1), budget=300)
-    with pytest.raises(Undecided, match="first 300 members"):
-        expected_loss(TRUTH, models.predictor("static"), 30)
-
-
 @pytest.mark.parametrize("changes", ["the truth", "a member"])
 def test_a_loss_keeps_the_value_that_it_had_at_the_call(changes):
     bias = [F(1, 3)]
@@ -248,17 +165,6 @@ def test_a_loss_keeps_the_value_that_it_had_at_the_call(changes):
     value = loss(own)
     bias[0] += F(1, 10**30)
     assert f"{value:.45f}" == f"{loss(Bernoulli('1/3')):.45f}"
-
-
-def test_members_are_read_only_as_far_as_they_are_needed():
-    def member(i):
-        assert i < 8
-        return coin(i)
-
-    models = CountableClass(member, halving_tail)
-    assert expected_loss(TRUTH, models.predictor("static"), 3) > 0
-    sure = CountableClass(lambda i: member(i) if i else (Bernoulli(1), F(1, 2)), halving_tail)
-    assert expected_loss(Bernoulli(1), sure.predictor("static"), 50) == 0
 
 
 def test_a_truth_late_in_the_class_is_found(monkeypatch):

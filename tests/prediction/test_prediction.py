@@ -1,38 +1,15 @@
-"""Twenty-five classes whose values come from a separate brute-force program.
-
-A line of cases.jsonl gives, by history, [ξ, ρ, ties, selected, the six rows], and by horizon the
-square, absolute, Hellinger and KL loss of the six rules. Decimals have 40 significant digits.
-"""
-
-import json
+import random
 from decimal import Decimal
 from fractions import Fraction
-from pathlib import Path
 
 import pytest
 
-from exactmdl.models import IID, FunctionModel, Markov, Product
-from exactmdl.prediction import LOSSES, RULES, ModelClass, expected_loss
+from exactmdl import Bernoulli, TooLarge
+from exactmdl.models import ContextTree, Laplace
+from exactmdl.prediction import LOSSES, RULES, ModelClass, dead_mass, expected_loss
+from tests.prediction.cases import CASES, build_class
 
-CASES = [json.loads(line) for line in Path(__file__).with_name("cases.jsonl").open()]
 every_case = pytest.mark.parametrize("case", CASES, ids=[case["name"] for case in CASES])
-
-
-def build_model(spec):
-    mass = spec.get("mass", 1)
-    match spec["kind"]:
-        case "iid":
-            return IID(spec["probs"], mass=mass)
-        case "markov":
-            return Markov(spec["next"], spec["first"], mass=mass)
-        case "steps":
-            return Product(spec["rows"], mass=mass)
-    rows, default = spec["rows"], spec["default"]
-    return FunctionModel(lambda x: rows.get("".join(map(str, x)), default), len(default), mass=mass)
-
-
-def build_class(case):
-    return ModelClass(map(build_model, case["models"]), case["weights"], tie=case["tie"])
 
 
 def test_no_case_is_missing():
@@ -68,3 +45,24 @@ def test_losses(case):
                 else:
                     assert value.as_fraction() == Fraction(text), (horizon, rule, loss)
                     assert float(value) == float(Fraction(text))
+
+
+def thousand_coins():
+    return ModelClass([Bernoulli(Fraction(i, 1009)) for i in range(1, 1001)], ["1/1000"] * 1000)
+
+
+@pytest.mark.parametrize(
+    ("question", "limit"),
+    [
+        (lambda: dead_mass(1001), "dead string"),
+        (lambda: ModelClass([Laplace(2)], [1]).predict("0" * 3_000_001, "bayes"), "Dirichlet rule"),
+        (lambda: thousand_coins().predict("01" * 500_000, "bayes"), "masses of a class"),
+        (
+            lambda: ContextTree(100, 2).probability(random.Random(0).choices((0, 1), k=50_000)),
+            "nodes",
+        ),
+    ],
+)
+def test_just_past_a_limit_the_refusal_names_it(question, limit):
+    with pytest.raises(TooLarge, match=limit):
+        question()
