@@ -203,8 +203,8 @@ def command(name: str, function: str | None, **options: Any) -> CommandReport:
         source = [Fact("program", "Program", subject)]
     else:
         text = read_file(options["results"], options["encoding"], options["sheet"])
-        told = LayoutOptions(**{key: options[key] for key in LAYOUT})
-        file = read_results_file(text, quantity, printed, told)
+        layout_options = LayoutOptions(**{key: options[key] for key in LAYOUT})
+        file = read_results_file(text, quantity, printed, layout_options)
         subject, source = file.rows, file.facts
         options["conventions"] += file.conventions
     if saved is not None:

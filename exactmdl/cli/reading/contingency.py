@@ -28,26 +28,26 @@ def pooling_column(layout: Layout, name: str) -> Column:
     return layout._replace(columns=list(layout.labels)).column(name, "--by")
 
 
-def from_lines(layout: Layout, told: LayoutOptions) -> tuple[LabelledCounts, int]:
+def from_lines(layout: Layout, options: LayoutOptions) -> tuple[LabelledCounts, int]:
     """The table of a file with one observation, or one count, a line, as `tallied` gives it."""
     grid, last, counts = layout.grid, layout.total or layout.rows[-1], None
     first = layout.rows[0]
-    if not layout.header and told.header is None and is_stray(layout, first):
+    if not layout.header and options.header is None and is_stray(layout, first):
         choices = [Choice("leave it out", skip=first.line), NO_HEADER]
-        raise grid.doubt("its labels occur nowhere else, like a title.", choices, first)
-    may_be_total = told.totals is None and is_stray(layout, last)
+        raise grid.ambiguity("its labels occur nowhere else, like a title.", choices, first)
+    may_be_total = options.totals is None and is_stray(layout, last)
     if layout.values:
         (column,) = layout.values
         derived = heads_shares(column.name) or is_average(column.name)
-        if derived and told.count_column is None and told.totals is None:
+        if derived and options.count_column is None and options.totals is None:
             problem = "it holds no counts, by its heading."
-            raise grid.doubt(problem, [choice_of(layout)], column=column.index)
+            raise grid.ambiguity(problem, [choice_of(layout)], column=column.index)
         counts = [grid.whole(row, column.index) for row in layout.rows]
         if may_be_total:
             check_total(layout, {column.index: counts})
     elif may_be_total and (layout.total or len(layout.rows) > MANY_LINES):
-        raise grid.doubt("its labels occur nowhere else, like a note.", ROW_CHOICES, last)
-    return tallied(layout, counts, told)
+        raise grid.ambiguity("its labels occur nowhere else, like a note.", ROW_CHOICES, last)
+    return tallied(layout, counts, options)
 
 
 def row_labels(layout: Layout) -> list[Label]:
@@ -63,29 +63,29 @@ def row_labels(layout: Layout) -> list[Label]:
     return labels
 
 
-def column_counts(layout: Layout, j: int, told: LayoutOptions) -> list[int]:
+def column_counts(layout: Layout, j: int, options: LayoutOptions) -> list[int]:
     """A pivot table leaves out a total of totals, and a zero. Its total must prove that zero."""
     grid, (*others, last) = layout.grid, layout.rows
     totalled = is_total(last.cells[0])
     if totalled and not last.cells[j]:
         counts = [grid.whole(row, j) for row in others]
         return [*counts, sum(counts)]
-    checked = totalled and told.totals is None
+    checked = totalled and options.totals is None
     return [0 if checked and not row.cells[j] else grid.whole(row, j) for row in layout.rows]
 
 
-def from_rows(layout: Layout, told: LayoutOptions) -> LabelledCounts:
+def from_rows(layout: Layout, options: LayoutOptions) -> LabelledCounts:
     """The table of a file that is laid out as one."""
     grid, rows = layout.grid, layout.rows
     if not layout.values:
         raise grid.error("no column holds counts.")
     headings: list[Label] = [(column.heading or "",) for column in layout.values]
     labels = row_labels(layout)
-    counts = [column_counts(layout, column.index, told) for column in layout.values]
+    counts = [column_counts(layout, column.index, options) for column in layout.values]
     table = LabelledCounts(headings, labels, counts).transposed()
-    if told.by is None:
+    if options.by is None:
         return table
-    pool = pooling_column(layout, told.by)
+    pool = pooling_column(layout, options.by)
     part = layout.labels.index(pool)
     for row, label in zip(rows, labels, strict=True):
         if not label[part] and not is_total(label):
@@ -103,10 +103,10 @@ def check_table(layout: Layout, table: LabelledCounts) -> None:
         if again and any(map(joined, labels)):
             choices = [Choice("add them up", by=name) for name in layout.references(layout.labels)]
             problem = f"several {side}s are labelled {listing(map(brief, again), 3)}."
-            raise layout.grid.doubt(problem, choices)
+            raise layout.grid.ambiguity(problem, choices)
 
 
-def layout_facts(layout: Layout, told: LayoutOptions) -> list[Fact]:
+def layout_facts(layout: Layout, options: LayoutOptions) -> list[Fact]:
     parts = layout.labels, layout.across, layout.values
     rows, columns, values = ([column.name for column in part] for part in parts)
     if columns:
@@ -118,39 +118,43 @@ def layout_facts(layout: Layout, told: LayoutOptions) -> list[Fact]:
             layout.header_fact(),
         ]
     places = ["first row"] if layout.header else []
-    if told.rows:
+    if options.rows:
         places.append(listing(rows))
     elif rows:
         places.append(f"first {len(rows)} columns" if len(rows) > 1 else "first column")
     return [Fact("labels", "Labels", ", ".join(places) or "none")]
 
 
-def read_counts_table(source: FileText, told: LayoutOptions) -> tuple[LabelledCounts, list[Fact]]:
+def read_counts_table(
+    source: FileText, options: LayoutOptions
+) -> tuple[LabelledCounts, list[Fact]]:
     """The table, and the facts of how it was read."""
-    if told.count_column is not None and not told.columns:
+    if options.count_column is not None and not options.columns:
         raise InvalidInput("--count needs both --rows and --columns.")
-    if told.columns and not told.rows:
+    if options.columns and not options.rows:
         raise InvalidInput("--columns needs --rows.")
-    layout = find_labels(find_header(source, told, counts=True), told)
+    layout = find_labels(find_header(source, options, counts=True), options)
     if layout.total and not (layout.across and is_stray(layout, layout.total)):
         layout = layout.with_total()  # It belongs to the margins of the table.
     layout = layout.with_mark(layout.values, counts=True)
-    if layout.across and told.by is not None:
-        pool = pooling_column(layout, told.by)
+    if layout.across and options.by is not None:
+        pool = pooling_column(layout, options.by)
         layout = layout._replace(labels=[pool])
-    table, unlabelled = from_lines(layout, told) if layout.across else (from_rows(layout, told), 0)
+    table, unlabelled = (
+        from_lines(layout, options) if layout.across else (from_rows(layout, options), 0)
+    )
     totals = [f"row {layout.total.line}"] if layout.total else []
     if layout.values and table.cells and not layout.total:
-        table, totals = without_margins(layout.grid, table, told.totals)
+        table, totals = without_margins(layout.grid, table, options.totals)
     check_table(layout, table)
     used = {*layout.labels, *layout.across, *layout.values}
     unused = [layout.grid.positions[c.index] for c in layout.columns if c not in used]
     facts = [
         *layout.grid.facts(),
         Fact("unused_columns", "Columns not used", unused or None),
-        *layout_facts(layout, told),
+        *layout_facts(layout, options),
         Fact("missing", "Lines with no label", unlabelled or None),
         Fact("totals", "Totals left out", totals or None),
-        Fact("pooled_by", "Rows added up by", told.by),
+        Fact("pooled_by", "Rows added up by", options.by),
     ]
     return table, facts

@@ -17,7 +17,7 @@ from exactmdl.cli.reading.extent import (
     split,
 )
 from exactmdl.cli.reading.files import FileText
-from exactmdl.cli.reading.layout_options import Choice, Doubt, LayoutOptions
+from exactmdl.cli.reading.layout_options import Ambiguity, Choice, LayoutOptions
 from exactmdl.cli.reading.numerals import MARKS, are_words, is_number, plain, short_decimals
 from exactmdl.cli.reading.patterns import are_distinct, are_serial
 from exactmdl.exact import ExactMDLError, InvalidInput, brief, read_number
@@ -62,14 +62,14 @@ class CellGrid(NamedTuple):
                 place.append(f"cell {column_letters(position)}{row.line}")
         return InvalidInput(f"{', '.join(place)}: {message}")
 
-    def doubt(
+    def ambiguity(
         self,
         message: str,
         choices: Sequence[Choice],
         row: FileRow | None = None,
         column: int | None = None,
-    ) -> Doubt:
-        return Doubt(str(self.error(message, row, column)), choices)
+    ) -> Ambiguity:
+        return Ambiguity(str(self.error(message, row, column)), choices)
 
     def line(self, row: FileRow) -> str:
         """The line of the file on which a row starts."""
@@ -92,12 +92,12 @@ class CellGrid(NamedTuple):
         kept = [row for row in self.rows if row.line not in lines]
         return self._replace(rows=kept, skipped=sorted([*self.skipped, *lines]))
 
-    def not_a_number(self, row: FileRow, column: int, choices: Sequence[Choice] = ()) -> Doubt:
+    def not_a_number(self, row: FileRow, column: int, choices: Sequence[Choice] = ()) -> Ambiguity:
         cell = row.cells[column]
         problem = f"{brief(cell)} is not a number" if cell else "the cell is empty"
         if is_number(cell):
             problem += f" with the decimal {self.decimal} of this file"
-        return self.doubt(f"{problem}.", choices, row, column)
+        return self.ambiguity(f"{problem}.", choices, row, column)
 
     def number(self, row: FileRow, column: int) -> Fraction:
         """One cell, exactly. The decimal mark must have been settled."""
@@ -126,7 +126,7 @@ class CellGrid(NamedTuple):
             other = "comma" if self.decimal == "point" else "point"
             choice = Choice(f"read {plain(cell, other)}", decimal=other)
             problem = f"{brief(cell)} is not a count (0, 1, 2, ...)."
-            raise self.doubt(problem, [choice] if plain(cell, other) else [], row, column)
+            raise self.ambiguity(problem, [choice] if plain(cell, other) else [], row, column)
         return value.numerator
 
     def facts(self) -> list[Fact]:
@@ -142,32 +142,32 @@ class CellGrid(NamedTuple):
         ]
 
 
-def read_grid(source: FileText, told: LayoutOptions) -> CellGrid:
+def read_grid(source: FileText, options: LayoutOptions) -> CellGrid:
     """The table in a text, less titles, notes, and empty rows and columns."""
-    above = min(told.skip or 0, source.text.count("\n") + 1)
-    if told.skip is None and source.text[:4].lower() == "sep=":  # Excel's own declaration.
+    above = min(options.skip or 0, source.text.count("\n") + 1)
+    if options.skip is None and source.text[:4].lower() == "sep=":  # Excel's own declaration.
         above = 1
     text = PRINTED.sub(r'""\1\n\n', below(source.text, above))  # That makes an empty corner.
-    delimiter = "comma" if source.sheet else told.delimiter or find_delimiter(text)
+    delimiter = "comma" if source.sheet else options.delimiter or find_delimiter(text)
     found = split(text, delimiter, above + 1)
     if found and found[-1].cells[-1].endswith("\0"):
         place = f"{source.name}, row {found[-1].line}"
         raise InvalidInput(f"{place}: a quotation mark is never closed.")
-    rows = find_table(found, delimiter, titles=told.skip is None)
+    rows = find_table(found, delimiter, titles=options.skip is None)
     if not rows:
         raise InvalidInput(f"{source.name} holds no rows.")
     left_out = {r.line for r in found} - {r.line for r in rows} if len(rows) < len(found) else ()
     skipped = [*range(1, above + 1), *sorted(left_out)]
-    grid = CellGrid(source, rows, delimiter, told.decimal, skipped, [])
+    grid = CellGrid(source, rows, delimiter, options.decimal, skipped, [])
     for row in takewhile(lambda row: row.line < rows[0].line, found):
         if row.is_numbers and not is_comment(row, delimiter):
             skip = Choice("leave out all that is above it", skip=rows[0].line - 1)
             problem = f"numbers stand above the table that starts in row {rows[0].line}."
-            raise grid.doubt(problem, [skip], row)
-    return squared(grid, told)
+            raise grid.ambiguity(problem, [skip], row)
+    return squared(grid, options)
 
 
-def lacks_corner(grid: CellGrid, told: LayoutOptions) -> bool:
+def lacks_corner(grid: CellGrid, options: LayoutOptions) -> bool:
     """Whether a first row that is one cell short lacks only a heading above the row names.
 
     R and pandas print none. But the extra cell may also come from a number such as 1,198 or 2,5.
@@ -175,14 +175,14 @@ def lacks_corner(grid: CellGrid, told: LayoutOptions) -> bool:
     top, *body = grid.rows
     names = [row.cells[0] for row in body]
     quoted = all(grid.line(row).startswith('"') for row in (top, body[0]))  # As R writes names.
-    if (told.header or quoted) and are_distinct(names):
+    if (options.header or quoted) and are_distinct(names):
         return True
     if grid.delimiter == "comma":
         return top.is_text and are_serial(names) and are_words([row.cells[1] for row in body])
     return top.is_text and (are_serial(names) or are_words(names))
 
 
-def squared(grid: CellGrid, told: LayoutOptions) -> CellGrid:
+def squared(grid: CellGrid, options: LayoutOptions) -> CellGrid:
     """Give all rows one length, and drop the empty columns."""
     rows, sizes = grid.rows, {len(row.cells) for row in grid.rows}
     top, size, mark = rows[0], max(sizes), DELIMITERS[grid.delimiter]
@@ -191,7 +191,7 @@ def squared(grid: CellGrid, told: LayoutOptions) -> CellGrid:
         # Spreadsheets give all lines as many cells.
         padded = mark != " " and head.endswith(mark) and head.count(mark) == following.count(mark)
         one_short = all(len(row.cells) == len(top.cells) + 1 for row in rows[1:])
-        if not padded and one_short and lacks_corner(grid, told):
+        if not padded and one_short and lacks_corner(grid, options):
             top.cells = ("", *top.cells)
         elif not padded:
             problem = (
@@ -202,7 +202,7 @@ def squared(grid: CellGrid, told: LayoutOptions) -> CellGrid:
             choices = [NO_CORNER] if one_short else []
             if mark == " " and top.has_number and not top.is_numbers:  # Such as Table 1.
                 choices = [Choice("take that row for a title", skip=top.line)]
-            raise grid.doubt(problem, choices, longest)
+            raise grid.ambiguity(problem, choices, longest)
     if len(sizes) > 1:
         for row in rows:
             row.cells += ("",) * (size - len(row.cells))

@@ -91,7 +91,7 @@ def numbers_are_headings(layout: Layout, counts: bool) -> bool | None:
     return None if codes or (corner and (are_rising(edge) or len(corner) > 1)) else False
 
 
-def is_header(grid: CellGrid, told: LayoutOptions, counts: bool) -> bool | None:
+def is_header(grid: CellGrid, options: LayoutOptions, counts: bool) -> bool | None:
     """Whether the first row is a header, or None in a doubt."""
     top = grid.rows[0]
     if len(grid.rows) == 1:
@@ -103,13 +103,13 @@ def is_header(grid: CellGrid, told: LayoutOptions, counts: bool) -> bool | None:
     again = list(filter(recurs, layout.columns))
     if any(is_text(column.name) for column in again):
         return False
-    coded = told.columns or (counts and all(column.is_few for column in again))
+    coded = options.columns or (counts and all(column.is_few for column in again))
     if again and coded and all(top.cells) and not are_positions(top.cells):
         return False
     return numbers_are_headings(layout, counts)
 
 
-def may_be_title(grid: CellGrid, told: LayoutOptions, counts: bool) -> bool:
+def may_be_title(grid: CellGrid, options: LayoutOptions, counts: bool) -> bool:
     """Whether a first row of words stands above what may be the true header."""
     lower = grid._replace(rows=grid.rows[1:SAMPLE_ROWS])
     if len(lower.rows) < 2 or not grid.rows[0].is_text:
@@ -117,7 +117,7 @@ def may_be_title(grid: CellGrid, told: LayoutOptions, counts: bool) -> bool:
     if not lower.rows[0].is_text:  # The title of a pivot table heads only its first columns.
         top = grid.rows[0].cells
         short = counts and not top[-1]
-        return short and (heads_pivot(top[0]) or is_header(lower, told, counts) is not False)
+        return short and (heads_pivot(top[0]) or is_header(lower, options, counts) is not False)
     columns = Layout.of(lower, True).columns
     if any(column.name in column.levels for column in columns):
         return False
@@ -125,33 +125,33 @@ def may_be_title(grid: CellGrid, told: LayoutOptions, counts: bool) -> bool:
     return any(map(heads_numbers, columns)) or (counts and categories)
 
 
-def find_header(source: FileText, told: LayoutOptions, counts: bool) -> Layout:
+def find_header(source: FileText, options: LayoutOptions, counts: bool) -> Layout:
     """A file's rows, header and total. Its numbers are `counts`, or else measurements."""
-    if told.skip is None:
+    if options.skip is None:
         check_delimited(source.text, source.name)
-    grid, header = read_grid(source, told), told.header
-    if counts and len(grid.positions) > 2 and told.missing != "keep":
+    grid, header = read_grid(source, options), options.header
+    if counts and len(grid.positions) > 2 and options.missing != "keep":
         lone = [
             r
             for r in grid.rows[1:]
             if r.cells[0] and not any(r.cells[1:]) and not is_total(r.cells)
         ]
-        if lone and not told.missing:  # It may head a section, or name the row labels.
-            raise grid.doubt(
+        if lone and not options.missing:  # It may head a section, or name the row labels.
+            raise grid.ambiguity(
                 "the row holds nothing after its first cell.", MISSING_CHOICES, lone[0], 1
             )
         grid = grid.without(lone)
-    if header is not False and told.skip is None and may_be_title(grid, told, counts):
+    if header is not False and options.skip is None and may_be_title(grid, options, counts):
         top, second = grid.rows[:2]
         choices = [
             Choice("take this row for the header", skip=second.line - 1, header=True),
             Choice("take it for data", skip=top.line - 1),
         ]
-        raise grid.doubt("it may be the header, under a title.", choices, second)
+        raise grid.ambiguity("it may be the header, under a title.", choices, second)
     if header is None:
-        names = [*told.rows, *told.columns, *told.regressors, told.response]
+        names = [*options.rows, *options.columns, *options.regressors, options.response]
         by_name = any(name and not name.replace(",", "").isdigit() for name in names)
-        header = by_name or is_header(grid, told, counts)
+        header = by_name or is_header(grid, options, counts)
     if header is None:
-        raise grid.doubt("it may be a header or data.", [HEADER, NO_HEADER], grid.rows[0])
-    return Layout.of(grid, header, find_total(grid.rows[header:], told.totals))
+        raise grid.ambiguity("it may be a header or data.", [HEADER, NO_HEADER], grid.rows[0])
+    return Layout.of(grid, header, find_total(grid.rows[header:], options.totals))

@@ -66,7 +66,7 @@ def names_observations(layout: Layout, column: Column) -> bool | None:
 
 
 def holds_labels(
-    layout: Layout, columns: list[Column], at: int, told: LayoutOptions
+    layout: Layout, columns: list[Column], at: int, options: LayoutOptions
 ) -> bool | None:
     """Whether a column of a table holds labels, given that all before it do. None is a doubt."""
     column, after = columns[at], columns[at + 1 :]
@@ -92,7 +92,7 @@ def holds_labels(
     codes = look_like_codes(column.cells, some_cells(after))
     if at == 0:
         return first_holds_labels(column, codes)
-    return next_holds_labels(columns, at, codes, told)
+    return next_holds_labels(columns, at, codes, options)
 
 
 def first_holds_labels(column: Column, codes: bool) -> bool | None:
@@ -107,17 +107,17 @@ def first_holds_labels(column: Column, codes: bool) -> bool | None:
 
 
 def next_holds_labels(
-    columns: list[Column], at: int, codes: bool, told: LayoutOptions
+    columns: list[Column], at: int, codes: bool, options: LayoutOptions
 ) -> bool | None:
     """Of a later one. It is `needed` if the labels before it do not tell the rows apart."""
     first, column = columns[0], columns[at]
     needed, years = not key_length(columns[:at]), all(map(YEAR.fullmatch, column.cells))
     if heads_labels(column.name) and (needed or years):
         return True
-    pooled = told.by and (told.row_labels or not are_crossed(columns[: at + 1]))
+    pooled = options.by and (options.row_labels or not are_crossed(columns[: at + 1]))
     if needed and key_length(columns[:-2]) and not pooled:
         return None
-    if told.row_labels:
+    if options.row_labels:
         return False
     numbered = are_serial(first.cells) and not may_be_labels(first)
     if at == 1 and numbered and column.is_distinct:  # Then this column is as good as the first.
@@ -151,10 +151,15 @@ def choice_of(reading: Layout) -> Choice:
     return Choice("take those columns for labels", rows=rows)
 
 
-def named_layout(layout: Layout, told: LayoutOptions) -> Layout:
+def named_layout(layout: Layout, options: LayoutOptions) -> Layout:
     """The layout that --rows, --columns and --count name."""
-    labels, across = layout.named(told.rows, "--rows"), layout.named(told.columns, "--columns")
-    values = [] if told.count_column is None else [layout.column(told.count_column, "--count")]
+    labels, across = (
+        layout.named(options.rows, "--rows"),
+        layout.named(options.columns, "--columns"),
+    )
+    values = (
+        [] if options.count_column is None else [layout.column(options.count_column, "--count")]
+    )
     if len({*labels, *across, *values}) < len(labels + across + values):
         raise InvalidInput("--rows, --columns and --count must name different columns.")
     if not across:
@@ -166,12 +171,12 @@ def named_layout(layout: Layout, told: LayoutOptions) -> Layout:
 
 
 def table_layout(
-    layout: Layout, columns: list[Column], told: LayoutOptions, rivals: list[Layout]
+    layout: Layout, columns: list[Column], options: LayoutOptions, rivals: list[Layout]
 ) -> Layout:
     """The layout of a table, unless its labels are in doubt or it has rivals of another kind."""
     grid, verdict = layout.grid, None
-    size = 1 if told.row_labels else 0
-    while size < len(columns) and (verdict := holds_labels(layout, columns, size, told)):
+    size = 1 if options.row_labels else 0
+    while size < len(columns) and (verdict := holds_labels(layout, columns, size, options)):
         size += 1
     table = table_of(layout, columns, size)
     tables = []  # with more labels
@@ -182,36 +187,38 @@ def table_layout(
     if rivals:
         line = "count" if rivals[0].values else "observation"
         on_left = [t for t in (*tables, table) if all(c.index <= len(t.labels) for c in t.labels)]
-        raise grid.doubt(f"it may hold one {line} a line.", list(map(choice_of, rivals + on_left)))
+        raise grid.ambiguity(
+            f"it may hold one {line} a line.", list(map(choice_of, rivals + on_left))
+        )
     named = [column for column in table.values if heads_labels(column.name)]
-    if named and not tables and not told.row_labels:
+    if named and not tables and not options.row_labels:
         tables, size = [table._replace(labels=[*table.labels, *named])], named[0].index
     choices = list(map(choice_of, [*tables, table]))
     if tables:
-        raise grid.doubt("its numbers may be labels or counts.", choices, column=size)
+        raise grid.ambiguity("its numbers may be labels or counts.", choices, column=size)
     if words := [column for column in table.labels if column.index >= size]:
         raise grid.not_a_number(layout.rows[0], words[0].index, choices)
     return table
 
 
-def find_labels(layout: Layout, told: LayoutOptions) -> Layout:
+def find_labels(layout: Layout, options: LayoutOptions) -> Layout:
     """The layout of a file of counts, whose header and total have been found."""
     if len(layout.columns) == 3:  # They may be two of labels and one of counts.
         layout = with_outer_labels(layout)
-    if told.rows:
-        return named_layout(layout, told)
+    if options.rows:
+        return named_layout(layout, options)
     columns = list(layout.columns)
     while len(columns) > 2 and holds_remarks(columns[-1]):
         columns.pop()
-    if told.row_labels is False or len(columns) < 2:
+    if options.row_labels is False or len(columns) < 2:
         return layout._replace(values=columns)
     headings = [column.name for column in columns[1:] if not is_total(column.name)]
     is_crosstab = is_text(columns[0].name) and are_rising(headings[-2:])
     rivals: list[Layout] = []
     for reading, verdict in line_layouts(layout, columns):
-        overruled = (told.row_labels or told.by) and not reading.across[0].is_words
+        overruled = (options.row_labels or options.by) and not reading.across[0].is_words
         if verdict and not rivals and (reading.values or not overruled):
             return reading
         if verdict is not False and not overruled and not is_crosstab:
             rivals.append(reading)
-    return table_layout(layout, columns, told, rivals)
+    return table_layout(layout, columns, options, rivals)

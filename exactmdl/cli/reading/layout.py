@@ -115,7 +115,7 @@ class Layout(NamedTuple):
             if not counts or not (grid.delimiter == "comma" or any(bare)):
                 choices = [Choice(f"read {plain(cell, name)}", decimal=name) for name in MARKS]
                 row = self.rows[column.cells.index(cell)]
-                raise grid.doubt(f"{cell} may be read in two ways.", choices, row, column.index)
+                raise grid.ambiguity(f"{cell} may be read in two ways.", choices, row, column.index)
             decimal = "point" if "," in cell else "comma"
         return self._replace(grid=grid._replace(decimal=decimal or "point"))
 

@@ -90,7 +90,7 @@ class Choice:
         return f"{' '.join(words)} to {self.purpose}"
 
 
-class Doubt(InvalidInput):
+class Ambiguity(InvalidInput):
     """A file that can be read in several ways, or only on request. The likeliest is first."""
 
     def __init__(self, problem: str, choices: Sequence[Choice]) -> None:
@@ -103,7 +103,7 @@ class Unnamed(InvalidInput):
 
 
 def tried(
-    read: Callable[[LayoutOptions], object], told: LayoutOptions, doubt: Doubt
+    read: Callable[[LayoutOptions], object], options: LayoutOptions, ambiguity: Ambiguity
 ) -> tuple[list[Choice], list[ExactMDLError]]:
     """The choices under which the file reads, and the errors under the others.
 
@@ -112,17 +112,19 @@ def tried(
     first_steps: list[Choice] = []
     whole_ways: list[Choice] = []
     errors: list[ExactMDLError] = []
-    for choice in doubt.choices:
-        chosen = told._replace(**choice.options)
-        overrules = any(old not in (None, (), new) for old, new in zip(told, chosen, strict=True))
-        if overrules or chosen == told:
+    for choice in ambiguity.choices:
+        chosen = options._replace(**choice.options)
+        overrules = any(
+            old not in (None, (), new) for old, new in zip(options, chosen, strict=True)
+        )
+        if overrules or chosen == options:
             continue
         try:
             read(chosen)
             ways = [choice]
         except Unnamed:
             ways = [choice]
-        except Doubt as further:
+        except Ambiguity as further:
             onward, failures = tried(read, chosen, further)
             ways = [choice.then(step) for step in onward]
             errors += [] if ways else failures or [further]
@@ -135,15 +137,15 @@ def tried(
     return whole_ways if len(whole_ways) <= MOST_CHOICES else first_steps, errors
 
 
-def settled(read: Callable[[LayoutOptions], T], told: LayoutOptions) -> T:
+def settled(read: Callable[[LayoutOptions], T], options: LayoutOptions) -> T:
     """Read a file. A doubt is refused, with only such advice as has been tried on this file."""
     try:
-        return read(told)
-    except Doubt as doubt:
-        choices, errors = tried(read, told, doubt)
+        return read(options)
+    except Ambiguity as ambiguity:
+        choices, errors = tried(read, options, ambiguity)
         if not choices:
-            raise errors[-1] if errors else doubt from None
-        message = f"{doubt} Pass {'; or '.join(dict.fromkeys(map(str, choices)))}."
+            raise errors[-1] if errors else ambiguity from None
+        message = f"{ambiguity} Pass {'; or '.join(dict.fromkeys(map(str, choices)))}."
         if len(choices) == 1 and errors:
             message += f" Otherwise: {errors[-1]}"
         raise InvalidInput(message) from None

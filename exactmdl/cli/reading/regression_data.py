@@ -31,20 +31,20 @@ class RegressionData(NamedTuple):
     dated: list[str]  # How each column of dates became numbers.
 
 
-def check_one_column(layout: Layout, told: LayoutOptions) -> None:
+def check_one_column(layout: Layout, options: LayoutOptions) -> None:
     """In one column a missing value is an empty line, and decimal commas look like a second."""
     grid, rows, skipped = layout.grid, layout.rows, set(layout.grid.skipped)
     if len(layout.columns) == 1:
         gaps = [b for a, b in pairwise(rows) if b.line > a.line + 1 and b.line - 1 not in skipped]
         if 0 < len(gaps) < len(rows) - 1:  # Otherwise all lines are spaced.
             raise grid.error("the row above is empty. Give its value or delete it.", gaps[0])
-    unsure = told.header is None and (told.response is None or rows[0].line - 1 in skipped)
+    unsure = options.header is None and (options.response is None or rows[0].line - 1 in skipped)
     two = grid.delimiter == "comma" and len(layout.columns) == 2
     numbers = (is_number(",".join(row.cells).rstrip(",")) for row in grid.rows)
     if two and unsure and not layout.header and all(numbers):
         one_column = Choice("read one column with decimal commas", delimiter="semicolon")
         two_columns = Choice("read two columns", header=False)
-        raise grid.doubt("its commas may be decimal marks.", [one_column, two_columns])
+        raise grid.ambiguity("its commas may be decimal marks.", [one_column, two_columns])
 
 
 def choice_of(layout: Layout, regressors: Sequence[Column], purpose: str) -> Choice:
@@ -53,15 +53,15 @@ def choice_of(layout: Layout, regressors: Sequence[Column], purpose: str) -> Cho
     return Choice("fit no regressor", lags=0)
 
 
-def choose(layout: Layout, dates: Dates, told: LayoutOptions) -> Layout:
+def choose(layout: Layout, dates: Dates, options: LayoutOptions) -> Layout:
     """The response and the regressors: by default, all but row numbers, labels, dates and notes."""
     grid, columns = layout.grid, layout.columns
     is_label = {c: dates.are_text(c) or names_observations(layout, c) for c in columns}
-    if told.row_labels is not None:
-        is_label[columns[0]] = told.row_labels
+    if options.row_labels is not None:
+        is_label[columns[0]] = options.row_labels
     usable = [column for column in columns if not is_label[column]] or columns
-    if told.response is not None:
-        y = layout.column(told.response, "--response")
+    if options.response is not None:
+        y = layout.column(options.response, "--response")
     elif len(usable) == 1:
         y = usable[0]
     elif any(column.name.casefold() == "y" for column in columns):
@@ -69,8 +69,8 @@ def choose(layout: Layout, dates: Dates, told: LayoutOptions) -> Layout:
     else:
         names = listing(brief(column.name) for column in columns)
         raise Unnamed(f"{grid.source.name}: choose one of {names} with --response.")
-    if told.regressors or told.lags is not None:
-        regressors = layout.named(told.regressors, "--regressors")
+    if options.regressors or options.lags is not None:
+        regressors = layout.named(options.regressors, "--regressors")
         if y in regressors:
             raise grid.error(f"{brief(y.name)} is the response, so it cannot be a regressor.")
         return layout._replace(values=[y, *regressors])
@@ -83,14 +83,14 @@ def choose(layout: Layout, dates: Dates, told: LayoutOptions) -> Layout:
         # A lone regressor 1, 2, 3 is a trend, unless it is headed as row numbers.
         lone = not regressors and heads_numbering(column.name) and is_number(column.cells[0])
         suspect = is_label[column] is None and len(regressors) > 1
-        if column is not y and (suspect or (lone and told.row_labels is None)):
+        if column is not y and (suspect or (lone and options.row_labels is None)):
             less = choice_of(layout, [c for c in regressors if c is not column], "leave it out")
             every = choice_of(layout, regressors or [column], "make it a regressor")
-            raise grid.doubt("it may only number the rows.", [less, every], column=column.index)
+            raise grid.ambiguity("it may only number the rows.", [less, every], column=column.index)
     return layout._replace(values=[y, *regressors])
 
 
-def trimmed(layout: Layout, order: list[int], told: LayoutOptions) -> list[int]:
+def trimmed(layout: Layout, order: list[int], options: LayoutOptions) -> list[int]:
     """The order less the rows at either end of time that lack a value. Other gaps are refused."""
     gaps: dict[int, Column] = {}
     for column in reversed(layout.values):
@@ -99,31 +99,31 @@ def trimmed(layout: Layout, order: list[int], told: LayoutOptions) -> list[int]:
     complete = [place for place, i in enumerate(order) if i not in gaps]
     kept = order[complete[0] : complete[-1] + 1] if complete else order
     inner = gaps.keys() & kept
-    if inner or (gaps and not told.trim):
+    if inner or (gaps and not options.trim):
         i = min(inner or gaps)
         raise layout.grid.not_a_number(layout.rows[i], gaps[i].index, [] if inner else [TRIM])
     return kept
 
 
-def read_data(source: FileText, told: LayoutOptions) -> RegressionData:
+def read_data(source: FileText, options: LayoutOptions) -> RegressionData:
     """The response and the regressors, with their rows in the order of time."""
-    layout = find_header(source, told, counts=False)
-    check_one_column(layout, told)
-    if told.totals != "none":
+    layout = find_header(source, options, counts=False)
+    check_one_column(layout, options)
+    if options.totals != "none":
         check_summaries(layout)
-    dates = Dates(layout, told.dates)
-    layout = choose(layout, dates, told)
+    dates = Dates(layout, options.dates)
+    layout = choose(layout, dates, options)
     y, *regressors = layout.values
     dates.readings.pop(y, None)  # The response is a number, even if 20240105 is a date too.
     for column in regressors:
         dates.check(column)
-    order, clock = time_order(layout, dates, told)
-    order = trimmed(layout, order, told)
+    order, clock = time_order(layout, dates, options)
+    order = trimmed(layout, order, options)
     lines = {row.line for row in layout.rows}
     numeric = [column for column in layout.values if column not in dates.readings]
     layout = layout.with_mark(numeric)._replace(rows=[layout.rows[i] for i in order])
     numbers = {c.index: layout.grid.numbers(layout.rows, c.index) for c in numeric}
-    if not told.totals:
+    if not options.totals:
         check_total(layout, numbers)
     origins = []
     for column in filter(dates.readings.__contains__, regressors):

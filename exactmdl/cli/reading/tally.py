@@ -78,7 +78,7 @@ def gist(label: str) -> str:
     return " ".join(normalize("NFKC", label).casefold().split()).removesuffix(".0").rstrip(".")
 
 
-def categories(layout: Layout, column: Column, told: LayoutOptions) -> dict[str, str | None]:
+def categories(layout: Layout, column: Column, options: LayoutOptions) -> dict[str, str | None]:
     """The category of each label in a column, or None to leave its lines out.
 
     Yes and yes are one answer, but Aa and aa are two genotypes, and NA may be North America. Only
@@ -87,22 +87,22 @@ def categories(layout: Layout, column: Column, told: LayoutOptions) -> dict[str,
     found: dict[str, str | None] = {}
     first: dict[str, str] = {}
     for label in dict.fromkeys(column.cells):
-        usual = label if told.spellings == "keep" else first.setdefault(gist(label), label)
-        found[label] = None if is_absent(label) and told.missing == "drop" else usual
-        if is_absent(label) and not told.missing:
+        usual = label if options.spellings == "keep" else first.setdefault(gist(label), label)
+        found[label] = None if is_absent(label) and options.missing == "drop" else usual
+        if is_absent(label) and not options.missing:
             problem = f"{brief(label)} may be no label." if label else "the label is missing."
             choices = MISSING_CHOICES
-        elif found[label] not in (label, None) and not told.spellings:
+        elif found[label] not in (label, None) and not options.spellings:
             problem, choices = f"{brief(label)} may mean {brief(usual)}.", SPELLING_CHOICES
         else:
             continue
         row = layout.rows[column.cells.index(label)]
-        raise layout.grid.doubt(problem, choices, row, column.index)
+        raise layout.grid.ambiguity(problem, choices, row, column.index)
     return found
 
 
 def tallied(
-    layout: Layout, counts: Sequence[int] | None, told: LayoutOptions
+    layout: Layout, counts: Sequence[int] | None, options: LayoutOptions
 ) -> tuple[LabelledCounts, int]:
     """The table of lines that are seen once each or `counts` times, and how many had no label.
 
@@ -115,7 +115,7 @@ def tallied(
         times = Counter()
         for line, count in zip(zip(*labels, strict=True), counts, strict=True):
             times[line] += count
-    names = [categories(layout, column, told) for column in columns]
+    names = [categories(layout, column, options) for column in columns]
     cells: Counter[tuple[Label, Label]] = Counter()
     unlabelled = 0
     for line, n in times.items():

@@ -37,7 +37,7 @@ class Dates:
         """Refuse a regressor whose cells are dates in part, or that may be numbers instead."""
         j, first = column.index, column.cells[0]
         if column in self.readings and self.order is None and not self.are_text(column):
-            raise self.grid.doubt("it may hold dates or numbers.", DATE_CHOICES, column=j)
+            raise self.grid.ambiguity("it may hold dates or numbers.", DATE_CHOICES, column=j)
         if column not in self.readings and not is_number(first) and date_readings([first], None):
             for row, cell in zip(self.rows, column.cells, strict=True):
                 if not date_readings([first, cell], self.order):
@@ -49,7 +49,7 @@ class Dates:
         result, *rivals = map(use, readings.values())
         if any(rival != result for rival in rivals):
             choices = [Choice(f"put the {FIRST[order]} first", dates=order) for order in readings]
-            raise self.grid.doubt("day and month may be swapped.", choices, column=column.index)
+            raise self.grid.ambiguity("day and month may be swapped.", choices, column=column.index)
         return result
 
 
@@ -96,7 +96,7 @@ def may_run_backwards(cells: Sequence[str], first: bool, series: bool) -> bool:
 
 
 def time_order(
-    layout: Layout, dates: Dates, told: LayoutOptions
+    layout: Layout, dates: Dates, options: LayoutOptions
 ) -> tuple[list[int], Column | None]:
     """The indices of the rows from first to last, and the column that tells.
 
@@ -104,9 +104,9 @@ def time_order(
     that count down raise a doubt. In a series the rows are each other's regressors, so dates must
     rise, and any column that counts down raises a doubt.
     """
-    grid, given, series = layout.grid, list(range(len(layout.rows))), told.lags is not None
-    if told.reverse is not None:
-        return given[::-1] if told.reverse else given, None
+    grid, given, series = layout.grid, list(range(len(layout.rows))), options.lags is not None
+    if options.reverse is not None:
+        return given[::-1] if options.reverse else given, None
     others = [column for column in layout.columns if column is not layout.values[0]]
     years = (c for c in others if are_years(c.cells) and len(steps(sorted(c.cells))) == 1)
     if clock := next(iter(dates.readings), None):
@@ -122,9 +122,9 @@ def time_order(
                 problem = (
                     "it falls, as if time ran backwards. Rows that run neither way must be sorted."
                 )
-                raise grid.doubt(problem, ORDER_CHOICES, column=column.index)
+                raise grid.ambiguity(problem, ORDER_CHOICES, column=column.index)
         return given, None
     if order is None:
         problem = "its dates repeat and do not run forwards."
-        raise grid.doubt(problem, ORDER_CHOICES, column=clock.index)
+        raise grid.ambiguity(problem, ORDER_CHOICES, column=clock.index)
     return order, clock

@@ -38,7 +38,9 @@ def check_total(layout: Layout, columns: Mapping[int, Sequence[Fraction | int]])
     if total:
         for j, values in columns.items():
             if is_number(total.cells[j]) and grid.number(total, j) != sum(values):
-                raise grid.doubt("the total is not the sum of the column.", ROW_CHOICES, total, j)
+                raise grid.ambiguity(
+                    "the total is not the sum of the column.", ROW_CHOICES, total, j
+                )
         return
     others = len(layout.rows) - 1
     if others <= FEW_TERMS or not any(values[-1] for values in columns.values()):
@@ -51,9 +53,9 @@ def check_total(layout: Layout, columns: Mapping[int, Sequence[Fraction | int]])
         if not is_sum and not is_mean:
             return
     if is_sum:
-        raise grid.doubt("it is the sum of the other rows, like a total.", ROW_CHOICES, last)
+        raise grid.ambiguity("it is the sum of the other rows, like a total.", ROW_CHOICES, last)
     if sum(len(set(values)) > 1 for values in columns.values()) > 1:  # In one it may be chance.
-        raise grid.doubt("it is the mean of the other rows.", ROW_CHOICES, last)
+        raise grid.ambiguity("it is the mean of the other rows.", ROW_CHOICES, last)
 
 
 def check_summaries(layout: Layout) -> None:
@@ -69,7 +71,7 @@ def check_summaries(layout: Layout) -> None:
     if found:
         problem = f"{brief(found[0].cells[0])} looks like no observation. If it is none, delete it."
         choices = ROW_CHOICES if found == [last] and not layout.total else [KEEP]
-        raise layout.grid.doubt(problem, choices, found[0])
+        raise layout.grid.ambiguity(problem, choices, found[0])
 
 
 def has_subtotals(rows: list[list[int]]) -> bool:
@@ -92,7 +94,7 @@ def counts_first(lines: Sequence[Cells]) -> bool | None:
     return None if with_first == without_first else with_first
 
 
-def told_margin(table: LabelledCounts) -> int:
+def requested_margin(table: LabelledCounts) -> int:
     """The row that `--totals` means: one so labelled, one that adds up, or else the last."""
     last = len(table.rows) - 1
     named = [i for i in range(last, -1, -1) if is_total(table.rows[i])]
@@ -129,16 +131,16 @@ def evident_margins(grid: CellGrid, sides: Mapping[str, LabelledCounts]) -> dict
         # Between Poor and Good, Average is a category.
         for name in [*filter(heads_shares, names), *filter(is_average, names[-1:])]:
             problem = f"the {side} {brief(name)} holds no counts, by its label. If so, delete it."
-            raise grid.doubt(problem, [] if doubts else [keep])
+            raise grid.ambiguity(problem, [] if doubts else [keep])
     labelled = zip(sides["row"].rows, sides["row"].cells, strict=True)
     if has_subtotals([counts for label, counts in labelled if not is_total(label)]):
         problem = "some rows add up those below them. If they are subtotals, delete them."
-        raise grid.doubt(problem, [] if doubts else [keep])
+        raise grid.ambiguity(problem, [] if doubts else [keep])
     if doubts:
         problem = " ".join(doubts.values())
         drop = Choice("leave the totals out", totals=totals_option([*found, *doubts]))
         several = any(sum(map(is_total, table.rows)) > 1 for table in sides.values())
-        raise grid.doubt(problem[0].lower() + problem[1:], [keep] if several else [drop, keep])
+        raise grid.ambiguity(problem[0].lower() + problem[1:], [keep] if several else [drop, keep])
     return found
 
 
@@ -150,7 +152,7 @@ def without_margins(
     if totals is None:
         found = evident_margins(grid, sides)
     else:
-        found = {side: told_margin(sides[side]) for side in sides if side in TOTALS[totals]}
+        found = {side: requested_margin(sides[side]) for side in sides if side in TOTALS[totals]}
     names = []
     for side, i in found.items():
         label = joined(sides[side].rows[i])

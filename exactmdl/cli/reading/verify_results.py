@@ -46,10 +46,10 @@ class ResultsFile(NamedTuple):
 
 
 def _from_table(
-    source: FileText, quantity: Quantity, printed: Printed, told: LayoutOptions
+    source: FileText, quantity: Quantity, printed: Printed, options: LayoutOptions
 ) -> ResultsFile:
-    grid = read_grid(source, _with_heading(source, quantity, told))
-    layout = Layout.of(grid, header=told.header is not False)
+    grid = read_grid(source, _with_heading(source, quantity, options))
+    layout = Layout.of(grid, header=options.header is not False)
     body, expected = layout.rows, [*quantity.arguments, RESULT]
     if not layout.header and len(layout.columns) == len(expected):
         for column, name in zip(layout.columns, expected, strict=True):
@@ -61,7 +61,7 @@ def _from_table(
             f" {brief(list(grid.rows[0].cells))}."
         )
         choices = [] if grid.rows[0].is_text else [Choice("take them in that order", header=False)]
-        raise grid.doubt(problem, choices)
+        raise grid.ambiguity(problem, choices)
     required = len(quantity.arguments) - quantity.optional
     kinds = {
         name: kind
@@ -98,7 +98,7 @@ def _from_table(
     return ResultsFile(quantity, rows, (), grid.facts(), grid)
 
 
-def _with_heading(source: FileText, quantity: Quantity, told: LayoutOptions) -> LayoutOptions:
+def _with_heading(source: FileText, quantity: Quantity, options: LayoutOptions) -> LayoutOptions:
     """Tell the delimiter of the row of headings, and the number of lines above it.
 
     The cells below may all be lists, whose spaces and semicolons say nothing of the layout.
@@ -106,25 +106,25 @@ def _with_heading(source: FileText, quantity: Quantity, told: LayoutOptions) -> 
     arguments = {name.casefold() for name in quantity.arguments}
     without_result = None
     for mark in DELIMITERS:
-        if mark == "space" or told.delimiter not in (None, mark):  # A title has spaces too.
+        if mark == "space" or options.delimiter not in (None, mark):  # A title has spaces too.
             continue
         for row in split(head(source.text), mark):
-            if row.line <= (told.skip or 0):
+            if row.line <= (options.skip or 0):
                 continue
             headings = {cell.casefold() for cell in row.cells if cell}
-            starting_here = told._replace(delimiter=mark, skip=row.line - 1)
+            starting_here = options._replace(delimiter=mark, skip=row.line - 1)
             if RESULT in headings and row.filled > 1:
                 return starting_here
-            if headings == arguments and told.header is not False:
+            if headings == arguments and options.header is not False:
                 without_result = without_result or starting_here
-    return without_result or told
+    return without_result or options
 
 
 def read_results_file(
-    source: FileText, quantity: Quantity, printed: Printed, told: LayoutOptions
+    source: FileText, quantity: Quantity, printed: Printed, options: LayoutOptions
 ) -> ResultsFile:
     """Read JSON vectors, a delimited file or a workbook."""
-    if source.text.lstrip().startswith(("{", "[")) and told.header is not False:
+    if source.text.lstrip().startswith(("{", "[")) and options.header is not False:
         results = read_results(source.text, quantity, printed, source.name)
         return ResultsFile(quantity, *results, source.facts())
-    return settled(partial(_from_table, source, quantity, printed), told)
+    return settled(partial(_from_table, source, quantity, printed), options)
