@@ -30,7 +30,12 @@ from exactmdl.cli.output.selection import (
 )
 from exactmdl.cli.reading import dates
 from exactmdl.cli.reading.files import InputPath, read_file
-from exactmdl.cli.reading.layout_options import FILE_OPTIONS, ROW_LABELS, LayoutOptions, settled
+from exactmdl.cli.reading.layout_options import (
+    FILE_OPTIONS,
+    ROW_LABELS,
+    LayoutOptions,
+    read_or_advise,
+)
 from exactmdl.cli.reading.regression_data import RegressionData, read_data
 from exactmdl.exact import InvalidInput, Real, limits, read_choice
 
@@ -204,7 +209,7 @@ def command(
             "--lags predicts the response from its own past: leave out --regressors."
         )
     source = read_file(file, options.pop("encoding"), options.pop("sheet"))
-    data = settled(partial(read_data, source), LayoutOptions(lags=lags, **options))
+    data = read_or_advise(partial(read_data, source), LayoutOptions(lags=lags, **options))
     how = {"order": order, "intercept": intercept, "start": start, "variance": variance}
     found = search(data, degree, lags, subsets, **how)
     complexity = found.complexity

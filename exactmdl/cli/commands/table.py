@@ -12,7 +12,12 @@ from exactmdl.cli.output.decision import decision
 from exactmdl.cli.output.report import CommandReport, Fact, Facts, LabelledMatrix, Section
 from exactmdl.cli.reading.contingency import read_counts_table
 from exactmdl.cli.reading.files import InputPath, read_file
-from exactmdl.cli.reading.layout_options import FILE_OPTIONS, ROW_LABELS, LayoutOptions, settled
+from exactmdl.cli.reading.layout_options import (
+    FILE_OPTIONS,
+    ROW_LABELS,
+    LayoutOptions,
+    read_or_advise,
+)
 from exactmdl.cli.reading.tally import LabelledCounts, joined
 from exactmdl.cli.reading.totals import TOTALS
 from exactmdl.exact import Real
@@ -85,7 +90,7 @@ def command(file: str, stirling: bool, stirling_order: int | None, **options: An
     or one count a line. Its shape tells which, and the options settle it where that is in doubt.
     """
     source = read_file(file, options.pop("encoding"), options.pop("sheet"))
-    table, reading = settled(partial(read_counts_table, source), LayoutOptions(**options))
+    table, reading = read_or_advise(partial(read_counts_table, source), LayoutOptions(**options))
     rows = [joined(label) or f"row {i + 1}" for i, label in enumerate(table.rows)]
     columns = [joined(label) or f"column {j + 1}" for j, label in enumerate(table.columns)]
     test = codes.independence_test(table.cells)

@@ -8,7 +8,7 @@ from exactmdl.cli.reading.extent import FileRow
 from exactmdl.cli.reading.files import FileText
 from exactmdl.cli.reading.header import NO_HEADER, find_header
 from exactmdl.cli.reading.labels import choice_of, find_labels
-from exactmdl.cli.reading.layout import MANY_LINES, Column, Layout
+from exactmdl.cli.reading.layout import MANY_LINES, SHORTEST_SIDE, Column, Layout
 from exactmdl.cli.reading.layout_options import Choice, LayoutOptions
 from exactmdl.cli.reading.tally import Label, LabelledCounts, joined, tallied
 from exactmdl.cli.reading.totals import ROW_CHOICES, check_total, without_margins
@@ -16,11 +16,16 @@ from exactmdl.cli.reading.vocabulary import heads_shares, is_average
 from exactmdl.codes import is_total
 from exactmdl.exact import InvalidInput, brief
 
+LISTED_LABELS = 3  # Enough repeated labels to find the fault by, in a message of one line.
 
-def is_stray(layout: Layout, line: FileRow) -> bool:
-    """Whether a line shares no label with any other."""
-    own = 0 if line is layout.total else 1
-    return all(c.cells.count(line.cells[c.index]) == own for c in (*layout.labels, *layout.across))
+
+def shares_no_label(layout: Layout, line: FileRow) -> bool:
+    """Tell whether none of a line's labels occurs in another line."""
+    own_occurrences = 0 if line is layout.total else 1  # The columns leave out the total.
+    return all(
+        column.cells.count(line.cells[column.index]) == own_occurrences
+        for column in (*layout.labels, *layout.across)
+    )
 
 
 def pooling_column(layout: Layout, name: str) -> Column:
@@ -30,23 +35,25 @@ def pooling_column(layout: Layout, name: str) -> Column:
 
 def from_lines(layout: Layout, options: LayoutOptions) -> tuple[LabelledCounts, int]:
     """The table of a file with one observation, or one count, a line, as `tallied` gives it."""
-    grid, last, counts = layout.grid, layout.total or layout.rows[-1], None
+    grid = layout.grid
     first = layout.rows[0]
-    if not layout.header and options.header is None and is_stray(layout, first):
+    last = layout.total or layout.rows[-1]
+    if not layout.header and options.header is None and shares_no_label(layout, first):
         choices = [Choice("leave it out", skip=first.line), NO_HEADER]
         raise grid.ambiguity("its labels occur nowhere else, like a title.", choices, first)
-    may_be_total = options.totals is None and is_stray(layout, last)
-    if layout.values:
-        (column,) = layout.values
-        derived = heads_shares(column.name) or is_average(column.name)
-        if derived and options.count_column is None and options.totals is None:
-            problem = "it holds no counts, by its heading."
-            raise grid.ambiguity(problem, [choice_of(layout)], column=column.index)
-        counts = [grid.whole(row, column.index) for row in layout.rows]
-        if may_be_total:
-            check_total(layout, {column.index: counts})
-    elif may_be_total and (layout.total or len(layout.rows) > MANY_LINES):
-        raise grid.ambiguity("its labels occur nowhere else, like a note.", ROW_CHOICES, last)
+    may_be_total = options.totals is None and shares_no_label(layout, last)
+    if not layout.values:
+        if may_be_total and (layout.total or len(layout.rows) > MANY_LINES):
+            raise grid.ambiguity("its labels occur nowhere else, like a note.", ROW_CHOICES, last)
+        return tallied(layout, None, options)
+    (column,) = layout.values
+    is_derived = heads_shares(column.name) or is_average(column.name)
+    if is_derived and options.count_column is None and options.totals is None:
+        problem = "it holds no counts, by its heading."
+        raise grid.ambiguity(problem, [choice_of(layout)], column=column.index)
+    counts = [grid.whole(row, column.index) for row in layout.rows]
+    if may_be_total:
+        check_total(layout, {column.index: counts})
     return tallied(layout, counts, options)
 
 
@@ -57,21 +64,26 @@ def row_labels(layout: Layout) -> list[Label]:
         label = tuple(row.cells[column.index] for column in layout.labels)
         if len(label) > 1 and is_total(label) and row is not layout.rows[-1]:
             raise layout.grid.error("this is a subtotal. Delete it.", row)
-        if labels and any(label[-1:]) and not is_total(label):
+        has_inner_label = any(label[-1:])
+        if labels and has_inner_label and not is_total(label):
             label = tuple(part or above for part, above in zip(label, labels[-1], strict=True))
         labels.append(label)
     return labels
 
 
 def column_counts(layout: Layout, j: int, options: LayoutOptions) -> list[int]:
-    """A pivot table leaves out a total of totals, and a zero. Its total must prove that zero."""
-    grid, (*others, last) = layout.grid, layout.rows
-    totalled = is_total(last.cells[0])
-    if totalled and not last.cells[j]:
+    """Return the counts in column j, with the empty cells that a pivot table leaves filled in.
+
+    An empty total is the sum. Any other empty cell is 0, if a total will be checked against it.
+    """
+    grid = layout.grid
+    *others, last = layout.rows
+    has_total = is_total(last.cells[0])
+    if has_total and not last.cells[j]:
         counts = [grid.whole(row, j) for row in others]
         return [*counts, sum(counts)]
-    checked = totalled and options.totals is None
-    return [0 if checked and not row.cells[j] else grid.whole(row, j) for row in layout.rows]
+    empty_is_zero = has_total and options.totals is None
+    return [0 if empty_is_zero and not row.cells[j] else grid.whole(row, j) for row in layout.rows]
 
 
 def from_rows(layout: Layout, options: LayoutOptions) -> LabelledCounts:
@@ -94,21 +106,25 @@ def from_rows(layout: Layout, options: LayoutOptions) -> LabelledCounts:
 
 
 def check_table(layout: Layout, table: LabelledCounts) -> None:
-    """A table has two rows and two columns, and no label twice."""
+    """Refuse a table with fewer than two rows or two columns, or with a label twice."""
     for side, labels in ("row", table.rows), ("column", table.columns):
-        if len(labels) < 2:
+        if len(labels) < SHORTEST_SIDE:
             problem = f"it has {counted(len(labels), side)} of counts, and a table needs two."
             raise layout.grid.error(f"{problem} For one list of counts, use 'exactmdl counts'.")
-        again = [joined(label) for label, n in Counter(labels).items() if n > 1]
-        if again and any(map(joined, labels)):
+        repeated = [joined(label) for label, n in Counter(labels).items() if n > 1]
+        if repeated and any(map(joined, labels)):
             choices = [Choice("add them up", by=name) for name in layout.references(layout.labels)]
-            problem = f"several {side}s are labelled {listing(map(brief, again), 3)}."
+            problem = (
+                f"several {side}s are labelled {listing(map(brief, repeated), LISTED_LABELS)}."
+            )
             raise layout.grid.ambiguity(problem, choices)
 
 
 def layout_facts(layout: Layout, options: LayoutOptions) -> list[Fact]:
-    parts = layout.labels, layout.across, layout.values
-    rows, columns, values = ([column.name for column in part] for part in parts)
+    """Return the facts that say where the labels were found."""
+    rows = [column.name for column in layout.labels]
+    columns = [column.name for column in layout.across]
+    values = [column.name for column in layout.values]
     if columns:
         return [
             Fact("labels", "Labels", f"one {'count' if values else 'observation'} a line"),
@@ -134,15 +150,17 @@ def read_counts_table(
     if options.columns and not options.rows:
         raise InvalidInput("--columns needs --rows.")
     layout = find_labels(find_header(source, options, counts=True), options)
-    if layout.total and not (layout.across and is_stray(layout, layout.total)):
+    total_is_lone_line = layout.total and layout.across and shares_no_label(layout, layout.total)
+    if not total_is_lone_line:
         layout = layout.with_total()  # It belongs to the margins of the table.
-    layout = layout.with_mark(layout.values, counts=True)
-    if layout.across and options.by is not None:
-        pool = pooling_column(layout, options.by)
-        layout = layout._replace(labels=[pool])
-    table, unlabelled = (
-        from_lines(layout, options) if layout.across else (from_rows(layout, options), 0)
-    )
+    layout = layout.with_decimal_mark(layout.values, counts=True)
+    if layout.across:
+        if options.by is not None:
+            layout = layout._replace(labels=[pooling_column(layout, options.by)])
+        table, unlabelled = from_lines(layout, options)
+    else:
+        table = from_rows(layout, options)
+        unlabelled = 0
     totals = [f"row {layout.total.line}"] if layout.total else []
     if layout.values and table.cells and not layout.total:
         table, totals = without_margins(layout.grid, table, options.totals)

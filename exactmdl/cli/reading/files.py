@@ -97,8 +97,12 @@ def decoded(data: bytes, name: str, encoding: str | None, advice: str) -> tuple[
 def read_file(
     path: str, encoding: str | None = None, sheet: str | None = None, advice: str = ""
 ) -> FileText:
-    """The text of a file. A sheet of a workbook is given as comma-separated text."""
-    data, name = read_bytes(path), file_name(path)
+    """The text of a file. A sheet of a workbook is given as comma-separated text.
+
+    `advice` ends the message if the file is no text, as in ", or pass --format bytes".
+    """
+    data = read_bytes(path)
+    name = file_name(path)
     check_not_binary(data, name, advice)
     if data.startswith(WORKBOOK):
         from exactmdl.cli.reading.workbook import sheet_as_csv

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import takewhile
+from string import ascii_uppercase
 from typing import NamedTuple
 
 from exactmdl.cli.output.report import Fact
@@ -25,7 +26,9 @@ from exactmdl.exact import ExactMDLError, InvalidInput, brief, read_number
 SHORT_COUNT = 100  # Digits. Python refuses to read thousands of them.
 NO_CORNER = Choice("take the first row for the names of all columns but the first", header=True)
 # pandas prints the name of the row labels on a padded line of its own, under the header.
-PRINTED = re.compile(r"\A(?:\S+(?: \S+)*|)(  .*)\n[^\s\d]\S*(?: [^\s\d]\S*)*   +\n(?=\S.*  )")
+PANDAS_PRINTOUT = re.compile(
+    r"\A(?:\S+(?: \S+)*|)(  .*)\n[^\s\d]\S*(?: [^\s\d]\S*)*   +\n(?=\S.*  )"
+)
 
 
 def column_letters(position: int) -> str:
@@ -34,8 +37,8 @@ def column_letters(position: int) -> str:
     >>> column_letters(1), column_letters(28)
     ('A', 'AB')
     """
-    before, letter = divmod(position - 1, 26)
-    return (column_letters(before) if before else "") + chr(ord("A") + letter)
+    before, letter = divmod(position - 1, len(ascii_uppercase))
+    return (column_letters(before) if before else "") + ascii_uppercase[letter]
 
 
 class CellGrid(NamedTuple):
@@ -51,13 +54,15 @@ class CellGrid(NamedTuple):
     def error(
         self, message: str, row: FileRow | None = None, column: int | None = None
     ) -> InvalidInput:
-        place = [self.source.name, *([f"row {row.line}"] if row else [])]
+        """An error whose message starts with its place in the file."""
+        place = [self.source.name]
+        if row:
+            place.append(f"row {row.line}")
         if column is not None:
             top, position = self.rows[0], self.positions[column]
             is_headed = top.is_text and top.cells[column] and row is not top
-            place.append(f"column {position}")
-            if is_headed:
-                place[-1] += f" ({brief(top.cells[column])})"
+            heading = f" ({brief(top.cells[column])})" if is_headed else ""
+            place.append(f"column {position}{heading}")
             if row and self.source.sheet:
                 place.append(f"cell {column_letters(position)}{row.line}")
         return InvalidInput(f"{', '.join(place)}: {message}")
@@ -75,17 +80,19 @@ class CellGrid(NamedTuple):
         """The line of the file on which a row starts."""
         return below(self.source.text, row.line - 1).partition("\n")[0]
 
-    def marks_labels(self, row: FileRow, size: int) -> bool:
+    def quotes_only_labels(self, row: FileRow, size: int) -> bool:
         """Whether just so many of a row's first cells stand in quotation marks, as R's labels do.
 
         The marks say nothing if a cell needs them, or if all cells of the file have them.
         """
         labels = list(filter(None, row.cells[:size]))
-        if not labels or labels != list(filter(None, re.findall(r'"([^"]*)"', self.line(row)))):
+        quoted = list(filter(None, re.findall(r'"([^"]*)"', self.line(row))))
+        if not labels or labels != quoted:
             return False
-        needed = any(is_number(cell) and ("," in cell or " " in cell) for cell in labels)
-        other = self.rows[:2][-1]
-        return not needed and self.line(other).count('"') < 2 * other.filled
+        marks_are_needed = any(is_number(cell) and ("," in cell or " " in cell) for cell in labels)
+        second = self.rows[1] if len(self.rows) > 1 else self.rows[0]
+        all_are_quoted = self.line(second).count('"') >= 2 * second.filled
+        return not marks_are_needed and not all_are_quoted
 
     def without(self, rows: Sequence[FileRow]) -> "CellGrid":
         lines = {row.line for row in rows}
@@ -111,8 +118,10 @@ class CellGrid(NamedTuple):
 
     def numbers(self, rows: Sequence[FileRow], column: int) -> list[Fraction]:
         """A column's cells, exactly."""
-        cells, mark = [row.cells[column] for row in rows], MARKS[self.decimal or "point"]
-        return short_decimals(cells, mark) or [self.number(row, column) for row in rows]
+        cells = [row.cells[column] for row in rows]
+        if values := short_decimals(cells, MARKS[self.decimal or "point"]):
+            return values
+        return [self.number(row, column) for row in rows]
 
     def whole(self, row: FileRow, column: int) -> int:
         """One cell as a count."""
@@ -124,9 +133,10 @@ class CellGrid(NamedTuple):
         value = self.number(row, column)
         if value < 0 or value.denominator != 1:
             other = "comma" if self.decimal == "point" else "point"
-            choice = Choice(f"read {plain(cell, other)}", decimal=other)
+            otherwise = plain(cell, other)
+            choices = [Choice(f"read {otherwise}", decimal=other)] if otherwise else []
             problem = f"{brief(cell)} is not a count (0, 1, 2, ...)."
-            raise self.ambiguity(problem, [choice] if plain(cell, other) else [], row, column)
+            raise self.ambiguity(problem, choices, row, column)
         return value.numerator
 
     def facts(self) -> list[Fact]:
@@ -142,13 +152,20 @@ class CellGrid(NamedTuple):
         ]
 
 
+def lines_to_skip(text: str, skip: int | None) -> int:
+    """Return how many lines --skip leaves out, or else 1 for Excel's declaration `sep=;`."""
+    if skip is not None:
+        return min(skip, text.count("\n") + 1)
+    declaration = "sep="
+    return 1 if text[: len(declaration)].lower() == declaration else 0
+
+
 def read_grid(source: FileText, options: LayoutOptions) -> CellGrid:
     """The table in a text, less titles, notes, and empty rows and columns."""
-    above = min(options.skip or 0, source.text.count("\n") + 1)
-    if options.skip is None and source.text[:4].lower() == "sep=":  # Excel's own declaration.
-        above = 1
-    text = PRINTED.sub(r'""\1\n\n', below(source.text, above))  # That makes an empty corner.
-    delimiter = "comma" if source.sheet else options.delimiter or find_delimiter(text)
+    above = lines_to_skip(source.text, options.skip)
+    text = PANDAS_PRINTOUT.sub(r'""\1\n\n', below(source.text, above))  # Make an empty corner.
+    given_delimiter = "comma" if source.sheet else options.delimiter
+    delimiter = given_delimiter or find_delimiter(text)
     found = split(text, delimiter, above + 1)
     if found and found[-1].cells[-1].endswith("\0"):
         place = f"{source.name}, row {found[-1].line}"
@@ -156,15 +173,16 @@ def read_grid(source: FileText, options: LayoutOptions) -> CellGrid:
     rows = find_table(found, delimiter, titles=options.skip is None)
     if not rows:
         raise InvalidInput(f"{source.name} holds no rows.")
-    left_out = {r.line for r in found} - {r.line for r in rows} if len(rows) < len(found) else ()
-    skipped = [*range(1, above + 1), *sorted(left_out)]
+    skipped = list(range(1, above + 1))
+    if len(rows) < len(found):
+        skipped += sorted({row.line for row in found} - {row.line for row in rows})
     grid = CellGrid(source, rows, delimiter, options.decimal, skipped, [])
     for row in takewhile(lambda row: row.line < rows[0].line, found):
         if row.is_numbers and not is_comment(row, delimiter):
             skip = Choice("leave out all that is above it", skip=rows[0].line - 1)
             problem = f"numbers stand above the table that starts in row {rows[0].line}."
             raise grid.ambiguity(problem, [skip], row)
-    return squared(grid, options)
+    return rectangular(grid, options)
 
 
 def lacks_corner(grid: CellGrid, options: LayoutOptions) -> bool:
@@ -182,27 +200,39 @@ def lacks_corner(grid: CellGrid, options: LayoutOptions) -> bool:
     return top.is_text and (are_serial(names) or are_words(names))
 
 
-def squared(grid: CellGrid, options: LayoutOptions) -> CellGrid:
+def complete_first_row(grid: CellGrid, options: LayoutOptions, size: int) -> None:
+    """Give a first row of fewer than `size` cells the empty corner that it lacks, or refuse it.
+
+    A row whose last cells are written out as empty is left as it is.
+    """
+    top, *body = grid.rows
+    mark = DELIMITERS[grid.delimiter]
+    first_line, second_line = grid.line(top), grid.line(body[0])
+    ends_in_empty_cell = mark != " " and first_line.endswith(mark)
+    if ends_in_empty_cell and first_line.count(mark) == second_line.count(mark):
+        return  # Spreadsheets give all lines as many cells.
+    is_one_short = all(len(row.cells) == len(top.cells) + 1 for row in body)
+    if is_one_short and lacks_corner(grid, options):
+        top.cells = ("", *top.cells)
+        return
+    problem = (
+        f"it has {size} cells, but row {top.line} has {len(top.cells)}. Fill in a missing"
+        f" cell, or quote one that holds a {grid.delimiter}."
+    )
+    choices = [NO_CORNER] if is_one_short else []
+    if mark == " " and top.has_number and not top.is_numbers:  # Such as Table 1.
+        choices = [Choice("take that row for a title", skip=top.line)]
+    longest = next(row for row in body if len(row.cells) == size)
+    raise grid.ambiguity(problem, choices, longest)
+
+
+def rectangular(grid: CellGrid, options: LayoutOptions) -> CellGrid:
     """Give all rows one length, and drop the empty columns."""
-    rows, sizes = grid.rows, {len(row.cells) for row in grid.rows}
-    top, size, mark = rows[0], max(sizes), DELIMITERS[grid.delimiter]
-    if len(top.cells) < size:
-        head, following = grid.line(top), grid.line(rows[1])
-        # Spreadsheets give all lines as many cells.
-        padded = mark != " " and head.endswith(mark) and head.count(mark) == following.count(mark)
-        one_short = all(len(row.cells) == len(top.cells) + 1 for row in rows[1:])
-        if not padded and one_short and lacks_corner(grid, options):
-            top.cells = ("", *top.cells)
-        elif not padded:
-            problem = (
-                f"it has {size} cells, but row {top.line} has {len(top.cells)}. Fill in a missing"
-                f" cell, or quote one that holds a {grid.delimiter}."
-            )
-            longest = next(row for row in rows if len(row.cells) == size)
-            choices = [NO_CORNER] if one_short else []
-            if mark == " " and top.has_number and not top.is_numbers:  # Such as Table 1.
-                choices = [Choice("take that row for a title", skip=top.line)]
-            raise grid.ambiguity(problem, choices, longest)
+    rows = grid.rows
+    sizes = {len(row.cells) for row in rows}
+    size = max(sizes)
+    if len(rows[0].cells) < size:
+        complete_first_row(grid, options, size)
     if len(sizes) > 1:
         for row in rows:
             row.cells += ("",) * (size - len(row.cells))

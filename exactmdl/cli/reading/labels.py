@@ -1,11 +1,17 @@
-"""Which columns of a file hold labels, and which hold its numbers."""
+"""Which columns of a file hold labels, and which hold its numbers.
+
+The labels of a table stand on its left, so its columns are tested from the left until one holds
+counts. Labels may be numbers too. Those that show a pattern, such as 1, 2, 3, are called *codes*.
+"""
 
 import re
 from itertools import groupby
 
-from exactmdl.cli.reading.layout import Column, Layout, some_cells
+from exactmdl.cli.reading.layout import SHORTEST_SIDE, Column, Layout, LayoutVerdict, some_cells
 from exactmdl.cli.reading.layout_options import Choice, LayoutOptions
 from exactmdl.cli.reading.lines import (
+    COLUMNS_OF_A_TALLY,
+    REPEATS,
     are_crossed,
     key_length,
     line_layouts,
@@ -14,17 +20,19 @@ from exactmdl.cli.reading.lines import (
 )
 from exactmdl.cli.reading.numerals import is_amount, is_number, is_text
 from exactmdl.cli.reading.patterns import (
+    SHORTEST_PROGRESSION,
     YEAR,
+    are_distinct,
     are_evident_labels,
+    are_of_one_kind,
     are_rising,
     are_serial,
-    are_series,
     are_years,
     look_like_codes,
     steps,
     whole_numbers,
 )
-from exactmdl.cli.reading.totals import counts_first
+from exactmdl.cli.reading.totals import total_includes_first
 from exactmdl.cli.reading.vocabulary import (
     heads_labels,
     heads_notes,
@@ -37,188 +45,321 @@ from exactmdl.exact import InvalidInput
 
 
 def holds_remarks(column: Column) -> bool:
-    """Whether it is headed as notes, or holds words that never repeat as categories would."""
+    """Tell whether a column is headed as notes, or holds words that never repeat."""
     if heads_notes(column.name):  # In French and German a note is a mark.
         return not any(map(is_number, column.levels))
-    wordy = (is_text(cell) and not re.search(r"\d", cell) for cell in column.cells)
-    return len(column.cells) > 1 and all(wordy) and column.is_distinct
+    if len(column.cells) < 2:
+        return False
+    all_words = all(is_text(cell) and not re.search(r"\d", cell) for cell in column.cells)
+    return all_words and column.is_distinct
 
 
-def names_observations(layout: Layout, column: Column) -> bool | None:
-    """Whether a column of a regression only names or numbers the rows, or None in a doubt."""
-    name, cells, first = column.name, column.cells, column.index == 0
-    words = column.is_words and not any(map(is_amount, cells))
-    quoted = first and not layout.header and layout.grid.marks_labels(layout.rows[0], 1)
-    if quoted or (first and (words or heads_nothing(name))):
-        return True
+def names_observations(layout: Layout, column: Column) -> LayoutVerdict:
+    """Decide whether a column of a regression's data only names or numbers the rows."""
+    if column.index == 0 and first_names_observations(layout, column):
+        return "yes"
     if holds_remarks(column):
+        return "yes"
+    if heads_nothing(column.name):
+        is_index = bool(whole_numbers(column.cells)) and column.is_distinct
+        return "yes" if is_index else "no"
+    if heads_numbering(column.name):
+        if counts_up(column):
+            return "yes"
+        return "ambiguous" if may_be_identifiers(column) else "no"
+    if counts_up(column) and not is_headed_as_variable(column):
+        return "ambiguous"
+    return "no"
+
+
+def first_names_observations(layout: Layout, first: Column) -> bool:
+    """Tell whether the first column is quoted as R's row names are, is unheaded, or is words."""
+    if not layout.header and layout.grid.quotes_only_labels(layout.rows[0], 1):
         return True
-    if heads_nothing(name):
-        return bool(whole_numbers(cells)) and column.is_distinct
-    counting = are_serial(cells) or (first and steps(cells) == {1} and not are_years(cells))
-    counting &= len(cells) > 2
-    if heads_numbering(name):
-        is_id = name.casefold() != "index" and is_number(cells[0])  # An index may be of prices.
-        return counting or (None if is_id and column.is_distinct else False)
+    if heads_nothing(first.name):
+        return True
+    return first.is_words and not any(map(is_amount, first.cells))
+
+
+def counts_up(column: Column) -> bool:
+    """Tell whether a column counts from 0 or 1. The first may start anywhere but at a year."""
+    cells = column.cells
+    if len(cells) < SHORTEST_PROGRESSION:
+        return False
+    if are_serial(cells):
+        return True
+    return column.index == 0 and steps(cells) == {1} and not are_years(cells)
+
+
+def may_be_identifiers(column: Column) -> bool:
+    """Tell whether a column under a heading such as `id` holds numbers that never repeat."""
+    if column.name.casefold() == "index":  # An index may be of prices.
+        return False
+    return is_number(column.cells[0]) and column.is_distinct
+
+
+def is_headed_as_variable(column: Column) -> bool:
+    """Tell whether a column's name is one such as `t` or `dose`, or a number after the first."""
+    if column.index > 0:
+        return heads_variable(column.name) or column.name.isdigit()
     # R heads row names X when it reads its own file back.
-    is_variable = heads_variable(name) and (name, first) != ("X", True)
-    return None if counting and not is_variable and (first or not name.isdigit()) else False
+    return heads_variable(column.name) and column.name != "X"
 
 
 def holds_labels(
     layout: Layout, columns: list[Column], at: int, options: LayoutOptions
-) -> bool | None:
-    """Whether a column of a table holds labels, given that all before it do. None is a doubt."""
+) -> LayoutVerdict:
+    """Decide whether the column at this index of a table holds labels, given that all before do.
+
+    The tests run from the surest sign to the weakest, and the first that applies decides.
+    """
     column, after = columns[at], columns[at + 1 :]
-    if column.is_words or not any(c.name for c in columns[: at + 1]):
-        return True
-    if layout.total and any(map(is_total, layout.total.cells[at:])):
-        return True
-    if at == 0 and (not any(map(is_number, column.cells)) or are_evident_labels(column.cells)):
-        return True
-    if at == 0 and (after[0].is_words or layout.grid.marks_labels(layout.rows[0], 1)):
-        return True
-    if at == 0 and any(map(is_text, column.cells)):
-        return heads_labels(column.name) or None
-    if len(after) < 2:  # No table would remain.
-        return False
-    counted = counts_first([c.cells for c in columns[at:]]) if is_total(after[-1].name) else None
-    if counted is not None:
-        return not counted
-    headings = [c.name for c in after if not is_total(c.name)]
-    in_order = at > 0 or are_rising(column.cells) or heads_labels(column.name)
-    if is_text(column.name) and are_rising(headings) and in_order:  # As in a crosstab.
-        return True
-    codes = look_like_codes(column.cells, some_cells(after))
+    if column.is_words or is_under_empty_corner(columns, at) or is_left_of_totals(layout, at):
+        return "yes"
     if at == 0:
-        return first_holds_labels(column, codes)
-    return next_holds_labels(columns, at, codes, options)
+        if first_evidently_holds_labels(layout, column, after[0]):
+            return "yes"
+        if any(map(is_text, column.cells)):  # Grades such as K, 1, 2, or else a mistyped count.
+            return "yes" if heads_labels(column.name) else "ambiguous"
+    if len(after) < SHORTEST_SIDE:  # No table would remain.
+        return "no"
+    if is_total(after[-1].name):
+        is_counted = total_includes_first([c.cells for c in columns[at:]])
+        if is_counted is not None:
+            return "no" if is_counted else "yes"
+    if is_edge_of_crosstab(column, after, is_first=at == 0):
+        return "yes"
+    like_codes = look_like_codes(column.cells, some_cells(after))
+    if at == 0:
+        return first_numbers_are_labels(column, like_codes)
+    return later_numbers_are_labels(columns, at, like_codes, options)
 
 
-def first_holds_labels(column: Column, codes: bool) -> bool | None:
-    """Of a first column of numbers that nothing around it explains."""
-    name, cells = column.name, column.cells
-    if is_text(name) and column.is_distinct:
-        known = heads_labels(name) or heads_numbering(name)
-        return (known and (codes or are_rising(cells))) or None
-    in_runs = len(list(groupby(cells))) == len(column.levels) <= len(cells) / 2
-    grouped = is_text(name) and in_runs and len(column.levels) > 1
-    return None if codes or grouped or heads_labels(name) else False
+def is_under_empty_corner(columns: list[Column], at: int) -> bool:
+    """Tell whether the header is empty above this column and all before it."""
+    return not any(column.name for column in columns[: at + 1])
 
 
-def next_holds_labels(
-    columns: list[Column], at: int, codes: bool, options: LayoutOptions
-) -> bool | None:
-    """Of a later one. It is `needed` if the labels before it do not tell the rows apart."""
-    first, column = columns[0], columns[at]
-    needed, years = not key_length(columns[:at]), all(map(YEAR.fullmatch, column.cells))
-    if heads_labels(column.name) and (needed or years):
+def is_left_of_totals(layout: Layout, at: int) -> bool:
+    """Tell whether the row of totals has its label in this column or in a later one."""
+    return layout.total is not None and any(map(is_total, layout.total.cells[at:]))
+
+
+def first_evidently_holds_labels(layout: Layout, first: Column, second: Column) -> bool:
+    """Tell whether its cells, its neighbour or its quotation marks show a first column's labels."""
+    has_no_number = not any(map(is_number, first.cells))
+    if has_no_number or are_evident_labels(first.cells):
         return True
-    pooled = options.by and (options.row_labels or not are_crossed(columns[: at + 1]))
-    if needed and key_length(columns[:-2]) and not pooled:
-        return None
-    if options.row_labels:
+    return second.is_words or layout.grid.quotes_only_labels(layout.rows[0], 1)
+
+
+def is_edge_of_crosstab(column: Column, after: list[Column], is_first: bool) -> bool:
+    """Tell whether a word heads the column, and rising numbers head those after it.
+
+    A first column must also rise itself, or have a heading such as `year`.
+    """
+    headings = [c.name for c in after if not is_total(c.name)]
+    if not is_text(column.name) or not are_rising(headings):
         return False
-    numbered = are_serial(first.cells) and not may_be_labels(first)
-    if at == 1 and numbered and column.is_distinct:  # Then this column is as good as the first.
-        return None if codes or not are_series([c.name for c in columns[1:]]) else False
-    return None if (years and is_text(column.name)) or heads_labels(column.name) else False
+    return not is_first or are_rising(column.cells) or heads_labels(column.name)
+
+
+def is_grouped(column: Column) -> bool:
+    """Tell whether a column has several values, which repeat, and equal ones stand together."""
+    runs = len(list(groupby(column.cells)))
+    return runs == len(column.levels) and 1 < runs <= len(column.cells) / REPEATS
+
+
+def first_numbers_are_labels(column: Column, like_codes: bool) -> LayoutVerdict:
+    """Decide `holds_labels` for a first column of numbers that nothing around it explains."""
+    under_word = is_text(column.name)
+    if under_word and column.is_distinct:
+        headed_as_labels = heads_labels(column.name) or heads_numbering(column.name)
+        has_pattern = like_codes or are_rising(column.cells)
+        return "yes" if headed_as_labels and has_pattern else "ambiguous"
+    if like_codes or heads_labels(column.name):
+        return "ambiguous"
+    return "ambiguous" if under_word and is_grouped(column) else "no"
+
+
+def later_numbers_are_labels(
+    columns: list[Column], at: int, like_codes: bool, options: LayoutOptions
+) -> LayoutVerdict:
+    """Decide `holds_labels` for a column of numbers that follows some columns of labels."""
+    column = columns[at]
+    labels_repeat = key_length(columns[:at]) == 0
+    holds_years = all(map(YEAR.fullmatch, column.cells))
+    if heads_labels(column.name) and (labels_repeat or holds_years):
+        return "yes"
+    if labels_repeat:
+        more_labels_would_do = key_length(columns[:-SHORTEST_SIDE]) > 0
+        if more_labels_would_do and not repeats_are_pooled(columns[: at + 1], options):
+            return "ambiguous"
+    if options.row_labels:
+        return "no"
+    if at == 1 and holds_row_numbers(columns[0]) and column.is_distinct:
+        # Then this column is as good as the first.
+        headings_differ = not are_of_one_kind([c.name for c in columns[1:]])
+        return "ambiguous" if like_codes or headings_differ else "no"
+    if heads_labels(column.name) or (holds_years and is_text(column.name)):
+        return "ambiguous"
+    return "no"
+
+
+def repeats_are_pooled(columns: list[Column], options: LayoutOptions) -> bool:
+    """Tell whether --by accounts for repeated labels, so that the last column need not hold any."""
+    if not options.by:
+        return False
+    return bool(options.row_labels) or not are_crossed(columns)
+
+
+def holds_row_numbers(column: Column) -> bool:
+    """Tell whether a column counts from 0 or 1, under an empty heading or one such as `id`."""
+    return are_serial(column.cells) and not may_be_labels(column)
+
+
+def only_names_rows(first: Column, second: Column) -> bool:
+    """Tell whether a first column of numbers adds nothing to the words in the second."""
+    if not second.is_words:
+        return False
+    if first.is_distinct and second.is_distinct and whole_numbers(first.cells):
+        return True
+    return are_serial(first.cells)
+
+
+def has_letters(column: Column) -> bool:
+    return any(map(str.isalpha, "".join(column.levels)))
 
 
 def table_of(layout: Layout, columns: list[Column], size: int) -> Layout:
-    """The table whose labels are so many of the first columns, and any later ones of words."""
-    later = [c for c in columns[size:] if c.is_words and any(map(str.isalpha, "".join(c.levels)))]
-    labels = columns[:size] + later
-    if size > 1 and labels[1].is_words:  # Numbers before words may only name the rows.
-        first, second = labels[:2]
-        named = first.is_distinct and second.is_distinct and whole_numbers(first.cells)
-        labels = labels[1:] if named or are_serial(first.cells) else labels
-    return layout._replace(labels=labels, values=[c for c in columns[size:] if c not in later])
+    """Return the table whose labels are the first `size` columns, and any later ones of words."""
+    later_words = [column for column in columns[size:] if column.is_words and has_letters(column)]
+    labels = columns[:size] + later_words
+    if size > 1 and only_names_rows(labels[0], labels[1]):
+        labels = labels[1:]
+    values = [column for column in columns[size:] if column not in later_words]
+    return layout._replace(labels=labels, values=values)
 
 
-def choice_of(reading: Layout) -> Choice:
-    """The options that ask for a reading."""
-    rows, columns = reading.references(reading.labels), reading.references(reading.across)
-    if columns and reading.values:
-        (count,) = reading.references(reading.values)
+def choice_of(layout: Layout) -> Choice:
+    """Return the options that ask for this layout."""
+    rows = layout.references(layout.labels)
+    columns = layout.references(layout.across)
+    if columns and layout.values:
+        (count,) = layout.references(layout.values)
         return Choice("read one count a line", rows=rows, columns=columns, count_column=count)
     if columns:
         return Choice("read one observation a line", rows=rows, columns=columns)
     if not rows:
         return Choice("count the first column", row_labels=False)
-    if list(reading.labels) == reading.columns[:1]:
+    if list(layout.labels) == layout.columns[:1]:
         return Choice("take the first column alone for labels", row_labels=True)
     return Choice("take those columns for labels", rows=rows)
 
 
 def named_layout(layout: Layout, options: LayoutOptions) -> Layout:
-    """The layout that --rows, --columns and --count name."""
-    labels, across = (
-        layout.named(options.rows, "--rows"),
-        layout.named(options.columns, "--columns"),
-    )
-    values = (
-        [] if options.count_column is None else [layout.column(options.count_column, "--count")]
-    )
-    if len({*labels, *across, *values}) < len(labels + across + values):
+    """Return the layout that --rows, --columns and --count name."""
+    labels = layout.named(options.rows, "--rows")
+    across = layout.named(options.columns, "--columns")
+    values = []
+    if options.count_column is not None:
+        values.append(layout.column(options.count_column, "--count"))
+    named = labels + across + values
+    if not are_distinct(named):
         raise InvalidInput("--rows, --columns and --count must name different columns.")
-    if not across:
+    if not across:  # It is a table. All else is counts, but for row numbers before the labels.
         first = layout.columns[0]
-        numbered = heads_nothing(first.name) or are_serial(first.cells)
-        start = 1 if numbered and any(label.index == 1 for label in labels) else 0
+        may_number_rows = heads_nothing(first.name) or are_serial(first.cells)
+        second_is_label = any(label.index == 1 for label in labels)
+        start = 1 if may_number_rows and second_is_label else 0
         values = [column for column in layout.columns[start:] if column not in labels]
     return layout._replace(labels=labels, across=across, values=values)
+
+
+def count_labels(layout: Layout, columns: list[Column], options: LayoutOptions) -> tuple[int, bool]:
+    """Return how many of the first columns surely hold labels, and whether the next one may."""
+    start = 1 if options.row_labels else 0
+    for at in range(start, len(columns)):
+        verdict = holds_labels(layout, columns, at, options)
+        if verdict != "yes":
+            return at, verdict == "ambiguous"
+    return len(columns), False
+
+
+def tables_with_more_labels(layout: Layout, columns: list[Column], size: int) -> list[Layout]:
+    """Return the likely tables that have more than `size` columns of labels."""
+    enough_to_tell_rows_apart = key_length(columns[:-SHORTEST_SIDE])
+    sizes = {size + 1, enough_to_tell_rows_apart}
+    if are_serial(columns[0].cells):
+        sizes.add(2)  # Row numbers, and then the labels.
+    return [table_of(layout, columns, more) for more in sorted(sizes) if more > size]
+
+
+def has_labels_on_left(table: Layout) -> bool:
+    """Tell whether at most one other column, such as row numbers, stands before the last label."""
+    return all(column.index <= len(table.labels) for column in table.labels)
 
 
 def table_layout(
     layout: Layout, columns: list[Column], options: LayoutOptions, rivals: list[Layout]
 ) -> Layout:
-    """The layout of a table, unless its labels are in doubt or it has rivals of another kind."""
-    grid, verdict = layout.grid, None
-    size = 1 if options.row_labels else 0
-    while size < len(columns) and (verdict := holds_labels(layout, columns, size, options)):
-        size += 1
+    """Return the layout of a table, or raise an Ambiguity.
+
+    `rivals` are the layouts with one count or one observation a line that the file may have too.
+    """
+    grid = layout.grid
+    size, next_may_be_labels = count_labels(layout, columns, options)
     table = table_of(layout, columns, size)
-    tables = []  # with more labels
-    if verdict is None or (rivals and size == 0):
-        past_row_numbers = 2 if are_serial(columns[0].cells) else 0
-        sizes = sorted({size + 1, key_length(columns[:-2]), past_row_numbers})
-        tables = [table_of(layout, columns, more) for more in sizes if more > size]
+    alternatives = []
+    if next_may_be_labels or (rivals and size == 0):
+        alternatives = tables_with_more_labels(layout, columns, size)
     if rivals:
-        line = "count" if rivals[0].values else "observation"
-        on_left = [t for t in (*tables, table) if all(c.index <= len(t.labels) for c in t.labels)]
-        raise grid.ambiguity(
-            f"it may hold one {line} a line.", list(map(choice_of, rivals + on_left))
-        )
-    named = [column for column in table.values if heads_labels(column.name)]
-    if named and not tables and not options.row_labels:
-        tables, size = [table._replace(labels=[*table.labels, *named])], named[0].index
-    choices = list(map(choice_of, [*tables, table]))
-    if tables:
-        raise grid.ambiguity("its numbers may be labels or counts.", choices, column=size)
-    if words := [column for column in table.labels if column.index >= size]:
-        raise grid.not_a_number(layout.rows[0], words[0].index, choices)
+        kind = "count" if rivals[0].values else "observation"
+        tables = list(filter(has_labels_on_left, [*alternatives, table]))
+        choices = list(map(choice_of, rivals + tables))
+        raise grid.ambiguity(f"it may hold one {kind} a line.", choices)
+    unclear_column = size
+    headed_as_labels = [column for column in table.values if heads_labels(column.name)]
+    if headed_as_labels and not alternatives and not options.row_labels:
+        alternatives = [table._replace(labels=[*table.labels, *headed_as_labels])]
+        unclear_column = headed_as_labels[0].index
+    choices = list(map(choice_of, [*alternatives, table]))
+    if alternatives:
+        raise grid.ambiguity("its numbers may be labels or counts.", choices, column=unclear_column)
+    words_among_counts = [column for column in table.labels if column.index >= size]
+    if words_among_counts:
+        raise grid.not_a_number(layout.rows[0], words_among_counts[0].index, choices)
     return table
 
 
+def is_headed_as_crosstab(columns: list[Column]) -> bool:
+    """Tell whether a word starts the header, and two rising numbers end it, totals aside."""
+    headings = [column.name for column in columns[1:] if not is_total(column.name)]
+    return is_text(columns[0].name) and are_rising(headings[-SHORTEST_SIDE:])
+
+
 def find_labels(layout: Layout, options: LayoutOptions) -> Layout:
-    """The layout of a file of counts, whose header and total have been found."""
-    if len(layout.columns) == 3:  # They may be two of labels and one of counts.
+    """Give each column its part, in a file of counts whose header and total have been found."""
+    if len(layout.columns) == COLUMNS_OF_A_TALLY:
         layout = with_outer_labels(layout)
     if options.rows:
         return named_layout(layout, options)
     columns = list(layout.columns)
-    while len(columns) > 2 and holds_remarks(columns[-1]):
+    while len(columns) > SHORTEST_SIDE and holds_remarks(columns[-1]):
         columns.pop()
-    if options.row_labels is False or len(columns) < 2:
+    if options.row_labels is False or len(columns) < SHORTEST_SIDE:
         return layout._replace(values=columns)
-    headings = [column.name for column in columns[1:] if not is_total(column.name)]
-    is_crosstab = is_text(columns[0].name) and are_rising(headings[-2:])
+    options_suggest_table = bool(options.row_labels or options.by)
+    is_crosstab = is_headed_as_crosstab(columns)
     rivals: list[Layout] = []
-    for reading, verdict in line_layouts(layout, columns):
-        overruled = (options.row_labels or options.by) and not reading.across[0].is_words
-        if verdict and not rivals and (reading.values or not overruled):
-            return reading
-        if verdict is not False and not overruled and not is_crosstab:
-            rivals.append(reading)
+    for candidate, verdict in line_layouts(layout, columns):
+        if verdict == "no":
+            continue
+        is_overruled = options_suggest_table and not candidate.across[0].is_words
+        is_evident = verdict == "yes" and not rivals
+        has_one_count_a_line = bool(candidate.values)
+        if is_evident and (has_one_count_a_line or not is_overruled):
+            return candidate
+        if not is_overruled and not is_crosstab:
+            rivals.append(candidate)
     return table_layout(layout, columns, options, rivals)

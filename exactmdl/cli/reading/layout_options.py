@@ -1,4 +1,4 @@
-"""What the options say of a file, and which options to advise where a doubt remains."""
+"""What the options say of a file, and which options to advise where the file is ambiguous."""
 
 from collections.abc import Callable, Sequence
 from shlex import quote
@@ -59,17 +59,20 @@ class LayoutOptions(NamedTuple):
     trim: bool | None = None
 
 
+# The options whose flag is not their name in `LayoutOptions`.
 FLAGS = {"count_column": "--count", "response": "-y", "regressors": "-x"}
 
 
 class Choice:
-    """One way to settle a doubt: its options, and what they do."""
+    """One way to resolve an ambiguity: values for fields of `LayoutOptions`, and what they do."""
 
     def __init__(self, purpose: str, **options: Any) -> None:
-        self.purpose, self.options = purpose, options
+        self.purpose = purpose
+        self.options = options
 
     def then(self, other: "Choice") -> "Choice":
-        if "row_labels" in self.options and "rows" in other.options:  # That names all the labels.
+        """Return the choice that makes this one and then the other."""
+        if "row_labels" in self.options and "rows" in other.options:  # --rows names all the labels.
             return other
         return Choice(f"{self.purpose} and {other.purpose}", **self.options | other.options)
 
@@ -98,54 +101,63 @@ class Ambiguity(InvalidInput):
         self.choices = choices
 
 
-class Unnamed(InvalidInput):
-    """The file has been read, but the user has yet to name a column."""
+class UnnamedResponse(InvalidInput):
+    """The file has been read, but the user has yet to name the column to predict."""
 
 
-def tried(
+def overrules(chosen: LayoutOptions, given: LayoutOptions) -> bool:
+    """Tell whether an option that was given has another value in `chosen`."""
+    unset = (None, ())
+    return any(old not in unset and old != new for old, new in zip(given, chosen, strict=True))
+
+
+def try_choices(
     read: Callable[[LayoutOptions], object], options: LayoutOptions, ambiguity: Ambiguity
 ) -> tuple[list[Choice], list[ExactMDLError]]:
-    """The choices under which the file reads, and the errors under the others.
+    """Return the choices under which the file can be read, and the errors under the others.
 
-    A choice that leads to a further doubt is joined to each way of settling that one.
+    A choice that leads to a further ambiguity is joined to each way of resolving that one. If that
+    makes too many, only the first step of each is returned.
     """
     first_steps: list[Choice] = []
-    whole_ways: list[Choice] = []
+    complete_choices: list[Choice] = []
     errors: list[ExactMDLError] = []
     for choice in ambiguity.choices:
         chosen = options._replace(**choice.options)
-        overrules = any(
-            old not in (None, (), new) for old, new in zip(options, chosen, strict=True)
-        )
-        if overrules or chosen == options:
+        if chosen == options or overrules(chosen, options):
             continue
+        completions = [choice]
         try:
             read(chosen)
-            ways = [choice]
-        except Unnamed:
-            ways = [choice]
+        except UnnamedResponse:
+            pass  # The choice has done its part.
         except Ambiguity as further:
-            onward, failures = tried(read, chosen, further)
-            ways = [choice.then(step) for step in onward]
-            errors += [] if ways else failures or [further]
+            next_steps, further_errors = try_choices(read, chosen, further)
+            if not next_steps:
+                errors += further_errors or [further]
+                continue
+            completions = [choice.then(step) for step in next_steps]
         except ExactMDLError as error:
-            ways = []
             errors.append(error)
-        if ways:
-            first_steps.append(choice)
-            whole_ways += ways
-    return whole_ways if len(whole_ways) <= MOST_CHOICES else first_steps, errors
+            continue
+        first_steps.append(choice)
+        complete_choices += completions
+    if len(complete_choices) > MOST_CHOICES:
+        return first_steps, errors
+    return complete_choices, errors
 
 
-def settled(read: Callable[[LayoutOptions], T], options: LayoutOptions) -> T:
-    """Read a file. A doubt is refused, with only such advice as has been tried on this file."""
+def read_or_advise(read: Callable[[LayoutOptions], T], options: LayoutOptions) -> T:
+    """Read a file. Refuse an ambiguous one, with only such advice as has been tried on it."""
     try:
         return read(options)
     except Ambiguity as ambiguity:
-        choices, errors = tried(read, options, ambiguity)
+        choices, errors = try_choices(read, options, ambiguity)
         if not choices:
-            raise errors[-1] if errors else ambiguity from None
-        message = f"{ambiguity} Pass {'; or '.join(dict.fromkeys(map(str, choices)))}."
+            reason = errors[-1] if errors else ambiguity
+            raise reason from None
+        advice = "; or ".join(dict.fromkeys(map(str, choices)))
+        message = f"{ambiguity} Pass {advice}."
         if len(choices) == 1 and errors:
             message += f" Otherwise: {errors[-1]}"
         raise InvalidInput(message) from None

@@ -5,14 +5,19 @@ from collections.abc import Collection, Iterable, Sequence
 from fractions import Fraction
 
 MARKS = {"point": ".", "comma": ","}
-GROUPING = " \u00a0\u2009\u202f'’"
+GROUPING = " \u00a0\u2009\u202f'’"  # The spaces and apostrophes that may separate thousands.
+# The digits on either side of the mark that need no check of size. Programs write fewer.
+QUICK_DIGITS = 40
 
 
 def pattern(mark: str, thousands: str) -> re.Pattern[str]:
+    """Return the pattern of a number with this decimal mark and this separator of thousands."""
     tail = r"\.\d*" if mark == "." else r",\d+"  # 5. is a number, but 5, is part of a list.
-    mark, group = re.escape(mark), f"[{thousands}{GROUPING}]"
-    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:{group}\d{{3}})+|[1-9]\d?(?:{group}\d\d)+{group}\d{{3}})"
-    decimal = rf"(?:{whole}(?:{tail})?|{mark}\d+)(?:[eE][-+−]?\d+)?"
+    group = f"[{thousands}{GROUPING}]"
+    in_threes = rf"[1-9]\d{{0,2}}(?:{group}\d{{3}})+"  # 1,234,567
+    indian = rf"[1-9]\d?(?:{group}\d\d)+{group}\d{{3}}"  # 12,34,567
+    whole = rf"(?:\d+|{in_threes}|{indian})"
+    decimal = rf"(?:{whole}(?:{tail})?|{re.escape(mark)}\d+)(?:[eE][-+−]?\d+)?"
     return re.compile(rf"[-+−]?(?:{decimal}|\d+/\d+)", re.ASCII)
 
 
@@ -42,6 +47,7 @@ def is_absent(label: str) -> bool:
 
 
 def is_text(text: str) -> bool:
+    """Whether the text is neither a number nor a mark for a missing value."""
     return not is_number(text) and not is_missing(text)
 
 
@@ -70,7 +76,8 @@ def short_decimals(texts: Sequence[str], mark: str) -> list[Fraction] | None:
     >>> short_decimals(["-0.5", "3"], "."), short_decimals(["1e3"], ".")
     ([Fraction(-1, 2), Fraction(3, 1)], None)
     """
-    shape = re.compile(rf"-?[0-9]{{1,40}}(?:[{mark}][0-9]{{1,40}})?")
+    digits = f"[0-9]{{1,{QUICK_DIGITS}}}"
+    shape = re.compile(f"-?{digits}(?:[{mark}]{digits})?")
     if not all(map(shape.fullmatch, texts)):
         return None
     parts = (text.partition(mark) for text in texts)

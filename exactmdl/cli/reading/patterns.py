@@ -12,11 +12,13 @@ from exactmdl.cli.reading.vocabulary import is_open_class
 from exactmdl.codes import is_total
 
 Cells: TypeAlias = Sequence[str]
-WHOLE = re.compile(r"-?[0-9]{1,18}(?:\.0+)?")
+WHOLE = re.compile(r"-?[0-9]{1,18}(?:\.0+)?")  # A longer number is no code, and is slow to read.
 DECIMAL = re.compile(r"-?[0-9]+(?:[.,][0-9]+)?")
 FRACTION = re.compile(r"-?[0-9]+[.,](?![0-9]{3}$|0+$)[0-9]+")  # 1.198 may be a count.
 YEAR = re.compile(r"(?:1[89]|20)[0-9]{2}")
+SHORTEST_PROGRESSION = 3  # Any two numbers are evenly spaced.
 FAR = 3  # Counts of one table often differ by less than this factor.
+SMALL = 10  # Rising numbers that start with two digits may be the counts of a rare category.
 ROUND = 5  # Doses and ages go up in fives, and few counts are all multiples of five.
 LONG_RISE = 6  # So many counts stand in rising order once in 6! = 720 times.
 
@@ -28,6 +30,7 @@ def whole_numbers(cells: Cells) -> list[int]:
 
 
 def steps(cells: Cells) -> set[int]:
+    """Return the differences between neighbours, or none unless all cells are whole numbers."""
     return {b - a for a, b in pairwise(whole_numbers(cells))}
 
 
@@ -39,10 +42,12 @@ def are_rising(cells: Cells) -> bool:
     """Whether they are numbers in the order in which a program lists categories."""
     if len(cells) < 2 or not all(map(DECIMAL.fullmatch, cells)):
         return False
-    return all(a < b for a, b in pairwise(float(cell.replace(",", ".")) for cell in cells))
+    values = (float(cell.replace(",", ".")) for cell in cells)
+    return all(a < b for a, b in pairwise(values))
 
 
 def are_years(cells: Cells) -> bool:
+    """Whether they are years from 1800 to 2099, and not all the same."""
     return all(map(YEAR.fullmatch, cells)) and len(set(cells)) > 1
 
 
@@ -58,15 +63,23 @@ def are_numbering(cells: Cells) -> bool:
 
 def are_evident_labels(cells: Cells) -> bool:
     """Whether they are evenly spaced years, classes such as 0, 1, 2+, or stand beside Total."""
-    years = len(cells) > 2 and are_years(cells) and len(steps(cells)) == 1
-    classes = len(cells) > 1 and is_number(cells[0]) and is_open_class(cells[-1])
-    return years or classes or any(map(is_total, (*cells[:1], *cells[-1:])))
+    if len(cells) >= SHORTEST_PROGRESSION and are_years(cells) and len(steps(cells)) == 1:
+        return True
+    if len(cells) > 1 and is_number(cells[0]) and is_open_class(cells[-1]):
+        return True
+    ends = *cells[:1], *cells[-1:]
+    return any(map(is_total, ends))
 
 
-def are_series(headings: Cells) -> bool:
-    """Whether they are of one kind, as 3, 4, 5 or V1, V2, V3 or A, B, C."""
-    letters = "".join(headings).casefold() in string.ascii_lowercase
-    return letters or len({re.sub(r"[\d.]+", "0", heading) for heading in headings}) == 1
+def are_of_one_kind(headings: Cells) -> bool:
+    """Whether the headings form a series, as 3, 4, 5 or V1, V2, V3 or A, B, C do."""
+    are_alphabetical = "".join(headings).casefold() in string.ascii_lowercase
+    without_numbers = {re.sub(r"[\d.]+", "0", heading) for heading in headings}
+    return are_alphabetical or len(without_numbers) == 1
+
+
+def are_round(values: Sequence[int]) -> bool:
+    return all(value % ROUND == 0 for value in values)
 
 
 def look_like_codes(cells: Cells, counts: Cells) -> bool:
@@ -76,12 +89,18 @@ def look_like_codes(cells: Cells, counts: Cells) -> bool:
     >>> [line for line in lines if not look_like_codes(line.split(), ["41", "27", "38"])]
     ['41 44', '22 31 38', '9 3 14']
     """
-    values, others = whole_numbers(cells), whole_numbers(counts) or [0]
+    values = whole_numbers(cells)
     if not values:
         return are_rising(cells) and any(map(FRACTION.fullmatch, cells))
-    evenly_spaced = len(values) > 2 and len(steps(cells)) == 1 and values[0] != values[1]
-    if evenly_spaced or steps(cells) == {1} or are_numbering(cells) or are_years(cells):
+    differences = steps(cells)
+    are_consecutive = differences == {1}
+    has_one_step = len(differences) == 1 and differences != {0}
+    are_evenly_spaced = has_one_step and len(values) >= SHORTEST_PROGRESSION
+    if are_consecutive or are_evenly_spaced or are_numbering(cells) or are_years(cells):
         return True
-    far_below = values[0] < 10 and FAR * median_high(values) < median_high(others)
-    round_ = not any(value % ROUND for value in values) and any(n % ROUND for n in others)
-    return are_rising(cells) and (far_below or round_ or len(values) >= LONG_RISE)
+    if not are_rising(cells):
+        return False
+    others = whole_numbers(counts) or [0]
+    are_far_below = values[0] < SMALL and FAR * median_high(values) < median_high(others)
+    alone_are_round = are_round(values) and not are_round(others)
+    return are_far_below or alone_are_round or len(values) >= LONG_RISE

@@ -7,6 +7,9 @@ from typing import NamedTuple
 from exactmdl.cli.output.text import counted, listing
 from exactmdl.exact import InvalidInput, brief
 
+FASTQ_LINES = 4
+LISTED_RECORDS = 4  # Enough to show the form of the identifiers, which may be long.
+
 
 class Record(NamedTuple):
     """A title, whose first word identifies it, and letters with whatever spaces them."""
@@ -14,21 +17,31 @@ class Record(NamedTuple):
     title: str
     letters: str
 
+    @property
+    def identifier(self) -> str:
+        words = self.title.split()
+        return words[0] if words else ""
+
 
 def fasta(text: str, name: str) -> list[Record]:
-    parts = (part.partition("\n") for part in re.split(r"\n[ \t]*>", "\n" + text)[1:])
-    return [Record(title.strip(), re.sub(r"\n;.*", "", "\n" + rest)) for title, _, rest in parts]
+    """A line of > and a title starts each record. A line that starts with ; is a comment."""
+    records = []
+    for entry in re.split(r"\n[ \t]*>", "\n" + text)[1:]:
+        title, _, body = entry.partition("\n")
+        records.append(Record(title.strip(), re.sub(r"\n;.*", "", "\n" + body)))
+    return records
 
 
 def fastq(text: str, name: str) -> list[Record]:
     """Four lines a read: @title, the bases, +, and a quality for each base."""
     lines = [line.strip() for line in text.split("\n") if line.strip()]
     reads = []
-    for i in range(0, len(lines), 4):
-        title, letters, plus, qualities = [*lines[i : i + 4], "", "", ""][:4]
+    for number, start in enumerate(range(0, len(lines), FASTQ_LINES), 1):
+        read = lines[start : start + FASTQ_LINES]
+        title, letters, plus, qualities = read + [""] * (FASTQ_LINES - len(read))
         if title[0] != "@" or plus[:1] != "+" or len(letters) != len(qualities):
             raise InvalidInput(
-                f"{name}, read {i // 4 + 1}: FASTQ has four lines a read: @title, the bases, +,"
+                f"{name}, read {number}: FASTQ has four lines a read: @title, the bases, +,"
                 " and a quality for each base."
             )
         reads.append(Record(title[1:], letters))
@@ -73,12 +86,13 @@ def read_record(text: str, name: str, format: str, wanted: str | None) -> Record
     if wanted is None and format == "fastq":
         title = f"{counted(len(records), 'read')}, joined end to end"
         return Record(title, "".join(record.letters for record in records))
-    names = [[*record.title.split(), ""][0] for record in records]
+    names = [record.identifier for record in records]
     numbers = [str(i + 1) for i in range(len(records))]
     for keys in names, numbers:
         if wanted is not None and keys.count(wanted) == 1:
             return records[keys.index(wanted)]
+    listed = listing(map(brief, names), LISTED_RECORDS)
     raise InvalidInput(
-        f"{name} holds {counted(len(records), 'record')}: {listing(map(brief, names), 4)}."
+        f"{name} holds {counted(len(records), 'record')}: {listed}."
         " Choose one with --record, by its identifier or its number."
     )

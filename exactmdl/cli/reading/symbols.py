@@ -22,6 +22,7 @@ BASE_FORMATS = ("bases", *RECORD_FORMATS)
 FORMATS = ("text", "words", *BASE_FORMATS, "bytes")
 NUCLEOTIDE_CODES = set("ACGTUNRYSWKMBDHV")
 GAPS = set("*.-")
+LISTED_SYMBOLS = 100  # Enough for all 95 printable characters of ASCII.
 
 
 class SymbolSequence(NamedTuple):
@@ -34,7 +35,8 @@ class SymbolSequence(NamedTuple):
 
 def split_history(text: str, alphabet: Sequence[object]) -> list[str]:
     """The symbols of `0110`, `0 1 1 0` or `sun,rain`. A separator that is a symbol stays."""
-    text, spellings = normal(text), {normal(str(symbol)): str(symbol) for symbol in alphabet}
+    text = normal(text)
+    spellings = {normal(str(symbol)): str(symbol) for symbol in alphabet}
     if any(len(spelling) != 1 for spelling in spellings):
         found = [word if word in spellings else unquoted(word) for word in words(text)]
     else:
@@ -43,6 +45,7 @@ def split_history(text: str, alphabet: Sequence[object]) -> list[str]:
 
 
 def bases(text: str, name: str) -> str:
+    """Return the bases or residues of a text, in upper case and without separators."""
     letters = "".join(words(text))
     if odd := re.search(r"[^A-Za-z*.-]", letters):
         raise InvalidInput(f"{name}: {brief(odd[0])} is not a base or residue. See --format.")
@@ -56,6 +59,17 @@ def unknown_residues(letters: set[str]) -> list[str]:
     return sorted(letters & GAPS)
 
 
+def split_text(text: str, format: str, line_breaks: bool, name: str) -> tuple[str | list[str], str]:
+    """Return the symbols of a text in the format bases, words or text, and words that say so."""
+    if format == "bases":
+        return bases(text, name), "bases, in upper case"
+    if format == "words":
+        return [unquoted(word) for word in words(text)], "words"
+    if line_breaks:
+        return text, "text, with its line breaks"
+    return text.replace("\n", ""), "text, without its line breaks"
+
+
 def read_symbols(
     path: str,
     format: str | None,
@@ -65,12 +79,15 @@ def read_symbols(
     encoding: str | None,
 ) -> SymbolSequence:
     """The sequence in a file. Line breaks are symbols only in bytes, or in text when asked for."""
-    name, title = file_name(path), None
+    name = file_name(path)
+    title = None
     sequence: str | bytes | list[str]
     if format == "bytes":
         if skip:
             raise InvalidInput("--skip counts lines, and --format bytes knows none.")
-        source, sequence, how = FileText(name, ""), read_bytes(path), "bytes"
+        source = FileText(name, "")
+        sequence = read_bytes(path)
+        how = "bytes"
     else:
         source = read_file(path, encoding, advice=", or pass --format bytes")
         if source.sheet and format is None:
@@ -82,20 +99,20 @@ def read_symbols(
         format = format or "text"
         if format in RECORD_FORMATS:
             title, letters = read_record(text, name, format, record)
-            sequence, how = bases(letters, name), f"{RECORD_FORMATS[format].title}, in upper case"
-        elif format == "bases":
-            sequence, how = bases(text, name), "bases, in upper case"
-        elif format == "words":
-            sequence, how = [unquoted(word) for word in words(text)], "words"
+            sequence = bases(letters, name)
+            how = f"{RECORD_FORMATS[format].title}, in upper case"
         else:
-            sequence = text if line_breaks else text.replace("\n", "")
-            how = f"text, {'with' if line_breaks else 'without'} its line breaks"
+            sequence, how = split_text(text, format, line_breaks, name)
     if record is not None and format not in RECORD_FORMATS:
         raise InvalidInput(f"--record is for files of records, but {name} was read as {how}.")
     if line_breaks and format not in ("text", "bytes"):
         raise InvalidInput(f"--line-breaks is for text, but {name} was read as {how}.")
-    facts = [*source.facts(), Fact("layout", "Read as", how)]
-    facts += [Fact("skipped", "Lines skipped", skip or None), Fact("record", "Record", title)]
+    facts = [
+        *source.facts(),
+        Fact("layout", "Read as", how),
+        Fact("skipped", "Lines skipped", skip or None),
+        Fact("record", "Record", title),
+    ]
     return SymbolSequence(sequence, format, facts)
 
 
@@ -104,17 +121,21 @@ def named_symbols(given: str, format: str) -> list[str] | list[int]:
     if format == "bytes":
         return [read_integer(word, "A byte") for word in words(given)]
     given = given.upper() if format in BASE_FORMATS else normal(given)
-    listed = format == "words" or set(given[1::2]) == {","} != set(given[::2])
-    return words(given) if listed else list(given)
+    has_commas_between = set(given[1::2]) == {","} and set(given[::2]) != {","}
+    return words(given) if format == "words" or has_commas_between else list(given)
 
 
 def without(symbols: SymbolSequence, ignored: str) -> SymbolSequence:
     """The sequence less these symbols."""
-    x, unwanted = symbols.sequence, named_symbols(ignored, symbols.format)
+    x = symbols.sequence
+    unwanted = named_symbols(ignored, symbols.format)
+    kept: str | bytes | list[str]
     if isinstance(x, str):
-        kept: str | bytes | list[str] = x.translate({ord(str(c)): None for c in unwanted})
+        kept = x.translate({ord(str(c)): None for c in unwanted})
+    elif isinstance(x, bytes):
+        kept = bytes(byte for byte in x if byte not in unwanted)
     else:
-        kept = type(x)(symbol for symbol in x if symbol not in unwanted)  # type: ignore[misc]
+        kept = [word for word in x if word not in unwanted]
     left_out = Fact("ignored", "Symbols left out", len(x) - len(kept))
     return SymbolSequence(kept, symbols.format, [*symbols.facts, left_out])
 
@@ -126,7 +147,7 @@ def symbol_name(symbol: object) -> str:
 
 
 def alphabet_facts(alphabet: Sequence[object], source: str) -> list[Fact]:
-    shown = (
-        f"{listing(map(symbol_name, alphabet), 100)} ({counted(len(alphabet), 'symbol')}, {source})"
-    )
+    """Give an alphabet in full for JSON, and briefly for text. `source` says where it is from."""
+    names = listing(map(symbol_name, alphabet), LISTED_SYMBOLS)
+    shown = f"{names} ({counted(len(alphabet), 'symbol')}, {source})"
     return [Fact("alphabet", None, list(map(str, alphabet))), Fact(None, "Alphabet", shown)]

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias, TypeVar
 from unicodedata import normalize
 
 from exactmdl.cli.reading.layout import Column, Layout
-from exactmdl.cli.reading.layout_options import Choice, LayoutOptions
+from exactmdl.cli.reading.layout_options import Ambiguity, Choice, LayoutOptions
 from exactmdl.cli.reading.numerals import is_absent
 from exactmdl.codes import is_total
 from exactmdl.exact import brief, limits
@@ -23,7 +23,7 @@ SPELLING_CHOICES = (
 )
 
 
-def less(items: list[T], index: int | None) -> list[T]:
+def without_item(items: list[T], index: int | None) -> list[T]:
     return items if index is None else items[:index] + items[index + 1 :]
 
 
@@ -40,8 +40,10 @@ class LabelledCounts(NamedTuple):
         )
 
     def without(self, row: int | None, column: int | None) -> "LabelledCounts":
-        cells = [less(counts, column) for counts in less(self.cells, row)]
-        return LabelledCounts(less(self.rows, row), less(self.columns, column), cells)
+        cells = [without_item(counts, column) for counts in without_item(self.cells, row)]
+        return LabelledCounts(
+            without_item(self.rows, row), without_item(self.columns, column), cells
+        )
 
     def is_sum_of_others(self, i: int) -> bool:
         return all(2 * column[i] == sum(column) for column in zip(*self.cells, strict=True))
@@ -69,13 +71,14 @@ def joined(labels: Sequence[str]) -> str:
     return " / ".join(filter(None, labels))
 
 
-def gist(label: str) -> str:
+def canonical_spelling(label: str) -> str:
     """What is left of a label whichever way it was typed.
 
-    >>> gist("Not  sure."), gist("2.0")
+    >>> canonical_spelling("Not  sure."), canonical_spelling("2.0")
     ('not sure', '2')
     """
-    return " ".join(normalize("NFKC", label).casefold().split()).removesuffix(".0").rstrip(".")
+    words = normalize("NFKC", label).casefold().split()
+    return " ".join(words).removesuffix(".0").rstrip(".")
 
 
 def categories(layout: Layout, column: Column, options: LayoutOptions) -> dict[str, str | None]:
@@ -84,20 +87,27 @@ def categories(layout: Layout, column: Column, options: LayoutOptions) -> dict[s
     Yes and yes are one answer, but Aa and aa are two genotypes, and NA may be North America. Only
     the user can tell.
     """
-    found: dict[str, str | None] = {}
-    first: dict[str, str] = {}
-    for label in dict.fromkeys(column.cells):
-        usual = label if options.spellings == "keep" else first.setdefault(gist(label), label)
-        found[label] = None if is_absent(label) and options.missing == "drop" else usual
-        if is_absent(label) and not options.missing:
-            problem = f"{brief(label)} may be no label." if label else "the label is missing."
-            choices = MISSING_CHOICES
-        elif found[label] not in (label, None) and not options.spellings:
-            problem, choices = f"{brief(label)} may mean {brief(usual)}.", SPELLING_CHOICES
-        else:
-            continue
+
+    def ambiguity(problem: str, choices: Sequence[Choice], label: str) -> Ambiguity:
         row = layout.rows[column.cells.index(label)]
-        raise layout.grid.ambiguity(problem, choices, row, column.index)
+        return layout.grid.ambiguity(problem, choices, row, column.index)
+
+    found: dict[str, str | None] = {}
+    first_spellings: dict[str, str] = {}
+    for label in dict.fromkeys(column.cells):
+        usual = label
+        if options.spellings != "keep":
+            usual = first_spellings.setdefault(canonical_spelling(label), label)
+        if is_absent(label):
+            if not options.missing:
+                problem = f"{brief(label)} may be no label." if label else "the label is missing."
+                raise ambiguity(problem, MISSING_CHOICES, label)
+            if options.missing == "drop":
+                found[label] = None
+                continue
+        if usual != label and not options.spellings:
+            raise ambiguity(f"{brief(label)} may mean {brief(usual)}.", SPELLING_CHOICES, label)
+        found[label] = usual
     return found
 
 
@@ -108,26 +118,30 @@ def tallied(
 
     Categories come in the order in which they first occur.
     """
-    columns, size = [*layout.labels, *layout.across], len(layout.labels)
+    columns = [*layout.labels, *layout.across]
     labels = [column.cells for column in columns]
-    seen = times = Counter(zip(*labels, strict=True))
+    occurrences = Counter(zip(*labels, strict=True))
+    frequencies = occurrences
     if counts is not None:
-        times = Counter()
+        frequencies = Counter()
         for line, count in zip(zip(*labels, strict=True), counts, strict=True):
-            times[line] += count
-    names = [categories(layout, column, options) for column in columns]
+            frequencies[line] += count
+    category_maps = [categories(layout, column, options) for column in columns]
+    row_parts = len(layout.labels)
     cells: Counter[tuple[Label, Label]] = Counter()
     unlabelled = 0
-    for line, n in times.items():
-        parts = [name[cell] for cell, name in zip(line, names, strict=True)]
+    for line, frequency in frequencies.items():
+        parts = [category[cell] for cell, category in zip(line, category_maps, strict=True)]
         label = tuple(part for part in parts if part is not None)
         if None in parts:
-            unlabelled += seen[line]
+            unlabelled += occurrences[line]
         else:
-            cells[label[:size], label[size:]] += n
-    left, top = (list(dict.fromkeys(key[side] for key in cells)) for side in (0, 1))
-    limits.CELLS.check(len(left) * len(top), "Do these columns hold categories?")
-    for label in left + top:
+            cells[label[:row_parts], label[row_parts:]] += frequency
+    down = list(dict.fromkeys(row for row, _ in cells))
+    across = list(dict.fromkeys(column for _, column in cells))
+    limits.CELLS.check(len(down) * len(across), "Do these columns hold categories?")
+    for label in down + across:
         if len(label) > 1 and is_total(label):
             raise layout.grid.error(f"{brief(joined(label))} is a subtotal. Delete it.")
-    return LabelledCounts(left, top, [[cells[r, c] for c in top] for r in left]), unlabelled
+    table = [[cells[row, column] for column in across] for row in down]
+    return LabelledCounts(down, across, table), unlabelled

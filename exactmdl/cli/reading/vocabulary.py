@@ -1,7 +1,7 @@
-"""Words that settle a doubt which the shape of a file has raised, or that raise one.
+"""Words that resolve an ambiguity which the shape of a file has raised, or that raise one.
 
-No word selects a reading by itself: with an unknown word in its place, the file is read in the
-same way or refused.
+No word selects a layout by itself: with an unknown word in its place, the file is read in the
+same way or refused. `heads_counts` tells whether a heading is a usual one for counts, and so on.
 """
 
 import re

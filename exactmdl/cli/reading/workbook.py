@@ -2,7 +2,6 @@
 
 import csv
 import io
-from typing import Any
 from xml.etree import ElementTree
 from zipfile import BadZipFile, ZipFile
 
@@ -18,6 +17,7 @@ from exactmdl.cli.output.text import listing
 from exactmdl.exact import InvalidInput, brief, limits
 
 SHEET_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
+MEDIA_TYPE_BYTES = 100  # An OpenDocument file names its type from byte 38 on, uncompressed.
 
 
 def cell_text(value: object) -> str:
@@ -50,18 +50,19 @@ def uncomputed_cell(data: bytes, title: str) -> str | None:
     never_computed = book.find("{*}calcPr[@fullCalcOnLoad='1']") is not None
     for cell in ElementTree.fromstring(sheet).iterfind(".//{*}c[{*}f]"):
         value = cell.findtext("{*}v")
-        if (not value and cell.get("t") != "str") or (never_computed and value == "0"):
+        lacks_value = not value and cell.get("t") != "str"  # A formula may give an empty text.
+        if lacks_value or (never_computed and value == "0"):
             return cell.get("r", "?")
     return None
 
 
 def reports_merged_cells(data: bytes) -> bool:
     """Whether calamine can list the merged cells of this kind of workbook. For .ods it cannot."""
-    return b"opendocument" not in data[:100]
+    return b"opendocument" not in data[:MEDIA_TYPE_BYTES]
 
 
 def holds_table(sheet: CalamineSheet) -> bool:
-    """A sheet of notes has one column, and no number."""
+    """Tell whether a sheet holds more than notes, which have one column and no number."""
     return sheet.width > 1 or any(type(value) in (int, float) for (value,) in sheet.to_python())
 
 
@@ -86,6 +87,16 @@ def choose_sheet(data: bytes, name: str, wanted: str | None) -> CalamineSheet:
     return found[0]
 
 
+def fill_merged_label(rows: list[list[object]], top: int, bottom: int, j: int) -> None:
+    """Repeat a label that is merged downwards in column j, in each row that has cells after it."""
+    for row in rows[top + 1 : bottom + 1]:
+        if all(value == "" for value in row[j + 1 :]):
+            continue
+        label = rows[top][j]
+        if j == 0 or type(label) is str:  # Beyond the first column, a number is no label.
+            row[j] = label
+
+
 def sheet_as_csv(data: bytes, name: str, wanted: str | None) -> tuple[str, str]:
     """The text of a sheet, with a line for each of its rows, and the sheet's name."""
     sheet = choose_sheet(data, name, wanted)
@@ -95,12 +106,11 @@ def sheet_as_csv(data: bytes, name: str, wanted: str | None) -> tuple[str, str]:
             f"{name}, cell {cell}: its formula has no stored value. Recalculate the workbook in a"
             " spreadsheet program, and save it."
         )
-    rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    cells = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    rows: list[list[object]] = [list(row) for row in cells]
     merged = sheet.merged_cell_ranges if reports_merged_cells(data) else []
     for (top, j), (bottom, _) in merged:
-        for row in rows[top + 1 : bottom + 1]:  # A label that is merged downwards heads each row.
-            if any(value != "" for value in row[j + 1 :]) and (j == 0 or type(rows[top][j]) is str):
-                row[j] = rows[top][j]
+        fill_merged_label(rows, top, bottom, j)
     text = io.StringIO()
     csv.writer(text).writerows(map(cell_text, row) for row in rows)
     return text.getvalue(), sheet.name

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from exactmdl.cli.reading.contingency import read_counts_table
 from exactmdl.cli.reading.extent import DELIMITERS
 from exactmdl.cli.reading.files import FileText
-from exactmdl.cli.reading.layout_options import LayoutOptions, settled
+from exactmdl.cli.reading.layout_options import LayoutOptions, read_or_advise
 from exactmdl.cli.reading.tally import LabelledCounts, joined
 from exactmdl.exact import ExactMDLError, InvalidInput, TooLarge
 
@@ -26,7 +26,7 @@ def lines(rows):
 
 def read(text, **options):
     reader = partial(read_counts_table, FileText("t.csv", text))
-    (rows, columns, cells), _ = settled(reader, LayoutOptions(**options))
+    (rows, columns, cells), _ = read_or_advise(reader, LayoutOptions(**options))
     return LabelledCounts(list(map(joined, rows)), list(map(joined, columns)), cells)
 
 

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exactmdl.cli.reading.files import FileText
-from exactmdl.cli.reading.layout_options import LayoutOptions, settled
+from exactmdl.cli.reading.layout_options import LayoutOptions, read_or_advise
 from exactmdl.cli.reading.numerals import plain
 from exactmdl.cli.reading.regression_data import read_data
 from exactmdl.exact import ExactMDLError, InvalidInput
@@ -21,7 +21,7 @@ EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
 
 
 def read(text, **options):
-    return settled(partial(read_data, FileText("d.csv", text)), LayoutOptions(**options))
+    return read_or_advise(partial(read_data, FileText("d.csv", text)), LayoutOptions(**options))
 
 
 @pytest.mark.parametrize(
