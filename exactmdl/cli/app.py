@@ -28,9 +28,15 @@ COMMANDS = {
 
 BAD_INPUT = 2
 CLOSED_PIPE = 141  # What a shell reports for a process that SIGPIPE ended.
+HELP_WIDTH = 100  # At click's own 80, the help of many options would wrap.
+# New objects between searches for reference cycles. At Python's default, the rows of a long file
+# are searched over and over.
+COLLECTION_THRESHOLD = 100_000
 
 
 class LazyGroup(click.Group):
+    """A group that imports only the command that is run."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
@@ -49,7 +55,7 @@ class LazyGroup(click.Group):
     cls=LazyGroup,
     invoke_without_command=True,
     subcommand_metavar="COMMAND [ARGS]...",
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": HELP_WIDTH},
 )
 @click.version_option(package_name="exactmdl", message="exactmdl %(version)s")
 @click.pass_context
@@ -98,6 +104,7 @@ def usage_message(error: click.ClickException) -> str:
 
 
 def refuse(message: str) -> int:
+    """Print an error on one line, and return the exit status for bad input."""
     click.echo(f"exactmdl: {printable(' '.join(message.splitlines()))}", err=True)
     return BAD_INPUT
 
@@ -117,7 +124,7 @@ def main() -> None:
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    gc.set_threshold(100_000)  # Else a long file's rows are searched for cycles over and over.
+    gc.set_threshold(COLLECTION_THRESHOLD)
     status = run(sys.argv[1:])
     if status == BAD_INPUT:
         abandon_output()  # The error may have been a full disk.

@@ -1,4 +1,4 @@
-"""The options that commands share, and the path from a command's Report to the screen."""
+"""The options that commands share, and the path from a command's report to the screen."""
 
 import functools
 import os
@@ -17,7 +17,9 @@ from exactmdl.cli.output.render import Style, as_json, as_text
 from exactmdl.cli.output.report import CommandReport
 from exactmdl.exact import brief, limits, read_integer
 
-Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+Decorator = Callable[[Callable[..., Any]], Callable[..., object]]
+
+DEFAULT_DIGITS = 20  # A few more than the 17 that tell any two doubles apart.
 
 
 class Whole(click.ParamType):  # type: ignore[type-arg,unused-ignore]
@@ -26,7 +28,8 @@ class Whole(click.ParamType):  # type: ignore[type-arg,unused-ignore]
     name = "n"
 
     def __init__(self, minimum: int = 0, limit: limits.Limit | None = None) -> None:
-        self.minimum, self.limit = minimum, limit
+        self.minimum = minimum
+        self.limit = limit
 
     def convert(self, value: str | int, param: click.Parameter | None, ctx: object) -> int:
         name = max(param.opts, key=len) if param else "number"
@@ -46,7 +49,13 @@ class NumberCommand(click.Command):
 
 def together(*decorators: Decorator) -> Decorator:
     """Several options as one, which --help lists in this order."""
-    return lambda function: functools.reduce(lambda f, add: add(f), reversed(decorators), function)
+
+    def decorate(function: Callable[..., object]) -> Callable[..., object]:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return decorate
 
 
 def show(report: CommandReport, style: Style, json: bool = False) -> None:
@@ -60,7 +69,7 @@ def show(report: CommandReport, style: Style, json: bool = False) -> None:
 DIGITS = click.option(
     "--digits",
     type=Whole(1, limits.DIGITS),
-    default=20,
+    default=DEFAULT_DIGITS,
     show_default=True,
     help="Significant digits, correctly rounded.",
 )
@@ -75,7 +84,7 @@ JSON = click.option("--json", is_flag=True, help="Print JSON, with numbers as st
 
 
 def reporting(plot: str | None = None) -> Decorator:
-    """Make a function that returns a Report print it, under --digits, --unit and --json.
+    """Make a function that returns a report print it, under --digits, --unit and --json.
 
     `plot` says what --plot draws; without it there is no such option.
     """
@@ -98,5 +107,7 @@ def reporting(plot: str | None = None) -> Decorator:
 
         return callback
 
+    if not plot:
+        return together(DIGITS, UNIT, JSON, decorate)
     drawing = click.option("--plot", metavar="FILE", help=f"Draw {plot} in a PNG, SVG or PDF file.")
-    return together(DIGITS, UNIT, JSON, *([drawing] if plot else []), decorate)
+    return together(DIGITS, UNIT, JSON, drawing, decorate)

@@ -34,7 +34,7 @@ def command(
         lengths["Dirichlet"] = codes.dirichlet(n, alpha.split(",") if "," in alpha else alpha)
     facts = [
         Fact("counts", None, n),
-        Fact("alpha", "Dirichlet alpha", alpha and alpha.strip()),
+        Fact("alpha", "Dirichlet alpha", None if alpha is None else alpha.strip()),
         Fact("length", "Sequence length", sum(n)),
         Fact("entropy", "Entropy, H", codes.entropy(n) if any(n) else None),
         Fact("maximum_likelihood", "Maximum likelihood, nH", codes.maximum_likelihood(n)),

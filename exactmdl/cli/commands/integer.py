@@ -1,6 +1,7 @@
 """`exactmdl integer`: the universal codes of one number."""
 
 import re
+from fractions import Fraction
 
 import click
 
@@ -9,6 +10,19 @@ from exactmdl.cli.options import NumberCommand, Whole, reporting
 from exactmdl.cli.output.report import CommandReport, Fact, Facts
 from exactmdl.cli.output.text import clipped
 from exactmdl.exact import CodeLength, InvalidInput, limits, read_number
+
+
+def decimal_report(
+    number: str, value: Fraction, decimals: int | None, signed: bool
+) -> CommandReport:
+    """Code a number, as it was written, under the universal density q*."""
+    length = codes.decimal_length(number, decimals, signed=signed)
+    facts = [
+        Fact("number", None, number),
+        Fact("density", "Universal density q*", codes.universal_density(value, signed=signed)),
+        Fact("length", "Code length", length),
+    ]
+    return CommandReport(f"The decimal number {clipped(number)}", [Facts("decimal", facts)])
 
 
 @click.command("integer", cls=NumberCommand)
@@ -26,7 +40,8 @@ def command(number: str, constant: str | None, decimals: int | None, signed: boo
 
     A NUMBER written with decimals, such as 275.233, is coded under the universal density q*.
     """
-    value, number = read_number(number, "NUMBER"), number.strip()
+    value = read_number(number, "NUMBER")
+    number = number.strip()
     written_as_decimal = value.denominator > 1 or re.fullmatch(r"[^eE]*\.\d+", number)
     if value < 0 and not signed:
         raise InvalidInput(
@@ -35,13 +50,7 @@ def command(number: str, constant: str | None, decimals: int | None, signed: boo
     if signed or decimals is not None or written_as_decimal:
         if constant is not None:
             raise InvalidInput("--constant is for positive integers, not for decimal numbers.")
-        length = codes.decimal_length(number, decimals, signed=signed)
-        facts = [
-            Fact("number", None, number),
-            Fact("density", "Universal density q*", codes.universal_density(value, signed=signed)),
-            Fact("length", "Code length", length),
-        ]
-        return CommandReport(f"The decimal number {clipped(number)}", [Facts("decimal", facts)])
+        return decimal_report(number, value, decimals, signed)
     if not value:
         raise InvalidInput("These codes start at 1. Code n + 1, or pass --decimals 0 to use q*.")
     n = value.numerator

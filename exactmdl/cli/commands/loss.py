@@ -38,7 +38,7 @@ from exactmdl.prediction import (
 )
 
 SIZED_EXAMPLES = ("8", "15")
-CURVE_POINTS = 300
+CURVE_POINTS = 300  # A point every few pixels. It is also how far an infinite horizon is drawn.
 LONG_HORIZON = 1000  # Past it, steps are drawn on a log axis: most of the loss comes early.
 BOUND_STYLES: dict[Stroke, str] = {"dashed": "the paper's bound", "dotted": "ours"}
 
@@ -50,10 +50,12 @@ def problem(
     if size is not None and example not in SIZED_EXAMPLES:
         raise InvalidInput(f"--size is for the examples {' and '.join(SIZED_EXAMPLES)}.")
     if class_file is not None and example is None:
-        source, (models, measure) = file_name(class_file), load_class(class_file)
+        source = file_name(class_file)
+        models, measure = load_class(class_file)
     elif class_file is None and example is not None:
         source = f"example {example}"
-        models, measure = EXAMPLES[example](*[] if size is None else [size])
+        build = EXAMPLES[example]
+        models, measure = build() if size is None else build(size)
     else:
         raise InvalidInput("Give either CLASS_FILE or --example.")
     numbered = (f"model {i + 1}" for i in range(len(models.models)))
@@ -68,25 +70,30 @@ def problem(
 
 def verdict(bound: Bound) -> str:
     try:
-        return "FAILS" if not bound.holds else "attained" if bound.attained else "holds"
+        if not bound.holds:
+            return "FAILS"
+        return "attained" if bound.attained else "holds"
     except Undecided:
         return "undecided"
 
 
-def measured(value: Real | None, loss: str) -> Real | CodeLength | None:
-    """KL loss is a code length, so it follows --unit."""
+def with_unit(value: Real | None, loss: str) -> Real | CodeLength | None:
+    """Return a KL loss as a code length, so that it follows --unit, and any other as it is."""
     return CodeLength(nats=value) if loss == "kl" and value is not None else value
 
 
-def outermost(bounds: Sequence[Bound]) -> tuple[Real | None, Real | None]:
+def headline_bounds(bounds: Sequence[Bound]) -> tuple[Real | None, Real | None]:
     """The paper's first bound, and our sharpest."""
     paper = next((b.bound for b in bounds if not b.ours), None)
     return paper, next((b.bound for b in reversed(bounds) if b.ours), None)
 
 
 def drawn_steps(horizon: int) -> list[int]:
+    """Return the steps at which a curve is drawn, evenly spaced on its linear or log axis."""
     shares = [i / CURVE_POINTS for i in range(CURVE_POINTS + 1)]
-    return sorted({round(horizon**s if horizon > LONG_HORIZON else horizon * s) for s in shares})
+    if horizon > LONG_HORIZON:
+        return sorted({round(horizon**share) for share in shares})
+    return sorted({round(horizon * share) for share in shares})
 
 
 def charts(
@@ -96,30 +103,67 @@ def charts(
     loss: str,
     unit: str,
 ) -> list[Chart]:
+    """Chart the cumulative losses, and again beside their bounds if there are any."""
+
     def height(value: Real) -> float:
         return float(in_unit(CodeLength(nats=value), unit) if loss == "kl" else value)
 
-    losses, caps, long = [], [], LONG_HORIZON < horizon < math.inf
+    losses: list[Curve] = []
+    with_bounds: list[Curve] = []
     times = drawn_steps(CURVE_POINTS if horizon == math.inf else int(horizon))
     for colour, (rule, curve) in enumerate(curves.items()):
         announce(f"Drawing {rule}")
-        finite = [y for t in times if math.isfinite(y := height(curve.cumulative(t)))]
+        heights = [height(curve.cumulative(t)) for t in times]
+        finite = list(filter(math.isfinite, heights))
         name = rule if len(finite) == len(times) else f"{rule} (then infinite)"
         losses.append(Curve(name, times[: len(finite)], finite, "line", colour))
         if not bounds[rule] or max(finite) <= 0:  # A log axis could not show it.
             continue
-        caps.append(losses[-1])
-        for style, bound in zip(BOUND_STYLES, outermost(bounds[rule]), strict=True):
+        with_bounds.append(losses[-1])
+        for style, bound in zip(BOUND_STYLES, headline_bounds(bounds[rule]), strict=True):
             if bound is not None:
-                caps.append(Curve("", [times[0], times[-1]], [height(bound)] * 2, style, colour))
-    key = [Curve(name, [], [], style, GREY) for style, name in BOUND_STYLES.items()]
-    label = f"{loss} loss" + (f" ({unit})" if loss == "kl" else "")
-    # The bounds on MDL are often far above its loss, and would flatten the curves.
-    against = Chart("Against the bounds", "step", label, caps + key, log_y=True, log_x=long)
-    return [
-        Chart("Cumulative expected loss", "step", label, losses, log_x=long),
-        *[against] * bool(caps),
-    ]
+                ends = [times[0], times[-1]]
+                with_bounds.append(Curve("", ends, [height(bound)] * 2, style, colour))
+    label = f"{loss} loss ({unit})" if loss == "kl" else f"{loss} loss"
+    is_long = LONG_HORIZON < horizon < math.inf
+    panels = [Chart("Cumulative expected loss", "step", label, losses, log_x=is_long)]
+    if with_bounds:
+        # The bounds on MDL are often far above its loss, and would flatten the curves.
+        legend = [Curve(name, [], [], style, GREY) for style, name in BOUND_STYLES.items()]
+        series = with_bounds + legend
+        panels.append(Chart("Against the bounds", "step", label, series, log_y=True, log_x=is_long))
+    return panels
+
+
+def losses_table(
+    curves: Mapping[str, LossCurve], bounds: Mapping[str, Sequence[Bound]], loss: str
+) -> ReportTable:
+    columns = {
+        "rule": "Rule",
+        "loss": "Expected loss",
+        "bound": "The paper's bound",
+        "ours": "Ours",
+    }
+    rows = []
+    for rule, curve in curves.items():
+        values = curve.total, *headline_bounds(bounds[rule])
+        rows.append([rule, *(with_unit(value, loss) for value in values)])
+    return ReportTable("losses", columns, rows)
+
+
+def bounds_table(verdicts: Sequence[tuple[str, Bound, str]], loss: str) -> ReportTable:
+    columns = {
+        "rule": "Rule",
+        "source": "Source",
+        "formula": "Bound",
+        "bound": "Its value",
+        "verdict": "Verdict",
+    }
+    rows = []
+    for rule, bound, result in verdicts:
+        source = "ours" if bound.ours else bound.source
+        rows.append((rule, source, bound.formula, with_unit(bound.bound, loss), result))
+    return ReportTable("bounds", columns, rows)
 
 
 @click.command("loss")
@@ -157,7 +201,9 @@ def command(
     source, models, measure, truth = problem(class_file, example, size, truth)
     models = ModelClass(models.models, models.weights, tie=tie or models.tie)
     weight = truth_weight(models, measure) if measure in models.models else None
-    curves, bounds, verdicts = {}, {}, []
+    curves: dict[str, LossCurve] = {}
+    bounds: dict[str, Sequence[Bound]] = {}
+    verdicts = []
     rules = tuple(dict.fromkeys(rules or RULES))
     for i, rule in enumerate(rules):
         announce(f"Expected loss of {rule}, rule {i + 1} of {len(rules)}")
@@ -173,35 +219,15 @@ def command(
         Fact("class", "Class", source),
         Fact("models", "Models", len(models.models)),
         Fact("truth", "Truth", truth),
-        Fact("weight", "Its weight w", weight and simplest(weight)),
+        Fact("weight", "Its weight w", None if weight is None else simplest(weight)),
         Fact("tie", "Tie rule", str(models.tie)),
         Fact("horizon", "Horizon", "inf" if endless else int(steps)),
         Fact("loss", "Loss", loss),
     ]
     sections: list[Section] = [
         Facts("input", facts),
-        ReportTable(
-            "losses",
-            {"rule": "Rule", "loss": "Expected loss", "bound": "The paper's bound", "ours": "Ours"},
-            [
-                [rule, *(measured(x, loss) for x in (curve.total, *outermost(bounds[rule])))]
-                for rule, curve in curves.items()
-            ],
-        ),
-        ReportTable(
-            "bounds",
-            {
-                "rule": "Rule",
-                "source": "Source",
-                "formula": "Bound",
-                "bound": "Its value",
-                "verdict": "Verdict",
-            },
-            [
-                (rule, "ours" if b.ours else b.source, b.formula, measured(b.bound, loss), result)
-                for rule, b, result in verdicts
-            ],
-        ),
+        losses_table(curves, bounds, loss),
+        bounds_table(verdicts, loss),
     ]
     results = {result for _, _, result in verdicts}
     return CommandReport(

@@ -16,10 +16,11 @@ from exactmdl.cli.output.report import (
     Exact,
     Fact,
     Facts,
+    Printable,
     ReportTable,
     Section,
 )
-from exactmdl.cli.output.text import clipped, counted, listing
+from exactmdl.cli.output.text import CLIPPED_LENGTH, clipped, counted, listing
 from exactmdl.cli.reading.class_file import load_class
 from exactmdl.cli.reading.files import ENCODING, InputPath, read_file
 from exactmdl.cli.reading.symbols import alphabet_facts, split_history
@@ -27,7 +28,7 @@ from exactmdl.exact import InvalidInput, Real, code_length, limits
 from exactmdl.models import History, read_history
 from exactmdl.prediction import RULES, ModelClass
 
-PLOTTED_SYMBOLS = 4
+PLOTTED_SYMBOLS = 4  # Each takes a chart, and four are enough for the bases of DNA.
 
 
 class PredictionStep(NamedTuple):
@@ -38,13 +39,15 @@ class PredictionStep(NamedTuple):
 
 
 def steps(members: ModelClass, history: History, rules: Sequence[str]) -> list[PredictionStep]:
-    """One for each symbol of the history, and one for the symbol after it."""
+    """Return a step for each symbol of the history, and one for the symbol after it."""
     limits.TRACE_STEPS.check(len(history), "The prediction without --trace and --plot still works.")
     predictors = [members.predictor(rule) for rule in rules]  # They all have the same states.
-    states, found = predictors[0].states(history), []
+    states = predictors[0].states(history)
+    found = []
     for _, state in zip(track(range(len(history) + 1), "Tracing"), states, strict=True):
         rows = [list(map(simplest, predictor.row(state))) for predictor in predictors]
-        found.append(PredictionStep(str(members.names[predictors[0].selected_index(state)]), rows))
+        selected = members.names[predictors[0].selected_index(state)]
+        found.append(PredictionStep(str(selected), rows))
     return found
 
 
@@ -55,21 +58,17 @@ def trace_table(trace: list[PredictionStep], history: History, rules: Sequence[s
         "selected": "Selected",
         **{r: r for r in rules},
     }
-    rows = [
-        [
-            t + 1,
-            str(symbol),
-            step.selected,
-            *(row[history.alphabet.index(symbol)] for row in step.rows),
-        ]
-        for t, (symbol, step) in enumerate(zip(history, trace[:-1], strict=True))
-    ]
+    rows: list[list[Printable]] = []
+    for t, (symbol, step) in enumerate(zip(history, trace[:-1], strict=True), 1):
+        a = history.alphabet.index(symbol)
+        rows.append([t, str(symbol), step.selected, *(row[a] for row in step.rows)])
     return ReportTable("trace", columns, rows)
 
 
 def trace_charts(
     trace: list[PredictionStep], history: History, rules: Sequence[str]
 ) -> list[Chart]:
+    """Chart the predictions of each of the first symbols, or of the second of only two."""
     times = range(1, len(trace) + 1)
     shown = [1] if len(history.alphabet) == 2 else range(len(history.alphabet))[:PLOTTED_SYMBOLS]
     return [
@@ -96,6 +95,40 @@ def models_table(members: ModelClass, history: History) -> ReportTable:
     ]
     selected = [members.selected_index(history)]
     return ReportTable("models", columns | {"posterior": "Posterior"}, rows, selected, "selected")
+
+
+def predictions_table(members: ModelClass, history: History, rules: Sequence[str]) -> ReportTable:
+    columns = {"rule": "Rule", "symbol": "Next", "probability": "Probability", "exact": "Exactly"}
+    rows = [
+        (rule, str(symbol), Real(q), Exact(q))
+        for rule in rules
+        for symbol, q in members.predict(history, rule).items()
+    ]
+    return ReportTable("predictions", columns, rows)
+
+
+def code_facts(mixture: Fraction, two_part: Fraction, ties: list[str]) -> Facts:
+    return Facts(
+        "codes",
+        [
+            Fact("mixture_length", "Mixture code, −log ξ(x)", code_length(mixture)),
+            Fact("mixture", "  ξ(x)", Exact(mixture)),
+            Fact("two_part_length", "Two-part code, −log ρ(x)", code_length(two_part)),
+            Fact("two_part", "  ρ(x)", Exact(two_part)),
+            Fact("ties", None, ties),
+        ],
+    )
+
+
+def conclusion(members: ModelClass, history: History, mixture: Fraction, ties: list[str]) -> str:
+    selected = members.names[members.selected_index(history)]
+    if not mixture:
+        return "Every model gives this history probability 0, so every prediction is 0."
+    text = f"MDL selects: {selected}."
+    if len(ties) > 1:
+        others = listing(name for name in ties if name != selected)
+        text += f" It ties exactly with {others}, and the tie rule is '{members.tie}'."
+    return text
 
 
 RULE_OPTION = click.option(
@@ -136,50 +169,33 @@ def command(
     source = "-" if history == "-" else history_file
     if class_file == source == "-":
         raise InvalidInput("Standard input can hold the class or the history, not both.")
-    (members, _), rules = load_class(class_file), tuple(dict.fromkeys(rules or RULES))
-    file = source and read_file(source, encoding)
-    text = file.text if file else history or ""
+    members, _ = load_class(class_file)
+    rules = tuple(dict.fromkeys(rules or RULES))
+    text = history or ""
+    facts = []
+    if source:
+        file = read_file(source, encoding)
+        text = file.text
+        facts = file.facts()
     x = read_history(split_history(text, members.alphabet), members.alphabet, "The history")
     traced = steps(members, x, rules) if trace else None
-    mixture, ties = members.mixture(x), [str(members.names[i]) for i in members.ties(x)]
-    facts = [
-        *(file.facts() if file else []),
+    mixture = members.mixture(x)
+    ties = [str(members.names[i]) for i in members.ties(x)]
+    beginning = clipped(" ".join(map(str, x[:CLIPPED_LENGTH])))
+    facts += [
         *alphabet_facts(members.alphabet, "from the class"),
-        Fact(None, "History", clipped(" ".join(map(str, x[:60]))) or "empty"),
+        Fact(None, "History", beginning or "empty"),
         Fact("length", "Length", len(x)),
     ]
-    codes = [
-        Fact("mixture_length", "Mixture code, −log ξ(x)", code_length(mixture)),
-        Fact("mixture", "  ξ(x)", Exact(mixture)),
-        Fact(
-            "two_part_length", "Two-part code, −log ρ(x)", code_length(rho := members.two_part(x))
-        ),
-        Fact("two_part", "  ρ(x)", Exact(rho)),
-        Fact("ties", None, ties),
-    ]
-    predictions = [
-        (rule, str(symbol), Real(q), Exact(q))
-        for rule in rules
-        for symbol, q in members.predict(x, rule).items()
-    ]
-    columns = {"rule": "Rule", "symbol": "Next", "probability": "Probability", "exact": "Exactly"}
-    sections: list[Section] = [
-        Facts("input", facts),
-        *([] if traced is None else [trace_table(traced, x, rules)]),
-        models_table(members, x),
-        Facts("codes", codes),
-        ReportTable("predictions", columns, predictions),
-    ]
-    selected = members.names[members.selected_index(x)]
-    conclusion = f"MDL selects: {selected}."
-    if not mixture:
-        conclusion = "Every model gives this history probability 0, so every prediction is 0."
-    elif len(ties) > 1:
-        others = listing(name for name in ties if name != selected)
-        conclusion += f" It ties exactly with {others}, and the tie rule is '{members.tie}'."
+    codes = code_facts(mixture, members.two_part(x), ties)
+    predictions = predictions_table(members, x, rules)
+    sections: list[Section] = [Facts("input", facts)]
+    if traced is not None:
+        sections.append(trace_table(traced, x, rules))
+    sections += [models_table(members, x), codes, predictions]
     return CommandReport(
         f"Prediction with {counted(len(members.names), 'model')}",
         sections,
-        conclusion,
+        conclusion(members, x, mixture, ties),
         lambda unit: trace_charts(traced or steps(members, x, rules), x, rules),
     )

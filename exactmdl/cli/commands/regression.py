@@ -1,9 +1,9 @@
 """`exactmdl regression`: predictive least squares."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Mapping
 from fractions import Fraction
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypedDict
 
 import click
 
@@ -20,7 +20,6 @@ from exactmdl.cli.output.report import (
     Section,
 )
 from exactmdl.cli.output.selection import (
-    ModelNames,
     complexities,
     lengths_chart,
     models_table,
@@ -37,25 +36,44 @@ from exactmdl.cli.reading.layout_options import (
     read_or_advise,
 )
 from exactmdl.cli.reading.regression_data import RegressionData, read_data
+from exactmdl.complexity.family import ModelKey
 from exactmdl.exact import InvalidInput, Real, limits, read_choice
 
-CURVE_POINTS = 200
+CURVE_POINTS = 200  # Enough for a smooth curve. Each is computed in exact arithmetic.
 
 
-class Search(NamedTuple):
-    """The models compared: what is chosen, each one's name, and the terms of any one."""
+class FitSettings(TypedDict):
+    """The keyword arguments that all of the library's regressions take."""
+
+    order: str
+    intercept: bool
+    start: int
+    variance: str
+
+
+class Search(NamedTuple, Generic[ModelKey]):
+    """The models compared: what is chosen, each one's name, and the terms of any one.
+
+    `option` is the one that would bring in larger models.
+    """
 
     subject: str
-    complexity: library.RegressionComplexity[Any]
-    name: Callable[[Any], str]
-    terms: Callable[[Any], list[str]]
+    complexity: library.RegressionComplexity[ModelKey]
+    name: Callable[[ModelKey], str]
+    terms: Callable[[ModelKey], list[str]]
     option: str | None = None
 
 
+def power_name(variable: str, exponent: int) -> str:
+    return variable if exponent == 1 else f"{variable}^{exponent}"
+
+
 def search(
-    data: RegressionData, degree: int | None, lags: int | None, subsets: bool, **how: Any
-) -> Search:
-    (y, *columns), names, constant = data.columns, data.names[1:], int(how["intercept"])
+    data: RegressionData, degree: int | None, lags: int | None, subsets: bool, how: FitSettings
+) -> Search[Any]:
+    """Compare the models that the options ask for. Each kind has keys of its own type."""
+    y, *columns = data.columns
+    names = data.names[1:]
     if lags is not None:
         return Search(
             "Autoregressive order",
@@ -73,10 +91,10 @@ def search(
             "Polynomial degree",
             library.polynomial_complexity(y, columns[0], degree, **how),
             "degree {}".format,
-            lambda d: [names[0] + f"^{i + 1}" * (i > 0) for i in range(d)],
+            lambda d: [power_name(names[0], i + 1) for i in range(d)],
             "--degree",
         )
-    rows = list(zip(*columns, strict=True)) or [()] * len(y)
+    rows = list(zip(*columns, strict=True)) if columns else [()] * len(y)
     if subsets:
         return Search(
             "Subset of regressors",
@@ -84,19 +102,26 @@ def search(
             lambda subset: " + ".join(names[i] for i in subset) or "intercept",
             lambda subset: [names[i] for i in subset],
         )
+    intercepts = 1 if how["intercept"] else 0
     return Search(
         "Number of regressors",
         library.regression_complexity(y, rows, **how),
-        lambda k: f"up to {names[k - 1 - constant]}" if k > constant else "intercept",
-        lambda k: names[: k - constant],
+        lambda k: f"up to {names[k - 1 - intercepts]}" if k > intercepts else "intercept",
+        lambda k: names[: k - intercepts],
     )
 
 
-def start_up_facts(start_up: library.StartUp | None, names: ModelNames) -> tuple[Facts, str]:
-    """Early fits rest on few rows, and their errors can outweigh all later ones."""
+def start_up_facts(
+    start_up: library.StartUp | None, names: Mapping[Hashable, str]
+) -> tuple[Facts, str]:
+    """Return the facts, and a warning, if the first rows decide which model wins.
+
+    Early fits rest on few rows, and their errors can outweigh all later ones.
+    """
     if start_up is None:
         return Facts("start_up", []), ""
-    rows, best, share = start_up.rows, names[start_up.best], start_up.share
+    rows, share = start_up.rows, start_up.share
+    best = names[start_up.best]
     facts = [Fact("rows", None, rows), Fact("best", None, best), Fact("share", None, share)]
     return Facts("start_up", facts), (
         f"Start-up rows decide this: with --start {rows}, the shortest code is {best}. Those rows"
@@ -114,13 +139,21 @@ def curve_chart(
     y, u = data.columns
     low, high = min(u), max(u)
     grid = [low + (high - low) * i / CURVE_POINTS for i in range(CURVE_POINTS + 1)]
-    rows = library.powers(grid, max(len(estimate) - intercept, 0))
+    slopes = estimate[1:] if intercept else estimate
+    rows = library.powers(grid, len(slopes))
     curve = library.fitted_values(estimate, rows, intercept=intercept)
     series = [
         Curve("data", floats(u), floats(y), "points"),
         Curve(name, floats(grid), floats(curve)),
     ]
-    return Chart("The fitted polynomial", (data.dated or data.names[1:])[0], data.names[0], series)
+    x_label = data.dated[0] if data.dated else data.names[1]
+    return Chart("The fitted polynomial", x_label, data.names[0], series)
+
+
+def estimate_table(estimate: tuple[Fraction, ...], terms: list[str]) -> ReportTable:
+    columns = {"term": "Term", "coefficient": "Coefficient", "exact": "Exactly"}
+    rows = [(term, Real(a), Exact(a)) for term, a in zip(terms, estimate, strict=True)]
+    return ReportTable("estimate", columns, rows)
 
 
 @click.command("regression")
@@ -202,7 +235,8 @@ def command(
     FILE is a CSV or similar file with one observation a row; - is standard input. By default the
     models take the first 0, 1, 2, ... regressors. Each row is predicted from the rows before it.
     """
-    if (degree is not None) + (lags is not None) + subsets > 1:
+    searches_asked_for = [degree is not None, lags is not None, subsets]
+    if searches_asked_for.count(True) > 1:
         raise InvalidInput("Give only one of --degree, --lags and --subsets.")
     if lags is not None and options["regressors"]:
         raise InvalidInput(
@@ -210,8 +244,8 @@ def command(
         )
     source = read_file(file, options.pop("encoding"), options.pop("sheet"))
     data = read_or_advise(partial(read_data, source), LayoutOptions(lags=lags, **options))
-    how = {"order": order, "intercept": intercept, "start": start, "variance": variance}
-    found = search(data, degree, lags, subsets, **how)
+    how = FitSettings(order=order, intercept=intercept, start=start, variance=variance)
+    found = search(data, degree, lags, subsets, how)
     complexity = found.complexity
     if not any(complexity.parameters.values()):
         raise InvalidInput("With --no-intercept and no regressor, there is nothing to fit.")
@@ -219,7 +253,9 @@ def command(
     keys = {"largest": list(names)[-1], **{name: key for key, name in names.items()}}
     fitted = complexity.best if fit is None else keys[read_choice(fit, keys, "--fit")]
     estimate = complexity.estimate_at(fitted)
-    terms = ["intercept"] * intercept + found.terms(fitted) if estimate else []
+    terms = found.terms(fitted) if estimate else []
+    if estimate and intercept:
+        terms = ["intercept", *terms]
     facts = [
         Fact("response", "Response", data.names[0]),
         Fact("regressors", "Regressors", data.names[1:]),
@@ -228,7 +264,7 @@ def command(
         Fact("observations", "Rows coded", complexity.observations),
         Fact("order", "Order of rows", order),
         Fact("variance", "Variance", variance),
-        Fact("fit", "Coefficients of", fit and names[fitted]),
+        Fact("fit", "Coefficients of", None if fit is None else names[fitted]),
     ]
     models = models_table(complexity, names, {key: complexity.squared_error(key) for key in names})
     start_up, caveat = start_up_facts(complexity.start_up, names)
@@ -237,16 +273,15 @@ def command(
         *(ranked_tables(complexity, names, models) if subsets else [models]),
         start_up,
         complexities(complexity, names, predictive=order != "best"),
-        ReportTable(
-            "estimate",
-            {"term": "Term", "coefficient": "Coefficient", "exact": "Exactly"},
-            [(term, Real(a), Exact(a)) for term, a in zip(terms, estimate, strict=True)],
-        ),
+        estimate_table(estimate, terms),
     ]
 
     def charts(unit: str) -> list[Chart]:
-        curve = [] if degree is None else [curve_chart(data, estimate, names[fitted], intercept)]
-        return [(sizes_chart if subsets else lengths_chart)(complexity, names, unit), *curve]
+        chart_of_lengths = sizes_chart if subsets else lengths_chart
+        panels = [chart_of_lengths(complexity, names, unit)]
+        if degree is not None:
+            panels.append(curve_chart(data, estimate, names[fitted], intercept))
+        return panels
 
     title = f"{found.subject} by predictive least squares"
     return CommandReport(

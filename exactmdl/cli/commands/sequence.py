@@ -21,23 +21,30 @@ from exactmdl.cli.reading.symbols import (
 from exactmdl.complexity import markov_complexity
 from exactmdl.exact import InvalidInput, brief, limits
 
+BYTE_VALUES = 256
+# Over four bases this order has 4^8 = 65,536 contexts, which few sequences are long enough to fill.
+DEFAULT_MAX_ORDER = 8
+
 
 def find_alphabet(
     symbols: SymbolSequence, given: str | None, line_breaks: bool
 ) -> tuple[Sequence[Hashable], str]:
     """The alphabet, and where it came from."""
     if given is not None:
-        line_break = ["\n"] * (line_breaks and symbols.format == "text" and "\n" not in given)
-        return [*named_symbols(given, symbols.format), *line_break], "as given"
+        alphabet: list[Hashable] = [*named_symbols(given, symbols.format)]
+        if line_breaks and symbols.format == "text" and "\n" not in given:
+            alphabet.append("\n")
+        return alphabet, "as given"
     if isinstance(symbols.sequence, bytes):
-        return range(256), "every byte"
+        return range(BYTE_VALUES), "every byte"
     seen = sorted(set(symbols.sequence))
     if len(seen) == 1:
         raise InvalidInput(
             f"Only the symbol {brief(seen[0])} occurs, and the code length depends on which "
             "others could have. Name them all with --alphabet."
         )
-    if symbols.format in BASE_FORMATS and (odd := "".join(unknown_residues(set(seen)))):
+    odd = "".join(unknown_residues(set(seen))) if symbols.format in BASE_FORMATS else ""
+    if odd:
         raise InvalidInput(
             f"The sequence holds unknown bases, gaps or stops ({odd}), and they change every code"
             f" length. Pass --ignore='{odd}' to leave them out, or --alphabet='{''.join(seen)}' to"
@@ -51,7 +58,7 @@ def find_alphabet(
 @click.option(
     "--max-order",
     type=Whole(0, limits.MARKOV_ORDER),
-    default=8,
+    default=DEFAULT_MAX_ORDER,
     show_default=True,
     help="The highest order.",
 )
@@ -81,7 +88,8 @@ def command(
     FILE holds the sequence; - is standard input. Each order uses Laplace's rule in every context.
     """
     symbols = read_symbols(file, format, line_breaks, record, skip, encoding)
-    symbols = without(symbols, ignore) if ignore else symbols
+    if ignore:
+        symbols = without(symbols, ignore)
     if not symbols.sequence:
         raise InvalidInput(f"{file_name(file)} holds no symbols.")
     letters, source = find_alphabet(symbols, alphabet, line_breaks)

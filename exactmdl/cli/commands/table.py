@@ -90,7 +90,9 @@ def command(file: str, stirling: bool, stirling_order: int | None, **options: An
     or one count a line. Its shape tells which, and the options settle it where that is in doubt.
     """
     source = read_file(file, options.pop("encoding"), options.pop("sheet"))
-    table, reading = read_or_advise(partial(read_counts_table, source), LayoutOptions(**options))
+    table, input_facts = read_or_advise(
+        partial(read_counts_table, source), LayoutOptions(**options)
+    )
     rows = [joined(label) or f"row {i + 1}" for i, label in enumerate(table.rows)]
     columns = [joined(label) or f"column {j + 1}" for j, label in enumerate(table.columns)]
     test = codes.independence_test(table.cells)
@@ -102,7 +104,7 @@ def command(file: str, stirling: bool, stirling_order: int | None, **options: An
         Fact("conditional_g_statistic", "G² within strata", within_strata(table)),
     ]
     sections: list[Section] = [
-        Facts("input", reading),
+        Facts("input", input_facts),
         LabelledMatrix("table", rows, columns, table.cells),
         Facts("test", results),
         information(table.cells),

@@ -2,13 +2,14 @@
 
 import sys
 from contextlib import redirect_stdout
-from typing import Any
+from typing import Unpack
 
 import click
 
 from exactmdl.cli.commands.verify_options import (
     ARGUMENT_OPTION,
     DOMAIN_OPTIONS,
+    DomainOptions,
     domain,
     read_quantity,
 )
@@ -19,6 +20,8 @@ from exactmdl.cli.output.render import Style
 from exactmdl.cli.output.report import CommandReport, ReportTable
 from exactmdl.exact import InvalidInput, limits
 from exactmdl.verify import Quantity, all_quantities, type_name, vectors
+
+VECTOR_DIGITS = 40  # More than the 36 that tell any two floats of quadruple precision apart.
 
 
 def catalogue() -> CommandReport:
@@ -56,7 +59,7 @@ def description(quantity: Quantity) -> CommandReport:
 @click.option(
     "--digits",
     type=Whole(1, limits.DIGITS),
-    default=40,
+    default=VECTOR_DIGITS,
     show_default=True,
     help="Significant digits, correctly rounded.",
 )
@@ -72,7 +75,7 @@ def command(
     digits: int,
     unit: str,
     arguments: tuple[str, ...],
-    **narrowing: Any,
+    **narrowing: Unpack[DomainOptions],
 ) -> None:
     """Write a quantity's inputs with their exact values. The same seed gives the same bytes.
 
@@ -89,10 +92,11 @@ def command(
         raise InvalidInput("Name a quantity. 'exactmdl vectors --list' shows them.")
     if json and format not in (None, "json"):
         raise InvalidInput(f"--json and --format {format} exclude each other.")
-    options = domain(quantity, **narrowing)
+    options = domain(quantity, narrowing)
     if output != "-":
         check_output(output)
-    format = format or ("csv" if output.lower().endswith(".csv") and not json else "json")
+    if format is None:
+        format = "csv" if output.lower().endswith(".csv") and not json else "json"
     with progress("Computing"), redirect_stdout(sys.stderr):  # A reference may print.
         text = vectors(quantity, format, digits=digits, **options)
     write_file(output, text.encode())

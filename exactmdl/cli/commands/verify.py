@@ -1,9 +1,9 @@
 """exactmdl verify: judge a Python function, a program or a file of results."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext, redirect_stdout
-from typing import Any
+from typing import TypeAlias, TypedDict, Unpack
 
 import click
 from click.core import ParameterSource
@@ -12,6 +12,7 @@ from exactmdl import verify
 from exactmdl.cli.commands.verify_options import (
     ARGUMENT_OPTION,
     DOMAIN_OPTIONS,
+    DomainOptions,
     domain,
     load,
     read_quantity,
@@ -23,9 +24,12 @@ from exactmdl.cli.output.report import CommandReport, Fact
 from exactmdl.cli.output.verify_report import comparison_report, report
 from exactmdl.cli.reading.files import InputPath, read_file
 from exactmdl.cli.reading.layout_options import FILE_OPTIONS, LayoutOptions
-from exactmdl.cli.reading.verify_results import read_results_file
+from exactmdl.cli.reading.verify_results import ResultsFile, read_results_file
 from exactmdl.exact import InvalidInput, brief
 from exactmdl.verify.files.baselines import MAX_BYTES
+
+# A function, the command line of a program, or rows of inputs with their results.
+JudgedSubject: TypeAlias = Callable[..., object] | str | Sequence[Sequence[object]]
 
 LAYOUT = "delimiter", "decimal", "skip", "header"
 TOLERANCE = "max_ulps", "rel_tol", "abs_tol", "format", "accept"
@@ -99,7 +103,51 @@ BASELINE_OPTIONS = together(
 )
 
 
+class VerifyOptions(DomainOptions):
+    """The values of the command's options, as click passes them."""
+
+    program: str | None
+    results: str | None
+    arguments: tuple[str, ...]
+    timeout: str
+    # Of the tolerance:
+    max_ulps: str
+    rel_tol: str
+    abs_tol: str
+    accept: str | None
+    format: str
+    # Of a sweep:
+    sweep: bool
+    vectorized: bool
+    rows: int
+    parameters: tuple[str, ...]
+    # Of a baseline:
+    save_baseline: str | None
+    max_bytes: int
+    overwrite: bool
+    baseline: str | None
+    slack: str
+    # Of a file of results:
+    delimiter: str | None
+    decimal: str | None
+    skip: int | None
+    header: bool | None
+    encoding: str | None
+    sheet: str | None
+
+
+class ToleranceSettings(TypedDict):
+    """The library's keyword arguments that say which errors pass."""
+
+    max_ulps: str
+    rel_tol: str
+    abs_tol: str
+    accept: str | None
+    format: str
+
+
 def check_combination() -> None:
+    """Refuse options that exclude each other, or that lack the one they need."""
     context = click.get_current_context()
     given = {
         option.name: option.opts[0]
@@ -118,36 +166,78 @@ def check_combination() -> None:
                 raise InvalidInput(f"{given[other]} needs --{name.replace('_', '-')}.")
 
 
-def sweep(subject: Any, quantity: verify.Quantity, options: dict[str, Any]) -> verify.Report:
-    parameters: Sequence[str] = options["parameters"]
-    if bare := [text for text in parameters if "=" not in text]:
-        raise InvalidInput(f"--set {brief(bare[0])} must be NAME=VALUE, such as alpha=0.5.")
-    narrowing: dict[str, Any] = {key: options[key] for key in DOMAIN} | {"symbols": None}
-    settings = domain(quantity, **narrowing)
-    return verify.sweep(
-        subject,
-        quantity,
-        symbols=options["symbols"],
-        parameters=dict(text.split("=", 1) for text in parameters),
-        progress=lambda done, total: announce(f"Sweeping, {done:,} of {total:,}"),
-        **{key: settings[key] for key in ("conventions", "max_size", "where")},
-        **{key: options[key] for key in (*TOLERANCE, "vectorized", "rows", "timeout")},
+def tolerance(options: VerifyOptions) -> ToleranceSettings:
+    return ToleranceSettings(
+        max_ulps=options["max_ulps"],
+        rel_tol=options["rel_tol"],
+        abs_tol=options["abs_tol"],
+        accept=options["accept"],
+        format=options["format"],
     )
 
 
-def check(subject: Any, quantity: verify.Quantity, options: dict[str, Any]) -> verify.Report:
-    settings = domain(quantity, **{key: options[key] for key in DOMAIN})
-    tolerance = {key: options[key] for key in TOLERANCE}
-    if options["results"] is not None:
-        return verify.check_results(
-            subject,
-            quantity,
-            seed=options["seed"],
-            conventions=settings["conventions"],
-            **tolerance,
-        )
-    checker = verify.check if options["program"] is None else verify.check_program
-    return checker(subject, quantity, timeout=options["timeout"], **settings, **tolerance)
+def sweep(
+    subject: Callable[..., object] | str, quantity: verify.Quantity, options: VerifyOptions
+) -> verify.Report:
+    """Judge a function or a program on every input up to a size."""
+    parameters = options["parameters"]
+    if bare := [text for text in parameters if "=" not in text]:
+        raise InvalidInput(f"--set {brief(bare[0])} must be NAME=VALUE, such as alpha=0.5.")
+    without_symbols = options.copy()
+    without_symbols["symbols"] = None  # A sweep makes counts of that length, and need not filter.
+    settings = domain(quantity, without_symbols)
+    return verify.sweep(
+        subject,
+        quantity,
+        conventions=settings["conventions"],
+        max_size=settings["max_size"],
+        where=settings["where"],
+        symbols=options["symbols"],
+        vectorized=options["vectorized"],
+        rows=options["rows"],
+        parameters=dict(text.split("=", 1) for text in parameters),
+        timeout=options["timeout"],
+        progress=lambda done, total: announce(f"Sweeping, {done:,} of {total:,}"),
+        **tolerance(options),
+    )
+
+
+def judge(
+    subject: JudgedSubject, quantity: verify.Quantity, options: VerifyOptions
+) -> verify.Report:
+    """Run the sweep or the check that suits the subject."""
+    if options["sweep"] and (callable(subject) or isinstance(subject, str)):
+        return sweep(subject, quantity, options)
+    settings = domain(quantity, options)
+    allowed = tolerance(options)
+    timeout = options["timeout"]
+    if callable(subject):
+        return verify.check(subject, quantity, timeout=timeout, **settings, **allowed)
+    if isinstance(subject, str):
+        return verify.check_program(subject, quantity, timeout=timeout, **settings, **allowed)
+    return verify.check_results(
+        subject, quantity, seed=options["seed"], conventions=settings["conventions"], **allowed
+    )
+
+
+def load_function(target: str) -> Callable[..., object]:
+    function: object = load(target)
+    if not callable(function):
+        raise InvalidInput(f"{target} is {brief(function)}, which cannot be called.")
+    return function
+
+
+def load_results(
+    path: str, quantity: verify.Quantity, printed: verify.Printed, options: VerifyOptions
+) -> ResultsFile:
+    source = read_file(path, options["encoding"], options["sheet"])
+    layout_options = LayoutOptions(
+        delimiter=options["delimiter"],
+        decimal=options["decimal"],
+        skip=options["skip"],
+        header=options["header"],
+    )
+    return read_results_file(source, quantity, printed, layout_options)
 
 
 @click.command("verify")
@@ -169,7 +259,7 @@ def check(subject: Any, quantity: verify.Quantity, options: dict[str, Any]) -> v
 @BASELINE_OPTIONS
 @FILE_OPTIONS
 @reporting(plot="the error against the size of the input")
-def command(name: str, function: str | None, **options: Any) -> CommandReport:
+def command(name: str, function: str | None, **options: Unpack[VerifyOptions]) -> CommandReport:
     """Judge an implementation: correct, convention, inaccurate or wrong, and why.
 
     The exit status is 0 if it is correct, and 1 if not. --unit nats declares that convention.
@@ -190,35 +280,38 @@ def command(name: str, function: str | None, **options: Any) -> CommandReport:
     """
     check_combination()
     quantity = read_quantity(name, options["arguments"], options["where"])
-    path, saved = options["baseline"], options["save_baseline"]
-    baseline = None if path is None else verify.Baseline(path, quantity)
+    baseline_path = options["baseline"]
+    save_path = options["save_baseline"]
+    baseline = None if baseline_path is None else verify.Baseline(baseline_path, quantity)
     printed = verify.Printed(baseline.format if baseline else options["format"])
-    subject: Any
+    subject: JudgedSubject
     file = None
     if function is not None:
-        subject, source = load(function), [Fact("function", "Function", function)]
-        if not callable(subject):
-            raise InvalidInput(f"{function} is {brief(subject)}, which cannot be called.")
-    elif (subject := options["program"]) is not None:
+        subject = load_function(function)
+        source = [Fact("function", "Function", function)]
+    elif options["program"] is not None:
+        subject = options["program"]
         source = [Fact("program", "Program", subject)]
     else:
-        text = read_file(options["results"], options["encoding"], options["sheet"])
-        layout_options = LayoutOptions(**{key: options[key] for key in LAYOUT})
-        file = read_results_file(text, quantity, printed, layout_options)
-        subject, source = file.rows, file.facts
+        assert options["results"] is not None  # `check_combination` has seen to that.
+        file = load_results(options["results"], quantity, printed, options)
+        subject = file.rows
+        source = file.facts
         options["conventions"] += file.conventions
-    if saved is not None:
-        check_output(saved)
+    if save_path is not None:
+        check_output(save_path)
+    locating_errors = file.locating_errors() if file else nullcontext()
     # What a function prints is no part of the report.
-    with redirect_stdout(sys.stderr), file.locating_errors() if file else nullcontext():
+    with redirect_stdout(sys.stderr), locating_errors:
         if baseline:
             found = baseline.compare(subject, slack=options["slack"], timeout=options["timeout"])
-            return comparison_report(baseline, found, [*source, Fact("baseline", "Baseline", path)])
-        outcome = (sweep if options["sweep"] else check)(subject, quantity, options)
-    if saved is not None:
+            source = [*source, Fact("baseline", "Baseline", baseline_path)]
+            return comparison_report(baseline, found, source)
+        outcome = judge(subject, quantity, options)
+    if save_path is not None:
         verify.save_baseline(
-            outcome, saved, overwrite=options["overwrite"], max_bytes=options["max_bytes"]
+            outcome, save_path, overwrite=options["overwrite"], max_bytes=options["max_bytes"]
         )
-        source = [*source, Fact("baseline", "Baseline saved", saved)]
+        source = [*source, Fact("baseline", "Baseline saved", save_path)]
     shown = report(outcome, source, printed.advice(), as_input=function is None)
-    return shown._replace(failed=shown.failed and saved is None)
+    return shown._replace(failed=shown.failed and save_path is None)

@@ -9,7 +9,7 @@ from functools import reduce
 from importlib import import_module
 from importlib.machinery import SourceFileLoader
 from types import ModuleType
-from typing import Any
+from typing import Any, TypedDict
 
 import click
 
@@ -57,8 +57,31 @@ DOMAIN_OPTIONS = together(
 )
 
 
+class DomainOptions(TypedDict):
+    """The values of `DOMAIN_OPTIONS`, as click passes them."""
+
+    conventions: tuple[str, ...]
+    seed: int
+    regions: tuple[str, ...]
+    max_size: int | None
+    everyday: bool
+    symbols: int | None
+    where: str | None
+
+
+class DomainSettings(TypedDict):
+    """The library's keyword arguments that choose conventions and inputs."""
+
+    conventions: tuple[str, ...]
+    seed: int
+    regions: tuple[str, ...] | None
+    max_size: int | None
+    everyday: bool
+    where: Callable[..., bool] | None
+
+
 def _from_file(path: str) -> ModuleType:
-    """Its name is its path, which can hide no other module."""
+    """Load a file as a module. It is named by its path, and so can hide no other module."""
     if path not in sys.modules:
         module = sys.modules[path] = ModuleType(path)
         module.__file__ = path
@@ -95,7 +118,9 @@ def load(target: str) -> Any:
 
 
 def _number_kind(text: str) -> Integer | Float | None:
-    if not (match := re.fullmatch(r"(integer|float)\(([^,()]+),([^,()]+)\)", text)):
+    """Read integer(low,high) or float(low,high). Return None for any other text."""
+    match = re.fullmatch(r"(integer|float)\(([^,()]+),([^,()]+)\)", text)
+    if not match:
         return None
     kind, *bounds = match.groups()
     if kind == "integer":
@@ -110,7 +135,9 @@ def _kind(spelling: str) -> Declared:
         return LISTS[text]()
     if kind := _number_kind(text):
         return kind
-    if (match := re.fullmatch(r"sequence\((.+)\)", text)) and (entries := _number_kind(match[1])):
+    match = re.fullmatch(r"sequence\((.+)\)", text)
+    entries = _number_kind(match[1]) if match else None
+    if entries:
         return Sequence(entries)
     raise InvalidInput(
         f"--argument has the kind {brief(spelling)}. Write Integer(1, 1e6), Float(0, 1), Counts(),"
@@ -129,11 +156,12 @@ def _kinds(arguments: tuple[str, ...]) -> dict[str, Declared]:
 
 
 def _where(target: str | None) -> Callable[..., bool] | None:
+    """Load the test that --where names. An error in it becomes one of bad input."""
     if target is None:
         return None
     test = load(target)
 
-    def holds(*arguments: Any) -> bool:
+    def holds(*arguments: object) -> bool:
         try:
             return bool(test(*arguments))
         except Exception as error:
@@ -143,7 +171,7 @@ def _where(target: str | None) -> Callable[..., bool] | None:
 
 
 def read_quantity(name: str, arguments: tuple[str, ...], where: str | None) -> Quantity:
-    """A quantity of the table, or as module:name the user's own quantity or reference."""
+    """A quantity of the catalogue, or as module:name the user's own quantity or reference."""
     if not arguments:
         return find(load(name) if ":" in name else name)
     if ":" not in name:
@@ -152,33 +180,27 @@ def read_quantity(name: str, arguments: tuple[str, ...], where: str | None) -> Q
         return formula(load(name), _kinds(arguments), where=_where(where))
 
 
-def domain(
-    quantity: Quantity,
-    conventions: tuple[str, ...],
-    seed: int,
-    regions: tuple[str, ...],
-    max_size: int | None,
-    everyday: bool,
-    symbols: int | None,
-    where: str | None,
-) -> dict[str, Any]:
+def domain(quantity: Quantity, options: DomainOptions) -> DomainSettings:
     """The library's keyword arguments for `DOMAIN_OPTIONS`, and for --unit."""
+    symbols = options["symbols"]
     first, kind = next(iter(quantity.kinds.items()))
     if symbols is not None and first != "counts" and type(kind) is not Counts:
         raise InvalidInput(f"--symbols is for counts, not {quantity.signature}. See --where.")
-    test = _where(where)
+    test = _where(options["where"])
 
     def inside(*arguments: Any) -> bool:
         if symbols is not None and len(arguments[0]) != symbols:
             return False
         return test is None or test(*arguments)
 
-    nats = ("nats",) * (click.get_current_context().params["unit"] == "nats")
-    return {
-        "conventions": conventions + nats,
-        "seed": seed,
-        "regions": regions or None,
-        "max_size": max_size,
-        "everyday": everyday,
-        "where": inside if test or symbols else None,
-    }
+    conventions = options["conventions"]
+    if click.get_current_context().params["unit"] == "nats":
+        conventions += ("nats",)
+    return DomainSettings(
+        conventions=conventions,
+        seed=options["seed"],
+        regions=options["regions"] or None,
+        max_size=options["max_size"],
+        everyday=options["everyday"],
+        where=inside if test or symbols else None,
+    )

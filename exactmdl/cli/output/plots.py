@@ -9,13 +9,15 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from exactmdl.cli.output.files import write_file
-from exactmdl.cli.output.report import Chart
+from exactmdl.cli.output.report import Chart, Curve
 from exactmdl.cli.output.text import clipped, printable
 from exactmdl.exact import InvalidInput
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.axis import Axis
+    from matplotlib.lines import Line2D
+    from matplotlib.typing import RcKeyType
 
 # With no date in it, the same plot is the same file.
 FORMATS: dict[str, dict[str, None]] = {
@@ -32,7 +34,7 @@ STYLES: dict[str, dict[str, Any]] = {
     "winner": {"linestyle": "", "marker": "o", "markersize": 13, "fillstyle": "none", "mew": 2},
 }
 # Labels are users' text, so neither $...$ nor TeX may interpret them.
-SETTINGS: dict[Any, Any] = {
+SETTINGS: "dict[RcKeyType, object]" = {
     "text.parse_math": False,
     "text.usetex": False,
     "axes.formatter.use_mathtext": False,
@@ -43,8 +45,37 @@ SETTINGS: dict[Any, Any] = {
     "svg.hashsalt": "exactmdl",
 }
 RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-LONGEST_LABEL = 70
 LARGEST_VALUE = 1e200  # An axis reaches beyond its data, and must still fit in a double.
+
+# The sizes below are matters of taste. Those of the figure are in inches, and suit a page.
+FIGURE_WIDTH = 8
+CHART_HEIGHT = 3.8
+MARGIN_HEIGHT = 0.8
+DOTS_PER_INCH = 130
+GRID_OPACITY = 0.25
+# Each line is wider, in points, than the one drawn over it, so that equal curves all show.
+THINNEST_LINE = 1.2
+WIDTH_STEP = 0.6
+MOST_WIDTH_STEPS = 6  # Enough for the six rules of prediction. Wider lines would hide their shape.
+MARKER_WIDTHS = 3  # A lone point is so many times as wide as its line would be.
+# Labels are clipped to so many characters, lest they squeeze the chart.
+LONGEST_LABEL = 70
+LONGEST_LEGEND_LABEL = 50
+LONGEST_TICK_LABEL = 20
+MOST_NAMED_TICKS = 16  # More names would overlap, even slanted.
+MOST_LEVEL_CHARACTERS = 40  # In all names of ticks together. More are slanted.
+SLANT_DEGREES = 40
+ROUND_STEPS = 1, 2, 5, 10  # Whole ticks stand so far apart, times a power of ten.
+MOST_CURVES_INSIDE = 4  # A legend of more would cover them, and goes beside the chart.
+BESIDE_CHART = 1.01, 1  # Just right of the top corner, in shares of the chart's size.
+# A logarithmic axis is labelled by the ratio of its ends.
+DECADE = 10  # Below this ratio it may hold no power of ten, and gets evenly spaced ticks.
+CROWDED_RATIO = 3000  # Below this there is room for ticks between the powers.
+TICKS_IN_DECADE = 1, 2, 5
+MOST_LOG_TICKS = 20  # More than such an axis has, so that matplotlib drops none.
+# Beyond these, a number in full has too many zeros to count, and is written as a power.
+SMALLEST_IN_FULL = 1e-4
+LARGEST_IN_FULL = 1e9
 
 
 def check_plot(path: str) -> str:
@@ -76,59 +107,78 @@ def label_logarithmic(axis: "Axis") -> None:
     from matplotlib.ticker import AutoLocator, LogLocator, NullFormatter
 
     low, high = axis.get_view_interval()
-    if high < 10 * low:
+    is_narrow = high < DECADE * low
+    if is_narrow:
         axis.set_major_locator(AutoLocator())
-    elif high < 3000 * low:
-        axis.set_major_locator(LogLocator(subs=(1, 2, 5), numticks=20))
-    extreme = (high > 1e9 or low < 1e-4) and high >= 10 * low
-    axis.set_major_formatter(as_power if extreme else in_full)
+    elif high < CROWDED_RATIO * low:
+        axis.set_major_locator(LogLocator(subs=TICKS_IN_DECADE, numticks=MOST_LOG_TICKS))
+    is_extreme = high > LARGEST_IN_FULL or low < SMALLEST_IN_FULL
+    axis.set_major_formatter(as_power if is_extreme and not is_narrow else in_full)
     axis.set_minor_formatter(NullFormatter())
     axis.set_label_text(f"{axis.get_label_text()}, log scale")
+
+
+def draw_curves(axes: "Axes", curves: Sequence[Curve]) -> "list[Line2D]":
+    """Draw the curves, and return matplotlib's object for each."""
+    drawn = []
+    lines_to_come = [curve.style for curve in curves].count("line")
+    for i, curve in enumerate(curves):
+        colour = i if curve.colour is None else curve.colour
+        style = {"color": f"C{colour}", **STYLES[curve.style]}
+        if curve.style == "line":
+            lines_to_come -= 1
+            width = THINNEST_LINE + WIDTH_STEP * min(lines_to_come, MOST_WIDTH_STEPS)
+            style["linewidth"] = width
+            if len(curve.x) == 1:  # A line through one point would not show.
+                style |= {"marker": "o", "markersize": MARKER_WIDTHS * width}
+        drawn += axes.plot(curve.x, curve.y, **style)
+    return drawn
+
+
+def name_ticks(axes: "Axes", ticks: Sequence[str]) -> None:
+    """Name the positions 0, 1, ... on the x axis, or evenly spaced ones if there are many."""
+    places = range(0, len(ticks), math.ceil(len(ticks) / MOST_NAMED_TICKS))
+    names = [label(ticks[i], LONGEST_TICK_LABEL) for i in places]
+    if sum(map(len, names)) > MOST_LEVEL_CHARACTERS:
+        axes.set_xticks(places, names, rotation=SLANT_DEGREES, ha="right")
+    else:
+        axes.set_xticks(places, names)
+
+
+def draw_legend(axes: "Axes", curves: Sequence[Curve], drawn: "Sequence[Line2D]") -> None:
+    """Add a legend, if more than one curve has a label."""
+    lines = [line for line, curve in zip(drawn, curves, strict=True) if curve.label]
+    names = [label(curve.label, LONGEST_LEGEND_LABEL) for curve in curves if curve.label]
+    if len(names) > MOST_CURVES_INSIDE:
+        axes.legend(lines, names, fontsize="small", loc="upper left", bbox_to_anchor=BESIDE_CHART)
+    elif len(names) > 1:
+        axes.legend(lines, names, fontsize="small", loc="best")
 
 
 def draw_chart(axes: "Axes", chart: Chart) -> None:
     from matplotlib.ticker import MaxNLocator
 
-    lines, above = [], sum(s.style == "line" for s in chart.series)
-    for i, s in enumerate(chart.series):
-        style = {"color": f"C{i if s.colour is None else s.colour}", **STYLES[s.style]}
-        if s.style == "line":  # Each is thinner than the one below, so that equal curves all show.
-            above -= 1
-            style["linewidth"] = 1.2 + 0.6 * min(above, 6)
-            if len(s.x) == 1:  # A line through one point would not show.
-                style |= {"marker": "o", "markersize": 3 * style["linewidth"]}
-        lines += axes.plot(s.x, s.y, **style)
+    drawn = draw_curves(axes, chart.series)
     axes.set(title=label(chart.title), xlabel=label(chart.x_label), ylabel=label(chart.y_label))
-    axes.grid(alpha=0.25)
-    if chart.log_y and any(y > 0 for s in chart.series for y in s.y):
+    axes.grid(alpha=GRID_OPACITY)
+    if chart.log_y and any(y > 0 for curve in chart.series for y in curve.y):
         axes.set_yscale("log", nonpositive="mask")
         label_logarithmic(axes.yaxis)
     if chart.log_x:
         axes.set_xscale("log", nonpositive="mask")
         label_logarithmic(axes.xaxis)
     elif chart.ticks:
-        places = range(0, len(chart.ticks), math.ceil(len(chart.ticks) / 16))
-        names = [label(chart.ticks[i], 20) for i in places]
-        slant: dict[str, Any] = {"rotation": 40, "ha": "right"}
-        axes.set_xticks(places, names, **(slant if sum(map(len, names)) > 40 else {}))
-    elif all(float(x).is_integer() for s in chart.series for x in s.x):
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
-    named = [(line, s.label) for line, s in zip(lines, chart.series, strict=True) if s.label]
-    if len(named) > 1:
-        place: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1.01, 1)}
-        axes.legend(
-            [line for line, _ in named],
-            [label(name, 50) for _, name in named],
-            fontsize="small",
-            **(place if len(named) > 4 else {"loc": "best"}),
-        )
+        name_ticks(axes, chart.ticks)
+    elif all(float(x).is_integer() for curve in chart.series for x in curve.x):
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=ROUND_STEPS, min_n_ticks=1))
+    draw_legend(axes, chart.series, drawn)
 
 
 def draw(charts: Sequence[Chart], path: str) -> None:
     """Write the charts, one above the other, to a PNG, SVG or PDF file."""
     extension = check_plot(path)
-    points = (value for chart in charts for s in chart.series for value in (*s.x, *s.y))
-    if any(abs(value) > LARGEST_VALUE for value in points):
+    curves = [curve for chart in charts for curve in chart.series]
+    if any(abs(value) > LARGEST_VALUE for curve in curves for value in (*curve.x, *curve.y)):
         raise InvalidInput(f"--plot: values past {LARGEST_VALUE:g} are too large to draw.")
     from matplotlib import rc_context
     from matplotlib.figure import Figure
@@ -136,8 +186,9 @@ def draw(charts: Sequence[Chart], path: str) -> None:
     picture = io.BytesIO()
     # A label may need a glyph that the font lacks; that is no reason for noise on the terminal.
     with rc_context(SETTINGS), warnings.catch_warnings(action="ignore"):
-        figure = Figure(figsize=(8, 0.8 + 3.8 * len(charts)), layout="constrained")
+        height = MARGIN_HEIGHT + CHART_HEIGHT * len(charts)
+        figure = Figure(figsize=(FIGURE_WIDTH, height), layout="constrained")
         for i, chart in enumerate(charts):
             draw_chart(figure.add_subplot(len(charts), 1, i + 1), chart)
-        figure.savefig(picture, format=extension, dpi=130, metadata=FORMATS[extension])
+        figure.savefig(picture, format=extension, dpi=DOTS_PER_INCH, metadata=FORMATS[extension])
     write_file(path, picture.getvalue())

@@ -10,9 +10,10 @@ from typing import TypeVar
 from exactmdl.cli.output.text import printable
 
 T = TypeVar("T")
-QUIET_SECONDS = 0.7
+QUIET_SECONDS = 0.7  # For shorter work a spinner would only flash, and rich takes time to load.
+REFRESH_SECONDS = 0.1  # Often enough to look alive, and it takes little time from the work.
 
-_status = [""]
+_status = [""]  # The latest announcement, which the thread that draws the spinner reads.
 
 
 def announce(text: str) -> None:
@@ -45,6 +46,7 @@ def progress(text: str) -> Iterator[None]:
 
 
 def paint(finished: threading.Event) -> None:
+    """Redraw the spinner until the work has finished, and then erase it."""
     start = time.monotonic()
     if finished.wait(QUIET_SECONDS):
         return
@@ -53,7 +55,8 @@ def paint(finished: threading.Event) -> None:
     from rich.spinner import Spinner
     from rich.text import Text
 
-    console, spinner = Console(stderr=True), Spinner("line")
+    console = Console(stderr=True)
+    spinner = Spinner("line")
     with Live(
         spinner,
         console=console,
@@ -63,6 +66,6 @@ def paint(finished: threading.Event) -> None:
         redirect_stderr=False,
     ) as live:
         console.show_cursor(True)  # Ctrl-C ends the process with no chance to bring it back.
-        while not finished.wait(0.1):
+        while not finished.wait(REFRESH_SECONDS):
             spinner.update(text=Text(f"{printable(_status[0])} ({time.monotonic() - start:.0f} s)"))
             live.refresh()

@@ -4,7 +4,7 @@ The text is laid out here and not by rich, whose tables fold and crop long numbe
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple, TypeVar
@@ -25,8 +25,15 @@ from exactmdl.cli.output.text import printable, width
 from exactmdl.exact import CodeLength, Real, exp, fraction_text
 
 GAP = "  "
-SHORT_DIGITS = 24
-MATRIX_ROWS, MATRIX_COLUMNS = 40, 14
+SHORT_DIGITS = 24  # Above and below the line. A longer fraction would crowd out the other columns.
+# A short fraction is at least 10^−SHORT_DIGITS, and a digit is worth less than 4 bits.
+LONGEST_SHORT_BITS = 4 * SHORT_DIGITS
+# An exact value is looked for if one in so many digits is a zero at the end. That is rarely chance.
+DIGITS_PER_ZERO = 5
+# The largest matrix that is shown whole: about one screen.
+MATRIX_ROWS = 40
+MATRIX_COLUMNS = 14
+LAST_SHOWN = 2  # Of a larger one: where a total would be, and one more to compare it with.
 T = TypeVar("T")
 
 
@@ -53,13 +60,13 @@ def simplest(value: Fraction) -> Real | Fraction:
 def short_probability(length: CodeLength) -> Fraction | None:
     """2^−bits, if that is a short fraction. A long one is never built."""
     # Most lengths are far too long, and then no finer evaluation is needed to see it.
-    if 4 * SHORT_DIGITS < float(length.bits) < math.inf:
+    if LONGEST_SHORT_BITS < float(length.bits) < math.inf:
         return None
     return exp(-length.nats).short_fraction(SHORT_DIGITS)
 
 
 def number_text(value: int | Fraction | Real | CodeLength, style: Style) -> str:
-    """Fewer digits than were asked for mean that the number is exact."""
+    """Write a number. Only an exact one is given fewer digits than were asked for."""
     if isinstance(value, CodeLength):
         value = in_unit(value, style.unit)
     if not isinstance(value, Real):
@@ -67,9 +74,11 @@ def number_text(value: int | Fraction | Real | CodeLength, style: Style) -> str:
     text = format(value, f"#.{style.digits}g")
     mantissa, e, exponent = text.partition("e")
     # Looking for a fraction costs a finer evaluation, so it takes a run of zeros to prompt it.
-    zeros = "0" * max(1, style.digits // 5)
-    if mantissa.replace(".", "").endswith(zeros) and (exact := value.short_fraction()) is not None:
-        mantissa = mantissa.rstrip("0") if exact == Decimal(text) else mantissa
+    zeros = "0" * max(1, style.digits // DIGITS_PER_ZERO)
+    if mantissa.replace(".", "").endswith(zeros):
+        exact = value.short_fraction()
+        if exact is not None and exact == Decimal(text):
+            mantissa = mantissa.rstrip("0")
     return mantissa.rstrip(".") + e + exponent
 
 
@@ -85,12 +94,19 @@ def json_section(section: Facts | ReportTable | LabelledMatrix, style: Style) ->
     if isinstance(section, Facts):
         return {fact.key: json_value(fact.value, style) for fact in section.facts if fact.key}
     if isinstance(section, LabelledMatrix):
-        return {key: json_value(getattr(section, key), style) for key in section._fields[1:]}
-    return [
-        {key: json_value(value, style) for key, value in zip(section.columns, row, strict=True)}
-        | ({section.mark: i in section.marked} if section.mark else {})
-        for i, row in enumerate(section.rows)
-    ]
+        return {
+            "rows": json_value(section.rows, style),
+            "columns": json_value(section.columns, style),
+            "cells": json_value(section.cells, style),
+        }
+    objects = []
+    for i, row in enumerate(section.rows):
+        cells = zip(section.columns, row, strict=True)
+        entries = {key: json_value(value, style) for key, value in cells}
+        if section.mark:
+            entries[section.mark] = i in section.marked
+        objects.append(entries)
+    return objects
 
 
 def as_json(report: CommandReport, style: Style) -> str:
@@ -124,6 +140,7 @@ def padded(text: str, size: int) -> str:
 
 
 def labelled(pairs: Sequence[tuple[str, str]]) -> Iterator[str]:
+    """Yield a line for each label and its text, with the texts lined up."""
     size = max((width(label) for label, _ in pairs), default=0)
     for label, text in pairs:
         yield click.style(padded(label, size), dim=True) + GAP + text
@@ -134,48 +151,66 @@ def facts_lines(section: Facts, style: Style) -> Iterator[str]:
         return cell_text(value, style) + (f" {style.unit}" if isinstance(value, CodeLength) else "")
 
     shown = [(printable(label), text(value)) for _, label, value in section.facts if label]
-    return labelled([pair for pair in shown if pair[1]])
+    return labelled([(label, cell) for label, cell in shown if cell])
+
+
+def is_numeric(value: Printable) -> bool:
+    return isinstance(value, int | Fraction | Exact | Real | CodeLength) and type(value) is not bool
+
+
+def whole_width(number: str) -> int:
+    """Count the characters before a number's decimal point or slash."""
+    return len(number.partition(".")[0].partition("/")[0])
 
 
 def column_cells(heading: str, values: Sequence[Printable], style: Style) -> list[str]:
     """A heading and its cells at one width. Numbers line up at their decimal point or slash."""
     if any(isinstance(value, CodeLength) for value in values):
         heading += f" ({style.unit})"
-    heading, cells = printable(heading), [cell_text(value, style) for value in values]
-    numeric = [
-        isinstance(v, int | Fraction | Exact | Real | CodeLength) and type(v) is not bool
-        for v in values
-    ]
-    wholes = [len(cell.partition(".")[0].partition("/")[0]) for cell in cells]
-    most = max((whole for whole, number in zip(wholes, numeric, strict=True) if number), default=0)
-    if {type(value) for value in values} - {type(None)} == {int}:
-        most = max(most, width(heading))
-        heading = " " * (most - width(heading)) + heading
-    cells = [
-        " " * (most - whole) + cell if number else cell
-        for cell, whole, number in zip(cells, wholes, numeric, strict=True)
-    ]
+    heading = printable(heading)
+    cells = [cell_text(value, style) for value in values]
+    numeric = [i for i, value in enumerate(values) if is_numeric(value)]
+    point = max((whole_width(cells[i]) for i in numeric), default=0)
+    if {type(value) for value in values if value is not None} == {int}:
+        point = max(point, width(heading))  # Integers and their heading line up on the right.
+        heading = " " * (point - width(heading)) + heading
+    for i in numeric:
+        cells[i] = " " * (point - whole_width(cells[i])) + cells[i]
     size = max(map(width, [heading, *cells]))
     return [padded(cell, size) for cell in [heading, *cells]]
 
 
+def stacked_lines(
+    headings: Sequence[str], rows: Sequence[Sequence[str]], marked: Collection[int], mark: str
+) -> Iterator[str]:
+    """Yield a table with each cell on its own line, and an empty line between its rows."""
+    labels = [heading.strip() for heading in headings]
+    for i, row in enumerate(rows):
+        cells = [cell.strip() for cell in row]
+        if i in marked:
+            cells[0] += GAP + mark
+        if i > 0:
+            yield ""
+        pairs = zip(labels, cells, strict=True)
+        yield from labelled([(label, cell) for label, cell in pairs if cell])
+
+
 def table_lines(table: ReportTable, style: Style, room: int | None) -> Iterator[str]:
-    columns = [
+    """Yield a table's lines. A column with no filled cell is left out, unless it is the first."""
+    first, *others = [
         column_cells(heading, [row[j] for row in table.rows], style)
         for j, heading in enumerate(table.columns.values())
         if heading is not None
     ]
-    columns[1:] = [cells for cells in columns[1:] if any(map(str.strip, cells[1:]))]
-    headings, *rows = zip(*columns, strict=True)
+    filled = [cells for cells in others if any(map(str.strip, cells[1:]))]
+    headings, *rows = zip(first, *filled, strict=True)
     mark = f"<- {table.mark}"
     size = width(GAP.join(headings))
-    if room is not None and size + (len(GAP + mark) if table.marked else 0) > room:
-        # A folded line would mix the digits of neighbouring columns, so give each its own line.
-        for i, row in enumerate(rows):
-            cells = [cell.strip() for cell in row]
-            cells[0] += GAP + mark if i in table.marked else ""
-            yield from [""] if i else []
-            yield from labelled([(h.strip(), c) for h, c in zip(headings, cells, strict=True) if c])
+    if table.marked:
+        size += len(GAP + mark)
+    if room is not None and size > room:
+        # A folded line would mix the digits of neighbouring columns.
+        yield from stacked_lines(headings, rows, table.marked, mark)
         return
     yield click.style(GAP.join(headings).rstrip(), bold=True)
     yield click.style(GAP.join("-" * width(heading) for heading in headings), dim=True)
@@ -187,7 +222,11 @@ def table_lines(table: ReportTable, style: Style, room: int | None) -> Iterator[
 
 
 def abridged(items: Sequence[T], most: int, gap: T) -> list[T]:
-    return list(items) if len(items) <= most else [*items[: most - 3], gap, *items[-2:]]
+    """Return at most so many items, with `gap` in the place of those that are left out."""
+    if len(items) <= most:
+        return list(items)
+    ending = [gap, *items[-LAST_SHOWN:]]
+    return [*items[: most - len(ending)], *ending]
 
 
 def matrix_table(matrix: LabelledMatrix) -> ReportTable:
@@ -220,5 +259,6 @@ def as_text(report: CommandReport, style: Style, room: int | None = None) -> str
     blocks += ["\n".join(section_lines(section, style, room)) for section in report.sections]
     if report.conclusion and not any(isinstance(section, Lines) for section in report.sections):
         blocks.append(click.style(printable(report.conclusion), bold=True))
-    blocks += [printable(report.caveat)] if report.caveat else []
+    if report.caveat:
+        blocks.append(printable(report.caveat))
     return "\n\n".join(filter(None, blocks))

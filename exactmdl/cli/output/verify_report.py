@@ -27,14 +27,16 @@ REGRESSION_COLUMNS: dict[str, str | None] = {
     "line": None,
 }
 LEAST_ULPS = 0.01  # A logarithmic axis has no place for an exact answer.
+HEADROOM = 30  # Unbounded errors are drawn this factor above all others, to stand apart from them.
+LARGEST_DRAWN = 10**300  # It is still a double after that factor.
 
 
 def charts(outcome: verify.Report) -> list[Chart]:
     """Error against size. Unbounded errors are rings above the rest."""
     finite = [trial.ulps for trial in outcome.trials if trial.ulps < math.inf]
     allowed = float(Real(outcome.tolerance.max_ulps))
-    ceiling = 30 * min(max(1, allowed, *finite), 1e300)
-    places = {trial: float(min(max(trial.size, 1), 10**300)) for trial in outcome.trials}
+    ceiling = HEADROOM * min(max(1, allowed, *finite), float(LARGEST_DRAWN))
+    places = {trial: float(min(max(trial.size, 1), LARGEST_DRAWN)) for trial in outcome.trials}
     series = []
     for region in dict.fromkeys(trial.region for trial in outcome.trials):
         trials = [trial for trial in outcome.trials if trial.region == region]
@@ -51,18 +53,18 @@ def charts(outcome: verify.Report) -> list[Chart]:
 
 
 def _counterexample(example: verify.Counterexample | None, as_input: bool) -> Facts:
+    """Give a failing input. With `as_input`, text shows it as a line that a program would read."""
     if example is None:
         return Facts("counterexample", [])
     line = verify.input_line(example.arguments)
     is_short = max(len(line), len(example.line)) <= LONGEST_LINE
+    input_line = line.replace("\t", " <tab> ") if as_input and is_short else None
     too_long = None if is_short else f"{brief(example.arguments)}, which --json gives in full"
     return Facts(
         "counterexample",
         [
             Fact("input", None, line),
-            Fact(
-                None, "Input line", line.replace("\t", " <tab> ") if as_input and is_short else None
-            ),
+            Fact(None, "Input line", input_line),
             Fact(None, "Input", too_long),
             Fact("exact", "Exact", example.exact),
             Fact("returned", "Returned", None if example.failure else example.returned),
@@ -72,18 +74,24 @@ def _counterexample(example: verify.Counterexample | None, as_input: bool) -> Fa
     )
 
 
+def _region_tables(outcome: verify.Report) -> list[ReportTable]:
+    """Give the errors in each region twice: in full for JSON, and abridged for text."""
+    json_rows: list[list[Printable]] = []
+    text_rows: list[list[Printable]] = []
+    for name, errors in outcome.regions.items():
+        counts: list[Printable] = [name, errors.inputs, errors.failed, errors.unbounded]
+        json_rows.append([*counts, *errors.figures()])
+        text_rows.append([*counts, *error_cells(errors, outcome.tolerance)])
+    return [
+        ReportTable("regions", dict.fromkeys(COLUMNS), json_rows, shown=()),
+        ReportTable(None, dict(zip(COLUMNS, HEADINGS, strict=True)), text_rows),
+    ]
+
+
 def report(
     outcome: verify.Report, source: Sequence[Fact], advice: str | None, as_input: bool
 ) -> CommandReport:
-    """`source` says what was checked. `advice` is added where the check failed."""
-    rows: list[list[Printable]] = [
-        [name, errors.inputs, errors.failed, errors.unbounded, *errors.figures()]
-        for name, errors in outcome.regions.items()
-    ]
-    shown = [
-        [*row[:4], *error_cells(errors, outcome.tolerance)]
-        for row, errors in zip(rows, outcome.regions.values(), strict=True)
-    ]
+    """Report a verdict. `source` says what was checked. `advice` is added if the check failed."""
     summary = [
         Fact("quantity", None, outcome.quantity.name),
         *source,
@@ -115,8 +123,7 @@ def report(
             Lines(wrapped([*outcome.text.lead, *remarks])),
             Facts("check", summary),
             Lines(wrapped(outcome.text.details)),
-            ReportTable("regions", dict.fromkeys(COLUMNS), rows, shown=()),
-            ReportTable(None, dict(zip(COLUMNS, HEADINGS, strict=True)), shown),
+            *_region_tables(outcome),
             Lines([LEGEND]),
             _counterexample(outcome.counterexample, as_input),
         ],
