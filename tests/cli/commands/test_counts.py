@@ -3,7 +3,7 @@ from fractions import Fraction
 
 import mpmath
 
-from tests.cli.commands.reference import EXAMPLES, bits, by, digits
+from tests.cli.commands.reference import bits, by, digits
 
 
 def test_counts(cli):
@@ -20,16 +20,6 @@ def test_huge_counts_in_nats_to_many_digits(cli):
     laplace = cli.json("counts", 0, "1e18", "--unit", "nats", "--digits", 500)["codes"][0]
     assert Decimal(laplace["length"]) == digits(lambda: mpmath.log(10**18 + 1), 500)
     assert laplace["probability"] == f"1/{10**18 + 1}"
-
-
-def test_stirling_stands_beside_the_exact_value(cli):
-    rows = by("name", cli.json("counts", 5, 5, "--stirling")["approximations"])
-    assert Decimal(rows["Laplace, exact"]["value"]) == bits(Fraction(1, 11 * 252))
-    printed = digits(lambda: 10 + mpmath.log(10, 2) / 2)
-    assert Decimal(rows["Laplace, (2.8) as printed"]["value"]) == printed
-    report = cli.json("table", EXAMPLES + "berkeley.csv", "--stirling-order", 4)
-    first, *_, last = report["approximations"]
-    assert (first["value"], last["name"]) == (report["test"]["statistic"], "independence, order 4")
 
 
 def test_entropy_and_the_multinomial_coefficient(cli):

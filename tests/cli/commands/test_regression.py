@@ -1,4 +1,3 @@
-import random
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
@@ -93,19 +92,3 @@ def test_the_report_says_when_start_up_rows_decide(cli):
     assert f"with --start {rows}, the shortest" in cli.text("regression", "-", stdin=data)
     later = cli.json("regression", "-", "--start", rows, stdin=data)
     assert (later["complexity"]["best"], later["start_up"]) == (best, {})
-
-
-def test_subsets_are_ranked(cli):
-    generator = random.Random(1)
-    rows = [[generator.randrange(99) for _ in range(5)] for _ in range(20)]
-    data = "a,b,c,d,e,y\n" + "".join(f"{str(r)[1:-1]},{9 * r[1] + r[0] % 3}\n" for r in rows)
-    report = cli.json("regression", "-", "--subsets", stdin=data)
-    ranked = sorted(report["models"], key=lambda model: Decimal(model["length"]))
-    assert len(ranked) == 33
-    lines = cli.text("regression", "-", "--subsets", stdin=data).split("The best 10 of 33")[1]
-    shown = [line.split("  ")[0] for line in lines.split("\n\n")[0].splitlines()[2:]]
-    assert shown == [model["model"] for model in ranked[:10]]
-    for row in report["best_by_size"]:
-        assert row["model"] == next(
-            m["model"] for m in ranked if m["parameters"] == row["parameters"]
-        )

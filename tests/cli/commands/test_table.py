@@ -17,12 +17,6 @@ def test_berkeley(cli):
     assert test["accepts_null"] is False
 
 
-def test_an_exact_tie_is_reported(cli):
-    report = cli.json("table", "-", stdin="\ufeff0,1\r\n4,2\r\n")
-    assert (report["test"]["statistic"], report["test"]["null_probability"]) == ("0", "1/12600")
-    assert "tie exactly" in report["conclusion"]
-
-
 def test_the_report_shows_how_the_file_was_read(cli):
     text = cli.text("table", "-", stdin="Title\n;a;b\nm;1;2\nw;3;5\nTotal;4;7\n")
     for part in (

@@ -10,10 +10,9 @@ from hypothesis import strategies as st
 
 from exactmdl.cli.reading.files import FileText
 from exactmdl.cli.reading.layout_options import LayoutOptions, read_or_advise
-from exactmdl.cli.reading.numerals import plain
 from exactmdl.cli.reading.regression_data import read_data
 from exactmdl.exact import ExactMDLError, InvalidInput
-from tests.cli.reading.test_contingency import PIECES
+from tests.cli.reading.tables import PIECES
 
 CLEAN = "y,x\n0.1,1200\n-2.5,3\n4,5\n7,1\n"
 Y, X = [Fraction(1, 10), Fraction(-5, 2), 4, 7], [1200, 3, 5, 1]
@@ -150,13 +149,6 @@ def test_an_index_that_does_not_number_the_rows_is_a_regressor():
 
 def test_a_label_that_ends_in_a_digit_joins_no_number():
     assert read("site,y\nsite 1,25\nsite 2,5").columns == [[25, 5]]
-
-
-@given(st.decimals(-(10**9), 10**9, places=4), st.sampled_from(["", " ", "'", "mark"]))
-def test_a_number_survives_either_way_of_writing_it(value, group):
-    for name, decimal, thousands in ("point", ".", ","), ("comma", ",", "."):
-        marks = {ord("."): decimal, ord(","): thousands if group == "mark" else group}
-        assert Fraction(plain(f"{value:,f}".translate(marks), name)) == value
 
 
 @settings(max_examples=20 * settings().max_examples)

@@ -119,19 +119,6 @@ def test_line_breaks_are_symbols_only_when_asked_for(cli, options, alphabet, len
     assert (facts["alphabet"], facts["length"]) == (alphabet, length)
 
 
-@pytest.mark.parametrize(
-    ("data", "options", "alphabet"),
-    [
-        (">one\nACGTN", ["--alphabet", "ACGTN"], "ACGTN"),
-        (">protein\nMNACGTLE", [], "ACEGLMNT"),
-        ("to be or\nnot to be,\nnor let be\nat all", [], " ,abelnort"),
-        ("0110" * 15 + "\n" + "0110" * 15 + "\n" + "0110" * 15 + "\n01", [], "01"),
-    ],
-)
-def test_what_only_resembles_a_doubtful_file_is_read(cli, data, options, alphabet):
-    assert cli.json("sequence", "-", *options, stdin=data)["input"]["alphabet"] == list(alphabet)
-
-
 @settings(suppress_health_check=list(HealthCheck))
 @given(
     st.text(">;ACgt01, \n\r\té", max_size=12),

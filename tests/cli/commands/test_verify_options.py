@@ -1,8 +1,8 @@
-"""A reference of one's own, on the command line."""
+"""Loading a function, and a reference of one's own, on the command line."""
 
 import pytest
 
-from tests.cli.commands.test_verify import EXAMPLES, judged, verdict
+from tests.cli.commands.verifying import EXAMPLES, judged, verdict
 from tests.verify.budgets import small_budgets  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("small_budgets")
@@ -80,3 +80,10 @@ def test_each_kind_is_spelled_as_in_python(cli, kind, name):
 )
 def test_a_bad_description_is_refused(cli, arguments, words):
     assert words in cli.error("verify", f"{GRAPH}:exact", f"{GRAPH}:length", *arguments)
+
+
+def test_a_file_that_fails_to_load_fails_the_same_way_again(cli, tmp_path):
+    path = tmp_path / "broken.py"
+    path.write_text("import no_such_module\n")
+    for _ in range(2):
+        assert "No module named 'no_such_module'" in cli.error("verify", "laplace", f"{path}:f")
