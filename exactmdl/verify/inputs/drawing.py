@@ -1,38 +1,46 @@
-"""The regions of a formula, from the kinds of its arguments alone."""
+"""The regions of a user's formula, from the kinds of its arguments alone."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import islice, product
+from typing import Any
 
 from exactmdl.verify.inputs.arguments import Arguments, put
 from exactmdl.verify.inputs.kinds import Counts, Declared, Float, Integer, Shape
 from exactmdl.verify.inputs.regions import ORDINARY, Region, Source, ladder
 
+# Ordinary inputs are small enough for the textbook form of a formula to be accurate on them.
 ORDINARY_SIZES = (*range(2, 40), *range(4, 120, 4))
 SCALES = [10**k for k in (0, 1, 2, 3, 4, 6, 9, 12, 15)]  # for a domain that has no small inputs
 WIDTHS = 2, 2, 3, 4, 6  # The numbers of symbols that are usual.
-WIDE = ladder(7, 400)
+WIDE = ladder(7, 400)  # The numbers of symbols from there to past 256, where a byte gives out.
+MOST_PER_SYMBOL = 100  # The mean count of a wide input stays ordinary, so that it tests the width.
 TINY = 3  # The size of an argument that is dwarfed, and the gap between two that are close.
 LARGEST_WORD = 10**18  # Past it sizes rise quickly, as no integer type ends there.
-MOST_ENDS = 256
+FIRST_HUGE_EXPONENT, HUGE_EXPONENT_STEP = 20, 4  # They go on as 10^20, 10^24, …
+SHORT_SPAN = 10**9  # A ladder up to less has few sizes, so each is drawn twice.
+MOST_ENDS = 256  # combinations of edge cases. It takes in all those of four numbers.
 
-Kinds = Sequence[Declared]
+Kinds = Sequence[Declared[Any]]
 
 
 def _sizes(span: int) -> tuple[int, ...]:
-    """Sizes that rise to the span. A short span is gone through several times."""
+    """Return sizes that rise to the span."""
     sizes = [*ladder(2 * TINY, min(span, LARGEST_WORD)), span]
-    sizes += [10**digits for digits in range(20, len(str(span)), 4)]
-    return tuple(sorted(sizes * (1 if span >= 10**9 else 2)))
+    sizes += [10**k for k in range(FIRST_HUGE_EXPONENT, len(str(span)), HUGE_EXPONENT_STEP)]
+    if span < SHORT_SPAN:
+        sizes *= 2
+    return tuple(sorted(sizes))
 
 
 def _alike(kinds: Kinds, source: Source, size: int) -> Arguments:
-    """Lists share their length, as those of one formula often must."""
+    """Draw all arguments in one shape. So lists share their length, as they often must."""
     shape = Shape(size, source.choice(WIDTHS))
     return tuple(kind.draw(source, shape) for kind in kinds)
 
 
 def _lopsided(kinds: Kinds, source: Source, size: int) -> Arguments:
+    """Draw one argument of this size, and the others mostly far smaller."""
     sizes = [source.choice([TINY, TINY, source.magnitude(1, size), size]) for _ in kinds[1:]]
     width = source.choice(WIDTHS)
     pairs = zip(kinds, source.shuffled([size, *sizes]), strict=True)
@@ -40,19 +48,21 @@ def _lopsided(kinds: Kinds, source: Source, size: int) -> Arguments:
 
 
 def _close(kinds: Kinds, places: list[int], source: Source, size: int) -> Arguments:
-    arguments = source.choice([_alike, _lopsided])(kinds, source, size)
+    """Draw an input in which two of the numbers in these places are nearly equal."""
+    draw = source.choice([_alike, _lopsided])
+    arguments = draw(kinds, source, size)
     i, j, *_ = source.shuffled(places)
     near = arguments[j] + source.integer(-TINY, TINY)
     return put(arguments, i, kinds[i].annotation(near))
 
 
 def _wide(kinds: Kinds, source: Source, width: int) -> Arguments:
-    size = source.magnitude(width, 100 * width)
+    size = source.magnitude(width, MOST_PER_SYMBOL * width)
     return tuple(kind.draw(source, Shape(size, width)) for kind in kinds)
 
 
 def ordinary_region(kinds: Kinds, scale: int, has_value: Callable[[Arguments], bool]) -> Region:
-    """Small inputs, or `scale` times those. One that has no value is drawn again."""
+    """Return the region of small inputs, times `scale`. One that has no value is drawn again."""
 
     def draw(source: Source, size: int) -> Arguments | None:
         arguments = _alike(kinds, source, size)
@@ -62,9 +72,10 @@ def ordinary_region(kinds: Kinds, scale: int, has_value: Callable[[Arguments], b
 
 
 def other_regions(kinds: Kinds) -> list[Region]:
-    """Those that reach to the ends of the kinds."""
+    """Return the regions of extreme inputs, which reach to the bounds of the kinds."""
     sizes = _sizes(max(2 * TINY, *(kind.span for kind in kinds)))
-    ends = [*islice(product(*(kind.ends() for kind in kinds)), MOST_ENDS)]
+    all_ends = product(*(kind.ends() for kind in kinds))
+    ends = list(islice(all_ends, MOST_ENDS))
     regions = [
         Region("ends", "a zero or an empty list or a bound", examples=ends),
         Region("large", "overflow or underflow", partial(_alike, kinds), sizes),

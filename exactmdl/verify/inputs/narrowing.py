@@ -25,6 +25,7 @@ class Narrowing(NamedTuple):
 def read_narrowing(
     where: Callable[..., bool] | None, max_size: Number | None, everyday: bool = False
 ) -> Narrowing:
+    """Read the options by which a caller of `check` or `vectors` limits the inputs."""
     if where is not None and not callable(where):
         raise InvalidInput(f"where is {brief(where)}, but it must be a function of the arguments.")
 

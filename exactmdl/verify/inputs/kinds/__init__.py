@@ -29,15 +29,17 @@ __all__ = [
     "kind_of",
 ]
 
-_COUNTED: dict[Any, type[Counts]] = {
+_COUNTED: dict[type, type[Counts]] = {
     list[int]: Counts,
     list[list[int]]: Table,
     list[list[list[int]]]: Strata,
 }
 
 
-def kind_of(annotation: Any, is_summed: bool) -> Kind:
-    """The kind of an argument of this type. Lists of integers are counts if their sum is the size.
+def kind_of(annotation: type, is_summed: bool) -> Kind[Any]:
+    """Return the kind of an argument of this type.
+
+    Lists of integers are counts if `is_summed`, that is, if their sum is the size of the input.
 
     >>> type(kind_of(list[int], True)).__name__, type(kind_of(list[int], False)).__name__
     ('Counts', 'AnySequence')

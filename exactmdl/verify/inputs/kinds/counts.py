@@ -2,63 +2,72 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TypeAlias
 
+from exactmdl.inputs import CountTable
 from exactmdl.verify.inputs.arguments import leaves, mapped, refilled, resized, transposed
 from exactmdl.verify.inputs.kinds.kind import FAR_COUNT, Axis, Declared, Shape
 from exactmdl.verify.inputs.kinds.numbers import nudged
 from exactmdl.verify.inputs.kinds.sequences import length_axes
 from exactmdl.verify.inputs.regions import Source
 
-KEPT_AT_ENDS = 4  # The counts that a far input keeps at each end.
-FEW = 3  # The most that a count is when it is dwarfed.
-MOST_ROWS = 4  # of a table that is drawn
+# The counts that a far input keeps at each end, where an index that is cut short or wraps shows.
+KEPT_AT_ENDS = 4
+FEW = 3  # The most that a dwarfed count is. The smaller it is, the more digits cancel.
+MOST_ROWS = 4  # of a table that is drawn. Few rows keep it cheap, and the far inputs try many.
+LARGEST_TOTAL = 10**18  # The last power of 10 that a signed 64-bit integer holds.
+
+# A list of counts, a table of them, or a list of tables.
+NestedCounts: TypeAlias = tuple["int | NestedCounts", ...]
 
 
-class Counts(Declared):
+# Its subclasses nest the counts more deeply, so its values have no one type.
+class Counts(Declared[Any]):
     """A list of two or more counts, which say how often each symbol occurs. Their sum is the size.
 
     >>> Counts().holds((3, 0, 7))
     True
     """
 
-    annotation: Any = list[int]
-    far, span = FAR_COUNT, 10**18
+    annotation: type = list[int]
+    far = FAR_COUNT
+    span = LARGEST_TOTAL
 
     def holds(self, value: Any) -> bool:
         return len(value) >= 2 and min(value) >= 0
 
-    def draw(self, source: Source, shape: Shape) -> Any:
+    def draw(self, source: Source, shape: Shape) -> NestedCounts:
         total = min(shape.size, self.span)
         if not shape.lopsided:
             return tuple(source.split(total, shape.width))
         most = source.choice([FEW, FEW, total // shape.width])
         others = [source.magnitude(0, most) for _ in range(shape.width - 1)]
-        return tuple(source.shuffled([max(total - sum(others), 0), *others]))
+        largest = max(total - sum(others), 0)
+        return tuple(source.shuffled([largest, *others]))
 
-    def ends(self) -> list[Any]:
+    def ends(self) -> list[NestedCounts]:
         return [(0, 0), (0, 1), (1, 0), (0, 0, 0), (1, 1), (self.span, 0)]
 
     def size_text(self, name: str) -> str:
         return self.abbreviations(name)["n"]
 
-    def size(self, value: Any) -> int:
+    def size(self, value: NestedCounts) -> int:
         return int(sum(map(abs, leaves(value))))
 
-    def sized(self, value: Any, n: int) -> Any:
+    def sized(self, value: NestedCounts, n: int) -> NestedCounts:
         old = max(self.size(value), 1)
         cells = [cell * n // old for cell in leaves(value)]
-        cells[cells.index(max(cells))] += n - sum(cells)
+        cells[cells.index(max(cells))] += n - sum(cells)  # The largest gets what rounding lost.
         return refilled(value, cells)
 
-    def scaled(self, value: Any, factor: int) -> Any:
-        return mapped(lambda count: (count or 1) * factor, value)
+    def scaled(self, value: NestedCounts, factor: int) -> NestedCounts:
+        return mapped(lambda count: count * factor if count else factor, value)
 
     def abbreviations(self, name: str) -> dict[str, str]:
         # The expressions that a report calls n and m.
         return {"n": f"sum({name})", "m": f"len({name})"}
 
-    def axes(self, name: str) -> Iterator[Axis]:
+    def axes(self, name: str) -> Iterator[Axis[Any]]:
         n, m = self.abbreviations(name).values()
         least = f"min(filter(None, {name}), default=0)"
         yield Axis(n, self.size, self.sized, "extent")
@@ -77,14 +86,17 @@ class Counts(Declared):
         yield Axis(least, lambda c: min(filter(None, c)))
         yield Axis(f"{least} / max({n}, 1)", lambda c: min(filter(None, c)) / sum(c))
         yield Axis(f"{name} == sorted({name})", lambda c: list(c) == sorted(c))
-        yield Axis(f"max([c for c in {name} if {name}.count(c) > 1], default=-1)", _most_repeated)
+        yield Axis(
+            f"max([c for c in {name} if {name}.count(c) > 1], default=-1)", _largest_repeated
+        )
         yield Axis(name, set, role="members")
 
-    def shapes(self, value: Any, n: int) -> Iterator[Any]:
+    def shapes(self, value: NestedCounts, n: int) -> Iterator[NestedCounts]:
         length = len(leaves(value))
         if not length:
             return
-        c, others = max(n // length, 1), length - 1
+        c = max(n // length, 1)  # The mean count.
+        others = length - 1
         patterns = [
             [c] * length,
             [c + 1, *[c] * others],
@@ -98,7 +110,7 @@ class Counts(Declared):
         ]
         yield from (refilled(value, cells) for cells in patterns)
 
-    def varied(self, value: Any, source: Source, most: int) -> Any:
+    def varied(self, value: NestedCounts, source: Source, most: int) -> NestedCounts:
         cells = leaves(value)
         if not cells:
             return value
@@ -113,8 +125,8 @@ class Counts(Declared):
             cells[j] -= step
         return refilled(value, [max(cell, 0) for cell in cells])
 
-    def for_far(self, value: Any) -> Any:
-        # Zeros between the two ends are less work.
+    def for_far(self, value: NestedCounts) -> NestedCounts:
+        # Zeros between the two ends are less work for the reference.
         cells = leaves(value)
         middle = slice(KEPT_AT_ENDS, -KEPT_AT_ENDS)
         cells[middle] = [0] * len(cells[middle])
@@ -130,25 +142,26 @@ class Table(Counts):
 
     annotation = list[list[int]]
 
-    def holds(self, value: Any) -> bool:
-        is_even = len(value) >= 2 and len(set(map(len, value))) == 1
-        return is_even and all(map(super().holds, value))
+    def holds(self, value: CountTable) -> bool:
+        is_rectangular = len(set(map(len, value))) == 1
+        return len(value) >= 2 and is_rectangular and all(map(super().holds, value))
 
-    def draw(self, source: Source, shape: Shape) -> Any:
+    def draw(self, source: Source, shape: Shape) -> NestedCounts:
         rows = source.integer(2, MOST_ROWS)
         cells = super().draw(source, shape._replace(width=rows * shape.width))
-        return refilled(((0,) * shape.width,) * rows, cells)
+        zeros = ((0,) * shape.width,) * rows
+        return refilled(zeros, cells)
 
-    def ends(self) -> list[Any]:
+    def ends(self) -> list[NestedCounts]:
         return [(row, other) for row in [(0, 0), (1, 0)] for other in [(0, 0), (0, 1), (1, 0)]]
 
     def abbreviations(self, name: str) -> dict[str, str]:
         return {"n": f"sum(map(sum, {name}))", "m": f"len({name}[0])"}
 
-    def axes(self, name: str) -> Iterator[Axis]:
+    def axes(self, name: str) -> Iterator[Axis[Any]]:
         rows, columns = f"map(sum, {name})", f"map(sum, zip(*{name}))"
         yield Axis(self.size_text(name), self.size, self.sized, "extent")
-        yield from length_axes(name, 2)
+        yield from length_axes(name, depth=2)
         yield Axis(f"max(map(max, {name}))", lambda t: max(map(max, t)), _with_most)
         yield Axis(f"min(map(min, {name}))", lambda t: min(map(min, t)), _with_least)
         yield Axis(f"min({rows})", lambda t: min(map(sum, t)))
@@ -164,7 +177,7 @@ class Table(Counts):
         yield Axis(rows, lambda t: set(map(sum, t)), role="members")
         yield Axis(columns, lambda t: set(map(sum, transposed(t))), role="members")
 
-    def shapes(self, value: Any, n: int) -> Iterator[Any]:
+    def shapes(self, value: Any, n: int) -> Iterator[NestedCounts]:
         yield from super().shapes(value, n)
         if len(set(map(len, value))) != 1 or not value[0]:
             return
@@ -178,26 +191,29 @@ class Table(Counts):
 
 
 class Strata(Counts):
-    """Tables of one shape."""
+    """A list of tables of one shape, one for each stratum. The sum of all counts is the size."""
 
     def abbreviations(self, name: str) -> dict[str, str]:
         return {}
 
-    def axes(self, name: str) -> Iterator[Axis]:
-        yield from length_axes(name, 3)
+    def axes(self, name: str) -> Iterator[Axis[NestedCounts]]:
+        yield from length_axes(name, depth=3)
         yield Axis(f"max(sum(sum({name}, []), []))", lambda s: max(leaves(s)), _with_most)
         yield Axis(f"min(sum(sum({name}, []), []))", lambda s: min(leaves(s)), _with_least)
 
 
-def _with_most(value: Any, most: int) -> Any:
+def _with_most(value: NestedCounts, most: int) -> NestedCounts:
+    """Return the counts with this maximum: the largest are raised to it, or those above lowered."""
     least_changed = min(max(leaves(value)), most)
     return mapped(lambda count: most if count >= least_changed else count, value)
 
 
-def _with_least(value: Any, least: int) -> Any:
+def _with_least(value: NestedCounts, least: int) -> NestedCounts:
+    """Return the counts with this minimum: the least are lowered to it, or those below raised."""
     most_changed = max(min(leaves(value)), least)
     return mapped(lambda count: least if count <= most_changed else count, value)
 
 
-def _most_repeated(counts: Any) -> int:
+def _largest_repeated(counts: tuple[int, ...]) -> int:
+    """Return the largest count that occurs more than once, or −1 if none does."""
     return int(max((count for count, times in Counter(counts).items() if times > 1), default=-1))
