@@ -21,8 +21,8 @@ from exactmdl.verify.quantities import (
 from exactmdl.verify.quantities.formulas import formula
 from exactmdl.verify.quantities.quantity import Quantity
 
-QuantityLike: TypeAlias = str | Quantity | Callable[..., Any] | Any  # The last is sympy's.
-NamedKinds: TypeAlias = Mapping[str, Declared] | None
+QuantityLike: TypeAlias = str | Quantity | Callable[..., object] | Any  # The last is sympy's.
+NamedKinds: TypeAlias = Mapping[str, Declared[Any]] | None
 
 _TABLE: dict[str, Quantity] = {}
 
@@ -59,8 +59,8 @@ def find(quantity: QuantityLike) -> Quantity:
     """
     if isinstance(quantity, Quantity):
         return quantity
-    ours = str(getattr(quantity, "__module__", "")).startswith("exactmdl.")
-    name = getattr(quantity, "__name__", None) if ours else quantity
+    is_of_library = str(getattr(quantity, "__module__", "")).startswith("exactmdl.")
+    name = getattr(quantity, "__name__", None) if is_of_library else quantity
     for entry in _TABLE.values():
         if entry.reference is quantity or (isinstance(name, str) and entry.name == name):
             return entry
@@ -76,7 +76,7 @@ def find(quantity: QuantityLike) -> Quantity:
 def read_quantity(
     quantity: QuantityLike, arguments: NamedKinds, where: Callable[..., bool] | None = None
 ) -> Quantity:
-    """One from the table, or with `arguments` that of the user's reference."""
+    """Return a quantity from the table or, if `arguments` are given, from the user's reference."""
     if arguments is None:
         return find(quantity)
     if isinstance(quantity, str | Quantity):

@@ -5,42 +5,52 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
-from typing import Any
+from typing import Any, TypedDict
 
 from exactmdl import codes
 from exactmdl.complexity import two_part_counts
-from exactmdl.exact import LN2, Real, log, log2, log_gamma, total
-from exactmdl.verify.inputs.regions import ORDINARY, Region, Source, ladder
-from exactmdl.verify.quantities.closed_forms import NEVER_NEGATIVE, closed_form, instead, on, plus
+from exactmdl.exact import LN2, CodeLength, Number, Real, log, log2, log_gamma, total
+from exactmdl.verify.inputs.arguments import Arguments
+from exactmdl.verify.inputs.regions import ORDINARY, Region, Source, converted_draw, ladder
+from exactmdl.verify.quantities.closed_forms import (
+    NEVER_NEGATIVE,
+    added_term,
+    closed_form,
+    edited_input,
+    other_formula,
+)
 from exactmdl.verify.quantities.hypotheses import hypothesis_quantity, last_accepted
 from exactmdl.verify.quantities.laws import kraft_of_strings
 from exactmdl.verify.quantities.quantity import LENGTH_CONVENTIONS, Quantity, Variant
 
-LARGEST = 10**18
+LARGEST = 10**18  # The last power of 10 that a signed 64-bit integer holds.
+MOST_SYMBOLS = 308  # A published NML normaliser overflows with so many, at n = 10,000.
 # A float parameter is taken only if it is exactly the decimal that it prints as.
 ALPHAS = (0.5, 1.0, 2.0, 0.25, 1.5, 0.125, 10.0)
 EXTREMES = (
     *(2.0**-k for k in (23, 16, 12, 8, 5)),
     *(10.0**k for k in (2, 3, 6, 9, 12, 15, 17, 18)),
 )
+TINY_PARAMETER = 2.0**-60  # Added to a positive count in doubles, it is lost altogether.
+TINY_PARAMETER_STRIDE = 8  # It is one value, so it takes only every eighth of the ordinary sizes.
 
 
 def _lopsided(source: Source, size: int) -> tuple[list[int]]:
     return (source.shuffled([size, source.integer(0, 3)]),)
 
 
-def _long(source: Source, size: int) -> tuple[list[int]]:
+def _few_symbols(source: Source, size: int) -> tuple[list[int]]:
     return (source.split(size, source.choice([2, 2, 3, 4])),)
 
 
-def _many(source: Source, size: int) -> tuple[list[int]]:
-    return (source.split(size, min(size, 308)),)
+def _many_symbols(source: Source, size: int) -> tuple[list[int]]:
+    return (source.split(size, min(size, MOST_SYMBOLS)),)
 
 
 ORDINARY_COUNTS = Region(
     ORDINARY,
     "the formula itself",
-    lambda source, size: (source.split(size, source.choice([2, 2, 3, 4])),),
+    _few_symbols,
     [*range(2, 20), *range(20, 120, 5)],
     [([3, 7],), ([2, 3],), ([0, 5],), ([2, 0, 1],)],
 )
@@ -48,6 +58,13 @@ TINY = Region(
     "tiny",
     "an empty sequence or a single symbol",
     examples=[([0, 0],), ([0, 1],), ([1, 0],), ([0, 0, 0],), ([0, 1, 0],)],
+)
+LONG = Region(
+    "long",
+    "a product that underflows or factorials that overflow",
+    _few_symbols,
+    ladder(100, LARGEST),
+    [([535, 535],), ([540, 540],)],
 )
 LOPSIDED = Region(
     "lopsided",
@@ -59,20 +76,14 @@ LOPSIDED = Region(
 MANY_SYMBOLS = Region(
     "many symbols",
     "overflow or a switch of method at 100 symbols",
-    _many,
+    _many_symbols,
     ladder(5, 20000),
     [([1] * m,) for m in (99, 100, 101)],
 )
 REGIONS = (
     ORDINARY_COUNTS,
     TINY,
-    Region(
-        "long",
-        "a product that underflows or factorials that overflow",
-        _long,
-        ladder(100, LARGEST),
-        [([535, 535],), ([540, 540],)],
-    ),
+    LONG,
     LOPSIDED,
     replace(MANY_SYMBOLS, sizes=ladder(5, 1000)),
     Region(
@@ -85,70 +96,79 @@ REGIONS = (
 )
 
 
-def of_bits(*rest: Any) -> Callable[[tuple[int, ...]], tuple[Any, ...]]:
-    """The arguments for a bit string: its counts, and then these."""
+def counts_of_bits(*rest: object) -> Callable[[tuple[int, ...]], Arguments]:
+    """Return a function that turns a bit string into an input: its counts, and then `rest`."""
     return lambda bits: ((len(bits) - sum(bits), sum(bits)), *rest)
 
 
-def two_or_more(counts: Sequence[int], *rest: Any) -> bool:
+def _two_or_more(counts: Sequence[int], *rest: object) -> bool:
     return len(counts) >= 2
 
 
 def _with_values(region: Region, values: Sequence[float]) -> Region:
-    def draw(source: Source, size: int) -> tuple[Any, ...] | None:
-        arguments = region.draw and region.draw(source, size)
-        return (*arguments, source.choice(values)) if arguments else None
-
+    """Return the region with one more argument, which takes one of these values."""
+    draw = converted_draw(region, lambda source, *arguments: (*arguments, source.choice(values)))
     return replace(region, draw=draw, examples=[(*e, values[0]) for e in region.examples])
 
 
-def with_parameter(regions: Sequence[Region], values: Sequence[float]) -> dict[str, Any]:
-    """The regions of a quantity with one more argument, which mostly takes these values."""
-    extreme = replace(regions[0], examples=(), further=True)
-    wide = replace(extreme, name="parameter", targets="a prior that is clipped or that cancels")
-    tiny = replace(extreme, name="tiny parameter", sizes=extreme.sizes[::8])
-    ends = [(*regions[0].examples[0], value) for value in EXTREMES]
+class _RegionFields(TypedDict):
+    regions: list[Region]
+    unstored: tuple[Region, ...]
+
+
+def with_parameter(regions: Sequence[Region], values: Sequence[float]) -> _RegionFields:
+    """Return the regions of a quantity with one more argument, which mostly takes these values.
+
+    Two further regions give ordinary counts an extreme parameter.
+    """
+    ordinary = replace(regions[0], examples=(), further=True)
+    extreme = replace(ordinary, name="parameter", targets="a prior that is clipped or that cancels")
+    tiny = replace(ordinary, name="tiny parameter", sizes=ordinary.sizes[::TINY_PARAMETER_STRIDE])
+    each_extreme = [(*regions[0].examples[0], value) for value in EXTREMES]
     return {
         "regions": [
             *(_with_values(region, values) for region in regions),
-            replace(_with_values(wide, EXTREMES), examples=ends),
+            replace(_with_values(extreme, EXTREMES), examples=each_extreme),
         ],
-        # These floats are not the decimals that they print as, so they are not for others to read.
-        "unstored": (_with_values(tiny, [2.0**-60]),),
+        # This float is not the decimal that it prints as, so it is not for others to read.
+        "unstored": (_with_values(tiny, [TINY_PARAMETER]),),
     }
 
 
-def _dirichlet(counts: list[int], alpha: Any) -> Any:
+def _dirichlet(counts: list[int], alpha: Number) -> CodeLength:
     return codes.dirichlet(counts, Fraction(alpha) if isinstance(alpha, float) else alpha)
 
 
-MULTINOMIAL = plus(
+MULTINOMIAL = added_term(
     "multinomial coefficient included",
     "it codes the counts, not one sequence with them",
     lambda counts, *rest: -codes.log_multinomial(counts).bits,
 )
-SEEN_ONLY = on(
+SEEN_ONLY = edited_input(
     "unseen symbols dropped",
     "a count of 0 is left out of the alphabet",
     lambda counts: [count for count in counts if count],
 )
 BASE_10 = Variant("base 10", "the unit is the decimal digit", scale=LN2 / log(10), unit="digits")
-of_counts = partial(
-    closed_form, arguments={"counts": list[int]}, regions=REGIONS, domain=two_or_more
+counts_quantity = partial(
+    closed_form, arguments={"counts": list[int]}, regions=REGIONS, domain=_two_or_more
 )
 
 
-def _estimator(code: Callable[..., Any], summary: str, *others: Variant, **fields: Any) -> Quantity:
+def _estimator(
+    code: Callable[..., CodeLength], summary: str, *others: Variant, **fields: Any
+) -> Quantity:
+    """Return the quantity of a sequential estimator, with `others` as further conventions."""
     usual: dict[str, Any] = {
         "mistakes": [SEEN_ONLY],
-        "laws": [kraft_of_strings(of_bits()), NEVER_NEGATIVE],
+        "laws": [kraft_of_strings(counts_of_bits()), NEVER_NEGATIVE],
     }
     conventions = (*LENGTH_CONVENTIONS, *others, MULTINOMIAL)
-    return of_counts(code, summary, conventions=conventions, **usual | fields)
+    return counts_quantity(code, summary, conventions=conventions, **(usual | fields))
 
 
-def has_data(counts: Sequence[int]) -> bool:
-    return two_or_more(counts) and any(counts)
+def _has_data(counts: Sequence[int]) -> bool:
+    return _two_or_more(counts) and any(counts)
 
 
 def _penalty(counts: list[int]) -> Real:
@@ -164,7 +184,7 @@ def _binary(region: Region) -> Region:
 
 
 def _near_threshold(source: Source, size: int) -> tuple[list[int]]:
-    """One of the two counts between which the decision changes, found by bisection."""
+    """Draw one of the two pairs of counts between which the test changes its decision."""
     last = last_accepted(lambda k: codes.fair_coin_test([k, size - k]), size // 2, 0)
     ones = last - source.integer(0, 1)
     return ([ones, size - ones],)
@@ -174,9 +194,9 @@ QUANTITIES = (
     _estimator(
         codes.laplace,
         "the length of one sequence under Laplace's rule",
-        instead("KT", "each count starts at 1/2, not 1", codes.kt),
+        other_formula("KT", "each count starts at 1/2, not 1", codes.kt),
         mistakes=[
-            plus(
+            added_term(
                 "(m-1)! left out", "right for two symbols only", lambda c: log_gamma(len(c)) / LN2
             ),
             SEEN_ONLY,
@@ -185,13 +205,13 @@ QUANTITIES = (
     _estimator(
         codes.kt,
         "the length of one sequence under Krichevsky and Trofimov's rule",
-        instead("Laplace", "each count starts at 1, not 1/2", codes.laplace),
+        other_formula("Laplace", "each count starts at 1, not 1/2", codes.laplace),
     ),
     _estimator(
         _dirichlet,
         "the length of one sequence when each count starts at alpha",
         arguments={"counts": list[int], "alpha": float},
-        laws=[kraft_of_strings(of_bits(1.0)), NEVER_NEGATIVE],
+        laws=[kraft_of_strings(counts_of_bits(1.0)), NEVER_NEGATIVE],
         **with_parameter(REGIONS, ALPHAS),
     ),
     _estimator(
@@ -200,29 +220,29 @@ QUANTITIES = (
         mistakes=(),
         laws=[NEVER_NEGATIVE],
     ),
-    of_counts(
+    counts_quantity(
         two_part_counts,
         "maximum_likelihood + (m - 1)/2 log n",
         mistakes=[
-            plus(
+            added_term(
                 "units confused",
                 "the likelihood alone is in nats",
                 lambda counts: codes.maximum_likelihood(counts).bits * (LN2 - 1),
             ),
-            plus(
+            added_term(
                 "units confused", "the penalty alone is in nats", lambda c: _penalty(c) * (LN2 - 1)
             ),
         ],
-        domain=has_data,
+        domain=_has_data,
     ),
-    of_counts(
+    counts_quantity(
         codes.entropy,
         "the entropy of the counts' proportions, for each symbol",
         conventions=[
             *LENGTH_CONVENTIONS,
             BASE_10,
-            plus("Miller-Madow", "(symbols seen - 1)/2n nats are added", _miller_madow),
-            instead(
+            added_term("Miller-Madow", "(symbols seen - 1)/2n nats are added", _miller_madow),
+            other_formula(
                 "normalised",
                 "it is divided by log m",
                 lambda counts: codes.entropy(counts).bits / log2(len(counts)),
@@ -230,21 +250,21 @@ QUANTITIES = (
             ),
         ],
         mistakes=[
-            instead(
+            other_formula(
                 "NaN on a count of 0",
                 "0 log 0 is not taken as 0",
                 lambda counts: math.nan if 0 in counts else codes.entropy(counts),
             ),
-            instead(
+            other_formula(
                 "counts not normalised",
                 "they are taken for probabilities",
                 lambda counts: -total(c * log2(c) for c in counts if c),
             ),
         ],
-        domain=has_data,
+        domain=_has_data,
         per_symbol=True,
     ),
-    of_counts(codes.log_multinomial, "log of n! over the product of the counts' factorials"),
+    counts_quantity(codes.log_multinomial, "log of n! over the product of the counts' factorials"),
     closed_form(
         codes.log_binomial,
         "log C(n, k)",
@@ -285,7 +305,7 @@ QUANTITIES = (
                 _near_threshold,
                 ladder(10, 10**13),
             ),
-            _binary(REGIONS[2]),
+            _binary(LONG),
             LOPSIDED,
         ],
         domain=lambda counts: len(counts) == 2,

@@ -13,16 +13,17 @@ def log_beta(a: Fraction, b: Fraction) -> Real:
     return log_gamma(a) + log_gamma(b) - log_gamma(a + b)
 
 
-_OF_NATS = IN_BITS, NEGATED
+# Both references are in nats.
+_CONVENTIONS = IN_BITS, NEGATED
 QUANTITIES = (
     replace(
         formula(log_gamma, {"x": Float(1e-300, 1e300)}),
         summary="ln Gamma(x), for x > 0",
-        conventions=_OF_NATS,
+        conventions=_CONVENTIONS,
     ),
     replace(
         formula(log_beta, {"a": Float(1e-18, 1e18), "b": Float(1e-18, 1e18)}),
         summary="ln Gamma(a) + ln Gamma(b) - ln Gamma(a + b), for a, b > 0",
-        conventions=_OF_NATS,
+        conventions=_CONVENTIONS,
     ),
 )

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TypeVar
 
 from exactmdl.codes import HypothesisTest
 from exactmdl.verify.inputs.arguments import frozen, leaves
@@ -17,28 +17,41 @@ from exactmdl.verify.quantities.quantity import (
     total_size,
 )
 
+T = TypeVar("T")
+
 
 def last_accepted(test: Callable[[int], HypothesisTest], accepted: int, rejected: int) -> int:
-    """Where the decision changes between two integers, by bisection."""
+    """Bisect from an integer whose null is accepted to one whose null is rejected.
+
+    Return the accepted one of the two neighbours between which the decision changes.
+    """
     while abs(accepted - rejected) > 1:
         middle = (accepted + rejected) // 2
-        accepted, rejected = (middle, rejected) if test(middle).accepts_null else (accepted, middle)
+        if test(middle).accepts_null:
+            accepted = middle
+        else:
+            rejected = middle
     return accepted
 
 
 def hypothesis_quantity(
-    test: Callable[[Any], HypothesisTest],
-    arguments: Mapping[str, Any],
+    test: Callable[[T], HypothesisTest],
+    arguments: Mapping[str, type],
     regions: Sequence[Region],
     domain: Callable[..., bool],
 ) -> Quantity:
-    """The statistic. A function that returns a bool is judged on the decision."""
+    """Return the quantity of the test's statistic.
 
-    def decide(data: Any, strict: bool = False, rejects: bool = False) -> bool:
+    Its other form is the decision, on which a function that returns a bool is judged.
+    """
+
+    def decide(data: T, strict: bool = False, rejects: bool = False) -> bool:
         outcome = test(data)
-        return (outcome.statistic > 0 if strict else outcome.accepts_null) != rejects
+        accepts = outcome.statistic > 0 if strict else outcome.accepts_null
+        return not accepts if rejects else accepts
 
-    def margin(data: Any) -> float:
+    def margin(data: T) -> float:
+        """Return the statistic as a share of the lengths compared, which are near n log n."""
         n = total_size(frozen(data)) + len(leaves(frozen(data)))
         return abs(float(test(data).statistic.bits)) / (n * math.log2(n + 1))
 

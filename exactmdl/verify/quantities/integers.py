@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
-from typing import Any
 
 from exactmdl.codes import (
     elias_delta,
@@ -16,7 +15,8 @@ from exactmdl.codes import (
 from exactmdl.codes.constant import TOWERS, depth
 from exactmdl.exact import LN2, CodeLength, Real, code_length, log, log2
 from exactmdl.verify.inputs.regions import ORDINARY, Region
-from exactmdl.verify.quantities.laws import kraft_of_integers, never_negative
+from exactmdl.verify.quantities.closed_forms import NEVER_NEGATIVE
+from exactmdl.verify.quantities.laws import kraft_of_integers
 from exactmdl.verify.quantities.quantity import LENGTH_CONVENTIONS, Quantity, Variant
 
 REGIONS = (
@@ -44,7 +44,7 @@ REGIONS = (
         range(15, 63),
     ),
 )
-LAWS = (kraft_of_integers, never_negative("a length"))
+LAWS = (kraft_of_integers, NEVER_NEGATIVE)
 SHIFTED = Variant("codes n + 1", "its integers start at 0", {"shift": 1})
 ELIAS = {"gamma": elias_gamma, "delta": elias_delta, "omega": elias_omega}
 
@@ -54,7 +54,9 @@ def _elias(n: int, code: Callable[[int], CodeLength], shift: int = 0) -> CodeLen
 
 
 def _natural_terms(n: int) -> Real:
-    terms, iterate = Real(0), Real(n)
+    """Return ln n + ln ln n + …, over the positive terms."""
+    terms = Real(0)
+    iterate = Real(n)
     while iterate > 1:
         iterate = log(iterate)
         terms += iterate
@@ -62,6 +64,7 @@ def _natural_terms(n: int) -> Real:
 
 
 def _terms_with_negative(n: int) -> Real:
+    """Return log* n plus the next iterated logarithm, which is 0 at a tower and else negative."""
     iterate = Real(n)
     for _ in range(depth(n) + 1):
         iterate = log2(iterate)
@@ -75,12 +78,16 @@ def _universal(
     terms: Callable[[int], Real | int] = log_star,
     factor: Real | int = 1,
 ) -> Real:
-    """`log_c` gives bits, which a `factor` of ln 2 turns into nats."""
+    """Return log* n + log c. `log_c` gives bits, which a `factor` of ln 2 turns into nats."""
     return terms(n + shift) + log_c() * factor
 
 
 def _true_log_c() -> Real:
     return universal_length(1).bits
+
+
+def _no_log_c() -> Real:
+    return Real(0)
 
 
 def _constant(name: str, log_c: Callable[[], Real], too_small: bool) -> Variant:
@@ -89,6 +96,7 @@ def _constant(name: str, log_c: Callable[[], Real], too_small: bool) -> Variant:
 
 
 _C = log_star_constant()
+# The roundings of c and of log c that code may use in their place.
 CONSTANTS = (
     *(
         _constant(f"constant {c}", partial(log2, c), Real(c) < _C)
@@ -103,7 +111,7 @@ OTHER_CODES = tuple(
     Variant(
         f"Elias {name}",
         "another code under this name",
-        {"terms": lambda n, code=code: code(n).bits, "log_c": Real},
+        {"terms": lambda n, code=code: code(n).bits, "log_c": _no_log_c},
     )
     for name, code in ELIAS.items()
 )
@@ -121,7 +129,10 @@ MISTAKES = (
 
 
 def _log_star_quantity(
-    reference: Callable[..., Any], summary: str, log_c: Callable[[], Real], other: Variant
+    reference: Callable[[int], Real | CodeLength],
+    summary: str,
+    log_c: Callable[[], Real],
+    other: Variant,
 ) -> Quantity:
     return Quantity(
         reference.__name__,
@@ -162,14 +173,14 @@ QUANTITIES = (
     _log_star_quantity(
         log_star,
         "log n + log log n + ..., positive terms only, in bits",
-        Real,
+        _no_log_c,
         Variant("constant added", "log c is part of it", {"log_c": _true_log_c}),
     ),
     _log_star_quantity(
         universal_length,
         "log* n + log c, in bits",
         _true_log_c,
-        Variant("constant left out", "without it, Kraft's inequality fails", {"log_c": Real}),
+        Variant("constant left out", "without it, Kraft's inequality fails", {"log_c": _no_log_c}),
     ),
     *(_elias_quantity(name, code) for name, code in ELIAS.items()),
     Quantity(
@@ -197,7 +208,7 @@ QUANTITIES = (
         ],
         summary="-log p, in bits; every p is exactly a double",
         conventions=LENGTH_CONVENTIONS,
-        laws=LAWS[1:],
+        laws=(NEVER_NEGATIVE,),
         size=lambda p: p.denominator.bit_length(),
         domain=lambda p: p > 0 and float(p) == p,
         terms=lambda p: p.denominator.bit_length(),

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from itertools import product
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from exactmdl.exact import LN2, Real, brief, exp, total
 from exactmdl.verify.inputs.arguments import Arguments, shown, thawed
@@ -23,26 +23,35 @@ class Probe(NamedTuple):
     inputs: Sequence[Arguments]
 
 
-# It says how it is broken, or returns None. Sums may be off by CLOSE, which rounding cannot reach.
+# A law returns a sentence that says how it is broken, or None if it holds.
 Law: TypeAlias = Callable[[Probe], str | None]
 
-CLOSE = Fraction(1, 10**5)
+CLOSE = Fraction(1, 10**5)  # A sum may be off by this much, which rounding cannot reach.
 NEGLIGIBLE = Fraction(1, 2**44)  # A few roundings of numbers near 1, which break no law.
-KRAFT_INTEGERS, KRAFT_BITS = 64, 5
+# Kraft's sum is taken over so many integers, and over the strings of up to so many bits. Each is
+# some 60 calls of the function. With the natural logarithm in log*, the sum passes 1 at n = 45.
+KRAFT_INTEGERS = 64
+KRAFT_BITS = 5
+MOST_NATS = 500  # A double holds e^±500, and a larger exponent makes no difference to a law.
 
 
 def _probability(nats: Real) -> Real:
-    """e^−nats, from below. Past ±500 nats the size makes no difference to a law."""
-    return Real(exp(-min(max(nats, Real(-500)), Real(500))).to_float("binary64", "down"))
+    """Return e^−nats, rounded down."""
+    clamped = min(max(nats, Real(-MOST_NATS)), Real(MOST_NATS))
+    return Real(exp(-clamped).to_float("binary64", "down"))
 
 
-def _overflow(
+def _kraft_fails_at(
     lengths: Callable[[Arguments], Reals | None], inputs: Iterable[Arguments], unit: Real = LN2
 ) -> int | None:
-    """How many of the inputs it takes for Kraft's sum to pass 1, if it does."""
+    """Return how many of the inputs it takes for Kraft's sum to pass 1, or None if it does not.
+
+    `unit` is that of the lengths, in nats.
+    """
     kraft_sum = Real(0)
     for count, arguments in enumerate(inputs, 1):
-        if (numbers := lengths(arguments)) is None:
+        numbers = lengths(arguments)
+        if numbers is None:
             break
         kraft_sum += _probability(numbers[0] * unit)
         if kraft_sum > 1 + CLOSE:
@@ -53,9 +62,10 @@ def _overflow(
 def kraft_of_integers(probe: Probe) -> str | None:
     """Σ 2^−L(n) ≤ 1, on the first integers."""
     inputs = [(n,) for n in range(1, KRAFT_INTEGERS + 1)]
-    if (n := _overflow(probe.given, inputs)) is None or _overflow(probe.exact, inputs):
+    n = _kraft_fails_at(probe.given, inputs)
+    if n is None or _kraft_fails_at(probe.exact, inputs):
         return None
-    in_nats = _overflow(probe.given, inputs, Real(1))
+    in_nats = _kraft_fails_at(probe.given, inputs, Real(1))
     aside = f", and even that of e^-length does at n = {in_nats}" if in_nats else ""
     return f"Kraft's inequality: the sum of 2^-length passes 1 at n = {n}{aside}"
 
@@ -66,7 +76,7 @@ def kraft_of_strings(arguments_of: Callable[[tuple[int, ...]], Arguments]) -> La
     def law(probe: Probe) -> str | None:
         for n in range(1, KRAFT_BITS + 1):
             inputs = list(map(arguments_of, product((0, 1), repeat=n)))
-            if _overflow(probe.given, inputs) and not _overflow(probe.exact, inputs):
+            if _kraft_fails_at(probe.given, inputs) and not _kraft_fails_at(probe.exact, inputs):
                 return f"Kraft's inequality: the sum of 2^-length over {n}-bit strings passes 1"
         return None
 
@@ -87,7 +97,7 @@ def never_negative(what: str) -> Law:
 
 
 def predictions_sum_to_one(probe: Probe) -> str | None:
-    """Where the exact predictions sum to 1, so do these."""
+    """Where the exact predictions sum to 1, so do those of the function."""
     for arguments in probe.inputs:
         given = probe.given(arguments)
         if given and abs(total(given) - 1) > CLOSE and total(probe.exact(arguments)) == 1:
@@ -96,18 +106,20 @@ def predictions_sum_to_one(probe: Probe) -> str | None:
     return None
 
 
-def equal_sums(what: str, left: Sequence[Any], right: Sequence[Any]) -> Law:
+def equal_sums(what: str, left: Sequence[Arguments], right: Sequence[Arguments]) -> Law:
     """The values at the inputs `left` add up to the same as those at `right`."""
 
+    def gap(values: Sequence[Real]) -> Real:
+        return abs(total(values[: len(left)]) - total(values[len(left) :]))
+
     def law(probe: Probe) -> str | None:
-        given = [probe.given(arguments) for arguments in (*left, *right)]
-        values = [numbers[0] for numbers in given if numbers]
-        if len(values) < len(given):
+        answers = [probe.given(arguments) for arguments in (*left, *right)]
+        given = [numbers[0] for numbers in answers if numbers]
+        if len(given) < len(answers):
             return None
         exact = [probe.exact(arguments)[0] for arguments in (*left, *right)]
-        gap, exact_gap = (
-            abs(total(v[: len(left)]) - total(v[len(left) :])) for v in (values, exact)
-        )
-        return f"{what}, but they differ by {gap:.3g} bits" if gap > CLOSE >= exact_gap else None
+        if gap(given) > CLOSE and gap(exact) <= CLOSE:
+            return f"{what}, but they differ by {gap(given):.3g} bits"
+        return None
 
     return law

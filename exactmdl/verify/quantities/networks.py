@@ -4,12 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
-from typing import Any
 
 from exactmdl import codes
-from exactmdl.exact import LN2, Real, log2, log_gamma, total
+from exactmdl.exact import LN2, CodeLength, Number, Real, log2, log_gamma, total
 from exactmdl.verify.inputs.regions import ORDINARY, Region, Source
-from exactmdl.verify.quantities.closed_forms import NEVER_NEGATIVE, instead, on, plus
+from exactmdl.verify.quantities.closed_forms import (
+    NEVER_NEGATIVE,
+    added_term,
+    edited_input,
+    other_formula,
+)
 from exactmdl.verify.quantities.counts import with_parameter
 from exactmdl.verify.quantities.laws import equal_sums
 from exactmdl.verify.quantities.quantity import LENGTH_CONVENTIONS, plain_cost
@@ -20,22 +24,37 @@ from exactmdl.verify.quantities.tables import (
     LOPSIDED,
     WIDE,
     CountRows,
-    full,
-    of_table,
-    sparse,
-    turned,
-    unseen,
+    full_table,
+    table_quantity,
+    transposed_rows,
+    with_empty_cell,
+    with_empty_margin,
 )
 
 SAMPLE_SIZES = (1.0, 1.0, 10.0, 5.0, 0.5, 2.0)
+# Up to this total and so many cells, the normalising sum of NML stays in the range of doubles.
+LARGEST_NML_TOTAL = 10**5
+MOST_NML_CELLS = 144
 
 
 def _ordinary(source: Source, size: int) -> tuple[CountRows]:
-    return source.choice([full, sparse, unseen])(source, size)
+    draw = source.choice([full_table, with_empty_cell, with_empty_margin])
+    return draw(source, size)
+
+
+def _mostly_unseen(r: int) -> CountRows:
+    """Return the counts of a variable and two parents, of r states each, that always agree."""
+    table = [[0] * r for _ in range(r * r)]
+    for state in range(r):
+        table[state * r + state][state] = 1
+    return table
 
 
 # X = 00111 and Y = 01111: each alone, and each given the other.
-X, Y_GIVEN_X, Y, X_GIVEN_Y = ((2, 3),), ((1, 1), (0, 3)), ((1, 4),), ((1, 0), (1, 3))
+X = ((2, 3),)
+Y = ((1, 4),)
+Y_GIVEN_X = ((1, 1), (0, 3))
+X_GIVEN_Y = ((1, 0), (1, 3))
 REGIONS = (
     Region(
         ORDINARY,
@@ -47,10 +66,7 @@ REGIONS = (
     Region(
         "mostly unseen",
         "many configurations of the parents that never occur",
-        examples=[
-            ([[int(i == j == state) for state in range(r)] for i in range(r) for j in range(r)],)
-            for r in range(2, 6)
-        ],
+        examples=[(_mostly_unseen(r),) for r in range(2, 6)],
     ),
     Region(
         "mirror graphs",
@@ -61,8 +77,10 @@ REGIONS = (
     LARGE,
     WIDE,
 )
-# The normalising sum of a wider or larger table is past the range of doubles.
-NML_REGIONS = [replace(r, sizes=[size for size in r.sizes if size <= 10**5]) for r in REGIONS]
+NML_REGIONS = [
+    replace(region, sizes=[size for size in region.sizes if size <= LARGEST_NML_TOTAL])
+    for region in REGIONS
+]
 
 
 def _seen_rows(table: CountRows) -> CountRows:
@@ -70,19 +88,21 @@ def _seen_rows(table: CountRows) -> CountRows:
 
 
 def _seen_states(table: CountRows) -> CountRows:
-    return turned(_seen_rows(turned(table)))
+    return transposed_rows(_seen_rows(transposed_rows(table)))
 
 
 def _unseen_rows_scored(table: CountRows) -> Real:
-    return -sum(not any(row) for row in table) * log_gamma(len(table[0])) / LN2
+    unseen_rows = len(table) - len(_seen_rows(table))
+    return -unseen_rows * log_gamma(len(table[0])) / LN2
 
 
 def _unseen_states_scored(table: CountRows, sample_size: float = 1) -> Real:
-    cells = len(_seen_rows(table)) * sum(not any(column) for column in turned(table))
+    unseen_states = [column for column in transposed_rows(table) if not any(column)]
+    cells = len(_seen_rows(table)) * len(unseen_states)
     return cells * log_gamma(Fraction(sample_size) / (len(table) * len(table[0]))) / LN2
 
 
-def _bdeu(table: CountRows, sample_size: Any = 1) -> Any:
+def _bdeu(table: CountRows, sample_size: Number = 1) -> CodeLength:
     return codes.bdeu(
         table, Fraction(sample_size) if isinstance(sample_size, float) else sample_size
     )
@@ -93,26 +113,28 @@ def _one_regret(table: CountRows) -> Real:
     return total(codes.maximum_likelihood(row).bits + regret for row in table)
 
 
-def _has_states(table: Sequence[Sequence[int]], *rest: Any) -> bool:
+def _has_states(table: Sequence[Sequence[int]], *rest: object) -> bool:
     return bool(table) and len(table[0]) >= 2
 
 
-STATES_DROPPED = on(
+STATES_DROPPED = edited_input(
     "unseen states dropped", "a state that never occurs is not counted", _seen_states
 )
-ROWS_DROPPED = on("unseen parent rows dropped", "only the rows that occur are counted", _seen_rows)
-BOTH_DROPPED = on(
+ROWS_DROPPED = edited_input(
+    "unseen parent rows dropped", "only the rows that occur are counted", _seen_rows
+)
+BOTH_DROPPED = edited_input(
     "unseen rows and states dropped",
     "only those that occur are counted",
     lambda table: _seen_states(_seen_rows(table)),
 )
-STRUCTURE_PRIOR = plus(
+STRUCTURE_PRIOR = added_term(
     "structure prior",
     "one bit for each free parameter",
     lambda table, *rest: len(table) * (len(table[0]) - 1),
 )
 _score = partial(
-    of_table,
+    table_quantity,
     regions=[*REGIONS, HUGE],
     conventions=[*LENGTH_CONVENTIONS, STRUCTURE_PRIOR],
     domain=_has_states,
@@ -123,7 +145,7 @@ QUANTITIES = (
         codes.k2,
         "minus the K2 score",
         mistakes=[
-            plus(
+            added_term(
                 "unseen parent rows scored",
                 "each adds ln (r-1)! to the score, where it should add 0",
                 _unseen_rows_scored,
@@ -136,7 +158,7 @@ QUANTITIES = (
         "minus the BDeu score",
         arguments={"table": list[list[int]], "sample_size": float},
         mistakes=[
-            plus(
+            added_term(
                 "unseen child states scored",
                 "each takes ln Gamma(alpha) from the score of a row, where it should take 0",
                 _unseen_states_scored,
@@ -162,7 +184,7 @@ QUANTITIES = (
         regions=NML_REGIONS,
         mistakes=[
             STATES_DROPPED,
-            instead("one regret for all rows", "each is charged that of all n", _one_regret),
+            other_formula("one regret for all rows", "each is charged that of all n", _one_regret),
         ],
         cost=lambda table: (
             plain_cost(table) + sum(sum_cost(sum(row), 0) for row in table if any(row))
@@ -179,7 +201,7 @@ QUANTITIES = (
                 "the graphs X -> Y and Y -> X must tie", [(X,), (Y_GIVEN_X,)], [(Y,), (X_GIVEN_Y,)]
             ),
         ],
-        domain=lambda table: _has_states(table) and len(table) * len(table[0]) <= 144,
+        domain=lambda table: _has_states(table) and len(table) * len(table[0]) <= MOST_NML_CELLS,
         cost=lambda table: 2 * sum_cost(sum(map(sum, table)), len(table) * len(table[0])),
     ),
 )

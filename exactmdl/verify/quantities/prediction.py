@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache, partial
-from typing import Any
 
 from exactmdl.models import IID
 from exactmdl.prediction import RULES, ModelClass, TieRule
@@ -18,14 +17,24 @@ from exactmdl.verify.quantities.quantity import Quantity, Variant
 
 FractionList = list[Fraction]
 ClassInput = tuple[list[FractionList], FractionList, list[int]]
+# A row of probabilities or of weights, as a list or as a tuple.
+FractionRow = Sequence[Fraction]
 
 ARGUMENTS = {"models": list[list[Fraction]], "weights": list[Fraction], "history": list[int]}
 HALVES = [Fraction(1, 2)] * 2
+# Probabilities are multiples of one over these, so they are short decimals. A row needs a multiple
+# for each of its entries, so wide rows take the finer one.
+COARSE, FINE = 20, 1000
+WIDE_HISTORY = 40  # So many symbols in a model's own proportions tend to make it the leader.
+# A relative gap in doubles that is larger than this is no tie, and needs no exact comparison.
+# Rounding errors are far smaller.
+POSSIBLE_TIE = 1e-9
+CACHED_LENGTHS = 4096  # The envelope and the features each ask for those of every input in a check.
 
 
 def _class(
-    models: list[FractionList],
-    weights: FractionList,
+    models: Sequence[FractionRow],
+    weights: FractionRow,
     tie: TieRule = "weight",
     equal_weights: bool = False,
 ) -> ModelClass:
@@ -34,97 +43,117 @@ def _class(
 
 
 def _select(
-    models: list[FractionList], weights: FractionList, history: list[int], **options: Any
+    models: list[FractionList],
+    weights: FractionList,
+    history: list[int],
+    *,
+    tie: TieRule = "weight",
+    equal_weights: bool = False,
 ) -> int:
-    return _class(models, weights, **options).selected_index(history)
+    return _class(models, weights, tie, equal_weights).selected_index(history)
 
 
 def _predict(
-    models: list[FractionList], weights: FractionList, history: list[int], rule: str, **options: Any
+    models: list[FractionList],
+    weights: FractionList,
+    history: list[int],
+    rule: str,
+    *,
+    tie: TieRule = "weight",
+    equal_weights: bool = False,
 ) -> list[Fraction]:
-    return list(_class(models, weights, **options).predict(history, rule).values())
+    return list(_class(models, weights, tie, equal_weights).predict(history, rule).values())
 
 
-def _positive_row(source: Source, length: int, whole: int = 20) -> FractionList:
+def _positive_row(source: Source, length: int, whole: int = COARSE) -> FractionList:
+    """Draw positive multiples of 1/`whole` that sum to 1."""
     return [Fraction(part + 1, whole) for part in source.split(whole - length, length)]
 
 
-def _any(source: Source, n: int) -> ClassInput:
-    symbols, count = source.choice([2, 2, 3]), source.integer(2, 4)
+def _in_proportion(row: FractionList, n: int) -> list[int]:
+    """Return a list in which a symbol of probability p occurs ⌈np⌉ times."""
+    return [a for a, p in enumerate(row) for _ in range(math.ceil(n * p))]
+
+
+def _ordinary(source: Source, n: int) -> ClassInput:
+    """Draw a small class, and a history of n symbols from one of its models."""
+    symbols = source.choice([2, 2, 3])
+    count = source.integer(2, 4)
     models = [_positive_row(source, symbols) for _ in range(count)]
-    bag = [a for a, p in enumerate(source.choice(models)) for _ in range(int(20 * p))]
-    return models, _positive_row(source, count), [source.choice(bag) for _ in range(n)]
+    urn = _in_proportion(source.choice(models), COARSE)
+    weights = _positive_row(source, count)
+    return models, weights, [source.choice(urn) for _ in range(n)]
 
 
 def _has_no_tie(models: list[FractionList], weights: FractionList, history: list[int]) -> bool:
-    """Now, and after any one more symbol, which the hybrid rule looks at."""
+    """Tell whether one model leads, also after any next symbol, which the hybrid rule looks at."""
     members = _class(models, weights)
     histories = [history, *([*history, a] for a in members.alphabet)]
     return all(len(members.ties(x)) == 1 for x in histories)
 
 
 def _mirrored(source: Source, n: int) -> ClassInput:
-    """Two mirrored coins, whose weights make up for any surplus of ones."""
+    """Draw an exact tie: two mirrored coins, whose weights make up for any surplus of ones."""
     p = Fraction(source.choice([1, 2, 3, 4]), 10)
     surplus = source.integer(0, 1)
-    members = [
-        ([1 - p, p], 1 - p if surplus else HALVES[0]),
-        ([p, 1 - p], p if surplus else HALVES[0]),
-    ]
-    models, weights = zip(*source.shuffled(members), strict=True)
-    return list(models), list(weights), source.shuffled([0, 1] * (n // 2) + [1] * surplus)
+    coins = [[1 - p, p], [p, 1 - p]]
+    weights = [1 - p, p] if surplus else HALVES
+    order = source.shuffled([0, 1])
+    history = source.shuffled([0, 1] * (n // 2) + [1] * surplus)
+    return [coins[i] for i in order], [weights[i] for i in order], history
 
 
-def _leaking(source: Source, n: int) -> ClassInput:
-    models, weights, history = _any(source, n)
+def _semimeasures(source: Source, n: int) -> ClassInput:
+    models, weights, history = _ordinary(source, n)
     shares = [Fraction(source.integer(5, 9), 10) for _ in models]
     rows = [[p * share for p in row] for row, share in zip(models, shares, strict=True)]
     return rows, [w / 2 for w in weights], history
 
 
 def _with_zeros(source: Source, n: int) -> ClassInput:
-    models, weights, history = _any(source, n)
+    models, weights, history = _ordinary(source, n)
     models[0] = source.shuffled([Fraction(1), *[Fraction(0)] * (len(models[0]) - 1)])
     return models, weights, history
 
 
 def _plain_tie(source: Source, n: int) -> ClassInput:
-    """Ties that no rounding breaks: a model twice, no history, or one symbol and two factors."""
-    models, _, history = _any(source, n)
+    """Draw a tie that no rounding breaks: a model twice, no history, or two factors swapped."""
+    models, _, history = _ordinary(source, n)
     p = Fraction(source.integer(1, 9), 20)
-    mirrored = [[1 - p, p], [p, 1 - p]], [1 - p, p], [1]
-    turned = [[p, 1 - p], [1 - p, p]], [p, 1 - p], [1]
-    return source.choice(
-        [([models[0]] * 2, HALVES, history), (models[:2], HALVES, []), mirrored, turned]
-    )
+    same_model = [models[0]] * 2, HALVES, history
+    no_history: ClassInput = models[:2], HALVES, []
+    heavier_first = [[1 - p, p], [p, 1 - p]], [1 - p, p], [1]
+    lighter_first = [[p, 1 - p], [1 - p, p]], [p, 1 - p], [1]
+    return source.choice([same_model, no_history, heavier_first, lighter_first])
 
 
 def _near_tie(source: Source, digits: int) -> ClassInput:
+    """Draw an exact tie, and lower one weight by the share 10^−digits."""
     models, weights, history = _mirrored(source, source.integer(0, 10))
     lighter = source.integer(0, 1)
-    weights = [w * (1 - Fraction(i == lighter, 10**digits)) for i, w in enumerate(weights)]
+    weights[lighter] *= 1 - Fraction(1, 10**digits)
     return models, weights, history
 
 
 def _wide(source: Source, width: int) -> ClassInput:
-    """Many models or many symbols. The last of each matters."""
+    """Draw many models or many symbols. The last of each matters."""
     count, symbols = source.choice([(width, 2), (width, 3), (3, width)])
-    models = [_positive_row(source, symbols, 1000) for _ in range(count)]
-    history = [a for a, p in enumerate(models[-1]) for _ in range(math.ceil(40 * p))]
-    return models, _positive_row(source, count, 1000), source.shuffled(history)
+    models = [_positive_row(source, symbols, FINE) for _ in range(count)]
+    history = _in_proportion(models[-1], WIDE_HISTORY)
+    return models, _positive_row(source, count, FINE), source.shuffled(history)
 
 
 def _rare(source: Source, digits: int) -> ClassInput:
-    """A tiny probability or weight, which the history or the other model makes up for."""
+    """Draw a tiny probability or weight, which the history or the other model makes up for."""
     p = Fraction(source.integer(1, 9), 10**digits)
-    if source.integer(0, 1):
+    if source.choice(["weight", "probability"]) == "probability":
         return [[1 - p, p], [1 - p / 10, p / 10]], [Fraction(1, 4), Fraction(3, 4)], [0, 1, 0]
     return [HALVES, [Fraction(1, 100), Fraction(99, 100)]], [1 - p, p], [1] * (4 * digits)
 
 
 _COINS = [[Fraction(7, 10), Fraction(3, 10)], [Fraction(3, 10), Fraction(7, 10)]]
 REGIONS = (
-    Region(ORDINARY, "the formula itself", _any, sorted([*range(16)] * 2)).where(_has_no_tie),
+    Region(ORDINARY, "the formula itself", _ordinary, sorted([*range(16)] * 2)).where(_has_no_tie),
     Region(
         "ties",
         "rounding that breaks an exact tie or the tie rule",
@@ -132,9 +161,9 @@ REGIONS = (
         sorted([*range(0, 24, 2)] * 3),
         [(_COINS, HALVES, [0] * 5 + [1] * 5), (_COINS, HALVES, [1] * 5 + [0] * 5)],
     ),
-    Region("semimeasures", "rows and weights that sum to less than 1", _leaking, range(12)),
+    Region("semimeasures", "rows and weights that sum to less than 1", _semimeasures, range(12)),
     Region("zeros", "a model that the history rules out", _with_zeros, range(10)),
-    Region("long", "masses that underflow", _any, ladder(64, 3000)),
+    Region("long", "masses that underflow", _ordinary, ladder(64, 3000)),
     Region("plain ties", "the tie rule", _plain_tie, [*range(10)] * 4, further=True),
     Region("near-ties", "a tolerance on ties", _near_tie, [*range(2, 16)] * 3, further=True),
     Region("wide", "a buffer for a few models or symbols", _wide, [*range(4, 35)], further=True),
@@ -148,41 +177,49 @@ TIE_CONVENTIONS = (
 WEIGHTS_IGNORED = Variant("weights ignored", "all models count alike", {"equal_weights": True})
 
 
-def _size(models: Any, weights: Any, history: Sequence[int]) -> int:
+def _size(models: Sequence[FractionRow], weights: FractionRow, history: Sequence[int]) -> int:
     return len(history)
 
 
-def _possible(models: Sequence[Sequence[Fraction]], weights: Any, history: Sequence[int]) -> bool:
-    """Whether some model on two symbols or more gives the history a positive probability."""
+def _possible(models: Sequence[FractionRow], weights: FractionRow, history: Sequence[int]) -> bool:
+    """Tell whether some model on two symbols or more gives the history a positive probability."""
     seen = set(history)
     return any(len(row) > max({1, *seen}) and all(row[a] for a in seen) for row in models)
 
 
-@lru_cache(maxsize=4096)
-def _lengths(models: Any, weights: Any, history: Any) -> list[float]:
-    """−log₂ of each weighted mass, in doubles."""
+@lru_cache(maxsize=CACHED_LENGTHS)
+def _lengths(
+    models: Sequence[FractionRow], weights: FractionRow, history: Sequence[int]
+) -> list[float]:
+    """Return −log₂ of each model's weighted mass, in doubles."""
     counts = Counter(history).items()
-    factors = (
-        [(w, 1), *((row[a], c) for a, c in counts)] for row, w in zip(models, weights, strict=True)
-    )
-    return [sum(-c * math.log2(p) if p else math.inf for p, c in member) for member in factors]
+    lengths: list[float] = []
+    for row, weight in zip(models, weights, strict=True):
+        powers = [(weight, 1), *((row[a], count) for a, count in counts)]
+        lengths.append(sum(-count * math.log2(p) if p else math.inf for p, count in powers))
+    return lengths
 
 
-def _length(models: Any, weights: Any, history: Any) -> float:
+def _length(models: Sequence[FractionRow], weights: FractionRow, history: Sequence[int]) -> float:
     return min(_lengths(models, weights, history))
 
 
-def _gap(models: Any, weights: Any, history: Any) -> float:
+def _gap(models: Sequence[FractionRow], weights: FractionRow, history: Sequence[int]) -> float:
+    """Return the gap between the two shortest lengths, relative to 1 plus the shortest."""
     first, second = sorted([*_lengths(models, weights, history), math.inf])[:2]
     return (second - first) / (1 + first) if second < math.inf else math.inf
 
 
-def _is_tie(models: Any, weights: Any, history: Any) -> bool:
-    return _gap(models, weights, history) < 1e-9 and len(_class(models, weights).ties(history)) > 1
+def _is_tie(models: Sequence[FractionRow], weights: FractionRow, history: Sequence[int]) -> bool:
+    is_close = _gap(models, weights, history) < POSSIBLE_TIE
+    return is_close and len(_class(models, weights).ties(history)) > 1
 
 
-def _margin(models: Any, weights: Any, history: Any) -> float:
-    """The leader's gap. Rounding cannot part masses that are one product or one pair."""
+def _margin(models: Sequence[FractionRow], weights: FractionRow, history: Sequence[int]) -> float:
+    """Return the leader's gap. In a tie it is 0 if rounding can break it, and infinite if not.
+
+    Rounding cannot break a tie of the same factors in the same order, or of two factors swapped.
+    """
     if not _is_tie(models, weights, history):
         return _gap(models, weights, history)
     ties = _class(models, weights).ties(history)
@@ -191,33 +228,39 @@ def _margin(models: Any, weights: Any, history: Any) -> float:
     return math.inf if len(distinct) == 1 else 0.0
 
 
-def _hybrid_margin(models: Any, weights: Any, history: Any) -> float:
+def _hybrid_margin(
+    models: Sequence[FractionRow], weights: FractionRow, history: Sequence[int]
+) -> float:
     longer = [(*history, a) for a in range(len(models[0]))]
     return min(_margin(models, weights, x) for x in (history, *longer))
 
 
-COMMON: dict[str, Any] = {
-    "size": _size,
-    "far": True,
-    "domain": _possible,
-    "terms": lambda *arguments: 1 + _length(*arguments),
-    "symbols": lambda models, weights, history: len(models[0]),
-    "features": {"tie": _is_tie, "length": _length, "gap": _gap},
-    "cost": lambda models, weights, history: (
+_class_quantity = partial(
+    Quantity,
+    arguments=ARGUMENTS,
+    regions=REGIONS,
+    size=_size,
+    far=True,
+    domain=_possible,
+    terms=lambda *arguments: 1 + _length(*arguments),
+    symbols=lambda models, weights, history: len(models[0]),
+    features={"tie": _is_tie, "length": _length, "gap": _gap},
+    cost=lambda models, weights, history: (
         3 + len(models) * (len(models[0]) + len(history) / 40) / 2
     ),
-}
+)
+# The rules that select a model, and so jump at a tie, by the first word of their names.
+_MARGINS = {"static": _margin, "hybrid": _hybrid_margin}
 
 
 def _rule(rule: str) -> Quantity:
-    return Quantity(
+    margin = _MARGINS.get(rule.partition("-")[0])
+    return _class_quantity(
         rule,
         partial(_predict, rule=rule),
-        ARGUMENTS,
-        REGIONS,
         summary=f"ModelClass.predict by the {rule} rule, one number for each symbol",
         returns=list[float],
-        conventions=TIE_CONVENTIONS if rule.startswith(("static", "hybrid")) else (),
+        conventions=TIE_CONVENTIONS if margin else (),
         mistakes=[
             WEIGHTS_IGNORED,
             *(
@@ -228,24 +271,20 @@ def _rule(rule: str) -> Quantity:
         ],
         formula=partial(_predict, rule=rule),
         laws=[predictions_sum_to_one, never_negative("a prediction")],
-        margin={"static": _margin, "hybrid": _hybrid_margin}.get(rule.partition("-")[0]),
-        **COMMON,
+        margin=margin,
     )
 
 
 QUANTITIES = (
-    Quantity(
+    _class_quantity(
         "select",
         _select,
-        ARGUMENTS,
-        REGIONS,
         summary="the index, from 0, of the model that ModelClass.select takes",
         returns=int,
         conventions=TIE_CONVENTIONS,
         mistakes=[WEIGHTS_IGNORED],
         formula=_select,
         margin=_margin,
-        **COMMON,
     ),
     *map(_rule, RULES),
 )

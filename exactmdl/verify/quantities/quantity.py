@@ -1,6 +1,6 @@
 """What can be checked: a reference, its inputs, and the ways in which others read it."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import KW_ONLY, dataclass, field
 from itertools import chain
 from typing import TYPE_CHECKING, Any, TypeAlias, get_origin
@@ -34,7 +34,7 @@ class Variant:
 
     name: str
     meaning: str
-    options: Mapping[str, Any] = field(default_factory=dict)
+    options: Mapping[str, object] = field(default_factory=dict)
     scale: Real | None = None
     unit: str | None = None
 
@@ -43,20 +43,26 @@ class Variant:
 
     @property
     def settles(self) -> set[str]:
-        """What it decides, which no other variant of a reading may then decide."""
-        factor = [] if self.scale is None else ["sign" if self.scale < 0 else "unit"]
-        return {*self.options, *factor}
+        """The options, sign or unit that it sets. No variant that joins it may set them too."""
+        settled = set(self.options)
+        if self.scale is not None:
+            settled.add("sign" if self.scale < 0 else "unit")
+        return settled
 
 
 NATS = Variant("nats", "the unit is the nat", scale=LN2, unit="nats")
 NEGATED = Variant("log-probability", "the sign is reversed", scale=Real(-1))
 LENGTH_CONVENTIONS = (NATS, NEGATED)
 
-# The reference under some variants, or none.
+# A *reading* of a quantity is the variants that apply together. The empty one is the reference.
 Reading: TypeAlias = tuple[Variant, ...]
 
+# So many entries of a closed form add 1 to its cost. Costs only share out the budgets of a check,
+# so the numbers in every cost function are rough. A change to one changes the inputs of a seed.
+ENTRIES_PER_COST = 8
 
-def total_size(first: Any, *rest: Any) -> int:
+
+def total_size(first: Any, *rest: object) -> int:
     """The size of an integer, or of a list or table of counts."""
     if type(first) is not tuple:
         return len(first) if isinstance(first, str) else int(abs(first))
@@ -67,14 +73,14 @@ def total_size(first: Any, *rest: Any) -> int:
     return int(sum(map(abs, first)))
 
 
-def length_size(first: Sequence[Any], *rest: Any) -> int:
+def length_size(first: Sized, *rest: object) -> int:
     """The size of a sequence or a data set."""
     return len(first)
 
 
-def plain_cost(*arguments: Any) -> float:
+def plain_cost(*arguments: object) -> float:
     """The work of a closed form, which has a term for each entry."""
-    return 1 + entry_count(arguments) / 8
+    return 1 + entry_count(arguments) / ENTRIES_PER_COST
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,13 +91,18 @@ class Quantity:
     arguments    the type of each, by name: int, float, Fraction, str, or lists of numbers
     regions      its inputs; the first region is named "ordinary"
     returns      float, list[float], or for a decision bool or int
+    conventions  variants that are legitimate choices, such as another unit
+    mistakes     variants that are known errors
     formula      the reference with the keyword options that variants set
+    laws         properties of every right implementation, which help to explain a verdict
+    size         n, as a function of the arguments
     domain       which inputs are fair to ask, beyond those that the reference refuses
     cancels      whether its usual formula is a difference of terms near n ln n, for n its size
     optional     how many final arguments a function under test may do without
     forms        quantities with the same inputs, for functions that return another type
 
-    These set the rounding envelope. Each function takes the arguments.
+    These set the *rounding envelope*, the error that rounding can explain in a straightforward
+    evaluation. Each function takes the arguments.
 
     per_symbol   whether those terms near n ln n are then divided by n
     terms        the size of the largest terms in its usual formula, if they are others
@@ -115,14 +126,14 @@ class Quantity:
 
     name: str
     reference: Callable[..., Any]
-    arguments: Mapping[str, Any]
+    arguments: Mapping[str, type]
     regions: Sequence[Region]
     _: KW_ONLY
     summary: str = ""
-    returns: Any = float
+    returns: type = float
     conventions: Sequence[Variant] = ()
     mistakes: Sequence[Variant] = ()
-    formula: Callable[..., Any] | None = None
+    formula: Callable[..., object] | None = None
     laws: Sequence["Law"] = ()
     size: Callable[..., int] = total_size
     domain: Callable[..., bool] = lambda *arguments: True
@@ -165,10 +176,12 @@ class Quantity:
         return self.size is total_size
 
     @cached_property
-    def kinds(self) -> dict[str, Kind]:
+    def kinds(self) -> dict[str, Kind[Any]]:
         """The kind of each argument, by name."""
-        named = enumerate(self.arguments.items())
-        return {name: kind_of(x, self.has_plain_size and i == 0) for i, (name, x) in named}
+        return {
+            name: kind_of(annotation, is_summed=self.has_plain_size and i == 0)
+            for i, (name, annotation) in enumerate(self.arguments.items())
+        }
 
     @cached_property
     def is_conditioned_by_data(self) -> bool:
@@ -183,14 +196,15 @@ class Quantity:
 
     @cached_property
     def is_counted(self) -> bool:
-        """Whether those counts are one list or one table."""
+        """Whether its first argument is one list or one table of counts."""
         return type(next(iter(self.kinds.values()))) in (Counts, Table)
 
-    # A `Formula` replaces the next eight. They serve the pipeline, and are not public.
+    # `FormulaQuantity` overrides the next eight. They serve the pipeline and are not public, so
+    # they have comments: a docstring would put them on the API page.
 
     @property
     def size_text(self) -> str | None:
-        # Python for its size, where the kinds of its arguments give that.
+        # A Python expression for its size, where the kinds of its arguments give that.
         name, kind = next(iter(self.kinds.items()))
         if isinstance(kind, AnyInteger) and self.has_plain_size:
             return name
@@ -198,7 +212,7 @@ class Quantity:
 
     @property
     def has_named_size(self) -> bool:
-        # Whether a report may speak of the size. If it is that of several, theirs say more.
+        # Whether a report may speak of the size. If not, it speaks of each argument instead.
         return True
 
     @property
@@ -208,7 +222,7 @@ class Quantity:
 
     @property
     def at_first_look(self) -> "Quantity":
-        # The same with only those terms that are cheap to find. Its envelope is never wider.
+        # The quantity with only those terms that are cheap to find. Its envelope is never wider.
         return self
 
     def caveats(self) -> Iterator[str]:
@@ -281,14 +295,18 @@ class Quantity:
     def named_regions(self, names: Iterable[str] | None) -> list[Region]:
         """The regions of these names, or all."""
         known = {region.name: region for region in self.all_regions}
-        names = known if names is None else [names] if isinstance(names, str) else names
+        if names is None:
+            return list(known.values())
+        if isinstance(names, str):
+            names = [names]
         return [known[read_choice(name, known, "region")] for name in names]
 
     def reading(self, conventions: str | Iterable[str]) -> Reading:
         """The conventions of these names, which commas may separate."""
         texts = [conventions] if isinstance(conventions, str) else read_list(conventions, "names")
         known = {_key(variant.name): variant for variant in self.conventions}
-        names = [name.strip() for text in texts for name in str(text).split(",") if name.strip()]
+        parts = [part.strip() for text in texts for part in str(text).split(",")]
+        names = [part for part in parts if part]
         for name in names:
             if _key(name) not in known:
                 choices = ", ".join(variant.name for variant in self.conventions) or "none"
@@ -310,8 +328,10 @@ class Quantity:
 
     def unit(self, reading: Reading = ()) -> str:
         """The unit of its results under a reading, or "" if they have none that is known."""
+        if any(variant.unit == "" for variant in reading):
+            return ""  # A pure number stays one, whatever else the reading does.
         unit = "bits" if NATS in self.conventions else ""
-        for variant in sorted(reading, key=lambda variant: variant.unit == ""):
+        for variant in reading:
             if variant.unit is not None:
                 unit = variant.unit
             elif "unit" in variant.settles:
@@ -323,22 +343,25 @@ class Quantity:
         options = {key: value for variant in reading for key, value in variant.options.items()}
         if options and self.formula:
             return self.formula(*thawed(arguments), **options)
-        refuse_floats(result := self.reference(*thawed(arguments)))
+        result = self.reference(*thawed(arguments))
+        refuse_floats(result)
         return result
 
 
 def compose(reading: Reading, variant: Variant) -> bool:
-    """Whether the variant can join the reading."""
+    """Tell whether the variant can join the reading: it sets nothing that is already set."""
     return all(variant.settles.isdisjoint(other.settles) for other in reading)
 
 
 def scale_of(reading: Reading) -> Real:
-    """The factor that the reading's unit and sign put on a result."""
+    """Return the factor that the reading's unit and sign put on a result."""
     scale = Real(1)
     for variant in reading:
-        scale = scale if variant.scale is None else scale * variant.scale
+        if variant.scale is not None:
+            scale = scale * variant.scale
     return scale
 
 
 def _key(name: str) -> str:
+    """Return the name without case and spaces, which do not matter in that of a convention."""
     return "".join(name.casefold().split())

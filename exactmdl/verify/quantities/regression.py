@@ -4,43 +4,52 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
-from typing import Any
 
 import numpy as np
 from flint import fmpq_mat
 
 from exactmdl.complexity import least_squares, predictive_least_squares, regression_complexity
 from exactmdl.exact import Real, to_fmpq, to_fraction, total
-from exactmdl.verify.inputs.regions import ORDINARY, Region, Source, ladder
+from exactmdl.filters.balls import Doubles
+from exactmdl.verify.inputs.regions import ORDINARY, Region, Source, converted_draw, ladder
 from exactmdl.verify.quantities.laws import never_negative
-from exactmdl.verify.quantities.quantity import Quantity, Variant, length_size
+from exactmdl.verify.quantities.quantity import ENTRIES_PER_COST, Quantity, Variant, length_size
 
 RegressorRows = list[list[int]]
 RegressionInput = tuple[list[int], RegressorRows]
 
+TIMESTAMP = 1_700_000_000  # Seconds since 1970, in 2023. Its square is past 2^53.
+# Fits are worst conditioned just after their rows fix the coefficients, so those of up to so many
+# more rows than coefficients are looked at. Each costs two singular value decompositions.
+START_UP_ROWS = 4
 
-def _data(source: Source, rows: RegressorRows) -> RegressionInput:
-    """A response that depends on the rows, with noise."""
+
+def _with_response(source: Source, rows: RegressorRows) -> RegressionInput:
+    """Draw a response that depends linearly on the rows, with noise. Return it and the rows."""
     slopes = source.integers(0, 3, len(rows[0]))
     lowest = [min(column) for column in zip(*rows, strict=True)]
-    trend = (zip(slopes, row, lowest, strict=True) for row in rows)
-    return [sum(a * (u - low) for a, u, low in t) + source.integer(0, 9) for t in trend], rows
+    y = []
+    for row in rows:
+        trend = sum(a * (u - low) for a, u, low in zip(slopes, row, lowest, strict=True))
+        y.append(trend + source.integer(0, 9))
+    return y, rows
 
 
 def _ordinary(source: Source, n: int) -> RegressionInput:
-    """The first rows lie near the corners of a simplex, so that start-up is well conditioned."""
+    """Draw n rows. The first lie near the corners of a simplex, for a well-conditioned start."""
     width = source.integer(1, min(3, n - 3))
     corners = [
         [source.integer(7, 9) if i == j else source.integer(0, 1) for j in range(width)]
         for i in range(-1, width)
     ]
-    return _data(source, corners + [source.integers(0, 9, width) for _ in range(n - width - 1)])
+    return _with_response(
+        source, corners + [source.integers(0, 9, width) for _ in range(n - width - 1)]
+    )
 
 
 def _offset(source: Source, digits: int) -> RegressionInput:
     start = source.integer(10 ** (digits - 1), 10**digits)
-    return _data(source, [[start + t] for t in range(source.integer(4, 8))])
+    return _with_response(source, [[start + t] for t in range(source.integer(4, 8))])
 
 
 def _powers(source: Source, degree: int) -> RegressionInput:
@@ -54,9 +63,9 @@ def _collinear(source: Source, digits: int) -> RegressionInput:
 
 
 def _timestamps(source: Source, start: int) -> RegressionInput:
-    """Seconds or milliseconds since 1970, in a regressor or in the response."""
+    """Draw data with seconds or milliseconds since 1970, in a regressor or in the response."""
     y, rows = _ordinary(source, source.integer(5, 9))
-    if source.integer(0, 2):
+    if source.choice(["response", "regressor", "regressor"]) == "regressor":
         step = source.choice([1, 60, 3600, 86400])
         return y, [[start + step * t, *row[1:]] for t, row in enumerate(rows)]
     return [start + value for value in y], rows
@@ -64,21 +73,25 @@ def _timestamps(source: Source, start: int) -> RegressionInput:
 
 def _wide(source: Source, width: int) -> RegressionInput:
     corners = [
-        [8 * (i == j) + source.integer(0, 1) for j in range(width)] for i in range(-1, width)
+        [(8 if i == j else 0) + source.integer(0, 1) for j in range(width)]
+        for i in range(-1, width)
     ]
-    return _data(source, corners + [source.integers(0, 9, width) for _ in range(3)])
+    return _with_response(source, corners + [source.integers(0, 9, width) for _ in range(3)])
 
 
 def _signed(source: Source, n: int) -> RegressionInput:
-    """Values of both signs, or a response that the regressors give exactly."""
+    """Draw values of both signs, or a response that the regressors give exactly."""
     y, rows = _ordinary(source, n)
     rows = [[u - 5 for u in row] for row in rows]
-    return source.choice([[9 - value for value in y], [1 - sum(row) for row in rows]]), rows
+    falling = [9 - value for value in y]
+    exact_fit = [1 - sum(row) for row in rows]
+    return source.choice([falling, exact_fit]), rows
 
 
 def _singular_start(source: Source, n: int) -> RegressionInput:
+    """Draw data whose first row is repeated."""
     _, rows = _ordinary(source, n)
-    return _data(source, rows[:1] * source.integer(1, 3) + rows)
+    return _with_response(source, rows[:1] * source.integer(1, 3) + rows)
 
 
 REGIONS = (
@@ -106,7 +119,7 @@ REGIONS = (
         "timestamps",
         "sums of squares that cancel or overflow",
         _timestamps,
-        [1_700_000_000] * 9 + [1_700_000_000_000] * 3,
+        [TIMESTAMP] * 9 + [1000 * TIMESTAMP] * 3,
         further=True,
     ),
     Region("longer", "a buffer of rows", _ordinary, [520, 1030], further=True),
@@ -114,36 +127,45 @@ REGIONS = (
 
 
 def _with_k(region: Region) -> Region:
-    """The region with a third argument: mostly all the coefficients, and sometimes fewer."""
+    """Return the region with a third argument: mostly all the coefficients, sometimes fewer."""
 
-    def draw(inner: Callable[..., Any], source: Source, size: int) -> tuple[Any, ...]:
-        data = inner(source, size)
-        most = len(data[1][0]) + 1
-        return (*data, source.choice([most, most, source.integer(1, most)]))
+    def add_k(
+        source: Source, y: list[int], rows: RegressorRows
+    ) -> tuple[list[int], RegressorRows, int]:
+        most = len(rows[0]) + 1
+        return y, rows, source.choice([most, most, source.integer(1, most)])
 
     examples = [(*data, 2) for data in region.examples]
-    return replace(region, draw=region.draw and partial(draw, region.draw), examples=examples)
+    return replace(region, draw=converted_draw(region, add_k), examples=examples)
 
 
-def _shortest_solution(gram: fmpq_mat, moment: fmpq_mat) -> fmpq_mat:
-    """The shortest a with Ga = Xᵀy. It lies in the range of G, so it is Gz where G²z = Xᵀy."""
+def _minimum_norm_solution(gram: fmpq_mat, moment: fmpq_mat) -> fmpq_mat:
+    """Return the minimum-norm a with Ga = Xᵀy, for the Gram matrix G and the moment Xᵀy.
+
+    It lies in the range of G, so it is Gz where G²z = Xᵀy.
+    """
     if gram.det():
         return gram.solve(moment)
-    rows, y = ([list(map(int, row)) for row in m.tolist()] for m in (gram * gram, moment))
-    z = regression_complexity([v for [v] in y], rows, intercept=False).estimate_at(len(y))
+    rows = [list(map(int, row)) for row in (gram * gram).tolist()]
+    y = [int(entry) for [entry] in moment.tolist()]
+    z = regression_complexity(y, rows, intercept=False).estimate_at(len(y))
     return gram * fmpq_mat([[to_fmpq(entry)] for entry in z])
 
 
-def _shortest_errors(y: list[int], rows: RegressorRows, updated: bool) -> Iterator[Fraction]:
-    """The errors of the shortest least-squares solution, before or after it sees each row."""
+def _minimum_norm_errors(y: list[int], rows: RegressorRows, updated: bool) -> Iterator[Fraction]:
+    """Yield the errors of the minimum-norm fit to the earlier rows, and this one if `updated`."""
     k = len(rows[0])
     gram, moment = fmpq_mat(k, k), fmpq_mat(k, 1)
     for value, row in zip(y, rows, strict=True):
         x = fmpq_mat([row])
-        seen = gram + x.transpose() * x, moment + x.transpose() * value
-        fit = _shortest_solution(*(seen if updated else (gram, moment)))
+        new_gram = gram + x.transpose() * x
+        new_moment = moment + x.transpose() * value
+        if updated:
+            fit = _minimum_norm_solution(new_gram, new_moment)
+        else:
+            fit = _minimum_norm_solution(gram, moment)
         yield value - to_fraction((x * fit)[0, 0])
-        gram, moment = seen
+        gram, moment = new_gram, new_moment
 
 
 def _squared_errors(
@@ -153,8 +175,14 @@ def _squared_errors(
     skipped: Callable[[int], int] = lambda k: 0,
     fit: str = "before",
 ) -> Real:
+    """Sum the squared errors with k coefficients, but for the first `skipped(k)` rows.
+
+    A row is predicted by a `fit` to the rows "before" it, by the "shortest" such fit, by the
+    shortest fit "after" it is added, or by one to "all rows".
+    """
     if fit in ("shortest", "after") and k:
-        errors = list(_shortest_errors(y, [[1, *row][:k] for row in regressors], fit == "after"))
+        design = [[1, *row][:k] for row in regressors]
+        errors = list(_minimum_norm_errors(y, design, updated=fit == "after"))
     elif fit == "all rows":
         return Real(regression_complexity(y, regressors).residual(k))
     else:
@@ -166,8 +194,11 @@ def _rank(rows: RegressorRows) -> int:
     return fmpq_mat([[x if type(x) is int else to_fmpq(x) for x in row] for row in rows]).rank()
 
 
-def _condition(design: Any) -> float:
-    """What magnifies rounding: κ² in normal equations, at unit columns, or κ in an SVD."""
+def _condition(design: Doubles) -> float:
+    """Return how much a fit magnifies rounding errors, by the worse of two methods.
+
+    For the condition number κ, that is κ² in normal equations with unit columns, and κ in an SVD.
+    """
     scaled = np.linalg.cond(design / np.maximum(np.linalg.norm(design, axis=0), 1))
     return float(max(scaled**2, np.linalg.cond(design)))
 
@@ -177,31 +208,49 @@ def fit_condition(y: Sequence[int], regressors: Sequence[Sequence[int]]) -> floa
 
 
 def _start_condition(y: Sequence[int], regressors: Sequence[Sequence[int]], k: int) -> float:
-    """The worst among the first fits, each on the leading columns that its rows fix."""
-    rows, worst, fixed = [[1, *row][:k] for row in regressors], 1.0, 0
+    """Return the worst condition among the first fits and the last.
+
+    Each is taken on the leading columns whose coefficients its rows fix.
+    """
+    rows = [[1, *row][:k] for row in regressors]
     design = np.array(rows, float)
-    for t in sorted({*range(1, min(len(y), k + 5)), len(y)}):
+    worst = 1.0
+    fixed = 0
+    for t in [*range(1, min(len(y), k + START_UP_ROWS + 1)), len(y)]:
         while fixed < k and _rank([row[: fixed + 1] for row in rows[:t]]) > fixed:
             fixed += 1
-        worst = max(worst, _condition(design[:t, :fixed])) if fixed else worst
+        if fixed:
+            worst = max(worst, _condition(design[:t, :fixed]))
     return worst
 
 
-def squares(y: Sequence[float], *rest: Any) -> float:
+def squares(y: Sequence[float], *rest: object) -> float:
     return float(sum(value * value for value in y))
 
 
-def regression_cost(y: Sequence[int], regressors: Sequence[Sequence[int]], *k: int) -> float:
-    return 8 + len(y) * math.pow(len(regressors[0]) + 1, 1.5 if k else 1) / 8
+def regression_cost(
+    y: Sequence[int], regressors: Sequence[Sequence[int]], k: int | None = None
+) -> float:
+    """Estimate the work of one fit or, if k is given, of the dearer one-step errors."""
+    exponent = 1 if k is None else 1.5
+    return 8 + len(y) * math.pow(len(regressors[0]) + 1, exponent) / ENTRIES_PER_COST
 
 
-def determined(y: Sequence[int], regressors: Sequence[Sequence[int]], *k: int) -> bool:
-    """Whether there are regressors, and more rows than it takes to fix all their coefficients."""
+def determined(y: Sequence[int], regressors: Sequence[Sequence[int]], k: int = 0) -> bool:
+    """Tell whether there are regressors, and more rows than it takes to fix their coefficients.
+
+    With the intercept, there must be at least k coefficients.
+    """
     width = len(regressors[0]) if regressors else 0
-    return (
-        max(1, sum(k) - 1) <= width < len(y) - 1
-        and _rank([[1, *row] for row in regressors]) > width
-    )
+    has_columns = width >= max(1, k - 1)
+    has_spare_row = len(y) > width + 1
+    return has_columns and has_spare_row and _rank([[1, *row] for row in regressors]) > width
+
+
+def _rotated_coefficients(y: list[int], regressors: RegressorRows, turn: int) -> list[Fraction]:
+    """Return the least-squares coefficients, with the first `turn` of them moved to the end."""
+    coefficients = least_squares(y, regressors)
+    return [*coefficients[turn:], *coefficients[:turn]]
 
 
 QUANTITIES = (
@@ -213,10 +262,7 @@ QUANTITIES = (
         summary="the coefficients, intercept first",
         returns=list[float],
         conventions=[Variant("intercept last", "after the slopes", {"turn": 1})],
-        formula=lambda y, regressors, turn: [
-            *(a := least_squares(y, regressors))[turn:],
-            *a[:turn],
-        ],
+        formula=_rotated_coefficients,
         size=length_size,
         domain=determined,
         terms=lambda y, regressors: max(map(abs, y)),

@@ -6,28 +6,28 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from string import ascii_letters
-from typing import Any
 
 from exactmdl.codes import kt
 from exactmdl.complexity import markov_complexity, markov_length
 from exactmdl.exact import CodeLength, code_length
 from exactmdl.models import ctw
-from exactmdl.verify.inputs.regions import ORDINARY, Region, Source, ladder
+from exactmdl.verify.inputs.regions import ORDINARY, Region, Source, converted_draw, ladder
 from exactmdl.verify.quantities.closed_forms import NEVER_NEGATIVE
 from exactmdl.verify.quantities.laws import kraft_of_strings
 from exactmdl.verify.quantities.quantity import LENGTH_CONVENTIONS, Quantity, Variant, length_size
 
-LONGEST = 3000
+LONGEST = 3000  # At a bit for each symbol, this is well past 2^−1074, where doubles underflow.
 ALPHABETS = {2: "ab", 3: "abc", 4: "acgt"}
 # Right code may keep a table of all contexts, so there are at most this many.
 CONTEXTS = 2**20
 
 
 def _noisy_cycle(source: Source, length: int, symbols: int) -> list[int]:
-    """A short pattern over and over, with changes, so that contexts matter."""
+    """Draw a short pattern over and over, with changes, so that contexts matter."""
     pattern = source.integers(0, symbols - 1, source.integer(1, 5))
     sequence = (pattern * length)[:length]
-    for _ in range(length // source.choice([1, 3, 10])):
+    changes = length // source.choice([1, 3, 10])
+    for _ in range(changes):
         place, symbol = divmod(source.integer(0, length * symbols - 1), symbols)
         sequence[place] = symbol
     return sequence
@@ -45,29 +45,35 @@ def _chain_input(source: Source, length: int, most: int) -> tuple[str, str, int]
 
 
 def _deep(source: Source, depth: int) -> tuple[list[int], int, int]:
-    """Runs of about this length, so that the deepest contexts decide what comes next."""
-    runs = ([0] * (depth + source.choice([0, 0, 0, -1])) + [1] for _ in range(source.integer(4, 7)))
-    return [symbol for run in runs for symbol in run], depth, 2
+    """Draw runs of about `depth` zeros, so that the deepest contexts decide what comes next."""
+    sequence = []
+    for _ in range(source.integer(4, 7)):
+        zeros = depth + source.choice([0, 0, 0, -1])
+        sequence += [0] * zeros + [1]
+    return sequence, depth, 2
 
 
 def _wide(source: Source, symbols: int) -> tuple[list[int], int, int]:
-    return [*_noisy_cycle(source, 2 * symbols, symbols), symbols - 1], source.integer(0, 2), symbols
+    """Draw a sequence over so many symbols, in which the last of them occurs."""
+    sequence = [*_noisy_cycle(source, 2 * symbols, symbols), symbols - 1]
+    return sequence, source.integer(0, 2), symbols
 
 
 def _random(source: Source, length: int) -> tuple[list[int], int, int]:
-    """No context helps, so each symbol costs a bit or more."""
+    """Draw independent symbols. No context helps, so each costs a bit or more."""
     symbols = source.choice([2, 2, 3])
     return source.integers(0, symbols - 1, length), source.integer(0, 3), symbols
 
 
 def _as_text(region: Region) -> Region:
-    tree_input: Any = region.draw
+    """Turn a region of inputs to `ctw` into one of inputs to `markov_length`."""
 
-    def draw(source: Source, size: int) -> tuple[str, str, int]:
-        sequence, order, symbols = tree_input(source, size)
+    def in_letters(
+        source: Source, sequence: list[int], order: int, symbols: int
+    ) -> tuple[str, str, int]:
         return "".join(ascii_letters[a] for a in sequence), ascii_letters[:symbols], order
 
-    return replace(region, draw=draw)
+    return replace(region, draw=converted_draw(region, in_letters))
 
 
 DEEPER = Region(
@@ -82,10 +88,14 @@ WIDE = Region("wide", "symbols packed in a few bits", _wide, [*range(4, 41)], fu
 def _frozen_leaves(
     past: list[int], times: Sequence[int], level: int, depth: int, symbols: int, weight: Fraction
 ) -> Fraction:
-    """P_w of the symbols at these times, if the deepest nodes keep the probability 1."""
+    """Return a node's weighted probability P_w, if the deepest nodes keep the probability 1.
+
+    The node lies at this `level` of the tree, and sees the symbols at these `times`.
+    """
     if level == depth or not times:
         return Fraction(1)
-    counts, split = Counter(past[t] for t in times), 1 - weight
+    counts = Counter(past[t] for t in times)
+    split = 1 - weight
     for a in range(symbols):
         after = [t for t in times if past[t - level - 1] == a]
         split *= _frozen_leaves(past, after, level + 1, depth, symbols, weight)
@@ -100,8 +110,8 @@ def _ctw(
     start: str = "zeros",
     frozen: bool = False,
 ) -> CodeLength:
-    past = [0] * depth + sequence
-    past = past[depth:] if start == "uncoded" else past
+    # The first `depth` symbols of the past are only a context.
+    past = sequence if start == "uncoded" else [0] * depth + sequence
     if frozen:
         times = range(depth, len(past))
         return code_length(_frozen_leaves(past, times, 0, depth, alphabet, weight))
@@ -112,7 +122,8 @@ def _markov(
     sequence: str, alphabet: str, order: int, alpha: Fraction | int = 1, uncoded: bool = False
 ) -> CodeLength:
     start = code_length(Fraction(1, len(alphabet))) * len(sequence[:order])
-    return markov_length(sequence, alphabet, order, alpha=alpha) - (start if uncoded else 0)
+    length = markov_length(sequence, alphabet, order, alpha=alpha)
+    return length - start if uncoded else length
 
 
 def _markov_lengths(

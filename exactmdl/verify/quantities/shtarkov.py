@@ -6,31 +6,44 @@ from dataclasses import replace
 
 from exactmdl.codes import maximum_likelihood, nml, nml_sum
 from exactmdl.exact import Real, log, log2
-from exactmdl.verify.inputs.regions import ORDINARY, Region, Source, ladder
-from exactmdl.verify.quantities.closed_forms import NEVER_NEGATIVE, instead
+from exactmdl.verify.inputs.regions import ORDINARY, Region, Source, converted_draw, ladder
+from exactmdl.verify.quantities.closed_forms import NEVER_NEGATIVE, other_formula
 from exactmdl.verify.quantities.counts import (
     LOPSIDED,
     MANY_SYMBOLS,
     MULTINOMIAL,
     SEEN_ONLY,
     TINY,
-    of_bits,
-    of_counts,
+    counts_of_bits,
+    counts_quantity,
 )
 from exactmdl.verify.quantities.laws import kraft_of_strings
-from exactmdl.verify.quantities.quantity import LENGTH_CONVENTIONS, Quantity, Variant
+from exactmdl.verify.quantities.quantity import (
+    ENTRIES_PER_COST,
+    LENGTH_CONVENTIONS,
+    Quantity,
+    Variant,
+)
 
-LARGEST = 10**9
+LARGEST = 10**9  # The usual sum has n terms, so code that is linear in n gives out about here.
+SERIES_FROM = 2 * 10**5  # From this n on, the reference is charged a series of fixed length.
+
+
+def _ordinary(source: Source, n: int) -> tuple[list[int]]:
+    """Draw counts with few enough symbols for a sum over all mⁿ sequences: at most 20,000."""
+    if n < 8:
+        most = 4
+    elif n < 10:
+        most = 3
+    else:
+        most = 2
+    return (source.split(n, source.integer(2, most)),)
+
 
 # Each region keeps to one alphabet, or grows it by steps, so that a sum by brute force slows down
 # by degrees.
 REGIONS = (
-    Region(
-        ORDINARY,
-        "the formula itself",
-        lambda source, n: (source.split(n, source.integer(2, 4 if n < 8 else 3 if n < 10 else 2)),),
-        sorted([*range(2, 13)] * 4),
-    ),
+    Region(ORDINARY, "the formula itself", _ordinary, sorted([*range(2, 13)] * 4)),
     TINY,
     Region(
         "long",
@@ -51,12 +64,8 @@ REGIONS = (
 
 
 def _of_sum(region: Region) -> Region:
-    """The region with n and the number of symbols in place of the counts."""
-
-    def draw(source: Source, size: int) -> tuple[int, int] | None:
-        arguments = region.draw and region.draw(source, size)
-        return (sum(arguments[0]), len(arguments[0])) if arguments else None
-
+    """Return the region with n and the number of symbols in place of the counts."""
+    draw = converted_draw(region, lambda source, counts: (sum(counts), len(counts)))
     return replace(region, draw=draw, examples=[(sum(c), len(c)) for (c,) in region.examples])
 
 
@@ -67,17 +76,23 @@ def _sum(
     swapped: bool = False,
     empty: int = 1,
 ) -> Real:
-    return then(nml_sum(symbols, n) if swapped else nml_sum(n, symbols) if n else Real(empty))
+    """Return `then` of C(n, symbols), with `empty` for C where n is 0."""
+    if swapped:
+        return then(nml_sum(symbols, n))
+    if n == 0:
+        return then(Real(empty))
+    return then(nml_sum(n, symbols))
 
 
 def sum_cost(n: int, symbols: int) -> float:
-    """The work of C(n, m): some √n terms, until an expansion takes over, and m steps."""
-    return 1 + symbols / 8 + (math.sqrt(n) / 20 if n < 2 * 10**5 else 4)
+    """Estimate the work of C(n, m): some √n terms, until a series takes over, and m steps."""
+    binary = math.sqrt(n) / 20 if n < SERIES_FROM else 4
+    return 1 + symbols / ENTRIES_PER_COST + binary
 
 
 def _with_sum(name: str, meaning: str, term: Callable[[int, int], Real | int]) -> Variant:
-    """The likelihood, with this function of n and m in place of log C."""
-    return instead(name, meaning, lambda c: maximum_likelihood(c).bits + term(sum(c), len(c)))
+    """Return the variant of NML with this function of n and m in place of log C."""
+    return other_formula(name, meaning, lambda c: maximum_likelihood(c).bits + term(sum(c), len(c)))
 
 
 def _sum_alone(counts: list[int]) -> Real:
@@ -88,19 +103,19 @@ SWAPPED = Variant("arguments swapped", "n and the number of symbols", {"swapped"
 EMPTY = Variant("0 for n = 0", "the sum over the one empty sequence is 1", {"empty": 0})
 
 QUANTITIES = (
-    of_counts(
+    counts_quantity(
         nml,
         "the length of one sequence under normalised maximum likelihood",
         regions=REGIONS,
         conventions=[
             *LENGTH_CONVENTIONS,
             MULTINOMIAL,
-            instead(
+            other_formula(
                 "regret only",
                 "it gives log C, without the likelihood",
                 lambda c: log2(_sum_alone(c)),
             ),
-            instead("the sum and not its log", "it gives C alone", _sum_alone, unit=""),
+            other_formula("the sum and not its log", "it gives C alone", _sum_alone, unit=""),
         ],
         mistakes=[
             _with_sum(SWAPPED.name, SWAPPED.meaning, lambda n, m: _sum(n, m, log2, swapped=True)),
@@ -110,7 +125,7 @@ QUANTITIES = (
             _with_sum("normaliser left out", "it is the maximum likelihood", lambda n, m: 0),
             SEEN_ONLY,
         ],
-        laws=[kraft_of_strings(of_bits()), NEVER_NEGATIVE],
+        laws=[kraft_of_strings(counts_of_bits()), NEVER_NEGATIVE],
         cost=lambda counts: sum_cost(sum(counts), len(counts)),
     ),
     Quantity(
