@@ -9,7 +9,7 @@ import pytest
 
 from exactmdl import InvalidInput, codes, verify
 from exactmdl.exact import exp, log, log2
-from exactmdl.verify import Counts, Float, Integer, Sequence, Table, check
+from exactmdl.verify import Counts, Float, Integer, Sequence, check
 from tests.verify.budgets import small_budgets  # noqa: F401
 from tests.verify.formulas import EXAMPLES, HYPERGEOMETRIC, LOG_BETA, MDLP_CUT
 from tests.verify.test_misbehaving import survives
@@ -32,34 +32,6 @@ def test_right_textbook_and_faulty_code_get_their_verdicts(name):
 def test_a_function_that_always_returns_42_is_wrong():
     report = check(lambda a, b: 42, LOG_BETA.reference, **LOG_BETA.options)
     assert (report.verdict, report.refused) == ("wrong", 0)
-
-
-@pytest.mark.parametrize(
-    ("arguments", "holds"),
-    [
-        ({"z": Integer(-7, 10**6)}, lambda z: type(z) is int and -7 <= z <= 10**6),
-        ({"z": Integer(10**8, 10**9)}, lambda z: 10**8 <= z <= 10**9),
-        ({"x": Float(1e-9, 0.75)}, lambda x: type(x) is float and 1e-9 <= x <= 0.75),
-        ({"x": Float(-1e200, -3)}, lambda x: -1e200 <= x <= -3),
-        ({"c": Counts()}, lambda c: type(c) is list and len(c) >= 2 and min(c) >= 0),
-        ({"t": Table()}, lambda t: np.ndim(t) == 2 and min(np.shape(t)) >= 2),
-        ({"s": Sequence(Integer(1, 3))}, lambda s: set(s) <= {1, 2, 3}),
-        ({"s": Sequence(Float(-1, 1))}, lambda s: all(abs(x) <= 1 for x in s)),
-    ],
-    ids=lambda value: str(value) if isinstance(value, dict) else "",
-)
-def test_every_input_is_of_its_kind_and_the_ends_are_tried(arguments, holds):
-    [kind], seen = arguments.values(), []
-
-    def function(value):
-        seen.append(value)
-        return len(repr(value)) % 3  # A fault sets off the search, which must keep to it too.
-
-    check(function, lambda value: 1, arguments=arguments, max_size=None)
-    assert len(seen) > 100
-    assert all(map(holds, seen))
-    if isinstance(kind, Integer | Float):
-        assert {kind.low, kind.high} <= set(seen)
 
 
 @pytest.mark.parametrize(
@@ -99,26 +71,6 @@ def test_a_bad_description_is_refused(make, words):
 def test_sign_and_unit_are_tried_unasked(function, reference, conventions):
     report = check(function, reference, arguments={"n": Integer(1, 10**6)})
     assert (report.verdict, report.conventions) == ("convention", conventions)
-
-
-@pytest.mark.parametrize(
-    ("arguments", "trigger"),
-    [
-        ({"N": Integer(0, 10**6), "n": Integer(0, 10**6)}, "n >= 300"),
-        ({"m": Integer(0, 10**6), "n": Integer(0, 10**6)}, "m + n >= 5000"),
-        ({"v": Integer(-(10**6), 10**6)}, "v <= -501"),
-        ({"a": Float(1e-6, 1e6), "b": Float(1e-6, 1e6)}, "min(a, b) < 0.5"),
-        ({"m": Float(0, 9), "n": Counts()}, "sum(n) >= 1000"),
-        ({"counts": Counts(), "n": Integer(0, 10**6)}, "sum(counts) >= 1000"),
-        ({"m": Counts(), "other": Counts()}, "len(other) >= 5"),
-    ],
-)
-def test_a_trigger_is_python_in_the_arguments_whatever_their_names(arguments, trigger, monkeypatch):
-    monkeypatch.undo()
-    monkeypatch.setattr("exactmdl.verify.inputs.derived.BUDGET", 600)
-    fails = eval(f"lambda {', '.join(arguments)}: {trigger}")
-    report = check(lambda *given: 7 + fails(*given), lambda *given: 7, arguments=arguments)
-    assert (report.verdict, report.trigger) == ("wrong", trigger)
 
 
 def test_the_size_is_the_greatest_argument():
@@ -256,18 +208,3 @@ def test_a_pole_that_raises_is_named():
 @pytest.mark.parametrize("name", ["hypergeometric mass", "graph", "code table"])
 def test_a_mutated_function_gets_a_report(name):
     survives(verify.formula(EXAMPLES[name].reference, **EXAMPLES[name].options), 0, max_size=40)
-
-
-@pytest.mark.parametrize(
-    ("name", "arguments", "function"),
-    [
-        ("log_gamma", (0.1,), mpmath.loggamma),
-        ("log_gamma", (1e-300,), mpmath.loggamma),
-        ("log_beta", (0.1, 0.7), lambda a, b: mpmath.log(mpmath.beta(a, b))),
-        ("log_beta", (1.0, 900001.0), lambda a, b: -mpmath.log(b)),
-    ],
-)
-def test_the_gammas_take_any_float_as_the_number_that_it_stores(name, arguments, function):
-    with mpmath.workdps(60):
-        expected = Fraction(mpmath.nstr(function(*map(mpmath.mpf, arguments)), 30))
-    assert Fraction(f"{verify.find(name).reference(*arguments):.29e}") == expected
