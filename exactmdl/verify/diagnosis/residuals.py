@@ -1,13 +1,15 @@
 """Returned − exact as a formula: a few natural terms with simple coefficients, or nothing.
 
-A formula is kept only if it meets every failing input to within its noise, fresh ones included.
+That formula is the *residual*. It is found by weighted least squares over small subsets of the
+terms. It is kept only if it meets every failing input to within its noise, fresh ones included.
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache, partial
-from typing import Any, NamedTuple
+from types import ModuleType
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -17,6 +19,7 @@ from exactmdl.verify.diagnosis.terms import (
     NaturalTerm,
     NumericInput,
     SymbolicInput,
+    TermValue,
     exact,
     of_size,
     one,
@@ -28,15 +31,59 @@ from exactmdl.verify.diagnosis.triggers import Expected, Trigger
 from exactmdl.verify.errors.envelope import HUGE
 from exactmdl.verify.errors.evidence import spread
 
-SAMPLE, ROUNDS, FRESH, MOST_SUBSETS, MOST_ROWS = 36, 5, 40, 24, 8000
+if TYPE_CHECKING:
+    import sympy
+
+# The first fit is to so many rows from among the smallest faults, since terms near n log n cancel
+# at large inputs. That is nine rows for each term of the longest formula. A few rows from further
+# out show how the error grows.
+SAMPLE, AMONG_SMALLEST = 36, 400
+FURTHER_SAMPLE, AMONG_FURTHER = 6, 4000
+# Where a fit misses, the smallest such rows and a few spread over the rest join the sample. A
+# formula that still misses after so many rounds is unlikely to be there.
+SMALLEST_MISFITS, SPREAD_MISFITS = 3, 5
+ROUNDS = 5
+FRESH = 40  # New inputs that a fit must predict, about as many as it was fitted to.
+# These bound the time: the rows on which a fit is checked, the subsets of each size that are
+# solved, and the answers that are looked at to tell whether all are whole.
+MOST_ROWS = 8000
+MOST_SUBSETS = 24
+WHOLE_SAMPLE = 50
+# The most terms in a formula. The work grows as a power of the number of candidates, so the
+# limit is lower once the many slipped terms are among them.
+MOST_TERMS, MOST_SLIPPED_TERMS = 4, 2
+MOST_FREE_TERMS = 3  # In a larger subset, the first term must be the constant.
+MOST_TRIGGER_COUNTS = 2  # Each count in a trigger adds seven terms.
+# A fit needs so many distinct rows for each term, and so many more, or it could hold by chance.
+ROWS_PER_TERM, SPARE_ROWS = 3, 2
+
 VISIBLE = 16  # An error must be this many times its noise to take part in a fit.
 SCREEN = 1e-5  # Subsets are screened to this share of each error, which a Gram matrix can resolve.
+MISFIT = 2  # A fit may miss a row by so many times its noise, since the fit has its own error.
 OWN_ROUNDING = 2.0**-49  # That of the formula in doubles, as a share of its terms.
-LUCK = 1e-4  # The chance that a coefficient is recognised though it is arbitrary, for each unit.
+LARGEST_ENTRY = 1e100  # A column with a larger entry is left out, so that no square overflows.
+# Rounding is all that is left of a unit column with a smaller norm, of the angle between two with
+# a smaller squared sine, and of a singular value below this share of the largest.
+LEAST_NORM = 1e-7
+LEAST_SQUARED_SINE = 1e-9
+LEAST_SINGULAR_VALUE = 1e-13
+
+# The chance that a coefficient is recognised though it is arbitrary, for each unit. The two first
+# units are far likelier than the others, and so are allowed more.
+LUCK = 1e-4
+COMMON_UNITS = 2
+COMMON_LUCK = 100 * LUCK
+LEAST_CERTAINTY = 8  # A coefficient below so many times its doubt has not even one sure digit.
+# A coefficient that is no simple number must be known to this share of itself, or four digits. It
+# could fit anything in a long formula or on few rows, so it is allowed only within these limits.
+FLOAT_DOUBT = 1e-4
+MOST_TERMS_WITH_FLOAT, FEWEST_ROWS_WITH_FLOAT = 2, 4
+PRINTED_DIGITS = 15  # Those that a double is sure to hold.
 
 # A coefficient is a fraction times one of these. Logarithms are natural, so bits need 1/ln 2.
-UNITS: list[NaturalTerm] = [
-    one,
+# `v` is the module `math` for a double, or the symbols for an expression.
+UNITS: list[Callable[[ModuleType | SymbolicInput], TermValue]] = [
+    lambda v: 1,
     lambda v: 1 / v.log(2),
     lambda v: v.log(2),
     lambda v: v.log(2) / v.log(10),
@@ -55,7 +102,7 @@ _UNIT_VALUES = [float(unit(math)) for unit in UNITS]
 
 
 class ResidualTerm(NamedTuple):
-    """(factor · unit + offset) · term. A factor that is a float was not recognised."""
+    """(factor · UNITS[unit] + offset) · term. A factor that is a float was not recognised."""
 
     term: NaturalTerm
     factor: Fraction | float
@@ -68,7 +115,7 @@ class ResidualTerm(NamedTuple):
 
 
 class Residual(NamedTuple):
-    """`expected(rows)` is its value on those rows."""
+    """The sum of its `parts`. `expected(rows)` is its value on those rows."""
 
     parts: tuple[ResidualTerm, ...]
     expected: Expected
@@ -83,72 +130,91 @@ class Residual(NamedTuple):
         small = (part.term is not exact and abs(part.coefficient) < limit for part in self.parts)
         return self.is_recognised and all(small)
 
-    def expression(self, symbols: SymbolicInput) -> Any:
-        sympy = symbols.sympy
+    def expression(self, symbols: SymbolicInput) -> "sympy.Expr":
+        """Return it in sympy, as it stands or with common factors taken out if that is shorter."""
+        import sympy
+
         total = 0
         for term, factor, unit, offset in self.parts:
-            number = (
-                sympy.Float(factor, 15) if isinstance(factor, float) else sympy.Rational(factor)
-            )
+            if isinstance(factor, float):
+                number = sympy.Float(factor, PRINTED_DIGITS)
+            else:
+                number = sympy.Rational(factor)
             total += (number * UNITS[unit](symbols) + offset) * term(symbols)
         total = sympy.sympify(total)
         return min(total, sympy.factor_terms(sympy.expand_mul(total)), key=lambda x: len(str(x)))
 
 
 def _simplest_fraction(low: Fraction, high: Fraction) -> Fraction:
-    """The fraction with the least denominator between two positive ones."""
-    if (whole := math.ceil(low)) <= high:
+    """Return the fraction with the least denominator between two positive ones."""
+    whole = math.ceil(low)
+    if whole <= high:
         return Fraction(whole)
-    whole -= 1
+    whole -= 1  # The two share this term of their continued fractions.
     return whole + 1 / _simplest_fraction(1 / (high - whole), 1 / (low - whole))
 
 
 def _fraction(x: float, doubt: float, luck: float) -> Fraction | None:
-    """A fraction or a short decimal within the doubt, if one so simple is unlikely to be there."""
-    if not 8 * doubt < abs(x) < HUGE:
+    """Return a short decimal or a fraction within the doubt of x, or None.
+
+    The chance that one so simple lies there by accident must be at most `luck`.
+    """
+    if not LEAST_CERTAINTY * doubt < abs(x) < HUGE:
         return None
+    # Decimals of two digits lie at least |x|/100 apart.
     short = Fraction(f"{x:.2g}")
     if abs(short - Fraction(x)) <= doubt <= luck * abs(x) / 100:
         return short
+    # Fractions with denominators up to q lie at least 1/q² apart.
     found = _simplest_fraction(Fraction(abs(x) - doubt), Fraction(abs(x) + doubt))
-    return found * (1 if x > 0 else -1) if found.denominator**2 * doubt <= luck else None
+    if found.denominator**2 * doubt <= luck:
+        return found if x > 0 else -found
+    return None
 
 
 def _recognised(term: NaturalTerm, coefficient: float, doubt: float) -> ResidualTerm | None:
+    """Write a fitted coefficient as a fraction times a unit, or keep it as a float, or give up."""
+    # A function that returns c · exact has the residual (c − 1) · exact.
+    offsets = (0, -1) if term is exact else (0,)
     for unit, value in enumerate(_UNIT_VALUES):
-        for offset in (0, -1) if term is exact else (0,):
-            luck = LUCK * (100 if unit < 2 else 1)
+        luck = COMMON_LUCK if unit < COMMON_UNITS else LUCK
+        for offset in offsets:
             if factor := _fraction((coefficient - offset) / value, doubt / abs(value), luck):
                 return ResidualTerm(term, factor, unit, offset)
-    is_constant = term in (one, exact, of_size) and doubt < 1e-4 * abs(coefficient)
-    return ResidualTerm(term, coefficient) if is_constant else None
+    may_be_float = term in (one, exact, of_size) and doubt < FLOAT_DOUBT * abs(coefficient)
+    return ResidualTerm(term, coefficient) if may_be_float else None
 
 
 def _unit_columns(matrix: Doubles) -> Doubles:
-    """A column that projection has left nothing of becomes 0."""
+    """Scale each column to norm 1. One that projection has left nothing of becomes 0."""
     norms = np.linalg.norm(matrix, axis=0)
-    return matrix / np.where(norms > 1e-7, norms, np.inf)
+    return matrix / np.where(norms > LEAST_NORM, norms, np.inf)
 
 
 def _without(column: Doubles, matrix: Doubles, y: Doubles) -> tuple[Doubles, Doubles]:
-    """What is left of the unit columns and of y, once a unit column has explained all it can."""
+    """Project a unit column out of the unit columns and out of y, as in Gram–Schmidt."""
     return _unit_columns(matrix - np.outer(column, column @ matrix)), y - column * (column @ y)
 
 
 def _subsets(matrix: Doubles, y: Doubles, size: int, first: int = 0) -> Iterator[tuple[int, ...]]:
-    """The subsets of the unit columns, from `first` on, that leave at most 1 on each row of y."""
-    b, left = y @ matrix, y @ y - 4 * len(y)
+    """Yield the subsets of so many unit columns, from `first` on, that nearly span y.
+
+    What they leave of y has a root mean square of at most MISFIT.
+    """
+    b = y @ matrix
+    needed = y @ y - MISFIT**2 * len(y)  # The least squared length of the projection of y.
     if size == 1:
-        yield from ((i,) for i in np.flatnonzero(b * b >= left).tolist() if i >= first)
+        yield from ((i,) for i in np.flatnonzero(b * b >= needed).tolist() if i >= first)
     elif size == 2:
+        # On two unit columns with cosine g, that length is (b₁² + b₂² − 2 g b₁ b₂) / (1 − g²).
         gram = matrix.T @ matrix
-        sine = 1 - gram * gram
-        fits = (b * b)[:, None] + b * b - 2 * gram * np.outer(b, b) >= left * sine
-        pairs = np.argwhere(np.triu(fits & (sine > 1e-9), 1)).tolist()
+        squared_sine = 1 - gram * gram
+        fits = (b * b)[:, None] + b * b - 2 * gram * np.outer(b, b) >= needed * squared_sine
+        pairs = np.argwhere(np.triu(fits & (squared_sine > LEAST_SQUARED_SINE), 1)).tolist()
         yield from ((i, j) for i, j in pairs if i >= first)
     else:
         leading = range(first, matrix.shape[1])
-        if size > 3:  # Of four terms, the first must be the constant.
+        if size > MOST_FREE_TERMS:
             leading = leading[:1]
         for i in leading:
             rest = _subsets(*_without(matrix[:, i], matrix, y), size - 1, i + 1)
@@ -156,46 +222,65 @@ def _subsets(matrix: Doubles, y: Doubles, size: int, first: int = 0) -> Iterator
 
 
 def fitting_subsets(matrix: Doubles, y: Doubles, size: int) -> list[list[int]]:
-    """The earliest subsets of so many columns that may give each y to within about 1."""
-    usable = np.flatnonzero((abs(matrix) < 1e100).all(axis=0) & matrix.any(axis=0))
+    """Return the earliest subsets of so many columns that may give each y to within about 1."""
+    usable = np.flatnonzero((abs(matrix) < LARGEST_ENTRY).all(axis=0) & matrix.any(axis=0))
     units = matrix[:, usable] / np.linalg.norm(matrix[:, usable], axis=0)
     subsets = sorted(_subsets(units, y, size), key=sum)[:MOST_SUBSETS]
     return [usable[list(subset)].tolist() for subset in subsets]
 
 
+def _least_squares(matrix: Doubles, y: Doubles, allowed: Doubles) -> tuple[Doubles, Doubles] | None:
+    """Fit y with each row weighted by 1/allowed. Return the coefficients and their doubts.
+
+    A doubt is how far a coefficient can move if each row moves by as much as it is allowed.
+    """
+    weighted = matrix / allowed[:, None]
+    norms = np.linalg.norm(weighted, axis=0)
+    if not np.all(norms > 0):
+        return None
+    inverse = np.linalg.pinv(weighted / norms, rcond=LEAST_SINGULAR_VALUE) / norms[:, None]
+    coefficients = inverse @ (y / allowed)
+    coefficients += inverse @ ((y - matrix @ coefficients) / allowed)  # Iterative refinement.
+    return coefficients, abs(inverse).sum(axis=1) + OWN_ROUNDING * abs(coefficients)
+
+
 def _solved(
     terms: Sequence[NaturalTerm], matrix: Doubles, y: Doubles, noise: Doubles
 ) -> list[ResidualTerm] | None:
-    """The parts, if least squares meets every row within its noise and its figures are simple."""
-    allowed = noise + SCREEN * abs(y)
-    for _ in range(2):
-        norms = np.linalg.norm(matrix / allowed[:, None], axis=0)
-        if not np.all(norms > 0):
-            return None
-        inverse = np.linalg.pinv(matrix / allowed[:, None] / norms, rcond=1e-13) / norms[:, None]
-        coefficients = inverse @ (y / allowed)
-        coefficients += inverse @ ((y - matrix @ coefficients) / allowed)
-        used, allowed = allowed, noise + OWN_ROUNDING * (abs(matrix) @ abs(coefficients))
-    if not np.all(abs(matrix @ coefficients - y) <= 2 * used):
+    """Return these terms with their coefficients, if those are simple and meet every row."""
+    # A rough fit gives the size of each summand, and so the rounding to allow in the final one.
+    rough = _least_squares(matrix, y, noise + SCREEN * abs(y))
+    if rough is None:
         return None
-    doubts = abs(inverse).sum(axis=1) + OWN_ROUNDING * abs(coefficients)
+    rough_coefficients, _ = rough
+    allowed = noise + OWN_ROUNDING * (abs(matrix) @ abs(rough_coefficients))
+    final = _least_squares(matrix, y, allowed)
+    if final is None:
+        return None
+    coefficients, doubts = final
+    if not np.all(abs(matrix @ coefficients - y) <= MISFIT * allowed):
+        return None
     found = map(_recognised, terms, coefficients.tolist(), doubts.tolist())
     parts = [part for part in found if part]
-    # A coefficient that is no simple number could fit anything in a long formula, or on few rows.
-    most_floats = 1 if len(parts) <= 2 and len(y) > 3 else 0
+    if len(parts) < len(terms):
+        return None
+    may_have_float = len(parts) <= MOST_TERMS_WITH_FLOAT and len(y) >= FEWEST_ROWS_WITH_FLOAT
+    most_floats = 1 if may_have_float else 0
     floats = sum(isinstance(part.factor, float) for part in parts)
-    return parts if len(parts) == len(terms) and floats <= most_floats else None
+    return parts if floats <= most_floats else None
 
 
 def _fitted(
     terms: Sequence[NaturalTerm], matrix: Doubles, y: Doubles, noise: Doubles, most: int
 ) -> list[ResidualTerm] | None:
-    """The fewest and plainest terms that fit."""
+    """Return the fewest and plainest terms that fit, or None if the `most` allowed do not."""
     weights = 1 / (noise + SCREEN * abs(y))
-    distinct = len(np.unique(np.nan_to_num(matrix), axis=0))
+    distinct_rows = len(np.unique(np.nan_to_num(matrix), axis=0))
     for size in range(1, most + 1):
+        has_enough_rows = distinct_rows >= ROWS_PER_TERM * size + SPARE_ROWS
         for columns in fitting_subsets(matrix * weights[:, None], y * weights, size):
-            if columns != [0] and distinct < 3 * size + 2:
+            is_constant = columns == [0]
+            if not (has_enough_rows or is_constant):
                 break
             if parts := _solved([terms[i] for i in columns], matrix[:, columns], y, noise):
                 return parts
@@ -208,62 +293,94 @@ def _is_near_whole(exact: Doubles, noise: Doubles) -> Mask:
     return is_near
 
 
+class _Fitter:
+    """Fits terms to the errors of the faults. Each term is evaluated once on each row."""
+
+    def __init__(self, faults: Faults, terms: list[NaturalTerm]) -> None:
+        self.faults = faults
+        self.terms = terms
+        self.slipped = slipped_terms(faults.evidence.quantity)
+        self._input = cache(self._numeric_input)
+        self._value = cache(lambda term, row: value_of(term, self._input(row)))
+        self.targets = self._targets()
+
+    def _numeric_input(self, row: int) -> NumericInput:
+        evidence, value = self.faults.evidence, float(self.faults.errors.exact[row])
+        return NumericInput(evidence.quantity, evidence.inputs[row], value)
+
+    def _targets(self) -> Faults:
+        """Return the faults that a residual must meet."""
+        faults = self.faults
+        finite = faults.only(lambda: (faults.errors.gap < HUGE) & (abs(faults.errors.exact) < HUGE))
+        answers = [faults.evidence.answers[row] for row in finite.rows[:WHOLE_SAMPLE]]
+        if not all(float(x) % 1 == 0 for answer in answers for x in answer.values):
+            return finite
+        # Code that rounds to whole bits may go either way where the exact value is whole.
+        steady = finite.without(lambda: _is_near_whole(faults.errors.exact, self.noise()))
+        return steady if steady.mask.sum() > SAMPLE else finite
+
+    def noise(self) -> Doubles:
+        """Return the noise of each row, with the rounding of its error."""
+        errors = self.faults.errors
+        return self.faults.noise(errors) + OWN_ROUNDING * errors.gap
+
+    def _matrix(self, terms: Sequence[NaturalTerm], rows: Sequence[int]) -> Doubles:
+        value = self._value
+        return np.array([[value(t, row) for t in terms] for row in rows]).reshape(-1, len(terms))
+
+    def _summands(self, parts: Sequence[ResidualTerm], rows: Sequence[int]) -> Doubles:
+        matrix = self._matrix([part.term for part in parts], rows)
+        return matrix * [part.coefficient for part in parts]
+
+    def expected(self, parts: Sequence[ResidualTerm], rows: Sequence[int]) -> Doubles:
+        """Return the sum of the parts on each of these rows."""
+        total: Doubles = self._summands(parts, rows).sum(axis=1)
+        return total
+
+    def fit(self, rows: list[int]) -> list[ResidualTerm] | None:
+        """Fit the natural terms to these rows, or failing that the slipped ones too."""
+        y, noise = self.faults.errors.signed[rows], self.noise()[rows]
+        searches = (self.terms, MOST_TERMS), (self.terms + self.slipped, MOST_SLIPPED_TERMS)
+        for terms, most in searches:
+            if parts := _fitted(terms, self._matrix(terms, rows), y, noise, most):
+                return parts
+        return None
+
+    def misfits(self, parts: Sequence[ResidualTerm]) -> list[int]:
+        """Return the rows whose error the parts do not give, from the smallest up."""
+        rows = spread(self.targets.rows, MOST_ROWS)
+        summands = self._summands(parts, rows)
+        allowed = MISFIT * self.noise()[rows] + OWN_ROUNDING * abs(summands).sum(axis=1)
+        off = abs(summands.sum(axis=1) - self.faults.errors.signed[rows]) > allowed
+        return [rows[i] for i in np.flatnonzero(off)]
+
+
 @np.errstate(all="ignore")
 def find_residual(faults: Faults, trigger: Trigger | None = None) -> Residual | None:
-    """The formula that the finite errors among the faults follow, if there is one."""
+    """Return the formula that the finite errors among the faults follow, if there is one."""
     evidence, quantity = faults.evidence, faults.evidence.quantity
     if quantity.returns is bool:
         return None
     bounds = [condition.value for condition in trigger.conditions] if trigger else []
     counts = [bound for bound in bounds if type(bound) is int and bound > 0]
-    terms = terms_for(quantity, len(evidence.space.kinds), counts[:2])
-    searches = [(terms, 4), (terms + slipped_terms(quantity), 2)]
-
-    @cache
-    def values(row: int) -> NumericInput:
-        return NumericInput(quantity, evidence.inputs[row], float(faults.errors.exact[row]))
-
-    @cache
-    def value(term: NaturalTerm, row: int) -> float:
-        return value_of(term, values(row))
-
-    def matrix(chosen: Sequence[NaturalTerm], rows: Sequence[int]) -> Doubles:
-        return np.array([[value(t, row) for t in chosen] for row in rows]).reshape(-1, len(chosen))
-
-    def noise() -> Doubles:
-        return faults.noise(faults.errors) + OWN_ROUNDING * faults.errors.gap
-
-    def summands(parts: Sequence[ResidualTerm], rows: Sequence[int]) -> Doubles:
-        return matrix([part.term for part in parts], rows) * [part.coefficient for part in parts]
-
-    def expected(parts: Sequence[ResidualTerm], rows: Sequence[int]) -> Doubles:
-        total: Doubles = summands(parts, rows).sum(axis=1)
-        return total
-
-    def misfits(parts: Sequence[ResidualTerm]) -> list[int]:
-        rows = spread(finite.rows, MOST_ROWS)
-        allowed = 2 * noise()[rows] + OWN_ROUNDING * abs(summands(parts, rows)).sum(axis=1)
-        off = abs(expected(parts, rows) - faults.errors.signed[rows]) > allowed
-        return [rows[i] for i in np.flatnonzero(off)]
-
-    finite = faults.only(lambda: (faults.errors.gap < HUGE) & (abs(faults.errors.exact) < HUGE))
-    # Code that rounds to whole bits may go either way where the exact value is whole.
-    steady = finite.excusing(lambda: _is_near_whole(faults.errors.exact, noise()))
-    is_whole = all(float(x) % 1 == 0 for r in finite.rows[:50] for x in evidence.answers[r].values)
-    finite = steady if is_whole and steady.mask.sum() > SAMPLE else finite
-    visible = finite.only(lambda: faults.errors.gap > VISIBLE * noise()).rows
-    # Small inputs come first, as terms near n log n cancel at large ones.
-    sample = list(dict.fromkeys(spread(visible[:400], SAMPLE) + spread(visible[:4000], 6)))
-    for _ in range(ROUNDS if sample else 0):
-        y = faults.errors.signed[sample]
-        fits = (_fitted(t, matrix(t, sample), y, noise()[sample], most) for t, most in searches)
-        if not (parts := next(filter(None, fits), None)):
+    terms = terms_for(quantity, len(evidence.space.kinds), counts[:MOST_TRIGGER_COUNTS])
+    fitter = _Fitter(faults, terms)
+    visible = fitter.targets.only(lambda: faults.errors.gap > VISIBLE * fitter.noise()).rows
+    if not visible:
+        return None
+    small = spread(visible[:AMONG_SMALLEST], SAMPLE)
+    further = spread(visible[:AMONG_FURTHER], FURTHER_SAMPLE)
+    sample = list(dict.fromkeys(small + further))
+    for _ in range(ROUNDS):
+        parts = fitter.fit(sample)
+        if not parts:
             return None
-        if not (wrong := misfits(parts)):
+        misfits = fitter.misfits(parts)
+        if not misfits:  # It must also predict inputs that are tried only after the fit.
             starts = evidence.cheapest(spread(visible, FRESH))
             evidence.neighbours(starts, len(starts), faults.reading)
-            wrong = misfits(parts)
-        if not wrong:
-            return Residual(tuple(parts), partial(expected, parts))
-        sample += wrong[:3] + spread(wrong, 5)
+            misfits = fitter.misfits(parts)
+        if not misfits:
+            return Residual(tuple(parts), partial(fitter.expected, parts))
+        sample += misfits[:SMALLEST_MISFITS] + spread(misfits, SPREAD_MISFITS)
     return None

@@ -9,17 +9,23 @@ from exactmdl.verify.errors.evidence import spread
 from exactmdl.verify.inputs.arguments import mapped
 
 FLIPPED = 1e-3  # A relative error that rounding reaches only by flipping a comparison.
-NOTICEABLE = 64  # ulps
+NOTICEABLE = 64  # In ulps: smaller errors come and go with any change to an input.
 UNREACHED = 2**14  # In ulps: roundings do not add up to this in any sum that ends in time.
-GROWTH = 8  # How many times larger the errors must be where the terms are largest.
+# The faults are ranked by the size of their terms and cut into so many parts. Cancellation makes
+# the median error of the last part so many times that of the first, which chance seldom does.
+PARTS = 10
+GROWTH = 8
+# A larger condition number costs more than a digit, and the loss is then put down to the data.
 ILL_CONDITIONED = 16
-SAMPLE = 400
+SAMPLE = 400  # The faults that are looked at. Each may cost a call of the function.
 
 
 def rounding_cause(faults: Faults) -> Cause:
-    evidence, errors = faults.evidence, faults.errors
+    """Tell large integers, flipped ties, accumulated rounding and cancellation apart."""
+    evidence, quantity = faults.evidence, faults.evidence.quantity
+    errors = faults.errors
     worst = int(np.argmax(np.where(faults.mask, errors.ulps, -1)))
-    quantity, left = evidence.quantity, none_left(faults)
+    left = none_left(faults)
     if _needs_large_integers(faults):
         return Cause("large integers", "large integers", left)
     if quantity.margin and errors.relative[worst] > FLIPPED:
@@ -36,17 +42,21 @@ def _needs_large_integers(faults: Faults) -> bool:
     evidence = faults.evidence
     inputs = [evidence.inputs[row] for row in spread(faults.rows, SAMPLE)]
     held = [mapped(lambda x: int(float(x)) if type(x) is int else x, a) for a in inputs]
-    if any(a == b for a, b in zip(inputs, held, strict=True)) or len(inputs) < STRAY:
+    is_any_held_already = any(a == b for a, b in zip(inputs, held, strict=True))
+    if is_any_held_already or len(inputs) < STRAY:
         return False
     is_noticeable = faults.errors.ulps[faults.mask].max() > NOTICEABLE
     return bool(is_noticeable) and not any(map(faults.shows, held))
 
 
 def _grows_with_the_terms(faults: Faults) -> bool:
-    """Cancellation predicts the largest errors where the terms are largest for the result."""
-    evidence, rows = faults.evidence, spread(faults.rows, SAMPLE)
-    errors, inputs = faults.errors.of(rows), [evidence.inputs[row] for row in rows]
+    """Whether the errors are largest where the terms most exceed the result, as in cancellation."""
+    evidence = faults.evidence
+    rows = spread(faults.rows, SAMPLE)
+    errors = faults.errors.of(rows)
+    inputs = [evidence.inputs[row] for row in rows]
     ratios = 1 + terms_of(evidence.quantity, inputs) / np.where(errors.exact, abs(errors.exact), 1)
     ratios *= conditions_of(evidence.quantity, inputs)
-    ulps, tenth = errors.ulps[np.argsort(ratios, kind="stable")], len(rows) // 10 + 1
-    return bool(np.median(ulps[-tenth:]) >= GROWTH * np.median(ulps[:tenth]))
+    ulps = errors.ulps[np.argsort(ratios, kind="stable")]
+    part = len(rows) // PARTS + 1
+    return bool(np.median(ulps[-part:]) >= GROWTH * np.median(ulps[:part]))

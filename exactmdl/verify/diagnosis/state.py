@@ -13,45 +13,64 @@ from exactmdl.verify.inputs.shrinking import weight
 from exactmdl.verify.quantities.quantity import Reading
 from exactmdl.verify.subjects.subject import Subject
 
-REPEATS, EXPERIMENTS = 16, 3
-FRESH_KEY = 6000  # Keys that are new are sought from here down.
-FEWEST_SOURCES = 8  # So many earlier answers must recur.
+# So many ordinary inputs, and so many of any kind, are asked again. Every check pays for these
+# calls, and state that shows on fewer than one input in so many is likely to be missed.
+REPEATS = 16
+# So many pairs of inputs must show that the order matters, since one might by chance. The search
+# gives up after four times as many.
+EXPERIMENTS = 3
+MOST_PAIRS = 4 * EXPERIMENTS
+# Values of a key that are new are sought from here down. That is above the sizes of which every
+# one has been tried, and still cheap.
+FRESH_KEY = 6000
+LEAST_KEY = 3  # Below this there are too few inputs with one key.
+FEWEST_SOURCES = 8  # So many earlier answers must recur. Fewer may be a function's special values.
+# A key must be the same in more than this share of the pairs with one answer. It is below 1, since
+# some inputs have one answer by symmetry.
+SHARED_KEY = 0.9
+MOST_WEIGHED = 200  # The simplest changed input is sought among so many, as weighing each is slow.
 
 
 class StateFault(NamedTuple):
     """The fault shows at `arguments`, in a call that follows one at `before` if that is given.
 
-    `sign` names what was observed. `detail` is the memo's key, or what the arguments became.
+    `symptom` is what was observed, as a key of `reports.phrases.STATES`. `detail` is the memo's
+    key, or what the arguments became.
     """
 
     cause: str
-    sign: str
+    symptom: str
     arguments: Arguments
     before: Arguments | None = None
     detail: str | None = None
 
 
 def changed_argument(subject: Subject, evidence: Evidence) -> StateFault | None:
-    """A caller's own lists would not survive the call."""
+    """Find a simple input whose lists the function has changed."""
     changed = [arguments for arguments in subject.changed if arguments in evidence.rows]
     if not changed:
         return None
-    arguments = min(changed[:200], key=weight)
+    arguments = min(changed[:MOST_WEIGHED], key=weight)
     return StateFault("changed argument", "changed", arguments, detail=subject.changed[arguments])
 
 
 def changed_answer(subject: Subject, evidence: Evidence, reading: Reading) -> StateFault | None:
-    """Ask again. Two answers may differ by rounding, as those of a parallel sum do."""
+    """Ask some inputs again, and find one whose answer has changed.
+
+    Two answers may differ by rounding, as those of a parallel sum do.
+    """
     rows = spread(evidence.ordinary, REPEATS) + spread(range(len(evidence.inputs)), REPEATS)
     errors = evidence.errors(reading)
     for row in evidence.cheapest(rows):
-        arguments, first = evidence.inputs[row], evidence.answers[row]
-        if (again := subject.repeat(arguments)) is None or again == first:
+        arguments = evidence.inputs[row]
+        again = subject.repeat(arguments)
+        if again is None or again == evidence.answers[row]:
             continue
         now = evidence.judge.errors([arguments], [again], reading)
         with np.errstate(all="ignore"):
-            moved = abs(now.signed[0] - errors.signed[row]) > 2 * errors.envelope[row]
-        if moved and not (now.close[0] and errors.close[row]):
+            has_moved = abs(now.signed[0] - errors.signed[row]) > 2 * errors.envelope[row]
+        both_pass = now.close[0] and errors.close[row]
+        if has_moved and not both_pass:
             if errors.gap[row] < now.gap[0]:
                 evidence.replace(row, again)
             if subject.is_out_of_step():
@@ -61,64 +80,79 @@ def changed_answer(subject: Subject, evidence: Evidence, reading: Reading) -> St
 
 
 def _repeats_earlier(faults: Faults) -> StateFault | None:
-    """Every wrong answer is the right one to an earlier input."""
-    evidence, mask = faults.evidence, faults.mask
-    first: dict[tuple[float, ...], int] = {}
+    """Test whether every wrong answer is the right one to an earlier input."""
+    evidence = faults.evidence
+    is_fault = faults.mask
+    first_with_answer: dict[tuple[float, ...], int] = {}
     pairs = []
-    for row in (evidence.rows[given] for given in evidence.asked if given in evidence.rows):
+    in_call_order = (evidence.rows[given] for given in evidence.asked if given in evidence.rows)
+    for row in in_call_order:
         answer = evidence.answers[row]
-        earlier = first.setdefault(tuple(map(float, answer.values)), row)
-        if mask[row] and answer.is_finite:
-            if mask[earlier]:
+        earlier = first_with_answer.setdefault(tuple(map(float, answer.values)), row)
+        if is_fault[row] and answer.is_finite:
+            if is_fault[earlier]:
                 return None
             pairs.append((earlier, row))
     # Whole numbers recur by chance, and a function that clips its input has few answers.
     sources = {a for a, _ in pairs if any(float(x) % 1 for x in evidence.answers[a].values)}
     if len(sources) < FEWEST_SOURCES:
         return None
-    names = enumerate(list(evidence.quantity.arguments)[: len(evidence.space.kinds)])
-    columns = {name: [arguments[i] for arguments in evidence.inputs] for i, name in names}
-    columns |= {axis.name: evidence.column(axis) for axis in evidence.space.spans}
-    shared = [x for x, c in columns.items() if np.mean([c[a] == c[b] for a, b in pairs]) > 0.9]
-    before, after = (
-        evidence.inputs[r] for r in min(pairs, key=lambda p: weight(evidence.inputs[p[1]]))
-    )
-    if not shared:
+    earlier, later = min(pairs, key=lambda pair: weight(evidence.inputs[pair[1]]))
+    before, after = evidence.inputs[earlier], evidence.inputs[later]
+    key = _shared_key(evidence, pairs)
+    if key is None:
         return StateFault("state", "earlier answer", after, before)
-    return StateFault("state", "earlier answer by key", after, before, shared[0])
+    return StateFault("state", "earlier answer by key", after, before, key)
+
+
+def _shared_key(evidence: Evidence, pairs: list[tuple[int, int]]) -> str | None:
+    """Name the first argument or axis that nearly all of these pairs of rows have in common."""
+    names = list(evidence.quantity.arguments)[: len(evidence.space.kinds)]
+    columns = {name: [given[i] for given in evidence.inputs] for i, name in enumerate(names)}
+    columns |= {axis.name: evidence.column(axis) for axis in evidence.space.spans}
+    for name, column in columns.items():
+        if np.mean([column[a] == column[b] for a, b in pairs]) > SHARED_KEY:
+            return name
+    return None
 
 
 def _order_matters(faults: Faults, key: Axis) -> StateFault | None:
-    """Of two inputs that share a new value of the key, the first is right and the second wrong."""
-    evidence, space, mask = faults.evidence, faults.evidence.space, faults.mask
-    column, first = evidence.column(key), dict[object, int]()
-    earliest = [first.setdefault(value, row) for row, value in enumerate(column)]
-    most = space.spans[key][1]
-    if type(most) is not int or mask[earliest][mask].any():
+    """Test whether, of two inputs with one new value of the key, only the second is wrong."""
+    evidence, space = faults.evidence, faults.evidence.space
+    is_fault = faults.mask
+    first_with_key: dict[object, int] = {}
+    earliest = [first_with_key.setdefault(x, row) for row, x in enumerate(evidence.column(key))]
+    _, most = space.spans[key]
+    # A memo is right the first time that it sees a key.
+    if type(most) is not int or is_fault[earliest][is_fault].any():
         return None
-    unseen = (value for value in range(min(most, FRESH_KEY), 2, -1) if value not in first)
-    found = []
-    for row in evidence.cheapest(spread(faults.rows[::-1], 4 * EXPERIMENTS)):
+    values = range(min(most, FRESH_KEY), LEAST_KEY - 1, -1)
+    unseen = (value for value in values if value not in first_with_key)
+    confirmed = 0
+    for row in evidence.cheapest(spread(faults.rows[::-1], MOST_PAIRS)):
         for order in (earliest[row], row), (row, earliest[row]):
-            if (value := next(unseen, None)) is None:
+            value = next(unseen, None)
+            if value is None:
                 return None
-            a, b = (space.move(evidence.inputs[r], key, value) for r in order)
-            if faults.shows(a):
+            first, second = (space.move(evidence.inputs[r], key, value) for r in order)
+            if faults.shows(first):
                 return None
-            if not (
-                value_on(key, a) == value_on(key, b) and a in evidence.rows and faults.shows(b)
-            ):
+            is_set_up = value_on(key, first) == value_on(key, second) and first in evidence.rows
+            if not (is_set_up and faults.shows(second)):
                 break
-        else:
-            found.append((a, b))
-        if len(found) == EXPERIMENTS:
-            return StateFault("state", "order", b, a, key.name)
+        else:  # The second input was wrong in both orders.
+            confirmed += 1
+        if confirmed == EXPERIMENTS:
+            return StateFault("state", "order", second, first, key.name)
     return None
 
 
 def memo(faults: Faults) -> StateFault | None:
-    """A memo under too short a key."""
-    if not faults.evidence.ask:
-        return _repeats_earlier(faults)
-    found = (_order_matters(faults, key) for key in faults.evidence.space.spans)
-    return _repeats_earlier(faults) or next(filter(None, found), None)
+    """Test for a memo, or cache of results, whose key leaves out a part of the input."""
+    if found := _repeats_earlier(faults):
+        return found
+    if faults.evidence.ask:
+        for key in faults.evidence.space.spans:
+            if found := _order_matters(faults, key):
+                return found
+    return None

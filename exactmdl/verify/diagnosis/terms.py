@@ -1,4 +1,8 @@
-"""The natural terms of which a residual is made. Each serves for doubles and for sympy."""
+"""The terms of which a residual, a formula for a function's error, is made.
+
+They are those that a slip in such code naturally leaves, such as log n or a sum over the counts.
+Each is a function of one input `v`, and gives a double or a sympy expression according to its type.
+"""
 
 import math
 from collections import Counter
@@ -6,30 +10,50 @@ from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import partial
 from itertools import combinations, islice, product
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from exactmdl.verify.inputs import kinds
 from exactmdl.verify.inputs.arguments import Arguments, leaves, transposed
 from exactmdl.verify.inputs.axes import names_in, numbers_in
 from exactmdl.verify.quantities.quantity import Quantity
 
-NaturalTerm: TypeAlias = Callable[[Any], Any]  # of `NumericInput` or `SymbolicInput`
+if TYPE_CHECKING:
+    import sympy
+
+TermInput: TypeAlias = "NumericInput | SymbolicInput"
+TermValue: TypeAlias = "float | Fraction | sympy.Expr"
+NaturalTerm: TypeAlias = Callable[[TermInput], TermValue]
+CountSummand: TypeAlias = Callable[[Any], TermValue]  # Of one count: an int or a symbol.
 
 CELLS, ROWS, COLUMNS = "cells", "row_sums", "column_sums"
 MOST_PAIRS = 3  # of arguments that have terms together. More would make the fit slow.
+# So many terms of the size, and then so many of the symbols, are the plainest and come first.
+PLAINEST_OF_SIZE, PLAINEST_OF_SYMBOLS = 4, 5
+HALF = Fraction(1, 2)
+# What a slip may add to the argument of a logarithm, the likeliest first.
+SHIFTS = [HALF * k for k in (0, 2, -2, 1, -1, 4, 3)]
 
 
 def _is_table(quantity: Quantity) -> bool:
     return isinstance(next(iter(quantity.kinds.values())), kinds.Table)
 
 
+def _has_symbols(quantity: Quantity) -> bool:
+    """Whether its inputs have a number of symbols, m."""
+    return quantity.is_counted or quantity.symbols is not None
+
+
 class NumericInput:
     """One input, as doubles. As in most code, a logarithm of 0 is left out."""
 
-    pi, ceiling, floor, least = math.pi, math.ceil, math.floor, min
+    pi = math.pi
+    ceiling, floor = staticmethod(math.ceil), staticmethod(math.floor)
+    least = staticmethod(min)
 
     def __init__(self, quantity: Quantity, arguments: Arguments, exact: float) -> None:
-        self.arguments, self.exact, self.n = arguments, exact, quantity.size(*arguments)
+        self.arguments = arguments
+        self.exact = exact
+        self.n = quantity.size(*arguments)
         self._tallies: dict[str, Counter[int]] = {}
         if quantity.is_counted:
             first = arguments[0]
@@ -38,87 +62,96 @@ class NumericInput:
         if quantity.symbols:
             self.m = quantity.symbols(*arguments)
 
-    def width(self, i: int, name: str) -> Any:
+    def width(self, i: int, name: str) -> int:
+        """Return the number of columns of argument i."""
         return len(self.arguments[i][0])
 
-    def argument(self, i: int, name: str) -> Any:
+    def argument(self, i: int, name: str) -> TermValue:
         return self.arguments[i]
 
-    def count(self, i: int) -> Any:
+    def count(self, i: int) -> TermValue:
         return self.arguments[0][i]
 
-    def log(self, x: float) -> float:
+    def log(self, x: TermValue) -> float:
         return math.log(x) if x > 0 else 0.0
 
-    def loggamma(self, x: float) -> float:
+    def loggamma(self, x: TermValue) -> float:
         return math.lgamma(x) if x > 0 else 0.0
 
-    def sum(self, f: NaturalTerm, over: str, low: int = 0, high: float = math.inf) -> float:
-        """Σ f(c) over the counts, or the row or column sums, that lie from low to high."""
+    def sum(self, f: CountSummand, over: str, low: int = 0, high: float = math.inf) -> float:
+        """Return Σ f(c) over the counts, or the row or column sums, that lie from low to high."""
         if over not in self._tallies:
             first = self.arguments[0]
-            lines = transposed(first) if over == COLUMNS else first
-            self._tallies[over] = Counter(leaves(first) if over == CELLS else map(sum, lines))
+            if over == CELLS:
+                self._tallies[over] = Counter(leaves(first))
+            else:
+                lines = first if over == ROWS else transposed(first)
+                self._tallies[over] = Counter(map(sum, lines))
         return math.fsum(k * f(c) for c, k in self._tallies[over].items() if low <= c <= high)
 
 
 class SymbolicInput:
-    """The same in symbols: n, m, exact, rows, and the arguments by their names."""
+    """Any input, in symbols: n, m, exact, rows, and the arguments by their names."""
 
     def __init__(self, quantity: Quantity) -> None:
         import sympy
 
-        self.sympy, self.name = sympy, next(iter(quantity.arguments))
+        self.sympy = sympy
+        self.name = next(iter(quantity.arguments))
         self.is_table = _is_table(quantity)
-        rows = f"len({self.name})" if "rows" in quantity.arguments else "rows"
-        self.n, self.m, self.exact, self.rows = map(
-            sympy.Symbol, [*names_in(quantity), "exact", rows]
-        )
-        self.pi, self.least = sympy.pi, sympy.Min
+        self.n, self.m = map(sympy.Symbol, names_in(quantity))
+        self.exact = sympy.Symbol("exact")
+        self.rows = sympy.Symbol(f"len({self.name})" if "rows" in quantity.arguments else "rows")
+        self.pi = sympy.pi
         self.ceiling, self.floor = sympy.ceiling, sympy.floor
+        self.least = sympy.Min
         self.log, self.loggamma = sympy.log, sympy.loggamma
 
-    def argument(self, i: int, name: str) -> Any:
+    def argument(self, i: int, name: str) -> "sympy.Expr":
         return self.sympy.Symbol(name)
 
-    def width(self, i: int, name: str) -> Any:
+    def width(self, i: int, name: str) -> "sympy.Expr":
         return self.sympy.Symbol(f"len({name}[0])")
 
-    def count(self, i: int) -> Any:
+    def count(self, i: int) -> "sympy.Expr":
         return self.sympy.IndexedBase(self.name)[self.m + i if i < 0 else i]
 
-    def sum(self, f: NaturalTerm, over: str, low: int = 0, high: float = math.inf) -> Any:
+    def sum(self, f: CountSummand, over: str, low: int = 0, high: float = math.inf) -> "sympy.Expr":
+        """Return the sum that `NumericInput.sum` computes. `high` is `low` or infinite."""
         sympy = self.sympy
         i, j = sympy.symbols("i j", integer=True)
-        rows, columns, base = (
-            (i, 0, self.rows - 1),
-            (j, 0, self.m - 1),
-            sympy.IndexedBase(self.name),
-        )
-        if over == CELLS:
-            c, ranges = (base[i, j], [rows, columns]) if self.is_table else (base[j], [columns])
+        rows, columns = (i, 0, self.rows - 1), (j, 0, self.m - 1)
+        base = sympy.IndexedBase(self.name)
+        if over == ROWS:
+            c, ranges = sympy.Sum(base[i, j], columns), [rows]
+        elif over == COLUMNS:
+            c, ranges = sympy.Sum(base[i, j], rows), [columns]
+        elif self.is_table:
+            c, ranges = base[i, j], [rows, columns]
         else:
-            inner, outer = (columns, rows) if over == ROWS else (rows, columns)
-            c, ranges = sympy.Sum(base[i, j], inner), [outer]
-        inside = sympy.Eq(c, low) if low == high else c >= low if low else True
+            c, ranges = base[j], [columns]
+        if low == high:
+            inside = sympy.Eq(c, low)
+        elif low > 0:
+            inside = c >= low
+        else:
+            inside = True
         return sympy.Sum(sympy.Piecewise((f(c), inside), (0, True)), *ranges)
 
 
-HALF = Fraction(1, 2)
-
-
-def one(v: Any) -> Any:
+def one(v: TermInput) -> TermValue:
     return 1
 
 
-def exact(v: Any) -> Any:
+def exact(v: TermInput) -> TermValue:
     return v.exact
 
 
-def of_size(v: Any) -> Any:
+def of_size(v: TermInput) -> TermValue:
     return v.n
 
 
+# The first terms that an expansion for large n leaves out.
 RECIPROCALS: list[NaturalTerm] = [lambda v: 1 / v.n, lambda v: v.m / v.n]
 _OF_SIZE: list[NaturalTerm] = [
     one,
@@ -215,8 +248,8 @@ def _sums(over: str) -> list[NaturalTerm]:
     ]
 
 
-def _pieces(low: int, high: float) -> list[NaturalTerm]:
-    """Terms of only those counts that a trigger singles out."""
+def _sums_between(low: int, high: float) -> list[NaturalTerm]:
+    """Return terms of only those counts that a trigger singles out."""
     return [
         lambda v: v.sum(lambda c: 1, CELLS, low, high),
         lambda v: v.sum(v.log, CELLS, low, high),
@@ -228,7 +261,8 @@ def _pieces(low: int, high: float) -> list[NaturalTerm]:
 
 
 def _of_argument(i: int, name: str, has_symbols: bool) -> Iterator[NaturalTerm]:
-    terms: list[Callable[[Any, Any], Any]] = [
+    """Return terms in an argument x that is one number."""
+    terms: list[Callable[[TermInput, Any], TermValue]] = [
         lambda v, x: x,
         lambda v, x: v.log(x),
         lambda v, x: v.log(x + 1),
@@ -254,7 +288,8 @@ def _of_argument(i: int, name: str, has_symbols: bool) -> Iterator[NaturalTerm]:
 
 
 def _of_pair(first: tuple[int, str], second: tuple[int, str]) -> Iterator[NaturalTerm]:
-    terms: list[Callable[[Any, Any, Any], Any]] = [
+    """Return terms in two such arguments, each given by its place and its name."""
+    terms: list[Callable[[TermInput, TermValue, TermValue], TermValue]] = [
         lambda v, x, y: v.log(x + y),
         lambda v, x, y: v.loggamma(x + y),
         lambda v, x, y: x * v.log(y),
@@ -264,7 +299,7 @@ def _of_pair(first: tuple[int, str], second: tuple[int, str]) -> Iterator[Natura
 
 
 def _of_width(i: int, name: str) -> list[NaturalTerm]:
-    """Terms in the number of columns of a data set, such as a penalty for each regressor."""
+    """Return terms in the number of columns of a data set, such as a penalty for each regressor."""
     return [
         lambda v: v.width(i, name),
         lambda v: v.width(i, name) * v.log(v.n),
@@ -273,16 +308,19 @@ def _of_width(i: int, name: str) -> list[NaturalTerm]:
 
 
 def terms_for(quantity: Quantity, arity: int, counts: Iterable[int]) -> list[NaturalTerm]:
-    """The terms that suit a quantity, the plainest first. `counts` are those of a trigger."""
-    has_symbols = quantity.is_counted or quantity.symbols is not None
+    """Return the terms that suit a quantity, the plainest first. `counts` are a trigger's."""
+    has_symbols = _has_symbols(quantity)
     of_symbols = _OF_SYMBOLS if has_symbols else []
-    terms = _OF_SIZE[:4] + of_symbols[:5] + _OF_SIZE[4:] + of_symbols[5:]
+    terms = _OF_SIZE[:PLAINEST_OF_SIZE] + of_symbols[:PLAINEST_OF_SYMBOLS]
+    terms += _OF_SIZE[PLAINEST_OF_SIZE:] + of_symbols[PLAINEST_OF_SYMBOLS:]
     if _is_table(quantity):
         terms += _OF_TABLES + _sums(ROWS) + _sums(COLUMNS) + _sums(CELLS)
     elif quantity.is_counted:
         terms += _sums(CELLS) + _OF_LISTS
-    for count in counts if quantity.is_counted else ():
-        terms += _pieces(count, math.inf) + _pieces(count, count)[:1]
+    if quantity.is_counted:
+        for count in counts:
+            how_many_equal, *_ = _sums_between(count, count)
+            terms += [*_sums_between(count, math.inf), how_many_equal]
     for i, (name, kind) in enumerate(list(quantity.kinds.items())[:arity]):
         if isinstance(kind, kinds.AnyInteger | kinds.AnyFloat) and name != names_in(quantity).n:
             terms += _of_argument(i, name, has_symbols)
@@ -293,32 +331,32 @@ def terms_for(quantity: Quantity, arity: int, counts: Iterable[int]) -> list[Nat
     return terms
 
 
-def _of_linear_form(name: str, a: int, b: Fraction, c: Fraction, v: Any) -> Any:
+def _of_linear_form(name: str, a: int, b: Fraction, c: Fraction, v: TermInput) -> TermValue:
+    """Return f(a n + b m + c), for the function of this name. There need be no m if b is 0."""
     return getattr(v, name)(a * v.n + b * v.m + c if b else a * v.n + c)
 
 
-def _of_shifted_counts(name: str, over: str, a: int, c: Fraction, v: Any) -> Any:
-    return v.sum(lambda x: getattr(v, name)(a * x + c), over)
+def _of_shifted_counts(name: str, a: int, c: Fraction, v: TermInput) -> TermValue:
+    """Return Σ f(a x + c) over the counts x, for the function of this name."""
+    return v.sum(lambda x: getattr(v, name)(a * x + c), CELLS)
 
 
 def slipped_terms(quantity: Quantity) -> list[NaturalTerm]:
-    """Logarithms and log-gammas whose arguments have slipped. There are too many to fit three."""
-    halves = [HALF * k for k in (0, 2, -2, 1, -1, 4, 3)]
-    names, has_symbols = ("loggamma", "log"), quantity.is_counted or quantity.symbols is not None
-    forms = product(names, (1, 0, 2), halves if has_symbols else halves[:1], halves)
-    terms: list[NaturalTerm] = [
-        partial(_of_linear_form, *form) for form in forms if form[1] or form[2]
-    ]
+    """Return logarithms and log-gammas whose arguments are a little off, as by 1 or by ½."""
+    names = "loggamma", "log"
+    multiples_of_m = SHIFTS if _has_symbols(quantity) else [Fraction(0)]
+    terms: list[NaturalTerm] = []
+    for name, a, b, c in product(names, (1, 0, 2), multiples_of_m, SHIFTS):
+        if a or b:
+            terms.append(partial(_of_linear_form, name, a, b, c))
     if quantity.is_counted:
-        terms += [
-            partial(_of_shifted_counts, f, CELLS, a, c)
-            for f, a, c in product(names, (1, 2), halves)
-        ]
+        for name, a, c in product(names, (1, 2), SHIFTS):
+            terms.append(partial(_of_shifted_counts, name, a, c))
     return terms
 
 
 def value_of(term: NaturalTerm, values: NumericInput) -> float:
-    """The term as a double, or NaN where it has none."""
+    """Return the term as a double, or NaN where it has none."""
     try:
         return float(term(values))
     except (ArithmeticError, ValueError, TypeError, IndexError):

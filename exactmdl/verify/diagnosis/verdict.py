@@ -1,4 +1,9 @@
-"""The rule that gives a verdict."""
+"""The rule that gives a verdict, and the order in which explanations are tried.
+
+The *faults* are the inputs whose errors need explaining. An explanation is a known mistake, a
+numerical *cause*, a *residual* (a formula for the error), a *substitution* (another question that
+the function answers), or state. A *trigger* says on which inputs the faults lie.
+"""
 
 import math
 from collections.abc import Callable, Iterable
@@ -10,7 +15,7 @@ import numpy as np
 from exactmdl.filters.balls import Doubles
 from exactmdl.verify.diagnosis import constants, precision, ranges, series, terms, textbook
 from exactmdl.verify.diagnosis.causes import SMALL, Cause
-from exactmdl.verify.diagnosis.faults import Faults
+from exactmdl.verify.diagnosis.faults import Faults, no_noise
 from exactmdl.verify.diagnosis.matching import Matcher
 from exactmdl.verify.diagnosis.residuals import Residual, find_residual
 from exactmdl.verify.diagnosis.rounding import rounding_cause
@@ -25,16 +30,31 @@ from exactmdl.verify.quantities.quantity import Reading, Variant
 Verdict: TypeAlias = Literal["correct", "convention", "inaccurate", "wrong"]
 CauseTest: TypeAlias = Callable[[Faults], Cause | None]
 
-CAREFUL_ULPS = 8  # The noise of code that is careful but for its fault.
+# The noise of code that is careful but for its fault. It is twice the default tolerance. With less,
+# the code's own roundings would spoil the fit of a residual.
+CAREFUL_ULPS = 8
 ADDED_CONSTANT = "added constant"
 
-# The first have a sure sign. The others are tried only if no formula or other input fits.
-OF_FORMULAS = textbook.near_one, textbook.large_exponential, textbook.large_binomial
-OF_RANGE = *OF_FORMULAS, ranges.underflow, ranges.overflow, ranges.rounded_input
-OF_DIGITS = precision.unstable_method, textbook.sums_of_squares, precision.rounded_results
-OF_METHOD = constants.added_constant, series.asymptotic_formula, ranges.integer_overflow
-THROUGHOUT = precision.noisy_results, precision.small_throughout
-LATER = *OF_DIGITS, *OF_METHOD, series.short_series, *THROUGHOUT
+# These causes have an unmistakable symptom, and are tested first.
+RANGE_TESTS = (
+    textbook.near_one,
+    textbook.large_exponential,
+    textbook.large_binomial,
+    ranges.underflow,
+    ranges.overflow,
+    ranges.rounded_input,
+)
+DIGIT_TESTS = precision.unstable_method, textbook.sums_of_squares, precision.rounded_results
+NOISE_TESTS = precision.noisy_results, precision.small_throughout
+# These are tested, in this order, only if no residual or substitution fits.
+LATER_TESTS = (
+    *DIGIT_TESTS,
+    constants.added_constant,
+    series.asymptotic_formula,
+    ranges.integer_overflow,
+    series.short_series,
+    *NOISE_TESTS,
+)
 
 
 @dataclass(frozen=True)
@@ -56,9 +76,11 @@ class Diagnosis:
 
     @property
     def cause(self) -> str | None:
-        """The word for it. Beside a wrong formula, a mere loss of digits is not the cause."""
-        if found := self.state or self.substitution:
-            return found.cause
+        """The report's word for the cause. Beside a wrong formula, a loss of digits is not it."""
+        if self.state:
+            return self.state.cause
+        if self.substitution:
+            return self.substitution.cause
         if self.residual and self.residual.is_below(constants.LARGEST):
             return ADDED_CONSTANT
         names = [cause.name for cause in self.causes]
@@ -67,18 +89,18 @@ class Diagnosis:
         return names[0] if names else None
 
     @property
-    def length(self) -> float:
-        """How long its account of the fault is."""
-        if self.verdict != "wrong":
-            return 1 if self.cause else math.inf
+    def explanation_length(self) -> float:
+        """1 for a cause, the number of terms for a residual, and infinite with neither."""
         if self.cause:
             return 1
-        return len(self.residual.parts) if self.residual else math.inf
+        if self.verdict == "wrong" and self.residual:
+            return len(self.residual.parts)
+        return math.inf
 
 
 @np.errstate(all="ignore")
 def diagnose(evidence: Evidence, declared: Reading, state: StateFault | None = None) -> Diagnosis:
-    """The first of these that holds:
+    """Return the first of these verdicts that holds, with its grounds:
 
     1. correct: the declared reading is met on every input.
     2. convention: another reading is.
@@ -107,123 +129,152 @@ def diagnose(evidence: Evidence, declared: Reading, state: StateFault | None = N
 
 
 def _known_mistake(matcher: Matcher, reading: Reading) -> Diagnosis | None:
-    """What it leaves must be slight, as a mistake may be ill-conditioned, or be numerical."""
-    if not (mistaken := matcher.mistake(reading)):
+    """Find a known mistake that fits every input.
+
+    The errors that it leaves must be slight, as a mistake may be ill-conditioned, or be numerical.
+    """
+    mistaken = matcher.mistake(reading)
+    if not mistaken:
         return None
 
     def slight(errors: BatchErrors) -> Doubles:
         return errors.envelope + SMALL * np.maximum(abs(errors.exact), 1)
 
-    rest, own = Faults(matcher.evidence, mistaken), Faults(matcher.evidence, mistaken[:-1])
-    own.attack()
-    unexplained = replace(rest, noise=slight).excusing(rest.on_empty_input)
-    if not own or _excused(unexplained, [*OF_RANGE, *OF_DIGITS], []):
+    conventions, mistake = mistaken[:-1], mistaken[-1]
+    faults = Faults(matcher.evidence, conventions)
+    faults.try_variations()
+    if not faults:
         return None
-    telling = own.excusing(lambda: rest.mask)
-    if not telling and rest.only(rest.on_empty_input):
+    misfits = Faults(matcher.evidence, mistaken)  # Where the function differs from the mistake.
+    serious = replace(misfits, noise=slight).without(misfits.on_empty_input)
+    _, unexplained = _causes(serious, [*RANGE_TESTS, *DIGIT_TESTS])
+    if unexplained:
         return None
-    return Diagnosis("wrong", telling or own, mistake=mistaken[-1])
+    explained = faults.without(lambda: misfits.mask)
+    if explained:
+        return Diagnosis("wrong", explained, mistake=mistake)
+    if misfits.only(misfits.on_empty_input):
+        return None
+    return Diagnosis("wrong", faults, mistake=mistake)
 
 
 def _within_envelope(faults: Faults, declared: Reading) -> Diagnosis:
-    """The envelope is too wide for a small fault in careful code, so look for one at its level."""
+    """Give the verdict on a function with no error beyond the rounding envelope."""
     evidence, errors = faults.evidence, faults.errors
-    met: Verdict = "correct" if faults.reading == declared else "convention"
+    passing: Verdict = "correct" if faults.reading == declared else "convention"
     if not errors.off.any():
-        return Diagnosis(met, faults)
-    if evidence.quantity.margin and errors.failed.any():  # A rule for ties hides in it too.
+        return Diagnosis(passing, faults)
+    if evidence.quantity.margin and errors.failed.any():  # A rule for ties hides in the envelope.
         other = Faults(evidence, Matcher(evidence, declared, strict=True).reading())
         if not other.errors.off.any():
             return Diagnosis("convention", other)
+    if found := _small_formula_fault(faults):
+        return found
+    if faults:  # Looking for that has turned up a larger error.
+        return _explain(faults)
+    inexact = replace(faults, noise=no_noise)
+    failed = inexact.only(lambda: faults.errors.failed)
+    if not failed:
+        return Diagnosis(passing, inexact)
+    return Diagnosis("inaccurate", failed, causes=(rounding_cause(failed),))
+
+
+def _small_formula_fault(faults: Faults) -> Diagnosis | None:
+    """Look for a residual at the level of careful code, for which the envelope is too wide."""
+    evidence = faults.evidence
 
     def careful(errors: BatchErrors) -> Doubles:
         return CAREFUL_ULPS * evidence.judge.epsilon * abs(errors.exact)
 
     # A result of 0 is what cancellation leaves, though it follows the formula −exact.
-    small = replace(faults, noise=careful).excusing(
-        lambda: faults.errors.signed == -faults.errors.exact
-    )
-    if small and not small.mask[evidence.ordinary].any() and not evidence.quantity.margin:
-        found = _with_residual(small)
-        if found.residual and found.residual.is_recognised:
-            return found
-    if faults:  # Looking for it has turned up a larger error.
-        return _account(faults)
-    lost = replace(faults, noise=lambda errors: np.zeros(len(errors.ulps)))
-    if not (failed := lost.only(lambda: faults.errors.failed)):
-        return Diagnosis(met, lost)
-    return Diagnosis("inaccurate", failed, causes=(rounding_cause(failed),))
+    nonzero = faults.without(lambda: faults.errors.signed == -faults.errors.exact)
+    small = replace(nonzero, noise=careful)
+    if not small or small.mask[evidence.ordinary].any() or evidence.quantity.margin:
+        return None
+    found = _with_residual(small)
+    return found if found.residual and found.residual.is_recognised else None
 
 
 def _in_any_unit(faults: Faults) -> Diagnosis:
-    """Conventions and faults are sought together. The reading with the shortest account wins."""
+    """Seek conventions and faults together. The reading with the shortest explanation wins."""
     first, *others = (replace(faults, reading=reading) for reading in likely_readings(faults))
-    best = _account(first if first else faults)
-    for other in filter(None, others):
-        if best.length > 1:
+    best = _explain(first if first else faults)
+    for other in others:
+        if other and best.explanation_length > 1:
             found = _with_substitution(Diagnosis("wrong", other, residual=find_residual(other)))
-            if found.length < best.length:
-                best = _account(other)
+            if found.explanation_length < best.explanation_length:
+                best = _explain(other)
     return best
 
 
-def _excused(faults: Faults, tests: Iterable[CauseTest], found: list[Cause]) -> Faults:
-    """The faults that these causes leave. Those that hold are added to `found`."""
+def _causes(faults: Faults, tests: Iterable[CauseTest]) -> tuple[list[Cause], Faults]:
+    """Apply each test to the faults that are left. Return the causes found, and what they leave."""
+    causes = []
     for test in tests:
-        if faults and (cause := test(faults)):
-            found.append(cause)
-            faults = cause.left
-    return faults
+        if not faults:
+            break
+        if cause := test(faults):
+            causes.append(cause)
+            faults = cause.unexplained
+    return causes, faults
 
 
-def _account(faults: Faults) -> Diagnosis:
-    """Much code has no answer for the empty input. That is wrong, but should hide nothing else."""
-    faults.attack()
-    empty, others = faults.only(faults.on_empty_input), faults.excusing(faults.on_empty_input)
+def _explain(faults: Faults) -> Diagnosis:
+    """Explain the faults, with those on the empty input set apart.
+
+    Much code has no answer for the empty input. That is wrong, but should hide nothing else.
+    """
+    faults.try_variations()
+    empty, others = faults.only(faults.on_empty_input), faults.without(faults.on_empty_input)
     if not (empty and others.finite()):
-        return _explained(faults)
-    found = _explained(others)
+        return _inaccurate_or_wrong(faults)
+    found = _inaccurate_or_wrong(others)
     if found.verdict == "inaccurate":
         return replace(_located(empty), causes=found.causes)
     return replace(found, causes=(Cause("empty input", "empty input", others), *found.causes))
 
 
-def _explained(everything: Faults) -> Diagnosis:
-    """Inaccurate if numerical causes leave no fault, and else wrong on those that they leave."""
-    causes: list[Cause] = []
-    faults = _excused(everything, OF_RANGE, causes)
-    found = first = _located(faults) if faults else None
-    for test in LATER:
-        if not found or found.residual or found.substitution:
+def _inaccurate_or_wrong(faults: Faults) -> Diagnosis:
+    """Return "inaccurate" if numerical causes leave no fault, and else "wrong" on those left."""
+    causes, left = _causes(faults, RANGE_TESTS)
+    # `wrong` is the diagnosis of the faults that no cause so far explains, or None if none is left.
+    wrong = first = _located(left) if left else None
+    for test in LATER_TESTS:
+        if not wrong or wrong.residual or wrong.substitution:
             break
-        if _suits(test, found.trigger) and (cause := test(found.faults)):
+        if not _suits(test, wrong.trigger):
+            continue
+        if cause := test(wrong.faults):
             causes.append(cause)
             if cause.name == ADDED_CONSTANT:
-                return replace(found, causes=tuple(causes))
-            found = _located(cause.left) if cause.left else None
-    if found and (cause := _numerical_residual(found)):
+                return replace(wrong, causes=tuple(causes))
+            wrong = _located(cause.unexplained) if cause.unexplained else None
+    if wrong and (cause := _numerical_residual(wrong)):
         causes.append(cause)
-        found = _located(cause.left) if cause.left else None
-    if found:
-        return replace(found, causes=tuple(causes))
-    trigger = first.trigger if first and faults is everything else find_trigger(everything)
-    # Numerical errors fade into the envelope, so a bound that some inputs pass beyond is no line.
+        wrong = _located(cause.unexplained) if cause.unexplained else None
+    if wrong:
+        return replace(wrong, causes=tuple(causes))
+    trigger = first.trigger if first and left is faults else find_trigger(faults)
+    # Numerical errors fade into the envelope, so a bound that some inputs pass beyond is not sharp.
     if trigger and trigger.strength == "only":
         trigger = trigger._replace(strength="seen")
-    return Diagnosis("inaccurate", everything, causes=tuple(causes), trigger=trigger)
+    return Diagnosis("inaccurate", faults, causes=tuple(causes), trigger=trigger)
 
 
 def _suits(test: CauseTest, trigger: Trigger | None) -> bool:
-    """A trigger is a line in the code. Noise has none, and no series is for small inputs alone."""
+    """Whether the cause could have this trigger.
+
+    A trigger is a branch in the code. Noise has none, and no series is for small inputs alone.
+    """
     if not trigger:
         return True
     if test is series.asymptotic_formula:
         return all(condition.side >= 0 for condition in trigger.conditions)
-    return test not in THROUGHOUT
+    return test not in NOISE_TESTS
 
 
 def _numerical_residual(found: Diagnosis) -> Cause | None:
-    """A residual may itself be a short constant, or the first term that a series leaves out."""
+    """Test whether the residual is a short constant, or the first term that a series leaves out."""
     if not found.residual or found.substitution:
         return None
     if all(part.term in terms.RECIPROCALS for part in found.residual.parts):
@@ -232,7 +283,7 @@ def _numerical_residual(found: Diagnosis) -> Cause | None:
 
 
 def _located(faults: Faults) -> Diagnosis:
-    """Wrong, with the trigger and with the residual or the other input, where they are found."""
+    """Return "wrong", with whichever of a trigger, a residual and a substitution are found."""
     found = _with_substitution(_with_residual(faults))
     is_exact = found.trigger and found.trigger.strength == "exactly"
     if found.substitution and not found.residual and not is_exact:
@@ -249,9 +300,11 @@ def _with_residual(faults: Faults) -> Diagnosis:
 
 
 def _with_substitution(found: Diagnosis) -> Diagnosis:
-    """A residual of one term says all. Some other input would often match it by chance."""
+    """Add any substitution that fits.
+
+    A residual of one term needs none, and some other input would often match it by chance.
+    """
     if found.residual and len(found.residual.parts) == 1:
         return found
-    return replace(
-        found, substitution=find_substitution(found.faults, other_questions(found.faults))
-    )
+    substitution = find_substitution(found.faults, other_questions(found.faults))
+    return replace(found, substitution=substitution)

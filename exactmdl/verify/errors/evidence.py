@@ -1,4 +1,8 @@
-"""All that is known of a function: its answers so far, and a way to ask for more."""
+"""All that is known of a function: its answers so far, and a way to ask for more.
+
+A *row* is the index of an input and its answer. An *axis* is a measure of an input, such as its
+size or its largest count. A *reading* is the reference under some conventions, or under none.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeAlias
@@ -21,15 +25,25 @@ from exactmdl.verify.subjects.answers import Answer
 Ask: TypeAlias = Callable[[Arguments], Answer | None]
 
 SEARCH = "search"  # The region of inputs that were chosen in the light of earlier answers.
-FIRST = 1000  # So many of the smallest rows are worth sorting with care.
-STAND_INS = 50  # The smallest rows that stand in where none is ordinary.
-# In the quantity's cost: an input that is always affordable, and all dearer ones together.
-CHEAP, BUDGET = 1200, 400_000
-DEAR_ROWS = 4
+# So many of the smallest rows are sorted with care, which takes a call for each row. So many at
+# each end of a table of results are taken to show its range.
+FIRST = 1000
+# So many of the smallest rows stand in where none is ordinary. More would bring in the large
+# inputs on which right code loses digits.
+STAND_INS = 50
+# Costs are the quantity's own, in which a small closed form is a little over 1. They bound the
+# time that the reference takes: larger ones explain more faults on long inputs, more slowly.
+CHEAP = 1200  # An input that costs at most this is always affordable.
+COSTLY_BUDGET = 400_000  # All costlier inputs together may cost this.
+COSTLY_ROWS = 4  # Where no row is cheap, experiments start from so few, to spare that budget.
 
 
 class Evidence:
-    """A table with a row for each answer. `ask` gives None for an input that is out of bounds."""
+    """A table with a row for each answer.
+
+    `ask` calls the function, and gives None for an input that is out of bounds. It is itself None
+    if there is no function to call, as for a file of results.
+    """
 
     def __init__(
         self,
@@ -39,20 +53,25 @@ class Evidence:
         ask: Ask | None = None,
         space: Space | None = None,
     ) -> None:
-        self.judge, self.quantity, self.ask = judge, judge.quantity, ask
+        self.judge, self.quantity = judge, judge.quantity
+        self.ask = ask
         self.cases, self.answers = list(cases), list(answers)
         self.inputs = [case.arguments for case in cases]
         self.asked: Iterable[Arguments] = self.inputs  # In the order of the calls.
         self.source = Source.seeded(SEARCH)
-        self._space, self._spent = space, 0.0
+        self._space = space
+        self._spent = 0.0
         self._sizes: list[float] = []
         self._errors: dict[Reading, BatchErrors] = {}
         self._columns: dict[str, list[Any]] = {}
 
     @cached_property
     def space(self) -> Space:
+        """The inputs that an experiment may use."""
+        if self._space is not None:
+            return self._space
         cases = self.cases if self.ask else self.cases[:FIRST] + self.cases[-FIRST:]
-        return self._space or Space(self.quantity, cases, EVERYWHERE)
+        return Space(self.quantity, cases, EVERYWHERE)
 
     @cached_property
     def rows(self) -> dict[Arguments, int]:
@@ -65,7 +84,7 @@ class Evidence:
         return rows or self.simplest(np.ones(len(self.cases), bool))[:STAND_INS]
 
     def errors(self, reading: Reading) -> BatchErrors:
-        """The errors of all rows. Each row is measured once."""
+        """Return the errors of all rows. Each row is measured once."""
         old = self._errors.get(reading)
         if old is None or len(old.ulps) < len(self.inputs):
             start = 0 if old is None else len(old.ulps)
@@ -74,13 +93,13 @@ class Evidence:
         return self._errors[reading]
 
     def column(self, axis: Axis) -> list[Any]:
-        """The value of every row on an axis."""
+        """Return the value of every row on an axis."""
         values = self._columns.setdefault(f"{axis.role} {axis.name}", [])
         values += [value_on(axis, arguments) for arguments in self.inputs[len(values) :]]
         return values
 
     def simplest(self, mask: Mask) -> list[int]:
-        """The rows of a mask, from the smallest up."""
+        """Return the rows of a mask, from the smallest input up."""
         self._sizes += [min(case.size, HUGE) for case in self.cases[len(self._sizes) :]]
         found = np.flatnonzero(mask)
         rows: list[int] = found[np.argsort(np.array(self._sizes)[found], kind="stable")].tolist()
@@ -101,24 +120,26 @@ class Evidence:
         self._errors.clear()
 
     def row_of(self, arguments: Arguments, reading: Reading) -> int | None:
-        """The row of an input. A new one is asked for if it is allowed and can be afforded."""
+        """Return the row of an input, or None. A new one is tried if allowed and affordable."""
         if arguments in self.rows:
             return self.rows[arguments]
         if not self.ask or not self.space.allows(arguments):
             return None
-        if (cost := self.quantity.work(arguments)) > CHEAP:
+        cost = self.quantity.work(arguments)
+        if cost > CHEAP:
             self._spent += cost
-            if self._spent > BUDGET:
+            if self._spent > COSTLY_BUDGET:
                 return None
         if not self.judge.unscaled(arguments, reading):
             return None
-        if (answer := self.ask(arguments)) is None or answer.late:
+        answer = self.ask(arguments)
+        if answer is None or answer.late:
             return None
-        self.add([Case(SEARCH, arguments, self.quantity.size(*arguments), True)], [answer])
+        self.add([Case(SEARCH, arguments, self.quantity.size(*arguments), further=True)], [answer])
         return self.rows[arguments]
 
     def rows_of(self, inputs: Iterable[Arguments], reading: Reading) -> list[int]:
-        """The rows of those inputs that have or can get one."""
+        """Return the rows of those inputs that have or can get one."""
         rows = (self.row_of(arguments, reading) for arguments in inputs)
         return [row for row in rows if row is not None]
 
@@ -130,8 +151,9 @@ class Evidence:
         return self._cost(row) <= CHEAP
 
     def cheapest(self, rows: Sequence[int]) -> list[int]:
-        """The cheap ones among these rows, or if there are none the best few."""
-        return [*filter(self.is_cheap, rows)] or sorted(rows, key=self._cost)[:DEAR_ROWS]
+        """Return the cheap ones among these rows, or if there are none the few least costly."""
+        cheap = [row for row in rows if self.is_cheap(row)]
+        return cheap or sorted(rows, key=self._cost)[:COSTLY_ROWS]
 
     def neighbours(self, rows: Sequence[int], count: int, reading: Reading) -> list[int]:
         """Try so many inputs, each one random change away from one of these rows."""
@@ -142,7 +164,7 @@ class Evidence:
 
 
 def spread(rows: Sequence[int], count: int) -> list[int]:
-    """At most so many of the rows, evenly spaced, with both ends."""
+    """Return at most so many of the rows, evenly spaced, with both ends."""
     if len(rows) <= count:
         return list(rows)
     return [rows[i * (len(rows) - 1) // (count - 1)] for i in range(count)]

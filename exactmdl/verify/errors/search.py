@@ -1,4 +1,7 @@
-"""The search for inputs that the regions miss: larger errors, and the first to lose digits."""
+"""The search for inputs that the regions miss: larger errors, and the first to lose digits.
+
+It is evolutionary. Each generation changes a few *parents*, the best inputs so far, at random.
+"""
 
 import numpy as np
 
@@ -8,9 +11,18 @@ from exactmdl.verify.inputs.arguments import entry_count
 from exactmdl.verify.inputs.everyday import has_everyday_parameters
 from exactmdl.verify.quantities.quantity import Reading
 
-GENERATIONS, PARENTS = 10, 8
-BUDGET = 1200  # In the quantity's cost, where a small closed form is a little over 1.
-DIGITS = 12, 6
+# More generations climb further from the drawn inputs, and more parents climb in more places.
+# Both spread the same budget more thinly.
+GENERATIONS = 10
+PARENTS = 8
+# In the quantity's cost, where a small closed form is a little over 1. It allows about a thousand
+# calls. More would find larger errors, and would slow every check.
+BUDGET = 1200
+DIGITS = 12, 6  # Nearly all the digits of a double, and about those of a binary32.
+# A search for the first loss of digits gets 1/4 of the budget. Its result is only approximate.
+LOSS_SEARCH_PARTS = 4
+# It shrinks an input by up to this factor in one step. A longer step mostly overshoots.
+MOST_SHRINKING = 3
 
 
 def explore(evidence: Evidence, reading: Reading) -> None:
@@ -20,61 +32,73 @@ def explore(evidence: Evidence, reading: Reading) -> None:
         with np.errstate(all="ignore"):
             worst = _highest(errors.ulps) + _highest(errors.gap / errors.envelope)
         anywhere = evidence.source.integers(0, len(evidence.inputs) - 1, PARENTS)
+        # The very worst is listed many times, so that it is drawn more often.
         parents = evidence.cheapest(worst[:1] * PARENTS + worst + anywhere)
         evidence.neighbours(parents, _affordable(evidence, parents, GENERATIONS), reading)
 
 
 def _highest(scores: Doubles) -> list[int]:
+    """Return the rows with the highest finite scores."""
     finite = np.where(np.isfinite(scores), scores, -1)
     rows: list[int] = np.argsort(-finite, kind="stable")[:PARENTS].tolist()
     return rows
 
 
-def _affordable(evidence: Evidence, parents: list[int], shares: int) -> int:
-    """How many inputs like these fit in one share of the budget."""
+def _affordable(evidence: Evidence, parents: list[int], parts: int) -> int:
+    """Return how many inputs like these fit in one of so many equal parts of the budget."""
     costs = [evidence.quantity.work(evidence.inputs[row]) for row in parents]
-    return int(BUDGET / shares / max(sum(costs) / len(costs), 1)) + 1
+    return int(BUDGET / parts / max(sum(costs) / len(costs), 1)) + 1
 
 
 def round_down(n: int) -> int:
-    """To one significant digit."""
+    """Round down to one significant digit."""
     return n - n % int(10 ** (len(str(n)) - 1))
 
 
 def digits_kept(evidence: Evidence, reading: Reading) -> dict[int, int]:
-    """For 12 and 6 digits, a size up to which no input with everyday parameters lost them."""
+    """Map 12 and 6 digits to a size up to which no input with everyday parameters lost them."""
     if evidence.judge.tolerance.decisions or evidence.space.is_sized_by_floats:
         return {}
     largest = max(case.size for case in evidence.cases)
-    losses = {digits: _first_loss(evidence, reading, digits) for digits in DIGITS[::-1]}
-    # Rounding errors are erratic, so stay a quarter short of the first loss that was seen.
-    return {
-        digits: largest if (loss := losses[digits]) is None else round_down(loss * 3 // 4)
-        for digits in DIGITS
-    }
+    sizes = dict.fromkeys(DIGITS, largest)
+    for digits in sorted(DIGITS):
+        loss = _first_loss(evidence, reading, digits)
+        if loss is not None:
+            # Rounding errors are erratic, so stay a quarter short of the first loss that was seen.
+            sizes[digits] = round_down(loss * 3 // 4)
+    return sizes
 
 
 def _first_loss(evidence: Evidence, reading: Reading, digits: int) -> int | None:
-    """The least size at which it loses them. The shapes that lose them are tried smaller."""
-    space, source = evidence.space, evidence.source
+    """Return the least size at which the function is seen to keep fewer than so many digits."""
 
     def size_of(row: int) -> int:
-        """A long list with a small sum is large too."""
+        """A long list with a small sum counts as large too."""
         return max(evidence.cases[row].size, entry_count(evidence.inputs[row]))
 
-    def smallest_losers() -> list[int]:
+    def smallest_with_loss() -> list[int]:
         rows = evidence.simplest(evidence.errors(reading).relative > 10.0**-digits)
-        fair = (row for row in rows if has_everyday_parameters(evidence.inputs[row]))
-        return sorted(fair, key=size_of)[:PARENTS]
+        everyday = (row for row in rows if has_everyday_parameters(evidence.inputs[row]))
+        return sorted(everyday, key=size_of)[:PARENTS]
 
-    for _ in range(GENERATIONS if evidence.ask else 0):
-        if not (rows := smallest_losers()):
-            break
-        size, parents = evidence.cases[rows[0]].size, evidence.cheapest(rows)
-        for _ in range(_affordable(evidence, parents, 4 * GENERATIONS)):
-            start = evidence.inputs[source.choice(parents)]
-            if source.integer(0, 1):
-                start = space.neighbour(start, source)
-            evidence.row_of(space.move(start, space.n, source.integer(size // 3, size)), reading)
-    rows = smallest_losers()
-    return size_of(rows[0]) if rows else None
+    rows = smallest_with_loss()
+    if not rows:
+        return None
+    if evidence.ask:
+        for _ in range(GENERATIONS):
+            _try_smaller(evidence, reading, rows)
+            rows = smallest_with_loss()
+    return size_of(rows[0])
+
+
+def _try_smaller(evidence: Evidence, reading: Reading, rows: list[int]) -> None:
+    """Try inputs in the shapes of these rows, at sizes up to that of the first."""
+    space, source = evidence.space, evidence.source
+    size = evidence.cases[rows[0]].size
+    parents = evidence.cheapest(rows)
+    for _ in range(_affordable(evidence, parents, LOSS_SEARCH_PARTS * GENERATIONS)):
+        start = evidence.inputs[source.choice(parents)]
+        if source.integer(0, 1):
+            start = space.neighbour(start, source)
+        smaller = source.integer(size // MOST_SHRINKING, size)
+        evidence.row_of(space.move(start, space.n, smaller), reading)

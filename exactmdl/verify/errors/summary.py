@@ -23,8 +23,9 @@ class RegionError(NamedTuple):
 
     def figures(self) -> list[str | None]:
         """The three errors to three digits, if any error is finite."""
-        finite = self.unbounded < self.inputs
-        return [f"{error:.3g}" if finite else None for error in self[3:]]
+        errors = self.worst_ulps, self.mean_ulps, self.worst_absolute
+        has_finite = self.unbounded < self.inputs
+        return [f"{error:.3g}" if has_finite else None for error in errors]
 
 
 class Everyday(NamedTuple):
@@ -44,19 +45,19 @@ def by_region(errors: BatchErrors, cases: Sequence[Case]) -> dict[str, RegionErr
     rows: dict[str, list[int]] = {}
     for row, case in enumerate(cases):
         rows.setdefault(case.region, []).append(row)
-    return {name: _summary(errors.of(its)) for name, its in rows.items()}
+    return {name: _summary(errors.of(inside)) for name, inside in rows.items()}
 
 
 def _summary(errors: BatchErrors) -> RegionError:
     finite = np.isfinite(errors.ulps)
     ulps, absolute = errors.ulps[finite], errors.absolute[finite]
     return RegionError(
-        len(finite),
-        int(errors.failed.sum()),
-        len(finite) - len(ulps),
-        float(ulps.max(initial=0)),
-        float((ulps / max(len(ulps), 1)).sum()),
-        float(absolute.max(initial=0)),
+        inputs=len(finite),
+        failed=int(errors.failed.sum()),
+        unbounded=len(finite) - len(ulps),
+        worst_ulps=float(ulps.max(initial=0)),
+        mean_ulps=float((ulps / max(len(ulps), 1)).sum()),  # Dividing first cannot overflow.
+        worst_absolute=float(absolute.max(initial=0)),
     )
 
 
@@ -68,5 +69,9 @@ def everyday_rows(cases: Sequence[Case], has_parameters: bool) -> Mask:
 
 
 def everyday_errors(errors: BatchErrors) -> Everyday:
-    worst = (float(column.max(initial=0)) for column in (errors.absolute, errors.relative))
-    return Everyday(len(errors.ulps), int(errors.failed.sum()), *worst)
+    return Everyday(
+        inputs=len(errors.ulps),
+        failed=int(errors.failed.sum()),
+        worst_absolute=float(errors.absolute.max(initial=0)),
+        worst_relative=float(errors.relative.max(initial=0)),
+    )

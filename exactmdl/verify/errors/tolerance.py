@@ -49,24 +49,29 @@ class Tolerance(NamedTuple):
         return Fraction(2, 2 ** FLOAT_FORMATS[self.format].precision)
 
     def bound(self, exact: Real) -> Real:
-        """The largest error allowed at this finite value."""
+        """Return the largest error allowed at this finite value."""
+        # An error of 1 is 1/ulp ulps.
         ulp = 1 / exact.ulp_error(exact + 1, self.format).as_fraction()
         bound = Real(max(self.max_ulps * ulp, self.abs_tol))
         return max(bound, abs(exact) * self.rel_tol) if self.rel_tol else bound
 
     def accepts(self, number: Real, exact: Real) -> bool:
+        """Whether one number passes."""
         if self.decisions:
             return number == exact
-        if number == (rounded := exact.to_float(self.format)):
+        rounded = exact.to_float(self.format)
+        if number == rounded:
             return True
         if number.is_infinite or exact.is_infinite:
             return False
         error = abs(number - exact)
-        return error <= self.bound(exact) or (
-            math.isfinite(rounded) and error < abs(exact - rounded)
-        )
+        if error <= self.bound(exact):
+            return True
+        # A number of a wider type may be nearer than the correctly rounded one.
+        return math.isfinite(rounded) and error < abs(exact - rounded)
 
     def passes(self, answer: Answer, exact: Answer) -> bool:
+        """Whether an answer has as many numbers as the exact one, and each of them passes."""
         return _comparable(answer, exact) and all(self.accepts(*p) for p in _pairs(answer, exact))
 
     def error(self, answer: Answer, exact: Answer) -> Error:
@@ -79,17 +84,22 @@ class Tolerance(NamedTuple):
         if self.decisions or number.is_infinite or exact.is_infinite:
             size = 0.0 if self.accepts(number, exact) else math.inf
             return Error(size, size, position)
-        errors = exact.ulp_error(number, self.format), abs(number - exact)
-        ulps, absolute = (error.to_float("binary64", "up") for error in errors)
+        ulps = exact.ulp_error(number, self.format).to_float("binary64", "up")
+        absolute = abs(number - exact).to_float("binary64", "up")
         return Error(ulps, absolute, position)
 
     def __str__(self) -> str:
         if self.decisions:
-            return "exact agreement" + ", but for what rounding can flip" * self.rounding
+            proviso = ", but for what rounding can flip" if self.rounding else ""
+            return f"exact agreement{proviso}"
         bounds = [f"{Real(self.max_ulps):.6g} ulps of {self.format}"]
-        bounds += [f"{Real(self.rel_tol):.6g} relative"] * bool(self.rel_tol)
-        bounds += [f"{Real(self.abs_tol):.6g} absolute"] * bool(self.abs_tol)
-        return " or ".join(bounds + ["the rounding envelope"] * self.rounding)
+        if self.rel_tol:
+            bounds.append(f"{Real(self.rel_tol):.6g} relative")
+        if self.abs_tol:
+            bounds.append(f"{Real(self.abs_tol):.6g} absolute")
+        if self.rounding:
+            bounds.append("the rounding envelope")
+        return " or ".join(bounds)
 
 
 def read_bound(value: Number, name: str) -> Fraction:
@@ -103,10 +113,13 @@ def read_bound(value: Number, name: str) -> Fraction:
 def read_tolerance(
     format: str, max_ulps: Number, rel_tol: Number, abs_tol: Number, accept: str | None = None
 ) -> Tolerance:
-    return Tolerance(
+    tolerance = Tolerance(
         read_choice(format, FLOAT_FORMATS, "format"),
         read_bound(max_ulps, "max_ulps"),
         read_bound(rel_tol, "rel_tol"),
         read_bound(abs_tol, "abs_tol"),
-        rounding=accept is not None and bool(read_choice(accept, ["rounding"], "accept")),
     )
+    if accept is None:
+        return tolerance
+    read_choice(accept, ["rounding"], "accept")
+    return tolerance._replace(rounding=True)

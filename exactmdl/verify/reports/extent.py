@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import Any
+from fractions import Fraction
 
 import numpy as np
 
@@ -17,14 +17,25 @@ from exactmdl.verify.reports.report import Report
 from exactmdl.verify.subjects.answers import failure_of
 
 NO_DIGIT = 0.1  # A relative error above this leaves none.
-MOST_DIGITS = 17
-LONGEST_NUMBER = 10**9  # Larger ones are printed with an exponent.
+MOST_DIGITS = 17  # So many digits identify any double.
+# A returned and an exact value are shown to a few digits past those that they share, so that the
+# difference can be read, and never so short that they look like round numbers.
+EXTRA_DIGITS, FEWEST_DIGITS = 3, 4
+LONGEST_NUMBER = 10**9  # Larger ones are hard to read in full, and are printed with an exponent.
+# The size to suggest after a timeout is half of what was reached, but is not halved below this,
+# where too few inputs would be left.
+SMALL_REACH = 10
 
 
 def _digits(relative: float) -> int:
+    """Return how many digits a relative error leaves right."""
     if not relative:
         return MOST_DIGITS
     return min(math.floor(-math.log10(relative)), MOST_DIGITS) if relative < 1 else 0
+
+
+def _digits_text(count: int) -> str:
+    return "1 digit" if count == 1 else f"{count} digits"
 
 
 def _amount(report: Report, error: float) -> str:
@@ -32,7 +43,7 @@ def _amount(report: Report, error: float) -> str:
 
 
 def _instance(report: Report, row: int) -> str:
-    """What the function does at one input."""
+    """Say what the function does at one input."""
     judge, errors, reading, cases, answers = report.measured
     arguments, exact = cases[row].arguments, errors.exact[row]
     if failure := failure_of(answers[row], judge.exact(arguments, reading)):
@@ -40,7 +51,7 @@ def _instance(report: Report, row: int) -> str:
     returned = exact + errors.signed[row]
     if len(answers[row].values) == 1:
         returned = float(answers[row].values[0])
-    digits = min(max(_digits(errors.relative[row]) + 3, 4), MOST_DIGITS)
+    digits = min(max(_digits(errors.relative[row]) + EXTRA_DIGITS, FEWEST_DIGITS), MOST_DIGITS)
     return f"at {shown(arguments)} it returns {returned:.{digits}g} for {exact:.{digits}g}"
 
 
@@ -51,9 +62,11 @@ def _simplest(report: Report, mask: Mask) -> int:
 
 
 def on_everyday_inputs(report: Report, rows: Mask) -> Iterator[str]:
-    errors, where = report.measured.errors.of(rows), "On everyday inputs (sizes up to 10^6"
+    """Say how large the errors are on these rows, the everyday ones."""
+    errors = report.measured.errors.of(rows)
     has_parameters = any(type(high) is not int for _, high in report.reach.values())
-    where += ", parameters from 0.001 to 1000)" if has_parameters else ")"
+    parameters = ", parameters from 0.001 to 1000" if has_parameters else ""
+    where = f"On everyday inputs (sizes up to 10^6{parameters})"
     finite = errors.of(np.isfinite(errors.absolute))
     if not len(errors.ulps):
         yield "No everyday input was tried."
@@ -68,16 +81,15 @@ def on_everyday_inputs(report: Report, rows: Mask) -> Iterator[str]:
     elif not errors.absolute.any():
         yield f"{where} it is exact."
     else:
-        usual, worst = (_digits(float(f(errors.relative))) for f in (np.median, np.max))
-        kept = f"{usual} digits" if usual != 1 else "1 digit"
-        yield f"{where} it usually keeps {kept}" + (
-            "." if worst == usual else f", and at worst {worst or 'none'}."
-        )
+        usual = _digits(float(np.median(errors.relative)))
+        worst = _digits(float(np.max(errors.relative)))
+        at_worst = "" if worst == usual else f", and at worst {worst or 'none'}"
+        yield f"{where} it usually keeps {_digits_text(usual)}{at_worst}."
         yield f"Its largest error there is {_amount(report, errors.absolute.max())}."
 
 
 def tolerated_losses(report: Report) -> Iterator[str]:
-    """Where `accept="rounding"` has passed an answer that is of no use."""
+    """Say where `accept="rounding"` has passed an answer that is of no use."""
     errors = report.measured.errors
     lost = errors.passed & errors.off & (errors.relative > NO_DIGIT)
     if lost.any() and report.tolerance.decisions:
@@ -91,39 +103,55 @@ def tolerated_losses(report: Report) -> Iterator[str]:
 
 
 def at_the_extremes(report: Report) -> Iterator[str]:
+    """Say how bad the worst answers are, and which laws they break."""
+    yield from _worst_finite_answer(report)
+    yield from _sizes_that_keep_digits(report)
+    yield from _unanswered(report)
+    for law in report.broken_laws:
+        yield f"It breaks a law: {law}." if report.verdict == "wrong" else f"Note that {law}."
+
+
+def _worst_finite_answer(report: Report) -> Iterator[str]:
     errors = report.measured.errors
     numeric = errors.failed & np.isfinite(errors.gap)
     if report.verdict == "inaccurate" and numeric.any() and not report.tolerance.decisions:
         worst = int(np.argmax(np.where(numeric, errors.relative, -1)))
         kept = _digits(errors.relative[worst])
-        digits = "no digit" if not kept else f"{kept} digit" if kept == 1 else f"{kept} digits"
+        digits = _digits_text(kept) if kept else "no digit"
         yield f"Its worst finite answer keeps {digits}: {_instance(report, worst)}."
+
+
+def _sizes_that_keep_digits(report: Report) -> Iterator[str]:
     largest = max(case.size for case in report.measured.cases)
-    kept_to = [
-        f"{count} digits "
-        + ("at every size" if size == largest else f"up to about size {_number(size)}")
-        for count, size in report.digits.items()
-        if size
-    ]
-    if kept_to:
-        yield f"On the inputs tried with everyday parameters, it keeps {' and '.join(kept_to)}."
+    kept = []
+    for count, size in report.digits.items():
+        if size:
+            extent = "at every size" if size == largest else f"up to about size {_number(size)}"
+            kept.append(f"{count} digits {extent}")
+    if kept:
+        yield f"On the inputs tried with everyday parameters, it keeps {' and '.join(kept)}."
+
+
+def _unanswered(report: Report) -> Iterator[str]:
+    errors = report.measured.errors
     is_late = np.array([answer.late for answer in report.measured.answers], bool)
-    if (failed := errors.failed & np.isinf(errors.gap) & ~is_late).any():
+    failed = errors.failed & np.isinf(errors.gap) & ~is_late
+    if failed.any():
         instance = _instance(report, _simplest(report, failed))
         yield f"It gives no finite answer on {failed.sum():,} of {len(failed):,} inputs."
         yield f"{instance[0].upper()}{instance[1:]}."
-    for law in report.broken_laws:
-        yield f"It breaks a law: {law}." if report.verdict == "wrong" else f"Note that {law}."
 
 
 def out_of_time(report: Report, reach: int) -> Iterator[str]:
-    """Why a check ended early, and what to do. Inputs up to size `reach` were all answered."""
+    """Say why a check ended early, and what to do. All inputs up to size `reach` were answered."""
     late = [row for row, answer in enumerate(report.measured.answers) if answer.late]
     if late:
         yield f"It ran out of time, which counts as a failure: {_instance(report, late[0])}."
-        # The last answers may have been only just in time. An early stop leaves no reach to go by.
-        size = report.measured.cases[late[0]].size
-        if most := round_down(max(reach // 2, min(reach, 10)) or size // 2):
+        if reach:  # The last answers may have been only just in time.
+            most = round_down(max(reach // 2, min(reach, SMALL_REACH)))
+        else:  # An early stop leaves no reach to go by.
+            most = round_down(report.measured.cases[late[0]].size // 2)
+        if most:
             yield f"To judge it on sizes within its reach, set max_size={most} (--max-size {most})."
         yield "To wait longer, raise the timeout."
     if report.untried:
@@ -131,6 +159,7 @@ def out_of_time(report: Report, reach: int) -> Iterator[str]:
 
 
 def of_the_reference(report: Report, is_cut_short: bool) -> Iterator[str]:
+    """Say what limits the reference puts on the check."""
     yield from report.quantity.caveats()
     if is_cut_short:
         largest = max(case.size for case in report.measured.cases)
@@ -140,11 +169,13 @@ def of_the_reference(report: Report, is_cut_short: bool) -> Iterator[str]:
         )
 
 
-def _number(x: Any) -> str:
-    return f"{int(x):,}" if x % 1 == 0 and abs(x) < LONGEST_NUMBER else f"{Real(x):.2g}"
+def _number(x: float | Fraction) -> str:
+    is_short_integer = x % 1 == 0 and -LONGEST_NUMBER < x < LONGEST_NUMBER
+    return f"{int(x):,}" if is_short_integer else f"{Real(x):.2g}"
 
 
 def coverage(report: Report) -> Iterator[str]:
+    """Say over what range each size and parameter was tried."""
     spans = (
         f"{name} from {_number(low)} to {_number(high)}"
         for name, (low, high) in report.reach.items()
@@ -153,6 +184,7 @@ def coverage(report: Report) -> Iterator[str]:
 
 
 def left_out(report: Report, declined: int) -> Iterator[str]:
+    """Say how many inputs were left out, and why."""
     reasons = {
         "that the reference has no value for": report.refused,
         "that it was too slow for (a larger timeout tries more)": report.skipped - declined,
@@ -163,7 +195,7 @@ def left_out(report: Report, declined: int) -> Iterator[str]:
 
 
 def why_refused(report: Report, refused: Sequence[Case]) -> Iterator[str]:
-    """A slip in a user's reference would otherwise pass for a gap in its domain."""
+    """Show why a user's reference refused an input, lest a slip pass for a gap in its domain."""
     if refused and isinstance(report.quantity, FormulaQuantity):
         values = report.quantity.values
         slips = (case.arguments for case in refused if values.is_slip(case.arguments))
@@ -173,6 +205,7 @@ def why_refused(report: Report, refused: Sequence[Case]) -> Iterator[str]:
 
 
 def of_a_sweep(report: Report, tally: Tally, untried: int) -> Iterator[str]:
+    """Say how many inputs a sweep tried, its worst error, and what that proves."""
     tried = "The sweep stopped after" if untried else "It was tried on all"
     failures = f", and fails on {tally.failed:,}" if tally.failed else ""
     yield f"{tried} {tally.inputs:,} inputs of the domain{failures}."

@@ -1,10 +1,10 @@
-"""What each sign of a cause, or of state, is called, and what to do about it."""
+"""What each symptom of a cause, or of state, is called, and what to do about it."""
 
 from typing import NamedTuple
 
 
 class Phrase(NamedTuple):
-    """Both are templates for the sign's figures."""
+    """The `finding` is a template, which the symptom's figures fill in."""
 
     finding: str
     advice: str = ""

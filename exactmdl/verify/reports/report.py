@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from exactmdl.exact.caching import cached_property
 from exactmdl.verify.diagnosis import Verdict
@@ -15,6 +15,9 @@ from exactmdl.verify.quantities.quantity import Quantity, Reading
 from exactmdl.verify.reports.counterexample import Counterexample
 from exactmdl.verify.reports.layout import ReportText, as_text
 from exactmdl.verify.subjects.answers import Answer
+
+if TYPE_CHECKING:
+    import sympy
 
 LONGEST_REPR = 160  # pytest cuts the middle out of a longer one.
 
@@ -43,7 +46,7 @@ class Report:
     recipe     the name of accurate float code for the quantity, if it is inaccurate
     reach      the least and the greatest value tried, of each size and parameter
     untried    the inputs left when it ran out of time or stopped answering; none if it passes
-    skipped    the further inputs that it was spared, for being slow or for declining them
+    skipped    the optional inputs that were left out, because it was slow or declined them
     refused    the inputs that were left out because the reference has no value for them
     """
 
@@ -58,7 +61,7 @@ class Report:
     untried: int
     tolerance: Tolerance
     trigger: str | None = None
-    residual: Any = None
+    residual: "sympy.Expr | None" = None
     cause: str | None = None
     digits: Mapping[int, int] = field(default_factory=dict)
     recipe: str | None = None
@@ -98,7 +101,8 @@ class Report:
         return self.verdict == "correct"
 
     def __repr__(self) -> str:
-        if not (example := self.counterexample):
+        example = self.counterexample
+        if example is None:
             finding = f"worst {self.worst_ulps:.3g} ulps"
         elif len(example.line) <= LONGEST_REPR:
             finding = f"fails {example.line}"

@@ -1,7 +1,7 @@
-"""A diagnosis in words: what was found, and what to change. Each is as strong as its test."""
+"""A diagnosis in words: what was found, and what to change. No claim goes beyond its test."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING
 
 from exactmdl.verify.diagnosis import Diagnosis
 from exactmdl.verify.diagnosis.causes import Cause
@@ -12,11 +12,14 @@ from exactmdl.verify.quantities.quantity import Reading
 from exactmdl.verify.reports.phrases import CAUSES, STATES
 from exactmdl.verify.reports.report import Report
 
+if TYPE_CHECKING:
+    import sympy
+
 LAST_INTEGER = 2**53  # Up to here a double holds them all.
 
 
 def trigger_text(trigger: Trigger) -> str:
-    """The conditions as Python."""
+    """Return the conditions as Python."""
     return " and ".join(map(_condition_text, trigger.conditions))
 
 
@@ -30,6 +33,7 @@ def _condition_text(condition: Condition) -> str:
 
 
 def under(reading: Reading) -> str:
+    """Return a clause that names the conventions, with its leading comma, or "" for none."""
     if not reading:
         return ""
     names = ", ".join(variant.name for variant in reading)
@@ -44,24 +48,25 @@ def _when(trigger: Trigger) -> str:
     return "on ties" if is_tie else f"when {trigger_text(trigger)}"
 
 
-def _formula(residual: Any) -> str:
+def _formula(residual: "sympy.Expr") -> str:
+    """Print the residual, with logarithms to the base 2 if that is shorter."""
     import sympy
 
-    # In print, a logarithm over log 2 reads better as one to the base 2.
     x, log2 = sympy.Wild("x"), sympy.Function("log2")
     in_bits = residual.replace(sympy.log(x), lambda x: sympy.log(2) * (1 if x == 2 else log2(x)))
     return min(str(in_bits), str(residual), key=len)
 
 
 def _cause(cause: Cause) -> str:
-    return CAUSES[cause.sign].finding.format(name=cause.name, **cause.figures)
+    return CAUSES[cause.symptom].finding.format(name=cause.name, **cause.figures)
 
 
 def finding(report: Report, diagnosis: Diagnosis, declared: Reading) -> Iterator[str]:
-    """What the function does, on the inputs that it answered in time."""
+    """Say what the function does, on the inputs that it answered in time."""
     if diagnosis.state:
         state = diagnosis.state
-        yield STATES[state.sign].finding.format(input=shown(state.arguments), detail=state.detail)
+        template = STATES[state.symptom].finding
+        yield template.format(input=shown(state.arguments), detail=state.detail)
     elif mistake := diagnosis.mistake:
         conventions = under(diagnosis.reading)
         yield f'It fits the known mistake "{mistake.name}" ({mistake.meaning}){conventions}.'
@@ -88,7 +93,7 @@ def _passing(report: Report, reading: Reading, declared: Reading) -> Iterator[st
 
 def _inaccurate(diagnosis: Diagnosis) -> Iterator[str]:
     if diagnosis.reading:
-        yield f"Its errors are measured{under(diagnosis.reading)[1:]}."
+        yield f"Its errors are measured{under(diagnosis.reading).removeprefix(',')}."
     if named := [_cause(cause) for cause in diagnosis.causes if cause.name]:
         yield f"The cause is {'; and '.join(named)}."
     if len(named) < len(diagnosis.causes):
@@ -98,14 +103,14 @@ def _inaccurate(diagnosis: Diagnosis) -> Iterator[str]:
         yield f"Errors larger than rounding {verb} {_when(trigger)}."
 
 
-def _wrong(diagnosis: Diagnosis, residual: Any) -> Iterator[str]:
+def _wrong(diagnosis: Diagnosis, residual: "sympy.Expr | None") -> Iterator[str]:
     faults, trigger = diagnosis.faults, diagnosis.trigger
-    causes = [cause for cause in diagnosis.causes if cause.name]
-    main = [cause for cause in causes if cause.sign == "first order"]
-    subject = "It"
-    for cause in (cause for cause in causes if cause not in main):
+    # An added constant is what makes it wrong. Any other cause explains only some other errors.
+    main = [cause for cause in diagnosis.causes if cause.symptom == "first order"]
+    lesser = [cause for cause in diagnosis.causes if cause.name and cause not in main]
+    for cause in lesser:
         yield f"Some of its errors are due to {_cause(cause)}."
-        subject = "Apart from those, it"
+    subject = "Apart from those, it" if lesser else "It"
     returns_0 = str(residual) == "-exact"
     by = "" if residual is None or returns_0 else f", by {_formula(residual)}"
     if trigger and trigger.strength == "seen":
@@ -126,10 +131,10 @@ def _wrong(diagnosis: Diagnosis, residual: Any) -> Iterator[str]:
 
 
 def advice(report: Report, diagnosis: Diagnosis, declared: Reading) -> Iterator[str]:
-    """What to change in the function, or in the check."""
+    """Say what to change in the function, or in the check."""
     if diagnosis.state:
-        yield STATES[diagnosis.state.sign].advice
-    remedies = [CAUSES[cause.sign].advice for cause in diagnosis.causes if cause.name]
+        yield STATES[diagnosis.state.symptom].advice
+    remedies = [CAUSES[cause.symptom].advice for cause in diagnosis.causes if cause.name]
     yield from dict.fromkeys(filter(None, remedies))
     if report.recipe:
         yield f"{report.recipe} is accurate float code to copy."
@@ -158,7 +163,10 @@ def _for_infinite_values(report: Report) -> Iterator[str]:
 
 
 def _for_two_counts(diagnosis: Diagnosis, declared: Reading) -> Iterator[str]:
-    """Many implementations are for bits alone, as Rissanen's Example 1 is."""
+    """Say so if the function is right on two counts and mostly wrong on more.
+
+    Many implementations are for bits alone, as Rissanen's Example 1 is.
+    """
     faults, evidence = diagnosis.faults, diagnosis.faults.evidence
     if diagnosis.verdict != "wrong" or diagnosis.mistake or diagnosis.state:
         return

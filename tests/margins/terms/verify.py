@@ -14,7 +14,7 @@ TABLE = {
             ("doubt: the answer's radius", " + returned.radius", ""),
             ("doubt: the value's radius", " + exact.radius", ""),
             ("the doubt of a pass", "upper = gap + doubt", "upper = gap"),
-            ("the doubt of a failure", "far = gap - doubt", "far = gap"),
+            ("the doubt of a failure", "lower = gap - doubt", "lower = gap"),
             ("the doubt of a decision", " & (doubt <= gap / 2)", ""),
             ("the doubt of a binade", " & ~unsure", ""),
             ("the rounded tolerance", "bound * (1 - ROUNDED)", "bound"),
