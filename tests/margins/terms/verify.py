@@ -2,11 +2,11 @@
 
 # fmt: off
 TABLE = {
-    ("verify/errors/enclosures.py", "verify/test_measuring.py"): [
+    ("verify/errors/enclosures.py", "verify/errors/test_measuring.py"): [
         ("ROUNDED", "ROUNDED = two_to(-50)", "ROUNDED = 0.0",
          "test_doubles_decide_no_close_call_wrongly"),
     ],
-    ("verify/errors/measuring.py", "verify/test_measuring.py"): [
+    ("verify/errors/measuring.py", "verify/errors/test_measuring.py"): [
         (name, text, replacement, "test_doubles_decide_no_close_call_wrongly")
         for name, text, replacement in [
             ("doubt: the highs", "(abs(high) + abs(low))", "abs(low)"),

@@ -2,11 +2,9 @@
 
 import math
 import random
-from fractions import Fraction
 from itertools import product
 
 import numpy as np
-import pandas as pd
 import pytest
 
 import exactmdl
@@ -15,7 +13,6 @@ from exactmdl.exact import Real
 from exactmdl.filters.balls import Ball
 from exactmdl.verify.errors.measuring import Judge
 from exactmdl.verify.errors.tolerance import read_tolerance
-from exactmdl.verify.inputs.arguments import frozen
 from exactmdl.verify.subjects.answers import read_answer
 from tests.truth import points
 
@@ -98,55 +95,6 @@ def test_values_past_the_range_of_doubles_are_compared_exactly():
     value = exactmdl.codes.nml_sum(10**4, 400)
     assert verify.check_results([((10**4, 400), value.enclosure(80)[0])], "nml_sum")
     assert not verify.check_results([((10**4, 400), 1.7e308)], "nml_sum", accept="rounding")
-
-
-def test_labels_and_foreign_numbers():
-    gmpy2 = pytest.importorskip("gmpy2")
-    assert read_answer(pd.Series([0.25, 0.75], index=[1, 0])) == read_answer([0.75, 0.25])
-    assert read_answer(pd.Series([2.0, 3.0], index=["const", "x1"])) == read_answer([2, 3])
-    assert read_answer(pd.Series([0.25, 0.75], index=[1, 2])).failure
-    assert read_answer({0.25, 0.75}).failure
-    for zero in gmpy2.mpfr(0), gmpy2.mpz(0), gmpy2.mpq(0), np.float32(0):
-        assert read_answer(zero).numbers == (0,)
-    assert read_answer(gmpy2.mpfr("nan")).gave_out
-    table = pd.DataFrame({"a": [2**53 + 1, 1], "b": [0.0, 2.0]})
-    assert frozen((table, pd.Series([3, 7]))) == (((2**53 + 1, 0), (1, 2)), (3, 7))
-
-
-def test_a_report_does_not_change_with_the_callers_lists():
-    counts = [3, 7]
-    report = verify.check_results([((counts,), 1.0)], "kt")
-    counts[0] = 0
-    assert report.trials[0].arguments == ((3, 7),)
-
-
-@pytest.mark.parametrize(
-    ("name", "arguments", "typed"),
-    [
-        ("kt", (["3", 7.0],), ((3, 7),)),
-        ("dirichlet", ([3, 7], "1/2"), ((3, 7), 0.5)),
-        ("code_length", (0.5,), (Fraction(1, 2),)),
-        ("bayes", ([["1/2", 0.5]], [1], "01"), (((Fraction(1, 2),) * 2,), (1,), (0, 1))),
-        (
-            "predictive_least_squares",
-            ([1.5, 2, 4], [[0.25], [1], [3]], 2),
-            ((1.5, 2, 4), ((0.25,), (1,), (3,)), 2),
-        ),
-    ],
-)
-def test_given_inputs_may_be_spelled_as_for_the_library(name, arguments, typed):
-    report = verify.check_results([(arguments, 99.0)], name)
-    assert (report.verdict, report.trials[0].arguments) == ("wrong", typed)
-
-
-def test_a_users_quantity_may_take_negative_integers():
-    def draw(source, size):
-        return source.integers(-99, 99, 2)
-
-    regions = [verify.Region("ordinary", "the formula", draw, range(30))]
-    product = verify.Quantity("product", lambda a, b: a * b, {"a": int, "b": int}, regions)
-    assert verify.check(lambda a, b: a * b, product)
-    assert verify.check(lambda a, b: abs(a * b), product).trigger == "exact < 0"
 
 
 def test_a_subnormal_tolerance_is_not_rounded_up():
