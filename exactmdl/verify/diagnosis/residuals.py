@@ -57,7 +57,9 @@ MOST_TRIGGER_COUNTS = 2  # Each count in a trigger adds seven terms.
 # A fit needs so many distinct rows for each term, and so many more, or it could hold by chance.
 ROWS_PER_TERM, SPARE_ROWS = 3, 2
 
-VISIBLE = 16  # An error must be this many times its noise to take part in a fit.
+# An error must be this many times its noise to take part in a fit. Almost any terms fit one that is
+# barely beyond it.
+VISIBLE = 16
 SCREEN = 1e-5  # Subsets are screened to this share of each error, which a Gram matrix can resolve.
 MISFIT = 2  # A fit may miss a row by so many times its noise, since the fit has its own error.
 OWN_ROUNDING = 2.0**-49  # That of the formula in doubles, as a share of its terms.
@@ -68,7 +70,7 @@ LEAST_NORM = 1e-7
 LEAST_SQUARED_SINE = 1e-9
 LEAST_SINGULAR_VALUE = 1e-13
 
-# The chance that a coefficient is recognised though it is arbitrary, for each unit. The two first
+# The chance that a coefficient is recognised though it is arbitrary, for each unit. The first two
 # units are far likelier than the others, and so are allowed more.
 LUCK = 1e-4
 COMMON_UNITS = 2

@@ -24,8 +24,8 @@ ROUNDINGS = 16  # Those of a formula's own steps. Each entry adds half of one mo
 HUGE = 1e300  # It stands for any value past the range of doubles, and leaves room for a few sums.
 NO_DIGITS = 1 / 16  # Once κ times the roundings reaches this, anything can happen, even a NaN.
 ANY_CHOICE = 2.0**20  # More than a flipped decision changes an index or a probability.
-# Each halving of a tiny α adds a bit to ln Γ(α). It counts as only this much of α, since the
-# total is multiplied by its own logarithm afterwards.
+# Each halving of a tiny α adds a bit to log Γ(α), and counts as this much more of α. The weight is
+# a judgement: less would fail right code at a tiny α, and more would hide faults there.
 LOG_ALPHA_WEIGHT = 1 / 4
 
 
