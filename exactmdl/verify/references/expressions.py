@@ -5,7 +5,7 @@ import operator
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any
+from typing import Any, SupportsFloat
 
 import mpmath
 import sympy
@@ -14,14 +14,19 @@ from exactmdl.exact import InvalidInput, Real, brief, total
 from exactmdl.exact.sympy_bridge import reader_of
 from exactmdl.verify.inputs.kinds.numbers import prints_exactly
 
-SMALL_POWER = 64  # A larger power of a fraction is left to Real, which does not multiply it out.
-_LENGTHS = "len({})", "len({}[0])"  # The symbols for the length of a list, and of a table's rows.
+# A power multiplies the length of a fraction by its exponent. One above this is left to Real, which
+# does not multiply it out.
+SMALL_POWER = 64
+# Every evaluation meets the same few constants. The bound only keeps the cache from growing.
+CACHED_CONSTANTS = 1024
+# The names of the symbols for the length of a list, and for that of a table's rows.
+_LENGTH_NAMES = "len({})", "len({}[0])"
 
-# These work on fractions as they are, so that a run on stand-ins sees each step.
-_PLAIN: dict[type, Callable[..., Any]] = {
+# These work on fractions as they are, so that the numbers of `tracing` see each step.
+_PLAIN_OPERATIONS: dict[type, Callable[..., object]] = {
     sympy.Add: lambda *terms: sum(terms),
     sympy.Mul: lambda *factors: math.prod(factors),
-    sympy.Indexed: lambda entries, *places: _entry(entries, places),
+    sympy.Indexed: lambda entries, *indices: _entry(entries, indices),
     sympy.IndexedBase: lambda entries, *shape: entries,
     sympy.Eq: operator.eq,
     sympy.Ne: operator.ne,
@@ -35,26 +40,29 @@ _PLAIN: dict[type, Callable[..., Any]] = {
 }
 
 
-def _whole(x: Any) -> int:
-    if x != (whole := math.floor(x)):
+def _as_index(x: SupportsFloat) -> int:
+    whole = math.floor(x)
+    if x != whole:
         raise InvalidInput(f"{brief(x)} is an index, but it is not whole.")
     return int(whole)
 
 
-def _entry(entries: Any, places: Sequence[Any]) -> Any:
-    for place in places:
-        entries = entries[_whole(place)]
+def _entry(entries: Any, indices: Sequence[SupportsFloat]) -> object:
+    """Return entries[i][j]… for the indices i, j, …."""
+    for index in indices:
+        entries = entries[_as_index(index)]
     return entries
 
 
-@lru_cache(maxsize=1024)
-def _constant(node: Any) -> Any:
+@lru_cache(maxsize=CACHED_CONSTANTS)
+def _constant(node: sympy.Basic) -> bool | Fraction | Real:
     if node in (sympy.true, sympy.false):
         return bool(node)
     return Fraction(node.p, node.q) if node.is_Rational else Real(node)
 
 
-def _value(node: Any, values: Mapping[str, Any]) -> Any:
+def _value(node: sympy.Basic, values: Mapping[str, object]) -> Any:
+    """Evaluate a node, given the symbols' values by name, to a number, a list or a bool."""
     if isinstance(node, sympy.Symbol):
         return values[node.name]
     if not node.args:
@@ -62,24 +70,30 @@ def _value(node: Any, values: Mapping[str, Any]) -> Any:
     if isinstance(node, sympy.Piecewise):
         return next(_value(part, values) for part, holds in node.args if _value(holds, values))
     if isinstance(node, sympy.Sum | sympy.Product):
-        *inner, (index, first, last) = node.limits
-        term = node.func(node.function, *inner) if inner else node.function
-        places = range(_whole(_value(first, values)), _whole(_value(last, values)) + 1)
-        terms = [_value(term, {**values, index.name: i}) for i in places]
-        return total(terms) if isinstance(node, sympy.Sum) else math.prod(terms)
+        return _sum_or_product(node, values)
     operands = [_value(part, values) for part in node.args]
-    if plain := _PLAIN.get(node.func):
-        return plain(*operands)
+    if operation := _PLAIN_OPERATIONS.get(node.func):
+        return operation(*operands)
     if node.is_Pow and node.exp.is_Integer and abs(node.exp) <= SMALL_POWER:
-        return (operands[0] * Fraction(1)) ** int(node.exp)
+        base = operands[0] * Fraction(1)  # A negative power of an int would be a float.
+        return base ** int(node.exp)
     if reader := reader_of(type(node)):
         return reader(*map(Real, operands))
     # Some functions, as those of `exactmdl.symbolic` do, become known ones once given numbers.
     return Real(node.func(*(Real(x)._sympy_() for x in operands)))
 
 
-def _without_floats(expression: Any) -> Any:
-    """A float such as 0.5 is taken, by the library's rule, if it is the decimal that it shows."""
+def _sum_or_product(node: sympy.Sum | sympy.Product, values: Mapping[str, object]) -> object:
+    """Run through the outermost index. Any inner ones stay in the term."""
+    *inner_limits, (index, first, last) = node.limits
+    term = node.func(node.function, *inner_limits) if inner_limits else node.function
+    indices = range(_as_index(_value(first, values)), _as_index(_value(last, values)) + 1)
+    terms = [_value(term, {**values, index.name: i}) for i in indices]
+    return total(terms) if isinstance(node, sympy.Sum) else math.prod(terms)
+
+
+def _without_floats(expression: sympy.Basic) -> sympy.Basic:
+    """Replace each float by a fraction. Like 0.5, it must be exactly the decimal that it shows."""
     floats = expression.atoms(sympy.Float)
     for x in floats:
         if not prints_exactly(float(x)) or sympy.Rational(x) != Fraction(float(x)):
@@ -90,45 +104,48 @@ def _without_floats(expression: Any) -> Any:
     return expression.xreplace({x: sympy.Rational(x) for x in floats})
 
 
-def read_expression(expression: Any, names: Sequence[str]) -> Any:
-    """The expression, if its symbols are among these names."""
-    symbols = (x for x in expression.free_symbols if isinstance(x, sympy.Symbol))
-    lengths = {text.format(name) for name in names for text in _LENGTHS}
-    if unknown := sorted({x.name for x in symbols} - set(names) - lengths):
+def read_expression(expression: sympy.Basic, names: Sequence[str]) -> sympy.Basic:
+    """Return the expression without floats. Its symbols must be these names, or their lengths."""
+    symbols = {x.name for x in expression.free_symbols if isinstance(x, sympy.Symbol)}
+    lengths = {template.format(name) for name in names for template in _LENGTH_NAMES}
+    unknown = symbols - set(names) - lengths
+    if unknown:
         raise InvalidInput(
-            f"The reference has the symbol {brief(unknown[0])}, but the arguments are"
+            f"The reference has the symbol {brief(min(unknown))}, but the arguments are"
             f" {', '.join(names)}. The length of a list x is Symbol('len(x)')."
         )
     return _without_floats(expression)
 
 
-def _lengths(values: Mapping[str, Any]) -> dict[str, int]:
+def _lengths(values: Mapping[str, object]) -> dict[str, int]:
+    """Return the length of each list among the values, and of its first row, by symbol name."""
     lengths = {}
     for name, value in values.items():
-        for text in _LENGTHS:
+        for template in _LENGTH_NAMES:
             if isinstance(value, list):
-                lengths[text.format(name)] = len(value)
+                lengths[template.format(name)] = len(value)
                 value = value[0] if value else None
     return lengths
 
 
-def exact_function(expression: Any, names: Sequence[str]) -> Callable[..., Any]:
-    """
+def exact_function(expression: sympy.Basic, names: Sequence[str]) -> Callable[..., object]:
+    """Return the function of the named arguments that gives the expression's exact value.
+
     >>> n, k = sympy.symbols("n k")
     >>> exact_function(sympy.log(sympy.binomial(n, k), 2), ["n", "k"])(8, 1) == 3
     True
     """
 
-    def function(*arguments: Any) -> Any:
+    def function(*arguments: object) -> object:
         values = dict(zip(names, arguments, strict=True))
         return _value(expression, values | _lengths(values))
 
     return function
 
 
-def mpmath_function(expression: Any, names: Sequence[str]) -> Callable[..., Any]:
-    """The same in mpmath, for an expression with a function that has no exact value here."""
-    places = {name: sympy.Dummy() for name in names}
-    renamed = expression.xreplace({x: places.get(str(x), x) for x in expression.free_symbols})
-    function = sympy.lambdify(list(places.values()), renamed, "mpmath")
+def mpmath_function(expression: sympy.Basic, names: Sequence[str]) -> Callable[..., object]:
+    """Return the function of the named arguments that evaluates the expression in mpmath."""
+    dummies = {name: sympy.Dummy() for name in names}
+    renamed = expression.xreplace({x: dummies.get(str(x), x) for x in expression.free_symbols})
+    function = sympy.lambdify(list(dummies.values()), renamed, "mpmath")
     return lambda *arguments: function(*map(mpmath.mp.convert, arguments))
