@@ -275,7 +275,7 @@ def test_a_late_answer_fails_where_no_alarm_can_interrupt():
 
 
 def test_a_slow_function_is_spared_further_inputs_and_still_passes(monkeypatch):
-    monkeypatch.setattr(running, "SPARE", 0)
+    monkeypatch.setattr(running, "OPTIONAL_STAGE", 0)
     report = check(gamma, "elias_gamma")
     assert (report.verdict, report.untried, report.skipped > 0) == ("correct", 0, True)
     assert list(report.regions) == [region.name for region in report.quantity.regions]

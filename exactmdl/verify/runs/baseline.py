@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
@@ -10,8 +10,9 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from exactmdl.exact import InvalidInput, Number, brief
+from exactmdl.filters.balls import Doubles
 from exactmdl.inputs import read_list
-from exactmdl.verify.errors.measuring import Judge
+from exactmdl.verify.errors.measuring import BatchErrors, Judge
 from exactmdl.verify.errors.regressions import allowances
 from exactmdl.verify.errors.tolerance import read_bound, read_tolerance
 from exactmdl.verify.files.stored import BASELINE, opened
@@ -19,6 +20,7 @@ from exactmdl.verify.inputs.arguments import Arguments, shown
 from exactmdl.verify.inputs.encoding import read_inputs
 from exactmdl.verify.inputs.regions import Case
 from exactmdl.verify.quantities import NamedKinds, QuantityLike, read_quantity
+from exactmdl.verify.quantities.quantity import Quantity
 from exactmdl.verify.reports.counterexample import Counterexample, counterexample
 from exactmdl.verify.subjects.answers import Answer
 from exactmdl.verify.subjects.function import TIMEOUT, Runner, name_of
@@ -26,11 +28,11 @@ from exactmdl.verify.subjects.given import GIVEN, given_case, read_rows
 from exactmdl.verify.subjects.program import Command, as_function
 
 # A function, a program's command, or the rows of `check_results`.
-Implementation: TypeAlias = Callable[..., Any] | Command | Iterable[Sequence[Any]]
+Implementation: TypeAlias = Callable[..., object] | Command | Iterable[Sequence[object]]
 
 
 class Regression(NamedTuple):
-    """The inputs of one region that have got worse, and the errors in ulps on the smallest."""
+    """A region with so many `inputs` that have got worse, and the errors on the smallest."""
 
     region: str
     inputs: int
@@ -83,21 +85,10 @@ class Baseline:
             forms = {form.name: form for form in (quantity, *quantity.forms)}
             if document["quantity"] not in forms:
                 raise InvalidInput(f"it is for {brief(document['quantity'])}, not {quantity.name}.")
-            self.quantity = quantity = forms[document["quantity"]]
-            self._reading = quantity.reading(document["conventions"])
+            self.quantity = forms[document["quantity"]]
+            self._reading = self.quantity.reading(document["conventions"])
             self._tolerance = read_tolerance(document["float_format"], 0, 0, 0)
-            self._ulps: dict[Case, float] = {}
-            main = {GIVEN, *(region.name for region in quantity.regions if not region.further)}
-            for case in document["cases"]:
-                inputs, ulps = read_inputs(case["inputs"], quantity), float(case["ulps"])
-                if not ulps >= 0:
-                    raise InvalidInput(f"it holds an error of {ulps} ulps.")
-                # A slow function is spared what `check` would spare it, and what cannot get worse.
-                region, size = str(case["region"]), quantity.size(*inputs)
-                further = region not in main or ulps == math.inf
-                self._ulps[Case(region, inputs, size, further)] = ulps
-            if not self._ulps:
-                raise InvalidInput("it has no cases.")
+            self._stored_ulps = _read_cases(document["cases"], self.quantity)
         self.conventions = tuple(variant.name for variant in self._reading)
         self.format = self._tolerance.format
 
@@ -105,55 +96,92 @@ class Baseline:
         self, implementation: Implementation, *, slack: Number = 1, timeout: Number | None = TIMEOUT
     ) -> Comparison:
         """Measure a function, a program or results, by the rule of `assert_no_worse`."""
-        factor, judge = float(read_bound(slack, "slack")), Judge(self.quantity, self._tolerance)
+        factor = float(read_bound(slack, "slack"))
+        judge = Judge(self.quantity, self._tolerance)
         answers = self._answers(implementation, timeout)
-        cases = sorted((c for c in self._ulps if c.arguments in answers), key=lambda c: c.size)
+        cases = [case for case in self._stored_ulps if case.arguments in answers]
+        cases.sort(key=lambda case: case.size)
         inputs = [case.arguments for case in cases]
-        now = judge.errors(inputs, [answers[a] for a in inputs], self._reading)
-        stored = np.array([self._ulps[case] for case in cases])
-        regions = np.array([case.region for case in cases])
-        ulp = judge.epsilon * 2.0 ** (np.frexp(np.where(now.exact == 0, 1, now.exact))[1] - 1)
-        with np.errstate(all="ignore"):
-            rounding = now.envelope / ulp
-        if judge.tolerance.decisions:
-            rounding = np.where(now.envelope > 0, np.inf, 0)
+        now = judge.errors(inputs, [answers[arguments] for arguments in inputs], self._reading)
         for i in np.flatnonzero(~now.compared):
-            given_case(self.quantity, inputs[i], self._reading)
+            given_case(self.quantity, inputs[i], self._reading)  # It raises the reference's reason.
+
+        stored = np.array([self._stored_ulps[case] for case in cases])
+        regions = np.array([case.region for case in cases])
+        rounding = _envelope_in_ulps(now, judge)
         allowed = allowances(stored, now.ulps, rounding, regions, judge.epsilon, factor)
         worse = now.failed & (now.ulps > allowed)
+
         regressions = []
         for region in dict.fromkeys(regions[worse].tolist()):
-            i, *others = np.flatnonzero(worse & (regions == region))
-            line = counterexample(
+            rows = np.flatnonzero(worse & (regions == region))
+            smallest = rows[0]
+            example = counterexample(
                 name_of(implementation),
-                inputs[i],
-                answers[inputs[i]],
-                judge.exact(inputs[i], self._reading),
-                judge.tolerance._replace(max_ulps=read_bound(allowed[i], "slack")),
+                inputs[smallest],
+                answers[inputs[smallest]],
+                judge.exact(inputs[smallest], self._reading),
+                judge.tolerance._replace(max_ulps=read_bound(allowed[smallest], "slack")),
             )
-            errors = float(stored[i]), float(now.ulps[i])
-            regressions.append(Regression(region, 1 + len(others), *errors, line))
-        then, today = (float(ulps[ulps < math.inf].max(initial=0)) for ulps in (stored, now.ulps))
-        return Comparison(len(cases), then, today, tuple(regressions))
+            stored_ulps, ulps = float(stored[smallest]), float(now.ulps[smallest])
+            regressions.append(Regression(region, len(rows), stored_ulps, ulps, example))
+        return Comparison(
+            len(cases), _largest_finite(stored), _largest_finite(now.ulps), tuple(regressions)
+        )
 
     def _answers(self, implementation: Any, timeout: Number | None) -> dict[Arguments, Answer]:
+        """Run a function or a program on the stored inputs, or look them up in results."""
         if not callable(implementation) and not isinstance(implementation, str | os.PathLike):
             implementation = read_list(implementation, "implementation")
+            # The list holds the rows of results, or else the words of a command.
             if implementation and isinstance(implementation[0], tuple | list):
-                return self._given(implementation)
+                return self._answers_in_rows(implementation)
         with as_function(implementation, self.format) as function:
             runner = Runner(function, timeout)
-            runner.run(list(self._ulps))
+            runner.run(list(self._stored_ulps))
         return runner.answers
 
-    def _given(self, rows: Sequence[Any]) -> dict[Arguments, Answer]:
-        _, answers = read_rows(rows, self.quantity, self._reading, 0)
-        if missing := [case.arguments for case in self._ulps if case.arguments not in answers]:
+    def _answers_in_rows(self, rows: Sequence[object]) -> dict[Arguments, Answer]:
+        _, answers = read_rows(rows, self.quantity, self._reading)
+        missing = [case.arguments for case in self._stored_ulps if case.arguments not in answers]
+        if missing:
             raise InvalidInput(
                 f"The results lack {len(missing)} of the baseline's inputs, such as "
                 f"{shown(missing[0])}. Compute them, or save a baseline of these results."
             )
         return answers
+
+
+def _read_cases(stored: Iterable[Mapping[str, Any]], quantity: Quantity) -> dict[Case, float]:
+    """Return the cases of a baseline's JSON, each with its stored error in ulps."""
+    main_regions = {GIVEN, *(region.name for region in quantity.regions if not region.further)}
+    cases = {}
+    for case in stored:
+        inputs = read_inputs(case["inputs"], quantity)
+        ulps = float(case["ulps"])
+        if math.isnan(ulps) or ulps < 0:
+            raise InvalidInput(f"it holds an error of {ulps} ulps.")
+        region = str(case["region"])
+        # A slow function may skip what it may skip in `check`, and what cannot get worse.
+        is_optional = region not in main_regions or ulps == math.inf
+        cases[Case(region, inputs, quantity.size(*inputs), further=is_optional)] = ulps
+    if not cases:
+        raise InvalidInput("it has no cases.")
+    return cases
+
+
+def _envelope_in_ulps(errors: BatchErrors, judge: Judge) -> Doubles:
+    """Return the error that rounding explains at each input, in ulps of its exact value."""
+    if judge.tolerance.decisions:  # Rounding either can flip a decision, or cannot.
+        return np.where(errors.envelope > 0, np.inf, 0)
+    _, exponent = np.frexp(np.where(errors.exact == 0, 1, errors.exact))  # 0 has the ulp of 1.
+    ulp: Doubles = judge.epsilon * 2.0 ** (exponent - 1)
+    with np.errstate(all="ignore"):
+        return errors.envelope / ulp
+
+
+def _largest_finite(ulps: Doubles) -> float:
+    return float(ulps[ulps < math.inf].max(initial=0))
 
 
 def assert_no_worse(
@@ -186,11 +214,10 @@ def assert_no_worse(
     """
     __tracebackhide__ = True
     baseline = Baseline(path, read_quantity(quantity, arguments, where))
-    if regressions := baseline.compare(function, slack=slack, timeout=timeout).regressions:
-        lines = (
-            f"{r.region}: {r.ulps:.3g} ulps, up from {r.stored_ulps:.3g}\n  {r.counterexample}"
-            for r in regressions
-        )
-        raise AssertionError(
-            "\n".join([f"{baseline.quantity.name} is less accurate than {path}", *lines])
-        )
+    comparison = baseline.compare(function, slack=slack, timeout=timeout)
+    if comparison.regressions:
+        lines = [f"{baseline.quantity.name} is less accurate than {path}"]
+        for worse in comparison.regressions:
+            lines.append(f"{worse.region}: {worse.ulps:.3g} ulps, up from {worse.stored_ulps:.3g}")
+            lines.append(f"  {worse.counterexample}")
+        raise AssertionError("\n".join(lines))

@@ -1,7 +1,7 @@
 """Checking a function, a program or a list of results against a quantity."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import TypedDict, Unpack
 
 import numpy as np
 
@@ -22,19 +22,49 @@ from exactmdl.verify.quantities import NamedKinds, QuantityLike, read_quantity
 from exactmdl.verify.quantities.quantity import Reading
 from exactmdl.verify.reports.report import Report
 from exactmdl.verify.runs.calling import arity_of, first_calls
-from exactmdl.verify.runs.pipeline import Run, form_of
+from exactmdl.verify.runs.pipeline import MAX_ULPS, Run, form_of
 from exactmdl.verify.subjects.function import TIMEOUT, Runner
 from exactmdl.verify.subjects.given import given_case, read_rows
 from exactmdl.verify.subjects.program import Command, ExternalProgram
 from exactmdl.verify.subjects.subject import Subject
 
+# So many of the optional inputs that were late are tested for a hang. Each may cost two timeouts.
+HANG_TESTS = 2
+# The input for that test is this much larger. It should miss a hang at one size or a few in a row,
+# and yet take a slow function about as long.
+HANG_STEP = 3
+
+
+class ProgramCheckOptions(TypedDict, total=False):
+    """The options of `check`, but for `format`, which `check_program` needs itself."""
+
+    arguments: NamedKinds
+    max_ulps: Number
+    seed: int
+    conventions: str | Iterable[str]
+    rel_tol: Number
+    abs_tol: Number
+    accept: str | None
+    regions: Iterable[str] | None
+    where: Callable[..., bool] | None
+    max_size: Number | None
+    everyday: bool
+    inputs: Iterable[Sequence[object]]
+    timeout: Number | None
+
+
+class FunctionCheckOptions(ProgramCheckOptions, total=False):
+    """All the options of `check`."""
+
+    format: str
+
 
 def check(
-    function: Callable[..., Any],
+    function: Callable[..., object],
     quantity: QuantityLike,
     *,
     arguments: NamedKinds = None,
-    max_ulps: Number = 4,
+    max_ulps: Number = MAX_ULPS,
     seed: int = 0,
     conventions: str | Iterable[str] = (),
     format: str = "binary64",
@@ -45,7 +75,7 @@ def check(
     where: Callable[..., bool] | None = None,
     max_size: Number | None = None,
     everyday: bool = False,
-    inputs: Iterable[Sequence[Any]] = (),
+    inputs: Iterable[Sequence[object]] = (),
     timeout: Number | None = TIMEOUT,
 ) -> Report:
     """Judge a function: "correct", "convention", "inaccurate" or "wrong", and say why.
@@ -62,7 +92,7 @@ def check(
     inputs                       further tuples of arguments to try
     timeout                      seconds for a call; five times that for the first, thirty for all
 
-    Running out of time is an unbounded error. The report then gives a `max_size` that is in reach.
+    Running out of time is an unbounded error. The report then suggests a smaller `max_size`.
     A function that always raises, or takes its arguments in another order, raises InvalidInput.
 
     >>> import math
@@ -73,22 +103,26 @@ def check(
     >>> report.verdict, report.conventions
     ('inaccurate', ('nats',))
     """
-    quantity, seed = read_quantity(quantity, arguments, where), read_integer(seed, "seed")
+    quantity = read_quantity(quantity, arguments, where)
+    seed = read_integer(seed, "seed")
     tolerance = read_tolerance(format, max_ulps, rel_tol, abs_tol, accept)
-    declared, wanted = quantity.reading(conventions), quantity.named_regions(regions)
+    declared = quantity.reading(conventions)
+    wanted = quantity.named_regions(regions)
     asked = read_narrowing(where, max_size, everyday)
     narrowing = quantity.narrowed(asked)._replace(arity=arity_of(function, quantity), format=format)
     is_whole = regions is None  # The unstored regions, the far inputs and the search have no names.
+
+    # The main inputs, which the function must answer.
     drawn = quantity.drawn(seed, [*wanted, *quantity.unstored] if is_whole else wanted, narrowing)
     given = [given_case(quantity, a, declared) for a in read_list(inputs, "inputs")]
     main = _distinct([*(case for case in drawn if not case.further), *given])
     runner = Runner(function, timeout)
     judge = first_calls(runner, Judge(quantity, tolerance), main, declared)
-
     space = Space(judge.quantity, drawn, narrowing)
     run = Run(runner, judge, declared, judge.with_values(main, declared), space=space)
     run.is_cut_short = narrowing.max_size < asked.max_size
-    # The conventions that the first answers suggest decide what else is fair to ask.
+
+    # The optional inputs. The conventions that the first answers suggest decide which have values.
     first = run.evidence()
     reading = Matcher(first, run.declared).reading() if first.cases else run.declared
     offered = _distinct([*main, *drawn, *derived_cases(space, seed, wanted)])
@@ -98,46 +132,56 @@ def check(
     runner.run(run.cases)
     _find_hang(runner, space)
 
-    evidence = run.evidence()
     # Far inputs are dear, and are not needed to fail a function that is known to fail.
-    if is_whole and quantity.far and not runner.late and not Faults(evidence, reading):
-        run.cases += _go_far(runner, evidence, reading)
+    evidence = run.evidence()
+    has_far_inputs = is_whole and quantity.far
+    if has_far_inputs and not runner.late and not Faults(evidence, reading):
+        for ladder in far_ladders(evidence.space):
+            run.cases += _try_rising(runner, evidence, reading, ladder)
     return run.report(evidence, reading, seed if is_whole else None)
 
 
-def _go_far(runner: Runner, evidence: Evidence, reading: Reading) -> list[Case]:
-    """Climb each ladder as far as the function can. The rung that it is spared is returned too."""
+def _try_rising(
+    runner: Runner, evidence: Evidence, reading: Reading, rising: Iterable[Case]
+) -> list[Case]:
+    """Try ever larger cases while the function can afford them, and add them to the evidence.
+
+    Return those cases, and also the first that it could not afford, which counts as skipped.
+    """
     cases = []
-    for ladder in far_ladders(evidence.space):
-        can_afford = True
-        for case in ladder:
-            if case.arguments in evidence.rows or not evidence.judge.unscaled(
-                case.arguments, reading
-            ):
-                break
-            cases.append(case)
-            can_afford = can_afford and runner.climb(case.arguments)
-            if case.arguments not in runner.answers:
-                break
-            evidence.add([case], [runner.answers[case.arguments]])
-            evidence.space.extend(case.arguments)
+    can_afford = True
+    for case in rising:
+        arguments = case.arguments
+        if arguments in evidence.rows or not evidence.judge.unscaled(arguments, reading):
+            break
+        cases.append(case)
+        if can_afford:
+            can_afford = runner.try_far(arguments)
+        if arguments not in runner.answers:
+            break
+        evidence.add([case], [runner.answers[arguments]])
+        evidence.space.extend(arguments)
     return cases
 
 
 def _find_hang(runner: Runner, space: Space) -> None:
-    """A further input is no longer spared if a larger one like it is answered at once."""
-    for arguments in runner.spared[:2]:
-        larger = space.move(arguments, space.n, space.n.of(arguments) + 3)
+    """Tell a hang from slowness, on optional inputs that were late.
+
+    If a larger input like one of them is answered at once, size was not the cause. That one is then
+    asked for again as a main input, so that being late fails.
+    """
+    for arguments in runner.late_optional[:HANG_TESTS]:
+        larger = space.move(arguments, space.n, space.n.of(arguments) + HANG_STEP)
         if larger != arguments and space.allows(larger) and runner.is_quick(larger):
             runner.ask(arguments)
 
 
 def check_results(
-    results: Iterable[Sequence[Any]],
+    results: Iterable[Sequence[object]],
     quantity: QuantityLike,
     *,
     arguments: NamedKinds = None,
-    max_ulps: Number = 4,
+    max_ulps: Number = MAX_ULPS,
     seed: int = 0,
     conventions: str | Iterable[str] = (),
     format: str = "binary64",
@@ -160,13 +204,18 @@ def check_results(
     judge = Judge(form_of(quantity, answers.values()), tolerance)
     run = Run(Subject(answers), judge, declared, cases)
     evidence = run.evidence()
-    for i in np.flatnonzero(~evidence.errors(run.declared).compared).tolist():
-        given_case(quantity, evidence.inputs[i], run.declared)
+    has_no_value = ~evidence.errors(run.declared).compared
+    for i in np.flatnonzero(has_no_value).tolist():
+        given_case(quantity, evidence.inputs[i], run.declared)  # It raises the reference's reason.
     return run.report(evidence, run.declared)
 
 
 def check_program(
-    command: Command, quantity: QuantityLike, *, format: str = "binary64", **options: Any
+    command: Command,
+    quantity: QuantityLike,
+    *,
+    format: str = "binary64",
+    **options: Unpack[ProgramCheckOptions],
 ) -> Report:
     """`check` for a program that reads an input on each line, and prints a line for it, flushed.
 
@@ -182,7 +231,9 @@ def check_program(
         return check(program, quantity, format=format, **options)
 
 
-def assert_correct(function: Callable[..., Any], quantity: QuantityLike, **options: Any) -> Report:
+def assert_correct(
+    function: Callable[..., object], quantity: QuantityLike, **options: Unpack[FunctionCheckOptions]
+) -> Report:
     """Raise AssertionError, with the whole report, unless `check` finds the function correct.
 
     >>> assert_correct(lambda n: 2 * n.bit_length() - 1, "elias_gamma")
@@ -196,6 +247,7 @@ def assert_correct(function: Callable[..., Any], quantity: QuantityLike, **optio
 
 
 def _distinct(cases: Iterable[Case]) -> list[Case]:
+    """Return the first case of each input."""
     found: dict[Arguments, Case] = {}
     for case in cases:
         found.setdefault(case.arguments, case)

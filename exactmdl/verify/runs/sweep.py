@@ -1,16 +1,16 @@
 """Judging a function on every input up to a size.
 
 A sample of the domain shows which conventions the function follows. Every input is then measured
-under them, and the sample and the most telling failures go to the diagnosis that `check` uses.
+under them. The sample and a selection of the failures go to the diagnosis that `check` uses.
 """
 
 import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
-from itertools import islice
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from exactmdl.exact import InvalidInput, Number, brief, read_integer
 from exactmdl.inputs import is_pandas, labelled
@@ -29,26 +29,35 @@ from exactmdl.verify.reports.extent import at_the_extremes, of_a_sweep
 from exactmdl.verify.reports.layout import ReportText
 from exactmdl.verify.reports.report import Report
 from exactmdl.verify.runs.calling import arity_of, first_calls
-from exactmdl.verify.runs.pipeline import Run
+from exactmdl.verify.runs.pipeline import MAX_ULPS, Run
 from exactmdl.verify.subjects.answers import Answer, read_answer
 from exactmdl.verify.subjects.function import TIMEOUT, Runner, name_of
 from exactmdl.verify.subjects.program import Command, as_function
 
-SWEPT = "swept"
-SAMPLE, ORDINARY_SIZE = 600, 40
-BATCHED = "A row's answer must not depend on the other rows."
-PLAIN_ROWS = 2048  # between two reports of progress
+SweepProgress: TypeAlias = Callable[[int, int], object]  # It gets the inputs done, and all.
+
+SWEPT = "swept"  # The region of a sweep's inputs.
+# About how many inputs the sample has. A convention that it misses costs a second pass over the
+# whole domain, and a larger sample makes the diagnosis slower.
+SAMPLE = 600
+# Inputs of the sample up to this size count as ordinary, and must be answered. They are also tried
+# with the arguments in other orders, where a large one may hang.
+ORDINARY_SIZE = 40
+# The inputs in a batch, for a function that is not vectorized. Progress is reported after each
+# batch, and its errors are measured together.
+PLAIN_ROWS = 2048
+ROWS_ADVICE = "A row's answer must not depend on the other rows."
 
 
 @dataclass(frozen=True, repr=False)
 class SweepReport(Report):
     """A report whose counts and worst error are those of the whole domain.
 
-    `worst_input` has the largest finite error. `trials` holds only a sample and the telling inputs.
+    `worst_input` has the largest finite error. `trials` holds only a sample and some failures.
     """
 
     totals: RegionError = field(kw_only=True)
-    worst_input: tuple[Any, ...] | None = field(kw_only=True)
+    worst_input: Arguments | None = field(kw_only=True)
 
     @property
     def inputs(self) -> int:
@@ -65,7 +74,14 @@ class SweepReport(Report):
 
 @dataclass
 class _Sweep:
-    function: Callable[..., Any]
+    """The passes of one function over a domain. `keep` is the user's `where`, if there is one.
+
+    on_one_input   the function, made to take one input if it is vectorized
+    stopped        whether it has stopped answering
+    changed        the first input that it changed, with what it made of it
+    """
+
+    function: Callable[..., object]
     quantity: Quantity
     domain: InputEnumeration
     keep: Callable[[Arguments], bool] | None
@@ -73,101 +89,126 @@ class _Sweep:
     timeout: Number | None
 
     def __post_init__(self) -> None:
-        self.one = self._one_row if self.vectorized else self.function
+        self.on_one_input = self._on_one_row if self.vectorized else self.function
         self.stopped = False
-        self.changed: dict[Arguments, str] = {}  # The first input that it changed.
-
-    def _on_batch(self, batch: Batch) -> Any:
-        """What a vectorized function returns. It gets copies, which show any change."""
-        copies, shared = [column.copy(order="K") for column in batch.columns], thawed(batch.shared)
-        result = self.function(*copies, *shared)
-        if not self.changed and not all(map(np.array_equal, copies, batch.columns)):
-            after = Batch(
-                tuple(map(np.reshape, copies, map(np.shape, batch.columns))), batch.shared
-            )
-            pairs = zip(batch.inputs(), after.inputs(), strict=True)
-            self.changed.update(islice(((old, shown(new)) for old, new in pairs if old != new), 1))
-        return result
-
-    def _one_row(self, *arguments: Any) -> Any:
-        columns = arguments[: len(arguments) - len(self.domain.shared)]
-        batch = Batch(tuple(np.array([x]) for x in columns), self.domain.shared)
-        result = self._on_batch(batch)
-        entries = _entries(result, 1)
-        return result if entries is None else entries[0]  # `squeeze` leaves a bare number.
+        self.changed: dict[Arguments, str] = {}
 
     def allows(self, arguments: Arguments) -> bool:
-        return self.quantity.domain(*arguments) and (not self.keep or self.keep(arguments))
+        """Tell whether the input is in the quantity's domain, and `where` accepts it."""
+        return self.quantity.domain(*arguments) and (self.keep is None or self.keep(arguments))
 
-    def run(self, judge: Judge, reading: Reading, progress: Callable[[int, int], Any]) -> Tally:
+    def case(self, arguments: Arguments) -> Case:
+        """Return an input as a case for the diagnosis. A slow function may skip a large one."""
+        size = self.quantity.size(*arguments)
+        if size <= ORDINARY_SIZE:
+            return Case(ORDINARY, arguments, size)
+        return Case(SWEPT, arguments, size, further=True)
+
+    def run(self, judge: Judge, reading: Reading, progress: SweepProgress) -> Tally:
         """Measure every input, or stop where the function stops answering."""
-        tally, self.done = Tally(judge, reading), 0
-        for batch in self.domain.batches(None if self.vectorized else PLAIN_ROWS):
-            fresh, size = Judge(judge.quantity, judge.tolerance), batch.size  # It remembers values.
-            # The domain of a closed form in `arrays` leaves out at most the empty input, the first.
-            if self.keep or not self.quantity.bulk or not self.done:
-                batch = batch.rows([self.is_input(a, fresh, reading) for a in batch.inputs()])
+        tally = Tally(judge, reading)
+        measure = self._measure_in_bulk if self.vectorized else self._measure_in_turn
+        # The domain of a closed form in `arrays` leaves out at most the empty input, the first.
+        filter_every_batch = self.keep is not None or not self.quantity.bulk
+        done = 0
+        for listed in self.domain.batches(None if self.vectorized else PLAIN_ROWS):
+            batch_judge = Judge(judge.quantity, judge.tolerance)  # A judge keeps all its values.
+            batch = listed
+            if filter_every_batch or done == 0:
+                batch = listed.rows(
+                    [self._is_input(a, batch_judge, reading) for a in listed.inputs()]
+                )
             if batch.size:
-                (self._in_bulk if self.vectorized else self._in_turn)(batch, fresh, tally)
+                measure(batch, batch_judge, tally)
             if self.stopped:
                 break
-            self.done += size
-            progress(self.done, self.domain.length)
+            done += listed.size
+            progress(done, self.domain.length)
         return tally
 
-    def is_input(self, arguments: Arguments, judge: Judge, reading: Reading) -> bool:
+    def _is_input(self, arguments: Arguments, judge: Judge, reading: Reading) -> bool:
+        """Tell whether a listed input is to be counted, as measured or as refused."""
         if not self.allows(arguments):
             return False
         # An empty input with no value goes without saying. All that a formula refuses is counted.
-        is_empty = not self.quantity.size(*arguments) and not isinstance(
-            self.quantity, FormulaQuantity
-        )
-        return not is_empty or bool(judge.unscaled(arguments, reading))
+        if self.quantity.size(*arguments) or isinstance(self.quantity, FormulaQuantity):
+            return True
+        return judge.unscaled(arguments, reading) is not None
 
-    def _in_turn(self, batch: Batch, judge: Judge, tally: Tally) -> list[Answer]:
-        runner, inputs = Runner(self.one, self.timeout), batch.inputs()
+    def _measure_in_turn(self, batch: Batch, judge: Judge, tally: Tally) -> list[Answer]:
+        """Call the function on each input, add the errors to the tally, and return the answers."""
+        runner = Runner(self.on_one_input, self.timeout)
+        inputs = batch.inputs()
         for arguments in inputs:
             runner.ask(arguments)
             if runner.late or runner.abandoned:
                 self.stopped = True
                 break
-        self.changed = self.changed or dict(islice(runner.changed.items(), 1))
+        if runner.changed and not self.changed:
+            first = next(iter(runner.changed))
+            self.changed[first] = runner.changed[first]
         answers = list(runner.answers.values())
         errors = judge.errors(inputs[: len(answers)], answers, tally.reading)
         tally.add(errors, lambda i: (inputs[i], answers[i]))
         return answers
 
-    def _in_bulk(self, batch: Batch, judge: Judge, tally: Tally) -> None:
+    def _measure_in_bulk(self, batch: Batch, judge: Judge, tally: Tally) -> None:
+        """Call a vectorized function on the whole batch, and add the errors to the tally."""
         results = []
 
+        # The runner is there for its clock and its handling of errors. It must not read the result,
+        # which it would do entry by entry.
         def call() -> int:
             results.append(self._on_batch(batch))
             return 0
 
         outcome = Runner(call, self.timeout).ask(())
         if not results:  # Find the rows at fault.
-            alone = self._in_turn(batch, judge, tally)
+            alone = self._measure_in_turn(batch, judge, tally)
             if outcome and not outcome.late and not any(answer.failure for answer in alone):
                 raise InvalidInput(
                     f"On {batch.size} rows at once the function {outcome.failure}, but on none of "
                     "them alone. A vectorized function must take any number of rows."
                 )
             return
-        if (returned := _entries(results[0], batch.size)) is None:
-            if batch.size == 1:
-                self._in_turn(batch, judge, tally)
-                return
+        returned = _entries(results[0], batch.size)
+        if returned is not None:
+            shared = (np.broadcast_to(x, (batch.size, *np.shape(x))) for x in batch.shared)
+            errors = judge.bulk_errors((*batch.columns, *shared), returned, tally.reading)
+            tally.add(errors, lambda i: (batch.rows([i]).inputs()[0], read_answer(returned[i])))
+        elif batch.size == 1:  # For one row it may return a bare number.
+            self._measure_in_turn(batch, judge, tally)
+        else:
             raise InvalidInput(
                 f"A vectorized function returns an entry for each row, but for {batch.size} it"
                 f" returned {brief(results[0])}."
             )
-        shared = (np.broadcast_to(x, (batch.size, *np.shape(x))) for x in batch.shared)
-        errors = judge.bulk_errors((*batch.columns, *shared), returned, tally.reading)
-        tally.add(errors, lambda i: (batch.rows([i]).inputs()[0], read_answer(returned[i])))
+
+    def _on_batch(self, batch: Batch) -> object:
+        """Call a vectorized function. It gets copies, which show any change that it makes."""
+        copies = [column.copy(order="K") for column in batch.columns]
+        result = self.function(*copies, *thawed(batch.shared))
+        if not self.changed and not all(map(np.array_equal, copies, batch.columns)):
+            pairs = zip(copies, batch.columns, strict=True)
+            columns = tuple(np.reshape(copy, column.shape) for copy, column in pairs)
+            after = Batch(columns, batch.shared)
+            for old, new in zip(batch.inputs(), after.inputs(), strict=True):
+                if old != new:
+                    self.changed[old] = shown(new)
+                    break
+        return result
+
+    def _on_one_row(self, *arguments: object) -> object:
+        """Call a vectorized function on a batch of one input."""
+        varying = arguments[: len(arguments) - len(self.domain.shared)]
+        batch = Batch(tuple(np.array([x]) for x in varying), self.domain.shared)
+        result = self._on_batch(batch)
+        entries = _entries(result, 1)
+        return result if entries is None else entries[0]  # `squeeze` leaves a bare number.
 
 
-def _entries(result: Any, rows: int) -> Any:
-    """What a vectorized function returned, as an array, if it has an entry for each row."""
+def _entries(result: Any, rows: int) -> NDArray[np.generic] | None:
+    """Return a vectorized function's result as an array, or None if it has no entry per row."""
     if is_pandas(result) and len(result) == rows:
         result = result.reindex(range(rows))  # Its labels are the rows' places.
     try:
@@ -178,7 +219,7 @@ def _entries(result: Any, rows: int) -> Any:
 
 
 def sweep(
-    function: Callable[..., Any] | Command,
+    function: Callable[..., object] | Command,
     quantity: QuantityLike,
     *,
     arguments: NamedKinds = None,
@@ -186,16 +227,16 @@ def sweep(
     symbols: Number | None = None,
     vectorized: bool = False,
     rows: Number = 2,
-    parameters: Mapping[str, Any] | None = None,
+    parameters: Mapping[str, object] | None = None,
     where: Callable[..., bool] | None = None,
-    max_ulps: Number = 4,
+    max_ulps: Number = MAX_ULPS,
     conventions: str | Iterable[str] = (),
     format: str = "binary64",
     rel_tol: Number = 0,
     abs_tol: Number = 0,
     accept: str | None = None,
     timeout: Number | None = TIMEOUT,
-    progress: Callable[[int, int], Any] | None = None,
+    progress: SweepProgress | None = None,
 ) -> SweepReport:
     """`check` on every input up to a size. Its "correct" is a proof for that domain.
 
@@ -219,68 +260,72 @@ def sweep(
     tolerance = read_tolerance(format, max_ulps, rel_tol, abs_tol, accept)
     declared = quantity.reading(conventions)
     keep = None if where is None else read_narrowing(where, None).keep
-    if (fixed := labelled({} if parameters is None else parameters, "parameters")) is None:
+    fixed = labelled({} if parameters is None else parameters, "parameters")
+    if fixed is None:
         raise InvalidInput(f"parameters is {brief(parameters)}, but it must be a dict by name.")
     most = largest_size(quantity, fixed) if max_size is None else read_integer(max_size, "max_size")
     if vectorized and (not callable(function) or str in quantity.arguments.values()):
         raise InvalidInput("Only a Python function of numbers can be vectorized.")
     width = None if symbols is None else read_integer(symbols, "symbols", 1)
-    shape = width, read_integer(rows, "rows", 1)
+    height = read_integer(rows, "rows", 1)
     with as_function(function, format) as call:
-        domain = InputEnumeration(quantity, most, *shape, fixed, arity_of(call, quantity))
+        domain = InputEnumeration(quantity, most, width, height, fixed, arity_of(call, quantity))
         job = _Sweep(call, quantity, domain, keep, vectorized, timeout)
         return _report(job, declared, tolerance, progress or (lambda done, total: None))
 
 
 def _report(
-    job: _Sweep, declared: Reading, tolerance: Tolerance, progress: Callable[[int, int], Any]
+    job: _Sweep, declared: Reading, tolerance: Tolerance, progress: SweepProgress
 ) -> SweepReport:
-    quantity, runner = job.quantity, Runner(job.one, job.timeout)
+    """Diagnose a sample, measure the domain under its conventions, and diagnose again."""
+    runner = Runner(job.on_one_input, job.timeout)
     runner.name = name_of(job.function)
-
-    def case(arguments: Arguments) -> Case:
-        size = quantity.size(*arguments)
-        small = size <= ORDINARY_SIZE  # A slow function may be spared the rest of the sample.
-        return Case(ORDINARY if small else SWEPT, arguments, size, further=not small)
+    sample = [job.case(arguments) for arguments in job.domain.sample(SAMPLE, job.allows)]
+    if not sample:
+        raise InvalidInput(f"No input of {job.quantity.name} lies in this domain. Widen it.")
+    judge = first_calls(runner, Judge(job.quantity, tolerance), sample, declared)
+    run = Run(runner, judge, declared, judge.with_values(sample, declared))
+    run.inside = lambda arguments: job.domain.holds(arguments) and job.allows(arguments)
 
     def diagnose(reading: Reading) -> Report:
         runner.changed |= job.changed
         return run.report(run.evidence(), reading)
 
-    drawn = [case(a) for a in job.domain.sample(SAMPLE, job.allows)]
-    if not drawn:
-        raise InvalidInput(f"No input of {quantity.name} lies in this domain. Widen it.")
-    judge = first_calls(runner, Judge(quantity, tolerance), drawn, declared)
-    run = Run(runner, judge, declared, judge.with_values(drawn, declared))
-    run.inside = lambda arguments: job.domain.holds(arguments) and job.allows(arguments)
-    report, tallies = diagnose(run.declared), dict[Reading, Tally]()
+    report = diagnose(run.declared)
+    tallies: dict[Reading, Tally] = {}
     # Failures that the sample missed may point to other conventions, which need their own pass.
-    while (reading := report.measured.reading) not in tallies:
-        tally = tallies[reading] = job.run(judge, reading, progress)
-        telling = tally.kept | dict(tally.last_failure)
-        runner.answers.update(telling)
-        runner.late |= job.stopped
-        changed = [arguments for arguments in job.changed if runner.ask(arguments)]
-        cases = {*run.cases, *map(case, [*telling, *changed])}
+    while report.measured.reading not in tallies:
+        reading = report.measured.reading
+        tally = job.run(judge, reading, progress)
+        tallies[reading] = tally
+        selected = tally.kept | dict(tally.last_failure)
+        runner.answers.update(selected)
+        if job.stopped:
+            runner.late = True
+        changed = [arguments for arguments in job.changed if runner.ask(arguments) is not None]
+        cases = {*run.cases, *map(job.case, [*selected, *changed])}
         run.cases = sorted(cases, key=lambda case: (case.size, case.arguments))
         report = diagnose(reading)
-    tally = tallies[reading]
-    untried = max(job.domain.length - tally.inputs - tally.refused, 1) if job.stopped else 0
-    return _of_domain(report, tally, untried, job)
+    return _with_totals(report, tallies[report.measured.reading], job)
 
 
-def _of_domain(report: Report, tally: Tally, untried: int, job: _Sweep) -> SweepReport:
-    """The report on the sample, with the totals of the whole domain before it."""
-    told = [*of_a_sweep(report, tally, untried)]
+def _with_totals(report: Report, tally: Tally, job: _Sweep) -> SweepReport:
+    """Return the report on the sample, with the totals of the whole domain before it."""
+    untried = 0
+    if job.stopped:  # It is at least 1, which marks the sweep as unfinished.
+        untried = max(job.domain.length - tally.inputs - tally.refused, 1)
+    totals = list(of_a_sweep(report, tally, untried))
     if isinstance(job.quantity, FormulaQuantity):
-        told.insert(1, f"The domain has {', '.join(job.domain.ranges())}.")
-    rule = [BATCHED] if job.vectorized and report.cause == "state" else []
-    text = ReportText(tuple(told))
-    if not report:
-        text = ReportText((*told, *report.text.lead, *rule), tuple(at_the_extremes(report)))
-        told += [report.explanation, *rule]
+        totals.insert(1, f"The domain has {', '.join(job.domain.ranges())}.")
+    if report.verdict == "correct":
+        explanation = totals
+        text = ReportText(tuple(totals))
+    else:
+        advice = [ROWS_ADVICE] if job.vectorized and report.cause == "state" else []
+        explanation = [*totals, report.explanation, *advice]
+        text = ReportText((*totals, *report.text.lead, *advice), tuple(at_the_extremes(report)))
     values = {f.name: getattr(report, f.name) for f in fields(report)}
-    values |= {"explanation": " ".join(told), "text": text}
+    values |= {"explanation": " ".join(explanation), "text": text}
     values |= {"untried": untried, "skipped": 0, "refused": tally.refused}
-    worst = tally.worst and tuple(thawed(tally.worst))
-    return SweepReport(**values, totals=tally.summary, worst_input=worst)
+    worst_input = None if tally.worst is None else tuple(thawed(tally.worst))
+    return SweepReport(**values, totals=tally.summary, worst_input=worst_input)

@@ -3,18 +3,21 @@
 import math
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import TypeAlias
 
 from exactmdl.exact import ExactMDLError, InvalidInput, Real, brief, read_choice
 from exactmdl.verify.subjects.answers import Answer
+from exactmdl.verify.subjects.function import MESSAGE_LENGTH
 
-WORDS = {"true": True, "false": False}
+PrintedResult: TypeAlias = float | bool | list[float] | Answer
+
+BOOLEANS = {"true": True, "false": False}
 BRACKETED = re.compile(r"\s*\[(.*)\]\s*")
 SPECIAL = re.compile(r"([-+]?(?:nan|inf|infinity))(?:\(\w*\))?")
 DECIMAL = re.compile(r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|\d+/\d+)", re.ASCII)
 HEXADECIMAL = re.compile(r"[-+]?0x(?=\.?[0-9a-f])[0-9a-f]*\.?[0-9a-f]*(?:p[-+]?[0-9]{1,5})?")
 # The significant digits that tell every two floats of a format apart.
-ROUND_TRIP = {"binary64": 17, "binary32": 9}
+ROUND_TRIP_DIGITS = {"binary64": 17, "binary32": 9}
 
 
 class Printed:
@@ -26,38 +29,42 @@ class Printed:
     """
 
     def __init__(self, format: str = "binary64") -> None:
-        self.format, self._longest = read_choice(format, ROUND_TRIP, "format"), 0
+        self.format = read_choice(format, ROUND_TRIP_DIGITS, "format")
+        self._most_digits = 0  # The significant digits of the longest decimal so far.
 
-    def read(self, text: str, plain: Callable[[str], str] = str) -> Any:
-        """A number, a list of them, a bool, or the failure after "error".
+    def read(self, text: str, plain: Callable[[str], str] = str) -> PrintedResult:
+        """Read a number, a list of them, a bool, or a failure that starts with "error".
 
         `plain` takes local spelling out of a number.
         """
-        if bracketed := BRACKETED.fullmatch(text):
-            text, plain = bracketed[1].replace(",", " "), str
+        bracketed = BRACKETED.fullmatch(text)
+        if bracketed:  # Its commas separate the entries, so they are no local spelling.
+            text = bracketed[1].replace(",", " ")
+            plain = str
         words = text.lower().split()
-        if words[:1] in (["error"], ["error:"]):
-            return Answer(failure=f"reported {text.strip()[:200]!r}")
-        if len(words) == 1 and words[0] in WORDS:
-            return WORDS[words[0]]
-        numbers = [self._number(plain(word)) for word in words]
-        if not numbers or None in numbers:
+        if words and words[0] in ("error", "error:"):
+            return Answer(failure=f"reported {text.strip()[:MESSAGE_LENGTH]!r}")
+        if len(words) == 1 and words[0] in BOOLEANS:
+            return BOOLEANS[words[0]]
+        numbers = [x for word in words if (x := self._number(plain(word))) is not None]
+        if not words or len(numbers) < len(words):
             problem = f"{brief(text)} is not a number" if words else "it is empty"
             raise InvalidInput(f"{problem}. Where there was no result, write nan or error.")
         return numbers if len(numbers) > 1 or bracketed else numbers[0]
 
     def _number(self, word: str) -> float | None:
+        """Return the float that the word stands for, or None if it is no number."""
         if special := SPECIAL.fullmatch(word):
             return float(special[1])
         try:
             if HEXADECIMAL.fullmatch(word):
-                self._longest = max(ROUND_TRIP.values())
+                self._most_digits = max(ROUND_TRIP_DIGITS.values())  # It loses nothing.
                 return float.fromhex(word)
             if not DECIMAL.fullmatch(word):
                 return None
             if "." in word:
                 digits = word.partition("e")[0].replace(".", "").lstrip("+-0")
-                self._longest = max(self._longest, len(digits))
+                self._most_digits = max(self._most_digits, len(digits))
             # Python rounds correctly to a double, but rounding that again may miss a binary32.
             if self.format == "binary64" and "/" not in word and math.isfinite(float(word)):
                 return float(word)
@@ -68,11 +75,12 @@ class Printed:
             return None
 
     def advice(self) -> str | None:
-        """A warning if the results were printed too short to be told from their neighbours."""
-        needed = ROUND_TRIP[self.format]
-        if not 0 < self._longest < needed - 1:
+        """Return a warning if the results were printed too short to tell nearby floats apart."""
+        needed = ROUND_TRIP_DIGITS[self.format]
+        # The shortest text that identifies a float is often one digit shorter than that.
+        if not 0 < self._most_digits < needed - 1:
             return None
         return (
-            f"No result has more than {self._longest} digits, which by itself loses accuracy."
+            f"No result has more than {self._most_digits} digits, which by itself loses accuracy."
             f" Print {needed}, or hexadecimal floats."
         )

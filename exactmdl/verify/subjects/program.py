@@ -7,17 +7,19 @@ import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from exactmdl.exact import InvalidInput, brief
 from exactmdl.inputs import read_list
 from exactmdl.verify.inputs.encoding import input_line
 from exactmdl.verify.subjects.child import GRACE_SECONDS, LONGEST_LINE, Child
-from exactmdl.verify.subjects.function import Abandon, Fault, Late, Timed
-from exactmdl.verify.subjects.printed import Printed
+from exactmdl.verify.subjects.function import Abandon, Fault, Late, TimedAdapter
+from exactmdl.verify.subjects.printed import Printed, PrintedResult
 
-# Restarts after a fault: for a program that has given some answer, and for one that never has.
-MOST_RESTARTS, MOST_FALSE_STARTS = 50, 2
+# Restarts after a fault. The failing inputs show where the fault lies, but each costs a start.
+MOST_RESTARTS = 50
+# The same for a program that has never answered, and so is likely to fail on every input.
+MOST_FALSE_STARTS = 2
 ENDING_SIGNALS = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")]
 
 CommandWord: TypeAlias = str | os.PathLike[str]
@@ -25,13 +27,14 @@ Command: TypeAlias = CommandWord | Sequence[CommandWord]
 
 
 def _split(line: str) -> list[str]:
-    r"""The words, by a shell's rules, except that the backslashes of a Windows path stay.
+    r"""Split into words by a shell's rules, except that the backslashes of a Windows path stay.
 
     >>> print(*_split(r'.\build\nml.exe "C:\My data\a.txt"'), sep=", ")
     .\build\nml.exe, C:\My data\a.txt
     """
     words = shlex.shlex(line, posix=True)
-    words.whitespace_split, words.commenters = True, ""
+    words.whitespace_split = True
+    words.commenters = ""
     if os.name == "nt" or not re.search(r"\\[^\w.]", line):  # Nothing is there to be escaped.
         words.escape = ""
     try:
@@ -41,6 +44,7 @@ def _split(line: str) -> list[str]:
 
 
 def read_command(command: Command) -> list[str]:
+    """Return the words of a command that is given as a line, a path or a list of words."""
     if isinstance(command, str):
         command = _split(command)
     words = [command] if isinstance(command, os.PathLike) else read_list(command, "command")
@@ -53,31 +57,41 @@ def read_command(command: Command) -> list[str]:
 
 
 @contextmanager
-def _handled(
-    handler: Callable[[int, Any], None], replaces: Callable[[Any], bool]
+def _signals_handled(
+    handler: Callable[[int, object], None], replaces: Callable[[object], bool]
 ) -> Iterator[None]:
-    """Within the block, this handler stands in for some of those of the ending signals."""
-    in_main = threading.current_thread() is threading.main_thread()
-    numbers = [s for s in ENDING_SIGNALS if in_main and replaces(signal.getsignal(s))]
-    before = {number: signal.signal(number, handler) for number in numbers}
+    """Within the block, give this handler each ending signal whose own handler it `replaces`."""
+    numbers = []
+    if threading.current_thread() is threading.main_thread():  # No other may set a handler.
+        numbers = [number for number in ENDING_SIGNALS if replaces(signal.getsignal(number))]
+    old_handlers = {number: signal.signal(number, handler) for number in numbers}
     try:
         yield
     finally:
-        for number, old in before.items():
-            signal.signal(number, old)
+        for number, old_handler in old_handlers.items():
+            signal.signal(number, old_handler)
 
 
-class ExternalProgram(Timed):
-    """Call it with a quantity's arguments. After a fault it is started afresh."""
+class ExternalProgram(TimedAdapter):
+    """A program to call with a quantity's arguments. After a fault it is started afresh.
+
+    faults    how many calls have got no answer that could be read
+    is_mute   whether it has been late with no answer before
+    surplus   what it printed after its last answer
+    """
 
     def __init__(self, command: Command, format: str) -> None:
-        self.words, self.printed, self.is_mute = read_command(command), Printed(format), False
+        self.words = read_command(command)
+        self.printed = Printed(format)
         self.child: Child | None = None
-        self.faults, self.has_answered, self.surplus = 0, False, b""
+        self.has_answered = False
+        self.faults = 0
+        self.is_mute = False
+        self.surplus = b""
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        """The program lives within this block, even if a signal ends this process."""
+        """Start the program, and end it with the block, even if a signal ends this process."""
 
         def end(number: int, frame: object) -> None:
             if self.child:
@@ -86,52 +100,70 @@ class ExternalProgram(Timed):
             signal.raise_signal(number)
 
         # Other handlers raise an exception, for which the `finally` is enough.
-        with _handled(end, lambda handler: handler is signal.SIG_DFL):
+        with _signals_handled(end, replaces=lambda handler: handler is signal.SIG_DFL):
             try:
-                try:
-                    self._start()
-                except OSError as error:
-                    name = self.words[0]
-                    hint = f" For the file here, write ./{name}." * (name in os.listdir())
-                    raise InvalidInput(f"Cannot run {name}: {error.strerror}.{hint}") from None
+                self._start_or_explain()
                 yield
             finally:
                 self._stop()
 
-    def _stop(self) -> None:
-        """End this run, and keep what it printed after its last answer."""
-        if child := self.child:
-            self.surplus = child.close(GRACE_SECONDS).strip() or self.surplus
-            self.child = None
+    def _start_or_explain(self) -> None:
+        try:
+            self._start()
+        except OSError as error:
+            name = self.words[0]
+            message = f"Cannot run {name}: {error.strerror}."
+            if name in os.listdir():
+                message += f" For the file here, write ./{name}."
+            raise InvalidInput(message) from None
 
     def _start(self) -> Child:
-        """A signal waits until the new process is on record, or nothing would end it."""
-        held = list[int]()
-        with _handled(lambda number, _: held.append(number), callable):
+        """Start a run. A signal waits until the process is on record, or nothing would end it."""
+        held: list[int] = []
+        with _signals_handled(lambda number, _: held.append(number), replaces=callable):
             self.child = Child(self.words)
         for number in held:
             signal.raise_signal(number)
         return self.child
 
-    def __call__(self, *arguments: Any) -> Any:
-        child = self.child or self._start()
+    def _stop(self) -> None:
+        """End this run, and keep what it printed after its last answer."""
+        if self.child is None:
+            return
+        rest = self.child.close(GRACE_SECONDS).strip()
+        if rest:
+            self.surplus = rest
+        self.child = None
+
+    def __call__(self, *arguments: object) -> PrintedResult:
+        child = self._start() if self.child is None else self.child
         reply = child.exchange(input_line(arguments), self.seconds)
-        text = (reply or b"").decode(errors="replace")
-        if len(reply or b"") < LONGEST_LINE:
+        if reply and len(reply) < LONGEST_LINE:
             with suppress(InvalidInput):
-                result, self.has_answered = self.printed.read(text), True
+                result = self.printed.read(reply.decode(errors="replace"))
+                self.has_answered = True
                 return result
+        raise self._end_after_fault(child, reply)
+
+    def _end_after_fault(self, child: Child, reply: bytes | None) -> Late | Fault:
+        """End a run whose reply is late, missing or no answer, and return the exception for it."""
         # What it prints next may belong to this line, so this run cannot be trusted further.
-        child.close(GRACE_SECONDS if reply == b"" else 0)
-        self.child, self.faults = None, self.faults + 1
+        has_ended = reply == b""
+        child.close(GRACE_SECONDS if has_ended else 0)
+        self.child = None
+        self.faults += 1
         if reply is None:
             self.is_mute = not self.has_answered
-            raise Late
-        fault = f"printed {brief(text.strip())}, not a number" if reply else child.last_words()
-        spent = self.faults > (MOST_RESTARTS if self.has_answered else MOST_FALSE_STARTS)
-        raise Abandon(fault) if spent else Fault(fault)
+            return Late()
+        if has_ended:
+            fault = child.describe_ending()
+        else:
+            fault = f"printed {brief(reply.decode(errors='replace').strip())}, not a number"
+        most_faults = MOST_RESTARTS if self.has_answered else MOST_FALSE_STARTS
+        return Abandon(fault) if self.faults > most_faults else Fault(fault)
 
     def is_out_of_step(self) -> bool:
+        """End this run, and tell whether it printed more answers than it was given inputs."""
         self._stop()
         try:
             self.printed.read(self.surplus.decode(errors="replace"))
@@ -141,7 +173,7 @@ class ExternalProgram(Timed):
         return True
 
     def advice(self) -> str | None:
-        """A warning if it never got a line out, or printed too many lines or too few digits."""
+        """End this run, and warn of a missing flush, of extra lines or of too few digits."""
         self._stop()
         if self.is_mute:
             return "It must end each answer with a newline and flush it, as with fflush(stdout)."
@@ -153,11 +185,12 @@ class ExternalProgram(Timed):
 
 @contextmanager
 def as_function(
-    implementation: Callable[..., Any] | Command, format: str
-) -> Iterator[Callable[..., Any]]:
-    """A function as it is, or a command's program for as long as the block lasts."""
+    implementation: Callable[..., object] | Command, format: str
+) -> Iterator[Callable[..., object]]:
+    """Give a function as it is, or run a command's program for as long as the block lasts."""
     if callable(implementation):
         yield implementation
     else:
-        with (program := ExternalProgram(implementation, format)).running():
+        program = ExternalProgram(implementation, format)
+        with program.running():
             yield program

@@ -8,7 +8,7 @@ from typing import Any
 
 
 class _ThisThread:
-    """It stands in a filter for the pattern of the message."""
+    """A filter's pattern for the message, which matches any message in the thread that made it."""
 
     def __init__(self) -> None:
         self._thread = threading.get_ident()
@@ -20,7 +20,7 @@ class _ThisThread:
 @contextmanager
 def warnings_ignored() -> Iterator[None]:
     """Add one filter for this thread, and take that same one out again."""
-    filters: Any = warnings.filters
+    filters: Any = warnings.filters  # Its declared type is read-only, and wants a real pattern.
     entry = ("ignore", _ThisThread(), Warning, None, 0)
     try:
         filters.insert(0, entry)
