@@ -67,7 +67,7 @@ __all__ = [
 
 
 def __getattr__(name: str) -> ModuleType:
-    """`verify.strategies` loads Hypothesis, so it waits for its first use."""
+    """Import `verify.strategies` only on its first use, since it loads Hypothesis."""
     if name != "strategies":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return import_module(f"{__name__}.{name}")

@@ -5,14 +5,14 @@ from fractions import Fraction
 from functools import partial
 from itertools import cycle, islice
 from operator import itemgetter
-from typing import Any
+from typing import Any, TypeVar
 
 from hypothesis import strategies as st
 
 from exactmdl.exact import limits, read_integer
 from exactmdl.models import IID, Dirichlet, FunctionModel, Markov, Model, Product
 from exactmdl.prediction import RULES, TIE_RULES, Example, ModelClass
-from exactmdl.verify.inputs.arguments import frozen, thawed
+from exactmdl.verify.inputs.arguments import Arguments, frozen, thawed
 from exactmdl.verify.inputs.regions import Region, Source
 from exactmdl.verify.quantities import QuantityLike, find
 
@@ -33,15 +33,32 @@ __all__ = [
     "tables",
 ]
 
+T = TypeVar("T")
 Regions = Iterable[str] | None
-# Hypothesis gives up on an example that takes thousands of draws.
+
+# Hypothesis gives up on an example that takes thousands of draws. So it makes only the first
+# choices for an input, and picks a seed for the rest, from so many that a repeat is rare.
 MOST_CHOICES = 400
+LARGEST_SEED = 2**32
+
+# The numbers in a model or a class are few and small. That makes ties and zeros common, which is
+# where conjectures break, and keeps a counterexample short. An entry that is repeated is drawn more
+# often, and Hypothesis shrinks towards the first.
+LOSS_DENOMINATOR = 4
+LARGEST_SHARE = 3  # A row of probabilities is in proportion to whole shares up to this.
+LEAKY_MASSES_IN_HALVES = (2, 2, 2, 2, 1, 1, 0)
+WEIGHT_SHARES = (1, 1, 2, 4)
+MOST_TABLE_ROWS = 3  # of a model that picks its row by the time or by the history
+ALPHABET_SIZES = (2, 3)  # Three symbols allow ties and zeros that two do not.
+LONGEST_TIED_HISTORY = 3  # A tie must come early for a test with a short horizon to meet it.
 
 
 @st.composite
-def _drawn(draw: st.DrawFn, region: Region) -> tuple[Any, ...] | None:
-    size, made = draw(st.sampled_from(region.sizes)), 0
-    rest = Source.seeded(str(draw(st.integers(0, 2**32))))
+def _drawn(draw: st.DrawFn, region: Region) -> Arguments | None:
+    """One input of the region, for which Hypothesis makes the random choices."""
+    size = draw(st.sampled_from(region.sizes))
+    rest = Source.seeded(str(draw(st.integers(0, LARGEST_SEED))))
+    made = 0
 
     def integer(low: int, high: int) -> int:
         nonlocal made
@@ -58,10 +75,13 @@ def inputs(quantity: QuantityLike, regions: Regions = None) -> st.SearchStrategy
     >>> hypothesis.find(inputs("log_binomial", ["lopsided"]), lambda arguments: True)
     (800000, 2)
     """
-    quantity, parts = find(quantity), list[st.SearchStrategy[Any]]()
+    quantity = find(quantity)
+    parts: list[st.SearchStrategy[Arguments | None]] = []
     for region in quantity.named_regions(regions):
-        parts += [st.sampled_from(list(map(frozen, region.examples)))] if region.examples else []
-        parts += [_drawn(region)] if region.sizes else []
+        if region.examples:
+            parts.append(st.sampled_from(list(map(frozen, region.examples))))
+        if region.sizes:
+            parts.append(_drawn(region))
     valid = st.one_of(parts).filter(lambda drawn: drawn is not None and quantity.domain(*drawn))
     return valid.map(lambda arguments: tuple(thawed(arguments)))
 
@@ -88,7 +108,8 @@ def counts(regions: Regions = None, *, symbols: int | None = None) -> st.SearchS
     drawn = inputs("laplace", regions).map(itemgetter(0))
     if symbols is None:
         return drawn
-    limits.ALPHABET.check(size := read_integer(symbols, "symbols", 1))
+    size = read_integer(symbols, "symbols", 1)
+    limits.ALPHABET.check(size)
     return drawn.map(lambda counts: list(islice(cycle(counts), size)))
 
 
@@ -114,7 +135,7 @@ def sequences(regions: Regions = None) -> st.SearchStrategy[tuple[str, str]]:
     return inputs("markov_length", regions).map(itemgetter(0, 1))
 
 
-def regressions(regions: Regions = None) -> st.SearchStrategy[tuple[Any, ...]]:
+def regressions(regions: Regions = None) -> st.SearchStrategy[tuple[list[int], list[list[int]]]]:
     """Pairs of a response and its rows of regressors, of full rank.
 
     >>> from hypothesis import Phase, find, settings
@@ -126,7 +147,9 @@ def regressions(regions: Regions = None) -> st.SearchStrategy[tuple[Any, ...]]:
     return inputs("least_squares", regions)
 
 
-def model_classes(regions: Regions = None) -> st.SearchStrategy[tuple[Any, ...]]:
+def model_classes(
+    regions: Regions = None,
+) -> st.SearchStrategy[tuple[list[list[Fraction]], list[Fraction], list[int]]]:
     """Triples of i.i.d. models as rows of probabilities, their weights, and a history.
 
     >>> from hypothesis import Phase, find, settings
@@ -166,11 +189,12 @@ def loss_tables(symbols: int, actions: int = 2) -> st.SearchStrategy[list[list[F
     >>> hypothesis.find(loss_tables(2, actions=1), lambda table: True)
     [[Fraction(0, 1)], [Fraction(0, 1)]]
     """
-    row = _lists(st.fractions(0, 1, max_denominator=4), actions, "actions")
+    row = _lists(st.fractions(0, 1, max_denominator=LOSS_DENOMINATOR), actions, "actions")
     return _lists(row, symbols, "symbols")
 
 
-def _lists(entries: st.SearchStrategy[Any], size: int, name: str) -> st.SearchStrategy[list[Any]]:
+def _lists(entries: st.SearchStrategy[T], size: int, name: str) -> st.SearchStrategy[list[T]]:
+    """Lists of exactly this size. `name` is that of the size, for a message."""
     size = read_integer(size, name, minimum=1)
     return st.lists(entries, min_size=size, max_size=size)
 
@@ -183,8 +207,8 @@ def rows(draw: st.DrawFn, symbols: int, leaky: bool = False) -> list[Fraction]:
     >>> hypothesis.find(rows(2), lambda row: True)
     [Fraction(1, 2), Fraction(1, 2)]
     """
-    shares = draw(_lists(st.integers(0, 3), symbols, "symbols"))
-    lost = draw(st.integers(0, 3)) if leaky else 0
+    shares = draw(_lists(st.integers(0, LARGEST_SHARE), symbols, "symbols"))
+    lost = draw(st.integers(0, LARGEST_SHARE)) if leaky else 0
     if not any(shares) and not lost:
         shares = [1] * len(shares)
     return [Fraction(share, sum(shares) + lost) for share in shares]
@@ -201,23 +225,25 @@ def semimeasures(draw: st.DrawFn, symbols: int, leaky: bool = True, finite: bool
     IID([1/2, 1/2])
     """
     row = rows(symbols, leaky)
-    mass = Fraction(draw(st.sampled_from([2, 2, 2, 2, 1, 1, 0])) if leaky else 2, 2)
-    finite_kinds = [IID, Markov, Product]
-    kind = draw(st.sampled_from(finite_kinds + ([] if finite else [Dirichlet, FunctionModel])))
+    mass = Fraction(draw(st.sampled_from(LEAKY_MASSES_IN_HALVES)), 2) if leaky else Fraction(1)
+    kinds: list[type[Model]] = [IID, Markov, Product]
+    if not finite:
+        kinds += [Dirichlet, FunctionModel]
+    kind = draw(st.sampled_from(kinds))
     if kind is IID:
         return IID(draw(row), mass=mass)
     if kind is Markov:
         return Markov([draw(row) for _ in range(symbols)], draw(row), mass=mass)
     if kind is Dirichlet:
         return Dirichlet([p + Fraction(1, 2) for p in draw(row)], symbols)
-    table = draw(st.lists(row, min_size=2, max_size=3))
+    table = draw(st.lists(row, min_size=2, max_size=MOST_TABLE_ROWS))
     if kind is Product:
         return Product(table, period=draw(st.integers(1, 2)), mass=mass)
     return _BySum(table, mass)
 
 
 class _BySum(FunctionModel):
-    """The sum of the history picks the row. Unlike a bare function, it prints what it is."""
+    """A model in which the sum of the history picks the row. Its repr shows that rule."""
 
     def __init__(self, table: list[list[Fraction]], mass: Fraction):
         super().__init__(partial(_row_by_sum, table), len(table[0]), mass=mass)
@@ -260,18 +286,21 @@ def problems(
     >>> models, truth
     (ModelClass([IID([1/2, 1/2]), IID([1/2, 1/2])], [1/2, 1/2]), IID([1/2, 1/2]))
     """
-    size = draw(st.sampled_from([2, 3])) if symbols is None else symbols
-    finite = finite or not draw(st.booleans())  # Engines take another path if all are finite.
+    size = draw(st.sampled_from(ALPHABET_SIZES)) if symbols is None else symbols
+    if not finite:  # Engines take another path if all models are finite, so make that common.
+        finite = not draw(st.booleans())
     truth = draw(measures(size, finite))
     rival = measures(size, finite) | semimeasures(size, leaky, finite)
     most = read_integer(most_models, "most_models", minimum=2)
     rivals = draw(st.lists(rival, min_size=1, max_size=most - 1))
     models = draw(st.permutations([truth, *rivals]))
     if draw(st.booleans()):  # All models that allow x tie there.
-        x = draw(histories(size, 3))
-        shares = [1 / (nu.probability(x) or Fraction(1)) for nu in models]
+        x = draw(histories(size, LONGEST_TIED_HISTORY))
+        probabilities = [nu.probability(x) for nu in models]
+        shares = [1 / p if p else Fraction(1) for p in probabilities]
     else:
-        shares = [Fraction(draw(st.sampled_from([1, 1, 2, 4]))) for _ in models]
-    whole = sum(shares) + draw(st.integers(0, 1))
+        shares = [Fraction(draw(st.sampled_from(WEIGHT_SHARES))) for _ in models]
+    unused_share = draw(st.integers(0, 1))
+    whole = sum(shares) + unused_share
     tie = draw(st.sampled_from(TIE_RULES))
     return Example(ModelClass(models, [share / whole for share in shares], tie=tie), truth)

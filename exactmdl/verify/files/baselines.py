@@ -6,9 +6,9 @@ The file holds its own inputs. It does not depend on which inputs a later releas
 import json
 import math
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from exactmdl.exact import InvalidInput, Number, brief, read_integer
 from exactmdl.verify.errors.measuring import Trial
@@ -19,46 +19,88 @@ from exactmdl.verify.inputs.encoding import as_strings
 from exactmdl.verify.inputs.regions import evenly
 from exactmdl.verify.reports.report import Report
 
+# The default size of a file: some hundreds of lines, which a reviewer can still page through.
 MAX_BYTES = 60_000
-WORST = 3  # The largest errors of each region come first.
+# So many of each region's largest errors are stored first. More would crowd out the other sizes.
+WORST_CASES = 3
 LINE_BYTES = 6  # Around each case: its indent, a comma and a newline.
 
 
 def _by_priority(trials: Sequence[Trial]) -> list[Trial]:
-    """Any first part of this order has the worst errors, and is spread evenly over the sizes."""
-    worst = sorted(trials, key=lambda trial: -trial.ulps)[:WORST]
+    """Order the trials so that any first part has the worst errors, and a spread of sizes."""
+    worst = sorted(trials, key=lambda trial: -trial.ulps)[:WORST_CASES]
     by_size = sorted(trials, key=lambda trial: trial.size)
-    places = evenly(len(trials))
-    return [*dict.fromkeys([*worst, by_size[-1], *(by_size[place] for place in places)])]
+    spread = [by_size[place] for place in evenly(len(trials))]
+    return list(dict.fromkeys([*worst, by_size[-1], *spread]))
 
 
-def _case(report: Report, trial: Trial) -> dict[str, Any]:
+def _case(report: Report, trial: Trial) -> dict[str, object]:
+    """Return a trial as it is stored."""
     inputs = dict(zip(report.quantity.arguments, as_strings(trial.arguments), strict=False))
     return {"region": trial.region, "inputs": inputs, "ulps": repr(trial.ulps)}
 
 
-def _cases(report: Report, room: float) -> list[dict[str, Any]]:
-    """As many as fit. The regions share the room, and no input takes half of a region's share."""
+class _SizedTrial(NamedTuple):
+    """A trial with the bytes of its line, and the bytes of its region's lines up to and with it."""
+
+    trial: Trial
+    line_bytes: int
+    region_bytes: int
+
+
+def _candidates(
+    report: Report, trials: Sequence[Trial], room: float, longest: float
+) -> Iterator[_SizedTrial]:
+    """Yield one region's trials by priority until they fill the room, but none that is too long."""
+    used = 0
+    for trial in _by_priority(trials):
+        if used > room:
+            return
+        if entry_count(trial.arguments) >= longest:  # That is known without writing it out.
+            continue
+        line_bytes = len(json.dumps(_case(report, trial))) + LINE_BYTES
+        if line_bytes <= longest:
+            used += line_bytes
+            yield _SizedTrial(trial, line_bytes, used)
+
+
+def _cases(report: Report, room: float) -> list[dict[str, object]]:
+    """Return as many cases as fit in so many bytes.
+
+    The regions share the room, and no input takes more than half of a region's share.
+    """
     regions: dict[str, list[Trial]] = {}
     for trial in report.trials:
         regions.setdefault(trial.region, []).append(trial)
-    longest, claims = room / len(regions) / 2, list[tuple[float, int, Trial]]()
+    longest = room / len(regions) / 2
+    candidates: list[_SizedTrial] = []
     for trials in regions.values():
-        used = 0
-        for trial in _by_priority(trials):
-            if used <= room and entry_count(trial.arguments) < longest:
-                size = len(json.dumps(_case(report, trial))) + LINE_BYTES
-                if size <= longest:
-                    used += size
-                    claims.append((used, size, trial))
+        candidates += _candidates(report, trials, room, longest)
+    # In this order the regions grow alike, and what a small one leaves goes to the others.
+    candidates.sort(key=lambda candidate: candidate.region_bytes)
     kept = set()
-    for _, size, trial in sorted(claims, key=lambda claim: claim[0]):
-        if (room := room - size) < 0:
+    for candidate in candidates:
+        room -= candidate.line_bytes
+        if room < 0:
             break
-        kept.add(trial)
+        kept.add(candidate.trial)
     if not kept:
         raise InvalidInput("No input fits in a baseline of this size. Raise max_bytes.")
     return [_case(report, trial) for trial in report.trials if trial in kept]
+
+
+def _check_replaceable(path: str | os.PathLike[str], data: bytes, overwrite: bool) -> None:
+    """Raise if writing the data would lose a file, unless it is a baseline to `overwrite`."""
+    if not os.path.exists(path):
+        return
+    old = Path(path).read_bytes()
+    if old in (b"", data):
+        return
+    with opened(old, BASELINE, f"{path}, which would be replaced,"):
+        if not overwrite:
+            raise InvalidInput(
+                "it holds another baseline. To replace it, pass overwrite=True (--overwrite)."
+            )
 
 
 def save_baseline(
@@ -91,13 +133,7 @@ def save_baseline(
     room = most - 1 - len(dumps(BASELINE, head, []))
     data = dumps(BASELINE, head, _cases(report, room)).encode()
     try:
-        if os.path.exists(path) and (old := Path(path).read_bytes()) not in (b"", data):
-            with opened(old, BASELINE, f"{path}, which would be replaced,"):
-                if not overwrite:
-                    raise InvalidInput(
-                        "it holds another baseline. To replace it, pass overwrite=True"
-                        " (--overwrite)."
-                    )
+        _check_replaceable(path, data, overwrite)
         write_whole(os.fspath(path), data)
     except OSError as error:
         raise InvalidInput(f"Cannot write {path}: {error.strerror}.") from None

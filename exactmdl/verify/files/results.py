@@ -16,8 +16,8 @@ class Results(NamedTuple):
     conventions: tuple[str, ...] = ()
 
 
-def _text(value: Any) -> str:
-    """JSON has no NaN, so most writers put null in its place."""
+def _text(value: object) -> str:
+    """Return a JSON result as a program would print it. Most writers put null for a NaN."""
     if isinstance(value, list):
         return " ".join(map(_text, value))
     return "nan" if value is None else str(value)
@@ -38,7 +38,8 @@ def read_results(
     >>> read_results(text, "elias_gamma")
     Results(rows=[((1,), 1.0, 'ordinary')], conventions=())
     """
-    quantity, printed = read_quantity(quantity, arguments), printed or Printed()
+    quantity = read_quantity(quantity, arguments)
+    printed = printed or Printed()
     with opened(text, VECTORS, name) as document:
         if document["quantity"] != quantity.name:
             raise InvalidInput(f"it is for {brief(document['quantity'])}, not {quantity.name}.")

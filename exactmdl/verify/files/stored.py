@@ -1,22 +1,23 @@
-"""The envelope of a stored JSON file: its format, and the version of that format.
+"""What all stored JSON files share: the name of their format, and the version of that format.
 
 A release reads every version up to its own. A new key needs no new version, as readers ignore keys
 that they do not know.
 """
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
 from exactmdl.exact import InvalidInput, brief
 
-VECTORS, BASELINE = "exactmdl-vectors", "exactmdl-baseline"
+VECTORS = "exactmdl-vectors"
+BASELINE = "exactmdl-baseline"
 VERSIONS = {VECTORS: 1, BASELINE: 1}
 
 
-def dumps(format: str, head: Mapping[str, Any], cases: list[dict[str, Any]]) -> str:
-    """ASCII JSON with one case to a line, which is what a diff should show."""
+def dumps(format: str, head: Mapping[str, object], cases: Iterable[Mapping[str, object]]) -> str:
+    """Return ASCII JSON with one case to a line, which is what a diff should show."""
     head = {"format": format, "version": VERSIONS[format], **head}
     lines = [f"  {json.dumps(key)}: {json.dumps(value)}," for key, value in head.items()]
     rows = ",\n".join(f"    {json.dumps(case)}" for case in cases)
@@ -25,7 +26,10 @@ def dumps(format: str, head: Mapping[str, Any], cases: list[dict[str, Any]]) -> 
 
 @contextmanager
 def opened(text: str | bytes, format: str, name: str) -> Iterator[dict[str, Any]]:
-    """The document, with its numbers as text. A key that the body misses is reported as damage."""
+    """Check the format and the version, and give the document, with its numbers as text.
+
+    Errors within the block are put down to the file: a KeyError, for one, is reported as damage.
+    """
     try:
         document = json.loads(text, parse_int=str, parse_float=str, parse_constant=str)
     except (ValueError, RecursionError) as error:

@@ -3,9 +3,9 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
-from typing import Any
+from typing import NamedTuple, TypeAlias
 
 from exactmdl.exact import (
     CodeLength,
@@ -23,48 +23,122 @@ from exactmdl.verify.files.stored import VECTORS, dumps
 from exactmdl.verify.inputs.arguments import Arguments
 from exactmdl.verify.inputs.encoding import as_strings, as_text, input_line, type_name
 from exactmdl.verify.inputs.narrowing import read_narrowing
+from exactmdl.verify.inputs.regions import Case
 from exactmdl.verify.quantities import NamedKinds, QuantityLike, read_quantity
 from exactmdl.verify.quantities.quantity import Quantity, Reading, scale_of
 from exactmdl.verify.subjects.answers import read_answer
 
 FORMATS = ("json", "csv", "lines")
-RESULTS = {float: "number", list[float]: "number[]", bool: "boolean", int: "index"}
+RESULT_TYPES = {float: "number", list[float]: "number[]", bool: "boolean", int: "index"}
+DEFAULT_DIGITS = 40  # of a decimal. They are enough to test binary128, which needs 36.
+# A fraction is written out only if its two parts have at most so many digits. Longer ones would
+# swell the file, and the decimal is always there.
 SHORT_DIGITS = 40
+# A length above this has no short probability, since ln 10 < 3. So its exponential is not built.
+SHORT_NATS = 3 * SHORT_DIGITS
+
+# A number or a list of numbers, as text. None stands for a fraction that is not short.
+VectorField: TypeAlias = str | list[str | None] | None
+
+
+class _VectorRow(NamedTuple):
+    """One case, in three groups of named fields."""
+
+    label: dict[str, int | str]
+    inputs: dict[str, object]
+    values: dict[str, VectorField]
 
 
 def _short(value: Real) -> str | None:
+    """Return the value as p/q, or None if it is no short fraction."""
     fraction = value.short_fraction(SHORT_DIGITS)
     return None if fraction is None else fraction_text(fraction)
 
 
 def _values(
     quantity: Quantity, arguments: Arguments, reading: Reading, digits: int
-) -> dict[str, Any]:
+) -> dict[str, VectorField]:
+    """Return the exact result in each of its notations."""
     result = quantity.evaluate(arguments, reading)
     numbers = read_answer(result).scaled(scale_of(reading)).numbers
-    columns: dict[str, list[Any]] = {
+    notations: dict[str, list[str | None]] = {
         "exact": [_short(x) for x in numbers],
         "decimal": [format(x, f".{digits - 1}e") for x in numbers],
         "hex": [x.to_float().hex() for x in numbers],
         "hex32": [x.to_float("binary32").hex() for x in numbers],
     }
-    listed = quantity.returns == list[float]
-    short = isinstance(result, CodeLength) and abs(result.nats) < 3 * SHORT_DIGITS
-    return {
-        **{key: column if listed else column[0] for key, column in columns.items()},
-        "probability": _short(exp(-result.nats)) if short else None,
-    }
+    is_list = quantity.returns == list[float]
+    values = {name: texts if is_list else texts[0] for name, texts in notations.items()}
+    may_be_short = isinstance(result, CodeLength) and abs(result.nats) < SHORT_NATS
+    values["probability"] = _short(exp(-result.nats)) if may_be_short else None
+    return values
 
 
-def _cell(value: Any) -> str:
-    if isinstance(value, list):
-        return "" if None in value else " ".join(value)
-    return value or ""
+def _rows(
+    quantity: Quantity, cases: Sequence[Case], reading: Reading, digits: int
+) -> list[_VectorRow]:
+    targets = {region.name: region.targets for region in quantity.all_regions}
+    return [
+        _VectorRow(
+            label={"id": i, "region": case.region, "targets": targets[case.region]},
+            inputs=dict(zip(quantity.arguments, case.arguments, strict=True)),
+            values=_values(quantity, case.arguments, reading, digits),
+        )
+        for i, case in enumerate(cases, 1)
+    ]
 
 
-def _inert(cell: str) -> str:
-    """A spreadsheet takes -0x1p+0 or -1 2 for a formula. Readers of numbers skip a space."""
+def _cell(value: VectorField) -> str:
+    """Return a field for CSV. It is empty if the field, or any entry of it, is missing."""
+    entries = value if isinstance(value, list) else [value]
+    texts = [entry for entry in entries if entry is not None]
+    return " ".join(texts) if len(texts) == len(entries) else ""
+
+
+def _safe_for_spreadsheets(cell: str) -> str:
+    """Put a space before a cell such as -0x1p+0 or -1 2, which would be taken for a formula.
+
+    Readers of numbers skip the space.
+    """
     return f" {cell}" if cell.startswith("-") and re.search("[ x/;]", cell) else cell
+
+
+def _as_csv(quantity: Quantity, rows: Sequence[_VectorRow]) -> str:
+    for word in chain(quantity.arguments, *(row.inputs.values() for row in rows)):
+        if isinstance(word, str) and re.match(r"\s*[-+=@]", word):
+            raise InvalidInput(f"A spreadsheet would run {brief(word)} as a formula. Use JSON.")
+    first = rows[0]
+    for name in quantity.arguments:
+        if name in (*first.label, *first.values, "result"):  # The user adds the last.
+            raise InvalidInput(f"The CSV has a column {name} of its own. Rename the argument.")
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow([*first.label, *first.inputs, *first.values])
+    for row in rows:
+        cells = [*map(as_text, row.inputs.values()), *map(_cell, row.values.values())]
+        writer.writerow([*row.label.values(), *map(_safe_for_spreadsheets, cells)])
+    return text.getvalue()
+
+
+def _as_json(
+    quantity: Quantity, rows: Sequence[_VectorRow], reading: Reading, seed: int, digits: int
+) -> str:
+    head: dict[str, object] = {
+        "quantity": quantity.name,
+        "summary": quantity.summary,
+        "arguments": [{"name": k, "type": type_name(t)} for k, t in quantity.arguments.items()],
+        "returns": RESULT_TYPES[quantity.returns],
+        "conventions": [variant.name for variant in reading],
+        "seed": fraction_text(read_integer(seed, "seed")),
+        "digits": digits,
+    }
+    if quantity.digits is not None:
+        head["certified"] = False
+    cases = []
+    for row in rows:
+        inputs = {name: as_strings(value) for name, value in row.inputs.items()}
+        cases.append({**row.label, "inputs": inputs, **row.values})
+    return dumps(VECTORS, head, cases)
 
 
 def vectors(
@@ -73,7 +147,7 @@ def vectors(
     *,
     arguments: NamedKinds = None,
     seed: int = 0,
-    digits: int = 40,
+    digits: int = DEFAULT_DIGITS,
     conventions: str | Iterable[str] = (),
     regions: Iterable[str] | None = None,
     where: Callable[..., bool] | None = None,
@@ -90,7 +164,8 @@ def vectors(
     """
     quantity = read_quantity(quantity, arguments, where)
     format = read_choice(format, FORMATS, "format")
-    reading, digits = quantity.reading(conventions), read_integer(digits, "digits", 1)
+    reading = quantity.reading(conventions)
+    digits = read_integer(digits, "digits", 1)
     limits.DIGITS.check(digits)
     if quantity.digits is not None and digits > quantity.digits and format != "lines":
         raise InvalidInput(
@@ -99,42 +174,7 @@ def vectors(
     cases = quantity.cases(seed, regions, read_narrowing(where, max_size, everyday), reading)
     if format == "lines":
         return "".join(input_line(case.arguments) + "\n" for case in cases)
-    targets = {region.name: region.targets for region in quantity.all_regions}
-    rows = [
-        (
-            {"id": i, "region": case.region, "targets": targets[case.region]},
-            dict(zip(quantity.arguments, case.arguments, strict=True)),
-            _values(quantity, case.arguments, reading, digits),
-        )
-        for i, case in enumerate(cases, 1)
-    ]
+    rows = _rows(quantity, cases, reading, digits)
     if format == "csv":
-        for word in chain(quantity.arguments, *(case.arguments for case in cases)):
-            if isinstance(word, str) and re.match(r"\s*[-+=@]", word):
-                raise InvalidInput(f"A spreadsheet would run {brief(word)} as a formula. Use JSON.")
-        text = io.StringIO()
-        writer = csv.writer(text, lineterminator="\n")
-        header = [key for part in rows[0] for key in part]
-        if taken := [name for name in quantity.arguments if [*header, "result"].count(name) > 1]:
-            raise InvalidInput(f"The CSV has a column {taken[0]} of its own. Rename the argument.")
-        writer.writerow(header)
-        for label, inputs, values in rows:
-            cells = [*map(as_text, inputs.values()), *map(_cell, values.values())]
-            writer.writerow([*label.values(), *map(_inert, cells)])
-        return text.getvalue()
-    head: dict[str, Any] = {
-        "quantity": quantity.name,
-        "summary": quantity.summary,
-        "arguments": [{"name": k, "type": type_name(t)} for k, t in quantity.arguments.items()],
-        "returns": RESULTS[quantity.returns],
-        "conventions": [variant.name for variant in reading],
-        "seed": fraction_text(read_integer(seed, "seed")),
-        "digits": digits,
-    }
-    if quantity.digits is not None:
-        head["certified"] = False
-    documents = [
-        {**label, "inputs": {name: as_strings(x) for name, x in inputs.items()}, **values}
-        for label, inputs, values in rows
-    ]
-    return dumps(VECTORS, head, documents)
+        return _as_csv(quantity, rows)
+    return _as_json(quantity, rows, reading, seed, digits)
