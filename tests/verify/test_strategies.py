@@ -1,10 +1,15 @@
+import hypothesis
 import pytest
 from hypothesis import find, given
 
+from exactmdl import codes, verify
 from exactmdl import definitions as d
 from exactmdl.exact import InvalidInput
 from exactmdl.models import FiniteModel, FunctionModel
+from exactmdl.verify import strategies
 from exactmdl.verify.strategies import problems, semimeasures
+from tests.verify.budgets import small_budgets  # noqa: F401
+from tests.verify.subjects.functions import PAIR, at_most
 
 
 def loses_nothing(model):
@@ -36,3 +41,10 @@ def test_a_function_of_the_history_prints_its_rows():
 def test_bad_options_are_refused(options):
     with pytest.raises(InvalidInput, match=next(iter(options))):
         find(problems(**options), lambda problem: True)
+
+
+@pytest.mark.usefixtures("small_budgets")
+def test_a_formula_has_strategies():
+    quantity = verify.formula(codes.log_binomial, PAIR, where=at_most)
+    n, k = hypothesis.find(strategies.inputs(quantity), lambda given: given[1] > 100)
+    assert 100 < k <= n

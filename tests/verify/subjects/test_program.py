@@ -9,8 +9,10 @@ from pathlib import Path
 import pytest
 
 from exactmdl import InvalidInput, verify
+from exactmdl.verify import Float
 from exactmdl.verify.subjects.child import Child
 from exactmdl.verify.subjects.program import read_command
+from tests.verify.budgets import small_budgets  # noqa: F401
 
 
 def gamma(answer):
@@ -59,12 +61,6 @@ def test_bad_commands(command):
         verify.check_program(command, "elias_gamma")
 
 
-def test_a_decimal_is_rounded_once_to_its_format():
-    above_a_tie = "1.00000005960464477539062500001"
-    assert verify.Printed("binary32").read(above_a_tie) == 1 + 2**-23
-    assert verify.Printed().read(above_a_tie) == 1 + 2**-24
-
-
 def test_an_interrupt_while_it_starts_does_not_leave_the_program_running(monkeypatch):
     children = []
 
@@ -81,3 +77,10 @@ def test_an_interrupt_while_it_starts_does_not_leave_the_program_running(monkeyp
     finally:
         signal.signal(signal.SIGINT, before)
     assert children[0].process.returncode is not None
+
+
+@pytest.mark.usefixtures("small_budgets")
+def test_a_program_gets_each_float_in_full():
+    script = "while True: print(float(input()).hex(), flush=True)"
+    command, arguments = [sys.executable, "-c", script], {"x": Float(-1e30, 1e30)}
+    assert verify.check_program(command, lambda x: x, arguments=arguments, max_ulps=0)

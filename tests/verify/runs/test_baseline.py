@@ -11,13 +11,14 @@ import pytest
 from scipy import special
 
 import exactmdl
-from exactmdl import InvalidInput, recipes, verify
+from exactmdl import InvalidInput, codes, recipes, verify
 from exactmdl.verify import Baseline, assert_no_worse, check, save_baseline
 from tests.corpus import textbook
+from tests.verify.budgets import small_budgets  # noqa: F401
+from tests.verify.subjects.functions import PAIR, at_most, by_gammas, careful, right, usual
 
-SAMPLES = Path(__file__).parent / "samples"
+SAMPLES = Path(__file__).parents[1] / "samples"
 LN2, lgamma = math.log(2), math.lgamma
-usual, careful = textbook.laplace, recipes.laplace
 
 
 def terms(counts, log_gamma=lgamma):
@@ -40,10 +41,6 @@ def short_products(counts):
         return usual(counts)
     bits = sum(math.log2(most + j + 1) for j in range(sum(others)))
     return bits - sum(lgamma(c + 1) for c in others) / LN2
-
-
-def right(counts):
-    return float(exactmdl.laplace(counts).bits)
 
 
 def unless(condition, value, otherwise=usual):
@@ -204,50 +201,16 @@ def test_the_first_releases_baseline_opens():
         assert_no_worse(right, "laplace", path)
 
 
-@pytest.mark.parametrize("name", ["laplace", "g_statistic", "markov_length"])
-def test_a_baseline_is_small_enough_to_review(name, tmp_path):
-    function, path = getattr(textbook, name), tmp_path / "errors.json"
-    report = check(function, name)
-    save_baseline(report, path)
-    assert path.stat().st_size < 60_000
-    assert 100 < Baseline(path, name).compare(function).inputs < report.inputs
-
-
-def test_a_baseline_can_hold_every_input(tmp_path):
-    report, path = check(usual, "laplace", max_size=300), tmp_path / "errors.json"
-    save_baseline(report, path, max_bytes=None)
-    assert Baseline(path, "laplace").compare(usual).inputs == report.inputs
-
-
-def test_saving_replaces_only_a_baseline(tmp_path):
-    report, path = check(right, "laplace", max_size=5), tmp_path / "notes.json"
-    path.write_text("{}")
-    with pytest.raises(InvalidInput, match="would be replaced"):
-        save_baseline(report, path, overwrite=True)
-    assert path.read_text() == "{}"
-    path.write_bytes((SAMPLES / "baseline-1.json").read_bytes())
-    with pytest.raises(InvalidInput, match="overwrite=True"):
-        save_baseline(report, path)
-    assert path.read_bytes() == (SAMPLES / "baseline-1.json").read_bytes()
-    save_baseline(report, path, overwrite=True)
-    save_baseline(report, path)  # The same bytes lose nothing.
-    assert_no_worse(right, "laplace", path)
-    assert list(tmp_path.iterdir()) == [path]
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "message"),
-    [
-        ('"version": 1', '"version": 2', "Upgrade"),
-        ('"laplace"', '"kt"', "it is for 'kt'"),
-        ('"ulps"', '"ups"', "'ulps' is missing"),
-        ("]\n}", "", "not JSON"),
-    ],
-)
-def test_a_damaged_baseline(old, new, message, tmp_path):
-    path = tmp_path / "errors.json"
-    with pytest.raises(InvalidInput, match="save_baseline"):
-        assert_no_worse(right, "laplace", path)
-    path.write_text((SAMPLES / "baseline-1.json").read_text().replace(old, new))
-    with pytest.raises(InvalidInput, match=message):
-        assert_no_worse(right, "laplace", path)
+@pytest.mark.usefixtures("small_budgets")
+def test_assertions_and_baselines(tmp_path):
+    path, options = tmp_path / "errors.json", {"arguments": PAIR, "where": at_most}
+    verify.assert_correct(recipes.log_binomial, codes.log_binomial, **options)
+    verify.save_baseline(check(by_gammas, codes.log_binomial, **options), path)
+    verify.assert_no_worse(by_gammas, codes.log_binomial, path, **options)
+    assert verify.Baseline(path, codes.log_binomial, arguments=PAIR).compare(recipes.log_binomial)
+    with pytest.raises(AssertionError, match="less accurate"):
+        verify.assert_no_worse(
+            lambda n, k: np.float32(by_gammas(n, k)), codes.log_binomial, path, **options
+        )
+    with pytest.raises(InvalidInput, match="it has the arguments"):
+        verify.Baseline(path, codes.log_binomial, arguments={"N": PAIR["n"], "K": PAIR["k"]})

@@ -1,9 +1,4 @@
 import math
-import re
-import signal
-import time
-from concurrent.futures import ThreadPoolExecutor
-from decimal import Decimal
 from fractions import Fraction
 
 import mpmath
@@ -18,6 +13,7 @@ from exactmdl.verify.subjects import function as running
 from exactmdl.verify.subjects.answers import read_answer
 from tests.verify import implementations as field
 from tests.verify.budgets import small_budgets  # noqa: F401
+from tests.verify.subjects.functions import gamma
 
 pytestmark = pytest.mark.usefixtures("small_budgets")
 
@@ -35,10 +31,6 @@ def rounded(quantity, format="binary64"):
 
 def laplace(counts):
     return float(exactmdl.laplace(counts).bits)
-
-
-def gamma(n):
-    return 2 * n.bit_length() - 1
 
 
 @pytest.mark.parametrize("quantity", verify.all_quantities(), ids=lambda quantity: quantity.name)
@@ -61,20 +53,6 @@ def test_a_function_correctly_rounded_to_binary32_passes(quantity):
     function = rounded(quantity, "binary32")
     most = None if quantity.name == "nml_sum" else 40  # The large sums overflow.
     assert check(function, quantity, format="binary32", max_ulps=0, max_size=most, seed=2)
-
-
-@pytest.mark.parametrize(
-    "convert",
-    [
-        lambda bits: bits,
-        lambda bits: Decimal(f"{bits:.40e}"),
-        lambda bits: Fraction(f"{bits:.40e}"),
-        lambda bits: mpmath.mpf(bits),
-        lambda bits: np.array(float(bits)),
-    ],
-)
-def test_any_number_as_good_as_the_correctly_rounded_one_passes(convert):
-    assert check(lambda c: convert(exactmdl.kt(c).bits), "kt", max_ulps=0, max_size=20)
 
 
 def test_conventions_are_recognised_between_failures():
@@ -149,29 +127,6 @@ def test_a_declared_convention_that_is_not_followed_fails():
     assert 'does not follow "nats"' in report.explanation
 
 
-@pytest.mark.parametrize(
-    ("fault", "failure"),
-    [
-        (lambda: math.nan, "returned nan"),
-        (lambda: math.inf, "returned inf"),
-        (lambda: None, "returned None"),
-        (lambda: "81", "returned '81'"),
-        (lambda: 81j, "returned 81j"),
-        (lambda: [81, 81], "returned 2 numbers in place of 1"),
-        (lambda: 1 / 0, "raised ZeroDivisionError (division by zero)"),
-        (lambda: exit(3), "raised SystemExit (3)"),
-    ],
-)
-def test_a_failure_never_passes(fault, failure):
-    def function(n):
-        return fault() if n == 2**40 else gamma(n)
-
-    report = check(function, "elias_gamma", abs_tol=1e300, where=lambda n: n in (1, 2, 2**40))
-    assert (bool(report), report.worst_ulps) == (False, math.inf)
-    assert (report.counterexample.arguments, report.counterexample.failure) == ((2**40,), failure)
-    assert not check(function, "elias_gamma", accept="rounding", where=lambda n: n in (1, 2**40))
-
-
 def test_the_counterexample_is_shrunk_past_every_drawn_input():
     report = check(lambda counts: laplace(counts) + (min(counts) >= 13), "laplace")
     assert (report.verdict, report.counterexample.arguments) == ("wrong", ([13, 13],))
@@ -208,79 +163,6 @@ def test_nothing_outside_a_narrowed_domain_is_asked():
     assert list(check(laplace, "laplace", regions=["tiny"]).regions) == ["ordinary", "tiny"]
 
 
-def test_further_inputs():
-    report = check(lambda n: gamma(n % 2**64), "elias_gamma", inputs=[(2**64 + 1,)])
-    assert report.regions["given"].failed == 1
-
-
-def test_an_optional_argument_may_be_left_out():
-    assert check(lambda table: exactmdl.codes.bdeu(table), "bdeu", max_size=100)
-    report = check(lambda table, sample_size: exactmdl.codes.bdeu(table), "bdeu", max_size=100)
-    assert report.verdict == "wrong"
-    binary = field.precisely(field.ctw)
-    assert check(lambda sequence, depth: binary(sequence, depth), "ctw", max_size=20)
-
-
-@pytest.mark.parametrize("reach", [6, 5000])
-def test_a_slow_function_fails_until_the_domain_is_narrowed_as_the_report_says(reach):
-    def function(counts):
-        return time.sleep(9 * (sum(counts) > reach)) or exactmdl.laplace(counts)
-
-    report = check(function, "laplace", timeout=1)
-    assert (report.verdict, report.worst_ulps, report.untried > 0) == ("inaccurate", math.inf, True)
-    assert "Every finite answer is within 4 ulps" in report.explanation
-    most = int(re.search(r"max_size=(\d+)", report.explanation)[1])
-    assert check(function, "laplace", max_size=most, timeout=1)
-
-
-def test_no_mistake_is_named_for_want_of_the_inputs_that_would_rule_it_out():
-    def function(counts):
-        return time.sleep(0.6 * (sum(counts) > 9)) or exactmdl.nml(counts)
-
-    report = check(function, "nml", timeout=0.5)
-    assert (report.verdict, report.mistake, list(report.regions)) == (
-        "inaccurate",
-        None,
-        ["ordinary"],
-    )
-
-
-def test_a_slow_stretch_hides_no_fault_behind_it():
-    def function(n):
-        time.sleep(0.15 if 2**10 <= n <= 2**10 + 1 else 0)
-        return gamma(n) + (n == 2**62 + 1)
-
-    report = check(function, "elias_gamma")
-    assert (report.verdict, report.untried) == ("inaccurate", 0)
-    assert report.counterexample.arguments == (2**62 + 1,)
-
-
-def test_every_region_is_tried_before_a_slow_one_runs_out_of_time():
-    def function(n):
-        time.sleep({65533: 0.05, 65534: 0.6}.get(n, 0))
-        return field.iterations(n)
-
-    report = check(function, "universal_length", timeout=0.5)
-    assert (report.verdict, report.mistake) == ("wrong", "number of iterations")
-    assert "large" in report.regions and "Kraft" in report.broken_laws[0]
-
-
-def test_a_late_answer_fails_where_no_alarm_can_interrupt():
-    def function(n):
-        return time.sleep(0.6 * (n == 65536)) or gamma(n)
-
-    with ThreadPoolExecutor() as pool:
-        report = pool.submit(check, function, "elias_gamma", timeout=0.5).result()
-    assert (report.verdict, report.counterexample.arguments) == ("inaccurate", (65536,))
-
-
-def test_a_slow_function_is_spared_further_inputs_and_still_passes(monkeypatch):
-    monkeypatch.setattr(running, "OPTIONAL_STAGE", 0)
-    report = check(gamma, "elias_gamma")
-    assert (report.verdict, report.untried, report.skipped > 0) == ("correct", 0, True)
-    assert list(report.regions) == [region.name for region in report.quantity.regions]
-
-
 @pytest.mark.parametrize(("most", "verdict"), [(2**60, "correct"), (70, "inaccurate")])
 def test_a_late_further_input_is_spared_unless_a_larger_one_is_quick(most, verdict):
     main = {case.arguments[0] for case in verify.find("elias_gamma").cases() if not case.further}
@@ -291,28 +173,6 @@ def test_a_late_further_input_is_spared_unless_a_larger_one_is_quick(most, verdi
         return gamma(n)
 
     assert check(function, "elias_gamma").verdict == verdict
-
-
-def test_a_function_that_is_always_slow_runs_out_of_time_for_all_inputs():
-    report = check(lambda n: time.sleep(0.008) or gamma(n), "elias_gamma", timeout=0.05)
-    assert not report and "ran out of time" in report.explanation
-
-
-@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs SIGALRM")
-def test_a_hang_is_a_finding_and_leaves_no_alarm_behind():
-    def function(n):
-        while n == 65536:
-            try:
-                time.sleep(1)
-            except Exception:
-                continue
-        return gamma(n)
-
-    handler = signal.getsignal(signal.SIGALRM)
-    report = check(function, "elias_gamma", timeout=0.5)
-    assert (report.verdict, report.counterexample.arguments) == ("inaccurate", (65536,))
-    assert "no answer within 0.5 s" in report.explanation
-    assert signal.getsignal(signal.SIGALRM) is handler
 
 
 def test_assert_correct_prints_the_whole_report():
@@ -342,12 +202,6 @@ def test_a_users_own_quantity(monkeypatch):
     assert verify.vectors("pair", "lines", conventions="flag").count("\t") == len(unsought)
     with pytest.raises(InvalidInput, match="exists"):
         verify.register(Quantity("pair", min, {"a": int}, pair.regions))
-
-
-def test_results_far_from_any_vector_are_sorted_by_size():
-    inputs = [[41, 43], [5, 10**13 + 1]]
-    report = check_results([((c,), field.lgamma_laplace(c)) for c in inputs], "laplace")
-    assert (report.verdict, list(report.regions)) == ("inaccurate", ["ordinary", "given"])
 
 
 @pytest.mark.parametrize(

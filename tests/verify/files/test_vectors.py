@@ -14,7 +14,7 @@ import pytest
 from exactmdl import InvalidInput, verify
 from tests.verify import implementations as field
 
-SAMPLES = Path(__file__).parent / "samples"
+SAMPLES = Path(__file__).parents[1] / "samples"
 SCHEMA = jsonschema.Draft202012Validator(
     json.loads(files("exactmdl.verify").joinpath("vectors.schema.json").read_text())
 )

@@ -11,10 +11,12 @@ import pandas as pd
 import pytest
 from scipy.special import gammaln
 
-from exactmdl import InvalidInput, TooLarge, arrays, recipes, verify
-from exactmdl.verify import sweep
+from exactmdl import InvalidInput, TooLarge, arrays, codes, recipes, verify
+from exactmdl.verify import Counts, Float, Integer, Sequence, sweep
 from exactmdl.verify.inputs.arguments import frozen
 from tests.corpus import careful, textbook
+from tests.verify.budgets import small_budgets  # noqa: F401
+from tests.verify.subjects.functions import at_most, by_gammas
 
 
 def vectors(parts, most):
@@ -194,3 +196,51 @@ def test_a_sweep_of_many_symbols_runs_or_is_refused_at_once():
     assert verify.sweep(recipes.laplace, "laplace", max_size=1, symbols=300).inputs == 301
     with pytest.raises(TooLarge, match="one input of a sweep"):
         verify.sweep(recipes.laplace, "laplace", max_size=1, symbols=10**5)
+
+
+@pytest.mark.usefixtures("small_budgets")
+def test_a_sweep_tries_every_combination():
+    arguments = {"n": Integer(0, 60), "k": Integer(0, 60)}
+    options = {"arguments": arguments, "accept": "rounding"}
+    report = verify.sweep(by_gammas, codes.log_binomial, where=at_most, **options)
+    assert (report.verdict, report.inputs, report.refused) == ("correct", 61 * 62 // 2, 0)
+    report = verify.sweep(by_gammas, codes.log_binomial, **options)
+    assert (report.inputs, report.refused) == (61 * 62 // 2, 61 * 60 // 2)
+    report = verify.sweep(
+        lambda n, k: by_gammas(n, k) + ((n, k) == (47, 5)), codes.log_binomial, **options
+    )
+    assert (report.verdict, report.counterexample.arguments) == ("wrong", (47, 5))
+
+
+@pytest.mark.usefixtures("small_budgets")
+def test_a_sweep_holds_any_argument_fixed_and_lists_any_kind():
+    def seen_by(arguments, **options):
+        seen = set()
+        verify.sweep(
+            lambda *a: seen.add(repr(a)) or 1, lambda *a: 1, arguments=arguments, **options
+        )
+        return seen
+
+    arguments = {"alpha": Float(0, 1), "c": Counts(), "d": Integer(-1, 1)}
+    assert seen_by(arguments, parameters={"alpha": 0.1}, max_size=3) == {
+        repr((0.1, [a, b], d)) for a in range(4) for b in range(4 - a) for d in (-1, 0, 1)
+    }
+    words = [[], [5], [6], [5, 5], [5, 6], [6, 5], [6, 6]]
+    assert seen_by({"s": Sequence(Integer(5, 6))}, max_size=2) == {repr((w,)) for w in words}
+    assert len(seen_by({"s": Sequence(Integer(5, 9))}, max_size=2)) == 1 + 5 + 25
+    assert len(seen_by({"s": Sequence(Integer(5, 9))}, max_size=2, symbols=3)) == 1 + 3 + 9
+
+
+@pytest.mark.usefixtures("small_budgets")
+def test_a_sweep_takes_a_parameter_whole_and_states_its_domain():
+    arguments = {"s": Sequence(), "m": Integer(1, 40)}
+    report = verify.sweep(lambda s, m: min(m, 29), lambda s, m: m, arguments=arguments, max_size=3)
+    assert (report.verdict, report.inputs) == ("wrong", 15 * 40)
+    assert "s of up to 3 entries from 0 to 1, m from 1 to 40" in report.explanation
+
+
+@pytest.mark.usefixtures("small_budgets")
+def test_a_vectorized_sweep():
+    arguments = {"a": Integer(1, 40), "b": Integer(-3, 3)}
+    report = verify.sweep(np.multiply, lambda a, b: a * b, arguments=arguments, vectorized=True)
+    assert (report.verdict, report.inputs) == ("correct", 280)
