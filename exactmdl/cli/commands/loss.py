@@ -7,18 +7,15 @@ import click
 
 from exactmdl.cli.commands.predict import RULE_OPTION
 from exactmdl.cli.options import Whole, reporting
+from exactmdl.cli.output.loss_charts import headline_bounds, loss_charts
 from exactmdl.cli.output.progress import announce
-from exactmdl.cli.output.render import in_unit, simplest
+from exactmdl.cli.output.render import simplest
 from exactmdl.cli.output.report import (
-    GREY,
-    Chart,
     CommandReport,
-    Curve,
     Fact,
     Facts,
     ReportTable,
     Section,
-    Stroke,
 )
 from exactmdl.cli.reading.class_file import load_class
 from exactmdl.cli.reading.files import InputPath, file_name
@@ -38,9 +35,6 @@ from exactmdl.prediction import (
 )
 
 SIZED_EXAMPLES = ("8", "15")
-CURVE_POINTS = 300  # A point every few pixels. It is also how far an infinite horizon is drawn.
-LONG_HORIZON = 1000  # Past it, steps are drawn on a log axis: most of the loss comes early.
-BOUND_STYLES: dict[Stroke, str] = {"dashed": "the paper's bound", "dotted": "ours"}
 
 
 def problem(
@@ -82,59 +76,6 @@ def with_unit(value: Real | None, loss: str) -> Real | CodeLength | None:
     return CodeLength(nats=value) if loss == "kl" and value is not None else value
 
 
-def headline_bounds(bounds: Sequence[Bound]) -> tuple[Real | None, Real | None]:
-    """The paper's first bound, and our sharpest."""
-    paper = next((b.bound for b in bounds if not b.ours), None)
-    return paper, next((b.bound for b in reversed(bounds) if b.ours), None)
-
-
-def drawn_steps(horizon: int) -> list[int]:
-    """Return the steps at which a curve is drawn, evenly spaced on its linear or log axis."""
-    shares = [i / CURVE_POINTS for i in range(CURVE_POINTS + 1)]
-    if horizon > LONG_HORIZON:
-        return sorted({round(horizon**share) for share in shares})
-    return sorted({round(horizon * share) for share in shares})
-
-
-def charts(
-    curves: Mapping[str, LossCurve],
-    bounds: Mapping[str, Sequence[Bound]],
-    horizon: float,
-    loss: str,
-    unit: str,
-) -> list[Chart]:
-    """Chart the cumulative losses, and again beside their bounds if there are any."""
-
-    def height(value: Real) -> float:
-        return float(in_unit(CodeLength(nats=value), unit) if loss == "kl" else value)
-
-    losses: list[Curve] = []
-    with_bounds: list[Curve] = []
-    times = drawn_steps(CURVE_POINTS if horizon == math.inf else int(horizon))
-    for colour, (rule, curve) in enumerate(curves.items()):
-        announce(f"Drawing {rule}")
-        heights = [height(curve.cumulative(t)) for t in times]
-        finite = list(filter(math.isfinite, heights))
-        name = rule if len(finite) == len(times) else f"{rule} (then infinite)"
-        losses.append(Curve(name, times[: len(finite)], finite, "line", colour))
-        if not bounds[rule] or max(finite) <= 0:  # A log axis could not show it.
-            continue
-        with_bounds.append(losses[-1])
-        for style, bound in zip(BOUND_STYLES, headline_bounds(bounds[rule]), strict=True):
-            if bound is not None:
-                ends = [times[0], times[-1]]
-                with_bounds.append(Curve("", ends, [height(bound)] * 2, style, colour))
-    label = f"{loss} loss ({unit})" if loss == "kl" else f"{loss} loss"
-    is_long = LONG_HORIZON < horizon < math.inf
-    panels = [Chart("Cumulative expected loss", "step", label, losses, log_x=is_long)]
-    if with_bounds:
-        # The bounds on MDL are often far above its loss, and would flatten the curves.
-        legend = [Curve(name, [], [], style, GREY) for style, name in BOUND_STYLES.items()]
-        series = with_bounds + legend
-        panels.append(Chart("Against the bounds", "step", label, series, log_y=True, log_x=is_long))
-    return panels
-
-
 def losses_table(
     curves: Mapping[str, LossCurve], bounds: Mapping[str, Sequence[Bound]], loss: str
 ) -> ReportTable:
@@ -146,7 +87,8 @@ def losses_table(
     }
     rows = []
     for rule, curve in curves.items():
-        values = curve.total, *headline_bounds(bounds[rule])
+        limits = [None if bound is None else bound.bound for bound in headline_bounds(bounds[rule])]
+        values = curve.total, *limits
         rows.append([rule, *(with_unit(value, loss) for value in values)])
     return ReportTable("losses", columns, rows)
 
@@ -234,7 +176,7 @@ def command(
         "Expected loss of prediction",
         sections,
         conclusion(results, weight is not None),
-        lambda unit: charts(curves, bounds, steps, loss, unit),
+        lambda unit: loss_charts(curves, bounds, steps, loss, unit),
         failed="FAILS" in results,
     )
 

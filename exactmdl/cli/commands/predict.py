@@ -75,7 +75,7 @@ def trace_charts(
         Chart(
             f"Prediction that the next symbol is {history.alphabet[a]}",
             "step",
-            "probability",
+            "prediction",  # That of hybrid MDL can exceed 1.
             [
                 Curve(rule, times, [float(step.rows[i][a]) for step in trace])
                 for i, rule in enumerate(rules)

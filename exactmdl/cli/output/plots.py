@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from exactmdl.cli.output.files import write_file
-from exactmdl.cli.output.report import Chart, Curve
+from exactmdl.cli.output.report import Chart, Curve, Threshold
 from exactmdl.cli.output.text import clipped, printable
 from exactmdl.exact import InvalidInput
 
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.axis import Axis
     from matplotlib.lines import Line2D
+    from matplotlib.text import Annotation
     from matplotlib.typing import RcKeyType
 
 # With no date in it, the same plot is the same file.
@@ -68,6 +69,13 @@ SLANT_DEGREES = 40
 ROUND_STEPS = 1, 2, 5, 10  # Whole ticks stand so far apart, times a power of ten.
 MOST_CURVES_INSIDE = 4  # A legend of more would cover them, and goes beside the chart.
 BESIDE_CHART = 1.01, 1  # Just right of the top corner, in shares of the chart's size.
+COLOURS = 10  # matplotlib has so many. Points of a further series are told apart by their shape.
+# The label of a threshold starts this far from the left end of its line, in points.
+LABEL_OFFSET = 4, 1
+LABEL_GAP = 10  # between two labels that would overlap, in points
+LABEL_BACKING = {"facecolor": "white", "edgecolor": "none", "alpha": 0.6, "pad": 0.5}
+THRESHOLD_MARGIN = 0.08  # of the axis, above the highest line, to make room for its label
+POINTS_PER_INCH = 72
 # A logarithmic axis is labelled by the ratio of its ends.
 DECADE = 10  # Below this ratio it may hold no power of ten, and gets evenly spaced ticks.
 CROWDED_RATIO = 3000  # Below this there is room for ticks between the powers.
@@ -131,8 +139,40 @@ def draw_curves(axes: "Axes", curves: Sequence[Curve]) -> "list[Line2D]":
             style["linewidth"] = width
             if len(curve.x) == 1:  # A line through one point would not show.
                 style |= {"marker": "o", "markersize": MARKER_WIDTHS * width}
+        if curve.style == "points" and colour >= COLOURS:
+            style["marker"] = "x"
         drawn += axes.plot(curve.x, curve.y, **style)
     return drawn
+
+
+def draw_threshold(axes: "Axes", threshold: Threshold) -> "Annotation":
+    """Draw the line, and return its label, which stands on it at the left."""
+    colour = "black" if threshold.colour is None else f"C{threshold.colour}"
+    axes.axhline(threshold.y, color=colour, **STYLES[threshold.style])
+    axes.margins(y=THRESHOLD_MARGIN)
+    return axes.annotate(
+        label(threshold.label),
+        (0, threshold.y),
+        LABEL_OFFSET,
+        xycoords=axes.get_yaxis_transform(),
+        textcoords="offset points",
+        verticalalignment="bottom",
+        color=colour,
+        fontsize="x-small",
+        bbox=LABEL_BACKING,
+    )
+
+
+def spread_labels(labels: "Sequence[Annotation]", dots_per_inch: float) -> None:
+    """Move each label to the right, along its line, until it covers no earlier one."""
+    for i, moving in enumerate(labels):
+        taken = [earlier.get_window_extent() for earlier in labels[:i]]
+        for box in sorted(taken, key=lambda box: box.x0):
+            own = moving.get_window_extent()
+            if own.overlaps(box):
+                overlap = (box.x1 - own.x0) * POINTS_PER_INCH / dots_per_inch
+                x, y = moving.xyann
+                moving.xyann = x + overlap + LABEL_GAP, y
 
 
 def name_ticks(axes: "Axes", ticks: Sequence[str]) -> None:
@@ -145,20 +185,25 @@ def name_ticks(axes: "Axes", ticks: Sequence[str]) -> None:
         axes.set_xticks(places, names)
 
 
-def draw_legend(axes: "Axes", curves: Sequence[Curve], drawn: "Sequence[Line2D]") -> None:
+def draw_legend(axes: "Axes", chart: Chart, drawn: "Sequence[Line2D]") -> None:
     """Add a legend, if more than one curve has a label."""
+    curves = chart.series
     lines = [line for line, curve in zip(drawn, curves, strict=True) if curve.label]
     names = [label(curve.label, LONGEST_LEGEND_LABEL) for curve in curves if curve.label]
-    if len(names) > MOST_CURVES_INSIDE:
+    if len(names) < 2:
+        return
+    if len(names) > MOST_CURVES_INSIDE or chart.thresholds:
         axes.legend(lines, names, fontsize="small", loc="upper left", bbox_to_anchor=BESIDE_CHART)
-    elif len(names) > 1:
+    else:
         axes.legend(lines, names, fontsize="small", loc="best")
 
 
-def draw_chart(axes: "Axes", chart: Chart) -> None:
+def draw_chart(axes: "Axes", chart: Chart) -> "list[Annotation]":
+    """Draw one panel, and return the labels of its thresholds."""
     from matplotlib.ticker import MaxNLocator
 
     drawn = draw_curves(axes, chart.series)
+    labels = [draw_threshold(axes, threshold) for threshold in chart.thresholds]
     axes.set(title=label(chart.title), xlabel=label(chart.x_label), ylabel=label(chart.y_label))
     axes.grid(alpha=GRID_OPACITY)
     if chart.log_y and any(y > 0 for curve in chart.series for y in curve.y):
@@ -171,14 +216,17 @@ def draw_chart(axes: "Axes", chart: Chart) -> None:
         name_ticks(axes, chart.ticks)
     elif all(float(x).is_integer() for curve in chart.series for x in curve.x):
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=ROUND_STEPS, min_n_ticks=1))
-    draw_legend(axes, chart.series, drawn)
+    draw_legend(axes, chart, drawn)
+    return labels
 
 
 def draw(charts: Sequence[Chart], path: str) -> None:
     """Write the charts, one above the other, to a PNG, SVG or PDF file."""
     extension = check_plot(path)
     curves = [curve for chart in charts for curve in chart.series]
-    if any(abs(value) > LARGEST_VALUE for curve in curves for value in (*curve.x, *curve.y)):
+    values = [value for curve in curves for value in (*curve.x, *curve.y)]
+    values += [threshold.y for chart in charts for threshold in chart.thresholds]
+    if any(abs(value) > LARGEST_VALUE for value in values):
         raise InvalidInput(f"--plot: values past {LARGEST_VALUE:g} are too large to draw.")
     from matplotlib import rc_context
     from matplotlib.figure import Figure
@@ -188,7 +236,11 @@ def draw(charts: Sequence[Chart], path: str) -> None:
     with rc_context(SETTINGS), warnings.catch_warnings(action="ignore"):
         height = MARGIN_HEIGHT + CHART_HEIGHT * len(charts)
         figure = Figure(figsize=(FIGURE_WIDTH, height), layout="constrained")
+        labels = []
         for i, chart in enumerate(charts):
-            draw_chart(figure.add_subplot(len(charts), 1, i + 1), chart)
+            labels += draw_chart(figure.add_subplot(len(charts), 1, i + 1), chart)
+        if len(labels) > 1:
+            figure.draw_without_rendering()  # Only now is it known where the labels fall.
+            spread_labels(labels, figure.dpi)
         figure.savefig(picture, format=extension, dpi=DOTS_PER_INCH, metadata=FORMATS[extension])
     write_file(path, picture.getvalue())

@@ -83,6 +83,15 @@ class Curve(NamedTuple):
     colour: int | None = None  # Series with the same number share a colour.
 
 
+class Threshold(NamedTuple):
+    """A horizontal line across a chart, such as a bound. Its label stands on the line."""
+
+    label: str
+    y: float
+    style: Stroke = "dashed"
+    colour: int | None = None  # That of the curves with this number, or else black.
+
+
 class Chart(NamedTuple):
     """One panel of a plot. `ticks` names the positions 0, 1, ... on the x axis."""
 
@@ -93,6 +102,7 @@ class Chart(NamedTuple):
     ticks: Sequence[str] = ()
     log_y: bool = False
     log_x: bool = False
+    thresholds: Sequence[Threshold] = ()
 
 
 class CommandReport(NamedTuple):

@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Sequence
 
 from exactmdl import verify
+from exactmdl.cli.output.plots import LARGEST_VALUE
 from exactmdl.cli.output.report import (
     Chart,
     CommandReport,
@@ -14,6 +15,7 @@ from exactmdl.cli.output.report import (
     Lines,
     Printable,
     ReportTable,
+    Threshold,
 )
 from exactmdl.exact import Real, brief
 from exactmdl.verify.reports.layout import HEADINGS, LEGEND, LONGEST_LINE, error_cells, wrapped
@@ -28,14 +30,14 @@ REGRESSION_COLUMNS: dict[str, str | None] = {
 }
 LEAST_ULPS = 0.01  # A logarithmic axis has no place for an exact answer.
 HEADROOM = 30  # Unbounded errors are drawn this factor above all others, to stand apart from them.
-LARGEST_DRAWN = 10**300  # It is still a double after that factor.
+LARGEST_DRAWN = LARGEST_VALUE / (2 * HEADROOM)  # It can still be drawn after that factor.
 
 
 def charts(outcome: verify.Report) -> list[Chart]:
     """Error against size. Unbounded errors are rings above the rest."""
     finite = [trial.ulps for trial in outcome.trials if trial.ulps < math.inf]
     allowed = float(Real(outcome.tolerance.max_ulps))
-    ceiling = HEADROOM * min(max(1, allowed, *finite), float(LARGEST_DRAWN))
+    ceiling = HEADROOM * min(max(1, allowed, *finite), LARGEST_DRAWN)
     places = {trial: float(min(max(trial.size, 1), LARGEST_DRAWN)) for trial in outcome.trials}
     series = []
     for region in dict.fromkeys(trial.region for trial in outcome.trials):
@@ -44,12 +46,14 @@ def charts(outcome: verify.Report) -> list[Chart]:
         series.append(Curve(region, [places[trial] for trial in trials], heights, "points"))
     if unbounded := [x for trial, x in places.items() if trial.ulps == math.inf]:
         series.append(Curve("unbounded", unbounded, [ceiling] * len(unbounded), "winner"))
+    lines = []
     if 0 < allowed < ceiling and not outcome.tolerance.decisions:
-        span = [min(places.values()), max(places.values())]
-        series.append(Curve(f"{allowed:g} ulps", span, [allowed] * 2, "dashed"))
+        lines.append(Threshold(f"{allowed:g} ulps", allowed))
     title = f"{outcome.quantity.name}: {outcome.verdict}"
     y_label = f"Error in ulps ({LEAST_ULPS} stands for any less)"
-    return [Chart(title, "Size of the input", y_label, series, log_x=True, log_y=True)]
+    return [
+        Chart(title, "Size of the input", y_label, series, log_x=True, log_y=True, thresholds=lines)
+    ]
 
 
 def _counterexample(example: verify.Counterexample | None, as_input: bool) -> Facts:

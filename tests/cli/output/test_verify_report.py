@@ -30,3 +30,10 @@ def test_the_report_gives_the_trigger_and_the_residual(cli, tmp_path):
     found = judged(cli, *arguments)["check"]
     assert (found["verdict"], found["trigger"], found["residual"]) == ("wrong", "n >= 20", "2")
     assert "Fails when n >= 20 Off by 2" in " ".join(cli("verify", *arguments).out.split())
+
+
+def test_a_huge_error_is_drawn_at_the_top(cli, tmp_path):
+    path = tmp_path / "errors.svg"
+    status, out, _ = cli("verify", "laplace", source(tmp_path, "1e250"), "--plot", path)
+    assert (status, out.splitlines()[0]) == (1, "laplace(counts): wrong")
+    assert "4 ulps" in path.read_text()
