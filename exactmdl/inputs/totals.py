@@ -101,9 +101,11 @@ def total_row(
         )
     if named:
         return named[0]
+    if len(rows) < _LEAST_WITH_TOTAL:
+        return None
     for which, i in ("last", len(rows) - 1), ("first", 0):
         worded = isinstance(labels[i], str | tuple)
-        if len(rows) >= _LEAST_WITH_TOTAL and worded and adds_up(i) and any(rows[i]):
+        if worded and adds_up(i) and any(rows[i]):
             raise InvalidInput(
                 f"The {which} {side} is the sum of the others, like a total. {advice}"
             )

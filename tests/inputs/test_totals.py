@@ -19,3 +19,7 @@ def test_the_totals_of_a_stacked_table_and_of_strata_are_refused():
     with pytest.raises(InvalidInput, match="sum of the others"):
         codes.conditional_g_statistic(strata)
     assert codes.conditional_g_statistic(list(strata.values())) > 0
+
+
+def test_no_rows_have_no_total():
+    assert codes.total_row([], []) is None

@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from exactmdl.verify.inputs import kinds
-from exactmdl.verify.inputs.arguments import mapped, refilled, transposed
+from exactmdl.verify.inputs.arguments import mapped, transposed
 
 # The values that code is likely to have written in, in place of an argument or of a length.
 USUAL_INTEGERS = 0, 1, 2, 3
@@ -51,7 +51,8 @@ def _typed(number: type, slip: Slip, value: object) -> object:
 
 def _of_number(x: str, limits: Sequence[float], constants: Sequence[float]) -> Iterator[Slip]:
     yield Slip(f"{x} + 1", lambda v: v + 1)
-    yield Slip(f"{x} - 1", lambda v: max(v - 1, 0))
+    yield Slip(f"{x} - 1", lambda v: v - 1)
+    yield Slip(f"max({x} - 1, 0)", lambda v: max(v - 1, 0))
     yield Slip(f"2 * {x}", lambda v: 2 * v)
     for limit in limits:
         yield Slip(f"min({x}, {limit})", partial(min, limit))
@@ -72,9 +73,9 @@ def _of_real(x: str) -> Iterator[Slip]:
 
 
 def _of_list(x: str, limits: Sequence[int]) -> Iterator[Slip]:
-    def same_type(like: Sequence[object], entries: Iterable[object]) -> object:
+    def same_type(like: str | tuple[object, ...], entries: Iterable[object]) -> object:
         """Put the entries in a text if `like` is one, and else in a tuple."""
-        return refilled(like[:0], list(entries))
+        return "".join(map(str, entries)) if isinstance(like, str) else tuple(entries)
 
     yield Slip(f"{x}[:-1]", lambda v: v[:-1])
     yield Slip(f"{x}[1:]", lambda v: v[1:])
@@ -106,9 +107,14 @@ def _of_table(x: str, limits: Sequence[int]) -> Iterator[Slip]:
     def by_columns(change: Callable[[Any], Any], rows: Sequence[Sequence[float]]) -> object:
         return transposed(change(transposed(rows)))
 
+    def by_rows(
+        change: Callable[[Sequence[float]], object], rows: Sequence[Sequence[float]]
+    ) -> object:
+        return tuple(map(change, rows))
+
     yield Slip(f"{x} transposed", transposed)
     yield Slip(f"{x} without its empty rows", lambda v: tuple(filter(any, v)))
     yield Slip(f"{x} without its empty columns", partial(by_columns, partial(filter, any)))
     for text, change, _ in _of_list("row", limits):
-        if text.startswith("row["):  # A slice of each row is that slice of the columns.
-            yield Slip(f"[{text} for row in {x}]", partial(by_columns, change))
+        if text.startswith("row["):
+            yield Slip(f"[{text} for row in {x}]", partial(by_rows, change))

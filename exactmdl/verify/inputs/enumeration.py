@@ -106,8 +106,9 @@ def _swept_kinds(
     kinds = dict(quantity.kinds)
     if not isinstance(quantity, FormulaQuantity):
         return kinds
-    for name in kinds.keys() - fixed.keys():
-        kind = kinds[name]
+    for name, kind in quantity.kinds.items():
+        if name in fixed:
+            continue
         if isinstance(kind, Integer) and (name in quantity.sized or kind.span > MODERATE):
             if kind.size(kind.origin) > most:
                 raise InvalidInput(f"No {name} is as small as {most}. Raise max_size.")

@@ -53,6 +53,10 @@ def rounding_to(bits: int) -> type[Fraction]:
         def traced(self, value: Fraction) -> Fraction:
             return TracedFloat(rounded(float(value), bits))
 
+        def __hash__(self) -> int:  # type: ignore[override]
+            # A cache in the reference must not give what this run rounded to an exact one.
+            return hash((self.numerator, self.denominator, bits))
+
     return TracedFloat
 
 

@@ -127,7 +127,7 @@ def read_rows(
             if first_answer != answer:
                 raise InvalidInput(f"There are two different results for {brief(row[0])}.")
             continue
-        if len(row) > 2 and row[2] in by_region:
+        if len(row) > 2 and isinstance(row[2], str) and row[2] in by_region:
             region = row[2]
         else:
             by_size = ORDINARY if size <= ordinary_size else GIVEN

@@ -11,11 +11,10 @@ TABLE = (3, 0, 9), (0, 0, 0), (5, 0, 1)
 
 @pytest.mark.parametrize(
     ("kind", "value"),
-    [(kinds.AnyInteger(), 7), (kinds.AnyFloat(), 1.23456789), (kinds.Table(), TABLE)],
+    [(kinds.AnyInteger(), 7), (kinds.AnyFloat(), 0.123456789), (kinds.Table(), TABLE)],
 )
 def test_a_slip_is_its_own_text(kind, value):
-    # The first two are words. The last gives a table with no rows, in place of empty rows.
-    others = "x with", "x transposed", "[row[:0]"
+    others = "x with", "x transposed"  # These are words.
     slips = [slip for slip in slips_of(kind, "x", [4, 0.01]) if not slip.text.startswith(others)]
     assert slips
     for slip in slips:

@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from exactmdl import verify
+from exactmdl import InvalidInput, verify
 from exactmdl.verify.inputs.enumeration import InputEnumeration
 
 PAIRS = list(product(range(4), repeat=2))
@@ -30,3 +30,10 @@ def test_all_inputs_up_to_a_size_are_listed_once(name, parameters, expected, out
     assert domain.length == len(expected)
     assert all(map(domain.holds, expected))
     assert not domain.holds(outside)
+
+
+@pytest.mark.parametrize("names", ["ab", "ba"])
+def test_the_first_argument_that_is_too_large_is_named(names):
+    arguments = {name: verify.Integer(5, 10**6) for name in names}
+    with pytest.raises(InvalidInput, match=f"No {names[0]} is as small as 2"):
+        verify.sweep(max, max, arguments=arguments, max_size=2)

@@ -1,6 +1,8 @@
 """Terms that a reference's result does not show."""
 
+import functools
 import math
+from fractions import Fraction
 
 import mpmath
 import pytest
@@ -8,7 +10,7 @@ import sympy
 
 from exactmdl import codes
 from exactmdl.exact import log
-from exactmdl.verify import Integer, check
+from exactmdl.verify import Float, Integer, check, formula
 from tests.verify import formulas
 from tests.verify.budgets import small_budgets  # noqa: F401
 from tests.verify.formulas import GRAPH
@@ -35,3 +37,11 @@ def test_the_envelope_follows_a_factorial_of_any_number_however_it_is_written(re
     arguments = {"v": Integer(2, 10**6), "e": Integer(0, 300)}
     options = GRAPH.options | {"arguments": arguments, "accept": "rounding"}
     assert check(lambda v, e: formulas.log_choose(pairs(v), e), reference, **options)
+
+
+def test_a_cache_in_the_reference_keeps_no_rounded_value():
+    inverse = functools.cache(lambda y: 1 / y)
+    quantity = formula(lambda x: inverse(x + 1), {"x": Float(0, 1)})
+    quantity.terms(0.1)  # This rounds 0.1 + 1, and then its inverse.
+    x = (0.1 + 1) - 1
+    assert quantity.reference(x) == 1 / (Fraction(x) + 1)

@@ -19,3 +19,7 @@ def test_results_far_from_any_vector_are_sorted_by_size():
     inputs = [[41, 43], [5, 10**13 + 1]]
     report = check_results([((c,), field.lgamma_laplace(c)) for c in inputs], "laplace")
     assert (report.verdict, list(report.regions)) == ("inaccurate", ["ordinary", "given"])
+
+
+def test_a_region_that_is_no_name_is_passed_over():
+    assert check_results([((1,), 1, [])], "elias_gamma").verdict == "correct"
