@@ -496,11 +496,17 @@ def distance(
 
     If Σ q ≤ 1, square and Hellinger distance are at most KL, and at most absolute distance.
     """
+
+    def divergence(a: Fraction, b: Fraction) -> MathsNumber:
+        if a == 0:
+            return 0
+        return a * maths.log(a / b) if b else math.inf
+
     terms: dict[str, Callable[[Fraction, Fraction], MathsNumber]] = {
         "square": lambda a, b: (a - b) ** 2,
         "absolute": lambda a, b: abs(a - b),
         "hellinger": lambda a, b: (maths.sqrt(a) - maths.sqrt(b)) ** 2,
-        "kl": lambda a, b: 0 if not a else a * maths.log(a / b) if b else math.inf,
+        "kl": divergence,
     }
     return sum(terms[loss](a, b) for a, b in zip(p, q, strict=True))
 

@@ -21,7 +21,14 @@ from exactmdl.codes.signatures import ClosedForm, example_call, function_for
 from exactmdl.codes.terms import Formula
 from exactmdl.exact import CodeLength, Real, read_choice
 from exactmdl.filters.balls import Ball, Doubles
-from exactmdl.inputs import in_order, is_frame, is_numbering, is_one_value, is_pandas, read_alphabet
+from exactmdl.inputs import (
+    in_order,
+    is_default_index,
+    is_frame,
+    is_one_value,
+    is_pandas,
+    read_alphabet,
+)
 
 
 class HypothesisTests(NamedTuple):
@@ -45,7 +52,7 @@ def in_bits(unit: str) -> bool:
 
 def _read_alpha(alpha: AlphaLike, counts: Any, size: int) -> tuple[fmpq, ...]:
     """Read α for each of `size` symbols. A DataFrame's columns are matched with α's labels."""
-    if not is_frame(counts) or is_numbering(counts.columns) or is_one_value(alpha):
+    if not is_frame(counts) or is_default_index(counts.columns) or is_one_value(alpha):
         return read_alpha(alpha, tuple(range(size)), read_prior)
     columns = read_alphabet(counts.columns)
     _, alpha, symbols = counts_and_alpha(dict.fromkeys(columns, 0), alpha, None)

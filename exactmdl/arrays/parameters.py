@@ -18,7 +18,7 @@ from exactmdl.codes.priors import read_prior
 from exactmdl.exact import InvalidInput
 from exactmdl.exact.caching import cached_property
 from exactmdl.filters.balls import Ball, table
-from exactmdl.inputs import check_same_rows, is_numbering, is_pandas
+from exactmdl.inputs import check_same_rows, is_default_index, is_pandas
 
 
 def varies(values: object, kind: ArgumentKind) -> bool:
@@ -32,7 +32,7 @@ def varies(values: object, kind: ArgumentKind) -> bool:
 
 def _symbols(values: Any) -> tuple[object, ...] | None:
     """Return the labels along the last axis, or None if there are none."""
-    is_labelled = is_pandas(values) and not is_numbering(values.axes[-1])
+    is_labelled = is_pandas(values) and not is_default_index(values.axes[-1])
     return tuple(values.axes[-1]) if is_labelled else None
 
 

@@ -20,7 +20,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exactmdl.codes import formulas, independence_test
-from exactmdl.filters.logarithms import fixed_logs_up_to, sign_in_doubt
+from exactmdl.filters.logarithms import fixed_logs_up_to, sign_is_uncertain
 from exactmdl.filters.race import BLOCK
 from exactmdl.models.grams import IntegerArray
 
@@ -130,7 +130,7 @@ class _IndependenceTest:
         def accepts(b: IntegerArray) -> NDArray[np.bool_]:
             statistic = fixed + varying(b)
             accepted: NDArray[np.bool_] = statistic > 0
-            for i in np.flatnonzero(sign_in_doubt(statistic, _LOGS_PER_COUNT * self._n)):
+            for i in np.flatnonzero(sign_is_uncertain(statistic, _LOGS_PER_COUNT * self._n)):
                 table = np.append(others[:, i], [b[i], t[i] - b[i]]).reshape(-1, s)
                 accepted[i] = independence_test(table).accepts_null
             return accepted

@@ -132,7 +132,7 @@ def fixed_log_quotients(
     return fixed_logs((tops + top_shifts) / (bottoms + bottom_shift))
 
 
-def sign_in_doubt(total: NDArray[np.int64], terms: int) -> NDArray[np.bool_]:
+def sign_is_uncertain(total: NDArray[np.int64], terms: int) -> NDArray[np.bool_]:
     """Tell where a signed sum of at most so many `fixed_logs` does not show the true sum's sign."""
     in_doubt: NDArray[np.bool_] = abs(total) < terms
     return in_doubt

@@ -2,7 +2,7 @@
 
 Each competitor is a row of costs, and it leads while its total is the least. The totals are kept as
 rounded integers, each within a known error of the truth. A row that is more than twice that error
-above the least cannot lead. The others are the contenders, and exact arithmetic decides between
+above the least cannot lead. The others are the candidates, and exact arithmetic decides between
 them. numpy is loaded only for a run of many steps.
 """
 
@@ -66,7 +66,7 @@ class Race:
         """The most by which the difference of two rounded totals can err."""
         return 2 * self._error
 
-    def contenders(self) -> list[int]:
+    def candidates(self) -> list[int]:
         """Return the rows that may have the least total."""
         reach = min(self._totals.values(), default=0) + self._margin
         return [row for row, total in self._totals.items() if total <= reach]
@@ -120,7 +120,7 @@ def _running_sums(entries: Array) -> Array:
 
 
 def _keep_exact_leaders(leaders: Leaders, costs: Costs, first_time: int) -> None:
-    """Strike out the contenders that do not lead, in place.
+    """Strike out the candidates that do not lead, in place.
 
     At each step, each contender is compared exactly with the best of the rows before it.
     """

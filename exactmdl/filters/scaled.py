@@ -16,7 +16,7 @@ ZERO_EXPONENT = -(2**29)  # that of 0. Sums of three fit 32 bits.
 _FACTOR_BITS = 400  # A factor within this many bits of 1 cannot turn a midpoint into 0.
 # A product this many bits below the largest is only bounded. That is near the 104 bits that a pair
 # of doubles holds, so to compute it would narrow the ball very little.
-_BEHIND = 96
+_NEGLIGIBLE_BITS = 96
 # A shift to the right stops here, far from underflow. A midpoint below 2^99 is then below 2^−301,
 # as its true value is, so the radius grows by twice that.
 _LONGEST_SHIFT = 400
@@ -124,13 +124,13 @@ class Products:
         exponents = self.left.exponent.take(a, axis=1) + self.right.exponent[:, None, b]
         top = exponents.max(axis=0)
         exponents -= top
-        (near,) = np.nonzero(exponents.max(axis=(1, 2)) > -_BEHIND)
+        (near,) = np.nonzero(exponents.max(axis=(1, 2)) > -_NEGLIGIBLE_BITS)
         products = (
             shifted(_row(self.left.ball, j, a) * _row(self.right.ball, j, b), exponents[j])
             for j in near.tolist()
         )
         joined = reduce(join, products)
-        joined.radius += (len(exponents) - len(near)) * self._largest * two_to(-_BEHIND)
+        joined.radius += (len(exponents) - len(near)) * self._largest * two_to(-_NEGLIGIBLE_BITS)
         return Scaled(joined, top)
 
 

@@ -23,7 +23,13 @@ from exactmdl.inputs.counts import (
     two_counts,
     unread_counts,
 )
-from exactmdl.inputs.labels import aligned_rows, in_order, is_numbering, labelled, read_unlabelled
+from exactmdl.inputs.labels import (
+    aligned_rows,
+    in_order,
+    is_default_index,
+    labelled,
+    read_unlabelled,
+)
 from exactmdl.inputs.lists import (
     as_rows,
     check_same_rows,
@@ -66,8 +72,8 @@ __all__ = [
     "check_same_rows",
     "check_time_order",
     "in_order",
+    "is_default_index",
     "is_frame",
-    "is_numbering",
     "is_one_value",
     "is_pandas",
     "is_total",

@@ -9,7 +9,7 @@ from flint import fmpq
 
 from exactmdl.exact import InvalidInput, Number, brief, limits, read_integer, read_number, to_fmpq
 from exactmdl.inputs.alphabets import AlphabetLike, read_alphabet
-from exactmdl.inputs.labels import in_order, is_numbering, labelled
+from exactmdl.inputs.labels import in_order, is_default_index, labelled
 from exactmdl.inputs.lists import is_pandas, read_list
 from exactmdl.inputs.totals import check_no_total
 
@@ -54,7 +54,7 @@ def unread_counts(
     counts = read_list(values, name)
     if not counts:
         raise InvalidInput(f"{name} is empty, but it needs at least one entry.")
-    if is_pandas(values) and not is_numbering(values.index):
+    if is_pandas(values) and not is_default_index(values.index):
         check_no_total(values.items(), name)
     return counts
 

@@ -10,7 +10,7 @@ from exactmdl.inputs.lists import is_pandas, labelled_rows, read_list
 T = TypeVar("T")
 
 
-def is_numbering(index: Any) -> bool:
+def is_default_index(index: Any) -> bool:
     """Tell whether a pandas index is the 0, 1, 2, … that pandas gives when no labels are named."""
     return getattr(index, "step", None) == 1 and index.start == 0 and index.name is None
 
@@ -27,7 +27,7 @@ def labelled(values: Any, name: str, alphabet: Alphabet = ()) -> dict[Any, Any] 
         return dict(values)
     if not is_pandas(values):
         return None
-    if is_numbering(values.index):
+    if is_default_index(values.index):
         named_symbols = set(values.index) & set(alphabet) if alphabet else set()
         if not named_symbols:
             return None
@@ -40,7 +40,7 @@ def labelled(values: Any, name: str, alphabet: Alphabet = ()) -> dict[Any, Any] 
 def _is_numbered_as(values: Any, alphabet: Alphabet) -> bool:
     """Tell a Series whose labels are both its positions and the symbols, and so need no match."""
     is_series = is_pandas(values) and values.ndim == 1
-    return is_series and is_numbering(values.index) and alphabet == tuple(range(len(values)))
+    return is_series and is_default_index(values.index) and alphabet == tuple(range(len(values)))
 
 
 def in_order(values: Any, alphabet: Alphabet, name: str, absent: object = 0) -> list[Any]:

@@ -5,7 +5,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from exactmdl.exact import InvalidInput, Number, brief
 from exactmdl.inputs.counts import CountsLike, needs_no_reading, read_count, read_each
-from exactmdl.inputs.labels import aligned_rows, is_numbering, labelled
+from exactmdl.inputs.labels import aligned_rows, is_default_index, labelled
 from exactmdl.inputs.lists import as_rows, is_frame, read_list
 from exactmdl.inputs.totals import check_no_total, without_totals
 
@@ -18,7 +18,7 @@ CountTable: TypeAlias = tuple[tuple[int, ...], ...]
 def _unread_rows(table: Any, name: str) -> list[Any]:
     """Return a table's rows without its totals. Rows that have labels are put in one order."""
     rows = list(table) if type(table) is list else read_list(as_rows(table), name)
-    if is_frame(table) and not all(map(is_numbering, table.axes)):
+    if is_frame(table) and not all(map(is_default_index, table.axes)):
         return without_totals(rows, table.index, table.columns, name)
     if _PLAIN_ROWS.issuperset(map(type, rows)):
         return rows

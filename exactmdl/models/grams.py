@@ -60,7 +60,7 @@ def cut_groups(positions: IntegerArray, changes: NDArray[np.bool_]) -> Groups:
     return Groups(positions, bounds[:-1], bounds[1:] - bounds[:-1])
 
 
-def count_on(numbers: IntegerArray, seen: IntegerArray) -> IntegerArray:
+def earlier_occurrences(numbers: IntegerArray, seen: IntegerArray) -> IntegerArray:
     """Return how often each of these numbers had occurred before, and add them to `seen`.
 
     `seen` holds the count of each number in the earlier parts of the sequence.

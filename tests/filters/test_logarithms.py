@@ -100,4 +100,4 @@ def test_a_sum_of_logarithms_that_is_zero_shows_no_sign():
     a, b = np.random.default_rng(0).integers(2, 1000, (2, 100)).astype(float)
     total = logarithms.fixed_logs(a) + logarithms.fixed_logs(b) - logarithms.fixed_logs(a * b)
     assert total.any()
-    assert logarithms.sign_in_doubt(total, 3).all()
+    assert logarithms.sign_is_uncertain(total, 3).all()

@@ -40,7 +40,7 @@ def assert_runs_exactly(race, table, stops):
         expected = [table.leaders(time) for time in range(start + 1, stop + 1)]
         assert [leaders.rows[leads].tolist() for leads in leaders.leads.T] == expected
         assert leaders.first().tolist() == [rows[0] if rows else 0 for rows in expected]
-        assert set(expected[-1]) <= set(race.contenders())
+        assert set(expected[-1]) <= set(race.candidates())
 
 
 @pytest.mark.parametrize("size", [1, 2**60, 2**62, 2**200], ids=["1", "2^60", "2^62", "2^200"])
@@ -75,8 +75,8 @@ def test_a_widened_tie(stops):
 
 def test_a_tie_contends():
     race = Race({0: 3, 1: -3, 2: 4}, 3)  # The true totals may be 0, 0 and 1.
-    assert race.contenders() == [0, 1]
-    assert race.plus({0: 2, 1: -2}, 2).contenders() == [0, 1]
+    assert race.candidates() == [0, 1]
+    assert race.plus({0: 2, 1: -2}, 2).candidates() == [0, 1]
 
 
 def test_an_error_near_64_bits():

@@ -37,7 +37,7 @@ def test_powers_and_factorials_past_the_doubles():
 @pytest.mark.parametrize(("join", "exact_join"), [(add, add), (maximum, max)], ids=["sum", "max"])
 @pytest.mark.parametrize(("behind", "radius"), [(1, 0.0), (9, 0.0), (1, 100.0)])
 def test_products_far_behind_the_leader_still_count(monkeypatch, join, exact_join, behind, radius):
-    monkeypatch.setattr(scaled, "_BEHIND", 4)
+    monkeypatch.setattr(scaled, "_NEGLIGIBLE_BITS", 4)
     exponents = np.array([[0]] + [[-4]] * behind, np.int32)
     ones = np.ones(exponents.shape)
     left = Scaled(Ball(ones, 0 * ones, np.where(exponents, radius, 0)), exponents)

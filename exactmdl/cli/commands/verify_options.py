@@ -19,7 +19,11 @@ from exactmdl.exact import InvalidInput, Real, brief, read_number
 from exactmdl.verify import Counts, Float, Integer, Quantity, Sequence, Table, find, formula
 from exactmdl.verify.inputs.kinds import Declared
 
-LISTS: dict[str, Callable[[], Declared]] = {"counts": Counts, "table": Table, "sequence": Sequence}
+LISTS: dict[str, Callable[[], Declared[Any]]] = {
+    "counts": Counts,
+    "table": Table,
+    "sequence": Sequence,
+}
 ARGUMENT_OPTION = click.option(
     "--argument",
     "arguments",
@@ -128,7 +132,7 @@ def _number_kind(text: str) -> Integer | Float | None:
     return Float(*(float(Real(read_number(bound, "a bound"))) for bound in bounds))
 
 
-def _kind(spelling: str) -> Declared:
+def _kind(spelling: str) -> Declared[Any]:
     """Read a kind as it is written in Python. The text is never run."""
     text = "".join(spelling.lower().split()).removesuffix("()")
     if text in LISTS:
@@ -145,7 +149,7 @@ def _kind(spelling: str) -> Declared:
     )
 
 
-def _kinds(arguments: tuple[str, ...]) -> dict[str, Declared]:
+def _kinds(arguments: tuple[str, ...]) -> dict[str, Declared[Any]]:
     kinds = {}
     for text in arguments:
         name, equals, kind = map(str.strip, text.partition("="))

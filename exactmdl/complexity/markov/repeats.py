@@ -9,7 +9,7 @@ from exactmdl.complexity.markov.gram_counts import (
     table_length,
 )
 from exactmdl.filters.race import BLOCK
-from exactmdl.models.grams import IntegerArray, count_on, gram_numbers
+from exactmdl.models.grams import IntegerArray, earlier_occurrences, gram_numbers
 
 _KEPT = 32  # The blocks that one length keeps. Exact comparisons look back a little.
 
@@ -49,7 +49,7 @@ class RepeatsOnDemand:
         block = np.zeros(min(stop, len(self._x) + 1) - start, np.int32)
         numbers = gram_numbers(self._ending(start, stop), self._symbols, self._g)
         if len(numbers):
-            block[-len(numbers) :] = count_on(numbers, seen)
+            block[-len(numbers) :] = earlier_occurrences(numbers, seen)
         self._tables.append((stop, seen))
         return block
 

@@ -67,5 +67,5 @@ def _promising_moves(
         costs = {i: squares.rounded(error) + rest[seen | 1 << i] for i, error in errors.items()}
         rest[seen] = min(costs.values(), default=0)
         race = Race(costs, error=len(errors) * squares.ERROR)  # A cost has a term for each row.
-        moves[seen] = [(i, errors[i]) for i in race.contenders()]
+        moves[seen] = [(i, errors[i]) for i in race.candidates()]
     return moves

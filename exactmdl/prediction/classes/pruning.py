@@ -34,10 +34,10 @@ def candidates(masses: Mapping[int, Powers], rows: Mapping[int, Row]) -> list[in
     # Each logarithm is off by less than 1, and enters a length as many times as its exponent.
     logarithms = max([sum(map(abs, mass.values())) for mass in masses.values()], default=0)
     race = Race(lengths, error=logarithms)
-    kept = set(race.contenders())
+    kept = set(race.candidates())
     for column in zip(*rows.values(), strict=True):
         costs = {i: cost(p) for i, p in zip(rows, column, strict=True) if p}
-        kept.update(race.plus(costs, COST_ERROR).contenders())
+        kept.update(race.plus(costs, COST_ERROR).candidates())
     return sorted(kept)
 
 
@@ -56,4 +56,4 @@ class CostTable:
         for count, costs in zip(counts, self._columns, strict=True):
             if count:
                 lengths = {i: x + count * costs[i] for i, x in lengths.items() if i in costs}
-        return Race(lengths, error=COST_ERROR * (1 + sum(counts))).contenders()
+        return Race(lengths, error=COST_ERROR * (1 + sum(counts))).candidates()

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from exactmdl.filters.fixed_point import ARRAY_PLACES
 from exactmdl.filters.logarithms import SHIFT_RANGE, fixed_log_quotients
 from exactmdl.models import Dirichlet, Markov, Model
-from exactmdl.models.grams import count_on, gram_numbers
+from exactmdl.models.grams import earlier_occurrences, gram_numbers
 from exactmdl.models.histories import Encoded
 from exactmdl.models.immutable import is_unchanged
 from exactmdl.prediction.classes.pruning import cost
@@ -82,6 +82,6 @@ def _of_dirichlet(model: Dirichlet, history: Encoded, width: int) -> Iterator[St
     counts = np.zeros(len(alpha), np.int64)
     for t in range(0, len(places), width):
         chunk = places[t : t + width]
-        earlier = count_on(chunk, counts)
+        earlier = earlier_occurrences(chunk, counts)
         times = np.arange(t, t + len(chunk))
         yield -fixed_log_quotients(earlier, alpha[chunk], times, whole)

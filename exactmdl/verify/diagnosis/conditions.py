@@ -75,7 +75,7 @@ TRIPLE_MARGIN = 2
 class Condition(NamedTuple):
     """A relation between an axis and a value."""
 
-    axis: Axis
+    axis: Axis[Any]
     relation: str
     value: Any = None
 
@@ -116,7 +116,7 @@ def shortest(low: float, high: float) -> float:
     return high
 
 
-def _bound(axis: Axis, edge: AxisNumber, side: int, passing: NDArray[np.object_]) -> Condition:
+def _bound(axis: Axis[Any], edge: AxisNumber, side: int, passing: NDArray[np.object_]) -> Condition:
     """Return a bound for failures that all lie at the edge or on one side of it.
 
     On a real axis it is the roundest number between the edge and the nearest pass outside.
@@ -139,7 +139,7 @@ def _bound(axis: Axis, edge: AxisNumber, side: int, passing: NDArray[np.object_]
 
 
 def conditions_on(
-    axis: Axis, failing: Sequence[Any], passing: NDArray[np.object_]
+    axis: Axis[Any], failing: Sequence[Any], passing: NDArray[np.object_]
 ) -> Iterator[Condition]:
     """Yield conditions that hold for all the failing values on an axis, given the passing ones."""
     if axis.role == "members":
@@ -166,7 +166,7 @@ def conditions_on(
         yield from _integer_patterns(axis, values, len(failing))
 
 
-def _integer_patterns(axis: Axis, values: set[int], failures: int) -> Iterator[Condition]:
+def _integer_patterns(axis: Axis[Any], values: set[int], failures: int) -> Iterator[Condition]:
     """Yield any short list, residue class or test for a power of 2 that holds all the values."""
     low, high = min(values), max(values)
     is_repeated = failures >= LEAST_REPEATS * len(values)

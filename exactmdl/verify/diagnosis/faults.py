@@ -8,7 +8,7 @@ function on a new input, which adds a row to the evidence.
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -151,7 +151,11 @@ class Faults:
 
 
 def bisected(
-    space: Space, start: Arguments, axis: Axis, end: AxisNumber, holds: Callable[[Arguments], bool]
+    space: Space,
+    start: Arguments,
+    axis: Axis[Any],
+    end: AxisNumber,
+    holds: Callable[[Arguments], bool],
 ) -> tuple[Arguments, Arguments] | None:
     """Move an input along an axis towards `end`, and find by bisection where a test stops holding.
 

@@ -48,7 +48,9 @@ def unstable_method(faults: Faults) -> Cause | None:
 
     def bound(row: int) -> float:
         answer = evidence.answers[row]
-        if not (answer.is_finite or answer.gave_out):  # No rounding explains such a failure.
+        if not (
+            answer.is_finite or answer.is_arithmetic_failure
+        ):  # No rounding explains such a failure.
             return 0
         inputs = [evidence.inputs[row]]
         value = faults.errors.exact[row : row + 1]

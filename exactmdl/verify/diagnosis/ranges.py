@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -52,7 +52,7 @@ LARGEST_FOR_LOG_GAMMAS = 10**9  # Past this, a difference of log-gammas is too c
 
 def arithmetic_failures(faults: Faults) -> Callable[[], Mask]:
     """Return a function that tells which rows have an infinity, a NaN or an arithmetic error."""
-    column = by_row(faults, lambda row: faults.evidence.answers[row].gave_out)
+    column = by_row(faults, lambda row: faults.evidence.answers[row].is_arithmetic_failure)
     return lambda: column() > 0
 
 
@@ -151,7 +151,7 @@ def _log_factorial(n: int) -> float:
     return math.lgamma(n + 1) / math.log(2)
 
 
-def _products(kind: Kind, arguments: Arguments, n: int) -> dict[str, float]:
+def _products(kind: Kind[Any], arguments: Arguments, n: int) -> dict[str, float]:
     """Return log₂ of the integers that code is likely to form, by their names in a report."""
     counts = leaves(arguments[0]) if isinstance(kind, Counts) else []
     if isinstance(kind, AnyInteger) and len(arguments) > 1 and type(arguments[1]) is int:

@@ -32,7 +32,7 @@ FURTHER_OUT = 2, 4, 6
 NEAR = 1 / 4
 
 
-def column_of(faults: Faults, axis: Axis) -> list[Any]:
+def column_of(faults: Faults, axis: Axis[Any]) -> list[Any]:
     """Return the value of every row on an axis of the inputs, or on that of the exact value."""
     is_input = axis in faults.evidence.space.axes
     return faults.evidence.column(axis) if is_input else list(faults.errors.exact.tolist())
@@ -126,7 +126,9 @@ def _can_be_broken(faults: Faults, condition: Condition) -> bool:
     return len(set(evidence.rows_of(tried, faults.reading))) >= AGREEING
 
 
-def _paths(faults: Faults, bound: Condition, start: Arguments) -> Iterator[tuple[Axis, AxisNumber]]:
+def _paths(
+    faults: Faults, bound: Condition, start: Arguments
+) -> Iterator[tuple[Axis[Any], AxisNumber]]:
     """Yield the axes that can be set to take an input across the bound, each with its far end."""
     space = faults.evidence.space
     # A bound on an axis that cannot be set, such as a ratio, is crossed by moving another.

@@ -63,7 +63,7 @@ def _ray(faults: Faults, start: Arguments) -> list[int]:
 def _starts(faults: Faults) -> list[Arguments]:
     """Return small inputs with no count of 0: ordinary ones, and ones in the shapes that fail."""
     evidence, space = faults.evidence, faults.evidence.space
-    if isinstance(space.carrier, kinds.AnySequence):  # Repeated data are too regular to tell.
+    if isinstance(space.size_kind, kinds.AnySequence):  # Repeated data are too regular to tell.
         return []
     ordinary = evidence.ordinary[: len(evidence.ordinary) // 2 + 1]
     starts = [evidence.inputs[row] for row in spread(ordinary, RAYS)]

@@ -28,7 +28,7 @@ class Slip(NamedTuple):
     cause: str = "other input"
 
 
-def slips_of(kind: kinds.Kind, x: str, limits: Sequence[float]) -> Iterator[Slip]:
+def slips_of(kind: kinds.Kind[Any], x: str, limits: Sequence[float]) -> Iterator[Slip]:
     """Yield the slips that suit an argument of this kind."""
     wholes = [limit for limit in limits if type(limit) is int]
     if isinstance(kind, kinds.AnyInteger):

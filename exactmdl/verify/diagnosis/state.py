@@ -1,6 +1,6 @@
 """Functions whose answer depends on earlier calls, or that change their arguments."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -116,7 +116,7 @@ def _shared_key(evidence: Evidence, pairs: list[tuple[int, int]]) -> str | None:
     return None
 
 
-def _order_matters(faults: Faults, key: Axis) -> StateFault | None:
+def _order_matters(faults: Faults, key: Axis[Any]) -> StateFault | None:
     """Test whether, of two inputs with one new value of the key, only the second is wrong."""
     evidence, space = faults.evidence, faults.evidence.space
     is_fault = faults.mask

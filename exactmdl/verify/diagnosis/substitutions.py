@@ -15,7 +15,7 @@ from exactmdl.verify.errors.evidence import spread
 from exactmdl.verify.errors.measuring import Judge
 from exactmdl.verify.inputs import kinds
 from exactmdl.verify.inputs.arguments import Arguments, mapped, put
-from exactmdl.verify.inputs.space import UNSUITED, Space
+from exactmdl.verify.inputs.space import MOVE_ERRORS, Space
 from exactmdl.verify.quantities import all_quantities
 from exactmdl.verify.quantities.quantity import Quantity, Reading
 
@@ -156,7 +156,7 @@ def _other_quantities(quantity: Quantity, arity: int) -> Iterator[Substitution]:
             yield Substitution("other quantity", f"of {other.signature}", [leading], other)
 
 
-def _part_counts(kind: kinds.Kind, name: str) -> dict[str, Callable[[Any], int]]:
+def _part_counts(kind: kinds.Kind[Any], name: str) -> dict[str, Callable[[Any], int]]:
     """Return the numbers of parts among which a prior's weight may be shared, by their text."""
     counts: dict[str, Callable[[Any], int]] = {f"len({name})": len}
     if isinstance(kind, kinds.Table):
@@ -218,7 +218,7 @@ def _values(
     for edit in substitution.edits:
         try:
             edited = edit(arguments)
-        except (*UNSUITED, TypeError):  # A list that goes with this one may be of another type.
+        except (*MOVE_ERRORS, TypeError):  # A list that goes with this one may be of another type.
             continue
         if judge.unscaled(edited, reading):
             yield list(map(float, judge.exact(edited, reading).values))

@@ -36,7 +36,7 @@ def near_one(faults: Faults) -> Cause | None:
         arguments = evidence.inputs[row]
         if not abs(faults.errors.exact[row]) < 1 or not evidence.answers[row].is_finite:
             return 0.0
-        [condition] = conditions_of(evidence.quantity.at_first_look, [arguments])
+        [condition] = conditions_of(evidence.quantity.with_cheap_terms, [arguments])
         roundings = entry_count(arguments) + min(evidence.cases[row].size, LONGEST_SUM)
         return float(relative_envelope(roundings, epsilon) * condition)
 

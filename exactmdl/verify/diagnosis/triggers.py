@@ -114,7 +114,7 @@ def far_trigger(faults: Faults) -> Trigger | None:
     """Find the length at which one long input begins to fail. Refutation would take too long."""
     evidence, space = faults.evidence, faults.evidence.space
 
-    def least_failing(axis: Axis) -> AxisNumber:
+    def least_failing(axis: Axis[Any]) -> AxisNumber:
         column: list[AxisNumber] = evidence.column(axis)
         return min(column[row] for row in faults.rows)
 
@@ -174,7 +174,7 @@ def _search(faults: Faults, passes: Passes, is_known: bool = False) -> list[Cond
     """Choose conditions, try to refute them, and choose again, until the chosen ones survive."""
     axes = _axes(faults)
     survivors: set[Condition] = set()
-    strikes: Counter[tuple[Axis, int]] = Counter()  # For each side of each axis.
+    strikes: Counter[tuple[Axis[Any], int]] = Counter()  # For each side of each axis.
     for rounds_left in reversed(range(ROUNDS)):
         failing, passing = faults.rows, passes()
         candidates = {
@@ -221,7 +221,7 @@ def _strikes_against(faults: Faults, condition: Condition, passing: list[int]) -
     return REAL_BOUND_STRIKES if isinstance(condition.value, float) else MOST_STRIKES
 
 
-def _axes(faults: Faults) -> list[Axis]:
+def _axes(faults: Faults) -> list[Axis[Any]]:
     """Return the axes of the inputs, the preferred ones first, and that of the exact value."""
     evidence, quantity = faults.evidence, faults.evidence.quantity
 
@@ -243,7 +243,7 @@ def _axes(faults: Faults) -> list[Axis]:
 
 
 def _candidates(
-    faults: Faults, axes: list[Axis], failing: list[int], passing: list[int]
+    faults: Faults, axes: list[Axis[Any]], failing: list[int], passing: list[int]
 ) -> Iterator[tuple[Condition, Mask]]:
     """Yield each condition that holds on all failures, with the passes that meet it."""
     if not passing:

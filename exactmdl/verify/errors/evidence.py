@@ -92,7 +92,7 @@ class Evidence:
             self._errors[reading] = new if old is None else old.joined(new)
         return self._errors[reading]
 
-    def column(self, axis: Axis) -> list[Any]:
+    def column(self, axis: Axis[Any]) -> list[Any]:
         """Return the value of every row on an axis."""
         values = self._columns.setdefault(f"{axis.role} {axis.name}", [])
         values += [value_on(axis, arguments) for arguments in self.inputs[len(values) :]]

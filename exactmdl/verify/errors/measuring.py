@@ -205,13 +205,13 @@ class Judge:
         known = np.isfinite(errors.exact)
         rows = _places(np.isnan(envelope) & known)
         # A narrower envelope is enough for an error that lies within it.
-        for quantity in dict.fromkeys([self.quantity.at_first_look, self.quantity]):
+        for quantity in dict.fromkeys([self.quantity.with_cheap_terms, self.quantity]):
             others = [inputs[i] for i in rows]
             envelope[rows] = envelopes(quantity, others, errors.exact[rows], self.epsilon)
             rows = _places(errors.beyond(envelope))
         # Even an infinite envelope explains only those failures that arithmetic can cause.
         for i in _places(np.isinf(envelope) & np.isinf(errors.signed)):
-            envelope[i] = np.inf if answers[i].gave_out else 0
+            envelope[i] = np.inf if answers[i].is_arithmetic_failure else 0
         return self._with_envelope(errors, np.where(known, envelope, 0))
 
     @np.errstate(all="ignore")

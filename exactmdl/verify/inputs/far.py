@@ -10,7 +10,7 @@ from exactmdl.verify.inputs.arguments import Arguments, entry_count, leaves
 from exactmdl.verify.inputs.kinds import Axis
 from exactmdl.verify.inputs.kinds.kind import FAR_LENGTH
 from exactmdl.verify.inputs.regions import ORDINARY, Case, Region
-from exactmdl.verify.inputs.space import UNSUITED, Space
+from exactmdl.verify.inputs.space import MOVE_ERRORS, Space
 
 FAR = Region("far", "a table or an integer type that is too small", further=True)
 STEP = 4  # from one rung to the next. A method of quadratic cost gets only 16 times slower.
@@ -21,7 +21,7 @@ MOST_COST = 40_000  # of one input, in the quantity's cost: about a second of th
 def far_ladders(space: Space) -> Iterator[Iterator[Case]]:
     """Yield a ladder for each length or size on which the drawn inputs do not go far."""
     for axis, (_, most) in space.spans.items():
-        top = space.carrier.far if axis is space.n else FAR_LENGTH
+        top = space.size_kind.far if axis is space.n else FAR_LENGTH
         top = int(min(top, space.narrowing.max_size))
         if axis.role == "extent" and type(most) is int and most < top:
             ladder = _ladder(space, axis, max(most, LEAST_RUNG), top)
@@ -62,7 +62,7 @@ def _stretched(
     """Return the input with this value on the axis, or None if it has no usable such form."""
     try:
         full = axis.to(start, value) if axis.to else start
-    except UNSUITED:
+    except MOVE_ERRORS:
         return None
     if axis.of(full) != value:
         return None

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from exactmdl.verify.quantities.quantity import Quantity
 
 # What a move or an axis raises on a value that it does not suit, such as an empty list.
-UNSUITED = IndexError, ValueError, ArithmeticError
+MOVE_ERRORS = IndexError, ValueError, ArithmeticError
 
 
 def _cut_down(kind: kinds.Kind[KindValue], value: KindValue, old: int, new: int) -> KindValue:
@@ -88,7 +88,7 @@ class Space:
         self._signed = [i for i, column in enumerate(columns) if any(map(_has_negative, column))]
 
     @property
-    def carrier(self) -> kinds.Kind[Any]:
+    def size_kind(self) -> kinds.Kind[Any]:
         """The kind of the argument that most often decides the size."""
         return self.kinds[self._size_places[0]]
 
@@ -108,7 +108,7 @@ class Space:
             if self.quantity.size(*arguments) > self.narrowing.max_size:
                 return False
             return self.quantity.domain(*arguments) and self.narrowing.keep(arguments)
-        except UNSUITED:
+        except MOVE_ERRORS:
             return False
 
     def allows(self, arguments: Arguments) -> bool:
@@ -157,7 +157,7 @@ class Space:
             moved = axis.to(arguments, value) if axis.to else arguments
             if axis is not self.n and self.quantity.size(*moved) > self._limits[self.n]:
                 return self._sized(moved, self.quantity.size(*arguments))
-        except UNSUITED:
+        except MOVE_ERRORS:
             return arguments
         return moved
 
@@ -170,7 +170,7 @@ class Space:
         for i, kind in enumerate(self.kinds):
             is_number = isinstance(kind, kinds.AnyInteger | kinds.Float)
             # Numbers of one kind grow together, as n and k do.
-            if i == self._size_places[0] or (is_number and type(kind) is type(self.carrier)):
+            if i == self._size_places[0] or (is_number and type(kind) is type(self.size_kind)):
                 grown = self.edited(scaled, i, partial(kind.scaled, factor=factor))
                 if symbols is None or symbols(*grown) == symbols(*arguments):
                     scaled = grown

@@ -26,7 +26,7 @@ from exactmdl.verify.references.margins import margin_of
 from exactmdl.verify.references.neighbourhood import terms_around
 from exactmdl.verify.references.reference import shown_terms
 from exactmdl.verify.references.terms import ALL_LOST, TermSizes
-from exactmdl.verify.references.values import KEPT, ReferenceValues
+from exactmdl.verify.references.values import CACHED_VALUES, ReferenceValues
 from exactmdl.verify.subjects.answers import read_answer
 
 # A plain number has no unit that is known, so both changes of base are tried.
@@ -74,16 +74,16 @@ class FormulaQuantity(Quantity):
         return self.values.reference.digits
 
     def narrowed(self, narrowing: Narrowing) -> Narrowing:
-        if narrowing.max_size > self.values.reach.tried:
+        if narrowing.max_size > self.values.affordable.tried:
             cases = self.drawn(0, self.regions, EVERYWHERE)
-            self.values.climb(cases, narrowing.max_size)
-        return narrowing._replace(max_size=min(narrowing.max_size, self.values.reach.size))
+            self.values.find_affordable_size(cases, narrowing.max_size)
+        return narrowing._replace(max_size=min(narrowing.max_size, self.values.affordable.size))
 
     def work(self, arguments: Arguments) -> float:
-        return max(self.values.cost(arguments), self.values.reach.cost(self.size(*arguments)))
+        return max(self.values.cost(arguments), self.values.affordable.cost(self.size(*arguments)))
 
     @cached_property
-    def at_first_look(self) -> Quantity:
+    def with_cheap_terms(self) -> Quantity:
         def terms(arguments: Arguments) -> TermSizes:
             result = self.values.or_none(arguments)
             return TermSizes() if result is None else shown_terms(result)
@@ -116,7 +116,7 @@ def _envelope_fields(find_terms: Callable[[Arguments], TermSizes]) -> _EnvelopeF
     The envelope is κ (|exact| + t), for the condition κ and the terms t. So terms that are relative
     to the value make up κ.
     """
-    kept = lru_cache(maxsize=KEPT)(find_terms)
+    kept = lru_cache(maxsize=CACHED_VALUES)(find_terms)
 
     def condition(*arguments: object) -> float:
         return max(kept(arguments).relative, 1)

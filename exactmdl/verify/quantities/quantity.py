@@ -221,7 +221,7 @@ class Quantity:
         return None
 
     @property
-    def at_first_look(self) -> "Quantity":
+    def with_cheap_terms(self) -> "Quantity":
         # The quantity with only those terms that are cheap to find. Its envelope is never wider.
         return self
 

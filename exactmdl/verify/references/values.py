@@ -17,7 +17,9 @@ from exactmdl.verify.subjects.function import Late, alarm, described
 # The seconds after which a call is interrupted. That is 50 times what an affordable value takes, so
 # it ends a call that hangs, and not one that is only slow.
 LONGEST_WAIT = 5
-KEPT = 8192  # The values to cache: enough for the inputs of one check. A sweep must not keep all.
+CACHED_VALUES = (
+    8192  # The values to cache: enough for the inputs of one check. A sweep must not keep all.
+)
 # How many times dearer a value is in mpmath, which computes it at two precisions or more.
 MPMATH_COST = 3
 # The cost of each float in a list. It is a long fraction, and is used again at three precisions.
@@ -52,15 +54,15 @@ class ReferenceValues:
     Once the reference has run out of time, it is asked for no input that is as large.
 
     is_wanted   the user's `where`, as a test of an input
-    reach       the size of input that the reference can afford, as far as `climb` has found it
+    affordable  the size of input that the reference can afford, as far as that has been tried
     """
 
     def __init__(self, reference: Reference, is_wanted: Callable[[Arguments], bool]) -> None:
         self.reference = reference
         self.is_wanted = is_wanted
-        self.reach = AffordableSize()
+        self.affordable = AffordableSize()
         self._late_magnitude = math.inf
-        self._outcome = lru_cache(maxsize=KEPT)(self._compute)
+        self._outcome = lru_cache(maxsize=CACHED_VALUES)(self._compute)
 
     def _compute(self, arguments: Arguments) -> object:
         """Return the result, or the exception that the reference raised in its place."""
@@ -113,7 +115,7 @@ class ReferenceValues:
         is_mpmath = self.reference.digits is not None
         return MPMATH_COST * cost if is_mpmath else cost
 
-    def climb(self, cases: Sequence[Case], max_size: float) -> None:
+    def find_affordable_size(self, cases: Sequence[Case], max_size: float) -> None:
         """Find the affordable size, and refuse the reference if it rounds on the largest cases.
 
         Only on large integers does a step such as c + 0.5 round.
@@ -123,4 +125,4 @@ class ReferenceValues:
         largest = nlargest(FLOAT_DETECTION_INPUTS, within, key=lambda case: case.size)
         inputs = [case.arguments for case in largest if self.or_none(case.arguments) is not None]
         self.reference.refuse_rounding(inputs)
-        self.reach = affordable
+        self.affordable = affordable

@@ -158,7 +158,7 @@ def out_of_time(report: Report, reach: int) -> Iterator[str]:
         yield f"The check ended with {report.untried:,} inputs untried."
 
 
-def of_the_reference(report: Report, is_cut_short: bool) -> Iterator[str]:
+def reference_limits(report: Report, is_cut_short: bool) -> Iterator[str]:
     """Say what limits the reference puts on the check."""
     yield from report.quantity.caveats()
     if is_cut_short:
@@ -204,7 +204,7 @@ def why_refused(report: Report, refused: Sequence[Case]) -> Iterator[str]:
         yield f"At {shown(arguments)}, for one, the reference {reason}."
 
 
-def of_a_sweep(report: Report, tally: Tally, untried: int) -> Iterator[str]:
+def sweep_summary(report: Report, tally: Tally, untried: int) -> Iterator[str]:
     """Say how many inputs a sweep tried, its worst error, and what that proves."""
     tried = "The sweep stopped after" if untried else "It was tried on all"
     failures = f", and fails on {tally.failed:,}" if tally.failed else ""

@@ -217,7 +217,7 @@ class Run:
         if diagnosis.faults.evidence.cases:
             account += wording.finding(report, diagnosis, self.declared)
         account += wording.advice(report, diagnosis, self.declared)
-        account += extent.of_the_reference(report, self.is_cut_short)
+        account += extent.reference_limits(report, self.is_cut_short)
         account += extent.out_of_time(report, self._timely_size() if self.subject.late else 0)
         if report.verdict == "correct":
             account += extent.tolerated_losses(report)

@@ -25,7 +25,7 @@ from exactmdl.verify.inputs.regions import ORDINARY, Case
 from exactmdl.verify.quantities import NamedKinds, QuantityLike, read_quantity
 from exactmdl.verify.quantities.formulas import FormulaQuantity
 from exactmdl.verify.quantities.quantity import Quantity, Reading
-from exactmdl.verify.reports.extent import at_the_extremes, of_a_sweep
+from exactmdl.verify.reports.extent import at_the_extremes, sweep_summary
 from exactmdl.verify.reports.layout import ReportText
 from exactmdl.verify.reports.report import Report
 from exactmdl.verify.runs.calling import arity_of, first_calls
@@ -314,7 +314,7 @@ def _with_totals(report: Report, tally: Tally, job: _Sweep) -> SweepReport:
     untried = 0
     if job.stopped:  # It is at least 1, which marks the sweep as unfinished.
         untried = max(job.domain.length - tally.inputs - tally.refused, 1)
-    totals = list(of_a_sweep(report, tally, untried))
+    totals = list(sweep_summary(report, tally, untried))
     if isinstance(job.quantity, FormulaQuantity):
         totals.insert(1, f"The domain has {', '.join(job.domain.ranges())}.")
     if report.verdict == "correct":

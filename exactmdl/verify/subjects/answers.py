@@ -45,7 +45,7 @@ class Answer(NamedTuple):
         return not self.failure and not any(map(_is_infinite, self.values))
 
     @property
-    def gave_out(self) -> bool:
+    def is_arithmetic_failure(self) -> bool:
         """Whether it is an infinity, a NaN, or an exception that arithmetic raises."""
         if self.failure:
             return bool(_ARITHMETIC_FAILURE.match(self.failure))

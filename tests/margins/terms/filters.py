@@ -136,7 +136,7 @@ TABLE = {
     ],
     ("filters/race.py", "filters/test_race.py"): [
         ("both rows err", "2 * self._error", "self._error", "test_a_widened_tie"),
-        ("contenders: the margin", "default=0) + self._margin", "default=0)",
+        ("candidates: the margin", "default=0) + self._margin", "default=0)",
          "test_a_tie_contends"),
         ("plus: the error so far", "self._error + error)", "error)", "test_a_tie_contends"),
         ("plus: the step's error", "self._error + error)", "self._error)", "test_a_tie_contends"),
@@ -157,7 +157,7 @@ TABLE = {
     ("filters/scaled.py", "filters/test_scaled.py"): [
         ("a shift that is cut short", " + _SHIFT_ERROR", "", "test_a_shift"),
         ("the shifted radius", "ball.radius * factor + ", "", "test_a_shift"),
-        ("the products behind", " * two_to(-_BEHIND)", " * 0",
+        ("the products behind", " * two_to(-_NEGLIGIBLE_BITS)", " * 0",
          "test_products_far_behind_the_leader_still_count"),
         ("their number", "(len(exponents) - len(near)) * ", "",
          "test_products_far_behind_the_leader_still_count"),

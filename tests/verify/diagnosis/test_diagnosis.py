@@ -175,7 +175,7 @@ def test_labels_and_foreign_numbers():
     assert read_answer({0.25, 0.75}).failure
     for zero in gmpy2.mpfr(0), gmpy2.mpz(0), gmpy2.mpq(0), np.float32(0):
         assert read_answer(zero).numbers == (0,)
-    assert read_answer(gmpy2.mpfr("nan")).gave_out
+    assert read_answer(gmpy2.mpfr("nan")).is_arithmetic_failure
     table = pd.DataFrame({"a": [2**53 + 1, 1], "b": [0.0, 2.0]})
     assert frozen((table, pd.Series([3, 7]))) == (((2**53 + 1, 0), (1, 2)), (3, 7))
 

@@ -6,18 +6,11 @@ a value of that argument, and makes new values from it. Lists are held as tuples
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from exactmdl.verify.inputs.regions import Source
 
-# The type of a kind's values. With the default, code that never touches a value can write `Kind`
-# and `Axis` without it. Before Python 3.13, only type checkers know of defaults.
-if TYPE_CHECKING:
-    import typing_extensions
-
-    KindValue = typing_extensions.TypeVar("KindValue", default=Any)
-else:
-    KindValue = TypeVar("KindValue")
+KindValue = TypeVar("KindValue")  # the type of a kind's values
 
 FAR_LENGTH = 70_001  # It is past 2^16, where a 16-bit index or a table of that size gives out.
 FAR_COUNT = 2**37  # As a total, it takes each of a few counts past 2^32.
