@@ -1,8 +1,10 @@
 """The shape of the package: its layers, what it loads, and what it documents."""
 
 import ast
+import re
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -31,6 +33,23 @@ def imported_names(layer):
                 yield from (alias.name for alias in node.names)
             elif isinstance(node, ast.ImportFrom):
                 yield from (f"{'.' * node.level}{node.module}.{a.name}" for a in node.names)
+
+
+def defined_names(path):
+    for node in ast.parse(path.read_text(encoding="utf-8")).body:
+        if isinstance(node, ast.ClassDef):
+            yield node.name
+        elif isinstance(node, ast.Assign):
+            yield ast.unparse(node.targets[0])
+        elif isinstance(node, ast.AnnAssign):
+            yield ast.unparse(node.target)
+
+
+def test_each_type_name_is_defined_once():
+    counts = Counter(name for path in PACKAGE.rglob("*.py") for name in defined_names(path))
+    types = [name for name in counts if re.fullmatch(r"_?[A-Z]\w*[a-z]\w*", name)]
+    assert "Real" in types
+    assert [name for name in types if counts[name] > 1] == []
 
 
 @pytest.mark.parametrize("layer", LAYERS)

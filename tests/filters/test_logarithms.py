@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from flint import arb
 
+from exactmdl.exact import log
 from exactmdl.filters import logarithms
 from exactmdl.filters.balls import Ball
 from tests.truth import ends, finely, misses, numbers, values
@@ -101,3 +102,9 @@ def test_a_sum_of_logarithms_that_is_zero_shows_no_sign():
     total = logarithms.fixed_logs(a) + logarithms.fixed_logs(b) - logarithms.fixed_logs(a * b)
     assert total.any()
     assert logarithms.sign_is_uncertain(total, 3).all()
+
+
+def test_fixed_logs_up_to_are_within_their_bound():
+    logs = logarithms.fixed_logs_up_to(2**20 + 1)
+    for v in [*range(1, 200), *(2**e + d for e in range(8, 21) for d in (-1, 0, 1))]:
+        assert abs(log(v) * 2**40 - int(logs[v - 1])) < 1

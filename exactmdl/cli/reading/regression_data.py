@@ -115,8 +115,8 @@ def check_no_row_numbers(
             is_unclear = is_label[column] == "ambiguous" and len(regressors) > 1
         else:
             # It was left out for its heading, but nothing else is there to predict from.
-            is_default_index = heads_numbering(column.name) and is_number(column.cells[0])
-            is_unclear = is_default_index and options.row_labels is None
+            is_numbering = heads_numbering(column.name) and is_number(column.cells[0])
+            is_unclear = is_numbering and options.row_labels is None
         if is_unclear:
             others = [other for other in regressors if other is not column]
             choices = [

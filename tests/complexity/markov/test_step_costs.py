@@ -10,16 +10,9 @@ from hypothesis import strategies as st
 from exactmdl import definitions
 from exactmdl.complexity import costs, markov_complexity
 from exactmdl.complexity.markov import step_costs
-from exactmdl.exact import TooLarge, log
-from exactmdl.filters.logarithms import fixed_logs_up_to
+from exactmdl.exact import TooLarge
 from tests.complexity.markov.chains import check_against_the_definition
 from tests.truth import worst_log
-
-
-def test_fixed_logs_up_to_are_within_their_bound():
-    logs = fixed_logs_up_to(2**20 + 1)
-    for v in [*range(1, 200), *(2**e + d for e in range(8, 21) for d in (-1, 0, 1))]:
-        assert abs(log(v) * 2**40 - int(logs[v - 1])) < 1
 
 
 def test_orders_that_draw_level_as_one_over_t_are_followed_exactly():
