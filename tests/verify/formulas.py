@@ -4,8 +4,10 @@ The right code is the formula in mpmath at 80 digits, rounded once.
 """
 
 import math
+import operator
 from collections.abc import Callable
 from fractions import Fraction
+from functools import reduce
 from math import comb, lgamma
 from typing import NamedTuple
 
@@ -101,11 +103,16 @@ GRAPH = Example(
 )
 
 
+def running_sum(terms):
+    """Add in order. From Python 3.12 on, `sum` compensates for its rounding errors."""
+    return reduce(operator.add, terms, 0)
+
+
 def cut_margin(table, log2=math.log2, ratio=lambda a, b: a / b, spare=2):
     """Fayyad and Irani's test of a cut into two rows: the gain, less what the cut must earn."""
 
     def entropy(counts):
-        return sum(ratio(c, sum(counts)) * log2(ratio(sum(counts), c)) for c in counts if c)
+        return running_sum(ratio(c, sum(counts)) * log2(ratio(sum(counts), c)) for c in counts if c)
 
     def classes(counts):
         return sum(map(bool, counts))

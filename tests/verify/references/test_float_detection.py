@@ -2,7 +2,6 @@
 
 import cProfile
 import math
-import sys
 from decimal import Decimal
 from fractions import Fraction
 
@@ -47,6 +46,10 @@ def test_a_reference_that_rounds_is_refused_with_the_way_to_make_it_exact(refere
 
 
 def test_a_profiler_goes_on_after_a_reference_has_been_watched():
+    def afterwards():
+        pass
+
     with cProfile.Profile() as profiler:
         verify.formula(lambda x: log(x), X)
-        assert sys.getprofile() is profiler
+        afterwards()
+    assert afterwards.__code__ in [entry.code for entry in profiler.getstats()]
