@@ -1,7 +1,7 @@
 """Accurate float code to copy. Each function is the `verify` quantity of the same name.
 
 The textbook formulas subtract terms near n ln n, and so lose most digits of a short length. These
-add terms that hardly cancel. No search has found an error above 4 ulps, for counts up to 2^63 and
+add terms that hardly cancel. No search has found an error above 3 ulps, for counts up to 2^63 and
 parameters from 1e-300 up. That is evidence, not proof. Arguments are not checked.
 
 To port: sums of counts, and in `g_statistic` products of two, must be exact integers. `math.fsum`

@@ -122,8 +122,22 @@ def read_domain(subject: sympy.Basic, conditions: Sequence[Boolean]) -> Domain:
     for symbol in symbols:
         slopes = tuple(1 if other == symbol else 0 for other in symbols)
         lower_bounds.append(HalfPlane(slopes, -_least(symbol)))
-    given = [plane for relation in relations for plane in _half_planes(relation, symbols)]
+    given = []
+    for relation in relations:
+        planes = _half_planes(relation, symbols)
+        if any(map(_starts_below_0, planes)):
+            raise InvalidInput(
+                f"The condition {printable(relation)} takes in negative integers, but a claim is "
+                "about those from 0 on. Shift the symbol: for n >= -5, write n - 5 in its place."
+            )
+        given += planes
     return Domain(symbols, (*lower_bounds, *given))
+
+
+def _starts_below_0(plane: HalfPlane) -> bool:
+    """Tell whether the half-plane is a lower bound on one symbol that lets it be −1."""
+    slopes = [slope for slope in plane.slopes if slope != 0]
+    return len(slopes) == 1 and 0 < slopes[0] <= plane.constant
 
 
 def _relations(conditions: Iterable[Boolean]) -> Iterator[Relational]:
@@ -151,6 +165,11 @@ def _least(symbol: sympy.Symbol) -> int:
                 f"The symbol {symbol} is assumed to have {name}={value}, but a claim is about all "
                 "integers from 0 or 1 on. Use a plain symbol, and substitute 2*k for an even one."
             )
+    if symbol.is_real and not (symbol.is_integer or symbol.is_nonnegative):
+        raise InvalidInput(
+            f"The symbol {symbol} is assumed to be real, but a claim is about integers only. Use a "
+            "plain symbol if you mean the integers from 0 on."
+        )
     return 1 if assumed.get("zero") is False else 0
 
 

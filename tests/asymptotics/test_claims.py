@@ -26,6 +26,9 @@ def test_assumptions_narrow_the_domain():
         ((n > 1, n > 5, n < 3), "No integer"),
         ((a < b, a >= 100, b >= 100, a + b <= 50), "No integer"),
         ((sympy.Symbol("k", even=True) ** 3 > 5,), "assumed"),
+        ((sympy.Symbol("x", real=True) ** 3 >= 0,), "assumed to be real"),
+        ((n**3 >= 0, n >= -1, n <= 5), "takes in negative"),
+        ((a * b >= 0, 2 * b > -3), "takes in negative"),
         ((n > sympy.Symbol("n", integer=True),), "one name"),
         ((1 / (n - 1000) < 5,), "At n = 1000, "),
         ((1 / (n - 1000) > 5,), "At n = 1000, "),
@@ -41,3 +44,9 @@ def test_assumptions_narrow_the_domain():
 def test_refusals(arguments, message):
     with pytest.raises(InvalidInput, match=message):
         prove(*arguments)
+
+
+def test_a_condition_may_hold_a_negative_number_if_it_takes_in_no_negative_integer():
+    assert prove(n**3 >= 0, n > -1, -2 * n >= -10).holds
+    assert prove(n**3 >= 0, 2 * n >= -1).holds
+    assert prove(b <= 5, a - b >= -5, a <= 0).holds

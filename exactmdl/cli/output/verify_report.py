@@ -24,10 +24,11 @@ COLUMNS = "region", *verify.RegionError._fields
 REGRESSION_COLUMNS: dict[str, str | None] = {
     "region": "Region",
     "inputs": "Inputs worse",
-    "stored_ulps": "Ulps then, on the smallest",
+    "stored_ulps": "Ulps then",
     "ulps": "Ulps now",
     "line": None,
 }
+REGRESSION_LEGEND = "The errors in each row are those of its smallest input that got worse."
 LEAST_ULPS = 0.01  # A logarithmic axis has no place for an exact answer.
 HEADROOM = 30  # Unbounded errors are drawn this factor above all others, to stand apart from them.
 LARGEST_DRAWN = LARGEST_VALUE / (2 * HEADROOM)  # It can still be drawn after that factor.
@@ -161,6 +162,7 @@ def comparison_report(
         [
             Facts("check", summary),
             ReportTable("regressions", REGRESSION_COLUMNS, rows),
+            Lines([REGRESSION_LEGEND] if rows else []),
             _counterexample(first, as_input=True),
         ],
         failed=not comparison,

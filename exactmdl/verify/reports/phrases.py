@@ -10,7 +10,10 @@ class Phrase(NamedTuple):
     advice: str = ""
 
 
-_REARRANGE = "Rearrange the formula so that it subtracts no two large, nearly equal terms."
+_REARRANGE = (
+    "Rearrange the formula so that it subtracts no two large, nearly equal terms, and takes no"
+    " logarithm of a number near 1."
+)
 _CENTRE = "Centre the data first, and do not form their sums of squares or products."
 _IN_LOGS = "Add logarithms in place of multiplying, and use lgamma for factorials."
 _DOUBLES = "Compute in doubles throughout. If binary32 is meant, set format (--format binary32)."
