@@ -12,13 +12,14 @@ from exactmdl.arrays.columns import ColumnNumbers
 from exactmdl.arrays.rounding import InputRows
 from exactmdl.codes.kinds import Entry
 from exactmdl.exact import InvalidInput, Number, limits
+from exactmdl.exact.machine_numbers import EXACT_INTEGERS
 from exactmdl.filters.balls import Ball, Mask
 from exactmdl.inputs import check_no_total_column, check_same_rows, is_frame, is_pandas, read_list
 
 ArrayInput: TypeAlias = ArrayLike | Number | Iterable[object]  # an array, or nested lists
 ValidEntries: TypeAlias = Mask | Literal[True]  # True stands for all, and spares making a mask.
 
-_EXACT = np.float64(2**53)  # Doubles hold every whole number below this.
+_EXACT = np.float64(EXACT_INTEGERS)
 _WORD_BYTES = 8  # A wider number is a long double, which a double would round.
 _LARGEST_SUM = 2**62  # Counts stay int64 if a row's sum is below this, which is half their range.
 

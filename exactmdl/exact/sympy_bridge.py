@@ -32,6 +32,7 @@ from exactmdl.exact.forms import (
     single,
 )
 from exactmdl.exact.functions import INFINITY, exp, log_gamma, pi, sqrt, total
+from exactmdl.exact.machine_numbers import INT64_LIMIT
 from exactmdl.exact.operations import Exp, Log, LogGamma, ProductOfForms, Sqrt
 from exactmdl.exact.rationals import brief, fold
 from exactmdl.exact.real import Real
@@ -39,7 +40,6 @@ from exactmdl.exact.rounding import Grid, round_to
 
 _PRINTABLE_BITS = 14_000  # Python refuses to print or parse an int of over 4,300 digits.
 _LARGEST_FLOAT_FACTORIAL = 170  # 171! overflows a double.
-_NUMPY_INTEGER_BOUND = 2**63  # numpy's integers are below this.
 _EVALUATED_ROOT_BOUND = 2**64  # To evaluate √n, sympy factors n, which is slow for a long one.
 _LEAST_CODE_DIGITS = 20  # A constant in generated code has a few digits more than a double's 17.
 
@@ -155,7 +155,7 @@ def _atom(key: TermKey, seen: dict[Opaque, sympy.Expr]) -> sympy.Expr:
     if kind == ONE:
         return sympy.S.One
     if kind == LOG:
-        logarithm = sympy.log if argument < _NUMPY_INTEGER_BOUND else log
+        logarithm = sympy.log if argument < INT64_LIMIT else log
         return logarithm(_number(argument), evaluate=False)
     if kind == GAMMA and argument[1] == 1:
         n = argument[0] - 1

@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 
 from exactmdl.exact import Real, ball_of
 from exactmdl.exact.float_mode import check_defaults, check_subnormals, two_to
+from exactmdl.exact.machine_numbers import EXACT_INTEGERS
 from exactmdl.exact.precision import FIRST_PRECISION, at_precision
 
 Doubles: TypeAlias = NDArray[np.float64]
@@ -34,7 +35,6 @@ U = two_to(-53)  # the unit roundoff
 # One underflow errs by less than 2^−1074. This covers any number of them that can occur, and is
 # still far from being subnormal itself.
 TINY = two_to(-900)
-EXACT_INTEGERS = 2**53  # Doubles hold every integer up to this size.
 
 # A radius may have been rounded down this far, which would take 10^15 operations in a row.
 _RADIUS_SLACK = 1.25

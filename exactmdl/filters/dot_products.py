@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exactmdl.exact.float_mode import check_defaults, two_to
+from exactmdl.exact.machine_numbers import DOUBLE_BITS
 from exactmdl.filters.balls import TINY, Doubles, Indices, U
 
-_DOUBLE_BITS = 53  # A double holds every integer of this length.
 _CHUNK = 1024  # Rows taken at once: few enough to stay in the cache.
 _PIECE = 64  # Rows in one product. For more, BLAS starts threads that cost more than they save.
 
@@ -49,7 +49,7 @@ def gram_matrix(columns: Sequence[Doubles], bits: int) -> list[list[int]]:
     """
     check_defaults()
     width, n = len(columns), len(columns[0])
-    limb_bits = (_DOUBLE_BITS - n.bit_length()) // 2
+    limb_bits = (DOUBLE_BITS - n.bit_length()) // 2
     shifts = range(0, max(bits, 1), limb_bits)[::-1]
     sums = _limb_products(columns, shifts)
     blocks = sums.astype(np.int64).reshape(len(shifts), width, len(shifts), width)

@@ -173,9 +173,11 @@ def column_cells(heading: str, values: Sequence[Printable], style: Style) -> lis
     point = max((whole_width(cells[i]) for i in numeric), default=0)
     if {type(value) for value in values if value is not None} == {int}:
         point = max(point, width(heading))  # Integers and their heading line up on the right.
-        heading = " " * (point - width(heading)) + heading
+        indent = point - width(heading)
+        heading = " " * indent + heading
     for i in numeric:
-        cells[i] = " " * (point - whole_width(cells[i])) + cells[i]
+        indent = point - whole_width(cells[i])
+        cells[i] = " " * indent + cells[i]
     size = max(map(width, [heading, *cells]))
     return [padded(cell, size) for cell in [heading, *cells]]
 

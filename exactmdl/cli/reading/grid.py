@@ -119,7 +119,9 @@ class CellGrid(NamedTuple):
     def numbers(self, rows: Sequence[FileRow], column: int) -> list[Fraction]:
         """A column's cells, exactly."""
         cells = [row.cells[column] for row in rows]
-        if values := short_decimals(cells, MARKS[self.decimal or "point"]):
+        decimal_mark = MARKS[self.decimal or "point"]
+        values = short_decimals(cells, decimal_mark)
+        if values:
             return values
         return [self.number(row, column) for row in rows]
 

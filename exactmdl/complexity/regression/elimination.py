@@ -20,7 +20,8 @@ import numpy as np
 
 from exactmdl.complexity.regression.design import ColumnIndices, Design
 from exactmdl.exact.float_mode import two_to
-from exactmdl.filters.balls import EXACT_INTEGERS, Ball, Indices, where
+from exactmdl.exact.machine_numbers import EXACT_INTEGERS
+from exactmdl.filters.balls import Ball, Indices, where
 
 _ENTRIES = 60_000  # of the matrices that are taken at once: few enough to stay in the cache
 # So many rows are taken at once however many models there are, as they share numpy's overhead.

@@ -11,6 +11,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from exactmdl.exact.machine_numbers import INT64_LIMIT
 from exactmdl.filters.fixed_point import ARRAY_PLACES
 from exactmdl.filters.logarithms import SHIFT_RANGE, fixed_log_quotients
 from exactmdl.models import Dirichlet, Markov, Model
@@ -20,8 +21,6 @@ from exactmdl.models.immutable import is_unchanged
 from exactmdl.prediction.classes.pruning import cost
 
 StepCostArray: TypeAlias = NDArray[np.int64 | np.object_]  # of objects if 64 bits are too few
-
-_INT64_LIMIT = 2**63
 
 
 def step_costs(model: Model, history: Encoded, width: int) -> Iterator[StepCostArray]:
@@ -39,7 +38,7 @@ def step_costs(model: Model, history: Encoded, width: int) -> Iterator[StepCostA
 
 def _costs(probabilities: Iterable[Fraction]) -> StepCostArray:
     costs = [cost(p, ARRAY_PLACES) for p in probabilities]
-    return np.array(costs, np.int64 if max(costs, default=0) < _INT64_LIMIT else object)
+    return np.array(costs, np.int64 if max(costs, default=0) < INT64_LIMIT else object)
 
 
 def _exact_steps(model: Model, history: Encoded) -> Iterator[Fraction]:

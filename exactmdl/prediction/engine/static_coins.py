@@ -22,6 +22,7 @@ import numpy as np
 from flint import arb, fmpq
 
 from exactmdl.exact import limits
+from exactmdl.exact.machine_numbers import INT64_LIMIT
 from exactmdl.exact.precision import at_precision
 from exactmdl.filters.fixed_point import recurrence_sums
 from exactmdl.filters.lines import LONGEST_RUN
@@ -41,7 +42,6 @@ _STEPS_A_VISIT = 15  # A step of the recurrence is a few integer operations, far
 # One run of the recurrence is at most this much longer than all steps before it. So a span is
 # halved until it is about as long as its start, and its later part may turn out all but sure.
 _FIRST_RUN = 64
-_INT64_LIMIT = 2**63
 
 
 class RecurrencePoint(NamedTuple):
@@ -114,7 +114,7 @@ class UpperTailSums:
         ones = self._boundary.thresholds(regime, start, stop) - 1
         first, last = binomial_mass(start, int(ones[0]), p), binomial_mass(stop, int(ones[-1]), p)
         # A step multiplies f by n p/ones if the threshold rises, and else by n (1 − p)/zeros.
-        kind = np.int64 if stop * p.q < _INT64_LIMIT else object
+        kind = np.int64 if stop * p.q < INT64_LIMIT else object
         n = np.arange(start + 1, stop + 1)
         rises = np.diff(ones)
         tops = n * np.array([int(p.q - p.p), int(p.p)], kind)[rises]

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from exactmdl.exact.machine_numbers import ROUND_TRIP_DIGITS
 from exactmdl.filters.balls import Mask
 from exactmdl.verify.diagnosis.faults import AxisNumber
 from exactmdl.verify.inputs.kinds import Axis
@@ -64,7 +65,6 @@ MOST_MEMBERS = 3
 # As shares of a bound: how far inside it a fault may be too slight to show. The wider doubt is
 # allowed only for a bound of one digit, which is unlikely to fall within it by chance.
 GRADUAL, ROUND_GRADUAL = 1e-6, 2e-3
-MOST_DIGITS = 17  # So many digits identify any double.
 # Among many conditions, some pair or triple always excludes a few more passes by chance. So a pair
 # must cut the passes that are left by the first factor, and a triple by the second and by a margin
 # of so many passes besides.
@@ -108,7 +108,7 @@ def shortest(low: float, high: float) -> float:
         power = float(f"1e{math.floor(math.log10(high))}")
         if power >= low:
             return power
-    for digits in range(1, MOST_DIGITS + 1):
+    for digits in range(1, ROUND_TRIP_DIGITS["binary64"] + 1):
         for point in (low + high) / 2, low, high:
             rounded = float(f"{point:.{digits}g}")
             if low <= rounded <= high:

@@ -13,7 +13,7 @@ import numpy as np
 from exactmdl.filters.balls import Doubles
 from exactmdl.verify.diagnosis.causes import Cause, none_left
 from exactmdl.verify.diagnosis.faults import Faults
-from exactmdl.verify.diagnosis.residuals import fitting_subsets
+from exactmdl.verify.diagnosis.subsets import fitting_subsets
 from exactmdl.verify.inputs.arguments import Arguments, leaves, transposed
 from exactmdl.verify.inputs.kinds import Counts, Table
 from exactmdl.verify.quantities.quantity import Quantity

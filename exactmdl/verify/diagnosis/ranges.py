@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from exactmdl.exact.machine_numbers import DOUBLE_BITS
 from exactmdl.filters.balls import Doubles, Mask
 from exactmdl.verify.diagnosis.causes import STRAY, Cause, by_row, none_left
 from exactmdl.verify.diagnosis.faults import Faults
@@ -15,7 +16,6 @@ from exactmdl.verify.diagnosis.substitutions import find_substitution, rounded_i
 from exactmdl.verify.errors.envelope import terms_of
 from exactmdl.verify.inputs.arguments import Arguments, leaves, transposed
 from exactmdl.verify.inputs.kinds import AnyInteger, Counts, Kind, Table
-from exactmdl.verify.inputs.kinds.numbers import DOUBLE_BITS
 from exactmdl.verify.quantities.quantity import scale_of
 
 

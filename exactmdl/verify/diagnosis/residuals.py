@@ -5,7 +5,7 @@ terms. It is kept only if it meets every failing input to within its noise, fres
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cache, partial
 from types import ModuleType
@@ -15,6 +15,7 @@ import numpy as np
 
 from exactmdl.filters.balls import Doubles, Mask
 from exactmdl.verify.diagnosis.faults import Faults
+from exactmdl.verify.diagnosis.subsets import MISFIT, fitting_subsets
 from exactmdl.verify.diagnosis.terms import (
     NaturalTerm,
     NumericInput,
@@ -44,15 +45,13 @@ FURTHER_SAMPLE, AMONG_FURTHER = 6, 4000
 SMALLEST_MISFITS, SPREAD_MISFITS = 3, 5
 ROUNDS = 5
 FRESH = 40  # New inputs that a fit must predict, about as many as it was fitted to.
-# These bound the time: the rows on which a fit is checked, the subsets of each size that are
-# solved, and the answers that are looked at to tell whether all are whole.
+# These bound the time: the rows on which a fit is checked, and the answers that are looked at to
+# tell whether all are whole.
 MOST_ROWS = 8000
-MOST_SUBSETS = 24
 WHOLE_SAMPLE = 50
 # The most terms in a formula. The work grows as a power of the number of candidates, so the
 # limit is lower once the many slipped terms are among them.
 MOST_TERMS, MOST_SLIPPED_TERMS = 4, 2
-MOST_FREE_TERMS = 3  # In a larger subset, the first term must be the constant.
 MOST_TRIGGER_COUNTS = 2  # Each count in a trigger adds seven terms.
 # A fit needs so many distinct rows for each term, and so many more, or it could hold by chance.
 ROWS_PER_TERM, SPARE_ROWS = 3, 2
@@ -61,13 +60,8 @@ ROWS_PER_TERM, SPARE_ROWS = 3, 2
 # barely beyond it.
 VISIBLE = 16
 SCREEN = 1e-5  # Subsets are screened to this share of each error, which a Gram matrix can resolve.
-MISFIT = 2  # A fit may miss a row by so many times its noise, since the fit has its own error.
 OWN_ROUNDING = 2.0**-49  # That of the formula in doubles, as a share of its terms.
-LARGEST_ENTRY = 1e100  # A column with a larger entry is left out, so that no square overflows.
-# Rounding is all that is left of a unit column with a smaller norm, of the angle between two with
-# a smaller squared sine, and of a singular value below this share of the largest.
-LEAST_NORM = 1e-7
-LEAST_SQUARED_SINE = 1e-9
+# Rounding is all that is left of a singular value below this share of the largest.
 LEAST_SINGULAR_VALUE = 1e-13
 
 # The chance that a coefficient is recognised though it is arbitrary, for each unit. The first two
@@ -185,50 +179,6 @@ def _recognised(term: NaturalTerm, coefficient: float, doubt: float) -> Residual
                 return ResidualTerm(term, factor, unit, offset)
     may_be_float = term in (one, exact, of_size) and doubt < FLOAT_DOUBT * abs(coefficient)
     return ResidualTerm(term, coefficient) if may_be_float else None
-
-
-def _unit_columns(matrix: Doubles) -> Doubles:
-    """Scale each column to norm 1. One that projection has left nothing of becomes 0."""
-    norms = np.linalg.norm(matrix, axis=0)
-    return matrix / np.where(norms > LEAST_NORM, norms, np.inf)
-
-
-def _without(column: Doubles, matrix: Doubles, y: Doubles) -> tuple[Doubles, Doubles]:
-    """Project a unit column out of the unit columns and out of y, as in Gram–Schmidt."""
-    return _unit_columns(matrix - np.outer(column, column @ matrix)), y - column * (column @ y)
-
-
-def _subsets(matrix: Doubles, y: Doubles, size: int, first: int = 0) -> Iterator[tuple[int, ...]]:
-    """Yield the subsets of so many unit columns, from `first` on, that nearly span y.
-
-    What they leave of y has a root mean square of at most MISFIT.
-    """
-    b = y @ matrix
-    needed = y @ y - MISFIT**2 * len(y)  # The least squared length of the projection of y.
-    if size == 1:
-        yield from ((i,) for i in np.flatnonzero(b * b >= needed).tolist() if i >= first)
-    elif size == 2:
-        # On two unit columns with cosine g, that length is (b₁² + b₂² − 2 g b₁ b₂) / (1 − g²).
-        gram = matrix.T @ matrix
-        squared_sine = 1 - gram * gram
-        fits = (b * b)[:, None] + b * b - 2 * gram * np.outer(b, b) >= needed * squared_sine
-        pairs = np.argwhere(np.triu(fits & (squared_sine > LEAST_SQUARED_SINE), 1)).tolist()
-        yield from ((i, j) for i, j in pairs if i >= first)
-    else:
-        leading = range(first, matrix.shape[1])
-        if size > MOST_FREE_TERMS:
-            leading = leading[:1]
-        for i in leading:
-            rest = _subsets(*_without(matrix[:, i], matrix, y), size - 1, i + 1)
-            yield from ((i, *subset) for subset in rest)
-
-
-def fitting_subsets(matrix: Doubles, y: Doubles, size: int) -> list[list[int]]:
-    """Return the earliest subsets of so many columns that may give each y to within about 1."""
-    usable = np.flatnonzero((abs(matrix) < LARGEST_ENTRY).all(axis=0) & matrix.any(axis=0))
-    units = matrix[:, usable] / np.linalg.norm(matrix[:, usable], axis=0)
-    subsets = sorted(_subsets(units, y, size), key=sum)[:MOST_SUBSETS]
-    return [usable[list(subset)].tolist() for subset in subsets]
 
 
 def _least_squares(matrix: Doubles, y: Doubles, allowed: Doubles) -> tuple[Doubles, Doubles] | None:

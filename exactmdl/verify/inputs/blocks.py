@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exactmdl.exact import InvalidInput, limits
+from exactmdl.exact.machine_numbers import INT64_LIMIT
 from exactmdl.verify.inputs.kinds import (
     AnyInteger,
     Counts,
@@ -27,7 +28,6 @@ Int64Array: TypeAlias = NDArray[np.int64]
 InputColumns: TypeAlias = tuple[NDArray[Any], ...]
 
 LETTERS = "abcdefghijklmnopqrstuvwxyz"
-INT64_LIMIT = 2**63  # The arrays hold signed 64-bit integers.
 # A power with this exponent is past the limit on a sweep's inputs, so no larger one is computed.
 LARGEST_EXPONENT = 64
 CACHED_TABLES = 4  # A sweep needs one for each argument of counts. They can be large.

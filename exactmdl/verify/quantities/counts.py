@@ -11,6 +11,7 @@ from exactmdl import codes
 from exactmdl.complexity import two_part_counts
 from exactmdl.exact import LN2, CodeLength, Number, Real, log, log2, log_gamma, total
 from exactmdl.verify.inputs.arguments import Arguments
+from exactmdl.verify.inputs.kinds.counts import LARGEST_TOTAL
 from exactmdl.verify.inputs.regions import ORDINARY, Region, Source, converted_draw, ladder
 from exactmdl.verify.quantities.closed_forms import (
     NEVER_NEGATIVE,
@@ -23,7 +24,6 @@ from exactmdl.verify.quantities.hypotheses import hypothesis_quantity, last_acce
 from exactmdl.verify.quantities.laws import kraft_of_strings
 from exactmdl.verify.quantities.quantity import LENGTH_CONVENTIONS, Quantity, Variant
 
-LARGEST = 10**18  # The last power of 10 that a signed 64-bit integer holds.
 MOST_SYMBOLS = 308  # A published NML normaliser overflows with so many, at n = 10,000.
 # A float parameter is taken only if it is exactly the decimal that it prints as.
 ALPHAS = (0.5, 1.0, 2.0, 0.25, 1.5, 0.125, 10.0)
@@ -63,15 +63,15 @@ LONG = Region(
     "long",
     "a product that underflows or factorials that overflow",
     _few_symbols,
-    ladder(100, LARGEST),
+    ladder(100, LARGEST_TOTAL),
     [([535, 535],), ([540, 540],)],
 )
 LOPSIDED = Region(
     "lopsided",
     "cancellation where one count dwarfs the other",
     _lopsided,
-    ladder(40, LARGEST),
-    [([2, 10**16 - 1],), ([0, 10**12],), ([0, 900000],), ([LARGEST + 2, 0],)],
+    ladder(40, LARGEST_TOTAL),
+    [([2, 10**16 - 1],), ([0, 10**12],), ([0, 900000],), ([LARGEST_TOTAL + 2, 0],)],
 )
 MANY_SYMBOLS = Region(
     "many symbols",
@@ -281,14 +281,14 @@ QUANTITIES = (
                 "long",
                 "factorials that overflow",
                 lambda source, n: (n, source.integer(0, n)),
-                ladder(100, LARGEST),
+                ladder(100, LARGEST_TOTAL),
             ),
             Region(
                 "lopsided",
                 "cancellation where k or n - k is small",
                 lambda source, n: (n, source.choice([0, 1, 2, 3, n - 2, n - 1, n])),
-                ladder(40, LARGEST),
-                [(800000, 2), (LARGEST + 2, 135)],
+                ladder(40, LARGEST_TOTAL),
+                [(800000, 2), (LARGEST_TOTAL + 2, 135)],
             ),
         ],
         domain=lambda n, k: k <= n,

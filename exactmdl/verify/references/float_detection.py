@@ -13,7 +13,8 @@ from types import FrameType
 from typing import Any
 
 from exactmdl.exact import InvalidInput
-from exactmdl.verify.inputs.kinds.numbers import DOUBLE_BITS, SINGLE_BITS, rounded
+from exactmdl.exact.machine_numbers import DOUBLE_BITS, SINGLE_BITS
+from exactmdl.verify.inputs.kinds.numbers import rounded
 
 # A function for `sys.setprofile`. The type of its last argument depends on the event.
 Observer = Callable[[FrameType, str, Any], None]

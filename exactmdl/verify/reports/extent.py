@@ -7,6 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from exactmdl.exact import Real
+from exactmdl.exact.machine_numbers import ROUND_TRIP_DIGITS
 from exactmdl.filters.balls import Mask
 from exactmdl.verify.errors.search import round_down
 from exactmdl.verify.errors.tally import Tally
@@ -17,7 +18,7 @@ from exactmdl.verify.reports.report import Report
 from exactmdl.verify.subjects.answers import failure_of
 
 NO_DIGIT = 0.1  # A relative error above this leaves none.
-MOST_DIGITS = 17  # So many digits identify any double.
+MOST_DIGITS = ROUND_TRIP_DIGITS["binary64"]
 # A returned and an exact value are shown to a few digits past those that they share, so that the
 # difference can be read, and never so short that they look like round numbers.
 EXTRA_DIGITS, FEWEST_DIGITS = 3, 4

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from exactmdl.exact.machine_numbers import EXACT_INTEGERS
 from exactmdl.verify.diagnosis import Diagnosis
 from exactmdl.verify.diagnosis.causes import Cause
 from exactmdl.verify.diagnosis.conditions import TRUE, Condition
@@ -14,8 +15,6 @@ from exactmdl.verify.reports.report import Report
 
 if TYPE_CHECKING:
     import sympy
-
-LAST_INTEGER = 2**53  # Up to here a double holds them all.
 
 
 def trigger_text(trigger: Trigger) -> str:
@@ -141,7 +140,7 @@ def advice(report: Report, diagnosis: Diagnosis, declared: Reading) -> Iterator[
     if report.cause == "large integers":
         yield (
             "If its language cannot hold integers above 2^53, as with JavaScript,"
-            f" set max_size={LAST_INTEGER} (--max-size {LAST_INTEGER})."
+            f" set max_size={EXACT_INTEGERS} (--max-size {EXACT_INTEGERS})."
         )
     errors = report.measured.errors
     if report.verdict == "inaccurate" and errors.is_rounding[errors.failed].all():

@@ -111,7 +111,8 @@ class _Sweep:
         # The domain of a closed form in `arrays` leaves out at most the empty input, the first.
         filter_every_batch = self.keep is not None or not self.quantity.bulk
         done = 0
-        for listed in self.domain.batches(None if self.vectorized else PLAIN_ROWS):
+        most_rows = None if self.vectorized else PLAIN_ROWS
+        for listed in self.domain.batches(most_rows):
             batch_judge = Judge(judge.quantity, judge.tolerance)  # A judge keeps all its values.
             batch = listed
             if filter_every_batch or done == 0:

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 from exactmdl.codes import HypothesisTest
 from exactmdl.complexity import Complexity
 from exactmdl.exact import CodeLength, ExactMDLError, Real, brief
+from exactmdl.exact.machine_numbers import EXACT_INTEGERS
 from exactmdl.inputs import is_pandas, labelled, read_list
 
 # The precision of the rational that replaces a returned Real. It is so far beyond a double's 53
 # bits that the replacement adds only about 2^−200 ulps to an error.
 RATIONAL_BITS = 256
-LARGEST_EXACT_INTEGER = 2**53  # Every integer up to this is a double.
 # The ways in which floating point breaks down, as opposed to a slip in the logic.
 _ARITHMETIC_FAILURE = re.compile(
     r"returned .*\b(nan|inf)\b"
@@ -66,7 +66,7 @@ def _is_infinite(value: float | Real) -> bool:
 
 def _number(value: Any, as_rational: bool) -> float | Real:
     """Read one number, as a float if it plainly is one. Raise ExactMDLError if it is no number."""
-    if type(value) in (int, bool) and abs(value) <= LARGEST_EXACT_INTEGER:
+    if type(value) in (int, bool) and abs(value) <= EXACT_INTEGERS:
         return float(value)
     if type(value) is float and not math.isnan(value):
         return value

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 from exactmdl.exact import ExactMDLError, InvalidInput, Real, brief, read_choice
+from exactmdl.exact.machine_numbers import ROUND_TRIP_DIGITS
 from exactmdl.verify.subjects.answers import Answer
 from exactmdl.verify.subjects.function import MESSAGE_LENGTH
 
@@ -16,8 +17,6 @@ BRACKETED = re.compile(r"\s*\[(.*)\]\s*")
 SPECIAL = re.compile(r"([-+]?(?:nan|inf|infinity))(?:\(\w*\))?")
 DECIMAL = re.compile(r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|\d+/\d+)", re.ASCII)
 HEXADECIMAL = re.compile(r"[-+]?0x(?=\.?[0-9a-f])[0-9a-f]*\.?[0-9a-f]*(?:p[-+]?[0-9]{1,5})?")
-# The significant digits that tell every two floats of a format apart.
-ROUND_TRIP_DIGITS = {"binary64": 17, "binary32": 9}
 
 
 class Printed:

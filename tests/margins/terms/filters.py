@@ -75,7 +75,7 @@ TABLE = {
          "test_a_point_that_cancels_may_look_too_far"),
         ("the nearest one's slack", "sizes + slack", "sizes",
          "test_a_point_that_cancels_may_look_too_near"),
-        ("room for a sum of limbs", "(_DOUBLE_BITS - n.bit_length())", "_DOUBLE_BITS",
+        ("room for a sum of limbs", "(DOUBLE_BITS - n.bit_length())", "DOUBLE_BITS",
          "test_a_gram_matrix_is_exact"),
     ],
     ("filters/fixed_point.py", "filters/test_fixed_point.py"): [

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from exactmdl.exact import InvalidInput, Number, Real, brief, read_number
+from exactmdl.exact.machine_numbers import DOUBLE_BITS, SINGLE_BITS
 from exactmdl.verify.inputs.kinds.kind import FAR_COUNT, Axis, Declared, Kind, Shape
 from exactmdl.verify.inputs.regions import Source
 
@@ -15,7 +16,6 @@ LARGEST_BOUND = 1e300  # Sizes and errors are handled as doubles.
 MODERATE = 1000
 # A float comes as near as 1/FINEST to 0, to 1 or to a bound. That is past 2^−53, where 1 + x is 1.
 FINEST = 10**18
-SINGLE_BITS, DOUBLE_BITS = 24, 53  # The significant bits of binary32 and binary64.
 SHORT_BITS = 6  # A float with so few bits is whole from 32 on, and often before.
 LARGE_WEIGHT = 4  # A large value is drawn so many times as often, as it is what a size asks for.
 
